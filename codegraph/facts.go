@@ -1,0 +1,56 @@
+package codegraph
+
+import "github.com/memo/memo/codegraph/internal/facts"
+
+// Facts are one file's symbols, imports and references. They depend on its
+// bytes and language alone, and hold no function bodies and no string literals
+// other than import specifiers.
+type Facts struct{ file facts.File }
+
+// NewFacts wraps an extractor's result. It is for package lang alone.
+func NewFacts(file *facts.File) *Facts { return &Facts{*file} }
+
+// UnmarshalFacts reads what MarshalBinary wrote. It is safe on any bytes, and
+// so is linking what it returns.
+func UnmarshalFacts(data []byte) (*Facts, error) {
+	file, err := facts.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return NewFacts(file), nil
+}
+
+// MarshalBinary returns the facts in a compact, versioned form. Equal facts
+// give equal bytes.
+func (f *Facts) MarshalBinary() ([]byte, error) { return f.file.Encode(), nil }
+
+// SymbolCount returns the number of symbols that the file declares.
+func (f *Facts) SymbolCount() int { return len(f.file.Symbols) }
+
+// Damaged reports whether the parse had errors.
+func (f *Facts) Damaged() bool { return f.file.Damaged }
+
+// RewriteText passes all free text through rewrite: signatures, doc lines,
+// import specifiers and a manifest's values. Call it before a Graph has the
+// facts.
+func (f *Facts) RewriteText(rewrite func(string) string) {
+	apply := func(text *string) {
+		if *text != "" {
+			*text = rewrite(*text)
+		}
+	}
+	for i := range f.file.Symbols {
+		apply(&f.file.Symbols[i].Signature)
+		apply(&f.file.Symbols[i].Doc)
+	}
+	for i := range f.file.Imports {
+		apply(&f.file.Imports[i])
+	}
+	for i := range f.file.Settings {
+		setting := &f.file.Settings[i]
+		apply(&setting.Name)
+		for j := range setting.Values {
+			apply(&setting.Values[j])
+		}
+	}
+}

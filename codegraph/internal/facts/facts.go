@@ -1,0 +1,90 @@
+// Package facts holds what an extractor learns from one file and a linker reads.
+package facts
+
+// Family names the linker that understands a file.
+type Family string
+
+// TypeScript covers TypeScript, JavaScript, tsconfig.json and package.json.
+const TypeScript Family = "typescript"
+
+// File is everything known about one file. It depends on the file's bytes and
+// language alone, never on its path.
+type File struct {
+	Family    Family
+	Damaged   bool // the parse had errors, so symbols and calls may be missing
+	Generated bool // a header comment says so
+
+	Symbols  []Symbol  // in source order, each name once
+	Imports  []string  // specifiers as written; "" stands for one computed at run time
+	Calls    []Call    // each (From, Callee, Form) once
+	Settings []Setting // what a manifest says, in its order
+
+	// Root is the node that describes what the file offers to other files.
+	Root ID
+
+	names []string // names[0] is ""
+	nodes []Node   // nodes[0] is the unknown node
+	lists []ID
+}
+
+// Symbol is a declaration that evidence can name.
+type Symbol struct {
+	Name, Kind     string
+	Line, EndLine  int // from 1, inclusive
+	Signature, Doc string
+	Exported       bool
+}
+
+// SymbolID is an index into File.Symbols plus one. Zero is the top level.
+type SymbolID uint32
+
+// Call is a place where one symbol calls, or may call, something.
+type Call struct {
+	From   SymbolID
+	Callee ID
+	Form   Form
+}
+
+// Form says how a call is written.
+type Form uint8
+
+// The forms of a call.
+const (
+	Direct   Form = iota // f(), x.f(), new F(), <F/>
+	OnSelf               // this.f(), super.f()
+	Indirect             // handed to other code, as in xs.map(f): never an edge, but it could be one
+	formCount
+)
+
+// Setting is one entry of a manifest.
+type Setting struct {
+	Key    string
+	Name   string // the pattern or subpath, where Key is a table
+	Values []string
+}
+
+// SymbolName returns the name of a symbol, or "" for the top level.
+func (f *File) SymbolName(id SymbolID) string {
+	if id == 0 || int(id) > len(f.Symbols) {
+		return ""
+	}
+	return f.Symbols[id-1].Name
+}
+
+// Values returns the values of the first setting with this key.
+func (f *File) Values(key string) []string {
+	for _, s := range f.Settings {
+		if s.Key == key {
+			return s.Values
+		}
+	}
+	return nil
+}
+
+// Value returns the first of Values, or "".
+func (f *File) Value(key string) string {
+	if values := f.Values(key); len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}

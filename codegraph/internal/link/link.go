@@ -1,0 +1,54 @@
+// Package link is the seam between the graph and each language's rules for
+// turning facts into edges. Linkers are pure Go, in the folders below.
+package link
+
+import "github.com/memo/memo/codegraph/internal/facts"
+
+// Project is the set of files being linked. It is safe for concurrent use.
+type Project interface {
+	// Paths lists every file, sorted. Do not change the slice.
+	Paths() []string
+	// Has reports whether Paths holds path, without loading it.
+	Has(path string) bool
+	// Facts loads a file once. It returns nil for a missing or skipped file.
+	Facts(path string) *facts.File
+}
+
+// Linker links the files of one facts.Family, each on request and loading no
+// more facts than it needs. It is safe for concurrent use, gives answers that
+// do not depend on the order of requests, and ends on any decoded facts.
+//
+// It is asked only about files whose facts load and are of its family.
+type Linker interface {
+	// Imports returns the files of the project that path imports, in any order.
+	Imports(path string) []string
+	// Calls returns the calls made in path that resolve, in any order.
+	Calls(path string) []Edge
+	// MayImport reports whether an unresolved import of path could be to.
+	MayImport(path, to string) bool
+	// MayCall reports whether one of these calls of path could reach to,
+	// though none is known to.
+	MayCall(path string, calls []facts.Call, to Target) bool
+}
+
+// Target is a symbol, or with no Name the top level of a file.
+type Target struct{ Path, Name string }
+
+// Edge is a resolved call.
+type Edge struct {
+	From facts.SymbolID
+	To   Target
+	Via  Via
+}
+
+// Via says how a callee is written.
+type Via string
+
+// The ways to write a callee.
+const (
+	ViaName      Via = "name"      // f()
+	ViaNamespace Via = "namespace" // ns.f()
+	ViaStatic    Via = "static"    // Class.f()
+	ViaThis      Via = "this"      // this.f()
+	ViaMember    Via = "member"    // value.f()
+)

@@ -1,0 +1,96 @@
+// Crossing from Go to C for every node costs more than the parse, so the tree
+// is copied out in one call.
+
+#include "flatten.h"
+
+#include <stddef.h>
+
+// From tree-sitter's api.h, which cgo cannot include from another module.
+typedef struct {
+  uint32_t context[4];
+  const void *id;
+  const TSTree *tree;
+} TSNode;
+
+typedef struct {
+  const void *tree;
+  const void *id;
+  uint32_t context[3];
+} TSTreeCursor;
+
+bool ts_parser_set_language(TSParser *, const TSLanguage *);
+void ts_parser_set_timeout_micros(TSParser *, uint64_t);
+TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
+void ts_tree_delete(TSTree *);
+TSNode ts_tree_root_node(const TSTree *);
+uint32_t ts_node_descendant_count(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+uint16_t ts_node_symbol(TSNode);
+bool ts_node_is_extra(TSNode);
+bool ts_node_is_missing(TSNode);
+bool ts_node_has_error(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+TSTree *memo_parse(TSParser *parser, const TSLanguage *language, const char *src, uint32_t start, uint32_t end,
+                   uint64_t timeout_micros, uint32_t *node_count) {
+  ts_parser_set_language(parser, language); // also forgets a parse that timed out
+  ts_parser_set_timeout_micros(parser, timeout_micros);
+  TSTree *tree = ts_parser_parse_string(parser, NULL, end > start ? src + start : "", end - start);
+  if (tree) *node_count = ts_node_descendant_count(ts_tree_root_node(tree));
+  return tree;
+}
+
+static memo_node describe(const TSTreeCursor *cursor, uint32_t parent, uint32_t offset, bool damaged) {
+  TSNode node = ts_tree_cursor_current_node(cursor);
+  uint8_t flags = ts_node_is_extra(node) ? MEMO_EXTRA : 0;
+  if (damaged && ts_node_is_missing(node)) flags |= MEMO_MISSING;
+  if (damaged && ts_node_has_error(node)) flags |= MEMO_HAS_ERROR;
+  return (memo_node){
+      .start = offset + ts_node_start_byte(node),
+      .end = offset + ts_node_end_byte(node),
+      .parent = parent,
+      .symbol = ts_node_symbol(node),
+      .field = (uint8_t)ts_tree_cursor_current_field_id(cursor),
+      .flags = flags,
+  };
+}
+
+static uint32_t walk(TSTreeCursor *cursor, memo_node *out, uint32_t next, uint32_t capacity, uint32_t offset,
+                     uint32_t max_depth) {
+  bool damaged = ts_node_has_error(ts_tree_cursor_current_node(cursor));
+  uint32_t parent = 0, depth = 0;
+  while (next < capacity && depth <= max_depth) {
+    uint32_t current = next++;
+    out[current] = describe(cursor, parent, offset, damaged);
+    if (ts_tree_cursor_goto_first_child(cursor)) {
+      parent = current;
+      depth++;
+      continue;
+    }
+    out[current].after = next;
+    while (depth > 0 && !ts_tree_cursor_goto_next_sibling(cursor)) {
+      ts_tree_cursor_goto_parent(cursor);
+      out[parent].after = next;
+      parent = out[parent].parent;
+      depth--;
+    }
+    if (depth == 0) return next;
+  }
+  return 0;
+}
+
+uint32_t memo_flatten(TSTree *tree, memo_node *out, uint32_t first, uint32_t capacity, uint32_t offset,
+                      uint32_t max_depth) {
+  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+  uint32_t end = walk(&cursor, out, first, capacity, offset, max_depth);
+  ts_tree_cursor_delete(&cursor);
+  ts_tree_delete(tree);
+  return end;
+}

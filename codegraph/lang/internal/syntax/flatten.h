@@ -1,0 +1,32 @@
+#include <stdbool.h>
+#include <stdint.h>
+
+// One node of a tree laid out in preorder. Keep in step with flatNode.
+typedef struct {
+  uint32_t start, end; // byte offsets
+  uint32_t parent;     // an index
+  uint32_t after;      // the index after the node's last descendant
+  uint16_t symbol;
+  uint8_t field;
+  uint8_t flags;
+} memo_node;
+
+enum { MEMO_EXTRA = 1, MEMO_MISSING = 2, MEMO_HAS_ERROR = 4 };
+
+typedef struct TSLanguage TSLanguage;
+typedef struct TSParser TSParser;
+typedef struct TSTree TSTree;
+
+// Parses src[start:end]. Returns NULL if that takes too long.
+TSTree *memo_parse(TSParser *parser, const TSLanguage *language, const char *src, uint32_t start, uint32_t end,
+                   uint64_t timeout_micros, uint32_t *node_count);
+
+// Writes the tree to out[first:capacity], adding offset to its positions, and
+// frees it. Returns the index after the last node, or 0 if it is too deep.
+uint32_t memo_flatten(TSTree *tree, memo_node *out, uint32_t first, uint32_t capacity, uint32_t offset,
+                      uint32_t max_depth);
+
+// From tree-sitter's api.h. The Go binding compiles and links the library.
+TSParser *ts_parser_new(void);
+void ts_parser_delete(TSParser *parser);
+uint32_t ts_language_field_count(const TSLanguage *language);

@@ -1,0 +1,100 @@
+// Package syntax parses source with tree-sitter into a tree that lives wholly
+// in Go memory, so that walking it makes no cgo calls and nothing needs closing.
+package syntax
+
+// #include "flatten.h"
+import "C"
+
+import (
+	"errors"
+	"slices"
+	"time"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+const (
+	// MaxDepth bounds the nesting of a tree, and so any recursion over it.
+	MaxDepth = 2000
+	// maxParseTime stops the error recovery that some malformed files send
+	// into quadratic time. Well-formed files take a small part of it.
+	maxParseTime = 10 * time.Second
+)
+
+// The reasons that a parse fails.
+var (
+	ErrTooDeep = errors.New("nested too deeply")
+	ErrTooSlow = errors.New("too slow to parse")
+)
+
+// Grammar parses one language. It is safe for concurrent use.
+type Grammar struct {
+	language *C.TSLanguage
+	kinds    []string // by symbol; "" for an anonymous token
+	tokens   []string // by symbol; "" for a named node
+	fields   []string
+}
+
+// NewGrammar reads a language's tables. Call it once, and not at start-up.
+func NewGrammar(language *sitter.Language) *Grammar {
+	// The binding keeps the C pointer as its only field, and has no getter.
+	g := &Grammar{language: *(**C.TSLanguage)(unsafe.Pointer(language))}
+	for symbol := range sitter.Symbol(language.SymbolCount()) {
+		kind, token := language.SymbolName(symbol), ""
+		if language.SymbolType(symbol) != sitter.SymbolTypeRegular {
+			kind, token = token, kind
+		}
+		g.kinds, g.tokens = append(g.kinds, kind), append(g.tokens, token)
+	}
+	g.fields = []string{""}
+	for field := range int(C.ts_language_field_count(g.language)) {
+		g.fields = append(g.fields, language.FieldName(field+1))
+	}
+	return g
+}
+
+// Parse parses src.
+func (g *Grammar) Parse(src string) (*Tree, error) { return g.ParseMasked(src, src) }
+
+// ParseMasked parses masked, a copy of src of the same length in which what
+// the grammar cannot read was overwritten. The tree's text comes from src.
+//
+// Cuts are increasing offsets. The pieces between them are parsed apart, so an
+// error in one cannot swallow the next, and each has a root of its own.
+func (g *Grammar) ParseMasked(src, masked string, cuts ...int) (*Tree, error) {
+	parser := C.ts_parser_new()
+	defer C.ts_parser_delete(parser)
+	t := &Tree{Source: src, grammar: g, nodes: []flatNode{{after: 1}}}
+	deadline := time.Now().Add(maxParseTime)
+	text, start := (*C.char)(unsafe.Pointer(unsafe.StringData(masked))), 0
+	for _, end := range append(slices.Clip(cuts), len(masked)) {
+		var count C.uint32_t
+		timeout := C.uint64_t(max(time.Until(deadline).Microseconds(), 1))
+		parsed := C.memo_parse(parser, g.language, text, C.uint32_t(start), C.uint32_t(end), timeout, &count)
+		if parsed == nil {
+			return nil, ErrTooSlow
+		}
+		t.nodes = slices.Grow(t.nodes, int(count))
+		out := (*C.memo_node)(unsafe.Pointer(unsafe.SliceData(t.nodes)))
+		size := C.memo_flatten(parsed, out, C.uint32_t(len(t.nodes)), C.uint32_t(cap(t.nodes)), C.uint32_t(start), MaxDepth)
+		if size == 0 {
+			return nil, ErrTooDeep
+		}
+		t.nodes, start = t.nodes[:size], end
+	}
+	return t, nil
+}
+
+// flatNode mirrors memo_node.
+type flatNode struct {
+	start, end, parent, after uint32
+	symbol                    uint16
+	field, flags              uint8
+}
+
+const (
+	flagExtra    = C.MEMO_EXTRA
+	flagMissing  = C.MEMO_MISSING
+	flagHasError = C.MEMO_HAS_ERROR
+)

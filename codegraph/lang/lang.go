@@ -1,0 +1,97 @@
+// Package lang turns the bytes of one file into facts for package codegraph,
+// and into the fingerprints of its symbols. It holds all of the graph's cgo.
+//
+// Each family of languages is one folder under internal, named in [For].
+package lang
+
+import (
+	"path"
+	"strings"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang/internal/extract"
+	"github.com/memo/memo/codegraph/lang/internal/typescript"
+)
+
+// MaxFileSize is the size in bytes of the largest file that is parsed.
+const MaxFileSize = 2 << 20
+
+// Language reads one kind of file. It is safe for concurrent use.
+//
+// An error from Extract or Declarations is a short reason to skip the file,
+// fit to show beside its path. A file with syntax errors is not an error.
+type Language struct{ def extract.Language }
+
+// For returns the language of a file, going by its name. Manifests, such as
+// package.json, have one too. The path has forward slashes.
+func For(file string) (Language, bool) {
+	name := path.Base(file)
+	for _, find := range [...]func(name string) (extract.Language, bool){
+		typescript.For,
+	} {
+		if def, ok := find(name); ok {
+			return Language{def}, true
+		}
+	}
+	return Language{}, false
+}
+
+// Vendored reports whether a path, relative to the repo's root, names a copy of
+// someone else's code or a minified build, which is not worth indexing.
+func Vendored(file string) bool {
+	dir, name := path.Split(file)
+	for folder := range strings.SplitSeq(dir, "/") {
+		switch folder {
+		case "node_modules", "bower_components", "jspm_packages", ".yarn", "site-packages":
+			return true
+		case "vendor":
+			// Elsewhere than in Go, a folder of this name is as often the repo's own.
+			if path.Ext(name) == ".go" || name == "go.mod" {
+				return true
+			}
+		}
+	}
+	switch ext := path.Ext(name); ext {
+	case ".js", ".mjs", ".cjs":
+		stem := strings.TrimSuffix(name, ext)
+		return strings.HasSuffix(stem, ".min") || strings.HasSuffix(stem, "-min") || strings.HasPrefix(name, ".pnp.")
+	}
+	return false
+}
+
+// Name identifies the language in stored keys, as in "typescript".
+func (l Language) Name() string { return l.def.Name }
+
+// Version changes whenever Extract would give other facts for the same bytes.
+func (l Language) Version() int { return l.def.Version }
+
+// FingerprintVersion changes whenever Declarations would give other
+// fingerprints for the same bytes.
+func (l Language) FingerprintVersion() int { return l.def.FingerprintVersion }
+
+// Source reports whether files of this language hold code. A manifest does not.
+func (l Language) Source() bool { return l.def.Declarations != nil }
+
+// Extract returns the facts of a file.
+func (l Language) Extract(src []byte) (*codegraph.Facts, error) {
+	text, err := l.text(src)
+	if err != nil {
+		return nil, err
+	}
+	file, err := l.def.Extract(text)
+	if err != nil {
+		return nil, err
+	}
+	file.Generated = l.Source() && saysGenerated(text)
+	return codegraph.NewFacts(file), nil
+}
+
+// Declarations returns the symbols that Extract finds, in the same order, with
+// their fingerprints. A manifest has none.
+func (l Language) Declarations(src []byte) ([]codegraph.Declaration, error) {
+	text, err := l.text(src)
+	if err != nil || !l.Source() {
+		return nil, err
+	}
+	return l.def.Declarations(text)
+}

@@ -1,0 +1,132 @@
+package codegraph
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+	"github.com/memo/memo/codegraph/internal/link"
+)
+
+// newLinkers is the one place that knows every family of languages.
+// Constructors do no work: a project rarely uses them all.
+func newLinkers(p link.Project) map[facts.Family]link.Linker {
+	return map[facts.Family]link.Linker{}
+}
+
+// project loads and links files on demand, each once.
+type project struct {
+	paths   []string
+	files   map[string]*file
+	load    func(path string) *Facts
+	linkers map[facts.Family]link.Linker
+}
+
+type file struct {
+	facts   lazy[*facts.File]
+	byName  lazy[map[string]int]
+	imports lazy[[]string]
+	calls   lazy[[]call]
+}
+
+type call struct {
+	from, to Ref
+	via      link.Via
+}
+
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	l.once.Do(func() { l.value = compute() })
+	return l.value
+}
+
+func newProject(paths []string, load func(string) *Facts) *project {
+	p := &project{paths: sortedSet(slices.Clone(paths)), files: make(map[string]*file, len(paths)), load: load}
+	files := make([]file, len(p.paths))
+	for i, path := range p.paths {
+		p.files[path] = &files[i]
+	}
+	p.linkers = newLinkers(p)
+	return p
+}
+
+func (p *project) Paths() []string      { return p.paths }
+func (p *project) Has(path string) bool { return p.files[path] != nil }
+
+func (p *project) Facts(path string) *facts.File {
+	f := p.files[path]
+	if f == nil {
+		return nil
+	}
+	return f.facts.get(func() *facts.File {
+		if loaded := p.load(path); loaded != nil {
+			return &loaded.file
+		}
+		return nil
+	})
+}
+
+// linker returns nil for a file that is missing, skipped or of a family that
+// only a newer memo knows.
+func (p *project) linker(path string) link.Linker {
+	if f := p.Facts(path); f != nil {
+		return p.linkers[f.Family]
+	}
+	return nil
+}
+
+func (p *project) symbol(ref Ref) (facts.Symbol, bool) {
+	f := p.Facts(ref.Path)
+	if f == nil {
+		return facts.Symbol{}, false
+	}
+	i, ok := p.files[ref.Path].byName.get(func() map[string]int {
+		byName := make(map[string]int, len(f.Symbols))
+		for i, s := range f.Symbols {
+			byName[s.Name] = i
+		}
+		return byName
+	})[ref.Name]
+	if !ok {
+		return facts.Symbol{}, false
+	}
+	return f.Symbols[i], true
+}
+
+// imports returns the files that path imports, sorted.
+func (p *project) imports(path string) []string {
+	linker := p.linker(path)
+	if linker == nil {
+		return nil
+	}
+	return p.files[path].imports.get(func() []string { return sortedSet(linker.Imports(path)) })
+}
+
+// calls returns the calls made in path, sorted by caller and callee.
+func (p *project) calls(path string) []call {
+	linker := p.linker(path)
+	if linker == nil {
+		return nil
+	}
+	return p.files[path].calls.get(func() []call {
+		f, edges := p.Facts(path), linker.Calls(path)
+		calls := make([]call, len(edges))
+		for i, e := range edges {
+			calls[i] = call{Ref{path, f.SymbolName(e.From)}, Ref(e.To), e.Via}
+		}
+		slices.SortFunc(calls, func(a, b call) int {
+			return cmp.Or(cmp.Compare(a.from.Name, b.from.Name), compareRefs(a.to, b.to), cmp.Compare(a.via, b.via))
+		})
+		return slices.CompactFunc(calls, func(a, b call) bool { return a.from == b.from && a.to == b.to })
+	})
+}
+
+func sortedSet(list []string) []string {
+	slices.Sort(list)
+	return slices.Compact(list)
+}

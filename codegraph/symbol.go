@@ -1,0 +1,46 @@
+// Package codegraph answers questions about a repository's code: its symbols,
+// and which imports and calls join them.
+//
+// Package lang turns one file's bytes into [Facts]. [New] links the facts of a
+// set of files into a [Graph]. This package is pure Go and does no I/O.
+package codegraph
+
+import "strings"
+
+// Ref names a symbol. With an empty Name it is the file's top level.
+type Ref struct{ Path, Name string }
+
+// String returns "path#Class.method", or "path#" for a file's top level.
+func (r Ref) String() string { return r.Path + "#" + r.Name }
+
+// covers reports whether other is r or lies inside it.
+func (r Ref) covers(other Ref) bool {
+	rest, ok := strings.CutPrefix(other.Name, r.Name)
+	return r.Path == other.Path && ok && (r.Name == "" || rest == "" || rest[0] == '.')
+}
+
+func compareRefs(a, b Ref) int {
+	if a.Path != b.Path {
+		return strings.Compare(a.Path, b.Path)
+	}
+	return strings.Compare(a.Name, b.Name)
+}
+
+// Symbol is a top-level declaration or a method. Declarations that share a
+// path and a name, such as overloads, are one symbol.
+type Symbol struct {
+	Ref
+	Kind          string // function, class, method, interface, type, enum or variable
+	Line, EndLine int    // from 1, inclusive; Line is where the name stands
+	Signature     string // one bounded line, without body, initialiser or string literals
+	Doc           string // the first line of the doc comment
+	Exported      bool
+}
+
+// Declaration is a symbol with its fingerprint: a hash of its syntax that
+// ignores comments, formatting and the symbol's own name.
+type Declaration struct {
+	Name, Kind             string
+	Line, EndLine          int
+	Signature, Fingerprint string
+}
