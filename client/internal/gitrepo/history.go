@@ -1,0 +1,147 @@
+package gitrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Ancestry says whether one commit is in the history of another.
+type Ancestry int
+
+// The answers of IsAncestor.
+const (
+	NotAncestor Ancestry = iota
+	Ancestor
+	UnknownAncestry
+)
+
+// Revision is a commit that changed a file.
+type Revision struct {
+	Commit  string
+	Blob    string // "" where the file was deleted
+	Time    time.Time
+	Subject string
+}
+
+// IsAncestor says whether ancestor is commit or in its history. A commit that a
+// complete clone lacks is NotAncestor. A shallow clone can prove ancestry but
+// never rule it out.
+func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) Ancestry {
+	if _, proven := r.ancestors.Load([2]string{ancestor, commit}); proven {
+		return Ancestor
+	}
+	ids, err := r.commitIDs(ctx, ancestor, commit)
+	if err == nil && ids[0] != ids[1] {
+		_, err = r.git(ctx, "merge-base", "--is-ancestor", ids[0], ids[1])
+	}
+	if err == nil {
+		r.ancestors.Store([2]string(ids), true)
+		return Ancestor
+	}
+	if notFound := errors.Is(err, ErrMissing) || exitCode(err) == 1; notFound && !exists(r.CommonDir, "shallow") {
+		return NotAncestor
+	}
+	return UnknownAncestry
+}
+
+// MergeBase returns the best common ancestor of two commits. It is ErrMissing
+// if this clone has none.
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	ids, err := r.commitIDs(ctx, a, b)
+	if err != nil {
+		return "", err
+	}
+	out, err := r.git(ctx, "merge-base", ids[0], ids[1])
+	if exitCode(err) == 1 {
+		err = fmt.Errorf("common ancestor of %s and %s %w", a, b, ErrMissing)
+		if exists(r.CommonDir, "shallow") {
+			err = fmt.Errorf("%w in this shallow clone; run git fetch --unshallow", err)
+		}
+	}
+	return trimLine(out), err
+}
+
+// Diff returns the paths that differ between two commits, with both sides of a
+// rename.
+func (r *Repo) Diff(ctx context.Context, from, to string) ([]string, error) {
+	ids, err := r.commitIDs(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", ids[0], ids[1], "--")
+	return sortedSet(records(out)), err
+}
+
+// FileHistory returns, newest first, up to limit commits that changed path and
+// are reachable from commit but not from exclude ("" for none). It does not
+// follow renames.
+func (r *Repo) FileHistory(ctx context.Context, commit, path, exclude string, limit int) ([]Revision, error) {
+	path, err := cleanPath(path)
+	if err != nil {
+		return nil, err
+	}
+	tip, err := r.commit(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"rev-list", "--date-order", "--encoding=UTF-8", "--format=%T %ct %s%x00", tip.id}
+	if limit > 0 {
+		args = append(args, "--max-count="+strconv.Itoa(limit))
+	}
+	if exclude != "" {
+		base, err := r.commit(ctx, exclude)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "^"+base.id)
+	}
+	out, err := r.git(ctx, append(args, "--", literal(path))...)
+	if err != nil {
+		return nil, err
+	}
+	var revisions []Revision
+	for _, record := range records(trimLine(out)) {
+		// "commit ID\nTREE SECONDS SUBJECT"
+		id, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(record, "\n"), "commit "), "\n")
+		tree, rest, _ := strings.Cut(rest, " ")
+		seconds, subject, _ := strings.Cut(rest, " ")
+		blob, err := r.findFile(ctx, tree, path)
+		if err != nil {
+			return nil, err
+		}
+		revisions = append(revisions, Revision{Commit: id, Blob: blob, Time: unixTime(seconds), Subject: subject})
+	}
+	return revisions, nil
+}
+
+// Patch returns the unified diff of a path from a commit to the work tree. As
+// for git diff, an untracked file is not in the work tree.
+func (r *Repo) Patch(ctx context.Context, commit, path string) (string, error) {
+	path, err := cleanPath(path)
+	if err != nil {
+		return "", err
+	}
+	c, err := r.commit(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	// Not git diff, which rewrites the index and obeys the user's diff settings.
+	return r.git(ctx, "diff-index", "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames",
+		"--ignore-submodules", c.id, "--", literal(path))
+}
+
+func (r *Repo) commitIDs(ctx context.Context, revs ...string) ([]string, error) {
+	ids := make([]string, len(revs))
+	for i, rev := range revs {
+		c, err := r.commit(ctx, rev)
+		if err != nil {
+			return nil, err
+		}
+		ids[i] = c.id
+	}
+	return ids, nil
+}

@@ -1,0 +1,162 @@
+package gitrepo
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxHashedSize bounds the files that Status reads itself. A larger one counts
+// as changed.
+const maxHashedSize = 16 << 20
+
+// Status is how a work tree differs from HEAD. Both lists are sorted.
+type Status struct {
+	// Changed has every path that is modified, deleted or in conflict, in the
+	// index or the work tree, and every untracked file that is not ignored.
+	Changed    []string
+	Conflicted []string
+}
+
+// Status compares the index and the work tree with HEAD. It does not look inside
+// submodules or nested repositories.
+func (r *Repo) Status(ctx context.Context) (Status, error) {
+	out, err := r.git(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+	if err != nil {
+		return Status{}, err
+	}
+	changed, err := r.hiddenChanges(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	var conflicted []string
+	for _, record := range records(out) {
+		// "XY PATH"; a nested repository is listed as "PATH/".
+		if len(record) < 4 || strings.HasSuffix(record, "/") {
+			continue
+		}
+		state, name := record[:2], record[3:]
+		changed = append(changed, name)
+		if strings.Contains(state, "U") || state == "AA" || state == "DD" {
+			conflicted = append(conflicted, name)
+		}
+	}
+	return Status{Changed: sortedSet(changed), Conflicted: sortedSet(conflicted)}, nil
+}
+
+// hiddenChanges finds edits that git status was told to overlook, with
+// update-index --assume-unchanged or --skip-worktree.
+func (r *Repo) hiddenChanges(ctx context.Context) ([]string, error) {
+	present := r.presence()
+	entries, err := r.selectIndex(ctx, func(e indexEntry) bool {
+		if e.skipWorktree {
+			return e.mode&modeType == modeFile && present(string(e.path))
+		}
+		return e.mode&modeType == modeFile && e.assumeUnchanged
+	})
+	var changed []string
+	for _, e := range entries {
+		name, blob := string(e.path), hex.EncodeToString(e.hash)
+		content, err := r.ReadFile(name, maxHashedSize)
+		if err != nil || r.HashBlob(content) != blob && r.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) != blob {
+			changed = append(changed, name)
+		}
+	}
+	return changed, err
+}
+
+// Unavailable returns the tracked paths whose content the work tree does not
+// show, each with its reason: "outside the sparse checkout" or "in conflict".
+func (r *Repo) Unavailable(ctx context.Context) (map[string]string, error) {
+	present := r.presence()
+	entries, err := r.selectIndex(ctx, func(e indexEntry) bool {
+		return e.conflicted || e.skipWorktree && !present(string(e.path))
+	})
+	if err != nil {
+		return nil, err
+	}
+	reasons := make(map[string]string, len(entries))
+	for _, e := range entries {
+		reason := "outside the sparse checkout"
+		if e.conflicted {
+			reason = "in conflict"
+		}
+		reasons[string(e.path)] = reason
+	}
+	return reasons, nil
+}
+
+// presence returns a test of whether a path is on disk that looks only once at
+// a folder that is absent, as most of a sparse checkout's are.
+func (r *Repo) presence() func(name string) bool {
+	seen := map[string]bool{".": true, "/": false}
+	var hasFolder func(string) bool
+	hasFolder = func(dir string) bool {
+		has, known := seen[dir]
+		if !known {
+			has = hasFolder(path.Dir(dir)) && exists(r.Root, dir)
+			seen[dir] = has
+		}
+		return has
+	}
+	return func(name string) bool { return hasFolder(path.Dir(name)) && exists(r.Root, name) }
+}
+
+// Ignored says which of the paths git ignores, whether or not they exist. A
+// tracked file is never ignored, nor is a path that leads out of the work tree.
+func (r *Repo) Ignored(ctx context.Context, paths ...string) (map[string]bool, error) {
+	untracked := make(map[string][]string, len(paths)) // the spellings of each
+	for _, spelling := range paths {
+		if name, err := cleanPath(spelling); err == nil {
+			untracked[name] = append(untracked[name], spelling)
+		}
+	}
+	// check-ignore would match a name such as [id].ts against the index as a
+	// pattern, so it is told to leave the index to us.
+	tracked, err := r.selectIndex(ctx, func(e indexEntry) bool { return untracked[string(e.path)] != nil })
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range tracked {
+		delete(untracked, string(e.path))
+	}
+	var input strings.Builder
+	for name := range untracked {
+		if !r.isBehindSymlink(name) { // one such path would fail them all
+			input.WriteString("./" + name + "\x00") // "./" disarms a leading colon
+		}
+	}
+	ignored := map[string]bool{}
+	if input.Len() == 0 {
+		return ignored, nil
+	}
+	out, err := r.gitWithInput(ctx, input.String(), "check-ignore", "--no-index", "-z", "--stdin")
+	if none := exitCode(err) == 1; err != nil && !none {
+		return nil, err
+	}
+	for _, name := range records(out) {
+		for _, spelling := range untracked[strings.TrimPrefix(name, "./")] {
+			ignored[spelling] = true
+		}
+	}
+	return ignored, nil
+}
+
+func (r *Repo) isBehindSymlink(name string) bool {
+	for dir := range folders(name) {
+		if info, err := os.Lstat(filepath.Join(r.Root, dir)); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
