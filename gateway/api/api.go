@@ -1,0 +1,73 @@
+// Package api holds the wire types of the gateway's HTTP API. Each request type
+// names its route; W stands for /v1/workspaces/{workspace}.
+package api
+
+// Protocol is the version of the API that this build speaks.
+const Protocol = 1
+
+// Request headers. A key travels as "Authorization: Bearer KEY".
+const (
+	// ProtocolHeader carries the client's Protocol. Without it the gateway
+	// assumes its own.
+	ProtocolHeader = "Memo-Protocol"
+	// RepoHeader carries the URL-escaped key of the repo that the caller works
+	// in. The gateway stamps new items with it, and refuses writes to a
+	// workspace that the repo has left.
+	RepoHeader = "Memo-Repo"
+)
+
+// MaxBatch is the most facts, fact keys to fetch, or new items in one call.
+const MaxBatch = 3000
+
+// Health answers GET /healthz.
+type Health struct {
+	Status   string `json:"status"`
+	Protocol int    `json:"protocol"`
+}
+
+// Page is one page of a list. Pass Next as the query parameter "cursor" for the
+// following page, and "limit" to size it.
+type Page[T any] struct {
+	Items []T    `json:"items"`
+	Next  string `json:"next,omitempty"`
+}
+
+// ErrorBody is the body of every response with a status of 400 or more.
+type ErrorBody struct {
+	Error *Error `json:"error"`
+}
+
+// Error is a refusal or a failure. Code is stable; the words are not.
+type Error struct {
+	Code    ErrorCode `json:"code"`
+	Message string    `json:"message"`        // the cause
+	Hint    string    `json:"hint,omitempty"` // the next step
+}
+
+func (e *Error) Error() string {
+	if e.Hint == "" {
+		return e.Message
+	}
+	return e.Message + "; " + e.Hint
+}
+
+// ErrorCode tells programs one error from another.
+type ErrorCode string
+
+// The error codes, with their HTTP statuses.
+const (
+	Invalid         ErrorCode = "invalid"          // 400
+	Unauthorized    ErrorCode = "unauthorized"     // 401: no key, or an unknown or revoked one
+	Forbidden       ErrorCode = "forbidden"        // 403
+	BadCode         ErrorCode = "bad_code"         // 403: unknown, used, revoked or expired
+	NotFound        ErrorCode = "not_found"        // 404: also for what the caller may not know of
+	NoWorkspace     ErrorCode = "no_workspace"     // 404: unknown, or not the caller's
+	Ambiguous       ErrorCode = "ambiguous"        // 409: an id prefix fits several
+	Conflict        ErrorCode = "conflict"         // 409: a name is taken, or a revision is behind
+	AlreadyBound    ErrorCode = "already_bound"    // 409: it needs allow_rebind
+	Rebound         ErrorCode = "rebound"          // 409: the repo has left this workspace
+	TooLarge        ErrorCode = "too_large"        // 413
+	UpgradeRequired ErrorCode = "upgrade_required" // 426: client or gateway is too old
+	RateLimited     ErrorCode = "rate_limited"     // 429
+	Internal        ErrorCode = "internal"         // 500
+)

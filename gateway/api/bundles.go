@@ -1,0 +1,57 @@
+package api
+
+import (
+	"time"
+
+	"github.com/memo/memo/workspace"
+)
+
+// NewBundle is the body of POST W/bundles, which freezes the workspace's shared
+// items and answers with the [Bundle].
+type NewBundle struct {
+	Filter  workspace.Filter `json:"filter,omitzero"`
+	Publish bool             `json:"publish,omitempty"`
+	DryRun  bool             `json:"dry_run,omitempty"` // answer, and store nothing
+}
+
+// BundleInfo describes a bundle. GET /v1/bundles lists those of the caller's
+// workspaces, and DELETE /v1/bundles/{bundle} withdraws one.
+type BundleInfo struct {
+	ID        string    `json:"id"`
+	Workspace string    `json:"workspace"` // the source
+	Repo      string    `json:"repo"`
+	Author    string    `json:"author"`
+	Created   time.Time `json:"created"`
+	Published bool      `json:"published"`
+	Count     int       `json:"items"`
+}
+
+// Bundle answers GET /v1/bundles/{bundle}.
+type Bundle struct {
+	BundleInfo
+	Contents []workspace.Item `json:"contents"`
+}
+
+// Import is the body of POST W/imports, which lands items in one transaction
+// and answers with [Imported]. Unlike [NewItems] it keeps their stamps and what
+// people decided. An item whose id or text is already there is skipped.
+type Import struct {
+	Items []workspace.Item `json:"items"`
+	// Source is the workspace that a bundle came from, which may not import it.
+	Source string `json:"source,omitempty"`
+	// History holds the items' earlier events, by id.
+	History map[string][]Event `json:"history,omitempty"`
+}
+
+// Imported counts what an [Import] did.
+type Imported struct {
+	Added   []string `json:"added"` // ids
+	Skipped int      `json:"skipped"`
+}
+
+// Archived is an entry of GET W/archive, which lists every item that the caller
+// may read, oldest first, with its history.
+type Archived struct {
+	Item    workspace.Item `json:"item"`
+	History []Event        `json:"history"`
+}

@@ -1,0 +1,66 @@
+package api
+
+// FactKeys lists facts by key: "LANGUAGE/VERSION/BLOB". It is the body and the
+// answer of POST W/facts/missing, and the body of POST W/facts/fetch, which
+// answers with the [FactBatch] of those that the gateway has.
+type FactKeys struct {
+	Keys []string `json:"keys"`
+}
+
+// FactBatch is the body of POST W/facts. A key that is already stored keeps its
+// facts.
+type FactBatch struct {
+	Facts []Fact `json:"facts"`
+}
+
+// Fact is what one blob yields in one language.
+type Fact struct {
+	Key     string `json:"key"`
+	Data    []byte `json:"data,omitempty"` // as codegraph.Facts marshals it
+	Symbols int    `json:"symbols,omitempty"`
+	Damaged bool   `json:"damaged,omitempty"` // it parsed with errors
+	Skipped string `json:"skipped,omitempty"` // why there is no data
+}
+
+// SnapshotID names a snapshot of the repo in RepoHeader.
+type SnapshotID struct {
+	Commit string `json:"commit"`
+	// Scope is a digest of the include set and the extractors' versions.
+	Scope string `json:"scope"`
+}
+
+// Snapshot maps one commit's paths to their facts. It is the body of
+// POST W/snapshots, which answers with a [SnapshotInfo] once all its facts are
+// stored. GET W/snapshots/latest answers with the one at the last reported
+// commit, or else the newest.
+type Snapshot struct {
+	SnapshotID
+	Files []SnapshotFile `json:"files"`
+}
+
+// SnapshotFile is one path of a snapshot.
+type SnapshotFile struct {
+	Path string `json:"path"`
+	Key  string `json:"key"`
+}
+
+// SnapshotInfo answers GET W/snapshots/{commit}?scope=SCOPE.
+type SnapshotInfo struct {
+	SnapshotID
+	Symbols int `json:"symbols"`
+	// Files counts source files with facts, leaving out manifests (whose key
+	// starts with ManifestPrefix) and what was skipped.
+	Files   int           `json:"files"`
+	Damaged int           `json:"damaged"`
+	Skipped int           `json:"skipped"`
+	Named   []SkippedFile `json:"skipped_files"` // the first hundred
+}
+
+// ManifestPrefix starts the fact key of a file such as package.json.
+const ManifestPrefix = "manifest:"
+
+// SkippedFile is a file that yields no facts.
+type SkippedFile struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}

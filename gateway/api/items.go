@@ -1,0 +1,104 @@
+package api
+
+import (
+	"time"
+
+	"github.com/memo/memo/workspace"
+)
+
+// NewItems is the body of POST W/items, which stores all of them or none, and
+// answers with [Written]. The gateway stamps author, repo, environment and
+// revision, and the time if it is zero. A ConfirmedBy that is not empty becomes
+// the caller's name.
+//
+// GET W/items lists items, newest first. GET W/items/{item} and
+// DELETE W/items/{item} take an id or a prefix, and answer with the item.
+type NewItems struct {
+	Items []workspace.Item `json:"items"`
+}
+
+// Written has one result for each item sent, in order.
+type Written struct {
+	Results []WriteResult `json:"results"`
+}
+
+// WriteResult is the stored item.
+type WriteResult struct {
+	Item workspace.Item `json:"item"`
+	// Duplicate is set when the caller could already read an item with this
+	// text. Item is then that one, unchanged.
+	Duplicate bool `json:"duplicate,omitempty"`
+}
+
+// ItemPatch is the body of PATCH W/items/{item}, which answers with the item.
+// What is nil stays as it is.
+type ItemPatch struct {
+	Revision   int                   `json:"revision,omitempty"` // if set, the one that the caller read
+	Text       *string               `json:"text,omitempty"`     // a new text loses its confirmation
+	Type       *workspace.Type       `json:"type,omitempty"`
+	Tags       *[]string             `json:"tags,omitempty"`
+	Edges      *[]workspace.Edge     `json:"edges,omitempty"`
+	Visibility *workspace.Visibility `json:"visibility,omitempty"`
+	Proof      *workspace.Proof      `json:"proof,omitempty"`   // clears the report
+	Retired    []string              `json:"retired,omitempty"` // evidence to add to the lineage
+	Confirm    *bool                 `json:"confirm,omitempty"` // true accepts a pending item
+	Dispute    *string               `json:"dispute,omitempty"` // the objection; empty withdraws it
+	Done       *bool                 `json:"done,omitempty"`    // false reopens
+	Agent      string                `json:"agent,omitempty"`   // for the history
+}
+
+// Event is one entry of GET W/items/{item}/history, oldest first.
+type Event struct {
+	Time   time.Time `json:"time"`
+	Action string    `json:"action"`
+	Member string    `json:"member"`
+	Agent  string    `json:"agent,omitempty"`
+	Detail string    `json:"detail,omitempty"` // such as the former text, or the objection
+}
+
+// Changes answers GET W/changes?after=SEQ&epoch=EPOCH: what the caller's copy of
+// the workspace lacks, in order.
+type Changes struct {
+	Changes []Change `json:"changes"`
+	Seq     int64    `json:"seq"` // the next call's "after"
+	More    bool     `json:"more"`
+	// Epoch names the numbering and the reader. When it differs from the one
+	// sent, the changes start from nothing and the copy must too.
+	Epoch string `json:"epoch"`
+	// Member is the caller's id.
+	Member string `json:"member"`
+	// Binding is where the repo in RepoHeader belongs now, if anywhere.
+	Binding *Binding `json:"binding"`
+}
+
+// Change is an item's latest form. A nil Item is one that was deleted, or that
+// the caller may no longer read.
+type Change struct {
+	ID   string          `json:"id"`
+	Item *workspace.Item `json:"item"`
+}
+
+// Report is the body of POST W/reports, which answers with the [ReportHead] now
+// in force. It is taken if its commit is the current report's, follows it, or
+// is later in time.
+type Report struct {
+	ReportHead
+	Follows  string    `json:"follows,omitempty"` // the current report's commit, if that is an ancestor
+	Verdicts []Verdict `json:"verdicts"`          // only those that changed
+}
+
+// ReportHead answers GET W/reports: the default branch's last reported commit
+// for the repo in RepoHeader. It is zero before the first report.
+type ReportHead struct {
+	Commit     string    `json:"commit"`
+	CommitTime time.Time `json:"commit_time"`
+}
+
+// Verdict says whether one revision of an item holds at a report's commit.
+type Verdict struct {
+	ID       string `json:"id"`
+	Revision int    `json:"revision"`
+	Holds    bool   `json:"holds"`
+	Reason   string `json:"reason,omitempty"`
+	HeldAt   string `json:"held_at,omitempty"` // an earlier commit at which it held
+}

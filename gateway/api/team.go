@@ -1,0 +1,78 @@
+package api
+
+import "time"
+
+// Role is what a caller may do in a workspace.
+type Role string
+
+// The roles. A read-only key narrows either to reading.
+const (
+	RoleMember Role = "member" // of the owning account
+	RoleGuest  Role = "guest"  // by join code
+)
+
+// Me answers GET /v1/me.
+type Me struct {
+	Account string `json:"account"`
+	Member  Member `json:"member"`
+	Key     Key    `json:"key"`
+}
+
+// Member is a person. GET /v1/members lists the account's, and
+// DELETE /v1/members/{member} removes one. GET W/guests and
+// DELETE W/guests/{member} do the same for a workspace's guests.
+type Member struct {
+	ID      string    `json:"id"`
+	Name    string    `json:"name"`
+	Account string    `json:"account"`
+	Joined  time.Time `json:"joined"`
+}
+
+// Redeem is the body of POST /v1/invites/redeem, which needs no key and answers
+// with [Me], whose key has its secret.
+type Redeem struct {
+	Code string `json:"code"`
+	Name string `json:"name"` // the new member's, unless the invite names them
+}
+
+// Key is a member's credential. GET /v1/keys lists the account's, and
+// DELETE /v1/keys/{key} revokes one.
+type Key struct {
+	ID       string    `json:"id"`
+	Name     string    `json:"name"`
+	Member   string    `json:"member"` // its holder's name
+	ReadOnly bool      `json:"read_only"`
+	Created  time.Time `json:"created"`
+	Secret   string    `json:"key,omitempty"` // given once, when it is made
+}
+
+// NewKey is the body of POST /v1/keys, which answers with a [Key].
+type NewKey struct {
+	Name     string `json:"name"`
+	ReadOnly bool   `json:"read_only"`
+}
+
+// Code is a single-use invite or join code. GET /v1/codes lists the account's
+// open ones, and DELETE /v1/codes/{code} revokes one by its id.
+type Code struct {
+	ID        string    `json:"id"`
+	Kind      string    `json:"kind"` // "invite" or "join"
+	Name      string    `json:"name,omitempty"`
+	Workspace string    `json:"workspace,omitempty"`
+	Expires   time.Time `json:"expires"`
+	Secret    string    `json:"code,omitempty"` // given once, when it is made
+}
+
+// NewCode is the body of POST /v1/invites and POST W/join-codes, which answer
+// with a [Code].
+type NewCode struct {
+	Name       string `json:"name,omitempty"`        // whom it is for
+	TTLSeconds int64  `json:"ttl_seconds,omitempty"` // seven days if zero
+}
+
+// Join is the body of POST /v1/join, which makes the caller a guest and answers
+// with a [Binding].
+type Join struct {
+	Code string `json:"code"`
+	Repo string `json:"repo"`
+}

@@ -1,0 +1,77 @@
+package api
+
+import "time"
+
+// Binding says which workspace a repo uses. It answers GET /v1/binding?repo=KEY.
+type Binding struct {
+	Workspace   string `json:"workspace"`
+	Repo        string `json:"repo"` // the current key, if the repo was renamed
+	Pipeline    string `json:"pipeline"`
+	Environment string `json:"environment"`
+	Role        Role   `json:"role"`
+	Created     bool   `json:"created,omitempty"` // this call made the workspace
+}
+
+// Bind is the body of POST /v1/bindings, which answers with the repo's
+// [Binding], making a workspace if it has none.
+type Bind struct {
+	Repo string `json:"repo"`
+	// RenamedFrom is the repo's former key. The new key takes over its binding,
+	// items and graph, and the former one remains an alias.
+	RenamedFrom string `json:"renamed_from,omitempty"`
+}
+
+// Workspace answers GET W. GET /v1/workspaces lists all that the caller may
+// read, those that no repo uses any more included.
+type Workspace struct {
+	ID       string         `json:"id"`
+	Name     string         `json:"name"` // the repo or pipeline that it was made for
+	Account  string         `json:"account"`
+	Role     Role           `json:"role"`
+	Pipeline string         `json:"pipeline"`
+	Repos    []PipelineRepo `json:"repos"` // bound to it now
+	Items    int            `json:"items"` // that the caller may read
+	Created  time.Time      `json:"created"`
+}
+
+// Pipeline is a group of repos on one workspace. GET /v1/pipelines lists them.
+type Pipeline struct {
+	Name      string         `json:"name"`
+	Workspace string         `json:"workspace"`
+	Repos     []PipelineRepo `json:"repos"`
+}
+
+// PipelineRepo is a repo key with its optional label.
+type PipelineRepo struct {
+	Repo        string `json:"repo"`
+	Environment string `json:"environment"`
+}
+
+// NewPipeline is the body of POST /v1/pipelines, which answers with a
+// [PipelineChange]. It does everything or nothing.
+type NewPipeline struct {
+	Name        string         `json:"name"`
+	Repos       []PipelineRepo `json:"repos"`
+	AllowRebind bool           `json:"allow_rebind,omitempty"`
+	CopyItems   bool           `json:"copy_items,omitempty"`
+	DryRun      bool           `json:"dry_run,omitempty"` // plan as if AllowRebind, and change nothing
+}
+
+// PipelineChange says which repos moved. It also answers
+// DELETE /v1/pipelines/{name} and DELETE /v1/binding/pipeline?repo=KEY, which
+// return all of a pipeline's repos, or one, to where they were before.
+type PipelineChange struct {
+	Name      string `json:"name"`
+	Workspace string `json:"workspace"` // the pipeline's
+	Moves     []Move `json:"moves"`
+}
+
+// Move is one repo's change of workspace.
+type Move struct {
+	PipelineRepo
+	From         string `json:"from"` // empty if it had none
+	FromPipeline string `json:"from_pipeline,omitempty"`
+	To           string `json:"to"`     // empty if it is now unbound
+	Items        int    `json:"items"`  // this repo's that stay in From, as the caller sees them
+	Copied       int    `json:"copied"` // of those, how many were copied to To
+}

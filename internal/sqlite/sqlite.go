@@ -1,0 +1,119 @@
+// Package sqlite opens SQLite databases that many processes share, and brings
+// their schemas up to date.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // the driver
+)
+
+// ErrNewerSchema means that a later release has migrated the database.
+var ErrNewerSchema = errors.New("it was written by a newer memo; upgrade memo to open it")
+
+// Immediate transactions wait for the write lock at the start, where the busy
+// timeout applies; a read that upgrades later would fail at once. Secure delete
+// zeroes what is purged.
+const options = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)" +
+	"&_pragma=foreign_keys(on)&_pragma=secure_delete(on)"
+
+// Open opens the database at path, creating it with mode 0600, and applies the
+// migrations that it lacks. Its schema version is the number applied, so the
+// list only ever grows. A current database is opened without any lock.
+func Open(ctx context.Context, path string, migrations []string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// The path is escaped because the driver reads options after a "?".
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	db, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		if version, err := schemaVersion(ctx, db); err == nil && version == len(migrations) {
+			return db, nil
+		}
+	}
+	if err := migrate(ctx, db, path, migrations); err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("open database %s: %w", path, err)
+	}
+	return db, nil
+}
+
+func schemaVersion(ctx context.Context, db *sql.DB) (version int, err error) {
+	err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version)
+	return version, err
+}
+
+// migrate holds a file lock, because SQLite does not wait for other processes
+// when it turns WAL mode on.
+func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }()
+
+	// Opening and closing an existing file would drop this process's SQLite locks.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = file.Close()
+	} else if !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	version, err := schemaVersion(ctx, db)
+	switch {
+	case err != nil:
+		return err
+	case version > len(migrations):
+		return ErrNewerSchema
+	case version == len(migrations):
+		return nil
+	}
+	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+		return err
+	}
+	return Write(ctx, db, func(tx *sql.Tx) error {
+		for i := version; i < len(migrations); i++ {
+			if _, err := tx.ExecContext(ctx, migrations[i]); err != nil {
+				return fmt.Errorf("migration %d: %w", i+1, err)
+			}
+		}
+		_, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", len(migrations)))
+		return err
+	})
+}
+
+// Write runs do in a transaction, which commits if do returns nil.
+func Write(ctx context.Context, db *sql.DB, do func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := do(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Scrub empties the write-ahead log, which still holds the pages of deleted
+// rows. With a reader in the way, the log goes at a later checkpoint.
+func Scrub(ctx context.Context, db *sql.DB) error {
+	_, err := db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	return err
+}

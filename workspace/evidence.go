@@ -1,0 +1,193 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/codegraph"
+)
+
+// EvidenceKind says what a piece of evidence claims.
+type EvidenceKind int
+
+// The kinds of evidence, each with its spelling.
+const (
+	FileEvidence    EvidenceKind = iota + 1 // package.json
+	SymbolEvidence                          // src/cart.ts#Cart.total
+	LinesEvidence                           // src/cart.ts:40-52
+	QuoteEvidence                           // deploy.yml:"replicas: 3"
+	CallsEvidence                           // calls:A->B
+	ImportsEvidence                         // imports:A->B
+	ItemEvidence                            // item:ID
+	RanEvidence                             // ran:npm test
+	SaidEvidence                            // said:"we only use pnpm"
+)
+
+// Evidence is one parsed piece of evidence.
+type Evidence struct {
+	Kind        EvidenceKind
+	Ref         codegraph.Ref // the file or symbol, or where an edge starts
+	To          codegraph.Ref // where an edge ends
+	Negated     bool          // the edge is claimed absent
+	First, Last int           // lines, from 1, inclusive
+	Text        string        // the quote, id, command or words
+}
+
+// ParseEvidence reads the one spelling that the CLI, MCP and the SDK share.
+// Quotes are taken literally, from the first quote mark to the last. Paths are
+// cleaned, and not checked: a checkout decides which it will read.
+func ParseEvidence(spelling string) (Evidence, error) {
+	e, err := parseEvidence(strings.TrimSpace(spelling))
+	if err != nil {
+		return Evidence{}, fmt.Errorf("evidence %q: %w", spelling, err)
+	}
+	return e, nil
+}
+
+func parseEvidence(s string) (Evidence, error) {
+	prefix, rest, _ := strings.Cut(s, ":")
+	if len(prefix) == len(s) {
+		return parseLocation(s)
+	}
+	rest = strings.TrimSpace(rest)
+	switch prefix {
+	case "calls", "!calls":
+		return parseEdge(CallsEvidence, prefix[0] == '!', rest)
+	case "imports", "!imports":
+		return parseEdge(ImportsEvidence, prefix[0] == '!', rest)
+	case "item":
+		if rest = strings.ToLower(rest); !IsIDPrefix(rest) {
+			return Evidence{}, errors.New("item: takes an item's id, as in item:3f9a1c2b")
+		}
+		return Evidence{Kind: ItemEvidence, Text: rest}, nil
+	case "ran":
+		if rest == "" {
+			return Evidence{}, errors.New("ran: takes a command, as in ran:npm test")
+		}
+		return Evidence{Kind: RanEvidence, Text: rest}, nil
+	case "said":
+		if len(rest) >= 2 && rest[0] == '"' && rest[len(rest)-1] == '"' {
+			rest = rest[1 : len(rest)-1]
+		}
+		if strings.TrimSpace(rest) == "" {
+			return Evidence{}, errors.New(`said: takes the user's words, as in said:"we only use pnpm"`)
+		}
+		return Evidence{Kind: SaidEvidence, Text: rest}, nil
+	}
+	return parseLocation(s)
+}
+
+func parseLocation(s string) (Evidence, error) {
+	if file, quote, ok := strings.Cut(s, `:"`); ok {
+		quote, closed := strings.CutSuffix(quote, `"`)
+		if !closed || strings.TrimSpace(quote) == "" {
+			return Evidence{}, errors.New(`a quote needs text and a closing ", as in deploy.yml:"replicas: 3"`)
+		}
+		ref, err := fileRef(file)
+		return Evidence{Kind: QuoteEvidence, Ref: ref, Text: quote}, err
+	}
+	if i := strings.LastIndexByte(s, ':'); i >= 0 && i+1 < len(s) && strings.Trim(s[i+1:], "0123456789-") == "" {
+		return parseLines(s[:i], s[i+1:])
+	}
+	ref, err := parseRef(s)
+	if ref.Name != "" {
+		return Evidence{Kind: SymbolEvidence, Ref: ref}, err
+	}
+	return Evidence{Kind: FileEvidence, Ref: ref}, err
+}
+
+func parseLines(file, span string) (Evidence, error) {
+	from, to, isRange := strings.Cut(span, "-")
+	if !isRange {
+		to = from
+	}
+	first, firstErr := strconv.Atoi(from)
+	last, lastErr := strconv.Atoi(to)
+	if firstErr != nil || lastErr != nil || first < 1 || last < first {
+		return Evidence{}, errors.New("lines count from 1 and run upwards, as in src/cart.ts:40-52")
+	}
+	ref, err := fileRef(file)
+	return Evidence{Kind: LinesEvidence, Ref: ref, First: first, Last: last}, err
+}
+
+func parseEdge(kind EvidenceKind, negated bool, ends string) (Evidence, error) {
+	from, to, ok := strings.Cut(ends, "->")
+	if !ok {
+		return Evidence{}, errors.New("an edge has two ends, as in calls:src/a.ts#f->src/b.ts#g or imports:src/a.ts->src/b.ts")
+	}
+	e := Evidence{Kind: kind, Negated: negated}
+	var err error
+	if e.Ref, err = parseRef(from); err != nil {
+		return e, err
+	}
+	if e.To, err = parseRef(to); err != nil {
+		return e, err
+	}
+	if kind == ImportsEvidence && (e.Ref.Name != "" || e.To.Name != "") {
+		return e, fmt.Errorf("an import joins two files, as in imports:%s->%s", e.Ref.Path, e.To.Path)
+	}
+	return e, nil
+}
+
+// parseRef splits at the first # of the last path element, because a folder
+// may have one (C#/), and so may a private method (Cart.#total).
+func parseRef(s string) (codegraph.Ref, error) {
+	base := strings.LastIndexByte(s, '/') + 1
+	file, name, _ := strings.Cut(s[base:], "#")
+	ref, err := fileRef(s[:base] + file)
+	ref.Name = strings.TrimSpace(name)
+	return ref, err
+}
+
+func fileRef(file string) (codegraph.Ref, error) {
+	if file = path.Clean(strings.TrimSpace(file)); file == "." {
+		return codegraph.Ref{}, errors.New("it names no file; write a path from the repo's root, as in src/cart.ts#Cart.total")
+	}
+	return codegraph.Ref{Path: file}, nil
+}
+
+// String returns the canonical spelling, which parses back to e.
+func (e Evidence) String() string {
+	switch e.Kind {
+	case LinesEvidence:
+		if e.First == e.Last {
+			return fmt.Sprintf("%s:%d", e.Ref.Path, e.First)
+		}
+		return fmt.Sprintf("%s:%d-%d", e.Ref.Path, e.First, e.Last)
+	case QuoteEvidence:
+		return e.Ref.Path + `:"` + e.Text + `"`
+	case CallsEvidence:
+		return e.edge("calls:")
+	case ImportsEvidence:
+		return e.edge("imports:")
+	case ItemEvidence:
+		return "item:" + e.Text
+	case RanEvidence:
+		return "ran:" + e.Text
+	case SaidEvidence:
+		return `said:"` + e.Text + `"`
+	default:
+		return spell(e.Ref)
+	}
+}
+
+func (e Evidence) edge(prefix string) string {
+	if e.Negated {
+		prefix = "!" + prefix
+	}
+	return prefix + spell(e.Ref) + "->" + spell(e.To)
+}
+
+func spell(ref codegraph.Ref) string {
+	if ref.Name == "" {
+		return ref.Path
+	}
+	return ref.String()
+}
+
+// IsHistory reports whether the evidence is something that happened, which no
+// change to the code can undo.
+func (e Evidence) IsHistory() bool { return e.Kind == RanEvidence || e.Kind == SaidEvidence }

@@ -1,0 +1,168 @@
+// Package workspace holds memo's vocabulary: items, their evidence and the
+// states in which a reader finds them. Neither it nor the packages below it do
+// any I/O.
+package workspace
+
+import (
+	"slices"
+	"time"
+)
+
+// Item is one piece of knowledge, as the gateway stores it. Whether it is true
+// is not stored: see [Reading].
+type Item struct {
+	ID         string     `json:"id"` // 32 hex digits, made by the writer
+	Type       Type       `json:"type"`
+	Text       string     `json:"text"`
+	Tags       []string   `json:"tags"`
+	Edges      []Edge     `json:"edges"`
+	Visibility Visibility `json:"visibility"`
+	Proof
+
+	ConfirmedBy string   `json:"confirmed_by,omitempty"` // the member who vouched for this text
+	Dispute     *Dispute `json:"dispute,omitempty"`
+	Done        bool     `json:"done,omitempty"`
+
+	Author      string    `json:"author"`
+	AuthorID    string    `json:"author_id"`
+	Agent       string    `json:"agent,omitempty"`
+	Model       string    `json:"model,omitempty"`
+	Session     string    `json:"session,omitempty"`
+	Repo        string    `json:"repo"`
+	Environment string    `json:"environment"`
+	Commit      string    `json:"commit,omitempty"`
+	Time        time.Time `json:"time"`
+	Lineage     *Lineage  `json:"lineage"`
+
+	Revision int     `json:"revision"`         // from 1; every change but a report adds one
+	Report   *Report `json:"report,omitempty"` // nil until a sync has checked these pins
+}
+
+// Proof is an item's evidence and what the gate made of it.
+type Proof struct {
+	Evidence  []string `json:"evidence"`
+	Pins      []Pin    `json:"pins,omitempty"` // one for each piece of evidence, or none
+	Gate      Gate     `json:"gate"`
+	Rejection string   `json:"rejection,omitempty"` // why the gate refused
+}
+
+// Gate is the outcome of checking an item when it was written.
+type Gate string
+
+// The gate's outcomes.
+const (
+	GatePending  Gate = "pending"
+	GateAccepted Gate = "accepted" // its evidence held, or a member confirmed it
+	GateRejected Gate = "rejected"
+)
+
+// Type says what kind of knowledge an item is.
+type Type string
+
+// The item types. Observation and Summary are machine-made.
+const (
+	Fact        Type = "fact"
+	Decision    Type = "decision"
+	Convention  Type = "convention"
+	Gotcha      Type = "gotcha"
+	Fix         Type = "fix"
+	DeadEnd     Type = "dead_end"
+	Task        Type = "task"
+	Preference  Type = "preference"
+	Observation Type = "observation"
+	Summary     Type = "summary"
+)
+
+// Types lists every item type.
+func Types() []Type {
+	return []Type{Fact, Decision, Convention, Gotcha, Fix, DeadEnd, Task, Preference, Observation, Summary}
+}
+
+// OutlivesCode reports whether an item of this type is still worth reading
+// once its evidence has failed.
+func (t Type) OutlivesCode() bool { return t != Fact && t != Fix }
+
+// StartsPrivate reports whether an item of this type is private until shared.
+func (t Type) StartsPrivate() bool { return t == Preference || t == Observation }
+
+// Visibility says who may read an item.
+type Visibility string
+
+// An item is for the whole workspace, or for its author alone.
+const (
+	Shared  Visibility = "workspace"
+	Private Visibility = "private"
+)
+
+// Edge relates an item to the item To.
+type Edge struct {
+	Kind EdgeKind `json:"kind"`
+	To   string   `json:"to"`
+}
+
+// EdgeKind names a relation between items.
+type EdgeKind string
+
+// The relations between items.
+const (
+	Supersedes  EdgeKind = "supersedes"
+	Contradicts EdgeKind = "contradicts"
+	DependsOn   EdgeKind = "depends_on"
+	DerivedFrom EdgeKind = "derived_from"
+)
+
+// EdgeKinds lists every relation.
+func EdgeKinds() []EdgeKind { return []EdgeKind{Supersedes, Contradicts, DependsOn, DerivedFrom} }
+
+// Dispute is a member's objection to an item.
+type Dispute struct {
+	By     string    `json:"by"`
+	ByID   string    `json:"by_id"`
+	Reason string    `json:"reason"`
+	Time   time.Time `json:"time"`
+}
+
+// Lineage says where an item that a bundle carried here came from.
+type Lineage struct {
+	Bundle   string   `json:"bundle"`
+	Repo     string   `json:"repo"`
+	Author   string   `json:"author"`
+	Item     string   `json:"item"`               // its id in the source workspace
+	Evidence []string `json:"evidence,omitempty"` // what held there and not here
+}
+
+// Report is how an item's evidence fares on its own repo's default branch.
+type Report struct {
+	Holds  bool   `json:"holds"`
+	Commit string `json:"commit"`            // where this verdict was first reached
+	Reason string `json:"reason,omitempty"`  // what fails
+	HeldAt string `json:"held_at,omitempty"` // the first commit reported to hold, if any
+}
+
+// Cites returns the ids that the item's evidence names.
+func (it *Item) Cites() []string {
+	var ids []string
+	for _, spelling := range it.Evidence {
+		if e, err := ParseEvidence(spelling); err == nil && e.Kind == ItemEvidence {
+			ids = append(ids, e.Text)
+		}
+	}
+	return ids
+}
+
+// Paths returns the files that the item's evidence names, each once.
+func (it *Item) Paths() []string {
+	var paths []string
+	for _, spelling := range it.Evidence {
+		e, err := ParseEvidence(spelling)
+		if err != nil {
+			continue
+		}
+		for _, path := range []string{e.Ref.Path, e.To.Path} {
+			if path != "" && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}

@@ -1,0 +1,46 @@
+package workspace
+
+// State is what an item is worth to one reader, worked out from that reader's
+// checkout.
+type State string
+
+// The states.
+const (
+	Verified   State = "verified"   // its evidence holds here, or a member confirmed it
+	Stale      State = "stale"      // its evidence fails here, and once held here
+	Elsewhere  State = "elsewhere"  // its evidence fails here, and never held here
+	Unchecked  State = "unchecked"  // its files cannot be read here
+	Pending    State = "pending"    // nothing to check yet
+	Rejected   State = "rejected"   // its evidence was false when written
+	Disputed   State = "disputed"   // a member contests it
+	Superseded State = "superseded" // an item that is verified here replaced it
+	Done       State = "done"       // finished, or put away
+)
+
+// States lists every state.
+func States() []State {
+	return []State{Verified, Stale, Elsewhere, Unchecked, Pending, Rejected, Disputed, Superseded, Done}
+}
+
+// Reading is an item as one reader finds it.
+type Reading struct {
+	Item
+	State State `json:"state"`
+	// Reason is one line: the basis of a verified item, or what keeps an item
+	// from being one.
+	Reason string `json:"reason"`
+	// Where is the evidence as it is spelled in this checkout, once renamed
+	// symbols and moved lines have been followed. It is nil if nothing moved.
+	Where []string `json:"where,omitempty"`
+	// Remote is set when the state comes from the item's own repo rather than
+	// from the reader's files. Reason then carries the label.
+	Remote bool `json:"remote,omitempty"`
+}
+
+// Located returns the evidence as it is spelled in the reader's checkout.
+func (r *Reading) Located() []string {
+	if r.Where != nil {
+		return r.Where
+	}
+	return r.Evidence
+}
