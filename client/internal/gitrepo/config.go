@@ -80,16 +80,15 @@ func decodeConfig(name string, into *config.Config) error {
 // Origin returns the URL that git would fetch origin from, or "" if there is no
 // such remote. The URL may hold a credential.
 func (r *Repo) Origin(ctx context.Context) (string, error) {
-	// --get-url talks to no remote, and echoes a name that it does not know.
-	out, err := r.git(ctx, "ls-remote", "--get-url", "origin")
-	if code := exitCode(err); code > 0 {
+	out, err := r.git(ctx, "remote", "get-url", "origin")
+	switch {
+	case stderrHas(err, "No such remote"), out == "origin\n": // a remote without a URL echoes its name
+		return "", nil
+	case exitCode(err) > 0 && !stderrHas(err, "safe.directory"):
 		// git's own words may quote the URL.
-		return "", fmt.Errorf("git cannot read the origin remote (exit status %d); run git remote -v in %s to see why", code, r.Root)
+		return "", fmt.Errorf("git cannot read the origin remote; run git remote -v in %s to see why", r.Root)
 	}
-	if url := trimLine(out); url != "origin" {
-		return url, err
-	}
-	return "", nil
+	return trimLine(out), err
 }
 
 // UserName returns git's user.name, or "" if it cannot be had.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,6 +37,12 @@ type indexEntry struct {
 	assumeUnchanged bool
 }
 
+// isFolder is true of the entry by which a sparse index stands in for all the
+// files of a folder. Its path ends in a slash.
+func (e indexEntry) isFolder() bool {
+	return e.mode == modeFolder
+}
+
 // Tracked says which of the paths are in the index, neither in conflict nor
 // marked skip-worktree. It starts no process, and returns false if it would
 // need one.
@@ -45,7 +52,7 @@ func (r *Repo) Tracked(paths ...string) (map[string]bool, bool) {
 		wanted[path] = true
 	}
 	tracked := make(map[string]bool, len(paths))
-	_, ok := r.scanIndex(func(e indexEntry) {
+	ok := r.scanIndex(func(e indexEntry) {
 		if !e.conflicted && !e.skipWorktree && wanted[string(e.path)] {
 			tracked[string(e.path)] = true
 		}
@@ -56,8 +63,8 @@ func (r *Repo) Tracked(paths ...string) (map[string]bool, bool) {
 	return tracked, true
 }
 
-// selectIndex returns the entries that keep accepts, from the whole index
-// however it is stored.
+// selectIndex returns the entries that keep accepts, however the index is
+// stored. To be shown the files of a sparse folder, keep accepts the folder.
 func (r *Repo) selectIndex(ctx context.Context, keep func(indexEntry) bool) ([]indexEntry, error) {
 	var kept []indexEntry
 	visit := func(e indexEntry) {
@@ -66,7 +73,7 @@ func (r *Repo) selectIndex(ctx context.Context, keep func(indexEntry) bool) ([]i
 			kept = append(kept, e)
 		}
 	}
-	if sparse, ok := r.scanIndex(visit); ok && !sparse {
+	if r.scanIndex(visit) && !slices.ContainsFunc(kept, indexEntry.isFolder) {
 		return kept, nil
 	}
 	kept = nil
@@ -94,21 +101,21 @@ func (r *Repo) askIndex(ctx context.Context, visit func(indexEntry)) error {
 	return err
 }
 
-// scanIndex visits the entries of the index file. If ok is false the visits mean
-// nothing. A sparse index has one entry for each folder that is left out.
-func (r *Repo) scanIndex(visit func(indexEntry)) (sparse, ok bool) {
+// scanIndex visits the entries of the index file. If it returns false the visits
+// mean nothing.
+func (r *Repo) scanIndex(visit func(indexEntry)) bool {
 	data, err := os.ReadFile(filepath.Join(r.GitDir, "index"))
 	if err != nil {
-		return false, errors.Is(err, fs.ErrNotExist)
+		return errors.Is(err, fs.ErrNotExist)
 	}
 	return parseIndex(data, r.format.hashSize(), visit)
 }
 
-// parseIndex stands in for go-git's decoder, which costs about as much as git
-// status and fails on SHA-256, a sparse index and index.skipHash.
-func parseIndex(data []byte, hashSize int, visit func(indexEntry)) (sparse, ok bool) {
+// parseIndex stands in for go-git's decoder, which is ten times slower and
+// fails on SHA-256, a sparse index and index.skipHash.
+func parseIndex(data []byte, hashSize int, visit func(indexEntry)) bool {
 	if len(data) < indexHeaderSize+hashSize || string(data[:4]) != "DIRC" {
-		return false, false
+		return false
 	}
 	parser := indexParser{
 		rest:     data[indexHeaderSize : len(data)-hashSize],
@@ -116,12 +123,12 @@ func parseIndex(data []byte, hashSize int, visit func(indexEntry)) (sparse, ok b
 		hashSize: hashSize,
 	}
 	if parser.version < 2 || parser.version > 4 {
-		return false, false
+		return false
 	}
 	for range binary.BigEndian.Uint32(data[8:]) {
 		entry, ok := parser.entry()
 		if !ok {
-			return false, false
+			return false
 		}
 		visit(entry)
 	}
@@ -179,16 +186,16 @@ func (p *indexParser) editedPath(data []byte) (path []byte, ok bool) {
 }
 
 // extensions fails on one that changes what the entries mean, such as the link
-// of a split index. Those that may be skipped start with a capital.
-func (p *indexParser) extensions() (sparse, ok bool) {
+// of a split index. Those that may be skipped start with a capital, but for the
+// mark of a sparse index.
+func (p *indexParser) extensions() bool {
 	for len(p.rest) >= 8 {
 		name, size := string(p.rest[:4]), uint64(binary.BigEndian.Uint32(p.rest[4:]))
 		known := name == "sdir" || 'A' <= name[0] && name[0] <= 'Z'
 		if !known || size > uint64(len(p.rest)-8) {
-			return false, false
+			return false
 		}
-		sparse = sparse || name == "sdir"
 		p.rest = p.rest[8+size:]
 	}
-	return sparse, len(p.rest) == 0
+	return len(p.rest) == 0
 }

@@ -115,7 +115,8 @@ func (r *Repo) revParse(ctx context.Context, rev string) (string, error) {
 		return "", nil
 	}
 	out, err := r.git(ctx, "rev-parse", "--verify", "--quiet", rev)
-	if err != nil && exitCode(err) != 1 {
+	// git dies of an upstream or a reflog entry that is not there.
+	if absent := exitCode(err) == 1 || exitCode(err) > 1 && strings.Contains(rev, "@{"); err != nil && !absent {
 		return "", err
 	}
 	if id := trimLine(out); r.isID(id) {

@@ -54,20 +54,30 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 func (r *Repo) hiddenChanges(ctx context.Context) ([]string, error) {
 	present := r.presence()
 	entries, err := r.selectIndex(ctx, func(e indexEntry) bool {
-		if e.skipWorktree {
-			return e.mode&modeType == modeFile && present(string(e.path))
+		if e.mode&modeType != modeFile && !e.isFolder() {
+			return false
 		}
-		return e.mode&modeType == modeFile && e.assumeUnchanged
+		if e.skipWorktree {
+			return present(string(e.path))
+		}
+		return e.assumeUnchanged
 	})
 	var changed []string
 	for _, e := range entries {
-		name, blob := string(e.path), hex.EncodeToString(e.hash)
-		content, err := r.ReadFile(name, maxHashedSize)
-		if err != nil || r.HashBlob(content) != blob && r.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) != blob {
+		if name := string(e.path); !r.holdsBlob(name, hex.EncodeToString(e.hash)) {
 			changed = append(changed, name)
 		}
 	}
 	return changed, err
+}
+
+// holdsBlob compares a file with a blob that may have been checked out with CRLF.
+func (r *Repo) holdsBlob(name, blob string) bool {
+	content, err := r.ReadFile(name, maxHashedSize)
+	if err != nil {
+		return false
+	}
+	return r.HashBlob(content) == blob || r.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == blob
 }
 
 // Unavailable returns the tracked paths whose content the work tree does not
@@ -75,7 +85,7 @@ func (r *Repo) hiddenChanges(ctx context.Context) ([]string, error) {
 func (r *Repo) Unavailable(ctx context.Context) (map[string]string, error) {
 	present := r.presence()
 	entries, err := r.selectIndex(ctx, func(e indexEntry) bool {
-		return e.conflicted || e.skipWorktree && !present(string(e.path))
+		return e.isFolder() || e.conflicted || e.skipWorktree && !present(string(e.path))
 	})
 	if err != nil {
 		return nil, err
@@ -111,14 +121,20 @@ func (r *Repo) presence() func(name string) bool {
 // tracked file is never ignored, nor is a path that leads out of the work tree.
 func (r *Repo) Ignored(ctx context.Context, paths ...string) (map[string]bool, error) {
 	untracked := make(map[string][]string, len(paths)) // the spellings of each
+	parents := map[string]bool{}
 	for _, spelling := range paths {
 		if name, err := cleanPath(spelling); err == nil {
 			untracked[name] = append(untracked[name], spelling)
+			for dir := range folders(name) {
+				parents[dir+"/"] = true
+			}
 		}
 	}
 	// check-ignore would match a name such as [id].ts against the index as a
 	// pattern, so it is told to leave the index to us.
-	tracked, err := r.selectIndex(ctx, func(e indexEntry) bool { return untracked[string(e.path)] != nil })
+	tracked, err := r.selectIndex(ctx, func(e indexEntry) bool {
+		return untracked[string(e.path)] != nil || e.isFolder() && parents[string(e.path)]
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,112 @@
+package gitrepo_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/internal/gittest"
+)
+
+func TestResolveTakesRevisionsAndNeverOptions(t *testing.T) {
+	g := gittest.New(t)
+	g.Write("a.ts", "a")
+	first := g.Commit("first")
+	g.Git("tag", "-am", "release", "v1")
+	second := g.Commit("second")
+	r := open(t, g.Dir)
+	for rev, want := range map[string]string{"main": second, "HEAD~1": first, "v1": first, ":/first": first, strings.ToUpper(first): first} {
+		equal(t, rev, must(r.Resolve(t.Context(), rev)), want)
+	}
+	for _, rev := range []string{
+		"", "nope", "--all", "--git-dir", "-h", "^HEAD", "v1..main", "HEAD~9", "HEAD:a.ts", "a.ts",
+		"@{u}", "HEAD@{99}", "HEAD\nHEAD", "HEAD\x00", strings.Repeat("a", 40),
+	} {
+		wantError(t, errOf(r.Resolve(t.Context(), rev)), gitrepo.ErrMissing)
+		wantError(t, errOf(r.Diff(t.Context(), rev, second)), gitrepo.ErrMissing)
+	}
+}
+
+func TestAncestryIsUnknownOnlyInAShallowClone(t *testing.T) {
+	g := gittest.New(t)
+	root, base := g.Commit("root"), g.Commit("base")
+	g.Git("switch", "-qc", "side")
+	side := g.Commit("side")
+	g.Git("switch", "-q", "main")
+	middle, tip := g.Commit("middle"), g.Commit("tip")
+	shallowClone := g.Clone("--depth=2", "--no-single-branch")
+	ctx, full, shallow := t.Context(), open(t, g.Dir), open(t, g.Clone("--depth=2").Dir)
+
+	const yes, no, unknown = gitrepo.Ancestor, gitrepo.NotAncestor, gitrepo.UnknownAncestry
+	for _, c := range []struct {
+		name, ancestor string
+		full, shallow  gitrepo.Ancestry
+	}{
+		{"itself", tip, yes, yes},
+		{"parent", middle, yes, yes},
+		{"beyond the depth", root, yes, unknown},
+		{"other branch", side, no, unknown},
+		{"absent", strings.Repeat("a", 40), no, unknown},
+	} {
+		equal(t, c.name, full.IsAncestor(ctx, c.ancestor, tip), c.full)
+		equal(t, c.name+", shallow", shallow.IsAncestor(ctx, c.ancestor, tip), c.shallow)
+	}
+	equal(t, "descendant", full.IsAncestor(ctx, tip, middle), no)
+	equal(t, "MergeBase", must(full.MergeBase(ctx, side, tip)), base)
+
+	cut := open(t, shallowClone.Dir)
+	equal(t, "present but cut off", cut.IsAncestor(ctx, base, tip), unknown)
+	wantError(t, errOf(cut.MergeBase(ctx, side, tip)), gitrepo.ErrMissing)
+	wantMessage(t, errOf(cut.MergeBase(ctx, side, tip)), "--unshallow")
+	shallowClone.Git("fetch", "-q", "--unshallow")
+	equal(t, "once deepened", cut.IsAncestor(ctx, base, tip), yes)
+}
+
+func TestDiffListsBothSidesOfARename(t *testing.T) {
+	g := fresh(t)
+	from := g.Git("rev-parse", "HEAD")
+	g.Git("mv", "src/日本é.ts", "docs/moved.ts")
+	g.Write("src/line\nbreak.ts", "edited")
+	to, r := g.Commit("move"), open(t, g.Dir)
+	equal(t, "Diff", must(r.Diff(t.Context(), from, to)), []string{"docs/moved.ts", "src/line\nbreak.ts", "src/日本é.ts"})
+	equal(t, "Diff with itself", must(r.Diff(t.Context(), to, to)), nil)
+}
+
+func TestFileHistoryListsTheCommitsThatChangedAFile(t *testing.T) {
+	globalConfig(t, "[log]\nfollow = true\n[i18n]\nlogOutputEncoding = latin1\n[color]\nui = always\n")
+	g := gittest.New(t)
+	ctx, r := t.Context(), open(t, g.Dir)
+	var want []gitrepo.Revision
+	for _, content := range []string{"one", "two", "", "three"} {
+		revision := gitrepo.Revision{Subject: "commit é " + content + "."}
+		if content == "" {
+			g.Remove("[id].ts")
+		} else {
+			g.Write("[id].ts", content)
+			revision.Blob = r.HashBlob([]byte(content))
+		}
+		revision.Commit = g.Commit(revision.Subject + "\n\nbody")
+		revision.Time = must(r.CommitTime(ctx, revision.Commit))
+		want = append([]gitrepo.Revision{revision}, want...)
+		g.Write("i.ts", content)
+		g.Commit("another file")
+	}
+	equal(t, "all", must(r.FileHistory(ctx, "HEAD", "[id].ts", "", 0)), want)
+	equal(t, "limited", must(r.FileHistory(ctx, "HEAD", "[id].ts", "", 1)), want[:1])
+	equal(t, "between", must(r.FileHistory(ctx, want[1].Commit, "[id].ts", want[3].Commit, 9)), want[1:3])
+	equal(t, "never there", must(r.FileHistory(ctx, "HEAD", "nothing", "", 0)), nil)
+	wantError(t, errOf(r.FileHistory(ctx, "HEAD", "[id].ts", strings.Repeat("a", 40), 0)), gitrepo.ErrMissing)
+	wantError(t, errOf(r.FileHistory(ctx, "HEAD", "../x", "", 0)), gitrepo.ErrRefused)
+}
+
+func TestPatchIgnoresTheUsersDiffSettings(t *testing.T) {
+	globalConfig(t, "[color]\nui = always\n[diff]\nexternal = false\nnoprefix = true\n[diff \"up\"]\ntextconv = false\n")
+	g := fresh(t)
+	g.Write(".gitattributes", "*.ts diff=up\n")
+	g.Write("src/日本é.ts", "edited\n")
+	g.Write("src/cart.ts", "src/cart.ts\n")
+	r := open(t, g.Dir)
+	_, patch, _ := strings.Cut(must(r.Patch(t.Context(), "HEAD", "src/日本é.ts")), "\n--- ")
+	equal(t, "Patch", patch, "a/src/日本é.ts\n+++ b/src/日本é.ts\n@@ -1 +1 @@\n-src/日本é.ts\n+edited\n")
+	equal(t, "Patch of a file only touched", must(r.Patch(t.Context(), "HEAD", "src/cart.ts")), "")
+}
