@@ -1,0 +1,157 @@
+package wire
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// checkTimeout bounds each command that Check runs.
+const checkTimeout = 10 * time.Second
+
+// A Finding is the result of one check.
+type Finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail,omitempty"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+const runInit = "run `memo init`"
+
+// Check reports whether each wired file is whole, and runs each of memo's
+// commands in them as written, with MEMO_DOCTOR=1. It runs only memo from PATH,
+// this program, or the binary that Install was given.
+func Check(ctx context.Context, c Clone) []Finding {
+	s, err := open(c)
+	if err != nil {
+		return []Finding{{Name: "wiring", Detail: err.Error(), Fix: "correct that, then " + runInit}}
+	}
+	s.hint = ReadHint(s.Root)
+	if s.record.Binary != "" {
+		s.binary = s.record.Binary
+	}
+	files := s.files(s.wired())
+	if s.hasGitHooks() || slices.ContainsFunc(s.gitHooks(), func(f file) bool { return s.record.Files[s.display(f.path)] != nil }) {
+		files = append(files, s.gitHooks()...)
+	}
+	var findings []Finding
+	ran := map[command]Finding{}
+	for _, f := range files {
+		if f.unused {
+			continue
+		}
+		_, content, fresh, err := s.visit(f.path)
+		if !fresh {
+			continue
+		}
+		commands := f.part.commands(content)
+		if whole := s.checkFile(f, content, err); !whole.OK || len(commands) == 0 {
+			findings = append(findings, whole)
+		}
+		for _, c := range commands {
+			finding, done := ran[c]
+			if !done {
+				finding = s.checkCommand(ctx, c)
+				ran[c] = finding
+			}
+			finding.Name = s.display(f.path) + ": memo " + printable(c.args)
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// checkFile asks whether installing again would change the file.
+func (s *site) checkFile(f file, content []byte, err error) Finding {
+	finding := Finding{Name: s.display(f.path), Fix: runInit}
+	if _, isHook := f.part.(syncHook); isHook {
+		finding.Fix = "run `memo init --git-hooks`"
+	}
+	binary := program
+	if commands := f.part.commands(content); len(commands) > 0 {
+		binary = commands[0].program
+	}
+	var want []byte
+	if err == nil {
+		want, err = f.part.add(content, binary)
+	}
+	switch {
+	case err != nil:
+		finding.Detail, finding.Fix = err.Error(), remedy(err)+", then "+finding.Fix
+	case same(want, content):
+		finding.OK, finding.Detail, finding.Fix = true, "has memo's "+f.part.what(), ""
+	case f.part.present(content):
+		finding.Detail = "has an outdated or partial copy of memo's " + f.part.what()
+	default:
+		finding.Detail = "lacks memo's " + f.part.what()
+	}
+	return finding
+}
+
+func (s *site) checkCommand(ctx context.Context, c command) Finding {
+	binary := c.program
+	self, _ := os.Executable()
+	switch {
+	case binary == program:
+		if binary = s.lookPath(program); binary == "" {
+			return Finding{Detail: "memo is not on PATH", Fix: s.pathAdvice()}
+		}
+	case binary != s.record.Binary && binary != portable(self):
+		return Finding{
+			Detail: fmt.Sprintf("not run: it calls %q, which memo did not write there", binary),
+			Fix:    "unless you trust that program, remove the entry and " + runInit,
+		}
+	}
+	if c.line == "" && c.args != serverArgs {
+		return Finding{Detail: "not run: memo did not write these arguments", Fix: "unless you added them, remove the entry and " + runInit}
+	}
+	detail, err := s.run(ctx, c, binary)
+	if err != nil {
+		return Finding{Detail: err.Error(), Fix: fmt.Sprintf("make sure that %s is a current memo, or %s with one", binary, runInit)}
+	}
+	return Finding{OK: true, Detail: detail}
+}
+
+func (s *site) run(ctx context.Context, c command, binary string) (detail string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	cmd := shellCommand(ctx, c.line)
+	if c.line == "" {
+		cmd = exec.CommandContext(ctx, binary, serverArgs)
+		cmd.WaitDelay = time.Second
+	}
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr = s.Root, &stderr
+	cmd.Env = append(s.environ(forwarded()...), "MEMO_DOCTOR=1")
+	if c.line == "" {
+		detail, err = listTools(ctx, cmd)
+	} else {
+		cmd.Stdin = strings.NewReader("{}\n")
+		detail, err = "runs", cmd.Run()
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errors.New("it did not answer in time")
+	}
+	if said, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n"); err != nil && said != "" {
+		err = fmt.Errorf("%w: %s", err, printable(said))
+	}
+	return detail, err
+}
+
+// printable keeps text from a file or a program from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+}

@@ -1,0 +1,140 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+)
+
+// A part is memo's share of one kind of file. Nil content stands for no file.
+type part interface {
+	// what names the part for the user.
+	what() string
+	// add puts the part in, or refreshes it. Calls of memo use binary.
+	add(content []byte, binary string) ([]byte, error)
+	// remove takes the part out. The file as it once was, where known, settles
+	// which empty structures are the user's.
+	remove(content, original []byte) ([]byte, error)
+	// present reports whether the part is there as memo writes it.
+	present(content []byte) bool
+	// commands lists the part's calls of memo.
+	commands(content []byte) []command
+}
+
+// A file is a place for a part.
+type file struct {
+	path   string // relative to the root, with slashes; absolute for git's own files
+	part   part
+	local  bool // for this user alone: git must ignore it
+	unused bool // not to be written here, though an earlier install may have
+}
+
+// A fixError is an error that knows its remedy.
+type fixError struct{ reason, fix string }
+
+func (e fixError) Error() string { return e.reason }
+
+func remedy(err error) string {
+	if known, ok := errors.AsType[fixError](err); ok {
+		return known.fix
+	}
+	return "correct it"
+}
+
+func (s *site) problem(path string, err error, rerun string) {
+	s.plan.Problems = append(s.plan.Problems, Problem{
+		Path: s.display(path), Reason: err.Error(), Fix: fmt.Sprintf("%s, then run `memo %s` again", remedy(err), rerun),
+	})
+}
+
+func (s *site) stepf(format string, args ...any) {
+	s.plan.Steps = append(s.plan.Steps, fmt.Sprintf(format, args...))
+}
+
+// visit reads a file, unless this plan has already dealt with it.
+func (s *site) visit(path string) (real string, content []byte, fresh bool, err error) {
+	real, err = s.locate(path)
+	if err != nil {
+		real = s.abs(path)
+	}
+	if s.seen[real] {
+		return real, nil, false, nil
+	}
+	s.seen[real] = true
+	if err == nil {
+		content, err = readText(real)
+	}
+	return real, content, true, err
+}
+
+func (s *site) install(f file) {
+	real, before, fresh, err := s.visit(f.path)
+	if !fresh {
+		return
+	}
+	binary, ignore := program, ""
+	if err == nil && f.local {
+		binary, ignore = s.privacy(f.path, real)
+	}
+	var after []byte
+	if err == nil {
+		after, err = f.part.add(before, binary)
+	}
+	if err == nil && ignore != "" && !s.exclude(ignore) {
+		after, err = f.part.add(before, program)
+	}
+	if err != nil {
+		s.problem(f.path, err, "init")
+		return
+	}
+	s.remember(f.part, real, before, after)
+	s.write(f, real, before, after, 0o644)
+}
+
+func (s *site) uninstall(f file) {
+	real, before, fresh, err := s.visit(f.path)
+	known := s.record.Files[s.display(real)]
+	if !fresh || known == nil && !bytes.Contains(before, []byte(program)) {
+		return
+	}
+	var after []byte
+	if err == nil {
+		after, err = s.restored(f.part, real, before)
+	}
+	if err != nil {
+		s.problem(f.path, err, "uninit")
+		return
+	}
+	if f.part.present(after) {
+		s.kept = append(s.kept, s.display(f.path))
+	}
+	if change := s.write(f, real, before, after, 0); change != nil {
+		change.Action = "remove memo's " + f.part.what()
+		if after == nil {
+			change.Action = "delete"
+			change.emptied = s.madeFolders(real)
+		}
+	}
+}
+
+// write plans to replace a file's content, and returns nil if it is the same.
+func (s *site) write(f file, real string, before, after []byte, perm fs.FileMode) *Change {
+	if same(before, after) {
+		return nil
+	}
+	verb := "add"
+	if before == nil {
+		verb = "create with"
+	} else if f.part.present(before) {
+		verb = "refresh"
+	}
+	s.plan.Changes = append(s.plan.Changes, Change{
+		Path: s.display(f.path), Action: verb + " memo's " + f.part.what(),
+		real: real, before: before, after: after, perm: perm,
+	})
+	return &s.plan.Changes[len(s.plan.Changes)-1]
+}
+
+// same tells a missing file from an empty one.
+func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

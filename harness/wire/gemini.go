@@ -1,0 +1,25 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/memo/memo/harness/wire/internal/jsonedit"
+)
+
+const geminiMemory = "GEMINI.md"
+
+func gemini() harness {
+	const settings = ".gemini/settings.json"
+	return harness{
+		name: "gemini", title: "Gemini CLI",
+		programs: []string{"gemini"}, folder: ".gemini",
+		files: func(s *site) []file {
+			doc, key := jsonedit.Parse(s.peek(settings)), jsonedit.Path{"context", "fileName"}
+			memory, agents := s.instructions(geminiMemory, ""), s.agents()
+			memory.unused = doc.Text(key) == agentsFile || slices.Contains(doc.Texts(key), agentsFile)
+			agents.unused = !memory.unused
+			return []file{{path: settings, part: server{"mcpServers", stdioEntry}}, memory, agents}
+		},
+		steps: func(*site) []string { return []string{"Gemini CLI: trust this folder when it asks."} },
+	}
+}

@@ -1,0 +1,127 @@
+package wire
+
+import (
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/memo/memo/harness/wire/internal/block"
+)
+
+// environ returns the named variables that are set, and HOME.
+func (c Clone) environ(names ...string) []string {
+	env := []string{"HOME=" + c.Home}
+	for _, name := range append(names, "PATH", "SYSTEMROOT", "USERPROFILE", "TMPDIR", "LANG") {
+		if value := c.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+func (s *site) git(args ...string) ([]byte, error) {
+	cmd := exec.Command("git", args...)
+	cmd.Dir = s.Root
+	cmd.Env = s.environ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+	return cmd.Output()
+}
+
+func (s *site) tracked(real string) bool {
+	rel, inside := within(s.Root, real)
+	if !inside {
+		return false
+	}
+	out, _ := s.git("--literal-pathspecs", "ls-files", "--", rel)
+	return len(out) > 0
+}
+
+// committed returns a file's content at HEAD, or nil.
+func (s *site) committed(real string) []byte {
+	if rel, inside := within(s.Root, real); inside {
+		if out, err := s.git("cat-file", "blob", "HEAD:"+rel); err == nil {
+			return append([]byte{}, out...)
+		}
+	}
+	return nil
+}
+
+func (s *site) ignored(rel string) bool {
+	_, err := s.git("check-ignore", "--quiet", "--", rel)
+	return err == nil
+}
+
+// excludable reports whether a line in info/exclude would make git ignore rel.
+// It would not if the file is tracked, or a "!" pattern asks for it.
+func (s *site) excludable(rel string) bool {
+	if s.ignored(rel) {
+		return true
+	}
+	_, err := s.git("check-ignore", "--verbose", "--", rel)
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	return ran && exit.ExitCode() == 1 && !s.tracked(s.abs(rel))
+}
+
+// privacy returns how a local file may call memo, given that git is told to
+// ignore the returned path.
+func (s *site) privacy(path, real string) (binary, ignore string) {
+	rel, inside := within(s.Root, real)
+	switch {
+	case !inside:
+		return s.binary, ""
+	case filepath.Base(real) == filepath.Base(path) && s.excludable(rel):
+		return s.binary, rel
+	case s.ignored(rel):
+		return s.binary, ""
+	}
+	return program, ""
+}
+
+// exclude plans to add rel to info/exclude, and reports whether it can.
+func (s *site) exclude(rel string) bool {
+	problems := len(s.plan.Problems)
+	s.install(s.excludeFile(rel))
+	return len(s.plan.Problems) == problems
+}
+
+func (s *site) excludeFile(rel string) file {
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
+	return file{
+		path: filepath.Join(s.CommonDir, "info", "exclude"),
+		part: marked{block.Hash(program), "rule to ignore local settings", "/" + escape.Replace(rel) + "\n"},
+	}
+}
+
+// othersNeedExclude reports whether another work tree is still wired: they all
+// share one info/exclude.
+func (s *site) othersNeedExclude() bool {
+	out, _ := s.git("worktree", "list", "--porcelain")
+	for line := range strings.Lines(string(out)) {
+		dir, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree ")
+		if real, _ := filepath.EvalSymlinks(dir); ok && real != s.Root &&
+			(claudeSettings{}).present(s.peek(filepath.Join(dir, claudeLocal))) {
+			return true
+		}
+	}
+	return false
+}
+
+// marked is a part that is fixed lines between markers.
+type marked struct {
+	markers    block.Markers
+	name, body string
+}
+
+func (m marked) what() string              { return m.name }
+func (m marked) commands([]byte) []command { return nil }
+
+func (m marked) add(content []byte, _ string) ([]byte, error) {
+	return m.markers.Put(content, m.body)
+}
+
+func (m marked) remove(content, _ []byte) ([]byte, error) { return m.markers.Remove(content) }
+
+func (m marked) present(content []byte) bool {
+	_, ok := m.markers.Body(content)
+	return ok
+}

@@ -1,0 +1,227 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/harness/wire/internal/block"
+	"github.com/memo/memo/harness/wire/internal/shell"
+)
+
+const (
+	syncArgs = "sync --quiet"
+	// Git's variables describe the command that ran the hook, which the sync outlives.
+	syncOpen, syncClose = "(unset GIT_INDEX_FILE; ", " &) </dev/null >/dev/null 2>&1"
+	// newHook starts a hook that memo makes.
+	newHook = "#!/bin/sh\n# Made by memo.\n"
+	// aside starts the name of a hook that was moved for a wrapper, and names
+	// the folder in which a link gives it its old name.
+	aside = "before-memo"
+)
+
+func gitHookNames() []string { return []string{"post-commit", "post-merge", "post-checkout"} }
+
+// syncHook is the background sync in a shell script. It goes first, because the
+// script may exit at any line.
+type syncHook struct {
+	marked
+	guard string // a condition, ending in &&
+}
+
+func (h syncHook) add(content []byte, binary string) ([]byte, error) {
+	if content == nil {
+		content = []byte(newHook)
+	}
+	return h.markers.PutSecond(content, h.guard+syncOpen+commandLine(binary, syncArgs)+syncClose+" || true\n")
+}
+
+func (h syncHook) remove(content, _ []byte) ([]byte, error) {
+	rest, err := h.markers.Remove(content)
+	if string(rest) == newHook {
+		return nil, nil
+	}
+	return rest, err
+}
+
+func (h syncHook) commands(content []byte) []command {
+	body, _ := h.markers.Body(content)
+	_, line, _ := strings.Cut(body, syncOpen)
+	line, _, _ = strings.Cut(line, syncClose)
+	if c, ok := parseCommand(line); ok && c.args == syncArgs {
+		return []command{c}
+	}
+	return nil
+}
+
+// gitHooks lists the hooks, in the real folder. In a folder that other clones
+// may share, each clone has a block of its own that runs for it alone.
+func (s *site) gitHooks() []file {
+	dir, err := resolve(s.abs(s.HooksDir), 0)
+	if err != nil {
+		dir = s.abs(s.HooksDir)
+	}
+	hook := syncHook{marked: marked{markers: block.Hash(program), name: "background sync"}}
+	_, inTree := within(s.Root, dir)
+	if _, inGit := within(s.CommonDir, dir); !inTree && !inGit {
+		hook.markers = block.Hash(program + "-" + digest([]byte(s.CommonDir))[:8])
+		hook.guard = `[ "$(git rev-parse --git-common-dir)" -ef ` + shell.Quote(filepath.ToSlash(s.CommonDir)) + " ] && "
+	}
+	var files []file
+	for _, name := range gitHookNames() {
+		files = append(files, file{path: filepath.Join(dir, name), part: hook})
+	}
+	return files
+}
+
+// hasGitHooks leaves committed hooks out: those are for the team to refresh.
+func (s *site) hasGitHooks() bool {
+	return slices.ContainsFunc(s.gitHooks(), func(f file) bool { return f.part.present(s.peek(f.path)) && !s.tracked(f.path) })
+}
+
+func (s *site) installGitHooks() {
+	if err := s.checkHooksDir(); err != nil {
+		s.problem(s.HooksDir, err, "init --git-hooks")
+		return
+	}
+	for _, f := range s.gitHooks() {
+		if err := s.installGitHook(f); err != nil {
+			s.problem(f.path, err, "init --git-hooks")
+		}
+	}
+}
+
+func (s *site) checkHooksDir() error {
+	if info, err := os.Stat(s.abs(s.HooksDir)); err == nil && !info.IsDir() {
+		return fixError{"git's hooks are turned off: this is not a folder", "unset core.hooksPath"}
+	}
+	if rel, inTree := within(s.Root, s.abs(s.HooksDir)); inTree && !s.inGitDir(s.abs(rel)) {
+		_, err := s.locate(rel)
+		return err
+	}
+	return nil
+}
+
+func (s *site) installGitHook(f file) error {
+	binary := s.binary
+	if rel, inTree := within(s.Root, f.path); inTree && !s.inGitDir(f.path) && !s.ignored(rel) {
+		binary = program
+	}
+	before, err := readFile(f.path)
+	info, missing := os.Lstat(f.path)
+	if missing == nil && (!info.Mode().IsRegular() || !executable(info.Mode()) || !isShellScript(before)) {
+		return s.wrapGitHook(f, binary)
+	}
+	if err != nil {
+		return err
+	}
+	after, err := f.part.add(before, binary)
+	if err == nil {
+		s.remember(f.part, f.path, before, after)
+		s.write(f, f.path, before, after, 0o755)
+	}
+	return err
+}
+
+func isShellScript(content []byte) bool {
+	first, _, whole := bytes.Cut(content, []byte("\n"))
+	line, ok := strings.CutPrefix(string(first), "#!")
+	return ok && whole && !strings.Contains(line, "\r") && bytes.IndexByte(content, 0) < 0 &&
+		slices.ContainsFunc(strings.Fields(line), func(word string) bool {
+			return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, path.Base(word))
+		})
+}
+
+// wrapper returns a script that runs the hook at target, relative to itself.
+func wrapper(target string) string {
+	return newHook + `hook="$(dirname "$0")/` + target + "\"\n" + `if [ -x "$hook" ]; then exec "$hook" "$@"; fi` + "\n"
+}
+
+// asides returns where a wrapped hook is kept, and the link that has its old
+// name, both relative to the hooks folder.
+func asides(hook string) (moved, link string) {
+	return aside + "-" + filepath.Base(hook), aside + "/" + filepath.Base(hook)
+}
+
+// wrapGitHook moves a hook that memo cannot edit aside, and calls it from a new one.
+func (s *site) wrapGitHook(f file, binary string) error {
+	dir := filepath.Dir(f.path)
+	moved, link := asides(f.path)
+	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+		return fixError{"it is not a regular file", "move it away"}
+	}
+	if f.part.present(s.peek(f.path)) {
+		return fixError{"it has memo's block but is not an executable shell script", "make it one"}
+	}
+	if s.exists(filepath.Join(dir, moved)) || s.exists(filepath.Join(dir, link)) {
+		return fixError{fmt.Sprintf("an earlier hook is still kept as %s", moved), "merge or delete that and " + link}
+	}
+	s.move(f.path, filepath.Join(dir, moved), "keep the existing "+filepath.Base(f.path)+" hook here")
+	target := moved
+	if content, err := readFile(f.path); (err != nil || readsOwnName(content)) && s.canLink(filepath.Join(dir, link)) {
+		target = link
+		real := filepath.Join(dir, link)
+		s.plan.Changes = append(s.plan.Changes, Change{
+			Path: s.display(real), Action: "link to it under its old name", real: real, linkTo: "../" + moved,
+		})
+	}
+	after, err := f.part.add([]byte(wrapper(target)), binary)
+	delete(s.record.Files, s.display(f.path))
+	s.write(f, f.path, nil, after, 0o755)
+	return err
+}
+
+func (s *site) canLink(link string) bool {
+	real, err := resolve(filepath.Dir(link), 0)
+	return runtime.GOOS != "windows" && err == nil && real == filepath.Dir(link)
+}
+
+// readsOwnName guesses whether a hook serves several events and tells them apart
+// by its name. Other hooks are run in place, where they find files beside them.
+func readsOwnName(content []byte) bool {
+	return slices.ContainsFunc([]string{"basename", "${0##", "argv[0]", "\x00"}, func(sign string) bool {
+		return bytes.Contains(content, []byte(sign))
+	})
+}
+
+func (s *site) move(from, to, action string) {
+	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(to), Action: action, real: to, moveFrom: from})
+}
+
+func (s *site) uninstallGitHooks() {
+	if s.checkHooksDir() != nil {
+		return
+	}
+	for _, f := range s.gitHooks() {
+		if _, err := os.Readlink(f.path); err != nil && !s.unwrapGitHook(f) {
+			s.uninstall(f)
+		}
+	}
+}
+
+// unwrapGitHook undoes wrapGitHook, unless the wrapper has since gained more to do.
+func (s *site) unwrapGitHook(f file) bool {
+	dir := filepath.Dir(f.path)
+	moved, link := asides(f.path)
+	content := s.peek(f.path)
+	rest, _ := f.part.remove(content, nil)
+	if string(rest) != wrapper(moved) && string(rest) != wrapper(link) {
+		return false
+	}
+	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(f.path), Action: "delete", real: f.path, before: content})
+	if s.exists(filepath.Join(dir, moved)) {
+		s.move(filepath.Join(dir, moved), f.path, "put the earlier hook back")
+	}
+	real := filepath.Join(dir, link)
+	if target, _ := os.Readlink(real); target == "../"+moved {
+		s.plan.Changes = append(s.plan.Changes, Change{
+			Path: s.display(real), Action: "delete", real: real, emptied: []string{filepath.Dir(real)},
+		})
+	}
+	return true
+}

@@ -1,0 +1,130 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/harness/wire/internal/jsonedit"
+)
+
+// An event is a moment at which a harness calls `memo hook`.
+type event struct {
+	name    string
+	matcher string // the tools it is for; "" means all
+	timeout int    // seconds
+}
+
+// events is the one table of hooks, for every harness that has them.
+func events() []event {
+	return []event{
+		{name: "SessionStart", timeout: 15},
+		{name: "UserPromptSubmit", timeout: 5},
+		{name: "PostToolUse", matcher: "Bash", timeout: 5},
+	}
+}
+
+type hookGroup struct {
+	Matcher string        `json:"matcher,omitempty"`
+	Hooks   []hookHandler `json:"hooks"`
+}
+
+type hookHandler struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+}
+
+// hooks are memo's entries under "hooks", as Claude Code and Codex read them.
+type hooks struct{ harness string }
+
+// A wiredHook is one of memo's handlers in a file.
+type wiredHook struct {
+	command
+	event string
+	group jsonedit.Path
+	index int
+}
+
+func (w wiredHook) path() jsonedit.Path { return w.group.To("hooks", w.index) }
+
+func (hooks) what() string { return "hooks" }
+
+func (h hooks) args(event string) string { return "hook " + event + " --harness " + h.harness }
+
+func (h hooks) find(doc *jsonedit.Doc) []wiredHook {
+	var found []wiredHook
+	for _, name := range doc.Keys(jsonedit.Path{"hooks"}) {
+		groups := jsonedit.Path{"hooks", name}
+		for g := range doc.Len(groups) {
+			for i := range doc.Len(groups.To(g, "hooks")) {
+				c, ok := parseCommand(doc.Text(groups.To(g, "hooks", i, "command")))
+				if ok && c.args == h.args(name) && isWord(name) {
+					found = append(found, wiredHook{c, name, groups.To(g), i})
+				}
+			}
+		}
+	}
+	return found
+}
+
+func isWord(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') })
+}
+
+// put refreshes handlers in place, since Codex trusts each by its position.
+func (h hooks) put(doc *jsonedit.Doc, binary string) {
+	missing := events()
+	for _, w := range slices.Backward(h.find(doc)) {
+		i := slices.IndexFunc(missing, func(e event) bool {
+			return e.name == w.event && e.matcher == doc.Text(w.group.To("matcher"))
+		})
+		if i < 0 {
+			w.drop(doc, jsonedit.Parse(nil))
+			continue
+		}
+		doc.Set(w.path().To("command"), commandLine(binary, h.args(w.event)))
+		doc.Set(w.path().To("timeout"), missing[i].timeout)
+		missing = slices.Delete(missing, i, i+1)
+	}
+	for _, e := range missing {
+		handler := hookHandler{"command", commandLine(binary, h.args(e.name)), e.timeout}
+		doc.Append(jsonedit.Path{"hooks", e.name}, hookGroup{e.matcher, []hookHandler{handler}})
+	}
+}
+
+func (w wiredHook) drop(doc, original *jsonedit.Doc) {
+	if doc.Len(w.group.To("hooks")) > 1 {
+		doc.Delete(w.path())
+		return
+	}
+	doc.Delete(w.group)
+	doc.Prune(jsonedit.Path{"hooks", w.event}, original)
+}
+
+func (h hooks) drop(doc, original *jsonedit.Doc) {
+	for _, w := range slices.Backward(h.find(doc)) {
+		w.drop(doc, original)
+	}
+}
+
+func (h hooks) add(content []byte, binary string) ([]byte, error) {
+	doc := jsonedit.Parse(content)
+	h.put(doc, binary)
+	return doc.Bytes()
+}
+
+func (h hooks) remove(content, original []byte) ([]byte, error) {
+	doc := jsonedit.Parse(content)
+	h.drop(doc, jsonedit.Parse(original))
+	return doc.BytesOr(original)
+}
+
+func (h hooks) present(content []byte) bool { return len(h.commands(content)) > 0 }
+
+func (h hooks) commands(content []byte) []command {
+	var commands []command
+	for _, w := range h.find(jsonedit.Parse(content)) {
+		commands = append(commands, w.command)
+	}
+	return commands
+}

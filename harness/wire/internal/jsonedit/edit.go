@@ -1,0 +1,178 @@
+package jsonedit
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// A splice replaces src[from:to].
+type splice struct {
+	from, to int
+	text     string
+}
+
+// apply makes the splices, given from first to last, and parses the result.
+func (d *Doc) apply(splices ...splice) {
+	src := d.src
+	for _, s := range slices.Backward(splices) {
+		src = slices.Concat(src[:s.from], []byte(s.text), src[s.to:])
+	}
+	*d = *Parse(src)
+}
+
+// Set puts v at p, making the objects that lead there. An equal value keeps its
+// spelling.
+func (d *Doc) Set(p Path, v any) {
+	src, value, err := encode(v)
+	if err != nil {
+		d.fail(err)
+		return
+	}
+	if old := d.find(p); old != nil {
+		if !equal(d.Raw(p), src) {
+			indent, _ := d.indent(old.lead)
+			d.apply(splice{old.start, old.end, d.style().render(src, value, indent)})
+		}
+		return
+	}
+	if d.root == nil && d.err == nil {
+		d.startObject()
+	}
+	if d.err != nil {
+		return
+	}
+	above := p[:len(p)-1]
+	key, keyed := p[len(p)-1].(string)
+	switch parent := d.find(above); {
+	case keyed && (parent == nil || parent.kind == 'n'):
+		d.Set(above, map[string]any{key: v})
+	case keyed && parent.kind == '{':
+		value.key = key
+		d.insert(parent, src, value)
+	default:
+		d.fail(fmt.Errorf("%q is not an object", above))
+	}
+}
+
+// Append adds v to the array at p, making it if need be.
+func (d *Doc) Append(p Path, v any) {
+	src, value, err := encode(v)
+	switch list := d.find(p); {
+	case err != nil:
+		d.fail(err)
+	case list == nil || list.kind == 'n':
+		d.Set(p, []any{v})
+	case list.kind == '[':
+		d.insert(list, src, value)
+	default:
+		d.fail(fmt.Errorf("%q is not an array", p))
+	}
+}
+
+func equal(a, b []byte) bool {
+	var x, y any
+	return json.Unmarshal(a, &x) == nil && json.Unmarshal(b, &y) == nil && reflect.DeepEqual(x, y)
+}
+
+func (d *Doc) startObject() {
+	text := "{}" + d.newline()
+	if len(bytes.Trim(d.src, space+bom)) > 0 && !bytes.HasSuffix(d.src, []byte("\n")) {
+		text = d.newline() + text
+	}
+	d.apply(splice{len(d.src), len(d.src), text})
+}
+
+// insert adds value, a node of src, as the last item of parent.
+func (d *Doc) insert(parent *node, src []byte, value *node) {
+	if len(parent.items) == 0 {
+		d.insertOnly(parent, src, value)
+		return
+	}
+	s := d.style()
+	last := parent.items[len(parent.items)-1]
+	indent, ownLine := d.indent(last.lead)
+	at, lead := max(last.end, last.comma+1), s.gap
+	if ownLine {
+		at, lead = d.trimBack(parent.end-1), d.newline()+indent
+	} else {
+		s.newline = ""
+	}
+	text := lead + s.item(src, value, parent.kind == '{', indent)
+	if last.comma != 0 {
+		d.apply(splice{at, at, text + ","})
+	} else {
+		d.apply(splice{last.end, last.end, ","}, splice{at, at, text})
+	}
+}
+
+func (d *Doc) insertOnly(parent *node, src []byte, value *node) {
+	s := d.style()
+	outer, _ := d.indent(parent.lead)
+	at, closer := d.trimBack(parent.end-1), parent.end-1
+	text := s.item(src, value, parent.kind == '{', outer+s.unit)
+	if s.newline != "" {
+		text = s.newline + outer + s.unit + text
+		if d.hollow(parent) && !bytes.Contains(d.src[at:closer], []byte("\n")) {
+			d.apply(splice{at, closer, text + s.newline + outer})
+			return
+		}
+	}
+	d.apply(splice{at, at, text})
+}
+
+// trimBack returns where the white space before pos starts.
+func (d *Doc) trimBack(pos int) int { return len(bytes.TrimRight(d.src[:pos], space)) }
+
+// Delete removes the value at p, undoing Set or Append. Comments around it stay.
+func (d *Doc) Delete(p Path) {
+	n := d.find(p)
+	if n == nil {
+		return
+	}
+	parent := d.find(p[:len(p)-1])
+	i := slices.Index(parent.items, n)
+	var cuts []splice
+	if n.comma == 0 && i > 0 {
+		comma := parent.items[i-1].comma
+		cuts = append(cuts, splice{from: comma, to: comma + 1})
+	}
+	cut := splice{from: d.trimBack(n.lead), to: n.end}
+	if n.comma == n.end {
+		cut.to++
+	}
+	// A line break before the value may end a comment, so it goes only if another follows.
+	rest := bytes.TrimLeft(d.src[cut.to:], " \t")
+	_, ownLine := d.indent(n.lead)
+	endsLine := rest[0] == '\r' || rest[0] == '\n'
+	afterComment := bytes.Contains(d.src[bytes.LastIndexByte(d.src[:cut.from], '\n')+1:cut.from], []byte("//"))
+	if !endsLine && (ownLine && afterComment || (ownLine || i == 0) && i < len(parent.items)-1) {
+		cut.from, cut.to = n.lead, len(d.src)-len(rest)
+	}
+	cuts = append(cuts, cut)
+	if n.comma > n.end {
+		cuts = append(cuts, splice{from: n.comma, to: n.comma + 1})
+	}
+	d.apply(cuts...)
+}
+
+// Prune removes the container at p and those above it, as far as they are
+// empty. One that original has too is kept, and spelled as it is there.
+func (d *Doc) Prune(p Path, original *Doc) {
+	for ; ; p = p[:len(p)-1] {
+		n, was := d.find(p), original.find(p)
+		switch {
+		case n == nil || !d.hollow(n):
+			return
+		case was != nil && (was.kind == 'n' || original.hollow(was)):
+			d.apply(splice{n.start, n.end, string(original.src[was.start:was.end])})
+			return
+		case len(p) == 0:
+			d.apply(splice{from: n.start + 1, to: n.end - 1})
+			return
+		}
+		d.Delete(p)
+	}
+}

@@ -1,0 +1,146 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+const (
+	maxFileSize = 8 << 20
+	maxLinks    = 40
+)
+
+func (s *site) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Root, path)
+}
+
+// display returns path relative to the root where it is inside.
+func (s *site) display(path string) string {
+	if rel, ok := within(s.Root, s.abs(path)); ok {
+		return rel
+	}
+	return path
+}
+
+func within(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func (s *site) exists(path string) bool {
+	_, err := os.Lstat(s.abs(path))
+	return err == nil
+}
+
+// firstOf returns the first path that exists, or else the last.
+func (s *site) firstOf(paths ...string) string {
+	if i := slices.IndexFunc(paths, s.exists); i >= 0 {
+		return paths[i]
+	}
+	return paths[len(paths)-1]
+}
+
+// resolve follows every link in path, whose end need not exist.
+func resolve(path string, links int) (string, error) {
+	real, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
+		return real, err
+	}
+	dir, err := resolve(filepath.Dir(path), links)
+	if err != nil {
+		return "", err
+	}
+	real = filepath.Join(dir, filepath.Base(path))
+	target, err := os.Readlink(real)
+	switch {
+	case err != nil:
+		return real, nil
+	case links == maxLinks:
+		return "", errors.New("too many links")
+	case !filepath.IsAbs(target):
+		target = filepath.Join(dir, target)
+	}
+	return resolve(target, links+1)
+}
+
+// locate returns the real file behind path, if it is safe to write. Links in a
+// work tree may come from anyone who can commit.
+func (s *site) locate(path string) (string, error) {
+	real, err := resolve(s.abs(path), 0)
+	if errors.Is(err, syscall.ENOTDIR) {
+		return "", fixError{"a file stands where its folder should be", "move that file away"}
+	}
+	if err != nil || filepath.IsAbs(path) || real == s.abs(path) {
+		return real, err
+	}
+	const fix = "replace the link with a file"
+	if s.inGitDir(real) {
+		return "", fixError{"a symbolic link leads into git's own folder", fix}
+	}
+	if _, inside := within(s.Root, real); !inside && s.committedLink(path) {
+		if _, err := os.Stat(real); err != nil || filepath.Ext(real) != filepath.Ext(path) {
+			return "", fixError{fmt.Sprintf("a committed symbolic link leads out of the repository, to %q", real), fix}
+		}
+	}
+	return real, nil
+}
+
+func (s *site) inGitDir(real string) bool {
+	_, inside := within(s.CommonDir, real)
+	return inside || slices.ContainsFunc(strings.Split(filepath.ToSlash(s.display(real)), "/"), func(name string) bool {
+		return strings.EqualFold(name, ".git")
+	})
+}
+
+func (s *site) committedLink(path string) bool {
+	for ; path != "."; path = filepath.Dir(path) {
+		if _, err := os.Readlink(s.abs(path)); err == nil && s.tracked(s.abs(path)) {
+			return true
+		}
+	}
+	return false
+}
+
+// readFile returns nil for a missing file. It never opens a pipe or a device.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fixError{"it is not a regular file", "move it away"}
+	case info.Size() > maxFileSize:
+		return nil, fixError{fmt.Sprintf("it is larger than %d MB", maxFileSize>>20), "shorten it"}
+	}
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fixError{"you may not read it", "correct its permissions"}
+	}
+	return content, err
+}
+
+func readText(path string) ([]byte, error) {
+	content, err := readFile(path)
+	if bytes.IndexByte(content, 0) >= 0 {
+		return nil, fixError{"it is UTF-16 or binary", "save it as UTF-8"}
+	}
+	return content, err
+}
+
+// peek returns a file's text, or nil if it cannot be had.
+func (s *site) peek(path string) []byte {
+	content, _ := readText(s.abs(path))
+	return content
+}

@@ -1,0 +1,15 @@
+package wire
+
+func vscode() harness {
+	return harness{
+		name: "vscode", title: "VS Code",
+		programs: []string{"code"}, folder: ".copilot",
+		files: func(s *site) []file {
+			return []file{
+				{path: ".vscode/mcp.json", part: server{"servers", stdioEntry}},
+				s.instructions(".github/copilot-instructions.md", ""), s.agents(),
+			}
+		},
+		steps: func(*site) []string { return []string{"VS Code: trust the memo server when it asks."} },
+	}
+}

@@ -1,0 +1,147 @@
+// Package wire connects agent harnesses to memo by editing their settings and
+// instruction files, and takes those edits out again.
+//
+// [Install] and [Uninstall] only read: they return a [Plan] to show or apply.
+// [Check] runs what is wired.
+package wire
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Clone is one work tree of a git repository, and the user who works in it.
+// Paths are absolute.
+type Clone struct {
+	Root      string // the top of the work tree
+	CommonDir string // git's common directory
+	HooksDir  string // where git looks for hooks; "" means CommonDir/hooks
+	StateDir  string // a private folder for this work tree's record of edits
+	Home      string
+	Getenv    func(string) string // nil means os.Getenv
+}
+
+// Options say what to wire.
+type Options struct {
+	// Harnesses are wired beside those wired before. With none, and none ever
+	// named in this work tree, Claude Code and all that are detected are wired.
+	Harnesses []string
+	// Binary is memo's absolute path, for files that git ignores. Other files,
+	// and all files if it is "", call memo by name.
+	Binary string
+	// GitHooks adds a background sync to git's hooks. Once there, it stays.
+	GitHooks bool
+	// Hint goes into the instruction block. An empty Gateway or a nil Include
+	// keeps what the block has.
+	Hint Hint
+}
+
+// Install plans to wire the clone, or to refresh its wiring.
+func Install(c Clone, o Options) (*Plan, error) {
+	if err := CheckNames(o.Harnesses); err != nil {
+		return nil, err
+	}
+	s, err := open(c)
+	if err != nil {
+		return nil, err
+	}
+	s.binary = portable(o.Binary)
+	s.hint = o.Hint.over(ReadHint(s.Root))
+	chosen := s.choose(o.Harnesses)
+	for _, f := range s.files(chosen) {
+		if !f.unused {
+			s.install(f)
+		}
+	}
+	if o.GitHooks || s.hasGitHooks() {
+		s.installGitHooks()
+	}
+	if s.lookPath(program) == "" {
+		s.plan.Steps = append(s.plan.Steps, s.pathAdvice())
+	}
+	for _, h := range chosen {
+		s.plan.Harnesses = append(s.plan.Harnesses, h.name)
+		if h.steps != nil {
+			s.plan.Steps = append(s.plan.Steps, h.steps(s)...)
+		}
+	}
+	s.record.Harnesses, s.record.Binary = s.plan.Harnesses, s.binary
+	s.record.Named = s.record.Named || len(o.Harnesses) > 0
+	s.plan.record = s.record
+	return s.plan, nil
+}
+
+// Uninstall plans to take memo out of the clone's files. A file that nobody has
+// edited since gets its original bytes back; any other loses only memo's part.
+func Uninstall(c Clone) (*Plan, error) {
+	s, err := open(c)
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range s.wired() {
+		s.plan.Harnesses = append(s.plan.Harnesses, h.name)
+		if h.config != "" {
+			s.stepf("%s: remove the memo entry from %s, if you pasted it there.", h.title, s.config(h))
+		}
+	}
+	for _, f := range s.files(harnesses()) {
+		s.uninstall(f)
+	}
+	s.uninstallGitHooks()
+	if !s.othersNeedExclude() {
+		s.uninstall(s.excludeFile(""))
+	}
+	if len(s.kept) > 0 {
+		s.stepf("memo was already committed in %s, and stays there. Run `memo uninit` once more to remove that too.", strings.Join(s.kept, ", "))
+	}
+	if len(s.plan.Problems) > 0 {
+		s.plan.record = s.record // the next try needs the originals
+	}
+	return s.plan, nil
+}
+
+// A site is a clone being read for one plan or check.
+type site struct {
+	Clone
+	binary string
+	hint   Hint
+	record *record
+	plan   *Plan
+	seen   map[string]bool // real paths, since two names may lead to one file
+	kept   []string        // files that came with memo's part, and keep it
+}
+
+func open(c Clone) (*site, error) {
+	if c.Root == "" || c.CommonDir == "" || c.StateDir == "" {
+		return nil, errors.New("wire: Clone needs Root, CommonDir and StateDir")
+	}
+	if c.Getenv == nil {
+		c.Getenv = os.Getenv
+	}
+	var err error
+	if c.Root, err = filepath.EvalSymlinks(c.Root); err != nil {
+		return nil, err
+	}
+	if c.CommonDir, err = filepath.EvalSymlinks(c.CommonDir); err != nil {
+		return nil, err
+	}
+	c.HooksDir = cmp.Or(c.HooksDir, filepath.Join(c.CommonDir, "hooks"))
+	s := &site{Clone: c, binary: program, plan: &Plan{stateDir: c.StateDir}, seen: map[string]bool{}}
+	s.record, err = loadRecord(c.StateDir)
+	return s, err
+}
+
+// files lists what the given harnesses read, after what every clone gets.
+func (s *site) files(of []harness) []file {
+	files := []file{sharedServer()}
+	if s.exists(agentsFile) {
+		files = append(files, s.agents())
+	}
+	for _, h := range of {
+		files = append(files, h.files(s)...)
+	}
+	return files
+}
