@@ -1,0 +1,93 @@
+// Package terms turns text into search terms, the same way for what is stored
+// and what is asked. Any input is plain text: no character is an operator.
+//
+// Words are folded (case, accents, width) and stemmed as English. An identifier
+// or path gives its parts and also its whole, so maxRetryBudget,
+// max_retry_budget and "retry budget" find each other. Chinese, Japanese,
+// Korean and Thai, where spaces do not mark words, give characters and pairs.
+package terms
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+)
+
+// Version changes whenever Index gives other terms, so that stores reindex.
+const Version = 1
+
+const maxTermBytes = 64
+
+// Index returns the terms of a text, in order and with repeats. Stop words are
+// left out unless the text has nothing else. A term is at most 64 bytes of
+// valid UTF-8 without NUL.
+func Index(text string) []string {
+	c := collector{terms: make([]string, 0, len(text)/6+1)}
+	return c.collect(text)
+}
+
+// Query returns the distinct terms of a query, in order. Stop words are left
+// out unless the query has nothing else.
+func Query(text string) []string {
+	c := collector{query: true}
+	all := c.collect(text)
+	seen := make(map[string]bool, len(all))
+	distinct := all[:0]
+	for _, term := range all {
+		if !seen[term] {
+			seen[term] = true
+			distinct = append(distinct, term)
+		}
+	}
+	return distinct
+}
+
+type collector struct {
+	query   bool
+	terms   []string
+	stopped []string // stop words, kept only while terms is empty
+	stemmer *snowballstem.Env
+}
+
+func (c *collector) collect(text string) []string {
+	c.scan(fold(text))
+	if len(c.terms) == 0 {
+		return c.stopped
+	}
+	return c.terms
+}
+
+// word adds one lower-case word.
+func (c *collector) word(w string) {
+	switch {
+	case !isStopWord(w):
+		c.add(c.stem(w))
+	case len(c.terms) == 0:
+		c.stopped = append(c.stopped, w)
+	}
+}
+
+func (c *collector) add(term string) {
+	if len(term) > maxTermBytes {
+		end := maxTermBytes
+		for !utf8.RuneStart(term[end]) {
+			end--
+		}
+		term = term[:end]
+	}
+	c.terms = append(c.terms, term)
+}
+
+func (c *collector) stem(w string) string {
+	if len(w) < 3 || len(w) > maxTermBytes || strings.ContainsFunc(w, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return w
+	}
+	if c.stemmer == nil {
+		c.stemmer = snowballstem.NewEnv("")
+	}
+	c.stemmer.SetCurrent(baseForm(w))
+	english.Stem(c.stemmer)
+	return c.stemmer.Current()
+}
