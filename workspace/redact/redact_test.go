@@ -1,0 +1,100 @@
+package redact_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/workspace/redact"
+)
+
+// Fake secrets are put together at run time, so that scanners do not report them.
+var (
+	noise  = strings.Repeat("a1B2c3D4e5", 4)
+	hex64  = strings.Repeat("9f86d081", 8)
+	header = "-----BEGIN RSA " + "PRIVATE KEY-----"
+	footer = "-----END RSA " + "PRIVATE KEY-----"
+)
+
+// secrets marks what must go with « and ».
+var secrets = []string{
+	"use «ghp" + "_" + noise + "».", "«github" + "_pat_11A_" + noise + "»", "(«sk" + "-ant-api03-" + noise + "»)",
+	"«AKIA" + "IOSFODNN7EXAMPLE»", "«xox" + "b-1234567890-" + noise + "»", "«sk" + "_live_" + noise + "»", "«AI" + "za" + noise + "»",
+	"«memo_key" + "_" + strings.Repeat("a", 26) + "»", "--invite «memo_inv" + "_" + noise + "»", `a\n«memo_join` + "_" + noise + "»",
+	"密钥«npm" + "_" + noise + "»是", "«ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxIn0." + noise + "».",
+	"a\n«" + header + "\n" + noise + "\nAb==\n" + footer + "»\nb", `"«` + header + `\n` + noise + `\n` + footer + `»\n"`,
+	"«" + header + "\r\n" + noise + "\r\n" + noise + "»\r\nand then prose",
+	"postgres://app:«p@ss»@db:5432/shop", "redis://:«hunter»@cache", "https://«" + noise + "»@example.com/a.git",
+	"Authorization: Bearer «abc123»", `-H 'authorization: Basic «dXNlcjpwYXNz»'`, `{"Authorization": "«` + noise + `»"}`, "send Bearer «" + noise + "».",
+	"password=«hunter»", "password: «hunter2»", "DB_PASSWORD: «postgres»", "PGPASSWORD=«a&b;c» psql", `SECRET_KEY: "«open sesame»"`,
+	`{"apiKey":"«abc»","n":1}`, `{\"password\":\"«abc»\"}`, `password := "«a\"b»"`, `const apiKey: string = '«abc»'`, `env["API_KEY"] = "«abc»"`,
+	"?access_token=«abc»&page=2", "token=«abc123»", "Server=db;Password=«S3cret!»;Pooling=true", "aws_secret_access_key = «wJalr/K7MDENG+" + noise + "»",
+	"x-api-key: «" + noise + "»", "//r.example/:_authToken=«" + noise + "»", "STRIPE_KEY=«" + noise + "»", "token: «" + hex64 + "»",
+	"login --token «x»", "--password «swordfish» --verbose", `--api-key="«a b»"`, "--token «abc123» and go", "curl -u me:«hunter» example.com",
+	"MEMO_WALLET_PRIVATE_KEY=«0x" + hex64 + "»", "the wallet key is «0x" + hex64 + "»", `privateKeyToAccount("«0x` + hex64 + `»")`,
+	`mnemonic: "«test test test junk»"`,
+}
+
+var harmless = []string{
+	"The token: it expires hourly. Reset the password: ask an admin.", "Pass --token to log in, or use the --password flag.",
+	"--token overrides the file", "--token <token> --password $PASS --secret ${{ secrets.A }}", "docker run -u 1000:1000 --password-stdin x",
+	"commit 9d6379c1f0a4b7e2d5c8a1f4b7e0d3c6a9f2b5e8", "id 123e4567-e89b-12d3-a456-426614174000", "sha256:" + hex64, "wallet tx 0x" + hex64,
+	"login(token: string, password: Password, secret: Uint8Array): Promise<Token>", "apiKey?: string; privateKey: Redacted<string>",
+	"(password: Option.Option<A>, token: T1) => void", "API_KEY: string", "password: []byte", "accessToken: OAuth2Token", "secret: &str",
+	"apiKey = process.env.API_KEY", "apiKey=process.env.API_KEY!", `password=os.environ["PASS"]`, "token = await getToken(user1)", "password: this.#password",
+	"connect(password=password, api_key=API_KEY, token=None)", "password: hash(input, 10)", "if (password === other) token == 2", "token => token.id",
+	`token: "identifier"`, `password: "Password"`, `password: 'Enter your password'`, "max_tokens=4096 tokenCount: 12", "API_KEY=", "API_KEY= npm test", `password: ""`,
+	"<Login password={password} />", "PASSWORD=****", "API_KEY=your_key_here", `credentials: "same-origin"`, "PWD=/home/me/app2", "Token::new",
+	"Authorization: Bearer <token>", "Authorization: `Bearer ${token}`", "authorization: string", "a Bearer token-based scheme", "Authorization: Bearer token",
+	"ssh://git@github.com:22/a/b", "https://example.com:8080/a@b", "postgres://app:${PASS}@db", "task-runner sk-fading-circle-wrapper-item",
+	"the file starts with " + header + " on a line", "memo_key_short", "ASIA_PACIFIC_REGION_NAME", `STORAGE_KEY = "app.settings"`, "password: 必须填写",
+}
+
+func TestSecretsAreReplaced(t *testing.T) {
+	for _, marked := range secrets {
+		before, rest, _ := strings.Cut(marked, "«")
+		secret, after, _ := strings.Cut(rest, "»")
+		if got, want := redact.Text(before+secret+after), before+"[redacted]"+after; got != want {
+			t.Errorf("Text(%q) = %q, want %q", before+secret+after, got, want)
+		}
+	}
+}
+
+func TestHarmlessTextStays(t *testing.T) {
+	for _, text := range harmless {
+		if got := redact.Text(text); got != text {
+			t.Errorf("Text(%q) = %q", text, got)
+		}
+	}
+}
+
+func TestRedactingTwiceChangesNothing(t *testing.T) {
+	unmark := strings.NewReplacer("«", "", "»", "")
+	pieces := append(append([]string{"[redacted]", "\n", " ", `"`, `\`, "=", ":", "\xff"}, secrets...), harmless...)
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		var b strings.Builder
+		for range 1 + r.IntN(4) {
+			piece := unmark.Replace(pieces[r.IntN(len(pieces))])
+			b.WriteString(piece[:len(piece)-r.IntN(2)*r.IntN(len(piece))])
+		}
+		if once := redact.Text(b.String()); redact.Text(once) != once {
+			t.Fatalf("Text(%q) = %q, which changes again", b.String(), once)
+		}
+	}
+}
+
+const signature = "export function mergeMap<T, R>(project: (value: T, index: number) => R, concurrent: number = Infinity): OperatorFunction<T, R> // Projects each value to a stream."
+
+func TestCleanTextIsNotCopied(t *testing.T) {
+	if n := testing.AllocsPerRun(10, func() { redact.Text(signature) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func BenchmarkCleanText(b *testing.B) {
+	b.SetBytes(int64(len(signature)))
+	for b.Loop() {
+		redact.Text(signature)
+	}
+}
