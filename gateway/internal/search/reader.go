@@ -1,0 +1,94 @@
+package search
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// A reader sees the scopes of one member as one run of slots, a slot for each
+// document number, so that scores are plain arrays.
+type reader struct {
+	*statements
+	scopes       []scope
+	slots        int
+	docs, length int
+	list         []posting // reused by postings
+}
+
+type scope struct {
+	id         int64
+	base, size int // its slots
+}
+
+// read calls do on a snapshot of what member may read. It takes no write lock.
+func read(ctx context.Context, db *sql.DB, workspaceID, member string, do func(*reader) error) error {
+	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	if err != nil {
+		return fmt.Errorf("search: %w", err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	r := &reader{statements: newStatements(ctx, tx)}
+	defer r.close()
+	for _, id := range readableScopes(workspaceID, member) {
+		var docs, length, size int
+		err := r.row(`SELECT docs, length, next_doc FROM search_scopes WHERE scope = $1`, []any{id}, &docs, &length, &size)
+		if errors.Is(err, sql.ErrNoRows) {
+			continue
+		} else if err != nil {
+			return fmt.Errorf("search: %w", err)
+		}
+		r.scopes = append(r.scopes, scope{id, r.slots, size})
+		r.slots, r.docs, r.length = r.slots+size, r.docs+docs, r.length+length
+	}
+	if err := do(r); err != nil {
+		return fmt.Errorf("search: %w", err)
+	}
+	return nil
+}
+
+// postings returns a key's postings, with slots for document numbers. They are
+// good until the next call.
+func (r *reader) postings(key string) ([]posting, error) { return r.postingsBetween(key, key+"\x00") }
+
+// postingsBetween is postings for every key from low up to, but without, high.
+func (r *reader) postingsBetween(low, high string) ([]posting, error) {
+	r.list = r.list[:0]
+	for _, s := range r.scopes {
+		var first int
+		var data sql.RawBytes
+		err := r.each(`SELECT first_doc, block FROM search_postings WHERE scope = $1 AND term >= $2 AND term < $3`,
+			[]any{s.id, []byte(low), []byte(high)}, func() (err error) {
+				r.list, err = decode(r.list, s.base+first, data)
+				if err == nil && (first < 0 || len(data) == 0 || r.list[len(r.list)-1].doc >= s.base+s.size) {
+					return errCorrupt
+				}
+				return err
+			}, &first, &data)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r.list, nil
+}
+
+func (r *reader) scopeAt(slot int) scope {
+	if last := r.scopes[len(r.scopes)-1]; slot >= last.base {
+		return last
+	}
+	return r.scopes[0]
+}
+
+// A record is a document's row.
+type record struct {
+	id               string
+	session, written int64
+}
+
+func (r *reader) record(slot int) (rec record, err error) {
+	s := r.scopeAt(slot)
+	err = r.row(`SELECT item_id, session, written FROM search_docs WHERE scope = $1 AND doc = $2`,
+		[]any{s.id, slot - s.base}, &rec.id, &rec.session, &rec.written)
+	return rec, err
+}

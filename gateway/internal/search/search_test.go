@@ -1,0 +1,135 @@
+package search
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+)
+
+type index struct {
+	testing.TB
+	db *sql.DB
+}
+
+func newIndex(t testing.TB, items ...*workspace.Item) index {
+	db, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "index.db"), []string{Schema})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	x := index{t, db}
+	x.apply(Add, items...)
+	return x
+}
+
+func (x index) apply(change func(context.Context, *sql.Tx, string, ...*workspace.Item) error, items ...*workspace.Item) {
+	x.Helper()
+	if err := sqlite.Write(x.Context(), x.db, func(tx *sql.Tx) error { return change(x.Context(), tx, "w", items...) }); err != nil {
+		x.Fatal(err)
+	}
+}
+
+func (x index) find(q Query) []Match {
+	x.Helper()
+	q.Workspace = "w"
+	matches, err := Find(x.Context(), x.db, q)
+	if err != nil {
+		x.Fatal(err)
+	}
+	return matches
+}
+
+func (x index) want(q Query, ids ...string) {
+	x.Helper()
+	var got []string
+	for _, m := range x.find(q) {
+		got = append(got, m.ID)
+	}
+	if !slices.Equal(got, ids) {
+		x.Errorf("%+v found %v, want %v", q, got, ids)
+	}
+}
+
+func note(id, text string, evidence ...string) *workspace.Item {
+	return &workspace.Item{
+		ID: id, Type: workspace.Fact, Text: text, Author: "Ann", AuthorID: "ann", Visibility: workspace.Shared,
+		Time: time.Unix(1e9, 0), Proof: workspace.Proof{Evidence: evidence},
+	}
+}
+
+func TestFindsTextTagsAndEvidence(t *testing.T) {
+	tagged := note("tag", "ask first")
+	tagged.Tags = []string{"billing"}
+	rejected := note("rejected", "billing retries")
+	rejected.Gate = workspace.GateRejected
+	x := newIndex(t, tagged, rejected, note("symbol", "it is capped", "src/net.ts#maxRetryBudget"), note("cjk", "重试parseURL时缓存失效"))
+	for query, id := range map[string]string{"billing": "tag", "retries": "symbol", "src/net.ts": "symbol", "缓存": "cjk", "parseURL": "cjk"} {
+		x.want(Query{Text: query}, id)
+	}
+}
+
+func TestAnyQueryIsPlainText(t *testing.T) {
+	x := newIndex(t, note("quote", `foo"bar`), note("path", "see pkg/x.go:12"))
+	x.want(Query{Text: `foo"bar`}, "quote")
+	x.want(Query{Text: "pkg/x.go:12"}, "path")
+	for _, query := range []string{"a-b", "NOT", "*", "", "'; --", "\x01fact", "\x00"} {
+		x.want(Query{Text: query})
+	}
+}
+
+func TestPrivateItemMovesNoOneElsesScore(t *testing.T) {
+	x := newIndex(t, note("shared", "the cache is cold"), note("other", "deploys are slow"))
+	query := Query{Member: "bob", Text: "cache canary"}
+	before := x.find(query)
+	private := note("private", "cache canary")
+	private.Visibility = workspace.Private
+	x.apply(Add, private)
+	if diff := cmp.Diff(before, x.find(query)); diff != "" {
+		t.Error(diff)
+	}
+	x.want(Query{Member: "ann", Text: query.Text}, "private", "shared")
+}
+
+func TestChangedIndexEqualsAFreshOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	x := newIndex(t)
+	var live []*workspace.Item
+	for round := range 12 {
+		batch := make([]*workspace.Item, 1+random.IntN(300))
+		for i := range batch {
+			batch[i] = note(fmt.Sprint(round, "-", i), strings.Repeat("common ", 1+random.IntN(150))+fmt.Sprint("w", random.IntN(40)))
+		}
+		x.apply(Add, batch...)
+		var removed []*workspace.Item
+		live = slices.DeleteFunc(append(live, batch...), func(it *workspace.Item) bool {
+			gone := random.IntN(8) == 0
+			if gone {
+				removed = append(removed, it)
+			}
+			return gone
+		})
+		x.apply(Remove, removed...)
+	}
+	query := Query{Text: "common w7", Limit: 5000}
+	got := x.find(query)
+	if diff := cmp.Diff(newIndex(t, live...).find(query), got); diff != "" || len(got) != len(live) {
+		t.Errorf("found %d of %d\n%s", len(got), len(live), diff)
+	}
+	x.apply(Remove, live...)
+	var rows int
+	err := x.db.QueryRow(`SELECT (SELECT count(*) FROM search_postings) + (SELECT count(*) FROM search_docs)`).Scan(&rows)
+	if err != nil || rows != 0 {
+		t.Errorf("%d rows outlive their items (%v)", rows, err)
+	}
+}
