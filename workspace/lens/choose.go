@@ -1,0 +1,180 @@
+package lens
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/memo/memo/workspace"
+)
+
+// A section is a part of the lens. They are declared in the order shown.
+type section int
+
+const (
+	preferences section = iota
+	conventions
+	own
+	others
+	tasks
+	summaries
+	changed
+	warnings
+	unverified
+	repeats
+	sectionCount
+)
+
+func (s section) heading() string {
+	return [sectionCount]string{
+		preferences: "## User's preferences\n",
+		conventions: "## Team conventions and decisions\n",
+		own:         "## Your earlier work\n",
+		others:      "## Other agents' findings\n",
+		tasks:       "## Open tasks\n",
+		summaries:   "## Summaries\n",
+		changed:     "## Code changed since\n",
+		warnings:    "## Warnings: notes that no longer hold\n",
+		unverified:  "## Unverified\n",
+		repeats:     "## Already served in this session\n",
+	}[s]
+}
+
+// An entry is a candidate that belongs in the lens if there is room.
+type entry struct {
+	*Candidate
+	share    section // whose share pays for it
+	standing bool    // it is wanted whatever the task
+	relevant bool    // it is wanted for the task or, with none, as recent or near
+	line     string
+	size     size
+}
+
+// IsStanding reports whether items of a type are served whatever the task.
+func IsStanding(t workspace.Type) bool {
+	return t == workspace.Preference || t == workspace.Convention || t == workspace.Decision
+}
+
+// choose returns the entries, best first, and how many candidates could have
+// been served but matter too little.
+func choose(in *Input) (entries []*entry, passedOver int) {
+	seen := map[string]bool{}
+	for i := range in.Candidates {
+		c := &in.Candidates[i]
+		share, ok := shareOf(in, c)
+		if !ok || seen[c.Reading.ID] {
+			continue
+		}
+		seen[c.Reading.ID] = true
+		entries = append(entries, &entry{Candidate: c, share: share, standing: share != unverified && IsStanding(c.Reading.Type)})
+	}
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(cmp.Compare(b.Score, a.Score), newestFirst(a, b)) })
+	if in.Task == "" {
+		markNearAndRecent(entries, in.Settings)
+	} else {
+		markMatches(entries, in.Settings)
+	}
+	entries = slices.DeleteFunc(entries, func(e *entry) bool {
+		unwanted := !e.standing && !e.relevant
+		if unwanted && e.share != warnings {
+			passedOver++
+		}
+		return unwanted
+	})
+	for _, e := range entries {
+		e.render(in)
+	}
+	return entries, passedOver
+}
+
+// shareOf applies the rule of each state, and reports whether it may be served.
+func shareOf(in *Input, c *Candidate) (section, bool) {
+	r := &c.Reading
+	onTask := in.Task != "" && c.Score > 0
+	switch r.State {
+	case workspace.Pending:
+		return unverified, onTask
+	case workspace.Stale:
+		if !r.Type.OutlivesCode() {
+			return warnings, onTask
+		}
+	case workspace.Verified, workspace.Unchecked, workspace.Disputed:
+	default:
+		return 0, false
+	}
+	wanted := onTask || in.Task == "" || IsStanding(r.Type)
+	switch {
+	case r.Type == workspace.Task:
+		return tasks, wanted
+	case r.Type == workspace.Summary:
+		return summaries, wanted
+	case r.AuthorID == in.Member && (r.Agent == in.Agent || r.Agent == "" || in.Agent == ""):
+		return own, wanted
+	default:
+		return others, wanted
+	}
+}
+
+func markMatches(entries []*entry, s Settings) {
+	warned := 0
+	for _, e := range entries {
+		e.relevant = e.Score > 0 && e.Score >= s.Floor*entries[0].Score
+		if e.share == warnings {
+			warned++
+			e.relevant = e.relevant && warned <= s.Warnings
+		}
+	}
+}
+
+func markNearAndRecent(entries []*entry, s Settings) {
+	rest := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.standing })
+	for _, e := range rest[:min(len(rest), s.Near)] {
+		e.relevant = e.Score > 0
+	}
+	slices.SortFunc(rest, newestFirst)
+	for _, e := range rest[:min(len(rest), s.Recent)] {
+		e.relevant = true
+	}
+}
+
+func newestFirst(a, b *entry) int {
+	return cmp.Or(b.Reading.Time.Compare(a.Reading.Time), cmp.Compare(a.Reading.ID, b.Reading.ID))
+}
+
+// standingOrder ignores the task, so that the lens starts the same for all.
+func standingOrder(a, b *entry) int {
+	rank := func(e *entry) int {
+		return slices.Index([]workspace.Type{workspace.Preference, workspace.Convention, workspace.Decision}, e.Reading.Type)
+	}
+	return cmp.Or(rank(a)-rank(b), newestFirst(a, b))
+}
+
+func (e *entry) render(in *Input) {
+	switch {
+	case e.share == warnings:
+		e.line = warning(&e.Reading) + "\n"
+	case e.Served:
+		e.line = workspace.ShortID(e.Reading.ID) + "\n"
+	default:
+		e.line = Entry(&e.Reading, in.Now) + "\n"
+	}
+	e.size = measure(e.line)
+}
+
+// section is where the entry is shown. A standing item that got in for its
+// score is shown among the findings, which keeps the standing part the same.
+func (e *entry) section(asStanding bool) section {
+	switch {
+	case e.share == warnings:
+		return warnings
+	case e.Served:
+		return repeats
+	case e.Reading.State == workspace.Stale:
+		return changed
+	case !asStanding:
+		return e.share
+	case e.Reading.Type == workspace.Preference:
+		return preferences
+	default:
+		return conventions
+	}
+}

@@ -1,0 +1,88 @@
+package lens
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	maxPlaces     = 3
+	maxPlaceRunes = 160
+	maxLabelRunes = 240
+)
+
+// Entry renders an item on one line, without a line end: short id, type, quoted
+// text, where, basis and age. Nothing that a writer chose can end the line.
+func Entry(r *workspace.Reading, now time.Time) string {
+	return fmt.Sprintf("%s %s %s%s (%s, %s)", workspace.ShortID(r.ID), r.Type, quote(r.Text), where(r), basis(r), age(r.Time, now))
+}
+
+// warning stands in for a stale item, whose text would mislead.
+func warning(r *workspace.Reading) string {
+	if r.Reason == "" {
+		return fmt.Sprintf("%s %s%s: its evidence fails", workspace.ShortID(r.ID), r.Type, where(r))
+	}
+	return fmt.Sprintf("%s %s: %s", workspace.ShortID(r.ID), r.Type, label(r.Reason))
+}
+
+func where(r *workspace.Reading) string {
+	var places []string
+	for _, spelling := range r.Located() {
+		if p := place(spelling); p != "" && !slices.Contains(places, p) {
+			places = append(places, p)
+		}
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	if extra := len(places) - maxPlaces; extra > 0 {
+		places = append(places[:maxPlaces], fmt.Sprintf("+%d", extra))
+	}
+	return " at " + strings.Join(places, ", ")
+}
+
+// place is the part of a piece of evidence that says where to look.
+func place(spelling string) string {
+	e, err := workspace.ParseEvidence(spelling)
+	switch {
+	case err != nil || e.IsHistory():
+		return ""
+	case e.Kind == workspace.ItemEvidence:
+		return "item:" + workspace.ShortID(e.Text)
+	case e.Kind == workspace.QuoteEvidence:
+		return word(e.Ref.Path)
+	default:
+		return word(e.String())
+	}
+}
+
+// basis says why the item can be trusted, or starts with the state that it is
+// in instead.
+func basis(r *workspace.Reading) string {
+	switch {
+	case r.State == workspace.Pending:
+		return "unverified"
+	case r.State == workspace.Disputed && r.Dispute != nil:
+		return "disputed by " + word(r.Dispute.By) + ": " + quote(clip(r.Dispute.Reason, maxLabelRunes))
+	case r.Reason == "":
+		return string(r.State)
+	case r.State == workspace.Verified || strings.HasPrefix(r.Reason, string(r.State)):
+		return label(r.Reason)
+	default:
+		return string(r.State) + ": " + label(r.Reason)
+	}
+}
+
+// age counts UTC dates, so that every entry changes at the same moment and a
+// cached prompt lasts the day.
+func age(written, now time.Time) string {
+	const day = 24 * 60 * 60
+	if days := now.Unix()/day - written.Unix()/day; days > 0 {
+		return fmt.Sprintf("%dd", days)
+	}
+	return "today"
+}
