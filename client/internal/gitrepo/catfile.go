@@ -4,126 +4,19 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os/exec"
 	"strconv"
 	"strings"
-	"time"
 )
 
 const (
-	// idleTime is how long an unused git lives on. It keeps old packs open,
-	// which a server that runs for days must not do.
-	idleTime = 5 * time.Second
 	// maxSkipped is the most unwanted bytes that are cheaper to read than a
 	// new git is to start.
 	maxSkipped = 256 << 10
 	pipeSize   = 64 << 10
 )
-
-// objectReader reads objects through one git cat-file, started on demand.
-type objectReader struct {
-	repo *Repo
-	turn chan struct{} // a lock that a context can give up on; guards the rest
-
-	process *catFile
-	idle    *time.Timer
-
-	// Asking for an object that a partial clone lacks makes some versions of
-	// git exit, so those of HEAD are listed once and not asked for.
-	unfetched   map[string]bool
-	unfetchedAt time.Time
-}
-
-func newObjectReader(r *Repo) *objectReader {
-	return &objectReader{repo: r, turn: make(chan struct{}, 1)}
-}
-
-// read returns the content of the object with this full id and kind.
-func (o *objectReader) read(ctx context.Context, kind, id string, limit int64) ([]byte, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if !o.repo.isID(id) {
-		return nil, fmt.Errorf("%s %q %w: that is not a full object id", kind, id, ErrMissing)
-	}
-	select {
-	case o.turn <- struct{}{}:
-		defer func() { <-o.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if o.unfetched[id] && time.Since(o.unfetchedAt) < idleTime {
-		return nil, missingObject(kind, id)
-	}
-	if err := o.ensureRunning(ctx); err != nil {
-		return nil, err
-	}
-
-	process := o.process
-	stopWatching := context.AfterFunc(ctx, process.kill)
-	content, err := process.read(kind, id, limit)
-	if killed := !stopWatching(); !killed && !process.outOfStep {
-		return content, err
-	}
-	o.process = nil
-	stderr := process.stop()
-	if errors.Is(err, ErrTooLarge) {
-		return nil, err
-	}
-	if err = failure(ctx, "cat-file", err, stderr); errors.Is(err, ErrMissing) {
-		o.listUnfetched(ctx)
-		return nil, missingObject(kind, id)
-	}
-	return nil, err
-}
-
-func (o *objectReader) ensureRunning(ctx context.Context) (err error) {
-	if o.process == nil {
-		if o.process, err = startCatFile(o.repo); err != nil {
-			return failure(ctx, "cat-file", err, "")
-		}
-	}
-	if o.idle == nil {
-		o.idle = time.AfterFunc(idleTime, o.release)
-	} else {
-		o.idle.Reset(idleTime)
-	}
-	return nil
-}
-
-func (o *objectReader) listUnfetched(ctx context.Context) {
-	if time.Since(o.unfetchedAt) < idleTime {
-		return
-	}
-	// The list only saves time, so a failure leaves it empty.
-	out, _ := o.repo.git(ctx, "rev-list", "--objects", "--no-walk", "--missing=print", "--quiet", "HEAD", "--")
-	o.unfetched, o.unfetchedAt = map[string]bool{}, time.Now()
-	for line := range strings.Lines(out) {
-		if id, ok := strings.CutPrefix(trimLine(line), "?"); ok {
-			o.unfetched[id] = true
-		}
-	}
-}
-
-// release ends git. A later read starts another.
-func (o *objectReader) release() {
-	o.turn <- struct{}{}
-	defer func() { <-o.turn }()
-	if o.idle != nil {
-		o.idle.Stop()
-	}
-	if o.process != nil {
-		o.process.stop()
-	}
-	o.process, o.unfetched, o.unfetchedAt = nil, nil, time.Time{}
-}
-
-func missingObject(kind, id string) error {
-	return fmt.Errorf("%s %s %w in this clone", kind, id, ErrMissing)
-}
 
 // catFile is a running git cat-file --batch.
 type catFile struct {
@@ -204,8 +97,4 @@ func (c *catFile) stop() string {
 	c.kill()
 	_ = c.cmd.Wait()
 	return c.stderr.String()
-}
-
-func tooLarge(what string, limit int64) error {
-	return fmt.Errorf("%s is %w: over %d bytes", what, ErrTooLarge, limit)
 }

@@ -15,7 +15,7 @@ import (
 // format is how a clone is stored.
 type format struct {
 	sha256   bool
-	ordinary bool // go-git can read its references
+	ordinary bool // go-git can read it
 }
 
 // hashSize is the length of an id in bytes.

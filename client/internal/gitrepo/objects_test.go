@@ -31,14 +31,24 @@ func TestBlobObeysItsLimitAndReadsOn(t *testing.T) {
 	}
 }
 
+func TestASmallCloneLooksUpFilesWithNoProcess(t *testing.T) {
+	for _, g := range []*gittest.Repo{fresh(t), fresh(t).Clone()} {
+		r, started := open(t, g.Dir), countGits(t)
+		equal(t, "Lookup", must(r.Lookup(t.Context(), must(r.Head()).Commit, "src/i.ts")), r.HashBlob([]byte("src/i.ts\n")))
+		equal(t, "processes", started(), 0)
+	}
+}
+
 func TestObjectsMadeAfterOpenAreSeen(t *testing.T) {
-	g := fresh(t)
+	g := fresh(t).Clone()
 	r := open(t, g.Dir)
 	blob := r.HashBlob([]byte("later"))
 	wantError(t, errOf(r.Blob(t.Context(), blob, 0)), gitrepo.ErrMissing)
+	wantError(t, errOf(r.Lookup(t.Context(), "HEAD", "later.ts")), gitrepo.ErrMissing)
 	g.Write("later.ts", "later")
-	g.Commit("later")
+	commit := g.Commit("later")
 	g.Git("gc", "-q", "--prune=now")
+	equal(t, "Lookup", must(r.Lookup(t.Context(), commit, "later.ts")), blob)
 	equal(t, "Blob", string(must(r.Blob(t.Context(), blob, 0))), "later")
 }
 
@@ -63,7 +73,7 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 		wantError(t, errOf(r.Blob(ctx, e.Blob, 0)), gitrepo.ErrMissing)
 	}
 	equal(t, "Blob", string(must(r.Blob(ctx, entries[30].Blob, 0))), "new")
-	if n := started(); n > 2 {
+	if n := started(); n > 3 { // one that exits, one that lists the rest, one that reads
 		t.Errorf("%d processes for 30 absent blobs", n)
 	}
 
@@ -113,7 +123,7 @@ func TestCancellationEndsAStuckGit(t *testing.T) {
 	wrapGit(t, "exec sleep 600")
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	wantError(t, errOf(r.CommitTime(ctx, must(r.Head()).Commit)), context.DeadlineExceeded)
+	wantError(t, errOf(r.Blob(ctx, r.HashBlob(nil), 0)), context.DeadlineExceeded)
 	wantError(t, errOf(r.Status(ctx)), context.DeadlineExceeded)
 	equal(t, "IsAncestor", r.IsAncestor(ctx, "HEAD", "HEAD"), gitrepo.UnknownAncestry)
 }

@@ -2,8 +2,9 @@
 // reaches a remote or prompts.
 //
 // go-git reads the configuration and references of ordinary clones, so that
-// [Open], [Repo.Head] and [Repo.DefaultCommit] start no process. The git program
-// answers where go-git cannot read the clone, disagrees with git, or is slower.
+// [Open], [Repo.Head] and [Repo.DefaultCommit] start no process, and the commits
+// and trees of small ones. The git program answers where go-git cannot read the
+// clone, disagrees with git, or is slower (see BenchmarkColdRead).
 //
 // Ids are lower-case hex. Paths are slash-separated, start at the root, and are
 // never patterns. A limit of zero means no limit. All methods are safe for
@@ -63,7 +64,7 @@ func Open(dir string) (*Repo, error) {
 	return r, nil
 }
 
-// Close ends the git process that reads objects, if one is running.
+// Close frees the files and the git process that reading objects needed.
 func (r *Repo) Close() error {
 	r.objects.release()
 	return nil
