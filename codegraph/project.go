@@ -7,12 +7,15 @@ import (
 
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/internal/link"
+	"github.com/memo/memo/codegraph/internal/link/typescript"
 )
 
 // newLinkers is the one place that knows every family of languages.
 // Constructors do no work: a project rarely uses them all.
 func newLinkers(p link.Project) map[facts.Family]link.Linker {
-	return map[facts.Family]link.Linker{}
+	return map[facts.Family]link.Linker{
+		facts.TypeScript: typescript.New(p),
+	}
 }
 
 // project loads and links files on demand, each once.

@@ -91,6 +91,25 @@ func (b *Builder) AddCall(c Call) {
 	}
 }
 
+// Distinct removes the unknown node and repeats from ids, in place and in order.
+func Distinct(ids []ID) []ID {
+	if len(ids) > 16 {
+		seen := map[ID]bool{0: true}
+		return slices.DeleteFunc(ids, func(id ID) bool {
+			repeated := seen[id]
+			seen[id] = true
+			return repeated
+		})
+	}
+	kept := ids[:0]
+	for _, id := range ids {
+		if id != 0 && !slices.Contains(kept, id) {
+			kept = append(kept, id)
+		}
+	}
+	return kept
+}
+
 func intern(ids map[string]uint32, table *[]string, s string) uint32 {
 	id, ok := ids[s]
 	if !ok {

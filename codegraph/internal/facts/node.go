@@ -47,15 +47,14 @@ const (
 	Self      // the receiver, which is at least an A
 
 	// Operations.
-	Invoke      // the result of calling A with List; B is a Tuple of type arguments
-	Construct   // the same for `new`
-	Element     // item N-1 of A, or any item if N is zero
-	Await       // A, awaited
-	Expected    // the type that the Invoke or Construct A expects of argument N
-	Parameter   // the type of parameter N of the function type A
-	Narrow      // A, where the Invoke B, a type guard, has returned true
-	Guard       // as a result, "parameter N is an A"
-	InheritCtor // a constructor with the parameters of the class B that makes an A; List holds TypeParams
+	Invoke    // the result of calling A with List; B is a Tuple of type arguments
+	Construct // the same for `new`
+	Element   // item N-1 of A, or any item if N is zero
+	Await     // A, awaited
+	Expected  // the type that the Invoke or Construct A expects of argument N
+	Parameter // the type of parameter N of the function type A
+	Narrow    // A, known to be the Construct B or to have passed the type guard that B invokes
+	Guard     // as a result, "the first parameter is an A"
 
 	opCount
 )
@@ -70,10 +69,9 @@ const (
 
 // Member names that no identifier can spell.
 const (
-	CallMember       = "()"
-	ConstructMember  = "new()"
-	WholeExport      = "export=" // what require() returns
-	ImplementsMember = "implements()"
+	CallMember      = "()"
+	ConstructMember = "new()"
+	WholeExport     = "export=" // what require() returns
 )
 
 // Node returns a node, or the unknown node if there is no such ID.
@@ -96,3 +94,6 @@ func (f *File) Name(n Node) string {
 func (f *File) List(n Node) []ID {
 	return f.lists[n.listStart : n.listStart+n.listLen]
 }
+
+// NodeCount returns one more than the highest ID.
+func (f *File) NodeCount() int { return len(f.nodes) }

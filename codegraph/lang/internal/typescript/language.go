@@ -1,8 +1,73 @@
 // Package typescript extracts facts and fingerprints from TypeScript and
 // JavaScript, and facts from tsconfig.json and package.json.
+//
+// A file is masked (mask.go), parsed (parse.go) and outlined (outline.go).
+// From there, fingerprint.go hashes its symbols, and extractor.go describes its
+// calls and exports for the linker.
 package typescript
 
-import "github.com/memo/memo/codegraph/lang/internal/extract"
+import (
+	"path"
+	"strings"
+	"sync"
 
-// For returns the language of a file name. It knows none yet.
-func For(string) (extract.Language, bool) { return extract.Language{}, false }
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"github.com/memo/memo/codegraph/lang/internal/extract"
+	"github.com/memo/memo/codegraph/lang/internal/syntax"
+)
+
+const (
+	version            = 1
+	fingerprintVersion = 1
+)
+
+// dialect is the name of a source language.
+type dialect string
+
+const (
+	plainTS    dialect = "typescript"
+	withJSX    dialect = "tsx"
+	javaScript dialect = "javascript"
+)
+
+var (
+	plainGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(typescript.GetLanguage()) })
+	// The TSX grammar reads JavaScript too, so one extractor serves all three.
+	jsxGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(tsx.GetLanguage()) })
+)
+
+// For returns the language of a file name.
+func For(name string) (extract.Language, bool) {
+	switch path.Ext(name) {
+	case ".ts", ".mts", ".cts":
+		return plainTS.language(), true
+	case ".tsx":
+		return withJSX.language(), true
+	case ".js", ".jsx", ".mjs", ".cjs":
+		return javaScript.language(), true
+	case ".json":
+		if name == "package.json" {
+			return extract.Language{Name: "package.json", Version: version, Extract: extractPackage}, true
+		}
+		if strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "jsconfig") || strings.HasSuffix(name, ".tsconfig.json") {
+			return extract.Language{Name: "tsconfig", Version: version, Extract: extractConfig}, true
+		}
+	}
+	return extract.Language{}, false
+}
+
+func (d dialect) language() extract.Language {
+	return extract.Language{
+		Name: string(d), Version: version, FingerprintVersion: fingerprintVersion,
+		Extract: d.extract, Declarations: d.declarations,
+	}
+}
+
+func (d dialect) grammar() *syntax.Grammar {
+	if d == plainTS {
+		return plainGrammar()
+	}
+	return jsxGrammar()
+}

@@ -1,0 +1,91 @@
+package typescript
+
+import (
+	"sync"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+// module is a loaded file, with what has been found out about it.
+type module struct {
+	*facts.File
+	path    string
+	imports memo[uint32, string]
+	exports memo[string, term]
+	own     func() map[string]facts.ID // exports, without those of `export *`
+}
+
+func newModule(path string, file *facts.File) *module {
+	m := &module{File: file, path: path}
+	m.own = sync.OnceValue(func() map[string]facts.ID {
+		members := m.List(m.Node(m.Root))
+		own := make(map[string]facts.ID, len(members))
+		for _, id := range members {
+			n := m.Node(id)
+			// A name can be exported twice, as a type and as a value.
+			if earlier, ok := own[m.Name(n)]; !ok || m.Node(earlier).A == 0 || n.Op == facts.Decl && n.A != 0 {
+				own[m.Name(n)] = id
+			}
+		}
+		return own
+	})
+	return m
+}
+
+// module returns nil for a file that is missing, skipped or in another language.
+func (l *linker) module(path string) *module {
+	return l.modules.get(path, func() *module {
+		if file := l.project.Facts(path); file != nil && file.Family == facts.TypeScript {
+			return newModule(path, file)
+		}
+		return nil
+	})
+}
+
+// imported returns the file that one of m's specifiers names, or "".
+func (l *linker) imported(m *module, i uint32) string {
+	if int(i) >= len(m.Imports) {
+		return ""
+	}
+	return m.imports.get(i, func() string { return l.resolve(m.path, m.Imports[i]) })
+}
+
+// export returns the node that m exports under a name. Its module is nil if
+// there is none.
+func (l *linker) export(m *module, name string) term {
+	if id, ok := m.own()[name]; ok {
+		return term{m, id, nil}
+	}
+	if name == "default" || name == facts.WholeExport || m.Node(m.Root).A == 0 {
+		return term{}
+	}
+	return m.exports.get(name, func() term { return l.searchStars(m, name, map[*module]bool{m: true}) })
+}
+
+func (l *linker) searchStars(m *module, name string, seen map[*module]bool) term {
+	stars := []facts.ID{m.Node(m.Root).A}
+	if n := m.Node(stars[0]); n.Op == facts.Intersection {
+		stars = m.List(n)
+	}
+	for _, id := range stars {
+		n := m.Node(id)
+		if n.Op == facts.Member { // `...require("x")`
+			n = m.Node(n.A)
+		}
+		if n.Op != facts.Module {
+			continue
+		}
+		next := l.module(l.imported(m, n.N))
+		if next == nil || seen[next] {
+			continue
+		}
+		if id, ok := next.own()[name]; ok {
+			return term{next, id, nil}
+		}
+		seen[next] = true
+		if found := l.searchStars(next, name, seen); found.module != nil {
+			return found
+		}
+	}
+	return term{}
+}

@@ -1,0 +1,130 @@
+package typescript
+
+import (
+	"path"
+	"strings"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+// resolve returns the file that a specifier names in the file from, or "".
+func (l *linker) resolve(from, specifier string) string {
+	dir := path.Dir(from)
+	switch {
+	case specifier == "" || specifier[0] == '/' || strings.HasPrefix(specifier, "node:"):
+		return ""
+	case isRelative(specifier):
+		return l.relative(dir, specifier)
+	}
+	for _, c := range l.configsFor(dir) {
+		if file := l.aliased(c, specifier); file != "" {
+			return file
+		}
+	}
+	if specifier[0] == '#' {
+		return l.privateImport(dir, specifier)
+	}
+	return l.packageImport(dir, specifier)
+}
+
+func isRelative(specifier string) bool {
+	first, _, _ := strings.Cut(specifier, "/")
+	return first == "." || first == ".."
+}
+
+func (l *linker) relative(dir, specifier string) string {
+	target := path.Join(dir, specifier)
+	if base := path.Base(specifier); base == "." || base == ".." || strings.HasSuffix(specifier, "/") {
+		return l.folder(target)
+	}
+	if file := l.fileOrFolder(target); file != "" {
+		return file
+	}
+	for _, c := range l.configsFor(dir) {
+		if file := l.inRootDirs(c, target); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+func (l *linker) fileOrFolder(target string) string {
+	if file := l.file(target); file != "" {
+		return file
+	}
+	return l.folder(target)
+}
+
+// file finds the source of a path, which may lack its extension or have that of
+// the compiled output.
+func (l *linker) file(target string) string {
+	ext := path.Ext(target)
+	stem, candidates := strings.TrimSuffix(target, ext), []string{ext}
+	switch ext {
+	case ".js", ".jsx":
+		candidates = []string{".ts", ".tsx", ext, ".jsx", ".d.ts"}
+	case ".mjs":
+		candidates = []string{".mts", ext, ".d.mts"}
+	case ".cjs":
+		candidates = []string{".cts", ext, ".d.cts"}
+	case ".ts", ".tsx", ".mts", ".cts", ".json":
+	default:
+		// A declaration file comes last: calls should lead to code.
+		stem, candidates = target, []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".mjs", ".cts", ".cjs"}
+	}
+	for _, candidate := range candidates {
+		if l.project.Has(stem + candidate) {
+			return stem + candidate
+		}
+	}
+	return ""
+}
+
+func (l *linker) folder(dir string) string {
+	if manifest := l.project.Facts(path.Join(dir, "package.json")); manifest != nil {
+		if file := l.entry(dir, manifest); file != "" {
+			return file
+		}
+	}
+	return l.file(path.Join(dir, "index"))
+}
+
+// match returns the values of the entry of a table that fits a name best, with
+// "*" filled in: an exact entry, or else the pattern with the longest prefix.
+func match(manifest *facts.File, table, name string) (values []string, found bool) {
+	best, star := -1, ""
+	for _, s := range manifest.Settings {
+		if s.Key != table {
+			continue
+		}
+		if s.Name == name {
+			return s.Values, true
+		}
+		prefix, suffix, isPattern := strings.Cut(s.Name, "*")
+		rest, hasPrefix := strings.CutPrefix(name, prefix)
+		if middle, hasSuffix := strings.CutSuffix(rest, suffix); isPattern && hasPrefix && hasSuffix && len(prefix) > best {
+			best, star, values = len(prefix), middle, s.Values
+		}
+	}
+	filled := make([]string, len(values))
+	for i, value := range values {
+		filled[i] = strings.ReplaceAll(value, "*", star)
+	}
+	return filled, best >= 0
+}
+
+// nearest returns the closest file with one of these names, in dir or above.
+func (l *linker) nearest(dir string, names ...string) string {
+	for {
+		for _, name := range names {
+			if file := path.Join(dir, name); l.project.Has(file) {
+				return file
+			}
+		}
+		parent := path.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}

@@ -1,0 +1,278 @@
+package typescript
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang/internal/extract"
+)
+
+func (d dialect) declarations(text string) ([]codegraph.Declaration, error) {
+	o, err := d.outline(text)
+	if err != nil {
+		return nil, err
+	}
+	f := &fingerprinter{outline: o}
+	declarations := make([]codegraph.Declaration, len(o.symbols))
+	for i := range o.symbols {
+		s := &o.symbols[i]
+		declarations[i] = codegraph.Declaration{
+			Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine,
+			Signature: s.signature(), Fingerprint: f.fingerprint(s),
+		}
+	}
+	return declarations, nil
+}
+
+// fingerprinter hashes a symbol's tokens, not its tree: the grammar groups some
+// valid code wrongly, which could hide a change. The tree only decides which
+// tokens a formatter is free to add, drop or respell.
+type fingerprinter struct {
+	*outline
+	extract.Hasher
+	symbol   *symbol
+	part     part
+	shadowed bool // a local has the symbol's name
+	loose    looseCache
+}
+
+func (f *fingerprinter) fingerprint(s *symbol) string {
+	f.symbol = s
+	for _, f.part = range s.parts {
+		if f.isDamaged(f.part) {
+			f.damaged(f.part)
+		} else {
+			f.shadowed = f.isShadowed()
+			f.declaration(f.part)
+		}
+		f.Add(extract.Mark, "part")
+	}
+	return f.Sum()
+}
+
+func (f *fingerprinter) declaration(p part) {
+	if p.decl.Kind() != "variable_declarator" {
+		for n := firstDecorator(p.whole); n != p.whole; n = n.Next() {
+			f.write(n)
+		}
+		f.write(p.whole)
+		return
+	}
+	list := p.decl.Parent()
+	if list.Parent().Kind() == "ambient_declaration" {
+		f.Add(extract.Code, "declare")
+	}
+	f.write(list.FirstToken())
+	if p.name.Parent() == p.decl {
+		f.write(p.decl)
+		return
+	}
+	f.destructured(p.name)
+	f.write(p.decl.Field("type"))
+	f.Add(extract.Code, "=")
+	f.write(p.decl.Field("value"))
+}
+
+// destructured writes the way from a name out through its pattern, and leaves
+// out the other names there.
+func (f *fingerprinter) destructured(n node) {
+	if n.Kind() == "shorthand_property_identifier_pattern" {
+		f.Add(extract.Key, n.Text())
+	}
+	for ; n.Parent().Kind() != "variable_declarator"; n = n.Parent() {
+		switch parent := n.Parent(); parent.Kind() {
+		case "pair_pattern":
+			f.write(parent.Field("key"))
+		case "assignment_pattern", "object_assignment_pattern":
+			f.Add(extract.Code, "=")
+			f.write(parent.Field("right"))
+		case "array_pattern":
+			f.Add(extract.Mark, strconv.Itoa(position(n)))
+		case "rest_pattern":
+			f.write(parent.Parent()) // the rest depends on the others
+		}
+	}
+}
+
+func (f *fingerprinter) write(n node) {
+	switch n.Kind() {
+	case "":
+		f.keyword(n)
+	case "comment", "html_comment":
+	case "identifier", "type_identifier":
+		f.identifier(n)
+	case "property_identifier", "private_property_identifier":
+		f.property(n)
+	case "string":
+		f.stringLiteral(n)
+	case "number":
+		f.number(n)
+	case "regex_flags":
+		f.Add(extract.Code, sortedFlags(n.Text()))
+	case "template_string", "template_literal_type":
+		f.template(n)
+	case "jsx_element":
+		f.jsxElement(n)
+	case "parenthesized_expression", "parenthesized_type":
+		f.children(n, isRedundant(n))
+	default:
+		f.compound(n)
+	}
+}
+
+func (f *fingerprinter) compound(n node) {
+	if n.IsLeaf() {
+		f.Add(extract.Code, n.Text())
+		return
+	}
+	switch kind := n.Kind(); kind {
+	case "object", "function_expression", "generator_function", "class":
+		// Without their parentheses, these would read as statements.
+		if n != f.part.decl {
+			f.Add(extract.Mark, kind)
+		}
+	}
+	f.children(n, false)
+	switch n.Kind() {
+	case "new_expression":
+		if !n.Field("arguments").Exists() {
+			f.Add(extract.Code, "(")
+			f.Add(extract.Code, ")")
+		}
+	case "as_expression", "satisfies_expression":
+		f.Add(extract.Mark, "type") // `(a as B) | c` is not `a as B | c`
+	}
+}
+
+func (f *fingerprinter) children(n node, dropParens bool) {
+	end := n.Start()
+	for child := range n.All() {
+		f.words(f.tree.Source[end:child.Start()]) // what a mask hid from the grammar
+		end = child.End()
+		switch {
+		case dropParens && child.Kind() == "":
+		case n.Kind() == "arrow_function" && child.Role() == "parameter":
+			f.Add(extract.Code, "(")
+			f.write(child)
+			f.Add(extract.Code, ")")
+		default:
+			f.write(child)
+		}
+		if endsItem(n, child) {
+			f.Add(extract.Mark, ";")
+		}
+	}
+	f.words(f.tree.Source[end:n.End()])
+}
+
+// endsItem reports whether child is a whole statement or member of parent,
+// which ends there with or without a separator.
+func endsItem(parent, child node) bool {
+	switch parent.Kind() {
+	case "statement_block", "switch_case", "switch_default", "class_body", "interface_body", "object_type":
+		return child.Kind() != "" && child.Kind() != "empty_statement" && !isComment(child)
+	case "for_statement":
+		return child.Role() == "initializer" || child.Role() == "condition"
+	}
+	return false
+}
+
+func (f *fingerprinter) words(text string) {
+	for word := range strings.FieldsSeq(text) {
+		f.Add(extract.Code, word)
+	}
+}
+
+func (f *fingerprinter) keyword(n node) {
+	switch n.Token() {
+	case ";":
+		return
+	case ",":
+		if isOptionalComma(n) {
+			return
+		}
+	case "|", "&":
+		if n.Start() == n.Parent().Start() {
+			return
+		}
+	case "export", "default":
+		if n.Parent() == f.part.whole {
+			return
+		}
+	}
+	f.words(n.Text())
+}
+
+func isOptionalComma(comma node) bool {
+	switch comma.Parent().Kind() {
+	case "object_type", "interface_body", "class_body":
+		return true
+	}
+	next, prev := comma.Next(), comma.Prev()
+	for isComment(next) {
+		next = next.Next()
+	}
+	for isComment(prev) {
+		prev = prev.Prev()
+	}
+	switch next.Token() {
+	case ")", "]", "}", ">":
+		return prev.Kind() != "" // else it marks a hole in an array
+	}
+	return false
+}
+
+func (f *fingerprinter) identifier(n node) {
+	s, text := f.symbol, n.Text()
+	qualified := n.Role() == "name" && n.Parent().Kind() == "nested_type_identifier"
+	switch {
+	case n == f.part.name:
+	case s.owner == "" && text == s.own && !qualified && !f.shadowed:
+		f.Add(extract.OwnName, "")
+	case text == s.owner && !qualified:
+		f.Add(extract.OwnerName, "")
+	case strings.HasPrefix(text, "import("):
+		f.looseTokens(lex(text, nil))
+	default:
+		f.Add(extract.Code, text)
+	}
+}
+
+func (f *fingerprinter) property(n node) {
+	s, text := f.symbol, n.Text()
+	if n.Kind() == "private_property_identifier" {
+		f.Add(extract.Mark, "private")
+	}
+	switch {
+	case n == f.part.name:
+	case text == s.own && f.isOwnReceiver(n.Parent().Field("object")):
+		f.Add(extract.OwnName, "")
+	default:
+		f.Add(extract.Key, text)
+	}
+}
+
+func (f *fingerprinter) isOwnReceiver(object node) bool {
+	if f.symbol.owner == "" {
+		return isExportsObject(object)
+	}
+	return object.Kind() == "this" || object.Text() == f.symbol.owner
+}
+
+// isShadowed reports whether a parameter or variable inside the declaration has
+// the symbol's name. A rename would leave that one alone.
+func (f *fingerprinter) isShadowed() bool {
+	decl := f.part.decl
+	for i := decl.Index(); i < decl.After(); i++ {
+		n := f.tree.At(i)
+		if n.Text() != f.symbol.own || n == f.part.name {
+			continue
+		}
+		if role := n.Role(); role == "pattern" || role == "parameter" || n.Kind() == "shorthand_property_identifier_pattern" ||
+			role == "name" && n.Parent().Kind() == "variable_declarator" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,262 @@
+package typescript
+
+import "github.com/memo/memo/codegraph/internal/facts"
+
+// meaning says whether a name stands for a value, a type, or both.
+type meaning uint8
+
+const (
+	asValue meaning = 1 << iota
+	asType
+	asEither = asValue | asType
+)
+
+// scopedName is a name in the scope of one node. The file's scope is 0.
+type scopedName struct {
+	scope int
+	name  string
+}
+
+// binding is all that one scope declares under one name.
+type binding struct {
+	scope      node
+	names      []node // the identifier of each declaration
+	meaning    meaning
+	narrowings []narrowing
+
+	id      facts.ID
+	visited bool
+}
+
+func (x *extractor) declareAll() {
+	var tests []node
+	for i := 1; i < x.tree.Len(); i++ {
+		n := x.tree.At(i)
+		if n.IsLeaf() {
+			continue
+		}
+		if x.declareIn(n); testedName(n).Exists() {
+			tests = append(tests, n)
+		}
+	}
+	for _, test := range tests {
+		x.narrowBy(test)
+	}
+}
+
+func (x *extractor) declareIn(n node) {
+	switch n.Kind() {
+	case "variable_declarator":
+		x.declarePattern(x.variableScope(n.Parent()), n.Field("name"))
+	case "required_parameter", "optional_parameter":
+		if function := n.Parent().Parent(); isFunction(function) {
+			x.declarePattern(function, n.Field("pattern"))
+		}
+	case "arrow_function", "catch_clause":
+		x.declarePattern(n, n.Field("parameter"))
+	case "for_in_statement":
+		if kind := n.Field("kind"); kind.Token() == "var" {
+			x.declarePattern(functionScope(n), n.Field("left"))
+		} else if kind.Exists() {
+			x.declarePattern(n, n.Field("left"))
+		}
+	case "assignment_expression":
+		if n.HasToken("using") {
+			x.declarePattern(blockScope(n), n.Field("left"))
+		}
+	case "function_declaration", "generator_function_declaration", "function_signature":
+		x.declare(blockScope(n), n.Field("name"), asValue)
+	case "class_declaration", "abstract_class_declaration", "enum_declaration":
+		x.declare(blockScope(n), n.Field("name"), asEither)
+	case "interface_declaration", "type_alias_declaration":
+		x.declare(blockScope(n), n.Field("name"), asType)
+	case "internal_module", "module":
+		if name := n.Field("name").FirstToken(); name.Kind() == "identifier" {
+			x.declare(blockScope(n), name, asEither)
+		}
+	case "function_expression", "generator_function":
+		x.declare(n, n.Field("name"), asValue)
+	case "class":
+		x.declare(n, n.Field("name"), asEither)
+	case "type_parameter":
+		x.declare(n.Parent().Parent(), n.Field("name"), asType)
+	case "import_clause", "namespace_import", "import_require_clause", "import_alias":
+		x.declare(blockScope(n), n.Child("identifier"), asEither)
+	case "import_specifier":
+		x.declare(blockScope(n), n.Last(), asEither)
+	}
+}
+
+func (x *extractor) declarePattern(scope, pattern node) {
+	boundNames(pattern, func(name node) { x.declare(scope, name, asValue) })
+}
+
+func (x *extractor) declare(scope, name node, m meaning) {
+	if !name.Exists() {
+		return
+	}
+	key := scopedName{scope.Index(), name.Text()}
+	b := x.bindings[key]
+	if b == nil {
+		b = &binding{scope: scope}
+		x.bindings[key], x.isScope[key.scope] = b, true
+	}
+	b.names, b.meaning = append(b.names, name), b.meaning|m
+}
+
+func (x *extractor) variableScope(list node) node {
+	if list.Kind() == "variable_declaration" {
+		return functionScope(list)
+	}
+	return blockScope(list)
+}
+
+// blockScope returns the block that holds n, or the absent node for the file.
+func blockScope(n node) node {
+	for n = n.Parent(); n.Exists(); n = n.Parent() {
+		switch n.Kind() {
+		case "statement_block", "switch_body", "for_statement":
+			return n
+		}
+	}
+	return n
+}
+
+// functionScope returns the block to which a `var` at n is hoisted.
+func functionScope(n node) node {
+	for n = blockScope(n); n.Exists(); n = blockScope(n) {
+		if parent := n.Parent(); isFunction(parent) || isNamespace(parent) || parent.Kind() == "class_static_block" {
+			break
+		}
+	}
+	return n
+}
+
+func isNamespace(n node) bool { return n.Kind() == "internal_module" || n.Kind() == "module" }
+
+// lookup returns what a name means where it stands, or nil for a global.
+func (x *extractor) lookup(name node, m meaning) *binding {
+	text := name.Text()
+	for scope := name.Parent(); ; scope = scope.Parent() {
+		if x.isScope[scope.Index()] {
+			if b := x.bindings[scopedName{scope.Index(), text}]; b != nil && b.meaning&m != 0 {
+				return b
+			}
+		}
+		if !scope.Exists() {
+			return nil
+		}
+	}
+}
+
+// reference returns the node for a name where it stands.
+func (x *extractor) reference(name node, m meaning) facts.ID {
+	if b := x.lookup(name, m); b != nil {
+		return x.bound(b)
+	}
+	if specifier, ok := importedType(name.Text()); ok {
+		return x.module(specifier)
+	}
+	return x.Add(facts.Spec{Op: facts.Global, Name: name.Text()})
+}
+
+// bound returns the node for a binding: an Alias for an import, a Decl for what
+// other code can name or what may refer to itself, and else just its value.
+func (x *extractor) bound(b *binding) facts.ID {
+	if b.visited {
+		return b.id
+	}
+	b.visited = true
+	switch first := b.names[0]; {
+	case first.Parent().Kind() == "type_parameter":
+		b.id = x.typeParameter(first.Parent())
+	case b.isImport():
+		b.id = x.Add(facts.Spec{Op: facts.Alias, Name: first.Text(), A: x.declaredValue(first)})
+	case b.meaning&asType != 0 || x.symbolOf(b) != 0 || !b.scope.Exists() || isNamespace(b.scope.Parent()):
+		b.id = x.Reserve()
+		x.pending = append(x.pending, func() {
+			x.Set(b.id, facts.Spec{Op: facts.Decl, Name: first.Text(), A: x.boundValue(b), B: x.boundType(b), N: uint32(x.symbolOf(b))})
+		})
+	default:
+		b.id = x.boundValue(b)
+	}
+	return b.id
+}
+
+func (x *extractor) symbolOf(b *binding) facts.SymbolID {
+	if !b.scope.Exists() {
+		return x.byName[b.names[0].Text()]
+	}
+	if b.scope == b.names[0].Parent() && b.names[0].Role() == "name" { // `module.exports = class A {…}`
+		if id := x.symbolAt[b.scope.Index()]; id != 0 {
+			return id
+		}
+	}
+	return 0
+}
+
+// isImport reports whether b is only another file's declaration, renamed.
+func (b *binding) isImport() bool {
+	if len(b.names) > 1 {
+		return false
+	}
+	parent := b.names[0].Parent()
+	for parent.Kind() == "pair_pattern" || parent.Kind() == "object_pattern" {
+		parent = parent.Parent()
+	}
+	switch parent.Kind() {
+	case "import_clause", "namespace_import", "import_require_clause", "import_alias", "import_specifier":
+		return true
+	case "variable_declarator":
+		value := unwrap(parent.Field("value"))
+		return isRequired(value) || value.Kind() == "await_expression" && value.First().Field("function").Kind() == "import"
+	}
+	return false
+}
+
+func (x *extractor) boundValue(b *binding) facts.ID {
+	var parts []facts.ID
+	overloaded := false
+	for _, name := range b.names {
+		// Callers see a function's overloads, and not its implementation.
+		if kind := name.Parent().Kind(); kind != "function_declaration" || !overloaded {
+			overloaded = overloaded || kind == "function_signature"
+			parts = append(parts, x.declaredValue(name))
+		}
+	}
+	if !b.scope.Exists() {
+		parts = append(parts, x.assignedShape(b.names[0].Text()))
+	}
+	return x.combine(facts.Intersection, parts...)
+}
+
+func (x *extractor) boundType(b *binding) facts.ID {
+	var parts []facts.ID
+	for _, name := range b.names {
+		switch decl := name.Parent(); {
+		case isClass(decl):
+			parts = append(parts, x.generic(decl, x.class(decl).instance))
+		case decl.Kind() == "interface_declaration":
+			parts = append(parts, x.generic(decl, x.interfaceType(decl)))
+		case decl.Kind() == "type_alias_declaration":
+			parts = append(parts, x.generic(decl, x.typeOf(decl.Field("value"))))
+		case decl.Kind() == "enum_declaration":
+			parts = append(parts, x.primitive())
+		}
+	}
+	return x.combine(facts.Intersection, parts...)
+}
+
+// declaredValue returns the value that one declaration gives a name.
+func (x *extractor) declaredValue(name node) facts.ID {
+	switch decl := name.Parent(); decl.Kind() {
+	case "function_declaration", "generator_function_declaration", "function_signature",
+		"function_expression", "generator_function", "class_declaration", "abstract_class_declaration", "class":
+		return x.value(decl)
+	case "internal_module", "module", "nested_identifier":
+		return x.namespace(name)
+	case "import_clause", "namespace_import", "import_require_clause", "import_alias", "import_specifier":
+		return x.imported(decl)
+	}
+	return x.patternValue(name)
+}
