@@ -32,6 +32,7 @@ var secrets = []string{
 	"x-api-key: «" + noise + "»", "//r.example/:_authToken=«" + noise + "»", "STRIPE_KEY=«" + noise + "»", "token: «" + hex64 + "»",
 	"login --token «x»", "--password «swordfish» --verbose", `--api-key="«a b»"`, "--token «abc123» and go", "curl -u me:«hunter» example.com",
 	"MEMO_WALLET_PRIVATE_KEY=«0x" + hex64 + "»", "the wallet key is «0x" + hex64 + "»", `privateKeyToAccount("«0x` + hex64 + `»")`,
+	"?sv=1&sig=«" + noise + "%3D»", "secret=«" + strings.Repeat(noise, 200) + "» next",
 	`mnemonic: "«test test test junk»"`,
 }
 
@@ -43,6 +44,7 @@ var harmless = []string{
 	"(password: Option.Option<A>, token: T1) => void", "API_KEY: string", "password: []byte", "accessToken: OAuth2Token", "secret: &str",
 	"apiKey = process.env.API_KEY", "apiKey=process.env.API_KEY!", `password=os.environ["PASS"]`, "token = await getToken(user1)", "password: this.#password",
 	"connect(password=password, api_key=API_KEY, token=None)", "password: hash(input, 10)", "if (password === other) token == 2", "token => token.id",
+	"token = get_token_from_header(request)", "Auth: &http.BasicAuth{", "secret = tls13.NewSecret(h)", "f(auth=ensure_type(auth))", "sig = a1b2c3d4", "Token: '#f8f8f2'",
 	`token: "identifier"`, `password: "Password"`, `password: 'Enter your password'`, "max_tokens=4096 tokenCount: 12", "API_KEY=", "API_KEY= npm test", `password: ""`,
 	"<Login password={password} />", "PASSWORD=****", "API_KEY=your_key_here", `credentials: "same-origin"`, "PWD=/home/me/app2", "Token::new",
 	"Authorization: Bearer <token>", "Authorization: `Bearer ${token}`", "authorization: string", "a Bearer token-based scheme", "Authorization: Bearer token",

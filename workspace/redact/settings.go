@@ -69,7 +69,7 @@ func assignedValue(s string, i int) span {
 		}
 	}
 	level := classify(name)
-	if level == public {
+	if level == public || name == "sig" && (start == 0 || s[start-1] != '&' && s[start-1] != '?') {
 		return span{}
 	}
 	after := i + 1
@@ -144,7 +144,7 @@ func atDash(s string, i int) span {
 // continuesSentence tells "--token overrides the file" from "--token swordfish".
 func continuesSentence(s string, word span) bool {
 	switch text := s[word.start:word.end]; text {
-	case "flag", "option", "argument", "instead", "too", "first", "again", "only", "here", "string":
+	case "flag", "flags", "option", "options", "argument", "instead", "too", "first", "again", "only", "here", "string":
 		return true
 	default:
 		next := skip(s, word.end, isBlank)

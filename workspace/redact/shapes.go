@@ -95,11 +95,8 @@ func tokenEnd(s string, i int, in func(byte) bool) int {
 }
 
 func jwt(s string, i int) span {
-	if i > 0 && s[i-1] != '_' && isDotted(s[i-1]) && strings.Contains(s[max(0, i-64):i], "eyJ") {
-		return span{} // inside a run that was already turned down
-	}
 	end := tokenEnd(s, i, isDotted)
-	if end-i < 30 || !strings.Contains(s[i:end], ".") {
+	if end-i < 30 || end-i < longValue && !strings.Contains(s[i:end], ".") {
 		return span{}
 	}
 	return span{i, end}

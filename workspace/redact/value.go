@@ -2,8 +2,9 @@ package redact
 
 import "strings"
 
-// maxValueBytes bounds the search for a value's end.
-const maxValueBytes = 4096
+// longValue is the length from which an unbroken value is taken for a secret
+// unexamined, which also keeps the scan linear.
+const longValue = 256
 
 // value is what follows a setting's name.
 type value struct {
@@ -14,7 +15,6 @@ type value struct {
 }
 
 func readValue(s string, i int) value {
-	s = s[:min(len(s), i+maxValueBytes)]
 	quote := s[i : i+1]
 	if s[i] == '\\' && i+1 < len(s) && isQuote(s[i+1]) {
 		quote = s[i : i+2] // JSON inside a string
@@ -50,12 +50,14 @@ func endsBareValue(s string, i int) bool {
 
 func (v value) isSecret(name string, level secrecy) bool {
 	switch {
+	case !v.quoted && len(v.text) >= longValue:
+		return true
 	case isPlaceholder(v.text) || isKeyword(v.text):
 		return false
 	case !v.quoted && (isReference(v.text) || isTypeOrCall(v.text)):
 		return false
 	case level == perhaps:
-		return len(v.text) >= 6 && looksRandom(v.text) && !strings.Contains(v.text, " ") && !isPath(v.text)
+		return len(v.text) >= 6 && looksRandom(v.text) && !strings.ContainsAny(v.text, " <") && !isPath(v.text)
 	case v.quoted:
 		return !isLabel(v.text, name) && (v.text[0] != ' ' || v.literal && !strings.HasSuffix(v.text, " "))
 	case v.literal:
@@ -73,6 +75,8 @@ func isPlaceholder(s string) bool {
 		return true
 	case s[0] == '$':
 		return strings.HasPrefix(s, "$(") || all(s[1:], isName) && (!has(s, isLower) || !has(s, isDigit))
+	case s[0] == '#':
+		return len(s) == 7 && all(s[1:], isHex) // the colour of a lexer's token
 	case s[0] == '%':
 		return len(s) == 2 || strings.HasSuffix(s, "%")
 	}
@@ -120,9 +124,10 @@ func isReference(s string) bool {
 
 // isTypeOrCall reports whether s starts as Option<T>, read(), []byte or Uint8Array do.
 func isTypeOrCall(s string) bool {
-	end := skip(s, 0, func(c byte) bool { return isAlnum(c) || c == '.' || c == '_' })
-	if end < len(s) && strings.IndexByte("(<[|", s[end]) >= 0 {
-		return end == 0 || isWords(s[:end]) || isReference(s[:end])
+	s = strings.TrimLeft(s, "&*")
+	end := skip(s, 0, func(c byte) bool { return isAlnum(c) || c == '.' || c == '_' || c == '?' })
+	if end < len(s) && strings.IndexByte("(<[{|)", s[end]) >= 0 {
+		return end == 0 || isWords(s[:end]) || strings.ContainsAny(s[:end], "._")
 	}
 	return has(s, isDigit) && has(s, isUpper) && isWords(s)
 }
