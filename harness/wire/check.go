@@ -34,37 +34,49 @@ func Check(ctx context.Context, c Clone) []Finding {
 	if err != nil {
 		return []Finding{{Name: "wiring", Detail: err.Error(), Fix: "correct that, then " + runInit}}
 	}
-	s.hint = ReadHint(s.Root)
+	s.hint, s.ran = ReadHint(s.Root), map[command]Finding{}
 	if s.record.Binary != "" {
 		s.binary = s.record.Binary
 	}
+	var findings []Finding
+	for _, f := range s.wiredFiles() {
+		findings = append(findings, s.check(ctx, f)...)
+	}
+	if s.hasSettings(claude()) {
+		for _, path := range s.tooLooseForClaude() {
+			findings = append(findings, Finding{Name: path, Detail: "Claude Code ignores it: it is not strict JSON", Fix: makeStrict})
+		}
+	}
+	return findings
+}
+
+func (s *site) wiredFiles() []file {
 	files := s.files(s.wired())
-	if s.hasGitHooks() || slices.ContainsFunc(s.gitHooks(), func(f file) bool { return s.record.Files[s.display(f.path)] != nil }) {
-		files = append(files, s.gitHooks()...)
+	for _, f := range s.gitHooks() {
+		f.unused = s.record.Files[s.display(f.path)] == nil && !f.part.present(s.peek(f.path))
+		files = append(files, f)
+	}
+	return slices.DeleteFunc(files, func(f file) bool { return f.unused })
+}
+
+func (s *site) check(ctx context.Context, f file) []Finding {
+	_, content, fresh, err := s.visit(f.path)
+	if !fresh {
+		return nil
 	}
 	var findings []Finding
-	ran := map[command]Finding{}
-	for _, f := range files {
-		if f.unused {
-			continue
+	commands := f.part.commands(content)
+	if whole := s.checkFile(f, content, err); !whole.OK || len(commands) == 0 {
+		findings = append(findings, whole)
+	}
+	for _, c := range commands {
+		finding, done := s.ran[c]
+		if !done {
+			finding = s.checkCommand(ctx, c)
+			s.ran[c] = finding
 		}
-		_, content, fresh, err := s.visit(f.path)
-		if !fresh {
-			continue
-		}
-		commands := f.part.commands(content)
-		if whole := s.checkFile(f, content, err); !whole.OK || len(commands) == 0 {
-			findings = append(findings, whole)
-		}
-		for _, c := range commands {
-			finding, done := ran[c]
-			if !done {
-				finding = s.checkCommand(ctx, c)
-				ran[c] = finding
-			}
-			finding.Name = s.display(f.path) + ": memo " + printable(c.args)
-			findings = append(findings, finding)
-		}
+		finding.Name = s.display(f.path) + ": memo " + printable(c.args)
+		findings = append(findings, finding)
 	}
 	return findings
 }
@@ -72,7 +84,8 @@ func Check(ctx context.Context, c Clone) []Finding {
 // checkFile asks whether installing again would change the file.
 func (s *site) checkFile(f file, content []byte, err error) Finding {
 	finding := Finding{Name: s.display(f.path), Fix: runInit}
-	if _, isHook := f.part.(syncHook); isHook {
+	_, isHook := f.part.(syncHook)
+	if isHook {
 		finding.Fix = "run `memo init --git-hooks`"
 	}
 	binary := program
@@ -86,6 +99,8 @@ func (s *site) checkFile(f file, content []byte, err error) Finding {
 	switch {
 	case err != nil:
 		finding.Detail, finding.Fix = err.Error(), remedy(err)+", then "+finding.Fix
+	case isHook && same(want, content) && !isExecutable(f.path):
+		finding.Detail, finding.Fix = "git skips it: it is not executable", "run `chmod +x` on it"
 	case same(want, content):
 		finding.OK, finding.Detail, finding.Fix = true, "has memo's "+f.part.what(), ""
 	case f.part.present(content):

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/memo/memo/harness/wire/internal/jsonedit"
@@ -21,20 +22,51 @@ func claude() harness {
 		programs: []string{"claude"}, folder: ".claude", folderVar: "CLAUDE_CONFIG_DIR",
 		files: func(s *site) []file {
 			settings := claudeSettings{approve: s.mayApprove(), hidden: inheritedStatusLine(s.Clone)}
-			memory := s.fallbackInstructions(claudeMemory, agentsFile, "@"+agentsFile)
-			nested := s.instructions(claudeNestedMemory, "")
-			memory.unused = !s.exists(claudeMemory) && s.exists(claudeNestedMemory)
-			nested.unused = !memory.unused
-			return []file{memory, nested, {path: claudeLocal, part: settings, local: true}}
+			return append(s.claudeInstructions(), file{path: claudeLocal, part: settings, local: true})
 		},
 		steps: func(s *site) []string {
 			steps := []string{"Claude Code: restart it, and trust this folder if it asks."}
 			if !s.mayApprove() {
 				steps = append(steps, `Claude Code: the "memo" server in .mcp.json is not as memo writes it, so memo did not approve it. Read it before you do.`)
 			}
+			for _, path := range s.tooLooseForClaude() {
+				steps = append(steps, "Claude Code: it ignores "+path+" until you "+makeStrict+".")
+			}
 			return steps
 		},
 	}
+}
+
+// claudeInstructions makes no CLAUDE.md where Claude Code reads an AGENTS.md for
+// want of one. An import would not make up for it: started in a subfolder,
+// Claude Code does not follow imports unasked.
+func (s *site) claudeInstructions() []file {
+	memory := s.fallbackInstructions(claudeMemory, agentsFile, "@"+agentsFile)
+	files := s.oneOf(memory, s.instructions(claudeNestedMemory, ""))
+	if !s.exists(claudeMemory) && !s.exists(claudeNestedMemory) {
+		files[0].unused = s.hasOwnText(agentsFile) && !s.claudeMemoryAbove()
+		files[1].unused = true
+	}
+	return files
+}
+
+// claudeMemoryAbove reports whether a folder above the root hides AGENTS.md anyway.
+func (s *site) claudeMemoryAbove() bool {
+	for dir := s.Root; dir != filepath.Dir(dir); {
+		if dir = filepath.Dir(dir); s.exists(filepath.Join(dir, claudeMemory)) {
+			return true
+		}
+	}
+	return false
+}
+
+const makeStrict = "remove its comments and trailing commas"
+
+// tooLooseForClaude lists files that memo can edit but Claude Code cannot read.
+func (s *site) tooLooseForClaude() []string {
+	return slices.DeleteFunc([]string{sharedServerFile, claudeLocal}, func(path string) bool {
+		return !jsonedit.Parse(s.peek(path)).Loose()
+	})
 }
 
 // mayApprove keeps memo from vouching for whatever a repository calls "memo".

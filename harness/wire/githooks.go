@@ -114,7 +114,7 @@ func (s *site) installGitHook(f file) error {
 	}
 	before, err := readFile(f.path)
 	info, missing := os.Lstat(f.path)
-	if missing == nil && (!info.Mode().IsRegular() || !executable(info.Mode()) || !isShellScript(before)) {
+	if missing == nil && (!info.Mode().IsRegular() || !isExecutable(f.path) || !isShellScript(before)) {
 		return s.wrapGitHook(f, binary)
 	}
 	if err != nil {
@@ -171,7 +171,7 @@ func (s *site) wrapGitHook(f file, binary string) error {
 		})
 	}
 	after, err := f.part.add([]byte(wrapper(target)), binary)
-	delete(s.record.Files, s.display(f.path))
+	s.remember(f.part, f.path, []byte(wrapper(target)), after)
 	s.write(f, f.path, nil, after, 0o755)
 	return err
 }
@@ -212,6 +212,9 @@ func (s *site) unwrapGitHook(f file) bool {
 	rest, _ := f.part.remove(content, nil)
 	if string(rest) != wrapper(moved) && string(rest) != wrapper(link) {
 		return false
+	}
+	if restored, _ := s.restored(f.part, f.path, content); f.part.present(restored) {
+		return false // it came with the clone
 	}
 	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(f.path), Action: "delete", real: f.path, before: content})
 	if s.exists(filepath.Join(dir, moved)) {

@@ -94,9 +94,7 @@ func (c Clone) lookPath(name string) string {
 	}
 	for _, dir := range filepath.SplitList(c.Getenv("PATH")) {
 		for _, suffix := range suffixes {
-			path := filepath.Join(dir, name+suffix)
-			info, err := os.Stat(path)
-			if err == nil && filepath.IsAbs(dir) && info.Mode().IsRegular() && executable(info.Mode()) {
+			if path := filepath.Join(dir, name+suffix); filepath.IsAbs(dir) && isExecutable(path) {
 				return path
 			}
 		}
@@ -104,6 +102,9 @@ func (c Clone) lookPath(name string) string {
 	return ""
 }
 
-func executable(mode os.FileMode) bool { return runtime.GOOS == "windows" || mode&0o111 != 0 }
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+}
 
 func (c Clone) config(h harness) string { return filepath.Join(c.folder(h), h.config) }

@@ -112,6 +112,7 @@ type site struct {
 	plan   *Plan
 	seen   map[string]bool // real paths, since two names may lead to one file
 	kept   []string        // files that came with memo's part, and keep it
+	ran    map[command]Finding
 }
 
 func open(c Clone) (*site, error) {

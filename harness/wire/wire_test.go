@@ -216,7 +216,14 @@ func TestEditDuringApplyLosesNothing(t *testing.T) {
 
 func TestNewInstructionFilesHideNoOthers(t *testing.T) {
 	both := wire.Options{Harnesses: []string{"claude", "opencode"}}
-	bothWays(t, both, func(r *repo) { r.write("AGENTS.md", "ours\n") }, func(r *repo) { r.has("CLAUDE.md", "\n@AGENTS.md\n") })
+	bothWays(t, both, func(r *repo) { r.write("AGENTS.md", "ours\n") }, func(r *repo) {
+		r.equal("", r.read("CLAUDE.md"))
+		r.has("AGENTS.md", "memo_context")
+	})
+	bothWays(t, both, func(r *repo) {
+		r.write("AGENTS.md", "ours\n")
+		r.write("../CLAUDE.md", "hides it already\n")
+	}, func(r *repo) { r.has("CLAUDE.md", "memo_context", "\n@AGENTS.md\n") })
 	bothWays(t, both, func(r *repo) { r.write("CLAUDE.md", "ours\n") }, func(r *repo) {
 		r.has("AGENTS.md", "`CLAUDE.md`")
 		r.lacks("CLAUDE.md", "@AGENTS.md")

@@ -132,6 +132,12 @@ func (d *Doc) BytesOr(original []byte) ([]byte, error) {
 	return d.Bytes()
 }
 
+// Loose reports whether the file has comments or trailing commas.
+func (d *Doc) Loose() bool {
+	text := bytes.Trim(d.src, space+bom)
+	return d.err == nil && len(text) > 0 && !json.Valid(text)
+}
+
 // hollow reports whether n is a container without items or comments.
 func (d *Doc) hollow(n *node) bool {
 	return n.isContainer() && len(bytes.TrimSpace(d.src[n.start+1:n.end-1])) == 0

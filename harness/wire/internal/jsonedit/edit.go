@@ -147,7 +147,11 @@ func (d *Doc) Delete(p Path) {
 	rest := bytes.TrimLeft(d.src[cut.to:], " \t")
 	_, ownLine := d.indent(n.lead)
 	endsLine := rest[0] == '\r' || rest[0] == '\n'
-	afterComment := bytes.Contains(d.src[bytes.LastIndexByte(d.src[:cut.from], '\n')+1:cut.from], []byte("//"))
+	previous := parent.start
+	if i > 0 {
+		previous = parent.items[i-1].comma
+	}
+	afterComment := endsInComment(d.src[previous+1 : cut.from])
 	if !endsLine && (ownLine && afterComment || (ownLine || i == 0) && i < len(parent.items)-1) {
 		cut.from, cut.to = n.lead, len(d.src)-len(rest)
 	}
@@ -156,6 +160,13 @@ func (d *Doc) Delete(p Path) {
 		cuts = append(cuts, splice{from: n.comma, to: n.comma + 1})
 	}
 	d.apply(cuts...)
+}
+
+// endsInComment reports whether text put after gap, which is only white space
+// and comments, would be commented out.
+func endsInComment(gap []byte) bool {
+	root, _ := parse(slices.Concat(gap, []byte("0")))
+	return root == nil
 }
 
 // Prune removes the container at p and those above it, as far as they are
