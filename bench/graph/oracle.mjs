@@ -1,0 +1,172 @@
+#!/usr/bin/env node
+// @ts-check
+// Ground truth for a code graph, taken from the TypeScript 5 type checker.
+//
+//   node oracle.mjs REPO [--symbols] > truth.jsonl
+//
+// Run `npm install` in bench/ first.
+//
+// One JSON object per line, without duplicates; paths are relative to REPO:
+//   {"type":"symbol","path","name","kind","line","shape"}
+//   {"type":"import","from":path,"to":path}
+//   {"type":"call","from":"path#name","to":"path#name","via"}
+// `via` says how the callee is written: name `f()`, namespace `ns.f()`,
+// static `Class.f()`, this `this.f()` or `super.f()`, member `value.f()`.
+// `shape` hashes a symbol's syntax tree: it changes with the code, and not with
+// comments or formatting. --symbols skips the edges, which is much quicker.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import ts from 'typescript';
+import { Rows } from './rows.mjs';
+
+const symbolsOnly = process.argv[3] === '--symbols';
+if (process.argv.length !== (symbolsOnly ? 4 : 3)) {
+  console.error('usage: oracle.mjs REPO [--symbols]');
+  process.exit(2);
+}
+const root = fs.realpathSync(process.argv[2]);
+/** @param {string[]} globs */
+const list = (...globs) =>
+  execFileSync('git', ['-C', root, 'ls-files', '-z', '-co', '--exclude-standard', ...globs], { maxBuffer: 1 << 28 })
+    .toString().split('\0').filter(Boolean).map((f) => path.join(root, f)).filter((f) => fs.existsSync(f));
+const files = new Set(list('*.ts', '*.tsx', '*.mts', '*.cts'));
+
+// A package of this repo, imported by name, means its src/ directory.
+/** @type {Record<string, string[]>} */
+const paths = {};
+for (const file of list(':(glob)**/package.json')) {
+  const { name } = JSON.parse(fs.readFileSync(file, 'utf8'));
+  const src = path.join(path.dirname(file), 'src');
+  if (name) Object.assign(paths, { [name]: [src], [`${name}/*`]: [`${src}/*`] });
+}
+const program = ts.createProgram([...files], {
+  target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.ESNext, jsx: ts.JsxEmit.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler, strict: true, noEmit: true, types: [], paths,
+});
+const checker = program.getTypeChecker();
+const sources = program.getSourceFiles().filter((s) => files.has(s.fileName));
+/** @param {ts.SourceFile} source */
+const rel = (source) => path.relative(root, source.fileName).replaceAll(path.sep, '/');
+
+const rows = new Rows();
+
+const K = ts.SyntaxKind;
+const silent = new Set([K.ExportKeyword, K.DefaultKeyword, K.EmptyStatement, K.SemicolonClassElement]);
+/**
+ * A node's syntax as text, less what a formatter may change.
+ * @param {ts.Node & {types?: readonly ts.Node[], text?: string, operator?: number, token?: number}} n
+ * @returns {string}
+ */
+function syntax(n) {
+  if (silent.has(n.kind)) return '';
+  if (ts.isParenthesizedExpression(n)) return syntax(n.expression);
+  if (ts.isParenthesizedTypeNode(n)) return syntax(n.type);
+  if (n.types?.length === 1 && !ts.isHeritageClause(n)) return syntax(n.types[0]);
+  if (ts.isJsxText(n)) return n.text.replace(/\s/g, '');
+  if (ts.isJsxExpression(n) && (!n.expression || ('text' in n.expression && n.expression.text === ' '))) return '';
+  if (typeof n.text === 'string') return ('name' in n.parent && n.parent.name === n) ? `<${n.text}>` : `<${n.kind} ${n.text}>`;
+  const binding = ts.isVariableDeclarationList(n) ? n.flags & ts.NodeFlags.BlockScoped : '';
+  let out = `(${n.kind} ${n.operator ?? n.token ?? binding}`;
+  ts.forEachChild(n, (child) => void (out += syntax(child)));
+  return `${out})`;
+}
+
+// Pass 1: symbols. Declarations sharing a path and name (overloads, a type
+// merged with a value, a getter and its setter) collapse into the first.
+/** @type {Map<ts.Node, string>} */
+const ids = new Map(); // declaration node -> "path#name"
+/**
+ * @param {ts.NamedDeclaration} node
+ * @param {string} name
+ * @param {string} kind
+ */
+function declare(node, name, kind) {
+  const source = node.getSourceFile();
+  const id = `${rel(source)}#${name}`;
+  const line = source.getLineAndCharacterOfPosition((node.name ?? node).getStart()).line + 1;
+  ids.set(node, id);
+  const row = rows.add({ type: 'symbol', path: rel(source), name, kind, line, shape: '' });
+  row.shape = createHash('sha1').update(row.shape + syntax(node)).digest('hex').slice(0, 16);
+}
+/** @param {ts.Expression | undefined} e */
+const isFunction = (e) => e && (ts.isArrowFunction(e) || ts.isFunctionExpression(e));
+/** @param {ts.VariableDeclaration | ts.BindingElement} node */
+function declareVariable(node) {
+  if (ts.isIdentifier(node.name)) declare(node, node.name.text, 'variable');
+  else [...node.name.elements].filter(ts.isBindingElement).forEach(declareVariable);
+}
+/**
+ * Declares methods, accessors and properties holding a function. Constructors
+ * and computed names are not listed: calls made in them belong to the class.
+ * @param {ts.ClassDeclaration} node
+ * @param {string} name
+ */
+function declareClass(node, name) {
+  declare(node, name, 'class');
+  for (const m of node.members) {
+    const method = ts.isMethodDeclaration(m) || ts.isAccessor(m) || (ts.isPropertyDeclaration(m) && isFunction(m.initializer));
+    if (method && !ts.isComputedPropertyName(m.name)) declare(m, `${name}.${m.name.text}`, 'method');
+  }
+}
+for (const s of sources.flatMap((source) => [...source.statements])) {
+  const name = /** @type {ts.DeclarationStatement} */ (s).name?.text ?? 'default';
+  if (ts.isFunctionDeclaration(s)) declare(s, name, 'function');
+  else if (ts.isClassDeclaration(s)) declareClass(s, name);
+  else if (ts.isInterfaceDeclaration(s)) declare(s, name, 'interface');
+  else if (ts.isTypeAliasDeclaration(s)) declare(s, name, 'type');
+  else if (ts.isEnumDeclaration(s)) declare(s, name, 'enum');
+  else if (ts.isVariableStatement(s)) s.declarationList.declarations.forEach(declareVariable);
+}
+
+// Pass 2: edges.
+/** @param {ts.Node} node */
+function symbolAt(node) {
+  const symbol = checker.getSymbolAtLocation(ts.isPropertyAccessExpression(node) ? node.name : node);
+  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+}
+/** @param {ts.Node} n */
+function specifier(n) {
+  if (ts.isImportDeclaration(n) || ts.isExportDeclaration(n)) return n.moduleSpecifier;
+  if (ts.isExternalModuleReference(n)) return n.expression;
+  if (ts.isImportTypeNode(n) && ts.isLiteralTypeNode(n.argument)) return n.argument.literal;
+  if (ts.isCallExpression(n) && n.expression.kind === ts.SyntaxKind.ImportKeyword) return n.arguments[0];
+}
+/** @param {ts.Node} n */
+function callee(n) {
+  /** @type {ts.Node | undefined} */
+  let e;
+  if (ts.isCallExpression(n) || ts.isNewExpression(n)) e = n.expression;
+  else if (ts.isTaggedTemplateExpression(n)) e = n.tag;
+  else if (ts.isJsxOpeningLikeElement(n)) e = n.tagName;
+  while (e && (ts.isParenthesizedExpression(e) || ts.isNonNullExpression(e) || ts.isAssertionExpression(e))) e = e.expression;
+  return e && (ts.isIdentifier(e) || ts.isPropertyAccessExpression(e)) ? e : undefined;
+}
+/** @param {ts.Identifier | ts.PropertyAccessExpression} e */
+function via(e) {
+  if (ts.isIdentifier(e)) return 'name';
+  if ([ts.SyntaxKind.ThisKeyword, ts.SyntaxKind.SuperKeyword].includes(e.expression.kind)) return 'this';
+  const flags = symbolAt(e.expression)?.flags ?? 0;
+  return flags & ts.SymbolFlags.Class ? 'static' : flags & ts.SymbolFlags.ValueModule ? 'namespace' : 'member';
+}
+/**
+ * @param {ts.Node} node
+ * @param {string} file
+ * @param {string} owner
+ */
+function walk(node, file, owner) {
+  owner = ids.get(node) ?? owner;
+  const spec = specifier(node);
+  const target = spec && ts.isStringLiteralLike(spec) && checker.getSymbolAtLocation(spec)?.declarations?.find(ts.isSourceFile);
+  if (target && files.has(target.fileName)) rows.add({ type: 'import', from: file, to: rel(target) });
+  const e = callee(node);
+  for (const d of (e && symbolAt(e)?.declarations) || []) {
+    const to = ids.get(d);
+    if (e && to) rows.add({ type: 'call', from: owner, to, via: via(e) });
+  }
+  ts.forEachChild(node, (child) => void walk(child, file, owner));
+}
+for (const source of symbolsOnly ? [] : sources) walk(source, rel(source), `${rel(source)}#`);
+
+rows.print();
