@@ -22,6 +22,12 @@ const (
 	repoFacet
 	environmentFacet
 	targetFacet // an item that this one has an edge to
+	statusFacet // done or pending
+)
+
+const (
+	done    = "done"
+	pending = "pending"
 )
 
 const maxKeyBytes = 1000
@@ -51,6 +57,12 @@ func newDocument(it *workspace.Item) document {
 	d.addEvidence(it.Evidence)
 	for _, edge := range it.Edges {
 		d.addFacet(targetFacet, edge.To)
+	}
+	if it.Done {
+		d.addFacet(statusFacet, done)
+	}
+	if it.Gate == workspace.GatePending {
+		d.addFacet(statusFacet, pending)
 	}
 	d.addFacet(typeFacet, string(it.Type))
 	d.addFacet(authorFacet, strings.ToLower(it.Author))

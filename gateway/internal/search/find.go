@@ -4,95 +4,159 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"math"
+	"maps"
 	"slices"
+	"time"
 
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
 	"github.com/memo/memo/workspace/terms"
 )
 
-// BM25's usual constants: how soon repeats stop counting, and how much length
-// counts against a document.
 const (
-	k1 = 1.2
-	b  = 0.75
+	defaultLimit = 20
+	seedCount    = 10 // the best matches, whose sessions and edges are followed
+	poolStep     = 50 // matches are weighed in pools of this size, so that pages agree
 )
-
-const defaultLimit = 20
 
 // Query asks for the items that Member may read.
 type Query struct {
 	Workspace, Member string
-	Text              string // plain text
-	Limit             int    // 20 if zero
+	Text              string             // plain text
+	Near              map[string]float64 // paths and path#symbols, each with a weight up to 1
+	Embedding         *Embedding         // of Text, or nil
+	Filter            workspace.Filter
+	Limit             int       // 20 if zero
+	Now               time.Time // ages count from here; zero ignores them
 }
 
 // Match is an item that a query found.
 type Match struct {
 	ID    string
 	Score float64
+	Parts rank.Parts
 }
 
 // Find returns the best matches, best first.
 func Find(ctx context.Context, db *sql.DB, q Query) (matches []Match, err error) {
 	err = read(ctx, db, q.Workspace, q.Member, func(r *reader) error {
-		scores, err := r.bm25(terms.Query(q.Text))
+		out, err := r.mask(&q.Filter)
 		if err != nil {
 			return err
 		}
-		for _, slot := range best(scores, cmp.Or(max(q.Limit, 0), defaultLimit)) {
-			rec, err := r.record(slot)
-			if err != nil {
-				return err
-			}
-			matches = append(matches, Match{rec.id, float64(scores[slot])})
+		ranking, err := r.rank(&q, out)
+		if err != nil {
+			return err
 		}
-		return nil
+		matches, err = ranking.top(cmp.Or(max(q.Limit, 0), defaultLimit))
+		return err
 	})
 	return matches, err
 }
 
-// bm25 returns each slot's score.
-func (r *reader) bm25(words []string) ([]float32, error) {
-	scores := make([]float32, r.slots)
-	perWord := float32(k1 * b * float64(r.docs) / float64(max(r.length, 1)))
-	for _, word := range words {
-		list, err := r.postings(word)
-		if err != nil {
-			return nil, err
-		}
-		weight := float32(r.rarity(len(list)) * (k1 + 1))
-		for _, p := range list {
-			count := float32(p.count)
-			scores[p.doc] += weight * count / (count + k1*(1-b) + perWord*float32(p.length))
-		}
-	}
-	return scores, nil
+// A ranking holds one query's signals by slot.
+type ranking struct {
+	*reader
+	now                            time.Time
+	text                           []float32
+	code, semantic, session, edges map[int]float32
+	sum                            []float32 // zero where ruled out; only for choosing a pool
 }
 
-// rarity is the inverse document frequency, in the form that stays positive.
-func (r *reader) rarity(docs int) float64 {
-	return math.Log(1 + (float64(max(r.docs-docs, 0))+0.5)/(float64(docs)+0.5))
-}
-
-// best returns the n slots with the highest positive scores, the later first
-// among equals.
-func best(scores []float32, n int) []int {
-	var top []int
-	var floor float32
-	trim := func() {
-		slices.SortFunc(top, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), y-x) })
-		if len(top) >= n {
-			top = top[:n]
-			floor = scores[top[n-1]]
+func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
+	k = &ranking{reader: r, now: q.Now}
+	var scale float32
+	if k.text, scale, err = r.bm25(terms.Query(q.Text)); err != nil {
+		return nil, err
+	}
+	for slot, score := range k.text {
+		if out[slot] {
+			k.text[slot] = 0
+		} else if score > scale {
+			scale = score
 		}
 	}
-	for slot := len(scores) - 1; slot >= 0; slot-- {
-		if scores[slot] > floor {
-			if top = append(top, slot); len(top)/2 >= n {
-				trim()
+	k.sum = make([]float32, r.slots)
+	for slot, score := range k.text {
+		k.text[slot] = score / scale
+		k.sum[slot] = k.text[slot]
+	}
+	if k.code, err = r.nearness(q.Near); err != nil {
+		return nil, err
+	}
+	if k.semantic, err = r.similarity(q.Embedding, out); err != nil {
+		return nil, err
+	}
+	k.add(out, k.code, k.semantic)
+	if err := k.discountObservations(); err != nil {
+		return nil, err
+	}
+	seeds := best(k.sum, seedCount)
+	if k.session, err = r.sessionLift(seeds, k.sum); err != nil {
+		return nil, err
+	}
+	if k.edges, err = r.edgeLift(seeds, k.sum); err != nil {
+		return nil, err
+	}
+	k.add(out, k.session, k.edges)
+	return k, nil
+}
+
+func (k *ranking) add(out mask, signals ...map[int]float32) {
+	for _, signal := range signals {
+		maps.DeleteFunc(signal, func(slot int, _ float32) bool { return out[slot] })
+		for slot, score := range signal {
+			k.sum[slot] += score
+		}
+	}
+}
+
+// discountObservations keeps them, however many, from filling the pool.
+func (k *ranking) discountObservations() error {
+	list, err := k.postings(typeFacet.key(string(workspace.Observation)))
+	for _, p := range list {
+		k.sum[p.doc] *= float32(rank.TypeWeight(workspace.Observation))
+	}
+	return err
+}
+
+// top weighs the best sums by type and age. Each pool is ordered by itself, so
+// a higher limit only adds to the end.
+func (k *ranking) top(limit int) ([]Match, error) {
+	var matches []Match
+	pools := (min(limit, k.slots) + poolStep - 1) / poolStep
+	for pool := range slices.Chunk(best(k.sum, pools*poolStep), poolStep) {
+		start := len(matches)
+		for _, slot := range pool {
+			m, err := k.match(slot)
+			if err != nil {
+				return nil, err
 			}
+			matches = append(matches, m)
 		}
+		slices.SortStableFunc(matches[start:], func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	}
-	trim()
-	return top
+	return matches[:min(len(matches), limit)], nil
+}
+
+func (k *ranking) match(slot int) (Match, error) {
+	rec, err := k.record(slot)
+	if err != nil {
+		return Match{}, err
+	}
+	p := rank.Parts{
+		Text: round(k.text[slot]), Code: round(k.code[slot]), Semantic: round(k.semantic[slot]),
+		Session: round(k.session[slot]), Edges: round(k.edges[slot]),
+		Type: rank.TypeWeight(rec.typ), Age: round(float32(rank.AgeWeight(rec.typ, time.UnixMicro(rec.written), k.now))), State: 1,
+	}
+	return Match{rec.id, p.Score(), p}, nil
+}
+
+// round drops the last bits, in which processors differ, and keeps a match
+// above zero.
+func round(score float32) float64 {
+	if score <= 0 {
+		return 0
+	}
+	return max(float64(int(score*1e4+0.5)), 1) / 1e4
 }

@@ -1,10 +1,13 @@
 package search
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+
+	"github.com/memo/memo/workspace"
 )
 
 // A reader sees the scopes of one member as one run of slots, a slot for each
@@ -15,6 +18,7 @@ type reader struct {
 	slots        int
 	docs, length int
 	list         []posting // reused by postings
+	records      map[int]*record
 }
 
 type scope struct {
@@ -29,7 +33,7 @@ func read(ctx context.Context, db *sql.DB, workspaceID, member string, do func(*
 		return fmt.Errorf("search: %w", err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	r := &reader{statements: newStatements(ctx, tx)}
+	r := &reader{statements: newStatements(ctx, tx), records: map[int]*record{}}
 	defer r.close()
 	for _, id := range readableScopes(workspaceID, member) {
 		var docs, length, size int
@@ -84,11 +88,39 @@ func (r *reader) scopeAt(slot int) scope {
 type record struct {
 	id               string
 	session, written int64
+	typ              workspace.Type
+	targets          []string
 }
 
-func (r *reader) record(slot int) (rec record, err error) {
-	s := r.scopeAt(slot)
-	err = r.row(`SELECT item_id, session, written FROM search_docs WHERE scope = $1 AND doc = $2`,
-		[]any{s.id, slot - s.base}, &rec.id, &rec.session, &rec.written)
+func (r *reader) record(slot int) (*record, error) {
+	if rec, ok := r.records[slot]; ok {
+		return rec, nil
+	}
+	s, rec := r.scopeAt(slot), &record{}
+	var keys []byte
+	err := r.row(`SELECT item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc = $2`,
+		[]any{s.id, slot - s.base}, &rec.id, &rec.session, &rec.written, &keys)
+	for key := range bytes.SplitSeq(keys, []byte{0}) {
+		if value, ok := bytes.CutPrefix(key, []byte{byte(typeFacet)}); ok {
+			rec.typ = workspace.Type(value)
+		} else if value, ok := bytes.CutPrefix(key, []byte{byte(targetFacet)}); ok {
+			rec.targets = append(rec.targets, string(value))
+		}
+	}
+	r.records[slot] = rec
 	return rec, err
+}
+
+// slotsWhere returns the slots of the documents that a query selects in a scope,
+// which is its first parameter.
+func (r *reader) slotsWhere(s scope, query string, args ...any) (slots []int, err error) {
+	var doc int
+	err = r.each(query, append([]any{s.id}, args...), func() error {
+		if doc < 0 || doc >= s.size {
+			return errCorrupt
+		}
+		slots = append(slots, s.base+doc)
+		return nil
+	}, &doc)
+	return slots, err
 }

@@ -14,7 +14,8 @@ import (
 )
 
 // Schema creates the index's tables. A document is an item's number within its
-// scope; it keeps its keys so that removal never depends on the tokenizer.
+// scope; it keeps its keys so that removal never depends on the tokenizer. The
+// documents from a scope's "embedded" up are the queue for its embedding model.
 const Schema = `
 CREATE TABLE search_scopes (
 	scope        BIGINT PRIMARY KEY,
@@ -22,7 +23,9 @@ CREATE TABLE search_scopes (
 	version      INTEGER NOT NULL,
 	docs         BIGINT NOT NULL,
 	length       BIGINT NOT NULL,
-	next_doc     BIGINT NOT NULL
+	next_doc     BIGINT NOT NULL,
+	model        TEXT NOT NULL DEFAULT '',
+	embedded     BIGINT NOT NULL DEFAULT 0
 );
 CREATE TABLE search_docs (
 	scope   BIGINT NOT NULL,
@@ -43,6 +46,13 @@ CREATE TABLE search_postings (
 	first_doc BIGINT NOT NULL,
 	block     BLOB NOT NULL,
 	PRIMARY KEY (scope, term, first_doc)
+);
+CREATE TABLE search_vectors (
+	scope  BIGINT NOT NULL,
+	doc    BIGINT NOT NULL,
+	model  TEXT NOT NULL,
+	vector BLOB NOT NULL,
+	PRIMARY KEY (scope, doc)
 );
 `
 

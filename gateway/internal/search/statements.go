@@ -3,7 +3,11 @@ package search
 import (
 	"context"
 	"database/sql"
+	"errors"
 )
+
+// errEnough ends [statements.each] early, without an error.
+var errEnough = errors.New("enough rows")
 
 // statements runs one call's queries in a transaction, preparing each once.
 type statements struct {
@@ -67,7 +71,9 @@ func (s *statements) each(query string, args []any, visit func() error, dest ...
 		if err := rows.Scan(dest...); err != nil {
 			return err
 		}
-		if err := visit(); err != nil {
+		if err := visit(); errors.Is(err, errEnough) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,7 @@ func Remove(ctx context.Context, tx *sql.Tx, workspaceID string, items ...*works
 
 // Clear removes all of a workspace's items from the index.
 func Clear(ctx context.Context, tx *sql.Tx, workspaceID string) error {
-	for _, table := range []string{"search_postings", "search_docs", "search_scopes"} {
+	for _, table := range []string{"search_postings", "search_vectors", "search_docs", "search_scopes"} {
 		query := "DELETE FROM " + table + " WHERE scope IN (SELECT scope FROM search_scopes WHERE workspace_id = $1)"
 		if _, err := tx.ExecContext(ctx, query, workspaceID); err != nil {
 			return fmt.Errorf("clear the search index: %w", err)
@@ -129,6 +129,9 @@ func (w *writer) remove(items []*workspace.Item) error {
 		if errors.Is(err, sql.ErrNoRows) {
 			continue
 		} else if err != nil {
+			return err
+		}
+		if err := w.exec(`DELETE FROM search_vectors WHERE scope = $1 AND doc = $2`, w.scope, doc); err != nil {
 			return err
 		}
 		docs, total = docs+1, total+length

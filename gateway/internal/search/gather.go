@@ -1,0 +1,147 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/lens"
+)
+
+// Extras are the candidates that a lens wants whether or not they match.
+type Extras struct {
+	Standing int // the newest of each standing type
+	Recent   int // the newest of the other notes
+}
+
+// Gather returns a lens's candidates: the best matches that are not done, then
+// the extras. It also counts the candidates that it left behind.
+func Gather(ctx context.Context, db *sql.DB, q Query, extras Extras) (matches []Match, unsent int, err error) {
+	err = read(ctx, db, q.Workspace, q.Member, func(r *reader) error {
+		out, err := r.mask(&q.Filter)
+		if err != nil {
+			return err
+		}
+		if err := r.mark(out, exactly(statusFacet.key(done))); err != nil {
+			return err
+		}
+		if q.Text == "" { // a pending item is served only on its task
+			if err := r.mark(out, exactly(statusFacet.key(pending))); err != nil {
+				return err
+			}
+		}
+		k, err := r.rank(&q, out)
+		if err != nil {
+			return err
+		}
+		if matches, err = k.top(cmp.Or(max(q.Limit, 0), defaultLimit)); err != nil {
+			return err
+		}
+		slots, wanted, err := r.extras(extras, out)
+		if err != nil {
+			return err
+		}
+		if matches, err = k.extend(matches, slots); err != nil {
+			return err
+		}
+		for slot, sum := range k.sum {
+			if sum > 0 || wanted[slot] {
+				unsent++
+			}
+		}
+		unsent -= len(matches)
+		return nil
+	})
+	return matches, unsent, err
+}
+
+// extras returns the slots to send, and marks all that they were chosen from.
+func (r *reader) extras(e Extras, out mask) (slots []int, wanted mask, err error) {
+	if err := r.mark(out, exactly(statusFacet.key(pending))); err != nil {
+		return nil, nil, err
+	}
+	wanted = make(mask, r.slots)
+	var notes []posting
+	for _, t := range workspace.Types() {
+		standing := lens.IsStanding(t)
+		if standing && e.Standing <= 0 || !standing && (e.Recent <= 0 || t == workspace.Observation) {
+			continue
+		}
+		list, err := r.postings(typeFacet.key(string(t)))
+		if err != nil {
+			return nil, nil, err
+		}
+		list = slices.DeleteFunc(list, func(p posting) bool { return out[p.doc] })
+		for _, p := range list {
+			wanted[p.doc] = true
+		}
+		if standing {
+			slots = append(slots, r.last(list, e.Standing)...)
+		} else {
+			notes = append(notes, list...)
+		}
+	}
+	recent, err := r.newest(notes, e.Recent)
+	return append(slots, recent...), wanted, err
+}
+
+// last returns the slots that were indexed last in each scope.
+func (r *reader) last(list []posting, n int) (slots []int) {
+	taken := map[int64]int{}
+	for _, p := range slices.Backward(list) {
+		if id := r.scopeAt(p.doc).id; taken[id] < n {
+			taken[id]++
+			slots = append(slots, p.doc)
+		}
+	}
+	return slots
+}
+
+// newest returns the slots that were written last in each scope. An import
+// indexes old items late, so this goes by their times.
+func (r *reader) newest(among []posting, n int) (slots []int, err error) {
+	eligible := make(mask, r.slots)
+	for _, p := range among {
+		eligible[p.doc] = true
+	}
+	for _, s := range r.scopes {
+		left := min(n, eligible[s.base:s.base+s.size].count())
+		if left <= 0 {
+			continue
+		}
+		var doc int
+		err := r.each(`SELECT doc FROM search_docs WHERE scope = $1 ORDER BY written DESC, doc DESC`, []any{s.id}, func() error {
+			if doc >= 0 && doc < s.size && eligible[s.base+doc] {
+				slots = append(slots, s.base+doc)
+				if left--; left == 0 {
+					return errEnough
+				}
+			}
+			return nil
+		}, &doc)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slots, nil
+}
+
+// extend appends the slots that are not among the matches.
+func (k *ranking) extend(matches []Match, slots []int) ([]Match, error) {
+	have := make(map[string]bool, len(matches))
+	for _, m := range matches {
+		have[m.ID] = true
+	}
+	for _, slot := range slots {
+		m, err := k.match(slot)
+		if err != nil {
+			return nil, err
+		}
+		if !have[m.ID] {
+			matches = append(matches, m)
+		}
+	}
+	return matches, nil
+}

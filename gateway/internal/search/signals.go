@@ -1,0 +1,173 @@
+package search
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// BM25's constants: how soon repeats stop counting, and how much length counts
+// against a document. Notes are short, and a longer one mostly says more.
+const (
+	k1         = 0.9
+	lengthCost = 0.4
+)
+
+const maxWords = 256 // of a query
+
+// bm25 returns each slot's score, and the score of a match on two rare words.
+func (r *reader) bm25(words []string) (scores []float32, fair float32, err error) {
+	scores = make([]float32, r.slots)
+	perWord := k1 * lengthCost * float32(r.docs) / float32(max(r.length, 1))
+	for _, word := range words[:min(len(words), maxWords)] {
+		list, err := r.postings(word)
+		if err != nil {
+			return nil, 0, err
+		}
+		weight := r.rarity(len(list)) * (k1 + 1)
+		for _, p := range list {
+			count := float32(p.count)
+			scores[p.doc] += weight * count / (count + k1*(1-lengthCost) + perWord*float32(p.length))
+		}
+	}
+	return scores, 2 * r.rarity(1), nil
+}
+
+// rarity is the inverse document frequency, in the form that stays positive.
+func (r *reader) rarity(docs int) float32 {
+	return float32(math.Log(1 + (float64(max(r.docs-docs, 0))+0.5)/(float64(docs)+0.5)))
+}
+
+// nearness gives each item the weight of the nearest place that it cites, less
+// where that place is crowded with items.
+func (r *reader) nearness(near map[string]float64) (map[int]float32, error) {
+	const crowd = 20
+	scores := map[int]float32{}
+	for _, place := range slices.Sorted(maps.Keys(near)) {
+		f := pathFacet
+		if strings.Contains(place[strings.LastIndexByte(place, '/')+1:], "#") {
+			f = symbolFacet
+		}
+		list, err := r.postings(f.key(place))
+		if err != nil {
+			return nil, err
+		}
+		weight := float32(min(near[place], 1) * math.Pow(min(1, crowd/float64(len(list))), 0.25))
+		for _, p := range list {
+			scores[p.doc] = max(scores[p.doc], weight)
+		}
+	}
+	return scores, nil
+}
+
+// sessionLift returns what each item gains from the seeds that were written
+// just before or after it in one session. An agent's next note is often on
+// another subject, so only items that match too are lifted, and never past the
+// best.
+func (r *reader) sessionLift(seeds []int, scores []float32) (map[int]float32, error) {
+	lift := map[int]float32{}
+	for _, seed := range seeds {
+		sides, err := r.neighbours(seed)
+		if err != nil {
+			return nil, err
+		}
+		for _, side := range sides {
+			for distance, slot := range side {
+				if scores[slot] > 0 {
+					lift[slot] += scores[seed] / float32(int(2)<<distance)
+				}
+			}
+		}
+	}
+	for slot := range lift {
+		top := scores[seeds[0]]
+		lift[slot] = min(lift[slot]/top, 0.95) * (top - scores[slot])
+	}
+	return lift, nil
+}
+
+// neighbours returns the two items before a slot's in its session and the two
+// after, the nearer first.
+func (r *reader) neighbours(slot int) (sides [2][]int, err error) {
+	rec, err := r.record(slot)
+	if err != nil || rec.session == 0 {
+		return sides, err
+	}
+	s := r.scopeAt(slot)
+	for i, query := range [...]string{
+		`SELECT doc FROM search_docs WHERE scope = $1 AND session = $2 AND (written, doc) < ($3, $4) ORDER BY written DESC, doc DESC LIMIT 2`,
+		`SELECT doc FROM search_docs WHERE scope = $1 AND session = $2 AND (written, doc) > ($3, $4) ORDER BY written, doc LIMIT 2`,
+	} {
+		if sides[i], err = r.slotsWhere(s, query, rec.session, rec.written, slot-s.base); err != nil {
+			break
+		}
+	}
+	return sides, err
+}
+
+// edgeLift gives the items at the other end of a seed's edges half its score.
+func (r *reader) edgeLift(seeds []int, scores []float32) (map[int]float32, error) {
+	lift := map[int]float32{}
+	for _, seed := range seeds {
+		joined, err := r.joined(seed)
+		if err != nil {
+			return nil, err
+		}
+		for _, slot := range joined {
+			lift[slot] = max(lift[slot], scores[seed]/2)
+		}
+	}
+	return lift, nil
+}
+
+func (r *reader) joined(slot int) (joined []int, err error) {
+	rec, err := r.record(slot)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := r.postings(targetFacet.key(rec.id))
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range sources {
+		joined = append(joined, p.doc)
+	}
+	for _, target := range rec.targets {
+		for _, s := range r.scopes {
+			slots, err := r.slotsWhere(s, `SELECT doc FROM search_docs WHERE scope = $1 AND item_id = $2`, target)
+			if err != nil {
+				return nil, err
+			}
+			joined = append(joined, slots...)
+		}
+	}
+	return joined, nil
+}
+
+// best returns the n slots with the highest positive scores, the later first
+// among equals.
+func best(scores []float32, n int) []int {
+	if n <= 0 {
+		return nil
+	}
+	var top []int
+	var floor float32
+	trim := func() {
+		slices.SortFunc(top, func(x, y int) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), y-x) })
+		if len(top) >= n {
+			top = top[:n]
+			floor = scores[top[n-1]]
+		}
+	}
+	for slot := len(scores) - 1; slot >= 0; slot-- {
+		if scores[slot] > floor {
+			if top = append(top, slot); len(top)/2 >= n {
+				trim()
+			}
+		}
+	}
+	trim()
+	return top
+}

@@ -1,0 +1,89 @@
+// Package rank holds the rules that order items beyond their words: how a
+// score is made up, and which code is near a task.
+package rank
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/workspace"
+)
+
+// Parts make up a score. The signals add up, and a full match by one is worth
+// 1; the weights then multiply the sum.
+type Parts struct {
+	Text     float64 `json:"text"`     // BM25, relative to the best match
+	Code     float64 `json:"code"`     // nearness of its evidence to the task's code
+	Semantic float64 `json:"semantic"` // nearness of its embedding
+	Session  float64 `json:"session"`  // matches written just before or after it
+	Edges    float64 `json:"edges"`    // a match that an edge joins it to
+
+	Type  float64 `json:"type"`
+	Age   float64 `json:"age"`
+	State float64 `json:"state"` // 1 until a reader has checked it
+}
+
+// Score combines the parts.
+func (p Parts) Score() float64 {
+	return (p.Text + p.Code + p.Semantic + p.Session + p.Edges) * p.Type * p.Age * p.State
+}
+
+// String shows the score as a sum, without the signals that are zero.
+func (p Parts) String() string {
+	var signals []string
+	names := []string{"text", "code", "semantic", "session", "edges"}
+	for i, value := range []float64{p.Text, p.Code, p.Semantic, p.Session, p.Edges} {
+		if value > 0 {
+			signals = append(signals, fmt.Sprintf("%s %.2f", names[i], value))
+		}
+	}
+	if len(signals) == 0 {
+		return "0.00: no match"
+	}
+	return fmt.Sprintf("%.2f = (%s) × type %.2f × age %.2f × state %.2f", p.Score(), strings.Join(signals, " + "), p.Type, p.Age, p.State)
+}
+
+// TypeWeight favours what saves an agent from a mistake, and discounts what a
+// machine made.
+func TypeWeight(t workspace.Type) float64 {
+	switch t {
+	case workspace.Gotcha, workspace.DeadEnd:
+		return 1.1
+	case workspace.Summary:
+		return 0.8
+	case workspace.Observation:
+		return 0.5
+	default:
+		return 1
+	}
+}
+
+// AgeWeight is mild for notes, since evidence tells whether they still hold,
+// and steep for records of past work. It changes once a day, at midnight UTC.
+func AgeWeight(t workspace.Type, written, now time.Time) float64 {
+	floor, halfLife := 0.9, 90.0
+	if t == workspace.Observation || t == workspace.Summary {
+		floor, halfLife = 0.5, 7
+	}
+	return floor + (1-floor)*math.Exp2(-float64(Days(written, now))/halfLife)
+}
+
+// Days counts the UTC dates from written to now.
+func Days(written, now time.Time) int {
+	const day = 24 * 60 * 60
+	return int(max(now.Unix()/day-written.Unix()/day, 0))
+}
+
+// StateWeight puts what holds here before what may not.
+func StateWeight(s workspace.State) float64 {
+	switch s {
+	case workspace.Verified:
+		return 1
+	case workspace.Unchecked, workspace.Disputed, workspace.Stale, workspace.Pending:
+		return 0.8
+	default:
+		return 0.4
+	}
+}
