@@ -53,29 +53,29 @@ func (s *site) stepf(format string, args ...any) {
 }
 
 // visit reads a file, unless this plan has already dealt with it.
-func (s *site) visit(path string) (real string, content []byte, fresh bool, err error) {
-	real, err = s.locate(path)
+func (s *site) visit(path string) (resolved string, content []byte, fresh bool, err error) {
+	resolved, err = s.locate(path)
 	if err != nil {
-		real = s.abs(path)
+		resolved = s.abs(path)
 	}
-	if s.seen[real] {
-		return real, nil, false, nil
+	if s.seen[resolved] {
+		return resolved, nil, false, nil
 	}
-	s.seen[real] = true
+	s.seen[resolved] = true
 	if err == nil {
-		content, err = readText(real)
+		content, err = readText(resolved)
 	}
-	return real, content, true, err
+	return resolved, content, true, err
 }
 
 func (s *site) install(f file) {
-	real, before, fresh, err := s.visit(f.path)
+	resolved, before, fresh, err := s.visit(f.path)
 	if !fresh {
 		return
 	}
 	binary, ignore := program, ""
 	if err == nil && f.local {
-		binary, ignore = s.privacy(f.path, real)
+		binary, ignore = s.privacy(f.path, resolved)
 	}
 	var after []byte
 	if err == nil {
@@ -88,19 +88,19 @@ func (s *site) install(f file) {
 		s.problem(f.path, err, "init")
 		return
 	}
-	s.remember(f.part, real, before, after)
-	s.write(f, real, before, after, 0o644)
+	s.remember(f.part, resolved, before, after)
+	s.write(f, resolved, before, after, 0o644)
 }
 
 func (s *site) uninstall(f file) {
-	real, before, fresh, err := s.visit(f.path)
-	known := s.record.Files[s.display(real)]
+	resolved, before, fresh, err := s.visit(f.path)
+	known := s.record.Files[s.display(resolved)]
 	if !fresh || known == nil && !bytes.Contains(before, []byte(program)) {
 		return
 	}
 	var after []byte
 	if err == nil {
-		after, err = s.restored(f.part, real, before)
+		after, err = s.restored(f.part, resolved, before)
 	}
 	if err != nil {
 		s.problem(f.path, err, "uninit")
@@ -109,17 +109,17 @@ func (s *site) uninstall(f file) {
 	if f.part.present(after) {
 		s.kept = append(s.kept, s.display(f.path))
 	}
-	if change := s.write(f, real, before, after, 0); change != nil {
+	if change := s.write(f, resolved, before, after, 0); change != nil {
 		change.Action = "remove memo's " + f.part.what()
 		if after == nil {
 			change.Action = "delete"
-			change.emptied = s.madeFolders(real)
+			change.emptied = s.madeFolders(resolved)
 		}
 	}
 }
 
 // write plans to replace a file's content, and returns nil if it is the same.
-func (s *site) write(f file, real string, before, after []byte, perm fs.FileMode) *Change {
+func (s *site) write(f file, resolved string, before, after []byte, perm fs.FileMode) *Change {
 	if same(before, after) {
 		return nil
 	}
@@ -131,7 +131,7 @@ func (s *site) write(f file, real string, before, after []byte, perm fs.FileMode
 	}
 	s.plan.Changes = append(s.plan.Changes, Change{
 		Path: s.display(f.path), Action: verb + " memo's " + f.part.what(),
-		real: real, before: before, after: after, perm: perm,
+		resolved: resolved, before: before, after: after, perm: perm,
 	})
 	return &s.plan.Changes[len(s.plan.Changes)-1]
 }

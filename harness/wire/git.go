@@ -27,8 +27,8 @@ func (s *site) git(args ...string) ([]byte, error) {
 	return cmd.Output()
 }
 
-func (s *site) tracked(real string) bool {
-	rel, inside := within(s.Root, real)
+func (s *site) tracked(resolved string) bool {
+	rel, inside := within(s.Root, resolved)
 	if !inside {
 		return false
 	}
@@ -37,8 +37,8 @@ func (s *site) tracked(real string) bool {
 }
 
 // committed returns a file's content at HEAD, or nil.
-func (s *site) committed(real string) []byte {
-	if rel, inside := within(s.Root, real); inside {
+func (s *site) committed(resolved string) []byte {
+	if rel, inside := within(s.Root, resolved); inside {
 		if out, err := s.git("cat-file", "blob", "HEAD:"+rel); err == nil {
 			return append([]byte{}, out...)
 		}
@@ -64,12 +64,12 @@ func (s *site) excludable(rel string) bool {
 
 // privacy returns how a local file may call memo, given that git is told to
 // ignore the returned path.
-func (s *site) privacy(path, real string) (binary, ignore string) {
-	rel, inside := within(s.Root, real)
+func (s *site) privacy(path, resolved string) (binary, ignore string) {
+	rel, inside := within(s.Root, resolved)
 	switch {
 	case !inside:
 		return s.binary, ""
-	case filepath.Base(real) == filepath.Base(path) && s.excludable(rel):
+	case filepath.Base(resolved) == filepath.Base(path) && s.excludable(rel):
 		return s.binary, rel
 	case s.ignored(rel):
 		return s.binary, ""
@@ -98,7 +98,7 @@ func (s *site) othersNeedExclude() bool {
 	out, _ := s.git("worktree", "list", "--porcelain")
 	for line := range strings.Lines(string(out)) {
 		dir, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree ")
-		if real, _ := filepath.EvalSymlinks(dir); ok && real != s.Root &&
+		if resolved, _ := filepath.EvalSymlinks(dir); ok && resolved != s.Root &&
 			(claudeSettings{}).present(s.peek(filepath.Join(dir, claudeLocal))) {
 			return true
 		}

@@ -165,9 +165,9 @@ func (s *site) wrapGitHook(f file, binary string) error {
 	target := moved
 	if content, err := readFile(f.path); (err != nil || readsOwnName(content)) && s.canLink(filepath.Join(dir, link)) {
 		target = link
-		real := filepath.Join(dir, link)
+		resolved := filepath.Join(dir, link)
 		s.plan.Changes = append(s.plan.Changes, Change{
-			Path: s.display(real), Action: "link to it under its old name", real: real, linkTo: "../" + moved,
+			Path: s.display(resolved), Action: "link to it under its old name", resolved: resolved, linkTo: "../" + moved,
 		})
 	}
 	after, err := f.part.add([]byte(wrapper(target)), binary)
@@ -177,8 +177,8 @@ func (s *site) wrapGitHook(f file, binary string) error {
 }
 
 func (s *site) canLink(link string) bool {
-	real, err := resolve(filepath.Dir(link), 0)
-	return runtime.GOOS != "windows" && err == nil && real == filepath.Dir(link)
+	resolved, err := resolve(filepath.Dir(link), 0)
+	return runtime.GOOS != "windows" && err == nil && resolved == filepath.Dir(link)
 }
 
 // readsOwnName guesses whether a hook serves several events and tells them apart
@@ -190,7 +190,7 @@ func readsOwnName(content []byte) bool {
 }
 
 func (s *site) move(from, to, action string) {
-	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(to), Action: action, real: to, moveFrom: from})
+	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(to), Action: action, resolved: to, moveFrom: from})
 }
 
 func (s *site) uninstallGitHooks() {
@@ -216,14 +216,14 @@ func (s *site) unwrapGitHook(f file) bool {
 	if restored, _ := s.restored(f.part, f.path, content); f.part.present(restored) {
 		return false // it came with the clone
 	}
-	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(f.path), Action: "delete", real: f.path, before: content})
+	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(f.path), Action: "delete", resolved: f.path, before: content})
 	if s.exists(filepath.Join(dir, moved)) {
 		s.move(filepath.Join(dir, moved), f.path, "put the earlier hook back")
 	}
-	real := filepath.Join(dir, link)
-	if target, _ := os.Readlink(real); target == "../"+moved {
+	resolved := filepath.Join(dir, link)
+	if target, _ := os.Readlink(resolved); target == "../"+moved {
 		s.plan.Changes = append(s.plan.Changes, Change{
-			Path: s.display(real), Action: "delete", real: real, emptied: []string{filepath.Dir(real)},
+			Path: s.display(resolved), Action: "delete", resolved: resolved, emptied: []string{filepath.Dir(resolved)},
 		})
 	}
 	return true

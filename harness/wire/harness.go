@@ -49,7 +49,8 @@ func (s *site) choose(named []string) []harness {
 		if slices.Contains(named, h.name) || slices.Contains(s.record.Harnesses, h.name) {
 			return false
 		}
-		return !detect || !(h.name == claudeName || s.detects(h) || s.hasSettings(h))
+		found := detect && (h.name == claudeName || s.detects(h) || s.hasSettings(h))
+		return !found
 	})
 }
 

@@ -52,19 +52,19 @@ func (s *site) firstOf(paths ...string) string {
 
 // resolve follows every link in path, whose end need not exist.
 func resolve(path string, links int) (string, error) {
-	real, err := filepath.EvalSymlinks(path)
+	resolved, err := filepath.EvalSymlinks(path)
 	if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
-		return real, err
+		return resolved, err
 	}
 	dir, err := resolve(filepath.Dir(path), links)
 	if err != nil {
 		return "", err
 	}
-	real = filepath.Join(dir, filepath.Base(path))
-	target, err := os.Readlink(real)
+	resolved = filepath.Join(dir, filepath.Base(path))
+	target, err := os.Readlink(resolved)
 	switch {
 	case err != nil:
-		return real, nil
+		return resolved, nil
 	case links == maxLinks:
 		return "", errors.New("too many links")
 	case !filepath.IsAbs(target):
@@ -76,28 +76,28 @@ func resolve(path string, links int) (string, error) {
 // locate returns the real file behind path, if it is safe to write. Links in a
 // work tree may come from anyone who can commit.
 func (s *site) locate(path string) (string, error) {
-	real, err := resolve(s.abs(path), 0)
+	resolved, err := resolve(s.abs(path), 0)
 	if errors.Is(err, syscall.ENOTDIR) {
 		return "", fixError{"a file stands where its folder should be", "move that file away"}
 	}
-	if err != nil || filepath.IsAbs(path) || real == s.abs(path) {
-		return real, err
+	if err != nil || filepath.IsAbs(path) || resolved == s.abs(path) {
+		return resolved, err
 	}
 	const fix = "replace the link with a file"
-	if s.inGitDir(real) {
+	if s.inGitDir(resolved) {
 		return "", fixError{"a symbolic link leads into git's own folder", fix}
 	}
-	if _, inside := within(s.Root, real); !inside && s.committedLink(path) {
-		if _, err := os.Stat(real); err != nil || filepath.Ext(real) != filepath.Ext(path) {
-			return "", fixError{fmt.Sprintf("a committed symbolic link leads out of the repository, to %q", real), fix}
+	if _, inside := within(s.Root, resolved); !inside && s.committedLink(path) {
+		if _, err := os.Stat(resolved); err != nil || filepath.Ext(resolved) != filepath.Ext(path) {
+			return "", fixError{fmt.Sprintf("a committed symbolic link leads out of the repository, to %q", resolved), fix}
 		}
 	}
-	return real, nil
+	return resolved, nil
 }
 
-func (s *site) inGitDir(real string) bool {
-	_, inside := within(s.CommonDir, real)
-	return inside || slices.ContainsFunc(strings.Split(filepath.ToSlash(s.display(real)), "/"), func(name string) bool {
+func (s *site) inGitDir(resolved string) bool {
+	_, inside := within(s.CommonDir, resolved)
+	return inside || slices.ContainsFunc(strings.Split(filepath.ToSlash(s.display(resolved)), "/"), func(name string) bool {
 		return strings.EqualFold(name, ".git")
 	})
 }

@@ -30,7 +30,7 @@ type Change struct {
 	Path   string `json:"path"`   // relative to the work tree, if inside
 	Action string `json:"action"` // such as "add memo's MCP server"
 
-	real          string
+	resolved      string
 	before, after []byte // nil: no file
 	perm          fs.FileMode
 	moveFrom      string   // instead of writing, move this file here
@@ -109,7 +109,7 @@ func removeEmpty(dirs ...string) {
 
 // apply makes the change and returns its inverse.
 func (c Change) apply() (undo func() error, err error) {
-	dir := filepath.Dir(c.real)
+	dir := filepath.Dir(c.resolved)
 	_, missing := os.Stat(dir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
@@ -124,17 +124,17 @@ func (c Change) apply() (undo func() error, err error) {
 }
 
 func (c Change) change() (undo func() error, err error) {
-	remove := func() error { return os.Remove(c.real) }
+	remove := func() error { return os.Remove(c.resolved) }
 	if c.moveFrom != "" {
-		return func() error { return os.Rename(c.real, c.moveFrom) }, os.Rename(c.moveFrom, c.real)
+		return func() error { return os.Rename(c.resolved, c.moveFrom) }, os.Rename(c.moveFrom, c.resolved)
 	}
 	if c.linkTo != "" {
-		return remove, os.Symlink(c.linkTo, c.real)
+		return remove, os.Symlink(c.linkTo, c.resolved)
 	}
-	if target, err := os.Readlink(c.real); err == nil && c.after == nil {
-		return func() error { return os.Symlink(target, c.real) }, remove()
+	if target, err := os.Readlink(c.resolved); err == nil && c.after == nil {
+		return func() error { return os.Symlink(target, c.resolved) }, remove()
 	}
-	now, err := readFile(c.real)
+	now, err := readFile(c.resolved)
 	switch {
 	case err != nil:
 		return nil, err
@@ -144,14 +144,14 @@ func (c Change) change() (undo func() error, err error) {
 		return nil, errors.New("it was edited while memo ran; try again")
 	}
 	perm := cmp.Or(c.perm, 0o644)
-	if info, err := os.Stat(c.real); err == nil {
+	if info, err := os.Stat(c.resolved); err == nil {
 		perm = info.Mode().Perm()
 	}
 	put := func(content []byte) error {
 		if content == nil {
 			return remove()
 		}
-		return atomicfile.Write(c.real, content, perm)
+		return atomicfile.Write(c.resolved, content, perm)
 	}
 	return func() error { return put(c.before) }, put(c.after)
 }

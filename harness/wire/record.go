@@ -74,39 +74,39 @@ func (r *record) save(dir string) error {
 }
 
 // remember notes what to restore once before has become after.
-func (s *site) remember(p part, real string, before, after []byte) {
-	known := s.record.Files[s.display(real)]
+func (s *site) remember(p part, resolved string, before, after []byte) {
+	known := s.record.Files[s.display(resolved)]
 	next := &original{Content: before, Written: digest(after)}
 	switch {
 	case known != nil && before != nil && known.Written == digest(before):
 		next.Content, next.Inherited = known.Content, known.Inherited
 	case !p.present(before):
-	case (known == nil || known.Inherited) && p.present(s.committed(real)):
+	case (known == nil || known.Inherited) && p.present(s.committed(resolved)):
 		next.Inherited = true
 	default:
-		if restored, err := s.restored(p, real, before); err == nil {
+		if restored, err := s.restored(p, resolved, before); err == nil {
 			next.Content = restored
 		}
 	}
-	s.record.Files[s.display(real)] = next
-	for dir := filepath.Dir(real); !s.exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	s.record.Files[s.display(resolved)] = next
+	for dir := filepath.Dir(resolved); !s.exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if !slices.Contains(s.record.Folders, s.display(dir)) {
 			s.record.Folders = append(s.record.Folders, s.display(dir))
 		}
 	}
 	if known == nil && before != nil && next.Content == nil {
-		s.record.Folders = append(s.record.Folders, s.likelyFolders(real)...)
+		s.record.Folders = append(s.record.Folders, s.likelyFolders(resolved)...)
 	}
 }
 
 // restored returns content as it would be had memo never touched the file.
-func (s *site) restored(p part, real string, content []byte) ([]byte, error) {
-	known := s.record.Files[s.display(real)]
+func (s *site) restored(p part, resolved string, content []byte) ([]byte, error) {
+	known := s.record.Files[s.display(resolved)]
 	switch {
 	case content == nil:
 		return nil, nil
 	case known == nil:
-		head := s.committed(real)
+		head := s.committed(resolved)
 		if !p.present(head) {
 			return p.remove(content, head)
 		}
@@ -123,8 +123,8 @@ func (s *site) restored(p part, real string, content []byte) ([]byte, error) {
 }
 
 // likelyFolders guesses which folders memo made for a file that has no record.
-func (s *site) likelyFolders(real string) []string {
-	dir := filepath.Dir(real)
+func (s *site) likelyFolders(resolved string) []string {
+	dir := filepath.Dir(resolved)
 	if rel, inside := within(s.Root, dir); inside && rel != "." && !s.inGitDir(dir) {
 		return []string{rel}
 	}
@@ -132,13 +132,13 @@ func (s *site) likelyFolders(real string) []string {
 }
 
 // madeFolders lists the folders that memo made for a file, innermost first.
-func (s *site) madeFolders(real string) []string {
+func (s *site) madeFolders(resolved string) []string {
 	made := s.record.Folders
-	if s.record.Files[s.display(real)] == nil {
-		made = s.likelyFolders(real)
+	if s.record.Files[s.display(resolved)] == nil {
+		made = s.likelyFolders(resolved)
 	}
 	var dirs []string
-	for dir := filepath.Dir(real); slices.Contains(made, s.display(dir)); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(resolved); slices.Contains(made, s.display(dir)); dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
 	}
 	return dirs

@@ -113,6 +113,8 @@ func putStatusLine(doc, hidden *jsonedit.Doc, binary string) {
 func dropStatusLine(doc, original *jsonedit.Doc) {
 	switch _, beside, ours := parseStatusLine(doc.Text(statusLinePath("command"))); {
 	case !ours:
+	case beside != "" && beside == original.Text(statusLinePath("command")):
+		doc.Set(statusLinePath("command"), original.Raw(statusLinePath("command"))) // with its escapes
 	case beside != "":
 		doc.Set(statusLinePath("command"), beside)
 	default:

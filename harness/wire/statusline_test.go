@@ -55,3 +55,12 @@ func TestStatusLineThatCallsMemoDoesNotRecurse(t *testing.T) {
 	r.env["MEMO_STATUSLINE_NESTED"] = r.userStatusLine()
 	r.equal("none", r.userStatusLine())
 }
+
+func TestDisplacedStatusLineKeepsItsEscapes(t *testing.T) {
+	settings := statusLine("a && b") // spelled with \u0026
+	r := newRepo(t, map[string]string{local: settings})
+	r.install(wire.Options{})
+	r.replace(local, `"padding": 2`, `"padding": 3`)
+	r.uninstall()
+	r.equal(strings.Replace(settings, `"padding": 2`, `"padding": 3`, 1), r.read(local))
+}
