@@ -45,6 +45,7 @@ type entry struct {
 	share    section // whose share pays for it
 	standing bool    // it is wanted whatever the task
 	relevant bool    // it is wanted for the task or, with none, as recent or near
+	personal bool    // it is the reader's own preference
 	line     string
 	size     size
 }
@@ -117,7 +118,7 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 func markMatches(entries []*entry, s Settings) {
 	warned := 0
 	for _, e := range entries {
-		e.relevant = e.Score > 0 && e.Score >= s.Floor*entries[0].Score
+		e.relevant = e.Score > 0 && e.Score >= s.Floor*min(entries[0].Score, 1)
 		if e.share == warnings {
 			warned++
 			e.relevant = e.relevant && warned <= s.Warnings
@@ -158,6 +159,7 @@ func (e *entry) render(in *Input) {
 		e.line = Entry(&e.Reading, in.Now) + "\n"
 	}
 	e.size = measure(e.line)
+	e.personal = e.Reading.Type == workspace.Preference && (in.Member == "" || e.Reading.AuthorID == in.Member)
 }
 
 // section is where the entry is shown. A standing item that got in for its
@@ -172,7 +174,7 @@ func (e *entry) section(asStanding bool) section {
 		return changed
 	case !asStanding:
 		return e.share
-	case e.Reading.Type == workspace.Preference:
+	case e.personal:
 		return preferences
 	default:
 		return conventions

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
 )
 
 const (
@@ -80,8 +81,7 @@ func basis(r *workspace.Reading) string {
 // age counts UTC dates, so that every entry changes at the same moment and a
 // cached prompt lasts the day.
 func age(written, now time.Time) string {
-	const day = 24 * 60 * 60
-	if days := now.Unix()/day - written.Unix()/day; days > 0 {
+	if days := rank.Days(written, now); days > 0 {
 		return fmt.Sprintf("%dd", days)
 	}
 	return "today"

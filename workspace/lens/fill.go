@@ -85,27 +85,29 @@ func layOut(in *Input, entries []*entry, room size) *page {
 	s := in.Settings
 	standing := filter(entries, func(e *entry) bool { return e.standing })
 	slices.SortFunc(standing, standingOrder)
-	matches := filter(entries, func(e *entry) bool { return e.relevant && e.share != unverified && e.share != warnings })
 	paidBy := func(share section) []*entry {
 		return filter(entries, func(e *entry) bool { return e.relevant && e.share == share })
 	}
+	matches := filter(entries, func(e *entry) bool { return e.relevant && e.share != unverified && e.share != warnings })
+	notes := filter(matches, func(e *entry) bool { return e.Reading.Type != workspace.Observation })
 
 	p.take(standing, in.room().times(s.Standing), true)
 	if len(p.shown) == 0 && s.Standing > 0 {
 		p.take(standing[:min(len(standing), 1)], p.room, true) // a small budget still starts with one
 	}
 	rest := p.room
-	p.take(matches[:min(len(matches), 1)], p.room, false) // no share is too small for the best
+	p.take(notes[:min(len(notes), 1)], p.room, false) // no share is too small for the best
 	p.take(paidBy(warnings), p.room, false)
 	for _, part := range []struct {
 		section
 		share float64
 	}{{own, s.Own}, {others, s.Others}, {tasks, s.Tasks}, {summaries, s.Summaries}} {
-		p.take(paidBy(part.section), rest.times(part.share), false)
+		p.take(filter(notes, func(e *entry) bool { return e.share == part.section }), rest.times(part.share), false)
 	}
-	p.take(matches, p.room, false)
+	p.take(notes, p.room, false)
 	p.take(paidBy(unverified), in.room().times(s.Unverified), false)
 	p.take(standing, p.room, true)
+	p.take(matches, p.room, false) // observations never crowd out notes
 	return p
 }
 

@@ -32,7 +32,8 @@ type Input struct {
 type Candidate struct {
 	Reading workspace.Reading
 	// Score is how much the item bears on the task or, with no task, on the
-	// reader's changes. With a task, only standing items are served at zero.
+	// reader's changes; 1 is a full match. With a task, only standing items are
+	// served at zero.
 	Score float64
 	// Served is set if this session has the item already, as it now reads.
 	Served bool
@@ -47,7 +48,7 @@ type Settings struct {
 	Tasks      float64 `json:"tasks"`
 	Summaries  float64 `json:"summaries"`
 	Unverified float64 `json:"unverified"` // a limit: nothing flows to it
-	Floor      float64 `json:"floor"`      // the fraction of the best score that a match needs
+	Floor      float64 `json:"floor"`      // the fraction of a full match, or of the best, that a match needs
 	Warnings   int     `json:"warnings"`
 	Recent     int     `json:"recent"` // with no task, how many of the newest items
 	Near       int     `json:"near"`   // with no task, how many of the best scored

@@ -145,7 +145,7 @@ func TestVectorsFollowTheirItemsAndModel(t *testing.T) {
 		}
 	}
 	drain("m1", func() { x.apply(Remove, gone) })
-	x.want(Query{Text: "vehicle", Embedding: &Embedding{"m1", []float32{3, 0}}}, "car", "word")
+	x.want(Query{Text: "vehicle", Embedding: &Embedding{"m1", []float32{3, 0}}}, "word", "car")
 	x.want(Query{Text: "vehicle", Embedding: &Embedding{"m2", []float32{3, 0}}}, "word")
 	x.want(Query{Text: "vehicle", Embedding: &Embedding{"m1", []float32{3, 0, 0}}}, "word")
 	if same, other := drain("m1", nil), drain("m2", nil); same != 0 || other != 3 {

@@ -17,7 +17,8 @@ const (
 
 const maxWords = 256 // of a query
 
-// bm25 returns each slot's score, and the score of a match on two rare words.
+// bm25 returns each slot's score, and the least that counts as a full match:
+// two rare words, if the query has two.
 func (r *reader) bm25(words []string) (scores []float32, fair float32, err error) {
 	scores = make([]float32, r.slots)
 	perWord := k1 * lengthCost * float32(r.docs) / float32(max(r.length, 1))
@@ -32,7 +33,7 @@ func (r *reader) bm25(words []string) (scores []float32, fair float32, err error
 			scores[p.doc] += weight * count / (count + k1*(1-lengthCost) + perWord*float32(p.length))
 		}
 	}
-	return scores, 2 * r.rarity(1), nil
+	return scores, float32(min(max(len(words), 1), 2)) * r.rarity(1), nil
 }
 
 // rarity is the inverse document frequency, in the form that stays positive.
