@@ -17,6 +17,7 @@ const (
 	others
 	tasks
 	summaries
+	moreStanding
 	changed
 	warnings
 	unverified
@@ -26,16 +27,17 @@ const (
 
 func (s section) heading() string {
 	return [sectionCount]string{
-		preferences: "## User's preferences\n",
-		conventions: "## Team conventions and decisions\n",
-		own:         "## Your earlier work\n",
-		others:      "## Other agents' findings\n",
-		tasks:       "## Open tasks\n",
-		summaries:   "## Summaries\n",
-		changed:     "## Code changed since\n",
-		warnings:    "## Warnings: notes that no longer hold\n",
-		unverified:  "## Unverified\n",
-		repeats:     "## Already served in this session\n",
+		preferences:  "## User's preferences\n",
+		conventions:  "## Team conventions and decisions\n",
+		own:          "## Your earlier work\n",
+		others:       "## Other agents' findings\n",
+		tasks:        "## Open tasks\n",
+		summaries:    "## Summaries\n",
+		moreStanding: "## More preferences, conventions and decisions\n",
+		changed:      "## Code changed since\n",
+		warnings:     "## Warnings: notes that no longer hold\n",
+		unverified:   "## Unverified\n",
+		repeats:      "## Already served in this session\n",
 	}[s]
 }
 
@@ -162,9 +164,9 @@ func (e *entry) render(in *Input) {
 	e.personal = e.Reading.Type == workspace.Preference && (in.Member == "" || e.Reading.AuthorID == in.Member)
 }
 
-// section is where the entry is shown. A standing item that got in for its
-// score is shown among the findings, which keeps the standing part the same.
-func (e *entry) section(asStanding bool) section {
+// section is where the entry is shown. A standing item that its share had no
+// room for is shown further down, which keeps the standing part the same.
+func (e *entry) section(inStandingPart bool) section {
 	switch {
 	case e.share == warnings:
 		return warnings
@@ -172,11 +174,13 @@ func (e *entry) section(asStanding bool) section {
 		return repeats
 	case e.Reading.State == workspace.Stale:
 		return changed
-	case !asStanding:
-		return e.share
-	case e.personal:
+	case inStandingPart && e.personal:
 		return preferences
-	default:
+	case inStandingPart:
 		return conventions
+	case e.standing:
+		return moreStanding
+	default:
+		return e.share
 	}
 }

@@ -106,17 +106,17 @@ func layOut(in *Input, entries []*entry, room size) *page {
 	}
 	p.take(notes, p.room, false)
 	p.take(paidBy(unverified), in.room().times(s.Unverified), false)
-	p.take(standing, p.room, true)
+	p.take(standing, p.room, false)
 	p.take(matches, p.room, false) // observations never crowd out notes
 	return p
 }
 
 // take shows, in order, each entry that fits in what is left of a share. Those
 // that are shown already count against it if they were taken the same way.
-func (p *page) take(entries []*entry, share size, asStanding bool) {
+func (p *page) take(entries []*entry, share size, inStandingPart bool) {
 	limited := share != p.room
 	for _, e := range entries {
-		in := e.section(asStanding)
+		in := e.section(inStandingPart)
 		if was, ok := p.shown[e]; ok {
 			if limited && was == in {
 				share = share.minus(e.size)
