@@ -7,6 +7,7 @@ import (
 
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/internal/link"
+	"github.com/memo/memo/codegraph/internal/link/golang"
 	"github.com/memo/memo/codegraph/internal/link/typescript"
 )
 
@@ -15,6 +16,7 @@ import (
 func newLinkers(p link.Project) map[facts.Family]link.Linker {
 	return map[facts.Family]link.Linker{
 		facts.TypeScript: typescript.New(p),
+		facts.Go:         golang.New(p),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
+	"github.com/memo/memo/codegraph/lang/internal/golang"
 	"github.com/memo/memo/codegraph/lang/internal/typescript"
 )
 
@@ -28,6 +29,7 @@ func For(file string) (Language, bool) {
 	name := path.Base(file)
 	for _, find := range [...]func(name string) (extract.Language, bool){
 		typescript.For,
+		golang.For,
 	} {
 		if def, ok := find(name); ok {
 			return Language{def}, true

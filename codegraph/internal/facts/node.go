@@ -56,6 +56,11 @@ const (
 	Narrow    // A, known to be the Construct B or to have passed the type guard that B invokes
 	Guard     // as a result, "the first parameter is an A"
 
+	// Operations of Go and Python.
+	Subscript // A[List]: an item, or a generic with its arguments
+	Iterate   // variable N of a loop over A
+	Super     // the receiver A, seen from past its own class
+
 	opCount
 )
 

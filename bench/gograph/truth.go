@@ -1,0 +1,192 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// truth is a module's graph according to go/types. Symbols are top-level
+// declarations and methods. An import is an edge to each file of the package.
+// A call is an edge if its callee names a symbol: calls through an interface, a
+// field or a local variable have no static target.
+type truth struct {
+	rows
+	root      string
+	files     set
+	positions *token.FileSet
+	parsed    map[string]*ast.File
+	checked   map[string]*types.Package
+	sources   map[*types.Package][]string
+	declared  map[token.Pos]string
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (i importer) Import(path string) (*types.Package, error) { return i(path) }
+
+func typeCheck(module string) (*truth, error) {
+	packages, err := list(module)
+	if err != nil {
+		return nil, err
+	}
+	t := &truth{
+		rows: newRows(), files: set{}, positions: token.NewFileSet(), parsed: map[string]*ast.File{},
+		checked: map[string]*types.Package{}, sources: map[*types.Package][]string{}, declared: map[token.Pos]string{},
+	}
+	for _, p := range packages {
+		// The pattern also matches nested modules, whose folders are longer.
+		if !p.DepOnly && p.Module != nil && (t.root == "" || len(p.Module.Dir) < len(t.root)) {
+			t.root = p.Module.Dir
+		}
+	}
+	failures := 0
+	for _, p := range packages {
+		failures += t.check(p)
+	}
+	if failures > 0 {
+		fmt.Fprintf(os.Stderr, "%s: %d type errors, so the truth may lack some edges\n", module, failures)
+	}
+	return t, nil
+}
+
+func (t *truth) check(p listed) (failures int) {
+	scored := p.Module != nil && p.Module.Dir == t.root
+	var files []*ast.File
+	for _, name := range p.GoFiles {
+		path := filepath.Join(p.Dir, name)
+		if t.parsed[path] == nil {
+			t.parsed[path], _ = parser.ParseFile(t.positions, path, nil, parser.SkipObjectResolution) // the checker will complain
+		}
+		files = append(files, t.parsed[path])
+	}
+	imported := func(path string) *types.Package { return t.checked[cmp.Or(p.ImportMap[path], path)] }
+	config := types.Config{
+		IgnoreFuncBodies: !scored,
+		Importer: importer(func(path string) (*types.Package, error) {
+			if path == "unsafe" {
+				return types.Unsafe, nil
+			}
+			if imported(path) == nil {
+				return nil, os.ErrNotExist
+			}
+			return imported(path), nil
+		}),
+		Error: func(error) {
+			if scored {
+				failures++
+			}
+		},
+	}
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	path, _, _ := strings.Cut(p.ImportPath, " ")
+	checked, _ := config.Check(path, t.positions, files, info) // counted above
+	t.checked[p.ImportPath] = checked
+	if !scored {
+		return 0
+	}
+	for _, file := range files {
+		t.declare(file, checked)
+	}
+	for _, file := range files {
+		t.connect(file, info, imported)
+	}
+	return failures
+}
+
+func (t *truth) path(file *ast.File) string {
+	path, _ := filepath.Rel(t.root, t.positions.File(file.FileStart).Name())
+	return filepath.ToSlash(path)
+}
+
+func (t *truth) declare(file *ast.File, in *types.Package) {
+	path := t.path(file)
+	t.files[path] = true
+	if !strings.HasSuffix(path, "_test.go") {
+		t.sources[in] = append(t.sources[in], path)
+	}
+	eachDeclaration(file, func(name *ast.Ident, owner string, _ ast.Node) {
+		if name.Name != "_" {
+			t.declared[name.Pos()] = path + "#" + owner + name.Name
+			t.symbols[t.declared[name.Pos()]] = true
+		}
+	})
+}
+
+func (t *truth) connect(file *ast.File, info *types.Info, imported func(string) *types.Package) {
+	path := t.path(file)
+	for _, spec := range file.Imports {
+		specifier, _ := strconv.Unquote(spec.Path.Value)
+		for _, to := range t.sources[imported(specifier)] {
+			t.imports[path+" -> "+to] = true
+		}
+	}
+	eachDeclaration(file, func(name *ast.Ident, _ string, body ast.Node) {
+		if body == nil {
+			return
+		}
+		for node := range ast.Preorder(body) {
+			if call, ok := node.(*ast.CallExpr); ok {
+				if object := calleeOf(call.Fun, info); object != nil && t.declared[object.Pos()] != "" {
+					t.calls[cmp.Or(t.declared[name.Pos()], path+"#")+" -> "+t.declared[object.Pos()]] = true
+				}
+			}
+		}
+	})
+}
+
+func calleeOf(expr ast.Expr, info *types.Info) types.Object {
+	switch x := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		if _, conversion := info.Uses[x].(*types.TypeName); !conversion {
+			return info.Uses[x]
+		}
+	case *ast.SelectorExpr:
+		return calleeOf(x.Sel, info)
+	case *ast.IndexListExpr:
+		return calleeOf(x.X, info)
+	case *ast.IndexExpr:
+		if generic, ok := calleeOf(x.X, info).(*types.Func); ok {
+			return generic
+		}
+	}
+	return nil
+}
+
+// eachDeclaration visits every top-level name, with "Type." for a method, and
+// the code that belongs to it.
+func eachDeclaration(file *ast.File, visit func(name *ast.Ident, owner string, body ast.Node)) {
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			owner := ""
+			if decl.Recv != nil {
+				owner, _, _ = strings.Cut(strings.Trim(types.ExprString(decl.Recv.List[0].Type), "(*)"), "[")
+				owner += "."
+			}
+			visit(decl.Name, owner, decl)
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				switch spec := spec.(type) {
+				case *ast.TypeSpec:
+					visit(spec.Name, "", spec)
+				case *ast.ValueSpec:
+					for i, name := range spec.Names {
+						var value ast.Node
+						if i < len(spec.Values) {
+							value = spec.Values[i]
+						}
+						visit(name, "", value)
+					}
+				}
+			}
+		}
+	}
+}
