@@ -32,6 +32,9 @@ type Page[T any] struct {
 	Next  string `json:"next,omitempty"`
 }
 
+// Empty answers a call that has nothing to say.
+type Empty struct{}
+
 // ErrorBody is the body of every response with a status of 400 or more.
 type ErrorBody struct {
 	Error *Error `json:"error"`
@@ -62,6 +65,7 @@ const (
 	BadCode         ErrorCode = "bad_code"         // 403: unknown, used, revoked or expired
 	NotFound        ErrorCode = "not_found"        // 404: also for what the caller may not know of
 	NoWorkspace     ErrorCode = "no_workspace"     // 404: unknown, or not the caller's
+	WrongMethod     ErrorCode = "wrong_method"     // 405
 	Ambiguous       ErrorCode = "ambiguous"        // 409: an id prefix fits several
 	Conflict        ErrorCode = "conflict"         // 409: a name is taken, or a revision is behind
 	AlreadyBound    ErrorCode = "already_bound"    // 409: it needs allow_rebind

@@ -28,6 +28,9 @@ type WriteResult struct {
 	// Duplicate is set when the caller could already read an item with this
 	// text. Item is then that one, unchanged.
 	Duplicate bool `json:"duplicate,omitempty"`
+	// Deleted is set when the id is that of a deleted item, which stays deleted.
+	// Item then holds only the id.
+	Deleted bool `json:"deleted,omitempty"`
 }
 
 // ItemPatch is the body of PATCH W/items/{item}, which answers with the item.
@@ -54,6 +57,9 @@ type Event struct {
 	Member string    `json:"member"`
 	Agent  string    `json:"agent,omitempty"`
 	Detail string    `json:"detail,omitempty"` // such as the former text, or the objection
+	// Private is set if the item was private at the time. Only its author gets
+	// the detail.
+	Private bool `json:"private,omitempty"`
 }
 
 // Changes answers GET W/changes?after=SEQ&epoch=EPOCH: what the caller's copy of

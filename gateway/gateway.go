@@ -1,0 +1,79 @@
+// Package gateway is memo's service: one [http.Handler] that keeps workspaces,
+// their items and their code graphs. The same handler is called in process by
+// someone who works alone, and served to a team. Its wire types are in package
+// [api].
+package gateway
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/store"
+)
+
+// Options configure a gateway.
+type Options struct {
+	// DB is the path of the SQLite database, which is created if it is missing.
+	DB string
+	// Logger gets a line for each request, never with a key or an item's text.
+	// Nil discards them.
+	Logger *slog.Logger
+}
+
+// Gateway serves the HTTP API. It is safe for concurrent use, and any number of
+// processes may open the same database.
+type Gateway struct {
+	store  *store.Store
+	log    *slog.Logger
+	routes []*route
+}
+
+// Open opens a gateway. It takes no write lock on a database that is current.
+func Open(ctx context.Context, options Options) (*Gateway, error) {
+	if err := checkDB(options.DB); err != nil {
+		return nil, err
+	}
+	s, err := store.Open(ctx, options.DB)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gateway{store: s, log: options.Logger}
+	if g.log == nil {
+		g.log = slog.New(slog.DiscardHandler)
+	}
+	g.routes = g.routeTable()
+	return g, nil
+}
+
+// checkDB never repeats a URL, which may hold a password.
+func checkDB(db string) error {
+	const usePath = "give the path of a SQLite file"
+	scheme, _, isURL := strings.Cut(strings.ToLower(strings.TrimSpace(db)), "://")
+	switch {
+	case scheme == "" && !isURL:
+		return errors.New("no database is named; " + usePath)
+	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+		return errors.New("PostgreSQL is not supported yet; " + usePath)
+	case isURL:
+		return errors.New("the database cannot be a URL; " + usePath)
+	}
+	return nil
+}
+
+// Close closes the database, once requests under way have finished with it.
+func (g *Gateway) Close() error { return g.store.Close() }
+
+// Invite makes an invite to an account, and the account if it is new. It is for
+// the operator, and needs no key.
+func (g *Gateway) Invite(ctx context.Context, account string, code api.NewCode) (api.Code, error) {
+	return g.store.OperatorInvite(ctx, account, code)
+}
+
+// LocalKey returns a new key for the one member of an embedded gateway. The
+// first call makes that member, with this name.
+func (g *Gateway) LocalKey(ctx context.Context, memberName string) (string, error) {
+	return g.store.LocalKey(ctx, memberName)
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// Binding returns the workspace that a repo uses.
+func (s *Store) Binding(ctx context.Context, c *Caller, remote string) (*api.Binding, error) {
+	repo, err := repoKey(remote)
+	if err != nil {
+		return nil, err
+	}
+	b, err := read(ctx, s, func(t *tx) (*api.Binding, error) { return t.binding(c, repo) })
+	if err == nil && b == nil {
+		err = refuse(api.NotFound, repo+" has no workspace", "run `memo init` in a clone of it")
+	}
+	return b, err
+}
+
+// Bind returns a repo's binding, making a workspace if it has none.
+func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding, error) {
+	repo, err := repoKey(in.Repo)
+	if err != nil {
+		return nil, err
+	}
+	b, err := read(ctx, s, func(t *tx) (*api.Binding, error) { return t.binding(c, repo) })
+	switch {
+	case err != nil:
+		return nil, err
+	case b != nil && (in.RenamedFrom == "" || c.Key.ReadOnly):
+		return b, nil
+	case c.Key.ReadOnly:
+		return nil, refuse(api.Forbidden, repo+" has no workspace, and a read-only key cannot make one", "have a member run `memo init` in it first")
+	}
+	return write(ctx, s, func(t *tx) (*api.Binding, error) {
+		if in.RenamedFrom != "" {
+			if err := t.rename(c, in.RenamedFrom, repo); err != nil {
+				return nil, err
+			}
+		}
+		if b, err := t.binding(c, repo); b != nil || err != nil {
+			return b, err
+		}
+		return t.bindNew(c.accountID, repo)
+	})
+}
+
+func (t *tx) bindNew(accountID, repo string) (*api.Binding, error) {
+	repo, err := t.currentKey(accountID, repo)
+	if err != nil {
+		return nil, err
+	}
+	id, err := t.addWorkspace(accountID, repo, "")
+	if err != nil {
+		return nil, err
+	}
+	b := &api.Binding{Workspace: id, Repo: repo, Role: api.RoleMember, Created: true}
+	return b, t.pushBinding(accountID, api.PipelineRepo{Repo: repo}, id)
+}
+
+// pushBinding binds a repo, and keeps its earlier bindings as its way back.
+func (t *tx) pushBinding(accountID string, r api.PipelineRepo, workspaceID string) error {
+	return t.exec(`INSERT INTO bindings (account_id, repo, depth, workspace_id, environment)
+		SELECT $1, $2, COALESCE(MAX(depth), 0) + 1, $3, $4 FROM bindings WHERE account_id = $1 AND repo = $2`,
+		accountID, r.Repo, workspaceID, r.Environment)
+}
+
+func (t *tx) bindGuest(c *Caller, repo, workspaceID string) (*api.Binding, error) {
+	err := t.exec(`INSERT INTO guest_bindings (member_id, repo, workspace_id) VALUES ($1, $2, $3)
+		ON CONFLICT (member_id, repo) DO UPDATE SET workspace_id = excluded.workspace_id`, c.Member.ID, repo, workspaceID)
+	if err != nil {
+		return nil, err
+	}
+	return t.guestBinding(c, repo)
+}
+
+// binding returns where a repo belongs for this caller, or nil.
+func (t *tx) binding(c *Caller, repo string) (*api.Binding, error) {
+	if b, err := t.guestBinding(c, repo); b != nil || err != nil {
+		return b, err
+	}
+	return t.accountBinding(c.accountID, repo)
+}
+
+func (t *tx) accountBinding(accountID, repo string) (*api.Binding, error) {
+	repo, err := t.currentKey(accountID, repo)
+	if err != nil {
+		return nil, err
+	}
+	b := &api.Binding{Repo: repo, Role: api.RoleMember}
+	found, err := t.get(columns{&b.Workspace, &b.Pipeline, &b.Environment},
+		`SELECT w.id, w.pipeline, b.environment FROM bindings b JOIN workspaces w ON w.id = b.workspace_id
+		WHERE b.account_id = $1 AND b.repo = $2 ORDER BY b.depth DESC LIMIT 1`, accountID, repo)
+	if !found {
+		return nil, err
+	}
+	return b, nil
+}
+
+// guestBinding gives the repo the key and label that the workspace's members
+// know it by.
+func (t *tx) guestBinding(c *Caller, repo string) (*api.Binding, error) {
+	b := &api.Binding{Role: api.RoleGuest}
+	var ownerID string
+	found, err := t.get(columns{&b.Workspace, &b.Pipeline, &ownerID},
+		`SELECT w.id, w.pipeline, w.account_id FROM guest_bindings g JOIN workspaces w ON w.id = g.workspace_id
+		WHERE g.member_id = $1 AND g.repo = $2`, c.Member.ID, repo)
+	if !found {
+		return nil, err
+	}
+	if b.Repo, err = t.currentKey(ownerID, repo); err != nil {
+		return nil, err
+	}
+	_, err = t.get(columns{&b.Environment}, `SELECT environment FROM bindings WHERE workspace_id = $1 AND repo = $2`, b.Workspace, b.Repo)
+	return b, err
+}
+
+// currentKey follows a rename.
+func (t *tx) currentKey(accountID, repo string) (string, error) {
+	_, err := t.get(columns{&repo}, `SELECT repo FROM aliases WHERE account_id = $1 AND former = $2`, accountID, repo)
+	return repo, err
+}
+
+// boundRepos lists the repos that use a workspace now.
+func (t *tx) boundRepos(workspaceID string) ([]api.PipelineRepo, error) {
+	return list(t, func(r *api.PipelineRepo) columns { return columns{&r.Repo, &r.Environment} },
+		`SELECT repo, environment FROM bindings b WHERE workspace_id = $1
+		AND depth = (SELECT MAX(depth) FROM bindings WHERE account_id = b.account_id AND repo = b.repo) ORDER BY repo`, workspaceID)
+}

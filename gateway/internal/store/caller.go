@@ -1,0 +1,113 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// Caller is who makes one request, and where.
+type Caller struct {
+	api.Me
+	accountID string
+
+	// The rest is set for a request about a workspace.
+	Role        api.Role
+	workspace   string
+	ownerID     string // the workspace's account
+	sentRepo    string // the key that the caller knows their repo by
+	repo        string // its current key
+	environment string // known once checkBound has passed
+}
+
+// Credentials is what a request says of its caller.
+type Credentials struct {
+	Key       string
+	Workspace string // empty unless the request is about one
+	Repo      string // optional
+}
+
+// Authenticate finds the key's holder, and their role in the workspace.
+func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, error) {
+	return read(ctx, s, func(t *tx) (*Caller, error) {
+		c, err := t.keyHolder(in.Key)
+		if err != nil || in.Workspace == "" {
+			return c, err
+		}
+		if err := t.enter(c, in.Workspace); err != nil || in.Repo == "" {
+			return c, err
+		}
+		if c.sentRepo, err = repoKey(in.Repo); err != nil {
+			return nil, err
+		}
+		c.repo, err = t.currentKey(c.ownerID, c.sentRepo)
+		return c, err
+	})
+}
+
+func (t *tx) keyHolder(secret string) (*Caller, error) {
+	c := &Caller{}
+	found, err := t.get(
+		append(keyColumns(&c.Key), &c.Member.ID, fromMicros{&c.Member.Joined}, &c.accountID, &c.Account),
+		`SELECT `+keyFields+`, m.id, m.joined, a.id, a.name
+		FROM keys k JOIN members m ON m.id = k.member_id JOIN accounts a ON a.id = m.account_id WHERE k.hash = $1`, hash(secret))
+	if err == nil && !found {
+		err = refuse(api.Unauthorized, "the gateway does not know this key, or it was revoked",
+			"ask a teammate for an invite (`memo invite`), then run `memo init --invite CODE`")
+	}
+	c.Member.Name, c.Member.Account = c.Key.Member, c.Account
+	return c, err
+}
+
+func (t *tx) enter(c *Caller, workspaceID string) error {
+	found, err := t.get(columns{&c.ownerID}, `SELECT account_id FROM workspaces WHERE id = $1
+		AND (account_id = $2 OR EXISTS (SELECT 1 FROM guests WHERE member_id = $3 AND workspace_id = $1))`,
+		workspaceID, c.accountID, c.Member.ID)
+	if err == nil && !found {
+		return refuse(api.NoWorkspace, "the workspace does not exist, or is not open to this key",
+			"run `memo init`, or ask one of its members for a join code")
+	}
+	c.workspace, c.Role = workspaceID, c.roleUnder(c.ownerID)
+	return err
+}
+
+// roleUnder returns the caller's role in a workspace that is open to them.
+func (c *Caller) roleUnder(ownerID string) api.Role {
+	if ownerID == c.accountID {
+		return api.RoleMember
+	}
+	return api.RoleGuest
+}
+
+func (c *Caller) needRepo() error {
+	if c.repo == "" {
+		return refuse(api.Invalid, "the request names no repo", "send its key in the "+api.RepoHeader+" header")
+	}
+	return nil
+}
+
+// checkBound refuses a write from a repo that has left the workspace.
+func (t *tx) checkBound(c *Caller) error {
+	if c.sentRepo == "" {
+		return nil
+	}
+	b, err := t.binding(c, c.sentRepo)
+	if err != nil {
+		return err
+	}
+	if b == nil || b.Workspace != c.workspace {
+		return refuse(api.Rebound, fmt.Sprintf("%s is no longer bound to this workspace", c.repo), "run `memo init`")
+	}
+	c.repo, c.environment = b.Repo, b.Environment
+	if c.Role == api.RoleMember {
+		return nil
+	}
+	// A guest's binding stays behind when the members move on.
+	repos, err := t.boundRepos(c.workspace)
+	if err == nil && len(repos) == 0 {
+		return refuse(api.Rebound, "the workspace's members have moved to another",
+			"ask one of them for a new join code, then run `memo init --join CODE`")
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+const (
+	inviteKind   = "invite"
+	joinKind     = "join"
+	invitePrefix = "memo_inv_"
+	joinPrefix   = "memo_join_"
+
+	day            = 24 * time.Hour
+	defaultCodeTTL = 7 * day
+	maxCodeTTL     = 365 * day
+	// codeMemory is how long an expired code is kept, to say why it is refused.
+	codeMemory = 30 * day
+
+	codeFields = "id, kind, name, workspace_id, expires"
+)
+
+func codeColumns(c *api.Code) columns {
+	return columns{&c.ID, &c.Kind, &c.Name, &c.Workspace, fromMicros{&c.Expires}}
+}
+
+// OperatorInvite makes an invite without a key, and the account if it is new.
+func (s *Store) OperatorInvite(ctx context.Context, account string, in api.NewCode) (code api.Code, err error) {
+	if account, err = requiredName("the account's name", account); err != nil {
+		return code, err
+	}
+	return write(ctx, s, func(t *tx) (api.Code, error) {
+		accountID, err := t.ensureAccount(account)
+		if err != nil {
+			return code, err
+		}
+		return t.addCode(&Caller{accountID: accountID}, in)
+	})
+}
+
+// CreateCode makes a join code if the request is about a workspace, and else an
+// invite to the caller's account.
+func (s *Store) CreateCode(ctx context.Context, c *Caller, in api.NewCode) (api.Code, error) {
+	return write(ctx, s, func(t *tx) (api.Code, error) {
+		if err := t.checkStillMember(c); err != nil {
+			return api.Code{}, err
+		}
+		return t.addCode(c, in)
+	})
+}
+
+func (t *tx) addCode(c *Caller, in api.NewCode) (code api.Code, err error) {
+	if in.TTLSeconds < 0 || in.TTLSeconds > int64(maxCodeTTL/time.Second) {
+		return code, invalid("a code lasts from one second to %d days", maxCodeTTL/day)
+	}
+	ttl := cmp.Or(time.Duration(in.TTLSeconds)*time.Second, defaultCodeTTL)
+	code = api.Code{ID: newID(), Kind: inviteKind, Workspace: c.workspace, Expires: t.now.Add(ttl), Secret: invitePrefix + rand.Text()}
+	if c.workspace != "" {
+		code.Kind, code.Secret = joinKind, joinPrefix+rand.Text()
+	}
+	if code.Name, err = optionalName("the name", in.Name); err != nil {
+		return code, err
+	}
+	if err := t.exec(`DELETE FROM codes WHERE expires < $1`, t.now.Add(-codeMemory).UnixMicro()); err != nil {
+		return code, err
+	}
+	return code, t.exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'open')`,
+		code.ID, code.Kind, code.Name, code.Workspace, code.Expires.UnixMicro(), hash(code.Secret), c.accountID, c.Member.ID)
+}
+
+// Codes lists the account's open codes.
+func (s *Store) Codes(ctx context.Context, c *Caller, p Paging) (api.Page[api.Code], error) {
+	return readPage(ctx, s, p, func(code *api.Code) position { return at(code.Expires, code.ID) },
+		func(t *tx) ([]api.Code, error) { return t.openCodes(c.accountID) })
+}
+
+func (t *tx) openCodes(accountID string) ([]api.Code, error) {
+	return list(t, codeColumns, `SELECT `+codeFields+` FROM codes WHERE account_id = $1 AND state = 'open' AND expires > $2`, accountID, t.now.UnixMicro())
+}
+
+// RevokeCode revokes an open code, by its id or whom it is for.
+func (s *Store) RevokeCode(ctx context.Context, c *Caller, ref string) (api.Code, error) {
+	return write(ctx, s, func(t *tx) (code api.Code, err error) {
+		codes, err := t.openCodes(c.accountID)
+		if err != nil {
+			return code, err
+		}
+		if code, err = pick("open code", ref, codes, func(c api.Code) (string, string) { return c.ID, c.Name }); err != nil {
+			return code, err
+		}
+		return code, t.exec(`UPDATE codes SET state = 'revoked' WHERE id = $1 AND account_id = $2`, code.ID, c.accountID)
+	})
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+)
+
+// DeleteItem purges an item, the copies that pipelines made of it, and the
+// summaries derived from them. Each leaves a tombstone for the feed.
+func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref string) (*workspace.Item, error) {
+	it, err := writeBound(ctx, s, c, func(t *tx) (*workspace.Item, error) {
+		it, err := t.findItem(c, ref)
+		if err != nil {
+			return nil, err
+		}
+		if !c.mayChange(it) {
+			return nil, errNotTheirs()
+		}
+		copies, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items
+			WHERE workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) AND id = $2 AND NOT deleted
+			AND origin = (SELECT origin FROM items WHERE workspace_id = $3 AND id = $2)`, c.ownerID, it.ID, c.workspace)
+		for i := 0; err == nil && i < len(copies); i++ {
+			if mayRead(c.Member.ID, &copies[i].Item) {
+				err = t.purge(copies[i].workspace, &copies[i].Item)
+			}
+		}
+		return it, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := sqlite.Scrub(context.WithoutCancel(ctx), s.db); err != nil {
+		return nil, fmt.Errorf("the item is deleted, but the write-ahead log may still hold it: %w", err)
+	}
+	return it, nil
+}
+
+func (t *tx) purge(workspaceID string, it *workspace.Item) error {
+	seq, err := t.nextSeq(workspaceID)
+	if err != nil {
+		return err
+	}
+	if err := t.unindex(workspaceID, it); err != nil {
+		return err
+	}
+	err = t.execAll([]string{
+		`UPDATE items SET deleted = TRUE, seq = $3, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
+		`DELETE FROM events WHERE workspace_id = $1 AND item_id = $2`,
+		`DELETE FROM servings WHERE workspace_id = $1 AND item_id = $2`,
+	}, workspaceID, it.ID, seq)
+	if err != nil {
+		return err
+	}
+	return t.purgeSummaries(workspaceID, it.ID)
+}
+
+func (t *tx) purgeSummaries(workspaceID, id string) error {
+	derived, err := list(t, plainColumn[string], `SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3`,
+		workspaceID, id, string(workspace.DerivedFrom))
+	if err != nil {
+		return err
+	}
+	for _, id := range derived {
+		it, _, err := t.lookUp(workspaceID, id)
+		if it != nil && it.Type == workspace.Summary {
+			err = t.purge(workspaceID, it)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

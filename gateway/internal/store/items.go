@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// Item returns an item by its id or a prefix.
+func (s *Store) Item(ctx context.Context, c *Caller, ref string) (*workspace.Item, error) {
+	return read(ctx, s, func(t *tx) (*workspace.Item, error) { return t.findItem(c, ref) })
+}
+
+func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
+	prefix := strings.ToLower(strings.TrimSpace(ref))
+	if !workspace.IsIDPrefix(prefix) {
+		return nil, refuse(api.Invalid, "an item's id is 4 to 32 hex digits", "find it with `memo list`")
+	}
+	items, err := list(t, jsonColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
+		c.workspace, c.Member.ID, prefix, prefix+"g")
+	switch {
+	case err != nil:
+		return nil, err
+	case len(items) == 0:
+		return nil, refuse(api.NotFound, "there is no item "+prefix, "find its id with `memo list` or `memo search`")
+	case len(items) > 1:
+		return nil, refuse(api.Ambiguous, fmt.Sprintf("%s fits several items, such as %s and %s", prefix, items[0].ID, items[1].ID), "give more of the id")
+	}
+	return &items[0], nil
+}
+
+// Items lists the items that the caller may read, newest first.
+func (s *Store) Items(ctx context.Context, c *Caller, p Paging) (page api.Page[workspace.Item], err error) {
+	start, err := p.start(newest())
+	if err != nil {
+		return page, err
+	}
+	return read(ctx, s, func(t *tx) (api.Page[workspace.Item], error) {
+		items, err := list(t, jsonColumn[workspace.Item],
+			`SELECT body FROM items WHERE`+readable+`AND (time, id) < ($3, $4) ORDER BY time DESC, id DESC LIMIT $5`,
+			c.workspace, c.Member.ID, start.order, start.id, p.size()+1)
+		return cut(p, items, func(it *workspace.Item) position { return at(it.Time, it.ID) }), err
+	})
+}
+
+// AddItems stores all of the items or none.
+func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.Written, error) {
+	if err := checkBatch("items", len(in.Items)); err != nil {
+		return api.Written{}, err
+	}
+	for i := range in.Items {
+		if err := prepareNew(c, &in.Items[i]); err != nil {
+			return api.Written{}, inBatch(err, i, len(in.Items))
+		}
+	}
+	return writeBound(ctx, s, c, func(t *tx) (out api.Written, err error) {
+		out.Results = make([]api.WriteResult, len(in.Items))
+		standIns := map[string]string{}
+		for i, it := range in.Items {
+			redirect(&it, standIns)
+			if out.Results[i], err = t.addItem(c, it); err != nil {
+				return out, inBatch(err, i, len(in.Items))
+			}
+			if stored := out.Results[i].Item.ID; stored != it.ID {
+				standIns[it.ID] = stored
+			}
+		}
+		return out, nil
+	})
+}
+
+// prepareNew does what needs no lock, and drops what is not the writer's to say.
+func prepareNew(c *Caller, it *workspace.Item) error {
+	it.Author, it.AuthorID, it.Revision = c.Member.Name, c.Member.ID, 1
+	it.Dispute, it.Done, it.Report, it.Lineage = nil, false, nil, nil
+	if it.ConfirmedBy != "" {
+		it.ConfirmedBy = c.Member.Name
+	}
+	settleGate(it)
+	return cleanAndValidate(it)
+}
+
+// settleGate makes an item without evidence accepted exactly while someone
+// vouches for it.
+func settleGate(it *workspace.Item) {
+	switch {
+	case len(it.Evidence) > 0:
+	case it.ConfirmedBy == "" && it.Gate == workspace.GateAccepted:
+		it.Gate = workspace.GatePending
+	case it.ConfirmedBy != "" && (it.Gate == workspace.GatePending || it.Gate == ""):
+		it.Gate = workspace.GateAccepted
+	}
+}
+
+func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, err error) {
+	stored, known, err := t.lookUp(c.workspace, it.ID)
+	switch {
+	case err != nil:
+		return result, err
+	case known && stored == nil:
+		gone := workspace.Item{ID: it.ID}
+		gone.Clean()
+		return api.WriteResult{Item: gone, Deleted: true}, nil
+	case known && !mayRead(c.Member.ID, stored):
+		return result, refuse(api.Conflict, "the id cannot be used", "give the item a new random one")
+	case known:
+		return api.WriteResult{Item: *stored}, nil
+	}
+	twin, err := t.twin(c.workspace, c.Member.ID, &it)
+	if err != nil {
+		return result, err
+	}
+	if twin != nil {
+		return api.WriteResult{Item: *twin, Duplicate: true}, nil
+	}
+	it.Repo, it.Environment = c.repo, c.environment
+	if it.Time.IsZero() {
+		it.Time = t.now
+	}
+	err = t.insertOrRewrite(c, &it)
+	return api.WriteResult{Item: it}, err
+}
+
+// insertOrRewrite lets a second try take the place of the caller's rejected item.
+func (t *tx) insertOrRewrite(c *Caller, it *workspace.Item) error {
+	var rejected *workspace.Item
+	_, err := t.get(jsonColumn(&rejected), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND rejected AND author_id = $2 LIMIT 1`,
+		c.workspace, c.Member.ID, workspace.TextKey(it.Text))
+	if err != nil {
+		return err
+	}
+	if rejected != nil {
+		it.ID, it.Dispute = rejected.ID, rejected.Dispute
+	}
+	if rejected != nil || len(it.Edges) > 1 { // the new id or redirected edges may now clash
+		if err := cleanAndValidate(it); err != nil {
+			return err
+		}
+	}
+	if err := t.checkLinks(c, rejected, it); err != nil {
+		return err
+	}
+	if rejected != nil {
+		return t.updateItem(c.workspace, rejected, it, t.event(c, "rewritten", it.Agent, rejected.Rejection))
+	}
+	return t.insertItem(c.workspace, "", it, t.event(c, "created", it.Agent, ""))
+}

@@ -1,0 +1,121 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	keyPrefix    = "memo_key_"
+	localAccount = "local"
+	keyFields    = "k.id, k.name, m.name, k.read_only, k.created"
+)
+
+func keyColumns(k *api.Key) columns {
+	return columns{&k.ID, &k.Name, &k.Member, &k.ReadOnly, fromMicros{&k.Created}}
+}
+
+// hash needs no salt or stretching, because a secret has 128 random bits.
+func hash(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+// newID makes the id of anything but an item or a bundle.
+func newID() string { return workspace.NewID()[:16] }
+
+// LocalKey returns a new key of the local account's first member, making both
+// if they do not exist.
+func (s *Store) LocalKey(ctx context.Context, memberName string) (string, error) {
+	return write(ctx, s, func(t *tx) (string, error) {
+		accountID, err := t.ensureAccount(localAccount)
+		if err != nil {
+			return "", err
+		}
+		members, err := t.members(accountID)
+		if err != nil {
+			return "", err
+		}
+		if len(members) == 0 {
+			first, err := t.addMember(accountID, memberName)
+			if err != nil {
+				return "", err
+			}
+			members = append(members, first)
+		}
+		key, err := t.addKey(members[0], api.NewKey{Name: localAccount})
+		return key.Secret, err
+	})
+}
+
+// CreateKey makes another key for the caller.
+func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key api.Key, err error) {
+	if in.Name, err = requiredName("the key's name", in.Name); err != nil {
+		return key, err
+	}
+	return write(ctx, s, func(t *tx) (api.Key, error) {
+		if err := t.checkStillMember(c); err != nil {
+			return key, err
+		}
+		return t.addKey(c.Member, in)
+	})
+}
+
+func (t *tx) addKey(holder api.Member, in api.NewKey) (api.Key, error) {
+	key := api.Key{ID: newID(), Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: keyPrefix + rand.Text()}
+	return key, t.exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
+		hash(key.Secret), key.ID, holder.ID, key.Name, key.ReadOnly, t.now.UnixMicro())
+}
+
+// Keys lists the account's keys.
+func (s *Store) Keys(ctx context.Context, c *Caller, p Paging) (api.Page[api.Key], error) {
+	return readPage(ctx, s, p, func(k *api.Key) position { return at(k.Created, k.ID) },
+		func(t *tx) ([]api.Key, error) { return t.keys(c.accountID) })
+}
+
+func (t *tx) keys(accountID string) ([]api.Key, error) {
+	return list(t, keyColumns, `SELECT `+keyFields+` FROM members m JOIN keys k ON k.member_id = m.id WHERE m.account_id = $1`, accountID)
+}
+
+// RevokeKey revokes one of the account's keys, by id or name.
+func (s *Store) RevokeKey(ctx context.Context, c *Caller, ref string) (api.Key, error) {
+	return write(ctx, s, func(t *tx) (key api.Key, err error) {
+		keys, err := t.keys(c.accountID)
+		if err != nil {
+			return key, err
+		}
+		if key, err = pick("key", ref, keys, func(k api.Key) (string, string) { return k.ID, k.Name }); err != nil {
+			return key, err
+		}
+		return key, t.exec(`DELETE FROM keys WHERE id = $1 AND member_id IN (SELECT id FROM members WHERE account_id = $2)`, key.ID, c.accountID)
+	})
+}
+
+// pick finds the one of all that has ref as its id, or else as its name or the
+// start of its id. Its errors do not repeat ref, which may be a pasted secret.
+func pick[T any](what, ref string, all []T, identify func(T) (id, name string)) (picked T, err error) {
+	if i := slices.IndexFunc(all, func(v T) bool { id, _ := identify(v); return id == ref }); i >= 0 {
+		return all[i], nil
+	}
+	var ids []string
+	for _, v := range all {
+		if id, name := identify(v); strings.EqualFold(name, ref) || workspace.IsIDPrefix(ref) && strings.HasPrefix(id, ref) {
+			picked, ids = v, append(ids, id)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return picked, refuse(api.NotFound, fmt.Sprintf("no %s has that id or name", what), "list them to find its id")
+	case 1:
+		return picked, nil
+	}
+	return picked, refuse(api.Ambiguous, fmt.Sprintf("that fits %d %ss", len(ids), what), "give one of their ids: "+strings.Join(ids, ", "))
+}

@@ -1,0 +1,191 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// PatchItem changes an item. A patch that changes nothing leaves no trace.
+func (s *Store) PatchItem(ctx context.Context, c *Caller, ref string, patch api.ItemPatch) (*workspace.Item, error) {
+	agent := workspace.CleanText(patch.Agent)
+	if len(agent) > maxToken {
+		return nil, invalid("an agent is at most %d bytes", maxToken)
+	}
+	return writeBound(ctx, s, c, func(t *tx) (*workspace.Item, error) {
+		old, err := t.findItem(c, ref)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkPatch(c, old, patch); err != nil {
+			return nil, err
+		}
+		next, err := t.patched(c, old.ID, patch)
+		if err != nil {
+			return nil, err
+		}
+		var events []api.Event
+		for _, d := range differences(old, next) {
+			events = append(events, t.event(c, d.action, agent, d.detail))
+		}
+		if len(events) == 0 {
+			return old, nil
+		}
+		if err := t.checkLinks(c, old, next); err != nil {
+			return nil, err
+		}
+		if err := t.checkNoTwin(c, old, next); err != nil {
+			return nil, err
+		}
+		return next, t.updateItem(c.workspace, old, next, events...)
+	})
+}
+
+func (c *Caller) mayChange(it *workspace.Item) bool {
+	return c.Role == api.RoleMember || it.AuthorID == c.Member.ID
+}
+
+func errNotTheirs() error {
+	return refuse(api.Forbidden, "a guest may change only their own items", "dispute it, or write one that supersedes it")
+}
+
+func checkPatch(c *Caller, it *workspace.Item, p api.ItemPatch) error {
+	onlyDisputes := reflect.DeepEqual(p, api.ItemPatch{Revision: p.Revision, Dispute: p.Dispute, Agent: p.Agent})
+	switch {
+	case !onlyDisputes && !c.mayChange(it):
+		return errNotTheirs()
+	case p.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != c.Member.ID && c.Role != api.RoleMember:
+		return refuse(api.Forbidden, "it is already disputed by "+it.Dispute.By, "only they or a member can withdraw or replace the objection")
+	case p.Visibility != nil && *p.Visibility != it.Visibility && it.AuthorID != c.Member.ID:
+		return refuse(api.Forbidden, "only its author can make an item private", "delete it, or ask "+it.Author)
+	case p.Revision != 0 && p.Revision != it.Revision:
+		return refuse(api.Conflict, fmt.Sprintf("the item is at revision %d, and the change was made to revision %d", it.Revision, p.Revision),
+			"read it again, then repeat the change")
+	}
+	return nil
+}
+
+// patched applies a patch to a fresh copy of the item.
+func (t *tx) patched(c *Caller, id string, p api.ItemPatch) (*workspace.Item, error) {
+	it, _, err := t.lookUp(c.workspace, id)
+	if err != nil {
+		return nil, err
+	}
+	if p.Text != nil && workspace.CleanText(*p.Text) != it.Text {
+		it.Text, it.ConfirmedBy = *p.Text, ""
+	}
+	set(&it.Type, p.Type)
+	set(&it.Tags, p.Tags)
+	set(&it.Edges, p.Edges)
+	set(&it.Visibility, p.Visibility)
+	set(&it.Done, p.Done)
+	if p.Proof != nil {
+		it.Proof, it.Report = *p.Proof, nil
+	}
+	retire(it, p.Retired)
+	if p.Dispute != nil {
+		t.dispute(c, it, workspace.CleanText(*p.Dispute))
+	}
+	if p.Confirm != nil {
+		if err := confirm(c, it, *p.Confirm); err != nil {
+			return nil, err
+		}
+	}
+	settleGate(it)
+	return it, cleanAndValidate(it)
+}
+
+func set[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func retire(it *workspace.Item, evidence []string) {
+	for _, spelling := range evidence {
+		if it.Lineage == nil {
+			it.Lineage = &workspace.Lineage{}
+		}
+		if !slices.Contains(it.Lineage.Evidence, spelling) {
+			it.Lineage.Evidence = append(it.Lineage.Evidence, spelling)
+		}
+	}
+}
+
+func (t *tx) dispute(c *Caller, it *workspace.Item, reason string) {
+	switch {
+	case reason == "":
+		it.Dispute = nil
+	case it.Dispute == nil || it.Dispute.ByID != c.Member.ID || it.Dispute.Reason != reason:
+		it.Dispute = &workspace.Dispute{By: c.Member.Name, ByID: c.Member.ID, Reason: reason, Time: t.now}
+	}
+}
+
+func confirm(c *Caller, it *workspace.Item, vouch bool) error {
+	switch {
+	case !vouch:
+		it.ConfirmedBy = ""
+	case isRejected(it):
+		return refuse(api.Invalid, "a rejected item cannot be confirmed, because its evidence was false", "correct or remove the evidence first")
+	case len(it.Pins) != len(it.Evidence):
+		return refuse(api.Invalid, "the item's evidence has not been checked", "pin it in a checkout, or remove it")
+	default:
+		it.ConfirmedBy, it.Gate = c.Member.Name, workspace.GateAccepted
+	}
+	return nil
+}
+
+// checkNoTwin keeps an edit from making a duplicate.
+func (t *tx) checkNoTwin(c *Caller, old, next *workspace.Item) error {
+	appears := workspace.TextKey(old.Text) != workspace.TextKey(next.Text) || isRejected(old) || isPrivate(old) && !isPrivate(next)
+	if !appears || isRejected(next) {
+		return nil
+	}
+	twin, err := t.twin(c.workspace, c.Member.ID, next)
+	if twin != nil {
+		return refuse(api.Conflict, fmt.Sprintf("item %s already has this text", workspace.ShortID(twin.ID)), "keep that one, and delete this one")
+	}
+	return err
+}
+
+type difference struct {
+	changed        bool
+	action, detail string
+}
+
+// differences names each change for the history, with what it replaced.
+func differences(old, next *workspace.Item) []difference {
+	edges := make([]string, len(old.Edges))
+	for i, edge := range old.Edges {
+		edges[i] = string(edge.Kind) + " " + edge.To
+	}
+	var objection string
+	if next.Dispute != nil {
+		objection = next.Dispute.Reason
+	}
+	// A gate that only follows the confirmation is told by that event.
+	regated := old.Gate != next.Gate && old.ConfirmedBy == next.ConfirmedBy || old.Rejection != next.Rejection
+	repinned := !slices.Equal(old.Evidence, next.Evidence) ||
+		!slices.EqualFunc(old.Pins, next.Pins, func(a, b workspace.Pin) bool { return reflect.DeepEqual(a, b) })
+	return slices.DeleteFunc([]difference{
+		{old.Text != next.Text, "edited", old.Text},
+		{old.Type != next.Type, "retyped", string(old.Type)},
+		{!slices.Equal(old.Tags, next.Tags), "tagged", strings.Join(old.Tags, "\n")},
+		{!slices.Equal(old.Edges, next.Edges), "linked", strings.Join(edges, "\n")},
+		{isPrivate(old) && !isPrivate(next), "shared", ""},
+		{!isPrivate(old) && isPrivate(next), "made private", ""},
+		{repinned || regated || old.Report != nil && next.Report == nil, "pinned", strings.Join(old.Evidence, "\n")},
+		{!reflect.DeepEqual(old.Lineage, next.Lineage), "retired evidence", ""},
+		{next.ConfirmedBy != "" && (old.ConfirmedBy != next.ConfirmedBy || old.Text != next.Text), "confirmed", ""},
+		{old.ConfirmedBy != "" && next.ConfirmedBy == "", "unconfirmed", ""},
+		{next.Dispute != nil && !reflect.DeepEqual(old.Dispute, next.Dispute), "disputed", objection},
+		{old.Dispute != nil && next.Dispute == nil, "undisputed", ""},
+		{!old.Done && next.Done, "done", ""},
+		{old.Done && !next.Done, "reopened", ""},
+	}, func(d difference) bool { return !d.changed })
+}

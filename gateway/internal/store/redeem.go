@@ -1,0 +1,122 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// One source may try maxGuesses unknown codes in a GuessWindow.
+const (
+	GuessWindow = time.Minute
+	maxGuesses  = 10
+)
+
+// Redeem spends an invite on a new member and their first key. Source is the
+// caller's network address.
+func (s *Store) Redeem(ctx context.Context, source string, in api.Redeem) (api.Me, error) {
+	return spend(ctx, s, source, inviteKind, in.Code, func(t *tx, code *storedCode) (api.Me, error) {
+		member, err := t.addMember(code.accountID, cmp.Or(code.Name, in.Name))
+		if err != nil {
+			return api.Me{}, err
+		}
+		key, err := t.addKey(member, api.NewKey{Name: member.Name})
+		if err != nil {
+			return api.Me{}, err
+		}
+		c, err := t.keyHolder(key.Secret)
+		c.Key = key
+		return c.Me, err
+	})
+}
+
+// Join spends a join code on making the caller a guest.
+func (s *Store) Join(ctx context.Context, c *Caller, in api.Join) (*api.Binding, error) {
+	repo, err := repoKey(in.Repo)
+	if err != nil {
+		return nil, err
+	}
+	return spend(ctx, s, c.accountID, joinKind, in.Code, func(t *tx, code *storedCode) (*api.Binding, error) {
+		if code.accountID == c.accountID {
+			return nil, refuse(api.Conflict, "you are a member of the account that made this join code, which is for guests", "run `memo init` without it")
+		}
+		err := t.exec(`INSERT INTO guests (member_id, workspace_id, joined) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+			c.Member.ID, code.Workspace, t.now.UnixMicro())
+		if err != nil {
+			return nil, err
+		}
+		return t.bindGuest(c, repo, code.Workspace)
+	})
+}
+
+type storedCode struct {
+	api.Code
+	accountID, state string
+}
+
+// spend uses a code up if use succeeds.
+func spend[T any](ctx context.Context, s *Store, source, kind, secret string, use func(*tx, *storedCode) (T, error)) (T, error) {
+	hashed := hash(strings.TrimSpace(secret))
+	var unknown bool // refused after the commit, which must count the guess
+	result, err := write(ctx, s, func(t *tx) (result T, err error) {
+		if err := t.checkGuesses(source); err != nil {
+			return result, err
+		}
+		var code storedCode
+		found, err := t.get(append(codeColumns(&code.Code), &code.accountID, &code.state),
+			`SELECT `+codeFields+`, account_id, state FROM codes WHERE hash = $1`, hashed)
+		if err != nil {
+			return result, err
+		}
+		if unknown = !found; unknown {
+			return result, t.countGuess(source)
+		}
+		if err := code.check(kind, t.now); err != nil {
+			return result, err
+		}
+		if err := t.exec(`UPDATE codes SET state = 'used' WHERE hash = $1`, hashed); err != nil {
+			return result, err
+		}
+		return use(t, &code)
+	})
+	if err == nil && unknown {
+		err = refuse(api.BadCode, "the gateway does not know this code", "check the gateway's URL and that the code was copied whole, or ask for a new one")
+	}
+	return result, err
+}
+
+func (c *storedCode) check(kind string, now time.Time) error {
+	const askAgain = "ask for a new one"
+	switch {
+	case c.Kind != kind && c.Kind == joinKind:
+		return refuse(api.BadCode, "this is a join code, not an invite", "pass it as `memo init --join CODE`")
+	case c.Kind != kind:
+		return refuse(api.BadCode, "this is an invite, not a join code", "pass it as `memo init --invite CODE`")
+	case c.state == "used":
+		return refuse(api.BadCode, "the code was already used", askAgain)
+	case c.state == "revoked":
+		return refuse(api.BadCode, "the code was revoked", askAgain)
+	case !now.Before(c.Expires):
+		return refuse(api.BadCode, "the code expired at "+c.Expires.Format(time.RFC3339), askAgain)
+	}
+	return nil
+}
+
+func (t *tx) checkGuesses(source string) error {
+	if err := t.exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-GuessWindow).UnixMicro()); err != nil {
+		return err
+	}
+	limited, err := t.exists(`FROM guesses WHERE source = $1 AND failures >= $2`, source, maxGuesses)
+	if limited {
+		return refuse(api.RateLimited, "too many wrong codes were tried", "wait a minute and try again")
+	}
+	return err
+}
+
+func (t *tx) countGuess(source string) error {
+	return t.exec(`INSERT INTO guesses (source, since, failures) VALUES ($1, $2, 1)
+		ON CONFLICT (source) DO UPDATE SET failures = guesses.failures + 1`, source, t.now.UnixMicro())
+}

@@ -1,0 +1,89 @@
+package store
+
+import (
+	"fmt"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// rename gives a repo's binding, items and graph to its new key. It does
+// nothing if the former key has no binding, or the rename is already known.
+func (t *tx) rename(c *Caller, formerRemote, repo string) error {
+	former, err := repoKey(formerRemote)
+	if err != nil {
+		return err
+	}
+	from, err := t.binding(c, former)
+	if err != nil || from == nil || former == repo {
+		return err
+	}
+	if from.Role == api.RoleGuest {
+		return t.renameAsGuest(c, from, repo)
+	}
+	to, err := t.accountBinding(c.accountID, repo)
+	switch {
+	case err != nil:
+		return err
+	case to != nil && to.Repo != from.Repo:
+		return refuse(api.AlreadyBound, fmt.Sprintf("%s already has a workspace, so it cannot take over that of %s", repo, former),
+			"use it, and bring the items along with `memo export` and `memo import`")
+	case to != nil && from.Repo != former:
+		return nil // a teammate was first
+	}
+	return t.renameInAccount(c, from.Repo, repo)
+}
+
+// renameAsGuest changes only the guest's own binding, and does not let them
+// pass for another of the members' repos.
+func (t *tx) renameAsGuest(c *Caller, from *api.Binding, repo string) error {
+	visitor := *c
+	if err := t.enter(&visitor, from.Workspace); err != nil {
+		return err
+	}
+	current, err := t.currentKey(visitor.ownerID, repo)
+	if err != nil {
+		return err
+	}
+	taken, err := t.exists(`FROM bindings WHERE workspace_id = $1 AND repo = $2`, from.Workspace, current)
+	if err != nil {
+		return err
+	}
+	if taken && current != from.Repo {
+		return refuse(api.Forbidden, repo+" is another of the workspace's repos", "ask a member for a join code for it")
+	}
+	_, err = t.bindGuest(c, repo, from.Workspace)
+	return err
+}
+
+func (t *tx) renameInAccount(c *Caller, former, repo string) error {
+	const owned = ` workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) `
+	err := t.execAll([]string{
+		`DELETE FROM aliases WHERE account_id = $1 AND former = $3`,
+		`UPDATE aliases SET repo = $3 WHERE account_id = $1 AND repo = $2`,
+		`INSERT INTO aliases (account_id, former, repo) VALUES ($1, $2, $3)`,
+		`UPDATE bindings SET repo = $3 WHERE account_id = $1 AND repo = $2`,
+		`UPDATE workspaces SET name = $3 WHERE account_id = $1 AND name = $2 AND pipeline = ''`,
+		// A guest may have synced under the new key already. The members' graph wins.
+		`DELETE FROM reports WHERE repo = $3 AND workspace_id IN (SELECT workspace_id FROM bindings WHERE account_id = $1 AND repo = $3)`,
+		`DELETE FROM snapshots WHERE repo = $3 AND workspace_id IN (SELECT workspace_id FROM bindings WHERE account_id = $1 AND repo = $3)`,
+		`UPDATE reports SET repo = $3 WHERE repo = $2 AND` + owned +
+			`AND NOT EXISTS (SELECT 1 FROM reports r WHERE r.workspace_id = reports.workspace_id AND r.repo = $3)`,
+		`UPDATE snapshots SET repo = $3 WHERE repo = $2 AND` + owned +
+			`AND workspace_id NOT IN (SELECT workspace_id FROM snapshots WHERE repo = $3 AND` + owned + `)`,
+	}, c.accountID, former, repo)
+	if err != nil {
+		return err
+	}
+	items, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items WHERE repo = $2 AND NOT deleted AND`+owned, c.accountID, former)
+	if err != nil {
+		return err
+	}
+	for _, old := range items {
+		renamed := old.Item
+		renamed.Repo = repo
+		if err := t.updateItem(old.workspace, &old.Item, &renamed, t.event(c, "repo renamed", "", former)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// ReportHead returns the last reported commit of the caller's repo.
+func (s *Store) ReportHead(ctx context.Context, c *Caller) (api.ReportHead, error) {
+	if err := c.needRepo(); err != nil {
+		return api.ReportHead{}, err
+	}
+	return read(ctx, s, func(t *tx) (api.ReportHead, error) { return t.reportHead(c) })
+}
+
+func (t *tx) reportHead(c *Caller) (head api.ReportHead, err error) {
+	_, err = t.get(columns{&head.Commit, fromMicros{&head.CommitTime}},
+		`SELECT commit_id, commit_time FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
+	return head, err
+}
+
+// Report records how items fare on the default branch, unless a newer commit
+// has been reported.
+func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.ReportHead, error) {
+	if err := cmp.Or(c.needRepo(), checkToken("the commit", in.Commit)); err != nil {
+		return api.ReportHead{}, err
+	}
+	return writeBound(ctx, s, c, func(t *tx) (api.ReportHead, error) {
+		head, err := t.reportHead(c)
+		current := head.Commit == "" || head.Commit == in.Commit || head.Commit == in.Follows || in.CommitTime.After(head.CommitTime)
+		if err != nil || !current {
+			return head, err
+		}
+		for _, verdict := range in.Verdicts {
+			if err := t.applyVerdict(c, in.Commit, verdict); err != nil {
+				return head, err
+			}
+		}
+		err = t.exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (workspace_id, repo) DO UPDATE SET commit_id = $3, commit_time = $4`, c.workspace, c.repo, in.Commit, in.CommitTime.UnixMicro())
+		return in.ReportHead, err
+	})
+}
+
+func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
+	if len(v.HeldAt) > maxToken {
+		return invalid("a commit is at most %d bytes", maxToken)
+	}
+	it, err := t.readableItem(c, v.ID)
+	if it == nil || it.Repo != c.repo || it.Revision != v.Revision {
+		return err
+	}
+	next := workspace.Report{Holds: v.Holds, Commit: commit, HeldAt: v.HeldAt}
+	if v.Holds {
+		next.HeldAt = cmp.Or(v.HeldAt, commit)
+	} else {
+		next.Reason = shorten(workspace.CleanText(v.Reason), workspace.MaxText)
+	}
+	if old := it.Report; old != nil {
+		next.HeldAt = cmp.Or(old.HeldAt, next.HeldAt)
+		if old.Holds == next.Holds {
+			next.Commit = old.Commit
+		}
+		if *old == next {
+			return nil
+		}
+	}
+	it.Report = &next
+	return t.putRow(c.workspace, "", it)
+}
+
+// shorten cuts machine-made text, whose length is no reason to refuse a call.
+func shorten(text string, characters int) string {
+	if len(text) <= characters {
+		return text
+	}
+	runes := []rune(text)
+	return string(runes[:min(len(runes), characters)])
+}

@@ -1,0 +1,191 @@
+-- Times are Unix microseconds. Secrets are stored as SHA-256 hashes.
+
+CREATE TABLE identity (id TEXT NOT NULL);
+INSERT INTO identity VALUES (lower(hex(randomblob(16))));
+
+CREATE TABLE accounts (
+	id   TEXT PRIMARY KEY,
+	name TEXT NOT NULL UNIQUE
+) WITHOUT ROWID;
+
+CREATE TABLE members (
+	id         TEXT PRIMARY KEY,
+	account_id TEXT NOT NULL REFERENCES accounts,
+	name       TEXT NOT NULL,
+	joined     BIGINT NOT NULL,
+	removed    BOOLEAN NOT NULL DEFAULT FALSE
+) WITHOUT ROWID;
+CREATE INDEX members_account ON members (account_id);
+
+CREATE TABLE keys (
+	hash      TEXT PRIMARY KEY,
+	id        TEXT NOT NULL,
+	member_id TEXT NOT NULL REFERENCES members,
+	name      TEXT NOT NULL,
+	read_only BOOLEAN NOT NULL,
+	created   BIGINT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX keys_member ON keys (member_id);
+
+CREATE TABLE codes (
+	hash         TEXT PRIMARY KEY,
+	id           TEXT NOT NULL,
+	kind         TEXT NOT NULL,
+	account_id   TEXT NOT NULL REFERENCES accounts,
+	creator_id   TEXT NOT NULL, -- empty for the operator
+	workspace_id TEXT NOT NULL, -- empty for an invite
+	name         TEXT NOT NULL,
+	expires      BIGINT NOT NULL,
+	state        TEXT NOT NULL  -- open, used or revoked
+) WITHOUT ROWID;
+
+CREATE TABLE guesses (
+	source   TEXT PRIMARY KEY,
+	since    BIGINT NOT NULL,
+	failures INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE workspaces (
+	id         TEXT PRIMARY KEY,
+	account_id TEXT NOT NULL REFERENCES accounts,
+	name       TEXT NOT NULL,
+	pipeline   TEXT NOT NULL,             -- empty unless it is a pipeline's now
+	created    BIGINT NOT NULL,
+	seq        BIGINT NOT NULL DEFAULT 0, -- of the latest change
+	swept      BIGINT NOT NULL DEFAULT 0  -- when unused facts were last looked for
+) WITHOUT ROWID;
+CREATE INDEX workspaces_account ON workspaces (account_id, pipeline);
+
+-- A repo's rows are a stack: the deepest is its binding, the rest its way back.
+CREATE TABLE bindings (
+	account_id   TEXT NOT NULL REFERENCES accounts,
+	repo         TEXT NOT NULL,
+	depth        INTEGER NOT NULL,
+	workspace_id TEXT NOT NULL REFERENCES workspaces,
+	environment  TEXT NOT NULL,
+	PRIMARY KEY (account_id, repo, depth)
+) WITHOUT ROWID;
+CREATE INDEX bindings_workspace ON bindings (workspace_id);
+
+CREATE TABLE aliases (
+	account_id TEXT NOT NULL REFERENCES accounts,
+	former     TEXT NOT NULL,
+	repo       TEXT NOT NULL,
+	PRIMARY KEY (account_id, former)
+) WITHOUT ROWID;
+
+CREATE TABLE guests (
+	member_id    TEXT NOT NULL REFERENCES members,
+	workspace_id TEXT NOT NULL REFERENCES workspaces,
+	joined       BIGINT NOT NULL,
+	PRIMARY KEY (member_id, workspace_id)
+) WITHOUT ROWID;
+
+CREATE TABLE guest_bindings (
+	member_id    TEXT NOT NULL,
+	repo         TEXT NOT NULL,
+	workspace_id TEXT NOT NULL,
+	PRIMARY KEY (member_id, repo),
+	FOREIGN KEY (member_id, workspace_id) REFERENCES guests ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE TABLE items (
+	workspace_id TEXT NOT NULL REFERENCES workspaces,
+	id           TEXT NOT NULL,
+	seq          BIGINT NOT NULL,
+	origin       TEXT NOT NULL,    -- the workspace that it and its copies began in
+	author_id    TEXT NOT NULL,
+	private      BOOLEAN NOT NULL,
+	was_shared   BOOLEAN NOT NULL, -- so others' copies may hold it
+	rejected     BOOLEAN NOT NULL,
+	deleted      BOOLEAN NOT NULL DEFAULT FALSE,
+	text_key     TEXT NOT NULL,
+	repo         TEXT NOT NULL,
+	time         BIGINT NOT NULL,
+	body         TEXT NOT NULL,    -- the item as JSON; empty once deleted
+	PRIMARY KEY (workspace_id, id)
+);
+CREATE INDEX items_seq ON items (workspace_id, seq);
+CREATE INDEX items_text ON items (workspace_id, text_key);
+CREATE INDEX items_time ON items (workspace_id, time, id);
+
+-- Edges and item: evidence, by their target.
+CREATE TABLE links (
+	workspace_id TEXT NOT NULL,
+	to_id        TEXT NOT NULL,
+	kind         TEXT NOT NULL,
+	from_id      TEXT NOT NULL,
+	PRIMARY KEY (workspace_id, to_id, kind, from_id)
+) WITHOUT ROWID;
+
+CREATE TABLE events (
+	id           INTEGER PRIMARY KEY,
+	workspace_id TEXT NOT NULL,
+	item_id      TEXT NOT NULL,
+	body         TEXT NOT NULL
+);
+CREATE INDEX events_item ON events (workspace_id, item_id);
+
+CREATE TABLE reports (
+	workspace_id TEXT NOT NULL REFERENCES workspaces,
+	repo         TEXT NOT NULL,
+	commit_id    TEXT NOT NULL,
+	commit_time  BIGINT NOT NULL,
+	PRIMARY KEY (workspace_id, repo)
+) WITHOUT ROWID;
+
+-- A fact's data is kept apart, so that looking up many keys reads few pages.
+CREATE TABLE fact_data (
+	id   INTEGER PRIMARY KEY,
+	data BLOB
+);
+
+CREATE TABLE facts (
+	workspace_id TEXT NOT NULL,
+	key          TEXT NOT NULL,
+	data_id      BIGINT NOT NULL,
+	symbols      INTEGER NOT NULL,
+	damaged      BOOLEAN NOT NULL,
+	skipped      TEXT NOT NULL,
+	unused_since BIGINT NOT NULL DEFAULT 0, -- zero unless a sweep found it in no snapshot
+	PRIMARY KEY (workspace_id, key)
+) WITHOUT ROWID;
+
+CREATE TABLE snapshots (
+	id           INTEGER PRIMARY KEY,
+	workspace_id TEXT NOT NULL REFERENCES workspaces,
+	repo         TEXT NOT NULL,
+	commit_id    TEXT NOT NULL,
+	scope        TEXT NOT NULL,
+	info         TEXT NOT NULL,
+	files        BLOB NOT NULL,
+	UNIQUE (workspace_id, repo, commit_id, scope)
+);
+
+CREATE TABLE bundles (
+	id           TEXT PRIMARY KEY,
+	workspace_id TEXT NOT NULL REFERENCES workspaces,
+	author_id    TEXT NOT NULL REFERENCES members,
+	info         TEXT NOT NULL,
+	contents     TEXT NOT NULL
+);
+
+CREATE TABLE servings (
+	item_id      TEXT NOT NULL,
+	member_id    TEXT NOT NULL,
+	session      TEXT NOT NULL,
+	workspace_id TEXT NOT NULL,
+	agent        TEXT NOT NULL,
+	time         BIGINT NOT NULL,
+	credited     BOOLEAN NOT NULL,
+	PRIMARY KEY (item_id, member_id, session)
+) WITHOUT ROWID;
+
+CREATE TABLE savings (
+	member_id TEXT NOT NULL,
+	session   TEXT NOT NULL,
+	tokens    BIGINT NOT NULL,
+	reuses    BIGINT NOT NULL,
+	last      BIGINT NOT NULL,
+	PRIMARY KEY (member_id, session)
+) WITHOUT ROWID;

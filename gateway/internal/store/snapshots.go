@@ -1,0 +1,159 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+const (
+	maxNamedSkips = 100
+	maxPath       = 4096
+)
+
+// AddSnapshot stores a snapshot of the caller's repo, and collects old ones.
+func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in api.Snapshot) (info api.SnapshotInfo, err error) {
+	slices.SortFunc(in.Files, func(a, b api.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
+	if err := cmp.Or(c.needRepo(), checkSnapshot(&in)); err != nil {
+		return info, err
+	}
+	return writeBound(ctx, s, c, func(t *tx) (api.SnapshotInfo, error) {
+		facts, err := t.snapshotFacts(c.workspace, in.Files)
+		if err != nil {
+			return info, err
+		}
+		info = summarize(&in, facts)
+		entries := make([]fileEntry, len(in.Files))
+		for i, file := range in.Files {
+			entries[i] = fileEntry{file.Path, facts[file.Key].dataID}
+		}
+		if err := t.putSnapshot(c, info, entries); err != nil {
+			return info, err
+		}
+		return info, t.collect(c)
+	})
+}
+
+func checkSnapshot(in *api.Snapshot) error {
+	if len(in.Scope) > maxToken {
+		return invalid("the scope is at most %d bytes", maxToken)
+	}
+	for i, file := range in.Files {
+		if file.Path == "" || len(file.Path) > maxPath {
+			return invalid("a path is 1 to %d bytes", maxPath)
+		}
+		if i > 0 && file.Path == in.Files[i-1].Path {
+			return invalid("the snapshot has %q twice", file.Path)
+		}
+	}
+	return checkToken("the commit", in.Commit)
+}
+
+// snapshotFacts returns the files' facts, which are in use from now on.
+func (t *tx) snapshotFacts(workspaceID string, files []api.SnapshotFile) (map[string]*factInfo, error) {
+	keys := make([]string, len(files))
+	for i, file := range files {
+		keys[i] = file.Key
+	}
+	facts, err := t.factsByKey(workspaceID, keys)
+	for i := 0; err == nil && i < len(files); i++ {
+		f := facts[files[i].Key]
+		if f == nil {
+			return nil, refuse(api.Invalid, fmt.Sprintf("the facts of %q have not been uploaded", files[i].Path), "run `memo sync` again")
+		}
+		err = t.markUnused(workspaceID, f, 0)
+	}
+	return facts, err
+}
+
+func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
+	info := api.SnapshotInfo{SnapshotID: in.SnapshotID, Named: []api.SkippedFile{}}
+	for _, file := range in.Files {
+		switch f := facts[file.Key]; {
+		case f.skipped != "":
+			if info.Skipped++; info.Skipped <= maxNamedSkips {
+				info.Named = append(info.Named, api.SkippedFile{Path: file.Path, Reason: f.skipped})
+			}
+		case !strings.HasPrefix(file.Key, api.ManifestPrefix):
+			info.Files++
+			info.Symbols += f.symbols
+			if f.damaged {
+				info.Damaged++
+			}
+		}
+	}
+	return info
+}
+
+// putSnapshot replaces one with the same name, so that it counts as the newest.
+func (t *tx) putSnapshot(c *Caller, info api.SnapshotInfo, entries []fileEntry) error {
+	body, err := toJSON(info)
+	if err != nil {
+		return err
+	}
+	return t.execAll([]string{
+		`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
+		`INSERT INTO snapshots (workspace_id, repo, commit_id, scope, info, files) VALUES ($1, $2, $3, $4, $5, $6)`,
+	}, c.workspace, c.repo, info.Commit, info.Scope, body, encodeFiles(entries))
+}
+
+func errNoSnapshot(c *Caller) error {
+	return refuse(api.NotFound, "the gateway has no such snapshot of "+c.repo, "run `memo sync` in a clone of it")
+}
+
+// SnapshotInfo describes one snapshot of the caller's repo.
+func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) (info api.SnapshotInfo, err error) {
+	if err := c.needRepo(); err != nil {
+		return info, err
+	}
+	found, err := read(ctx, s, func(t *tx) (bool, error) {
+		return t.get(jsonColumn(&info), `SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
+			c.workspace, c.repo, id.Commit, id.Scope)
+	})
+	if err == nil && !found {
+		err = errNoSnapshot(c)
+	}
+	return info, err
+}
+
+// LatestSnapshot returns the one at the last reported commit, or else the newest.
+func (s *Store) LatestSnapshot(ctx context.Context, c *Caller) (api.Snapshot, error) {
+	if err := c.needRepo(); err != nil {
+		return api.Snapshot{}, err
+	}
+	return read(ctx, s, func(t *tx) (out api.Snapshot, err error) {
+		var files []byte
+		found, err := t.get(columns{&out.Commit, &out.Scope, &files}, `SELECT commit_id, scope, files FROM snapshots WHERE id = (
+			SELECT id FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC LIMIT 1)`, c.workspace, c.repo)
+		if !found {
+			return out, cmp.Or(err, errNoSnapshot(c))
+		}
+		out.Files, err = t.expandFiles(c.workspace, files)
+		return out, err
+	})
+}
+
+func (t *tx) expandFiles(workspaceID string, encoded []byte) ([]api.SnapshotFile, error) {
+	entries, err := decodeFiles(encoded)
+	if err != nil {
+		return nil, err
+	}
+	facts, err := t.allFacts(workspaceID)
+	keys := make(map[int64]string, len(facts))
+	for _, f := range facts {
+		keys[f.dataID] = f.key
+	}
+	files := make([]api.SnapshotFile, len(entries))
+	for i, entry := range entries {
+		files[i] = api.SnapshotFile{Path: entry.path, Key: keys[entry.dataID]}
+	}
+	return files, err
+}
+
+func (t *tx) allFacts(workspaceID string) ([]factInfo, error) {
+	return list(t, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1`, workspaceID)
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+func (t *tx) addWorkspace(accountID, name, pipeline string) (string, error) {
+	id := newID()
+	return id, t.exec(`INSERT INTO workspaces (id, account_id, name, pipeline, created) VALUES ($1, $2, $3, $4, $5)`,
+		id, accountID, name, pipeline, t.now.UnixMicro())
+}
+
+// Workspace describes the caller's workspace.
+func (s *Store) Workspace(ctx context.Context, c *Caller) (api.Workspace, error) {
+	return read(ctx, s, func(t *tx) (api.Workspace, error) {
+		w := api.Workspace{ID: c.workspace}
+		err := t.describe(c, &w)
+		return w, err
+	})
+}
+
+// Workspaces lists all that the caller may read.
+func (s *Store) Workspaces(ctx context.Context, c *Caller, p Paging) (api.Page[api.Workspace], error) {
+	return read(ctx, s, func(t *tx) (page api.Page[api.Workspace], err error) {
+		all, err := list(t, func(w *api.Workspace) columns { return columns{&w.ID, fromMicros{&w.Created}} },
+			`SELECT id, created FROM workspaces WHERE account_id = $1 OR id IN (SELECT workspace_id FROM guests WHERE member_id = $2)`,
+			c.accountID, c.Member.ID)
+		if err != nil {
+			return page, err
+		}
+		page, err = pageOf(p, all, func(w *api.Workspace) position { return at(w.Created, w.ID) })
+		for i := 0; err == nil && i < len(page.Items); i++ {
+			err = t.describe(c, &page.Items[i])
+		}
+		return page, err
+	})
+}
+
+// describe fills in a workspace from its id.
+func (t *tx) describe(c *Caller, w *api.Workspace) error {
+	var ownerID string
+	_, err := t.get(columns{&w.Name, &w.Pipeline, fromMicros{&w.Created}, &ownerID, &w.Account, &w.Items},
+		`SELECT w.name, w.pipeline, w.created, a.id, a.name, (SELECT COUNT(*) FROM items WHERE `+readable+`)
+		FROM workspaces w JOIN accounts a ON a.id = w.account_id WHERE w.id = $1`, w.ID, c.Member.ID)
+	if err != nil {
+		return err
+	}
+	w.Role = c.roleUnder(ownerID)
+	w.Repos, err = t.boundRepos(w.ID)
+	return err
+}

@@ -1,0 +1,98 @@
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/store"
+)
+
+// respond writes the result or the error, and returns the error that it wrote.
+func respond(w http.ResponseWriter, result any, err error) (int, error) {
+	var body []byte
+	if err == nil {
+		body, err = json.Marshal(result)
+	}
+	status, header := http.StatusOK, w.Header()
+	if err != nil {
+		refusal := asRefusal(err)
+		status = statusOf(refusal.Code)
+		body, _ = json.Marshal(api.ErrorBody{Error: refusal}) // strings always encode
+	}
+	switch status {
+	case http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", "Bearer")
+	case http.StatusTooManyRequests:
+		header.Set("Retry-After", strconv.Itoa(int(store.GuessWindow/time.Second)))
+	}
+	header.Set("Content-Type", "application/json")
+	header.Set("Content-Length", strconv.Itoa(len(body)))
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set(api.ProtocolHeader, strconv.Itoa(api.Protocol))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a caller that has gone cannot be told
+	return status, err
+}
+
+// asRefusal keeps a failure's cause, such as a full disk, because with an
+// embedded gateway the caller is the operator.
+func asRefusal(err error) *api.Error {
+	if refusal, ok := errors.AsType[*api.Error](err); ok {
+		return refusal
+	}
+	return &api.Error{Code: api.Internal, Message: "the gateway failed: " + err.Error(), Hint: "try again, and check its database and log if it goes on"}
+}
+
+func statusOf(code api.ErrorCode) int {
+	switch code {
+	case api.Invalid:
+		return http.StatusBadRequest
+	case api.Unauthorized:
+		return http.StatusUnauthorized
+	case api.Forbidden, api.BadCode:
+		return http.StatusForbidden
+	case api.NotFound, api.NoWorkspace:
+		return http.StatusNotFound
+	case api.WrongMethod:
+		return http.StatusMethodNotAllowed
+	case api.Ambiguous, api.Conflict, api.AlreadyBound, api.Rebound:
+		return http.StatusConflict
+	case api.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case api.UpgradeRequired:
+		return http.StatusUpgradeRequired
+	case api.RateLimited:
+		return http.StatusTooManyRequests
+	default:
+		return http.StatusInternalServerError
+	}
+}
+
+// logCall names the route and not the URL, and a refusal's code and not its
+// words, since either may hold what a user typed.
+func (g *Gateway) logCall(c *call, status int, took time.Duration, err error) {
+	level := slog.LevelInfo
+	attrs := []slog.Attr{slog.Int("status", status), slog.Duration("took", took)}
+	if c.route != nil {
+		attrs = append(attrs, slog.String("route", c.route.Method+" "+c.route.Path))
+		if c.route.Path == healthPath {
+			level = slog.LevelDebug
+		}
+	}
+	if c.caller != nil {
+		attrs = append(attrs, slog.String("member", c.caller.Member.ID))
+	}
+	if err != nil {
+		attrs = append(attrs, slog.String("code", string(asRefusal(err).Code)))
+	}
+	if status == http.StatusInternalServerError && c.ctx.Err() == nil {
+		level, attrs = slog.LevelError, append(attrs, slog.Any("error", err))
+	}
+	g.log.LogAttrs(c.ctx, level, "request", attrs...)
+}

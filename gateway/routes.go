@@ -1,0 +1,114 @@
+package gateway
+
+import (
+	"cmp"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/openapi"
+	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/workspace"
+)
+
+const healthPath = "/healthz"
+
+// routeTable is the whole API. The first route that fits a request serves it.
+func (g *Gateway) routeTable() []*route {
+	s := g.store
+	return []*route{
+		bare("GET "+healthPath, public, "Check that the gateway is up", health),
+		bare("GET /v1/openapi.json", reads, "Describe the API", g.describe),
+
+		bare("GET /v1/me", reads, "Identify the caller", me),
+		post("/v1/invites", writes, "Invite a member", s.CreateCode),
+		withBody("POST /v1/invites/redeem", public, "Redeem an invite for a key", g.redeem),
+		paged("/v1/members", reads, "List members", s.Members),
+		named("DELETE /v1/members/{member}", writes, "Remove a member", s.RemoveMember),
+		post("/v1/keys", writes, "Create a key", s.CreateKey),
+		paged("/v1/keys", reads, "List keys", s.Keys),
+		named("DELETE /v1/keys/{key}", writes, "Revoke a key", s.RevokeKey),
+		paged("/v1/codes", reads, "List open codes", s.Codes),
+		named("DELETE /v1/codes/{code}", writes, "Revoke a code", s.RevokeCode),
+		post("W/join-codes", writes|members, "Invite a guest", s.CreateCode),
+		post("/v1/join", writes, "Join as a guest", s.Join),
+		paged("W/guests", reads|members, "List guests", s.Guests),
+		named("DELETE W/guests/{member}", writes|members, "Remove a guest", s.RemoveGuest),
+
+		named("GET /v1/binding?repo", reads, "Get a binding", s.Binding),
+		post("/v1/bindings", reads, "Bind a repo", s.Bind), // the store makes none for a read-only key
+		paged("/v1/workspaces", reads, "List workspaces", s.Workspaces),
+		get("W", reads, "Get a workspace", s.Workspace),
+		post("/v1/pipelines", writes, "Create a pipeline", s.CreatePipeline),
+		paged("/v1/pipelines", reads, "List pipelines", s.Pipelines),
+		named("DELETE /v1/pipelines/{name}", writes, "Delete a pipeline", s.DeletePipeline),
+		named("DELETE /v1/binding/pipeline?repo", writes, "Leave a pipeline", s.LeavePipeline),
+
+		post("W/items", writes, "Write items", s.AddItems).bulk(),
+		paged("W/items", reads, "List items", s.Items),
+		named("GET W/items/{item}", reads, "Get an item", s.Item),
+		withBody("PATCH W/items/{item}", writes, "Change an item", g.patchItem),
+		named("DELETE W/items/{item}", writes, "Delete an item", s.DeleteItem),
+		bare("GET W/items/{item}/history?cursor&limit", reads, "List the history of an item", g.history),
+		bare("GET W/changes?after&epoch&limit", reads, "Follow the change feed", g.changes),
+		post("W/search", reads, "Search items", s.Search),
+		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
+		get("W/reports", reads, "Get the last reported commit", s.ReportHead),
+
+		post("W/facts", writes, "Upload facts", s.AddFacts).bulk(),
+		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),
+		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts),
+		post("W/snapshots", writes, "Store a snapshot", s.AddSnapshot).bulk(),
+		get("W/snapshots/latest", reads, "Get the latest snapshot", s.LatestSnapshot),
+		bare("GET W/snapshots/{commit}?scope", reads, "Describe a snapshot", g.snapshotInfo),
+
+		post("W/bundles", writes, "Create a bundle", s.CreateBundle),
+		paged("/v1/bundles", reads, "List bundles", s.Bundles),
+		named("GET /v1/bundles/{bundle}", reads, "Get a bundle", s.Bundle),
+		named("DELETE /v1/bundles/{bundle}", writes, "Withdraw a bundle", s.WithdrawBundle),
+		post("W/imports", writes, "Import items", s.Import).bulk(),
+		paged("W/archive", reads, "Export items", s.Archive),
+
+		post("W/servings", reads, "Record a serving", s.RecordServing),
+		paged("/v1/usage/summary", reads, "Summarize savings", s.UsageSummary),
+	}
+}
+
+func health(*call) (api.Health, error) { return api.Health{Status: "ok", Protocol: api.Protocol}, nil }
+
+func me(c *call) (api.Me, error) { return c.caller.Me, nil }
+
+func (g *Gateway) describe(*call) (map[string]any, error) {
+	operations := make([]openapi.Operation, len(g.routes))
+	for i, r := range g.routes {
+		operations[i] = r.Operation
+	}
+	return openapi.Document(operations), nil
+}
+
+func (g *Gateway) redeem(c *call, in api.Redeem) (api.Me, error) {
+	return g.store.Redeem(c.ctx, c.source(), in)
+}
+
+func (g *Gateway) patchItem(c *call, patch api.ItemPatch) (*workspace.Item, error) {
+	return g.store.PatchItem(c.ctx, c.caller, c.params.Get("item"), patch)
+}
+
+func (g *Gateway) history(c *call) (api.Page[api.Event], error) {
+	paging, err := c.paging()
+	if err != nil {
+		return api.Page[api.Event]{}, err
+	}
+	return g.store.History(c.ctx, c.caller, c.params.Get("item"), paging)
+}
+
+func (g *Gateway) changes(c *call) (api.Changes, error) {
+	after, afterErr := c.number("after")
+	paging, pagingErr := c.paging()
+	if err := cmp.Or(afterErr, pagingErr); err != nil {
+		return api.Changes{}, err
+	}
+	return g.store.Changes(c.ctx, c.caller, store.FeedQuery{After: after, Epoch: c.params.Get("epoch"), Limit: paging.Limit})
+}
+
+func (g *Gateway) snapshotInfo(c *call) (api.SnapshotInfo, error) {
+	return g.store.SnapshotInfo(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
+}

@@ -1,0 +1,138 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/store"
+)
+
+const (
+	oldestProtocol = 1
+	describedAt    = "GET /v1/openapi.json describes"
+)
+
+// ServeHTTP answers one request of the API.
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	start := time.Now()
+	c := &call{ctx: r.Context(), request: r}
+	result, err := g.dispatch(c, w.Header())
+	status, err := respond(w, result, err)
+	g.logCall(c, status, time.Since(start), err)
+}
+
+func (g *Gateway) dispatch(c *call, header http.Header) (result any, err error) {
+	// In process there is no server to keep a panic from ending the program.
+	defer func() {
+		if p := recover(); p != nil {
+			g.log.ErrorContext(context.WithoutCancel(c.ctx), "panic", "stack", string(debug.Stack()))
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	if err := checkOrigin(c.request); err != nil {
+		return nil, err
+	}
+	if err := checkProtocol(c.request); err != nil {
+		return nil, err
+	}
+	if err := g.findRoute(c, header); err != nil {
+		return nil, err
+	}
+	if c.route.access != public {
+		if err := g.authorize(c); err != nil {
+			return nil, err
+		}
+	}
+	return c.route.serve(c)
+}
+
+// checkOrigin keeps web pages of other sites from calling the gateway.
+func checkOrigin(r *http.Request) error {
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return nil
+	}
+	if u, err := url.Parse(origin); err == nil && u.Host != "" && strings.EqualFold(u.Host, r.Host) {
+		return nil
+	}
+	return &api.Error{Code: api.Forbidden, Message: "the gateway takes no requests from other sites' pages", Hint: "call it without an Origin header"}
+}
+
+// checkProtocol lets health through, which is how a client learns the version.
+func checkProtocol(r *http.Request) error {
+	sent := r.Header.Get(api.ProtocolHeader)
+	if sent == "" || r.URL.Path == healthPath {
+		return nil
+	}
+	version, err := strconv.Atoi(sent)
+	mismatch := fmt.Sprintf("the client speaks protocol %d and the gateway %d", version, api.Protocol)
+	switch {
+	case err != nil:
+		return &api.Error{Code: api.Invalid, Message: "the " + api.ProtocolHeader + " header takes a whole number"}
+	case version < oldestProtocol:
+		return &api.Error{Code: api.UpgradeRequired, Message: mismatch, Hint: "upgrade memo on this machine"}
+	case version > api.Protocol:
+		return &api.Error{Code: api.UpgradeRequired, Message: mismatch, Hint: "ask the gateway's operator to upgrade memo"}
+	}
+	return nil
+}
+
+func (g *Gateway) findRoute(c *call, header http.Header) error {
+	method, path := cmp.Or(c.request.Method, http.MethodGet), c.request.URL.EscapedPath()
+	if method == http.MethodHead {
+		method = http.MethodGet
+	}
+	var allowed []string
+	for _, r := range g.routes {
+		params, ok := r.match(path)
+		switch {
+		case ok && r.Method == method:
+			c.route, c.params = r, withQuery(params, r.Query, c.request.URL.Query())
+			return nil
+		case ok && !slices.Contains(allowed, r.Method):
+			allowed = append(allowed, r.Method)
+		}
+	}
+	if len(allowed) == 0 {
+		return &api.Error{Code: api.NotFound, Message: "the gateway has no such route", Hint: "check its URL; " + describedAt + " the routes"}
+	}
+	header.Set("Allow", strings.Join(allowed, ", "))
+	return &api.Error{Code: api.WrongMethod, Message: "the route does not take this method", Hint: "use " + strings.Join(allowed, " or ")}
+}
+
+// withQuery adds only declared parameters, so no route can read one that the
+// API's description lacks.
+func withQuery(params url.Values, declared string, query url.Values) url.Values {
+	if params == nil {
+		params = url.Values{}
+	}
+	for name := range strings.SplitSeq(declared, "&") {
+		params[name] = query[name]
+	}
+	return params
+}
+
+func (g *Gateway) authorize(c *call) error {
+	scheme, key, _ := strings.Cut(c.request.Header.Get("Authorization"), " ")
+	if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
+		return &api.Error{Code: api.Unauthorized, Message: "the request has no key", Hint: `send "Authorization: Bearer KEY"; ` + "`memo init --invite CODE` gets you one"}
+	}
+	repo, err := url.PathUnescape(c.request.Header.Get(api.RepoHeader))
+	if err != nil {
+		return &api.Error{Code: api.Invalid, Message: "the " + api.RepoHeader + " header takes a URL-escaped repo key"}
+	}
+	c.caller, err = g.store.Authenticate(c.ctx, store.Credentials{Key: key, Workspace: c.params.Get("workspace"), Repo: repo})
+	if err != nil {
+		return err
+	}
+	return c.route.permit(c.caller)
+}
