@@ -107,7 +107,7 @@ func (m *mentions) resolve(g Graph) map[codegraph.Ref]float64 {
 	namesakes := map[string][]codegraph.Ref{}
 	for _, file := range g.Paths() {
 		for _, mention := range m.paths {
-			if endsPath(file, mention) || endsPath(strings.TrimSuffix(file, path.Ext(file)), mention) {
+			if endsPath(file, mention) || strings.HasPrefix(mention, "/") && endsPath(mention, file) || endsPath(strings.TrimSuffix(file, path.Ext(file)), mention) {
 				namesakes["/"+mention] = append(namesakes["/"+mention], codegraph.Ref{Path: file})
 				found[codegraph.Ref{Path: file}] = asCode
 			}

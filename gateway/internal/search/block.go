@@ -9,7 +9,8 @@ import (
 // and a read takes few rows.
 const blockBytes = 900
 
-var errCorrupt = errors.New("the search index is damaged")
+// ErrRebuild asks for a workspace's index to be cleared and filled again.
+var ErrRebuild = errors.New("the search index must be rebuilt")
 
 // A posting says that a document has a term. It carries the document's length,
 // so that scoring reads nothing else.
@@ -47,7 +48,7 @@ func decode(list []posting, first int, data []byte) ([]posting, error) {
 		for i := range fields {
 			value, n := binary.Uvarint(data)
 			if n <= 0 || value > 1<<31-1 {
-				return nil, errCorrupt
+				return nil, ErrRebuild
 			}
 			fields[i], data = int(value), data[n:]
 		}

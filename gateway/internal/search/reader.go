@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/terms"
 )
 
 // A reader sees the scopes of one member as one run of slots, a slot for each
@@ -36,12 +37,15 @@ func read(ctx context.Context, db *sql.DB, workspaceID, member string, do func(*
 	r := &reader{statements: newStatements(ctx, tx), records: map[int]*record{}}
 	defer r.close()
 	for _, id := range readableScopes(workspaceID, member) {
-		var docs, length, size int
-		err := r.row(`SELECT docs, length, next_doc FROM search_scopes WHERE scope = $1`, []any{id}, &docs, &length, &size)
+		var version, docs, length, size int
+		err := r.row(`SELECT version, docs, length, next_doc FROM search_scopes WHERE scope = $1`, []any{id}, &version, &docs, &length, &size)
 		if errors.Is(err, sql.ErrNoRows) {
 			continue
 		} else if err != nil {
 			return fmt.Errorf("search: %w", err)
+		}
+		if version < terms.Version {
+			return fmt.Errorf("%w: an older memo made it", ErrRebuild)
 		}
 		r.scopes = append(r.scopes, scope{id, r.slots, size})
 		r.slots, r.docs, r.length = r.slots+size, r.docs+docs, r.length+length
@@ -66,7 +70,7 @@ func (r *reader) postingsBetween(low, high string) ([]posting, error) {
 			[]any{s.id, []byte(low), []byte(high)}, func() (err error) {
 				r.list, err = decode(r.list, s.base+first, data)
 				if err == nil && (first < 0 || len(data) == 0 || r.list[len(r.list)-1].doc >= s.base+s.size) {
-					return errCorrupt
+					return ErrRebuild
 				}
 				return err
 			}, &first, &data)
@@ -117,7 +121,7 @@ func (r *reader) slotsWhere(s scope, query string, args ...any) (slots []int, er
 	var doc int
 	err = r.each(query, append([]any{s.id}, args...), func() error {
 		if doc < 0 || doc >= s.size {
-			return errCorrupt
+			return ErrRebuild
 		}
 		slots = append(slots, s.base+doc)
 		return nil
