@@ -1,0 +1,145 @@
+package retrieve
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+type folder struct {
+	path     string
+	files    []*file // at any depth, best first
+	sources  int     // how many of them are not tests, examples or generated
+	children []*folder
+	symbols  []*node // the best few at any depth
+}
+
+const maxFolderSymbols = 40
+
+// indexFolders takes the files best first.
+func (c *catalog) indexFolders(files []*file) {
+	c.folders, c.byDir = map[string]*folder{}, map[string][]*folder{}
+	for _, f := range files {
+		if len(f.symbols)+len(f.imports)+len(f.importers) == 0 && isManifest(f.path) {
+			continue
+		}
+		for p := f.path; p != ""; {
+			p = parentOf(p)
+			d := c.folderAt(p)
+			d.files = append(d.files, f)
+			if f.tier == source {
+				d.sources++
+			}
+		}
+	}
+	for _, n := range c.nodes {
+		for p := n.Path; p != "" && n.Name != ""; {
+			p = parentOf(p)
+			if d := c.folders[p]; len(d.symbols) < maxFolderSymbols {
+				d.symbols = append(d.symbols, n)
+			}
+		}
+	}
+}
+
+func isManifest(p string) bool {
+	return slices.Contains([]string{".json", ".mod", ".work", ".toml", ".yaml", ".cfg"}, path.Ext(p))
+}
+
+func parentOf(p string) string { return p[:max(0, strings.LastIndexByte(p, '/'))] }
+
+func (c *catalog) folderAt(p string) *folder {
+	d := c.folders[p]
+	if d == nil {
+		d = &folder{path: p}
+		c.folders[p] = d
+		if p != "" {
+			parent, name := c.folderAt(parentOf(p)), strings.ToLower(path.Base(p))
+			parent.children, c.byDir[name] = append(parent.children, d), append(c.byDir[name], d)
+		}
+	}
+	return d
+}
+
+// mainFolders picks up to limit folders below d: its children, and those of
+// any that holds a large part of the code.
+func mainFolders(d *folder, limit int) []*folder {
+	var picked []*folder
+	for open := []*folder{d}; len(open) > 0; open = open[1:] {
+		for _, child := range first(open[0].children, maxRows) {
+			for len(child.children) == 1 && len(child.children[0].files) == len(child.files) {
+				child = child.children[0]
+			}
+			picked = append(picked, child)
+			if child.sources*4 > d.sources {
+				open = append(open, child)
+			}
+		}
+	}
+	slices.SortFunc(picked, func(a, b *folder) int {
+		return cmp.Or(cmp.Compare(4*b.sources+len(b.files), 4*a.sources+len(a.files)), cmp.Compare(a.path, b.path))
+	})
+	return first(picked, limit)
+}
+
+// showFolder maps a folder, or with the root the whole repo.
+func (a *answer) showFolder(d *folder) {
+	title := "Map of the repo"
+	if d.path != "" {
+		title = inline(d.path) + "/"
+	}
+	a.say(fmt.Sprintf("## %s (%s)", title, count(len(d.files), "source file")))
+	limit := 2 * a.listLength()
+	folders := a.add(&section{head: "Main folders:\n"})
+	for _, child := range mainFolders(d, limit) {
+		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), count(len(child.files), "file"), child.files[0].tier.label())
+		folders.rows = append(folders.rows, row{text: text + bestNames(child.symbols, 3) + "\n"})
+	}
+	files := a.add(&section{head: "Files, most used first:\n", more: andMore, units: len(d.files)})
+	for _, f := range first(d.files, limit) {
+		best := slices.SortedFunc(slices.Values(f.symbols), compareNodes)
+		files.rows = append(files.rows, row{text: "- " + inline(f.path) + bestNames(best, 5) + "\n"})
+	}
+	symbols := a.add(listOf("Central symbols:", first(d.symbols, a.listLength()), func(n *node) row {
+		r := titleRow(n)
+		r.text += n.docLine(maxBrief)
+		return r
+	}))
+	symbols.more = nil
+	for n := 2; n < 2*limit; n *= 2 {
+		a.fill(folders, n)
+		a.fill(files, n)
+		a.fill(symbols, n/2)
+	}
+}
+
+func bestNames(nodes []*node, limit int) string {
+	var names []string
+	for _, n := range nodes {
+		if name := inline(n.Name); len(names) < limit && n.owner() == "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(names, ", ")
+}
+
+// showFolderUsers lists the files outside a folder that import from it.
+func (a *answer) showFolderUsers(d *folder) {
+	var users []*file
+	for _, f := range first(d.files, maxVisits) {
+		for _, importer := range f.importers {
+			if d.path != "" && !strings.HasPrefix(importer.path, d.path+"/") {
+				users = append(users, importer)
+			}
+		}
+	}
+	slices.SortFunc(users, compareFiles)
+	users = slices.Compact(users)
+	a.say(fmt.Sprintf("## %s/ is imported by %s outside it", inline(d.path), count(len(users), "file")))
+	a.fill(a.add(fileList("Imported by", users)), 4*a.listLength())
+}

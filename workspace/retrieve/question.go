@@ -1,0 +1,194 @@
+package retrieve
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const maxQuery = 1000 // bytes
+
+type intent int
+
+const (
+	askAbout intent = iota
+	askImpact
+	askCallers
+	askCallees
+	askReach
+)
+
+type pattern struct {
+	intent intent
+	*regexp.Regexp
+}
+
+// patterns are tried in order. One counts only if its subjects name code, so
+// they can be loose.
+var patterns = sync.OnceValue(func() []pattern {
+	const (
+		a, b   = `(?P<a>.+?)`, `(?P<b>.+?)`
+		change = `(?:chang|modif|edit|renam|remov|delet|refactor|touch|updat|alter)\w*`
+		harm   = `(?:affect|impact|break|touch)\w*`
+		reach  = `(?:reach(?:es)?|gets? to|leads? to|ends? up (?:in|at|calling)|calls?|invokes?|uses?|triggers?|depends? on|(?:connect|relate)[sd]? to|flows? (?:in)?to)`
+		aux    = `(?:does|do|would|will|can|could|might|is|are)`
+	)
+	var list []pattern
+	add := func(i intent, expressions ...string) {
+		for _, e := range expressions {
+			list = append(list, pattern{i, regexp.MustCompile(`(?i)^` + e + `$`)})
+		}
+	}
+	add(askImpact,
+		`.*\b`+change+` (?:to |of |in )?`+a+`,? (?:`+aux+` )?`+harm+`(?: anything.*)?`,
+		`.*\b(?:`+harm+`|happens?|safe|radius|effects?)\b.* `+change+` (?:to |of |in )?`+a,
+		`.*\b(?:`+harm+`|happens?)\b.* (?:if|when) `+a+` (?:is |are |was |gets )?`+change,
+		`(?:if|when) (?:i|we|you) `+change+` `+a+`,? wh.*`,
+		`(?:.* )?(?:impact|blast radius|dependents|dependants)(?: analysis)?(?: of| for|:)? `+a,
+		`(?:what|who|which \w+) (?:depends? on|rel(?:y|ies) on|(?:is|are) affected by) `+a,
+		`what `+aux+` `+a+` `+harm)
+	add(askReach,
+		`(?:(?:how|where|why|when) )?`+aux+` `+a+` (?:ever |eventually )?`+reach+` `+b,
+		`how `+a+` `+reach+` `+b,
+		`how `+aux+` `+b+` (?:get )?(?:reached|called|invoked|used) (?:from|by) `+a,
+		`(?:.* )?(?:path|chain|trace|route|flow|get|calls) (?:from|between) `+a+` (?:to|and) `+b,
+		`(?:trace |from )`+a+` to `+b,
+		a+` ?(?:->|→|=>) ?`+b)
+	add(askCallers,
+		`(?:who|what|which \w+) (?:calls?|uses?|imports?|invokes?|references?) `+a,
+		`(?:.* )?(?:callers|usages?|uses|users|importers|references|call sites|calls) (?:of|to|for) `+a,
+		`where (?:is|are) `+a+` (?:called|used|imported|invoked|referenced)(?: from)?`,
+		`(?:callers:? )`+a, a+` (?:callers|usages)`)
+	add(askCallees,
+		`wh\w+ (?:\w+ )?(?:does|do) `+a+` (?:call|use|import|invoke|depend on)`,
+		`(?:.* )?(?:callees|dependencies|imports) of `+a)
+	add(askAbout,
+		`(?:where|what|how)(?:'s| is| are| does| do) `+a+`(?: (?:defined|declared|implemented|do|work))?`,
+		`(?:.* )?(?:definition|outline|body|source|signature|implementation|overview) (?:of|for) `+a,
+		`(?:show(?: me)?|find|explain|describe|outline|what(?:'s| is) in) `+a)
+	return list
+})
+
+func cleanQuery(query string) string {
+	query = strings.Map(printable, query[:min(len(query), maxQuery)])
+	return strings.TrimRight(strings.Join(strings.Fields(query), " "), "?？ ")
+}
+
+// respond works out what is asked, and answers it.
+func (a *answer) respond(query string) {
+	switch {
+	case len(a.files) == 0:
+		a.say("The graph is empty: memo has read no source file in this repo.")
+	case query == "":
+		a.say(`Ask for a name, a path, path#name, a phrase, "what does a change to X affect" or "how does A reach B".`)
+	case a.showSubject(askAbout, a.resolve(query)):
+	case !strings.ContainsAny(query, " >→"):
+		a.showUnknown(query)
+	case !a.answerQuestion(strings.TrimRight(query, ".!")) && !a.showSeveral(query):
+		a.showMatches(query)
+	}
+}
+
+func (a *answer) answerQuestion(query string) bool {
+	unknown := ""
+	resolve := func(text string) subject {
+		text = bareSubject(text)
+		s := a.resolve(text)
+		if !s.found() && unknown == "" && looksLikeCode(text) {
+			unknown = text
+		}
+		return s
+	}
+	for _, p := range patterns() {
+		match := p.FindStringSubmatch(query)
+		if match == nil {
+			continue
+		}
+		from := resolve(match[p.SubexpIndex("a")])
+		if p.intent != askReach {
+			if a.showSubject(p.intent, from) {
+				return true
+			}
+		} else if to := resolve(match[p.SubexpIndex("b")]); len(from.nodes) > 0 && len(to.nodes) > 0 {
+			a.showReach(from.nodes, to.nodes)
+			return true
+		}
+	}
+	if unknown != "" {
+		a.showUnknown(unknown)
+	}
+	return unknown != ""
+}
+
+// bareSubject drops the words around a name, as in "the parse function".
+func bareSubject(text string) string {
+	words := strings.Fields(text)
+	for len(words) > 1 {
+		i := slices.IndexFunc(words, func(word string) bool {
+			return strings.Contains(" the a an of function method class type interface enum variable constant file module folder"+
+				" directory package component hook signature behavior behaviour ", " "+strings.ToLower(word)+" ")
+		})
+		if i < 0 {
+			break
+		}
+		words = slices.Delete(words, i, i+1)
+	}
+	if len(words) == 3 && words[1] == "in" {
+		return unquote(words[2]) + "#" + unquote(words[0])
+	}
+	return strings.Join(words, " ")
+}
+
+// looksLikeCode reports whether text is one word that prose would not have.
+func looksLikeCode(text string) bool {
+	return len(text) > 1 && !strings.Contains(text, " ") &&
+		(strings.ContainsAny(text, "_#/.`(") || text[1:] != strings.ToLower(text[1:]) && text != strings.ToUpper(text))
+}
+
+func (a *answer) showSubject(i intent, s subject) bool {
+	switch {
+	case !s.found():
+		return false
+	case s.folder != nil && (i == askImpact || i == askCallers):
+		a.showFolderUsers(s.folder)
+	case s.folder != nil:
+		a.showFolder(s.folder)
+	case i == askImpact:
+		a.showImpact(s.nodes, maxDepth)
+	case i == askCallers:
+		a.showImpact(s.nodes, 1)
+	case i == askCallees:
+		a.showCallees(s.nodes)
+	case s.nodes[0].Name == "":
+		a.showFile(s.nodes[0].file, s.nodes[1:])
+	default:
+		a.showSymbol(s.nodes[0], s.nodes[1:])
+	}
+	return true
+}
+
+// showSeveral answers a list of names, such as "mergeMap, concatMap".
+func (a *answer) showSeveral(query string) bool {
+	var nodes []*node
+	for _, word := range strings.FieldsFunc(query, func(r rune) bool { return r == ' ' || r == ',' }) {
+		if word == "and" || word == "vs" || word == "or" {
+			continue
+		}
+		s := a.resolve(word)
+		if len(s.nodes) == 0 || s.nodes[0].Name == "" || !looksLikeCode(word) && !strings.Contains(query, ",") {
+			return false
+		}
+		if !slices.Contains(nodes, s.nodes[0]) {
+			nodes = append(nodes, s.nodes[0])
+		}
+	}
+	cards := make([]*card, len(nodes))
+	for i, n := range nodes {
+		cards[i] = a.addCard(n)
+	}
+	for i, c := range cards {
+		a.fillCard(c, a.room/(len(cards)-i))
+	}
+	return len(nodes) > 0
+}

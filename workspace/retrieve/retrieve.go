@@ -1,0 +1,98 @@
+// Package retrieve answers questions about code from its graph, within a token
+// budget. A question is a name, a path, a phrase, or asks what a change affects
+// or how one symbol reaches another. docs/retrieval.md shows the answers.
+//
+// It does no I/O: the caller lends it the checkout and the notes.
+package retrieve
+
+import (
+	"sync"
+
+	"github.com/memo/memo/codegraph"
+)
+
+const defaultBudget = 2000
+
+// Index answers questions about one graph. It is safe for concurrent use.
+// The first answers build it; after that, the work for one is bounded
+// whatever the size of the repo.
+type Index struct {
+	catalog func() *catalog
+	search  func() *searchIndex
+}
+
+// NewIndex returns the index of a graph, without reading any of it yet.
+func NewIndex(g *codegraph.Graph) *Index {
+	x := &Index{catalog: sync.OnceValue(func() *catalog { return newCatalog(g) })}
+	x.search = sync.OnceValue(func() *searchIndex { return newSearchIndex(x.catalog()) })
+	return x
+}
+
+// Request is one question.
+type Request struct {
+	Query string
+	// Budget is the most tokens that the answer may take; zero means 2,000.
+	Budget int
+	// Source reads a file of the checkout, and is given only the graph's paths.
+	// If it is nil, answers have no bodies.
+	Source func(path string) ([]byte, bool)
+	// Notes returns one line for each verified item about a symbol, or about a
+	// file when Name is empty. It may be nil.
+	Notes func(ref codegraph.Ref) []string
+}
+
+// Result is an answer.
+type Result struct {
+	Text    string `json:"text"`
+	Tokens  int    `json:"tokens"`  // the estimate for Text
+	Symbols []Hit  `json:"symbols"` // the symbols that answer the question, best first; never nil
+}
+
+// Hit is a symbol in an answer.
+type Hit struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	Line int    `json:"line"`
+}
+
+// Retrieve answers a question. The same graph and request give the same bytes.
+func (x *Index) Retrieve(req Request) Result {
+	a := x.newAnswer(req)
+	a.respond(cleanQuery(req.Query))
+	return a.result()
+}
+
+// Map describes the repo to someone new to it: its main folders, and its most
+// used files and symbols. It is empty if the graph is. A budget of zero means 2,000.
+func (x *Index) Map(budget int) string {
+	a := x.newAnswer(Request{Budget: budget})
+	if root := a.folders[""]; root != nil {
+		a.showFolder(root)
+	}
+	return a.result().Text
+}
+
+// answer is the state of one request.
+type answer struct {
+	*catalog
+	page
+	req     Request
+	search  func() *searchIndex
+	sources map[string][]byte
+	noted   map[string]bool
+}
+
+func (x *Index) newAnswer(req Request) *answer {
+	if req.Budget == 0 {
+		req.Budget = defaultBudget
+	}
+	return &answer{
+		catalog: x.catalog(), page: page{room: req.Budget}, req: req, search: x.search,
+		sources: map[string][]byte{}, noted: map[string]bool{},
+	}
+}
+
+// listLength is how many lines a list deserves: more with a larger budget, but
+// not in proportion, since the budget is a ceiling.
+func (a *answer) listLength() int { return min(6+a.req.Budget/500, 40) }

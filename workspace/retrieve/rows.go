@@ -1,0 +1,138 @@
+package retrieve
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	maxSignature = 400 // bytes, for the symbol that was asked for
+	maxBrief     = 160 // bytes of a signature or doc line in a list
+	maxPerRow    = 8   // names in one row
+	maxRows      = 200 // rows made for a list, however long it is
+	maxNotes     = 5   // notes about one symbol or file
+)
+
+// ref spells a node as a query or as evidence would.
+func (n *node) ref() string {
+	if n.Name == "" {
+		return inline(n.Path)
+	}
+	return inline(n.Path + "#" + n.Name)
+}
+
+func (n *node) lines() string {
+	if n.EndLine > n.Line {
+		return fmt.Sprintf("lines %d-%d", n.Line, n.EndLine)
+	}
+	return fmt.Sprintf("line %d", n.Line)
+}
+
+func (n *node) title() string {
+	if n.Name == "" {
+		return fmt.Sprintf("%s (file%s)", n.ref(), n.file.tier.label())
+	}
+	return fmt.Sprintf("%s (%s, %s%s)", n.ref(), n.Kind, n.lines(), n.file.tier.label())
+}
+
+func (n *node) docLine(limit int) string {
+	if n.Doc == "" {
+		return ""
+	}
+	return "  // " + prose(n.Doc, limit) + "\n"
+}
+
+func (n *node) signatureLine(limit int) string {
+	if n.Signature == "" {
+		return ""
+	}
+	return "  " + n.signature(limit) + "\n"
+}
+
+// signature is the declaration without the words that every one has.
+func (n *node) signature(limit int) string {
+	s := n.Signature
+	for _, word := range [...]string{"export ", "declare "} {
+		s = strings.TrimPrefix(s, word)
+	}
+	if !strings.Contains(s, n.shortName()) {
+		s = n.shortName() + " " + s
+	}
+	return prose(s, limit)
+}
+
+// entryRow is a symbol in a list of candidates.
+func entryRow(n *node) row {
+	return row{text: "- " + n.title() + "\n" + n.signatureLine(maxBrief) + n.docLine(maxBrief), hits: []*node{n}}
+}
+
+func titleRow(n *node) row { return row{text: "- " + n.title() + "\n", hits: []*node{n}} }
+
+func listOf(head string, nodes []*node, format func(*node) row) *section {
+	s := &section{head: head + "\n", more: andMore, units: len(nodes)}
+	for _, n := range first(nodes, maxRows) {
+		s.rows = append(s.rows, format(n))
+	}
+	return s
+}
+
+// byFile lists nodes a file a row, in the order in which the files first come.
+// It makes no more rows than limit.
+func byFile(head string, nodes []*node, limit int, areHits bool) *section {
+	s := &section{head: fmt.Sprintf("%s (%d):\n", head, len(nodes)), more: andMore, units: len(nodes)}
+	var files []*file
+	groups := map[*file][]*node{}
+	for _, n := range first(nodes, maxVisits) {
+		if groups[n.file] == nil {
+			if len(files) == limit {
+				continue
+			}
+			files = append(files, n.file)
+		}
+		groups[n.file] = append(groups[n.file], n)
+	}
+	for _, f := range files {
+		group := first(groups[f], maxPerRow)
+		names := make([]string, len(group))
+		for i, n := range group {
+			names[i] = "(top level)"
+			if n.Name != "" {
+				names[i] = fmt.Sprintf("%s:%d", inline(n.Name), n.Line)
+			}
+		}
+		if left := len(groups[f]) - len(group); left > 0 {
+			names = append(names, fmt.Sprintf("+%d", left))
+		}
+		r := row{text: "- " + inline(f.path) + ": " + strings.Join(names, ", ") + "\n", units: len(groups[f])}
+		if areHits {
+			r.hits = group
+		}
+		s.rows = append(s.rows, r)
+	}
+	return s
+}
+
+func fileList(head string, files []*file) *section {
+	s := &section{head: fmt.Sprintf("%s (%d):\n", head, len(files)), more: andMore, units: len(files)}
+	for _, f := range first(files, maxRows) {
+		s.rows = append(s.rows, row{text: "- " + inline(f.path) + "\n"})
+	}
+	return s
+}
+
+// notes lists the verified items about the nodes, each once in an answer.
+func (a *answer) notes(nodes ...*node) *section {
+	s := &section{head: "Verified notes:\n", more: andMore}
+	if a.req.Notes == nil {
+		return s
+	}
+	for _, n := range nodes {
+		for _, note := range a.req.Notes(n.Ref) {
+			if !a.noted[note] {
+				a.noted[note] = true
+				s.rows = append(s.rows, row{text: "- " + strings.TrimPrefix(inline(strings.TrimSpace(note)), "- ") + "\n"})
+			}
+		}
+	}
+	return s
+}

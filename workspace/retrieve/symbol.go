@@ -1,0 +1,186 @@
+package retrieve
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// maxClassLines is the size from which a class is shown as its methods.
+const maxClassLines = 80
+
+// card is the sections that describe one symbol.
+type card struct {
+	signature, doc, notes, body, members, callers, callees *section
+
+	target *card // of the symbol that this one only renames
+}
+
+// addCard shows a symbol's title, and lays out the rest for fillCard.
+func (a *answer) addCard(n *node) *card {
+	a.say("## "+n.title(), n)
+	c := a.layOut(n)
+	if target := a.aliased(n); target != nil {
+		// Its body is a type and the other's name, which the next lines give.
+		c.body.rows = nil
+		a.say("## It is "+target.title(), target)
+		c.target = a.layOut(target)
+	}
+	return c
+}
+
+func (a *answer) layOut(n *node) *card {
+	c := &card{
+		doc:       a.add(&section{rows: []row{{text: n.docLine(maxSignature)}}}),
+		signature: a.add(&section{rows: []row{{text: n.signatureLine(maxSignature)}}}),
+		body:      a.add(a.body(n)),
+		members:   a.add(listOf("Methods:", n.members, outlineRow)),
+		notes:     a.add(a.notes(first(n.withMembers(), maxRows)...)),
+		callers:   a.add(byFile("Called by", n.callers, a.listLength(), false)),
+		callees:   a.add(byFile("Calls", n.callees, a.listLength(), false)),
+	}
+	for i := range c.members.rows {
+		c.members.rows[i].hits = nil
+	}
+	// Go declares methods outside their type.
+	if len(n.members) > 0 && n.members[0].Line <= n.EndLine && n.members[0].Line >= n.Line && len(c.body.rows) > 0 {
+		if len(c.body.rows) > maxClassLines {
+			c.body.rows = nil
+		} else {
+			c.members.rows = nil
+		}
+	}
+	return c
+}
+
+// fillCard spends at most share on a card: first on what no file would tell
+// its reader, then on the body, then on longer lists.
+func (a *answer) fillCard(c *card, share int) {
+	kept := max(0, a.room-share)
+	a.room -= kept
+	cards := []*card{c}
+	if c.target != nil {
+		cards = append(cards, c.target)
+	}
+	for _, c := range cards {
+		a.fill(c.signature, 1)
+		a.fill(c.doc, 1)
+		a.fill(c.notes, maxNotes)
+		a.fill(c.callers, 3)
+		a.fill(c.callees, 3)
+	}
+	for _, c := range cards {
+		a.fillWithin(c.members, a.room*4/5)
+		if a.room > 60 {
+			a.fillWithin(c.body, a.room*9/10)
+		}
+		if c.body.shown > 0 && c.body.shown == len(c.body.rows) {
+			a.hide(c.signature)
+		}
+	}
+	for _, c := range cards {
+		a.fill(c.callers, maxRows)
+		a.fill(c.callees, maxRows)
+	}
+	a.room += kept
+}
+
+func (a *answer) showSymbol(n *node, namesakes []*node) {
+	c := a.addCard(n)
+	others := a.addNamesakes(slices.DeleteFunc(namesakes, func(other *node) bool { return other == a.aliased(n) }))
+	a.fillCard(c, a.room*5/6)
+	a.fill(others, a.listLength())
+}
+
+func (a *answer) addNamesakes(nodes []*node) *section {
+	return a.add(listOf("Others of that name (ask for one by its path):", nodes, titleRow))
+}
+
+// showCallees lists what a symbol calls, or what a file imports.
+func (a *answer) showCallees(nodes []*node) {
+	n := nodes[0]
+	a.say("## "+n.title(), n)
+	if target := a.aliased(n); target != nil {
+		n = target
+		a.say("## It is "+n.title(), n)
+	}
+	list := fileList("Imports", n.file.imports)
+	if n.Name != "" {
+		var callees []*node
+		for _, part := range n.withMembers() {
+			callees = append(callees, part.callees...)
+		}
+		slices.SortFunc(callees, compareNodes)
+		callees = slices.DeleteFunc(slices.Compact(callees), func(m *node) bool { return slices.Contains(n.members, m) })
+		list = listOf(fmt.Sprintf("Calls (%d):", len(callees)), callees, entryRow)
+	}
+	if len(list.rows) == 0 {
+		a.say("The graph has nothing in this repo that it calls or imports.")
+	}
+	a.fill(a.add(list), maxRows)
+	a.fill(a.addNamesakes(nodes[1:]), 3)
+}
+
+// showUnknown answers a single word or path that names nothing.
+func (a *answer) showUnknown(text string) {
+	text = unquote(text)
+	where, name, inFile := strings.Cut(text, "#")
+	isPath := !inFile && strings.ContainsAny(text, `/\`)
+	switch {
+	case isPath:
+		name = stemOf(cleanPath(text))
+	case !inFile:
+		name = strings.TrimPrefix(path.Ext("."+text), ".")
+	}
+	var near []*node
+	if tops := a.findFiles(where); inFile && len(tops) > 0 {
+		a.say(fmt.Sprintf("No symbol named %q is in %s.", prose(name, maxBrief), tops[0].ref()))
+	} else {
+		a.say(fmt.Sprintf("No symbol or source file is named %q.", prose(text, maxBrief)))
+	}
+	if isPath || inFile {
+		for _, f := range first(a.byStem[strings.ToLower(stemOf(where))], 3) {
+			near = append(near, f.top)
+		}
+	}
+	near = slices.Insert(near, 0, first(a.nearNames(name), 3)...)
+	for _, m := range a.search().find(text, 5).matches {
+		if !slices.Contains(near, m.node) {
+			near = append(near, m.node)
+		}
+	}
+	a.fill(a.add(listOf("Near names:", first(near, 6), titleRow)), 6)
+}
+
+// showMatches answers a phrase: the best match in full, the next in brief.
+func (a *answer) showMatches(query string) {
+	found := a.search().find(query, a.listLength())
+	if len(found.matches) == 0 {
+		a.say(fmt.Sprintf("No symbol matches %q. Names, paths and doc lines are searched, not bodies: try other words, or grep.", prose(query, maxBrief)))
+		var near []*node
+		for _, word := range first(found.unknown, 3) {
+			near = append(near, first(a.nearNames(word), 2)...)
+		}
+		a.fill(a.add(listOf("Near names:", near, titleRow)), len(near))
+		return
+	}
+	var nodes []*node
+	for _, m := range found.matches {
+		nodes = append(nodes, m.node)
+	}
+	c := a.addCard(nodes[0])
+	target := a.aliased(nodes[0])
+	rest := slices.DeleteFunc(nodes[1:], func(n *node) bool { return n == target })
+	others := a.add(listOf("Other matches:", rest, entryRow))
+	notes := a.add(a.notes(rest...))
+	if len(found.unknown) > 0 {
+		a.say("No name, path or doc line has: " + prose(strings.Join(found.unknown, ", "), maxBrief))
+	}
+	a.fill(c.signature, 1)
+	a.fill(c.doc, 1)
+	a.fillWithin(others, a.room*2/3)
+	a.fill(notes, maxNotes)
+	// The best match of a phrase is a guess, so its body is not worth a large budget.
+	a.fillCard(c, 300+a.req.Budget/10)
+}
