@@ -4,7 +4,7 @@ import "github.com/memo/memo/codegraph/internal/facts"
 
 // Facts are one file's symbols, imports and references. They depend on its
 // bytes and language alone, and hold no function bodies and no string literals
-// other than import specifiers.
+// other than import specifiers, keys and the literal types in signatures.
 type Facts struct{ file facts.File }
 
 // NewFacts wraps an extractor's result. It is for package lang alone.

@@ -32,7 +32,7 @@ type Symbol struct {
 	Ref
 	Kind          string // function, class, method, interface, type, enum or variable
 	Line, EndLine int    // from 1, inclusive; Line is where the name stands
-	Signature     string // one bounded line, without body, initialiser or string literals
+	Signature     string // one bounded line, without body or initialiser; only types keep their strings
 	Doc           string // the first line of the doc comment
 	Exported      bool
 }

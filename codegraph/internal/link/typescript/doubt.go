@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/codegraph/internal/facts"
@@ -107,8 +108,14 @@ func (d doubter) isAnotherName(decl term) bool {
 	switch value := decl.at(decl.node().A); value.node().Op {
 	case facts.Decl, facts.Alias, facts.Member:
 		return d.could(value, false)
+	case facts.Union:
+		return d.anyCould(value)
 	}
 	return false
+}
+
+func (d doubter) anyCould(t term) bool {
+	return slices.ContainsFunc(t.list(), func(id facts.ID) bool { return d.could(t.at(id), false) })
 }
 
 // sharesName reports whether t has a target's name, and either did not resolve
@@ -178,14 +185,7 @@ func (d doubter) holds(t *typ) bool {
 			return true
 		}
 	}
-	if t.isShape(facts.PlainShape) || t.is(facts.Tuple) {
-		for _, id := range t.list() {
-			if d.could(t.at(id), false) {
-				return true
-			}
-		}
-	}
-	return false
+	return (t.isShape(facts.PlainShape) || t.is(facts.Tuple)) && d.anyCould(t.term)
 }
 
 // exports reports whether a value is a module that offers the target.

@@ -60,8 +60,14 @@ func (x *extractor) call(from facts.SymbolID, callee node) {
 		b := x.lookup(callee, asValue)
 		if b == nil || x.symbolOf(b) != 0 || b.isImport() {
 			x.AddCall(facts.Call{From: from, Callee: x.reference(callee, asValue)})
+		} else if key := destructuredKey(b.names[0]); key != "" {
+			x.mention(from, x.Add(facts.Spec{Op: facts.Member, Name: key}))
 		}
-		// What a local variable holds was mentioned where it was assigned.
+		// What any other local variable holds was mentioned where it was assigned.
+	case "call_expression":
+		if x.isRequire(callee.Field("function")) {
+			x.AddCall(facts.Call{From: from, Callee: x.alias("", x.value(callee))})
+		}
 	case "member_expression":
 		x.callMember(from, callee.Field("object"), callee.Field("property").Text())
 	case "subscript_expression":
@@ -73,6 +79,17 @@ func (x *extractor) call(from facts.SymbolID, callee node) {
 	case "super", "this":
 		x.mention(from, x.value(callee))
 	}
+}
+
+// destructuredKey returns the member that a name is taken from, or "".
+func destructuredKey(name node) string {
+	if name.Kind() == "shorthand_property_identifier_pattern" {
+		return name.Text()
+	}
+	if name.Parent().Kind() == "assignment_pattern" {
+		name = name.Parent()
+	}
+	return keyName(name.Parent().Field("key"))
 }
 
 func (x *extractor) callMember(from facts.SymbolID, object node, name string) {

@@ -8,7 +8,7 @@ import (
 )
 
 // signature returns a symbol's first declaration on one line, without bodies,
-// initialisers, decorators and the content of strings.
+// initialisers, decorators and the content of strings other than types.
 func (s *symbol) signature() string {
 	p := s.parts[0]
 	w := signatureWriter{line: make([]byte, 0, 2*extract.MaxLine)}
@@ -46,7 +46,7 @@ func (w *signatureWriter) write(n node) {
 	switch n.Kind() {
 	case "comment", "decorator", "statement_block", "class_body", "interface_body", "enum_body":
 	case "string", "template_string", "template_literal_type":
-		if n.Role() == "name" {
+		if n.Role() == "name" || n.Parent().Kind() == "literal_type" {
 			w.token(n, n.Text())
 		} else {
 			w.token(n, `"…"`)
@@ -85,6 +85,9 @@ func isHidden(parent, child node) bool {
 }
 
 func (w *signatureWriter) token(n node, text string) {
+	if text == "|" && n.Start() == n.Parent().Start() {
+		return
+	}
 	if strings.TrimSpace(text) == "" { // made up by the parser or a mask
 		text = n.Token()
 	} else if _, masked := importedType(text); masked {

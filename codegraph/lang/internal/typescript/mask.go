@@ -18,8 +18,13 @@ func (d dialect) mask(t *tokens) *masker {
 			m.maskWord(i, text)
 		case tok.kind == stringToken && d != plainTS:
 			m.replace(int(tok.start), int(tok.end), '&', '_') // bare, in a JSX attribute
-		case tok.opensLine && text == "<" && d != javaScript:
-			m.separateSignature(i, d)
+		case tok.kind == templateToken:
+			m.maskEscapes(tok)
+		case !tok.opensLine:
+		case text == "<" && m.isSignature(i, d), text == "[" && m.at(i+1).kind == wordToken && m.text(i+2) == ":":
+			m.separate(i)
+		case text == "}" && m.text(i+1) == ":":
+			m.joinLine(i)
 		}
 	}
 	return m
@@ -54,6 +59,9 @@ func (m *masker) replace(start, end int, old, with byte) (found bool) {
 }
 
 func (m *masker) maskWord(i int, word string) {
+	if m.at(i).opensLine && m.looksLikeOperator(i, word) {
+		m.fill(m.at(i).start, m.at(i).start+1, '_')
+	}
 	switch word {
 	case "in", "out":
 		if m.isVariance(i) {
@@ -67,12 +75,44 @@ func (m *masker) maskWord(i int, word string) {
 		if m.text(i-1) == "import" && m.text(i+1) == "*" {
 			m.blank(i, i)
 		}
+	case "global": // without `declare`, inside an ambient module
+		if tok := m.at(i); tok.opensLine && m.text(i+1) == "{" && (m.text(i-1) == ";" || m.nesting(i-1) != 0 || m.at(i-1).kind == stringToken) {
+			m.blank(i, i)
+		}
 	case "with", "assert":
 		m.maskAttributes(i)
 	case "import":
 		if m.isImportType(i) {
 			m.fill(m.at(i).start, m.at(i+3).end, '_') // see importedType
 		}
+	}
+}
+
+// looksLikeOperator reports whether the grammar would take a name that opens a
+// line, such as `in_stock` or the key `in`, for the operator, and join the lines.
+func (m *masker) looksLikeOperator(i int, word string) bool {
+	rest, ok := strings.CutPrefix(word, "in")
+	if rest = strings.TrimPrefix(rest, "stanceof"); ok && rest == "" {
+		return m.text(i+1) == ":" || m.text(i+1) == "?"
+	}
+	return ok && (isDigit(rest[0]) || rest[0] == '_' || rest[0] == '$')
+}
+
+// maskEscapes hides a template's escapes, which the grammar lacks in types.
+func (m *masker) maskEscapes(template token) {
+	for i := template.start; i+1 < template.end; i++ {
+		if m.src[i] == '\\' {
+			m.fill(i, i+2, '_')
+			i++
+		}
+	}
+}
+
+// joinLine hides the line break before the "}" of `({ a\n }: T) => R`, at which
+// the grammar settles for an object type.
+func (m *masker) joinLine(i int) {
+	if start, end := m.at(i-1).end, m.at(i).start; strings.TrimSpace(m.src[start:end]) == "" {
+		m.fill(start, end, ' ')
 	}
 }
 
@@ -127,20 +167,18 @@ func importedType(name string) (specifier string, ok bool) {
 	return unquote(lex(name, nil).text(2)), true
 }
 
-// separateSignature puts a semicolon before a generic call signature that opens
-// a line. Without one, the grammar reads it as part of the member before.
-func (m *masker) separateSignature(i int, d dialect) {
+// separate puts a semicolon before a generic call signature or an index
+// signature that opens a line. Without one, the grammar reads it as part of the
+// member before.
+func (m *masker) separate(i int) {
 	switch m.text(i - 1) {
 	case ")", "]", "}", ">":
-	case "return", "yield", "await", "default", "new", "async", "function", "extends":
+	case "return", "yield", "await", "default", "new", "async", "function", "extends", "readonly", "static":
 		return
 	default:
 		if kind := m.at(i - 1).kind; kind == punctToken || kind == noToken {
 			return
 		}
-	}
-	if !m.isSignature(i, d) {
-		return
 	}
 	if gap := m.at(i - 1).end; m.src[gap] != '/' {
 		m.fill(gap, gap+1, ';')
@@ -149,7 +187,7 @@ func (m *masker) separateSignature(i int, d dialect) {
 
 // isSignature reports whether `<…>(…):` starts at i.
 func (m *masker) isSignature(i int, d dialect) bool {
-	if d == withJSX && m.at(i+1).kind != wordToken {
+	if d == javaScript || d == withJSX && m.at(i+1).kind != wordToken {
 		return false
 	}
 	parameters := m.closer(i, "<", ">") + 1

@@ -150,7 +150,7 @@ func (o *outline) addDamaged(root node) {
 	start := root.Start() + int(t.at(0).start)
 	if kind, name := declarationHeader(t); kind != "" && !o.declares(root, root.Start()+int(t.at(name).start)) {
 		if s := o.symbolFor("", t.text(name), kind, root.Start()+int(t.at(name).start)); s != nil {
-			s.parts = append(s.parts, part{whole: root})
+			s.parts = append(s.parts, part{root, root.None(), root.None()})
 			s.EndLine = o.tree.Line(root.Start() + int(t.at(len(t.list)-1).start))
 		}
 	}

@@ -40,6 +40,9 @@ func isRedundant(parens node) bool {
 		inner = inner.First()
 	}
 	if parens.Kind() == "parenthesized_type" {
+		if parens.Role() == "right" && typeLevel(inner) == functionLevel {
+			return true // after `extends`, even a conditional result needs none
+		}
 		return loosest(inner, typeLevel) >= typeLevelNeeded(parens)
 	}
 	return loosest(inner, expressionLevel) >= levelNeeded(parens)

@@ -1,6 +1,10 @@
 package typescript
 
-import "github.com/memo/memo/codegraph/lang/internal/syntax"
+import (
+	"strings"
+
+	"github.com/memo/memo/codegraph/lang/internal/syntax"
+)
 
 // parse parses text, and after an error tries again: with JSX's bare
 // ampersands masked, and in pieces, so that the error spoils one declaration
@@ -9,7 +13,7 @@ func (d dialect) parse(text string) (*syntax.Tree, error) {
 	tokens := lex(text, nil)
 	m := d.mask(tokens)
 	tree, err := d.grammar().ParseMasked(text, m.String())
-	if err == nil && d != plainTS && tree.Damaged() && m.maskAmpersands(tree) {
+	if err == nil && d != plainTS && tree.Damaged() && m.maskAmpersands(d.grammar()) {
 		tree, err = d.grammar().ParseMasked(text, m.String())
 	}
 	if err != nil || !tree.Damaged() {
@@ -21,13 +25,16 @@ func (d dialect) parse(text string) (*syntax.Tree, error) {
 	return tree, nil
 }
 
-// maskAmpersands hides each "&" on which the parse of a JSX element failed.
-func (m *masker) maskAmpersands(tree *syntax.Tree) (found bool) {
-	for i := 1; i < tree.Len(); i++ {
-		n := tree.At(i)
-		if n.Kind() == "ERROR" && (n.Parent().Kind() == "jsx_element" || n.Parent().Kind() == "string") {
+// maskAmpersands hides each "&" in JSX text. A trial parse finds that text, with
+// every "&" turned into "|", which is valid both there and in code.
+func (m *masker) maskAmpersands(grammar *syntax.Grammar) (found bool) {
+	if !strings.Contains(strings.ReplaceAll(m.String(), "&&", ""), "&") {
+		return false
+	}
+	trial, err := grammar.ParseMasked(m.src, strings.ReplaceAll(m.String(), "&", "|"))
+	for i := 1; err == nil && i < trial.Len(); i++ {
+		if n := trial.At(i); n.Kind() == "jsx_text" || n.Kind() == "string" {
 			found = m.replace(n.Start(), n.End(), '&', '_') || found
-			i = n.After() - 1
 		}
 	}
 	return found

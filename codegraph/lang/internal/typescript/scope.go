@@ -154,6 +154,9 @@ func (x *extractor) reference(name node, m meaning) facts.ID {
 	if b := x.lookup(name, m); b != nil {
 		return x.bound(b)
 	}
+	if name.Text() == "exports" {
+		return x.Root
+	}
 	if specifier, ok := importedType(name.Text()); ok {
 		return x.module(specifier)
 	}

@@ -40,6 +40,9 @@ func (x *extractor) leafValue(n node) facts.ID {
 func (x *extractor) compoundValue(n node) facts.ID {
 	switch n.Kind() {
 	case "member_expression", "nested_identifier":
+		if isModuleExports(n) {
+			return x.whole(x.Root)
+		}
 		return x.access(x.value(n.Field("object")), n.Field("property").Text())
 	case "subscript_expression":
 		return x.index(x.value(n.Field("object")), n.Field("index"))
