@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/gateway/internal/search"
 	"github.com/memo/memo/workspace"
 )
 
@@ -109,9 +108,7 @@ func (t *tx) insertItem(workspaceID, origin string, it *workspace.Item, events .
 	if err := t.addLinks(workspaceID, it); err != nil {
 		return err
 	}
-	if err := search.Add(t.ctx, t.sql, workspaceID, it); err != nil {
-		return err
-	}
+	t.indexOf(workspaceID).add(it)
 	return t.addEvents(workspaceID, it, events)
 }
 
@@ -128,8 +125,6 @@ func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ..
 }
 
 func (t *tx) unindex(workspaceID string, it *workspace.Item) error {
-	if err := t.removeLinks(workspaceID, it); err != nil {
-		return err
-	}
-	return search.Remove(t.ctx, t.sql, workspaceID, it)
+	t.indexOf(workspaceID).remove(it)
+	return t.removeLinks(workspaceID, it)
 }

@@ -85,5 +85,8 @@ func transact[T any](ctx context.Context, s *Store, options *sql.TxOptions, do f
 	if t.dryRun {
 		return result, nil
 	}
+	if err := t.flushIndex(); err != nil {
+		return zero, err
+	}
 	return result, sqlTx.Commit()
 }

@@ -19,7 +19,8 @@ type tx struct {
 	sql      *sql.Tx
 	now      time.Time
 	prepared map[string]*sql.Stmt
-	dryRun   bool // roll back, and keep the result
+	index    map[string]*indexChanges // by workspace
+	dryRun   bool                     // roll back, and keep the result
 }
 
 func (t *tx) prepare(query string) (*sql.Stmt, error) {

@@ -1,0 +1,134 @@
+package gateway_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// replica follows the feed as a client does.
+type replica struct {
+	items map[string]workspace.Item
+	seq   int64
+	epoch string
+}
+
+// step takes one small page, and reports whether there are more.
+func (r *replica) step(u user) bool {
+	page := call[api.Changes](u, fmt.Sprintf("GET W/changes?limit=3&after=%d&epoch=%s", r.seq, r.epoch), nil)
+	if page.Epoch != r.epoch {
+		r.items = map[string]workspace.Item{}
+	}
+	for _, change := range page.Changes {
+		if delete(r.items, change.ID); change.Item != nil {
+			r.items[change.ID] = *change.Item
+		}
+	}
+	r.seq, r.epoch = page.Seq, page.Epoch
+	return page.More
+}
+
+func (r *replica) catchUp(u user) {
+	u.t.Helper()
+	for more := true; more; {
+		more = r.step(u)
+	}
+	want := map[string]workspace.Item{}
+	for _, it := range all[workspace.Item](u, "W/items") {
+		want[it.ID] = it
+	}
+	equal(u.t, "copy", r.items, want)
+}
+
+func TestACopyThatFollowsTheFeedMatchesTheList(t *testing.T) {
+	ann, bob := team(t)
+	users, replicas := []user{ann, bob}, []replica{{}, {}}
+	random := rand.New(rand.NewPCG(1, 2))
+	visibility := func() workspace.Visibility {
+		return []workspace.Visibility{workspace.Shared, workspace.Private}[random.IntN(2)]
+	}
+	ids := []string{ann.note("first").ID}
+	for step := range 400 {
+		who := random.IntN(2)
+		u, id := users[who], ids[random.IntN(len(ids))]
+		switch random.IntN(7) { // refusals are part of the test
+		case 0, 1:
+			ids = append(ids, u.note(fmt.Sprint("note ", step), func(it *workspace.Item) {
+				it.Visibility, it.Time = visibility(), time.Unix(random.Int64N(2e9), 0).UTC()
+			}).ID)
+		case 2:
+			u.send("PATCH W/items/"+id, api.ItemPatch{Text: new(fmt.Sprint("edit ", step))})
+		case 3:
+			u.send("PATCH W/items/"+id, api.ItemPatch{Visibility: new(visibility())})
+		case 4:
+			u.send("DELETE W/items/"+id, nil)
+		case 5:
+			u.report(fmt.Sprint(step), int64(step), "", api.Verdict{ID: id, Revision: 1, Holds: step%2 == 0})
+		default:
+			replicas[who].step(u)
+		}
+		if step%50 == 49 {
+			replicas[who].catchUp(u)
+		}
+	}
+}
+
+func TestACopyStartsAgainUnderAnotherEpoch(t *testing.T) {
+	ann, bob := team(t)
+	ann.note("ann's", private)
+	backup := ann.copy(t)
+	ann.note("shared")
+	var r replica
+	r.catchUp(ann)
+	r.catchUp(bob)
+	r.catchUp(ann.in(dev))
+	r.catchUp(ann)
+	ann.world = backup
+	r.catchUp(ann)
+}
+
+func (u user) report(commit string, day int64, follows string, verdicts ...api.Verdict) string {
+	u.t.Helper()
+	head := api.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0)}
+	return call[api.ReportHead](u, "POST W/reports", api.Report{ReportHead: head, Follows: follows, Verdicts: verdicts}).Commit
+}
+
+func TestAnOlderCommitNeverOverwritesANewerReport(t *testing.T) {
+	ann, bob := team(t)
+	id := ann.note("totals", provenBy("a.ts")).ID
+	holds, fails := api.Verdict{ID: id, Revision: 1, Holds: true}, api.Verdict{ID: id, Revision: 1, Reason: "changed"}
+	equal(t, "before any", call[api.ReportHead](ann, "GET W/reports", nil), api.ReportHead{})
+	for _, step := range []struct {
+		commit, follows string
+		day             int64
+		verdict         api.Verdict
+		head            string
+		want            workspace.Report
+	}{
+		{"b", "", 2, fails, "b", workspace.Report{Commit: "b", Reason: "changed"}},
+		{"a", "", 1, holds, "b", workspace.Report{Commit: "b", Reason: "changed"}},
+		{"c", "", 3, holds, "c", workspace.Report{Holds: true, Commit: "c", HeldAt: "c"}},
+		{"d", "", 4, holds, "d", workspace.Report{Holds: true, Commit: "c", HeldAt: "c"}},
+		{"e", "d", 1, fails, "e", workspace.Report{Commit: "e", Reason: "changed", HeldAt: "c"}}, // a slow clock
+	} {
+		equal(t, "head", bob.report(step.commit, step.day, step.follows, step.verdict), step.head)
+		got := ann.get(id)
+		equal(t, "after "+step.commit, []any{*got.Report, got.Revision}, []any{step.want, 1})
+	}
+	equal(t, "new pins", ann.patch(id, api.ItemPatch{Proof: proof("b.ts")}).Report, nil)
+	bob.report("e", 1, "", holds)
+	equal(t, "a verdict on an earlier revision", ann.get(id).Report, nil)
+}
+
+func TestARepoReportsOnlyOnItsOwnItems(t *testing.T) {
+	ann, _ := team(t)
+	ann.pipeline("product", dev, prod)
+	id := ann.in(dev).note("totals", provenBy("a.ts")).ID
+	ann.in(prod).report("p", 1, "", api.Verdict{ID: id, Revision: 1})
+	equal(t, "report", ann.in(dev).get(id).Report, nil)
+	equal(t, "head", call[api.ReportHead](ann.in(dev), "GET W/reports", nil).Commit, "")
+}
