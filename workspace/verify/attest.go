@@ -1,0 +1,113 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/memo/memo/workspace"
+)
+
+// Record is what hooks saw in a checkout during the last day, oldest first and
+// redacted.
+type Record struct {
+	Ran  []Seen // command lines that exited 0
+	Said []Seen // what the user typed
+}
+
+// Seen is one entry of a [Record].
+type Seen struct {
+	Text string
+	Time time.Time
+}
+
+func (r Record) attest(e workspace.Evidence) (time.Time, *refusal) {
+	if e.Kind == workspace.RanEvidence {
+		return r.attestRan(e.Text)
+	}
+	return r.attestSaid(e.Text)
+}
+
+func (r Record) attestRan(command string) (time.Time, *refusal) {
+	wanted := commandsIn(command)
+	var passed []string
+	masked := false
+	for _, seen := range slices.Backward(r.Ran) {
+		succeeded := succeededIn(seen.Text)
+		if containsAll(succeeded, wanted) {
+			return seen.Time, nil
+		}
+		masked = masked || containsAll(commandsIn(seen.Text), wanted)
+		passed = append(passed, succeeded...)
+	}
+	if masked {
+		return time.Time{}, refuse("`%s` ran, but a pipe, `;` or `||` hid its exit status; run it alone", command)
+	}
+	no := refuse("`%s` is not known to have exited 0 in this checkout in the last day; run it, or cite the code instead", command)
+	if near := nearest(passed, 0.5, func(other string) float64 { return distance(other, command) }); len(near) > 0 {
+		no.hint = "the nearest that did is ran:" + near[0]
+	} else if len(r.Ran) == 0 {
+		no.hint = "memo's hooks have recorded no command here; `memo doctor` checks them"
+	}
+	return time.Time{}, no
+}
+
+func containsAll(have, wanted []string) bool {
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(have, w) })
+}
+
+func (r Record) attestSaid(quote string) (time.Time, *refusal) {
+	wanted := words(quote)
+	for _, seen := range slices.Backward(r.Said) {
+		// One word of a longer message would vouch for anything.
+		if said := words(seen.Text); len(wanted) > 0 && hasRun(said, wanted) && (len(wanted) > 1 || len(said) == 1) {
+			return seen.Time, nil
+		}
+	}
+	no := refuse("the user did not type %q in this checkout in the last day; quote two or more of their words exactly", quote)
+	if len(r.Said) == 0 {
+		no.hint = "memo's hooks have recorded no prompt here; `memo doctor` checks them"
+	}
+	return time.Time{}, no
+}
+
+// namesCommand reports whether the text has the command, or the last of a chain.
+func namesCommand(text, command string) bool {
+	commands := commandsIn(command)
+	return len(commands) > 0 && hasRun(words(text), words(commands[len(commands)-1]))
+}
+
+// words splits text for comparing quotes: case and punctuation do not count, and
+// in scripts without spaces each character is a word.
+func words(text string) []string {
+	var list []string
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }
+	text = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(text))
+	for _, word := range strings.FieldsFunc(text, isBreak) {
+		for word != "" {
+			end := strings.IndexFunc(word, unspaced)
+			if end < 0 {
+				end = len(word)
+			} else if end == 0 {
+				_, end = utf8.DecodeRuneInString(word)
+			}
+			list, word = append(list, word[:end]), word[end:]
+		}
+	}
+	return list
+}
+
+func unspaced(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+func hasRun(list, run []string) bool {
+	for i := 0; i+len(run) <= len(list); i++ {
+		if slices.Equal(list[i:i+len(run)], run) {
+			return true
+		}
+	}
+	return false
+}

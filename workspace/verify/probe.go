@@ -1,0 +1,185 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/workspace"
+)
+
+// claim is one piece of evidence with its pin.
+type claim struct {
+	workspace.Evidence
+	pin workspace.Pin
+}
+
+type verdict int
+
+const (
+	holds      verdict = iota
+	differs            // the code is there, and is not what was pinned
+	absent             // the file or symbol is not there
+	unreadable         // it cannot be told
+	refused            // it names something that evidence may not
+)
+
+// finding is how a claim fares in one tree.
+type finding struct {
+	verdict verdict
+	what    string              // what fails
+	detail  string              // the old and new signature, or where the symbol may have gone
+	movedTo *workspace.Evidence // where it holds, if not where it was pinned
+}
+
+func failure(v verdict, format string, args ...any) finding {
+	return finding{verdict: v, what: fmt.Sprintf(format, args...)}
+}
+
+func readFailure(path string, err error) finding {
+	switch {
+	case errors.Is(err, ErrMissing):
+		return failure(absent, "%s was removed", path)
+	case errors.Is(err, ErrRefused):
+		return failure(refused, "%v", err)
+	default:
+		return failure(unreadable, "%s cannot be checked: %v", path, err)
+	}
+}
+
+// probeHere checks a claim against the checkout, without following symbols. An
+// unchanged file is read and hashed once, however many claims name it.
+func (c *Checker) probeHere(cl claim) finding {
+	if cl.pin.FileHash != "" && c.hashes[cl.Ref.Path] == "" {
+		content, err := c.checkout.Read(cl.Ref.Path)
+		if err != nil {
+			return readFailure(cl.Ref.Path, err)
+		}
+		c.hashes[cl.Ref.Path] = hashFile(content)
+	}
+	if cl.pin.FileHash != "" && cl.pin.FileHash == c.hashes[cl.Ref.Path] {
+		return finding{}
+	}
+	return c.probe(c.checkout, cl)
+}
+
+func (c *Checker) probe(tree Tree, cl claim) finding {
+	switch {
+	case cl.pin.Version > workspace.PinVersion:
+		return failure(unreadable, "%s was pinned by a newer memo; upgrade to check it", cl)
+	case cl.Kind == workspace.CallsEvidence || cl.Kind == workspace.ImportsEvidence:
+		return probeEdge(tree, cl.Evidence)
+	case cl.Kind == workspace.SymbolEvidence:
+		return c.probeSymbol(tree, cl)
+	}
+	content, err := tree.Read(cl.Ref.Path)
+	if err != nil {
+		return readFailure(cl.Ref.Path, err)
+	}
+	switch cl.Kind {
+	case workspace.LinesEvidence:
+		return probeLines(content, cl)
+	case workspace.QuoteEvidence:
+		if !bytes.Contains(normalize(content), normalize([]byte(cl.Text))) {
+			return failure(differs, "%s lost the text %q", cl.Ref.Path, cl.Text)
+		}
+	default:
+		if hashFile(content) != cl.pin.FileHash {
+			return failure(differs, "%s changed", cl.Ref.Path)
+		}
+	}
+	return finding{}
+}
+
+func probeLines(content []byte, cl claim) finding {
+	first, found := findLines(splitLines(content), cl.Evidence, cl.pin)
+	switch {
+	case !found:
+		return failure(differs, "%s changed", cl)
+	case first == cl.First:
+		return finding{}
+	}
+	moved := cl.Evidence
+	moved.First, moved.Last = first, first+cl.Last-cl.First
+	return finding{movedTo: &moved}
+}
+
+func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
+	outline, err := tree.Outline(cl.Ref.Path)
+	if errors.Is(err, ErrMissing) {
+		return failure(absent, "%s was removed with its file", cl)
+	} else if err != nil {
+		return readFailure(cl.Ref.Path, err)
+	}
+	symbol, found := outline.find(cl.Ref.Name)
+	if !found {
+		return failure(absent, "%s was removed", cl)
+	}
+	pinned, ok := c.fingerprint(cl, outline.Version)
+	switch {
+	case !ok:
+		return failure(unreadable, "%s was pinned by another version of memo; repin it if it still holds", cl)
+	case symbol.Fingerprint == pinned:
+		return finding{}
+	}
+	f := failure(differs, "%s changed", cl)
+	f.detail = fmt.Sprintf("still `%s`", symbol.Signature)
+	if signature := workspace.CleanText(symbol.Signature); signature != cl.pin.Signature {
+		f.detail = fmt.Sprintf("was `%s`, now `%s`", cl.pin.Signature, signature)
+	}
+	return f
+}
+
+// fingerprint returns the pinned fingerprint in the given algorithm. One made by
+// another algorithm is worked out again from the pinned file, if git has it.
+func (c *Checker) fingerprint(cl claim, version int) (string, bool) {
+	if cl.pin.FingerprintVersion == version {
+		return cl.pin.Fingerprint, true
+	}
+	tree := c.checkout.At(cl.pin.Commit)
+	if content, err := tree.Read(cl.Ref.Path); err != nil || hashFile(content) != cl.pin.FileHash {
+		return "", false
+	}
+	outline, err := tree.Outline(cl.Ref.Path)
+	symbol, found := outline.find(cl.Ref.Name)
+	return symbol.Fingerprint, err == nil && found
+}
+
+func probeEdge(tree Tree, e workspace.Evidence) finding {
+	for _, end := range []codegraph.Ref{e.Ref, e.To} {
+		if _, err := tree.Read(end.Path); err != nil {
+			return readFailure(end.Path, err)
+		}
+		if _, found := tree.Graph().Symbol(end); !found && end.Name != "" {
+			return failure(absent, "%s was removed", end)
+		}
+	}
+	from, verb, to := edgeWords(e)
+	switch presence := edgePresence(tree.Graph(), e); {
+	case presence == codegraph.Present && e.Negated:
+		return failure(differs, "%s now %ss %s", from, verb, to)
+	case presence == codegraph.Possible && e.Negated:
+		return failure(differs, "%s gained an unresolved %s that could be %s", from, verb, to)
+	case presence != codegraph.Present && !e.Negated:
+		return failure(differs, "%s no longer %ss %s", from, verb, to)
+	}
+	return finding{}
+}
+
+func edgePresence(graph *codegraph.Graph, e workspace.Evidence) codegraph.Presence {
+	if e.Kind == workspace.ImportsEvidence {
+		return graph.ImportEdge(e.Ref.Path, e.To.Path)
+	}
+	return graph.CallEdge(e.Ref, e.To)
+}
+
+func edgeWords(e workspace.Evidence) (from, verb, to string) {
+	verb = "call"
+	if e.Kind == workspace.ImportsEvidence {
+		verb = "import"
+	}
+	return spell(e.Ref), verb, spell(e.To)
+}
+
+func spell(ref codegraph.Ref) string { return workspace.Evidence{Ref: ref}.String() }

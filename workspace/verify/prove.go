@@ -1,0 +1,224 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/workspace"
+)
+
+// Draft is an item on its way through the gate.
+type Draft struct {
+	Item     *workspace.Item // its id, text, visibility and edges count
+	Evidence []workspace.Evidence
+	// Record is what hooks saw in this checkout lately. It is called only for
+	// ran: and said: evidence.
+	Record func() Record
+	// Attested holds pins of ran: and said: evidence, by spelling, that were
+	// accepted for this same text and need no second check.
+	Attested map[string]workspace.Pin
+}
+
+// Outcome is the gate's answer.
+type Outcome struct {
+	workspace.Proof
+	// Hints are for the writer alone. They may quote files and commands, so they
+	// are never stored.
+	Hints []string
+}
+
+// refusal says why a piece of evidence is false.
+type refusal struct{ reason, hint string }
+
+func refuse(format string, args ...any) *refusal {
+	return &refusal{reason: fmt.Sprintf(format, args...)}
+}
+
+// Prove checks a draft's evidence against the checkout, and pins it.
+func (c *Checker) Prove(d Draft) Outcome {
+	out := Outcome{Proof: workspace.Proof{Gate: workspace.GateAccepted, Evidence: []string{}}}
+	var reasons []string
+	for _, e := range d.Evidence {
+		pin, no := c.pin(d, &e)
+		if slices.Contains(out.Evidence, e.String()) {
+			continue
+		}
+		pin.Version = workspace.PinVersion
+		out.Evidence, out.Pins = append(out.Evidence, e.String()), append(out.Pins, pin)
+		if no != nil {
+			reasons = append(reasons, no.reason)
+			if no.hint != "" {
+				out.Hints = append(out.Hints, no.hint)
+			}
+		}
+	}
+	switch {
+	case len(reasons) > 0:
+		out.Gate, out.Rejection, out.Pins = workspace.GateRejected, strings.Join(reasons, "; "), nil
+	case !slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return bearsOn(e, d.Item.Text) }):
+		out.Gate = workspace.GatePending
+	}
+	return out
+}
+
+// bearsOn keeps one passing command from verifying any text at all.
+func bearsOn(e workspace.Evidence, text string) bool {
+	return e.Kind != workspace.RanEvidence || namesCommand(text, e.Text)
+}
+
+// pin may complete e, as it does an item's short id.
+func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) {
+	if e.IsHistory() {
+		e.Text = workspace.CleanText(e.Text) // as the record is
+		if pin, ok := d.Attested[e.String()]; ok {
+			return pin, nil
+		}
+		when, no := d.Record().attest(*e)
+		return workspace.Pin{Attested: when}, no
+	}
+	switch {
+	case e.Kind == workspace.ItemEvidence:
+		return workspace.Pin{}, c.cite(d.Item, e)
+	case workspace.CleanText(e.String()) != e.String():
+		return workspace.Pin{}, refuse("the evidence in %s holds a secret or a control character; cite the file or its lines instead", e.Ref.Path)
+	case c.checkout == nil:
+		return workspace.Pin{}, refuse("%s cannot be checked outside a clone; run memo in the repo", e)
+	}
+	pin := workspace.Pin{Commit: c.checkout.Head(), Dirty: c.checkout.Modified(e.Ref.Path)}
+	if pin.Commit != "" {
+		pin.CommitTime = c.checkout.HeadTime().Unix()
+	}
+	if e.To.Path != "" {
+		// An edge can also depend on files between its ends, so its past is
+		// always looked up rather than assumed.
+		pin.Dirty = true
+		return pin, c.proveEdge(*e)
+	}
+	return pin, c.pinFile(*e, &pin)
+}
+
+func (c *Checker) pinFile(e workspace.Evidence, pin *workspace.Pin) *refusal {
+	content, no := c.readForPin(e.Ref)
+	if no != nil {
+		return no
+	}
+	pin.FileHash = hashFile(content)
+	switch e.Kind {
+	case workspace.SymbolEvidence:
+		return c.pinSymbol(e.Ref, pin)
+	case workspace.LinesEvidence:
+		lines := splitLines(content)
+		if e.Last > len(lines) {
+			return refuse("%s ends at line %d", e.Ref.Path, len(lines))
+		}
+		lines = lines[e.First-1 : e.Last]
+		if len(bytes.TrimSpace(bytes.Join(lines, nil))) == 0 {
+			return refuse("%s is blank", e)
+		}
+		pin.FirstLineHash, pin.LinesHash = hash(lines[0]), hashLines(lines)
+	case workspace.QuoteEvidence:
+		if !bytes.Contains(normalize(content), normalize([]byte(e.Text))) {
+			no := refuse("%s does not have the text %q", e.Ref.Path, e.Text)
+			no.hint = nearLine(e, splitLines(content))
+			return no
+		}
+	}
+	return nil
+}
+
+func (c *Checker) readForPin(ref codegraph.Ref) ([]byte, *refusal) {
+	content, err := c.checkout.Read(ref.Path)
+	switch {
+	case errors.Is(err, ErrMissing):
+		return nil, refuse("%s does not exist%s", ref.Path, offer(c.nearFile(ref)))
+	case errors.Is(err, ErrRefused):
+		return nil, refuse("%v", err)
+	case err != nil:
+		return nil, refuse("%s cannot be evidence: %v", ref.Path, err)
+	}
+	return content, nil
+}
+
+func (c *Checker) pinSymbol(ref codegraph.Ref, pin *workspace.Pin) *refusal {
+	outline, err := c.checkout.Outline(ref.Path)
+	if err != nil {
+		return refuse(`%s: %v; cite %s:"some text" or %[3]s:FIRST-LAST`, ref, err, ref.Path)
+	}
+	symbol, found := outline.find(ref.Name)
+	if !found {
+		return refuse("%s has no symbol %s%s", ref.Path, ref.Name, offer(c.nearSymbol(ref, outline)))
+	}
+	pin.Fingerprint, pin.FingerprintVersion = symbol.Fingerprint, outline.Version
+	pin.Signature, pin.Line = workspace.CleanText(symbol.Signature), symbol.Line
+	for _, other := range outline.Symbols {
+		if other.Fingerprint == symbol.Fingerprint && other.Name != symbol.Name {
+			pin.Twins = append(pin.Twins, other.Name)
+		}
+	}
+	return nil
+}
+
+func (c *Checker) proveEdge(e workspace.Evidence) *refusal {
+	graph := c.checkout.Graph()
+	for _, end := range []codegraph.Ref{e.Ref, e.To} {
+		if _, no := c.readForPin(end); no != nil {
+			return no
+		}
+		if _, err := c.checkout.Outline(end.Path); err != nil {
+			return refuse("%s is not in the code graph: %v", end.Path, err)
+		}
+		if end.Name != "" {
+			if no := c.pinSymbol(end, &workspace.Pin{}); no != nil {
+				return no
+			}
+		}
+	}
+	from, verb, to := edgeWords(e)
+	switch presence := edgePresence(graph, e); {
+	case presence == codegraph.Present && e.Negated:
+		return refuse("%s does %s %s", from, verb, to)
+	case presence == codegraph.Possible && e.Negated:
+		return refuse("%s has an unresolved %s that could be %s; cite %[1]s itself", from, verb, to)
+	case presence == codegraph.Possible:
+		return refuse("the graph cannot tell whether %s %ss %s; cite %[1]s itself", from, verb, to)
+	case presence == codegraph.Absent && !e.Negated:
+		return refuse("%s does not %s %s%s", from, verb, to, offer(nearEdge(graph, e)))
+	}
+	return nil
+}
+
+func (c *Checker) cite(it *workspace.Item, e *workspace.Evidence) *refusal {
+	cited, err := c.items.Find(e.Text)
+	if err != nil {
+		return refuse("%s: %v", e, err)
+	}
+	e.Text = cited.ID
+	short := "item:" + workspace.ShortID(cited.ID)
+	switch {
+	case c.restsOn(cited, it.ID, map[string]bool{}):
+		return refuse("%s rests on this item, and evidence cannot form a cycle", short)
+	case slices.Contains(it.Edges, workspace.Edge{Kind: workspace.Supersedes, To: cited.ID}):
+		return refuse("%s is what this item supersedes, so it cannot be its evidence too", short)
+	case cited.Visibility == workspace.Private && it.Visibility != workspace.Private:
+		return refuse("%s is private, and a shared item cannot cite it; share it first", short)
+	}
+	if r := c.Read(cited); r.State != workspace.Verified {
+		return refuse("%s is %s (%s), and only a verified item can be evidence", short, r.State, r.Reason)
+	}
+	return nil
+}
+
+func (c *Checker) restsOn(it *workspace.Item, id string, seen map[string]bool) bool {
+	if it.ID == id {
+		return true
+	}
+	seen[it.ID] = true
+	return slices.ContainsFunc(it.Cites(), func(citedID string) bool {
+		cited, err := c.items.Find(citedID)
+		return err == nil && !seen[cited.ID] && c.restsOn(cited, id, seen)
+	})
+}

@@ -1,0 +1,228 @@
+package verify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/workspace"
+)
+
+// Read gives the item's state in this checkout.
+func (c *Checker) Read(it *workspace.Item) workspace.Reading {
+	if r, ok := c.readings[it.ID]; ok && r.Revision == it.Revision {
+		return r
+	}
+	if c.open[it.ID] {
+		return workspace.Reading{Item: *it, State: workspace.Unchecked, Reason: "it rests on itself"}
+	}
+	c.open[it.ID] = true
+	defer delete(c.open, it.ID)
+	r := c.read(it)
+	c.readings[it.ID] = r
+	return r
+}
+
+func (c *Checker) read(it *workspace.Item) workspace.Reading {
+	r := workspace.Reading{Item: *it}
+	switch {
+	case it.Done:
+		r.State, r.Reason = workspace.Done, "marked done"
+		return r
+	case it.Gate == workspace.GateRejected:
+		r.State, r.Reason = workspace.Rejected, it.Rejection
+		return r
+	}
+	if successor := c.successorOf(it); successor != "" {
+		r.State, r.Reason = workspace.Superseded, "replaced by "+workspace.ShortID(successor)
+		return r
+	}
+	c.weigh(&r)
+	if it.Dispute != nil && r.State != workspace.Elsewhere && r.State != workspace.Rejected {
+		objection := fmt.Sprintf("%s objects: %s", it.Dispute.By, strings.Join(strings.Fields(it.Dispute.Reason), " "))
+		if r.State == workspace.Stale {
+			objection += "; also, " + r.Reason
+		}
+		r.State, r.Reason = workspace.Disputed, objection
+	}
+	return r
+}
+
+// successorOf counts a successor that was itself replaced, or the third item of
+// a series would bring the first one back.
+func (c *Checker) successorOf(it *workspace.Item) string {
+	for _, other := range c.items.Superseding(it.ID) {
+		if state := c.Read(other).State; state == workspace.Verified || state == workspace.Superseded {
+			return other.ID
+		}
+	}
+	return ""
+}
+
+// judgement is the state that one piece of evidence, or all of it, would give.
+type judgement struct {
+	state  workspace.State
+	reason string
+	heldAt string // for stale code: the last commit at which it held
+}
+
+// severity orders states so that the worst piece of evidence decides.
+func severity(state workspace.State) int {
+	return slices.Index([]workspace.State{
+		workspace.Verified, workspace.Unchecked, workspace.Stale, workspace.Elsewhere, workspace.Rejected,
+	}, state)
+}
+
+func (j judgement) and(other judgement) judgement {
+	switch {
+	case severity(other.state) > severity(j.state):
+		return other
+	case other.state == j.state && j.state == workspace.Stale && other.reason != j.reason:
+		j.reason += "; " + other.reason
+	}
+	return j
+}
+
+// weigh sets the state that the item's evidence gives it.
+func (c *Checker) weigh(r *workspace.Reading) {
+	claims, err := claimsOf(&r.Item)
+	switch {
+	case r.Gate == workspace.GatePending:
+		r.State, r.Reason = workspace.Pending, pendingReason(&r.Item)
+		return
+	case err != nil:
+		r.State, r.Reason = workspace.Unchecked, err.Error()
+		return
+	}
+	j := c.judgeCode(r, claims)
+	for _, cl := range claims {
+		if cl.Kind == workspace.ItemEvidence {
+			j = j.and(c.judgeCitation(cl.Text))
+		}
+	}
+	r.State, r.Reason = j.state, j.reason
+	if r.State == workspace.Verified && !r.Remote {
+		r.Reason = basis(r, claims)
+	}
+}
+
+func claimsOf(it *workspace.Item) ([]claim, error) {
+	if len(it.Pins) != len(it.Evidence) {
+		return nil, errors.New("its evidence has no pins")
+	}
+	claims := make([]claim, len(it.Evidence))
+	for i, spelling := range it.Evidence {
+		e, err := workspace.ParseEvidence(spelling)
+		if err != nil {
+			return nil, err
+		}
+		claims[i] = claim{e, it.Pins[i]}
+	}
+	return claims, nil
+}
+
+func (cl claim) isCode() bool { return cl.Ref.Path != "" }
+
+// judgeCode checks the claims about code, and records in r what has moved.
+func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {
+	j := judgement{state: workspace.Verified}
+	if !slices.ContainsFunc(claims, claim.isCode) {
+		return j
+	}
+	if c.checkout == nil || r.Repo != c.repo {
+		return c.judgeForeign(r, claims)
+	}
+	for i, cl := range claims {
+		if !cl.isCode() {
+			continue
+		}
+		f, p := c.probeHere(cl), past{}
+		if f.verdict == absent || f.verdict == differs {
+			p = c.trace(cl)
+		}
+		if f.verdict == absent && cl.Kind == workspace.SymbolEvidence {
+			f = c.follow(cl, f, p)
+		}
+		relocate(r, i, f)
+		j = j.and(c.judge(&r.Item, cl, f, p))
+	}
+	return j
+}
+
+func relocate(r *workspace.Reading, i int, f finding) {
+	if f.movedTo != nil {
+		r.Where = slices.Clone(r.Located())
+		r.Where[i] = f.movedTo.String()
+	}
+}
+
+func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgement {
+	switch {
+	case f.verdict == holds:
+		return judgement{state: workspace.Verified}
+	case f.verdict == unreadable:
+		return judgement{state: workspace.Unchecked, reason: f.what}
+	case f.verdict == refused:
+		return judgement{state: workspace.Rejected, reason: f.what}
+	case p.heldAt != "" || p.unknown || c.checkout.HeldBefore(it) || c.reportedHere(it):
+		return judgement{workspace.Stale, explain(cl, f, p), p.heldAt}
+	}
+	origin := "at " + shortCommit(cl.pin.Commit) + ", which is not in this branch"
+	if cl.pin.Dirty {
+		origin = "against an uncommitted edit"
+	}
+	return judgement{state: workspace.Elsewhere, reason: fmt.Sprintf("%s has never held here; it was written %s", cl, origin)}
+}
+
+func (c *Checker) reportedHere(it *workspace.Item) bool {
+	return it.Report != nil && it.Report.HeldAt != "" && c.checkout.Ancestry(it.Report.HeldAt) == Ancestor
+}
+
+func (c *Checker) judgeCitation(id string) judgement {
+	rests := "it rests on " + workspace.ShortID(id) + ", which "
+	cited, err := c.items.Find(id)
+	if err != nil {
+		return judgement{state: workspace.Stale, reason: rests + "was deleted"}
+	}
+	switch r := c.Read(cited); r.State {
+	case workspace.Verified:
+		return judgement{state: r.State}
+	case workspace.Elsewhere, workspace.Unchecked:
+		return judgement{state: r.State, reason: rests + "is " + string(r.State)}
+	default:
+		return judgement{state: workspace.Stale, reason: fmt.Sprintf("%sis %s: %s", rests, r.State, r.Reason)}
+	}
+}
+
+func basis(r *workspace.Reading, claims []claim) string {
+	var parts []string
+	if slices.ContainsFunc(claims, func(cl claim) bool { return !cl.IsHistory() }) {
+		parts = append(parts, "evidence holds")
+	}
+	for i, where := range r.Where {
+		if where != r.Evidence[i] && claims[i].Kind == workspace.SymbolEvidence {
+			parts = append(parts, r.Evidence[i]+" is now "+where)
+		}
+	}
+	if slices.ContainsFunc(claims, claim.IsHistory) {
+		parts = append(parts, "attested by "+r.Author)
+	}
+	if r.ConfirmedBy != "" || len(parts) == 0 {
+		parts = append(parts, "confirmed by "+cmp.Or(r.ConfirmedBy, r.Author))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func pendingReason(it *workspace.Item) string {
+	switch {
+	case len(it.Evidence) == 0:
+		return "no evidence yet"
+	case it.Lineage != nil && len(it.Pins) == 0:
+		return "its evidence held in " + it.Lineage.Repo + ", and did not here"
+	case len(it.Pins) == 0:
+		return "its evidence has not been checked"
+	}
+	return "its only evidence is a command that its text does not name"
+}

@@ -1,0 +1,60 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/memo/memo/workspace/terms"
+)
+
+// Likeness is how one text stands to another. It is a hint for the writer, and
+// never retires an item.
+type Likeness string
+
+// The likenesses.
+const (
+	Unrelated     Likeness = ""
+	NearDuplicate Likeness = "near_duplicate"
+	Contradiction Likeness = "likely_contradiction"
+)
+
+// Compare finds texts that say nearly the same, and those that do but for a
+// number or a negation.
+func Compare(a, b string) Likeness {
+	x, y := statementOf(a), statementOf(b)
+	shared := len(keep(x.topic, func(term string) bool { return slices.Contains(y.topic, term) }))
+	overlap := 2 * float64(shared) / float64(max(len(x.topic)+len(y.topic), 1))
+	otherNumbers := len(x.numbers) > 0 && len(y.numbers) > 0 && !slices.Equal(x.numbers, y.numbers)
+	switch {
+	case overlap < 0.7:
+		return Unrelated
+	case otherNumbers || x.negated != y.negated:
+		return Contradiction
+	}
+	return NearDuplicate
+}
+
+type statement struct {
+	topic   []string
+	numbers []string
+	negated bool
+}
+
+func statementOf(text string) statement {
+	negations := strings.Fields("not no never cannot cant dont doesnt isnt arent wont without avoid false disabled 不 没")
+	var s statement
+	for _, word := range words(text) {
+		if slices.Contains(negations, word) {
+			s.negated = !s.negated
+		} else if unicode.IsDigit(rune(word[0])) {
+			s.numbers = append(s.numbers, word)
+		}
+	}
+	ignored := terms.Query(strings.Join(negations, " ") + " always true enabled")
+	s.topic = keep(terms.Query(text), func(term string) bool {
+		return !slices.Contains(ignored, term) && !unicode.IsDigit(rune(term[0]))
+	})
+	slices.Sort(s.numbers)
+	return s
+}
