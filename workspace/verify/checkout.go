@@ -61,10 +61,13 @@ type Checkout interface {
 	ChangedSince(commit string) []string
 	// Revisions lists up to limit commits that changed the file, newest first,
 	// from Head back to the commit since, which may be empty.
-	Revisions(path, since string, limit int) []Revision
+	Revisions(path, since string, limit int) []string
 	// HeldBefore reports whether the item's pins were once seen to hold on this
 	// branch of this clone.
 	HeldBefore(*workspace.Item) bool
+	// Survey is the whole graph, cheaply, on the word of whoever uploaded its
+	// facts. It serves suggestions, and never decides a state.
+	Survey() *codegraph.Graph
 	// Mentions reports whether any file has the word.
 	Mentions(word string) bool
 }
@@ -78,9 +81,6 @@ const (
 	Ancestor
 	UnknownAncestry
 )
-
-// Revision is a commit that changed a file.
-type Revision struct{ Commit, Subject string }
 
 // Items is the rest of the workspace, as the reader may see it.
 type Items interface {

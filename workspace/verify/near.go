@@ -95,7 +95,7 @@ func (c *Checker) nearSymbol(ref codegraph.Ref, outline Outline) []string {
 func (c *Checker) symbolsNamed(name string) []string {
 	if c.names == nil {
 		c.names = map[string][]string{}
-		graph := c.checkout.Graph()
+		graph := c.checkout.Survey()
 		for _, file := range graph.Paths() {
 			for _, symbol := range graph.Symbols(file) {
 				c.names[symbol.Name] = append(c.names[symbol.Name], symbol.String())

@@ -59,11 +59,16 @@ func (c *Checker) Prove(d Draft) Outcome {
 	switch {
 	case len(reasons) > 0:
 		out.Gate, out.Rejection, out.Pins = workspace.GateRejected, strings.Join(reasons, "; "), nil
+	case c.checkout == nil && slices.ContainsFunc(d.Evidence, namesCode):
+		out.Gate, out.Pins = workspace.GatePending, nil
+		out.Hints = append(out.Hints, "there is no clone here to check the evidence in; `memo check --repin ID` in one will")
 	case !slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return bearsOn(e, d.Item.Text) }):
 		out.Gate = workspace.GatePending
 	}
 	return out
 }
+
+func namesCode(e workspace.Evidence) bool { return e.Ref.Path != "" }
 
 // bearsOn keeps one passing command from verifying any text at all.
 func bearsOn(e workspace.Evidence, text string) bool {
@@ -86,7 +91,7 @@ func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) 
 	case workspace.CleanText(e.String()) != e.String():
 		return workspace.Pin{}, refuse("the evidence in %s holds a secret or a control character; cite the file or its lines instead", e.Ref.Path)
 	case c.checkout == nil:
-		return workspace.Pin{}, refuse("%s cannot be checked outside a clone; run memo in the repo", e)
+		return workspace.Pin{}, nil
 	}
 	pin := workspace.Pin{Commit: c.checkout.Head(), Dirty: c.checkout.Modified(e.Ref.Path)}
 	if pin.Commit != "" {

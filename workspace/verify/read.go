@@ -123,7 +123,7 @@ func claimsOf(it *workspace.Item) ([]claim, error) {
 	return claims, nil
 }
 
-func (cl claim) isCode() bool { return cl.Ref.Path != "" }
+func (cl claim) isCode() bool { return namesCode(cl.Evidence) }
 
 // judgeCode checks the claims about code, and records in r what has moved.
 func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {

@@ -44,8 +44,8 @@ func (e indexEntry) isFolder() bool {
 }
 
 // Tracked says which of the paths are in the index, neither in conflict nor
-// marked skip-worktree. It starts no process, and returns false if it would
-// need one.
+// marked skip-worktree; given none, it lists all that are. It starts no process,
+// and returns false if it would need one.
 func (r *Repo) Tracked(paths ...string) (map[string]bool, bool) {
 	wanted := make(map[string]bool, len(paths))
 	for _, path := range paths {
@@ -53,7 +53,7 @@ func (r *Repo) Tracked(paths ...string) (map[string]bool, bool) {
 	}
 	tracked := make(map[string]bool, len(paths))
 	ok := r.scanIndex(func(e indexEntry) {
-		if !e.conflicted && !e.skipWorktree && wanted[string(e.path)] {
+		if !e.conflicted && !e.skipWorktree && (len(paths) == 0 || wanted[string(e.path)]) {
 			tracked[string(e.path)] = true
 		}
 	})

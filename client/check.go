@@ -1,0 +1,58 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/workspace"
+)
+
+// Check returns this repo's items that are stale in the work tree. Given a base
+// revision, it leaves out those that were already stale where HEAD left it, so
+// that what remains is this branch's doing.
+func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, error) {
+	if c.repo == nil {
+		return nil, notRepo(c.opts.Dir)
+	}
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	stale, err := v.list(Selection{Filter: workspace.Filter{Repo: v.binding.Repo}, States: []workspace.State{workspace.Stale}})
+	if err != nil || base == "" {
+		return stale, err
+	}
+	commit, err := c.repo.Resolve(ctx, base)
+	if err != nil {
+		return nil, fmt.Errorf("this clone has no commit %q; check the name, or fetch it first", base)
+	}
+	// A shallow clone may lack the fork, and has only the base itself to go by.
+	if fork := v.checkout.MergeBase(commit); fork != "" {
+		commit = fork
+	}
+	before := v.at(commit)
+	return slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale }), nil
+}
+
+// Diff returns, as a unified diff, how the files that an item's evidence names
+// have changed since it last held. It is empty if no commit here has that code.
+func (c *Client) Diff(ctx context.Context, r *workspace.Reading) (string, error) {
+	if c.repo == nil || r.Remote {
+		return "", nil
+	}
+	v, err := c.localView(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer v.close()
+	var diff string
+	var errs []error
+	for _, change := range v.checker.Changes(&r.Item) {
+		patch, err := c.repo.Patch(ctx, change.Since, change.Path)
+		diff, errs = diff+patch, append(errs, err)
+	}
+	return diff, errors.Join(errs...)
+}

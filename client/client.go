@@ -1,0 +1,129 @@
+// Package client is memo's Go SDK: one checkout and one gateway.
+//
+// [Init] joins a clone to its repo's workspace, once. After that [Open] returns a
+// [Client], which writes items with [Client.Note] and reads them back, checked
+// against the clone's files, with [Client.Context]. A gateway's refusal is an
+// [*api.Error].
+package client
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+)
+
+// LocalGateway stands for the embedded gateway wherever a URL would.
+const LocalGateway = "local"
+
+// Errors that callers may want to tell apart, with [errors.Is].
+var (
+	ErrNotRepo     = gitrepo.ErrNotRepo
+	ErrNotJoined   = errors.New("memo is not set up in this clone; run `memo init`")
+	ErrUnreachable = remote.ErrUnreachable
+)
+
+// Options say where a Client works. The zero value means here, in this process's
+// environment.
+type Options struct {
+	Dir    string              // any folder of the clone
+	Getenv func(string) string // os.Getenv if nil
+	// Workspace opens that workspace instead of the clone's own, to read what a
+	// repo has left behind.
+	Workspace string
+	// Notice is given what the user should know and that stops nothing.
+	Notice func(string)
+}
+
+func (o Options) withDefaults() Options {
+	if o.Dir == "" {
+		o.Dir = "."
+	}
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	return o
+}
+
+// Agent stamps what a Client writes and is served.
+type Agent struct {
+	Name, Model, Session string
+	// Unattended marks a model rather than a person. It may not edit or delete
+	// another member's item, and confirms only on the user's recorded word.
+	Unattended bool
+}
+
+// Client works on one workspace from one checkout. It is safe for concurrent use.
+type Client struct {
+	*session
+	agent Agent
+}
+
+// session is what the Clients made by As share.
+type session struct {
+	opts     Options
+	home     string
+	repo     *gitrepo.Repo // nil with no clone
+	place    home.Place    // its Workspace is empty after Connect outside one
+	include  []string
+	conn     remote.Conn
+	embedded *gateway.Gateway
+	local    *local.DB
+	warm     warmIndex
+
+	mu      sync.Mutex
+	member  string       // the caller's id, as of the last refresh
+	binding *api.Binding // likewise; nil if the repo is unbound
+	noticed map[string]bool
+}
+
+// As returns a Client for an agent. It shares c's connections, and closes with c.
+func (c *Client) As(agent Agent) *Client { return &Client{c.session, agent} }
+
+// Close releases the Client's files, connections and processes.
+func (c *Client) Close() error {
+	var errs []error
+	if c.repo != nil {
+		errs = append(errs, c.repo.Close())
+	}
+	if c.local != nil {
+		errs = append(errs, c.local.Close())
+	}
+	if c.embedded != nil {
+		errs = append(errs, c.embedded.Close())
+	} else if c.conn.URL != "" {
+		c.conn.Close()
+	}
+	return errors.Join(errs...)
+}
+
+// path returns a route of the workspace.
+func (s *session) path(route string) string { return "/v1/workspaces/" + s.place.Workspace + route }
+
+// noticeOnce keeps a long-lived Client from repeating itself.
+func (s *session) noticeOnce(text string) {
+	s.mu.Lock()
+	seen := s.noticed[text]
+	s.noticed[text] = true
+	s.mu.Unlock()
+	if !seen {
+		s.opts.Notice(text)
+	}
+}
+
+func (s *session) openLocal(ctx context.Context) (err error) {
+	name := home.Name(s.place.Gateway, s.place.Workspace) + ".db"
+	s.local, err = local.Open(ctx, filepath.Join(s.home, "copies", name))
+	return err
+}

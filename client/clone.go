@@ -1,0 +1,85 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/record"
+	"github.com/memo/memo/internal/home"
+)
+
+// Clone is a work tree as this machine knows it. Finding one calls no gateway and
+// opens no database.
+type Clone struct {
+	Root      string // the top of the work tree
+	CommonDir string // what git shares between the clone's work trees
+	StateDir  string // a folder of memo's for this work tree alone
+	Joined    bool   // by init, or through the environment
+
+	home string
+}
+
+// Locate finds the clone that holds opts.Dir.
+func Locate(opts Options) (*Clone, error) {
+	var found *Clone
+	c, err := open(opts, func(s *session, config *home.Config) error {
+		if s.repo == nil {
+			return notRepo(s.opts.Dir)
+		}
+		_, joined := s.recorded(config)
+		found = &Clone{
+			Root:      s.repo.Root,
+			CommonDir: s.repo.CommonDir,
+			StateDir:  filepath.Join(s.home, "clones", home.Name(s.repo.Root)),
+			Joined:    joined || s.opts.Getenv("MEMO_GATEWAY_URL") != "" || s.opts.Getenv("MEMO_WORKSPACE_ID") != "",
+			home:      s.home,
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found, c.Close()
+}
+
+// HooksDir returns the folder that git runs hooks from.
+func (c *Clone) HooksDir(ctx context.Context) (string, error) {
+	repo, err := gitrepo.Open(c.Root)
+	if err != nil {
+		return "", err
+	}
+	dir, err := repo.HooksDir(ctx)
+	return dir, errors.Join(err, repo.Close())
+}
+
+// Leave undoes [Init]. The workspace and its items stay where they are.
+func (c *Clone) Leave(ctx context.Context) error {
+	if !c.Joined {
+		return nil
+	}
+	return home.Update(ctx, c.home, func(config *home.Config) error {
+		if clone, ok := config.Clones[c.CommonDir]; ok {
+			clone.Left = true
+			config.Clones[c.CommonDir] = clone
+		}
+		return nil
+	})
+}
+
+// RecordCommand notes, for ran: evidence, a shell line that is known to have
+// exited 0 in this work tree. The record is redacted, stays on this machine and
+// counts for a day.
+func (c *Clone) RecordCommand(line string) error { return c.record(record.Ran, line) }
+
+// RecordPrompt does the same for said: evidence, with words that the user typed.
+func (c *Clone) RecordPrompt(words string) error { return c.record(record.Said, words) }
+
+func (c *Clone) record(kind record.Kind, text string) error {
+	if !c.Joined {
+		return nil
+	}
+	return record.For(c.home, c.Root).Add(kind, text, time.Now())
+}

@@ -1,0 +1,79 @@
+package client
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/memo/memo/client/internal/record"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// draft readies an item and its evidence for the gate.
+func (s *session) draft(it *workspace.Item, spellings []string) (verify.Draft, error) {
+	d := verify.Draft{Item: it, Record: sync.OnceValue(s.recentRecord)}
+	for _, spelling := range spellings {
+		e, err := workspace.ParseEvidence(spelling)
+		if err != nil {
+			return d, err
+		}
+		e.Ref.Path, e.To.Path = s.fromRoot(e.Ref.Path), s.fromRoot(e.To.Path)
+		d.Evidence = append(d.Evidence, e)
+	}
+	return d, nil
+}
+
+func (s *session) recentRecord() verify.Record {
+	if s.repo == nil {
+		return verify.Record{}
+	}
+	return record.For(s.home, s.repo.Root).Recent(time.Now())
+}
+
+// fromRoot respells a path that is absolute, or that exists only when read from
+// the working folder. Any other path is left for the gate to judge.
+func (s *session) fromRoot(file string) string {
+	if file == "" || s.repo == nil {
+		return file
+	}
+	full := filepath.FromSlash(file)
+	if !filepath.IsAbs(full) {
+		if filepath.IsLocal(full) && exists(filepath.Join(s.repo.Root, full)) {
+			return file
+		}
+		if full = filepath.Join(s.opts.Dir, full); !exists(full) {
+			return file
+		}
+	}
+	full, err := filepath.Abs(full)
+	if err != nil {
+		return file
+	}
+	// The root may be reached through a link; links below it are the gate's business.
+	for dir := filepath.Dir(full); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == s.repo.Root {
+			return filepath.ToSlash(full[len(dir)+1:])
+		}
+	}
+	return file
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// resolveEdges completes the ids that edges point at.
+func (v *view) resolveEdges(edges []workspace.Edge) ([]workspace.Edge, error) {
+	resolved := make([]workspace.Edge, len(edges))
+	for i, edge := range edges {
+		target, err := v.items.Find(edge.To)
+		if err != nil {
+			return nil, err
+		}
+		resolved[i] = workspace.Edge{Kind: edge.Kind, To: target.ID}
+	}
+	return resolved, nil
+}

@@ -1,0 +1,254 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace/repokey"
+)
+
+// Joining says how [Init] finds a clone's workspace. The zero value keeps what
+// the clone has, or else takes the gateway last joined, or else the embedded one.
+type Joining struct {
+	Gateway  string // a URL, or LocalGateway
+	Invite   string // redeemed for a key
+	JoinCode string // makes the caller a guest
+	Name     string // a new member's; git's user.name if empty
+	// Include limits the graph to these folders, and is remembered. Nil keeps
+	// what the clone has, and "." lifts the limit.
+	Include []string
+
+	// HintedGateway and HintedInclude come from the repo's own files. A clone
+	// that is new takes the prefixes, and stops if its gateway would differ.
+	HintedGateway string
+	HintedInclude []string
+
+	// KeyIssued is given a redeemed key as soon as it exists.
+	KeyIssued func(key string)
+	// KeepWorkspace is asked, when the origin has changed to a repo that has no
+	// workspace, whether it is the same repo renamed. If nil, it is not.
+	KeepWorkspace func(former, current string) (bool, error)
+}
+
+// Init joins the clone that holds opts.Dir to its repo's workspace, and records
+// that in memo's folder. It uploads nothing: [Client.Sync] does.
+func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
+	return open(opts, func(s *session, config *home.Config) error {
+		if s.repo == nil {
+			return notRepo(s.opts.Dir)
+		}
+		key, err := s.originKey(ctx)
+		if err != nil {
+			return err
+		}
+		clone := config.Clones[s.repo.CommonDir]
+		if key != clone.Repo && !s.isSameClone(ctx, clone) {
+			clone = home.Clone{}
+		}
+		if s.include, err = chooseInclude(how, clone); err != nil {
+			return err
+		}
+		if err := s.chooseGateway(config, clone, how); err != nil {
+			return err
+		}
+		if err := s.signIn(ctx, config, how); err != nil {
+			return err
+		}
+		if s.place.Repo = cmp.Or(key, clone.Repo); s.place.Repo == "" {
+			s.place.Repo = repokey.Random()
+		}
+		if err := s.bind(ctx, clone, how); err != nil {
+			return err
+		}
+		if err := s.remember(ctx, clone, how); err != nil {
+			return err
+		}
+		return s.enter(ctx)
+	})
+}
+
+func chooseInclude(how Joining, clone home.Clone) ([]string, error) {
+	prefixes := how.Include
+	if prefixes == nil {
+		if prefixes = clone.Include; clone.Workspace == "" {
+			prefixes = how.HintedInclude
+		}
+	}
+	var include []string
+	for _, given := range prefixes {
+		prefix := path.Clean(filepath.ToSlash(given))
+		if prefix == "." {
+			return nil, nil
+		}
+		if !filepath.IsLocal(prefix) {
+			return nil, fmt.Errorf("--include %q is not in the repo; give a folder from its root, such as packages/web", given)
+		}
+		include = append(include, prefix)
+	}
+	slices.Sort(include)
+	return slices.Compact(include), nil
+}
+
+func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joining) (err error) {
+	chosen := how.Gateway
+	if chosen == "" {
+		chosen, err = s.envGateway()
+	} else if chosen != LocalGateway {
+		chosen, err = remote.NormalizeURL(chosen)
+	}
+	if err != nil {
+		return err
+	}
+	s.place.Gateway = cmp.Or(chosen, clone.Gateway, config.Gateway, LocalGateway)
+	if s.place.Gateway == clone.Gateway {
+		s.place.Member = clone.Member
+	}
+	hinted, err := remote.NormalizeURL(how.HintedGateway)
+	if err == nil && chosen == "" && clone.Gateway == "" && hinted != s.place.Gateway {
+		command := "memo init --gateway " + hinted
+		if len(config.Gateways[hinted].Keys) == 0 {
+			command += " --invite CODE"
+		}
+		return fmt.Errorf("this repo's instructions say that its team uses %s. If you trust that, join it:\n  %s\nor keep your notes on this machine:\n  memo init --local", hinted, command)
+	}
+	if s.place.Gateway == LocalGateway && (how.Invite != "" || how.JoinCode != "") {
+		return errors.New("a code belongs to a served gateway; name it with --gateway URL")
+	}
+	if remote.InTheClear(s.place.Gateway) {
+		s.noticeOnce(s.place.Gateway + " is plain HTTP, so your key and notes cross the network unencrypted")
+	}
+	return nil
+}
+
+// signIn leaves the session with a working key, and its member in s.place.
+func (s *session) signIn(ctx context.Context, config *home.Config, how Joining) error {
+	key := s.findKey(config)
+	if key == "" && how.Invite == "" && s.place.Gateway != LocalGateway {
+		return s.noKey()
+	}
+	// Trying a write first means that no invite is spent on a key that cannot be kept.
+	if err := home.Update(ctx, s.home, func(*home.Config) error { return nil }); err != nil {
+		return err
+	}
+	if err := s.dial(ctx); err != nil {
+		return err
+	}
+	if how.Invite != "" {
+		return s.redeem(ctx, how, key != "")
+	}
+	s.conn.Key = key
+	var me api.Me
+	err := s.conn.Get(ctx, "/v1/me", &me)
+	if s.embedded != nil && remote.Is(err, api.Unauthorized) {
+		return s.mintLocalKey(ctx, how)
+	}
+	s.place.Member = me.Member.ID
+	return err
+}
+
+func (s *session) memberName(ctx context.Context, how Joining) string {
+	return cmp.Or(how.Name, s.repo.UserName(ctx), s.opts.Getenv("USER"), s.opts.Getenv("USERNAME"), "anonymous")
+}
+
+func (s *session) redeem(ctx context.Context, how Joining, hasKey bool) error {
+	var me api.Me
+	err := s.conn.Post(ctx, "/v1/invites/redeem", api.Redeem{Code: strings.TrimSpace(how.Invite), Name: s.memberName(ctx, how)}, &me)
+	switch {
+	case hasKey && remote.Is(err, api.BadCode):
+		return fmt.Errorf("%w\nyou already have a key for this gateway: `memo init --gateway %s` uses it", err, s.place.Gateway)
+	case err != nil:
+		return err
+	case me.Key.Secret == "":
+		return fmt.Errorf("%s does not answer as a memo gateway does; check the URL", s.place.Gateway)
+	}
+	s.conn.Key, s.place.Member = me.Key.Secret, me.Member.ID
+	if how.KeyIssued != nil {
+		how.KeyIssued(me.Key.Secret)
+	}
+	return s.saveKey(context.WithoutCancel(ctx))
+}
+
+func (s *session) mintLocalKey(ctx context.Context, how Joining) (err error) {
+	if s.conn.Key, err = s.embedded.LocalKey(ctx, s.memberName(ctx, how)); err != nil {
+		return err
+	}
+	var me api.Me
+	if err := s.conn.Get(ctx, "/v1/me", &me); err != nil {
+		return err
+	}
+	s.place.Member = me.Member.ID
+	return s.saveKey(ctx)
+}
+
+func (s *session) saveKey(ctx context.Context) error {
+	return home.Update(ctx, s.home, func(config *home.Config) error {
+		config.SaveKey(s.place.Gateway, s.place.Member, s.conn.Key)
+		if s.place.Gateway != LocalGateway {
+			config.Gateway = s.place.Gateway
+		}
+		return nil
+	})
+}
+
+func (s *session) bind(ctx context.Context, clone home.Clone, how Joining) error {
+	var binding api.Binding
+	var err error
+	if how.JoinCode != "" {
+		err = s.conn.Post(ctx, "/v1/join", api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: s.place.Repo}, &binding)
+	} else {
+		request := api.Bind{Repo: s.place.Repo}
+		if request.RenamedFrom, err = s.renamedFrom(ctx, clone, how); err == nil {
+			err = s.conn.Post(ctx, "/v1/bindings", request, &binding)
+		}
+	}
+	s.place.Workspace = binding.Workspace
+	return err
+}
+
+// renamedFrom returns the clone's former key, if its workspace should follow it.
+func (s *session) renamedFrom(ctx context.Context, clone home.Clone, how Joining) (string, error) {
+	if clone.Gateway != s.place.Gateway || clone.Member != s.place.Member || clone.Repo == s.place.Repo {
+		return "", nil
+	}
+	if _, err := s.lookUpBinding(ctx, s.place.Repo); !remote.Is(err, api.NotFound) && !remote.Is(err, api.NoWorkspace) {
+		return "", err
+	}
+	if repokey.IsRandom(clone.Repo) {
+		return clone.Repo, nil // it has only gained its first remote
+	}
+	if how.KeepWorkspace == nil {
+		return "", nil
+	}
+	if keep, err := how.KeepWorkspace(clone.Repo, s.place.Repo); err != nil || !keep {
+		return "", err
+	}
+	return clone.Repo, nil
+}
+
+func (s *session) remember(ctx context.Context, before home.Clone, how Joining) error {
+	head, err := s.repo.Head()
+	if err != nil {
+		return err
+	}
+	clone := home.Clone{Place: s.place, Commit: head.Commit, Include: s.include, Former: before.Former}
+	if before.Gateway == LocalGateway && before.Workspace != s.place.Workspace {
+		clone.Former = &before.Place
+	}
+	return home.Update(ctx, s.home, func(config *home.Config) error {
+		config.Clones[s.repo.CommonDir] = clone
+		// Going local in one repo does not take new clones away from the team.
+		if config.Gateway == "" || s.place.Gateway != LocalGateway && how.Gateway != "" {
+			config.Gateway = s.place.Gateway
+		}
+		return nil
+	})
+}

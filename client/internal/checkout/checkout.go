@@ -1,0 +1,202 @@
+// Package checkout shows a git clone to the verifier: the work tree or one
+// commit, with the history behind it.
+package checkout
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// Clone is a clone for the length of one request, whose context it holds because
+// the verifier's interfaces take none.
+type Clone struct {
+	Repo    *gitrepo.Repo
+	Library *index.Library
+	Local   *local.DB
+	Include []string
+
+	ctx   context.Context
+	trees memo[string, *tree]
+}
+
+// WorkTree returns the files on disk.
+func (c *Clone) WorkTree(ctx context.Context) (*Checkout, error) {
+	head, err := c.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	c.ctx = ctx
+	disk := c.newDiskFiles(head.Commit)
+	checkout := c.newCheckout(c.newTree(disk), head.Commit)
+	checkout.disk, checkout.branch = disk, home.Name(c.Repo.CommonDir, head.Branch)
+	if head.Branch == "" {
+		checkout.branch = home.Name(c.Repo.GitDir, head.Commit)
+	}
+	return checkout, nil
+}
+
+// Commit returns the files of a commit.
+func (c *Clone) Commit(ctx context.Context, commit string) *Checkout {
+	c.ctx = ctx
+	return c.newCheckout(c.commitTree(commit), commit)
+}
+
+func (c *Clone) newCheckout(t *tree, head string) *Checkout {
+	checkout := &Checkout{tree: t, head: head}
+	checkout.headTime = sync.OnceValue(func() time.Time {
+		when, _ := c.Repo.CommitTime(c.ctx, head)
+		return when
+	})
+	return checkout
+}
+
+// Checkout is a verify.Checkout. It asks git each question once.
+type Checkout struct {
+	*tree
+	head     string
+	headTime func() time.Time
+	disk     *diskFiles // nil for a commit
+	branch   string     // names this branch of this clone
+
+	ancestry   memo[string, verify.Ancestry]
+	mergeBases memo[string, string]
+	revisions  memo[[2]string, []string]
+	survey     memo[bool, *codegraph.Graph]
+}
+
+// isObjectID keeps a teammate's pin from reaching git as anything but an id.
+func isObjectID(commit string) bool {
+	return (len(commit) == 40 || len(commit) == 64) && strings.Trim(commit, "0123456789abcdef") == ""
+}
+
+// Head implements verify.Checkout.
+func (c *Checkout) Head() string { return c.head }
+
+// HeadTime implements verify.Checkout.
+func (c *Checkout) HeadTime() time.Time { return c.headTime() }
+
+// Modified implements verify.Checkout.
+func (c *Checkout) Modified(path string) bool { return c.disk != nil && c.disk.isChanged(path) }
+
+// Changed lists the paths that differ from HEAD.
+func (c *Checkout) Changed() []string {
+	if c.disk == nil {
+		return nil
+	}
+	changed, _ := c.disk.changed()
+	return changed
+}
+
+// At implements verify.Checkout.
+func (c *Checkout) At(commit string) verify.Tree { return c.clone.commitTree(commit) }
+
+// Ancestry implements verify.Checkout.
+func (c *Checkout) Ancestry(commit string) verify.Ancestry {
+	return c.ancestry.get(commit, func() verify.Ancestry {
+		if !isObjectID(commit) || c.head == "" {
+			return verify.NotAncestor
+		}
+		switch c.clone.Repo.IsAncestor(c.clone.ctx, commit, c.head) {
+		case gitrepo.Ancestor:
+			return verify.Ancestor
+		case gitrepo.NotAncestor:
+			return verify.NotAncestor
+		default:
+			return verify.UnknownAncestry
+		}
+	})
+}
+
+// MergeBase implements verify.Checkout.
+func (c *Checkout) MergeBase(commit string) string {
+	return c.mergeBases.get(commit, func() (base string) {
+		if isObjectID(commit) && c.head != "" {
+			base, _ = c.clone.Repo.MergeBase(c.clone.ctx, commit, c.head)
+		}
+		return base
+	})
+}
+
+// ChangedSince implements verify.Checkout.
+func (c *Checkout) ChangedSince(commit string) []string {
+	var paths []string
+	if isObjectID(commit) && commit != c.head {
+		paths, _ = c.clone.Repo.Diff(c.clone.ctx, commit, c.head)
+	}
+	paths = append(paths, c.Changed()...)
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Revisions implements verify.Checkout.
+func (c *Checkout) Revisions(path, since string, limit int) []string {
+	return c.revisions.get([2]string{path, since}, func() (list []string) {
+		if since == c.head {
+			return nil
+		}
+		history, _ := c.clone.Repo.FileHistory(c.clone.ctx, c.head, path, since, limit)
+		for _, revision := range history {
+			list = append(list, revision.Commit)
+		}
+		return list
+	})
+}
+
+// HeldBefore implements verify.Checkout.
+func (c *Checkout) HeldBefore(it *workspace.Item) bool {
+	return c.disk != nil && c.clone.Local.HeldBefore(c.clone.ctx, c.branch, it)
+}
+
+// RememberHeld records that the items hold here, for a later HeldBefore.
+func (c *Checkout) RememberHeld(items []*workspace.Item) error {
+	if c.disk == nil {
+		return nil
+	}
+	return c.clone.Local.RememberHeld(c.clone.ctx, c.branch, items)
+}
+
+// Mentions implements verify.Checkout. When git cannot tell it says yes, which
+// raises no warning.
+func (c *Checkout) Mentions(word string) bool {
+	found, err := c.clone.Repo.Mentions(c.clone.ctx, word)
+	return found || err != nil
+}
+
+// Survey implements verify.Checkout. It is empty if the graph cannot be had.
+func (c *Checkout) Survey() *codegraph.Graph {
+	return c.survey.get(true, func() *codegraph.Graph {
+		if files, err := c.GraphFiles(); err == nil {
+			if graph, err := c.GraphOf(files); err == nil {
+				return graph
+			}
+		}
+		return codegraph.New(nil, nil)
+	})
+}
+
+// GraphFiles lists the files that the whole graph covers: HEAD's, with the
+// modified and untracked ones laid over them.
+func (c *Checkout) GraphFiles() ([]index.File, error) {
+	files, err := c.selected(c.clone.Include)
+	if err != nil {
+		return nil, err
+	}
+	return files, index.CheckSize(files, index.MaxFiles)
+}
+
+// GraphOf loads the graph of what GraphFiles listed.
+func (c *Checkout) GraphOf(files []index.File) (*codegraph.Graph, error) {
+	committed := func(path string) bool { return !c.Modified(path) }
+	return c.clone.Library.Whole(c.clone.ctx, files, committed, c.source)
+}

@@ -1,0 +1,107 @@
+package checkout
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// diskFiles are the files of the work tree. Reading one that git tracks starts no
+// process.
+type diskFiles struct {
+	clone       *Clone
+	head        *tree
+	tracked     func() map[string]bool
+	changed     func() ([]string, error) // sorted
+	unavailable func() map[string]string
+	ignored     memo[string, bool]
+}
+
+func (c *Clone) newDiskFiles(head string) *diskFiles {
+	return &diskFiles{
+		clone: c,
+		head:  c.commitTree(head),
+		tracked: sync.OnceValue(func() map[string]bool {
+			tracked, _ := c.Repo.Tracked()
+			return tracked
+		}),
+		changed: sync.OnceValues(func() ([]string, error) {
+			status, err := c.Repo.Status(c.ctx)
+			return status.Changed, err
+		}),
+		unavailable: sync.OnceValue(func() map[string]string {
+			reasons, _ := c.Repo.Unavailable(c.ctx)
+			return reasons
+		}),
+	}
+}
+
+// refusedError keeps git's words, and is a verify.ErrRefused.
+type refusedError struct{ error }
+
+func (refusedError) Is(target error) bool { return target == verify.ErrRefused }
+
+func (f *diskFiles) read(path string, limit int64) ([]byte, error) {
+	content, err := f.clone.Repo.ReadFile(path, limit)
+	if errors.Is(err, gitrepo.ErrRefused) {
+		return nil, refusedError{err}
+	}
+	if !f.tracked()[path] {
+		if reason := f.unavailable()[path]; reason != "" {
+			return nil, errors.New("it is " + reason)
+		}
+		if err == nil && f.isIgnored(path) {
+			return nil, errors.New("git ignores it")
+		}
+	}
+	if errors.Is(err, gitrepo.ErrMissing) {
+		return nil, verify.ErrMissing
+	}
+	return content, err
+}
+
+func (f *diskFiles) isIgnored(path string) bool {
+	return f.ignored.get(path, func() bool {
+		ignored, err := f.clone.Repo.Ignored(f.clone.ctx, path)
+		return err != nil || ignored[path]
+	})
+}
+
+func (f *diskFiles) blob(path string) (string, error) {
+	content, err := f.read(path, lang.MaxFileSize)
+	if err != nil {
+		return "", err
+	}
+	return f.clone.Repo.HashBlob(content), nil
+}
+
+func (f *diskFiles) isChanged(path string) bool {
+	changed, err := f.changed()
+	_, found := slices.BinarySearch(changed, path)
+	return found || err != nil
+}
+
+func (f *diskFiles) entries() ([]gitrepo.Entry, error) {
+	committed, err := f.head.entries()
+	if err != nil {
+		return nil, err
+	}
+	changed, err := f.changed()
+	if err != nil {
+		return nil, err
+	}
+	entries := slices.DeleteFunc(slices.Clone(committed), func(e gitrepo.Entry) bool { return f.isChanged(e.Path) })
+	for _, path := range changed {
+		f.ignored.get(path, func() bool { return false }) // git status lists no ignored file
+		if _, err := f.clone.Repo.ReadFile(path, 1); err == nil || errors.Is(err, gitrepo.ErrTooLarge) {
+			entries = append(entries, gitrepo.Entry{Path: path})
+		}
+	}
+	slices.SortFunc(entries, func(a, b gitrepo.Entry) int { return strings.Compare(a.Path, b.Path) })
+	return entries, nil
+}

@@ -1,0 +1,166 @@
+package checkout
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// maxEvidenceFile bounds what is read to check one piece of evidence.
+const maxEvidenceFile = 32 << 20
+
+// files is where a tree's content comes from: a commit, or the disk. Errors are
+// those of a verify.Tree.
+type files interface {
+	read(path string, limit int64) ([]byte, error)
+	// blob returns the id of the file's content.
+	blob(path string) (string, error)
+	// entries lists the files. A Blob is empty where the disk differs from HEAD.
+	entries() ([]gitrepo.Entry, error)
+}
+
+// tree makes a verify.Tree of some files.
+type tree struct {
+	files
+	clone    *Clone
+	outlines memo[string, outlineResult]
+	graph    func() *codegraph.Graph
+}
+
+type outlineResult struct {
+	outline verify.Outline
+	err     error
+}
+
+func (c *Clone) newTree(f files) *tree {
+	t := &tree{files: f, clone: c}
+	t.graph = sync.OnceValue(t.ownGraph)
+	return t
+}
+
+func (t *tree) Read(path string) ([]byte, error) { return t.read(path, maxEvidenceFile) }
+
+// source returns the very bytes that the file's blob id names. The disk may not
+// have them: the file is sparse, has other line ends, or was just edited.
+func (t *tree) source(file index.File) ([]byte, error) {
+	if content, err := t.read(file.Path, lang.MaxFileSize); err == nil && t.clone.Repo.HashBlob(content) == file.Blob {
+		return content, nil
+	}
+	return t.clone.Repo.Blob(t.clone.ctx, file.Blob, lang.MaxFileSize)
+}
+
+func (t *tree) Outline(path string) (verify.Outline, error) {
+	result := t.outlines.get(path, func() outlineResult {
+		language, ok := lang.For(path)
+		if !ok || !language.Source() {
+			return outlineResult{err: verify.ErrNoParser}
+		}
+		blob, err := t.blob(path)
+		if err != nil {
+			return outlineResult{err: err}
+		}
+		file := index.File{Entry: gitrepo.Entry{Path: path, Blob: blob}, Language: language}
+		outline, err := t.clone.Library.Outline(t.clone.ctx, file, t.source)
+		return outlineResult{outline, err}
+	})
+	return result.outline, result.err
+}
+
+func (t *tree) Paths() []string {
+	entries, _ := t.entries()
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = entry.Path
+	}
+	return paths
+}
+
+func (t *tree) Graph() *codegraph.Graph { return t.graph() }
+
+// ownGraph parses only the files that a question reaches.
+func (t *tree) ownGraph() *codegraph.Graph {
+	selected, _ := t.selected(nil)
+	byPath, paths := make(map[string]index.File, len(selected)), make([]string, len(selected))
+	for i, file := range selected {
+		byPath[file.Path], paths[i] = file, file.Path
+	}
+	return codegraph.New(paths, func(path string) *codegraph.Facts {
+		return t.clone.Library.Own(t.clone.ctx, byPath[path], t.source)
+	})
+}
+
+// selected lists the files that the graph covers, each with its blob id.
+func (t *tree) selected(include []string) ([]index.File, error) {
+	entries, err := t.entries()
+	all, _ := index.Select(entries, include)
+	selected := all[:0]
+	for _, file := range all {
+		if file.Blob == "" {
+			file.Blob, _ = t.blob(file.Path)
+		}
+		if file.Blob != "" {
+			selected = append(selected, file)
+		}
+	}
+	return selected, err
+}
+
+// commitFiles are the files of one commit.
+type commitFiles struct {
+	clone  *Clone
+	commit string
+	list   func() ([]gitrepo.Entry, error)
+}
+
+func (c *Clone) commitTree(commit string) *tree {
+	return c.trees.get(commit, func() *tree {
+		return c.newTree(&commitFiles{c, commit, sync.OnceValues(func() ([]gitrepo.Entry, error) {
+			if !isObjectID(commit) {
+				return nil, nil
+			}
+			return c.Repo.Tree(c.ctx, commit)
+		})})
+	})
+}
+
+func (f *commitFiles) entries() ([]gitrepo.Entry, error) { return f.list() }
+
+func (f *commitFiles) blob(path string) (string, error) {
+	if !isObjectID(f.commit) {
+		return "", verify.ErrMissing
+	}
+	blob, err := f.clone.Repo.Lookup(f.clone.ctx, f.commit, path)
+	if errors.Is(err, gitrepo.ErrMissing) {
+		return "", verify.ErrMissing
+	}
+	return blob, err
+}
+
+func (f *commitFiles) read(path string, limit int64) ([]byte, error) {
+	blob, err := f.blob(path)
+	if err != nil {
+		return nil, err
+	}
+	content, err := f.clone.Repo.Blob(f.clone.ctx, blob, limit)
+	if errors.Is(err, gitrepo.ErrMissing) {
+		return nil, fmt.Errorf("this partial clone has not fetched it (%w)", err)
+	}
+	return content, err
+}
+
+// memo computes each key's value once, however many goroutines ask.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	once, ok := m.values.Load(key)
+	if !ok {
+		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() V)()
+}

@@ -1,0 +1,147 @@
+// Package index turns a clone's files into the code graph's facts, and moves
+// those to and from the gateway.
+package index
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/redact"
+)
+
+// MaxFiles is the most source files that one graph may have.
+const MaxFiles = 50_000
+
+// File is a path whose content has facts.
+type File struct {
+	gitrepo.Entry
+	Language lang.Language
+}
+
+// Key names the file's facts, which every file with these bytes shares.
+func (f File) Key() string {
+	key := f.Language.Name() + "/" + strconv.Itoa(f.Language.Version()) + "/" + f.Blob
+	if !f.Language.Source() {
+		return api.ManifestPrefix + key
+	}
+	return key
+}
+
+// Scope digests what, beside the commit, decides a snapshot's content.
+func Scope(include []string) string {
+	return home.Name(append([]string{lang.Versions()}, include...)...)
+}
+
+// Select picks the entries that the graph covers, and counts the vendored ones
+// that it leaves out. Manifests outside the include prefixes are kept, because
+// they say how the imports inside resolve.
+func Select(entries []gitrepo.Entry, include []string) (files []File, vendored int) {
+	for _, entry := range entries {
+		language, ok := lang.For(entry.Path)
+		covers := func(prefix string) bool { return workspace.Covers(prefix, entry.Path) }
+		switch {
+		case !ok, language.Source() && len(include) > 0 && !slices.ContainsFunc(include, covers):
+		case lang.Vendored(entry.Path):
+			vendored++
+		default:
+			files = append(files, File{entry, language})
+		}
+	}
+	return files, vendored
+}
+
+// ErrTooManyFiles is in the error for a repo past [MaxFiles].
+var ErrTooManyFiles = errors.New("too many files")
+
+type tooManyFiles struct {
+	Files    int
+	Prefixes []folderSize // the largest that fit
+}
+
+type folderSize struct {
+	Path  string
+	Files int
+}
+
+func (e *tooManyFiles) Unwrap() error { return ErrTooManyFiles }
+
+func (e *tooManyFiles) Error() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "the graph was not built: %d source files is over the limit of %d; pick the folders that you work in:", e.Files, MaxFiles)
+	for _, prefix := range e.Prefixes {
+		fmt.Fprintf(&text, "\n  memo init --include %s    # %d files", shellWord(prefix.Path), prefix.Files)
+	}
+	return text.String()
+}
+
+func shellWord(word string) string {
+	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@-") == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// CheckSize returns an ErrTooManyFiles if there are more source files than limit.
+func CheckSize(files []File, limit int) error {
+	if len(files) <= limit {
+		return nil
+	}
+	total, counts := 0, map[string]int{}
+	for _, file := range files {
+		if !file.Language.Source() {
+			continue
+		}
+		total++
+		for i := range len(file.Path) {
+			if file.Path[i] == '/' {
+				counts[file.Path[:i]]++
+			}
+		}
+	}
+	if total <= limit {
+		return nil
+	}
+	tooMany := &tooManyFiles{Files: total}
+	for _, folder := range slices.Sorted(maps.Keys(counts)) {
+		parent := folder[:max(strings.LastIndexByte(folder, '/'), 0)]
+		if counts[folder] <= limit && (parent == "" || counts[parent] > limit) {
+			tooMany.Prefixes = append(tooMany.Prefixes, folderSize{folder, counts[folder]})
+		}
+	}
+	const shown = 10
+	slices.SortStableFunc(tooMany.Prefixes, func(a, b folderSize) int { return cmp.Compare(b.Files, a.Files) })
+	tooMany.Prefixes = tooMany.Prefixes[:min(len(tooMany.Prefixes), shown)]
+	return tooMany
+}
+
+// extract parses a file. It fails only if the file's bytes are not to be had: one
+// that cannot be parsed gives a fact that says why.
+func extract(file File, read func(File) ([]byte, error)) (api.Fact, error) {
+	fact := api.Fact{Key: file.Key()}
+	content, err := read(file)
+	if errors.Is(err, gitrepo.ErrTooLarge) {
+		fact.Skipped = fmt.Sprintf("larger than %d MB", lang.MaxFileSize>>20)
+		return fact, nil
+	} else if err != nil {
+		return fact, err
+	}
+	facts, unparsed := file.Language.Extract(content)
+	if unparsed != nil {
+		fact.Skipped = unparsed.Error()
+		return fact, nil
+	}
+	facts.RewriteText(redact.Text)
+	fact.Symbols, fact.Damaged = facts.SymbolCount(), facts.Damaged()
+	fact.Data, err = facts.MarshalBinary()
+	return fact, err
+}

@@ -1,0 +1,202 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/gateway/api"
+)
+
+// batchBytes ends an upload early, which keeps memory flat and lets the gateway
+// store one batch while the next is parsed.
+const batchBytes = 2 << 20
+
+// partialSuffix marks the scope of a snapshot made by a clone that lacks some
+// blobs, so that a complete clone does not take it for the whole.
+const partialSuffix = "-partial"
+
+// Gateway is one workspace's graph routes.
+type Gateway struct {
+	Conn remote.Conn
+	Path string // of the workspace
+}
+
+// Ingested says what one ingest did.
+type Ingested struct {
+	api.SnapshotInfo
+	Parsed, Vendored int
+	Unfetched        int  // blobs that a partial clone does not have
+	Unchanged        bool // the gateway already had the snapshot
+}
+
+// Snapshot looks up a commit's snapshot, and returns nil if there is none.
+func (g Gateway) Snapshot(ctx context.Context, commit string, include []string, partial bool) (*api.SnapshotInfo, error) {
+	scope := Scope(include)
+	if partial {
+		scope += partialSuffix
+	}
+	var info api.SnapshotInfo
+	err := g.Conn.Get(ctx, g.Path+"/snapshots/"+commit+"?scope="+url.QueryEscape(scope), &info)
+	if remote.Is(err, api.NotFound) {
+		return nil, nil
+	}
+	return &info, err
+}
+
+// Ingest gives the gateway a commit's snapshot, parsing only the blobs that it
+// lacks. Progress, if not nil, is called from one goroutine.
+func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, include []string, progress func(done, total int)) (*Ingested, error) {
+	if info, err := g.Snapshot(ctx, commit, include, false); err != nil {
+		return nil, err
+	} else if info != nil {
+		return &Ingested{SnapshotInfo: *info, Unchanged: true}, nil
+	}
+	entries, err := repo.Tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	files, vendored := Select(entries, include)
+	if err := CheckSize(files, MaxFiles); err != nil {
+		return nil, err
+	}
+	lacking, err := g.lacking(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	read := func(file File) ([]byte, error) { return repo.Blob(ctx, file.Blob, lang.MaxFileSize) }
+	unfetched, err := g.upload(ctx, lacking, read, progress)
+	if err != nil {
+		return nil, err
+	}
+	done := &Ingested{Vendored: vendored}
+	for _, file := range lacking {
+		if file.Language.Source() && !unfetched[file.Key()] {
+			done.Parsed++
+		}
+	}
+	snapshot := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: Scope(include)}, Files: []api.SnapshotFile{}}
+	for _, file := range files {
+		if key := file.Key(); unfetched[key] {
+			done.Unfetched++
+		} else {
+			snapshot.Files = append(snapshot.Files, api.SnapshotFile{Path: file.Path, Key: key})
+		}
+	}
+	if done.Unfetched > 0 {
+		snapshot.Scope += partialSuffix
+		known, err := g.Snapshot(ctx, commit, include, true)
+		if err != nil {
+			return nil, err
+		}
+		done.Unchanged = known != nil && done.Parsed == 0
+	}
+	return done, g.Conn.Post(ctx, g.Path+"/snapshots", snapshot, &done.SnapshotInfo)
+}
+
+// lacking returns one file for each key that the gateway does not have.
+func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
+	byKey := make(map[string]File, len(files))
+	keys := make([]string, 0, len(files))
+	for _, file := range files {
+		key := file.Key()
+		if _, seen := byKey[key]; !seen {
+			byKey[key], keys = file, append(keys, key)
+		}
+	}
+	var lacking []File
+	for batch := range slices.Chunk(keys, api.MaxBatch) {
+		var missing api.FactKeys
+		if err := g.Conn.Post(ctx, g.Path+"/facts/missing", api.FactKeys{Keys: batch}, &missing); err != nil {
+			return nil, err
+		}
+		for _, key := range missing.Keys {
+			if file, asked := byKey[key]; asked {
+				lacking = append(lacking, file)
+			}
+		}
+	}
+	return lacking, nil
+}
+
+// upload parses files on all cores and sends their facts in batches. It returns
+// the keys of the blobs that the clone does not have.
+func (g Gateway) upload(ctx context.Context, files []File, read func(File) ([]byte, error), progress func(done, total int)) (map[string]bool, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	parsed := make(chan api.Fact, api.MaxBatch)
+	unfetched := map[string]bool{}
+	var mu sync.Mutex
+	group.Go(func() error {
+		defer close(parsed)
+		return inParallel(ctx, files, func(file File) error {
+			fact, err := extract(file, read)
+			if errors.Is(err, gitrepo.ErrMissing) {
+				mu.Lock()
+				defer mu.Unlock()
+				unfetched[fact.Key] = true
+				return nil
+			} else if err != nil {
+				return err
+			}
+			select {
+			case parsed <- fact:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
+	})
+	group.Go(func() error { return g.send(ctx, parsed, len(files), progress) })
+	return unfetched, group.Wait()
+}
+
+func (g Gateway) send(ctx context.Context, facts <-chan api.Fact, total int, progress func(done, total int)) error {
+	var batch api.FactBatch
+	size, done := 0, 0
+	flush := func() error {
+		if len(batch.Facts) == 0 {
+			return nil
+		}
+		err := g.Conn.Post(ctx, g.Path+"/facts", batch, nil)
+		batch.Facts, size = nil, 0
+		return err
+	}
+	for fact := range facts {
+		if done++; progress != nil {
+			progress(done, total)
+		}
+		batch.Facts, size = append(batch.Facts, fact), size+len(fact.Data)
+		if len(batch.Facts) == api.MaxBatch || size >= batchBytes {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return flush()
+}
+
+// inParallel calls do for each file on all cores, until one call fails.
+func inParallel(ctx context.Context, files []File, do func(File) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		group.Go(func() error {
+			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				if err := do(files[i]); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}

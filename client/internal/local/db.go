@@ -1,0 +1,88 @@
+// Package local is a machine's database for one workspace: its copy of the items,
+// what has held in its clones, and what it has parsed.
+package local
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/memo/memo/internal/sqlite"
+)
+
+const schema = `
+CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE items (id TEXT PRIMARY KEY, time INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX items_by_time ON items (time);
+CREATE TABLE supersedes (
+	old TEXT NOT NULL,
+	new TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+	PRIMARY KEY (old, new)
+) WITHOUT ROWID;
+CREATE INDEX supersedes_by_new ON supersedes (new);
+CREATE TABLE anchors (
+	ref TEXT NOT NULL,
+	item TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+	PRIMARY KEY (ref, item)
+) WITHOUT ROWID;
+CREATE INDEX anchors_by_item ON anchors (item);
+CREATE TABLE held (item TEXT NOT NULL, branch TEXT NOT NULL, pins TEXT NOT NULL, PRIMARY KEY (item, branch)) WITHOUT ROWID;
+CREATE TABLE cache (key TEXT PRIMARY KEY, data BLOB NOT NULL);
+`
+
+// DB is safe for concurrent use, by goroutines and by processes.
+type DB struct{ sql *sql.DB }
+
+// Open opens or creates the database at path.
+func Open(ctx context.Context, path string) (*DB, error) {
+	db, err := sqlite.Open(ctx, path, []string{schema})
+	if err != nil {
+		return nil, err
+	}
+	return &DB{db}, nil
+}
+
+// Close closes the database.
+func (db *DB) Close() error { return db.sql.Close() }
+
+// querier is a database or a transaction.
+type querier interface {
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+}
+
+// Mark returns a small named value, or "".
+func (db *DB) Mark(ctx context.Context, name string) (string, error) { return mark(ctx, db.sql, name) }
+
+// SetMark stores a small named value.
+func (db *DB) SetMark(ctx context.Context, name, value string) error {
+	return setMark(ctx, db.sql, name, value)
+}
+
+func mark(ctx context.Context, q querier, name string) (value string, err error) {
+	err = q.QueryRowContext(ctx, `SELECT value FROM marks WHERE name = ?`, name).Scan(&value)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", nil
+	}
+	return value, err
+}
+
+func setMark(ctx context.Context, q querier, name, value string) error {
+	_, err := q.ExecContext(ctx, `INSERT OR REPLACE INTO marks VALUES (?, ?)`, name, value)
+	return err
+}
+
+// each calls scan for every row until it returns false or fails.
+func (db *DB) each(ctx context.Context, scan func(*sql.Rows) (bool, error), query string, args ...any) error {
+	rows, err := db.sql.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		if more, err := scan(rows); err != nil || !more {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -1,0 +1,106 @@
+// Package record keeps what hooks saw in a checkout for a day: the commands that
+// exited 0 and the words that the user typed. It is redacted, and never leaves
+// the machine.
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+const (
+	version  = 1
+	lifetime = 24 * time.Hour
+	maxText  = 64 << 10
+)
+
+// Kind says what an entry records.
+type Kind string
+
+// The kinds of entry.
+const (
+	Ran  Kind = "ran"
+	Said Kind = "said"
+)
+
+type entry struct {
+	Version int       `json:"v"`
+	Kind    Kind      `json:"kind"`
+	Text    string    `json:"text"`
+	Time    time.Time `json:"time"`
+}
+
+// Log is one work tree's record: a file of JSON lines for each day.
+type Log struct{ dir, name string }
+
+// For returns the record of the work tree at root, kept in memo's folder.
+func For(homeDir, root string) Log { return Log{filepath.Join(homeDir, "seen"), home.Name(root)} }
+
+func (l Log) file(day time.Time) string {
+	return filepath.Join(l.dir, day.UTC().Format(time.DateOnly)+"."+l.name+".jsonl")
+}
+
+// Add appends an entry. Many processes may add at once.
+func (l Log) Add(kind Kind, text string, now time.Time) error {
+	if text = workspace.CleanText(text); len(text) > maxText {
+		if kind == Ran {
+			return nil // cut short, it would be another command
+		}
+		text = strings.ToValidUTF8(text[:maxText], "")
+	}
+	line, err := json.Marshal(entry{version, kind, text, now.UTC()})
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(l.dir, 0o700); err != nil {
+		return err
+	}
+	l.expire(now)
+	file, err := os.OpenFile(l.file(now), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	// Starting with the line break keeps a torn line from spoiling this one.
+	_, err = file.Write(append([]byte("\n"), line...))
+	return errors.Join(err, file.Close())
+}
+
+// expire removes every work tree's files from before yesterday.
+func (l Log) expire(now time.Time) {
+	files, _ := os.ReadDir(l.dir)
+	for _, file := range files {
+		if file.Name() < now.Add(-lifetime).UTC().Format(time.DateOnly) {
+			_ = os.Remove(filepath.Join(l.dir, file.Name()))
+		}
+	}
+}
+
+// Recent returns the last day's entries, leaving out those that cannot be read.
+func (l Log) Recent(now time.Time) verify.Record {
+	var r verify.Record
+	for _, day := range []time.Time{now.Add(-lifetime), now} {
+		data, _ := os.ReadFile(l.file(day))
+		for line := range bytes.Lines(data) {
+			var e entry
+			if json.Unmarshal(line, &e) != nil || e.Version != version || now.Sub(e.Time) > lifetime {
+				continue
+			}
+			switch seen := (verify.Seen{Text: e.Text, Time: e.Time}); e.Kind {
+			case Ran:
+				r.Ran = append(r.Ran, seen)
+			case Said:
+				r.Said = append(r.Said, seen)
+			}
+		}
+	}
+	return r
+}

@@ -1,0 +1,66 @@
+package client
+
+import (
+	"context"
+	"slices"
+
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// Selection picks items by what is stored and by how they read here.
+type Selection struct {
+	workspace.Filter
+	States []workspace.State // any if empty
+	Limit  int               // none if zero
+}
+
+func (s *Selection) hasState(state workspace.State) bool {
+	return len(s.States) == 0 || slices.Contains(s.States, state)
+}
+
+// Get returns the item with that id, or prefix of one.
+func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error) {
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	it, err := v.items.Find(id)
+	if err != nil {
+		return nil, err
+	}
+	return new(v.read(it)), nil
+}
+
+// History returns what has happened to the item with that whole id, oldest first.
+func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
+	if !workspace.IsIDPrefix(id) {
+		return nil, &api.Error{Code: api.Invalid, Message: "that is not an item's id"}
+	}
+	return remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
+}
+
+// List returns the selected items, newest first.
+func (c *Client) List(ctx context.Context, selection Selection) ([]workspace.Reading, error) {
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	return v.list(selection)
+}
+
+func (v *view) list(selection Selection) ([]workspace.Reading, error) {
+	readings := []workspace.Reading{}
+	err := v.items.db.Each(v.ctx, func(it *workspace.Item) bool {
+		if selection.Match(it) {
+			if r := v.read(it); selection.hasState(r.State) {
+				readings = append(readings, r)
+			}
+		}
+		return selection.Limit == 0 || len(readings) < selection.Limit
+	})
+	return readings, err
+}

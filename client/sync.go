@@ -1,0 +1,69 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+)
+
+// ErrTooManyFiles is in the error of a repo too large for one graph. The error's
+// text suggests folders to include.
+var ErrTooManyFiles = index.ErrTooManyFiles
+
+// Synced says what the gateway now has of HEAD's code graph.
+type Synced struct {
+	Commit    string `json:"commit"` // empty before the first
+	Files     int    `json:"files"`
+	Parsed    int    `json:"parsed"` // by this call
+	Symbols   int    `json:"symbols"`
+	Unchanged bool   `json:"unchanged"` // the gateway had it already
+
+	Damaged      int               `json:"damaged"` // indexed, despite syntax errors
+	Skipped      int               `json:"skipped"`
+	SkippedFiles []api.SkippedFile `json:"skipped_files"` // the first hundred
+	Vendored     int               `json:"vendored"`      // left out; counted only by a sync that ingests
+	Unfetched    int               `json:"unfetched"`     // blobs that a partial clone lacks
+}
+
+// Sync uploads the facts of HEAD's files that the gateway lacks, and reports which
+// items hold on the default branch. Progress may be nil.
+func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*Synced, error) {
+	if c.repo == nil {
+		return nil, notRepo(c.opts.Dir)
+	}
+	if err := c.refresh(ctx); err != nil {
+		return nil, err
+	}
+	head, err := c.repo.Head()
+	if err != nil || head.Commit == "" {
+		return &Synced{Unchanged: true, SkippedFiles: []api.SkippedFile{}}, err
+	}
+	done, err := c.graphRoutes().Ingest(ctx, c.repo, head.Commit, c.include, progress)
+	if errors.Is(err, ErrTooManyFiles) {
+		return nil, errors.Join(err, c.report(ctx))
+	} else if err != nil {
+		return nil, err
+	}
+	// A reader may see that there is nothing to send, though it could send nothing.
+	if err := c.report(ctx); err != nil && !remote.Is(err, api.Forbidden) {
+		return nil, fmt.Errorf("report on the default branch: %w", err)
+	}
+	return &Synced{
+		Commit: head.Commit, Files: done.Files, Parsed: done.Parsed, Symbols: done.Symbols, Unchanged: done.Unchanged,
+		Damaged: done.Damaged, Skipped: done.Skipped, SkippedFiles: append([]api.SkippedFile{}, done.Named...),
+		Vendored: done.Vendored, Unfetched: done.Unfetched,
+	}, nil
+}
+
+// Head returns the commit that the clone has checked out, or "" if there is none.
+func (c *Client) Head() string {
+	if c.repo == nil {
+		return ""
+	}
+	head, _ := c.repo.Head()
+	return head.Commit
+}

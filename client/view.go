@@ -1,0 +1,112 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/memo/memo/client/internal/checkout"
+	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// view is the workspace as one request sees it: a fresh copy of the items,
+// checked against the files as they are now. Close it when the request is done.
+type view struct {
+	ctx      context.Context
+	member   string
+	binding  api.Binding
+	items    *copiedItems
+	library  *index.Library
+	clone    *checkout.Clone    // nil with no clone
+	checkout *checkout.Checkout // likewise
+	checker  *verify.Checker
+	held     []*workspace.Item
+}
+
+func (s *session) view(ctx context.Context) (*view, error) {
+	if err := s.refresh(ctx); err != nil {
+		return nil, err
+	}
+	return s.localView(ctx)
+}
+
+// localView is view without the call to the gateway.
+func (s *session) localView(ctx context.Context) (*view, error) {
+	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(s.graphRoutes(), s.local)}
+	v.member, v.binding = s.caller()
+	if s.repo == nil {
+		v.checker = verify.New(nil, v.items, v.binding.Repo)
+		return v, nil
+	}
+	v.clone = &checkout.Clone{Repo: s.repo, Library: v.library, Local: s.local, Include: s.include}
+	var err error
+	if v.checkout, err = v.clone.WorkTree(ctx); err != nil {
+		return nil, err
+	}
+	v.checker = verify.New(v.checkout, v.items, v.binding.Repo)
+	return v, nil
+}
+
+func (s *session) graphRoutes() index.Gateway { return index.Gateway{Conn: s.conn, Path: s.path("")} }
+
+// at returns a checker for one of the clone's commits.
+func (v *view) at(commit string) *verify.Checker {
+	return verify.New(v.clone.Commit(v.ctx, commit), v.items, v.binding.Repo)
+}
+
+func (v *view) read(it *workspace.Item) workspace.Reading {
+	r := v.checker.Read(it)
+	if r.State == workspace.Verified && !r.Remote && len(it.Pins) > 0 {
+		v.held = append(v.held, it)
+	}
+	return r
+}
+
+// close keeps what the request learned. Losing that costs time, or turns a later
+// "stale" into "elsewhere", and is no reason to fail.
+func (v *view) close() {
+	v.library.Save(v.ctx)
+	if v.checkout != nil {
+		_ = v.checkout.RememberHeld(v.held)
+	}
+}
+
+// copiedItems is the local copy as a verify.Items.
+type copiedItems struct {
+	ctx           context.Context
+	db            *local.DB
+	supersessions map[string][]string
+}
+
+func (c *copiedItems) Find(prefix string) (*workspace.Item, error) {
+	id := strings.ToLower(strings.Trim(prefix, "[] "))
+	if !workspace.IsIDPrefix(id) {
+		return nil, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("%q is not an item's id", prefix), Hint: "give at least its first 4 hex digits"}
+	}
+	found, err := c.db.WithPrefix(c.ctx, id, 2)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, &api.Error{Code: api.NotFound, Message: "there is no item " + id, Hint: "search for it to get its id"}
+	case len(found) > 1:
+		return nil, &api.Error{Code: api.Ambiguous, Message: fmt.Sprintf("%s starts both %s and %s", id, found[0].ID, found[1].ID), Hint: "give more of the id"}
+	}
+	return found[0], nil
+}
+
+func (c *copiedItems) Superseding(id string) (replacements []*workspace.Item) {
+	if c.supersessions == nil {
+		c.supersessions, _ = c.db.Supersessions(c.ctx)
+	}
+	for _, replacement := range c.supersessions[id] {
+		if it, err := c.Find(replacement); err == nil {
+			replacements = append(replacements, it)
+		}
+	}
+	return replacements
+}
