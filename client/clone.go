@@ -55,13 +55,16 @@ func (c *Clone) HooksDir(ctx context.Context) (string, error) {
 	return dir, errors.Join(err, repo.Close())
 }
 
-// Leave undoes [Init]. The workspace and its items stay where they are.
-func (c *Clone) Leave(ctx context.Context) error {
+// Leave undoes [Init], and says what the clone has left, without asking the
+// gateway. The workspace and its items stay where they are.
+func (c *Clone) Leave(ctx context.Context) (*Status, error) {
+	left := &Status{Include: []string{}}
 	if !c.Joined {
-		return nil
+		return left, nil
 	}
-	return home.Update(ctx, c.home, func(config *home.Config) error {
+	return left, home.Update(ctx, c.home, func(config *home.Config) error {
 		if clone, ok := config.Clones[c.CommonDir]; ok {
+			left.Gateway, left.Workspace, left.Repo = clone.Gateway, clone.Workspace, clone.Repo
 			clone.Left = true
 			config.Clones[c.CommonDir] = clone
 		}

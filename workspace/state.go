@@ -35,6 +35,14 @@ type Reading struct {
 	// Remote is set when the state comes from the item's own repo rather than
 	// from the reader's files. Reason then carries the label.
 	Remote bool `json:"remote,omitempty"`
+	// FailsAt is where a stale item's evidence first fails in this checkout.
+	FailsAt *Position `json:"fails_at,omitempty"`
+}
+
+// Position is a place in a file. Line counts from 1, and is 0 if unknown.
+type Position struct {
+	Path string `json:"path"`
+	Line int    `json:"line,omitempty"`
 }
 
 // Located returns the evidence as it is spelled in the reader's checkout.

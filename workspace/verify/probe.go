@@ -30,6 +30,7 @@ type finding struct {
 	verdict verdict
 	what    string              // what fails
 	detail  string              // the old and new signature, or where the symbol may have gone
+	line    int                 // where a changed symbol is now
 	movedTo *workspace.Evidence // where it holds, if not where it was pinned
 }
 
@@ -124,7 +125,7 @@ func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 		return finding{}
 	}
 	f := failure(differs, "%s changed", cl)
-	f.detail = fmt.Sprintf("still `%s`", symbol.Signature)
+	f.line, f.detail = symbol.Line, fmt.Sprintf("still `%s`", symbol.Signature)
 	if signature := workspace.CleanText(symbol.Signature); signature != cl.pin.Signature {
 		f.detail = fmt.Sprintf("was `%s`, now `%s`", cl.pin.Signature, signature)
 	}

@@ -146,7 +146,9 @@ func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {
 			f = c.follow(cl, f, p)
 		}
 		relocate(r, i, f)
-		j = j.and(c.judge(&r.Item, cl, f, p))
+		if j = j.and(c.judge(&r.Item, cl, f, p)); j.state == workspace.Stale && r.FailsAt == nil {
+			r.FailsAt = &workspace.Position{Path: cl.Ref.Path, Line: cmp.Or(f.line, cl.First, cl.pin.Line)}
+		}
 	}
 	return j
 }

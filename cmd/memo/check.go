@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "check",
+		Category:    itemsCategory,
+		Usage:       "list the notes that the code has made stale",
+		Description: "Exits 1 if there is any. Correct a note with `memo update`, or if it is still true, repin it.",
+		Flags: []cli.Flag{
+			stringFlag("base", "only those that this branch made stale since it left `REF`"),
+			listFlag("repin", "first pin the note `ID` to the code as it is now"),
+			stringFlag("format", "print `FORMAT`: text, markdown (a pull request comment) or github (annotations)"),
+			jsonFlag(),
+		},
+		Action: runCheck,
+	}
+}
+
+func runCheck(c *cli.Context) error {
+	if _, err := arguments(c); err != nil {
+		return err
+	}
+	show, known := map[string]func([]workspace.Reading){
+		"": showStale, "text": showStale, "markdown": showStaleMarkdown, "github": showStaleAnnotations,
+	}[c.String("format")]
+	if !known {
+		return usagef(c, "unknown format %q; use text, markdown or github", c.String("format"))
+	}
+	return withClient(c, func(memo *client.Client) error {
+		for _, id := range c.StringSlice("repin") {
+			r, err := memo.Update(c.Context, id, client.Change{Repin: true})
+			if err != nil {
+				return err
+			}
+			tell("%s repinned, and now %s", workspace.ShortID(r.ID), r.State)
+		}
+		stale, err := memo.Check(c.Context, c.String("base"))
+		if err != nil {
+			return err
+		}
+		if err := report(c, stale, func() { show(stale) }); err != nil || len(stale) == 0 {
+			return err
+		}
+		return errReported
+	})
+}
+
+func showStale(stale []workspace.Reading) {
+	if len(stale) == 0 {
+		tell("No note has gone stale.")
+		return
+	}
+	showItems(stale)
+	tell("%s stale. Still true: `memo check --repin ID`. No longer: `memo update ID --text …`, or `memo review`.", count(len(stale), "note"))
+}

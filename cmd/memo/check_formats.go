@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/memo/memo/workspace"
+)
+
+// showStaleMarkdown prints nothing when nothing is stale, so that a CI step can
+// tell whether to comment.
+func showStaleMarkdown(stale []workspace.Reading) {
+	if len(stale) == 0 {
+		return
+	}
+	const shown, longest = 50, 500 // within GitHub's limit on a comment
+	say("### memo: this change makes %s stale\n", count(len(stale), "note"))
+	for _, r := range stale[:min(len(stale), shown)] {
+		say("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), r.Type, codeSpan(clip(r.Text, longest)), codeSpan(clip(r.Reason, longest)))
+	}
+	if len(stale) > shown {
+		say("- and %d more", len(stale)-shown)
+	}
+	say("\nIf a note is still true, run `memo check --repin ID`. If not, correct it with `memo update ID --text …`.")
+}
+
+// codeSpan is the one Markdown form in which text makes no link, mention or HTML.
+func codeSpan(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + oneLine(text) + " " + fence
+}
+
+func clip(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+// showStaleAnnotations prints GitHub Actions' workflow commands.
+func showStaleAnnotations(stale []workspace.Reading) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := func(text string) string {
+		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(data.Replace(text))
+	}
+	for _, r := range stale {
+		properties := "title=" + property(fmt.Sprintf("memo: note %s is stale", workspace.ShortID(r.ID)))
+		if at := r.FailsAt; at != nil {
+			properties = fmt.Sprintf("file=%s,line=%d,%s", property(at.Path), max(at.Line, 1), properties)
+		}
+		say("::warning %s::%s", properties, data.Replace(r.Text+"\n\n"+r.Reason))
+	}
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+)
+
+func contextCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "context",
+		Category:  readCategory,
+		Usage:     "print the lens: the notes that bear on a task, checked against this checkout",
+		ArgsUsage: "[TASK]",
+		Flags:     []cli.Flag{countFlag("budget", "spend at most `N` tokens", "the profile's"), jsonFlag()},
+		Action: func(c *cli.Context) error {
+			return withClient(c, func(memo *client.Client) error {
+				lens, err := memo.Context(c.Context, phrase(c), c.Int("budget"))
+				if err != nil {
+					return err
+				}
+				return report(c, lens, func() { say("%s", strings.TrimSuffix(lens.Text, "\n")) })
+			})
+		},
+	}
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+const evidenceHelp = `Evidence ties a note to the code. The note is verified while all of it holds:
+
+  src/cart.ts#Cart.total        the symbol is unchanged, though renamed, moved or reformatted
+  package.json                  the file is unchanged
+  src/cart.ts:40-52             those lines are still in the file
+  deploy.yml:"replicas: 3"      the file has that text
+  calls:A->B, imports:A->B      the code graph has that edge; with ! in front, it has not
+  item:ID                       that note is verified
+  ran:npm test                  an agent ran it here, and it passed
+  said:"we only use pnpm"       the user typed that to an agent here
+
+False evidence is rejected, with near matches and exit status 1.`
+
+func noteCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "note",
+		Category:    itemsCategory,
+		Usage:       "write a note",
+		ArgsUsage:   "TEXT",
+		Description: evidenceHelp,
+		Flags: []cli.Flag{
+			stringFlag("type", "its `TYPE`: fact (the default), decision, convention, gotcha, fix, dead_end, task or preference"),
+			listFlag("evidence", "tie it to `EVIDENCE`"),
+			listFlag("tag", "add the `TAG`"),
+			boolFlag("private", "keep it from your teammates"),
+			boolFlag("share", "share a type that starts private, such as a preference"),
+			boolFlag("confirm", "vouch for it yourself, which verifies a note without evidence"),
+			listFlag("supersedes", "it replaces the note `ID`"),
+			edgeFlag(),
+			boolFlag("jsonl", "read {text, type, evidence, tags, session, time, confirm} lines from stdin, and print one item a line"),
+			jsonFlag(),
+		},
+		Action: runNote,
+	}
+}
+
+func runNote(c *cli.Context) error {
+	note, err := noteFrom(c)
+	if err != nil {
+		return err
+	}
+	if c.Bool("jsonl") {
+		return runNoteLines(c, note)
+	}
+	args, err := arguments(c, "TEXT")
+	if err != nil {
+		return err
+	}
+	note.Text = args[0]
+	return withClient(c, func(memo *client.Client) error {
+		written, err := memo.Note(c.Context, note)
+		if err != nil {
+			return err
+		}
+		if err := report(c, written, func() { showWritten(written) }); err != nil {
+			return err
+		}
+		if written.State == workspace.Rejected {
+			warn("rejected: %s", strings.Join(append([]string{written.Reason}, written.Warnings...), "\n"))
+			return errReported
+		}
+		return nil
+	})
+}
+
+func noteFrom(c *cli.Context) (note client.Note, err error) {
+	note = client.Note{Evidence: c.StringSlice("evidence"), Tags: c.StringSlice("tag"), Confirm: c.Bool("confirm")}
+	if c.IsSet("type") {
+		if note.Type, err = workspace.ParseType(c.String("type")); err != nil {
+			return note, usagef(c, "%v", err)
+		}
+	}
+	if note.Visibility, err = visibilityFrom(c); err != nil {
+		return note, err
+	}
+	note.Edges, err = edgesFrom(c)
+	return note, err
+}
+
+func showWritten(w *client.Written) {
+	id := workspace.ShortID(w.ID)
+	if w.State == workspace.Rejected {
+		say("%s rejected", id)
+		return
+	}
+	if showState(&w.Reading); w.Duplicate {
+		tell("This text was already that note; no second one was made.")
+	}
+	for _, warning := range w.Warnings {
+		warn("%s", warning)
+	}
+	if w.State == workspace.Pending {
+		next := "--evidence EVIDENCE"
+		if len(w.Suggested) > 0 {
+			next = "--evidence " + strings.Join(w.Suggested, " --evidence ")
+		}
+		tell("To verify it: `memo update %s %s`, or `memo confirm %[1]s`.", id, next)
+	}
+	for _, similar := range w.Similar {
+		how := "is nearly the same as"
+		if similar.Likeness == verify.Contradiction {
+			how = "may contradict"
+		}
+		other := workspace.ShortID(similar.ID)
+		tell("It %s %s: %s\n  Both stay. To replace that one: `memo update %s --supersedes %[2]s`", how, other, oneLine(similar.Text), id)
+	}
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+// noteLine is one line of `note --jsonl`. Other fields are ignored, so that any
+// record with a text can be piped in.
+type noteLine struct {
+	Text     string          `json:"text"`
+	Type     string          `json:"type"`
+	Evidence []string        `json:"evidence"`
+	Tags     []string        `json:"tags"`
+	Session  json.RawMessage `json:"session"` // a string or a number
+	Time     string          `json:"time"`
+	Confirm  bool            `json:"confirm"`
+	Private  bool            `json:"private"`
+}
+
+// runNoteLines takes the flags as defaults for every line.
+func runNoteLines(c *cli.Context, defaults client.Note) error {
+	if _, err := arguments(c); err != nil {
+		return usagef(c, "--jsonl reads its notes from stdin, and takes no TEXT")
+	}
+	input, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return fmt.Errorf("read stdin: %w", err)
+	}
+	var notes []client.Note
+	var numbers []int
+	for i, line := range bytes.Split(bytes.TrimPrefix(input, []byte("\ufeff")), []byte("\n")) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		note, err := parseNoteLine(line, defaults)
+		if err != nil {
+			return badLine(i+1, err)
+		}
+		notes, numbers = append(notes, note), append(numbers, i+1)
+	}
+	return withClient(c, func(memo *client.Client) error {
+		all, err := memo.NoteAll(c.Context, notes)
+		if bad, ok := errors.AsType[*client.NoteError](err); ok {
+			return badLine(numbers[bad.Index], bad.Err)
+		}
+		for i, written := range all {
+			if err := printJSON(written, ""); err != nil {
+				return err
+			}
+			if written.State == workspace.Rejected {
+				warn("line %d was rejected: %s", numbers[i], written.Reason)
+				err = errReported
+			}
+		}
+		return err
+	})
+}
+
+func badLine(number int, err error) error {
+	return fmt.Errorf("line %d: %w\nnothing was written; mend the line and send them all again", number, err)
+}
+
+func parseNoteLine(data []byte, note client.Note) (_ client.Note, err error) {
+	var line noteLine
+	if err := json.Unmarshal(data, &line); err != nil {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+			return note, fmt.Errorf("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+		}
+		return note, fmt.Errorf("it is not one JSON object in UTF-8: %w", err)
+	}
+	note.Text, note.Confirm = line.Text, note.Confirm || line.Confirm
+	note.Evidence, note.Tags = slices.Concat(note.Evidence, line.Evidence), slices.Concat(note.Tags, line.Tags)
+	if json.Unmarshal(line.Session, &note.Session) != nil {
+		note.Session = string(line.Session)
+	}
+	if line.Private {
+		note.Visibility = workspace.Private
+	}
+	if line.Type != "" {
+		if note.Type, err = workspace.ParseType(line.Type); err != nil {
+			return note, err
+		}
+	}
+	if line.Time != "" {
+		note.Time, err = parseTime(line.Time)
+	}
+	return note, err
+}

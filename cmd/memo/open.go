@@ -1,0 +1,21 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+)
+
+func clientOptions(c *cli.Context) client.Options {
+	return client.Options{Workspace: c.String("workspace"), Notice: func(text string) { warn("%s", text) }}
+}
+
+// withClient runs do with a Client for the clone's workspace.
+func withClient(c *cli.Context, do func(*client.Client) error) error {
+	memo, err := client.Open(c.Context, clientOptions(c))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = memo.Close() }()
+	return do(memo)
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+)
+
+// say prints a line of results.
+func say(format string, args ...any) { fmt.Println(harmless(fmt.Sprintf(format, args...))) }
+
+// tell prints a line of progress or advice, which is not a result.
+func tell(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, harmless(fmt.Sprintf(format, args...)))
+}
+
+// warn prints an error or a warning.
+func warn(format string, args ...any) { tell("memo: "+format, args...) }
+
+// harmless keeps a teammate's text, or a file's name, from driving the terminal.
+func harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// report prints value as JSON under --json, and else calls plain.
+func report(c *cli.Context, value any, plain func()) error {
+	if c.Bool("json") {
+		return printJSON(value, "  ")
+	}
+	plain()
+	return nil
+}
+
+func printJSON(value any, indent string) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
+}
+
+// field prints one row of a record, unless it is empty.
+func field(name, value string) {
+	if value != "" {
+		say("%-12s %s", name, value)
+	}
+}
+
+// count spells a number with its noun, as in "1 file" and "3,152 files".
+func count(n int, noun string) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+)
+
+// canPrompt reports whether there is a person to ask.
+func canPrompt() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
+
+var answers = sync.OnceValue(func() <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		for scanner := bufio.NewScanner(os.Stdin); scanner.Scan(); {
+			lines <- scanner.Text()
+		}
+	}()
+	return lines
+})
+
+// ask reads a line. Ctrl-C and Ctrl-D both give context.Canceled.
+func ask(ctx context.Context, question string) (string, error) {
+	fmt.Fprint(os.Stderr, harmless(question), " ")
+	select {
+	case line, ok := <-answers():
+		if ok {
+			return strings.TrimSpace(line), nil
+		}
+	case <-ctx.Done():
+	}
+	tell("")
+	return "", context.Canceled
+}
+
+// askYes asks until it gets a yes or a no. Enter alone gives the usual answer.
+func askYes(ctx context.Context, question string, usual bool) (bool, error) {
+	choices := " [y/N]"
+	if usual {
+		choices = " [Y/n]"
+	}
+	for {
+		answer, err := ask(ctx, question+choices)
+		switch strings.ToLower(answer) {
+		case "":
+			return usual && err == nil, err
+		case "y", "yes":
+			return true, nil
+		case "n", "no":
+			return false, nil
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+)
+
+func statusCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "status",
+		Category: setUpCategory,
+		Usage:    "show this clone's gateway, workspace and graph",
+		Flags:    []cli.Flag{jsonFlag()},
+		Action: func(c *cli.Context) error {
+			if _, err := arguments(c); err != nil {
+				return err
+			}
+			return withClient(c, func(memo *client.Client) error { return printStatus(c, memo) })
+		},
+	}
+}
+
+func printStatus(c *cli.Context, memo *client.Client) error {
+	status, err := memo.Status(c.Context)
+	if err != nil {
+		return err
+	}
+	return report(c, status, func() {
+		field("gateway", describeGateway(status.Gateway))
+		field("workspace", status.Workspace)
+		field("repo", status.Repo)
+		field("pipeline", status.Pipeline)
+		field("environment", status.Environment)
+		field("you", describeMember(status))
+		field("notes", count(status.Items, "note"))
+		field("commit", shortCommit(status.Commit))
+		field("graph", describeGraph(status))
+		field("include", strings.Join(status.Include, ", "))
+	})
+}
+
+func describeGateway(gateway string) string {
+	if gateway == client.LocalGateway {
+		return "this machine's embedded gateway"
+	}
+	return gateway
+}
+
+func describeRepo(status *client.Status) string {
+	switch {
+	case status.Pipeline == "":
+		return status.Repo
+	case status.Environment == "":
+		return fmt.Sprintf("%s (pipeline %s)", status.Repo, status.Pipeline)
+	}
+	return fmt.Sprintf("%s (%s in pipeline %s)", status.Repo, status.Environment, status.Pipeline)
+}
+
+func describeMember(status *client.Status) string {
+	text := fmt.Sprintf("%s (%s; account %s)", status.Member, status.Role, status.Account)
+	if status.ReadOnly {
+		text += ", with a read-only key"
+	}
+	return text
+}
+
+func describeGraph(status *client.Status) string {
+	switch {
+	case status.Commit == "":
+		return ""
+	case status.Graph == nil:
+		return "this commit is not synced; run `memo sync`"
+	}
+	return count(status.Graph.Files, "file") + ", " + count(status.Graph.Symbols, "symbol")
+}

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const minuteLayout = "2006-01-02 15:04"
+
+// parseTime takes a time without a zone as UTC.
+func parseTime(text string) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, minuteLayout, time.DateOnly} {
+		if when, err := time.Parse(layout, text); err == nil {
+			return when, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time; write it as 2026-01-31T09:30:00Z or 2026-01-31", text)
+}
+
+// parseDuration reads a span of a second or more, in Go's units or in days.
+func parseDuration(text string) (time.Duration, error) {
+	span, err := time.ParseDuration(text)
+	if number, inDays := strings.CutSuffix(text, "d"); inDays {
+		var days uint64
+		days, err = strconv.ParseUint(number, 10, 16)
+		span = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || span < time.Second {
+		return 0, fmt.Errorf("%q is not a length of time; write it as 30d, 12h or 15m", text)
+	}
+	return span, nil
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/wire"
+	"github.com/memo/memo/internal/home"
+)
+
+func locateForWiring(c *cli.Context) (wire.Clone, error) {
+	clone, err := client.Locate(clientOptions(c))
+	if err != nil {
+		return wire.Clone{}, err
+	}
+	hooks, err := clone.HooksDir(c.Context)
+	return wire.Clone{
+		Root: clone.Root, CommonDir: clone.CommonDir, HooksDir: hooks, StateDir: clone.StateDir, Home: home.User(os.Getenv),
+	}, err
+}
+
+func wiringOptions(c *cli.Context, gateway string, include []string) wire.Options {
+	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks")}
+	options.Binary, _ = os.Executable() // without it, every file calls memo by name
+	if gateway != client.LocalGateway {
+		options.Hint.Gateway = gateway
+	}
+	if c.IsSet("include") || len(include) > 0 {
+		options.Hint.Include = include
+	}
+	return options
+}
+
+// showPlan is a dry run's output.
+func showPlan(c *cli.Context, plan *wire.Plan) error {
+	result := struct {
+		*wire.Plan
+		Diff string `json:"diff"`
+	}{plan, plan.Diff()}
+	err := report(c, result, func() {
+		if fmt.Print(result.Diff); len(plan.Changes) == 0 {
+			tell("No file would change.")
+		}
+	})
+	return errors.Join(err, problemsOf(plan))
+}
+
+func applyPlan(show func(string, ...any), plan *wire.Plan) error {
+	if err := plan.Apply(); err != nil {
+		return err
+	}
+	if len(plan.Changes) == 0 {
+		show("No harness file needed a change.")
+	} else {
+		show("Changed these files:")
+	}
+	width := 0
+	for _, change := range plan.Changes {
+		width = max(width, len(change.Path))
+	}
+	for _, change := range plan.Changes {
+		show("  %-*s  %s", width, change.Path, change.Action)
+	}
+	if len(plan.Steps) > 0 {
+		show("Left for you:")
+	}
+	for _, step := range plan.Steps {
+		show("  - %s", strings.ReplaceAll(step, "\n", "\n    "))
+	}
+	return nil
+}
+
+// problemsOf names the files that a plan left alone.
+func problemsOf(plan *wire.Plan) error {
+	for _, problem := range plan.Problems {
+		warn("%s", problem)
+	}
+	if len(plan.Problems) > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,27 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/memo/memo/client"
+)
+
+type contextArguments struct {
+	Task   string `json:"task"`
+	Budget int    `json:"budget"`
+}
+
+func contextTool() tool {
+	return newTool("memo_context",
+		"Call this first on any task. Returns what this repo's agents and people already found out about it, checked against the current code.",
+		reads, `
+		"task": {"type": "string", "description": "What you are about to do, with any files or symbols it involves"},
+		"budget": {"type": "integer", "description": "Most tokens to return"}`, nil,
+		func(ctx context.Context, memo *client.Client, a contextArguments) (string, error) {
+			lens, err := memo.Context(ctx, a.Task, max(a.Budget, 0))
+			if err != nil {
+				return "", err
+			}
+			return lens.Text, nil
+		})
+}

@@ -1,0 +1,20 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+func deleteTool() tool {
+	return newTool("memo_delete", "Remove one of your user's notes for good. Dispute or supersede a teammate's instead.",
+		destroys, idProperty, []string{"id"},
+		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
+			r, err := memo.Delete(ctx, a.ID)
+			if err != nil {
+				return "", err
+			}
+			return workspace.ShortID(r.ID) + " deleted", nil
+		})
+}

@@ -1,0 +1,50 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+type idArgument struct {
+	ID string `json:"id"`
+}
+
+const idProperty = `"id": {"type": "string"}`
+
+func getTool() tool {
+	return newTool("memo_get", "Read one note whole: state, evidence, edges, author.", reads, idProperty, []string{"id"},
+		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
+			r, err := memo.Get(ctx, a.ID)
+			if err != nil {
+				return "", err
+			}
+			return describeItem(r), nil
+		})
+}
+
+// describeItem quotes whatever a writer chose, so that none of it can pass for a field.
+func describeItem(r *workspace.Reading) string {
+	lines := []string{
+		fmt.Sprintf("%s %s, %s: %q", workspace.ShortID(r.ID), r.Type, r.State, r.Reason),
+		fmt.Sprintf("text: %q", r.Text),
+		fmt.Sprintf("by %q on %s, in %s; visibility: %s", r.Author, r.Time.Format(time.DateOnly), r.Repo, r.Visibility),
+	}
+	if len(r.Evidence) > 0 {
+		lines = append(lines, fmt.Sprintf("evidence: %q", r.Located()))
+	}
+	if len(r.Tags) > 0 {
+		lines = append(lines, fmt.Sprintf("tags: %q", r.Tags))
+	}
+	for _, edge := range r.Edges {
+		lines = append(lines, fmt.Sprintf("edge: %s:%s", edge.Kind, workspace.ShortID(edge.To)))
+	}
+	if r.Lineage != nil {
+		lines = append(lines, fmt.Sprintf("imported from %q, by %q", r.Lineage.Repo, r.Lineage.Author))
+	}
+	return strings.Join(lines, "\n")
+}

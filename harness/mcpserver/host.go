@@ -1,0 +1,121 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+// host keeps a Client for the server's life, and its graph in step with HEAD.
+type host struct {
+	options Options
+	session string // for a harness that names none
+
+	background context.Context
+	stop       context.CancelFunc
+	working    sync.WaitGroup
+
+	mu         sync.Mutex
+	memo       *client.Client
+	retired    []*client.Client // calls may still be using them
+	configTime time.Time
+	synced     string // the last HEAD that a sync was started for
+	syncing    bool
+
+	noticeMu sync.Mutex
+	notices  []string
+}
+
+func newHost(ctx context.Context, options Options) *host {
+	h := &host{options: options, session: "mcp-" + workspace.ShortID(workspace.NewID())}
+	h.background, h.stop = context.WithCancel(ctx)
+	h.options.Client.Notice = h.notice
+	if h.options.Client.Getenv == nil {
+		h.options.Client.Getenv = os.Getenv
+	}
+	if !options.NoSync {
+		h.working.Go(func() { _, _ = h.client(h.background) }) // the first call reports any error
+	}
+	return h
+}
+
+// client opens a new Client whenever the config has changed, so that a `memo
+// init` takes effect without a restart of the harness.
+func (h *host) client(ctx context.Context) (*client.Client, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if changed := h.configChanged(); changed || h.memo == nil {
+		if h.memo != nil {
+			h.retired = append(h.retired, h.memo)
+		}
+		var err error
+		if h.memo, err = client.Open(ctx, h.options.Client); errors.Is(err, client.ErrNotRepo) {
+			return nil, errors.New("memo was started outside a git clone; start the harness in the repo, or set MEMO_WORKSPACE_ID and MEMO_REPO_REF")
+		} else if err != nil {
+			return nil, err
+		}
+		h.synced = ""
+	}
+	h.syncIfMoved()
+	return h.memo, nil
+}
+
+func (h *host) configChanged() bool {
+	var now time.Time
+	if dir, err := home.Dir(h.options.Client.Getenv); err == nil {
+		if info, err := os.Stat(filepath.Join(dir, "config.json")); err == nil {
+			now = info.ModTime()
+		}
+	}
+	before := h.configTime
+	h.configTime = now
+	return !now.Equal(before)
+}
+
+// syncIfMoved never holds up a call: reads are right before any sync, and a
+// failed one is tried again when HEAD next moves.
+func (h *host) syncIfMoved() {
+	memo, head := h.memo, h.memo.Head()
+	if h.options.NoSync || h.syncing || head == h.synced {
+		return
+	}
+	h.synced, h.syncing = head, true
+	h.working.Go(func() {
+		_, _ = memo.Sync(h.background, nil)
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.syncing = false
+	})
+}
+
+func (h *host) notice(text string) {
+	h.noticeMu.Lock()
+	defer h.noticeMu.Unlock()
+	h.notices = append(h.notices, "Tell the user: "+text+".\n")
+}
+
+func (h *host) takeNotices() string {
+	h.noticeMu.Lock()
+	defer h.noticeMu.Unlock()
+	text := strings.Join(h.notices, "")
+	h.notices = nil
+	return text
+}
+
+func (h *host) close() {
+	h.stop()
+	h.working.Wait()
+	for _, memo := range append(h.retired, h.memo) {
+		if memo != nil {
+			_ = memo.Close()
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+type noteArguments struct {
+	Text       string `json:"text"`
+	Type       string `json:"type"`
+	Evidence   list   `json:"evidence"`
+	Tags       list   `json:"tags"`
+	Private    bool   `json:"private"`
+	Supersedes list   `json:"supersedes"`
+}
+
+func noteTool() tool {
+	return newTool("memo_note",
+		"Save one thing you learned that the next agent would need and could not see at a glance. With evidence it is verified, and served while that holds.",
+		writes, `
+		"text": {"type": "string", "description": "One self-contained claim, with the why"},
+		"type": {"type": "string", "enum": ["fact", "decision", "convention", "gotcha", "fix", "dead_end", "task", "preference"]},
+		"evidence": {"type": "array", "items": {"type": "string"}, "description":
+			"Each one of: path#Class.method (best) | path | path:10-20 | path:\"exact text\" | calls:path#f->path#g | imports:path->path (! in front denies an edge) | item:ID | ran:COMMAND that just passed | said:\"the user's words\""},
+		"tags": {"type": "array", "items": {"type": "string"}},
+		"private": {"type": "boolean", "description": "Hide from teammates"},
+		"supersedes": {"type": "string", "description": "Id of the note this replaces"}`, []string{"text"},
+		runNote)
+}
+
+func runNote(ctx context.Context, memo *client.Client, a noteArguments) (_ string, err error) {
+	note := client.Note{Text: a.Text, Evidence: a.Evidence, Tags: a.Tags}
+	if a.Type != "" {
+		if note.Type, err = workspace.ParseType(a.Type); err != nil {
+			return "", err
+		}
+	}
+	if a.Private {
+		note.Visibility = workspace.Private
+	}
+	for _, id := range a.Supersedes {
+		note.Edges = append(note.Edges, workspace.Edge{Kind: workspace.Supersedes, To: id})
+	}
+	w, err := memo.Note(ctx, note)
+	if err != nil {
+		return "", err
+	}
+	if w.State == workspace.Rejected {
+		return "", fmt.Errorf("rejected: %s\nCall memo_note again with the evidence corrected", strings.Join(append([]string{w.Reason}, w.Warnings...), "\n"))
+	}
+	return describeWritten(w), nil
+}
+
+func describeState(r *workspace.Reading) string {
+	return fmt.Sprintf("%s %s: %s", workspace.ShortID(r.ID), r.State, r.Reason)
+}
+
+func describeWritten(w *client.Written) string {
+	lines := []string{describeState(&w.Reading)}
+	if w.Duplicate {
+		lines = append(lines, "This text was already that note; no second one was made.")
+	}
+	for _, warning := range w.Warnings {
+		lines = append(lines, "Warning: "+warning)
+	}
+	if len(w.Suggested) > 0 && w.State == workspace.Pending {
+		lines = append(lines, fmt.Sprintf(`To verify it, call memo_update with evidence ["%s"].`, strings.Join(w.Suggested, `", "`)))
+	} else if w.State == workspace.Pending {
+		lines = append(lines, "It is served last, as unverified, until memo_update gives it evidence.")
+	}
+	for _, similar := range w.Similar {
+		how := "is nearly the same as"
+		if similar.Likeness == verify.Contradiction {
+			how = "may contradict"
+		}
+		lines = append(lines, fmt.Sprintf(`It %s %s: %q. Both stay; to replace that one, call memo_update on yours with edges ["supersedes:%[2]s"].`,
+			how, workspace.ShortID(similar.ID), similar.Text))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,57 @@
+// Package mcpserver serves memo's tools to an agent over the Model Context
+// Protocol.
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"os"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/memo/memo/client"
+)
+
+// instructions are all that some harnesses show before a tool is first used.
+const instructions = "memo is this repo's shared memory, checked against the code in front of you. " +
+	"Call memo_context with the task before you start, memo_retrieve to find code instead of grepping, " +
+	"and memo_note with evidence when you learn something that the next agent would need."
+
+// Options configure a server.
+type Options struct {
+	Client  client.Options
+	Version string
+	NoSync  bool // do not sync when HEAD has moved
+}
+
+// Serve answers requests until in ends or ctx does. It starts even where memo is
+// not set up, so that each tool can tell the agent what is missing.
+func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
+	h := newHost(ctx, options)
+	defer h.close()
+	s := server.NewMCPServer("memo", options.Version,
+		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
+	for _, t := range tools() {
+		s.AddTool(t.definition, h.handler(t))
+	}
+	stdio := server.NewStdioServer(s)
+	stdio.SetErrorLogger(log.New(os.Stderr, "memo: ", 0))
+	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+func tools() []tool {
+	return []tool{
+		contextTool(),
+		noteTool(),
+		retrieveTool(),
+		searchTool(),
+		getTool(),
+		updateTool(),
+		deleteTool(),
+	}
+}

@@ -1,0 +1,77 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+type updateArguments struct {
+	ID       string     `json:"id"`
+	Text     *string    `json:"text"`
+	Evidence *list      `json:"evidence"`
+	Edges    []edgeEdit `json:"edges"`
+	Repin    bool       `json:"repin"`
+	Confirm  bool       `json:"confirm"`
+	Dispute  *string    `json:"dispute"`
+	Done     *bool      `json:"done"`
+}
+
+// edgeEdit is "KIND:ID", or an edge as items show it.
+type edgeEdit string
+
+func (e *edgeEdit) UnmarshalJSON(data []byte) error {
+	var edge workspace.Edge
+	if json.Unmarshal(data, &edge) == nil {
+		*e = edgeEdit(string(edge.Kind) + ":" + edge.To)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(e))
+}
+
+func updateTool() tool {
+	return newTool("memo_update",
+		"Correct, repin, dispute or finish a note. New text or evidence is checked again. A teammate's note can only be disputed or superseded.",
+		writes, idProperty+`,
+		"text": {"type": "string"},
+		"evidence": {"type": "array", "items": {"type": "string"}, "description": "Replaces it; as in memo_note"},
+		"edges": {"type": "array", "items": {"type": "string"}, "description": "Add KIND:ID, or remove -KIND:ID. KIND: supersedes, contradicts, depends_on, derived_from"},
+		"repin": {"type": "boolean", "description": "You checked that the stale note is still true of the code"},
+		"confirm": {"type": "boolean", "description": "The user vouched for it; pass said:\"their words\" as evidence"},
+		"dispute": {"type": "string", "description": "Why it is wrong; empty withdraws"},
+		"done": {"type": "boolean"}`, []string{"id"},
+		runUpdate)
+}
+
+func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (string, error) {
+	change := client.Change{Text: a.Text, Evidence: (*[]string)(a.Evidence), Repin: a.Repin, Dispute: a.Dispute, Done: a.Done}
+	if a.Confirm {
+		change.Confirm = &a.Confirm
+	}
+	for _, edit := range a.Edges {
+		spelling, remove := strings.CutPrefix(string(edit), "-")
+		name, id, _ := strings.Cut(spelling, ":")
+		kind, err := workspace.ParseEdgeKind(name)
+		if err != nil {
+			return "", err
+		}
+		if edge := (workspace.Edge{Kind: kind, To: id}); remove {
+			change.RemoveEdges = append(change.RemoveEdges, edge)
+		} else {
+			change.AddEdges = append(change.AddEdges, edge)
+		}
+	}
+	if reflect.ValueOf(change).IsZero() {
+		return "", errors.New("say what to change: text, evidence, edges, repin, confirm, dispute or done")
+	}
+	r, err := memo.Update(ctx, a.ID, change)
+	if err != nil {
+		return "", err
+	}
+	return describeState(r), nil
+}
