@@ -72,8 +72,11 @@ func mainFolders(d *folder, limit int) []*folder {
 			for len(child.children) == 1 && len(child.children[0].files) == len(child.files) {
 				child = child.children[0]
 			}
-			picked = append(picked, child)
-			if child.sources*4 > d.sources {
+			// A folder that is nearly everything says nothing that its children do not.
+			if len(child.symbols) > 0 && (len(child.children) == 0 || len(child.files)*10 < len(d.files)*9) {
+				picked = append(picked, child)
+			}
+			if child.sources*4 > d.sources || len(child.files)*10 >= len(d.files)*9 {
 				open = append(open, child)
 			}
 		}
@@ -104,7 +107,7 @@ func (a *answer) showFolder(d *folder) {
 	}
 	symbols := a.add(listOf("Central symbols:", first(d.symbols, a.listLength()), func(n *node) row {
 		r := titleRow(n)
-		r.text += n.docLine(maxBrief)
+		r.text += docLine(firstSentence(a.doc(n)), maxSentence)
 		return r
 	}))
 	symbols.more = nil

@@ -121,14 +121,14 @@ func (a *answer) otherUsers(n *node, callers []*node) *section {
 	}
 	head = "Other files that import and name it"
 	for _, f := range importersThroughBarrels(n.file) {
-		if calling[f] || !n.Exported {
+		if calling[f] || !n.Exported || f.symbol(n.Name) != nil {
 			continue
 		}
 		if len(a.sources) >= maxReads {
 			head += fmt.Sprintf(", of the first %d", maxReads)
 			break
 		}
-		if hasWord(a.read(f), n.Name) {
+		if hasWord(a.read(f).text, n.Name) {
 			users = append(users, f)
 		}
 	}

@@ -21,7 +21,7 @@ func (a *answer) showFile(f *file, namesakes []*node) {
 	importers := a.add(fileList("Imported by", f.importers))
 	others := a.addNamesakes(namesakes)
 	a.fillWithin(notes, a.room/4)
-	outline.rows = outlineRows(f.symbols, a.room*4/5)
+	outline.rows = a.outlineRows(f.symbols, a.room*4/5)
 	a.fill(outline, len(outline.rows))
 	a.fill(others, 3)
 	a.fill(importers, 3)
@@ -29,8 +29,8 @@ func (a *answer) showFile(f *file, namesakes []*node) {
 	a.fill(importers, a.listLength())
 }
 
-func outlineRows(symbols []*node, room int) []row {
-	for _, format := range [...]func(*node) row{documentedRow, outlineRow} {
+func (a *answer) outlineRows(symbols []*node, room int) []row {
+	for _, format := range [...]func(*node) row{a.documentedRow, outlineRow} {
 		var rows []row
 		left := room
 		for _, n := range symbols {
@@ -55,10 +55,10 @@ func outlineRow(n *node) row {
 	return row{text: fmt.Sprintf("%s- %d: %s\n", indent, n.Line, n.signature(maxBrief)), hits: []*node{n}}
 }
 
-func documentedRow(n *node) row {
+func (a *answer) documentedRow(n *node) row {
 	r := outlineRow(n)
 	if n.Doc != "" {
-		r.text = strings.TrimSuffix(r.text, "\n") + " // " + prose(n.Doc, maxBrief) + "\n"
+		r.text = strings.TrimSuffix(r.text, "\n") + " // " + prose(firstSentence(a.doc(n)), maxSentence) + "\n"
 	}
 	return r
 }

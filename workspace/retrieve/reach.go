@@ -63,26 +63,31 @@ func (a *answer) callChain(from, to []*node) []*node {
 	return nil
 }
 
-// shortest returns a shortest path of at least one step, or nil.
+// shortest returns a shortest path of at least one step, or nil. Of the
+// goals that its last step could take, it takes the first.
 func shortest[T comparable](starts, goals []T, next func(T) []T) []T {
-	parent, isGoal := map[T]T{}, map[T]bool{}
-	for _, goal := range goals {
-		isGoal[goal] = true
+	parent, preference := map[T]T{}, map[T]int{}
+	for i, goal := range slices.Backward(goals) {
+		preference[goal] = len(goals) - i
 	}
 	for _, start := range starts {
 		parent[start] = start
 	}
 	for queue := slices.Clone(starts); len(queue) > 0 && len(parent) < 5*maxVisits; queue = queue[1:] {
 		at := queue[0]
-		for _, step := range next(at) {
-			if isGoal[step] {
-				path := []T{step, at}
-				for ; parent[at] != at; at = parent[at] {
-					path = append(path, parent[at])
-				}
-				slices.Reverse(path)
-				return path
+		steps := next(at)
+		if len(steps) == 0 {
+			continue
+		}
+		if goal := slices.MaxFunc(steps, func(a, b T) int { return preference[a] - preference[b] }); preference[goal] > 0 {
+			path := []T{goal, at}
+			for ; parent[at] != at; at = parent[at] {
+				path = append(path, parent[at])
 			}
+			slices.Reverse(path)
+			return path
+		}
+		for _, step := range steps {
 			if _, seen := parent[step]; !seen {
 				parent[step] = at
 				queue = append(queue, step)
@@ -128,7 +133,7 @@ func (a *answer) callSite(from, to *node) string {
 	for line := range strings.Lines(a.text(from)) {
 		number++
 		line = strings.TrimSpace(line)
-		if isCommentLine(line) || strings.HasPrefix(line, "//") || !hasWord([]byte(line), name) {
+		if isCommentLine(line) || strings.HasPrefix(line, "//") || !hasWord(line, name) {
 			continue
 		}
 		if number == from.Line && name == from.shortName() && strings.Count(line, name) == 1 {

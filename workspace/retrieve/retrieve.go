@@ -79,7 +79,8 @@ type answer struct {
 	page
 	req     Request
 	search  func() *searchIndex
-	sources map[string][]byte
+	sources map[*file]*sourceText
+	aliases map[*node]*node
 	noted   map[string]bool
 }
 
@@ -89,7 +90,7 @@ func (x *Index) newAnswer(req Request) *answer {
 	}
 	return &answer{
 		catalog: x.catalog(), page: page{room: req.Budget}, req: req, search: x.search,
-		sources: map[string][]byte{}, noted: map[string]bool{},
+		sources: map[*file]*sourceText{}, aliases: map[*node]*node{}, noted: map[string]bool{},
 	}
 }
 

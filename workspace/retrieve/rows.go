@@ -7,7 +7,8 @@ import (
 
 const (
 	maxSignature = 400 // bytes, for the symbol that was asked for
-	maxBrief     = 160 // bytes of a signature or doc line in a list
+	maxBrief     = 160 // bytes of a signature in a list
+	maxSentence  = 240 // bytes of a doc comment's first sentence
 	maxPerRow    = 8   // names in one row
 	maxRows      = 200 // rows made for a list, however long it is
 	maxNotes     = 5   // notes about one symbol or file
@@ -35,11 +36,11 @@ func (n *node) title() string {
 	return fmt.Sprintf("%s (%s, %s%s)", n.ref(), n.Kind, n.lines(), n.file.tier.label())
 }
 
-func (n *node) docLine(limit int) string {
-	if n.Doc == "" {
+func docLine(doc string, limit int) string {
+	if doc == "" {
 		return ""
 	}
-	return "  // " + prose(n.Doc, limit) + "\n"
+	return "  // " + prose(doc, limit) + "\n"
 }
 
 func (n *node) signatureLine(limit int) string {
@@ -62,8 +63,8 @@ func (n *node) signature(limit int) string {
 }
 
 // entryRow is a symbol in a list of candidates.
-func entryRow(n *node) row {
-	return row{text: "- " + n.title() + "\n" + n.signatureLine(maxBrief) + n.docLine(maxBrief), hits: []*node{n}}
+func (a *answer) entryRow(n *node) row {
+	return row{text: "- " + n.title() + "\n" + docLine(firstSentence(a.doc(n)), maxSentence) + n.signatureLine(maxBrief), hits: []*node{n}}
 }
 
 func titleRow(n *node) row { return row{text: "- " + n.title() + "\n", hits: []*node{n}} }

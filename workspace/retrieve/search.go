@@ -2,49 +2,59 @@ package retrieve
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/memo/memo/workspace/terms"
 )
 
 const (
-	maxQueryTerms = 24
-	// kinShare is what a term counts for that only starts like the query's, as
-	// config and configuration do.
-	kinShare = 0.6
+	// shortlist is how many of the index's best are then scored on their source.
+	shortlist = 60
 	// cutoff is the share of the best score under which a match is noise.
 	cutoff = 0.3
+
+	commentStrength = 0.45 // of a term in the rest of the doc comment
+	bodyStrength    = 0.3
+	maxScanned      = 4000 // bytes of a body, and half as many of a comment
 )
+
+// strengths says how well a symbol has each term of a phrase, from 0 to about 1.
+type strengths [maxQueryTerms]float32
 
 type match struct {
 	node  *node
 	score float32
 }
 
-type found struct {
-	matches []match  // best first
-	unknown []string // words of the query that nothing has
+func compareMatches(a, b match) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), compareNodes(a.node, b.node))
 }
 
-// query is a phrase in the index's terms.
-type query struct {
-	weights  []float32 // of each term asked for
-	total    float32
-	variants map[termID]variant
-	words    map[string]bool // as typed
-	forTests bool
+// find returns the symbols that match a phrase best, and the words that it could not find.
+func (a *answer) find(text string, limit int) (best []*node, unknown []string) {
+	x := a.search()
+	q := x.parse(text)
+	matches := x.shortlist(q)
+	for i, m := range matches {
+		has, prior := x.assess(q, m.node)
+		comment := a.comment(m.node)
+		q.credit(&has, comment[:min(len(comment), maxScanned/2)], commentStrength)
+		if len(m.node.members) == 0 {
+			body := a.text(m.node)
+			q.credit(&has, body[:min(len(body), maxScanned)], bodyStrength)
+		}
+		matches[i].score = q.score(&has) * prior
+	}
+	slices.SortFunc(matches, compareMatches)
+	renamed := map[*node]bool{} // these would repeat a better match
+	for _, m := range matches {
+		if len(best) < limit && m.score > matches[0].score*cutoff && !renamed[m.node] {
+			best, renamed[a.aliased(m.node)] = append(best, m.node), true
+		}
+	}
+	return best, q.unknownWords()
 }
 
-// variant is a term of the index that stands for one of the query.
-type variant struct {
-	asked int
-	share float32
-}
-
-func (x *searchIndex) find(text string, limit int) found {
-	q, unknown := x.parse(text)
+func (x *searchIndex) shortlist(q *phrase) []match {
 	var candidates []int32
 	for term := range q.variants {
 		candidates = append(candidates, x.postings[term]...)
@@ -52,110 +62,94 @@ func (x *searchIndex) find(text string, limit int) found {
 	slices.Sort(candidates)
 	var best []match
 	for _, i := range slices.Compact(candidates) {
-		m := match{x.nodes[i], x.score(q, i)}
-		if len(best) < limit || m.score > best[limit-1].score {
-			at, _ := slices.BinarySearchFunc(best, m, func(a, b match) int {
-				return cmp.Or(cmp.Compare(b.score, a.score), compareNodes(a.node, b.node))
-			})
-			best = first(slices.Insert(best, at, m), limit)
+		has, prior := x.assess(q, x.nodes[i])
+		if m := (match{x.nodes[i], q.score(&has) * prior}); len(best) < shortlist || m.score > best[shortlist-1].score {
+			at, _ := slices.BinarySearchFunc(best, m, compareMatches)
+			best = first(slices.Insert(best, at, m), shortlist)
 		}
 	}
-	if len(best) > 0 {
-		floor := best[0].score * cutoff
-		best = slices.DeleteFunc(best, func(m match) bool { return m.score <= floor })
-	}
-	return found{best, unknown}
+	return best
 }
 
-func (x *searchIndex) parse(text string) (q *query, unknown []string) {
-	q = &query{variants: map[termID]variant{}, words: map[string]bool{}}
-	words := strings.FieldsFunc(text, isNotName)
-	asked := first(terms.Query(strings.Join(words, " ")), maxQueryTerms)
-	matched := map[string]bool{}
-	for _, term := range asked {
-		matched[term] = x.addTerm(q, term)
-		q.forTests = q.forTests || term == "test" || term == "exampl" || term == "spec"
-	}
-	for _, word := range words {
-		q.words[word] = true
-		own := terms.Query(word)
-		if len(own) > 0 && slices.Contains(asked, own[0]) && !isFiller(own[0]) && !slices.Contains(unknown, word) &&
-			!slices.ContainsFunc(own, func(term string) bool { return matched[term] }) {
-			unknown = append(unknown, word)
+// assess returns what the index knows of a symbol's match. The prior holds its
+// centrality, and how much of its name and its file's name the phrase covers:
+// "queue" means Queue sooner than MutableQueue.
+func (x *searchIndex) assess(q *phrase, n *node) (has strengths, prior float32) {
+	var name, home coverage
+	for _, o := range x.occurrencesOf(n.order) {
+		var v variant
+		if q.mayHave(o.term) {
+			v = q.variants[o.term]
+			has[v.asked] = max(has[v.asked], v.share*o.fields.weight())
 		}
+		name.add(o.fields&(inName|joined) == inName, v.share)
+		home.add(o.fields&(inOwner|inFileName) != 0 && o.fields&joined == 0, v.share)
 	}
-	return q, unknown
-}
-
-// addTerm reports whether the index has the term or its kin.
-func (x *searchIndex) addTerm(q *query, term string) bool {
-	frequency, known := int32(0), false
-	add := func(other string, share float32) {
-		id, ok := x.ids[other]
-		if !ok {
-			return
-		}
-		if share == 1 || frequency == 0 {
-			frequency = x.frequency[id]
-		}
-		if known = true; share > q.variants[id].share {
-			q.variants[id] = variant{len(q.weights), share}
-		}
+	prior = n.weight * (1 + 0.3*name.share()) * (1 + 0.25*home.share())
+	if n.Kind == "type" || n.Kind == "interface" {
+		prior *= 0.85 // a phrase more often asks for behaviour
 	}
-	add(term, 1)
-	if len(term) >= 4 && len(term) <= 12 {
-		for n := len(term) - 1; n >= max(4, len(term)/2); n-- {
-			add(term[:n], kinShare)
-		}
-		i, _ := slices.BinarySearch(x.vocabulary, term)
-		for _, longer := range first(x.vocabulary[i:], 30) {
-			if longer != term && strings.HasPrefix(longer, term) && len(longer) <= len(term)+3 {
-				add(longer, kinShare)
-			}
-		}
-	}
-	weight := float32(math.Log(1 + float64(len(x.nodes))/float64(frequency+1+int32(len(x.nodes)/500))))
-	if isFiller(term) {
-		weight /= 5
-	}
-	q.weights, q.total = append(q.weights, weight), q.total+weight
-	return known
-}
-
-// isFiller reports whether a term says that code is wanted, rather than which.
-func isFiller(term string) bool {
-	switch term {
-	case "code", "function", "method", "class", "file", "implement", "defin", "logic", "work", "happen", "helper", "way", "find", "someth":
-		return true
-	}
-	return false
-}
-
-// score rewards rare terms in strong fields, the share of the query that the
-// symbol covers, and the share of the symbol's name that the query covers.
-func (x *searchIndex) score(q *query, i int32) float32 {
-	var strength [maxQueryTerms]float32
-	var nameParts float32
-	for _, o := range x.occurrencesOf(i) {
-		if v, ok := q.variants[o.term]; ok {
-			strength[v.asked] = max(strength[v.asked], v.share*o.fields.weight())
-			if o.fields&inName != 0 {
-				nameParts += v.share
-			}
-		}
-	}
-	var sum, covered float32
-	for asked, weight := range q.weights {
-		sum += weight * strength[asked]
-		covered += weight * min(1, 2*strength[asked])
-	}
-	n := x.nodes[i]
-	score := sum * (0.3 + covered/q.total) * (1 + 0.3*min(1, nameParts/float32(max(1, x.nameTerms[i])))) * n.weight
-	if name := n.shortName(); q.words[name] && looksLikeCode(name) {
-		score *= 1.5
+	if short := n.shortName(); slices.Contains(q.words, short) && looksLikeCode(short) {
+		prior *= 1.5
 	}
 	if q.forTests && (n.file.tier == test || n.file.tier == example) {
-		return score * 1.5
+		return has, prior * 1.5
 	}
-	return score * n.file.tier.factor()
+	return has, prior * n.file.tier.factor()
+}
+
+// coverage is the share of a name's parts that a phrase has.
+type coverage struct{ parts, matched float32 }
+
+func (c *coverage) add(isPart bool, share float32) {
+	if isPart {
+		c.parts, c.matched = c.parts+1, c.matched+share
+	}
+}
+
+func (c coverage) share() float32 { return c.matched / max(1, c.parts) }
+
+// score rewards rare terms in strong places, and a match that covers the phrase.
+func (q *phrase) score(has *strengths) float32 {
+	var sum, covered float32
+	for i, t := range q.terms {
+		sum += t.weight * has[i]
+		covered += t.weight * min(1, 2*has[i])
+	}
+	return sum * (0.3 + covered/q.total)
+}
+
+// credit raises the strength of the terms that start a word of text.
+func (q *phrase) credit(has *strengths, text string, strength float32) {
+	lower := ""
+	for i, t := range q.terms {
+		stem := strings.TrimSuffix(t.text, "i") // retri is the stem of retry
+		if has[i] >= strength || len(stem) < 3 {
+			continue
+		}
+		if lower == "" {
+			lower = lowerASCII(text)
+		}
+		for at := 0; ; at++ {
+			offset := strings.Index(lower[at:], stem)
+			if offset < 0 {
+				break
+			}
+			if at += offset; at == 0 || text[at] != lower[at] || lower[at-1] < 'a' || lower[at-1] > 'z' {
+				has[i], q.terms[i].found = strength, true
+				break
+			}
+		}
+	}
+}
+
+// lowerASCII keeps every byte in its place, which strings.ToLower does not.
+func lowerASCII(s string) string {
+	b := []byte(s)
+	for i, c := range b {
+		if c >= 'A' && c <= 'Z' {
+			b[i] = c | 0x20
+		}
+	}
+	return string(b)
 }

@@ -20,6 +20,7 @@ const (
 	inFolders
 	inDoc
 	inSignature
+	joined // the term is a whole identifier of several parts
 )
 
 // weight counts the best field in full, and a little of the others.
@@ -47,7 +48,6 @@ type searchIndex struct {
 	vocabulary  []string     // sorted
 	occurrences []occurrence // of node i at starts[i]:starts[i+1]
 	starts      []int32
-	nameTerms   []uint8   // how many parts each node's name has
 	postings    [][]int32 // by term: the nodes where it counts most, at most maxPostings
 	frequency   []int32   // by term: how many nodes have it outside their signature
 }
@@ -57,7 +57,7 @@ type searchIndex struct {
 const maxPostings = 1000
 
 func newSearchIndex(c *catalog) *searchIndex {
-	b := searchBuilder{searchIndex: &searchIndex{nodes: c.nodes, ids: map[string]termID{}, starts: []int32{0}}, words: map[string][]termID{}}
+	b := searchBuilder{searchIndex: &searchIndex{nodes: c.nodes, ids: map[string]termID{}, starts: []int32{0}}, words: map[string][]occurrence{}}
 	for _, n := range c.nodes {
 		b.addNode(n)
 	}
@@ -68,18 +68,12 @@ func newSearchIndex(c *catalog) *searchIndex {
 
 type searchBuilder struct {
 	*searchIndex
-	words map[string][]termID // stemming is the cost, and words repeat
-	last  []int               // by term: one past its latest occurrence
+	words map[string][]occurrence // stemming is the cost, and words repeat
+	last  []int                   // by term: one past its latest occurrence
 }
 
 func (b *searchBuilder) addNode(n *node) {
-	start := len(b.occurrences)
 	b.addText(n.shortName(), inName)
-	parts := len(b.occurrences) - start
-	if parts > 2 {
-		parts-- // the whole name is a term too
-	}
-	b.nameTerms = append(b.nameTerms, uint8(min(parts, 255)))
 	// A file stands for itself only if no symbol does.
 	if n.Name != "" || len(n.file.symbols) == 0 {
 		dir, name := path.Split(n.Path)
@@ -95,9 +89,10 @@ func (b *searchBuilder) addNode(n *node) {
 func (b *searchBuilder) addText(text string, field fields) {
 	start := int(b.starts[len(b.starts)-1])
 	for word := range strings.FieldsFuncSeq(text, isNotName) {
-		for _, term := range b.termsOf(word) {
+		for _, o := range b.termsOf(word) {
+			term := o.term
 			if b.last[term] <= start {
-				b.occurrences = append(b.occurrences, occurrence{term: term})
+				b.occurrences = append(b.occurrences, o)
 				b.last[term] = len(b.occurrences)
 			}
 			b.occurrences[b.last[term]-1].fields |= field
@@ -107,18 +102,22 @@ func (b *searchBuilder) addText(text string, field fields) {
 
 func isNotName(r rune) bool { return !isNameRune(r) }
 
-func (b *searchBuilder) termsOf(word string) []termID {
+func (b *searchBuilder) termsOf(word string) []occurrence {
 	ids, known := b.words[word]
 	if known {
 		return ids
 	}
-	for _, term := range terms.Index(word) {
+	all := terms.Index(word)
+	for _, term := range all {
 		id, known := b.ids[term]
 		if !known {
 			id = termID(len(b.ids))
 			b.ids[term], b.last = id, append(b.last, 0)
 		}
-		ids = append(ids, id)
+		ids = append(ids, occurrence{term: id})
+	}
+	if last := len(all) - 1; last > 0 && all[0] != all[last] && strings.HasPrefix(all[last], all[0][:len(all[0])-1]) {
+		ids[last].fields = joined
 	}
 	b.words[word] = ids
 	return ids
@@ -133,11 +132,11 @@ func (b *searchBuilder) invert() {
 	b.frequency = make([]int32, len(b.ids))
 	for i, n := range b.nodes {
 		for _, o := range b.occurrencesOf(int32(i)) {
-			if o.fields != inSignature {
+			if o.fields&^joined != inSignature {
 				b.frequency[o.term]++
 			}
 			// Nodes come best first, so a full list wants no more weak matches.
-			if len(lists[o.term]) < maxPostings || o.fields&^(inSignature|inFolders) != 0 {
+			if len(lists[o.term]) < maxPostings || o.fields&^(inSignature|inFolders|joined) != 0 {
 				lists[o.term] = append(lists[o.term], posting{int32(i), o.fields.weight() * n.weight * n.file.tier.factor()})
 			}
 		}

@@ -2,167 +2,138 @@ package retrieve
 
 import (
 	"bytes"
-	"fmt"
-	"path"
-	"slices"
 	"strings"
-
-	"github.com/memo/memo/workspace/redact"
 )
 
-const (
-	maxBodyLine = 240 // bytes
-	maxReads    = 200 // files that one answer reads
-)
+const maxReads = 200 // files that one answer reads
 
-// read returns a file of the checkout, or nil if it cannot be had as text.
-func (a *answer) read(f *file) []byte {
-	src, done := a.sources[f.path]
-	if done || a.req.Source == nil || len(a.sources) >= maxReads {
+// sourceText is a file of the checkout.
+type sourceText struct {
+	text   string
+	starts []int // of the lines, as far as they were needed
+}
+
+// read returns a file of the checkout, empty if it cannot be had as text.
+func (a *answer) read(f *file) *sourceText {
+	if src := a.sources[f]; src != nil {
 		return src
 	}
-	src, ok := a.req.Source(f.path)
-	if !ok || bytes.IndexByte(src, 0) >= 0 {
-		src = nil
+	src := &sourceText{starts: []int{0}}
+	if a.req.Source == nil || len(a.sources) >= maxReads {
+		return src
 	}
-	src = bytes.TrimPrefix(src, []byte("\ufeff"))
-	a.sources[f.path] = src
+	a.sources[f] = src
+	if data, ok := a.req.Source(f.path); ok && bytes.IndexByte(data, 0) < 0 {
+		src.text = strings.TrimPrefix(string(data), "\ufeff")
+	}
 	return src
+}
+
+// lines returns the lines from and to, counted from 1.
+func (s *sourceText) lines(from, to int) string {
+	for len(s.starts) <= to {
+		last := s.starts[len(s.starts)-1]
+		if last == len(s.text) {
+			break
+		}
+		length := strings.IndexByte(s.text[last:], '\n') + 1
+		if length == 0 {
+			length = len(s.text) - last
+		}
+		s.starts = append(s.starts, last+length)
+	}
+	if to = min(to, len(s.starts)-1); from < 1 || from > to {
+		return ""
+	}
+	return s.text[s.starts[from-1]:s.starts[to]]
 }
 
 // text returns the lines of a symbol's declaration, or nothing if the checkout
 // no longer has it there.
 func (a *answer) text(n *node) string {
-	src := a.read(n.file)
-	start := skipLines(src, n.Line-1)
-	text := string(start[:len(start)-len(skipLines(start, max(n.Line, n.EndLine)-n.Line+1))])
-	if n.Name == "" || !strings.Contains(text, n.shortName()) && !strings.Contains(text, "default") {
+	if n.Name == "" {
 		return ""
 	}
+	src := a.read(n.file)
+	if line := src.lines(n.Line, n.Line); !strings.Contains(line, n.shortName()) && !strings.Contains(line, "export") {
+		return ""
+	}
+	return src.lines(n.Line, max(n.Line, n.EndLine))
+}
+
+// comment returns a symbol's doc comment from its first line, which the graph
+// has, onwards. It stands above the symbol, or inside it between overloads.
+func (a *answer) comment(n *node) string {
+	const maxLines = 400
+	if n.Doc == "" || a.text(n) == "" {
+		return ""
+	}
+	src, start := a.read(n.file), n.Doc[:min(len(n.Doc), 40)]
+	above := n.Line
+	for above > 1 && above > n.Line-maxLines && isCommentOrDecorator(src.lines(above-1, above-1)) {
+		above--
+	}
+	text := src.lines(above, n.Line-1)
+	if !strings.Contains(text, start) {
+		text = a.text(n)
+	}
+	i := strings.Index(text, start)
+	if i < 0 {
+		return ""
+	}
+	text, _, _ = strings.Cut(text[i:], "*/")
+	text, _, _ = strings.Cut(text, `"""`)
 	return text
 }
 
-func skipLines(src []byte, n int) []byte {
-	for ; n > 0 && len(src) > 0; n-- {
-		_, src, _ = bytes.Cut(src, []byte("\n"))
+// doc returns the first paragraph of a symbol's doc comment, or without the
+// checkout its first line.
+func (a *answer) doc(n *node) string {
+	var words []string
+	for line := range strings.Lines(a.comment(n)) {
+		line = strings.TrimLeft(strings.TrimSpace(line), "/*# ")
+		if len(words) > 0 && (line == "" || line[0] == '@' || line[0] == '<' || strings.HasPrefix(line, "```")) || len(words) > 8 {
+			break
+		}
+		words = append(words, line)
 	}
-	return src
+	doc := strings.Join(words, " ")
+	if len(doc) < len(n.Doc) {
+		doc = n.Doc
+	}
+	return plainLinks(doc)
 }
 
-// body is a symbol's source in a fence that nothing in it can close. Doc
-// comments of several lines are left out: between overloads they can be ten
-// times the code.
-func (a *answer) body(n *node) *section {
-	text := redact.Text(a.text(n))
-	fence := "```"
-	for strings.Contains(text, fence) {
-		if fence += "`"; len(fence) > maxBodyLine {
-			break // longer than any line, once clipped
+// plainLinks turns JSDoc's {@link Name} into Name.
+func plainLinks(doc string) string {
+	for {
+		before, rest, _ := strings.Cut(doc, "{@link ")
+		name, after, closed := strings.Cut(rest, "}")
+		if !closed {
+			return doc
 		}
+		doc = before + name + after
 	}
-	s := &section{head: fence + inline(strings.TrimPrefix(path.Ext(n.Path), ".")) + "\n", close: fence + "\n"}
-	s.more = func(left int) string { return fmt.Sprintf("(%s more, to line %d)", count(left, "line"), n.EndLine) }
-	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
-	for i := 0; i < len(lines) && text != ""; i++ {
-		if strings.TrimSpace(lines[i]) == "/**" {
-			if end := slices.IndexFunc(lines[i:], func(l string) bool { return !isCommentLine(l) }); end > 1 {
-				i += end - 1
-				continue
-			}
-		}
-		line := strings.Map(printableOrTab, strings.TrimPrefix(lines[i], indent))
-		s.rows = append(s.rows, row{text: clip(strings.TrimRight(line, " \t"), maxBodyLine) + "\n"})
-	}
-	return s
 }
 
-func isCommentLine(line string) bool {
+func firstSentence(doc string) string {
+	for i := 20; i+2 < len(doc); i++ {
+		if doc[i] == '.' && doc[i+1] == ' ' && doc[i+2] >= 'A' && doc[i+2] <= 'Z' {
+			return doc[:i+1]
+		}
+	}
+	return doc
+}
+
+func isCommentOrDecorator(line string) bool {
 	line = strings.TrimSpace(line)
-	return line == "/**" || line == "*" || line == "*/" || strings.HasPrefix(line, "* ")
-}
-
-func printableOrTab(r rune) rune {
-	if r == '\t' {
-		return r
-	}
-	return printable(r)
-}
-
-// aliased returns the symbol that a variable only renames, as in
-// `export const map = internal.map`. The graph has no edge for that, yet the
-// code that a reader wants is at its other end.
-func (a *answer) aliased(n *node) *node {
-	if n.Kind != "variable" || len(n.callees) > 0 {
-		return nil
-	}
-	text := a.text(n)
-	i := strings.LastIndex(text, "=")
-	if i < 0 {
-		return nil
-	}
-	target := strings.Trim(text[i+1:], "; \t\r\n")
-	if target == "" || strings.ContainsFunc(target, func(r rune) bool { return r != '.' && !isNameRune(r) }) {
-		return nil
-	}
-	module, name, qualified := strings.Cut(target, ".")
-	if !qualified {
-		if local := n.file.symbol(target); local != nil && local != n {
-			return local
-		}
-		name = target
-	}
-	var found []*node
-	for _, f := range n.file.imports {
-		if s := f.symbol(name); s != nil && s.Exported && importsAs(a.read(n.file), module, f) {
-			found = append(found, s)
-		}
-	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
-}
-
-// importsAs reports whether an import line of src has both a name and the end of a file's path.
-func importsAs(src []byte, name string, f *file) bool {
-	stem := "/" + stemOf(f.path)
-	for line := range bytes.Lines(src[:min(len(src), 16<<10)]) {
-		if !bytes.HasPrefix(line, []byte("import ")) {
-			continue
-		}
-		names, from, _ := bytes.Cut(line, []byte(" from "))
-		specifier := strings.TrimLeft(strings.Trim(string(from), "\"';\r\n"), "./")
-		specifier = "/" + strings.TrimSuffix(specifier, path.Ext(specifier))
-		if hasWord(names, name) && strings.HasSuffix(specifier, stem) && strings.Contains("/"+f.path, specifier+".") {
-			return true
-		}
-	}
-	return false
-}
-
-// aliasesOf returns the variables of the same name that only rename n.
-func (a *answer) aliasesOf(n *node) []*node {
-	var aliases []*node
-	for _, other := range first(a.byName[strings.ToLower(n.Name)], maxRows) {
-		if slices.Contains(other.file.imports, n.file) && a.aliased(other) == n {
-			aliases = append(aliases, other)
-		}
-	}
-	return aliases
-}
-
-func (f *file) symbol(name string) *node {
-	if i := slices.IndexFunc(f.symbols, func(n *node) bool { return n.Name == name }); i >= 0 {
-		return f.symbols[i]
-	}
-	return nil
+	return line != "" && strings.IndexByte("/*#@", line[0]) >= 0
 }
 
 // hasWord reports whether src has name as a whole identifier.
-func hasWord(src []byte, name string) bool {
+func hasWord(src, name string) bool {
 	for at := 0; name != ""; {
-		i := bytes.Index(src[at:], []byte(name))
+		i := strings.Index(src[at:], name)
 		if i < 0 {
 			break
 		}

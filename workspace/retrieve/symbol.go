@@ -7,14 +7,17 @@ import (
 	"strings"
 )
 
-// maxClassLines is the size from which a class is shown as its methods.
-const maxClassLines = 80
+const (
+	maxClassLines = 80 // from this size a class is shown as its methods
+	minBodyLines  = 6  // less of a body says no more than its signature
+)
 
 // card is the sections that describe one symbol.
 type card struct {
 	signature, doc, notes, body, members, callers, callees *section
 
-	target *card // of the symbol that this one only renames
+	bodyHasSignature bool
+	target           *card // of the symbol that this one only renames
 }
 
 // addCard shows a symbol's title, and lays out the rest for fillCard.
@@ -22,23 +25,27 @@ func (a *answer) addCard(n *node) *card {
 	a.say("## "+n.title(), n)
 	c := a.layOut(n)
 	if target := a.aliased(n); target != nil {
-		// Its body is a type and the other's name, which the next lines give.
-		c.body.rows = nil
-		a.say("## It is "+target.title(), target)
+		c.body.rows = nil // only a type and the other's name
+		a.say("## Which is another name for "+target.title(), target)
 		c.target = a.layOut(target)
+		if !c.target.bodyHasSignature && len(c.target.body.rows) > 0 {
+			c.target.signature.rows = nil // the same as the one above
+		}
 	}
 	return c
 }
 
 func (a *answer) layOut(n *node) *card {
+	body, whole := a.body(n)
 	c := &card{
-		doc:       a.add(&section{rows: []row{{text: n.docLine(maxSignature)}}}),
-		signature: a.add(&section{rows: []row{{text: n.signatureLine(maxSignature)}}}),
-		body:      a.add(a.body(n)),
-		members:   a.add(listOf("Methods:", n.members, outlineRow)),
-		notes:     a.add(a.notes(first(n.withMembers(), maxRows)...)),
-		callers:   a.add(byFile("Called by", n.callers, a.listLength(), false)),
-		callees:   a.add(byFile("Calls", n.callees, a.listLength(), false)),
+		bodyHasSignature: whole,
+		doc:              a.add(&section{rows: []row{{text: docLine(a.doc(n), maxSignature)}}}),
+		signature:        a.add(&section{rows: []row{{text: n.signatureLine(maxSignature)}}}),
+		body:             a.add(body),
+		members:          a.add(listOf("Methods:", n.members, outlineRow)),
+		notes:            a.add(a.notes(first(n.withMembers(), maxRows)...)),
+		callers:          a.add(byFile("Called by", n.callers, a.listLength(), false)),
+		callees:          a.add(byFile("Calls", n.callees, a.listLength(), false)),
 	}
 	for i := range c.members.rows {
 		c.members.rows[i].hits = nil
@@ -72,10 +79,10 @@ func (a *answer) fillCard(c *card, share int) {
 	}
 	for _, c := range cards {
 		a.fillWithin(c.members, a.room*4/5)
-		if a.room > 60 {
-			a.fillWithin(c.body, a.room*9/10)
-		}
-		if c.body.shown > 0 && c.body.shown == len(c.body.rows) {
+		a.fillWithin(c.body, a.room*9/10)
+		if c.body.shown < min(len(c.body.rows), minBodyLines) {
+			a.hide(c.body)
+		} else if c.body.shown > 0 && c.bodyHasSignature {
 			a.hide(c.signature)
 		}
 	}
@@ -103,7 +110,7 @@ func (a *answer) showCallees(nodes []*node) {
 	a.say("## "+n.title(), n)
 	if target := a.aliased(n); target != nil {
 		n = target
-		a.say("## It is "+n.title(), n)
+		a.say("## Which is another name for "+n.title(), n)
 	}
 	list := fileList("Imports", n.file.imports)
 	if n.Name != "" {
@@ -113,7 +120,7 @@ func (a *answer) showCallees(nodes []*node) {
 		}
 		slices.SortFunc(callees, compareNodes)
 		callees = slices.DeleteFunc(slices.Compact(callees), func(m *node) bool { return slices.Contains(n.members, m) })
-		list = listOf(fmt.Sprintf("Calls (%d):", len(callees)), callees, entryRow)
+		list = listOf(fmt.Sprintf("Calls (%d):", len(callees)), callees, a.entryRow)
 	}
 	if len(list.rows) == 0 {
 		a.say("The graph has nothing in this repo that it calls or imports.")
@@ -145,9 +152,10 @@ func (a *answer) showUnknown(text string) {
 		}
 	}
 	near = slices.Insert(near, 0, first(a.nearNames(name), 3)...)
-	for _, m := range a.search().find(text, 5).matches {
-		if !slices.Contains(near, m.node) {
-			near = append(near, m.node)
+	matches, _ := a.find(text, 5)
+	for _, n := range matches {
+		if !slices.Contains(near, n) {
+			near = append(near, n)
 		}
 	}
 	a.fill(a.add(listOf("Near names:", first(near, 6), titleRow)), 6)
@@ -155,27 +163,21 @@ func (a *answer) showUnknown(text string) {
 
 // showMatches answers a phrase: the best match in full, the next in brief.
 func (a *answer) showMatches(query string) {
-	found := a.search().find(query, a.listLength())
-	if len(found.matches) == 0 {
+	nodes, unknown := a.find(query, a.listLength())
+	if len(nodes) == 0 {
 		a.say(fmt.Sprintf("No symbol matches %q. Names, paths and doc lines are searched, not bodies: try other words, or grep.", prose(query, maxBrief)))
 		var near []*node
-		for _, word := range first(found.unknown, 3) {
+		for _, word := range first(unknown, 3) {
 			near = append(near, first(a.nearNames(word), 2)...)
 		}
 		a.fill(a.add(listOf("Near names:", near, titleRow)), len(near))
 		return
 	}
-	var nodes []*node
-	for _, m := range found.matches {
-		nodes = append(nodes, m.node)
-	}
 	c := a.addCard(nodes[0])
-	target := a.aliased(nodes[0])
-	rest := slices.DeleteFunc(nodes[1:], func(n *node) bool { return n == target })
-	others := a.add(listOf("Other matches:", rest, entryRow))
-	notes := a.add(a.notes(rest...))
-	if len(found.unknown) > 0 {
-		a.say("No name, path or doc line has: " + prose(strings.Join(found.unknown, ", "), maxBrief))
+	others := a.add(listOf("Other matches:", nodes[1:], a.entryRow))
+	notes := a.add(a.notes(nodes[1:]...))
+	if len(unknown) > 0 {
+		a.say("These matches do not have: " + prose(strings.Join(unknown, ", "), maxBrief))
 	}
 	a.fill(c.signature, 1)
 	a.fill(c.doc, 1)
