@@ -44,7 +44,7 @@ type outcome struct {
 
 func reportQuality(dir string, budget int, verbose bool) error {
 	groups := map[string][]outcome{}
-	corpora := []string{"rxjs", "effect", "zod", "ra-core"}
+	corpora := []string{"rxjs", "effect", "zod", "ra-core", "big/packages/tiptap-core", "big/packages/aws-amplify-auth"}
 	for _, name := range corpora {
 		c, err := readCorpus(filepath.Join(dir, name))
 		if err != nil {

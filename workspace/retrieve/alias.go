@@ -77,12 +77,20 @@ func isFileOf(specifier string, f *file) bool {
 	return ok && specifier != "" && (rest == "" || strings.HasSuffix(rest, "/"))
 }
 
-// aliasesOf returns the variables of the same name that only rename n.
+// aliasesOf returns the variables that only rename n.
 func (a *answer) aliasesOf(n *node) []*node {
+	if n.Name == "" || n.owner() != "" {
+		return nil
+	}
 	var aliases []*node
-	for _, other := range first(a.byName[strings.ToLower(n.Name)], maxRows) {
-		if slices.Contains(other.file.imports, n.file) && a.aliased(other) == n {
-			aliases = append(aliases, other)
+	for _, f := range append([]*file{n.file}, first(n.file.importers, maxReads/2)...) {
+		if !hasWord(a.read(f).text, n.Name) {
+			continue
+		}
+		for _, other := range f.symbols {
+			if other.Kind == "variable" && strings.HasSuffix(strings.TrimRight(a.text(other), "; \r\n"), n.Name) && a.aliased(other) == n {
+				aliases = append(aliases, other)
+			}
 		}
 	}
 	return aliases

@@ -125,8 +125,8 @@ func (f *file) weigh() {
 		f.weight += float64(n.users) / 4
 		uses := float64(n.users) + float64(min(len(n.callers), 10))/5
 		switch {
-		case strings.EqualFold(n.Name, stem): // what the file is imported for
-			uses += float64(importers)
+		case strings.EqualFold(n.Name, stem): // likely what the file is imported for
+			uses = max(uses, float64(importers)/2)
 		case n.Exported:
 			uses += math.Sqrt(float64(importers)) / 2
 		}

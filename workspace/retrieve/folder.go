@@ -98,12 +98,12 @@ func (a *answer) showFolder(d *folder) {
 	folders := a.add(&section{head: "Main folders:\n"})
 	for _, child := range mainFolders(d, limit) {
 		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), count(len(child.files), "file"), child.files[0].tier.label())
-		folders.rows = append(folders.rows, row{text: text + bestNames(child.symbols, 3) + "\n"})
+		folders.rows = append(folders.rows, row{text: text + namesAfterColon(highlights(child.symbols, 3)) + "\n"})
 	}
 	files := a.add(&section{head: "Files, most used first:\n", more: andMore, units: len(d.files)})
 	for _, f := range first(d.files, limit) {
-		best := slices.SortedFunc(slices.Values(f.symbols), compareNodes)
-		files.rows = append(files.rows, row{text: "- " + inline(f.path) + bestNames(best, 5) + "\n"})
+		best := highlights(slices.SortedFunc(slices.Values(f.symbols), compareNodes), 5)
+		files.rows = append(files.rows, row{text: "- " + inline(f.path) + namesAfterColon(best) + "\n", hits: best})
 	}
 	symbols := a.add(listOf("Central symbols:", first(d.symbols, a.listLength()), func(n *node) row {
 		r := titleRow(n)
@@ -118,17 +118,22 @@ func (a *answer) showFolder(d *folder) {
 	}
 }
 
-func bestNames(nodes []*node, limit int) string {
-	var names []string
+// highlights returns the first few top-level symbols of distinct names.
+func highlights(nodes []*node, limit int) []*node {
+	var picked []*node
 	for _, n := range nodes {
-		if name := inline(n.Name); len(names) < limit && n.owner() == "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		if len(picked) < limit && n.owner() == "" && !slices.ContainsFunc(picked, func(m *node) bool { return m.Name == n.Name }) {
+			picked = append(picked, n)
 		}
 	}
-	if len(names) == 0 {
+	return picked
+}
+
+func namesAfterColon(nodes []*node) string {
+	if len(nodes) == 0 {
 		return ""
 	}
-	return ": " + strings.Join(names, ", ")
+	return ": " + joinNames(nodes, (*node).label)
 }
 
 // showFolderUsers lists the files outside a folder that import from it.

@@ -40,9 +40,9 @@ func (a *answer) showImpact(nodes []*node, depth int) {
 	indirect = slices.DeleteFunc(indirect, func(m *node) bool { return m.file.tier == test })
 	limit := a.listLength()
 	lists := []*section{
-		a.add(byFile("Also exported as", aliases, limit, true)),
+		a.add(byFile("Also named", aliases, limit, true)),
 		a.add(byFile("Direct callers", direct, 6*limit, true)),
-		a.add(a.otherUsers(n, direct)),
+		a.add(a.otherUsers(n, slices.Concat(direct, aliases))),
 		a.add(byFile("Through those, nearest first", indirect, 2*limit, true)),
 		a.add(fileList("Tests that reach it through those", tests)),
 	}
@@ -124,7 +124,7 @@ func (a *answer) otherUsers(n *node, callers []*node) *section {
 		if calling[f] || !n.Exported || f.symbol(n.Name) != nil {
 			continue
 		}
-		if len(a.sources) >= maxReads {
+		if len(a.sources) >= maxReads && a.sources[f] == nil {
 			head += fmt.Sprintf(", of the first %d", maxReads)
 			break
 		}

@@ -89,7 +89,9 @@ func (x *searchIndex) kin(term string) []string {
 		return kin
 	}
 	for n := len(term) - 1; n >= max(4, len(term)/2); n-- {
-		kin = append(kin, term[:n])
+		if !isStopWord(term[:n]) {
+			kin = append(kin, term[:n])
+		}
 	}
 	i, _ := slices.BinarySearch(x.vocabulary, term)
 	for _, longer := range first(x.vocabulary[i:], 30) {
@@ -99,6 +101,10 @@ func (x *searchIndex) kin(term string) []string {
 	}
 	return kin
 }
+
+// isStopWord reports whether a word gives no term beside another. The index has
+// such words, since they can be names.
+func isStopWord(word string) bool { return len(terms.Index(word+" 0")) == 1 }
 
 // synonyms are stems that programmers use for one another.
 var synonyms = [...]string{

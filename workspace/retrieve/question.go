@@ -83,7 +83,7 @@ func (a *answer) respond(query string) {
 	case query == "":
 		a.say(`Ask for a name, a path, path#name, a phrase, "what does a change to X affect" or "how does A reach B".`)
 	case a.showSubject(askAbout, a.resolve(query)):
-	case !strings.ContainsAny(query, " >→"):
+	case !strings.ContainsAny(query, " >→,") && (looksLikeCode(query) || query != strings.ToLower(query)):
 		a.showUnknown(query)
 	case !a.answerQuestion(strings.TrimRight(query, ".!")) && !a.showSeveral(query):
 		a.showMatches(query)

@@ -27,8 +27,9 @@ func (a *answer) showReach(from, to []*node) {
 	}
 	files := shortest([]*file{from[0].file}, []*file{to[0].file}, func(f *file) []*file { return f.imports })
 	if len(files) > 1 {
+		a.say("The files are joined by " + count(len(files)-1, "import") + ":")
 		s := fileList("", files)
-		s.head = "The files are joined by " + count(len(files)-1, "import") + ":\n"
+		s.head = ""
 		a.fill(a.add(s), len(files))
 	} else if len(a.sections) == 0 {
 		a.say(fmt.Sprintf("No chain of imports leads from %s to %s.", from[0].ref(), to[0].ref()))

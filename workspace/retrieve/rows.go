@@ -131,7 +131,11 @@ func (a *answer) notes(nodes ...*node) *section {
 		for _, note := range a.req.Notes(n.Ref) {
 			if !a.noted[note] {
 				a.noted[note] = true
-				s.rows = append(s.rows, row{text: "- " + strings.TrimPrefix(inline(strings.TrimSpace(note)), "- ") + "\n"})
+				note = strings.TrimPrefix(inline(strings.TrimSpace(note)), "- ")
+				if len(nodes) > 1 && n.Name != "" && !strings.Contains(note, n.Name) {
+					note = "on " + n.label() + ": " + note
+				}
+				s.rows = append(s.rows, row{text: "- " + note + "\n"})
 			}
 		}
 	}

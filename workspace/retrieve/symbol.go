@@ -165,7 +165,7 @@ func (a *answer) showUnknown(text string) {
 func (a *answer) showMatches(query string) {
 	nodes, unknown := a.find(query, a.listLength())
 	if len(nodes) == 0 {
-		a.say(fmt.Sprintf("No symbol matches %q. Names, paths and doc lines are searched, not bodies: try other words, or grep.", prose(query, maxBrief)))
+		a.say(fmt.Sprintf("No symbol matches %q. Names, paths and doc lines are indexed, not bodies: try other words, or grep.", prose(query, maxBrief)))
 		var near []*node
 		for _, word := range first(unknown, 3) {
 			near = append(near, first(a.nearNames(word), 2)...)
