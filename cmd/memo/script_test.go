@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/memo/memo/gateway"
+)
+
+var update = flag.Bool("update", false, "rewrite the scripts' expected output")
+
+// TestScripts runs testdata/script. Each starts as Ann, with a HOME of her own.
+// Beside testscript's commands there are:
+//
+//	user NAME             act as NAME, whose HOME is $WORK/home/NAME
+//	repo DIR [REMOTE]     make DIR a git repo, commit its files and enter it
+//	commit [MESSAGE]      commit everything
+//	replace FILE OLD NEW  edit a file
+//	serve                 start a gateway at $URL, on the database $DB
+//	unserve               stop it
+//	json PATH REGEXP      match all of a field of the last stdout, such as items.0.state or items.len
+//	keep VAR PATH         set $VAR to such a field
+func TestScripts(t *testing.T) {
+	path := searchPath(t)
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		UpdateScripts:       *update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", path)
+			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Values[servedKey{}] = new(served)
+			return become(env.Setenv, env.WorkDir, "Ann")
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"user": scriptUser, "repo": scriptRepo, "commit": scriptCommit, "replace": scriptReplace,
+			"serve": scriptServe, "unserve": scriptUnserve, "json": scriptJSON, "keep": scriptKeep,
+		},
+	})
+}
+
+func become(setenv func(name, value string), work, name string) error {
+	home := filepath.Join(work, "home", name)
+	setenv("HOME", home)
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return err
+	}
+	config := fmt.Sprintf("[user]\nname = %s\nemail = %[1]s@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n", name)
+	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o600)
+}
+
+func scriptUser(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(become(ts.Setenv, ts.Getenv("WORK"), args[0]))
+}
+
+func scriptRepo(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o700))
+	ts.Check(ts.Chdir(args[0]))
+	ts.Check(ts.Exec("git", "init", "-q"))
+	if len(args) > 1 {
+		ts.Check(ts.Exec("git", "remote", "add", "origin", args[1]))
+	}
+	scriptCommit(ts, false, []string{"Start " + ts.MkAbs(".")})
+}
+
+func scriptCommit(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("git", "add", "-A"))
+	ts.Check(ts.Exec("git", "commit", "-q", "--allow-empty", "-m", append(args, "Change")[0]))
+}
+
+func scriptReplace(ts *testscript.TestScript, _ bool, args []string) {
+	content := ts.ReadFile(args[0])
+	if !strings.Contains(content, args[1]) {
+		ts.Fatalf("%s has no %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, args[1], args[2])), 0o600))
+}
+
+type (
+	servedKey struct{}
+	served    struct{ stop func() }
+)
+
+func scriptServe(ts *testscript.TestScript, _ bool, _ []string) {
+	db := filepath.Join(ts.Getenv("WORK"), "gateway", "memo.db")
+	g, err := gateway.Open(context.Background(), gateway.Options{DB: db})
+	ts.Check(err)
+	server := httptest.NewServer(g)
+	stop := sync.OnceFunc(func() {
+		server.Close()
+		_ = g.Close()
+	})
+	ts.Value(servedKey{}).(*served).stop = stop
+	ts.Defer(stop)
+	ts.Setenv("URL", server.URL)
+	ts.Setenv("DB", db)
+}
+
+func scriptUnserve(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Value(servedKey{}).(*served).stop()
+}
+
+func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
+	got := jsonField(ts, args[0])
+	if regexp.MustCompile("^(?s:"+args[1]+")$").MatchString(got) == negated {
+		ts.Fatalf("%s is %q", args[0], got)
+	}
+}
+
+func scriptKeep(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], jsonField(ts, args[1]))
+}
+
+// jsonField gives a string as it is, and any other value as JSON.
+func jsonField(ts *testscript.TestScript, path string) string {
+	var value any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &value))
+	for step := range strings.SplitSeq(path, ".") {
+		found := false
+		switch container := value.(type) {
+		case map[string]any:
+			value, found = container[step]
+		case []any:
+			if i, err := strconv.Atoi(step); err == nil && i < len(container) {
+				value, found = container[i], true
+			} else if step == "len" {
+				value, found = len(container), true
+			}
+		}
+		if !found {
+			ts.Fatalf("stdout has no %s", path)
+		}
+	}
+	if text, ok := value.(string); ok {
+		return text
+	}
+	text, err := json.Marshal(value)
+	ts.Check(err)
+	return string(text)
+}
