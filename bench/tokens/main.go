@@ -1,6 +1,6 @@
 // Tokens compares tokens.Estimate with real tokenizers, on made-up hard cases
 // and on the files that each NAME=GLOB argument names. Run it in its own folder,
-// after npm install. docs/tokens.md has the figures.
+// after npm install in bench. docs/tokens.md has the figures.
 package main
 
 import (
@@ -112,7 +112,7 @@ func count(texts []string) ([][3]int, error) {
 	node.Stdin, node.Stderr = bytes.NewReader(input), os.Stderr
 	output, err := node.Output()
 	if err != nil {
-		return nil, fmt.Errorf("run the tokenizers (in bench/tokens, after npm install): %w", err)
+		return nil, fmt.Errorf("run the tokenizers (in bench/tokens, after npm install in bench): %w", err)
 	}
 	var counts [][3]int
 	return counts, json.Unmarshal(output, &counts)

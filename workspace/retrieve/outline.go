@@ -23,6 +23,7 @@ func (a *answer) showFile(f *file, namesakes []*node) {
 	a.fillWithin(notes, a.room/4)
 	outline.rows = a.outlineRows(f.symbols, a.room*4/5)
 	a.fill(outline, len(outline.rows))
+	a.fill(notes, maxNotes)
 	a.fill(others, 3)
 	a.fill(importers, 3)
 	a.fill(imports, a.listLength())

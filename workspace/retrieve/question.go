@@ -125,10 +125,7 @@ func (a *answer) answerQuestion(query string) bool {
 func bareSubject(text string) string {
 	words := strings.Fields(text)
 	for len(words) > 1 {
-		i := slices.IndexFunc(words, func(word string) bool {
-			return strings.Contains(" the a an of function method class type interface enum variable constant file module folder"+
-				" directory package component hook signature behavior behaviour ", " "+strings.ToLower(word)+" ")
-		})
+		i := slices.IndexFunc(words, describesName)
 		if i < 0 {
 			break
 		}
@@ -138,6 +135,15 @@ func bareSubject(text string) string {
 		return unquote(words[2]) + "#" + unquote(words[0])
 	}
 	return strings.Join(words, " ")
+}
+
+func describesName(word string) bool {
+	switch strings.ToLower(word) {
+	case "the", "a", "an", "of", "function", "method", "class", "type", "interface", "enum", "variable", "constant",
+		"file", "module", "folder", "directory", "package", "component", "hook", "signature", "behavior", "behaviour":
+		return true
+	}
+	return false
 }
 
 // looksLikeCode reports whether text is one word that prose would not have.
