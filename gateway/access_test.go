@@ -109,6 +109,7 @@ func accessTable(s *scene) []accessRow {
 		{"GET W/items/{item}/history", "", nil, read},
 		{"GET W/changes", "", nil, read},
 		{"POST W/search", "", api.Search{Query: "retries"}, read},
+		{"POST W/candidates", "", api.Gather{Task: "retries", Standing: 1}, read},
 		{"POST W/reports", "", `{"commit": "c1"}`, write},
 		{"GET W/reports", "", nil, read},
 

@@ -21,6 +21,8 @@ type Options struct {
 	// Logger gets a line for each request, never with a key or an item's text.
 	// Nil discards them.
 	Logger *slog.Logger
+	// Embeddings adds semantic search, if its URL is set.
+	Embeddings Embeddings
 }
 
 // Gateway serves the HTTP API. It is safe for concurrent use, and any number of
@@ -36,10 +38,15 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	if err := checkDB(options.DB); err != nil {
 		return nil, err
 	}
+	embedder, err := options.Embeddings.client()
+	if err != nil {
+		return nil, err
+	}
 	s, err := store.Open(ctx, options.DB)
 	if err != nil {
 		return nil, err
 	}
+	s.Embedder = embedder
 	g := &Gateway{store: s, log: options.Logger}
 	if g.log == nil {
 		g.log = slog.New(slog.DiscardHandler)

@@ -50,6 +50,8 @@ func (g *Gateway) routeTable() []*route {
 		bare("GET W/items/{item}/history?cursor&limit", reads, "List the history of an item", g.history),
 		bare("GET W/changes?after&epoch&limit", reads, "Follow the change feed", g.changes),
 		post("W/search", reads, "Search items", s.Search),
+		post("W/candidates", reads, "Gather the candidates for a lens", s.Candidates),
+		get("/v1/preferences", reads, "List the caller's preferences", s.Preferences),
 		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
 		get("W/reports", reads, "Get the last reported commit", s.ReportHead),
 

@@ -61,6 +61,7 @@ type ranking struct {
 	text                           []float32
 	code, semantic, session, edges map[int]float32
 	sum                            []float32 // zero where ruled out; only for choosing a pool
+	observations                   int
 }
 
 func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
@@ -114,6 +115,7 @@ func (k *ranking) add(out mask, signals ...map[int]float32) {
 // discountObservations keeps them, however many, from filling the pool.
 func (k *ranking) discountObservations() error {
 	list, err := k.postings(typeFacet.key(string(workspace.Observation)))
+	k.observations = len(list)
 	for _, p := range list {
 		k.sum[p.doc] *= float32(rank.TypeWeight(workspace.Observation))
 	}

@@ -16,45 +16,50 @@ type Extras struct {
 	Recent   int // the newest of the other notes
 }
 
-// Gather returns a lens's candidates: the best matches that are not done, then
-// the extras. It also counts the candidates that it left behind.
-func Gather(ctx context.Context, db *sql.DB, q Query, extras Extras) (matches []Match, unsent int, err error) {
+// Gathered is a lens's candidates.
+type Gathered struct {
+	Matches []Match
+	Unsent  int  // candidates that were left behind
+	Empty   bool // the member can read no item but observations
+}
+
+// Gather returns the best matches that are not done, then the extras.
+func Gather(ctx context.Context, db *sql.DB, q Query, extras Extras) (g Gathered, err error) {
 	err = read(ctx, db, q.Workspace, q.Member, func(r *reader) error {
-		out, err := r.mask(&q.Filter)
-		if err != nil {
-			return err
-		}
-		if err := r.mark(out, exactly(statusFacet.key(done))); err != nil {
-			return err
-		}
-		if q.Text == "" { // a pending item is served only on its task
-			if err := r.mark(out, exactly(statusFacet.key(pending))); err != nil {
-				return err
-			}
-		}
-		k, err := r.rank(&q, out)
-		if err != nil {
-			return err
-		}
-		if matches, err = k.top(cmp.Or(max(q.Limit, 0), defaultLimit)); err != nil {
-			return err
-		}
-		slots, wanted, err := r.extras(extras, out)
-		if err != nil {
-			return err
-		}
-		if matches, err = k.extend(matches, slots); err != nil {
-			return err
-		}
-		for slot, sum := range k.sum {
-			if sum > 0 || wanted[slot] {
-				unsent++
-			}
-		}
-		unsent -= len(matches)
-		return nil
+		g, err = r.gather(&q, extras)
+		return err
 	})
-	return matches, unsent, err
+	return g, err
+}
+
+func (r *reader) gather(q *Query, extras Extras) (g Gathered, err error) {
+	ruledOut := []span{exactly(statusFacet.key(done))}
+	if q.Text == "" { // a pending item is served only on its task
+		ruledOut = append(ruledOut, exactly(statusFacet.key(pending)))
+	}
+	out := make(mask, r.slots)
+	if err := r.mark(out, ruledOut...); err != nil {
+		return g, err
+	}
+	k, err := r.rank(q, out)
+	if err != nil {
+		return g, err
+	}
+	if g.Matches, err = k.top(cmp.Or(max(q.Limit, 0), defaultLimit)); err != nil {
+		return g, err
+	}
+	slots, wanted, err := r.extras(extras, out)
+	if err != nil {
+		return g, err
+	}
+	if g.Matches, err = k.extend(g.Matches, slots); err != nil {
+		return g, err
+	}
+	for slot, sum := range k.sum {
+		wanted[slot] = wanted[slot] || sum > 0
+	}
+	g.Unsent, g.Empty = wanted.count()-len(g.Matches), r.docs == k.observations
+	return g, nil
 }
 
 // extras returns the slots to send, and marks all that they were chosen from.

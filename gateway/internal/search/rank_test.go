@@ -117,9 +117,9 @@ func TestGatherAddsStandingAndRecentItems(t *testing.T) {
 		{"", 1, 1, []string{"rule", "newest"}},
 		{"cache finished unsure", 0, 0, []string{"unsure", "cache", "rule"}},
 	} {
-		matches, unsent, err := Gather(t.Context(), x.db, Query{Workspace: "w", Text: tt.text}, Extras{Standing: 5, Recent: tt.recent})
-		if err != nil || !slices.Equal(ids(matches), tt.want) || unsent != tt.unsent {
-			t.Errorf("%+v gave %v, %d unsent, %v", tt, ids(matches), unsent, err)
+		g, err := Gather(t.Context(), x.db, Query{Workspace: "w", Text: tt.text}, Extras{Standing: 5, Recent: tt.recent})
+		if err != nil || !slices.Equal(ids(g.Matches), tt.want) || g.Unsent != tt.unsent || g.Empty {
+			t.Errorf("%+v gave %v, %d unsent, %v", tt, ids(g.Matches), g.Unsent, err)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 // Schema creates the index's tables. A document is an item's number within its
 // scope; it keeps its keys so that removal never depends on the tokenizer. The
 // documents from a scope's "embedded" up are the queue for its embedding model.
+// Preferences are also listed by member, whom they follow between workspaces.
 const Schema = `
 CREATE TABLE search_scopes (
 	scope        BIGINT PRIMARY KEY,
@@ -46,6 +47,12 @@ CREATE TABLE search_postings (
 	first_doc BIGINT NOT NULL,
 	block     BLOB NOT NULL,
 	PRIMARY KEY (scope, term, first_doc)
+);
+CREATE TABLE search_preferences (
+	member_id    TEXT NOT NULL,
+	workspace_id TEXT NOT NULL,
+	item_id      TEXT NOT NULL,
+	PRIMARY KEY (member_id, workspace_id, item_id)
 );
 CREATE TABLE search_vectors (
 	scope  BIGINT NOT NULL,

@@ -26,8 +26,11 @@ func Remove(ctx context.Context, tx *sql.Tx, workspaceID string, items ...*works
 
 // Clear removes all of a workspace's items from the index.
 func Clear(ctx context.Context, tx *sql.Tx, workspaceID string) error {
-	for _, table := range []string{"search_postings", "search_vectors", "search_docs", "search_scopes"} {
-		query := "DELETE FROM " + table + " WHERE scope IN (SELECT scope FROM search_scopes WHERE workspace_id = $1)"
+	const inScopes = " WHERE scope IN (SELECT scope FROM search_scopes WHERE workspace_id = $1)"
+	for _, query := range []string{
+		"DELETE FROM search_postings" + inScopes, "DELETE FROM search_vectors" + inScopes, "DELETE FROM search_docs" + inScopes,
+		"DELETE FROM search_preferences WHERE workspace_id = $1", "DELETE FROM search_scopes WHERE workspace_id = $1",
+	} {
 		if _, err := tx.ExecContext(ctx, query, workspaceID); err != nil {
 			return fmt.Errorf("clear the search index: %w", err)
 		}
@@ -88,6 +91,9 @@ func (w *writer) add(items []*workspace.Item) error {
 		}
 		err := w.exec(`INSERT INTO search_docs (scope, doc, item_id, session, written, length, keys) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 			w.scope, first+i, items[i].ID, d.session, items[i].Time.UnixMicro(), d.length, []byte(strings.Join(keys, "\x00")))
+		if err == nil && items[i].Type == workspace.Preference {
+			err = w.exec(`INSERT INTO search_preferences (member_id, workspace_id, item_id) VALUES ($1, $2, $3)`, items[i].AuthorID, w.workspaceID, items[i].ID)
+		}
 		if err != nil {
 			return err
 		}
@@ -132,6 +138,10 @@ func (w *writer) remove(items []*workspace.Item) error {
 			return err
 		}
 		if err := w.exec(`DELETE FROM search_vectors WHERE scope = $1 AND doc = $2`, w.scope, doc); err != nil {
+			return err
+		}
+		err = w.exec(`DELETE FROM search_preferences WHERE member_id = $1 AND workspace_id = $2 AND item_id = $3`, it.AuthorID, w.workspaceID, it.ID)
+		if err != nil {
 			return err
 		}
 		docs, total = docs+1, total+length

@@ -9,6 +9,7 @@ import (
 	_ "embed" // the schema
 	"time"
 
+	"github.com/memo/memo/gateway/internal/embed"
 	"github.com/memo/memo/gateway/internal/search"
 	"github.com/memo/memo/internal/sqlite"
 )
@@ -23,6 +24,8 @@ const idleConnections = 16
 type Store struct {
 	// Now is the clock, which tests replace.
 	Now func() time.Time
+	// Embedder adds semantic search, if it is set.
+	Embedder *embed.Client
 
 	db *sql.DB
 	// writer queues this process's writes, which would otherwise poll for the
