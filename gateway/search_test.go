@@ -1,0 +1,108 @@
+package gateway_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+func preference(it *workspace.Item) { it.Type = workspace.Preference }
+
+func (u user) candidates(task string) []string {
+	u.t.Helper()
+	found := call[api.Candidates](u, "POST W/candidates", api.Gather{Task: task, Standing: 10})
+	return each(found.Hits, func(h api.Hit) string { return h.Item.Text })
+}
+
+func (u user) preferences() []string {
+	u.t.Helper()
+	return each(call[api.Preferences](u, "GET /v1/preferences", nil).Preferences, func(p api.Preference) string { return p.Item.Text })
+}
+
+func TestPreferencesFollowTheirMemberAlone(t *testing.T) {
+	ann, bob := team(t)
+	old := ann.note("use npm", preference, private, confirmed)
+	ann.note("use pnpm", preference, private, confirmed, edge(workspace.Supersedes, old.ID))
+	tabs := ann.note("use tabs", preference, private, confirmed)
+	const blog = "example.com/acme/blog"
+	equal(t, "ann's", ann.preferences(), []string{"use tabs", "use pnpm"})
+	equal(t, "ann's lens elsewhere", ann.in(blog).candidates(""), []string{"use tabs", "use pnpm"})
+	equal(t, "bob's", bob.preferences(), nil)
+	equal(t, "bob's lenses", append(bob.candidates("use tabs"), bob.in(blog).candidates("use tabs")...), nil)
+
+	ann.in(blog).note("use pnpm", preference, private, confirmed)
+	ann.do("DELETE W/items/"+tabs.ID, nil)
+	equal(t, "after an echo and a deletion", ann.in(blog).candidates(""), []string{"use pnpm"})
+}
+
+func TestOutdatedOrDamagedIndexIsRebuilt(t *testing.T) {
+	ann, bob := team(t)
+	ann.note("retries are capped")
+	ann.note("my retries", private)
+	for _, damage := range []string{`UPDATE search_scopes SET version = 0; DELETE FROM search_postings`, `UPDATE search_postings SET block = x'ff'`} {
+		if _, err := ann.sql().Exec(damage); err != nil {
+			t.Fatal(err)
+		}
+		equal(t, "bob finds", bob.found("retry"), []string{"retries are capped"})
+		equal(t, "ann finds", len(ann.found("retry")), 2)
+	}
+}
+
+// standInModel puts cars and automobiles on one axis, and all else on another.
+func standInModel(down *atomic.Bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var req struct{ Input []string }
+		if down.Load() || json.NewDecoder(r.Body).Decode(&req) != nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		var data []any
+		for i, text := range req.Input {
+			vector := []int{0, 1}
+			if strings.Contains(text, "car") || strings.Contains(text, "automobile") {
+				vector = []int{1, 0}
+			}
+			data = append(data, map[string]any{"index": i, "embedding": vector})
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{"data": data})
+	}
+}
+
+func TestSemanticSearchAddsToKeywordsAndMayFail(t *testing.T) {
+	var down atomic.Bool
+	server := httptest.NewServer(standInModel(&down))
+	defer server.Close()
+	w := &world{t: t, db: filepath.Join(t.TempDir(), "memo.db")}
+	var err error
+	if w.Gateway, err = gateway.Open(t.Context(), gateway.Options{DB: w.db, Embeddings: gateway.Embeddings{URL: server.URL, Model: "m"}}); err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	ann, bob := w.member("acme", "ann").in(shop), w.member("acme", "bob").in(shop)
+	ann.write(item("the automobile is red"), item("lunch is at noon"), item("my automobile", private))
+
+	down.Store(true)
+	if err := w.Drain(t.Context()); err == nil {
+		t.Error("draining worked with the endpoint down")
+	}
+	down.Store(false)
+	equal(t, "before its vector is made", bob.found("car"), nil)
+	if err := w.Drain(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "by meaning", bob.found("car"), []string{"the automobile is red"})
+
+	down.Store(true)
+	hits := call[api.Hits](bob, "POST W/search", api.Search{Query: "lunch"})
+	if len(hits.Hits) != 1 || !hits.KeywordsOnly {
+		t.Errorf("with the endpoint down: %+v", hits)
+	}
+}
