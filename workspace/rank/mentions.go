@@ -66,7 +66,7 @@ func (m *mentions) addName(name string, marked bool) {
 	case len(name) < 2:
 	case marked || strings.ContainsAny(name, "_$.") || strings.ContainsFunc(name[1:], unicode.IsUpper):
 		m.exact[name] = asCode
-	case len(name) > 3 && len(terms.Query(name+" x")) > 1: // not a stop word
+	case len(name) > 3 && !terms.IsStopWord(strings.ToLower(name)):
 		m.exact[name] = max(m.exact[name], asAnyWord)
 	}
 }

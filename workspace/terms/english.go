@@ -1,8 +1,9 @@
 package terms
 
-// isStopWord lists the words of English grammar. It leaves out those that
-// carry meaning in notes on code, such as before, after, up, down and once.
-func isStopWord(w string) bool {
+// IsStopWord reports whether a lower-case word is mere English grammar. Some
+// are left out because they carry meaning in notes on code: before, after, up,
+// down, once.
+func IsStopWord(w string) bool {
 	switch w {
 	case "a", "about", "again", "all", "also", "am", "an", "and", "any", "are", "as", "at",
 		"be", "because", "been", "being", "both", "but", "by", "can", "cannot", "could",

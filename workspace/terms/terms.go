@@ -62,7 +62,7 @@ func (c *collector) collect(text string) []string {
 // word adds one lower-case word.
 func (c *collector) word(w string) {
 	switch {
-	case !isStopWord(w):
+	case !IsStopWord(w):
 		c.add(c.stem(w))
 	case len(c.terms) == 0:
 		c.stopped = append(c.stopped, w)
