@@ -74,6 +74,7 @@ type Client struct {
 type session struct {
 	opts     Options
 	home     string
+	config   *home.Config
 	repo     *gitrepo.Repo // nil with no clone
 	place    home.Place    // its Workspace is empty after Connect outside one
 	include  []string

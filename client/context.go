@@ -1,63 +1,159 @@
 package client
 
 import (
-	"cmp"
 	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/memo/memo/client/internal/served"
+	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/lens"
+	"github.com/memo/memo/workspace/rank"
+	"github.com/memo/memo/workspace/redact"
 )
 
-const (
-	defaultLensBudget = 8000
-	lensCandidates    = 100
-)
+// maxTaskBytes cuts a pasted log: its start says what it is about.
+const maxTaskBytes = 16 << 10
+
+// LensRequest asks for a lens.
+type LensRequest struct {
+	Task     string
+	Budget   int  // in tokens; the profile's if zero
+	MaxBytes int  // a second ceiling, or zero
+	Fresh    bool // serve in full what this session was already served
+}
 
 // Context returns the lens for a task, which may be empty: the items that bear on
 // it, checked against the checkout and packed into a budget of tokens (the
-// profile's if zero).
+// profile's if zero). What the agent's session already has comes back as ids.
 func (c *Client) Context(ctx context.Context, task string, budget int) (*lens.Lens, error) {
+	return c.Lens(ctx, LensRequest{Task: task, Budget: budget})
+}
+
+// Lens is [Client.Context] with more options.
+func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, error) {
+	record := c.served().Open(c.agent.Session, c.agent.Model)
+	profile, settings, err := c.lensSettings(record.Model)
+	if err != nil {
+		return nil, err
+	}
 	v, err := c.view(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer v.close()
-	in := lens.Input{Task: task, Budget: cmp.Or(budget, defaultLensBudget), Now: time.Now(), Member: v.member, Agent: c.agent.Name}
-	scores := map[string]float64{}
-	if task != "" {
-		var found api.Hits
-		if err := c.conn.Post(ctx, c.path("/search"), api.Search{Query: task, Limit: lensCandidates}, &found); err != nil {
-			return nil, err
-		}
-		for _, hit := range found.Hits {
-			scores[hit.Item.ID] = hit.Score
-		}
+	in := lens.Input{
+		Task: cleanQuery(request.Task), Budget: request.Budget, MaxBytes: request.MaxBytes,
+		Now: time.Now(), Member: v.member, Agent: c.agent.Name, Settings: settings,
 	}
-	err = c.local.Each(ctx, func(it *workspace.Item) bool {
-		if scores[it.ID] > 0 || lens.IsStanding(it.Type) || task == "" && len(in.Candidates) < lensCandidates {
-			in.Candidates = append(in.Candidates, lens.Candidate{Reading: v.read(it), Score: scores[it.ID]})
-		}
-		return true
-	})
-	if err != nil {
+	if in.Budget <= 0 {
+		in.Budget = profile.Total
+	}
+	var found api.Candidates
+	if err := c.conn.Post(ctx, c.path("/candidates"), c.gather(v, &in), &found); err != nil {
 		return nil, err
 	}
-	in.Map = func(budget int) string {
-		code, err := c.warm.get(v)
-		if err != nil {
-			return ""
-		}
-		return code.index.Map(budget)
+	for i := range found.Hits {
+		m := v.match(&found.Hits[i])
+		in.Candidates = append(in.Candidates, lens.Candidate{Reading: m.Reading, Score: m.Score, Served: !request.Fresh && record.Has(&m.Reading)})
+	}
+	if in.Unsent = found.Unsent; found.Empty {
+		in.Map = func(budget int) string { return c.repoMap(v, budget) }
 	}
 	packed := lens.Pack(in)
+	record.Add(packed.Items)
+	c.reportServing(ctx, &in, &packed)
+	return &packed, nil
+}
+
+// ForgetServed makes the next lenses whole again, as they must be after a
+// compaction or a clear. It covers every session in the work tree, because an
+// MCP server outlives a clear and goes on under the old session's id.
+func (c *Client) ForgetServed() { c.served().Forget() }
+
+func (s *session) served() served.Dir {
+	place := s.place.Workspace
+	if s.repo != nil {
+		place = s.repo.Root
+	}
+	return served.Dir(filepath.Join(s.home, "served", home.Name(place)))
+}
+
+// cleanQuery keeps secrets in a task from leaving the machine.
+func cleanQuery(text string) string {
+	text = redact.Text(strings.TrimSpace(text))
+	return strings.ToValidUTF8(text[:min(len(text), maxTaskBytes)], "")
+}
+
+// gather asks for more than could fit, since some will not hold here.
+func (c *Client) gather(v *view, in *lens.Input) api.Gather {
+	const entryTokens, fewest, most, spare = 40, 50, 1000, 4
+	fit := min(max(in.Budget/entryTokens, fewest), most)
+	g := api.Gather{Task: in.Task, Matches: fit, Standing: fit}
+	branch, changed := c.changes(v)
+	g.Near = c.near(v, in.Task, changed)
+	if in.Task == "" {
+		g.Task, g.Matches, g.Recent = branch, min(spare*in.Settings.Near, most), min(spare*in.Settings.Recent, most)
+	}
+	return g
+}
+
+// changes returns the name of a topic branch, and the files that it and the work
+// tree have changed. What git cannot tell is left out.
+func (s *session) changes(v *view) (branch string, changed []string) {
+	if s.repo == nil {
+		return "", nil
+	}
+	head, _ := s.repo.Head()
+	if !slices.Contains([]string{"", "main", "master", "trunk", "develop", "dev"}, head.Branch) {
+		branch = path.Base(head.Branch)
+	}
+	if tip, _ := s.repo.DefaultCommit(v.ctx); tip != "" && tip != head.Commit {
+		return branch, v.checkout.ChangedSince(v.checkout.MergeBase(tip))
+	}
+	return branch, v.checkout.Changed()
+}
+
+// near goes by paths alone where the graph cannot be had.
+func (s *session) near(v *view, task string, changed []string) map[string]float64 {
+	if task == "" && len(changed) == 0 {
+		return nil
+	}
+	graph := codegraph.New(nil, nil)
+	if code, err := s.warm.get(v); err == nil {
+		graph = code.graph
+	}
+	return rank.Near(graph, task, changed)
+}
+
+func (s *session) repoMap(v *view, budget int) string {
+	const mapTokens = 2000
+	code, err := s.warm.get(v)
+	if err != nil || budget <= 0 {
+		return ""
+	}
+	return code.index.Map(min(budget, mapTokens))
+}
+
+// reportServing drops its errors: the lens matters more than its count.
+func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens.Lens) {
+	if c.agent.Session != "" {
+		_ = c.local.AddCount(ctx, lensTokensCount, packed.Tokens)
+	}
+	onTask := map[string]bool{}
+	for i := range in.Candidates {
+		onTask[in.Candidates[i].Reading.ID] = in.Task != "" && in.Candidates[i].Score >= in.Settings.Floor && in.Candidates[i].Score > 0
+	}
 	serving := api.Serving{Session: c.agent.Session, Agent: c.agent.Name}
 	for _, r := range packed.Items {
-		serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: scores[r.ID] > 0})
+		serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
 	}
 	if len(serving.Items) > 0 {
-		_ = c.conn.Post(ctx, c.path("/servings"), serving, nil) // the lens matters more than its count
+		_ = c.conn.Post(ctx, c.path("/servings"), serving, nil)
 	}
-	return &packed, nil
 }

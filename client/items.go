@@ -27,7 +27,7 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 		return nil, err
 	}
 	defer v.close()
-	it, err := v.items.Find(id)
+	it, _, err := c.findAnywhere(v, id)
 	if err != nil {
 		return nil, err
 	}

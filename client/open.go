@@ -53,6 +53,7 @@ func open(opts Options, setUp func(*session, *home.Config) error) (*Client, erro
 	if err != nil {
 		return nil, err
 	}
+	s.config = config
 	if s.repo, err = gitrepo.Open(s.opts.Dir); err != nil && !errors.Is(err, gitrepo.ErrNotRepo) {
 		return nil, err
 	}
@@ -223,7 +224,11 @@ func (s *session) dial(ctx context.Context) (err error) {
 		s.conn = remote.Dial(s.place.Gateway)
 		return nil
 	}
-	if s.embedded, err = gateway.Open(ctx, gateway.Options{DB: filepath.Join(s.home, "memo.db")}); err != nil {
+	embeddings, err := s.embeddings()
+	if err != nil {
+		return err
+	}
+	if s.embedded, err = gateway.Open(ctx, gateway.Options{DB: filepath.Join(s.home, "memo.db"), Embeddings: embeddings}); err != nil {
 		return err
 	}
 	s.conn = remote.Embed(s.embedded)

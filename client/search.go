@@ -1,33 +1,77 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
 )
 
 const defaultSearchLimit = 10
 
-// Search returns the selected items that best match a plain-text query.
+// Match is a search result with the parts of its score.
+type Match struct {
+	workspace.Reading
+	Score float64    `json:"score"`
+	Parts rank.Parts `json:"parts"`
+}
+
+// Search returns the selected items that best match a plain-text query: ten, if
+// the selection has no limit.
 func (c *Client) Search(ctx context.Context, query string, selection Selection) ([]workspace.Reading, error) {
+	matches, err := c.Explain(ctx, query, selection)
+	if err != nil {
+		return nil, err
+	}
+	readings := make([]workspace.Reading, len(matches))
+	for i := range matches {
+		readings[i] = matches[i].Reading
+	}
+	return readings, nil
+}
+
+// Explain is [Client.Search] with each result's score.
+func (c *Client) Explain(ctx context.Context, query string, selection Selection) ([]Match, error) {
+	const maxPage = 1000
 	v, err := c.view(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer v.close()
-	if selection.Limit == 0 {
-		selection.Limit = defaultSearchLimit
+	limit := cmp.Or(max(selection.Limit, 0), defaultSearchLimit)
+	// Only the reader knows the states, so it asks for spares, and again if a
+	// filter on them leaves too few.
+	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * min(limit, maxPage/2)}
+	if rank.NamesCode(request.Query) {
+		request.Near = c.near(v, request.Query, nil)
 	}
-	var found api.Hits
-	if err := c.conn.Post(ctx, c.path("/search"), api.Search{Query: query, Filter: selection.Filter, Limit: selection.Limit}, &found); err != nil {
-		return nil, err
-	}
-	readings := []workspace.Reading{}
-	for _, hit := range found.Hits {
-		if r := v.read(&hit.Item); selection.hasState(r.State) {
-			readings = append(readings, r)
+	matches, seen := []Match{}, map[string]bool{}
+	for more := true; more && len(matches) < limit; {
+		var page api.Hits
+		if err := c.conn.Post(ctx, c.path("/search"), request, &page); err != nil {
+			return nil, err
 		}
+		if page.KeywordsOnly {
+			c.noticeOnce("the embeddings endpoint did not answer, so this search went by keywords alone")
+		}
+		for i := range page.Hits {
+			if m := v.match(&page.Hits[i]); selection.hasState(m.State) && !seen[m.ID] {
+				matches, seen[m.ID] = append(matches, m), true
+			}
+		}
+		more, request.Offset, request.Limit = page.More, request.Offset+request.Limit, maxPage
 	}
-	return readings, nil
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+	return matches[:min(len(matches), limit)], nil
+}
+
+// match checks a hit, and weighs it by its state here.
+func (v *view) match(hit *api.Hit) Match {
+	m := Match{Reading: v.read(&hit.Item), Parts: hit.Parts}
+	m.Parts.State = rank.StateWeight(m.State)
+	m.Score = m.Parts.Score()
+	return m
 }

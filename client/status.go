@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace/lens"
 )
 
 // Status says where a Client is connected, and as whom.
@@ -16,12 +17,13 @@ type Status struct {
 	Commit      string   `json:"commit"` // HEAD, or empty
 	BalanceUSD  *float64 `json:"balance_usd"`
 
-	Account  string   `json:"account"`
-	Member   string   `json:"member"`
-	Role     api.Role `json:"role"`
-	ReadOnly bool     `json:"read_only"`
-	Items    int      `json:"items"`
-	Include  []string `json:"include"`
+	Account  string       `json:"account"`
+	Member   string       `json:"member"`
+	Role     api.Role     `json:"role"`
+	ReadOnly bool         `json:"read_only"`
+	Items    int          `json:"items"`
+	Include  []string     `json:"include"`
+	Profile  lens.Profile `json:"profile"`
 	// Current is false when the repo has moved on to another workspace.
 	Current bool `json:"current"`
 	// Graph is the gateway's snapshot of HEAD, or nil if HEAD is not synced.
@@ -49,6 +51,9 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 		Items: info.Items, Include: append([]string{}, c.include...),
 	}
 	var err error
+	if status.Profile, err = c.Profile(); err != nil {
+		return nil, err
+	}
 	for _, partial := range []bool{false, true} {
 		if status.Graph == nil && err == nil && status.Commit != "" && c.conn.Repo != "" {
 			status.Graph, err = c.graphRoutes().Snapshot(ctx, status.Commit, c.include, partial)

@@ -262,7 +262,7 @@ func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, err
 		return nil, err
 	}
 	defer v.close()
-	it, err := v.items.Find(id)
+	it, route, err := c.findAnywhere(v, id)
 	if err != nil {
 		return nil, err
 	}
@@ -270,7 +270,7 @@ func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, err
 		return nil, notYours(it)
 	}
 	last := v.checker.Read(it)
-	if err := c.conn.Do(ctx, http.MethodDelete, c.path("/items/"+it.ID), nil, nil); err != nil {
+	if err := c.conn.Do(ctx, http.MethodDelete, route, nil, nil); err != nil {
 		return nil, err
 	}
 	return &last, c.refresh(ctx)

@@ -78,6 +78,7 @@ func accessTable(s *scene) []accessRow {
 		{"GET /healthz", "", nil, public},
 		{"GET /v1/openapi.json", "", nil, ownAccount},
 		{"GET /v1/me", "", nil, ownAccount},
+		{"GET /v1/preferences", "", nil, ownAccount},
 		{"POST /v1/invites", "", api.NewCode{}, accountWrite},
 		{"POST /v1/invites/redeem", "", api.Redeem{Code: s.invite, Name: "new"}, public},
 		{"GET /v1/members", "", nil, ownAccount},

@@ -29,6 +29,8 @@ func gatewayServeCommand() *cli.Command {
 			dbFlag(),
 			stringFlag("tls-cert", "serve HTTPS with the PEM certificate in `FILE`"),
 			stringFlag("tls-key", "and its private key in `FILE`"),
+			&cli.StringFlag{Name: "embeddings-url", Usage: "add semantic search through the OpenAI-compatible `URL`", EnvVars: []string{"MEMO_EMBEDDINGS_URL"}},
+			&cli.StringFlag{Name: "embeddings-model", Usage: "and its `MODEL`", EnvVars: []string{"MEMO_EMBEDDINGS_MODEL"}},
 		},
 		Action: runGatewayServe,
 	}
@@ -48,11 +50,13 @@ func runGatewayServe(c *cli.Context) error {
 		return err
 	}
 	logger := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	g, err := gateway.Open(c.Context, gateway.Options{DB: path, Logger: logger})
+	embeddings := gateway.Embeddings{URL: c.String("embeddings-url"), Model: c.String("embeddings-model"), Key: os.Getenv("MEMO_EMBEDDINGS_KEY")}
+	g, err := gateway.Open(c.Context, gateway.Options{DB: path, Logger: logger, Embeddings: embeddings})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = g.Close() }()
+	go g.Work(c.Context)
 
 	tell("Serving %s at %s://%s", path, scheme, listener.Addr())
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && scheme == "http" && !address.IP.IsLoopback() {

@@ -38,6 +38,8 @@ func commands() []*cli.Command {
 		searchCommand(),
 		retrieveCommand(),
 		graphCommand(),
+		profileCommand(),
+		statsCommand(),
 
 		gatewayCommand(),
 

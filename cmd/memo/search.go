@@ -4,16 +4,18 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
 )
 
 func searchCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "search",
 		Category:  readCategory,
-		Usage:     "find notes by their words",
+		Usage:     "find notes by their words, or by the code that they are about",
 		ArgsUsage: "QUERY",
-		Flags:     append(selectionFlags(), countFlag("limit", "show at most `N`", "10"), workspaceFlag(), jsonFlag()),
-		Action:    runSearch,
+		Flags: append(selectionFlags(), countFlag("limit", "show at most `N`", "10"),
+			boolFlag("explain", "show the parts of each score"), workspaceFlag(), jsonFlag()),
+		Action: runSearch,
 	}
 }
 
@@ -26,12 +28,17 @@ func runSearch(c *cli.Context) error {
 		return err
 	}
 	return withClient(c, func(memo *client.Client) error {
-		readings, err := memo.Search(c.Context, phrase(c), selection)
+		matches, err := memo.Explain(c.Context, phrase(c), selection)
 		if err != nil {
 			return err
 		}
-		return report(c, readings, func() {
-			if showItems(readings); len(readings) == 0 {
+		return report(c, matches, func() {
+			for _, m := range matches {
+				if showItems([]workspace.Reading{m.Reading}); c.Bool("explain") {
+					say("%34s%s", "", m.Parts)
+				}
+			}
+			if len(matches) == 0 {
 				tell("No note matches.")
 			}
 		})

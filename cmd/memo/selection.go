@@ -1,10 +1,15 @@
 package main
 
 import (
+	"path"
+	"path/filepath"
+	"time"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/repokey"
 )
 
 // selectionFlags are the filters that list and search share.
@@ -14,14 +19,49 @@ func selectionFlags() []cli.Flag {
 		listFlag("type", "only notes of `TYPE`"),
 		listFlag("tag", "only notes with `TAG`"),
 		listFlag("path", "only notes with evidence in the file or folder `PATH`"),
+		stringFlag("author", "only notes by the member `NAME`"),
+		stringFlag("agent", "only notes by the agent `NAME`"),
+		stringFlag("repo", "only notes written in the repo `KEY`"),
+		stringFlag("environment", "only notes written in the environment `LABEL`"),
+		stringFlag("since", "only notes from `TIME` on: 2026-01-31, or an age such as 7d"),
+		stringFlag("until", "only notes from before `TIME`"),
 	}
 }
 
 func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
 	selection.Tags, selection.Paths, selection.Limit = c.StringSlice("tag"), c.StringSlice("path"), c.Int("limit")
+	selection.Author, selection.Agent = c.String("author"), c.String("agent")
+	selection.Repo, selection.Environment = c.String("repo"), c.String("environment")
+	if key, err := repokey.Normalize(selection.Repo); err == nil {
+		selection.Repo = key
+	}
+	for i, given := range selection.Paths {
+		selection.Paths[i] = path.Clean(filepath.ToSlash(given))
+	}
+	if selection.Since, err = momentFrom(c, "since"); err != nil {
+		return selection, err
+	}
+	if selection.Until, err = momentFrom(c, "until"); err != nil {
+		return selection, err
+	}
 	if selection.Types, err = parseEach(c, "type", workspace.ParseType); err != nil {
 		return selection, err
 	}
 	selection.States, err = parseEach(c, "state", workspace.ParseState)
 	return selection, err
+}
+
+// momentFrom reads a flag that is a time or an age, and is zero if it is not set.
+func momentFrom(c *cli.Context, flag string) (time.Time, error) {
+	if !c.IsSet(flag) {
+		return time.Time{}, nil
+	}
+	if age, err := parseDuration(c.String(flag)); err == nil {
+		return time.Now().Add(-age), nil
+	}
+	when, err := parseTime(c.String(flag))
+	if err != nil {
+		return when, usagef(c, "--%s: %v, or as an age such as 7d", flag, err)
+	}
+	return when, nil
 }

@@ -37,6 +37,7 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("environment", status.Environment)
 		field("you", describeMember(status))
 		field("notes", count(status.Items, "note"))
+		field("profile", status.Profile.String())
 		field("commit", shortCommit(status.Commit))
 		field("graph", describeGraph(status))
 		field("include", strings.Join(status.Include, ", "))

@@ -53,5 +53,7 @@ func tools() []tool {
 		getTool(),
 		updateTool(),
 		deleteTool(),
+		profileTool(),
+		statsTool(),
 	}
 }

@@ -37,7 +37,7 @@ func (s section) heading() string {
 		changed:      "## Code changed since\n",
 		warnings:     "## Warnings: notes that no longer hold\n",
 		unverified:   "## Unverified\n",
-		repeats:      "## Already served in this session\n",
+		repeats:      "## Already served in this session (fresh: true repeats them)\n",
 	}[s]
 }
 

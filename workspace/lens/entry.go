@@ -86,3 +86,17 @@ func age(written, now time.Time) string {
 	}
 	return "today"
 }
+
+// Origin says, on one line, where an item came from and on whose word.
+func Origin(r *workspace.Reading) string {
+	origin := "from " + word(r.Repo) + " on " + r.Time.UTC().Format(time.DateOnly)
+	if r.Agent != "" {
+		origin += " by " + word(r.Agent)
+	}
+	for _, spelling := range r.Evidence {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SaidEvidence {
+			origin += ", said " + quote(clip(e.Text, maxLabelRunes))
+		}
+	}
+	return origin
+}

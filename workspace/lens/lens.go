@@ -23,8 +23,7 @@ type Input struct {
 	Member, Agent string
 	// Settings are DefaultSettings if zero.
 	Settings Settings
-	// Map, if set, draws the repo within a budget. It fills a lens that has no
-	// candidates.
+	// Map draws the repo within a budget. Set it for a workspace without notes.
 	Map func(budget int) string
 }
 
@@ -37,29 +36,6 @@ type Candidate struct {
 	Score float64
 	// Served is set if this session has the item already, as it now reads.
 	Served bool
-}
-
-// Settings shape a lens. Shares are fractions: Standing and Unverified of the
-// budget, the others of what the standing items leave.
-type Settings struct {
-	Standing   float64 `json:"standing"` // taken before anything else
-	Own        float64 `json:"own"`
-	Others     float64 `json:"others"`
-	Tasks      float64 `json:"tasks"`
-	Summaries  float64 `json:"summaries"`
-	Unverified float64 `json:"unverified"` // a limit: nothing flows to it
-	Floor      float64 `json:"floor"`      // the fraction of a full match, or of the best, that a match needs
-	Warnings   int     `json:"warnings"`
-	Recent     int     `json:"recent"` // with no task, how many of the newest items
-	Near       int     `json:"near"`   // with no task, how many of the best scored
-}
-
-// DefaultSettings returns the settings of the default profile.
-func DefaultSettings() Settings {
-	return Settings{
-		Standing: 0.5, Own: 0.5, Others: 0.3, Tasks: 0.1, Summaries: 0.1, Unverified: 0.15,
-		Floor: 0.25, Warnings: 3, Recent: 8, Near: 8,
-	}
 }
 
 // Lens is what an agent is handed.
@@ -77,36 +53,26 @@ func Pack(in Input) Lens {
 	}
 	in.Task = strings.TrimSpace(in.Task)
 	entries, passedOver := choose(&in)
-	var l Lens
-	if len(entries) == 0 {
-		l = empty(&in, passedOver+in.Unsent)
-	} else {
-		l = fill(&in, entries, passedOver+in.Unsent)
+	l := fill(&in, entries, passedOver+in.Unsent)
+	if len(entries) == 0 && l.LeftOut == 0 {
+		l.extend(&in, "memo has no notes for this yet. Save what you learn with memo_note.\n")
+	}
+	if in.Map != nil {
+		l.extend(&in, in.Map(in.Budget-tokens.Estimate(l.Text)))
 	}
 	l.Tokens = tokens.Estimate(l.Text)
 	return l
 }
 
-// empty is the lens of a reader for whom there is nothing.
-func empty(in *Input, leftOut int) Lens {
-	l := Lens{Items: []workspace.Reading{}, LeftOut: leftOut}
-	room := in.room()
-	text := "memo has no notes for this yet. Save what you learn with memo_note.\n"
-	if !room.holds(measure(text)) {
-		return l
-	}
-	l.Text = text
-	if len(in.Candidates) > 0 || in.Map == nil {
-		return l
-	}
-	room = room.minus(measure(text))
-	for line := range strings.Lines(in.Map(room.tokens)) {
+// extend adds as many of the text's first lines as fit.
+func (l *Lens) extend(in *Input, text string) {
+	room := in.room().minus(measure(l.Text))
+	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n") + "\n"
 		if !room.holds(measure(line)) {
-			break
+			return
 		}
 		l.Text += line
 		room = room.minus(measure(line))
 	}
-	return l
 }

@@ -125,7 +125,7 @@ func TestNoTaskGivesStandingRecentAndNear(t *testing.T) {
 func TestServedItemsComeBackAsIDs(t *testing.T) {
 	c := many(1, 2, workspace.Fact, workspace.Verified, 1)
 	c[0].Served = true
-	if l := pack("x", 1000, c); len(l.Items) != 1 || strings.Contains(l.Text, "text-1") || !strings.Contains(l.Text, "session\n00000001") {
+	if l := pack("x", 1000, c); len(l.Items) != 1 || strings.Contains(l.Text, "text-1") || !strings.Contains(l.Text, ")\n00000001\n") {
 		t.Error(l.Text)
 	}
 }

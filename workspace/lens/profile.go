@@ -33,6 +33,9 @@ func builtInProfiles() map[string]Profile {
 	}
 }
 
+// String names the profile, with its budget and why it was chosen.
+func (p Profile) String() string { return fmt.Sprintf("%s, %d tokens (%s)", p.Name, p.Total, p.Reason) }
+
 // Settings returns the default settings with the profile's shares.
 func (p Profile) Settings() Settings {
 	s := DefaultSettings()

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -141,4 +142,10 @@ func (m *mentions) resolve(g Graph) map[codegraph.Ref]float64 {
 func endsPath(file, end string) bool {
 	rest, ok := strings.CutSuffix(file, end)
 	return ok && (rest == "" || rest[len(rest)-1] == '/')
+}
+
+// NamesCode reports whether text spells a name or a path as code does.
+func NamesCode(text string) bool {
+	m := readMentions(text)
+	return len(m.paths) > 0 || slices.Contains(slices.Collect(maps.Values(m.exact)), asCode)
 }

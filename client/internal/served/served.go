@@ -1,0 +1,97 @@
+// Package served remembers which items each agent session in a work tree has
+// been handed. Losing a record only costs repeated tokens, so nothing here fails.
+package served
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	itemsFile = ".items-v1" // a line for each item
+	modelFile = ".model-v1"
+
+	keep = 7 * 24 * time.Hour
+	// lapse stands in for the news of a clear, which a harness without hooks
+	// never sends.
+	lapse = 30 * time.Minute
+)
+
+// Dir holds one work tree's records.
+type Dir string
+
+// Session is one session's record. The zero value remembers nothing.
+type Session struct {
+	// Model is the one that the harness last named, if it has.
+	Model string
+
+	path string
+	has  map[string]bool
+}
+
+// Open reads a session's record, and notes its model if that is known.
+func (d Dir) Open(session, model string) *Session {
+	if session == "" {
+		return &Session{Model: model}
+	}
+	stem := filepath.Join(string(d), home.Name(session))
+	saved, _ := os.ReadFile(stem + modelFile)
+	s := &Session{Model: string(saved), path: stem + itemsFile, has: map[string]bool{}}
+	if model != "" && model != s.Model {
+		s.Model = model
+		_ = os.MkdirAll(string(d), 0o700)
+		_ = os.WriteFile(stem+modelFile, []byte(model), 0o600)
+	}
+	if info, err := os.Stat(s.path); err != nil {
+		d.remove("*", keep) // a new session sweeps up the old
+	} else if s.Model == "" && time.Since(info.ModTime()) > lapse {
+		_ = os.Remove(s.path)
+	}
+	lines, _ := os.ReadFile(s.path)
+	for line := range strings.Lines(string(lines)) {
+		s.has[line] = true
+	}
+	return s
+}
+
+// Forget drops what every session has been served.
+func (d Dir) Forget() { d.remove("*"+itemsFile, 0) }
+
+func (d Dir) remove(pattern string, olderThan time.Duration) {
+	entries, _ := os.ReadDir(string(d))
+	for _, entry := range entries {
+		matched, _ := filepath.Match(pattern, entry.Name())
+		if info, err := entry.Info(); err == nil && matched && (olderThan == 0 || time.Since(info.ModTime()) > olderThan) {
+			_ = os.Remove(filepath.Join(string(d), entry.Name()))
+		}
+	}
+}
+
+// An item that has been edited, or has changed its state, is news again.
+func line(r *workspace.Reading) string { return fmt.Sprintln(r.ID, r.Revision, r.State) }
+
+// Has reports whether the session was served the item as it now reads.
+func (s *Session) Has(r *workspace.Reading) bool { return s.has[line(r)] }
+
+// Add records items, in one append so that other processes' lines stay whole.
+func (s *Session) Add(readings []workspace.Reading) {
+	if s.path == "" || len(readings) == 0 {
+		return
+	}
+	var lines strings.Builder
+	for i := range readings {
+		s.has[line(&readings[i])] = true
+		lines.WriteString(line(&readings[i]))
+	}
+	_ = os.MkdirAll(filepath.Dir(s.path), 0o700)
+	if file, err := os.OpenFile(s.path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600); err == nil {
+		_, _ = file.WriteString(lines.String())
+		_ = file.Close()
+	}
+}

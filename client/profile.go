@@ -1,0 +1,76 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/lens"
+)
+
+// Profile returns the token budget in force for the agent, and why.
+func (c *Client) Profile() (lens.Profile, error) {
+	profile, _, err := c.lensSettings(c.served().Open(c.agent.Session, c.agent.Model).Model)
+	return profile, err
+}
+
+// lensSettings reads the config's "profile", "profiles" and "lens".
+func (s *session) lensSettings(model string) (profile lens.Profile, settings lens.Settings, err error) {
+	clues := lens.Clues{Getenv: s.opts.Getenv, Model: model}
+	if err := s.config.Setting("profile", &clues.Configured); err != nil {
+		return profile, settings, err
+	}
+	if err := s.config.Setting("profiles", &clues.Defined); err != nil {
+		return profile, settings, err
+	}
+	if profile, err = lens.ChooseProfile(clues); err != nil {
+		return profile, settings, err
+	}
+	settings = profile.Settings()
+	err = s.config.Setting("lens", &settings)
+	return profile, settings, err
+}
+
+// Preferences returns the member's own, from all their workspaces on the gateway,
+// newest first.
+func (c *Client) Preferences(ctx context.Context) ([]workspace.Reading, error) {
+	var all api.Preferences
+	if err := c.conn.Get(ctx, "/v1/preferences", &all); err != nil {
+		return nil, err
+	}
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	readings := []workspace.Reading{}
+	for i := range all.Preferences {
+		if r := v.read(&all.Preferences[i].Item); r.State != workspace.Superseded {
+			readings = append(readings, r)
+		}
+	}
+	return readings, nil
+}
+
+// findAnywhere also finds a preference that another workspace keeps, since lenses
+// here show its id. It returns the item's route.
+func (c *Client) findAnywhere(v *view, id string) (*workspace.Item, string, error) {
+	it, err := v.items.Find(id)
+	if err == nil {
+		return it, c.path("/items/" + it.ID), nil
+	}
+	var all api.Preferences
+	if !remote.Is(err, api.NotFound) || c.conn.Get(v.ctx, "/v1/preferences", &all) != nil {
+		return nil, "", err
+	}
+	found := slices.DeleteFunc(all.Preferences, func(p api.Preference) bool { return !strings.HasPrefix(p.Item.ID, strings.ToLower(id)) })
+	if len(found) != 1 {
+		return nil, "", err
+	}
+	return &found[0].Item, fmt.Sprintf("/v1/workspaces/%s/items/%s", url.PathEscape(found[0].Workspace), found[0].Item.ID), nil
+}

@@ -1,0 +1,78 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+const lensTokensCount = "lens tokens"
+
+// Stats say what a workspace holds, and what memo has cost and saved.
+type Stats struct {
+	Items        int                     `json:"items"` // observations aside
+	Observations int                     `json:"observations"`
+	States       map[workspace.State]int `json:"states"` // of the items, in this checkout
+	Types        map[workspace.Type]int  `json:"types"`
+
+	// LensTokens is the input that this workspace's lenses gave agents on this
+	// machine, by an estimate that errs high.
+	LensTokens int `json:"lens_tokens"`
+	// Reuses counts the items that matched a later session's task, in all of the
+	// member's workspaces. SavedOutputTokens is the gateway's estimate for them.
+	Reuses            int64 `json:"reuses"`
+	SavedOutputTokens int64 `json:"saved_output_tokens"`
+}
+
+// Stats checks every item, so it takes as long as listing them does.
+func (c *Client) Stats(ctx context.Context) (*Stats, error) {
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	var summary api.UsageSummary
+	if err := c.conn.Get(ctx, "/v1/usage/summary?limit=1", &summary); err != nil {
+		return nil, err
+	}
+	s := &Stats{States: map[workspace.State]int{}, Types: map[workspace.Type]int{}, Reuses: summary.Reuses, SavedOutputTokens: summary.SavedTokens}
+	if s.LensTokens, err = c.local.Count(ctx, lensTokensCount); err != nil {
+		return nil, err
+	}
+	return s, c.local.Each(ctx, func(it *workspace.Item) bool {
+		if it.Type == workspace.Observation {
+			s.Observations++
+			return true
+		}
+		s.Items++
+		s.Types[it.Type]++
+		s.States[v.checker.Read(it).State]++
+		return true
+	})
+}
+
+// String is the report that people and agents read.
+func (s *Stats) String() string {
+	return fmt.Sprintf("notes        %d%s\ntypes        %s\nobservations %d\n"+
+		"lenses       %d input tokens given to agents, from this workspace on this machine\n"+
+		"reuses       %d, an estimated %d output tokens saved, in all your workspaces",
+		s.Items, tally(": ", workspace.States(), s.States), cmp.Or(tally("", workspace.Types(), s.Types), "none"),
+		s.Observations, s.LensTokens, s.Reuses, s.SavedOutputTokens)
+}
+
+func tally[K ~string](prefix string, order []K, counts map[K]int) string {
+	var parts []string
+	for _, key := range order {
+		if counts[key] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[key], key))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return prefix + strings.Join(parts, ", ")
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+)
+
+func statsCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "stats",
+		Category: readCategory,
+		Usage:    "count the notes, and the tokens that memo has spent and saved",
+		Flags:    []cli.Flag{jsonFlag()},
+		Action: func(c *cli.Context) error {
+			if _, err := arguments(c); err != nil {
+				return err
+			}
+			return withClient(c, func(memo *client.Client) error {
+				stats, err := memo.Stats(c.Context)
+				if err != nil {
+					return err
+				}
+				return report(c, stats, func() { say("%s", stats) })
+			})
+		},
+	}
+}

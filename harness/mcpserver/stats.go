@@ -1,0 +1,18 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/memo/memo/client"
+)
+
+func statsTool() tool {
+	return newTool("memo_stats", "Count the notes, and the tokens that memo has spent and saved.", reads, "", nil,
+		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
+			stats, err := memo.Stats(ctx)
+			if err != nil {
+				return "", err
+			}
+			return stats.String(), nil
+		})
+}
