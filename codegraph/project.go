@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/internal/link"
 	"github.com/memo/memo/codegraph/internal/link/golang"
+	"github.com/memo/memo/codegraph/internal/link/python"
 	"github.com/memo/memo/codegraph/internal/link/typescript"
 )
 
@@ -17,6 +18,7 @@ func newLinkers(p link.Project) map[facts.Family]link.Linker {
 	return map[facts.Family]link.Linker{
 		facts.TypeScript: typescript.New(p),
 		facts.Go:         golang.New(p),
+		facts.Python:     python.New(p),
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/memo/memo/bench/internal/graphscore"
 )
 
 // truth is a module's graph according to go/types. Symbols are top-level
@@ -18,9 +20,7 @@ import (
 // A call is an edge if its callee names a symbol: calls through an interface, a
 // field or a local variable have no static target.
 type truth struct {
-	rows
-	root      string
-	files     set
+	graphscore.Truth
 	positions *token.FileSet
 	parsed    map[string]*ast.File
 	checked   map[string]*types.Package
@@ -38,13 +38,13 @@ func typeCheck(module string) (*truth, error) {
 		return nil, err
 	}
 	t := &truth{
-		rows: newRows(), files: set{}, positions: token.NewFileSet(), parsed: map[string]*ast.File{},
+		Truth: graphscore.NewTruth(""), positions: token.NewFileSet(), parsed: map[string]*ast.File{},
 		checked: map[string]*types.Package{}, sources: map[*types.Package][]string{}, declared: map[token.Pos]string{},
 	}
 	for _, p := range packages {
 		// The pattern also matches nested modules, whose folders are longer.
-		if !p.DepOnly && p.Module != nil && (t.root == "" || len(p.Module.Dir) < len(t.root)) {
-			t.root = p.Module.Dir
+		if !p.DepOnly && p.Module != nil && (t.Root == "" || len(p.Module.Dir) < len(t.Root)) {
+			t.Root = p.Module.Dir
 		}
 	}
 	failures := 0
@@ -58,7 +58,7 @@ func typeCheck(module string) (*truth, error) {
 }
 
 func (t *truth) check(p listed) (failures int) {
-	scored := p.Module != nil && p.Module.Dir == t.root
+	scored := p.Module != nil && p.Module.Dir == t.Root
 	var files []*ast.File
 	for _, name := range p.GoFiles {
 		path := filepath.Join(p.Dir, name)
@@ -102,20 +102,20 @@ func (t *truth) check(p listed) (failures int) {
 }
 
 func (t *truth) path(file *ast.File) string {
-	path, _ := filepath.Rel(t.root, t.positions.File(file.FileStart).Name())
+	path, _ := filepath.Rel(t.Root, t.positions.File(file.FileStart).Name())
 	return filepath.ToSlash(path)
 }
 
 func (t *truth) declare(file *ast.File, in *types.Package) {
 	path := t.path(file)
-	t.files[path] = true
+	t.Files[path] = true
 	if !strings.HasSuffix(path, "_test.go") {
 		t.sources[in] = append(t.sources[in], path)
 	}
 	eachDeclaration(file, func(name *ast.Ident, owner string, _ ast.Node) {
 		if name.Name != "_" {
 			t.declared[name.Pos()] = path + "#" + owner + name.Name
-			t.symbols[t.declared[name.Pos()]] = true
+			t.Symbols[t.declared[name.Pos()]] = true
 		}
 	})
 }
@@ -125,7 +125,7 @@ func (t *truth) connect(file *ast.File, info *types.Info, imported func(string) 
 	for _, spec := range file.Imports {
 		specifier, _ := strconv.Unquote(spec.Path.Value)
 		for _, to := range t.sources[imported(specifier)] {
-			t.imports[path+" -> "+to] = true
+			t.Imports[path+" -> "+to] = true
 		}
 	}
 	eachDeclaration(file, func(name *ast.Ident, _ string, body ast.Node) {
@@ -135,7 +135,7 @@ func (t *truth) connect(file *ast.File, info *types.Info, imported func(string) 
 		for node := range ast.Preorder(body) {
 			if call, ok := node.(*ast.CallExpr); ok {
 				if object := calleeOf(call.Fun, info); object != nil && t.declared[object.Pos()] != "" {
-					t.calls[cmp.Or(t.declared[name.Pos()], path+"#")+" -> "+t.declared[object.Pos()]] = true
+					t.Calls[cmp.Or(t.declared[name.Pos()], path+"#")+" -> "+t.declared[object.Pos()]] = true
 				}
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/golang"
+	"github.com/memo/memo/codegraph/lang/internal/python"
 	"github.com/memo/memo/codegraph/lang/internal/typescript"
 )
 
@@ -30,6 +31,7 @@ func For(file string) (Language, bool) {
 	for _, find := range [...]func(name string) (extract.Language, bool){
 		typescript.For,
 		golang.For,
+		python.For,
 	} {
 		if def, ok := find(name); ok {
 			return Language{def}, true

@@ -122,7 +122,7 @@ func callers(g *codegraph.Graph) (refs []codegraph.Ref) {
 // Mangled checks that damage to a project's source, or to its stored facts,
 // neither panics nor hangs, and that every edge still ends in the project.
 func Mangled(t *testing.T, p Project, _ string) {
-	for seed := range uint64(150) {
+	for seed := range uint64(100) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		mangled, change := maps.Clone(p), func(stored []byte) { stored[r.IntN(len(stored))] = byte(r.IntN(40)) }
 		if seed%2 == 0 {

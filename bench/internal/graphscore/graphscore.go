@@ -1,0 +1,123 @@
+// Package graphscore compares memo's graph of a folder with another tool's.
+package graphscore
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang"
+)
+
+// Header opens the table of which Row gives a line.
+const Header = "| Code | Files | Symbols | Imports | Calls | True calls | Called absent | Extract | Link |\n|---|---|---|---|---|---|---|---|---|"
+
+// Set holds paths, or rows of the forms "path#name", "path -> path" and
+// "path#name -> path#name".
+type Set map[string]bool
+
+// Truth is the graph of some of the files under Root.
+type Truth struct {
+	Root                           string
+	Files, Symbols, Imports, Calls Set
+}
+
+// NewTruth returns an empty graph.
+func NewTruth(root string) Truth { return Truth{root, Set{}, Set{}, Set{}, Set{}} }
+
+// Row scores memo's graph of a family of languages, and prints up to misses
+// wrong rows of each kind on stderr.
+func (t Truth) Row(title, family string, misses int) (string, error) {
+	start := time.Now()
+	graph, err := extract(t.Root, family)
+	if err != nil {
+		return "", err
+	}
+	extracted := time.Now()
+	got := link(graph, t.Files)
+	linked := time.Now()
+	return fmt.Sprintf("| %s | %d | %s | %s | %s | %d | %d | %.2f s | %.2f s |", title, len(t.Files),
+		compare(t.Symbols, got.Symbols, misses), compare(t.Imports, got.Imports, misses), compare(t.Calls, got.Calls, misses),
+		len(t.Calls), denied(graph, t.Calls, misses), extracted.Sub(start).Seconds(), linked.Sub(extracted).Seconds()), nil
+}
+
+// extract reads the files under root whose language's name starts with family.
+func extract(root, family string) (*codegraph.Graph, error) {
+	files := map[string]*codegraph.Facts{}
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		language, ok := lang.For(path)
+		if err != nil || entry.IsDir() || !ok || !strings.HasPrefix(language.Name(), family) || lang.Vendored(path) {
+			return err
+		}
+		src, err := os.ReadFile(filepath.Join(root, path))
+		files[path], _ = language.Extract(src) // a skipped file has no facts, and shows as misses
+		return err
+	})
+	return codegraph.New(slices.Collect(maps.Keys(files)), func(path string) *codegraph.Facts { return files[path] }), err
+}
+
+// link returns the part of the graph that lies among the files that the truth
+// covers.
+func link(graph *codegraph.Graph, built Set) Truth {
+	got := NewTruth("")
+	for path := range built {
+		for _, to := range graph.Imports(path) {
+			if built[to] {
+				got.Imports[path+" -> "+to] = true
+			}
+		}
+		callers := []codegraph.Ref{{Path: path}}
+		for _, s := range graph.Symbols(path) {
+			got.Symbols[s.String()], callers = true, append(callers, s.Ref)
+		}
+		for _, from := range callers {
+			for _, to := range graph.Callees(from) {
+				if built[to.Path] {
+					got.Calls[from.String()+" -> "+to.String()] = true
+				}
+			}
+		}
+	}
+	return got
+}
+
+// denied counts the true calls that the graph would swear are absent.
+func denied(graph *codegraph.Graph, calls Set, sample int) (n int) {
+	ref := func(s string) codegraph.Ref {
+		path, name, _ := strings.Cut(s, "#")
+		return codegraph.Ref{Path: path, Name: name}
+	}
+	for _, call := range slices.Sorted(maps.Keys(calls)) {
+		if from, to, _ := strings.Cut(call, " -> "); graph.CallEdge(ref(from), ref(to)) == codegraph.Absent {
+			if n++; n <= sample {
+				fmt.Fprintln(os.Stderr, "denied", call)
+			}
+		}
+	}
+	return n
+}
+
+// compare returns "precision / recall" in percent.
+func compare(want, got Set, misses int) string {
+	if len(want) == 0 {
+		return "no truth"
+	}
+	missing, extra := only(want, got, "missing", misses), only(got, want, "extra", misses)
+	return fmt.Sprintf("%.2f / %.2f", 100*float64(len(got)-extra)/float64(len(got)), 100*float64(len(want)-missing)/float64(len(want)))
+}
+
+// only counts the rows of a that b lacks, and prints an even sample of them.
+func only(a, b Set, label string, sample int) int {
+	rows := slices.DeleteFunc(slices.Sorted(maps.Keys(a)), func(row string) bool { return b[row] })
+	sample = min(sample, len(rows))
+	for i := range sample {
+		fmt.Fprintln(os.Stderr, label, rows[i*len(rows)/sample])
+	}
+	return len(rows)
+}

@@ -1,0 +1,154 @@
+package python
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang/internal/extract"
+)
+
+func declarations(text string) ([]codegraph.Declaration, error) {
+	o, err := newOutline(text)
+	if err != nil {
+		return nil, err
+	}
+	list := make([]codegraph.Declaration, len(o.symbols))
+	statements := map[node]string{}
+	for i, s := range o.symbols {
+		var whole extract.Hasher
+		for _, p := range o.parts[i] {
+			whole.Add(extract.Mark, o.fingerprint(s.Name, p, statements))
+		}
+		list[i] = codegraph.Declaration{Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine, Signature: s.Signature, Fingerprint: whole.Sum()}
+	}
+	return list, nil
+}
+
+// A fingerprinter hashes tokens, with marks where blocks and statements end. It
+// does not hash the tree, since the grammar groups some valid code wrongly.
+type fingerprinter struct {
+	extract.Hasher
+	source     string
+	name       node
+	own, owner string
+	shadowed   bool // a local has the symbol's name, which a rename would leave alone
+}
+
+// fingerprint hashes a part. Statements remembers those that assign several names.
+func (o *outline) fingerprint(symbol string, p part, statements map[node]string) string {
+	f := fingerprinter{source: o.tree.Source, name: p.name, own: p.name.Text()}
+	if owners := strings.Split(symbol, "."); len(owners) > 1 {
+		f.owner = owners[len(owners)-2]
+	}
+	switch assignment := p.whole.First(); {
+	case p.whole.Root().HasError() && (p.whole.HasError() || p.whole.Parent().Kind() == "ERROR" || p.whole.Following().Kind() == "ERROR"):
+		// The tree may have cut the symbol short, so all of its piece counts.
+		root := p.whole.Root()
+		if statements[root] == "" {
+			f.damaged(root)
+			statements[root] = f.Sum()
+		}
+		f.Add(extract.Mark, statements[root]+symbol)
+	case assignment.Kind() == "assignment" && (unwrap(assignment.Field("left")) != p.name || assignment.Field("right").Kind() == "assignment"):
+		if statements[p.whole] == "" {
+			f.name, f.own = p.name.None(), ""
+			f.sharedAssignment(assignment)
+			statements[p.whole] = f.Sum()
+		}
+		f.Add(extract.Mark, statements[p.whole]+strconv.Itoa(p.position))
+	default:
+		f.shadowed = o.shadows(p)
+		f.write(p.whole)
+	}
+	return f.Sum()
+}
+
+// sharedAssignment hashes `a, b = c = value` without the names assigned.
+func (f *fingerprinter) sharedAssignment(n node) {
+	var target func(node)
+	target = func(n node) {
+		if n = unwrap(n); strings.HasSuffix(n.Kind(), "pattern") || n.Kind() == "pattern_list" {
+			f.Add(extract.Mark, "("+strconv.FormatBool(n.HasToken("*")))
+			for child := range n.Children() {
+				target(child)
+			}
+		}
+		f.Add(extract.Mark, ")")
+	}
+	for ; n.Kind() == "assignment"; n = n.Field("right") {
+		target(n.Field("left"))
+	}
+	f.write(n)
+}
+
+func (o *outline) shadows(p part) bool {
+	for i := p.whole.Index(); i < p.whole.After(); i++ {
+		if n := o.tree.At(i); n != p.name && n.Text() == p.name.Text() && n.Kind() == "identifier" {
+			switch parent := n.Parent().Kind(); {
+			case parent == "parameters", parent == "lambda_parameters", parent == "typed_parameter", parent == "pattern_list", parent == "as_pattern_target",
+				n.Role() == "name" && parent != "keyword_argument",
+				n.Role() == "left" && (parent == "assignment" || parent == "for_statement" || parent == "for_in_clause"):
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// damaged hashes a piece's lines with their indentation, but not its comments.
+func (f *fingerprinter) damaged(root node) {
+	for line := range strings.Lines(root.Text()) {
+		if code := strings.TrimSpace(line); code != "" && code[0] != '#' {
+			f.Add(extract.Text, strings.TrimRight(line, " \t\n"))
+		}
+	}
+}
+
+func (f *fingerprinter) write(n node) {
+	switch n.Kind() {
+	case "comment", "line_continuation":
+	case "":
+		if !isOptional(n) {
+			for word := range strings.FieldsSeq(n.Token()) { // "not in" is one token
+				f.Add(extract.Code, word)
+			}
+		}
+	case "identifier":
+		f.identifier(n)
+	case "integer", "float":
+		f.Add(extract.Code, number(n.Text()))
+	case "string", "concatenated_string":
+		f.strings(n)
+	case "block":
+		f.Add(extract.Mark, "indent")
+		for statement := range n.Children() {
+			f.write(statement)
+			f.Add(extract.Mark, ";")
+		}
+		f.Add(extract.Mark, "dedent")
+	default:
+		if n.IsLeaf() {
+			f.Add(extract.Code, n.Text())
+		}
+		for child := range n.All() {
+			f.write(child)
+		}
+	}
+}
+
+func (f *fingerprinter) identifier(n node) {
+	text, use := n.Text(), n.Role() != "attribute" && n.Role() != "name" && n.Parent().Kind() != "dotted_name"
+	object := func() string { return unwrap(n.Parent().Field("object")).Text() }
+	switch {
+	case n == f.name,
+		text == f.own && f.owner == "" && use && !f.shadowed,
+		text == f.own && f.owner != "" && n.Role() == "attribute" && (object() == "self" || object() == "cls" || object() == f.owner),
+		text == f.own && n.Role() == "object" && n.Parent().Parent().Kind() == "decorator": // @name.setter
+		f.Add(extract.OwnName, "")
+	case text == f.owner && use:
+		f.Add(extract.OwnerName, "")
+	default:
+		f.Add(extract.Code, text)
+	}
+}

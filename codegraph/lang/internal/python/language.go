@@ -1,0 +1,79 @@
+// Package python extracts facts and fingerprints from Python, and facts from
+// pyproject.toml.
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/BurntSushi/toml"
+	"github.com/smacker/go-tree-sitter/python"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+	"github.com/memo/memo/codegraph/lang/internal/extract"
+	"github.com/memo/memo/codegraph/lang/internal/syntax"
+)
+
+type node = syntax.Node
+
+var grammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(python.GetLanguage()) })
+
+// For returns the language of a file name.
+func For(name string) (extract.Language, bool) {
+	if name == "pyproject.toml" {
+		return extract.Language{Name: "pyproject", Version: 1, Extract: extractProject}, true
+	}
+	ext := path.Ext(name)
+	return extract.Language{Name: "python", Version: 1, FingerprintVersion: 1, Extract: extractSource, Declarations: declarations},
+		ext == ".py" || ext == ".pyi"
+}
+
+// maxBrackets bounds the nesting that the TOML parser, which recurses, can meet.
+const maxBrackets = 10000
+
+// extractProject reads where the usual build tools are told to find packages.
+func extractProject(text string) (*facts.File, error) {
+	b := facts.NewBuilder(facts.Python)
+	var project map[string]any
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return nil, syntax.ErrTooDeep
+	}
+	b.Damaged = toml.Unmarshal([]byte(text), &project) != nil
+	var roots []string
+	for _, key := range [...]string{
+		"setuptools/package-dir/", "setuptools/packages/find/where", "poetry/packages/from", "pdm/build/package-dir",
+		"maturin/python-source", "uv/build-backend/module-root", "pytest/ini_options/pythonpath", "pytest/pythonpath",
+	} {
+		roots = append(roots, stringsAt(project["tool"], strings.Split(key, "/"))...)
+	}
+	for _, pkg := range stringsAt(project["tool"], []string{"hatch", "build", "targets", "wheel", "packages"}) {
+		roots = append(roots, path.Dir(path.Clean(pkg)))
+	}
+	b.Settings = []facts.Setting{{Key: facts.PythonRoots, Values: slices.DeleteFunc(roots, path.IsAbs)}}
+	return b.File, nil
+}
+
+// stringsAt follows keys through tables, and through every item of a list.
+func stringsAt(value any, keys []string) (found []string) {
+	switch v := value.(type) {
+	case string:
+		if len(keys) == 0 {
+			return []string{v}
+		}
+	case map[string]any:
+		if len(keys) > 0 {
+			return stringsAt(v[keys[0]], keys[1:])
+		}
+	case []any:
+		for _, item := range v {
+			found = append(found, stringsAt(item, keys)...)
+		}
+	case []map[string]any:
+		for _, item := range v {
+			found = append(found, stringsAt(item, keys)...)
+		}
+	}
+	return found
+}
