@@ -69,6 +69,16 @@ func (ls Ledgers) Update(s Session) error {
 	return nil
 }
 
+// Model returns the model that a session last answered with, else the one that
+// it announced, or "" for a session that has no ledger.
+func (ls Ledgers) Model(session string) string {
+	l, err := ls.folder.File(session).Load()
+	if err != nil {
+		return ""
+	}
+	return (&history{l, l.Recent}).modelAt(time.Now())
+}
+
 // advance brings a session's ledger forward by up to budget bytes. A damaged
 // ledger is started again from the transcript.
 func (ls Ledgers) advance(s Session, wait time.Duration, budget int64) error {

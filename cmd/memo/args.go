@@ -11,7 +11,10 @@ import (
 // prepare gives every command what they all share.
 func prepare(commands []*cli.Command) {
 	for _, command := range commands {
-		command.HideHelpCommand, command.OnUsageError = true, onUsageError
+		command.HideHelpCommand = true
+		if command.OnUsageError == nil {
+			command.OnUsageError = onUsageError
+		}
 		command.Flags = append(command.Flags, dirFlag())
 		if command.Action == nil {
 			command.Action = chooseCommand

@@ -44,6 +44,7 @@ func commands() []*cli.Command {
 		gatewayCommand(),
 
 		mcpCommand(),
+		hookCommand(),
 	}
 }
 

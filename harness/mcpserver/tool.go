@@ -14,6 +14,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/internal/home"
 )
 
 // grace lets a call finish after stdin has closed, so that a last note is not lost.
@@ -131,5 +133,8 @@ func (h *host) agent(ctx context.Context, call mcp.CallToolRequest) client.Agent
 		agent.Model, _ = turn["model"].(string)
 	}
 	agent.Session = cmp.Or(agent.Session, h.options.Client.Getenv("CLAUDE_CODE_SESSION_ID"), h.session)
+	if dir, err := home.Dir(h.options.Client.Getenv); err == nil && agent.Model == "" {
+		agent.Model = meter.Ledgers(dir).Model(agent.Session)
+	}
 	return agent
 }

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/harness/hooks"
+)
+
+func hookCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "hook",
+		Category:  harnessCategory,
+		Usage:     "answer a harness's event, whose JSON is on stdin",
+		ArgsUsage: "EVENT",
+		Description: "EVENT is the harness's own name, such as SessionStart. A hook always exits 0, and logs\n" +
+			"what went wrong to logs/hooks.log in memo's folder.",
+		Flags:        []cli.Flag{stringFlag("harness", "the caller's `NAME`: claude or codex")},
+		OnUsageError: forgiveUsage,
+		Action: func(c *cli.Context) error {
+			if !c.Args().Present() {
+				warn("EVENT is missing\nsee `memo hook --help`")
+			} else if !isDoctorProbe() {
+				options := hooks.Options{Event: c.Args().First(), Harness: c.String("harness"), Version: c.App.Version, Getenv: os.Getenv}
+				hooks.Run(c.Context, options, os.Stdin, os.Stdout)
+			}
+			return nil
+		},
+	}
+}
+
+// forgiveUsage keeps the exit status 0: a harness takes 2 for "block the agent".
+func forgiveUsage(c *cli.Context, err error, isSubcommand bool) error {
+	warn("%v", onUsageError(c, err, isSubcommand))
+	return nil
+}

@@ -1,0 +1,12 @@
+package hooks
+
+import (
+	"context"
+
+	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/usage"
+)
+
+func (c *call) sessionStart(context.Context) error {
+	return meter.Record(c.home, usage.Session{ID: c.Session, Model: c.Model, Transcript: c.Transcript, Harness: c.Harness})
+}

@@ -1,0 +1,38 @@
+// Package meter joins this machine's token ledgers to the gateway's estimate of
+// what reuse saved, for the status line and for `memo usage`. The join happens
+// here: nothing from a ledger is sent.
+package meter
+
+import (
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/usage"
+)
+
+// Ledgers returns the ledgers in memo's folder.
+func Ledgers(dir string) usage.Ledgers { return usage.In(filepath.Join(dir, "harness-usage")) }
+
+// Record notes a session that is starting, and prunes if that is due.
+func Record(dir string, s usage.Session) error {
+	return errors.Join(PruneIfDue(dir), Ledgers(dir).Record(s))
+}
+
+// PruneIfDue applies the setting usage.retainDays, about once a day.
+func PruneIfDue(dir string) error {
+	config, err := home.Load(dir)
+	if err != nil {
+		return err
+	}
+	var settings struct {
+		RetainDays float64 `json:"retainDays"`
+	}
+	if err := config.Setting("usage", &settings); err != nil {
+		return err
+	}
+	const maxDays = 36500 // more would overflow a Duration
+	_, err = Ledgers(dir).PruneDaily(time.Now(), time.Duration(min(settings.RetainDays, maxDays)*float64(24*time.Hour)))
+	return err
+}
