@@ -22,7 +22,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the scripts' expected output")
 
 // TestScripts runs testdata/script. Each starts as Ann, with a HOME of her own.
-// Beside testscript's commands there are:
+// A word with # in it needs quotes. Beside testscript's commands there are:
 //
 //	user NAME             act as NAME, whose HOME is $WORK/home/NAME
 //	repo DIR [REMOTE]     make DIR a git repo, commit its files and enter it
