@@ -66,6 +66,9 @@ func importsIn(t *testing.T, root fs.FS, folder string) map[string][]string {
 		if err != nil {
 			return err
 		}
+		if file.Name.Name == "main" {
+			return nil // a generator, which nothing links
+		}
 		for _, spec := range file.Imports {
 			path, _ := strconv.Unquote(spec.Path.Value)
 			imports[name] = append(imports[name], path)

@@ -21,7 +21,7 @@ const pipeGrace = time.Second
 // --git-dir would skip the check of who owns it (safe.directory).
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	settings := []string{"-c", "core.fsmonitor=", "-c", "core.quotePath=false"}
-	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
+	cmd := exec.CommandContext(ctx, gitProgram(), append(settings, args...)...)
 	cmd.Dir = r.Root
 	cmd.WaitDelay = pipeGrace
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), isWithheld),
@@ -33,6 +33,19 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 		"GIT_NO_REPLACE_OBJECTS=1", // an id means the same in every clone
 	)
 	return cmd
+}
+
+// gitProgram also looks in the usual places, because some harnesses start memo
+// with no PATH.
+func gitProgram() string {
+	if os.Getenv("PATH") == "" {
+		for _, usual := range []string{"/usr/local/bin/git", "/opt/homebrew/bin/git", "/usr/bin/git"} {
+			if _, err := exec.LookPath(usual); err == nil {
+				return usual
+			}
+		}
+	}
+	return "git"
 }
 
 // isWithheld picks memo's secrets, and every GIT_ variable but those that
