@@ -147,3 +147,7 @@ func TestADatabaseThatCannotBeOpenedSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLocalMemberNeedsNoName(t *testing.T) {
+	equal(t, "name", call[api.Me](newWorld(t).local(" "), "GET /v1/me", nil).Member.Name, "local")
+}

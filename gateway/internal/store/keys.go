@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -45,7 +46,7 @@ func (s *Store) LocalKey(ctx context.Context, memberName string) (string, error)
 			return "", err
 		}
 		if len(members) == 0 {
-			first, err := t.addMember(accountID, memberName)
+			first, err := t.addMember(accountID, cmp.Or(strings.TrimSpace(memberName), localAccount))
 			if err != nil {
 				return "", err
 			}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
@@ -84,7 +85,7 @@ func (l *landing) admit(a *arrival) error {
 }
 
 func (l *landing) twinID(it *workspace.Item, text textOwner) (string, error) {
-	if id := l.texts[text]; id != "" {
+	if id := cmp.Or(l.texts[textOwner{key: text.key}], l.texts[text]); id != "" {
 		return id, nil
 	}
 	twin, err := l.twin(l.workspace, text.memberID, it)

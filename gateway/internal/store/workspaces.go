@@ -8,7 +8,7 @@ import (
 
 func (t *tx) addWorkspace(accountID, name, pipeline string) (string, error) {
 	id := newID()
-	return id, t.exec(`INSERT INTO workspaces (id, account_id, name, pipeline, created) VALUES ($1, $2, $3, $4, $5)`,
+	return id, t.exec(`INSERT INTO workspaces (id, account_id, name, pipeline, created, swept) VALUES ($1, $2, $3, $4, $5, $5)`,
 		id, accountID, name, pipeline, t.now.UnixMicro())
 }
 
