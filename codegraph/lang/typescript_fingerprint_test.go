@@ -1,6 +1,10 @@
 package lang_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 // lastFingerprint returns the fingerprint of the last symbol in src.
 func lastFingerprint(t *testing.T, path, src string) string {
@@ -71,7 +75,8 @@ func TestTypeScriptFingerprintNotices(t *testing.T) {
 	for _, body := range [][2]string{
 		{"'a b'", "'a  b'"}, {"`a ${b}`", "`a${b}`"}, {"'1'", "1"}, {"1n", "1"}, {"/a b/", "/a  b/"}, {`'\\n'`, `'\n'`},
 		{"x = [a,,]", "x = [a,]"}, {"x = { a }", "x = { a: b }"}, {"x = { [a]: 1 }", "x = { a: 1 }"},
-		{"return a", "return\na"}, {"a;(b)", "a\n(b)"}, {"if (a); b", "if (a) b"}, {"for (a;;) b", "for (;a;) b"},
+		{"return a", "return\na"}, {"return (\n<a/>)", "return\n<a/>"}, {"x = () => ({ a: 1 })", "x = () => { a: 1 }"},
+		{"a;(b)", "a\n(b)"}, {"if (a); b", "if (a) b"}, {"for (a;;) b", "for (;a;) b"},
 		{"a++ + b", "a + ++b"}, {"x = () => ({})", "x = () => {}"}, {"(function g() {})", "function g() {}"},
 		{"(a + b) * c", "a + b * c"}, {"a - (b - c)", "a - b - c"}, {"(a ** b) ** c", "a ** b ** c"}, {"f((a, b))", "f(a, b)"},
 		{"(a?.b).c", "a?.b.c"}, {"new (a())()", "new a()()"}, {"new (a().b)()", "new a().b()"}, {"new ((a()).b)()", "new a().b()"},
@@ -90,6 +95,17 @@ func TestTypeScriptFingerprintNotices(t *testing.T) {
 		if lastFingerprint(t, "a.tsx", pair[0]) == lastFingerprint(t, "a.tsx", pair[1]) {
 			t.Errorf("one fingerprint for both\n%s\n%s", pair[0], pair[1])
 		}
+	}
+}
+
+func TestAChangeIsNoticedInAFileTooCostlyToHashBySymbol(t *testing.T) {
+	var names strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&names, "a%d,\n", i)
+	}
+	src := "const {" + names.String() + "} = f('" + strings.Repeat("x", 100_000) + "', "
+	if lastFingerprint(t, "a.ts", src+"1)") == lastFingerprint(t, "a.ts", src+"2)") {
+		t.Error("the change was missed")
 	}
 }
 

@@ -56,7 +56,7 @@ func (e *evaluator) members(of, self *typ, name string) []term {
 }
 
 func (e *evaluator) ownMembers(shape, self *typ, name string) (found []term) {
-	for _, id := range shape.list() {
+	for _, id := range shape.module.candidates(shape.id, name) {
 		if shape.at(id).name() != name {
 			continue
 		}

@@ -12,6 +12,7 @@ type module struct {
 	path    string
 	imports memo[uint32, string]
 	exports memo[string, term]
+	shapes  memo[facts.ID, map[string][]facts.ID]
 	own     func() map[string]facts.ID // exports, without those of `export *`
 }
 
@@ -30,6 +31,23 @@ func newModule(path string, file *facts.File) *module {
 		return own
 	})
 	return m
+}
+
+// candidates returns the members of a Shape that could have a name: all those
+// of a small one, and else those that an index finds.
+func (m *module) candidates(shape facts.ID, name string) []facts.ID {
+	members := m.List(m.Node(shape))
+	if len(members) < 64 {
+		return members
+	}
+	return m.shapes.get(shape, func() map[string][]facts.ID {
+		byName := make(map[string][]facts.ID, len(members))
+		for _, id := range members {
+			name := m.Name(m.Node(id))
+			byName[name] = append(byName[name], id)
+		}
+		return byName
+	})[name]
 }
 
 // module returns nil for a file that is missing, skipped or in another language.

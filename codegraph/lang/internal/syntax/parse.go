@@ -17,9 +17,10 @@ import (
 const (
 	// MaxDepth bounds the nesting of a tree, and so any recursion over it.
 	MaxDepth = 2000
-	// maxParseTime stops the error recovery that some malformed files send
-	// into quadratic time. Well-formed files take a small part of it.
-	maxParseTime = 10 * time.Second
+	// A deadline stops the error recovery that some malformed files send into
+	// quadratic time. Well-formed files take a small part of it.
+	baseParseTime    = 3 * time.Second
+	parseTimePerByte = 3 * time.Microsecond
 )
 
 // The reasons that a parse fails.
@@ -66,7 +67,7 @@ func (g *Grammar) ParseMasked(src, masked string, cuts ...int) (*Tree, error) {
 	parser := C.ts_parser_new()
 	defer C.ts_parser_delete(parser)
 	t := &Tree{Source: src, grammar: g, nodes: []flatNode{{after: 1}}}
-	deadline := time.Now().Add(maxParseTime)
+	deadline := time.Now().Add(baseParseTime + time.Duration(len(masked))*parseTimePerByte)
 	text, start := (*C.char)(unsafe.Pointer(unsafe.StringData(masked))), 0
 	for _, end := range append(slices.Clip(cuts), len(masked)) {
 		var count C.uint32_t

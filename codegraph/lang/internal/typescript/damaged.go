@@ -28,22 +28,15 @@ func (f *fingerprinter) isSound(n node) bool {
 	return next.Kind() != "ERROR" && !next.IsMissing() && (!next.Exists() || next.OpensLine() && f.indent(next.Start()) <= f.indent(n.Start()))
 }
 
-// looseCache holds the last damaged range, which many symbols may share.
-type looseCache struct {
-	start, end int
-	tokens     *tokens
-}
-
 // damaged hashes a declaration by the lexer alone, with all that could belong
 // to it.
 func (f *fingerprinter) damaged(p part) {
 	start, end := f.extent(p.whole)
-	if c := &f.loose; c.tokens == nil || c.start != start || c.end != end {
+	f.hashed += end - start
+	f.looseTokens(lex(f.tree.Source[start:end], func(offset int) bool {
 		// In JSX text, "//" starts no comment, and only the parser knows.
-		isComment := func(offset int) bool { return f.dialect == plainTS || isComment(f.tree.LeafAt(start+offset)) }
-		*c = looseCache{start, end, lex(f.tree.Source[start:end], isComment)}
-	}
-	f.looseTokens(f.loose.tokens)
+		return f.dialect == plainTS || isComment(f.tree.LeafAt(start+offset))
+	}))
 }
 
 // extent returns the range from n to the next sound declaration beside it.

@@ -1,8 +1,10 @@
 package typescript
 
 import (
+	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
@@ -13,7 +15,11 @@ func (d dialect) declarations(text string) ([]codegraph.Declaration, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &fingerprinter{outline: o}
+	f := &fingerprinter{outline: o, wholeFile: sync.OnceValue(func() string {
+		var h extract.Hasher
+		h.Add(extract.Text, text)
+		return h.Sum()
+	})}
 	declarations := make([]codegraph.Declaration, len(o.symbols))
 	for i := range o.symbols {
 		s := &o.symbols[i]
@@ -34,15 +40,25 @@ type fingerprinter struct {
 	symbol   *symbol
 	part     part
 	shadowed bool // a local has the symbol's name
-	loose    looseCache
+	hashed   int  // bytes so far
+	// wholeFile returns a hash of the file's exact text.
+	wholeFile func() string
 }
+
+// maxHashed bounds the work on one file, where many symbols may share one
+// initialiser or one damaged range. Past it, any edit changes a fingerprint.
+const maxHashed = 16 << 20
 
 func (f *fingerprinter) fingerprint(s *symbol) string {
 	f.symbol = s
 	for _, f.part = range s.parts {
-		if f.isDamaged(f.part) {
+		switch {
+		case f.hashed > maxHashed:
+			f.Add(extract.Mark, f.wholeFile()+s.Name)
+		case f.isDamaged(f.part):
 			f.damaged(f.part)
-		} else {
+		default:
+			f.hashed += f.part.decl.End() - f.part.decl.Start()
 			f.shadowed = f.isShadowed()
 			f.declaration(f.part)
 		}
@@ -88,7 +104,7 @@ func (f *fingerprinter) destructured(n node) {
 			f.Add(extract.Code, "=")
 			f.write(parent.Field("right"))
 		case "array_pattern":
-			f.Add(extract.Mark, strconv.Itoa(position(n)))
+			f.Add(extract.Mark, strconv.Itoa(position(n, math.MaxInt)))
 		case "rest_pattern":
 			f.write(parent.Parent()) // the rest depends on the others
 		}
@@ -129,7 +145,7 @@ func (f *fingerprinter) compound(n node) {
 	switch kind := n.Kind(); kind {
 	case "object", "function_expression", "generator_function", "class":
 		// Without their parentheses, these would read as statements.
-		if n != f.part.decl {
+		if n != f.part.decl && (kind != "object" || !isBlock(n)) {
 			f.Add(extract.Mark, kind)
 		}
 	}
@@ -143,6 +159,16 @@ func (f *fingerprinter) compound(n node) {
 	case "as_expression", "satisfies_expression":
 		f.Add(extract.Mark, "type") // `(a as B) | c` is not `a as B | c`
 	}
+}
+
+// isBlock reports whether what the grammar took for an object stands where the
+// language reads a block, as in `() => { a: 1 }`.
+func isBlock(object node) bool {
+	n := object
+	for n.Kind() != "expression_statement" && n.Parent().Exists() && n.Parent().Start() == object.Start() {
+		n = n.Parent()
+	}
+	return n.Kind() == "expression_statement" || n.Role() == "body"
 }
 
 func (f *fingerprinter) children(n node, dropParens bool) {
@@ -198,6 +224,13 @@ func (f *fingerprinter) keyword(n node) {
 		}
 	case "export", "default":
 		if n.Parent() == f.part.whole {
+			return
+		}
+	case "return", "yield":
+		// A line break ends these, though the grammar reads on before a bracket.
+		if operand := n.Parent().First(); operand.Exists() && operand.Line() > n.Line() {
+			f.Add(extract.Code, n.Text())
+			f.Add(extract.Mark, ";")
 			return
 		}
 	}

@@ -104,7 +104,7 @@ func (x *extractor) patternValue(n node) facts.ID {
 		if n.Kind() == "rest_pattern" {
 			return x.patternValue(parent)
 		}
-		return x.element(x.patternValue(parent), position(n))
+		return x.element(x.patternValue(parent), position(n, maxItems))
 	case "assignment_pattern", "object_assignment_pattern", "rest_pattern":
 		return x.patternValue(parent)
 	case "for_in_statement":
@@ -130,7 +130,7 @@ func (x *extractor) parameterValue(parameter node) facts.ID {
 	if parameter.Field("pattern").Kind() == "rest_pattern" {
 		return 0
 	}
-	i := position(parameter)
+	i := position(parameter, maxItems)
 	if parameter.Parent().First().Field("pattern").Kind() == "this" {
 		i--
 	}
@@ -153,7 +153,7 @@ func (x *extractor) expected(n node) facts.ID {
 	switch parent := n.Parent(); parent.Kind() {
 	case "arguments":
 		if call := x.invocation(parent.Parent(), n); call != 0 {
-			return x.Add(facts.Spec{Op: facts.Expected, A: call, N: uint32(position(n))})
+			return x.Add(facts.Spec{Op: facts.Expected, A: call, N: uint32(position(n, maxItems))})
 		}
 	case "variable_declarator", "public_field_definition", "required_parameter", "optional_parameter":
 		return x.typeOf(parent.Field("type"))

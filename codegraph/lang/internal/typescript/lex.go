@@ -58,7 +58,9 @@ type lexer struct {
 	tokens
 	isComment func(offset int) bool
 	braces    []bool // for each open brace, whether it is a template's "${"
-	noRegex   int    // no regular expression starts before this offset
+	// unclosed holds for a quote or a slash the end of the last line that did
+	// not close it. Not trying again on that line keeps the lexer linear.
+	unclosed ['/' + 1]int
 }
 
 // lex splits src into tokens. isComment, if not nil, can veto a comment.
@@ -91,10 +93,11 @@ func (l *lexer) scan(i int) (kind tokenKind, end int) {
 		return numberToken, i + numberLength(rest)
 	case isWordByte(c):
 		return wordToken, i + wordLength(rest)
-	case c == '"' || c == '\'':
+	case (c == '"' || c == '\'') && i >= l.unclosed[c]:
 		if n := quotedLength(rest); n > 0 {
 			return stringToken, i + n
 		}
+		l.unclosed[c] = i + lineLength(rest)
 	case c == '/':
 		return l.scanSlash(i)
 	case c == '`':
@@ -121,11 +124,11 @@ func (l *lexer) scanSlash(i int) (kind tokenKind, end int) {
 		_, after, _ := strings.Cut(rest[2:], "*/")
 		return noToken, len(l.src) - len(after)
 	}
-	if i >= l.noRegex && l.expectsOperand() {
+	if i >= l.unclosed['/'] && l.expectsOperand() {
 		if n := regexLength(rest); n > 0 {
 			return regexToken, i + n
 		}
-		l.noRegex = i + lineLength(rest) // keeps a line of slashes linear
+		l.unclosed['/'] = i + lineLength(rest)
 	}
 	return punctToken, i + 1
 }

@@ -197,9 +197,9 @@ func (m *masker) isSignature(i int, d dialect) bool {
 // closer returns the index of the bracket that closes the one at i, if it is
 // near enough, and else an index past the end.
 func (m *masker) closer(i int, opening, closing string) int {
-	const reach = 2000
+	const reach, maxNesting = 2000, 20
 	depth := 0
-	for j := i; j < min(i+reach, len(m.list)); j++ {
+	for j := i; j < min(i+reach, len(m.list)) && depth < maxNesting; j++ {
 		switch m.text(j) {
 		case opening:
 			depth++

@@ -92,11 +92,11 @@ func boundNames(pattern node, visit func(name node)) {
 	}
 }
 
-// position returns how many commas precede n among its siblings.
-func position(n node) int {
+// position returns how many commas precede n among its siblings, up to a limit.
+func position(n node, limit int) int {
 	commas := 0
 	for sibling := range n.Parent().All() {
-		if sibling == n {
+		if sibling == n || commas == limit {
 			break
 		}
 		if sibling.Token() == "," {

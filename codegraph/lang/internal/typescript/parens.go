@@ -35,6 +35,9 @@ const (
 // isRedundant reports whether the code would group alike without these
 // parentheses.
 func isRedundant(parens node) bool {
+	if parens.Parent().Kind() == parens.Kind() {
+		return true
+	}
 	inner := parens.First()
 	for inner.Kind() == parens.Kind() {
 		inner = inner.First()
@@ -123,7 +126,7 @@ func levelNeeded(n node) int {
 	switch parent.Kind() {
 	case "if_statement", "while_statement", "do_statement", "switch_statement", "with_statement":
 		return primaryLevel + 1 // part of the statement
-	case "parenthesized_expression", "expression_statement", "return_statement", "throw_statement",
+	case "expression_statement", "return_statement", "throw_statement",
 		"for_statement", "template_substitution", "switch_case":
 		return sequenceLevel
 	case "binary_expression":

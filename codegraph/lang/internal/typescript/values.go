@@ -184,6 +184,7 @@ func (x *extractor) invocation(call, asking node) facts.ID {
 	for argument := range call.Field("arguments").Children() {
 		switch {
 		case len(spec.List) == maxItems:
+			return x.Add(spec)
 		case asking.Exists() && argument.Index() >= asking.Index() && !isName(argument):
 			spec.List = append(spec.List, 0)
 		default:
