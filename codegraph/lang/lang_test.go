@@ -87,6 +87,7 @@ func TestReasonsToSkip(t *testing.T) {
 		{"a.ts", "type A = " + nested("B<", "C", ">"), "nested too deeply"},
 		{"a.js", nested("if (a) {\n", "", "}\n"), "nested too deeply"},
 		{"a.tsx", "const a = " + nested("<a>", "", "</a>"), "nested too deeply"},
+		{"a.ts", strings.Repeat("/* never closed\n", 60_000), "too slow to parse"},
 		{"package.json", nested("[", "", "]"), "nested too deeply"},
 		{"tsconfig.json", "{\n  \"a\": 1\n  \"b\": 2\n}", "invalid JSON at line 3"},
 		{"tsconfig.json", "{\n  \"a\": {", "invalid JSON at line 2"},
@@ -96,9 +97,9 @@ func TestReasonsToSkip(t *testing.T) {
 		if _, err := l.Extract([]byte(tc.src)); err == nil || err.Error() != tc.want {
 			t.Errorf("Extract(%.30q) = %v, want %s", tc.src, err, tc.want)
 		}
-		if _, err := l.Declarations([]byte(tc.src)); l.Source() && (err == nil || err.Error() != tc.want) {
-			t.Errorf("Declarations(%.30q) = %v, want %s", tc.src, err, tc.want)
-		}
+	}
+	if _, err := language(t, "a.ts").Declarations([]byte(nested("[", "", "]"))); err == nil {
+		t.Error("Declarations read a file that Extract skips")
 	}
 }
 

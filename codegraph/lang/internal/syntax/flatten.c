@@ -4,6 +4,7 @@
 #include "flatten.h"
 
 #include <stddef.h>
+#include <time.h>
 
 // From tree-sitter's api.h, which cgo cannot include from another module.
 typedef struct {
@@ -38,11 +39,23 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
+static int64_t cpu_micros(void) {
+  struct timespec now;
+  if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) != 0) clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
 TSTree *memo_parse(TSParser *parser, const TSLanguage *language, const char *src, uint32_t start, uint32_t end,
-                   uint64_t timeout_micros, uint32_t *node_count) {
+                   int64_t *budget_micros, uint32_t *node_count) {
   ts_parser_set_language(parser, language); // also forgets a parse that timed out
-  ts_parser_set_timeout_micros(parser, timeout_micros);
-  TSTree *tree = ts_parser_parse_string(parser, NULL, end > start ? src + start : "", end - start);
+  TSTree *tree = NULL;
+  // The parser's timeout is by the wall clock, so on a busy machine it resumes.
+  while (!tree && *budget_micros > 0) {
+    int64_t before = cpu_micros();
+    ts_parser_set_timeout_micros(parser, (uint64_t)*budget_micros + 1000);
+    tree = ts_parser_parse_string(parser, NULL, end > start ? src + start : "", end - start);
+    *budget_micros -= cpu_micros() - before + 1;
+  }
   if (tree) *node_count = ts_node_descendant_count(ts_tree_root_node(tree));
   return tree;
 }

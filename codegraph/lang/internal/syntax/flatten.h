@@ -17,9 +17,10 @@ typedef struct TSLanguage TSLanguage;
 typedef struct TSParser TSParser;
 typedef struct TSTree TSTree;
 
-// Parses src[start:end]. Returns NULL if that takes too long.
+// Parses src[start:end]. Takes the CPU time used from *budget_micros, and
+// returns NULL if that runs out.
 TSTree *memo_parse(TSParser *parser, const TSLanguage *language, const char *src, uint32_t start, uint32_t end,
-                   uint64_t timeout_micros, uint32_t *node_count);
+                   int64_t *budget_micros, uint32_t *node_count);
 
 // Writes the tree to out[first:capacity], adding offset to its positions, and
 // frees it. Returns the index after the last node, or 0 if it is too deep.

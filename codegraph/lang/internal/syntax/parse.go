@@ -17,10 +17,10 @@ import (
 const (
 	// MaxDepth bounds the nesting of a tree, and so any recursion over it.
 	MaxDepth = 2000
-	// A deadline stops the error recovery that some malformed files send into
+	// A budget of CPU time stops the error recovery that some malformed files send into
 	// quadratic time. Well-formed files take a small part of it.
-	baseParseTime    = 3 * time.Second
-	parseTimePerByte = 3 * time.Microsecond
+	baseParseTime    = 2 * time.Second
+	parseTimePerByte = 2 * time.Microsecond
 )
 
 // The reasons that a parse fails.
@@ -67,12 +67,11 @@ func (g *Grammar) ParseMasked(src, masked string, cuts ...int) (*Tree, error) {
 	parser := C.ts_parser_new()
 	defer C.ts_parser_delete(parser)
 	t := &Tree{Source: src, grammar: g, nodes: []flatNode{{after: 1}}}
-	deadline := time.Now().Add(baseParseTime + time.Duration(len(masked))*parseTimePerByte)
+	budget := C.int64_t((baseParseTime + time.Duration(len(masked))*parseTimePerByte).Microseconds())
 	text, start := (*C.char)(unsafe.Pointer(unsafe.StringData(masked))), 0
 	for _, end := range append(slices.Clip(cuts), len(masked)) {
 		var count C.uint32_t
-		timeout := C.uint64_t(max(time.Until(deadline).Microseconds(), 1))
-		parsed := C.memo_parse(parser, g.language, text, C.uint32_t(start), C.uint32_t(end), timeout, &count)
+		parsed := C.memo_parse(parser, g.language, text, C.uint32_t(start), C.uint32_t(end), &budget, &count)
 		if parsed == nil {
 			return nil, ErrTooSlow
 		}
