@@ -13,7 +13,8 @@
 // `via` says how the callee is written: name `f()`, namespace `ns.f()`,
 // static `Class.f()`, this `this.f()` or `super.f()`, member `value.f()`.
 // `shape` hashes a symbol's syntax tree: it changes with the code, and not with
-// comments or formatting. --symbols skips the edges, which is much quicker.
+// comments or formatting. --symbols skips the edges, which is much quicker, and
+// adds `nameless`: the shape without the symbol's own name, which a rename keeps.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -87,9 +88,18 @@ function declare(node, name, kind) {
   const id = `${rel(source)}#${name}`;
   const line = source.getLineAndCharacterOfPosition((node.name ?? node).getStart()).line + 1;
   ids.set(node, id);
-  const row = rows.add({ type: 'symbol', path: rel(source), name, kind, line, shape: '' });
-  row.shape = createHash('sha1').update(row.shape + syntax(node)).digest('hex').slice(0, 16);
+  /** @type {import('./rows.mjs').SymbolRow} */
+  const fresh = { type: 'symbol', path: rel(source), name, kind, line, shape: '' };
+  const row = rows.add(fresh);
+  const text = syntax(node);
+  row.shape = digest(row.shape + text);
+  if (symbolsOnly) {
+    const own = name.slice(name.indexOf('.') + 1);
+    row.nameless = digest((row.nameless ?? '') + text.replaceAll(`<${own}>`, '<>').replaceAll(`<${K.Identifier} ${own}>`, '<>'));
+  }
 }
+/** @param {string} text */
+const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 16);
 /** @param {ts.Expression | undefined} e */
 const isFunction = (e) => e && (ts.isArrowFunction(e) || ts.isFunctionExpression(e));
 /** @param {ts.VariableDeclaration | ts.BindingElement} node */

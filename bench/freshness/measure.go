@@ -1,0 +1,203 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/workspace"
+)
+
+// prettierStyles differ from each other in every option, so each package meets
+// the opposite of its own.
+var prettierStyles = []string{
+	"--print-width=60 --trailing-comma=none --end-of-line=crlf --no-semi --arrow-parens=avoid --quote-props=consistent --use-tabs",
+	"--print-width=140 --trailing-comma=all --end-of-line=lf --single-quote --jsx-single-quote --no-bracket-spacing",
+}
+
+const refactorRounds = 3
+
+// measure notes every symbol of each release and reads the notes at the next.
+// The last release's are read after reformatting and refactoring instead.
+func measure(h history, work, scratch string) (*score, error) {
+	source, versions := filepath.Join(work, h.name), strings.Fields(h.versions)
+	args := []string{"npm", source}
+	for _, version := range versions {
+		args = append(args, h.pkg+"@"+version)
+	}
+	c, err := openCorpus(source, scratch, args...)
+	if err != nil {
+		return nil, err
+	}
+	s := &score{name: h.name}
+	for i, version := range versions {
+		t := &trial{corpus: c, score: s, release: "v" + version}
+		if err := t.start(); err != nil {
+			return nil, err
+		}
+		if i+1 < len(versions) {
+			err = t.upgrade("v" + versions[i+1])
+		} else {
+			err = errors.Join(t.reformat(), t.refactor("move", &s.madeMoves), t.refactor("rename", &s.madeRenames))
+		}
+		if err := errors.Join(err, t.notes.Close()); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// trial is one release, with a note on each of its symbols.
+type trial struct {
+	*corpus
+	*score
+	release string
+	before  truth
+	notes   *notebook
+}
+
+func (t *trial) start() (err error) {
+	if err = t.checkOut(t.release); err != nil {
+		return err
+	}
+	if t.before, err = t.truth(t.release); err != nil {
+		return err
+	}
+	if t.notes, err = t.note(slices.Sorted(maps.Keys(t.before))); err != nil {
+		return err
+	}
+	for id := range t.before {
+		t.refused.add(slices.Contains(t.notes.refused, id), false, t.release, "refused", id)
+	}
+	return nil
+}
+
+// outcome is what memo, and the whole-file rule, make of one note.
+type outcome struct {
+	symbol
+	verified, fileChanged bool
+	where, reason         string
+}
+
+func (t *trial) outcomes() ([]outcome, error) {
+	readings, err := t.notes.read()
+	if err != nil {
+		return nil, err
+	}
+	changed, err := t.changedFiles(t.release)
+	var all []outcome
+	for _, id := range slices.Sorted(maps.Keys(readings)) {
+		r, s := readings[id], t.before[id]
+		all = append(all, outcome{s, r.State == workspace.Verified, changed[s.Path], r.Located()[0], r.Reason})
+	}
+	return all, err
+}
+
+func (t *trial) upgrade(release string) error {
+	if err := t.checkOut(release); err != nil {
+		return err
+	}
+	after, err := t.truth(release)
+	if err != nil {
+		return err
+	}
+	outcomes, err := t.outcomes()
+	gone, appeared := t.before.without(after), after.without(t.before)
+	for _, o := range outcomes {
+		now, stayed := after[o.id()]
+		heirs := o.heirs(appeared, gone)
+		switch {
+		case stayed && now.Shape == o.Shape:
+			t.falseAlarms.add(!o.verified, o.fileChanged, release, "false alarm", o.reason)
+		case stayed || len(heirs) == 0:
+			t.misses.add(o.verified, !o.fileChanged, release, "missed", o.id(), o.reason)
+		case len(heirs) > 1:
+			// With no right answer, any one is wrong.
+			t.wrong.add(o.verified, false, release, "guessed", o.reason)
+		case heirs[0].Name == o.Name:
+			t.scoreFollowing(&t.realMoves, o, heirs[0].id())
+		default:
+			t.scoreFollowing(&t.realRenames, o, heirs[0].id())
+		}
+	}
+	return err
+}
+
+func (t truth) without(other truth) []symbol {
+	return slices.DeleteFunc(slices.Collect(maps.Values(t)), func(s symbol) bool { _, ok := other[s.id()]; return ok })
+}
+
+// heirs returns the new symbols that have the code of one that is gone: those
+// that kept its name, else its name as a member, else any that no other
+// vanished symbol has a better claim to.
+func (s symbol) heirs(appeared, gone []symbol) []symbol {
+	member := func(s symbol) string { return s.Name[strings.IndexByte(s.Name, '.')+1:] }
+	for _, like := range []func(symbol) bool{
+		func(other symbol) bool { return other.Name == s.Name },
+		func(other symbol) bool { return member(other) == member(s) },
+		func(other symbol) bool {
+			return !slices.ContainsFunc(gone, func(g symbol) bool { return member(g) == member(other) && g.Nameless == other.Nameless })
+		},
+	} {
+		heirs := slices.DeleteFunc(slices.Clone(appeared), func(other symbol) bool { return other.Nameless != s.Nameless || !like(other) })
+		if len(heirs) > 0 {
+			return heirs
+		}
+	}
+	return nil
+}
+
+func (t *trial) scoreFollowing(lost *rate, o outcome, heir string) {
+	lost.add(!o.verified || o.where != heir, o.fileChanged, t.release, "not followed to", heir, o.reason)
+	t.wrong.add(o.verified && o.where != heir, false, t.release, "should be", heir, o.reason)
+}
+
+func (t *trial) reformat() error {
+	for _, style := range prettierStyles {
+		if err := t.checkOut(t.release); err != nil {
+			return err
+		}
+		args := []string{"bench/node_modules/prettier/bin/prettier.cjs", "--write", "--no-config", "--no-editorconfig", "--log-level=error"}
+		if _, err := output("node", slices.Concat(args, strings.Fields(style), []string{t.dir + "/src/**/*.{ts,tsx}"})...); err != nil {
+			return err
+		}
+		outcomes, err := t.outcomes()
+		if err != nil {
+			return err
+		}
+		for _, o := range outcomes {
+			t.reformatted.add(!o.verified, o.fileChanged, t.release, "reformatted", o.reason)
+		}
+	}
+	return nil
+}
+
+func (t *trial) refactor(mode string, lost *rate) error {
+	for round := range refactorRounds {
+		if err := t.checkOut(t.release); err != nil {
+			return err
+		}
+		out, err := output("node", "bench/freshness/refactor.mjs", t.dir, mode, strconv.Itoa(round+1))
+		if err != nil {
+			return err
+		}
+		var heirs map[string]string
+		if err := json.Unmarshal(out, &heirs); err != nil {
+			return err
+		}
+		outcomes, err := t.outcomes()
+		if err != nil {
+			return err
+		}
+		for _, o := range outcomes {
+			if heir, ok := heirs[o.id()]; ok {
+				t.scoreFollowing(lost, o, heir)
+			}
+		}
+	}
+	return nil
+}

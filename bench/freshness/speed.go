@@ -1,0 +1,118 @@
+package main
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	speedNotes = 200
+	speedRuns  = 101
+)
+
+// timed is a command, and how long each of its runs took.
+type timed struct {
+	title     string
+	args      []string
+	wall, cpu []time.Duration
+}
+
+func (t *timed) run(dir, home string) error {
+	cmd := exec.Command(t.args[0], t.args[1:]...)
+	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "MEMO_HOME=" + home}
+	start := time.Now()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", t.title, err, out)
+	}
+	t.wall = append(t.wall, time.Since(start))
+	t.cpu = append(t.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+	return nil
+}
+
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
+}
+
+// measureSpeed times the built binary on notes whose files are unchanged.
+func measureSpeed(work, scratch string) (missed []string, err error) {
+	source, binary := filepath.Join(work, "big"), filepath.Join(scratch, "memo")
+	c, err := openCorpus(source, scratch, "big", source)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := output("go", "build", "-o", binary, "./cmd/memo"); err != nil {
+		return nil, err
+	}
+	home, err := noteSample(c)
+	if err != nil {
+		return nil, err
+	}
+	// With the cache gone, any file that is parsed leaves a row in the new one.
+	if err := os.RemoveAll(filepath.Join(home, "copies")); err != nil {
+		return nil, err
+	}
+	check := &timed{title: fmt.Sprintf("`memo check`, %d notes", speedNotes), args: []string{binary, "check"}}
+	status := &timed{title: "`git status`", args: []string{"git", "status"}}
+	startUp := &timed{title: "`memo --version`", args: []string{binary, "--version"}}
+	commands := []*timed{check, status, startUp}
+	for range speedRuns {
+		for _, command := range commands {
+			if err := command.run(c.dir, home); err != nil {
+				return nil, err
+			}
+		}
+	}
+	fmt.Printf("\n| Median of %d | Wall, ms | CPU, ms |\n|---|---|---|\n", speedRuns)
+	for _, command := range commands {
+		fmt.Printf("| %s | %.1f | %.1f |\n", command.title, median(command.wall), median(command.cpu))
+	}
+	if median(check.wall) >= median(status.wall)+median(startUp.wall) {
+		missed = append(missed, "Time to check")
+	}
+	parsed, err := cachedParses(home)
+	if fmt.Printf("\nFiles parsed: %d\n", parsed); parsed > 0 {
+		missed = append(missed, "No parsing")
+	}
+	return missed, err
+}
+
+func noteSample(c *corpus) (home string, err error) {
+	symbols, err := c.truth("head")
+	if err != nil {
+		return "", err
+	}
+	ids := slices.Sorted(maps.Keys(symbols))
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	notes, err := c.note(ids[:speedNotes])
+	if err != nil {
+		return "", err
+	}
+	if len(notes.refused) > 0 {
+		err = fmt.Errorf("memo refused %v", notes.refused)
+	}
+	// Git reads the whole of a file that is as new as its index, which would flatter memo.
+	time.Sleep(time.Second)
+	_, refreshErr := c.git("status")
+	return notes.home, errors.Join(err, refreshErr, notes.Close())
+}
+
+func cachedParses(home string) (rows int, err error) {
+	copies, _ := filepath.Glob(filepath.Join(home, "copies", "*.db"))
+	if len(copies) != 1 {
+		return 0, fmt.Errorf("%s has %d local copies, not one", home, len(copies))
+	}
+	db, err := sql.Open("sqlite", copies[0])
+	if err != nil {
+		return 0, err
+	}
+	err = db.QueryRow(`SELECT count(*) FROM cache`).Scan(&rows)
+	return rows, errors.Join(err, db.Close())
+}
