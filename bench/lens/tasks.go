@@ -56,7 +56,7 @@ func tasks(s *sandbox, corpus string) (err error) {
 		return err
 	}
 	fmt.Printf("%d notes, %d tasks\n\n| Budget | Notes needed | Pairs | Lens | BM25 alone | Mean tokens |\n|---|---|---|---|---|---|\n", len(run.notes), len(queries))
-	for _, budget := range []int{700, 1500, 8000} {
+	for _, budget := range []int{500, 700, 8000} {
 		tallies, spent := map[string]tally{}, 0
 		for _, q := range queries {
 			n, err := run.score(q, budget, tallies)

@@ -125,7 +125,7 @@ func (w walk) calls(ref codegraph.Ref, weight float64, depth int) {
 func (w walk) callees(ref codegraph.Ref, weight float64, depth int) {
 	callees := w.Callees(ref)
 	for _, to := range callees {
-		step := weight * toCallee * spread(len(callees), 10) * math.Sqrt(spread(len(w.Callers(to)), 10))
+		step := weight * toCallee * spread(len(callees), 10) * spread(len(w.Callers(to)), 10)
 		w.reach(to, step)
 		if depth > 1 && step*toCallee >= faintest {
 			w.callees(to, step, depth-1)

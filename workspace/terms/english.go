@@ -20,6 +20,17 @@ func IsStopWord(w string) bool {
 	return false
 }
 
+// isFiller lists the stems with which tasks are asked, whatever their subject.
+func isFiller(stem string) bool {
+	switch stem {
+	case "add", "after", "anyth", "befor", "chang", "code", "find", "fix", "get", "give", "go", "help", "implement", "keep", "let", "like",
+		"look", "make", "mani", "much", "need", "new", "now", "onli", "out", "pleas", "see", "someth", "still", "thing", "tri", "up",
+		"updat", "use", "want", "way", "work":
+		return true
+	}
+	return false
+}
+
 // baseForm undoes the irregular inflections that a suffix stemmer cannot.
 func baseForm(w string) string {
 	switch w {

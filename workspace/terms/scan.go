@@ -80,10 +80,14 @@ func (c *collector) identifier(name string) {
 	for piece := range strings.FieldsFuncSeq(name, isJoiner) {
 		parts = appendParts(parts, piece)
 	}
+	first := len(c.terms)
 	for _, part := range parts {
 		c.word(part)
 	}
 	if len(parts) > 1 {
+		for i := first; c.query && !strings.Contains(name, "-") && i < len(c.terms); i++ {
+			c.parts = append(c.parts, i)
+		}
 		c.add(c.stem(strings.Join(parts, "")))
 	}
 }

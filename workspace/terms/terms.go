@@ -8,6 +8,7 @@
 package terms
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,9 +45,37 @@ func Query(text string) []string {
 	return distinct
 }
 
+// Weighted is a term of a query, with how much it counts: at most 1.
+type Weighted struct {
+	Term   string
+	Weight float64
+}
+
+// Weigh is Query with weights. The "map" of concatMap counts for less than a
+// word of its own, and so do the words that any request may have.
+func Weigh(text string) []Weighted {
+	const slight = 0.35
+	c := collector{query: true}
+	var weighted []Weighted
+	at := map[string]int{}
+	for i, term := range c.collect(text) {
+		weight := 1.0
+		if slices.Contains(c.parts, i) || isFiller(term) {
+			weight = slight
+		}
+		if j, seen := at[term]; seen {
+			weighted[j].Weight = max(weighted[j].Weight, weight)
+			continue
+		}
+		at[term], weighted = len(weighted), append(weighted, Weighted{term, weight})
+	}
+	return weighted
+}
+
 type collector struct {
 	query   bool
 	terms   []string
+	parts   []int    // of a query: the indexes of terms that are pieces of an identifier
 	stopped []string // stop words, kept only while terms is empty
 	stemmer *snowballstem.Env
 }

@@ -1,6 +1,7 @@
 package terms_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -31,6 +32,13 @@ func TestIndex(t *testing.T) {
 		if got := strings.Join(terms.Index(text), " "); got != want {
 			t.Errorf("Index(%q) = %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestWeighDiscountsPiecesAndFiller(t *testing.T) {
+	got := fmt.Sprint(terms.Weigh("fix concatMap and the read-only map"))
+	if want := "[{fix 0.35} {concat 0.35} {map 1} {concatmap 1} {read 1} {onli 0.35} {readon 1}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -67,7 +68,7 @@ type ranking struct {
 func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
 	k = &ranking{reader: r, now: q.Now}
 	var scale float32
-	if k.text, scale, err = r.bm25(terms.Query(q.Text)); err != nil {
+	if k.text, scale, err = r.bm25(terms.Weigh(q.Text)); err != nil {
 		return nil, err
 	}
 	for slot, score := range k.text {
@@ -154,11 +155,11 @@ func (k *ranking) match(slot int) (Match, error) {
 	return Match{rec.id, p.Score(), p}, nil
 }
 
-// round drops the last bits, in which processors differ, and keeps a match
-// above zero.
+// round keeps four digits. Processors differ in the last bits.
 func round(score float32) float64 {
 	if score <= 0 {
 		return 0
 	}
-	return max(float64(int(score*1e4+0.5)), 1) / 1e4
+	unit := math.Pow10(3 - int(math.Floor(math.Log10(float64(score)))))
+	return math.Round(float64(score)*unit) / unit
 }

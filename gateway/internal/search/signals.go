@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/workspace/terms"
 )
 
 // BM25's constants: how soon repeats stop counting, and how much length counts
@@ -18,22 +20,23 @@ const (
 const maxWords = 256 // of a query
 
 // bm25 returns each slot's score, and the least that counts as a full match:
-// two rare words, if the query has two.
-func (r *reader) bm25(words []string) (scores []float32, fair float32, err error) {
+// three rare words, if the query has three.
+func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, err error) {
 	scores = make([]float32, r.slots)
 	perWord := k1 * lengthCost * float32(r.docs) / float32(max(r.length, 1))
 	for _, word := range words[:min(len(words), maxWords)] {
-		list, err := r.postings(word)
+		list, err := r.postings(word.Term)
 		if err != nil {
 			return nil, 0, err
 		}
-		weight := r.rarity(len(list)) * (k1 + 1)
+		weight := float32(word.Weight) * r.rarity(len(list)) * (k1 + 1)
+		fair += float32(word.Weight)
 		for _, p := range list {
 			count := float32(p.count)
 			scores[p.doc] += weight * count / (count + k1*(1-lengthCost) + perWord*float32(p.length))
 		}
 	}
-	return scores, float32(min(max(len(words), 1), 2)) * r.rarity(1), nil
+	return scores, min(max(fair, 0.1), 3) * r.rarity(1), nil
 }
 
 // rarity is the inverse document frequency, in the form that stays positive.
