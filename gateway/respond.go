@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/gateway/internal/store"
 )
 
 // respond writes the result or the error, and returns the error that it wrote.
@@ -23,12 +22,12 @@ func respond(w http.ResponseWriter, result any, err error) (int, error) {
 		refusal := asRefusal(err)
 		status = statusOf(refusal.Code)
 		body, _ = json.Marshal(api.ErrorBody{Error: refusal}) // strings always encode
+		if refusal.RetryAfter > 0 {
+			header.Set("Retry-After", strconv.Itoa(refusal.RetryAfter))
+		}
 	}
-	switch status {
-	case http.StatusUnauthorized:
+	if status == http.StatusUnauthorized {
 		header.Set("WWW-Authenticate", "Bearer")
-	case http.StatusTooManyRequests:
-		header.Set("Retry-After", strconv.Itoa(int(store.GuessWindow/time.Second)))
 	}
 	header.Set("Content-Type", "application/json")
 	header.Set("Content-Length", strconv.Itoa(len(body)))
@@ -63,6 +62,10 @@ func statusOf(code api.ErrorCode) int {
 		return http.StatusMethodNotAllowed
 	case api.Ambiguous, api.Conflict, api.AlreadyBound, api.Rebound:
 		return http.StatusConflict
+	case api.Deleted:
+		return http.StatusGone
+	case api.Unavailable:
+		return http.StatusServiceUnavailable
 	case api.TooLarge:
 		return http.StatusRequestEntityTooLarge
 	case api.UpgradeRequired:

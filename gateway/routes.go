@@ -46,7 +46,7 @@ func (g *Gateway) routeTable() []*route {
 		paged("W/items", reads, "List items", s.Items),
 		named("GET W/items/{item}", reads, "Get an item", s.Item),
 		withBody("PATCH W/items/{item}", writes, "Change an item", g.patchItem),
-		named("DELETE W/items/{item}", writes, "Delete an item", s.DeleteItem),
+		bare("DELETE W/items/{item}?operation", writes, "Delete an item", g.deleteItem),
 		bare("GET W/items/{item}/history?cursor&limit", reads, "List the history of an item", g.history),
 		bare("GET W/changes?after&epoch&limit", reads, "Follow the change feed", g.changes),
 		post("W/search", reads, "Search items", s.Search),
@@ -92,6 +92,10 @@ func (g *Gateway) redeem(c *call, in api.Redeem) (api.Me, error) {
 
 func (g *Gateway) patchItem(c *call, patch api.ItemPatch) (*workspace.Item, error) {
 	return g.store.PatchItem(c.ctx, c.caller, c.params.Get("item"), patch)
+}
+
+func (g *Gateway) deleteItem(c *call) (*workspace.Item, error) {
+	return g.store.DeleteItem(c.ctx, c.caller, c.params.Get("item"), c.params.Get("operation"))
 }
 
 func (g *Gateway) history(c *call) (api.Page[api.Event], error) {

@@ -45,6 +45,9 @@ type Error struct {
 	Code    ErrorCode `json:"code"`
 	Message string    `json:"message"`        // the cause
 	Hint    string    `json:"hint,omitempty"` // the next step
+	// RetryAfter is the seconds to wait before sending the same request again.
+	// It is set on every 429 and 503, as is the Retry-After header.
+	RetryAfter int `json:"retry_after,omitempty"`
 }
 
 func (e *Error) Error() string {
@@ -70,8 +73,10 @@ const (
 	Conflict        ErrorCode = "conflict"         // 409: a name is taken, or a revision is behind
 	AlreadyBound    ErrorCode = "already_bound"    // 409: it needs allow_rebind
 	Rebound         ErrorCode = "rebound"          // 409: the repo has left this workspace
+	Deleted         ErrorCode = "deleted"          // 410: the item was deleted, and stays so
 	TooLarge        ErrorCode = "too_large"        // 413
 	UpgradeRequired ErrorCode = "upgrade_required" // 426: client or gateway is too old
 	RateLimited     ErrorCode = "rate_limited"     // 429
 	Internal        ErrorCode = "internal"         // 500
+	Unavailable     ErrorCode = "unavailable"      // 503: the database is away or busy; the write may have been made
 )

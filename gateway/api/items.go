@@ -12,9 +12,21 @@ import (
 // the caller's name.
 //
 // GET W/items lists items, newest first. GET W/items/{item} and
-// DELETE W/items/{item} take an id or a prefix, and answer with the item.
+// DELETE W/items/{item} take an id or a prefix, and answer with the item. One that
+// was deleted is refused with [Deleted], and one that is unknown with [NotFound].
 type NewItems struct {
 	Items []workspace.Item `json:"items"`
+	// Operation is an optional random id, of up to 200 bytes, that makes a change
+	// safe to deliver again. For at least 30 days after it succeeds, the same id
+	// from the same member in the same workspace changes nothing, and gets the
+	// first answer. A refusal is not remembered. An id that was used on other
+	// items or another route is refused with [Invalid].
+	//
+	// [ItemPatch] has the same field, and DELETE takes ?operation=ID. Nothing of
+	// a deleted item is kept, so once it is deleted a repeated write answers
+	// with Deleted set, a repeated patch is refused with [Deleted], and a
+	// repeated delete succeeds with only the item's id.
+	Operation string `json:"operation,omitempty"`
 }
 
 // Written has one result for each item sent, in order.
@@ -42,12 +54,13 @@ type ItemPatch struct {
 	Tags       *[]string             `json:"tags,omitempty"`
 	Edges      *[]workspace.Edge     `json:"edges,omitempty"`
 	Visibility *workspace.Visibility `json:"visibility,omitempty"`
-	Proof      *workspace.Proof      `json:"proof,omitempty"`   // clears the report
-	Retired    []string              `json:"retired,omitempty"` // evidence to add to the lineage
-	Confirm    *bool                 `json:"confirm,omitempty"` // true accepts a pending item
-	Dispute    *string               `json:"dispute,omitempty"` // the objection; empty withdraws it
-	Done       *bool                 `json:"done,omitempty"`    // false reopens
-	Agent      string                `json:"agent,omitempty"`   // for the history
+	Proof      *workspace.Proof      `json:"proof,omitempty"`     // clears the report
+	Retired    []string              `json:"retired,omitempty"`   // evidence to add to the lineage
+	Confirm    *bool                 `json:"confirm,omitempty"`   // true accepts a pending item
+	Dispute    *string               `json:"dispute,omitempty"`   // the objection; empty withdraws it
+	Done       *bool                 `json:"done,omitempty"`      // false reopens
+	Agent      string                `json:"agent,omitempty"`     // for the history
+	Operation  string                `json:"operation,omitempty"` // as in [NewItems]
 }
 
 // Event is one entry of GET W/items/{item}/history, oldest first.
@@ -80,8 +93,9 @@ type Changes struct {
 // Change is an item's latest form. A nil Item is one that was deleted, or that
 // the caller may no longer read.
 type Change struct {
-	ID   string          `json:"id"`
-	Item *workspace.Item `json:"item"`
+	ID      string          `json:"id"`
+	Item    *workspace.Item `json:"item"`
+	Deleted bool            `json:"deleted,omitempty"` // which of the two
 }
 
 // Report is the body of POST W/reports, which answers with the [ReportHead] now

@@ -16,8 +16,8 @@ const (
 	isReported = `(commit_id IN (SELECT r.commit_id FROM reports r WHERE r.workspace_id = $1 AND r.repo = $2))`
 )
 
-// collect drops the repo's old snapshots, and now and then the facts that have
-// long been in none.
+// collect drops the repo's old snapshots, and now and then old operations and
+// the facts that have long been in no snapshot.
 func (t *tx) collect(c *Caller) error {
 	err := t.exec(`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND NOT `+isReported+`
 		AND id NOT IN (SELECT id FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY id DESC LIMIT $3)`,
@@ -28,6 +28,9 @@ func (t *tx) collect(c *Caller) error {
 	due, err := t.get(columns{new(int)}, `UPDATE workspaces SET swept = $2 WHERE id = $1 AND swept <= $3 RETURNING 1`,
 		c.workspace, t.now.UnixMicro(), t.now.Add(-sweepInterval).UnixMicro())
 	if !due {
+		return err
+	}
+	if err := t.forgetOperations(c.workspace); err != nil {
 		return err
 	}
 	return t.sweepFacts(c.workspace)

@@ -1,33 +1,24 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
 // DeleteItem purges an item, the copies that pipelines made of it, and the
 // summaries derived from them. Each leaves a tombstone for the feed.
-func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref string) (*workspace.Item, error) {
-	it, err := writeBound(ctx, s, c, func(t *tx) (*workspace.Item, error) {
-		it, err := t.findItem(c, ref)
-		if err != nil {
+func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref, operationID string) (*workspace.Item, error) {
+	var it *workspace.Item
+	results, err := once(ctx, s, c, newOperation(operationID, "delete", ref), func(t *tx) (_ []api.WriteResult, err error) {
+		if it, err = t.findItem(c, ref); err != nil {
 			return nil, err
 		}
-		if !c.mayChange(it) {
-			return nil, errNotTheirs()
-		}
-		copies, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items
-			WHERE workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) AND id = $2 AND NOT deleted
-			AND origin = (SELECT origin FROM items WHERE workspace_id = $3 AND id = $2)`, c.ownerID, it.ID, c.workspace)
-		for i := 0; err == nil && i < len(copies); i++ {
-			if mayRead(c.Member.ID, &copies[i].Item) {
-				err = t.purge(copies[i].workspace, &copies[i].Item)
-			}
-		}
-		return it, err
+		return []api.WriteResult{deletedResult(it.ID)}, t.purgeCopies(c, it)
 	})
 	if err != nil {
 		return nil, err
@@ -35,7 +26,22 @@ func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref string) (*workspa
 	if err := sqlite.Scrub(context.WithoutCancel(ctx), s.db); err != nil {
 		return nil, fmt.Errorf("the item is deleted, but the write-ahead log may still hold it: %w", err)
 	}
-	return it, nil
+	return cmp.Or(it, &results[0].Item), nil
+}
+
+func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
+	if !c.mayChange(it) {
+		return errNotTheirs()
+	}
+	copies, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items
+			WHERE workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) AND id = $2 AND NOT deleted
+			AND origin = (SELECT origin FROM items WHERE workspace_id = $3 AND id = $2)`, c.ownerID, it.ID, c.workspace)
+	for i := 0; err == nil && i < len(copies); i++ {
+		if mayRead(c.Member.ID, &copies[i].Item) {
+			err = t.purge(copies[i].workspace, &copies[i].Item)
+		}
+	}
+	return err
 }
 
 func (t *tx) purge(workspaceID string, it *workspace.Item) error {
@@ -48,6 +54,7 @@ func (t *tx) purge(workspaceID string, it *workspace.Item) error {
 	}
 	err = t.execAll([]string{
 		`UPDATE items SET deleted = TRUE, seq = $3, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
+		`UPDATE operations SET body = '' WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM events WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM servings WHERE workspace_id = $1 AND item_id = $2`,
 	}, workspaceID, it.ID, seq)

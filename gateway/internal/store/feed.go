@@ -46,8 +46,8 @@ func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) error {
 		seq int64
 	}
 	size := Paging{Limit: cmp.Or(q.Limit, maxPage)}.size()
-	rows, err := list(t, func(n *numbered) columns { return columns{&n.ID, &n.seq, fromJSON{&n.Item}} },
-		`SELECT id, seq, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
+	rows, err := list(t, func(n *numbered) columns { return columns{&n.ID, &n.seq, &n.Deleted, fromJSON{&n.Item}} },
+		`SELECT id, seq, deleted, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
 		WHERE workspace_id = $1 AND seq > $3 AND (was_shared OR author_id = $2) ORDER BY seq LIMIT $4`,
 		c.workspace, c.Member.ID, q.After, size+1)
 	if len(rows) > size {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -25,11 +26,22 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	case err != nil:
 		return nil, err
 	case len(items) == 0:
-		return nil, refuse(api.NotFound, "there is no item "+prefix, "find its id with `memo list` or `memo search`")
+		return nil, t.errNoItem(c, prefix)
 	case len(items) > 1:
 		return nil, refuse(api.Ambiguous, fmt.Sprintf("%s fits several items, such as %s and %s", prefix, items[0].ID, items[1].ID), "give more of the id")
 	}
 	return &items[0], nil
+}
+
+// errNoItem tells of a deletion only those whom the feed tells.
+func (t *tx) errNoItem(c *Caller, prefix string) error {
+	var id string
+	deleted, err := t.get(columns{&id}, `SELECT id FROM items WHERE workspace_id = $1 AND id >= $3 AND id < $4
+		AND deleted AND (was_shared OR author_id = $2) LIMIT 1`, c.workspace, c.Member.ID, prefix, prefix+"g")
+	if deleted {
+		return errDeleted(id)
+	}
+	return cmp.Or(err, refuse(api.NotFound, "there is no item "+prefix, "find its id with `memo list` or `memo search`"))
 }
 
 // Items lists the items that the caller may read, newest first.
@@ -51,25 +63,28 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 	if err := checkBatch("items", len(in.Items)); err != nil {
 		return api.Written{}, err
 	}
+	ids := make([]string, len(in.Items))
 	for i := range in.Items {
+		ids[i] = in.Items[i].ID
 		if err := prepareNew(c, &in.Items[i]); err != nil {
 			return api.Written{}, inBatch(err, i, len(in.Items))
 		}
 	}
-	return writeBound(ctx, s, c, func(t *tx) (out api.Written, err error) {
-		out.Results = make([]api.WriteResult, len(in.Items))
+	results, err := once(ctx, s, c, newOperation(in.Operation, "write", ids...), func(t *tx) (results []api.WriteResult, err error) {
+		results = make([]api.WriteResult, len(in.Items))
 		standIns := map[string]string{}
 		for i, it := range in.Items {
 			redirect(&it, standIns)
-			if out.Results[i], err = t.addItem(c, it); err != nil {
-				return out, inBatch(err, i, len(in.Items))
+			if results[i], err = t.addItem(c, it); err != nil {
+				return nil, inBatch(err, i, len(in.Items))
 			}
-			if stored := out.Results[i].Item.ID; stored != it.ID {
+			if stored := results[i].Item.ID; stored != it.ID {
 				standIns[it.ID] = stored
 			}
 		}
-		return out, nil
+		return results, nil
 	})
+	return api.Written{Results: results}, err
 }
 
 // prepareNew does what needs no lock, and drops what is not the writer's to say.
@@ -101,9 +116,7 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, err 
 	case err != nil:
 		return result, err
 	case known && stored == nil:
-		gone := workspace.Item{ID: it.ID}
-		gone.Clean()
-		return api.WriteResult{Item: gone, Deleted: true}, nil
+		return deletedResult(it.ID), nil
 	case known && !mayRead(c.Member.ID, stored):
 		return result, refuse(api.Conflict, "the id cannot be used", "give the item a new random one")
 	case known:

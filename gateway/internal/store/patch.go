@@ -13,37 +13,51 @@ import (
 
 // PatchItem changes an item. A patch that changes nothing leaves no trace.
 func (s *Store) PatchItem(ctx context.Context, c *Caller, ref string, patch api.ItemPatch) (*workspace.Item, error) {
-	agent := workspace.CleanText(patch.Agent)
-	if len(agent) > maxToken {
+	if patch.Agent = workspace.CleanText(patch.Agent); len(patch.Agent) > maxToken {
 		return nil, invalid("an agent is at most %d bytes", maxToken)
 	}
-	return writeBound(ctx, s, c, func(t *tx) (*workspace.Item, error) {
-		old, err := t.findItem(c, ref)
+	results, err := once(ctx, s, c, newOperation(patch.Operation, "patch", ref), func(t *tx) ([]api.WriteResult, error) {
+		it, err := t.patchItem(c, ref, patch)
 		if err != nil {
 			return nil, err
 		}
-		if err := checkPatch(c, old, patch); err != nil {
-			return nil, err
-		}
-		next, err := t.patched(c, old.ID, patch)
-		if err != nil {
-			return nil, err
-		}
-		var events []api.Event
-		for _, d := range differences(old, next) {
-			events = append(events, t.event(c, d.action, agent, d.detail))
-		}
-		if len(events) == 0 {
-			return old, nil
-		}
-		if err := t.checkLinks(c, old, next); err != nil {
-			return nil, err
-		}
-		if err := t.checkNoTwin(c, old, next); err != nil {
-			return nil, err
-		}
-		return next, t.updateItem(c.workspace, old, next, events...)
+		return []api.WriteResult{{Item: *it}}, nil
 	})
+	switch {
+	case err != nil:
+		return nil, err
+	case results[0].Deleted:
+		return nil, errDeleted(results[0].Item.ID)
+	}
+	return &results[0].Item, nil
+}
+
+func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.Item, error) {
+	old, err := t.findItem(c, ref)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkPatch(c, old, patch); err != nil {
+		return nil, err
+	}
+	next, err := t.patched(c, old.ID, patch)
+	if err != nil {
+		return nil, err
+	}
+	var events []api.Event
+	for _, d := range differences(old, next) {
+		events = append(events, t.event(c, d.action, patch.Agent, d.detail))
+	}
+	if len(events) == 0 {
+		return old, nil
+	}
+	if err := t.checkLinks(c, old, next); err != nil {
+		return nil, err
+	}
+	if err := t.checkNoTwin(c, old, next); err != nil {
+		return nil, err
+	}
+	return next, t.updateItem(c.workspace, old, next, events...)
 }
 
 func (c *Caller) mayChange(it *workspace.Item) bool {
@@ -55,7 +69,7 @@ func errNotTheirs() error {
 }
 
 func checkPatch(c *Caller, it *workspace.Item, p api.ItemPatch) error {
-	onlyDisputes := reflect.DeepEqual(p, api.ItemPatch{Revision: p.Revision, Dispute: p.Dispute, Agent: p.Agent})
+	onlyDisputes := reflect.DeepEqual(p, api.ItemPatch{Revision: p.Revision, Dispute: p.Dispute, Agent: p.Agent, Operation: p.Operation})
 	switch {
 	case !onlyDisputes && !c.mayChange(it):
 		return errNotTheirs()

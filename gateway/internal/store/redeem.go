@@ -9,9 +9,9 @@ import (
 	"github.com/memo/memo/gateway/api"
 )
 
-// One source may try maxGuesses unknown codes in a GuessWindow.
+// One source may try maxGuesses unknown codes in a guessWindow.
 const (
-	GuessWindow = time.Minute
+	guessWindow = time.Minute
 	maxGuesses  = 10
 )
 
@@ -106,12 +106,12 @@ func (c *storedCode) check(kind string, now time.Time) error {
 }
 
 func (t *tx) checkGuesses(source string) error {
-	if err := t.exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-GuessWindow).UnixMicro()); err != nil {
+	if err := t.exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-guessWindow).UnixMicro()); err != nil {
 		return err
 	}
 	limited, err := t.exists(`FROM guesses WHERE source = $1 AND failures >= $2`, source, maxGuesses)
 	if limited {
-		return refuse(api.RateLimited, "too many wrong codes were tried", "wait a minute and try again")
+		return &api.Error{Code: api.RateLimited, Message: "too many wrong codes were tried", Hint: "wait a minute and try again", RetryAfter: int(guessWindow / time.Second)}
 	}
 	return err
 }

@@ -126,6 +126,21 @@ CREATE TABLE events (
 );
 CREATE INDEX events_item ON events (workspace_id, item_id);
 
+-- The answers to changes that may be delivered again, a row for each item.
+CREATE TABLE operations (
+	workspace_id TEXT NOT NULL,
+	member_id    TEXT NOT NULL,
+	id           TEXT NOT NULL,
+	place        INTEGER NOT NULL,
+	subject      TEXT NOT NULL,
+	time         BIGINT NOT NULL,
+	item_id      TEXT NOT NULL,
+	duplicate    BOOLEAN NOT NULL,
+	body         TEXT NOT NULL, -- the item as it was answered; empty once deleted
+	PRIMARY KEY (workspace_id, member_id, id, place)
+);
+CREATE INDEX operations_item ON operations (workspace_id, item_id);
+
 CREATE TABLE reports (
 	workspace_id TEXT NOT NULL REFERENCES workspaces,
 	repo         TEXT NOT NULL,
