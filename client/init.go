@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -37,6 +38,9 @@ type Joining struct {
 	// KeepWorkspace is asked, when the origin has changed to a repo that has no
 	// workspace, whether it is the same repo renamed. If nil, it is not.
 	KeepWorkspace func(former, current string) (bool, error)
+	// ItemsLeft is told how many items the repo has on the embedded gateway, if it
+	// has any and the clone is joining a team. [Client.BringItems] copies them.
+	ItemsLeft func(count int)
 }
 
 // Init joins the clone that holds opts.Dir to its repo's workspace, and records
@@ -69,8 +73,15 @@ func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
 		if err := s.bind(ctx, clone, how); err != nil {
 			return err
 		}
-		if err := s.remember(ctx, clone, how); err != nil {
+		former := s.formerPlace(config, clone)
+		if err := s.remember(ctx, former, how); err != nil {
 			return err
+		}
+		if former != nil && how.ItemsLeft != nil && (clone.Gateway != s.place.Gateway || how.JoinCode != "") {
+			// A broken embedded gateway is no reason to keep someone from their team.
+			if left, _ := s.formerItems(ctx, *former); len(left) > 0 {
+				how.ItemsLeft(len(left))
+			}
 		}
 		return s.enter(ctx)
 	})
@@ -133,6 +144,10 @@ func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joini
 func (s *session) signIn(ctx context.Context, config *home.Config, how Joining) error {
 	key := s.findKey(config)
 	if key == "" && how.Invite == "" && s.place.Gateway != LocalGateway {
+		if how.JoinCode != "" {
+			return fmt.Errorf("a guest needs an account of their own on %s, and there is no key for one here. Ask its operator for\n"+
+				"`memo gateway invite --account NAME`, then run:\n  memo init --gateway %[1]s --invite INVITE --join CODE", s.place.Gateway)
+		}
 		return s.noKey()
 	}
 	// Trying a write first means that no invite is spent on a key that cannot be kept.
@@ -156,7 +171,10 @@ func (s *session) signIn(ctx context.Context, config *home.Config, how Joining) 
 }
 
 func (s *session) memberName(ctx context.Context, how Joining) string {
-	return cmp.Or(how.Name, s.repo.UserName(ctx), s.opts.Getenv("USER"), s.opts.Getenv("USERNAME"), "anonymous")
+	if how.Name == "" && s.repo != nil {
+		how.Name = s.repo.UserName(ctx)
+	}
+	return cmp.Or(how.Name, s.opts.Getenv("USER"), s.opts.Getenv("USERNAME"), "anonymous")
 }
 
 func (s *session) redeem(ctx context.Context, how Joining, hasKey bool) error {
@@ -234,15 +252,31 @@ func (s *session) renamedFrom(ctx context.Context, clone home.Clone, how Joining
 	return clone.Repo, nil
 }
 
-func (s *session) remember(ctx context.Context, before home.Clone, how Joining) error {
+// formerPlace returns where the embedded gateway keeps the items of a repo that is
+// now on a team's, whichever of its clones wrote them.
+func (s *session) formerPlace(config *home.Config, before home.Clone) *home.Place {
+	switch {
+	case s.place.Gateway == LocalGateway:
+		return nil
+	case before.Gateway == LocalGateway:
+		return &before.Place
+	case before.Former != nil:
+		return before.Former
+	}
+	for _, dir := range slices.Sorted(maps.Keys(config.Clones)) {
+		if other := config.Clones[dir]; other.Gateway == LocalGateway && other.Repo == s.place.Repo {
+			return &other.Place
+		}
+	}
+	return nil
+}
+
+func (s *session) remember(ctx context.Context, former *home.Place, how Joining) error {
 	head, err := s.repo.Head()
 	if err != nil {
 		return err
 	}
-	clone := home.Clone{Place: s.place, Commit: head.Commit, Include: s.include, Former: before.Former}
-	if before.Gateway == LocalGateway && before.Workspace != s.place.Workspace {
-		clone.Former = &before.Place
-	}
+	clone := home.Clone{Place: s.place, Commit: head.Commit, Include: s.include, Former: former}
 	return home.Update(ctx, s.home, func(config *home.Config) error {
 		config.Clones[s.repo.CommonDir] = clone
 		// Going local in one repo does not take new clones away from the team.

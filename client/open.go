@@ -24,7 +24,8 @@ func Open(ctx context.Context, opts Options) (*Client, error) {
 }
 
 // Connect is Open for work on an account, such as its keys and pipelines. Outside
-// a joined clone it takes the gateway last joined, and the Client has no workspace.
+// a joined clone it takes the gateway that [Init] would, and the Client has no
+// workspace.
 func Connect(ctx context.Context, opts Options) (*Client, error) {
 	return open(opts, func(s *session, config *home.Config) error {
 		gatewayURL, err := s.envGateway()
@@ -32,14 +33,22 @@ func Connect(ctx context.Context, opts Options) (*Client, error) {
 			return err
 		}
 		clone, joined := s.recorded(config)
-		if joined && (gatewayURL == "" || gatewayURL == clone.Gateway) {
+		if joined && (gatewayURL == "" || gatewayURL == clone.Gateway) || s.opts.Getenv("MEMO_WORKSPACE_ID") != "" {
 			return s.findWorkspace(ctx, config)
 		}
-		if s.place.Gateway = cmp.Or(gatewayURL, config.Gateway); s.place.Gateway == "" {
-			return errors.New("memo has no gateway yet; run `memo init` in a clone, or set MEMO_GATEWAY_URL and MEMO_API_KEY")
+		if s.useUsualGateway(config, gatewayURL, clone); s.place.Gateway == LocalGateway && s.findKey(config) == "" {
+			return s.signIn(ctx, config, Joining{})
 		}
 		return s.connect(ctx, config)
 	})
+}
+
+// useUsualGateway is for a session outside a joined clone. One that has left its
+// workspace still knows its gateway.
+func (s *session) useUsualGateway(config *home.Config, fromEnv string, clone home.Clone) {
+	if s.place.Gateway = cmp.Or(fromEnv, clone.Gateway, config.Gateway, LocalGateway); s.place.Gateway == clone.Gateway {
+		s.place.Member = clone.Member
+	}
 }
 
 // open does what every way of making a Client shares.
@@ -106,7 +115,7 @@ func (s *session) findWorkspace(ctx context.Context, config *home.Config) error 
 	case id != "":
 		err = s.usePinned(ctx, config, gatewayURL, id, ref)
 	case s.opts.Workspace != "" && !joined:
-		s.place.Gateway = cmp.Or(gatewayURL, config.Gateway, LocalGateway)
+		s.useUsualGateway(config, gatewayURL, clone)
 		err = s.dropClone()
 	case s.repo == nil:
 		return notRepo(s.opts.Dir)
@@ -143,7 +152,7 @@ func (s *session) enter(ctx context.Context) error {
 		s.place.Workspace, s.place.Repo = binding.Workspace, binding.Repo
 	}
 	if id := s.place.Workspace; url.PathEscape(id) != id || strings.Trim(id, ".") == "" {
-		return fmt.Errorf("%q is not a workspace's id; `memo status` shows one", id)
+		return fmt.Errorf("%q is not a workspace's id; `memo workspace list` shows them", id)
 	}
 	return s.openLocal(ctx)
 }

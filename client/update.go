@@ -206,8 +206,8 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	case change.Evidence != nil:
 		spellings = *change.Evidence
 	case change.confirms() && now.Lineage != nil && len(now.Pins) == 0:
-		// An imported item is vouched for without the evidence that failed here.
-		patch.Retired, spellings = spellings, nil
+		// An imported item is vouched for without the evidence that fails here.
+		spellings, patch.Retired = v.sift(next, spellings)
 	case len(spellings) == 0 && change.Repin:
 		return fmt.Errorf("%s has no evidence to repin; give it some, or confirm it", workspace.ShortID(now.ID))
 	}

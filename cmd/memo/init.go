@@ -34,6 +34,7 @@ func initCommand() *cli.Command {
 			boolFlag("git-hooks", "sync in the background after each commit, merge and checkout"),
 			boolFlag("keep-workspace", "the remote was renamed: keep its workspace"),
 			boolFlag("new-workspace", "the remote is another repo now: start a new workspace"),
+			boolFlag("bring-items", "copy in the notes that this repo has on this machine's embedded gateway"),
 			boolFlag("dry-run", "show the edits to harness files, and change nothing"),
 			jsonFlag(),
 		},
@@ -57,12 +58,16 @@ func runInit(c *cli.Context) error {
 		}
 		return showPlan(c, plan)
 	}
+	left := 0
+	how.ItemsLeft = func(count int) { left = count }
 	memo, err := client.Init(c.Context, clientOptions(c), how)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	return setUp(c, memo, clone)
+	// Notes that stay behind can be brought later, so they do not hold up the rest.
+	bringErr := offerItems(c, memo, left)
+	return errors.Join(setUp(c, memo, clone), bringErr)
 }
 
 func checkInitFlags(c *cli.Context) error {

@@ -41,6 +41,15 @@ func commands() []*cli.Command {
 		profileCommand(),
 		statsCommand(),
 
+		inviteCommand(),
+		joinCodeCommand(),
+		memberCommand(),
+		keyCommand(),
+		workspaceCommand(),
+		pipelineCommand(),
+		croCommand(),
+		exportCommand(),
+		importCommand(),
 		gatewayCommand(),
 
 		mcpCommand(),

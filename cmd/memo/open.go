@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
@@ -12,7 +14,16 @@ func clientOptions(c *cli.Context) client.Options {
 
 // withClient runs do with a Client for the clone's workspace.
 func withClient(c *cli.Context, do func(*client.Client) error) error {
-	memo, err := client.Open(c.Context, clientOptions(c))
+	return using(c, client.Open, do)
+}
+
+// withAccount runs do with a Client that may have no clone or workspace.
+func withAccount(c *cli.Context, do func(*client.Client) error) error {
+	return using(c, client.Connect, do)
+}
+
+func using(c *cli.Context, open func(context.Context, client.Options) (*client.Client, error), do func(*client.Client) error) error {
+	memo, err := open(c.Context, clientOptions(c))
 	if err != nil {
 		return err
 	}

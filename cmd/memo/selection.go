@@ -14,8 +14,12 @@ import (
 
 // selectionFlags are the filters that list and search share.
 func selectionFlags() []cli.Flag {
+	return append([]cli.Flag{listFlag("state", "only notes in `STATE`: "+joinNames(workspace.States()))}, filterFlags()...)
+}
+
+// filterFlags are those that need no checkout.
+func filterFlags() []cli.Flag {
 	return []cli.Flag{
-		listFlag("state", "only notes in `STATE`: "+joinNames(workspace.States())),
 		listFlag("type", "only notes of `TYPE`"),
 		listFlag("tag", "only notes with `TAG`"),
 		listFlag("path", "only notes with evidence in the file or folder `PATH`"),

@@ -1,0 +1,174 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/memo/memo/client/internal/portable"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+// Imported counts what an import did.
+type Imported struct {
+	Items   int                     `json:"items"`   // added
+	Skipped int                     `json:"skipped"` // here already, or deleted here
+	States  map[workspace.State]int `json:"states"`  // of those added, in this checkout
+}
+
+// Export writes every item that the caller may read, with its history, as
+// versioned JSON lines. It returns how many there were, and how many of them are
+// the caller's private ones.
+func (c *Client) Export(ctx context.Context, w io.Writer) (items, private int, err error) {
+	all, err := c.archive(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	for i := range all {
+		if all[i].Item.Visibility == workspace.Private {
+			private++
+		}
+	}
+	return len(all), private, portable.WriteExport(w, c.place.Workspace, all)
+}
+
+func (s *session) archive(ctx context.Context) ([]api.Archived, error) {
+	if s.place.Workspace == "" {
+		return nil, errNoWorkspace
+	}
+	if s.conn.Repo != "" { // to be told if the repo has moved on
+		if err := s.refresh(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return remote.List[api.Archived](ctx, s.conn, s.path("/archive"))
+}
+
+// Import adds the items that [Client.Export] wrote, all of them or none, with
+// their ids, stamps and history. If they are all from one repo that does not use
+// this workspace, they become this repo's, since no one else would check them.
+func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
+	if c.place.Workspace == "" {
+		return nil, errNoWorkspace
+	}
+	all, err := portable.ReadExport(r)
+	if err != nil {
+		return nil, fmt.Errorf("nothing was imported from the file: %w", err)
+	}
+	stranger, err := c.soleStranger(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	imported, err := c.land(ctx, importOf(all, stranger))
+	if err == nil && stranger != "" && imported.Items > 0 {
+		c.opts.Notice(fmt.Sprintf("the notes were written in %s, and are this repo's now", stranger))
+	}
+	return imported, err
+}
+
+// soleStranger returns the items' repo, if they have only one and it is not one of
+// the workspace's.
+func (s *session) soleStranger(ctx context.Context, all []api.Archived) (string, error) {
+	if len(all) == 0 || slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.Repo != all[0].Item.Repo }) {
+		return "", nil
+	}
+	repo := all[0].Item.Repo
+	info, err := call[api.Workspace](ctx, s.conn, http.MethodGet, s.path(""), nil)
+	if err != nil || repo == s.place.Repo || slices.ContainsFunc(info.Repos, func(r api.PipelineRepo) bool { return r.Repo == repo }) {
+		return "", err
+	}
+	return repo, nil
+}
+
+// importOf leaves the items of the repo adopted for the gateway to stamp as the
+// caller's repo's.
+func importOf(all []api.Archived, adopted string) api.Import {
+	request := api.Import{Items: []workspace.Item{}, History: map[string][]api.Event{}}
+	for _, a := range all {
+		if a.Item.Repo == adopted {
+			a.Item.Repo = ""
+		}
+		request.Items, request.History[a.Item.ID] = append(request.Items, a.Item), a.History
+	}
+	return request
+}
+
+// land imports items in one transaction, and reads how they stand here.
+func (s *session) land(ctx context.Context, request api.Import) (*Imported, error) {
+	answer, err := call[api.Imported](ctx, s.conn, http.MethodPost, s.path("/imports"), request)
+	if err != nil {
+		return nil, err
+	}
+	v, err := s.view(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the notes were imported, and could not be read back: %w", err)
+	}
+	defer v.close()
+	imported := &Imported{Items: len(answer.Added), Skipped: answer.Skipped, States: map[workspace.State]int{}}
+	for _, id := range answer.Added {
+		if it, err := v.items.Find(id); err == nil {
+			imported.States[v.read(it).State]++
+		}
+	}
+	return imported, nil
+}
+
+// BringItems copies in the items that this repo had on the embedded gateway before
+// the clone joined a team. Private items stay private, and the originals stay
+// where they are.
+func (c *Client) BringItems(ctx context.Context) (*Imported, error) {
+	config, err := home.Load(c.home)
+	if err != nil {
+		return nil, err
+	}
+	clone, joined := c.recorded(config)
+	switch {
+	case !joined:
+		return nil, errNoWorkspace
+	case c.embedded != nil:
+		return nil, errors.New("this clone is still on the embedded gateway; bring its notes to a team with `memo init --gateway URL --bring-items`")
+	case clone.Former == nil:
+		return &Imported{States: map[workspace.State]int{}}, nil
+	}
+	all, err := c.formerItems(ctx, *clone.Former)
+	if err != nil {
+		return nil, fmt.Errorf("read the embedded gateway: %w", err)
+	}
+	me, err := c.Me(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i := range all {
+		if it := &all[i].Item; it.AuthorID == clone.Former.Member {
+			it.Author, it.AuthorID = me.Member.Name, me.Member.ID
+		}
+	}
+	return c.land(ctx, importOf(all, clone.Former.Repo))
+}
+
+// formerItems leaves out the items of a pipeline's other repos, whose own clones
+// decide where they go.
+func (s *session) formerItems(ctx context.Context, former home.Place) ([]api.Archived, error) {
+	// The key in the environment is for the team's gateway.
+	opts := Options{Dir: s.opts.Dir, Getenv: func(name string) string { return map[string]string{"MEMO_HOME": s.home}[name] }}
+	old, err := open(opts, func(s *session, config *home.Config) error {
+		s.place = former
+		return s.connect(ctx, config)
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = old.Close() }()
+	info, err := call[api.Workspace](ctx, old.conn, http.MethodGet, old.path(""), nil)
+	if err != nil {
+		return nil, err
+	}
+	all, err := old.archive(ctx)
+	return slices.DeleteFunc(all, func(a api.Archived) bool { return info.Pipeline != "" && a.Item.Repo != former.Repo }), err
+}

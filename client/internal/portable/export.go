@@ -1,0 +1,84 @@
+package portable
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// header is an export's first line. Its count shows a file cut between lines.
+type header struct {
+	label
+	Workspace string `json:"workspace"`
+	Items     *int   `json:"items,omitempty"`
+}
+
+// entry is each line after the header.
+type entry struct {
+	workspace.Item
+	History []api.Event `json:"history"`
+}
+
+// WriteExport writes a workspace's items as JSON lines.
+func WriteExport(w io.Writer, workspaceID string, items []api.Archived) error {
+	buffered := bufio.NewWriter(w)
+	encoder := newEncoder(buffered)
+	if err := encoder.Encode(header{label{exportFormat, version}, workspaceID, new(len(items))}); err != nil {
+		return err
+	}
+	for _, it := range items {
+		if err := encoder.Encode(entry{it.Item, it.History}); err != nil {
+			return err
+		}
+	}
+	return buffered.Flush()
+}
+
+// ReadExport returns all of an export's items, or an error that names the line.
+func ReadExport(r io.Reader) ([]api.Archived, error) {
+	data, err := readText(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := firstLabel(data).check(exportFormat); err != nil {
+		return nil, err
+	}
+	var head *header
+	var items []api.Archived
+	number, last := 0, 0
+	for line := range bytes.Lines(data) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if last = number; head == nil {
+			head = new(header)
+			err = decode(line, head)
+		} else {
+			items, err = appendEntry(items, bytes.TrimSpace(line))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d is damaged: %w; mend it, or export again", number, err)
+		}
+	}
+	if head.Items != nil && len(items) < *head.Items {
+		return nil, fmt.Errorf(`it is cut short: it ends at line %d, with %d of its %d notes; export again, or if you took lines out, take "items" out of the first`,
+			last, len(items), *head.Items)
+	}
+	return items, nil
+}
+
+func appendEntry(items []api.Archived, line []byte) ([]api.Archived, error) {
+	var e entry
+	if err := decode(line, &e); err != nil {
+		if firstLabel(line).Format != "" {
+			err = errors.New("it is a second header, and a file holds one export")
+		}
+		return nil, err
+	}
+	return append(items, api.Archived{Item: e.Item, History: e.History}), checkItem(&e.Item)
+}

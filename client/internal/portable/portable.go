@@ -1,0 +1,105 @@
+// Package portable reads and writes the two files that carry items between
+// gateways: a workspace's export, and a bundle.
+package portable
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	exportFormat = "memo-export"
+	bundleFormat = "memo-bundle"
+	version      = 1
+)
+
+// label opens both kinds of file.
+type label struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+func (l label) check(want string) error {
+	switch {
+	case l.Format == want && l.Version > version:
+		return fmt.Errorf("it has version %d, and this memo reads version %d; upgrade memo", l.Version, version)
+	case l.Format == want && l.Version > 0:
+		return nil
+	case l.Format == want:
+		return errors.New("its version is missing; get a fresh copy")
+	case l.Format == bundleFormat:
+		return errors.New("it is a bundle; use `memo cro import`")
+	case l.Format == exportFormat:
+		return errors.New("it is a workspace's export; use `memo import`")
+	case want == bundleFormat:
+		return errors.New("it is not a bundle, as `memo cro export --file` writes them")
+	}
+	return errors.New("line 1 is not the header that `memo export` writes; for notes of your own making, use `memo note --jsonl`")
+}
+
+// firstLabel is zero unless the data opens with a whole JSON object.
+func firstLabel(data []byte) (l label) {
+	_ = json.NewDecoder(bytes.NewReader(data)).Decode(&l)
+	return l
+}
+
+// readText honours a byte order mark, which PowerShell's redirection adds.
+func readText(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if err == nil && len(bytes.TrimSpace(data)) == 0 {
+		err = errors.New("it is empty")
+	}
+	return data, err
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// decode reads exactly one value. It refuses a field that it does not know, which
+// would otherwise be lost in silence.
+func decode(data []byte, value any) error {
+	if !utf8.Valid(data) {
+		return errors.New("it is not UTF-8")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(value)
+	switch mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("it is cut short")
+	case isMismatch && mismatch.Field == "":
+		return errors.New("it is not a JSON object")
+	case isMismatch:
+		return fmt.Errorf("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+	case err != nil && strings.HasPrefix(err.Error(), "json: unknown field"):
+		return fmt.Errorf("it has an %s (if a newer memo wrote it, upgrade)", strings.TrimPrefix(err.Error(), "json: "))
+	case err != nil:
+		return err
+	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
+		return errors.New("there is more after its closing brace")
+	}
+	return nil
+}
+
+// checkItem fills in no defaults, or a lost field could share a private item.
+func checkItem(it *workspace.Item) error {
+	for _, id := range it.Cites() {
+		if !workspace.IsID(id) {
+			return fmt.Errorf("the evidence item:%s needs the item's whole id", id)
+		}
+	}
+	return it.Validate()
+}

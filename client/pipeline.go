@@ -1,0 +1,157 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace/repokey"
+)
+
+// PipelineChange says which repos changed workspace.
+type PipelineChange struct {
+	api.PipelineChange
+	// Followed is the repo of the Client's own clone, if that moved with it. The
+	// Client stays on the old workspace, and the next [Open] finds the new one.
+	Followed string `json:"followed,omitempty"`
+}
+
+// Pipelines lists the account's pipelines.
+func (c *Client) Pipelines(ctx context.Context) ([]api.Pipeline, error) {
+	return remote.List[api.Pipeline](ctx, c.conn, "/v1/pipelines")
+}
+
+// CreatePipeline binds repos to one new workspace, all of them or none. Each is
+// spelled as for [Client.RepoKey].
+func (c *Client) CreatePipeline(ctx context.Context, request api.NewPipeline) (*PipelineChange, error) {
+	request.Repos = slices.Clone(request.Repos)
+	for i := range request.Repos {
+		var err error
+		if request.Repos[i].Repo, err = c.RepoKey(ctx, request.Repos[i].Repo); err != nil {
+			return nil, err
+		}
+	}
+	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodPost, "/v1/pipelines", request)
+	switch {
+	case err != nil:
+		return nil, err
+	case request.DryRun:
+		return &PipelineChange{PipelineChange: *change}, nil
+	}
+	return c.follow(ctx, change), nil
+}
+
+// LeavePipeline returns a repo, spelled as for [Client.RepoKey], to the workspace
+// that it had before. If it had none, it is unbound.
+func (c *Client) LeavePipeline(ctx context.Context, repo string) (*PipelineChange, error) {
+	key, err := c.RepoKey(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodDelete, "/v1/binding/pipeline?repo="+url.QueryEscape(key), nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.follow(ctx, change), nil
+}
+
+// DeletePipeline does that for all of a pipeline's repos, and frees its name. Its
+// items can still be read, through [Options.Workspace].
+func (c *Client) DeletePipeline(ctx context.Context, name string) (*PipelineChange, error) {
+	change, err := remove[api.PipelineChange](ctx, c.conn, "/v1/pipelines", name)
+	if err != nil {
+		return nil, err
+	}
+	return c.follow(ctx, change), nil
+}
+
+// RepoKey returns the key of a repo, given any spelling of its remote or the path
+// of a clone. "." is the Client's own.
+func (c *Client) RepoKey(ctx context.Context, spelling string) (string, error) {
+	if spelling = strings.TrimSpace(spelling); spelling == "." && c.place.Repo != "" {
+		return c.place.Repo, nil
+	}
+	dir := spelling
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(c.opts.Dir, dir)
+	}
+	if spelling == "." || spelling != "" && exists(filepath.Join(dir, ".git")) {
+		key, err := c.cloneKey(ctx, dir)
+		switch {
+		case key != "" || err != nil:
+			return key, err
+		case spelling == ".":
+			return "", errors.New("this clone has no origin remote; add one, or run `memo init`")
+		}
+	}
+	if strings.HasPrefix(spelling, ".") || spelling != "" && exists(dir) {
+		var err error
+		if spelling, err = filepath.Abs(dir); err != nil {
+			return "", err
+		}
+	}
+	key, err := repokey.Normalize(spelling)
+	if err != nil {
+		return "", fmt.Errorf("%w; give a remote such as git@github.com:acme/shop.git, or the path of a clone", err)
+	}
+	return key, nil
+}
+
+// cloneKey is empty for a clone with no origin that has never joined.
+func (s *session) cloneKey(ctx context.Context, dir string) (key string, err error) {
+	other, err := open(Options{Dir: dir, Getenv: s.opts.Getenv}, func(s *session, config *home.Config) (err error) {
+		if s.repo == nil {
+			return notRepo(dir)
+		}
+		if key, err = s.originKey(ctx); key == "" {
+			key = config.Clones[s.repo.CommonDir].Repo
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return key, other.Close()
+}
+
+// follow records where the clone's repo now belongs. The change is made by then,
+// so a failure here is only a notice.
+func (c *Client) follow(ctx context.Context, change *api.PipelineChange) *PipelineChange {
+	result := &PipelineChange{PipelineChange: *change}
+	_, before := c.caller()
+	if c.repo == nil || before.Repo == "" {
+		return result
+	}
+	ctx = context.WithoutCancel(ctx)
+	now, err := c.lookUpBinding(ctx, before.Repo)
+	unbound := remote.Is(err, api.NotFound)
+	moved := slices.ContainsFunc(change.Moves, func(m api.Move) bool { return m.Repo == before.Repo || m.Repo == now.Repo })
+	if !moved || now.Workspace == before.Workspace {
+		return result
+	}
+	if err == nil || unbound {
+		err = home.Update(ctx, c.home, func(config *home.Config) error {
+			if clone, joined := c.recorded(config); joined && clone.Place == c.place {
+				if clone.Left = unbound; !unbound {
+					clone.Workspace = now.Workspace
+				}
+				config.Clones[c.repo.CommonDir] = clone
+				result.Followed = before.Repo
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		result.Followed = ""
+		c.opts.Notice(fmt.Sprintf("this clone has not followed its repo: %v; run `memo init`", err))
+	}
+	return result
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+func croCommand() *cli.Command {
+	list := listing[api.BundleInfo]{
+		usage:   "list your bundles, and those of your account's workspaces",
+		fetch:   (*client.Client).Bundles,
+		columns: []string{"ID", "FROM", "NOTES", "AUTHOR", "CREATED", "OPEN TO"},
+		rows: func(b api.BundleInfo) [][]string {
+			return [][]string{{b.ID, b.Repo, strconv.Itoa(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
+		},
+		none: "No bundles. `memo cro export` makes one.",
+	}
+	return &cli.Command{
+		Name:        "cro",
+		Category:    teamCategory,
+		Usage:       "carry notes to another workspace once, in a frozen bundle",
+		Description: "For repos that should go on sharing their notes, see `memo pipeline`.",
+		Subcommands: []*cli.Command{
+			croExportCommand(),
+			croImportCommand(),
+			list.command(),
+			{
+				Name:      "show",
+				Usage:     "show what a bundle holds",
+				ArgsUsage: "ID_OR_FILE",
+				Flags:     []cli.Flag{bundleFileFlag(), jsonFlag()},
+				Action:    withOne(runCROShow),
+			},
+			{
+				Name:        "withdraw",
+				Usage:       "delete a bundle from the gateway",
+				ArgsUsage:   "ID",
+				Description: "What was imported from it stays, and so do its files.",
+				Flags:       []cli.Flag{jsonFlag()},
+				Action:      withOne(runCROWithdraw),
+			},
+		},
+	}
+}
+
+func describeAudience(b api.BundleInfo) string {
+	if b.Published {
+		return "anyone with its id"
+	}
+	return "members"
+}
+
+func runCROShow(c *cli.Context, memo *client.Client, ref string) error {
+	b, err := findBundle(c, memo, ref)
+	if err != nil {
+		return err
+	}
+	if err := saveBundle(c, b); err != nil {
+		return err
+	}
+	return report(c, b, func() {
+		field("bundle", b.ID)
+		field("from", oneLine(b.Repo))
+		field("made", fmt.Sprintf("%s by %s", localMinute(b.Created), oneLine(b.Author)))
+		field("open to", describeAudience(b.BundleInfo))
+		field("notes", count(len(b.Contents), "note"))
+		showContents(say, b)
+	})
+}
+
+func runCROWithdraw(c *cli.Context, memo *client.Client, id string) error {
+	b, err := memo.WithdrawBundle(c.Context, id)
+	if err != nil {
+		return err
+	}
+	return report(c, b, func() { say("Withdrew %s. What was imported from it stays.", b.ID) })
+}
+
+// showContents gives no states: those depend on where the notes land.
+func showContents(show func(string, ...any), b *api.Bundle) {
+	for i := range b.Contents {
+		it := &b.Contents[i]
+		show("%s  %-10s  %s", workspace.ShortID(it.ID), it.Type, oneLine(it.Text))
+		details := []string{"by " + it.Author, strings.Join(it.Evidence, ", ")}
+		if len(it.Tags) > 0 {
+			details = append(details, "tagged "+strings.Join(it.Tags, ", "))
+		}
+		if it.Dispute != nil {
+			details = append(details, it.Dispute.By+" objects: "+it.Dispute.Reason)
+		}
+		if it.Done {
+			details = append(details, "done")
+		}
+		show("%22s%s", "", oneLine(joinSome("; ", details...)))
+	}
+}
+
+// findBundle reads a file if there is one of that name, and else asks the gateway.
+func findBundle(c *cli.Context, memo *client.Client, ref string) (*api.Bundle, error) {
+	file, err := openInput(ref)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && workspace.IsIDPrefix(strings.ToLower(strings.TrimSpace(ref))):
+		return memo.Bundle(c.Context, ref)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%q is neither a file nor a bundle's id; see `memo cro list`", ref)
+	case err != nil:
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	b, err := client.ReadBundle(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return b, nil
+}
+
+// openInput takes "-" for stdin.
+func openInput(name string) (*os.File, error) {
+	if name == "-" {
+		return os.Stdin, nil
+	}
+	return os.Open(name)
+}
+
+func bundleFileFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "file", Usage: "also write the bundle to `FILE`, to take it to another gateway",
+		Action: func(c *cli.Context, name string) error {
+			if name == "" || name == "-" {
+				return usagef(c, "--file needs a file's name")
+			}
+			return nil
+		},
+	}
+}
+
+func saveBundle(c *cli.Context, b *api.Bundle) error {
+	if !c.IsSet("file") {
+		return nil
+	}
+	var data bytes.Buffer
+	if err := client.WriteBundle(&data, b); err != nil {
+		return err
+	}
+	if err := os.WriteFile(c.String("file"), data.Bytes(), 0o600); err != nil {
+		return fmt.Errorf("write the bundle: %w", err)
+	}
+	return nil
+}

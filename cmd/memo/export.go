@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "export",
+		Category:    teamCategory,
+		Usage:       "print every note that you may read, with its history, as JSON lines",
+		Description: "Your private notes are included. `memo import` reads it back. To give notes to someone\nelse, use `memo cro export`.",
+		Flags:       []cli.Flag{workspaceFlag(), boolFlag("json", "it is JSON lines either way")},
+		Action:      runExport,
+	}
+}
+
+func runExport(c *cli.Context) error {
+	if c.Args().Present() {
+		return usagef(c, "it prints to stdout; write `memo export > FILE`")
+	}
+	return withClient(c, func(memo *client.Client) error {
+		items, private, err := memo.Export(c.Context, os.Stdout)
+		switch {
+		case err != nil:
+		case private > 0:
+			tell("Exported %s, including your %s.", count(items, "note"), count(private, "private one"))
+		default:
+			tell("Exported %s.", count(items, "note"))
+		}
+		return err
+	})
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "import",
+		Category:    teamCategory,
+		Usage:       "add the notes that `memo export` wrote, all of them or none",
+		ArgsUsage:   "FILE",
+		Description: "A FILE of - is stdin. Notes keep their ids, authors and history, and those that are\nalready here are left as they are.",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      runImport,
+	}
+}
+
+func runImport(c *cli.Context) error {
+	args, err := arguments(c, "FILE")
+	if err != nil {
+		return err
+	}
+	file, err := openInput(args[0])
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	return withClient(c, func(memo *client.Client) error {
+		imported, err := memo.Import(c.Context, file)
+		if err != nil {
+			return err
+		}
+		return report(c, imported, func() { say("Imported %s", describeImported(imported)) })
+	})
+}
+
+// describeImported ends a sentence, as in "3 notes: 2 verified, 1 pending."
+func describeImported(imported *client.Imported) string {
+	var states []string
+	for _, state := range workspace.States() {
+		if n := imported.States[state]; n > 0 {
+			states = append(states, fmt.Sprintf("%d %s", n, state))
+		}
+	}
+	text := joinSome(": ", count(imported.Items, "note"), strings.Join(states, ", ")) + "."
+	if imported.Skipped > 0 {
+		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", count(imported.Skipped, "note"))
+	}
+	return text
+}

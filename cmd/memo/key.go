@@ -1,0 +1,83 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
+)
+
+func keyCommand() *cli.Command {
+	list := listing[api.Key]{
+		usage:   "list your account's keys",
+		fetch:   (*client.Client).Keys,
+		columns: []string{"ID", "NAME", "MEMBER", "CREATED", "ACCESS"},
+		rows: func(key api.Key) [][]string {
+			access := "read and write"
+			if key.ReadOnly {
+				access = "read-only"
+			}
+			return [][]string{{key.ID, key.Name, key.Member, localMinute(key.Created), access}}
+		},
+	}
+	return &cli.Command{
+		Name:     "key",
+		Category: teamCategory,
+		Usage:    "make, list and revoke API keys, such as for CI",
+		Subcommands: []*cli.Command{
+			{
+				Name:        "create",
+				Usage:       "make a key that acts as you, and print it this once",
+				Description: "It reads all that you do, your private notes included.",
+				Flags:       []cli.Flag{stringFlag("name", "what it is for, as a `NAME` such as ci"), boolFlag("read-only", "let it change nothing"), jsonFlag()},
+				Action:      runKeyCreate,
+			},
+			list.command(),
+			{
+				Name:      "revoke",
+				Usage:     "refuse a key from its next request on, by its id, its name or the key itself",
+				ArgsUsage: "ID_OR_NAME",
+				Flags:     []cli.Flag{jsonFlag()},
+				Action:    withOne(runKeyRevoke),
+			},
+		},
+	}
+}
+
+func runKeyCreate(c *cli.Context) error {
+	if c.String("name") == "" {
+		return usagef(c, "--name NAME is missing; say what the key is for, as in --name ci")
+	}
+	if _, err := arguments(c); err != nil {
+		return err
+	}
+	return withAccount(c, func(memo *client.Client) error {
+		key, err := memo.CreateKey(c.Context, api.NewKey{Name: c.String("name"), ReadOnly: c.Bool("read-only")})
+		if err != nil {
+			return err
+		}
+		return report(c, key, func() {
+			say("%s", key.Secret)
+			if memo.Gateway() == client.LocalGateway {
+				tell("It is shown this once. Set it as MEMO_API_KEY. It is the embedded gateway's, so it works on this machine alone.")
+			} else {
+				tell("It is shown this once. Set it as MEMO_API_KEY, with MEMO_GATEWAY_URL=%s", memo.Gateway())
+			}
+		})
+	})
+}
+
+func runKeyRevoke(c *cli.Context, memo *client.Client, ref string) error {
+	me, err := memo.Me(c.Context)
+	if err != nil {
+		return err
+	}
+	key, err := memo.RevokeKey(c.Context, ref)
+	if err != nil {
+		return err
+	}
+	if key.ID == me.Key.ID {
+		warn("that is the key that you were using; set MEMO_API_KEY to another, or run `memo init` to see how to get one")
+	}
+	return report(c, key, func() { say("Revoked %s's key %s (%s).", key.Member, key.Name, key.ID) })
+}

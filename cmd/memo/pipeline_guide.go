@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
+)
+
+var errNotCreated = errors.New("no pipeline was created, and nothing has changed")
+
+// guidePipeline completes the request, and returns nil once the user has agreed.
+func guidePipeline(ctx context.Context, memo *client.Client, request *api.NewPipeline) error {
+	tell("A pipeline puts the repos of one product on one workspace. Nothing changes until you confirm.")
+	err := askPipelineName(ctx, memo, request)
+	if err == nil {
+		err = askRepos(ctx, memo, request)
+	}
+	if err == nil && !request.DryRun {
+		err = confirmPipeline(ctx, memo, request)
+	}
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted; %w", errNotCreated)
+	}
+	return err
+}
+
+func askPipelineName(ctx context.Context, memo *client.Client, request *api.NewPipeline) error {
+	existing, err := memo.Pipelines(ctx)
+	for ; err == nil; request.Name, err = ask(ctx, "Name of the pipeline:") {
+		if slices.ContainsFunc(existing, func(p api.Pipeline) bool { return p.Name == request.Name }) {
+			tell("There is already a pipeline named %s; choose another name.", request.Name)
+		} else if request.Name != "" {
+			return nil
+		}
+	}
+	return err
+}
+
+func askRepos(ctx context.Context, memo *client.Client, request *api.NewPipeline) error {
+	tell("Give each repo's remote, or the path of a clone. An empty line ends the list.")
+	if own, err := memo.RepoKey(ctx, "."); err == nil {
+		tell("A dot stands for this clone, %s.", own)
+	}
+	for {
+		answer, err := ask(ctx, fmt.Sprintf("Repo %d:", len(request.Repos)+1))
+		if err != nil || answer == "" && len(request.Repos) > 0 {
+			return err
+		}
+		key, err := memo.RepoKey(ctx, answer)
+		switch {
+		case answer == "":
+			tell("A pipeline needs a repo. Ctrl-C leaves without one.")
+		case err != nil:
+			warn("%v", err)
+		case slices.ContainsFunc(request.Repos, func(r api.PipelineRepo) bool { return r.Repo == key }):
+			tell("%s is already listed.", key)
+		default:
+			label, err := ask(ctx, "  Its environment, such as dev or prod (optional):")
+			if err != nil {
+				return err
+			}
+			request.Repos = append(request.Repos, api.PipelineRepo{Repo: key, Environment: label})
+		}
+	}
+}
+
+func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewPipeline) error {
+	trial := *request
+	trial.DryRun = true
+	plan, err := memo.CreatePipeline(ctx, trial)
+	if err != nil {
+		return err
+	}
+	tell("")
+	showPipelinePlan(tell, memo, plan, request.CopyItems)
+	bound, notes := 0, 0
+	for _, m := range plan.Moves {
+		if notes += m.Items; m.From != "" {
+			bound++
+		}
+	}
+	if bound > 0 && !request.AllowRebind {
+		question := fmt.Sprintf("Move %s out of the workspace in use now? `memo pipeline remove` moves a repo back.", count(bound, "repo"))
+		if err := insist(ctx, question); err != nil {
+			return err
+		}
+		request.AllowRebind = true
+	}
+	if notes > 0 && !request.CopyItems {
+		if request.CopyItems, err = askYes(ctx, fmt.Sprintf("Copy the %s into the pipeline?", count(notes, "earlier note")), true); err != nil {
+			return err
+		}
+	}
+	return insist(ctx, "Create the pipeline?")
+}
+
+// insist stops the setup at anything but a yes.
+func insist(ctx context.Context, question string) error {
+	yes, err := askYes(ctx, question, false)
+	if err == nil && !yes {
+		return errNotCreated
+	}
+	return err
+}
