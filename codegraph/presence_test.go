@@ -32,6 +32,8 @@ func TestCallEdge(t *testing.T) {
 		{"shadowed", `function f(drop: () => void) { drop() }`, "drop", codegraph.Absent},
 		{"only its type", `function f(x: typeof drop) {}`, "drop", codegraph.Absent},
 		{"an unrelated class's method", `function f(o: Other) { o.save() }`, "Store.save", codegraph.Absent},
+		{"an array's method", `function f(xs: string[]) { xs.drop() }`, "drop", codegraph.Absent},
+		{"assigned later", `function f() { let s = null; s = open(); s.save() }`, "Store.save", codegraph.Possible},
 		{"handed on", `function f() { [1].forEach(drop) }`, "drop", codegraph.Possible},
 		{"handed on from a namespace", `function f() { run({ then: db.drop }) }`, "drop", codegraph.Possible},
 		{"its module handed on", `function f() { run(db) }`, "drop", codegraph.Possible},

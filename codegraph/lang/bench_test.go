@@ -1,8 +1,11 @@
+//go:build unix
+
 package lang_test
 
 import (
 	"io/fs"
 	"os"
+	"syscall"
 	"testing"
 	"time"
 
@@ -26,25 +29,33 @@ func BenchmarkExtractTypeScript(b *testing.B) {
 	var sourceBytes, factBytes int
 	for b.Loop() {
 		for path, src := range sources {
-			l, start := language(b, path), time.Now()
+			l, start := language(b, path), cpuTime(b)
 			facts, err := l.Extract(src)
 			if err != nil {
 				continue
 			}
 			stored, _ := facts.MarshalBinary()
-			extracting, start = extracting+time.Since(start), time.Now()
+			extracting, start = extracting+cpuTime(b)-start, cpuTime(b)
 			parser.SetLanguage(grammars[l.Name()])
 			tree, err := parser.ParseCtx(b.Context(), nil, src)
 			if err != nil {
 				b.Fatal(err)
 			}
 			tree.Close()
-			bare += time.Since(start)
+			bare += cpuTime(b) - start
 			sourceBytes, factBytes = sourceBytes+len(src), factBytes+len(stored)
 		}
 	}
 	b.ReportMetric(float64(extracting)/float64(bare), "x-bare-parse")
 	b.ReportMetric(float64(factBytes)/float64(sourceBytes), "facts/source")
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func readTypeScript(b *testing.B, dir fs.FS) map[string][]byte {

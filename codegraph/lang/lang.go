@@ -5,6 +5,7 @@
 package lang
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
@@ -77,7 +78,8 @@ func (l Language) FingerprintVersion() int { return l.def.FingerprintVersion }
 func (l Language) Source() bool { return l.def.Declarations != nil }
 
 // Extract returns the facts of a file.
-func (l Language) Extract(src []byte) (*codegraph.Facts, error) {
+func (l Language) Extract(src []byte) (_ *codegraph.Facts, err error) {
+	defer skipOnPanic(&err)
 	text, err := l.text(src)
 	if err != nil {
 		return nil, err
@@ -92,10 +94,18 @@ func (l Language) Extract(src []byte) (*codegraph.Facts, error) {
 
 // Declarations returns the symbols that Extract finds, in the same order, with
 // their fingerprints. A manifest has none.
-func (l Language) Declarations(src []byte) ([]codegraph.Declaration, error) {
+func (l Language) Declarations(src []byte) (_ []codegraph.Declaration, err error) {
+	defer skipOnPanic(&err)
 	text, err := l.text(src)
 	if err != nil || !l.Source() {
 		return nil, err
 	}
 	return l.def.Declarations(text)
+}
+
+// skipOnPanic keeps one odd file from stopping the ingest of a whole repo.
+func skipOnPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("a bug in memo: %v", cause)
+	}
 }

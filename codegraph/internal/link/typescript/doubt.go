@@ -125,19 +125,17 @@ func (d doubter) sharesName(t term, declarations []term) bool {
 		return declarations == nil && d.isUnresolvedImport(t)
 	}
 	isMethod, named := d.names[t.name()]
-	switch op := t.node().Op; {
-	case !named || op == facts.Decl:
-		return false
-	case op == facts.Global:
-		return !isMethod
+	if op := t.node().Op; !named || op != facts.Member {
+		return named && op == facts.Global && !isMethod
+	}
+	switch receiver := d.eval(t.at(t.node().A)); {
+	case receiver.is(facts.Shape) && receiver.module == builtin().module:
+		return receiver.id == builtin().record
 	case declarations == nil:
 		return true
-	}
-	receiver := d.eval(t.at(t.node().A))
-	if receiver.isShape(facts.ModuleShape) {
+	case receiver.isShape(facts.ModuleShape):
 		return false
-	}
-	if receiver.isShape(facts.InstanceShape) && d.to.Name != "" {
+	case receiver.isShape(facts.InstanceShape) && d.to.Name != "":
 		return isMethod && d.asShape(d.targetInstance(), receiver.term) != nil
 	}
 	return true

@@ -137,7 +137,10 @@ func (n Node) FirstToken() Node {
 func (n Node) All() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		nodes := n.tree.nodes
-		for i, end := n.index+1, n.flat().after; i < end && yield(Node{n.tree, i}); i = nodes[i].after {
+		for i, end := n.index+1, n.flat().after; i < end; i = nodes[i].after {
+			if !yield(Node{n.tree, i}) {
+				return
+			}
 		}
 	}
 }

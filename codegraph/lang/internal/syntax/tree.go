@@ -18,7 +18,10 @@ type Tree struct {
 // Roots yields the root of each piece that was parsed: one, without cuts.
 func (t *Tree) Roots() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for i := uint32(1); int(i) < len(t.nodes) && yield(Node{t, i}); i = t.nodes[i].after {
+		for i := uint32(1); int(i) < len(t.nodes); i = t.nodes[i].after {
+			if !yield(Node{t, i}) {
+				return
+			}
 		}
 	}
 }

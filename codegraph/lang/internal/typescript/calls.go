@@ -97,9 +97,7 @@ func (x *extractor) callMember(from facts.SymbolID, object node, name string) {
 	if kind := object.Kind(); kind == "this" || kind == "super" {
 		form = facts.OnSelf
 	}
-	if x.Node(receiver).Op != facts.Primitive || x.dialect == javaScript {
-		x.AddCall(facts.Call{From: from, Callee: x.Add(facts.Spec{Op: facts.Member, A: receiver, Name: name}), Form: form})
-	}
+	x.AddCall(facts.Call{From: from, Callee: x.Add(facts.Spec{Op: facts.Member, A: receiver, Name: name}), Form: form})
 }
 
 func (x *extractor) mention(from facts.SymbolID, id facts.ID) {

@@ -132,7 +132,7 @@ func isOptionalPunctuation(t *tokens, i int) bool {
 	case ",":
 		return prev != "," && prev != "[" && (t.nesting(i+1) < 0 || next == ">")
 	case "|":
-		return prev == "=>" || prev == "extends" || len(prev) == 1 && strings.Contains("=:(<[,?", prev)
+		return prev == "=>" || prev == "extends" || len(prev) == 1 && strings.ContainsAny(prev, "=:(<[,?")
 	case "(":
 		return t.at(i+1).kind == wordToken && t.text(i+2) == ")" && t.text(i+3) == "=>"
 	case ")":
