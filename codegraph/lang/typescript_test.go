@@ -110,6 +110,7 @@ func TestValidCodeThatTheGrammarLacksParses(t *testing.T) {
 		"type A = `a \\`b\\` \\n ${C}`",
 		`export type * from "a"; export type * as b from "b"`,
 		`export { a } from "a" with { type: "json" }; import b from "b" assert { type: "json" }`,
+		"type A = { f: (any) => void }",
 		`import defer * as a from "a"`,
 		`type A = import("a").B[] | import("a").C<D>; f<typeof import("a")>()`,
 		"declare module 'a' {\n  global {\n    var a: 1\n  }\n}",

@@ -48,6 +48,9 @@ func (m *masker) fill(start, end int32, with byte) {
 
 func (m *masker) blank(first, last int) { m.fill(m.at(first).start, m.at(last).end, ' ') }
 
+// rename turns a keyword into a plain name.
+func (m *masker) rename(i int) { m.fill(m.at(i).start, m.at(i).start+1, '_') }
+
 func (m *masker) replace(start, end int, old, with byte) (found bool) {
 	for i := start; i < end; i++ {
 		if m.src[i] == old {
@@ -60,7 +63,7 @@ func (m *masker) replace(start, end int, old, with byte) (found bool) {
 
 func (m *masker) maskWord(i int, word string) {
 	if m.at(i).opensLine && m.looksLikeOperator(i, word) {
-		m.fill(m.at(i).start, m.at(i).start+1, '_')
+		m.rename(i)
 	}
 	switch word {
 	case "in", "out":
@@ -78,6 +81,10 @@ func (m *masker) maskWord(i int, word string) {
 	case "global": // without `declare`, inside an ambient module
 		if tok := m.at(i); tok.opensLine && m.text(i+1) == "{" && (m.text(i-1) == ";" || m.nesting(i-1) != 0 || m.at(i-1).kind == stringToken) {
 			m.blank(i, i)
+		}
+	case "any", "string", "number", "boolean", "object", "unknown": // as a parameter's name
+		if m.text(i-1) == "(" && m.text(i+1) == ")" && m.text(i+2) == "=>" {
+			m.rename(i)
 		}
 	case "with", "assert":
 		m.maskAttributes(i)
