@@ -23,6 +23,9 @@ func commands() []*cli.Command {
 		uninitCommand(),
 		statusCommand(),
 		syncCommand(),
+		doctorCommand(),
+		completionCommand(),
+		completionsCommand(),
 
 		noteCommand(),
 		getCommand(),
@@ -40,6 +43,7 @@ func commands() []*cli.Command {
 		graphCommand(),
 		profileCommand(),
 		statsCommand(),
+		usageCommand(),
 
 		inviteCommand(),
 		joinCodeCommand(),
@@ -54,6 +58,8 @@ func commands() []*cli.Command {
 
 		mcpCommand(),
 		hookCommand(),
+		statuslineCommand(),
+		workerCommand(),
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/memo/memo/gateway"
@@ -42,6 +43,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", path)
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Values[servedKey{}] = new(served)
+			env.Defer(func() { awaitWorkers(env.WorkDir) })
 			return become(env.Setenv, env.WorkDir, "Ann")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -49,6 +51,16 @@ func TestScripts(t *testing.T) {
 			"serve": scriptServe, "unserve": scriptUnserve, "json": scriptJSON, "keep": scriptKeep,
 		},
 	})
+}
+
+// awaitWorkers keeps a background worker from writing to a folder that is being removed.
+func awaitWorkers(work string) {
+	paths, _ := filepath.Glob(filepath.Join(work, "home", "*", ".memo", "worker.lock"))
+	for _, path := range paths {
+		lock := flock.New(path)
+		_ = lock.Lock()
+		_ = lock.Unlock()
+	}
 }
 
 func become(setenv func(name, value string), work, name string) error {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/memo/memo/client"
@@ -105,8 +106,11 @@ func (c *call) answer(ctx context.Context, h handler, in io.Reader) (err error) 
 // locate finds the joined clone that the agent is in, or else the one that the
 // harness was started in.
 func (c *call) locate() error {
+	if _, err := os.Stat(c.Cwd); err != nil {
+		c.Cwd = "."
+	}
 	for i, dir := range []string{c.Cwd, c.Getenv("CLAUDE_PROJECT_DIR")} {
-		if dir == "" && i > 0 {
+		if dir == "" {
 			break
 		}
 		clone, err := client.Locate(client.Options{Dir: dir, Getenv: c.Getenv})

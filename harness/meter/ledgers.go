@@ -26,13 +26,20 @@ func PruneIfDue(dir string) error {
 	if err != nil {
 		return err
 	}
+	idle, err := Retention(config)
+	if err != nil {
+		return err
+	}
+	_, err = Ledgers(dir).PruneDaily(time.Now(), idle)
+	return err
+}
+
+// Retention returns how long an idle ledger is kept. Zero is forever.
+func Retention(config *home.Config) (time.Duration, error) {
 	var settings struct {
 		RetainDays float64 `json:"retainDays"`
 	}
-	if err := config.Setting("usage", &settings); err != nil {
-		return err
-	}
+	err := config.Setting("usage", &settings)
 	const maxDays = 36500 // more would overflow a Duration
-	_, err = Ledgers(dir).PruneDaily(time.Now(), time.Duration(min(settings.RetainDays, maxDays)*float64(24*time.Hour)))
-	return err
+	return time.Duration(min(settings.RetainDays, maxDays) * float64(24*time.Hour)), err
 }

@@ -41,3 +41,13 @@ func Add(home, who string, err error) {
 	line := strings.Join(strings.Fields(workspace.CleanText(who+": "+err.Error())), " ")
 	fmt.Fprintln(file, time.Now().UTC().Format(time.RFC3339), strings.ToValidUTF8(line[:min(len(line), maxLine)], ""))
 }
+
+// Last returns the newest line, or "" if it is older than age.
+func Last(home string, age time.Duration) string {
+	if info, err := os.Stat(Path(home)); err != nil || time.Since(info.ModTime()) > age {
+		return ""
+	}
+	data, _ := os.ReadFile(Path(home))
+	text := strings.TrimSpace(string(data))
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/harness/hooks"
+	"github.com/memo/memo/harness/wire"
+	"github.com/memo/memo/internal/home"
+)
+
+const doctorGatewayLimit = 10 * time.Second
+
+func doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "doctor",
+		Category:    setUpCategory,
+		Usage:       "check the config, key, gateway, graph and wiring, and name each fix",
+		Description: "Runs each wired command as it is written. Exits 1 if a check fails; a warning is no failure.",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      runDoctor,
+	}
+}
+
+// diagnosis has status's fields, which are empty where the gateway was not heard.
+// A check that is OK and has a fix is a warning.
+type diagnosis struct {
+	client.Status
+	OK     bool           `json:"ok"`
+	Checks []wire.Finding `json:"checks"`
+}
+
+func (d *diagnosis) add(findings ...wire.Finding) {
+	for _, f := range findings {
+		d.Checks, d.OK = append(d.Checks, f), d.OK && f.OK
+	}
+}
+
+func (d *diagnosis) pass(name, detail string) {
+	d.add(wire.Finding{Name: name, OK: true, Detail: detail})
+}
+
+// fail takes the fix from the error, where memo's errors give it after a semicolon.
+func (d *diagnosis) fail(name string, err error, fix string) {
+	detail := err.Error()
+	if i := strings.LastIndex(detail, "; "); i >= 0 {
+		detail, fix = detail[:i], detail[i+len("; "):]
+	}
+	d.add(wire.Finding{Name: name, Detail: detail, Fix: fix})
+}
+
+func runDoctor(c *cli.Context) error {
+	if _, err := arguments(c); err != nil {
+		return err
+	}
+	d := &diagnosis{OK: true}
+	d.Include = []string{}
+	if d.checkConfig() && d.checkGateway(c) {
+		if clone, err := locateForWiring(c); err == nil {
+			d.add(wire.Check(c.Context, clone)...)
+		} else if !errors.Is(err, client.ErrNotRepo) {
+			d.fail("wiring", err, "correct that, then run `memo init`")
+		}
+	}
+	if err := report(c, d, d.print); err != nil || d.OK {
+		return err
+	}
+	return errReported
+}
+
+// checkConfig reports whether the other checks can go on.
+func (d *diagnosis) checkConfig() bool {
+	dir, err := home.Dir(os.Getenv)
+	var config *home.Config
+	if err == nil {
+		config, err = home.Load(dir)
+	}
+	if err != nil {
+		d.fail("config", err, "correct the file, or move it away and run `memo init`")
+		return false
+	}
+	switch info, err := os.Stat(config.Path()); {
+	case err != nil:
+		d.pass("config", "none yet")
+	case info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows":
+		d.fail("config", errors.New("it holds keys, and other users can read it"), "run `chmod 600 "+config.Path()+"`")
+	default:
+		d.pass("config", config.Path())
+	}
+	if err := hooks.CheckSettings(config); err != nil {
+		d.fail("settings", err, "correct or remove that setting")
+	}
+	if last, log := hooks.LastFailure(dir); last != "" {
+		d.add(wire.Finding{Name: "hook log", OK: true, Detail: last, Fix: "if it goes on, read " + log})
+	}
+	return true
+}
+
+// checkGateway reports whether the clone has joined.
+func (d *diagnosis) checkGateway(c *cli.Context) bool {
+	ctx, cancel := context.WithTimeout(c.Context, doctorGatewayLimit)
+	defer cancel()
+	memo, err := client.Open(ctx, client.Options{Notice: func(text string) { d.fail("binding", errors.New(text), "run `memo init`") }})
+	var status *client.Status
+	if err == nil {
+		defer func() { _ = memo.Close() }()
+		d.Commit = memo.Head()
+		status, err = memo.Status(ctx)
+	}
+	refusal, _ := errors.AsType[*api.Error](err)
+	switch {
+	case errors.Is(err, client.ErrNotJoined), errors.Is(err, client.ErrNotRepo):
+		d.fail("binding", err, "run `memo init`")
+		return false
+	case errors.Is(err, context.DeadlineExceeded):
+		d.fail("gateway", fmt.Errorf("no answer in %v", doctorGatewayLimit), "check the network, and that `memo gateway serve` is running there")
+	case refusal != nil && refusal.Code == api.Unauthorized, err != nil && strings.HasPrefix(err.Error(), "there is no key"):
+		d.fail("key", err, "ask a teammate for `memo invite`, and run `memo init --invite CODE`")
+	case refusal != nil && (refusal.Code == api.NotFound || refusal.Code == api.Forbidden):
+		d.fail("binding", err, "run `memo init`")
+	case err != nil:
+		d.fail("gateway", err, "correct that, or run `memo init` to join again")
+	default:
+		d.checkStatus(status)
+	}
+	return true
+}
+
+func (d *diagnosis) checkStatus(status *client.Status) {
+	d.Status = *status
+	d.pass("gateway", describeGateway(status.Gateway))
+	d.pass("key", describeMember(status))
+	if status.Current {
+		d.pass("binding", describeRepo(status))
+	}
+	switch {
+	case status.Commit == "":
+		d.pass("graph", "there is no commit to index yet")
+	case status.Graph == nil:
+		d.add(wire.Finding{Name: "graph", OK: true, Detail: "it is older than HEAD, so reads parse the difference", Fix: "run `memo sync`"})
+	default:
+		d.pass("graph", describeGraph(status)+", at HEAD")
+	}
+}
+
+func (d *diagnosis) print() {
+	failures := 0
+	for _, f := range d.Checks {
+		mark := "ok"
+		if !f.OK {
+			mark, failures = "FAIL", failures+1
+		} else if f.Fix != "" {
+			mark = "warn"
+		}
+		say("%-4s  %s: %s", mark, f.Name, f.Detail)
+		if f.Fix != "" {
+			say("      fix: %s", f.Fix)
+		}
+	}
+	if failures > 0 {
+		say("\n%s failed.", count(failures, "check"))
+	}
+}

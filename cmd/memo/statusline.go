@@ -1,0 +1,33 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/harness/meter"
+)
+
+func statuslineCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "statusline",
+		Category: harnessCategory,
+		Usage:    "print Claude Code's status line: tokens saved by reuse, and the balance",
+		Description: "Reads the harness's JSON on stdin, and updates that session's token ledger. The gateway's\n" +
+			"figures are up to a minute old, so it never waits on the network. It always exits 0.",
+		OnUsageError: forgiveUsage,
+		Action: func(c *cli.Context) error {
+			var in io.Reader = os.Stdin
+			if isTerminal(os.Stdin) {
+				in = strings.NewReader("")
+			}
+			if !isDoctorProbe() {
+				fmt.Println(meter.StatusLine(c.Context, os.Getenv, in)) // the user's own line may have colours
+			}
+			return nil
+		},
+	}
+}

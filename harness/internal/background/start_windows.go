@@ -1,0 +1,26 @@
+package background
+
+import (
+	"os"
+	"syscall"
+)
+
+// start cannot hand a lock over here, so two hooks may each start a worker. The
+// second waits for the first, finds nothing to do, and ends.
+func (q Queue) start() error {
+	if q.busy() {
+		return nil
+	}
+	cmd, err := q.workerCommand()
+	if err != nil {
+		return err
+	}
+	const detachedProcess = 0x8
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return cmd.Process.Release()
+}
+
+func inherited() *os.File { return nil }
