@@ -72,11 +72,16 @@ func (ls Ledgers) Update(s Session) error {
 // Model returns the model that a session last answered with, else the one that
 // it announced, or "" for a session that has no ledger.
 func (ls Ledgers) Model(session string) string {
-	l, err := ls.folder.File(session).Load()
+	file := ls.folder.File(session)
+	if !file.Exists() {
+		return ""
+	}
+	_ = ls.Update(Session{ID: session}) // a headless run has no status line to do it
+	l, err := file.Load()
 	if err != nil {
 		return ""
 	}
-	return (&history{l, l.Recent}).modelAt(time.Now())
+	return cmp.Or((&history{l, l.Recent}).modelAt(time.Now()), l.Cursors[cursorKey(l, l.Transcript)].Model)
 }
 
 // advance brings a session's ledger forward by up to budget bytes. A damaged

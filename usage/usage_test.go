@@ -259,3 +259,13 @@ func TestNothingLinkedCanReachTheNetwork(t *testing.T) {
 		}
 	}
 }
+
+func TestModelIsKnownBeforeTheFirstResponse(t *testing.T) {
+	m := newMachine(t)
+	m.equal("", m.Model("s"))
+	m.must(m.Record(m.session("s")))
+	m.write(m.session("s").Transcript, `{"attachment":{"type":"model","identity":{"modelId":"sonnet[1m]"}},"type":"attachment"}`+"\n")
+	m.equal("sonnet", m.Model("s"))
+	m.write(m.session("s").Transcript, opus("m1", 10))
+	m.equal("opus", m.Model("s"))
+}

@@ -31,12 +31,14 @@ func doctorCommand() *cli.Command {
 	}
 }
 
-// diagnosis has status's fields, which are empty where the gateway was not heard.
+// diagnosis has status's fields, some empty where the gateway was not heard.
 // A check that is OK and has a fix is a warning.
 type diagnosis struct {
 	client.Status
 	OK     bool           `json:"ok"`
 	Checks []wire.Finding `json:"checks"`
+
+	config *home.Config
 }
 
 func (d *diagnosis) add(findings ...wire.Finding) {
@@ -66,6 +68,7 @@ func runDoctor(c *cli.Context) error {
 	d.Include = []string{}
 	if d.checkConfig() && d.checkGateway(c) {
 		if clone, err := locateForWiring(c); err == nil {
+			d.recall(clone.CommonDir)
 			d.add(wire.Check(c.Context, clone)...)
 		} else if !errors.Is(err, client.ErrNotRepo) {
 			d.fail("wiring", err, "correct that, then run `memo init`")
@@ -77,13 +80,20 @@ func runDoctor(c *cli.Context) error {
 	return errReported
 }
 
+// recall fills in what init recorded, where the gateway did not say.
+func (d *diagnosis) recall(commonDir string) {
+	if clone := d.config.Clones[commonDir]; d.Gateway == "" && os.Getenv("MEMO_GATEWAY_URL") == "" {
+		d.Gateway, d.Workspace, d.Repo = clone.Gateway, clone.Workspace, clone.Repo
+	}
+}
+
 // checkConfig reports whether the other checks can go on.
 func (d *diagnosis) checkConfig() bool {
 	dir, err := home.Dir(os.Getenv)
-	var config *home.Config
 	if err == nil {
-		config, err = home.Load(dir)
+		d.config, err = home.Load(dir)
 	}
+	config := d.config
 	if err != nil {
 		d.fail("config", err, "correct the file, or move it away and run `memo init`")
 		return false
@@ -125,7 +135,7 @@ func (d *diagnosis) checkGateway(c *cli.Context) bool {
 		d.fail("gateway", fmt.Errorf("no answer in %v", doctorGatewayLimit), "check the network, and that `memo gateway serve` is running there")
 	case refusal != nil && refusal.Code == api.Unauthorized, err != nil && strings.HasPrefix(err.Error(), "there is no key"):
 		d.fail("key", err, "ask a teammate for `memo invite`, and run `memo init --invite CODE`")
-	case refusal != nil && (refusal.Code == api.NotFound || refusal.Code == api.Forbidden):
+	case refusal != nil && (refusal.Code == api.NoWorkspace || refusal.Code == api.Forbidden):
 		d.fail("binding", err, "run `memo init`")
 	case err != nil:
 		d.fail("gateway", err, "correct that, or run `memo init` to join again")

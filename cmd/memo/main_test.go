@@ -37,7 +37,7 @@ func searchPath(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
 	for _, name := range []string{
-		"git", "sh", "bash", "env", "cat", "sed", "grep", "awk", "sleep", "dirname", "basename", "head", "wc", "find", "uname",
+		"git", "sh", "bash", "env", "cat", "sed", "grep", "awk", "sleep", "dirname", "basename", "head", "wc", "find", "uname", "ls", "mkdir",
 	} {
 		if program, err := exec.LookPath(name); err == nil {
 			if err := os.Symlink(program, filepath.Join(dir, name)); err != nil {

@@ -8,7 +8,12 @@ import (
 )
 
 // Claude is the Format of Claude Code's transcripts.
-func Claude(line []byte, _ *Cursor) (Entry, bool) {
+func Claude(line []byte, c *Cursor) (Entry, bool) {
+	// A headless run names its model only here, before the first response.
+	if bytes.Contains(line[:min(len(line), 300)], []byte(`"attachment":{"type":"model"`)) {
+		identity := pick(pick(line, "attachment")[0], "identity")[0]
+		c.Model = ModelName(text(pick(identity, "modelId")[0]))
+	}
 	// Both kinds of row count "…_tokens" or "…Tokens".
 	if !bytes.Contains(line, []byte(`kens"`)) {
 		return Entry{}, false

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/memo/memo/bench/internal/sandbox"
+)
+
+// rig is a clone that `memo init` has wired, and a user who trusts its folder.
+type rig struct {
+	*sandbox.Box
+	model *model
+}
+
+const dummyKey = "dummy-key"
+
+func newRig(binary, repo string) *rig {
+	r := &rig{sandbox.New(binary, repo), newModel()}
+	r.Write("../home/.claude.json", sandbox.JSON(object{
+		"hasCompletedOnboarding": true, "customApiKeyResponses": object{"approved": []string{dummyKey}},
+		"projects": object{r.Repo: object{"hasTrustDialogAccepted": true}},
+	}))
+	r.Write("../home/.codex/config.toml", fmt.Sprintf(`model = "mock-model"
+model_provider = "mock"
+check_for_update_on_startup = false
+[model_providers.mock]
+name = "mock"
+base_url = "%s/v1"
+wire_api = "responses"
+[projects.%q]
+trust_level = "trusted"
+`, r.model.URL, r.Repo))
+	r.Env = append(r.Env, "TERM=xterm-256color", "XDG_RUNTIME_DIR="+r.Dir+"/tmp", "CLAUDE_CODE_TMPDIR="+r.Dir+"/tmp",
+		"ANTHROPIC_BASE_URL="+r.model.URL, "ANTHROPIC_API_KEY="+dummyKey, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	r.Run("", "memo", "init", "--harness", "claude", "--harness", "codex")
+	return r
+}
+
+func (r *rig) close() {
+	r.model.Close()
+	if failed {
+		fmt.Println("kept", r.Dir)
+	} else {
+		r.Remove()
+	}
+}
+
+// claude runs one headless session, and returns the model's requests and the
+// session's own report.
+func (r *rig) claude(prompt string, steps []step, flags ...string) (requests []string, report string) {
+	args := slices.Concat([]string{"-p", prompt, "--output-format", "json"}, flags)
+	requests = r.model.play(steps, func() { report = r.Run("", os.Getenv("CLAUDE_BIN"), args...) })
+	return requests, report
+}
+
+func (r *rig) codex(prompt string, steps []step) []string {
+	return r.model.play(steps, func() { r.Run("", os.Getenv("CODEX_BIN"), "exec", prompt) })
+}
