@@ -39,13 +39,8 @@ func (c *Client) Export(ctx context.Context, w io.Writer) (items, private int, e
 }
 
 func (s *session) archive(ctx context.Context) ([]api.Archived, error) {
-	if s.place.Workspace == "" {
-		return nil, errNoWorkspace
-	}
-	if s.conn.Repo != "" { // to be told if the repo has moved on
-		if err := s.refresh(ctx); err != nil {
-			return nil, err
-		}
+	if err := s.needWorkspace(ctx); err != nil {
+		return nil, err
 	}
 	return remote.List[api.Archived](ctx, s.conn, s.path("/archive"))
 }

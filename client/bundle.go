@@ -23,8 +23,8 @@ func ReadBundle(r io.Reader) (*api.Bundle, error) { return portable.ReadBundle(r
 
 // CreateBundle freezes the workspace's shared items, with the edges between them.
 func (c *Client) CreateBundle(ctx context.Context, request api.NewBundle) (*api.Bundle, error) {
-	if c.place.Workspace == "" {
-		return nil, errNoWorkspace
+	if err := c.needWorkspace(ctx); err != nil {
+		return nil, err
 	}
 	return call[api.Bundle](ctx, c.conn, http.MethodPost, c.path("/bundles"), request)
 }

@@ -36,7 +36,7 @@ func (c *Client) CreatePipeline(ctx context.Context, request api.NewPipeline) (*
 	for i := range request.Repos {
 		var err error
 		if request.Repos[i].Repo, err = c.RepoKey(ctx, request.Repos[i].Repo); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("repo %d: %w", i+1, err) // its spelling may hold a credential
 		}
 	}
 	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodPost, "/v1/pipelines", request)
@@ -99,10 +99,10 @@ func (c *Client) RepoKey(ctx context.Context, spelling string) (string, error) {
 		}
 	}
 	key, err := repokey.Normalize(spelling)
-	if err != nil {
-		return "", fmt.Errorf("%w; give a remote such as git@github.com:acme/shop.git, or the path of a clone", err)
+	if host, _, _ := strings.Cut(spelling, "/"); err == nil && host != "" && !strings.ContainsAny(host, ".:") && !repokey.IsRandom(key) {
+		c.noticeOnce(fmt.Sprintf("in %s, %q is taken for the host; a repo on GitHub is github.com/OWNER/NAME", key, host))
 	}
-	return key, nil
+	return key, err
 }
 
 // cloneKey is empty for a clone with no origin that has never joined.

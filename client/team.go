@@ -33,6 +33,17 @@ func (c *Client) Me(ctx context.Context) (*api.Me, error) {
 	return call[api.Me](ctx, c.conn, http.MethodGet, "/v1/me", nil)
 }
 
+// needWorkspace also tells the user if their repo has moved on from it.
+func (s *session) needWorkspace(ctx context.Context) error {
+	switch {
+	case s.place.Workspace == "":
+		return errNoWorkspace
+	case s.conn.Repo == "":
+		return nil
+	}
+	return s.refresh(ctx)
+}
+
 func call[T any](ctx context.Context, conn remote.Conn, method, route string, in any) (*T, error) {
 	var out T
 	if err := conn.Do(ctx, method, route, in, &out); err != nil {
@@ -60,11 +71,14 @@ func (c *Client) Invite(ctx context.Context, request api.NewCode) (*api.Code, er
 // JoinCode makes a single-use code that admits a guest from another account to
 // this workspace.
 func (c *Client) JoinCode(ctx context.Context, request api.NewCode) (*api.Code, error) {
-	switch {
-	case c.embedded != nil:
+	if c.embedded != nil {
 		return nil, errAlone
-	case c.place.Workspace == "":
-		return nil, errNoWorkspace
+	}
+	if err := c.needWorkspace(ctx); err != nil {
+		return nil, err
+	}
+	if _, binding := c.caller(); c.conn.Repo != "" && binding.Role == "" {
+		return nil, &api.Error{Code: api.Rebound, Message: "the code would admit to a workspace that this repo has left", Hint: "run `memo init`"}
 	}
 	return call[api.Code](ctx, c.conn, http.MethodPost, c.path("/join-codes"), request)
 }
@@ -74,9 +88,10 @@ func (c *Client) Codes(ctx context.Context) ([]api.Code, error) {
 	return remote.List[api.Code](ctx, c.conn, "/v1/codes")
 }
 
-// RevokeCode revokes an invite or a join code, by its id or whom it is for.
+// RevokeCode revokes an invite or a join code, by its id, whom it is for, or the
+// code itself.
 func (c *Client) RevokeCode(ctx context.Context, ref string) (*api.Code, error) {
-	return remove[api.Code](ctx, c.conn, "/v1/codes", ref)
+	return remove[api.Code](ctx, c.conn, "/v1/codes", withoutSecret(ref))
 }
 
 // CreateKey makes another key for the caller. Its secret is given this once.
@@ -89,9 +104,21 @@ func (c *Client) Keys(ctx context.Context) ([]api.Key, error) {
 	return remote.List[api.Key](ctx, c.conn, "/v1/keys")
 }
 
-// RevokeKey revokes one of the account's keys, by its id or name.
+// RevokeKey revokes one of the account's keys, by its id, its name or the key
+// itself.
 func (c *Client) RevokeKey(ctx context.Context, ref string) (*api.Key, error) {
-	return remove[api.Key](ctx, c.conn, "/v1/keys", ref)
+	return remove[api.Key](ctx, c.conn, "/v1/keys", withoutSecret(ref))
+}
+
+// withoutSecret keeps a pasted key or code out of URLs, and so out of proxies' logs.
+func withoutSecret(ref string) string {
+	ref = strings.TrimSpace(ref)
+	for _, prefix := range []string{api.KeyPrefix, api.InvitePrefix, api.JoinPrefix} {
+		if strings.HasPrefix(ref, prefix) {
+			return api.SecretID(ref)
+		}
+	}
+	return ref
 }
 
 // Workspaces lists all that the caller may read, those that no repo uses any more

@@ -130,6 +130,9 @@ func openInput(name string) (*os.File, error) {
 	if name == "-" {
 		return os.Stdin, nil
 	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a file", name)
+	}
 	return os.Open(name)
 }
 

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
 )
 
 func clientOptions(c *cli.Context) client.Options {
@@ -28,5 +30,9 @@ func using(c *cli.Context, open func(context.Context, client.Options) (*client.C
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	return do(memo)
+	err = do(memo)
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NoWorkspace && c.IsSet("workspace") {
+		refusal.Hint = "`memo workspace list` shows the ids"
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -68,7 +69,7 @@ func runPipelineRemove(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		return reportMoves(c, change, func() { showDepartures(change) })
+		return reportMoves(c, memo, change, func() { showDepartures(change) })
 	})
 }
 
@@ -77,10 +78,20 @@ func runPipelineDelete(c *cli.Context, memo *client.Client, name string) error {
 	if err != nil {
 		return err
 	}
-	return reportMoves(c, change, func() {
+	return reportMoves(c, memo, change, func() {
 		say("Deleted the pipeline %s.", change.Name)
 		showDepartures(change)
 	})
+}
+
+// warnOfGuests names those whom a move leaves behind: a join code is for one workspace.
+func warnOfGuests(ctx context.Context, memo *client.Client, change *client.PipelineChange) {
+	everyone, _ := memo.Members(ctx) // it is only advice
+	for _, m := range everyone {
+		if m.Role == api.RoleGuest && slices.ContainsFunc(change.Moves, func(move api.Move) bool { return move.From == m.Workspace }) {
+			tell("%s is a guest of %s, and does not move without a new `memo join-code`.", m.Name, m.WorkspaceName)
+		}
+	}
 }
 
 func showDepartures(change *client.PipelineChange) {
@@ -95,10 +106,11 @@ func showDepartures(change *client.PipelineChange) {
 }
 
 // reportMoves also builds this clone's graph in the workspace that it has moved to.
-func reportMoves(c *cli.Context, change *client.PipelineChange, plain func()) error {
+func reportMoves(c *cli.Context, memo *client.Client, change *client.PipelineChange, plain func()) error {
 	if err := report(c, change, plain); err != nil || len(change.Moves) == 0 {
 		return err
 	}
+	warnOfGuests(c.Context, memo, change)
 	if change.Followed == "" {
 		tell("Run `memo init` in each clone to pick this up.")
 		return nil
@@ -108,8 +120,8 @@ func reportMoves(c *cli.Context, change *client.PipelineChange, plain func()) er
 		return nil
 	}
 	tell("This clone has moved too. Run `memo init` in every other to pick this up.")
-	err := withClient(c, func(memo *client.Client) error {
-		_, err := syncWithProgress(c.Context, memo)
+	err := withClient(c, func(moved *client.Client) error {
+		_, err := syncWithProgress(c.Context, moved)
 		return err
 	})
 	if err != nil {

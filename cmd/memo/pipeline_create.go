@@ -79,7 +79,7 @@ func runPipelineCreate(c *cli.Context, repos repoFlags) error {
 		case request.DryRun:
 			return report(c, change, func() { showPipelinePlan(say, memo, change, request.CopyItems) })
 		}
-		return reportMoves(c, change, func() { showArrivals(memo, change, request.CopyItems) })
+		return reportMoves(c, memo, change, func() { showArrivals(memo, change, request.CopyItems) })
 	})
 }
 

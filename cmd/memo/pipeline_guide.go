@@ -77,6 +77,7 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 	}
 	tell("")
 	showPipelinePlan(tell, memo, plan, request.CopyItems)
+	warnOfGuests(ctx, memo, plan)
 	bound, notes := 0, 0
 	for _, m := range plan.Moves {
 		if notes += m.Items; m.From != "" {
@@ -84,8 +85,8 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 		}
 	}
 	if bound > 0 && !request.AllowRebind {
-		question := fmt.Sprintf("Move %s out of the workspace in use now? `memo pipeline remove` moves a repo back.", count(bound, "repo"))
-		if err := insist(ctx, question); err != nil {
+		tell("`memo pipeline remove` can take a repo back to the workspace that it leaves.")
+		if err := insist(ctx, fmt.Sprintf("Move %s?", count(bound, "repo"))); err != nil {
 			return err
 		}
 		request.AllowRebind = true

@@ -101,7 +101,7 @@ func TestTheGuidedSetupCreatesWhatWasAgreed(t *testing.T) {
 			d.answer("Repo 2:", "https://GitHub.com/acme/shop\n")
 			d.answer("github.com/acme/shop is already listed", "")
 			d.answer("Repo 2:", "https://\n")
-			d.answer("give a remote such as", "")
+			d.answer("give a URL such as", "")
 		}
 		d.answer(step[0], step[1])
 	}

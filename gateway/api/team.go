@@ -1,6 +1,24 @@
 package api
 
-import "time"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+)
+
+// How each kind of secret starts.
+const (
+	KeyPrefix    = "memo_key_"
+	InvitePrefix = "memo_inv_"
+	JoinPrefix   = "memo_join_"
+)
+
+// SecretID returns the id of a key or a code, so that whoever finds one leaked
+// can revoke it.
+func SecretID(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:8])
+}
 
 // Role is what a caller may do in a workspace.
 type Role string

@@ -52,11 +52,8 @@ func ReadBundle(r io.Reader) (*api.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file that names the format and does not parse is a damaged bundle.
-	if l := firstLabel(data); l.Format != "" || !bytes.Contains(data, []byte(bundleFormat)) {
-		if err := l.check(bundleFormat); err != nil {
-			return nil, err
-		}
+	if err := checkKind(data, bundleFormat); err != nil {
+		return nil, err
 	}
 	b, err := parseBundle(data)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

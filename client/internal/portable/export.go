@@ -3,6 +3,7 @@ package portable
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -45,7 +46,7 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := firstLabel(data).check(exportFormat); err != nil {
+	if err := checkKind(data, exportFormat); err != nil {
 		return nil, err
 	}
 	var head *header
@@ -57,7 +58,7 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 		}
 		if last = number; head == nil {
 			head = new(header)
-			err = decode(line, head)
+			err = cmp.Or(decode(bytes.TrimSpace(line), head), head.check(exportFormat))
 		} else {
 			items, err = appendEntry(items, bytes.TrimSpace(line))
 		}

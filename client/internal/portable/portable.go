@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -36,7 +37,7 @@ func (l label) check(want string) error {
 	case l.Format == want && l.Version > 0:
 		return nil
 	case l.Format == want:
-		return errors.New("its version is missing; get a fresh copy")
+		return errors.New("its version is missing, or not a whole number; get a fresh copy")
 	case l.Format == bundleFormat:
 		return errors.New("it is a bundle; use `memo cro import`")
 	case l.Format == exportFormat:
@@ -51,6 +52,16 @@ func (l label) check(want string) error {
 func firstLabel(data []byte) (l label) {
 	_ = json.NewDecoder(bytes.NewReader(data)).Decode(&l)
 	return l
+}
+
+// checkKind lets a file pass that names the format and does not parse, so that
+// its reader says where the damage is.
+func checkKind(data []byte, want string) error {
+	l := firstLabel(data)
+	if l.Format == "" && bytes.Contains(data, []byte(`"`+want+`"`)) {
+		return nil
+	}
+	return l.check(want)
 }
 
 // readText honours a byte order mark, which PowerShell's redirection adds.
@@ -71,19 +82,21 @@ func newEncoder(w io.Writer) *json.Encoder {
 // decode reads exactly one value. It refuses a field that it does not know, which
 // would otherwise be lost in silence.
 func decode(data []byte, value any) error {
-	if !utf8.Valid(data) {
-		return errors.New("it is not UTF-8")
-	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(value)
+	badTime, isTime := errors.AsType[*time.ParseError](err)
 	switch mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("it is cut short")
+	case !utf8.Valid(data):
+		return errors.New("it is not UTF-8")
 	case isMismatch && mismatch.Field == "":
 		return errors.New("it is not a JSON object")
 	case isMismatch:
-		return fmt.Errorf("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+		return fmt.Errorf("%q cannot be a JSON %s", mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:], mismatch.Value)
+	case isTime:
+		return fmt.Errorf("%q is not a time such as 2026-01-31T09:30:00Z", badTime.Value)
 	case err != nil && strings.HasPrefix(err.Error(), "json: unknown field"):
 		return fmt.Errorf("it has an %s (if a newer memo wrote it, upgrade)", strings.TrimPrefix(err.Error(), "json: "))
 	case err != nil:

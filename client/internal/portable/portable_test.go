@@ -81,7 +81,7 @@ func TestFilesRoundTripHoweverTheyAreSaved(t *testing.T) {
 
 func TestAFileCutAnywhereIsRefused(t *testing.T) {
 	_, export, _, bundle := files(t, 1, 3)
-	for end := strings.Index(export, "\n"); end < len(export)-1; end++ {
+	for end := strings.Index(export, "version"); end < len(export)-1; end++ {
 		line := fmt.Sprintf("line %d", 1+strings.Count(strings.TrimSpace(export[:end]), "\n"))
 		if _, err := portable.ReadExport(strings.NewReader(export[:end])); err == nil || !strings.Contains(err.Error(), line) {
 			t.Fatalf("an export cut at byte %d, in %s: %v", end, line, err)
@@ -124,6 +124,7 @@ func TestABadExportNamesItsCause(t *testing.T) {
 		"upgrade memo":                     strings.Replace(export, `"version":1`, `"version":2,"more":true`, 1),
 		"memo cro import":                  bundle,
 		"line 1 is not the header":         lines,
+		"is not a time such as":            strings.Replace(export, `"time":"`, `"time":"on `, 1),
 		"line 4 is damaged: it is a secon": export + export,
 		"line 2 is damaged: unknown visib": strings.Replace(export, `"visibility":"`, `"visibility":"x`, 1),
 		"line 2 is damaged: it is not UTF": strings.Replace(export, `"It`, "\"\xe9", 1),

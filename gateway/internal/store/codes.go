@@ -10,10 +10,8 @@ import (
 )
 
 const (
-	inviteKind   = "invite"
-	joinKind     = "join"
-	invitePrefix = "memo_inv_"
-	joinPrefix   = "memo_join_"
+	inviteKind = "invite"
+	joinKind   = "join"
 
 	day            = 24 * time.Hour
 	defaultCodeTTL = 7 * day
@@ -58,10 +56,11 @@ func (t *tx) addCode(c *Caller, in api.NewCode) (code api.Code, err error) {
 		return code, invalid("a code lasts from one second to %d days", maxCodeTTL/day)
 	}
 	ttl := cmp.Or(time.Duration(in.TTLSeconds)*time.Second, defaultCodeTTL)
-	code = api.Code{ID: newID(), Kind: inviteKind, Workspace: c.workspace, Expires: t.now.Add(ttl), Secret: invitePrefix + rand.Text()}
+	code = api.Code{Kind: inviteKind, Workspace: c.workspace, Expires: t.now.Add(ttl), Secret: api.InvitePrefix + rand.Text()}
 	if c.workspace != "" {
-		code.Kind, code.Secret = joinKind, joinPrefix+rand.Text()
+		code.Kind, code.Secret = joinKind, api.JoinPrefix+rand.Text()
 	}
+	code.ID = api.SecretID(code.Secret)
 	if code.Name, err = optionalName("the name", in.Name); err != nil {
 		return code, err
 	}

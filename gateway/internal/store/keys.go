@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	keyPrefix    = "memo_key_"
 	localAccount = "local"
 	keyFields    = "k.id, k.name, m.name, k.read_only, k.created"
 )
@@ -30,7 +29,7 @@ func hash(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// newID makes the id of anything but an item or a bundle.
+// newID makes the id of an account, a member or a workspace.
 func newID() string { return workspace.NewID()[:16] }
 
 // LocalKey returns a new key of the local account's first member, making both
@@ -71,7 +70,8 @@ func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key ap
 }
 
 func (t *tx) addKey(holder api.Member, in api.NewKey) (api.Key, error) {
-	key := api.Key{ID: newID(), Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: keyPrefix + rand.Text()}
+	key := api.Key{Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: api.KeyPrefix + rand.Text()}
+	key.ID = api.SecretID(key.Secret)
 	return key, t.exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
 		hash(key.Secret), key.ID, holder.ID, key.Name, key.ReadOnly, t.now.UnixMicro())
 }
