@@ -179,6 +179,9 @@ func (c *Client) echo(v *view, stored, repeat *workspace.Item) (*workspace.Item,
 		}
 		return stored, ""
 	}
+	if c.agent.Unattended && stored.AuthorID != v.member {
+		return stored, fmt.Sprintf("the item is %s's, and is left as it was; to replace it, write other words that supersede it", stored.Author)
+	}
 	updated, err := c.patch(v.ctx, stored.ID, patch)
 	if err != nil {
 		return stored, "the item was left as it was: " + err.Error()

@@ -96,7 +96,7 @@ func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
 	if change.confirms() && said == 0 {
 		return errNeedsSaid
 	}
-	if change.Dispute != nil && *change.Dispute == "" && it.Dispute != nil && it.Dispute.ByID != v.member {
+	if change.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != v.member {
 		return fmt.Errorf("the objection is %s's, and only a person can settle it", it.Dispute.By)
 	}
 	edits := change.Text != nil || change.Type != nil || change.Tags != nil || change.Visibility != nil || change.Repin ||
@@ -220,6 +220,12 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	}
 	if patch.Text == nil {
 		d.Attested = attested(&now.Item)
+	}
+	if c.agent.Unattended && change.confirms() {
+		// Words that the item already cites are no answer to today's question.
+		for _, e := range d.Evidence[len(now.Evidence):] {
+			delete(d.Attested, e.String())
+		}
 	}
 	outcome := v.checker.Prove(d)
 	if outcome.Gate == workspace.GateRejected {

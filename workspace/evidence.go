@@ -64,7 +64,7 @@ func parseEvidence(s string) (Evidence, error) {
 		}
 		return Evidence{Kind: ItemEvidence, Text: rest}, nil
 	case "ran":
-		if rest == "" {
+		if rest = unquoteCommand(rest); rest == "" {
 			return Evidence{}, errors.New("ran: takes a command, as in ran:npm test")
 		}
 		return Evidence{Kind: RanEvidence, Text: rest}, nil
@@ -78,6 +78,15 @@ func parseEvidence(s string) (Evidence, error) {
 		return Evidence{Kind: SaidEvidence, Text: rest}, nil
 	}
 	return parseLocation(s)
+}
+
+// unquoteCommand drops quotes around a whole command, which a writer may add as
+// for said:.
+func unquoteCommand(command string) string {
+	for len(command) >= 2 && strings.ContainsRune("\"'`", rune(command[0])) && strings.IndexByte(command[1:], command[0]) == len(command)-2 {
+		command = strings.TrimSpace(command[1 : len(command)-1])
+	}
+	return command
 }
 
 func parseLocation(s string) (Evidence, error) {

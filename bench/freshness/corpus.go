@@ -64,6 +64,29 @@ func (c *corpus) changedFiles(revision string) (map[string]bool, error) {
 	return changed, err
 }
 
+// edit checks out a release and lets a script change its files. The change and
+// the script's output are kept under name, since scripts take most of the time.
+func (c *corpus) edit(release, name string, script ...string) ([]byte, error) {
+	if err := c.checkOut(release); err != nil {
+		return nil, err
+	}
+	kept := c.source + "." + release + "." + name
+	if out, err := os.ReadFile(kept + ".out"); err == nil {
+		_, err = c.git("apply", "--whitespace=nowarn", kept+".patch")
+		return out, err
+	}
+	out, err := output("node", script...)
+	if err != nil {
+		return nil, err
+	}
+	for _, args := range [][]string{{"add", "-A"}, {"diff", "--cached", "--binary", "--no-renames", "--output=" + kept + ".patch"}, {"reset", "-q"}} {
+		if _, err := c.git(args...); err != nil {
+			return nil, err
+		}
+	}
+	return out, os.WriteFile(kept+".out", out, 0o600)
+}
+
 // symbol is what the TypeScript compiler says of one.
 type symbol struct{ Path, Name, Shape, Nameless string }
 

@@ -19,7 +19,7 @@ var prettierStyles = []string{
 	"--print-width=140 --trailing-comma=all --end-of-line=lf --single-quote --jsx-single-quote --no-bracket-spacing",
 }
 
-const refactorRounds = 3
+const refactorRounds = 2
 
 // measure notes every symbol of each release and reads the notes at the next.
 // The last release's are read after reformatting and refactoring instead.
@@ -157,12 +157,10 @@ func (t *trial) scoreFollowing(lost *rate, o outcome, heir string) {
 }
 
 func (t *trial) reformat() error {
-	for _, style := range prettierStyles {
-		if err := t.checkOut(t.release); err != nil {
-			return err
-		}
+	for i, style := range prettierStyles {
 		args := []string{"bench/node_modules/prettier/bin/prettier.cjs", "--write", "--no-config", "--no-editorconfig", "--log-level=error"}
-		if _, err := output("node", slices.Concat(args, strings.Fields(style), []string{t.dir + "/src/**/*.{ts,tsx}"})...); err != nil {
+		args = slices.Concat(args, strings.Fields(style), []string{t.dir + "/src/**/*.{ts,tsx}"})
+		if _, err := t.edit(t.release, "prettier"+strconv.Itoa(i), args...); err != nil {
 			return err
 		}
 		outcomes, err := t.outcomes()
@@ -178,10 +176,8 @@ func (t *trial) reformat() error {
 
 func (t *trial) refactor(mode string, lost *rate) error {
 	for round := range refactorRounds {
-		if err := t.checkOut(t.release); err != nil {
-			return err
-		}
-		out, err := output("node", "bench/freshness/refactor.mjs", t.dir, mode, strconv.Itoa(round+1))
+		seed := strconv.Itoa(round + 1)
+		out, err := t.edit(t.release, mode+seed, "bench/freshness/refactor.mjs", t.dir, mode, seed)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
 )
 
@@ -90,33 +91,50 @@ func inFiles(files []string) func(string) bool {
 	}
 }
 
-// isInvented is cautious: locals, fields, packages and build outputs are real,
-// though the graph does not list them.
+// isInvented is cautious: locals, fields, packages, tools and build outputs are
+// real, though the graph does not list them.
 func (c *Checker) isInvented(n name) bool {
 	e, err := workspace.ParseEvidence(n.text)
 	if err != nil {
 		return false
 	}
-	if e.Ref.Name != "" {
-		return path.Ext(e.Ref.Path) != ""
+	if e.Ref.Name != "" || strings.Contains(n.text, "/") {
+		return c.isInventedRef(e.Ref)
 	}
-	if strings.Contains(n.text, "/") {
-		_, err := c.checkout.Read(e.Ref.Path)
-		first, _, _ := strings.Cut(e.Ref.Path, "/")
-		return errors.Is(err, ErrMissing) && path.Ext(e.Ref.Path) != "" && !strings.Contains(first, ".")
-	}
-	isCamel := unicode.IsLower(rune(n.text[0])) && len(n.text) > 1 && unicode.IsLower(rune(n.text[1]))
-	if !n.marked && (!isCamel || !hasHump(n.text)) {
+	if !n.marked && !isCamelCase(n.text) {
 		return false
 	}
-	return slices.ContainsFunc(strings.Split(e.Ref.Path, "."), func(part string) bool { return !c.checkout.Mentions(part) })
+	return slices.ContainsFunc(strings.Split(e.Ref.Path, "."), func(part string) bool { return part != "" && !c.checkout.Mentions(part) })
+}
+
+func (c *Checker) isInventedRef(ref codegraph.Ref) bool {
+	if files := c.filesNamed(ref.Path); len(files) > 0 {
+		_, err := c.checkout.Outline(files[0])
+		_, isLines := lineAnchor(ref)
+		return err == nil && !isLines && ref.Name != "" && !c.checkout.Mentions(memberName(ref.Name))
+	}
+	first, _, inFolder := strings.Cut(ref.Path, "/")
+	isForeign := inFolder && strings.ContainsAny(first, ".@$:") // a host, a package or a variable
+	_, err := c.checkout.Read(ref.Path)
+	return errors.Is(err, ErrMissing) && isExtension(path.Ext(ref.Path)) && !isForeign && !c.checkout.Ignores(ref.Path) &&
+		!c.checkout.Mentions(ref.Path)
+}
+
+func isExtension(ext string) bool { return len(ext) > 1 && unicode.IsLower(rune(ext[1])) }
+
+// isCamelCase is true of loadCart, and not of iPhone, macOS or GitHub.
+func isCamelCase(word string) bool {
+	hump := strings.IndexFunc(word, unicode.IsUpper)
+	return hump >= 2 && strings.ContainsFunc(word[hump:], unicode.IsLower) && !strings.ContainsAny(word, "-:@") &&
+		!strings.ContainsFunc(word[:hump], func(r rune) bool { return !unicode.IsLower(r) })
 }
 
 func codeNames(text string) []name {
 	var names []name
 	for field := range strings.FieldsSeq(text) {
-		word, _, called := strings.Cut(strings.TrimLeft(field, "(`\"'["), "(")
-		word = strings.TrimSuffix(strings.TrimRight(word, "`\"'.,;:!?)]"), "'s")
+		word, args, called := strings.Cut(strings.TrimLeft(field, "(`\"'[*"), "(")
+		called = called && !strings.HasPrefix(args, "s)") // as in file(s)
+		word = strings.TrimSuffix(strings.TrimRight(word, "`\"'.,;:!?)]*"), "'s")
 		word = strings.TrimSuffix(word, "`")
 		quoted := strings.Count(field, "`") == 2
 		isWord := !strings.ContainsFunc(word, func(r rune) bool {
@@ -125,9 +143,11 @@ func codeNames(text string) []name {
 		if len(word) < 3 || !isWord || strings.Contains(word, "://") || !strings.ContainsFunc(word, unicode.IsLetter) {
 			continue
 		}
-		n := name{word, (quoted || called) && !strings.ContainsAny(word, "-:@")}
+		// A plain word in backticks is as often a tool or a value.
+		isPlain := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsDigit(r) })
+		n := name{word, (quoted && !isPlain || called) && !strings.ContainsAny(word, "-:@")}
 		isNew := !slices.ContainsFunc(names, func(other name) bool { return other.text == word })
-		if isNew && len(names) < maxNames && (n.marked || hasHump(word) || strings.ContainsAny(word, "_./#")) {
+		if isNew && len(names) < maxNames && (quoted || called || hasHump(word) || strings.ContainsAny(word, "_./#")) {
 			names = append(names, n)
 		}
 	}

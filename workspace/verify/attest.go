@@ -30,23 +30,31 @@ func (r Record) attest(e workspace.Evidence) (time.Time, *refusal) {
 	return r.attestSaid(e.Text)
 }
 
-func (r Record) attestRan(command string) (time.Time, *refusal) {
-	wanted := commandsIn(command)
+func (r Record) attestRan(line string) (time.Time, *refusal) {
+	wanted := commandsIn(line)
+	if len(wanted) == 0 {
+		return time.Time{}, refuse("`%s` is not a shell command; give it as it was run", line)
+	}
+	if i := slices.IndexFunc(wanted, command.isHidden); i >= 0 {
+		return time.Time{}, refuse("`%s` hides the exit status of `%s`; run that alone, and cite it alone", line, wanted[i])
+	}
 	var passed []string
 	masked := false
 	for _, seen := range slices.Backward(r.Ran) {
-		succeeded := succeededIn(seen.Text)
-		if containsAll(succeeded, wanted) {
+		ran := commandsIn(seen.Text)
+		masked = masked || coversAll(ran, wanted)
+		if ran = slices.DeleteFunc(ran, command.isHidden); coversAll(ran, wanted) {
 			return seen.Time, nil
 		}
-		masked = masked || containsAll(commandsIn(seen.Text), wanted)
-		passed = append(passed, succeeded...)
+		for _, c := range ran {
+			passed = append(passed, c.String())
+		}
 	}
 	if masked {
-		return time.Time{}, refuse("`%s` ran, but a pipe, `;` or `||` hid its exit status; run it alone", command)
+		return time.Time{}, refuse("`%s` ran, but a pipe, `;` or `||` hid its exit status; run it alone", line)
 	}
-	no := refuse("`%s` is not known to have exited 0 in this checkout in the last day; run it, or cite the code instead", command)
-	if near := nearest(passed, 0.5, func(other string) float64 { return distance(other, command) }); len(near) > 0 {
+	no := refuse("`%s` is not known to have exited 0 in this checkout in the last day; run it, or cite the code instead", line)
+	if near := nearest(passed, 0.5, func(other string) float64 { return distance(other, line) }); len(near) > 0 {
 		no.hint = "the nearest that did is ran:" + near[0]
 	} else if len(r.Ran) == 0 {
 		no.hint = "memo's hooks have recorded no command here; `memo doctor` checks them"
@@ -54,8 +62,10 @@ func (r Record) attestRan(command string) (time.Time, *refusal) {
 	return time.Time{}, no
 }
 
-func containsAll(have, wanted []string) bool {
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(have, w) })
+func coversAll(ran, wanted []command) bool {
+	return !slices.ContainsFunc(wanted, func(w command) bool {
+		return !slices.ContainsFunc(ran, func(c command) bool { return c.covers(w) })
+	})
 }
 
 func (r Record) attestSaid(quote string) (time.Time, *refusal) {
@@ -74,9 +84,9 @@ func (r Record) attestSaid(quote string) (time.Time, *refusal) {
 }
 
 // namesCommand reports whether the text has the command, or the last of a chain.
-func namesCommand(text, command string) bool {
-	commands := commandsIn(command)
-	return len(commands) > 0 && hasRun(words(text), words(commands[len(commands)-1]))
+func namesCommand(text, line string) bool {
+	commands := commandsIn(line)
+	return len(commands) > 0 && hasRun(words(text), words(commands[len(commands)-1].words))
 }
 
 // words splits text for comparing quotes: case and punctuation do not count, and

@@ -59,9 +59,17 @@ type Checkout interface {
 	MergeBase(commit string) string
 	// ChangedSince lists the files that differ between commit and the tree.
 	ChangedSince(commit string) []string
+	// ChangedIn lists, in order, the files that a commit changed.
+	ChangedIn(commit string) []string
+	// Before is the commit that this branch was on at that time, or empty.
+	Before(time.Time) string
 	// Revisions lists up to limit commits that changed the file, newest first,
 	// from Head back to the commit since, which may be empty.
 	Revisions(path, since string, limit int) []string
+	// Remember keeps an answer about Head's history for later requests. Recall
+	// returns it, or nil once a commit has touched one of the paths.
+	Remember(question string, answer []byte)
+	Recall(question string, paths ...string) []byte
 	// HeldBefore reports whether the item's pins were once seen to hold on this
 	// branch of this clone.
 	HeldBefore(*workspace.Item) bool
@@ -70,6 +78,8 @@ type Checkout interface {
 	Survey() *codegraph.Graph
 	// Mentions reports whether any file has the word.
 	Mentions(word string) bool
+	// Ignores reports whether git ignores the path, which need not exist.
+	Ignores(path string) bool
 }
 
 // Ancestry is the answer to "does this history have that commit?".
@@ -98,7 +108,7 @@ type Checker struct {
 	repo     string
 
 	hashes   map[string]string
-	shifts   map[string]*shift
+	shifts   map[[3]string]*shift
 	names    map[string][]string // symbols by name, once needed
 	readings map[string]workspace.Reading
 	open     map[string]bool // items being read, against loops
@@ -112,7 +122,7 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		items:    items,
 		repo:     repo,
 		hashes:   map[string]string{},
-		shifts:   map[string]*shift{},
+		shifts:   map[[3]string]*shift{},
 		readings: map[string]workspace.Reading{},
 		open:     map[string]bool{},
 	}

@@ -47,3 +47,16 @@ func findLines(lines [][]byte, e workspace.Evidence, pin workspace.Pin) (first i
 	}
 	return first, found
 }
+
+// findFirstLine finds the line that a pinned range began with, if only one is like it.
+func findFirstLine(lines [][]byte, pin workspace.Pin) (first int, found bool) {
+	for i, line := range lines {
+		if hash(line) == pin.FirstLineHash {
+			if found {
+				return 0, false
+			}
+			first, found = i+1, true
+		}
+	}
+	return first, found
+}

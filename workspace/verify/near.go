@@ -53,6 +53,9 @@ func nearest(candidates []string, limit float64, score func(string) float64) []s
 // nearFile suggests evidence for a path that does not exist, which may be a
 // symbol's name written without its file.
 func (c *Checker) nearFile(ref codegraph.Ref) []string {
+	if respelled := c.respell(ref); len(respelled) > 0 {
+		return respelled
+	}
 	if name := cmp.Or(ref.Name, ref.Path); !strings.Contains(name, "/") {
 		if found := c.symbolsNamed(name); len(found) > 0 {
 			return found
@@ -68,7 +71,37 @@ func (c *Checker) nearFile(ref codegraph.Ref) []string {
 	})
 }
 
+// respell mends a real file's evidence that is in another tool's notation, such as
+// file:symbol, file::symbol or file:'text'.
+func (c *Checker) respell(ref codegraph.Ref) []string {
+	file, rest, found := strings.Cut(spell(ref), ":")
+	content, err := c.checkout.Read(file)
+	if rest = strings.Trim(rest, ":'` "); !found || err != nil || rest == "" {
+		return nil
+	}
+	if span, ok := lineAnchor(codegraph.Ref{Path: file, Name: rest}); ok {
+		return []string{span}
+	}
+	if outline, err := c.checkout.Outline(file); err == nil && !strings.Contains(rest, " ") {
+		return c.nearSymbol(codegraph.Ref{Path: file, Name: rest}, outline)
+	}
+	if strings.Contains(string(content), rest) {
+		return []string{file + `:"` + rest + `"`}
+	}
+	return nil
+}
+
+// lineAnchor respells a web link's #L40-L52.
+func lineAnchor(ref codegraph.Ref) (string, bool) {
+	e, err := workspace.ParseEvidence(ref.Path + ":" + strings.ReplaceAll(ref.Name, "L", ""))
+	return e.String(), err == nil && e.Kind == workspace.LinesEvidence
+}
+
 func (c *Checker) nearSymbol(ref codegraph.Ref, outline Outline) []string {
+	if span, ok := lineAnchor(ref); ok {
+		return []string{span}
+	}
+	ref.Name = strings.TrimSuffix(ref.Name, "()")
 	names := make([]string, len(outline.Symbols))
 	for i, symbol := range outline.Symbols {
 		names[i] = symbol.Name

@@ -30,8 +30,9 @@ type finding struct {
 	verdict verdict
 	what    string              // what fails
 	detail  string              // the old and new signature, or where the symbol may have gone
-	line    int                 // where a changed symbol is now
-	movedTo *workspace.Evidence // where it holds, if not where it was pinned
+	line    int                 // where the changed code is now
+	movedTo *workspace.Evidence // where it is, if not where it was pinned
+	newFile string              // set if a changed symbol is in another file
 }
 
 func failure(v verdict, format string, args ...any) finding {
@@ -52,14 +53,17 @@ func readFailure(path string, err error) finding {
 // probeHere checks a claim against the checkout, without following symbols. An
 // unchanged file is read and hashed once, however many claims name it.
 func (c *Checker) probeHere(cl claim) finding {
-	if cl.pin.FileHash != "" && c.hashes[cl.Ref.Path] == "" {
+	if cl.pin.FileHash == "" || cl.Kind == workspace.QuoteEvidence {
+		return c.probe(c.checkout, cl)
+	}
+	if c.hashes[cl.Ref.Path] == "" {
 		content, err := c.checkout.Read(cl.Ref.Path)
 		if err != nil {
 			return readFailure(cl.Ref.Path, err)
 		}
 		c.hashes[cl.Ref.Path] = hashFile(content)
 	}
-	if cl.pin.FileHash != "" && cl.pin.FileHash == c.hashes[cl.Ref.Path] {
+	if cl.pin.FileHash == c.hashes[cl.Ref.Path] {
 		return finding{}
 	}
 	return c.probe(c.checkout, cl)
@@ -94,16 +98,22 @@ func (c *Checker) probe(tree Tree, cl claim) finding {
 }
 
 func probeLines(content []byte, cl claim) finding {
-	first, found := findLines(splitLines(content), cl.Evidence, cl.pin)
-	switch {
-	case !found:
-		return failure(differs, "%s changed", cl)
-	case first == cl.First:
-		return finding{}
+	lines := splitLines(content)
+	first, found := findLines(lines, cl.Evidence, cl.pin)
+	var f finding
+	if !found {
+		f = failure(differs, "%s changed", cl)
+		// A repin should land on the changed lines, not on their old numbers.
+		if first, found = findFirstLine(lines, cl.pin); !found {
+			return f
+		}
 	}
-	moved := cl.Evidence
-	moved.First, moved.Last = first, first+cl.Last-cl.First
-	return finding{movedTo: &moved}
+	if f.line = first; first != cl.First {
+		moved := cl.Evidence
+		moved.First, moved.Last = first, min(first+cl.Last-cl.First, len(lines))
+		f.movedTo = &moved
+	}
+	return f
 }
 
 func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
@@ -124,6 +134,10 @@ func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 	case symbol.Fingerprint == pinned:
 		return finding{}
 	}
+	return changedSymbol(cl, symbol)
+}
+
+func changedSymbol(cl claim, symbol codegraph.Declaration) finding {
 	f := failure(differs, "%s changed", cl)
 	f.line, f.detail = symbol.Line, fmt.Sprintf("still `%s`", symbol.Signature)
 	if signature := workspace.CleanText(symbol.Signature); signature != cl.pin.Signature {

@@ -98,9 +98,7 @@ func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) 
 		pin.CommitTime = c.checkout.HeadTime().Unix()
 	}
 	if e.To.Path != "" {
-		// An edge can also depend on files between its ends, so its past is
-		// always looked up rather than assumed.
-		pin.Dirty = true
+		pin.Dirty = pin.Dirty || c.checkout.Modified(e.To.Path)
 		return pin, c.proveEdge(*e)
 	}
 	return pin, c.pinFile(*e, &pin)
@@ -151,6 +149,9 @@ func (c *Checker) readForPin(ref codegraph.Ref) ([]byte, *refusal) {
 func (c *Checker) pinSymbol(ref codegraph.Ref, pin *workspace.Pin) *refusal {
 	outline, err := c.checkout.Outline(ref.Path)
 	if err != nil {
+		if span, ok := lineAnchor(ref); ok {
+			return refuse("%s is not a symbol%s", ref, offer([]string{span}))
+		}
 		return refuse(`%s: %v; cite %s:"some text" or %[3]s:FIRST-LAST`, ref, err, ref.Path)
 	}
 	symbol, found := outline.find(ref.Name)
@@ -206,8 +207,10 @@ func (c *Checker) cite(it *workspace.Item, e *workspace.Evidence) *refusal {
 	switch {
 	case c.restsOn(cited, it.ID, map[string]bool{}):
 		return refuse("%s rests on this item, and evidence cannot form a cycle", short)
-	case slices.Contains(it.Edges, workspace.Edge{Kind: workspace.Supersedes, To: cited.ID}):
-		return refuse("%s is what this item supersedes, so it cannot be its evidence too", short)
+	case slices.ContainsFunc(it.Edges, func(edge workspace.Edge) bool {
+		return edge.Kind == workspace.Supersedes && c.restsOn(cited, edge.To, map[string]bool{})
+	}):
+		return refuse("%s is, or rests on, what this item supersedes, so it cannot be its evidence too", short)
 	case cited.Visibility == workspace.Private && it.Visibility != workspace.Private:
 		return refuse("%s is private, and a shared item cannot cite it; share it first", short)
 	}

@@ -138,19 +138,32 @@ func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {
 		if !cl.isCode() {
 			continue
 		}
-		f, p := c.probeHere(cl), past{}
-		if f.verdict == absent || f.verdict == differs {
-			p = c.trace(cl)
-		}
-		if f.verdict == absent && cl.Kind == workspace.SymbolEvidence {
-			f = c.follow(cl, f, p)
-		}
+		f, p := c.examine(cl)
 		relocate(r, i, f)
 		if j = j.and(c.judge(&r.Item, cl, f, p)); j.state == workspace.Stale && r.FailsAt == nil {
-			r.FailsAt = &workspace.Position{Path: cl.Ref.Path, Line: cmp.Or(f.line, cl.First, cl.pin.Line)}
+			r.FailsAt = &workspace.Position{Path: cmp.Or(f.newFile, cl.Ref.Path), Line: cmp.Or(f.line, cl.First, cl.pin.Line)}
 		}
 	}
+	if j.state != workspace.Stale {
+		r.FailsAt = nil
+	}
 	return j
+}
+
+// examine checks a claim here, and if it fails, looks into its past.
+func (c *Checker) examine(cl claim) (finding, past) {
+	f := c.probeHere(cl)
+	if f.verdict == refused && c.probe(c.checkout.At(cl.pin.Commit), cl).verdict == holds {
+		f = failure(absent, "%s is no longer a regular file", cl.Ref.Path)
+	}
+	if f.verdict != absent && f.verdict != differs {
+		return f, past{}
+	}
+	p := c.trace(cl)
+	if f.verdict == absent && cl.Kind == workspace.SymbolEvidence {
+		f = c.follow(cl, f, p)
+	}
+	return f, p
 }
 
 func relocate(r *workspace.Reading, i int, f finding) {
@@ -168,8 +181,8 @@ func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgeme
 		return judgement{state: workspace.Unchecked, reason: f.what}
 	case f.verdict == refused:
 		return judgement{state: workspace.Rejected, reason: f.what}
-	case p.heldAt != "" || p.unknown || c.checkout.HeldBefore(it) || c.reportedHere(it):
-		return judgement{workspace.Stale, explain(cl, f, p), p.heldAt}
+	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || c.checkout.HeldBefore(it) || c.reportedHere(it):
+		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}
 	origin := "at " + shortCommit(cl.pin.Commit) + ", which is not in this branch"
 	if cl.pin.Dirty {
@@ -183,7 +196,8 @@ func (c *Checker) reportedHere(it *workspace.Item) bool {
 }
 
 func (c *Checker) judgeCitation(id string) judgement {
-	rests := "it rests on " + workspace.ShortID(id) + ", which "
+	const restsOn = "it rests on "
+	rests := restsOn + workspace.ShortID(id) + ", which "
 	cited, err := c.items.Find(id)
 	if err != nil {
 		return judgement{state: workspace.Stale, reason: rests + "was deleted"}
@@ -194,7 +208,12 @@ func (c *Checker) judgeCitation(id string) judgement {
 	case workspace.Elsewhere, workspace.Unchecked:
 		return judgement{state: r.State, reason: rests + "is " + string(r.State)}
 	default:
-		return judgement{state: workspace.Stale, reason: fmt.Sprintf("%sis %s: %s", rests, r.State, r.Reason)}
+		// A chain's reason is its root cause, however long the chain.
+		cause := r.Reason
+		if i := strings.LastIndex(cause, restsOn); i >= 0 && r.State == workspace.Stale {
+			cause = cause[i:]
+		}
+		return judgement{state: workspace.Stale, reason: fmt.Sprintf("%sis %s: %s", rests, r.State, cause)}
 	}
 }
 

@@ -1,43 +1,58 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// commandsIn lists the simple commands of a shell line.
-func commandsIn(line string) []string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	var commands []string
-	syntax.Walk(file, func(node syntax.Node) bool {
-		call, isCall := node.(*syntax.CallExpr)
-		if isCall && len(call.Args) > 0 {
-			commands = append(commands, spellCall(line, call))
-		}
-		return !isCall
-	})
-	return commands
+// command is one simple command of a shell line, without its redirections.
+type command struct {
+	words     string
+	settings  []string // the NAME=value words before it
+	succeeded bool     // it must have exited 0 if the line did
 }
 
-// succeededIn lists the commands that must have exited 0 if the line did.
-func succeededIn(line string) []string {
+func (c command) String() string { return strings.Join(append(slices.Clip(c.settings), c.words), " ") }
+
+// covers reports whether running c counts as running wanted.
+func (c command) covers(wanted command) bool {
+	return c.words == wanted.words && !slices.ContainsFunc(wanted.settings, func(s string) bool { return !slices.Contains(c.settings, s) })
+}
+
+func (c command) isHidden() bool { return !c.succeeded }
+
+// commandsIn lists the simple commands of a shell line.
+func commandsIn(line string) []command {
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
 	if err != nil {
 		return nil
 	}
-	for _, command := range commandsIn(line) {
-		if name, _, _ := strings.Cut(command, " "); name == "exit" || name == "exec" || name == "trap" {
-			return nil // the status may not be the last command's
+	source := func(node syntax.Node) string {
+		return line[min(int(node.Pos().Offset()), len(line)):min(int(node.End().Offset()), len(line))]
+	}
+	var commands []command
+	decisive := succeededLast(file.Stmts)
+	syntax.Walk(file, func(node syntax.Node) bool {
+		call, isCall := node.(*syntax.CallExpr)
+		if !isCall || len(call.Args) == 0 {
+			return !isCall
 		}
-	}
-	var commands []string
-	for _, call := range succeededLast(file.Stmts) {
-		commands = append(commands, spellCall(line, call))
-	}
+		c, words := command{succeeded: slices.Contains(decisive, call)}, make([]string, len(call.Args))
+		for i, word := range call.Args {
+			words[i] = source(word)
+		}
+		for _, setting := range call.Assigns {
+			c.settings = append(c.settings, source(setting))
+		}
+		if slices.Contains([]string{"exit", "exec", "trap", "return"}, words[0]) {
+			decisive = nil // the line may have ended here
+		}
+		c.words = strings.Join(words, " ")
+		commands = append(commands, c)
+		return false
+	})
 	return commands
 }
 
@@ -70,14 +85,4 @@ func succeeded(stmt *syntax.Stmt) []*syntax.CallExpr {
 		}
 	}
 	return nil
-}
-
-// spellCall leaves out assignments and redirections, which do not change what
-// was run.
-func spellCall(line string, call *syntax.CallExpr) string {
-	args := make([]string, len(call.Args))
-	for i, word := range call.Args {
-		args[i] = line[min(int(word.Pos().Offset()), len(line)):min(int(word.End().Offset()), len(line))]
-	}
-	return strings.Join(args, " ")
 }

@@ -20,19 +20,27 @@ const (
 )
 
 // Compare finds texts that say nearly the same, and those that do but for a
-// number or a negation.
+// number, a negation or the last word.
 func Compare(a, b string) Likeness {
 	x, y := statementOf(a), statementOf(b)
 	shared := len(keep(x.topic, func(term string) bool { return slices.Contains(y.topic, term) }))
 	overlap := 2 * float64(shared) / float64(max(len(x.topic)+len(y.topic), 1))
 	otherNumbers := len(x.numbers) > 0 && len(y.numbers) > 0 && !slices.Equal(x.numbers, y.numbers)
 	switch {
+	case endsOtherwise(words(a), words(b)) && shared < min(len(x.topic), len(y.topic)):
+		return Contradiction
 	case overlap < 0.7:
 		return Unrelated
 	case otherNumbers || x.negated != y.negated:
 		return Contradiction
 	}
 	return NearDuplicate
+}
+
+// endsOtherwise is true of "totals are in cents" and "totals are in dollars".
+func endsOtherwise(a, b []string) bool {
+	last := len(a) - 1
+	return last >= 3 && len(a) == len(b) && slices.Equal(a[:last], b[:last])
 }
 
 type statement struct {

@@ -1,50 +1,90 @@
 package verify
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
+	"sort"
+	"time"
 
 	"github.com/memo/memo/workspace"
 )
 
-// maxRevisions bounds how far back a file's history is searched for a version
-// in which failing evidence held.
-const maxRevisions = 30
+// How much of a file's history is searched for a version in which failing
+// evidence held.
+const (
+	maxRevisions = 1000 // listed
+	newestTried  = 10   // where it would have broken lately
+	oldestTried  = 20   // where the writer's work would have landed
+	clockSkew    = 24 * time.Hour
+	pastVersion  = 1
+)
 
-// past is what this checkout's history says of a claim that fails now.
+// past is what this checkout's history says of a claim that fails now. It is
+// cached as JSON.
 type past struct {
-	heldAt      string // the last commit known to satisfy it
-	brokenBy    string // the commit after that one, if known
-	uncommitted bool   // it holds at Head
-	unknown     bool   // the history is cut off before the pin
+	HeldAt      string // the last commit known to satisfy it
+	BrokenBy    string // the commit after that one, if known
+	Uncommitted bool   // it holds at Head
+	Ancestry    Ancestry
+	Fork        string // the last commit shared with the writer's history, if known
 }
 
 // trace looks for the last commit at which the claim held. Looking at the files,
 // and not only at ancestry, is what sees through squash merges and rebases.
-func (c *Checker) trace(cl claim) past {
+func (c *Checker) trace(cl claim) (p past) {
 	head := c.checkout.Head()
 	if head == "" {
-		return past{}
+		return p
 	}
+	question, _ := json.Marshal([]any{pastVersion, cl.String(), cl.pin})
+	key := hash(question)
+	if answer := c.checkout.Recall(key, cl.Ref.Path, cl.To.Path); json.Unmarshal(answer, &p) == nil {
+		return p
+	}
+	p = c.search(cl)
+	// The rest may change with a fetch, or with a commit to any file.
+	if p.Ancestry != UnknownAncestry && !p.Uncommitted {
+		answer, _ := json.Marshal(p)
+		c.checkout.Remember(key, answer)
+	}
+	return p
+}
+
+func (c *Checker) search(cl claim) (p past) {
 	heldAt := func(commit string) bool { return c.probe(c.checkout.At(commit), cl).verdict == holds }
-	if heldAt(head) {
-		return past{heldAt: head, uncommitted: true}
+	if head := c.checkout.Head(); heldAt(head) {
+		return past{HeldAt: head, Uncommitted: true}
 	}
-	ancestry, base := c.forkPoint(cl.pin.Commit)
-	p := past{unknown: ancestry == UnknownAncestry}
+	p.Ancestry, p.Fork = c.forkPoint(cl.pin.Commit)
+	base := p.Fork
+	if base == "" && cl.pin.CommitTime != 0 {
+		base = c.checkout.Before(time.Unix(cl.pin.CommitTime, 0).Add(-clockSkew))
+	}
 	revisions := c.checkout.Revisions(cl.Ref.Path, base, maxRevisions)
-	var later string
-	for _, revision := range revisions {
-		if heldAt(revision) {
-			p.heldAt, p.brokenBy = revision, later
+	held := slices.IndexFunc(revisions[:min(len(revisions), newestTried)], heldAt)
+	// An edge also depends on files that its pin does not cover.
+	pinnedHere := p.Ancestry == Ancestor && !cl.pin.Dirty && cl.To.Path == ""
+	if held < 0 && base != "" && (pinnedHere || heldAt(base)) {
+		if len(revisions) == maxRevisions {
+			p.HeldAt = base
 			return p
 		}
-		later = revision
+		revisions, held = append(slices.Clip(revisions), base), len(revisions)
 	}
-	if base != "" && (ancestry == Ancestor && !cl.pin.Dirty || heldAt(base)) {
-		p.heldAt = base
-		if len(revisions) < maxRevisions {
-			p.brokenBy = later
+	for i := len(revisions) - 1; held < 0 && i >= max(newestTried, len(revisions)-oldestTried); i-- {
+		if heldAt(revisions[i]) {
+			held = i
 		}
+	}
+	if held < 0 {
+		return p
+	}
+	if held > newestTried {
+		held = newestTried + sort.Search(held-newestTried, func(i int) bool { return heldAt(revisions[newestTried+i]) })
+	}
+	if p.HeldAt = revisions[held]; held > 0 {
+		p.BrokenBy = revisions[held-1]
 	}
 	return p
 }
@@ -65,12 +105,14 @@ func (c *Checker) forkPoint(commit string) (Ancestry, string) {
 func explain(cl claim, f finding, p past) string {
 	reason := f.what
 	switch {
-	case p.uncommitted:
+	case p.Uncommitted:
 		reason += " in an uncommitted edit"
-	case p.brokenBy != "" && cl.To.Path == "": // an edge can also break in other files
-		reason += " in " + shortCommit(p.brokenBy)
-	case p.heldAt != "":
-		reason += " since " + shortCommit(p.heldAt)
+	case p.BrokenBy != "" && cl.To.Path == "" && f.newFile == "": // else it may have broken in another file
+		reason += " in " + shortCommit(p.BrokenBy)
+	case p.HeldAt != "":
+		reason += " since " + shortCommit(p.HeldAt)
+	case p.Ancestry == UnknownAncestry:
+		reason += " (this shallow clone cannot tell when)"
 	}
 	if f.detail != "" {
 		reason += ": " + f.detail
@@ -85,14 +127,14 @@ type Change struct{ Path, Since string }
 func (c *Checker) Changes(it *workspace.Item) []Change {
 	claims, _ := claimsOf(it)
 	var changes []Change
-	for _, cl := range claims {
-		listed := slices.ContainsFunc(changes, func(change Change) bool { return change.Path == cl.Ref.Path })
-		if !cl.isCode() || listed {
+	for _, cl := range keep(claims, claim.isCode) {
+		f, p := c.examine(cl)
+		if f.verdict != differs && f.verdict != absent || p.HeldAt == "" {
 			continue
 		}
-		if v := c.probeHere(cl).verdict; v == differs || v == absent {
-			if p := c.trace(cl); p.heldAt != "" {
-				changes = append(changes, Change{cl.Ref.Path, p.heldAt})
+		for _, path := range []string{cl.Ref.Path, cmp.Or(f.newFile, cl.To.Path)} {
+			if path != "" && !slices.ContainsFunc(changes, func(change Change) bool { return change.Path == path }) {
+				changes = append(changes, Change{path, p.HeldAt})
 			}
 		}
 	}

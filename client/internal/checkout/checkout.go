@@ -4,8 +4,6 @@ package checkout
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -69,15 +67,13 @@ type Checkout struct {
 	disk     *diskFiles // nil for a commit
 	branch   string     // names this branch of this clone
 
-	ancestry   memo[string, verify.Ancestry]
-	mergeBases memo[string, string]
-	revisions  memo[[2]string, []string]
-	survey     memo[bool, *codegraph.Graph]
-}
-
-// isObjectID keeps a teammate's pin from reaching git as anything but an id.
-func isObjectID(commit string) bool {
-	return (len(commit) == 40 || len(commit) == 64) && strings.Trim(commit, "0123456789abcdef") == ""
+	ancestry                memo[string, verify.Ancestry]
+	mergeBases              memo[string, string]
+	revisions               memo[[2]string, []string]
+	changedSince, changedIn memo[string, []string]
+	before                  memo[int64, string]
+	touched                 memo[string, func(path string) bool]
+	survey                  memo[bool, *codegraph.Graph]
 }
 
 // Head implements verify.Checkout.
@@ -101,58 +97,6 @@ func (c *Checkout) Changed() []string {
 // At implements verify.Checkout.
 func (c *Checkout) At(commit string) verify.Tree { return c.clone.commitTree(commit) }
 
-// Ancestry implements verify.Checkout.
-func (c *Checkout) Ancestry(commit string) verify.Ancestry {
-	return c.ancestry.get(commit, func() verify.Ancestry {
-		if !isObjectID(commit) || c.head == "" {
-			return verify.NotAncestor
-		}
-		switch c.clone.Repo.IsAncestor(c.clone.ctx, commit, c.head) {
-		case gitrepo.Ancestor:
-			return verify.Ancestor
-		case gitrepo.NotAncestor:
-			return verify.NotAncestor
-		default:
-			return verify.UnknownAncestry
-		}
-	})
-}
-
-// MergeBase implements verify.Checkout.
-func (c *Checkout) MergeBase(commit string) string {
-	return c.mergeBases.get(commit, func() (base string) {
-		if isObjectID(commit) && c.head != "" {
-			base, _ = c.clone.Repo.MergeBase(c.clone.ctx, commit, c.head)
-		}
-		return base
-	})
-}
-
-// ChangedSince implements verify.Checkout.
-func (c *Checkout) ChangedSince(commit string) []string {
-	var paths []string
-	if isObjectID(commit) && commit != c.head {
-		paths, _ = c.clone.Repo.Diff(c.clone.ctx, commit, c.head)
-	}
-	paths = append(paths, c.Changed()...)
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// Revisions implements verify.Checkout.
-func (c *Checkout) Revisions(path, since string, limit int) []string {
-	return c.revisions.get([2]string{path, since}, func() (list []string) {
-		if since == c.head {
-			return nil
-		}
-		history, _ := c.clone.Repo.FileHistory(c.clone.ctx, c.head, path, since, limit)
-		for _, revision := range history {
-			list = append(list, revision.Commit)
-		}
-		return list
-	})
-}
-
 // HeldBefore implements verify.Checkout.
 func (c *Checkout) HeldBefore(it *workspace.Item) bool {
 	return c.disk != nil && c.clone.Local.HeldBefore(c.clone.ctx, c.branch, it)
@@ -172,6 +116,9 @@ func (c *Checkout) Mentions(word string) bool {
 	found, err := c.clone.Repo.Mentions(c.clone.ctx, word)
 	return found || err != nil
 }
+
+// Ignores implements verify.Checkout.
+func (c *Checkout) Ignores(path string) bool { return c.disk != nil && c.disk.isIgnored(path) }
 
 // Survey implements verify.Checkout. It is empty if the graph cannot be had.
 func (c *Checkout) Survey() *codegraph.Graph {

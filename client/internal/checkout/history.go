@@ -1,0 +1,121 @@
+package checkout
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// isObjectID keeps a teammate's pin from reaching git as anything but an id.
+func isObjectID(commit string) bool {
+	return (len(commit) == 40 || len(commit) == 64) && strings.Trim(commit, "0123456789abcdef") == ""
+}
+
+// Ancestry implements verify.Checkout.
+func (c *Checkout) Ancestry(commit string) verify.Ancestry {
+	return c.ancestry.get(commit, func() verify.Ancestry {
+		if !isObjectID(commit) || c.head == "" {
+			return verify.NotAncestor
+		}
+		switch c.clone.Repo.IsAncestor(c.clone.ctx, commit, c.head) {
+		case gitrepo.Ancestor:
+			return verify.Ancestor
+		case gitrepo.NotAncestor:
+			return verify.NotAncestor
+		default:
+			return verify.UnknownAncestry
+		}
+	})
+}
+
+// MergeBase implements verify.Checkout.
+func (c *Checkout) MergeBase(commit string) string {
+	return c.mergeBases.get(commit, func() (base string) {
+		if isObjectID(commit) && c.head != "" {
+			base, _ = c.clone.Repo.MergeBase(c.clone.ctx, commit, c.head)
+		}
+		return base
+	})
+}
+
+// Revisions implements verify.Checkout.
+func (c *Checkout) Revisions(path, since string, limit int) []string {
+	return c.revisions.get([2]string{path, since}, func() (list []string) {
+		if since == c.head {
+			return nil
+		}
+		history, _ := c.clone.Repo.FileHistory(c.clone.ctx, c.head, path, since, limit)
+		for _, revision := range history {
+			list = append(list, revision.Commit)
+		}
+		return list
+	})
+}
+
+// ChangedSince implements verify.Checkout.
+func (c *Checkout) ChangedSince(commit string) []string {
+	return c.changedSince.get(commit, func() (paths []string) {
+		if isObjectID(commit) && commit != c.head {
+			paths, _ = c.clone.Repo.Diff(c.clone.ctx, commit, c.head)
+		}
+		paths = append(paths, c.Changed()...)
+		slices.Sort(paths)
+		return slices.Compact(paths)
+	})
+}
+
+// ChangedIn implements verify.Checkout.
+func (c *Checkout) ChangedIn(commit string) []string {
+	return c.changedIn.get(commit, func() (paths []string) {
+		if !isObjectID(commit) {
+			return nil
+		}
+		if parent, err := c.clone.Repo.Resolve(c.clone.ctx, commit+"^"); err == nil {
+			paths, _ = c.clone.Repo.Diff(c.clone.ctx, parent, commit)
+		}
+		return paths
+	})
+}
+
+// Before implements verify.Checkout.
+func (c *Checkout) Before(when time.Time) string {
+	return c.before.get(when.Unix(), func() string {
+		commit, _ := c.clone.Repo.Before(c.clone.ctx, c.head, when)
+		return commit
+	})
+}
+
+// Remember implements verify.Checkout. Each branch has its own answers.
+func (c *Checkout) Remember(question string, answer []byte) {
+	if c.clone.ctx.Err() == nil { // or git may have been cut short
+		c.clone.Library.KeepFinding(c.branch+question, slices.Concat([]byte(c.head+" "), answer))
+	}
+}
+
+// Recall implements verify.Checkout.
+func (c *Checkout) Recall(question string, paths ...string) []byte {
+	head, answer, _ := bytes.Cut(c.clone.Library.Finding(c.clone.ctx, c.branch+question), []byte(" "))
+	then := string(head)
+	if then == c.head {
+		return answer
+	}
+	if c.Ancestry(then) != verify.Ancestor || slices.ContainsFunc(paths, c.touchedSince(then)) {
+		return nil
+	}
+	c.Remember(question, answer)
+	return answer
+}
+
+func (c *Checkout) touchedSince(commit string) func(path string) bool {
+	return c.touched.get(commit, func() func(string) bool {
+		paths, err := c.clone.Repo.Touched(c.clone.ctx, commit, c.head)
+		return func(path string) bool {
+			_, found := slices.BinarySearch(paths, path)
+			return found || err != nil
+		}
+	})
+}
