@@ -41,6 +41,12 @@ type Evidence struct {
 // cleaned, and not checked: a checkout decides which it will read.
 func ParseEvidence(spelling string) (Evidence, error) {
 	e, err := parseEvidence(strings.TrimSpace(spelling))
+	if err == nil && e.String() != spelling {
+		// Cleaning can give a path such as ./ran:x another meaning.
+		if again, _ := parseEvidence(strings.TrimSpace(e.String())); again != e {
+			err = errors.New("its path can be read in two ways; write it plainly from the repo's root, as in src/cart.ts#Cart.total")
+		}
+	}
 	if err != nil {
 		return Evidence{}, fmt.Errorf("evidence %q: %w", spelling, err)
 	}

@@ -113,6 +113,9 @@ func (c *corpus) truth(release string) (truth, error) {
 		if err := json.Unmarshal(line, &s); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+		if strings.Contains(s.Name, ".#") {
+			s.Nameless += "#" // making a private member public is more than a rename
+		}
 		symbols[s.id()] = s
 	}
 	return symbols, nil

@@ -115,8 +115,8 @@ func (t *trial) upgrade(release string) error {
 			t.falseAlarms.add(!o.verified, o.fileChanged, release, "false alarm", o.reason)
 		case stayed || len(heirs) == 0:
 			t.misses.add(o.verified, !o.fileChanged, release, "missed", o.id(), o.reason)
-		case len(heirs) > 1:
-			// With no right answer, any one is wrong.
+		case len(heirs) > 1 || len(heirs[0].heirs(gone, appeared)) > 1:
+			// One became several, or several one. With no right answer, any one is wrong.
 			t.wrong.add(o.verified, false, release, "guessed", o.reason)
 		case heirs[0].Name == o.Name:
 			t.scoreFollowing(&t.realMoves, o, heirs[0].id())

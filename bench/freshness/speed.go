@@ -4,13 +4,15 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/memo/memo/codegraph/lang"
 )
 
 const (
@@ -84,14 +86,36 @@ func measureSpeed(work, scratch string) (missed []string, err error) {
 	return missed, err
 }
 
+// sample picks one symbol in each of speedNotes files, so that no two notes share
+// the work.
+func sample(c *corpus) (ids []string, err error) {
+	out, err := c.git("ls-files", "*.ts", "*.tsx")
+	if err != nil {
+		return nil, err
+	}
+	files, random := strings.Fields(string(out)), rand.New(rand.NewPCG(1, 1))
+	for _, i := range random.Perm(len(files)) {
+		content, err := os.ReadFile(filepath.Join(c.dir, files[i]))
+		if err != nil {
+			return nil, err
+		}
+		language, _ := lang.For(files[i])
+		if symbols, _ := language.Declarations(content); len(symbols) > 0 {
+			ids = append(ids, files[i]+"#"+symbols[random.IntN(len(symbols))].Name)
+		}
+		if len(ids) == speedNotes {
+			return ids, nil
+		}
+	}
+	return nil, fmt.Errorf("%s has only %d files with symbols", c.source, len(ids))
+}
+
 func noteSample(c *corpus) (home string, err error) {
-	symbols, err := c.truth("head")
+	ids, err := sample(c)
 	if err != nil {
 		return "", err
 	}
-	ids := slices.Sorted(maps.Keys(symbols))
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-	notes, err := c.note(ids[:speedNotes])
+	notes, err := c.note(ids)
 	if err != nil {
 		return "", err
 	}

@@ -13,7 +13,7 @@ func showStaleMarkdown(stale []workspace.Reading) {
 	if len(stale) == 0 {
 		return
 	}
-	const shown, longest = 50, 500 // within GitHub's limit on a comment
+	const shown, longest = 40, 400 // within GitHub's 65,536 characters for a comment
 	say("### memo: this change makes %s stale\n", count(len(stale), "note"))
 	for _, r := range stale[:min(len(stale), shown)] {
 		say("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), r.Type, codeSpan(clip(r.Text, longest)), codeSpan(clip(r.Reason, longest)))

@@ -36,6 +36,7 @@ func commands() []*cli.Command {
 		doneCommand(),
 		deleteCommand(),
 		checkCommand(),
+		reviewCommand(),
 
 		contextCommand(),
 		searchCommand(),

@@ -12,22 +12,25 @@ import (
 // canPrompt reports whether there is a person to ask.
 func canPrompt() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
 
-var answers = sync.OnceValue(func() <-chan string {
-	lines := make(chan string)
+var answers = sync.OnceValue(func() *bufio.Scanner { return bufio.NewScanner(os.Stdin) })
+
+// nextAnswer reads only when asked, so that an editor gets the keys in between.
+func nextAnswer() <-chan string {
+	line := make(chan string, 1)
 	go func() {
-		defer close(lines)
-		for scanner := bufio.NewScanner(os.Stdin); scanner.Scan(); {
-			lines <- scanner.Text()
+		defer close(line)
+		if answers().Scan() {
+			line <- answers().Text()
 		}
 	}()
-	return lines
-})
+	return line
+}
 
 // ask reads a line. Ctrl-C and Ctrl-D both give context.Canceled.
 func ask(ctx context.Context, question string) (string, error) {
 	fmt.Fprint(os.Stderr, harmless(question), " ")
 	select {
-	case line, ok := <-answers():
+	case line, ok := <-nextAnswer():
 		if ok {
 			return strings.TrimSpace(line), nil
 		}

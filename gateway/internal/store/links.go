@@ -11,9 +11,13 @@ import (
 // cites is the kind of link that item: evidence makes.
 const cites workspace.EdgeKind = "cites"
 
-// linksOf returns an item's edges and citations.
+// linksOf returns an item's edges and citations. A rejected item cites nothing,
+// since what it names may be the reason why it was rejected.
 func linksOf(it *workspace.Item) []workspace.Edge {
 	links := slices.Clone(it.Edges)
+	if isRejected(it) {
+		return links
+	}
 	for _, id := range it.Cites() {
 		links = append(links, workspace.Edge{Kind: cites, To: id})
 	}

@@ -1,0 +1,104 @@
+package checkout_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/client"
+)
+
+func renamed(code, name string) string { return strings.Replace(code, "round", name, 1) }
+
+func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
+	type files map[string]string
+	const retries = "export const RETRIES = 3;\n"
+	ann := newShop(t)
+	for i, c := range []struct {
+		name, symbol  string
+		before, after files
+		want          string
+	}{
+		{"renamed", "round", files{"a": roundCode}, files{"a": renamed(roundCode, "nearest")}, "verified: *is now */a.ts#nearest"},
+		{"moved", "round", files{"a": roundCode}, files{"a": "export { round } from './b';", "b": roundCode}, "verified: *is now */b.ts#round"},
+		{"moved and renamed", "round", files{"a": roundCode}, files{"a": "", "b": renamed(roundCode, "nearest")}, "verified: *is now */b.ts#nearest"},
+		{"its class renamed", "Cart.total", files{"a": cartCode}, files{"a": strings.Replace(cartCode, "Cart", "Bag", 1)}, "verified: *#Bag.total"},
+		{"moved and changed", "round", files{"a": roundCode}, files{"a": "", "b": strings.Replace(roundCode, "cents:", "cents?:", 1)}, "stale: *moved to */b.ts and changed*was `*now `"},
+		{"renamed and changed", "round", files{"a": roundCode}, files{"a": renamed(strings.Replace(roundCode, "+", "-", 1), "nearest")}, "stale: *was removed"},
+		{"copied twice", "round", files{"a": roundCode}, files{"a": renamed(roundCode, "up"), "b": renamed(roundCode, "down")}, "stale: *look-alikes"},
+		{"moved to two files", "round", files{"a": roundCode}, files{"a": "", "b": roundCode, "c": roundCode}, "stale: *look-alikes"},
+		{"an old twin stays", "round", files{"a": roundCode + renamed(roundCode, "twin")}, files{"a": renamed(roundCode, "twin")}, "stale: *was removed"},
+		{"an old copy stays", "round", files{"a": roundCode, "b": roundCode}, files{"a": "", "b": roundCode + rateCode}, "stale: *was removed"},
+		{"its twin moved", "round", files{"a": roundCode + renamed(roundCode, "twin")}, files{"a": "", "b": renamed(roundCode, "twin")}, "stale: *was removed"},
+		{"it or its twin renamed", "round", files{"a": roundCode + renamed(roundCode, "twin")}, files{"a": renamed(roundCode, "which")}, "stale: *look-alikes"},
+		{"renamed beside a twin", "round", files{"a": roundCode + renamed(roundCode, "twin")}, files{"a": renamed(roundCode, "up") + renamed(roundCode, "twin")}, "verified: *#up"},
+		{"twins renamed in their own files", "round", files{"a": roundCode, "b": renamed(roundCode, "twin")}, files{"a": renamed(roundCode, "up"), "b": renamed(roundCode, "down")}, "verified: */a.ts#up"},
+		{"a constant renamed", "RETRIES", files{"a": retries}, files{"a": "export const ATTEMPTS = 3;\n"}, "verified: *#ATTEMPTS"},
+		{"a constant alike by chance", "RETRIES", files{"a": retries}, files{"a": "", "b": "export const COLUMNS = 3;\n"}, "stale: *perhaps by chance"},
+	} {
+		write := func(all files) {
+			for name, code := range all {
+				ann.Write(fmt.Sprintf("case%d/%s.ts", i, name), code)
+			}
+		}
+		write(c.before)
+		ann.Commit(c.name)
+		id := ann.write(client.Note{Text: c.name, Evidence: []string{fmt.Sprintf("case%d/a.ts#%s", i, c.symbol)}}).ID
+		write(c.after)
+		ann.sees(id, c.want)
+		ann.Commit(c.name)
+		ann.sees(id, c.want)
+	}
+}
+
+func TestAConstantAddedLaterIsNoRename(t *testing.T) {
+	ann := newShop(t)
+	ann.Write("a.ts", "export const RETRIES = 3;\n")
+	ann.Commit("Add")
+	id := ann.note("a.ts#RETRIES")
+	ann.Write("a.ts", "export {};\n")
+	ann.Commit("Remove")
+	ann.Write("a.ts", "export const COLUMNS = 3;\n")
+	ann.Commit("Add another")
+	ann.sees(id, "stale: *perhaps by chance")
+}
+
+func TestTheLensShowsWhereASymbolIsNow(t *testing.T) {
+	ann := newShop(t)
+	id := ann.write(client.Note{Text: "Halves round up", Evidence: []string{taxRound}}).ID
+	ann.Git("mv", taxFile, "src/money.ts")
+	ann.Commit("Move")
+	ann.replace("src/money.ts", "round", "nearest")
+	ann.Commit("Rename")
+	ann.match(ann.lens("halves"), "*Halves round up*at src/money.ts#nearest")
+
+	ann.update(id, client.Change{Repin: true})
+	ann.match(ann.sees(id, "verified").Evidence[0], "src/money.ts#nearest")
+}
+
+func TestASymbolIsFollowedThroughALongHistory(t *testing.T) {
+	ann := newShop(t)
+	id := ann.note(taxRound)
+	ann.Write(taxFile, rateCode)
+	ann.Write("src/money.ts", roundCode)
+	ann.Commit("Move")
+	for i := range 301 {
+		ann.Write(fmt.Sprintf("docs/%d.md", i), "")
+	}
+	ann.Commit("Add many files")
+	ann.sees(id, "verified: *is now src/money.ts#round")
+}
+
+func TestARepinLandsWhereTheChangedCodeWent(t *testing.T) {
+	ann := newShop(t)
+	symbol, lines := ann.note(taxRound), ann.note("deploy.yml:2-3")
+	ann.Write(taxFile, rateCode)
+	ann.Write("src/money.ts", strings.Replace(roundCode, "0.5", "0.4", 1))
+	ann.Write("deploy.yml", "# One\n# Two\nname: shop\nreplicas: 3\nregion: us\n")
+	ann.Commit("Move and change")
+	ann.match(must(ann.memo.Diff(t.Context(), ann.sees(symbol, "stale"))), "*-  return Math.floor(cents + 0.5)*+  return Math.floor(cents + 0.4)")
+	for id, want := range map[string]string{symbol: "src/money.ts#round", lines: "deploy.yml:4-5"} {
+		ann.update(id, client.Change{Repin: true})
+		ann.match(ann.sees(id, "verified").Evidence[0], want)
+	}
+}

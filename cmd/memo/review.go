@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+func reviewCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "review",
+		Category: itemsCategory,
+		Usage:    "go through the disputed, stale and pending notes",
+		Description: "Shows each note beside the change to its code, and asks what to do with it. Each answer is\n" +
+			"saved at once. Without a terminal, or with --json, it only lists them.",
+		Flags:  append(selectionFlags(), countFlag("limit", "take at most `N`", "all"), jsonFlag()),
+		Action: runReview,
+	}
+}
+
+func runReview(c *cli.Context) error {
+	if _, err := arguments(c); err != nil {
+		return err
+	}
+	selection, err := selectionFrom(c)
+	if err != nil {
+		return err
+	}
+	if len(selection.States) == 0 {
+		selection.States = []workspace.State{workspace.Disputed, workspace.Stale, workspace.Pending}
+	}
+	return withClient(c, func(memo *client.Client) error {
+		queue, err := memo.List(c.Context, selection)
+		if err != nil {
+			return err
+		}
+		slices.SortStableFunc(queue, func(a, b workspace.Reading) int {
+			return cmp.Compare(slices.Index(selection.States, a.State), slices.Index(selection.States, b.State))
+		})
+		if c.Bool("json") || len(queue) == 0 || !canPrompt() || !isTerminal(os.Stdout) {
+			return report(c, queue, func() {
+				if showItems(queue); len(queue) == 0 {
+					tell("Nothing to review.")
+				}
+			})
+		}
+		return (&review{memo: memo, states: selection.States}).walk(c.Context, queue)
+	})
+}
+
+// review is one sitting of a person with the notes that need one.
+type review struct {
+	memo    *client.Client
+	states  []workspace.State // that need a person
+	changed int
+}
+
+var errQuit = errors.New("quit")
+
+func (v *review) walk(ctx context.Context, queue []workspace.Reading) (err error) {
+	for i := 0; i < len(queue) && err == nil; i++ {
+		err = v.visit(ctx, queue[i].ID, fmt.Sprintf("%d of %d", i+1, len(queue)))
+	}
+	tell("\n%s changed.", count(v.changed, "note"))
+	if errors.Is(err, errQuit) {
+		return nil
+	}
+	return err
+}
+
+// visit reads the note again, since an earlier answer or a teammate may have
+// settled it.
+func (v *review) visit(ctx context.Context, id, place string) error {
+	r, err := v.memo.Get(ctx, id)
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NotFound {
+		return nil
+	} else if err != nil || !slices.Contains(v.states, r.State) {
+		return err
+	}
+	say("\n── %s %s", place, strings.Repeat("─", 50))
+	showItem(r)
+	if diff, err := v.memo.Diff(ctx, r); err != nil {
+		warn("no diff: %v", err)
+	} else {
+		showDiff(diff, r.FailsAt)
+	}
+	counted := false
+	for settled := false; !settled; {
+		action, err := chooseAction(ctx, r)
+		if err != nil || action.do == nil {
+			return err
+		}
+		next, err := action.do(ctx, v.memo, r)
+		switch {
+		case errors.Is(err, context.Canceled):
+			return err
+		case err != nil:
+			warn("%v", err)
+		case next != nil:
+			if !counted {
+				v.changed, counted = v.changed+1, true
+			}
+			r, settled = next, !action.stays || !slices.Contains(v.states, next.State)
+		}
+	}
+	return nil
+}

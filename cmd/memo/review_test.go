@@ -1,0 +1,151 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+
+	"github.com/memo/memo/internal/gittest"
+)
+
+// reviewer is a person in a clone that memo has joined.
+type reviewer struct {
+	*gittest.Repo
+	t   *testing.T
+	env []string
+}
+
+func newReviewer(t *testing.T) *reviewer {
+	r := &reviewer{gittest.New(t), t, []string{"PATH=" + searchPath(t), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", "NO_COLOR=1"}}
+	r.Write("a.ts", "export function tax() { return 1 }\nexport function fee() { return 2 }\nexport function old() { return 3 }\n")
+	r.Commit("Start")
+	r.memo("init")
+	return r
+}
+
+func (r *reviewer) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(binary, args...)
+	cmd.Dir, cmd.Env = r.Dir, r.env
+	return cmd
+}
+
+func (r *reviewer) memo(args ...string) string {
+	r.t.Helper()
+	out, err := r.command(args...).Output()
+	if err != nil {
+		r.t.Fatalf("memo %v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+func (r *reviewer) note(args ...string) (id string) {
+	r.t.Helper()
+	return strings.Fields(r.memo(append([]string{"note"}, args...)...))[0]
+}
+
+func (r *reviewer) wantShown(id string, parts ...string) {
+	r.t.Helper()
+	shown := r.memo("get", id)
+	for _, part := range parts {
+		if !strings.Contains(shown, part) {
+			r.t.Errorf("no %q in:\n%s", part, shown)
+		}
+	}
+}
+
+// converse runs review on a pseudo-terminal. A step that starts with > is typed,
+// and any other is waited for.
+func (r *reviewer) converse(steps ...string) error {
+	r.t.Helper()
+	cmd := r.command("review")
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	defer terminal.Close()
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Signal(os.Kill) }).Stop()
+	unread, buffer := "", make([]byte, 4096)
+	for _, step := range steps {
+		if keys, isTyped := strings.CutPrefix(step, ">"); isTyped {
+			fmt.Fprintln(terminal, keys)
+			continue
+		}
+		for !strings.Contains(unread, step) {
+			n, err := terminal.Read(buffer)
+			if unread += string(buffer[:n]); err != nil {
+				r.t.Fatalf("no %q in:\n%s", step, unread)
+			}
+		}
+		_, unread, _ = strings.Cut(unread, step)
+	}
+	return cmd.Wait()
+}
+
+func TestReviewSettlesEachKindOfNote(t *testing.T) {
+	t.Parallel()
+	r := newReviewer(t)
+	skipped, deleted, finished := r.note("Skip me"), r.note("Delete me"), r.note("Finish me")
+	contested, private := r.note("Dispute me"), r.note("Tabs are best", "--type", "preference")
+	orphan := r.note("It gives three", "--evidence", "a.ts#old")
+	edited := r.note("The fee is 2", "--evidence", "a.ts#fee")
+	resting := r.note("So prices include tax", "--evidence", "item:"+r.note("Tax is flat", "--evidence", "a.ts#tax"))
+	disputed := r.note("We deploy on Fridays", "--confirm")
+	r.memo("dispute", disputed, "Not since May")
+	r.Write("a.ts", "export function tax() { return 10 }\nexport function fee() { return 20 }\n")
+
+	const prompt = "[q]uit ?"
+	err := r.converse(
+		"1 of 10", "Not since May", prompt, ">what", "put it away", prompt, ">c", "verified",
+		"So prices include tax", prompt, ">r", "only a verified item can be evidence", prompt, ">s",
+		"Tax is flat", "-export function tax() { return 1 }", "+export function tax() { return 10 }", prompt, ">r", "verified",
+		"The fee is 2", prompt, ">e", "New text:", ">The fee is 20", "verified",
+		"It gives three", prompt, ">r", "has no symbol old", prompt, ">v", "New evidence", ">a.ts#fee", "New evidence", ">", "verified",
+		"Tabs are best", prompt, ">h", prompt, ">confirm", "verified",
+		"Dispute me", prompt, ">d", "What is wrong", ">Too vague", "disputed",
+		"Finish me", prompt, ">f", "done",
+		"Delete me", prompt, ">l", "[y/N]", ">", prompt, ">l", "[y/N]", ">y", "deleted",
+		"10 of 10", prompt, ">", "8 notes changed",
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.wantShown(disputed, "verified:", "undisputed")
+	r.wantShown(resting, "verified:")
+	r.wantShown(edited, "The fee is 20", "verified:")
+	r.wantShown(orphan, "a.ts#fee", "verified:")
+	r.wantShown(private, "workspace", "verified:")
+	r.wantShown(contested, "objects: Too vague")
+	r.wantShown(finished, "done:")
+	r.wantShown(skipped, "pending:")
+	if r.command("get", deleted).Run() == nil {
+		t.Error("the deleted note is still there")
+	}
+}
+
+func TestReviewLendsTheTerminalToTheEditor(t *testing.T) {
+	t.Parallel()
+	r := newReviewer(t)
+	id := r.note("A first draft")
+	r.env = append(r.env, `EDITOR=sh -c 'echo editing; read -r text; printf "%s\r\n" "$text" >"$0"'`)
+	if err := r.converse("[q]uit ?", ">e", "editing", ">Typed in the editor", "pending", "[q]uit ?", ">q", "1 note changed"); err != nil {
+		t.Fatal(err)
+	}
+	r.wantShown(id, "  Typed in the editor\n")
+}
+
+func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
+	t.Parallel()
+	r := newReviewer(t)
+	r.note("Tax is flat", "--evidence", "a.ts#tax")
+	r.Write("a.ts", strings.Repeat("// above\n", 200)+"export function tax() { return 10 }\n"+strings.Repeat("// below\n", 200))
+	if err := r.converse("lines before", "+export function tax() { return 10 }", "lines after", "[q]uit ?", ">\x03", "interrupted"); err == nil {
+		t.Error("Ctrl-C ended the review with status 0")
+	}
+}
