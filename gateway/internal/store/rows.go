@@ -65,7 +65,7 @@ func cleanAndValidate(it *workspace.Item) error {
 		return invalid("an objection is at most %d characters; shorten it", workspace.MaxText)
 	}
 	for _, id := range it.Cites() {
-		if !workspace.IsID(id) {
+		if !workspace.IsID(id) && !isRejected(it) {
 			return invalid("the evidence item:%s needs the item's whole id", id)
 		}
 	}
