@@ -145,7 +145,7 @@ func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
 	r := newReviewer(t)
 	r.note("Tax is flat", "--evidence", "a.ts#tax")
 	r.Write("a.ts", strings.Repeat("// above\n", 200)+"export function tax() { return 10 }\n"+strings.Repeat("// below\n", 200))
-	if err := r.converse("lines before", "+export function tax() { return 10 }", "lines after", "[q]uit ?", ">\x03", "interrupted"); err == nil {
+	if err := r.converse("lines before", "+export function tax() { return 10 }", "lines after", "[q]uit ?", ">\x03", "0 notes changed"); err == nil {
 		t.Error("Ctrl-C ended the review with status 0")
 	}
 }
