@@ -65,7 +65,8 @@ func (l *linker) readLayout() *layout {
 
 // moduleOf returns the module that holds a folder, or nil.
 func (lay *layout) moduleOf(dir string) *module {
-	for ; lay.modules[dir] == nil && dir != path.Dir(dir); dir = path.Dir(dir) {
+	for lay.modules[dir] == nil && dir != path.Dir(dir) {
+		dir = path.Dir(dir)
 	}
 	return lay.modules[dir]
 }

@@ -26,8 +26,6 @@ func instances(v value) values {
 		return values{{kind: isInstance, place: v.place, self: v.self}}
 	case isAnnotation:
 		return v.items[0]
-	case isPlain:
-		return one(isPlain)
 	case isTuple: // as in isinstance(x, (A, B))
 		return join(v.items).each(instances)
 	case isForeign:
@@ -100,14 +98,12 @@ func (e *evaluator) index(v value) values {
 // iterate describes the items of a loop over v.
 func (e *evaluator) iterate(v value) values {
 	switch v.kind {
-	case isSequence, isTuple:
-		return join(v.items)
 	case isMapping:
 		return v.items[0]
 	case isInstance:
 		return e.send(v, "__iter__").each(e.next)
 	}
-	return one(isUnknown)
+	return e.index(v)
 }
 
 func (e *evaluator) next(iterator value) values {

@@ -24,7 +24,7 @@ func (e *evaluator) callee(f *file, id facts.ID) callee {
 	e.fuel = fuelPerCall
 	c := callee{via: link.ViaName}
 	first := true
-	for _, v := range e.eval(f, id).orUnknown() {
+	for _, v := range e.eval(f, id).used().orUnknown() {
 		switch v.kind {
 		case isNone, isBuiltinMethod:
 			continue

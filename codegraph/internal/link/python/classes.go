@@ -126,7 +126,8 @@ func baseClass(options values) (base value, matters bool) {
 		return base, true
 	case isForeign, isAnnotation:
 		module, name := splitName(base.name)
-		return value{}, !(name == "object" || name == "ABC" || strings.HasPrefix(module, "typing") && (name == "Generic" || name == "Protocol"))
+		harmless := name == "object" || name == "ABC" || strings.HasPrefix(module, "typing") && (name == "Generic" || name == "Protocol")
+		return value{}, !harmless
 	}
 	return value{}, true
 }

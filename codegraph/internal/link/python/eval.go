@@ -67,7 +67,7 @@ func (e *evaluator) compute(at place) values {
 	case facts.Alias:
 		first := e.eval(f, n.A)
 		if !first.known() && n.B != 0 {
-			if second := e.eval(f, n.B); second.known() && slices.ContainsFunc(second, func(v value) bool { return v.kind != isNone }) {
+			if second := e.eval(f, n.B); second.known() && !second.onlyNone() {
 				return second
 			}
 		}
@@ -99,10 +99,12 @@ func (e *evaluator) compute(at place) values {
 		return one(isTuple, e.all(f, f.List(n))...)
 	case facts.Union:
 		return e.union(f, n)
+	case facts.TypeRef:
+		return e.eval(f, n.A).each(instances)
 	case facts.Unknown:
 		return one(isUnknown)
 	}
-	return e.eval(f, n.A).each(func(v value) values { return e.apply(f, n, v) })
+	return e.eval(f, n.A).used().each(func(v value) values { return e.apply(f, n, v) })
 }
 
 // apply does what a node says to one value of its A.
@@ -112,8 +114,6 @@ func (e *evaluator) apply(f *file, n facts.Node, v value) values {
 		return e.member(v, f.Name(n))
 	case facts.Invoke:
 		return e.invoke(v, func(i int) values { return item(e.all(f, f.List(n)), i) }, len(f.List(n)))
-	case facts.TypeRef:
-		return instances(v)
 	case facts.Self:
 		v.self, v.exact = true, false
 		return values{v}
@@ -207,7 +207,7 @@ func (e *evaluator) moduleMember(m module, name string) (vs values) {
 		vs, _ = e.global(f, name, false)
 	}
 	// A package's own `from . import name` leads back here, and means the submodule.
-	if slices.ContainsFunc(vs, func(v value) bool { return v.kind != isNone }) {
+	if !vs.onlyNone() {
 		return vs
 	}
 	if sub := e.find(m.dirs, name); sub.exists() {

@@ -82,6 +82,18 @@ func (vs values) orUnknown() values {
 	return vs
 }
 
+func (vs values) onlyNone() bool {
+	return !slices.ContainsFunc(vs, func(v value) bool { return v.kind != isNone })
+}
+
+// used is vs for code that uses it. What seems only ever None is set out of sight.
+func (vs values) used() values {
+	if len(vs) > 0 && vs.onlyNone() {
+		return one(isUnknown)
+	}
+	return vs
+}
+
 func (vs values) known() bool {
 	return len(vs) > 0 && !slices.ContainsFunc(vs, func(v value) bool { return v.kind == isUnknown })
 }
@@ -114,7 +126,7 @@ func (vs values) each(f func(value) values) (all values) {
 			all = all.with(f(v))
 		}
 	}
-	if len(all) == 0 && len(vs) > 0 && !slices.ContainsFunc(vs, func(v value) bool { return v.kind != isNone }) {
+	if len(vs) > 0 && vs.onlyNone() {
 		return vs[:1:1]
 	}
 	return all

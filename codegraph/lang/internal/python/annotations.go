@@ -32,6 +32,16 @@ func (e *extractor) annotation(n node) facts.ID {
 	return 0
 }
 
+// isTypeForm reports whether n names one of the usual generic types, so that
+// the strings in its subscript are types too.
+func isTypeForm(n node) bool {
+	switch name := n.Text(); name[strings.LastIndexByte(name, '.')+1:] {
+	case "Union", "Optional", "Callable", "Type", "List", "Dict", "Set", "Tuple", "Sequence", "Mapping", "Iterable", "Iterator":
+		return true
+	}
+	return false
+}
+
 type typeReader struct {
 	*extractor
 
@@ -87,7 +97,7 @@ func (r *typeReader) term() facts.ID {
 	}
 	defer r.close()
 	if name == "Literal" { // its strings are data
-		return r.add(facts.Spec{Op: facts.Primitive})
+		return r.add(facts.Spec{Op: facts.Global, Name: "str"})
 	}
 	args := []facts.ID{r.union()}
 	for name != "Annotated" && r.moreArguments() {

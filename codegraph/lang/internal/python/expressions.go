@@ -109,6 +109,8 @@ func (e *extractor) subscript(n node) facts.ID {
 	switch index := n.Last(); {
 	case len(ids) < 2 || ids[0] == 0:
 		return 0
+	case isTypeForm(n.First()):
+		return e.annotation(n)
 	case len(ids) == 2 && index.Kind() == "integer" && len(index.Text()) == 1:
 		return e.derive(facts.Element, ids[0], int(index.Text()[0]-'0')+1)
 	case index.Kind() == "slice":

@@ -74,13 +74,13 @@ func stringEnd(text string, start, nesting int) int {
 	}
 	for i := start + len(quote); i < len(text); i++ {
 		switch {
-		case text[i] == '\\' && !(formatted && hasAnyPrefix(text[i+1:], "{", "}")), fields == 0 && strings.HasPrefix(text[i:], "{{"):
+		case text[i] == '\\' && (!formatted || !hasAnyPrefix(text[i+1:], "{", "}")), fields == 0 && strings.HasPrefix(text[i:], "{{"):
 			i++
 		case formatted && text[i] == '{':
 			fields++
 		case fields > 0 && text[i] == '}':
 			fields--
-		case fields > 0 && (text[i] == '"' || text[i] == '\'') && !(text[i-1] == ':' && hasAnyPrefix(text[i+1:], "<", ">", "^")): // not a fill
+		case fields > 0 && (text[i] == '"' || text[i] == '\'') && (text[i-1] != ':' || !hasAnyPrefix(text[i+1:], "<", ">", "^")): // not a fill
 			i = stringEnd(text, i, nesting+1) - 1
 		case strings.HasPrefix(text[i:], quote):
 			return i + len(quote)
