@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -22,7 +21,7 @@ func croCommand() *cli.Command {
 		fetch:   (*client.Client).Bundles,
 		columns: []string{"ID", "FROM", "NOTES", "AUTHOR", "CREATED", "OPEN TO"},
 		rows: func(b api.BundleInfo) [][]string {
-			return [][]string{{b.ID, b.Repo, strconv.Itoa(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
+			return [][]string{{b.ID, b.Repo, thousands(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
 		},
 		none: "No bundles. `memo cro export` makes one.",
 	}

@@ -46,7 +46,7 @@ func describeImported(imported *client.Imported) string {
 	var states []string
 	for _, state := range workspace.States() {
 		if n := imported.States[state]; n > 0 {
-			states = append(states, fmt.Sprintf("%d %s", n, state))
+			states = append(states, thousands(n)+" "+string(state))
 		}
 	}
 	text := joinSome(": ", count(imported.Items, "note"), strings.Join(states, ", ")) + "."

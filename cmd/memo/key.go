@@ -72,6 +72,11 @@ func runKeyRevoke(c *cli.Context, memo *client.Client, ref string) error {
 	if err != nil {
 		return err
 	}
+	if mayName(ref, me.Key.ID, me.Key.Name) || api.SecretID(ref) == me.Key.ID {
+		if err := confirmLockout(c.Context, "That is the key that you are using."); err != nil {
+			return err
+		}
+	}
 	key, err := memo.RevokeKey(c.Context, ref)
 	if err != nil {
 		return err

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
 )
 
 func memberCommand() *cli.Command {
@@ -33,6 +38,15 @@ func memberCommand() *cli.Command {
 }
 
 func runMemberRemove(c *cli.Context, memo *client.Client, ref string) error {
+	me, err := memo.Me(c.Context)
+	if err != nil {
+		return err
+	}
+	if mayName(ref, me.Member.ID, me.Member.Name) && !c.IsSet("workspace") {
+		if err := confirmLockout(c.Context, "That is you, and no one else can read your private notes."); err != nil {
+			return err
+		}
+	}
 	removed, err := memo.RemoveMember(c.Context, ref)
 	if err != nil {
 		return err
@@ -46,4 +60,20 @@ func runMemberRemove(c *cli.Context, memo *client.Client, ref string) error {
 			}
 		}
 	})
+}
+
+func mayName(ref, id, name string) bool {
+	return strings.EqualFold(ref, name) || workspace.IsIDPrefix(ref) && strings.HasPrefix(id, ref)
+}
+
+// confirmLockout takes a script at its word, and asks a person.
+func confirmLockout(ctx context.Context, why string) error {
+	if !canPrompt() {
+		return nil
+	}
+	yes, err := askYes(ctx, why+" Shut yourself out?", false)
+	if err == nil && !yes {
+		return errors.New("nothing was changed")
+	}
+	return err
 }

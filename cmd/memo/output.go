@@ -58,14 +58,18 @@ func field(name, value string) {
 
 // count spells a number with its noun, as in "1 file" and "3,152 files".
 func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return thousands(n) + " " + noun
+}
+
+func thousands(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
+	return digits
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

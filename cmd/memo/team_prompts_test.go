@@ -184,3 +184,18 @@ func TestJoiningATeamAsksWhetherToBringNotesAlong(t *testing.T) {
 		}
 	}
 }
+
+func TestShuttingYourselfOutTakesAYes(t *testing.T) {
+	t.Parallel()
+	url, invite := serveGateway(t)
+	ann := newPerson(t, uploaderRepo(t).Dir)
+	ann.run("init", "--gateway", url, "--invite", invite(), "--name", "Ann")
+	for _, args := range [][]string{{"member", "remove", "ann"}, {"key", "revoke", "ann"}} {
+		d := ann.talkTo(args...)
+		d.answer("Shut yourself out?", "\n")
+		d.ends(1, "nothing was changed")
+	}
+	d := ann.talkTo("key", "revoke", "ann")
+	d.answer("Shut yourself out?", "y\n")
+	d.ends(0, "Revoked Ann's key")
+}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strconv"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
@@ -15,7 +13,7 @@ func workspaceCommand() *cli.Command {
 		fetch:   (*client.Client).Workspaces,
 		columns: []string{"ID", "NAME", "NOTES", "ROLE", "STATUS"},
 		rows: func(w api.Workspace) [][]string {
-			return [][]string{{w.ID, w.Name, strconv.Itoa(w.Items), string(w.Role), describeUse(w)}}
+			return [][]string{{w.ID, w.Name, thousands(w.Items), string(w.Role), describeUse(w)}}
 		},
 		none:   "No workspaces. `memo init` in a clone makes its repo's.",
 		advice: "To read one, add --workspace ID to list, search, get, export or cro export.",
