@@ -71,17 +71,26 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	return &packed, nil
 }
 
-// ForgetServed makes the next lenses whole again, as they must be after a
-// compaction or a clear. It covers every session in the work tree, because an
-// MCP server outlives a clear and goes on under the old session's id.
-func (c *Client) ForgetServed() { c.served().Forget() }
+// StartSession notes an agent session's model, by which its lenses are budgeted.
+// With emptied, as after a compaction or a clear, lenses are whole again. That
+// covers every session in the work tree, because an MCP server outlives a clear
+// and goes on under the old session's id.
+func (c *Clone) StartSession(session, model string, emptied bool) {
+	records := servedDir(c.home, c.Root)
+	if records.Open(session, model); emptied {
+		records.Forget()
+	}
+}
 
 func (s *session) served() served.Dir {
-	place := s.place.Workspace
-	if s.repo != nil {
-		place = s.repo.Root
+	if s.repo == nil {
+		return servedDir(s.home, s.place.Workspace)
 	}
-	return served.Dir(filepath.Join(s.home, "served", home.Name(place)))
+	return servedDir(s.home, s.repo.Root)
+}
+
+func servedDir(dir, place string) served.Dir {
+	return served.Dir(filepath.Join(dir, "served", home.Name(place)))
 }
 
 // cleanQuery keeps secrets in a task from leaving the machine.

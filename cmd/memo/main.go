@@ -37,6 +37,7 @@ func commands() []*cli.Command {
 		deleteCommand(),
 		checkCommand(),
 		reviewCommand(),
+		embedCommand(),
 
 		contextCommand(),
 		searchCommand(),

@@ -31,6 +31,7 @@ func using(c *cli.Context, open func(context.Context, client.Options) (*client.C
 	}
 	defer func() { _ = memo.Close() }()
 	err = do(memo)
+	embedLater(c, memo)
 	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NoWorkspace && c.IsSet("workspace") {
 		refusal.Hint = "`memo workspace list` shows the ids"
 	}

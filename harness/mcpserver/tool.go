@@ -117,6 +117,7 @@ func (h *host) call(ctx context.Context, t tool, call mcp.CallToolRequest) (stri
 	if err != nil {
 		return "", err
 	}
+	defer h.working.Go(func() { _ = memo.Drain(h.background) }) // what fails stays queued
 	return t.run(ctx, memo.As(h.agent(ctx, call)), arguments)
 }
 
