@@ -39,7 +39,11 @@ func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	if !workspace.IsIDPrefix(id) {
 		return nil, &api.Error{Code: api.Invalid, Message: "that is not an item's id"}
 	}
-	return remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
+	events, err := remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
+	if _, route, lookErr := c.carriedPreference(ctx, id, err); lookErr == nil && route != "" {
+		return remote.List[api.Event](ctx, c.conn, route+"/history")
+	}
+	return events, err
 }
 
 // List returns the selected items, newest first.

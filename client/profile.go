@@ -64,8 +64,14 @@ func (c *Client) findAnywhere(v *view, id string) (*workspace.Item, string, erro
 	if err == nil {
 		return it, c.path("/items/" + it.ID), nil
 	}
+	return c.carriedPreference(v.ctx, id, err)
+}
+
+// carriedPreference is what is left to try when looking for id has failed with
+// err, which it returns unless it finds one.
+func (c *Client) carriedPreference(ctx context.Context, id string, err error) (*workspace.Item, string, error) {
 	var all api.Preferences
-	if !remote.Is(err, api.NotFound) || c.conn.Get(v.ctx, "/v1/preferences", &all) != nil {
+	if !remote.Is(err, api.NotFound) || c.conn.Get(ctx, "/v1/preferences", &all) != nil {
 		return nil, "", err
 	}
 	found := slices.DeleteFunc(all.Preferences, func(p api.Preference) bool { return !strings.HasPrefix(p.Item.ID, strings.ToLower(id)) })

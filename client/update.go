@@ -276,7 +276,11 @@ func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, err
 		return nil, notYours(it)
 	}
 	last := v.checker.Read(it)
-	if err := c.conn.Do(ctx, http.MethodDelete, route, nil, nil); err != nil {
+	conn := c.conn
+	if route != c.path("/items/"+it.ID) {
+		conn.Repo = "" // this repo is not bound to the workspace that keeps it
+	}
+	if err := conn.Do(ctx, http.MethodDelete, route, nil, nil); err != nil {
 		return nil, err
 	}
 	return &last, c.refresh(ctx)

@@ -117,16 +117,18 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 	}
 }
 
-// markMatches raises the floor to twice its height over the first ten matches: a
-// weak one is worth its tokens only when there is little else.
+// markMatches raises the floor to three times its height over a section's first
+// matches: a weak one is worth its tokens only when there is little else.
 func markMatches(entries []*entry, s Settings) {
-	warned := 0
-	for i, e := range entries {
-		floor := min(s.Floor*(1+min(float64(i)/10, 1)), 1)
+	var before [sectionCount]int
+	for _, e := range entries {
+		floor := min(s.Floor*min(1+float64(before[e.share])/4, 3), 1)
 		e.relevant = e.Score > 0 && e.Score >= floor*min(entries[0].Score, 1)
 		if e.share == warnings {
-			warned++
-			e.relevant = e.relevant && warned <= s.Warnings
+			e.relevant = e.relevant && before[warnings] < s.Warnings
+		}
+		if !e.standing {
+			before[e.share]++
 		}
 	}
 }

@@ -179,3 +179,29 @@ func TestTextCannotLeaveItsEntry(t *testing.T) {
 		t.Errorf("ordinary code is escaped: %s", entry)
 	}
 }
+
+func TestAHarnessLimitKeepsTheBestAndCountsTheRest(t *testing.T) {
+	notes := many(0, 500, workspace.Fact, workspace.Verified, 1)
+	for i := range notes {
+		notes[i].Reading.Text, notes[i].Score = strings.Repeat("cents ", 66)+"only", 1+float64(i)/1000
+	}
+	l := lens.Pack(lens.Input{Task: "x", Budget: 20_000, MaxBytes: 10_000, Now: now, Candidates: notes})
+	if len(l.Text) > 10_000 || len(l.Items) < 18 || l.Items[0].ID != notes[499].Reading.ID ||
+		!strings.Contains(l.Text, fmt.Sprint(500-len(l.Items), " more left out")) {
+		t.Errorf("%d bytes, %d items:\n%s", len(l.Text), len(l.Items), l.Text)
+	}
+}
+
+func TestWeakMatchesAreServedOnlyWhileThereAreFew(t *testing.T) {
+	l := pack("x", 8000, many(0, 1, workspace.Fact, workspace.Verified, 1), many(1, 50, workspace.Fact, workspace.Verified, 0.33))
+	if len(l.Items) != 5 || l.LeftOut != 46 {
+		t.Errorf("%d served and %d left out", len(l.Items), l.LeftOut)
+	}
+}
+
+func TestObservationsNeverCrowdOutNotes(t *testing.T) {
+	l := pack("x", 600, many(0, 50, workspace.Observation, workspace.Verified, 1), many(50, 5, workspace.Fact, workspace.Verified, 0.6))
+	if n := strings.Count(l.Text, " fact "); n != 5 || len(l.Items) == n {
+		t.Error(l.Text)
+	}
+}

@@ -28,7 +28,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Standing: 0.5, Own: 0.5, Others: 0.3, Tasks: 0.1, Summaries: 0.1, Unverified: 0.15,
-		Floor: 0.25, Warnings: 3, Recent: 8, Near: 8,
+		Floor: 0.15, Warnings: 3, Recent: 8, Near: 8,
 	}
 }
 

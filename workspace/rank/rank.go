@@ -14,7 +14,7 @@ import (
 // Parts make up a score. The signals add up, and a full match by one is worth
 // 1; the weights then multiply the sum.
 type Parts struct {
-	Text     float64 `json:"text"`     // BM25, relative to the best match
+	Text     float64 `json:"text"`     // BM25; three rare words are a full match
 	Code     float64 `json:"code"`     // nearness of its evidence to the task's code
 	Semantic float64 `json:"semantic"` // nearness of its embedding
 	Session  float64 `json:"session"`  // matches written just before or after it

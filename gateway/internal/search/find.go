@@ -17,6 +17,7 @@ import (
 const (
 	defaultLimit = 20
 	seedCount    = 10 // the best matches, whose sessions and edges are followed
+	maxText      = 2  // full matches; above that, all text scores shrink together
 	poolStep     = 50 // matches are weighed in pools of this size, so that pages agree
 )
 
@@ -74,8 +75,8 @@ func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
 	for slot, score := range k.text {
 		if out[slot] {
 			k.text[slot] = 0
-		} else if score > scale {
-			scale = score
+		} else if score > maxText*scale {
+			scale = score / maxText
 		}
 	}
 	k.sum = make([]float32, r.slots)

@@ -19,7 +19,7 @@ const (
 
 const maxWords = 256 // of a query
 
-// bm25 returns each slot's score, and the least that counts as a full match:
+// bm25 returns each slot's score, and what counts as a full match:
 // three rare words, if the query has three.
 func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, err error) {
 	scores = make([]float32, r.slots)
