@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/client/internal/served"
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/lens"
@@ -128,16 +129,24 @@ func (s *session) changes(v *view) (branch string, changed []string) {
 	return branch, v.checkout.Changed()
 }
 
-// near goes by paths alone where the graph cannot be had.
+// near goes by paths alone where the graph is of no use, cannot be had, or would
+// take seconds to link.
 func (s *session) near(v *view, task string, changed []string) map[string]float64 {
-	if task == "" && len(changed) == 0 {
-		return nil
+	const maxLinkedFiles = 15_000
+	wanted := task != "" || slices.ContainsFunc(changed, func(file string) bool {
+		language, ok := lang.For(file)
+		return ok && language.Source()
+	})
+	if wanted && v.checkout != nil {
+		files, err := v.checkout.GraphFiles()
+		wanted = err == nil && len(files) <= maxLinkedFiles
 	}
-	graph := codegraph.New(nil, nil)
-	if code, err := s.warm.get(v); err == nil {
-		graph = code.graph
+	if wanted {
+		if code, err := s.warm.get(v); err == nil {
+			return rank.Near(code.graph, task, changed)
+		}
 	}
-	return rank.Near(graph, task, changed)
+	return rank.Near(codegraph.New(nil, nil), task, changed)
 }
 
 func (s *session) repoMap(v *view, budget int) string {

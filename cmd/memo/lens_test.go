@@ -20,15 +20,6 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-func (p person) feed(stdin string, args ...string) {
-	p.t.Helper()
-	cmd := p.command(args...)
-	cmd.Stdin = strings.NewReader(stdin)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		p.t.Fatalf("memo %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-}
-
 // TestGoldenLenses plays the files of an archive in order. "notes" are written,
 // "memo A | B" is run with those arguments and compared, "commit" commits, and any
 // other is saved in the repo. Refresh it with -update.

@@ -80,17 +80,18 @@ func (w walk) reach(ref codegraph.Ref, weight float64) {
 
 func (w walk) fromFile(file string, weight float64) {
 	w.reach(codegraph.Ref{Path: file}, weight)
-	if weight*toImport < faintest {
+	imports, symbols := w.Imports(file), w.Symbols(file)
+	// Asking for importers links the whole graph, which a README does not merit.
+	if weight*toImport < faintest || len(imports)+len(symbols) == 0 {
 		return
 	}
-	imports, importers := w.Imports(file), w.Importers(file)
+	importers := w.Importers(file)
 	for _, to := range imports {
 		w.reach(codegraph.Ref{Path: to}, weight*toImport*spread(len(imports), 8)*spread(len(w.Symbols(to)), 5))
 	}
 	for _, from := range importers {
 		w.reach(codegraph.Ref{Path: from}, weight*toImporter*spread(len(importers), 4))
 	}
-	symbols := w.Symbols(file)
 	for _, s := range symbols {
 		w.calls(s.Ref, weight*toMember*spread(len(symbols), 5), 1)
 	}
