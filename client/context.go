@@ -104,7 +104,7 @@ func cleanQuery(text string) string {
 func (c *Client) gather(v *view, in *lens.Input) api.Gather {
 	const entryTokens, fewest, most, spare = 40, 50, 1000, 4
 	fit := min(max(in.Budget/entryTokens, fewest), most)
-	g := api.Gather{Task: in.Task, Matches: fit, Standing: fit}
+	g := api.Gather{Task: in.Task, Matches: fit, Standing: fit / 2}
 	branch, changed := c.changes(v)
 	g.Near = c.near(v, in.Task, changed)
 	if in.Task == "" {

@@ -85,9 +85,9 @@ func (t timings) at(percentile int) float64 {
 }
 
 func (t *timings) measure(do func() error) error {
-	start := time.Now()
+	start := cpuTime()
 	err := do()
-	*t = append(*t, time.Since(start))
+	*t = append(*t, cpuTime()-start)
 	return err
 }
 
@@ -151,7 +151,7 @@ func compareSearch(c *clone, notes []note, w *writer) error {
 			return err
 		}
 	}
-	fmt.Printf("| Search at 100,000 items | p50 ms | p95 ms |\n|---|---|---|\n| memo | %.1f | %.1f |\n| FTS5 | %.1f | %.1f |\n\n",
+	fmt.Printf("| Search at 100,000 items | p50 CPU ms | p95 CPU ms |\n|---|---|---|\n| memo | %.1f | %.1f |\n| FTS5 | %.1f | %.1f |\n\n",
 		ours.at(50), ours.at(95), theirs.at(50), theirs.at(95))
 	return nil
 }
