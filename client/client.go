@@ -41,6 +41,9 @@ type Options struct {
 	Workspace string
 	// Notice is given what the user should know and that stops nothing.
 	Notice func(string)
+	// Watch suits a Client that lives long. Where the system can report changes to
+	// the work tree, git is then asked only about those.
+	Watch bool
 }
 
 func (o Options) withDefaults() Options {

@@ -47,15 +47,32 @@ func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*retri
 	return new(code.index.Retrieve(request)), nil
 }
 
-// notesAbout returns the verified items whose evidence names a symbol or a file.
+// notesAbout returns the verified items whose evidence names a symbol or a file,
+// under this name or one that it had before.
 func (v *view) notesAbout(ref codegraph.Ref) (entries []string) {
-	_ = v.items.db.About(v.ctx, ref, func(it *workspace.Item) bool {
-		if r := v.read(it); r.State == workspace.Verified && !r.Remote {
+	isAbout := func(spelling string) bool {
+		e, err := workspace.ParseEvidence(spelling)
+		return err == nil && (e.Ref == ref || e.To == ref)
+	}
+	_ = v.items.db.About(v.ctx, ref, v.fingerprint(ref), func(it *workspace.Item) bool {
+		if r := v.read(it); r.State == workspace.Verified && !r.Remote && slices.ContainsFunc(r.Located(), isAbout) {
 			entries = append(entries, lens.Entry(&r, time.Now()))
 		}
 		return len(entries) < notesPerSymbol
 	})
 	return entries
+}
+
+// fingerprint costs a parse, so it is left empty while no item pins a symbol.
+func (v *view) fingerprint(ref codegraph.Ref) string {
+	if v.checkout == nil || ref.Name == "" || !v.items.db.PinsSymbols(v.ctx) {
+		return ""
+	}
+	outline, _ := v.checkout.Outline(ref.Path)
+	if i := slices.IndexFunc(outline.Symbols, func(d codegraph.Declaration) bool { return d.Name == ref.Name }); i >= 0 {
+		return outline.Symbols[i].Fingerprint
+	}
+	return ""
 }
 
 // ExportGraph writes the graph's symbols, imports and calls as JSON lines.
@@ -74,40 +91,54 @@ func (c *Client) ExportGraph(ctx context.Context, w io.Writer) error {
 
 // indexedGraph is the whole graph of some files, ready for questions.
 type indexedGraph struct {
-	files []index.File
+	whole *index.Whole
 	graph *codegraph.Graph
 	index *retrieve.Index
 }
 
-// warmIndex keeps the last graph for as long as its files stay the same.
+// warmIndex keeps the graph from one request to the next.
 type warmIndex struct {
+	shelf index.Shelf
+
 	mu   sync.Mutex
-	last *indexedGraph
+	last indexedGraph
+	// What last shows: a work tree's stamp and HEAD, or with no clone a snapshot.
+	stamp    uint64
+	head     string
+	snapshot api.SnapshotID
 }
 
-func (w *warmIndex) get(v *view) (*indexedGraph, error) {
+func (w *warmIndex) get(v *view) (indexedGraph, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if v.checkout == nil {
-		graph, err := v.library.Latest(v.ctx)
+		whole, id, err := v.library.Latest(v.ctx, w.snapshot)
 		if remote.Is(err, api.NotFound) {
 			err = errors.New("the gateway has no graph of this repo yet; run `memo sync` in a clone of it")
 		}
-		if err != nil {
-			return nil, err
+		if whole != nil {
+			w.snapshot = id
+			w.moveTo(whole)
 		}
-		return &indexedGraph{graph: graph, index: retrieve.NewIndex(graph)}, nil
+		return w.last, err
 	}
-	files, err := v.checkout.GraphFiles()
-	if err != nil {
-		return nil, err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.last == nil || !slices.EqualFunc(files, w.last.files, func(a, b index.File) bool { return a.Entry == b.Entry }) {
-		graph, err := v.checkout.GraphOf(files)
+	if v.stamp == 0 || v.stamp > w.stamp || v.checkout.Head() != w.head {
+		whole, err := v.checkout.Whole()
 		if err != nil {
-			return nil, err
+			return indexedGraph{}, err
 		}
-		w.last = &indexedGraph{files, graph, retrieve.NewIndex(graph)}
+		w.stamp, w.head = v.stamp, v.checkout.Head()
+		w.moveTo(whole)
 	}
 	return w.last, nil
+}
+
+func (w *warmIndex) moveTo(whole *index.Whole) {
+	if w.last.whole == nil {
+		graph := whole.Graph()
+		w.last = indexedGraph{whole, graph, retrieve.NewIndex(graph)}
+	} else if changed := whole.ChangedSince(w.last.whole); len(changed) > 0 {
+		w.last.whole, w.last.graph = whole, whole.Graph()
+		w.last.index.Update(w.last.graph, changed)
+	}
 }

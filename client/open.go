@@ -66,6 +66,9 @@ func open(opts Options, setUp func(*session, *home.Config) error) (*Client, erro
 	if s.repo, err = gitrepo.Open(s.opts.Dir); err != nil && !errors.Is(err, gitrepo.ErrNotRepo) {
 		return nil, err
 	}
+	if s.repo != nil && opts.Watch {
+		s.repo.Watch()
+	}
 	c := &Client{session: s}
 	if err := setUp(s, config); err != nil {
 		_ = c.Close()

@@ -43,9 +43,12 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 		return &Synced{Unchanged: true, SkippedFiles: []api.SkippedFile{}}, err
 	}
 	done, err := c.graphRoutes().Ingest(ctx, c.repo, head.Commit, c.include, progress)
-	if errors.Is(err, ErrTooManyFiles) {
+	switch {
+	case errors.Is(err, ErrTooManyFiles):
 		return nil, errors.Join(err, c.report(ctx))
-	} else if err != nil {
+	case remote.Is(err, api.Forbidden):
+		return nil, fmt.Errorf("this commit's graph was not uploaded: %w\nreads need no sync: they parse what the gateway lacks", err)
+	case err != nil:
 		return nil, err
 	}
 	// A reader may see that there is nothing to send, though it could send nothing.

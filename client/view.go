@@ -23,6 +23,7 @@ type view struct {
 	library  *index.Library
 	clone    *checkout.Clone    // nil with no clone
 	checkout *checkout.Checkout // likewise
+	stamp    uint64             // of the work tree, before any of it was read
 	checker  *verify.Checker
 	held     []*workspace.Item
 }
@@ -36,12 +37,13 @@ func (s *session) view(ctx context.Context) (*view, error) {
 
 // localView is view without the call to the gateway.
 func (s *session) localView(ctx context.Context) (*view, error) {
-	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(s.graphRoutes(), s.local)}
+	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(s.graphRoutes(), s.local, &s.warm.shelf)}
 	v.member, v.binding = s.caller()
 	if s.repo == nil {
 		v.checker = verify.New(nil, v.items, v.binding.Repo)
 		return v, nil
 	}
+	v.stamp = s.repo.Stamp(ctx)
 	v.clone = &checkout.Clone{Repo: s.repo, Library: v.library, Local: s.local, Include: s.include}
 	var err error
 	if v.checkout, err = v.clone.WorkTree(ctx); err != nil {

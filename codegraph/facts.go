@@ -1,6 +1,10 @@
 package codegraph
 
-import "github.com/memo/memo/codegraph/internal/facts"
+import (
+	"bytes"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
 
 // Facts are one file's symbols, imports and references. They depend on its
 // bytes and language alone, and hold no function bodies and no string literals
@@ -19,6 +23,10 @@ func UnmarshalFacts(data []byte) (*Facts, error) {
 	}
 	return NewFacts(file), nil
 }
+
+// MayDeclare reports, without decoding them, whether marshalled facts could have
+// a symbol or a method of that name.
+func MayDeclare(data []byte, name string) bool { return bytes.Contains(data, []byte(name)) }
 
 // MarshalBinary returns the facts in a compact, versioned form. Equal facts
 // give equal bytes.

@@ -111,3 +111,11 @@ func TestAYearOfDailySyncsStaysBounded(t *testing.T) {
 	}
 	equal(t, "latest", ann.latest(), snapshot("365", files))
 }
+
+func TestTheLatestSnapshotIsNotSentToOneWhoHasIt(t *testing.T) {
+	ann, _ := team(t)
+	ann.do("POST W/facts", api.FactBatch{Facts: []api.Fact{{Key: "a"}}})
+	ann.do("POST W/snapshots", snapshot("c1", map[string]string{"a.ts": "a"}))
+	equal(t, "known", len(call[api.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=all", nil).Files), 0)
+	equal(t, "another scope", len(call[api.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=some", nil).Files), 1)
+}

@@ -59,7 +59,7 @@ func (g *Gateway) routeTable() []*route {
 		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),
 		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts),
 		post("W/snapshots", writes, "Store a snapshot", s.AddSnapshot).bulk(),
-		get("W/snapshots/latest", reads, "Get the latest snapshot", s.LatestSnapshot),
+		bare("GET W/snapshots/latest?commit&scope", reads, "Get the latest snapshot", g.latestSnapshot),
 		bare("GET W/snapshots/{commit}?scope", reads, "Describe a snapshot", g.snapshotInfo),
 
 		post("W/bundles", writes, "Create a bundle", s.CreateBundle),
@@ -117,4 +117,8 @@ func (g *Gateway) changes(c *call) (api.Changes, error) {
 
 func (g *Gateway) snapshotInfo(c *call) (api.SnapshotInfo, error) {
 	return g.store.SnapshotInfo(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
+}
+
+func (g *Gateway) latestSnapshot(c *call) (api.Snapshot, error) {
+	return g.store.LatestSnapshot(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
 }

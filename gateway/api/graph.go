@@ -32,7 +32,8 @@ type SnapshotID struct {
 // Snapshot maps one commit's paths to their facts. It is the body of
 // POST W/snapshots, which answers with a [SnapshotInfo] once all its facts are
 // stored. GET W/snapshots/latest answers with the one at the last reported
-// commit, or else the newest.
+// commit, or else the newest. If that is the one named by ?commit=&scope=, which
+// the caller has, the files are left out.
 type Snapshot struct {
 	SnapshotID
 	Files []SnapshotFile `json:"files"`

@@ -37,7 +37,7 @@ type host struct {
 func newHost(ctx context.Context, options Options) *host {
 	h := &host{options: options, session: "mcp-" + workspace.ShortID(workspace.NewID())}
 	h.background, h.stop = context.WithCancel(ctx)
-	h.options.Client.Notice = h.notice
+	h.options.Client.Notice, h.options.Client.Watch = h.notice, true
 	if h.options.Client.Getenv == nil {
 		h.options.Client.Getenv = os.Getenv
 	}

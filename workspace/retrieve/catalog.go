@@ -6,21 +6,23 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/memo/memo/codegraph"
 )
 
 // catalog is the graph laid out for look-up. Its lists are best first, so that
-// an answer can stop early. It does not change once built.
+// an answer can stop early. Only patch changes it.
 type catalog struct {
 	graph   *codegraph.Graph
 	files   map[string]*file
-	nodes   []*node            // every symbol and top level, best first
+	nodes   []*node            // every symbol and top level by id; nil once its file is replaced
 	byName  map[string][]*node // by lower-case name; a method also after its class
 	byStem  map[string][]*file // by lower-case file name without extension
 	folders map[string]*folder // by path; the root is ""
 	byDir   map[string][]*folder
 	names   map[int][]spelling // distinct names by length
+	patched int                // files replaced since it was built
 }
 
 // node is a symbol or, without a name, a file's top level.
@@ -29,16 +31,16 @@ type node struct {
 	file             *file
 	callers, callees []*node
 	members          []*node // of a class, in source order
-	users            int     // other source files that call it
 	weight           float32 // centrality, from 1 up
-	order            int32   // place in catalog.nodes
+	id               int32   // place in catalog.nodes, which starts out best first
 }
 
 type file struct {
 	path               string
 	tier               tier
 	top                *node
-	symbols            []*node // in source order
+	symbols            []*node          // in source order
+	byName             map[string]*node // made when a call first leads into a large file
 	imports, importers []*file
 	weight             float64
 }
@@ -46,13 +48,15 @@ type file struct {
 func newCatalog(g *codegraph.Graph) *catalog {
 	c := &catalog{graph: g, files: map[string]*file{}, byName: map[string][]*node{}, byStem: map[string][]*file{}}
 	paths := g.Paths()
-	g.Importers("") // loads and links every file on all cores
+	forEach(paths, func(p string) { // loads and links every file
+		g.Imports(p)
+		g.Callees(codegraph.Ref{Path: p})
+	})
 	files := make([]*file, len(paths))
-	byRef := map[codegraph.Ref]*node{}
 	for i, p := range paths {
-		files[i] = c.addFile(p, byRef)
+		files[i] = c.addFile(p)
 	}
-	c.link(files, byRef)
+	c.link(files)
 	for _, f := range files {
 		f.weigh()
 	}
@@ -63,50 +67,79 @@ func newCatalog(g *codegraph.Graph) *catalog {
 		stem := strings.ToLower(stemOf(f.path))
 		c.byStem[stem] = append(c.byStem[stem], f)
 	}
-	c.indexNames()
+	var indexing sync.WaitGroup
+	indexing.Go(c.indexNames)
 	c.indexFolders(files)
+	indexing.Wait()
 	return c
 }
 
-func (c *catalog) addFile(p string, byRef map[codegraph.Ref]*node) *file {
+func (c *catalog) addFile(p string) *file {
 	f := &file{path: p, tier: tierOf(p, c.graph.Generated(p))}
 	c.files[p] = f
 	symbols := append(c.graph.Symbols(p), codegraph.Symbol{Ref: codegraph.Ref{Path: p}})
-	nodes := make([]node, len(symbols))
+	nodes, all := make([]node, len(symbols)), make([]*node, len(symbols))
 	for i, s := range symbols {
-		nodes[i] = node{Symbol: s, file: f}
-		byRef[s.Ref] = &nodes[i]
-		f.symbols = append(f.symbols, &nodes[i])
+		nodes[i], all[i] = node{Symbol: s, file: f, id: int32(len(c.nodes) + i)}, &nodes[i]
 	}
-	c.nodes = append(c.nodes, f.symbols...)
-	f.top, f.symbols = f.symbols[len(nodes)-1], f.symbols[:len(nodes)-1]
+	c.nodes = append(c.nodes, all...)
+	f.top, f.symbols = all[len(all)-1], all[:len(all)-1]
+	for _, n := range f.symbols {
+		if owner := n.owner(); owner != "" {
+			if class := f.callee(owner); class != nil {
+				class.members = append(class.members, n)
+			}
+		}
+	}
 	return f
 }
 
-func (c *catalog) link(files []*file, byRef map[codegraph.Ref]*node) {
+// callee is symbol for linking, which asks often and alone.
+func (f *file) callee(name string) *node {
+	const few = 16
+	switch {
+	case name == "":
+		return f.top
+	case len(f.symbols) <= few:
+		return f.symbol(name)
+	case f.byName == nil:
+		f.byName = make(map[string]*node, len(f.symbols))
+		for _, n := range f.symbols {
+			f.byName[n.Name] = n
+		}
+	}
+	return f.byName[name]
+}
+
+// link adds the edges out of the files.
+func (c *catalog) link(files []*file) {
 	for _, f := range files {
 		for _, p := range c.graph.Imports(f.path) {
 			if to := c.files[p]; to != nil && to != f {
 				f.imports, to.importers = append(f.imports, to), append(to.importers, f)
 			}
 		}
-	}
-	for _, n := range c.nodes {
-		for _, ref := range c.graph.Callees(n.Ref) {
-			if to := byRef[ref]; to != nil && to != n {
-				// Nodes are still in file order, so a file's calls come together.
-				if n.file != to.file && n.file.tier == source && (to.callers == nil || to.callers[len(to.callers)-1].file != n.file) {
-					to.users++
+		for _, n := range f.top.withMembers() {
+			for _, ref := range c.graph.Callees(n.Ref) {
+				if home := c.files[ref.Path]; home != nil {
+					if to := home.callee(ref.Name); to != nil && to != n {
+						n.callees, to.callers = append(n.callees, to), append(to.callers, n)
+					}
 				}
-				n.callees, to.callers = append(n.callees, to), append(to.callers, n)
-			}
-		}
-		if owner := n.owner(); owner != "" {
-			if class := byRef[codegraph.Ref{Path: n.Path, Name: owner}]; class != nil {
-				class.members = append(class.members, n)
 			}
 		}
 	}
+}
+
+// users counts the other source files that call a node. The callers must still be
+// as link left them, each file's together.
+func (n *node) users() (count int) {
+	for i, caller := range n.callers {
+		if caller.file != n.file && caller.file.tier == source && (i == 0 || n.callers[i-1].file != caller.file) {
+			count++
+		}
+	}
+	return count
 }
 
 // weigh sets the centrality of a file and its symbols. It counts the files that
@@ -122,8 +155,9 @@ func (f *file) weigh() {
 	f.top.weight = 1
 	stem := stemOf(f.path)
 	for _, n := range f.symbols {
-		f.weight += float64(n.users) / 4
-		uses := float64(n.users) + float64(min(len(n.callers), 10))/5
+		users := float64(n.users())
+		f.weight += users / 4
+		uses := users + float64(min(len(n.callers), 10))/5
 		switch {
 		case strings.EqualFold(n.Name, stem): // likely what the file is imported for
 			uses = max(uses, float64(importers)/2)
@@ -148,39 +182,60 @@ func compareFiles(a, b *file) int {
 	return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(b.weight, a.weight), cmp.Compare(a.path, b.path))
 }
 
-func compareNodes(a, b *node) int { return cmp.Compare(a.order, b.order) }
+func compareNodes(a, b *node) int {
+	switch {
+	case a.file.tier != b.file.tier:
+		return cmp.Compare(a.file.tier, b.file.tier)
+	case a.weight != b.weight:
+		return cmp.Compare(b.weight, a.weight)
+	case a.file != b.file:
+		return strings.Compare(a.Path, b.Path)
+	}
+	return cmp.Compare(a.id, b.id)
+}
 
+// rankNodes sorts keys, since following each node's pointer would cost more, the
+// larger the repo. The nodes come in path order.
 func (c *catalog) rankNodes() {
+	var keys [tiers][]uint64
 	for i, n := range c.nodes {
-		n.order = int32(i)
+		keys[n.file.tier] = append(keys[n.file.tier], uint64(^math.Float32bits(n.weight))<<32|uint64(i))
 	}
-	slices.SortFunc(c.nodes, func(a, b *node) int {
-		return cmp.Or(cmp.Compare(a.file.tier, b.file.tier), cmp.Compare(b.weight, a.weight), compareNodes(a, b))
-	})
-	for i, n := range c.nodes {
-		n.order = int32(i)
+	ranked := make([]*node, 0, len(c.nodes))
+	for _, ofTier := range keys {
+		slices.Sort(ofTier)
+		for _, key := range ofTier {
+			n := c.nodes[uint32(key)]
+			n.id, ranked = int32(len(ranked)), append(ranked, n)
+		}
 	}
+	byID := func(a, b *node) int { return cmp.Compare(a.id, b.id) }
 	for _, n := range c.nodes {
-		slices.SortFunc(n.callers, compareNodes)
-		slices.SortFunc(n.callees, compareNodes)
+		slices.SortFunc(n.callers, byID)
+		slices.SortFunc(n.callees, byID)
 	}
+	c.nodes = ranked
 }
 
 func (c *catalog) indexNames() {
 	c.names = map[int][]spelling{}
 	for _, n := range c.nodes {
-		if n.Name == "" {
-			continue
+		if n.Name != "" {
+			c.indexName(n, func(list []*node) []*node { return append(list, n) })
 		}
-		name := strings.ToLower(n.shortName())
-		if c.byName[name] == nil {
-			c.names[len(name)] = append(c.names[len(name)], spelling{name, lettersOf(name), n})
-		}
-		c.byName[name] = append(c.byName[name], n)
-		if n.owner() != "" {
-			full := strings.ToLower(n.Name)
-			c.byName[full] = append(c.byName[full], n)
-		}
+	}
+}
+
+// indexName lets add put a node in each list of its namesakes.
+func (c *catalog) indexName(n *node, add func([]*node) []*node) {
+	name := strings.ToLower(n.shortName())
+	namesakes := c.byName[name]
+	if namesakes == nil {
+		c.names[len(name)] = append(c.names[len(name)], spelling{name, lettersOf(name)})
+	}
+	if c.byName[name] = add(namesakes); n.owner() != "" {
+		full := strings.ToLower(n.Name)
+		c.byName[full] = add(c.byName[full])
 	}
 }
 

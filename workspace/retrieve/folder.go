@@ -22,7 +22,7 @@ const maxFolderSymbols = 40
 func (c *catalog) indexFolders(files []*file) {
 	c.folders, c.byDir = map[string]*folder{}, map[string][]*folder{}
 	for _, f := range files {
-		if len(f.symbols)+len(f.imports)+len(f.importers) == 0 && isManifest(f.path) {
+		if f.isBareManifest() {
 			continue
 		}
 		for p := f.path; p != ""; {
@@ -37,11 +37,17 @@ func (c *catalog) indexFolders(files []*file) {
 	for _, n := range c.nodes {
 		for p := n.Path; p != "" && n.Name != ""; {
 			p = parentOf(p)
-			if d := c.folders[p]; len(d.symbols) < maxFolderSymbols {
-				d.symbols = append(d.symbols, n)
+			d := c.folders[p]
+			if len(d.symbols) == maxFolderSymbols {
+				break // so are those above it
 			}
+			d.symbols = append(d.symbols, n)
 		}
 	}
+}
+
+func (f *file) isBareManifest() bool {
+	return len(f.symbols)+len(f.imports)+len(f.importers) == 0 && isManifest(f.path)
 }
 
 func isManifest(p string) bool {

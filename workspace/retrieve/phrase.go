@@ -51,7 +51,7 @@ func (x *searchIndex) addTerm(q *phrase, term string) {
 	var frequency int32
 	for i, other := range x.kin(term) {
 		id, known := x.ids[other]
-		if !known {
+		if !known || len(x.postings[id]) == 0 {
 			continue
 		}
 		share := float32(kinShare)

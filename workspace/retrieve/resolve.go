@@ -183,11 +183,10 @@ func (c *catalog) findFolder(text string) *folder {
 	return nil
 }
 
-// spelling is a lower-case name and the best symbol that has it.
+// spelling is a lower-case name, with the set of its letters.
 type spelling struct {
 	name    string
 	letters uint64
-	node    *node
 }
 
 func lettersOf(name string) (set uint64) {
@@ -209,7 +208,8 @@ func (c *catalog) nearNames(name string) []*node {
 				continue
 			}
 			if d := levenshtein.ComputeDistance(name, s.name); d <= limit {
-				near, distance[s.node] = append(near, s.node), 2*d+min(1, bits.OnesCount64(letters^s.letters))
+				best := c.byName[s.name][0]
+				near, distance[best] = append(near, best), 2*d+min(1, bits.OnesCount64(letters^s.letters))
 			}
 		}
 	}

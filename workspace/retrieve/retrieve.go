@@ -6,6 +6,7 @@
 package retrieve
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/memo/memo/codegraph"
@@ -17,15 +18,59 @@ const defaultBudget = 2000
 // The first answers build it; after that, the work for one is bounded
 // whatever the size of the repo.
 type Index struct {
-	catalog func() *catalog
-	search  func() *searchIndex
+	mu      sync.RWMutex // answers share it
+	graph   *codegraph.Graph
+	changed []string // since the catalog was built or patched
+	catalog *catalog // nil until it is needed
+
+	searchMu sync.Mutex
+	search   *searchIndex // likewise
 }
 
 // NewIndex returns the index of a graph, without reading any of it yet.
-func NewIndex(g *codegraph.Graph) *Index {
-	x := &Index{catalog: sync.OnceValue(func() *catalog { return newCatalog(g) })}
-	x.search = sync.OnceValue(func() *searchIndex { return newSearchIndex(x.catalog()) })
-	return x
+func NewIndex(g *codegraph.Graph) *Index { return &Index{graph: g} }
+
+// Update moves the index to a graph in which the changed paths were added, removed
+// or edited. The next answer links again only what depends on them.
+func (x *Index) Update(g *codegraph.Graph, changed []string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.graph, x.changed = g, slices.Concat(x.changed, changed)
+	slices.Sort(x.changed)
+	x.changed = slices.Compact(x.changed)
+	if x.catalog == nil || x.catalog.patched+len(x.changed) > maxPatched || slices.ContainsFunc(changed, isManifest) {
+		x.catalog, x.search, x.changed = nil, nil, nil
+	}
+}
+
+// lockCurrent takes the read lock, once the catalog has every update.
+func (x *Index) lockCurrent() {
+	for x.mu.RLock(); x.catalog == nil || len(x.changed) > 0; x.mu.RLock() {
+		x.mu.RUnlock()
+		x.catchUp()
+	}
+}
+
+func (x *Index) catchUp() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.catalog == nil {
+		x.catalog = newCatalog(x.graph)
+	} else if len(x.changed) > 0 {
+		if gone, added := x.catalog.patch(x.graph, x.changed); x.search != nil {
+			x.search.patch(x.catalog.nodes, gone, added)
+		}
+	}
+	x.changed = nil
+}
+
+func (x *Index) terms() *searchIndex {
+	x.searchMu.Lock()
+	defer x.searchMu.Unlock()
+	if x.search == nil {
+		x.search = newSearchIndex(x.catalog)
+	}
+	return x.search
 }
 
 // Request is one question.
@@ -37,7 +82,7 @@ type Request struct {
 	// If it is nil, answers have no bodies.
 	Source func(path string) ([]byte, bool)
 	// Notes returns one line for each verified item about a symbol, or about a
-	// file when Name is empty. It may be nil.
+	// file when Name is empty. It may be nil, and must not use the Index.
 	Notes func(ref codegraph.Ref) []string
 }
 
@@ -58,6 +103,8 @@ type Hit struct {
 
 // Retrieve answers a question. The same graph and request give the same bytes.
 func (x *Index) Retrieve(req Request) Result {
+	x.lockCurrent()
+	defer x.mu.RUnlock()
 	a := x.newAnswer(req)
 	a.respond(cleanQuery(req.Query))
 	return a.result()
@@ -66,6 +113,8 @@ func (x *Index) Retrieve(req Request) Result {
 // Map describes the repo to someone new to it: its main folders, and its most
 // used files and symbols. It is empty if the graph is. A budget of zero means 2,000.
 func (x *Index) Map(budget int) string {
+	x.lockCurrent()
+	defer x.mu.RUnlock()
 	a := x.newAnswer(Request{Budget: budget})
 	if root := a.folders[""]; root != nil {
 		a.showFolder(root)
@@ -89,7 +138,7 @@ func (x *Index) newAnswer(req Request) *answer {
 		req.Budget = defaultBudget
 	}
 	return &answer{
-		catalog: x.catalog(), page: page{room: req.Budget}, req: req, search: x.search,
+		catalog: x.catalog, page: page{room: req.Budget}, req: req, search: x.terms,
 		sources: map[*file]*sourceText{}, aliases: map[*node]*node{}, noted: map[string]bool{},
 	}
 }

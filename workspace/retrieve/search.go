@@ -76,7 +76,7 @@ func (x *searchIndex) shortlist(q *phrase) []match {
 // "queue" means Queue sooner than MutableQueue.
 func (x *searchIndex) assess(q *phrase, n *node) (has strengths, prior float32) {
 	var name, home coverage
-	for _, o := range x.occurrencesOf(n.order) {
+	for _, o := range x.occurrencesOf(n.id) {
 		var v variant
 		if q.mayHave(o.term) {
 			v = q.variants[o.term]

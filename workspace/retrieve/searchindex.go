@@ -2,7 +2,6 @@ package retrieve
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -41,6 +40,9 @@ type occurrence struct {
 	fields fields
 }
 
+// isTelling is false of a term that only the signature has.
+func (o occurrence) isTelling() bool { return o.fields&^joined != inSignature }
+
 // searchIndex finds symbols by the terms of their names, paths, doc lines and signatures.
 type searchIndex struct {
 	nodes       []*node
@@ -62,7 +64,7 @@ func newSearchIndex(c *catalog) *searchIndex {
 		b.addNode(n)
 	}
 	b.invert()
-	b.vocabulary = slices.Sorted(maps.Keys(b.ids))
+	slices.Sort(b.vocabulary)
 	return b.searchIndex
 }
 
@@ -73,10 +75,10 @@ type searchBuilder struct {
 }
 
 func (b *searchBuilder) addNode(n *node) {
-	b.addText(n.shortName(), inName)
 	// A file stands for itself only if no symbol does.
-	if n.Name != "" || len(n.file.symbols) == 0 {
+	if n != nil && (n.Name != "" || len(n.file.symbols) == 0) {
 		dir, name := path.Split(n.Path)
+		b.addText(n.shortName(), inName)
 		b.addText(n.owner(), inOwner)
 		b.addText(strings.TrimSuffix(name, path.Ext(name)), inFileName)
 		b.addText(dir, inFolders)
@@ -112,7 +114,7 @@ func (b *searchBuilder) termsOf(word string) []occurrence {
 		id, known := b.ids[term]
 		if !known {
 			id = termID(len(b.ids))
-			b.ids[term], b.last = id, append(b.last, 0)
+			b.ids[term], b.last, b.vocabulary = id, append(b.last, 0), append(b.vocabulary, term)
 		}
 		ids = append(ids, occurrence{term: id})
 	}
@@ -132,7 +134,7 @@ func (b *searchBuilder) invert() {
 	b.frequency = make([]int32, len(b.ids))
 	for i, n := range b.nodes {
 		for _, o := range b.occurrencesOf(int32(i)) {
-			if o.fields&^joined != inSignature {
+			if o.isTelling() {
 				b.frequency[o.term]++
 			}
 			// Nodes come best first, so a full list wants no more weak matches.

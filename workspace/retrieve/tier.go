@@ -14,6 +14,7 @@ const (
 	example
 	test
 	generated
+	tiers // how many there are
 )
 
 func tierOf(p string, isGenerated bool) tier {

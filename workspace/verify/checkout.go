@@ -73,9 +73,10 @@ type Checkout interface {
 	// HeldBefore reports whether the item's pins were once seen to hold on this
 	// branch of this clone.
 	HeldBefore(*workspace.Item) bool
-	// Survey is the whole graph, cheaply, on the word of whoever uploaded its
-	// facts. It serves suggestions, and never decides a state.
-	Survey() *codegraph.Graph
+	// Survey has the symbols of every file that may declare a name, and of all files
+	// for "", on the word of whoever uploaded their facts. It serves suggestions, and
+	// never decides a state.
+	Survey(name string) *codegraph.Graph
 	// Mentions reports whether any file has the word.
 	Mentions(word string) bool
 	// Ignores reports whether git ignores the path, which need not exist.
@@ -110,6 +111,7 @@ type Checker struct {
 	hashes   map[string]string
 	shifts   map[[3]string]*shift
 	names    map[string][]string // symbols by name, once needed
+	surveys  int
 	readings map[string]workspace.Reading
 	open     map[string]bool // items being read, against loops
 }

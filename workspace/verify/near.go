@@ -126,19 +126,28 @@ func (c *Checker) nearSymbol(ref codegraph.Ref, outline Outline) []string {
 
 // symbolsNamed finds a name, whole or as a member's, in all of the graph.
 func (c *Checker) symbolsNamed(name string) []string {
-	if c.names == nil {
-		c.names = map[string][]string{}
-		graph := c.checkout.Survey()
-		for _, file := range graph.Paths() {
-			for _, symbol := range graph.Symbols(file) {
-				c.names[symbol.Name] = append(c.names[symbol.Name], symbol.String())
-				if member := memberName(symbol.Name); member != symbol.Name {
-					c.names[member] = append(c.names[member], symbol.String())
-				}
+	if c.names != nil {
+		return c.names[name]
+	}
+	// One note's names are quicker found apart, and those of many notes at once.
+	if c.surveys++; c.surveys <= 2*maxNames {
+		return symbolsByName(c.checkout.Survey(name))[name]
+	}
+	c.names = symbolsByName(c.checkout.Survey(""))
+	return c.names[name]
+}
+
+func symbolsByName(graph *codegraph.Graph) map[string][]string {
+	names := map[string][]string{}
+	for _, file := range graph.Paths() {
+		for _, symbol := range graph.Symbols(file) {
+			names[symbol.Name] = append(names[symbol.Name], symbol.String())
+			if member := memberName(symbol.Name); member != symbol.Name {
+				names[member] = append(names[member], symbol.String())
 			}
 		}
 	}
-	return c.names[name]
+	return names
 }
 
 // nearEdge suggests the edges that the graph does have from the same place.

@@ -3,6 +3,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -56,6 +57,8 @@ func (c *Clone) newCheckout(t *tree, head string) *Checkout {
 		when, _ := c.Repo.CommitTime(c.ctx, head)
 		return when
 	})
+	checkout.graphFiles = sync.OnceValues(func() ([]index.File, error) { return t.selected(c.Include) })
+	checkout.whole = sync.OnceValues(checkout.loadWhole)
 	return checkout
 }
 
@@ -73,7 +76,8 @@ type Checkout struct {
 	changedSince, changedIn memo[string, []string]
 	before                  memo[int64, string]
 	touched                 memo[string, func(path string) bool]
-	survey                  memo[bool, *codegraph.Graph]
+	graphFiles              func() ([]index.File, error)
+	whole                   func() (*index.Whole, error)
 }
 
 // Head implements verify.Checkout.
@@ -121,29 +125,26 @@ func (c *Checkout) Mentions(word string) bool {
 func (c *Checkout) Ignores(path string) bool { return c.disk != nil && c.disk.isIgnored(path) }
 
 // Survey implements verify.Checkout. It is empty if the graph cannot be had.
-func (c *Checkout) Survey() *codegraph.Graph {
-	return c.survey.get(true, func() *codegraph.Graph {
-		if files, err := c.GraphFiles(); err == nil {
-			if graph, err := c.GraphOf(files); err == nil {
-				return graph
-			}
-		}
+func (c *Checkout) Survey(name string) *codegraph.Graph {
+	whole, err := c.Whole()
+	if err != nil {
 		return codegraph.New(nil, nil)
-	})
+	}
+	return whole.Declaring(name)
 }
 
 // GraphFiles lists the files that the whole graph covers: HEAD's, with the
 // modified and untracked ones laid over them.
-func (c *Checkout) GraphFiles() ([]index.File, error) {
-	files, err := c.selected(c.clone.Include)
-	if err != nil {
+func (c *Checkout) GraphFiles() ([]index.File, error) { return c.graphFiles() }
+
+// Whole loads the facts of those files.
+func (c *Checkout) Whole() (*index.Whole, error) { return c.whole() }
+
+func (c *Checkout) loadWhole() (*index.Whole, error) {
+	files, err := c.graphFiles()
+	if err := cmp.Or(err, index.CheckSize(files, index.MaxFiles)); err != nil {
 		return nil, err
 	}
-	return files, index.CheckSize(files, index.MaxFiles)
-}
-
-// GraphOf loads the graph of what GraphFiles listed.
-func (c *Checkout) GraphOf(files []index.File) (*codegraph.Graph, error) {
 	committed := func(path string) bool { return !c.Modified(path) }
 	return c.clone.Library.Whole(c.clone.ctx, files, committed, c.source)
 }

@@ -45,8 +45,20 @@ func (e indexEntry) isFolder() bool {
 
 // Tracked says which of the paths are in the index, neither in conflict nor
 // marked skip-worktree; given none, it lists all that are. It starts no process,
-// and returns false if it would need one.
+// unless for a watch, and returns false if it would need one. The map is not the
+// caller's to change.
 func (r *Repo) Tracked(paths ...string) (map[string]bool, bool) {
+	if len(paths) > 0 || !r.lockWatch(context.Background()) {
+		return r.findTracked(paths)
+	}
+	defer r.watch.mu.Unlock()
+	if r.watch.tracked == nil {
+		r.watch.tracked, _ = r.findTracked(nil)
+	}
+	return r.watch.tracked, r.watch.tracked != nil
+}
+
+func (r *Repo) findTracked(paths []string) (map[string]bool, bool) {
 	wanted := make(map[string]bool, len(paths))
 	for _, path := range paths {
 		wanted[path] = true

@@ -47,8 +47,16 @@ func (r *Repo) HashBlob(content []byte) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
+type listing struct {
+	commit  string
+	entries []Entry
+}
+
 // Tree lists a commit's regular files, sorted by path.
 func (r *Repo) Tree(ctx context.Context, commit string) ([]Entry, error) {
+	if last := r.listed.Load(); last != nil && last.commit == commit {
+		return slices.Clone(last.entries), nil
+	}
 	c, err := r.commit(ctx, commit)
 	if err != nil {
 		return nil, err
@@ -65,7 +73,8 @@ func (r *Repo) Tree(ctx context.Context, commit string) ([]Entry, error) {
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
-	return entries, nil
+	r.listed.Store(&listing{c.id, entries})
+	return slices.Clone(entries), nil
 }
 
 // Lookup returns the blob at a path of a commit. It is ErrMissing if Tree would

@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 var (
@@ -43,6 +44,8 @@ type Repo struct {
 	format    format
 	objects   *objectReader
 	trees     treeCache
+	listed    atomic.Pointer[listing] // the last that Tree made
+	watch     watch
 	ancestors sync.Map // the [2]string{ancestor, commit} pairs proven so far
 }
 
@@ -66,6 +69,9 @@ func Open(dir string) (*Repo, error) {
 
 // Close frees the files and the git process that reading objects needed.
 func (r *Repo) Close() error {
+	r.watch.mu.Lock()
+	r.watch.stop()
+	r.watch.mu.Unlock()
 	r.objects.release()
 	return nil
 }

@@ -26,7 +26,20 @@ type Status struct {
 // Status compares the index and the work tree with HEAD. It does not look inside
 // submodules or nested repositories.
 func (r *Repo) Status(ctx context.Context) (Status, error) {
-	out, err := r.git(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+	if !r.lockWatch(ctx) {
+		return r.askStatus(ctx, nil)
+	}
+	defer r.watch.mu.Unlock()
+	return r.watchedStatus(ctx)
+}
+
+// askStatus may leave out the paths that are not in only, unless that is empty.
+func (r *Repo) askStatus(ctx context.Context, only map[string]bool) (Status, error) {
+	args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty", "--"}
+	for name := range only {
+		args = append(args, literal(name))
+	}
+	out, err := r.git(ctx, args...)
 	if err != nil {
 		return Status{}, err
 	}
@@ -82,7 +95,19 @@ func (r *Repo) holdsBlob(name, blob string) bool {
 
 // Unavailable returns the tracked paths whose content the work tree does not
 // show, each with its reason: "outside the sparse checkout" or "in conflict".
-func (r *Repo) Unavailable(ctx context.Context) (map[string]string, error) {
+// The map is not the caller's to change.
+func (r *Repo) Unavailable(ctx context.Context) (_ map[string]string, err error) {
+	if !r.lockWatch(ctx) {
+		return r.findUnavailable(ctx)
+	}
+	defer r.watch.mu.Unlock()
+	if r.watch.unavailable == nil {
+		r.watch.unavailable, err = r.findUnavailable(ctx)
+	}
+	return r.watch.unavailable, err
+}
+
+func (r *Repo) findUnavailable(ctx context.Context) (map[string]string, error) {
 	present := r.presence()
 	entries, err := r.selectIndex(ctx, func(e indexEntry) bool {
 		return e.isFolder() || e.conflicted || e.skipWorktree && !present(string(e.path))

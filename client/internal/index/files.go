@@ -77,11 +77,18 @@ func (e *tooManyFiles) Unwrap() error { return ErrTooManyFiles }
 
 func (e *tooManyFiles) Error() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "the graph was not built: %d source files is over the limit of %d; pick the folders that you work in:", e.Files, MaxFiles)
+	fmt.Fprintf(&text, "the graph was not built: %s source files is over the limit of %s; pick the folders that you work in:", grouped(e.Files), grouped(MaxFiles))
 	for _, prefix := range e.Prefixes {
-		fmt.Fprintf(&text, "\n  memo init --include %s    # %d files", shellWord(prefix.Path), prefix.Files)
+		fmt.Fprintf(&text, "\n  memo init --include %s    # %s files", shellWord(prefix.Path), grouped(prefix.Files))
 	}
 	return text.String()
+}
+
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
 
 func shellWord(word string) string {

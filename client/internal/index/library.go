@@ -3,14 +3,11 @@ package index
 import (
 	"context"
 	"encoding/json"
-	"maps"
-	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace/redact"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -29,14 +26,15 @@ const (
 type Library struct {
 	gateway Gateway
 	cache   *local.DB
+	shelf   *Shelf
 
 	mu      sync.Mutex
 	unsaved map[string][]byte
 }
 
 // NewLibrary returns a library. Call [Library.Save] when a request is done.
-func NewLibrary(gateway Gateway, cache *local.DB) *Library {
-	return &Library{gateway: gateway, cache: cache, unsaved: map[string][]byte{}}
+func NewLibrary(gateway Gateway, cache *local.DB, shelf *Shelf) *Library {
+	return &Library{gateway: gateway, cache: cache, shelf: shelf, unsaved: map[string][]byte{}}
 }
 
 // Save writes what was parsed or fetched to the cache.
@@ -88,19 +86,21 @@ func (l *Library) Outline(ctx context.Context, file File, read func(File) ([]byt
 
 // Own returns the facts that this machine's parser gives a file, or nil.
 func (l *Library) Own(ctx context.Context, file File, read func(File) ([]byte, error)) *codegraph.Facts {
-	return decode(l.own(ctx, file, read))
+	data, _ := l.own(ctx, file, read)
+	return decode(data)
 }
 
-func (l *Library) own(ctx context.Context, file File, read func(File) ([]byte, error)) []byte {
+// own reports false if the file could not be read.
+func (l *Library) own(ctx context.Context, file File, read func(File) ([]byte, error)) ([]byte, bool) {
 	key := ownFacts + file.Key()
 	if data, ok := l.lookup(ctx, key); ok {
-		return data
+		return data, true
 	}
 	fact, err := extract(file, read)
 	if err == nil {
 		l.store(key, fact.Data)
 	}
-	return fact.Data
+	return fact.Data, err == nil
 }
 
 func decode(data []byte) *codegraph.Facts {
@@ -109,85 +109,4 @@ func decode(data []byte) *codegraph.Facts {
 		return nil
 	}
 	return facts
-}
-
-// Whole returns the graph of all the files. Committed says which ones the
-// gateway may be asked about; the rest are the reader's own business.
-func (l *Library) Whole(ctx context.Context, files []File, committed func(path string) bool, read func(File) ([]byte, error)) (*codegraph.Graph, error) {
-	keys := make(map[string]string, len(files))
-	var shared []string
-	for _, file := range files {
-		if keys[file.Path] = file.Key(); committed(file.Path) {
-			shared = append(shared, keys[file.Path])
-		}
-	}
-	data, err := l.shared(ctx, shared)
-	if err != nil {
-		return nil, err
-	}
-	rest := slices.DeleteFunc(slices.Clone(files), func(file File) bool { _, ok := data[keys[file.Path]]; return ok })
-	var mu sync.Mutex
-	err = inParallel(ctx, rest, func(file File) error {
-		parsed := l.own(ctx, file, read)
-		mu.Lock()
-		defer mu.Unlock()
-		data[keys[file.Path]] = parsed
-		return nil
-	})
-	return graphOf(keys, data), err
-}
-
-// Latest returns the graph of the gateway's latest snapshot, for a reader with
-// no clone.
-func (l *Library) Latest(ctx context.Context) (*codegraph.Graph, error) {
-	var snapshot api.Snapshot
-	if err := l.gateway.Conn.Get(ctx, l.gateway.Path+"/snapshots/latest", &snapshot); err != nil {
-		return nil, err
-	}
-	keys := make(map[string]string, len(snapshot.Files))
-	for _, file := range snapshot.Files {
-		keys[file.Path] = file.Key
-	}
-	data, err := l.shared(ctx, slices.Collect(maps.Values(keys)))
-	return graphOf(keys, data), err
-}
-
-func graphOf(keys map[string]string, data map[string][]byte) *codegraph.Graph {
-	var paths []string
-	for path, key := range keys {
-		if len(data[key]) > 0 {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return codegraph.New(paths, func(path string) *codegraph.Facts { return decode(data[keys[path]]) })
-}
-
-// shared returns the uploaded facts that exist for the keys.
-func (l *Library) shared(ctx context.Context, keys []string) (map[string][]byte, error) {
-	cacheKeys := make([]string, len(keys))
-	for i, key := range keys {
-		cacheKeys[i] = sharedFacts + key
-	}
-	cached, _ := l.cache.Cached(ctx, cacheKeys...)
-	data := make(map[string][]byte, len(keys))
-	var lacking []string
-	for i, key := range keys {
-		if entry, ok := cached[cacheKeys[i]]; ok {
-			data[key] = entry
-		} else {
-			lacking = append(lacking, key)
-		}
-	}
-	for batch := range slices.Chunk(lacking, api.MaxBatch) {
-		var fetched api.FactBatch
-		if err := l.gateway.Conn.Post(ctx, l.gateway.Path+"/facts/fetch", api.FactKeys{Keys: batch}, &fetched); err != nil {
-			return nil, err
-		}
-		for _, fact := range fetched.Facts {
-			data[fact.Key] = fact.Data
-			l.store(sharedFacts+fact.Key, fact.Data)
-		}
-	}
-	return data, nil
 }

@@ -7,9 +7,8 @@ import (
 	"github.com/memo/memo/internal/sqlite"
 )
 
-// cacheRows is three entries (two kinds of facts and an outline) for each file of
-// the largest repo. The oldest entries make way.
-const cacheRows = 150_000
+// cacheBytes holds the facts of the largest repo twice over.
+const cacheBytes = 256 << 20
 
 // Cached returns the entries that it has for the keys.
 func (db *DB) Cached(ctx context.Context, keys ...string) (map[string][]byte, error) {
@@ -24,8 +23,12 @@ func (db *DB) Cached(ctx context.Context, keys ...string) (map[string][]byte, er
 	return found, err
 }
 
-// Cache stores entries that can be worked out again.
+// Cache stores entries that can be worked out again. The oldest make way.
 func (db *DB) Cache(ctx context.Context, entries map[string][]byte) error {
+	return db.cacheWithin(ctx, entries, cacheBytes)
+}
+
+func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit int64) error {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -40,7 +43,21 @@ func (db *DB) Cache(ctx context.Context, entries map[string][]byte) error {
 				return err
 			}
 		}
-		_, err = tx.ExecContext(ctx, `DELETE FROM cache WHERE rowid <= (SELECT max(rowid) FROM cache) - ?`, cacheRows)
-		return err
+		return trimCache(ctx, tx, limit)
 	})
+}
+
+// trimCache measures the entries only when the whole database is over the limit,
+// and then leaves room, so that most writes do neither.
+func trimCache(ctx context.Context, tx *sql.Tx, limit int64) error {
+	var used int64
+	err := tx.QueryRowContext(ctx, `SELECT (page_count - freelist_count) * page_size
+		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&used)
+	if err != nil || used <= limit {
+		return err
+	}
+	// A key is stored twice, in the table and its index.
+	_, err = tx.ExecContext(ctx, `DELETE FROM cache WHERE rowid <= (SELECT max(id) FROM (
+		SELECT rowid AS id, sum(2 * length(key) + length(data)) OVER (ORDER BY rowid DESC) AS newer FROM cache) WHERE newer > ?)`, limit*2/3)
+	return err
 }

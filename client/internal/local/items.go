@@ -77,8 +77,8 @@ func apply(ctx context.Context, tx *sql.Tx, change api.Change) error {
 	if _, err := tx.ExecContext(ctx, `INSERT INTO items VALUES (?, ?, ?)`, it.ID, it.Time.UnixMicro(), body); err != nil {
 		return err
 	}
-	for _, ref := range anchors(it) {
-		if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO anchors VALUES (?, ?)`, ref.String(), it.ID); err != nil {
+	for _, anchor := range anchors(it) {
+		if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO anchors VALUES (?, ?)`, anchor, it.ID); err != nil {
 			return err
 		}
 	}
@@ -92,20 +92,40 @@ func apply(ctx context.Context, tx *sql.Tx, change api.Change) error {
 	return nil
 }
 
-// anchors returns the symbols and files that an item's evidence names.
-func anchors(it *workspace.Item) (refs []codegraph.Ref) {
+// byFingerprint starts an anchor that is a symbol's fingerprint. No path starts
+// with it.
+const byFingerprint = "/"
+
+// anchors returns the symbols and files that an item's evidence names, and the
+// fingerprints by which a symbol is found once it is renamed or moved.
+func anchors(it *workspace.Item) (anchors []string) {
 	for _, spelling := range it.Evidence {
 		if e, err := workspace.ParseEvidence(spelling); err == nil {
-			refs = append(refs, e.Ref, e.To)
+			for _, ref := range []codegraph.Ref{e.Ref, e.To} {
+				if ref.Path != "" {
+					anchors = append(anchors, ref.String())
+				}
+			}
 		}
 	}
-	return slices.DeleteFunc(refs, func(ref codegraph.Ref) bool { return ref.Path == "" })
+	for _, pin := range it.Pins {
+		if pin.Fingerprint != "" {
+			anchors = append(anchors, byFingerprint+pin.Fingerprint)
+		}
+	}
+	return anchors
 }
 
 // About visits, newest first, the items whose evidence names a symbol or, if the
-// Name is empty, a file or its lines.
-func (db *DB) About(ctx context.Context, ref codegraph.Ref, visit func(*workspace.Item) bool) error {
-	return db.items(ctx, visit, `SELECT body FROM anchors JOIN items ON id = item WHERE ref = ? ORDER BY time DESC`, ref.String())
+// Name is empty, a file or its lines, and those that pin the fingerprint.
+func (db *DB) About(ctx context.Context, ref codegraph.Ref, fingerprint string, visit func(*workspace.Item) bool) error {
+	return db.items(ctx, visit, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref IN (?, ?)) ORDER BY time DESC`,
+		ref.String(), byFingerprint+fingerprint)
+}
+
+// PinsSymbols reports whether any item pins a fingerprint.
+func (db *DB) PinsSymbols(ctx context.Context) bool {
+	return db.sql.QueryRowContext(ctx, `SELECT 1 FROM anchors WHERE ref GLOB '`+byFingerprint+`*' LIMIT 1`).Scan(new(int)) == nil
 }
 
 // Each visits the items, newest first, until visit returns false.

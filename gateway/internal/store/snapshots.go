@@ -121,7 +121,8 @@ func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) 
 }
 
 // LatestSnapshot returns the one at the last reported commit, or else the newest.
-func (s *Store) LatestSnapshot(ctx context.Context, c *Caller) (api.Snapshot, error) {
+// It leaves out the files if that is the one known to the caller.
+func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.SnapshotID) (api.Snapshot, error) {
 	if err := c.needRepo(); err != nil {
 		return api.Snapshot{}, err
 	}
@@ -131,6 +132,9 @@ func (s *Store) LatestSnapshot(ctx context.Context, c *Caller) (api.Snapshot, er
 			SELECT id FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC LIMIT 1)`, c.workspace, c.repo)
 		if !found {
 			return out, cmp.Or(err, errNoSnapshot(c))
+		}
+		if out.SnapshotID == known {
+			return api.Snapshot{SnapshotID: known, Files: []api.SnapshotFile{}}, nil
 		}
 		out.Files, err = t.expandFiles(c.workspace, files)
 		return out, err

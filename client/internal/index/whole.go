@@ -1,0 +1,162 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/gateway/api"
+)
+
+// Whole is the facts of every file of a graph, still encoded. It does not change.
+type Whole struct {
+	files []api.SnapshotFile // sorted by path
+	data  map[string][]byte  // by key; empty for a skipped file
+}
+
+// Shelf keeps the last Whole, so that the next loads only the facts that it lacks.
+type Shelf struct{ last atomic.Pointer[Whole] }
+
+// Graph links the files.
+func (w *Whole) Graph() *codegraph.Graph { return w.graph(func([]byte) bool { return true }) }
+
+// Declaring returns a graph of only the files that may declare a name, for
+// finding symbols. Its edges mean nothing.
+func (w *Whole) Declaring(name string) *codegraph.Graph {
+	return w.graph(func(data []byte) bool { return codegraph.MayDeclare(data, name) })
+}
+
+func (w *Whole) graph(keep func(data []byte) bool) *codegraph.Graph {
+	var paths []string
+	var encoded [][]byte
+	for _, file := range w.files {
+		if data := w.data[file.Key]; len(data) > 0 && keep(data) {
+			paths, encoded = append(paths, file.Path), append(encoded, data)
+		}
+	}
+	return codegraph.New(paths, func(path string) *codegraph.Facts {
+		i, _ := slices.BinarySearch(paths, path)
+		return decode(encoded[i])
+	})
+}
+
+// ChangedSince lists the paths that were added or removed, or have other facts.
+func (w *Whole) ChangedSince(old *Whole) (changed []string) {
+	for now, was := w.files, old.files; len(now)+len(was) > 0; {
+		switch {
+		case len(was) == 0 || len(now) > 0 && now[0].Path < was[0].Path:
+			changed, now = append(changed, now[0].Path), now[1:]
+		case len(now) == 0 || was[0].Path < now[0].Path:
+			changed, was = append(changed, was[0].Path), was[1:]
+		default:
+			if now[0].Key != was[0].Key && !slices.Equal(w.data[now[0].Key], old.data[was[0].Key]) ||
+				now[0].Key == was[0].Key && len(w.data[now[0].Key]) != len(old.data[was[0].Key]) { // a partial clone has fetched it
+				changed = append(changed, now[0].Path)
+			}
+			now, was = now[1:], was[1:]
+		}
+	}
+	return changed
+}
+
+// Whole loads the facts of files, which are sorted by path. Committed says which
+// ones the gateway may be asked about; the rest are the reader's own business.
+func (l *Library) Whole(ctx context.Context, files []File, committed func(path string) bool, read func(File) ([]byte, error)) (*Whole, error) {
+	listed := make([]api.SnapshotFile, len(files))
+	for i, file := range files {
+		listed[i] = api.SnapshotFile{Path: file.Path, Key: file.Key()}
+	}
+	w, err := l.uploaded(ctx, listed, committed)
+	if err != nil {
+		return nil, err
+	}
+	var rest []File
+	for i, file := range files {
+		if _, ok := w.data[listed[i].Key]; !ok {
+			rest = append(rest, file)
+		}
+	}
+	var mu sync.Mutex
+	err = inParallel(ctx, rest, func(file File) error {
+		if data, ok := l.own(ctx, file, read); ok {
+			mu.Lock()
+			defer mu.Unlock()
+			w.data[file.Key()] = data
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	l.shelf.last.Store(w)
+	return w, nil
+}
+
+// Latest loads the gateway's latest snapshot, for a reader with no clone. If that
+// is still the one called known, it returns nil.
+func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api.SnapshotID, error) {
+	var snapshot api.Snapshot
+	query := url.Values{"commit": {known.Commit}, "scope": {known.Scope}}
+	if err := l.gateway.Conn.Get(ctx, l.gateway.Path+"/snapshots/latest?"+query.Encode(), &snapshot); err != nil || snapshot.SnapshotID == known {
+		return nil, known, err
+	}
+	slices.SortFunc(snapshot.Files, func(a, b api.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
+	w, err := l.uploaded(ctx, snapshot.Files, func(string) bool { return true })
+	if err != nil {
+		return nil, known, err
+	}
+	l.shelf.last.Store(w)
+	return w, snapshot.SnapshotID, nil
+}
+
+// uploaded returns a Whole with the facts that need no parsing.
+func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, committed func(path string) bool) (*Whole, error) {
+	w := &Whole{files, make(map[string][]byte, len(files))}
+	shelved := cmp.Or(l.shelf.last.Load(), &Whole{})
+	var wanted []string
+	for _, file := range files {
+		if data, ok := shelved.data[file.Key]; ok {
+			w.data[file.Key] = data
+		} else if committed(file.Path) {
+			wanted = append(wanted, file.Key)
+		}
+	}
+	for keys := range slices.Chunk(wanted, api.MaxBatch) {
+		if err := l.fetch(ctx, keys, w.data); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+// fetch adds to data the facts that the cache or the gateway has.
+func (l *Library) fetch(ctx context.Context, keys []string, data map[string][]byte) error {
+	cacheKeys := make([]string, len(keys))
+	for i, key := range keys {
+		cacheKeys[i] = sharedFacts + key
+	}
+	cached, _ := l.cache.Cached(ctx, cacheKeys...)
+	var lacking api.FactKeys
+	for i, key := range keys {
+		if entry, ok := cached[cacheKeys[i]]; ok {
+			data[key] = entry
+		} else {
+			lacking.Keys = append(lacking.Keys, key)
+		}
+	}
+	if len(lacking.Keys) == 0 {
+		return nil
+	}
+	var fetched api.FactBatch
+	err := l.gateway.Conn.Post(ctx, l.gateway.Path+"/facts/fetch", lacking, &fetched)
+	for _, fact := range fetched.Facts {
+		data[fact.Key] = fact.Data
+		l.store(sharedFacts+fact.Key, fact.Data)
+	}
+	return err
+}

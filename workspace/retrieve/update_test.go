@@ -1,0 +1,150 @@
+package retrieve
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang"
+)
+
+func graphOf(t *testing.T, files map[string]string) *codegraph.Graph {
+	parsed := map[string]*codegraph.Facts{}
+	for p, src := range files {
+		language, _ := lang.For(p)
+		var err error
+		if parsed[p], err = language.Extract([]byte(src)); err != nil {
+			t.Fatal(p, err)
+		}
+	}
+	return codegraph.New(slices.Collect(maps.Keys(files)), func(p string) *codegraph.Facts { return parsed[p] })
+}
+
+// randomFile gives code whose calls pass through other files, by re-exports, return
+// types and the files of a Go package. A module can be a file or a folder.
+func randomFile(random *rand.Rand) (p, src string) {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	module := func() string { return pick("a", "b", "c", "d") }
+	name := func() string { return pick("Load", "SaveCart", "Parse") }
+	if random.IntN(4) == 0 {
+		return pick("x/", "y/") + module() + ".go", fmt.Sprintf("package x\nfunc %s() { %s() }\n", name(), name())
+	}
+	p = "src/" + module() + pick(".ts", "/index.ts", ".test.ts")
+	from := func() string { return pick("./", "../") + module() }
+	lines := []string{
+		fmt.Sprintf("import * as m from %q", from()),
+		fmt.Sprintf("export * from %q", from()),
+		fmt.Sprintf("/** %s */\nexport function %s() { m.%s(); m.make().run() }", pick("Keeps it.", "Drops zebras."), name(), name()),
+		"export class Thing { run() {} }\nexport function make(): Thing { return new Thing() }",
+		"// nothing",
+	}
+	return p, strings.Join(slices.DeleteFunc(lines, func(string) bool { return random.IntN(4) == 0 }), "\n")
+}
+
+// contents lists all that an index knows but its weights, and checks that each
+// list is best first.
+func contents(t *testing.T, x *Index) (rows []string) {
+	x.lockCurrent()
+	defer x.mu.RUnlock()
+	c, terms := x.catalog, x.terms()
+	addNodes := func(label string, nodes []*node) {
+		if !slices.IsSortedFunc(nodes, compareNodes) {
+			t.Errorf("%s is out of order", label)
+		}
+		for _, n := range nodes {
+			rows = append(rows, fmt.Sprint(label, " ", n.Symbol, len(n.members), c.nodes[n.id] == n))
+		}
+	}
+	addFiles := func(label string, files []*file) {
+		if !slices.IsSortedFunc(files, compareFiles) {
+			t.Errorf("%s is out of order", label)
+		}
+		for _, f := range files {
+			rows = append(rows, fmt.Sprint(label, " ", f.path, c.files[f.path] == f))
+		}
+	}
+	for p, f := range c.files {
+		addFiles("imports of "+p, slices.SortedFunc(slices.Values(f.imports), compareFiles))
+		addFiles("importers of "+p, f.importers)
+		for _, n := range f.top.withMembers() {
+			addNodes("callers of "+n.ref(), n.callers)
+			addNodes("callees of "+n.ref(), n.callees)
+		}
+	}
+	for name, nodes := range c.byName {
+		addNodes("named "+name, nodes)
+	}
+	for stem, files := range c.byStem {
+		addFiles("stem "+stem, files)
+	}
+	for p, d := range c.folders {
+		addFiles("files in "+p, d.files)
+		rows = append(rows, fmt.Sprint("folder ", p, d.sources, len(d.children), len(d.symbols), len(c.byDir[path.Base(p)])))
+		if len(d.symbols) < maxFolderSymbols {
+			addNodes("symbols in "+p, d.symbols)
+		}
+	}
+	for _, spellings := range c.names {
+		for _, s := range spellings {
+			rows = append(rows, "spelling "+s.name)
+		}
+	}
+	if !slices.Equal(terms.vocabulary, slices.Sorted(maps.Keys(terms.ids))) {
+		t.Error("the vocabulary is out of step")
+	}
+	for term, id := range terms.ids {
+		for _, i := range terms.postings[id] {
+			rows = append(rows, fmt.Sprint("term ", term, terms.frequency[id], terms.nodes[i].ref()))
+		}
+	}
+	slices.Sort(rows)
+	return rows
+}
+
+func TestAnUpdatedIndexKnowsWhatANewOneWould(t *testing.T) {
+	for seed := range uint64(8) {
+		random, files := rand.New(rand.NewPCG(seed, 1)), map[string]string{}
+		x := NewIndex(graphOf(t, files))
+		x.Map(0)
+		for step := range 40 {
+			for range 1 + random.IntN(2) {
+				p, src := randomFile(random)
+				if files[p] = src; random.IntN(4) == 0 {
+					delete(files, p)
+				}
+				x.Update(graphOf(t, files), []string{p})
+			}
+			if step < int(seed) {
+				x.Map(0) // patches the catalog while there are no terms yet
+			} else if diff := cmp.Diff(contents(t, NewIndex(graphOf(t, files))), contents(t, x)); diff != "" {
+				t.Fatalf("seed %d, step %d (-new +updated):\n%s", seed, step, diff)
+			}
+		}
+		if x.catalog.patched < 40 {
+			t.Errorf("only %d files were patched in", x.catalog.patched)
+		}
+	}
+}
+
+func TestAChangedManifestRelinksEverything(t *testing.T) {
+	files := map[string]string{
+		"tsconfig.json": `{}`,
+		"app.ts":        "import { load } from '@/load'\nexport function main() { load() }",
+		"lib/load.ts":   "export function load() {}",
+	}
+	x := NewIndex(graphOf(t, files))
+	isCalled := func() bool { return strings.Contains(x.Retrieve(Request{Query: "load"}).Text, "main") }
+	before := isCalled()
+	files["tsconfig.json"] = `{"compilerOptions": {"paths": {"@/*": ["./lib/*"]}}}`
+	x.Update(graphOf(t, files), []string{"tsconfig.json"})
+	if before || !isCalled() {
+		t.Errorf("main calls load: %v before the alias, %v after", before, isCalled())
+	}
+}
