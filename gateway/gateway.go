@@ -6,9 +6,7 @@ package gateway
 
 import (
 	"context"
-	"errors"
 	"log/slog"
-	"strings"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/store"
@@ -16,7 +14,8 @@ import (
 
 // Options configure a gateway.
 type Options struct {
-	// DB is the path of the SQLite database, which is created if it is missing.
+	// DB is the path of a SQLite file, which is created if it is missing, or a
+	// postgres:// URL.
 	DB string
 	// Logger gets a line for each request, never with a key or an item's text.
 	// Nil discards them.
@@ -35,39 +34,20 @@ type Gateway struct {
 
 // Open opens a gateway. It takes no write lock on a database that is current.
 func Open(ctx context.Context, options Options) (*Gateway, error) {
-	if err := checkDB(options.DB); err != nil {
-		return nil, err
-	}
 	embedder, err := options.Embeddings.client()
 	if err != nil {
 		return nil, err
 	}
-	s, err := store.Open(ctx, options.DB)
+	s, err := store.Open(ctx, options.DB, embedder)
 	if err != nil {
 		return nil, err
 	}
-	s.Embedder = embedder
 	g := &Gateway{store: s, log: options.Logger}
 	if g.log == nil {
 		g.log = slog.New(slog.DiscardHandler)
 	}
 	g.routes = g.routeTable()
 	return g, nil
-}
-
-// checkDB never repeats a URL, which may hold a password.
-func checkDB(db string) error {
-	const usePath = "give the path of a SQLite file"
-	scheme, _, isURL := strings.Cut(strings.ToLower(strings.TrimSpace(db)), "://")
-	switch {
-	case scheme == "" && !isURL:
-		return errors.New("no database is named; " + usePath)
-	case isURL && (scheme == "postgres" || scheme == "postgresql"):
-		return errors.New("PostgreSQL is not supported yet; " + usePath)
-	case isURL:
-		return errors.New("the database cannot be a URL; " + usePath)
-	}
-	return nil
 }
 
 // Close closes the database, once requests under way have finished with it.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/dbtest"
 )
 
 const day = 24 * time.Hour
@@ -89,7 +90,7 @@ func filePath(i int) string {
 }
 
 func TestAYearOfDailySyncsStaysBounded(t *testing.T) {
-	ann, _ := team(t)
+	ann := openWorld(t, dbtest.SQLite(t)).member("acme", "ann").in(shop)
 	files, pages := repoOf(50), map[int]int{}
 	for today := 1; today <= 365; today++ {
 		for i := range 10 {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/internal/sqlite"
 )
 
@@ -38,6 +40,9 @@ func TestSixteenProcessesShareANewStore(t *testing.T) {
 		return
 	}
 	db := filepath.Join(t.TempDir(), "new", "memo.db")
+	if dbtest.OnPostgres() {
+		db = dbtest.Postgres(t)
+	}
 	gate, release, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
@@ -121,7 +126,11 @@ func TestOpeningAndReadingTakeNoWriteLock(t *testing.T) {
 
 func TestANewerSchemaIsRefused(t *testing.T) {
 	w := newWorld(t)
-	if _, err := w.sql().Exec("PRAGMA user_version = 1000"); err != nil {
+	migrate := "PRAGMA user_version = 1000"
+	if w.onPostgres() {
+		migrate = "UPDATE memo_schema SET version = 1000"
+	}
+	if _, err := w.sql().Exec(migrate); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := gateway.Open(t.Context(), gateway.Options{DB: w.db}); !errors.Is(err, sqlite.ErrNewerSchema) {
@@ -134,12 +143,17 @@ func TestADatabaseThatCannotBeOpenedSaysWhy(t *testing.T) {
 	if err := os.WriteFile("notes.txt", []byte(strings.Repeat("not a database\n", 100)), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	server := httptest.NewServer(nil)
+	server.Close()
+	closed := server.Listener.Addr().String()
 	for db, words := range map[string]string{
-		"postgres://memo:hunter2@db.example/memo":       "not supported yet",
-		"PostgreSQL://db.example/memo?password=hunter2": "not supported yet",
-		"mysql://memo:hunter2@db.example/memo":          "cannot be a URL",
-		"":                                              "no database",
-		"notes.txt":                                     "notes.txt",
+		"postgres://memo:hunter2@" + closed + "/memo":       "PostgreSQL is running",
+		"PostgreSQL://" + closed + "/memo?password=hunter2": "PostgreSQL is running",
+		"postgres://memo:hunter2%@" + closed + "/memo":      "percent-encoded",
+		"host=db password=hunter2":                          "kind of database",
+		"mysql://memo:hunter2@db.example/memo":              "kind of database",
+		"":                                                  "no database",
+		"notes.txt":                                         "notes.txt",
 	} {
 		_, err := gateway.Open(t.Context(), gateway.Options{DB: db})
 		if err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "hunter2") {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
 )
 
 // respond writes the result or the error, and returns the error that it wrote.
@@ -44,6 +45,9 @@ func respond(w http.ResponseWriter, result any, err error) (int, error) {
 func asRefusal(err error) *api.Error {
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return refusal
+	}
+	if errors.Is(err, database.ErrUnavailable) { // the cause names hosts and users, so only the log has it
+		return &api.Error{Code: api.Unavailable, Message: "the gateway's database is away or busy", Hint: "try again in a moment", RetryAfter: 1}
 	}
 	return &api.Error{Code: api.Internal, Message: "the gateway failed: " + err.Error(), Hint: "try again, and check its database and log if it goes on"}
 }
@@ -94,7 +98,7 @@ func (g *Gateway) logCall(c *call, status int, took time.Duration, err error) {
 	if err != nil {
 		attrs = append(attrs, slog.String("code", string(asRefusal(err).Code)))
 	}
-	if status == http.StatusInternalServerError && c.ctx.Err() == nil {
+	if status >= http.StatusInternalServerError && c.ctx.Err() == nil {
 		level, attrs = slog.LevelError, append(attrs, slog.Any("error", err))
 	}
 	g.log.LogAttrs(c.ctx, level, "request", attrs...)

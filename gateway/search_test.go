@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/workspace"
 )
 
@@ -47,7 +47,7 @@ func TestOutdatedOrDamagedIndexIsRebuilt(t *testing.T) {
 	ann, bob := team(t)
 	ann.note("retries are capped")
 	ann.note("my retries", private)
-	for _, damage := range []string{`UPDATE search_scopes SET version = 0; DELETE FROM search_postings`, `UPDATE search_postings SET block = x'ff'`} {
+	for _, damage := range []string{`UPDATE search_scopes SET version = 0; DELETE FROM search_postings`, `UPDATE search_postings SET block = substr(block, 1, 1)`} {
 		if _, err := ann.sql().Exec(damage); err != nil {
 			t.Fatal(err)
 		}
@@ -80,7 +80,7 @@ func TestSemanticSearchAddsToKeywordsAndMayFail(t *testing.T) {
 	var down atomic.Bool
 	server := httptest.NewServer(standInModel(&down))
 	defer server.Close()
-	w := &world{t: t, db: filepath.Join(t.TempDir(), "memo.db")}
+	w := &world{t: t, db: dbtest.New(t)}
 	var err error
 	if w.Gateway, err = gateway.Open(t.Context(), gateway.Options{DB: w.db, Embeddings: gateway.Embeddings{URL: server.URL, Model: "m"}}); err != nil {
 		t.Fatal(err)

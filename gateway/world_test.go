@@ -20,9 +20,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/workspace"
 )
 
@@ -37,7 +39,7 @@ type world struct {
 	clock atomic.Int64
 }
 
-func newWorld(t testing.TB) *world { return openWorld(t, filepath.Join(t.TempDir(), "memo.db")) }
+func newWorld(t testing.TB) *world { return openWorld(t, dbtest.New(t)) }
 
 func openWorld(t testing.TB, db string) *world {
 	t.Helper()
@@ -55,10 +57,20 @@ func openWorld(t testing.TB, db string) *world {
 
 func (w *world) wait(d time.Duration) { w.clock.Add(int64(d)) }
 
-// onDisk reports whether any of the database's files holds the text.
+func (w *world) onPostgres() bool { return strings.HasPrefix(w.db, "postgres") }
+
+// onDisk reports whether any of the database's files holds the text. Of
+// PostgreSQL it can see only the rows, in a backup.
 func (w *world) onDisk(text string) bool {
 	w.t.Helper()
-	files, _ := filepath.Glob(w.db + "*")
+	path := w.db
+	if w.onPostgres() {
+		path = dbtest.SQLite(w.t)
+		if err := w.Backup(w.t.Context(), path); err != nil {
+			w.t.Fatal(err)
+		}
+	}
+	files, _ := filepath.Glob(path + "*")
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err != nil {
@@ -314,7 +326,11 @@ func (u user) actions(id string) []string {
 // sql opens the database behind the gateway's back.
 func (w *world) sql() *sql.DB {
 	w.t.Helper()
-	db, err := sql.Open("sqlite", w.db)
+	driver := "sqlite"
+	if w.onPostgres() {
+		driver = "pgx"
+	}
+	db, err := sql.Open(driver, w.db)
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -326,10 +342,20 @@ func (w *world) sql() *sql.DB {
 func (w *world) copy(t testing.TB) *world {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "copy.db")
-	if _, err := w.sql().Exec("VACUUM INTO $1", path); err != nil {
+	if err := w.Backup(t.Context(), path); err != nil {
 		t.Fatal(err)
 	}
-	copied := openWorld(t, path)
+	if !w.onPostgres() {
+		return w.follow(openWorld(t, path))
+	}
+	copied := newWorld(t)
+	if err := copied.Restore(t.Context(), path, false); err != nil {
+		t.Fatal(err)
+	}
+	return w.follow(copied)
+}
+
+func (w *world) follow(copied *world) *world {
 	copied.clock.Store(w.clock.Load())
 	return copied
 }

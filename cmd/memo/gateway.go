@@ -22,7 +22,7 @@ func gatewayCommand() *cli.Command {
 }
 
 func dbFlag() cli.Flag {
-	return stringFlag("db", "the SQLite database at `PATH`, made if it is missing (default: gateway.db in memo's folder)")
+	return &cli.StringFlag{Name: "db", Usage: "a SQLite file or a postgres:// URL, as `DB`", EnvVars: []string{"MEMO_GATEWAY_DB"}, DefaultText: "gateway.db in memo's folder"}
 }
 
 // databasePath keeps a served gateway's data apart from the embedded one's.

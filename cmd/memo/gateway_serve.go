@@ -58,7 +58,7 @@ func runGatewayServe(c *cli.Context) error {
 	defer func() { _ = g.Close() }()
 	go g.Work(c.Context)
 
-	tell("Serving %s at %s://%s", path, scheme, listener.Addr())
+	tell("Serving %s at %s://%s", g.Database(), scheme, listener.Addr())
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && scheme == "http" && !address.IP.IsLoopback() {
 		warn("without --tls-cert and --tls-key, or a proxy that adds TLS, keys cross the network unencrypted")
 	}

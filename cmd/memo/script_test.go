@@ -18,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/internal/dbtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the scripts' expected output")
@@ -42,8 +43,8 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", path)
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-			env.Values[servedKey{}] = new(served)
 			env.Defer(func() { awaitWorkers(env.WorkDir) })
+			env.Values[servedKey{}] = &served{db: sync.OnceValue(func() string { return dbtest.New(env.T().(testing.TB)) })}
 			return become(env.Setenv, env.WorkDir, "Ann")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -102,11 +103,14 @@ func scriptReplace(ts *testscript.TestScript, _ bool, args []string) {
 
 type (
 	servedKey struct{}
-	served    struct{ stop func() }
+	served    struct {
+		db   func() string
+		stop func()
+	}
 )
 
 func scriptServe(ts *testscript.TestScript, _ bool, _ []string) {
-	db := filepath.Join(ts.Getenv("WORK"), "gateway", "memo.db")
+	db := ts.Value(servedKey{}).(*served).db()
 	g, err := gateway.Open(context.Background(), gateway.Options{DB: db})
 	ts.Check(err)
 	server := httptest.NewServer(g)

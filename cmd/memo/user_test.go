@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	mcpclient "github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/memo/memo/internal/dbtest"
 )
 
 // person runs the built binary in one folder, with a HOME of their own and
@@ -65,7 +66,7 @@ func decoded[T any](p person, args ...string) (value T) {
 func serveGateway(t *testing.T, flags ...string) (url string, invite func() string) {
 	t.Helper()
 	operator := newPerson(t, t.TempDir())
-	db := filepath.Join(operator.dir, "gateway.db")
+	db := dbtest.New(t)
 	cmd := operator.command(append([]string{"gateway", "serve", "--listen", ":0", "--db", db}, flags...)...)
 	log, err := cmd.StderrPipe()
 	if err != nil {

@@ -76,6 +76,9 @@ func conditions(f *workspace.Filter) (all [][]span) {
 
 // mark sets the slots that have any of the keys.
 func (r *reader) mark(m mask, spans ...span) error {
+	if err := r.loadBlocks(spans...); err != nil {
+		return err
+	}
 	for _, s := range spans {
 		list, err := r.postingsBetween(s.low, s.high)
 		if err != nil {

@@ -2,13 +2,12 @@ package search
 
 import (
 	"cmp"
-	"context"
-	"database/sql"
 	"maps"
 	"math"
 	"slices"
 	"time"
 
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 	"github.com/memo/memo/workspace/terms"
@@ -40,8 +39,8 @@ type Match struct {
 }
 
 // Find returns the best matches, best first.
-func Find(ctx context.Context, db *sql.DB, q Query) (matches []Match, err error) {
-	err = read(ctx, db, q.Workspace, q.Member, func(r *reader) error {
+func Find(tx *database.Tx, q Query) (matches []Match, err error) {
+	err = read(tx, q.Workspace, q.Member, func(r *reader) error {
 		out, err := r.mask(&q.Filter)
 		if err != nil {
 			return err
@@ -95,6 +94,9 @@ func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
 		return nil, err
 	}
 	seeds := best(k.sum, seedCount)
+	if err := r.loadRecords(seeds); err != nil {
+		return nil, err
+	}
 	if k.session, err = r.sessionLift(seeds, k.sum); err != nil {
 		return nil, err
 	}
@@ -129,7 +131,11 @@ func (k *ranking) discountObservations() error {
 func (k *ranking) top(limit int) ([]Match, error) {
 	var matches []Match
 	pools := (min(limit, k.slots) + poolStep - 1) / poolStep
-	for pool := range slices.Chunk(best(k.sum, pools*poolStep), poolStep) {
+	slots := best(k.sum, pools*poolStep)
+	if err := k.loadRecords(slots); err != nil {
+		return nil, err
+	}
+	for pool := range slices.Chunk(slots, poolStep) {
 		start := len(matches)
 		for _, slot := range pool {
 			m, err := k.match(slot)

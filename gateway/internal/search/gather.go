@@ -2,10 +2,10 @@ package search
 
 import (
 	"cmp"
-	"context"
-	"database/sql"
+	"math"
 	"slices"
 
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 )
@@ -24,8 +24,8 @@ type Gathered struct {
 }
 
 // Gather returns the best matches that are not done, then the extras.
-func Gather(ctx context.Context, db *sql.DB, q Query, extras Extras) (g Gathered, err error) {
-	err = read(ctx, db, q.Workspace, q.Member, func(r *reader) error {
+func Gather(tx *database.Tx, q Query, extras Extras) (g Gathered, err error) {
+	err = read(tx, q.Workspace, q.Member, func(r *reader) error {
 		g, err = r.gather(&q, extras)
 		return err
 	})
@@ -113,21 +113,21 @@ func (r *reader) newest(among []posting, n int) (slots []int, err error) {
 	}
 	for _, s := range r.scopes {
 		left := min(n, eligible[s.base:s.base+s.size].count())
-		if left <= 0 {
-			continue
-		}
-		var doc int
-		err := r.each(`SELECT doc FROM search_docs WHERE scope = $1 ORDER BY written DESC, doc DESC`, []any{s.id}, func() error {
-			if doc >= 0 && doc < s.size && eligible[s.base+doc] {
-				slots = append(slots, s.base+doc)
-				if left--; left == 0 {
-					return errEnough
-				}
+		written, doc := int64(math.MaxInt64), 0
+		for page, more := 2*n, true; left > 0 && more; page *= 4 {
+			more = false
+			err := r.Query(`SELECT written, doc FROM search_docs WHERE scope = $1 AND (written, doc) < ($2, $3) ORDER BY written DESC, doc DESC LIMIT $4`,
+				[]any{s.id, written, doc, page}, func(row database.Row) error {
+					more = true
+					err := row.Scan(&written, &doc)
+					if left > 0 && doc >= 0 && doc < s.size && eligible[s.base+doc] {
+						slots, left = append(slots, s.base+doc), left-1
+					}
+					return err
+				})
+			if err != nil {
+				return nil, err
 			}
-			return nil
-		}, &doc)
-		if err != nil {
-			return nil, err
 		}
 	}
 	return slots, nil
@@ -135,6 +135,9 @@ func (r *reader) newest(among []posting, n int) (slots []int, err error) {
 
 // extend appends the slots that are not among the matches.
 func (k *ranking) extend(matches []Match, slots []int) ([]Match, error) {
+	if err := k.loadRecords(slots); err != nil {
+		return nil, err
+	}
 	have := make(map[string]bool, len(matches))
 	for _, m := range matches {
 		have[m.ID] = true

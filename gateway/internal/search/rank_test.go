@@ -1,14 +1,13 @@
 package search
 
 import (
-	"database/sql"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/workspace"
 )
 
@@ -117,9 +116,13 @@ func TestGatherAddsStandingAndRecentItems(t *testing.T) {
 		{"", 1, 1, []string{"rule", "newest"}},
 		{"cache finished unsure", 0, 0, []string{"unsure", "cache", "rule"}},
 	} {
-		g, err := Gather(t.Context(), x.db, Query{Workspace: "w", Text: tt.text}, Extras{Standing: 5, Recent: tt.recent})
-		if err != nil || !slices.Equal(ids(g.Matches), tt.want) || g.Unsent != tt.unsent || g.Empty {
-			t.Errorf("%+v gave %v, %d unsent, %v", tt, ids(g.Matches), g.Unsent, err)
+		var g Gathered
+		x.in(func(tx *database.Tx) (err error) {
+			g, err = Gather(tx, Query{Workspace: "w", Text: tt.text}, Extras{Standing: 5, Recent: tt.recent})
+			return err
+		})
+		if !slices.Equal(ids(g.Matches), tt.want) || g.Unsent != tt.unsent || g.Empty {
+			t.Errorf("%+v gave %v, %d unsent", tt, ids(g.Matches), g.Unsent)
 		}
 	}
 }
@@ -130,18 +133,18 @@ func TestVectorsFollowTheirItemsAndModel(t *testing.T) {
 	vectors := map[string][]float32{"car": {1, 0.1}, "fruit": {0, 1}, "word": {0.1, 1}, "gone": {1, 0}}
 	drain := func(model string, meanwhile func()) (queued int) {
 		for {
-			b, err := NextBacklog(t.Context(), x.db, model, 3)
-			if err != nil {
-				t.Fatal(err)
-			} else if b == nil {
+			var b *Backlog
+			x.in(func(tx *database.Tx) (err error) {
+				b, err = NextBacklog(tx, model, 3)
+				return err
+			})
+			if b == nil {
 				return queued
 			}
 			if queued += len(b.IDs); slices.Contains(b.IDs, "gone") {
 				meanwhile()
 			}
-			if err := sqlite.Write(t.Context(), x.db, func(tx *sql.Tx) error { return b.Save(t.Context(), tx, vectors) }); err != nil {
-				t.Fatal(err)
-			}
+			x.in(func(tx *database.Tx) error { return b.Save(tx, vectors) })
 		}
 	}
 	drain("m1", func() { x.apply(Remove, gone) })

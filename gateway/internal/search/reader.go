@@ -2,11 +2,10 @@ package search
 
 import (
 	"bytes"
-	"context"
-	"database/sql"
-	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/terms"
 )
@@ -14,12 +13,19 @@ import (
 // A reader sees the scopes of one member as one run of slots, a slot for each
 // document number, so that scores are plain arrays.
 type reader struct {
-	*statements
+	*database.Tx
 	scopes       []scope
 	slots        int
 	docs, length int
-	list         []posting // reused by postings
+	list         []posting              // reused by postings
+	blocks       map[span][]storedBlock // with slots for document numbers
 	records      map[int]*record
+}
+
+type storedBlock struct {
+	first int
+	data  []byte
+	scope scope
 }
 
 type scope struct {
@@ -27,30 +33,26 @@ type scope struct {
 	base, size int // its slots
 }
 
-// read calls do on a snapshot of what member may read. It takes no write lock.
-func read(ctx context.Context, db *sql.DB, workspaceID, member string, do func(*reader) error) error {
-	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
-	if err != nil {
-		return fmt.Errorf("search: %w", err)
-	}
-	defer func() { _ = tx.Rollback() }()
-	r := &reader{statements: newStatements(ctx, tx), records: map[int]*record{}}
-	defer r.close()
-	for _, id := range readableScopes(workspaceID, member) {
+// read calls do on what member may read.
+func read(tx *database.Tx, workspaceID, member string, do func(*reader) error) error {
+	r := &reader{Tx: tx, blocks: map[span][]storedBlock{}, records: map[int]*record{}}
+	ids := readableScopes(workspaceID, member)
+	err := tx.QueryEach(`SELECT version, docs, length, next_doc FROM search_scopes WHERE scope = $1`, [][]any{{ids[0]}, {ids[1]}}, func(i int, row database.Row) error {
 		var version, docs, length, size int
-		err := r.row(`SELECT version, docs, length, next_doc FROM search_scopes WHERE scope = $1`, []any{id}, &version, &docs, &length, &size)
-		if errors.Is(err, sql.ErrNoRows) {
-			continue
-		} else if err != nil {
-			return fmt.Errorf("search: %w", err)
+		if err := row.Scan(&version, &docs, &length, &size); err != nil {
+			return err
 		}
 		if version < terms.Version {
 			return fmt.Errorf("%w: an older memo made it", ErrRebuild)
 		}
-		r.scopes = append(r.scopes, scope{id, r.slots, size})
+		r.scopes = append(r.scopes, scope{ids[i], r.slots, size})
 		r.slots, r.docs, r.length = r.slots+size, r.docs+docs, r.length+length
+		return nil
+	})
+	if err == nil {
+		err = do(r)
 	}
-	if err := do(r); err != nil {
+	if err != nil {
 		return fmt.Errorf("search: %w", err)
 	}
 	return nil
@@ -61,24 +63,42 @@ func read(ctx context.Context, db *sql.DB, workspaceID, member string, do func(*
 func (r *reader) postings(key string) ([]posting, error) { return r.postingsBetween(key, key+"\x00") }
 
 // postingsBetween is postings for every key from low up to, but without, high.
-func (r *reader) postingsBetween(low, high string) ([]posting, error) {
+func (r *reader) postingsBetween(low, high string) (_ []posting, err error) {
+	if err := r.loadBlocks(span{low, high}); err != nil {
+		return nil, err
+	}
 	r.list = r.list[:0]
-	for _, s := range r.scopes {
-		var first int
-		var data sql.RawBytes
-		err := r.each(`SELECT first_doc, block FROM search_postings WHERE scope = $1 AND term >= $2 AND term < $3`,
-			[]any{s.id, []byte(low), []byte(high)}, func() (err error) {
-				r.list, err = decode(r.list, s.base+first, data)
-				if err == nil && (first < 0 || len(data) == 0 || r.list[len(r.list)-1].doc >= s.base+s.size) {
-					return ErrRebuild
-				}
-				return err
-			}, &first, &data)
-		if err != nil {
+	for _, b := range r.blocks[span{low, high}] {
+		if r.list, err = decode(r.list, b.scope.base+b.first, b.data); err != nil {
 			return nil, err
+		}
+		if b.first < 0 || len(b.data) == 0 || r.list[len(r.list)-1].doc >= b.scope.base+b.scope.size {
+			return nil, ErrRebuild
 		}
 	}
 	return r.list, nil
+}
+
+// loadBlocks fetches, in one round trip, postings that are about to be read.
+func (r *reader) loadBlocks(spans ...span) error {
+	var wanted []span
+	var args [][]any
+	for _, keys := range spans {
+		if _, loaded := r.blocks[keys]; loaded {
+			continue
+		}
+		r.blocks[keys], wanted = nil, append(wanted, keys)
+		for _, s := range r.scopes {
+			args = append(args, []any{s.id, []byte(keys.low), []byte(keys.high)})
+		}
+	}
+	return r.QueryEach(`SELECT first_doc, block FROM search_postings WHERE scope = $1 AND term >= $2 AND term < $3 ORDER BY term, first_doc`,
+		args, func(i int, row database.Row) error {
+			keys, b := wanted[i/len(r.scopes)], storedBlock{scope: r.scopes[i%len(r.scopes)]}
+			err := row.Scan(&b.first, &b.data)
+			r.blocks[keys] = append(r.blocks[keys], b)
+			return err
+		})
 }
 
 func (r *reader) scopeAt(slot int) scope {
@@ -97,13 +117,33 @@ type record struct {
 }
 
 func (r *reader) record(slot int) (*record, error) {
-	if rec, ok := r.records[slot]; ok {
-		return rec, nil
+	if err := r.loadRecords([]int{slot}); err != nil {
+		return nil, err
 	}
-	s, rec := r.scopeAt(slot), &record{}
+	if r.records[slot] == nil {
+		return nil, ErrRebuild
+	}
+	return r.records[slot], nil
+}
+
+// loadRecords fetches, in one round trip, records that are about to be read.
+func (r *reader) loadRecords(slots []int) error {
+	slots = slices.DeleteFunc(slices.Clone(slots), func(slot int) bool { return r.records[slot] != nil })
+	args := make([][]any, len(slots))
+	for i, slot := range slots {
+		s := r.scopeAt(slot)
+		args[i] = []any{s.id, slot - s.base}
+	}
+	return r.QueryEach(`SELECT item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc = $2`, args, func(i int, row database.Row) (err error) {
+		r.records[slots[i]], err = scanRecord(row)
+		return err
+	})
+}
+
+func scanRecord(row database.Row) (*record, error) {
+	rec := &record{}
 	var keys []byte
-	err := r.row(`SELECT item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc = $2`,
-		[]any{s.id, slot - s.base}, &rec.id, &rec.session, &rec.written, &keys)
+	err := row.Scan(&rec.id, &rec.session, &rec.written, &keys)
 	for key := range bytes.SplitSeq(keys, []byte{0}) {
 		if value, ok := bytes.CutPrefix(key, []byte{byte(typeFacet)}); ok {
 			rec.typ = workspace.Type(value)
@@ -111,20 +151,22 @@ func (r *reader) record(slot int) (*record, error) {
 			rec.targets = append(rec.targets, string(value))
 		}
 	}
-	r.records[slot] = rec
 	return rec, err
 }
 
 // slotsWhere returns the slots of the documents that a query selects in a scope,
 // which is its first parameter.
 func (r *reader) slotsWhere(s scope, query string, args ...any) (slots []int, err error) {
-	var doc int
-	err = r.each(query, append([]any{s.id}, args...), func() error {
+	err = r.Query(query, append([]any{s.id}, args...), func(row database.Row) error {
+		var doc int
+		if err := row.Scan(&doc); err != nil {
+			return err
+		}
 		if doc < 0 || doc >= s.size {
 			return ErrRebuild
 		}
 		slots = append(slots, s.base+doc)
 		return nil
-	}, &doc)
+	})
 	return slots, err
 }

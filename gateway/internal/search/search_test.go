@@ -1,11 +1,8 @@
 package search
 
 import (
-	"context"
-	"database/sql"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,40 +10,49 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/workspace"
 )
 
 type index struct {
 	testing.TB
-	db *sql.DB
+	db *database.DB
 }
 
 func newIndex(t testing.TB, items ...*workspace.Item) index {
-	db, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "index.db"), []string{Schema})
+	db, err := database.Open(t.Context(), dbtest.New(t), []string{Schema})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
+	if err := UsePgvector(t.Context(), db); err != nil {
+		t.Fatal(err)
+	}
 	x := index{t, db}
 	x.apply(Add, items...)
 	return x
 }
 
-func (x index) apply(change func(context.Context, *sql.Tx, string, ...*workspace.Item) error, items ...*workspace.Item) {
+func (x index) apply(change func(*database.Tx, string, ...*workspace.Item) error, items ...*workspace.Item) {
 	x.Helper()
-	if err := sqlite.Write(x.Context(), x.db, func(tx *sql.Tx) error { return change(x.Context(), tx, "w", items...) }); err != nil {
+	x.in(func(tx *database.Tx) error { return change(tx, "w", items...) })
+}
+
+func (x index) in(do func(*database.Tx) error) {
+	x.Helper()
+	if err := x.db.Write(x.Context(), []database.Lock{{Name: "test"}}, do); err != nil {
 		x.Fatal(err)
 	}
 }
 
-func (x index) find(q Query) []Match {
+func (x index) find(q Query) (matches []Match) {
 	x.Helper()
 	q.Workspace = "w"
-	matches, err := Find(x.Context(), x.db, q)
-	if err != nil {
-		x.Fatal(err)
-	}
+	x.in(func(tx *database.Tx) (err error) {
+		matches, err = Find(tx, q)
+		return err
+	})
 	return matches
 }
 
@@ -128,8 +134,11 @@ func TestChangedIndexEqualsAFreshOne(t *testing.T) {
 	}
 	x.apply(Remove, live...)
 	var rows int
-	err := x.db.QueryRow(`SELECT (SELECT count(*) FROM search_postings) + (SELECT count(*) FROM search_docs)`).Scan(&rows)
-	if err != nil || rows != 0 {
-		t.Errorf("%d rows outlive their items (%v)", rows, err)
+	x.in(func(tx *database.Tx) error {
+		_, err := tx.Get(`SELECT (SELECT count(*) FROM search_postings) + (SELECT count(*) FROM search_docs)`, nil, &rows)
+		return err
+	})
+	if rows != 0 {
+		t.Errorf("%d rows outlive their items", rows)
 	}
 }

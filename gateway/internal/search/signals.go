@@ -24,7 +24,15 @@ const maxWords = 256 // of a query
 func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, err error) {
 	scores = make([]float32, r.slots)
 	perWord := k1 * lengthCost * float32(r.docs) / float32(max(r.length, 1))
-	for _, word := range words[:min(len(words), maxWords)] {
+	words = words[:min(len(words), maxWords)]
+	keys := make([]span, len(words))
+	for i, word := range words {
+		keys[i] = exactly(word.Term)
+	}
+	if err := r.loadBlocks(keys...); err != nil {
+		return nil, 0, err
+	}
+	for _, word := range words {
 		list, err := r.postings(word.Term)
 		if err != nil {
 			return nil, 0, err

@@ -2,10 +2,10 @@ package search
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"math"
+
+	"github.com/memo/memo/gateway/internal/database"
 )
 
 // Embedding is a text's vector under a model.
@@ -53,16 +53,12 @@ func (r *reader) similarity(e *Embedding, out mask) (map[int]float32, error) {
 	query, cosines := quantize(e.Vector), make([]float32, r.slots)
 	var n, sum, squares float64
 	for _, s := range r.scopes {
-		var doc int
-		var vector sql.RawBytes
-		err := r.each(`SELECT doc, vector FROM search_vectors WHERE scope = $1 AND model = $2`, []any{s.id, e.Model}, func() error {
-			if len(vector) == len(query) && doc >= 0 && doc < s.size && !out[s.base+doc] {
-				c := cosine(query, vector)
+		err := r.cosines(s, e.Model, query, func(doc int, c float64) {
+			if doc >= 0 && doc < s.size && !out[s.base+doc] {
 				cosines[s.base+doc] = float32(c)
 				n, sum, squares = n+1, sum+c, squares+c*c
 			}
-			return nil
-		}, &doc, &vector)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -78,6 +74,35 @@ func (r *reader) similarity(e *Embedding, out mask) (map[int]float32, error) {
 	return scores, nil
 }
 
+// cosines compares the query with each of a scope's vectors. With pgvector the
+// database does, and they never cross the network.
+func (r *reader) cosines(s scope, model string, query []byte, visit func(doc int, cosine float64)) error {
+	const comparable = ` FROM search_vectors WHERE scope = $1 AND model = $2 AND length(vector) = $3`
+	args := []any{s.id, model, len(query), query}
+	var doc int
+	if expression, ok := r.Cosine("vector", "$4"); ok {
+		return r.Query(`SELECT doc, COALESCE(NULLIF(`+expression+`, 'NaN'), 0)`+comparable, args, func(row database.Row) error {
+			var c float64
+			err := row.Scan(&doc, &c)
+			visit(doc, c)
+			return err
+		})
+	}
+	return r.Query(`SELECT doc, vector`+comparable, args, func(row database.Row) error {
+		var vector []byte
+		err := row.Scan(&doc, &vector)
+		if err == nil {
+			visit(doc, cosine(query, vector))
+		}
+		return err
+	})
+}
+
+// UsePgvector has the database compare vectors, if it can.
+func UsePgvector(ctx context.Context, db *database.DB) error {
+	return db.UsePgvector(ctx, "search_vectors", "vector")
+}
+
 // Backlog is the next items of one scope that lack a model's vectors.
 type Backlog struct {
 	Workspace string
@@ -91,50 +116,40 @@ type Backlog struct {
 
 // NextBacklog returns up to limit items to embed, or nil when there are none.
 // A change of model queues every item again.
-func NextBacklog(ctx context.Context, db *sql.DB, model string, limit int) (*Backlog, error) {
+func NextBacklog(tx *database.Tx, model string, limit int) (*Backlog, error) {
 	b := &Backlog{model: model}
 	var start int
-	err := db.QueryRowContext(ctx, `SELECT scope, workspace_id, CASE WHEN model = $1 THEN embedded ELSE 0 END, next_doc
-		FROM search_scopes WHERE model <> $1 OR embedded < next_doc ORDER BY next_doc - embedded, scope LIMIT 1`, model).
-		Scan(&b.scope, &b.Workspace, &start, &b.end)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("read the embedding queue: %w", err)
+	found, err := tx.Get(`SELECT scope, workspace_id, CASE WHEN model = $1 THEN embedded ELSE 0 END, next_doc
+		FROM search_scopes WHERE model <> $1 OR embedded < next_doc ORDER BY next_doc - embedded, scope LIMIT 1`,
+		[]any{model}, &b.scope, &b.Workspace, &start, &b.end)
+	if !found {
+		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, `SELECT doc, item_id FROM search_docs WHERE scope = $1 AND doc >= $2 AND doc < $3 ORDER BY doc LIMIT $4`,
-		b.scope, start, b.end, limit)
+	err = tx.Query(`SELECT doc, item_id FROM search_docs WHERE scope = $1 AND doc >= $2 AND doc < $3 ORDER BY doc LIMIT $4`,
+		[]any{b.scope, start, b.end, limit}, func(row database.Row) error {
+			b.docs, b.IDs = append(b.docs, 0), append(b.IDs, "")
+			return row.Scan(&b.docs[len(b.docs)-1], &b.IDs[len(b.IDs)-1])
+		})
 	if err != nil {
 		return nil, fmt.Errorf("read the embedding queue: %w", err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var doc int
-		var id string
-		if err := rows.Scan(&doc, &id); err != nil {
-			return nil, fmt.Errorf("read the embedding queue: %w", err)
-		}
-		b.docs, b.IDs = append(b.docs, doc), append(b.IDs, id)
 	}
 	if len(b.docs) == limit {
 		b.end = b.docs[limit-1] + 1
 	}
-	return b, rows.Err()
+	return b, nil
 }
 
 // Save stores the vectors by item id and moves the queue past the whole backlog.
 // An item that was changed or removed meanwhile gets none.
-func (b *Backlog) Save(ctx context.Context, tx *sql.Tx, vectors map[string][]float32) error {
-	s := newStatements(ctx, tx)
-	defer s.close()
-	if err := s.exec(`UPDATE search_scopes SET model = $2, embedded = $3 WHERE scope = $1`, b.scope, b.model, b.end); err != nil {
+func (b *Backlog) Save(tx *database.Tx, vectors map[string][]float32) error {
+	if err := tx.Exec(`UPDATE search_scopes SET model = $2, embedded = $3 WHERE scope = $1`, b.scope, b.model, b.end); err != nil {
 		return fmt.Errorf("save embeddings: %w", err)
 	}
 	for i, id := range b.IDs {
 		if len(vectors[id]) == 0 {
 			continue
 		}
-		err := s.exec(`INSERT INTO search_vectors (scope, doc, model, vector)
+		err := tx.Exec(`INSERT INTO search_vectors (scope, doc, model, vector)
 			SELECT scope, doc, $4, $5 FROM search_docs WHERE scope = $1 AND doc = $2 AND item_id = $3
 			ON CONFLICT (scope, doc) DO UPDATE SET model = excluded.model, vector = excluded.vector`,
 			b.scope, b.docs[i], id, b.model, quantize(vectors[id]))

@@ -34,7 +34,7 @@ func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding,
 	case c.Key.ReadOnly:
 		return nil, refuse(api.Forbidden, repo+" has no workspace, and a read-only key cannot make one", "have a member run `memo init` in it first")
 	}
-	return write(ctx, s, func(t *tx) (*api.Binding, error) {
+	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (*api.Binding, error) {
 		if in.RenamedFrom != "" {
 			if err := t.rename(c, in.RenamedFrom, repo); err != nil {
 				return nil, err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
@@ -14,7 +13,7 @@ import (
 // summaries derived from them. Each leaves a tombstone for the feed.
 func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref, operationID string) (*workspace.Item, error) {
 	var it *workspace.Item
-	results, err := once(ctx, s, c, newOperation(operationID, "delete", ref), func(t *tx) (_ []api.WriteResult, err error) {
+	results, err := once(ctx, s, c, accountLocks(c.ownerID), newOperation(operationID, "delete", ref), func(t *tx) (_ []api.WriteResult, err error) {
 		if it, err = t.findItem(c, ref); err != nil {
 			return nil, err
 		}
@@ -23,7 +22,7 @@ func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref, operationID stri
 	if err != nil {
 		return nil, err
 	}
-	if err := sqlite.Scrub(context.WithoutCancel(ctx), s.db); err != nil {
+	if err := s.db.Scrub(context.WithoutCancel(ctx)); err != nil {
 		return nil, fmt.Errorf("the item is deleted, but the write-ahead log may still hold it: %w", err)
 	}
 	return cmp.Or(it, &results[0].Item), nil

@@ -8,20 +8,28 @@ import (
 
 // HasEmbeddingBacklog reports whether any item waits for its vector.
 func (s *Store) HasEmbeddingBacklog(ctx context.Context) (bool, error) {
-	backlog, err := search.NextBacklog(ctx, s.db, s.Embedder.Model, 1)
+	backlog, err := s.nextBacklog(ctx, 1)
 	return backlog != nil, err
+}
+
+func (s *Store) nextBacklog(ctx context.Context, limit int) (*search.Backlog, error) {
+	return read(ctx, s, func(t *tx) (*search.Backlog, error) { return search.NextBacklog(t.Tx, s.Embedder.Model, limit) })
 }
 
 // EmbedNext embeds a batch of the items that wait, and reports whether there was
 // one. It holds no lock while the endpoint works.
 func (s *Store) EmbedNext(ctx context.Context) (bool, error) {
 	const batch = 32
-	backlog, err := search.NextBacklog(ctx, s.db, s.Embedder.Model, batch)
+	backlog, err := s.nextBacklog(ctx, batch)
 	if backlog == nil || err != nil {
 		return false, err
 	}
 	var ids []string
+	var ownerID string
 	texts, err := read(ctx, s, func(t *tx) (texts []string, err error) {
+		if _, err := t.get(columns{&ownerID}, `SELECT account_id FROM workspaces WHERE id = $1`, backlog.Workspace); err != nil {
+			return nil, err
+		}
 		for _, id := range backlog.IDs {
 			it, _, err := t.lookUp(backlog.Workspace, id)
 			if err != nil {
@@ -44,5 +52,5 @@ func (s *Store) EmbedNext(ctx context.Context) (bool, error) {
 	for i, id := range ids {
 		byID[id] = vectors[i]
 	}
-	return write(ctx, s, func(t *tx) (bool, error) { return true, backlog.Save(ctx, t.sql, byID) })
+	return writeUnder(ctx, s, workspaceLocks(ownerID, backlog.Workspace), func(t *tx) (bool, error) { return true, backlog.Save(t.Tx, byID) })
 }

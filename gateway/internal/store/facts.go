@@ -29,11 +29,7 @@ func factColumns(f *factInfo) columns {
 
 // factsByKey returns those of the facts that are stored.
 func (t *tx) factsByKey(workspaceID string, keys []string) (map[string]*factInfo, error) {
-	wanted, err := toJSON(keys)
-	if err != nil {
-		return nil, err
-	}
-	facts, err := list(t, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1 AND key`+inSecond, workspaceID, wanted)
+	facts, err := list(t, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1 AND key = ANY($2)`, workspaceID, keys)
 	byKey := make(map[string]*factInfo, len(facts))
 	for i := range facts {
 		byKey[facts[i].key] = &facts[i]
@@ -62,14 +58,10 @@ func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (out
 	if err := checkBatch("keys", len(in.Keys)); err != nil {
 		return out, err
 	}
-	wanted, err := toJSON(in.Keys)
-	if err != nil {
-		return out, err
-	}
 	out.Facts, err = read(ctx, s, func(t *tx) ([]api.Fact, error) {
 		return list(t, func(f *api.Fact) columns { return columns{&f.Key, &f.Data, &f.Symbols, &f.Damaged, &f.Skipped} },
 			`SELECT f.key, d.data, f.symbols, f.damaged, f.skipped FROM facts f JOIN fact_data d ON d.id = f.data_id
-			WHERE f.workspace_id = $1 AND f.key`+inSecond, c.workspace, wanted)
+			WHERE f.workspace_id = $1 AND f.key = ANY($2)`, c.workspace, in.Keys)
 	})
 	return out, err
 }

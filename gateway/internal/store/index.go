@@ -40,11 +40,11 @@ func (x *indexChanges) remove(it *workspace.Item) {
 
 func (t *tx) flushIndex() error {
 	for workspaceID, x := range t.index {
-		if err := search.Remove(t.ctx, t.sql, workspaceID, x.removed...); err != nil {
+		if err := search.Remove(t.Tx, workspaceID, x.removed...); err != nil {
 			return err
 		}
 		added := slices.DeleteFunc(x.added, func(it *workspace.Item) bool { return it == nil })
-		if err := search.Add(t.ctx, t.sql, workspaceID, added...); err != nil {
+		if err := search.Add(t.Tx, workspaceID, added...); err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,7 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 			return api.Written{}, inBatch(err, i, len(in.Items))
 		}
 	}
-	results, err := once(ctx, s, c, newOperation(in.Operation, "write", ids...), func(t *tx) (results []api.WriteResult, err error) {
+	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(in.Operation, "write", ids...), func(t *tx) (results []api.WriteResult, err error) {
 		results = make([]api.WriteResult, len(in.Items))
 		standIns := map[string]string{}
 		for i, it := range in.Items {

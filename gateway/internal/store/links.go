@@ -115,8 +115,11 @@ func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, e
 	if link.Kind != cites && link.Kind != workspace.Supersedes {
 		return false, nil
 	}
+	if link.To == from {
+		return true, nil
+	}
 	return t.get(columns{new(int)}, `WITH RECURSIVE reach (id) AS (
-			SELECT CAST($3 AS TEXT)
+			SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $3 AND kind = $2
 			UNION SELECT l.from_id FROM reach CROSS JOIN links l WHERE l.workspace_id = $1 AND l.to_id = reach.id AND l.kind = $2
 		) SELECT 1 FROM reach WHERE id = $4`, workspaceID, string(link.Kind), from, link.To)
 }

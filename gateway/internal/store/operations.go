@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/workspace"
 )
 
@@ -21,16 +22,13 @@ func newOperation(id, verb string, refs ...string) operation {
 	return operation{id: id, subject: hash(verb + " " + strings.Join(refs, " "))[:16]}
 }
 
-// once is writeBound, unless the operation has been done. Then it returns the
+// once is writeBound under these locks, unless the operation has been done. Then it returns the
 // first results, even if the repo has since left the workspace.
-func once(ctx context.Context, s *Store, c *Caller, op operation, do func(*tx) ([]api.WriteResult, error)) ([]api.WriteResult, error) {
-	if op.id == "" {
-		return writeBound(ctx, s, c, do)
-	}
-	if err := checkToken("an operation id", op.id); err != nil {
+func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op operation, do func(*tx) ([]api.WriteResult, error)) ([]api.WriteResult, error) {
+	if err := checkToken("an operation id", op.id); err != nil && op.id != "" {
 		return nil, err
 	}
-	return write(ctx, s, func(t *tx) ([]api.WriteResult, error) {
+	return writeUnder(ctx, s, locks, func(t *tx) ([]api.WriteResult, error) {
 		if results, err := t.recall(c, op); err != nil || len(results) > 0 {
 			return results, err
 		}
@@ -38,14 +36,17 @@ func once(ctx context.Context, s *Store, c *Caller, op operation, do func(*tx) (
 			return nil, err
 		}
 		results, err := do(t)
-		if err != nil {
-			return nil, err
+		if err != nil || op.id == "" {
+			return results, err
 		}
 		return results, t.remember(c, op, results)
 	})
 }
 
 func (t *tx) recall(c *Caller, op operation) ([]api.WriteResult, error) {
+	if op.id == "" {
+		return nil, nil
+	}
 	var subject string
 	results, err := list(t, func(r *api.WriteResult) columns {
 		return columns{&subject, &r.Item.ID, &r.Duplicate, &r.Deleted, fromJSON{&r.Item}}

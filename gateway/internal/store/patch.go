@@ -16,7 +16,7 @@ func (s *Store) PatchItem(ctx context.Context, c *Caller, ref string, patch api.
 	if patch.Agent = workspace.CleanText(patch.Agent); len(patch.Agent) > maxToken {
 		return nil, invalid("an agent is at most %d bytes", maxToken)
 	}
-	results, err := once(ctx, s, c, newOperation(patch.Operation, "patch", ref), func(t *tx) ([]api.WriteResult, error) {
+	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(patch.Operation, "patch", ref), func(t *tx) ([]api.WriteResult, error) {
 		it, err := t.patchItem(c, ref, patch)
 		if err != nil {
 			return nil, err

@@ -37,7 +37,7 @@ func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipelin
 	if len(in.Repos) == 0 || len(in.Repos) > maxPipelineRepos {
 		return out, invalid("a pipeline has 1 to %d repos; name each with --repo", maxPipelineRepos)
 	}
-	return write(ctx, s, func(t *tx) (api.PipelineChange, error) {
+	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (api.PipelineChange, error) {
 		t.dryRun = in.DryRun
 		if err := t.checkNameFree(c, out.Name); err != nil {
 			return out, err
@@ -189,7 +189,7 @@ func (s *Store) LeavePipeline(ctx context.Context, c *Caller, remote string) (ou
 	if err != nil {
 		return out, err
 	}
-	return write(ctx, s, func(t *tx) (api.PipelineChange, error) {
+	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (api.PipelineChange, error) {
 		b, err := t.accountBinding(c.accountID, repo)
 		if err != nil {
 			return out, err
@@ -204,7 +204,7 @@ func (s *Store) LeavePipeline(ctx context.Context, c *Caller, remote string) (ou
 // DeletePipeline returns all of a pipeline's repos to where they were before,
 // and frees its name. Its workspace stays readable.
 func (s *Store) DeletePipeline(ctx context.Context, c *Caller, name string) (api.PipelineChange, error) {
-	return write(ctx, s, func(t *tx) (out api.PipelineChange, err error) {
+	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (out api.PipelineChange, err error) {
 		id, err := t.pipelineWorkspace(c.accountID, name)
 		if err != nil {
 			return out, err

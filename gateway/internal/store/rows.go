@@ -72,7 +72,7 @@ func cleanAndValidate(it *workspace.Item) error {
 	return nil
 }
 
-// nextSeq takes the workspace's next place in the feed. The row stays locked
+// nextSeq takes the workspace's next place in the feed. The workspace is locked
 // until the commit, so changes become visible in the order of their numbers.
 func (t *tx) nextSeq(workspaceID string) (seq int64, err error) {
 	_, err = t.get(columns{&seq}, `UPDATE workspaces SET seq = seq + 1 WHERE id = $1 RETURNING seq`, workspaceID)

@@ -24,7 +24,7 @@ func (s *Store) RecordServing(ctx context.Context, c *Caller, in api.Serving) (a
 	if max(len(in.Session), len(in.Agent)) > maxToken {
 		return api.Empty{}, invalid("a session or an agent is at most %d bytes", maxToken)
 	}
-	return write(ctx, s, func(t *tx) (_ api.Empty, err error) {
+	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (_ api.Empty, err error) {
 		for i := 0; err == nil && i < len(in.Items); i++ {
 			err = t.recordServed(c, &in, in.Items[i])
 		}
@@ -61,7 +61,7 @@ func (s *Store) UsageSummary(ctx context.Context, c *Caller, p Paging) (api.Usag
 	}
 	return read(ctx, s, func(t *tx) (out api.UsageSummary, err error) {
 		_, err = t.get(columns{&out.SavedTokens, &out.Reuses},
-			`SELECT COALESCE(SUM(tokens), 0), COALESCE(SUM(reuses), 0) FROM savings WHERE member_id = $1`, c.Member.ID)
+			`SELECT CAST(COALESCE(SUM(tokens), 0) AS BIGINT), CAST(COALESCE(SUM(reuses), 0) AS BIGINT) FROM savings WHERE member_id = $1`, c.Member.ID)
 		if err != nil {
 			return out, err
 		}

@@ -1,7 +1,8 @@
+-- Package database translates this for PostgreSQL.
 -- Times are Unix microseconds. Secrets are stored as SHA-256 hashes.
 
+-- It is part of every feed's epoch, so a new one makes every copy start again.
 CREATE TABLE identity (id TEXT NOT NULL);
-INSERT INTO identity VALUES (lower(hex(randomblob(16))));
 
 CREATE TABLE accounts (
 	id   TEXT PRIMARY KEY,

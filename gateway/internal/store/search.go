@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/search"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
@@ -25,17 +26,15 @@ func (s *Store) Search(ctx context.Context, c *Caller, in api.Search) (out api.H
 	}
 	end := in.Offset + Paging{Limit: in.Limit}.size()
 	q.Limit = end + 1
-	var matches []search.Match
-	err = s.withIndex(ctx, c, func() (err error) {
-		matches, err = search.Find(ctx, s.db, q)
-		return err
+	out.KeywordsOnly = s.Embedder != nil && q.Embedding == nil && q.Text != ""
+	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
+		matches, err := search.Find(t.Tx, q)
+		if err != nil {
+			return nil, err
+		}
+		out.More = len(matches) > end
+		return t.hits(c, matches[min(in.Offset, len(matches)):min(end, len(matches))])
 	})
-	if err != nil {
-		return out, err
-	}
-	out.More, out.KeywordsOnly = len(matches) > end, s.Embedder != nil && q.Embedding == nil && q.Text != ""
-	matches = matches[min(in.Offset, len(matches)):min(end, len(matches))]
-	out.Hits, err = read(ctx, s, func(t *tx) ([]api.Hit, error) { return t.hits(c, matches) })
 	return out, err
 }
 
@@ -49,16 +48,12 @@ func (s *Store) Candidates(ctx context.Context, c *Caller, in api.Gather) (out a
 		return out, err
 	}
 	q.Limit = in.Matches
-	var found search.Gathered
-	err = s.withIndex(ctx, c, func() (err error) {
-		found, err = search.Gather(ctx, s.db, q, search.Extras{Standing: in.Standing, Recent: in.Recent})
-		return err
-	})
-	if err != nil {
-		return out, err
-	}
-	out.Unsent, out.Empty = found.Unsent, found.Empty
-	out.Hits, err = read(ctx, s, func(t *tx) ([]api.Hit, error) {
+	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
+		found, err := search.Gather(t.Tx, q, search.Extras{Standing: in.Standing, Recent: in.Recent})
+		if err != nil {
+			return nil, err
+		}
+		out.Unsent, out.Empty = found.Unsent, found.Empty
 		hits, err := t.hits(c, found.Matches)
 		if err != nil || in.Standing == 0 {
 			return hits, err
@@ -84,40 +79,38 @@ func (s *Store) query(ctx context.Context, c *Caller, text string, near map[stri
 }
 
 // withIndex runs find, and again after rebuilding an index that asks for it.
-func (s *Store) withIndex(ctx context.Context, c *Caller, find func() error) error {
-	if err := find(); !errors.Is(err, search.ErrRebuild) {
-		return err
+func (s *Store) withIndex(ctx context.Context, c *Caller, find func(*tx) ([]api.Hit, error)) ([]api.Hit, error) {
+	if hits, err := read(ctx, s, find); !errors.Is(err, search.ErrRebuild) {
+		return hits, err
 	}
 	// The rebuild outlasts a caller who gives up, or none would ever finish.
-	if err := s.rebuildIndex(context.WithoutCancel(ctx), c.workspace); err != nil {
-		return err
+	if err := s.rebuildIndex(context.WithoutCancel(ctx), c.ownerID, c.workspace); err != nil {
+		return nil, err
 	}
-	return find()
+	return read(ctx, s, find)
 }
 
-// hits leaves out an item that was deleted or made private since it matched.
+// hits does not take the index's word for what the caller may read.
 func (t *tx) hits(c *Caller, matches []search.Match) ([]api.Hit, error) {
-	hits := make([]api.Hit, 0, len(matches))
-	for _, m := range matches {
-		it, err := t.readableItem(c, m.ID)
-		if err != nil {
-			return nil, err
-		}
-		if it != nil && !isRejected(it) {
-			hits = append(hits, api.Hit{Item: *it, Score: m.Score, Parts: m.Parts})
-		}
+	hits, args := make([]api.Hit, 0, len(matches)), make([][]any, len(matches))
+	for i, m := range matches {
+		args[i] = []any{c.workspace, c.Member.ID, m.ID}
 	}
-	return hits, nil
+	err := t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
+		hits = append(hits, api.Hit{Score: matches[i].Score, Parts: matches[i].Parts})
+		return row.Scan(fromJSON{&hits[len(hits)-1].Item})
+	})
+	return hits, err
 }
 
-func (s *Store) rebuildIndex(ctx context.Context, workspaceID string) error {
+func (s *Store) rebuildIndex(ctx context.Context, ownerID, workspaceID string) error {
 	const batch = 5000
 	type row struct {
 		seq  int64
 		item workspace.Item
 	}
-	_, err := write(ctx, s, func(t *tx) (_ struct{}, err error) {
-		err = search.Clear(t.ctx, t.sql, workspaceID)
+	_, err := writeUnder(ctx, s, workspaceLocks(ownerID, workspaceID), func(t *tx) (_ struct{}, err error) {
+		err = search.Clear(t.Tx, workspaceID)
 		for after := int64(0); err == nil; {
 			var rows []row
 			rows, err = list(t, func(r *row) columns { return columns{&r.seq, fromJSON{&r.item}} },
@@ -129,7 +122,7 @@ func (s *Store) rebuildIndex(ctx context.Context, workspaceID string) error {
 			for i := range rows {
 				items[i] = &rows[i].item
 			}
-			after, err = rows[len(rows)-1].seq, search.Add(t.ctx, t.sql, workspaceID, items...)
+			after, err = rows[len(rows)-1].seq, search.Add(t.Tx, workspaceID, items...)
 		}
 		return struct{}{}, err
 	})

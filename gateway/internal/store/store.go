@@ -5,67 +5,75 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	_ "embed" // the schema
+	"errors"
 	"time"
 
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/embed"
 	"github.com/memo/memo/gateway/internal/search"
-	"github.com/memo/memo/internal/sqlite"
 )
 
 //go:embed schema.sql
 var schema string
 
-// idleConnections spares a busy gateway from reading the schema again and again.
-const idleConnections = 16
+// migrations only ever grows. Each database gets an identity of its own.
+func migrations() []string {
+	return []string{schema + search.Schema + "INSERT INTO identity VALUES ('" + newID() + "');"}
+}
 
 // Store is an open database.
 type Store struct {
 	// Now is the clock, which tests replace.
 	Now func() time.Time
+
 	// Embedder adds semantic search, if it is set.
 	Embedder *embed.Client
 
-	db *sql.DB
-	// writer queues this process's writes, which would otherwise poll for the
-	// database's lock and could starve.
-	writer chan struct{}
+	db *database.DB
 }
 
-// Open opens the SQLite database at path, creating or migrating it if need be.
-func Open(ctx context.Context, path string) (*Store, error) {
-	db, err := sqlite.Open(ctx, path, []string{schema + search.Schema})
+// Open opens a SQLite file or a PostgreSQL URL, and migrates it if need be. An
+// embedder adds semantic search.
+func Open(ctx context.Context, name string, embedder *embed.Client) (*Store, error) {
+	db, err := database.Open(ctx, name, migrations())
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxIdleConns(idleConnections)
-	return &Store{Now: time.Now, db: db, writer: make(chan struct{}, 1)}, nil
+	if embedder != nil {
+		if err := search.UsePgvector(ctx, db); err != nil {
+			_ = db.Close()
+			return nil, err
+		}
+	}
+	return &Store{Now: time.Now, Embedder: embedder, db: db}, nil
 }
+
+// Name is the database's, without its password.
+func (s *Store) Name() string { return s.db.Name() }
 
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
-// read runs do on one consistent view, without the write lock.
-func read[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (T, error) {
-	return transact(ctx, s, &sql.TxOptions{ReadOnly: true}, do)
+// read runs do on one consistent view, without a lock.
+func read[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (result T, err error) {
+	err = s.db.Read(ctx, func(inner *database.Tx) (err error) {
+		result, err = do(s.newTx(inner))
+		return err
+	})
+	return result, err
 }
 
-// write runs do under the write lock, and commits unless it fails.
-func write[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (result T, err error) {
-	select {
-	case s.writer <- struct{}{}:
-		defer func() { <-s.writer }()
-	case <-ctx.Done():
-		return result, ctx.Err()
-	}
-	return transact(ctx, s, nil, do)
+// write runs do as the only writer of people: accounts, members, keys, codes and
+// guests. Like every write, it commits unless it fails.
+func write[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (T, error) {
+	return writeUnder(ctx, s, []database.Lock{peopleLock()}, do)
 }
 
-// writeBound is write for a change to the caller's workspace, which their repo
-// must still be bound to.
+// writeBound is for a change to the caller's workspace, which their repo must
+// still be bound to.
 func writeBound[T any](ctx context.Context, s *Store, c *Caller, do func(*tx) (T, error)) (T, error) {
-	return write(ctx, s, func(t *tx) (result T, err error) {
+	return writeUnder(ctx, s, workspaceLocks(c.ownerID, c.workspace), func(t *tx) (result T, err error) {
 		if err := t.checkBound(c); err != nil {
 			return result, err
 		}
@@ -73,23 +81,38 @@ func writeBound[T any](ctx context.Context, s *Store, c *Caller, do func(*tx) (T
 	})
 }
 
-func transact[T any](ctx context.Context, s *Store, options *sql.TxOptions, do func(*tx) (T, error)) (T, error) {
-	var zero T
-	sqlTx, err := s.db.BeginTx(ctx, options)
-	if err != nil {
-		return zero, err
+// Locks are taken in this order: people, an account, a workspace or a member.
+func peopleLock() database.Lock { return database.Lock{Name: "people"} }
+
+// accountLocks are for a change to an account's bindings, or to several of its
+// workspaces.
+func accountLocks(accountID string) []database.Lock {
+	return []database.Lock{{Name: "account " + accountID}}
+}
+
+func workspaceLocks(ownerID, workspaceID string) []database.Lock {
+	return locksWithin(ownerID, "workspace "+workspaceID)
+}
+
+func locksWithin(accountID, name string) []database.Lock {
+	return []database.Lock{{Name: "account " + accountID, Shared: true}, {Name: name}}
+}
+
+var errDryRun = errors.New("a dry run")
+
+func writeUnder[T any](ctx context.Context, s *Store, locks []database.Lock, do func(*tx) (T, error)) (result T, err error) {
+	err = s.db.Write(ctx, locks, func(inner *database.Tx) (err error) {
+		t := s.newTx(inner)
+		if result, err = do(t); err != nil {
+			return err
+		}
+		if t.dryRun {
+			return errDryRun
+		}
+		return t.flushIndex()
+	})
+	if err != nil && !errors.Is(err, errDryRun) {
+		return *new(T), err
 	}
-	defer func() { _ = sqlTx.Rollback() }()
-	t := &tx{ctx: ctx, sql: sqlTx, now: s.Now().UTC().Truncate(time.Microsecond), prepared: map[string]*sql.Stmt{}}
-	result, err := do(t)
-	if err != nil {
-		return zero, err
-	}
-	if t.dryRun {
-		return result, nil
-	}
-	if err := t.flushIndex(); err != nil {
-		return zero, err
-	}
-	return result, sqlTx.Commit()
+	return result, nil
 }

@@ -1,48 +1,26 @@
 package store
 
 import (
-	"context"
-	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
+
+	"github.com/memo/memo/gateway/internal/database"
 )
 
-// inSecond tests membership of the JSON array in $2. It is the one piece of the
-// queries that is particular to SQLite.
-const inSecond = " IN (SELECT value FROM json_each($2)) "
-
-// tx is a transaction that prepares each statement once.
+// tx is a transaction with its time, and its changes to the search index.
 type tx struct {
-	ctx      context.Context
-	sql      *sql.Tx
-	now      time.Time
-	prepared map[string]*sql.Stmt
-	index    map[string]*indexChanges // by workspace
-	dryRun   bool                     // roll back, and keep the result
+	*database.Tx
+	now    time.Time
+	index  map[string]*indexChanges // by workspace
+	dryRun bool                     // roll back, and keep the result
 }
 
-func (t *tx) prepare(query string) (*sql.Stmt, error) {
-	if stmt, ok := t.prepared[query]; ok {
-		return stmt, nil
-	}
-	stmt, err := t.sql.PrepareContext(t.ctx, query)
-	if err == nil {
-		t.prepared[query] = stmt
-	}
-	return stmt, err
+func (s *Store) newTx(inner *database.Tx) *tx {
+	return &tx{Tx: inner, now: s.Now().UTC().Truncate(time.Microsecond)}
 }
 
-// exec takes no context: watching one costs the driver a goroutine for each
-// statement, and the transaction already ends with it.
-func (t *tx) exec(query string, args ...any) error {
-	stmt, err := t.prepare(query)
-	if err == nil {
-		_, err = stmt.Exec(args...)
-	}
-	return err
-}
+func (t *tx) exec(query string, args ...any) error { return t.Exec(query, args...) }
 
 // execAll runs several statements that take the same arguments.
 func (t *tx) execAll(queries []string, args ...any) error {
@@ -59,14 +37,7 @@ type columns []any
 
 // get reads the query's first row, if there is one.
 func (t *tx) get(into columns, query string, args ...any) (found bool, err error) {
-	stmt, err := t.prepare(query)
-	if err != nil {
-		return false, err
-	}
-	if err = stmt.QueryRow(args...).Scan(into...); errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	return err == nil, err
+	return t.Get(query, args, into...)
 }
 
 // exists reports whether "SELECT 1 " + rest has a row.
@@ -76,23 +47,15 @@ func (t *tx) exists(rest string, args ...any) (bool, error) {
 
 // list reads all of the query's rows. The result is never nil.
 func list[T any](t *tx, into func(*T) columns, query string, args ...any) ([]T, error) {
-	stmt, err := t.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := stmt.Query(args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
 	all := []T{}
-	for rows.Next() {
+	err := t.Query(query, args, func(row database.Row) error {
 		all = append(all, *new(T))
-		if err := rows.Scan(into(&all[len(all)-1])...); err != nil {
-			return nil, err
-		}
+		return row.Scan(into(&all[len(all)-1])...)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return all, rows.Err()
+	return all, nil
 }
 
 func plainColumn[T any](v *T) columns { return columns{v} }

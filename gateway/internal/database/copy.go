@@ -1,0 +1,120 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type table struct {
+	name    string
+	columns []string
+	types   []string
+	counted string // the column that numbers new rows, if any
+}
+
+// tables lists a SQLite database's, each after those that it refers to.
+func tables(tx *Tx) (all []*table, err error) {
+	err = tx.Query(`SELECT m.name, c.name, c.type, c.type = 'INTEGER' AND c.pk = 1 AND m.sql LIKE '%INTEGER PRIMARY KEY%'
+		FROM sqlite_schema m, pragma_table_info(m.name) c WHERE m.type = 'table' AND m.name NOT LIKE 'sqlite%' ORDER BY m.rowid, c.cid`, nil,
+		func(row Row) error {
+			var name, column, kind string
+			var counts bool
+			if err := row.Scan(&name, &column, &kind, &counts); err != nil {
+				return err
+			}
+			if len(all) == 0 || all[len(all)-1].name != name {
+				all = append(all, &table{name: name})
+			}
+			t := all[len(all)-1]
+			t.columns, t.types = append(t.columns, column), append(t.types, kind)
+			if counts {
+				t.counted = column
+			}
+			return nil
+		})
+	return all, err
+}
+
+// Replace makes the transaction's database hold the rows of one consistent view
+// of another, and no others. One of the two is SQLite.
+func (t *Tx) Replace(ctx context.Context, from *DB) error {
+	return from.Read(ctx, func(source *Tx) error {
+		described := source
+		_, toPostgres := t.session.(*postgresSession)
+		if !toPostgres {
+			described = t
+		} else if _, ok := source.session.(*sqliteSession); !ok {
+			return errors.New("one of the databases must be SQLite")
+		}
+		all, err := tables(described)
+		if err == nil {
+			err = t.empty(all, toPostgres)
+		}
+		for i := 0; err == nil && i < len(all); i++ {
+			err = t.fill(all[i], source, toPostgres)
+		}
+		return err
+	})
+}
+
+func (t *Tx) empty(all []*table, postgres bool) error {
+	for _, table := range slices.Backward(all) {
+		statement := "DELETE FROM " + table.name
+		if postgres {
+			statement = "TRUNCATE " + table.name + " CASCADE"
+		}
+		if err := t.Exec(statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tx) fill(table *table, source *Tx, postgres bool) error {
+	parameters := make([]string, len(table.columns))
+	for i := range parameters {
+		parameters[i] = fmt.Sprint("$", i+1)
+	}
+	columns := strings.Join(table.columns, ", ")
+	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table.name, columns, strings.Join(parameters, ", "))
+	err := source.Query(fmt.Sprintf("SELECT %s FROM %s", columns, table.name), nil, func(row Row) error {
+		values, err := table.scan(row)
+		if err != nil {
+			return err
+		}
+		return t.Exec(insert, values...)
+	})
+	if err != nil || !postgres {
+		return err
+	}
+	if table.counted != "" {
+		err = t.Exec(fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', '%s'), MAX(%[2]s)) FROM %[1]s", table.name, table.counted))
+	}
+	return err
+}
+
+func (t *table) scan(row Row) ([]any, error) {
+	values, into := make([]any, len(t.columns)), make([]any, len(t.columns))
+	for i := range values {
+		into[i] = &values[i]
+	}
+	if err := row.Scan(into...); err != nil {
+		return nil, err
+	}
+	for i, value := range values {
+		switch value := value.(type) {
+		case int64:
+			if t.types[i] == "BOOLEAN" {
+				values[i] = value != 0
+			}
+		case []byte:
+			if value == nil { // SQLite's driver reads an empty blob so, and would write it as NULL
+				values[i] = []byte{}
+			}
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,137 @@
+// Package database runs the same SQL on SQLite and on PostgreSQL.
+//
+// Schemas are written as SQLite takes them, with the types TEXT, BLOB, BOOLEAN,
+// INTEGER and BIGINT in capitals. Queries keep to what both databases take,
+// with parameters $1, $2 and so on, and "= ANY($n)" for a []string.
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"strings"
+)
+
+// ErrUnavailable marks a failure that may pass: the database is away or busy.
+var ErrUnavailable = errors.New("the database is unavailable")
+
+// An engine is one kind of database.
+type engine interface {
+	// begin starts a transaction, which only reads if there are no locks.
+	begin(ctx context.Context, locks []Lock) (session, error)
+	// isPassing reports whether trying again later may mend an error.
+	isPassing(error) bool
+	version(*Tx) (int, error)
+	name() string
+	close() error
+}
+
+// DB is an open database. It is safe for concurrent use.
+type DB struct {
+	engine     engine
+	migrations int
+	// queues line up this process's writers. They would otherwise poll for
+	// SQLite's lock, or wait for PostgreSQL's on connections that readers need.
+	queues []chan struct{}
+}
+
+// IsPostgres reports whether a database's name is a PostgreSQL URL.
+func IsPostgres(name string) bool {
+	scheme, _, isURL := strings.Cut(strings.ToLower(strings.TrimSpace(name)), "://")
+	return isURL && (scheme == "postgres" || scheme == "postgresql")
+}
+
+// Open opens a SQLite file or a PostgreSQL URL, and applies the migrations that
+// it lacks. No error repeats a password.
+func Open(ctx context.Context, name string, migrations []string) (db *DB, err error) {
+	const giveOne = "give the path of a SQLite file, or a postgres:// URL"
+	db = &DB{migrations: len(migrations)}
+	switch {
+	case IsPostgres(name):
+		db.queues = make([]chan struct{}, 256)
+		db.engine, err = openPostgres(ctx, name, migrations)
+	case strings.TrimSpace(name) == "":
+		err = errors.New("no database is named; " + giveOne)
+	case strings.Contains(name, "://"), strings.Contains(name, "dbname="), strings.Contains(name, "password="):
+		err = errors.New("memo does not know that kind of database; " + giveOne)
+	default:
+		db.queues = make([]chan struct{}, 1)
+		db.engine, err = openSQLite(ctx, name, migrations)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i := range db.queues {
+		db.queues[i] = make(chan struct{}, 1)
+	}
+	return db, nil
+}
+
+// Name is the database's path, or its URL without a user or a password.
+func (db *DB) Name() string { return db.engine.name() }
+
+// Close closes the database, once the transactions under way have ended.
+func (db *DB) Close() error { return db.engine.close() }
+
+// A Lock keeps writers apart on PostgreSQL, across processes, until their
+// transactions end. SQLite has one writer at a time whatever the locks.
+type Lock struct {
+	Name   string
+	Shared bool // only with other shared holders
+}
+
+func hash(name string) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(name))
+	return h.Sum64()
+}
+
+// Read runs do on one consistent view, without waiting for writers.
+func (db *DB) Read(ctx context.Context, do func(*Tx) error) error {
+	return db.transact(ctx, nil, do)
+}
+
+// Write takes the locks in order, runs do, and commits unless it fails. There
+// is at least one lock, and the last is not shared.
+func (db *DB) Write(ctx context.Context, locks []Lock, do func(*Tx) error) error {
+	queue := db.queues[hash(locks[len(locks)-1].Name)%uint64(len(db.queues))]
+	select {
+	case queue <- struct{}{}:
+		defer func() { <-queue }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return db.transact(ctx, locks, do)
+}
+
+func (db *DB) transact(ctx context.Context, locks []Lock, do func(*Tx) error) error {
+	err := run(ctx, db.engine, locks, do)
+	if err != nil && ctx.Err() == nil && db.engine.isPassing(err) {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return err
+}
+
+func run(ctx context.Context, e engine, locks []Lock, do func(*Tx) error) error {
+	s, err := e.begin(ctx, locks)
+	if err != nil {
+		return err
+	}
+	defer s.end()
+	if err := do(&Tx{s}); err != nil {
+		return err
+	}
+	return s.commit()
+}
+
+// Check fails unless the database answers, and still has this build's schema.
+func (db *DB) Check(ctx context.Context) error {
+	return db.Read(ctx, func(tx *Tx) error {
+		version, err := db.engine.version(tx)
+		if err == nil && version > db.migrations {
+			return ErrNewerSchema
+		}
+		return err
+	})
+}

@@ -1,0 +1,68 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+func (*postgresEngine) version(tx *Tx) (version int, err error) {
+	made, err := tx.Get(`SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'memo_schema'`, nil, new(int))
+	if made {
+		_, err = tx.Get(`SELECT version FROM memo_schema`, nil, &version)
+	}
+	return version, err
+}
+
+// prepareSchema takes no lock on a database that is current.
+func (e *postgresEngine) prepareSchema(ctx context.Context, migrations []string) error {
+	var version int
+	err := run(ctx, e, nil, func(tx *Tx) (err error) {
+		var encoding string
+		_, err = tx.Get(`SELECT COALESCE(current_schema(), ''), current_setting('server_encoding')`, nil, &e.schema, &encoding)
+		switch {
+		case err != nil:
+			return err
+		case e.schema == "":
+			return errors.New("no schema on its search_path exists and is open to this user; create one, or grant it")
+		case encoding != "UTF8":
+			return fmt.Errorf("its encoding is %s; create one with ENCODING 'UTF8'", encoding)
+		}
+		version, err = e.version(tx)
+		return err
+	})
+	if err != nil || version == len(migrations) {
+		return err
+	}
+	return run(ctx, e, []Lock{{Name: "schema"}}, func(tx *Tx) error { return e.migrate(tx, migrations) })
+}
+
+// migrate reads the version again, since another gateway may have been first.
+func (e *postgresEngine) migrate(tx *Tx, migrations []string) error {
+	version, err := e.version(tx)
+	switch {
+	case err != nil:
+		return err
+	case version > len(migrations):
+		return ErrNewerSchema
+	case version == 0:
+		err = tx.script(`CREATE TABLE memo_schema (version INTEGER NOT NULL); INSERT INTO memo_schema VALUES (0)`)
+	}
+	for ; err == nil && version < len(migrations); version++ {
+		err = tx.script(postgresSchema(migrations[version]))
+	}
+	if err != nil {
+		return fmt.Errorf("migrate: %w; give memo an empty database that its user owns", err)
+	}
+	return tx.Exec(`UPDATE memo_schema SET version = $1`, version)
+}
+
+// script runs several statements on PostgreSQL.
+func (t *Tx) script(statements string) error {
+	s := t.session.(*postgresSession)
+	if err := s.flush(); err != nil {
+		return err
+	}
+	_, err := s.conn.Exec(s.ctx, statements)
+	return err
+}

@@ -1,0 +1,216 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/memo/memo/internal/sqlite"
+)
+
+// ErrNewerSchema means that a later release has migrated the database.
+var ErrNewerSchema = sqlite.ErrNewerSchema
+
+// sqliteReaders bounds memory, since each connection has a page cache.
+const sqliteReaders = 16
+
+// sqliteEngine pools connections itself, so that each keeps its statements
+// compiled from one transaction to the next.
+type sqliteEngine struct {
+	db      *sql.DB
+	path    string
+	readers chan struct{} // a place for each one under way
+	running sync.RWMutex  // held by every transaction, and taken by close
+
+	mu   sync.Mutex
+	idle []*sqliteConn
+}
+
+type sqliteConn struct {
+	*sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+func openSQLite(ctx context.Context, path string, migrations []string) (*sqliteEngine, error) {
+	db, err := sqlite.Open(ctx, path, migrations)
+	return &sqliteEngine{db: db, path: path, readers: make(chan struct{}, sqliteReaders)}, err
+}
+
+func (e *sqliteEngine) name() string { return e.path }
+
+func (e *sqliteEngine) close() error {
+	e.running.Lock()
+	defer e.running.Unlock()
+	for _, conn := range e.idle {
+		conn.close()
+	}
+	e.idle = nil
+	return e.db.Close()
+}
+
+func (c *sqliteConn) close() {
+	for _, stmt := range c.statements {
+		_ = stmt.Close()
+	}
+	_ = c.Close()
+}
+
+func (*sqliteEngine) isPassing(err error) bool {
+	failure, ok := errors.AsType[*driver.Error](err)
+	return ok && failure.Code()&0xff == codes.SQLITE_BUSY
+}
+
+func (*sqliteEngine) version(tx *Tx) (version int, err error) {
+	_, err = tx.Get("PRAGMA user_version", nil, &version)
+	return version, err
+}
+
+// Scrub empties SQLite's write-ahead log, which still holds deleted rows.
+// PostgreSQL's go at its next vacuum.
+func (db *DB) Scrub(ctx context.Context) error {
+	if e, ok := db.engine.(*sqliteEngine); ok {
+		return sqlite.Scrub(ctx, e.db)
+	}
+	return nil
+}
+
+func (e *sqliteEngine) connect(ctx context.Context) (*sqliteConn, error) {
+	e.mu.Lock()
+	if last := len(e.idle) - 1; last >= 0 {
+		defer e.mu.Unlock()
+		conn := e.idle[last]
+		e.idle = e.idle[:last]
+		return conn, nil
+	}
+	e.mu.Unlock()
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &sqliteConn{conn, map[string]*sql.Stmt{}}, nil
+}
+
+type sqliteSession struct {
+	ctx          context.Context
+	engine       *sqliteEngine
+	conn         *sqliteConn
+	reads, begun bool
+}
+
+func (e *sqliteEngine) begin(ctx context.Context, locks []Lock) (_ session, err error) {
+	s, statement := &sqliteSession{ctx: ctx, engine: e, reads: len(locks) == 0}, "BEGIN IMMEDIATE"
+	if s.reads {
+		select {
+		case e.readers <- struct{}{}:
+			statement = "BEGIN"
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	e.running.RLock()
+	if s.conn, err = e.connect(ctx); err == nil {
+		err = s.exec(statement, nil)
+	}
+	if s.begun = err == nil; !s.begun {
+		s.end()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *sqliteSession) commit() error {
+	err := s.exec("COMMIT", nil)
+	s.begun = err != nil
+	return err
+}
+
+func (s *sqliteSession) end() {
+	e := s.engine
+	if s.begun {
+		// It fails only where SQLite has rolled back already, as on a full disk.
+		_, _ = s.conn.ExecContext(context.WithoutCancel(s.ctx), "ROLLBACK")
+	}
+	if s.conn != nil {
+		e.mu.Lock()
+		e.idle = append(e.idle, s.conn)
+		e.mu.Unlock()
+	}
+	e.running.RUnlock()
+	if s.reads {
+		<-e.readers
+	}
+}
+
+// prepare is where a transaction notices that its context has ended. Watching
+// it during a statement would cost the driver a goroutine for each.
+func (s *sqliteSession) prepare(query string) (*sql.Stmt, error) {
+	if err := s.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if stmt, ok := s.conn.statements[query]; ok {
+		return stmt, nil
+	}
+	stmt, err := s.conn.PrepareContext(s.ctx, forSQLite(query))
+	if err == nil {
+		s.conn.statements[query] = stmt
+	}
+	return stmt, err
+}
+
+func (s *sqliteSession) exec(query string, args []any) error {
+	stmt, err := s.prepare(query)
+	if err == nil {
+		_, err = stmt.Exec(listsAsJSON(args)...)
+	}
+	return err
+}
+
+func (s *sqliteSession) query(query string, argLists [][]any, visit func(int, Row) error) error {
+	stmt, err := s.prepare(query)
+	for i := 0; err == nil && i < len(argLists); i++ {
+		err = visitRows(stmt, argLists[i], func(row Row) error { return visit(i, row) })
+	}
+	return err
+}
+
+func visitRows(stmt *sql.Stmt, args []any, visit func(Row) error) error {
+	rows, err := stmt.Query(listsAsJSON(args)...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// forSQLite rewrites each "= ANY($n)" to read the list as JSON.
+func forSQLite(query string) string {
+	before, rest, found := strings.Cut(query, "= ANY(")
+	if !found {
+		return query
+	}
+	parameter, after, _ := strings.Cut(rest, ")")
+	return before + "IN (SELECT value FROM json_each(" + parameter + "))" + forSQLite(after)
+}
+
+func listsAsJSON(args []any) []any {
+	for i, arg := range args {
+		if list, ok := arg.([]string); ok {
+			text, _ := json.Marshal(list) // strings always encode
+			args = slices.Clone(args)
+			args[i] = string(text)
+		}
+	}
+	return args
+}
