@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -24,10 +25,12 @@ const (
 type timed struct {
 	title     string
 	args      []string
+	home      string // if not the usual
 	wall, cpu []time.Duration
 }
 
 func (t *timed) run(dir, home string) error {
+	home = cmp.Or(t.home, home)
 	cmd := exec.Command(t.args[0], t.args[1:]...)
 	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "MEMO_HOME=" + home}
 	start := time.Now()
@@ -64,7 +67,15 @@ func measureSpeed(work, scratch string) (missed []string, err error) {
 	check := &timed{title: fmt.Sprintf("`memo check`, %d notes", speedNotes), args: []string{binary, "check"}}
 	status := &timed{title: "`git status`", args: []string{"git", "status"}}
 	startUp := &timed{title: "`memo --version`", args: []string{binary, "--version"}}
-	commands := []*timed{check, status, startUp}
+	empty, err := c.note(nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := empty.Close(); err != nil {
+		return nil, err
+	}
+	idle := &timed{title: "`memo check`, no notes", args: check.args, home: empty.home}
+	commands := []*timed{check, status, startUp, idle}
 	for range speedRuns {
 		for _, command := range commands {
 			if err := command.run(c.dir, home); err != nil {

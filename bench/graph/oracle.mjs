@@ -44,7 +44,7 @@ for (const file of list(':(glob)**/package.json')) {
 }
 const program = ts.createProgram([...files], {
   target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.ESNext, jsx: ts.JsxEmit.Preserve,
-  moduleResolution: ts.ModuleResolutionKind.Bundler, strict: true, noEmit: true, types: [], paths,
+  moduleResolution: ts.ModuleResolutionKind.Bundler, strict: true, noEmit: true, types: [], paths, noLib: symbolsOnly,
 });
 const checker = program.getTypeChecker();
 const sources = program.getSourceFiles().filter((s) => files.has(s.fileName));
@@ -58,19 +58,20 @@ const silent = new Set([K.ExportKeyword, K.DefaultKeyword, K.EmptyStatement, K.S
 /**
  * A node's syntax as text, less what a formatter may change.
  * @param {ts.Node & {types?: readonly ts.Node[], text?: string, operator?: number, token?: number}} n
+ * @param {(n: ts.Node) => boolean} [skip] other nodes to leave out
  * @returns {string}
  */
-function syntax(n) {
-  if (silent.has(n.kind)) return '';
-  if (ts.isParenthesizedExpression(n)) return syntax(n.expression);
-  if (ts.isParenthesizedTypeNode(n)) return syntax(n.type);
-  if (n.types?.length === 1 && !ts.isHeritageClause(n)) return syntax(n.types[0]);
+function syntax(n, skip) {
+  if (silent.has(n.kind) || skip?.(n)) return '';
+  if (ts.isParenthesizedExpression(n)) return syntax(n.expression, skip);
+  if (ts.isParenthesizedTypeNode(n)) return syntax(n.type, skip);
+  if (n.types?.length === 1 && !ts.isHeritageClause(n)) return syntax(n.types[0], skip);
   if (ts.isJsxText(n)) return n.text.replace(/\s/g, '');
   if (ts.isJsxExpression(n) && (!n.expression || ('text' in n.expression && n.expression.text === ' '))) return '';
   if (typeof n.text === 'string') return ('name' in n.parent && n.parent.name === n) ? `<${n.text}>` : `<${n.kind} ${n.text}>`;
   const binding = ts.isVariableDeclarationList(n) ? n.flags & ts.NodeFlags.BlockScoped : '';
   let out = `(${n.kind} ${n.operator ?? n.token ?? binding}`;
-  ts.forEachChild(n, (child) => void (out += syntax(child)));
+  ts.forEachChild(n, (child) => void (out += syntax(child, skip)));
   return `${out})`;
 }
 
@@ -91,12 +92,19 @@ function declare(node, name, kind) {
   /** @type {import('./rows.mjs').SymbolRow} */
   const fresh = { type: 'symbol', path: rel(source), name, kind, line, shape: '' };
   const row = rows.add(fresh);
-  const text = syntax(node);
-  row.shape = digest(row.shape + text);
-  if (symbolsOnly) {
-    const own = name.slice(name.indexOf('.') + 1);
-    row.nameless = digest((row.nameless ?? '') + text.replaceAll(`<${own}>`, '<>').replaceAll(`<${K.Identifier} ${own}>`, '<>'));
-  }
+  row.shape = digest(row.shape + syntax(node));
+  if (symbolsOnly) row.nameless = digest((row.nameless ?? '') + syntax(node, (n) => isOwnName(n, node)));
+}
+/**
+ * Whether n is the declaration's name, or a use of it: bare, or for a method on `this`.
+ * @param {ts.Node} n
+ * @param {ts.NamedDeclaration} declaration
+ */
+function isOwnName(n, declaration) {
+  if (!ts.isMemberName(n) || n.text !== declaration.name?.getText()) return false;
+  if (n === declaration.name) return true;
+  if (!ts.isClassElement(declaration)) return !('name' in n.parent && n.parent.name === n);
+  return ts.isPropertyAccessExpression(n.parent) && n.parent.expression.kind === K.ThisKeyword;
 }
 /** @param {string} text */
 const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 16);

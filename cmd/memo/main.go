@@ -15,7 +15,10 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-func main() { os.Exit(run(os.Args)) }
+func main() {
+	delayFirstGC()
+	os.Exit(run(os.Args))
+}
 
 func commands() []*cli.Command {
 	return []*cli.Command{

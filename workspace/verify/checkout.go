@@ -47,6 +47,9 @@ func (o Outline) find(name string) (codegraph.Declaration, bool) {
 // History that cannot be read is answered as absent.
 type Checkout interface {
 	Tree
+	// Peek is Read without the garbage: the content lasts until the next Peek. It
+	// is not for concurrent use.
+	Peek(path string) ([]byte, error)
 	// Head is the commit that the tree is based on; empty before the first.
 	Head() string
 	HeadTime() time.Time
@@ -112,7 +115,7 @@ type Checker struct {
 	shifts   map[[3]string]*shift
 	names    map[string][]string // symbols by name, once needed
 	surveys  int
-	readings map[string]workspace.Reading
+	readings map[string]*workspace.Reading
 	open     map[string]bool // items being read, against loops
 }
 
@@ -125,7 +128,7 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		repo:     repo,
 		hashes:   map[string]string{},
 		shifts:   map[[3]string]*shift{},
-		readings: map[string]workspace.Reading{},
+		readings: map[string]*workspace.Reading{},
 		open:     map[string]bool{},
 	}
 }

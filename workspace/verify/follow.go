@@ -45,9 +45,10 @@ func (c *Checker) matcher(cl claim) func(placed) bool {
 // mayBeChance keeps `const RETRIES = 3` from being followed to `const COLUMNS = 3`.
 // Code that slight is renamed only within its file, and in one step.
 func (c *Checker) mayBeChance(cl claim, heir placed, p past) bool {
+	const distinctive = 40 // bytes of a signature, less the name
 	isFunction := heir.Kind != "method" && strings.Contains(heir.Signature, "(")
 	switch {
-	case heir.Name == cl.Ref.Name || heir.EndLine > heir.Line || isFunction:
+	case heir.Name == cl.Ref.Name || heir.EndLine > heir.Line || isFunction || len(heir.Signature)-len(memberName(heir.Name)) >= distinctive:
 		return false
 	case heir.path != cl.Ref.Path:
 		return true

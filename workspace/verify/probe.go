@@ -57,8 +57,10 @@ func (c *Checker) probeHere(cl claim) finding {
 		return c.probe(c.checkout, cl)
 	}
 	if c.hashes[cl.Ref.Path] == "" {
-		content, err := c.checkout.Read(cl.Ref.Path)
-		if err != nil {
+		content, err := c.checkout.Peek(cl.Ref.Path)
+		if errors.Is(err, ErrMissing) {
+			return c.probe(c.checkout, cl)
+		} else if err != nil {
 			return readFailure(cl.Ref.Path, err)
 		}
 		c.hashes[cl.Ref.Path] = hashFile(content)

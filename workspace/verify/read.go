@@ -13,7 +13,7 @@ import (
 // Read gives the item's state in this checkout.
 func (c *Checker) Read(it *workspace.Item) workspace.Reading {
 	if r, ok := c.readings[it.ID]; ok && r.Revision == it.Revision {
-		return r
+		return *r
 	}
 	if c.open[it.ID] {
 		return workspace.Reading{Item: *it, State: workspace.Unchecked, Reason: "it rests on itself"}
@@ -22,11 +22,11 @@ func (c *Checker) Read(it *workspace.Item) workspace.Reading {
 	defer delete(c.open, it.ID)
 	r := c.read(it)
 	c.readings[it.ID] = r
-	return r
+	return *r
 }
 
-func (c *Checker) read(it *workspace.Item) workspace.Reading {
-	r := workspace.Reading{Item: *it}
+func (c *Checker) read(it *workspace.Item) *workspace.Reading {
+	r := &workspace.Reading{Item: *it}
 	switch {
 	case it.Done:
 		r.State, r.Reason = workspace.Done, "marked done"
@@ -39,7 +39,7 @@ func (c *Checker) read(it *workspace.Item) workspace.Reading {
 		r.State, r.Reason = workspace.Superseded, "replaced by "+workspace.ShortID(successor)
 		return r
 	}
-	c.weigh(&r)
+	c.weigh(r)
 	if it.Dispute != nil && r.State != workspace.Elsewhere && r.State != workspace.Rejected {
 		objection := fmt.Sprintf("%s objects: %s", it.Dispute.By, strings.Join(strings.Fields(it.Dispute.Reason), " "))
 		if r.State == workspace.Stale {

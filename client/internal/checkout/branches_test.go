@@ -223,3 +223,14 @@ func TestAFileThatBecameAFolderIsStale(t *testing.T) {
 	ann.Write("deploy.yml/shop.yml", "name: shop\n")
 	ann.sees(id, "stale: deploy.yml is no longer a regular file in "+ann.Commit("Split")[:7])
 }
+
+func TestATrackedFileIsNotReadThroughALink(t *testing.T) {
+	ann := newShop(t)
+	ids := []string{ann.note("deploy.yml"), ann.note(taxRound)}
+	for _, name := range []string{"deploy.yml", "src"} {
+		inside, outside := filepath.Join(ann.Dir, name), filepath.Join(t.TempDir(), name)
+		ann.check(os.Rename(inside, outside))
+		ann.check(os.Symlink(outside, inside))
+	}
+	ann.seesAll(ids, "stale: *no longer a regular file")
+}

@@ -25,8 +25,9 @@ type Clone struct {
 	Local   *local.DB
 	Include []string
 
-	ctx   context.Context
-	trees memo[string, *tree]
+	ctx      context.Context
+	trees    memo[string, *tree]
+	outlines memo[string, outlineResult] // by content, which most trees share
 }
 
 // WorkTree returns the files on disk.
@@ -69,6 +70,7 @@ type Checkout struct {
 	headTime func() time.Time
 	disk     *diskFiles // nil for a commit
 	branch   string     // names this branch of this clone
+	peeked   []byte
 
 	ancestry                memo[string, verify.Ancestry]
 	mergeBases              memo[string, string]
@@ -88,6 +90,18 @@ func (c *Checkout) HeadTime() time.Time { return c.headTime() }
 
 // Modified implements verify.Checkout.
 func (c *Checkout) Modified(path string) bool { return c.disk != nil && c.disk.isChanged(path) }
+
+// Peek implements verify.Checkout.
+func (c *Checkout) Peek(path string) ([]byte, error) {
+	if c.disk == nil {
+		return c.Read(path)
+	}
+	content, err := c.disk.readInto(c.peeked, path, maxEvidenceFile)
+	if cap(content) > cap(c.peeked) {
+		c.peeked = content
+	}
+	return content, err
+}
 
 // Changed lists the paths that differ from HEAD.
 func (c *Checkout) Changed() []string {

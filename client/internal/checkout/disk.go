@@ -16,7 +16,7 @@ import (
 type diskFiles struct {
 	clone       *Clone
 	head        *tree
-	tracked     func() map[string]bool
+	tracked     func() gitrepo.TrackedFiles
 	changed     func() ([]string, error) // sorted
 	unavailable func() map[string]string
 	ignored     memo[string, bool]
@@ -24,12 +24,9 @@ type diskFiles struct {
 
 func (c *Clone) newDiskFiles(head string) *diskFiles {
 	return &diskFiles{
-		clone: c,
-		head:  c.commitTree(head),
-		tracked: sync.OnceValue(func() map[string]bool {
-			tracked, _ := c.Repo.Tracked()
-			return tracked
-		}),
+		clone:   c,
+		head:    c.commitTree(head),
+		tracked: sync.OnceValue(c.Repo.TrackedFiles),
 		changed: sync.OnceValues(func() ([]string, error) {
 			status, err := c.Repo.Status(c.ctx)
 			return status.Changed, err
@@ -47,11 +44,20 @@ type refusedError struct{ error }
 func (refusedError) Is(target error) bool { return target == verify.ErrRefused }
 
 func (f *diskFiles) read(path string, limit int64) ([]byte, error) {
-	content, err := f.clone.Repo.ReadFile(path, limit)
+	return f.readInto(nil, path, limit)
+}
+
+func (f *diskFiles) readInto(buffer []byte, path string, limit int64) (content []byte, err error) {
+	tracked := f.tracked().Has(path)
+	if tracked {
+		content, err = f.clone.Repo.ReadTracked(path, limit, buffer)
+	} else {
+		content, err = f.clone.Repo.ReadFile(path, limit)
+	}
 	if errors.Is(err, gitrepo.ErrRefused) {
 		return nil, refusedError{err}
 	}
-	if !f.tracked()[path] {
+	if !tracked {
 		if reason := f.unavailable()[path]; reason != "" {
 			return nil, errors.New("it is " + reason)
 		}

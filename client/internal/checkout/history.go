@@ -60,7 +60,7 @@ func (c *Checkout) Revisions(path, since string, limit int) []string {
 func (c *Checkout) ChangedSince(commit string) []string {
 	return c.changedSince.get(commit, func() (paths []string) {
 		if isObjectID(commit) && commit != c.head {
-			paths, _ = c.clone.Repo.Diff(c.clone.ctx, commit, c.head)
+			paths = c.clone.diff(commit, c.head)
 		}
 		paths = append(paths, c.Changed()...)
 		slices.Sort(paths)
@@ -70,15 +70,26 @@ func (c *Checkout) ChangedSince(commit string) []string {
 
 // ChangedIn implements verify.Checkout.
 func (c *Checkout) ChangedIn(commit string) []string {
-	return c.changedIn.get(commit, func() (paths []string) {
+	return c.changedIn.get(commit, func() []string {
 		if !isObjectID(commit) {
 			return nil
 		}
-		if parent, err := c.clone.Repo.Resolve(c.clone.ctx, commit+"^"); err == nil {
-			paths, _ = c.clone.Repo.Diff(c.clone.ctx, parent, commit)
-		}
-		return paths
+		return c.clone.diff(commit+"^", commit)
 	})
+}
+
+// diff is cached, or each removed symbol would start git on every read.
+func (c *Clone) diff(from, to string) []string {
+	const maxCached = 64 << 10
+	key := from + ".." + to
+	if list := c.Library.Finding(c.ctx, key); len(list) > 0 {
+		return strings.Split(string(list), "\x00")
+	}
+	paths, err := c.Repo.Diff(c.ctx, from, to)
+	if list := strings.Join(paths, "\x00"); err == nil && list != "" && len(list) <= maxCached {
+		c.Library.KeepFinding(key, []byte(list))
+	}
+	return paths
 }
 
 // Before implements verify.Checkout.

@@ -66,8 +66,10 @@ func (t *tree) Outline(path string) (verify.Outline, error) {
 			return outlineResult{err: err}
 		}
 		file := index.File{Entry: gitrepo.Entry{Path: path, Blob: blob}, Language: language}
-		outline, err := t.clone.Library.Outline(t.clone.ctx, file, t.source)
-		return outlineResult{outline, err}
+		return t.clone.outlines.get(file.Key(), func() outlineResult {
+			outline, err := t.clone.Library.Outline(t.clone.ctx, file, t.source)
+			return outlineResult{outline, err}
+		})
 	})
 	return result.outline, result.err
 }

@@ -27,7 +27,7 @@ const (
 	flagSkipWorktree    = 0x4000 // of the extended flags
 )
 
-// indexEntry is a path of the index. Its slices last only for the visit.
+// indexEntry is a path of the index. Its slices share the whole index's memory.
 type indexEntry struct {
 	path            []byte
 	hash            []byte
@@ -193,7 +193,7 @@ func (p *indexParser) editedPath(data []byte) (path []byte, ok bool) {
 		}
 	}
 	suffix, rest, ok := bytes.Cut(data, []byte{0})
-	p.lastPath, p.rest = append(p.lastPath[:len(p.lastPath)-drop], suffix...), rest
+	p.lastPath, p.rest = slices.Concat(p.lastPath[:len(p.lastPath)-drop], suffix), rest
 	return p.lastPath, ok
 }
 

@@ -174,6 +174,9 @@ func (r *Repo) commit(ctx context.Context, rev string) (_ commitHeader, err erro
 			return commitHeader{}, err
 		}
 	}
+	if known, ok := r.commits.Load(c.id); ok {
+		return known.(commitHeader), nil
+	}
 	content, err := r.objects.read(ctx, "commit", c.id, 0)
 	if err != nil {
 		return commitHeader{}, err
@@ -182,7 +185,7 @@ func (r *Repo) commit(ctx context.Context, rev string) (_ commitHeader, err erro
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
-			c.tree = value
+			c.tree = strings.Clone(value)
 		case "committer":
 			// "NAME <EMAIL> SECONDS ZONE"
 			seconds, _, _ := strings.Cut(strings.TrimSpace(value[strings.LastIndexByte(value, '>')+1:]), " ")
@@ -192,6 +195,7 @@ func (r *Repo) commit(ctx context.Context, rev string) (_ commitHeader, err erro
 	if !r.isID(c.tree) {
 		return commitHeader{}, fmt.Errorf("commit %s is corrupt; run git fsck", c.id)
 	}
+	r.commits.Store(c.id, c)
 	return c, nil
 }
 

@@ -46,6 +46,7 @@ type Repo struct {
 	trees     treeCache
 	listed    atomic.Pointer[listing] // the last that Tree made
 	watch     watch
+	commits   sync.Map // each commitHeader read so far, by id
 	ancestors sync.Map // the [2]string{ancestor, commit} pairs proven so far
 }
 

@@ -13,13 +13,17 @@ const cacheBytes = 256 << 20
 // Cached returns the entries that it has for the keys.
 func (db *DB) Cached(ctx context.Context, keys ...string) (map[string][]byte, error) {
 	found := make(map[string][]byte, len(keys))
+	query, argument := `SELECT key, data FROM cache WHERE key IN (SELECT value FROM json_each(?))`, jsonList(keys)
+	if len(keys) == 1 {
+		query, argument = `SELECT key, data FROM cache WHERE key = ?`, keys[0] // much quicker to prepare
+	}
 	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var key string
 		var data []byte
 		err := rows.Scan(&key, &data)
 		found[key] = data
 		return true, err
-	}, `SELECT key, data FROM cache WHERE key IN (SELECT value FROM json_each(?))`, jsonList(keys))
+	}, query, argument)
 	return found, err
 }
 

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package gitrepo
+
+func readWithoutLinks(string, int64, []byte) ([]byte, bool) { return nil, false }

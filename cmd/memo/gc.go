@@ -1,0 +1,17 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// delayFirstGC puts the first collection off from 4 MB of heap to 32. Most
+// commands end before that, and a collection is a tenth of their time.
+func delayFirstGC() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
