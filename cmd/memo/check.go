@@ -28,7 +28,7 @@ func runCheck(c *cli.Context) error {
 		return err
 	}
 	show, known := map[string]func([]workspace.Reading){
-		"": showStale, "text": showStale, "markdown": showStaleMarkdown, "github": showStaleAnnotations,
+		"": showStale, "text": showStale, "markdown": sharedOnly(showStaleMarkdown), "github": sharedOnly(showStaleAnnotations),
 	}[c.String("format")]
 	if !known {
 		return usagef(c, "unknown format %q; use text, markdown or github", c.String("format"))

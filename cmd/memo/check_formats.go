@@ -2,10 +2,18 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/workspace"
 )
+
+// sharedOnly keeps private notes out of the formats that are made to be posted.
+func sharedOnly(show func([]workspace.Reading)) func([]workspace.Reading) {
+	return func(stale []workspace.Reading) {
+		show(slices.DeleteFunc(slices.Clone(stale), func(r workspace.Reading) bool { return r.Visibility == workspace.Private }))
+	}
+}
 
 // showStaleMarkdown prints nothing when nothing is stale, so that a CI step can
 // tell whether to comment.

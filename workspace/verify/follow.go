@@ -50,7 +50,7 @@ func (c *Checker) mayBeChance(cl claim, heir placed, p past) bool {
 	switch {
 	case heir.Name == cl.Ref.Name || heir.EndLine > heir.Line || isFunction || len(heir.Signature)-len(memberName(heir.Name)) >= distinctive:
 		return false
-	case heir.path != cl.Ref.Path:
+	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry:
 		return true
 	case p.BrokenBy == "":
 		return false

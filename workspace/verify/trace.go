@@ -52,7 +52,8 @@ func (c *Checker) trace(cl claim) (p past) {
 }
 
 func (c *Checker) search(cl claim) (p past) {
-	heldAt := func(commit string) bool { return c.probe(c.checkout.At(commit), cl).verdict == holds }
+	verdictAt := func(commit string) verdict { return c.probe(c.checkout.At(commit), cl).verdict }
+	heldAt := func(commit string) bool { return verdictAt(commit) == holds }
 	if head := c.checkout.Head(); heldAt(head) {
 		return past{HeldAt: head, Uncommitted: true}
 	}
@@ -83,7 +84,7 @@ func (c *Checker) search(cl claim) (p past) {
 	if held > newestTried {
 		held = newestTried + sort.Search(held-newestTried, func(i int) bool { return heldAt(revisions[newestTried+i]) })
 	}
-	if p.HeldAt = revisions[held]; held > 0 {
+	if p.HeldAt = revisions[held]; held > 0 && verdictAt(revisions[held-1]) != unreadable {
 		p.BrokenBy = revisions[held-1]
 	}
 	return p

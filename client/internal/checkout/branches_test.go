@@ -163,7 +163,8 @@ func TestClonesWithLittleHistoryGiveHonestStates(t *testing.T) {
 	changed, moved, kept := ann.note(cartTotal), ann.note(taxRound), ann.note("deploy.yml")
 	ann.replace(cartFile, "length", "length + 1")
 	ann.replace(taxFile, "round", "nearest")
-	ann.push()
+	breaking := ann.push()
+	ann.replace(cartFile, "length + 1", "length + 2")
 	ann.push()
 	ann.Write("src/fee.ts", feeCode)
 	ann.Commit("Not pushed")
@@ -175,11 +176,11 @@ func TestClonesWithLittleHistoryGiveHonestStates(t *testing.T) {
 	shallow.sees(kept, "verified")
 	shallow.sees(unmerged, "stale")
 	shallow.Git("fetch", "-q", "--unshallow")
-	shallow.sees(changed, "stale: *changed in ")
+	shallow.sees(changed, "stale: *changed in "+breaking[:7])
 	shallow.sees(unmerged, "elsewhere")
 
 	partial := ann.join("Pam", "--filter=blob:none")
-	partial.sees(changed, "stale")
+	partial.sees(changed, "stale: *changed since ")
 	partial.sees(kept, "verified")
 }
 

@@ -213,3 +213,23 @@ func TestAdviceSuggestsWhatExistsAndWarnsOfWhatDoesNot(t *testing.T) {
 		}
 	}
 }
+
+func TestPinsOfOtherVersionsGiveHonestStates(t *testing.T) {
+	ann := newShop(t)
+	pinned := func(alter func(*workspace.Pin)) string {
+		it := workspace.Item{ID: workspace.NewID(), Proof: ann.sees(ann.note(taxRound), "verified").Proof}
+		it.Text = "About " + it.ID
+		alter(&it.Pins[0])
+		ann.post("/items", api.NewItems{Items: []workspace.Item{it}})
+		return it.ID
+	}
+	newer := pinned(func(pin *workspace.Pin) { pin.Version++ })
+	older := pinned(func(pin *workspace.Pin) { pin.FingerprintVersion, pin.Fingerprint = -1, "other" })
+	lost := pinned(func(pin *workspace.Pin) { pin.FingerprintVersion, pin.Commit = -1, "" })
+	ann.replace(taxFile, "0.2", "0.3")
+	ann.sees(newer, "unchecked: *upgrade")
+	ann.sees(older, "verified")
+	ann.sees(lost, "unchecked: *repin")
+	ann.replace(taxFile, "0.5", "0.4")
+	ann.sees(older, "stale")
+}

@@ -102,3 +102,20 @@ func TestARepinLandsWhereTheChangedCodeWent(t *testing.T) {
 		ann.match(ann.sees(id, "verified").Evidence[0], want)
 	}
 }
+
+func TestGoAndPythonAreFollowedToo(t *testing.T) {
+	ann := newShop(t)
+	for ext, code := range map[string]string{
+		".go": "package shop\n\nfunc fee(n int) int {\n\treturn n + 30\n}\n",
+		".py": "def fee(n):\n    return n + 30\n",
+	} {
+		ann.Write("a"+ext, code)
+		ann.Commit("Add")
+		id := ann.note("a" + ext + "#fee")
+		ann.Remove("a" + ext)
+		ann.Write("b"+ext, strings.Replace(code, "fee", "charge", 1))
+		ann.sees(id, "verified: *is now b"+ext+"#charge")
+		ann.replace("b"+ext, "30", "40")
+		ann.sees(id, "stale")
+	}
+}

@@ -84,7 +84,12 @@ func BenchmarkColdRead(b *testing.B) {
 			must(r.ReadFile(path, 0))
 		}
 	})
-	ours("Tracked200", func(r *gitrepo.Repo) { r.Tracked(cited...) })
+	ours("Tracked200", func(r *gitrepo.Repo) {
+		tracked := r.TrackedFiles()
+		for _, path := range cited {
+			tracked.Has(path)
+		}
+	})
 	measure(b, "Tracked200/go-git", func() { must(filesystem.NewStorage(osfs.New(repo.GitDir), nil).Index()) })
 	ours("Status", func(r *gitrepo.Repo) { must(r.Status(ctx)) })
 	measure(b, "Status/git", func() {

@@ -3,7 +3,6 @@ package gitrepo_test
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -221,12 +220,12 @@ func checkIndex(t *testing.T, r *gitrepo.Repo, kind cloneKind) {
 		unavailable["docs/guide.md"] = "outside the sparse checkout"
 	}
 	equal(t, "Unavailable", must(r.Unavailable(t.Context())), unavailable)
-	tracked, ok := r.Tracked(append(oddPaths(), "nothing", "src", "docs/")...)
-	equal(t, "Tracked can tell", ok, !kind.split)
-	if ok {
-		equal(t, "Tracked", slices.Sorted(maps.Keys(tracked)), present)
+	tracked := r.TrackedFiles()
+	for _, path := range append(oddPaths(), "nothing", "src", "docs/") {
+		equal(t, "TrackedFiles has "+path, tracked.Has(path), slices.Contains(present, path) && !kind.split)
 	}
 	for _, path := range present {
+		equal(t, "ReadTracked", must(r.ReadTracked(path, 100, nil)), must(r.ReadFile(path, 100)))
 		equal(t, "ReadFile", strings.ReplaceAll(string(must(r.ReadFile(path, 100))), "\r", ""), path+"\n")
 	}
 }

@@ -43,38 +43,6 @@ func (e indexEntry) isFolder() bool {
 	return e.mode == modeFolder
 }
 
-// Tracked says which of the paths are in the index, neither in conflict nor
-// marked skip-worktree; given none, it lists all that are. It starts no process,
-// unless for a watch, and returns false if it would need one. The map is not the
-// caller's to change.
-func (r *Repo) Tracked(paths ...string) (map[string]bool, bool) {
-	if len(paths) > 0 || !r.lockWatch(context.Background()) {
-		return r.findTracked(paths)
-	}
-	defer r.watch.mu.Unlock()
-	if r.watch.tracked == nil {
-		r.watch.tracked, _ = r.findTracked(nil)
-	}
-	return r.watch.tracked, r.watch.tracked != nil
-}
-
-func (r *Repo) findTracked(paths []string) (map[string]bool, bool) {
-	wanted := make(map[string]bool, len(paths))
-	for _, path := range paths {
-		wanted[path] = true
-	}
-	tracked := make(map[string]bool, len(paths))
-	ok := r.scanIndex(func(e indexEntry) {
-		if !e.conflicted && !e.skipWorktree && (len(paths) == 0 || wanted[string(e.path)]) {
-			tracked[string(e.path)] = true
-		}
-	})
-	if !ok {
-		return nil, false
-	}
-	return tracked, true
-}
-
 // selectIndex returns the entries that keep accepts, however the index is
 // stored. To be shown the files of a sparse folder, keep accepts the folder.
 func (r *Repo) selectIndex(ctx context.Context, keep func(indexEntry) bool) ([]indexEntry, error) {

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"bytes"
+	"context"
 	"slices"
 )
 
@@ -9,9 +10,20 @@ import (
 // skip-worktree, in order.
 type TrackedFiles [][]byte
 
-// TrackedFiles is [Repo.Tracked] for a caller that learns its paths one by one. It
-// is empty if reading the index would need a process.
+// TrackedFiles starts no process, unless for a watch, and is empty if it would
+// need one. The list is not the caller's to change.
 func (r *Repo) TrackedFiles() TrackedFiles {
+	if !r.lockWatch(context.Background()) {
+		return r.findTracked()
+	}
+	defer r.watch.mu.Unlock()
+	if r.watch.tracked == nil {
+		r.watch.tracked = r.findTracked()
+	}
+	return r.watch.tracked
+}
+
+func (r *Repo) findTracked() TrackedFiles {
 	var files TrackedFiles
 	ok := r.scanIndex(func(e indexEntry) {
 		if !e.conflicted && !e.skipWorktree {

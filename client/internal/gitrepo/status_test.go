@@ -3,6 +3,7 @@ package gitrepo_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -45,8 +46,7 @@ func TestConflictsAreChangedUnavailableAndNotTracked(t *testing.T) {
 		r := open(t, g.Dir)
 		equal(t, "Status", must(r.Status(t.Context())), gitrepo.Status{Changed: want, Conflicted: want})
 		equal(t, "Unavailable", must(r.Unavailable(t.Context())), reasons)
-		tracked, _ := r.Tracked(want...)
-		equal(t, "Tracked", tracked, nil)
+		equal(t, "TrackedFiles has one", slices.ContainsFunc(want, r.TrackedFiles().Has), false)
 	}
 }
 

@@ -72,9 +72,9 @@ func TestAWatchedStatusIsGitsOwnAfterAnyChange(t *testing.T) {
 				if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" || err != nil || wantErr != nil {
 					t.Fatalf("step %d, at %s: %v, %v (-git +watched):\n%s", step, last, err, wantErr, diff)
 				}
-				tracked, _ := r.Tracked()
-				if inIndex, _ := r.findTracked(nil); !cmp.Equal(tracked, inIndex) {
-					t.Fatalf("step %d: tracked %v, want %v", step, tracked, inIndex)
+				tracked := r.TrackedFiles()
+				if inIndex := r.findTracked(); !cmp.Equal(tracked, inIndex) {
+					t.Fatalf("step %d: tracked %s, want %s", step, tracked, inIndex)
 				}
 			}
 			if r.Stamp(t.Context()) == 0 {
