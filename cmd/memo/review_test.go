@@ -74,7 +74,10 @@ func (r *reviewer) converse(steps ...string) error {
 	unread, buffer := "", make([]byte, 4096)
 	for _, step := range steps {
 		if keys, isTyped := strings.CutPrefix(step, ">"); isTyped {
-			fmt.Fprintln(terminal, keys)
+			if keys != ctrlC {
+				keys += "\n"
+			}
+			fmt.Fprint(terminal, keys)
 			continue
 		}
 		for !strings.Contains(unread, step) {
@@ -145,7 +148,7 @@ func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
 	r := newReviewer(t)
 	r.note("Tax is flat", "--evidence", "a.ts#tax")
 	r.Write("a.ts", strings.Repeat("// above\n", 200)+"export function tax() { return 10 }\n"+strings.Repeat("// below\n", 200))
-	if err := r.converse("lines before", "+export function tax() { return 10 }", "lines after", "[q]uit ?", ">\x03", "0 notes changed"); err == nil {
+	if err := r.converse("lines before", "+export function tax() { return 10 }", "lines after", "[q]uit ?", ">"+ctrlC, "0 notes changed", "interrupted"); err == nil {
 		t.Error("Ctrl-C ended the review with status 0")
 	}
 }
