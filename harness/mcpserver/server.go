@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/tools"
 )
 
 // instructions are all that some harnesses show before a tool is first used.
@@ -33,8 +34,8 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 	defer h.close()
 	s := server.NewMCPServer("memo", options.Version,
 		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
-	for _, t := range tools() {
-		s.AddTool(t.definition, h.handler(t))
+	for _, t := range tools.All() {
+		s.AddTool(definition(t), h.handler(t))
 	}
 	stdio := server.NewStdioServer(s)
 	stdio.SetErrorLogger(log.New(os.Stderr, "memo: ", 0))
@@ -42,18 +43,4 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 		return err
 	}
 	return nil
-}
-
-func tools() []tool {
-	return []tool{
-		contextTool(),
-		noteTool(),
-		retrieveTool(),
-		searchTool(),
-		getTool(),
-		updateTool(),
-		deleteTool(),
-		profileTool(),
-		statsTool(),
-	}
 }

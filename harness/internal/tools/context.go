@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -12,10 +12,10 @@ type contextArguments struct {
 	Fresh  bool   `json:"fresh"`
 }
 
-func contextTool() tool {
-	return newTool("memo_context",
+func contextTool() Tool {
+	return New("memo_context",
 		"Call this first on any task. Returns what this repo's agents and people already found out about it, checked against the current code.",
-		reads, `
+		Reads, `
 		"task": {"type": "string", "description": "What you are about to do, with any files or symbols it involves"},
 		"budget": {"type": "integer", "description": "Most tokens to return"},
 		"fresh": {"type": "boolean", "description": "Repeat notes that this session was already served"}`, nil,

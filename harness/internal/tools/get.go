@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -16,8 +16,8 @@ type idArgument struct {
 
 const idProperty = `"id": {"type": "string"}`
 
-func getTool() tool {
-	return newTool("memo_get", "Read one note whole: state, evidence, edges, author.", reads, idProperty, []string{"id"},
+func getTool() Tool {
+	return New("memo_get", "Read one note whole: state, evidence, edges, author.", Reads, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := memo.Get(ctx, a.ID)
 			if err != nil {

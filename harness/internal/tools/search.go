@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -14,8 +14,8 @@ type searchArguments struct {
 	Limit int    `json:"limit"`
 }
 
-func searchTool() tool {
-	return newTool("memo_search", "Search the notes by their words, in any state.", reads, `
+func searchTool() Tool {
+	return New("memo_search", "Search the notes by their words, in any state.", Reads, `
 		"query": {"type": "string"},
 		"limit": {"type": "integer"}`, []string{"query"},
 		func(ctx context.Context, memo *client.Client, a searchArguments) (string, error) {

@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -11,10 +11,10 @@ type retrieveArguments struct {
 	Budget int    `json:"budget"`
 }
 
-func retrieveTool() tool {
-	return newTool("memo_retrieve",
+func retrieveTool() Tool {
+	return New("memo_retrieve",
 		"Find code in one call, instead of grepping and reading: symbols with signature, body, callers, callees and notes.",
-		reads, `
+		Reads, `
 		"query": {"type": "string", "description": "A name, path#name, a path, a phrase, 'what does a change to X affect' or 'how does A reach B'"},
 		"budget": {"type": "integer", "description": "Most tokens to return (2000)"}`, []string{"query"},
 		func(ctx context.Context, memo *client.Client, a retrieveArguments) (string, error) {

@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -7,9 +7,9 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-func deleteTool() tool {
-	return newTool("memo_delete", "Remove one of your user's notes for good. Dispute or supersede a teammate's instead.",
-		destroys, idProperty, []string{"id"},
+func deleteTool() Tool {
+	return New("memo_delete", "Remove one of your user's notes for good. Dispute or supersede a teammate's instead.",
+		Destroys, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := memo.Delete(ctx, a.ID)
 			if err != nil {

@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -34,10 +34,10 @@ func (e *edgeEdit) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(e))
 }
 
-func updateTool() tool {
-	return newTool("memo_update",
+func updateTool() Tool {
+	return New("memo_update",
 		"Correct, repin, dispute or finish a note. New text or evidence is checked again. A teammate's note can only be disputed or superseded.",
-		writes, idProperty+`,
+		Writes, idProperty+`,
 		"text": {"type": "string"},
 		"evidence": {"type": "array", "items": {"type": "string"}, "description": "Replaces it; as in memo_note"},
 		"edges": {"type": "array", "items": {"type": "string"}, "description": "Add KIND:ID, or remove -KIND:ID. KIND: supersedes, contradicts, depends_on, derived_from"},

@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"github.com/memo/memo/workspace/lens"
 )
 
-func profileTool() tool {
-	return newTool("memo_profile", "Show your user's preferences and where each came from.", reads, "", nil,
+func profileTool() Tool {
+	return New("memo_profile", "Show your user's preferences and where each came from.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
 			profile, err := memo.Profile()
 			if err != nil {

@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -6,8 +6,8 @@ import (
 	"github.com/memo/memo/client"
 )
 
-func statsTool() tool {
-	return newTool("memo_stats", "Count the notes, and the tokens that memo has spent and saved.", reads, "", nil,
+func statsTool() Tool {
+	return New("memo_stats", "Count the notes, and the tokens that memo has spent and saved.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
 			stats, err := memo.Stats(ctx)
 			if err != nil {

@@ -1,4 +1,4 @@
-package mcpserver
+package tools
 
 import (
 	"context"
@@ -19,10 +19,10 @@ type noteArguments struct {
 	Supersedes list   `json:"supersedes"`
 }
 
-func noteTool() tool {
-	return newTool("memo_note",
+func noteTool() Tool {
+	return New("memo_note",
 		"Save one thing you learned that the next agent would need and could not see at a glance. With evidence it is verified, and served while that holds.",
-		writes, `
+		Writes, `
 		"text": {"type": "string", "description": "One self-contained claim, with the why"},
 		"type": {"type": "string", "enum": ["fact", "decision", "convention", "gotcha", "fix", "dead_end", "task", "preference"]},
 		"evidence": {"type": "array", "items": {"type": "string"}, "description":
