@@ -1,58 +1,35 @@
-//go:build unix
-
 package main
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/creack/pty"
 
 	"github.com/memo/memo/internal/gittest"
 )
 
 // reviewer is a person in a clone that memo has joined.
 type reviewer struct {
-	*gittest.Repo
-	t   *testing.T
-	env []string
+	person
+	repo *gittest.Repo
 }
 
 func newReviewer(t *testing.T) *reviewer {
-	r := &reviewer{gittest.New(t), t, []string{"PATH=" + searchPath(t), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", "NO_COLOR=1"}}
-	r.Write("a.ts", "export function tax() { return 1 }\nexport function fee() { return 2 }\nexport function old() { return 3 }\n")
-	r.Commit("Start")
-	r.memo("init")
+	repo := gittest.New(t)
+	repo.Write("a.ts", "export function tax() { return 1 }\nexport function fee() { return 2 }\nexport function old() { return 3 }\n")
+	repo.Commit("Start")
+	r := &reviewer{newPerson(t, repo.Dir), repo}
+	r.run("init")
 	return r
-}
-
-func (r *reviewer) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
-	cmd.Dir, cmd.Env = r.Dir, r.env
-	return cmd
-}
-
-func (r *reviewer) memo(args ...string) string {
-	r.t.Helper()
-	out, err := r.command(args...).Output()
-	if err != nil {
-		r.t.Fatalf("memo %v: %v\n%s", args, err, out)
-	}
-	return string(out)
 }
 
 func (r *reviewer) note(args ...string) (id string) {
 	r.t.Helper()
-	return strings.Fields(r.memo(append([]string{"note"}, args...)...))[0]
+	return strings.Fields(r.run(append([]string{"note"}, args...)...))[0]
 }
 
 func (r *reviewer) wantShown(id string, parts ...string) {
 	r.t.Helper()
-	shown := r.memo("get", id)
+	shown := r.run("get", id)
 	for _, part := range parts {
 		if !strings.Contains(shown, part) {
 			r.t.Errorf("no %q in:\n%s", part, shown)
@@ -62,33 +39,17 @@ func (r *reviewer) wantShown(id string, parts ...string) {
 
 // converse runs review on a pseudo-terminal. A step that starts with > is typed,
 // and any other is waited for.
-func (r *reviewer) converse(steps ...string) error {
+func (r *reviewer) converse(steps ...string) *dialogue {
 	r.t.Helper()
-	cmd := r.command("review")
-	terminal, err := pty.Start(cmd)
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	defer terminal.Close()
-	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Signal(os.Kill) }).Stop()
-	unread, buffer := "", make([]byte, 4096)
+	d := r.talkTo("review")
 	for _, step := range steps {
-		if keys, isTyped := strings.CutPrefix(step, ">"); isTyped {
-			if keys != ctrlC {
-				keys += "\n"
-			}
-			fmt.Fprint(terminal, keys)
-			continue
+		if line, isTyped := strings.CutPrefix(step, ">"); isTyped {
+			d.answer("", line+"\n")
+		} else {
+			d.answer(step, "")
 		}
-		for !strings.Contains(unread, step) {
-			n, err := terminal.Read(buffer)
-			if unread += string(buffer[:n]); err != nil {
-				r.t.Fatalf("no %q in:\n%s", step, unread)
-			}
-		}
-		_, unread, _ = strings.Cut(unread, step)
 	}
-	return cmd.Wait()
+	return d
 }
 
 func TestReviewSettlesEachKindOfNote(t *testing.T) {
@@ -100,11 +61,11 @@ func TestReviewSettlesEachKindOfNote(t *testing.T) {
 	edited := r.note("The fee is 2", "--evidence", "a.ts#fee")
 	resting := r.note("So prices include tax", "--evidence", "item:"+r.note("Tax is flat", "--evidence", "a.ts#tax"))
 	disputed := r.note("We deploy on Fridays", "--confirm")
-	r.memo("dispute", disputed, "Not since May")
-	r.Write("a.ts", "export function tax() { return 10 }\nexport function fee() { return 20 }\n")
+	r.run("dispute", disputed, "Not since May")
+	r.repo.Write("a.ts", "export function tax() { return 10 }\nexport function fee() { return 20 }\n")
 
 	const prompt = "[q]uit ?"
-	err := r.converse(
+	r.converse(
 		"1 of 10", "Not since May", prompt, ">what", "put it away", prompt, ">c", "verified",
 		"So prices include tax", prompt, ">r", "only a verified item can be evidence", prompt, ">s",
 		"Tax is flat", "-export function tax() { return 1 }", "+export function tax() { return 10 }", prompt, ">r", "verified",
@@ -114,11 +75,8 @@ func TestReviewSettlesEachKindOfNote(t *testing.T) {
 		"Dispute me", prompt, ">d", "What is wrong", ">Too vague", "disputed",
 		"Finish me", prompt, ">f", "done",
 		"Delete me", prompt, ">l", "[y/N]", ">", prompt, ">l", "[y/N]", ">y", "deleted",
-		"10 of 10", prompt, ">", "8 notes changed",
-	)
-	if err != nil {
-		t.Fatal(err)
-	}
+		"10 of 10", prompt, ">",
+	).ends(0, "8 notes changed")
 	r.wantShown(disputed, "verified:", "undisputed")
 	r.wantShown(resting, "verified:")
 	r.wantShown(edited, "The fee is 20", "verified:")
@@ -137,9 +95,7 @@ func TestReviewLendsTheTerminalToTheEditor(t *testing.T) {
 	r := newReviewer(t)
 	id := r.note("A first draft")
 	r.env = append(r.env, `EDITOR=sh -c 'echo editing; read -r text; printf "%s\r\n" "$text" >"$0"'`)
-	if err := r.converse("[q]uit ?", ">e", "editing", ">Typed in the editor", "pending", "[q]uit ?", ">q", "1 note changed"); err != nil {
-		t.Fatal(err)
-	}
+	r.converse("[q]uit ?", ">e", "editing", ">Typed in the editor", "pending", "[q]uit ?", ">q").ends(0, "1 note changed")
 	r.wantShown(id, "  Typed in the editor\n")
 }
 
@@ -147,8 +103,8 @@ func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
 	t.Parallel()
 	r := newReviewer(t)
 	r.note("Tax is flat", "--evidence", "a.ts#tax")
-	r.Write("a.ts", strings.Repeat("// above\n", 200)+"export function tax() { return 10 }\n"+strings.Repeat("// below\n", 200))
-	if err := r.converse("lines before", "+export function tax() { return 10 }", "lines after", "[q]uit ?", ">"+ctrlC, "0 notes changed", "interrupted"); err == nil {
-		t.Error("Ctrl-C ended the review with status 0")
-	}
+	r.repo.Write("a.ts", strings.Repeat("// above\n", 200)+"export function tax() { return 10 }\n"+strings.Repeat("// below\n", 200))
+	d := r.converse("lines before", "+export function tax() { return 10 }", "lines after")
+	d.answer("[q]uit ?", ctrlC)
+	d.ends(1, "0 notes changed")
 }
