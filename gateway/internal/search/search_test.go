@@ -142,3 +142,23 @@ func TestChangedIndexEqualsAFreshOne(t *testing.T) {
 		t.Errorf("%d rows outlive their items", rows)
 	}
 }
+
+// BenchmarkAddOne commits one 30-word item at a time to an index of 100,000.
+func BenchmarkAddOne(b *testing.B) {
+	words := rand.NewZipf(rand.New(rand.NewPCG(7, 8)), 1.1, 3, 20_000)
+	next := func() *workspace.Item {
+		var text strings.Builder
+		for range 30 {
+			fmt.Fprint(&text, "w", words.Uint64(), " ")
+		}
+		return note(workspace.NewID(), text.String(), "src/cart.ts#Cart.total")
+	}
+	items := make([]*workspace.Item, 100_000)
+	for i := range items {
+		items[i] = next()
+	}
+	x := newIndex(b, items...)
+	for b.Loop() {
+		x.apply(Add, next())
+	}
+}
