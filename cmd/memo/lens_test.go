@@ -128,6 +128,7 @@ func TestVectorsAreMadeInTheBackground(t *testing.T) {
 			}
 		}
 	}
+	alone.run("worker") // waits for the one that is running
 	model.Close()
 	if got := alone.run("search", "lunch"); !strings.Contains(got, "noon") {
 		t.Errorf("with the endpoint down: %q", got)

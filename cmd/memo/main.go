@@ -40,7 +40,6 @@ func commands() []*cli.Command {
 		deleteCommand(),
 		checkCommand(),
 		reviewCommand(),
-		embedCommand(),
 
 		contextCommand(),
 		searchCommand(),

@@ -43,6 +43,8 @@ func work(ctx context.Context, job background.Job, getenv func(string) string) e
 		return nil // removed, or left, since
 	case err != nil:
 		return err
+	case job.Kind == embedJob:
+		return embed(ctx, clone, getenv)
 	case job.Kind == meter.FiguresJob:
 		return meter.RefreshFigures(ctx, clone, getenv)
 	}
