@@ -137,11 +137,7 @@ func (s *session) near(v *view, task string, changed []string) map[string]float6
 		language, ok := lang.For(file)
 		return ok && language.Source()
 	})
-	if wanted && v.checkout != nil {
-		files, err := v.checkout.GraphFiles()
-		wanted = err == nil && len(files) <= maxLinkedFiles
-	}
-	if wanted {
+	if wanted && s.warm.isWithin(v, maxLinkedFiles) {
 		if code, err := s.warm.get(v); err == nil {
 			return rank.Near(code.graph, task, changed)
 		}

@@ -122,7 +122,7 @@ func (w *warmIndex) get(v *view) (indexedGraph, error) {
 		}
 		return w.last, err
 	}
-	if v.stamp == 0 || v.stamp > w.stamp || v.checkout.Head() != w.head {
+	if !w.isCurrent(v) {
 		whole, err := v.checkout.Whole()
 		if err != nil {
 			return indexedGraph{}, err
@@ -131,6 +131,25 @@ func (w *warmIndex) get(v *view) (indexedGraph, error) {
 		w.moveTo(whole)
 	}
 	return w.last, nil
+}
+
+func (w *warmIndex) isCurrent(v *view) bool {
+	return v.stamp != 0 && v.stamp <= w.stamp && v.checkout.Head() == w.head
+}
+
+// isWithin reports, without loading it, whether a clone's graph has at most that
+// many files.
+func (w *warmIndex) isWithin(v *view, files int) bool {
+	if v.checkout == nil {
+		return true
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.isCurrent(v) {
+		return w.last.whole.Len() <= files
+	}
+	listed, err := v.checkout.GraphFiles()
+	return err == nil && len(listed) <= files
 }
 
 func (w *warmIndex) moveTo(whole *index.Whole) {

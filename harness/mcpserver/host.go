@@ -25,7 +25,6 @@ type host struct {
 
 	mu         sync.Mutex
 	memo       *client.Client
-	retired    []*client.Client // calls may still be using them
 	configTime time.Time
 	synced     string // the last HEAD that a sync was started for
 	syncing    bool
@@ -54,7 +53,7 @@ func (h *host) client(ctx context.Context) (*client.Client, error) {
 	defer h.mu.Unlock()
 	if changed := h.configChanged(); changed || h.memo == nil {
 		if h.memo != nil {
-			h.retired = append(h.retired, h.memo)
+			h.retire(h.memo)
 		}
 		var err error
 		if h.memo, err = client.Open(ctx, h.options.Client); errors.Is(err, client.ErrNotRepo) {
@@ -66,6 +65,18 @@ func (h *host) client(ctx context.Context) (*client.Client, error) {
 	}
 	h.syncIfMoved()
 	return h.memo, nil
+}
+
+// retire frees a Client's graph and watches once no call can still be using it.
+func (h *host) retire(memo *client.Client) {
+	const longestCall = 10 * time.Minute
+	h.working.Go(func() {
+		select {
+		case <-time.After(longestCall):
+		case <-h.background.Done():
+		}
+		_ = memo.Close()
+	})
 }
 
 func (h *host) configChanged() bool {
@@ -113,9 +124,7 @@ func (h *host) takeNotices() string {
 func (h *host) close() {
 	h.stop()
 	h.working.Wait()
-	for _, memo := range append(h.retired, h.memo) {
-		if memo != nil {
-			_ = memo.Close()
-		}
+	if h.memo != nil {
+		_ = h.memo.Close()
 	}
 }

@@ -73,10 +73,10 @@ func (c *catalog) importingOtherwise(g *codegraph.Graph, paths []string) (moved 
 // dependents returns, sorted, the seeds and every file whose edges could pass
 // through one: a call may follow re-exports and types across many files.
 func (c *catalog) dependents(seeds, paths []string) []string {
-	reached, packages := map[string]bool{}, map[string][]string{}
+	reached, groups := map[string]bool{}, map[string][]string{}
 	for _, p := range paths {
-		if path.Ext(p) == ".go" { // the files of a package see each other without imports
-			packages[parentOf(p)] = append(packages[parentOf(p)], p)
+		if group := groupOf(p); group != "" {
+			groups[group] = append(groups[group], p)
 		}
 	}
 	var open []string
@@ -90,12 +90,10 @@ func (c *catalog) dependents(seeds, paths []string) []string {
 	}
 	for ; len(open) > 0; open = open[1:] {
 		p := open[0]
-		if path.Ext(p) == ".go" {
-			for _, sibling := range packages[parentOf(p)] {
-				reach(sibling)
-			}
-			delete(packages, parentOf(p))
+		for _, other := range groups[groupOf(p)] {
+			reach(other)
 		}
+		delete(groups, groupOf(p))
 		if f := c.files[p]; f != nil {
 			for _, importer := range f.importers {
 				reach(importer.path)
@@ -108,6 +106,18 @@ func (c *catalog) dependents(seeds, paths []string) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(reached))
+}
+
+// groupOf names the files that can reach p without importing it: those of its Go
+// package, or any Python file, as an attribute of a package.
+func groupOf(p string) string {
+	switch path.Ext(p) {
+	case ".go":
+		return parentOf(p) + "/*.go"
+	case ".py", ".pyi":
+		return "*.py"
+	}
+	return ""
 }
 
 // unlink removes the edges out of some files, and returns what they led to.

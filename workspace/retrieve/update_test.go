@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -27,25 +28,40 @@ func graphOf(t *testing.T, files map[string]string) *codegraph.Graph {
 	return codegraph.New(slices.Collect(maps.Keys(files)), func(p string) *codegraph.Facts { return parsed[p] })
 }
 
-// randomFile gives code whose calls pass through other files, by re-exports, return
-// types and the files of a Go package. A module can be a file or a folder.
-func randomFile(random *rand.Rand) (p, src string) {
+// randomFile gives code whose calls pass through other files: by re-exports, return
+// types and the files of a package. A module can be a file or a folder.
+func randomFile(random *rand.Rand, extension string) (p, src string) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	module := func() string { return pick("a", "b", "c", "d") }
-	name := func() string { return pick("Load", "SaveCart", "Parse") }
-	if random.IntN(4) == 0 {
-		return pick("x/", "y/") + module() + ".go", fmt.Sprintf("package x\nfunc %s() { %s() }\n", name(), name())
+	var lines []string
+	switch extension {
+	case ".go":
+		p, src = pick("x/", "y/", "z/")+"MODULE.go", "package x\nimport m \"shop/"+pick("x", "y", "z")+"\"\n"
+		lines = []string{
+			"func NAME() { NAME(); m.NAME(); m.Make().Run() }", "type Thing struct{}", "func Make() Thing { return Thing{} }", "func (Thing) Run() {}",
+		}
+	case ".py":
+		p = "shop/" + pick("MODULE.py", "MODULE/__init__.py", "MODULE/MODULE.py", "__init__.py")
+		lines = []string{
+			pick("import shop.MODULE", "import shop", "import shop.MODULE.MODULE"), "from shop import MODULE as m", "from shop.MODULE import *",
+			"def NAME():\n    NAME(); m.NAME(); m.MODULE.NAME(); shop.NAME(); shop.MODULE.NAME(); m.make().run()",
+			"class Thing:\n    def run(self): pass\ndef make() -> Thing: return Thing()",
+		}
+	default:
+		p = "src/MODULE" + pick(".ts", "/index.ts", ".test.ts")
+		lines = []string{
+			"import * as m from '" + pick(".", "..") + "/MODULE'", "export * from '" + pick(".", "..") + "/MODULE'",
+			"/** " + pick("Keeps it.", "Drops zebras.") + " */\nexport function NAME() { m.NAME(); m.make().run() }",
+			"export class Thing { run() {} }\nexport function make(): Thing { return new Thing() }",
+		}
 	}
-	p = "src/" + module() + pick(".ts", "/index.ts", ".test.ts")
-	from := func() string { return pick("./", "../") + module() }
-	lines := []string{
-		fmt.Sprintf("import * as m from %q", from()),
-		fmt.Sprintf("export * from %q", from()),
-		fmt.Sprintf("/** %s */\nexport function %s() { m.%s(); m.make().run() }", pick("Keeps it.", "Drops zebras."), name(), name()),
-		"export class Thing { run() {} }\nexport function make(): Thing { return new Thing() }",
-		"// nothing",
+	src += strings.Join(slices.DeleteFunc(lines, func(string) bool { return random.IntN(4) == 0 }), "\n") + "\n"
+	fill := func(text string) string {
+		for strings.Contains(text, "MODULE") || strings.Contains(text, "NAME") {
+			text = strings.Replace(strings.Replace(text, "MODULE", pick("a", "b", "c"), 1), "NAME", pick("Load", "SaveCart"), 1)
+		}
+		return text
 	}
-	return p, strings.Join(slices.DeleteFunc(lines, func(string) bool { return random.IntN(4) == 0 }), "\n")
+	return fill(p), fill(src)
 }
 
 // contents lists all that an index knows but its weights, and checks that each
@@ -109,13 +125,13 @@ func contents(t *testing.T, x *Index) (rows []string) {
 }
 
 func TestAnUpdatedIndexKnowsWhatANewOneWould(t *testing.T) {
-	for seed := range uint64(8) {
-		random, files := rand.New(rand.NewPCG(seed, 1)), map[string]string{}
+	for seed := range uint64(9) {
+		random, files := rand.New(rand.NewPCG(seed, 1)), map[string]string{"go.mod": "module shop\n"}
 		x := NewIndex(graphOf(t, files))
 		x.Map(0)
 		for step := range 40 {
 			for range 1 + random.IntN(2) {
-				p, src := randomFile(random)
+				p, src := randomFile(random, []string{".ts", ".go", ".py"}[seed%3])
 				if files[p] = src; random.IntN(4) == 0 {
 					delete(files, p)
 				}
@@ -147,4 +163,22 @@ func TestAChangedManifestRelinksEverything(t *testing.T) {
 	if before || !isCalled() {
 		t.Errorf("main calls load: %v before the alias, %v after", before, isCalled())
 	}
+}
+
+func TestUpdatesAndAnswersMayOverlap(t *testing.T) {
+	files := map[string]string{"load.ts": "export function loadCart() {}"}
+	x := NewIndex(graphOf(t, files))
+	var readers sync.WaitGroup
+	for i := range 20 {
+		name := fmt.Sprint("caller", i)
+		files[name+".ts"] = "import { loadCart } from './load'\nexport function " + name + "() { loadCart() }"
+		x.Update(graphOf(t, files), []string{name + ".ts"})
+		readers.Go(func() {
+			x.Retrieve(Request{Query: "load the cart"})
+			if text := x.Retrieve(Request{Query: name}).Text; !strings.Contains(text, "load.ts: loadCart") {
+				t.Errorf("%s does not call loadCart:\n%s", name, text)
+			}
+		})
+	}
+	readers.Wait()
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/url"
@@ -21,6 +22,9 @@ type Whole struct {
 
 // Shelf keeps the last Whole, so that the next loads only the facts that it lacks.
 type Shelf struct{ last atomic.Pointer[Whole] }
+
+// Len returns the number of files.
+func (w *Whole) Len() int { return len(w.files) }
 
 // Graph links the files.
 func (w *Whole) Graph() *codegraph.Graph { return w.graph(func([]byte) bool { return true }) }
@@ -54,8 +58,7 @@ func (w *Whole) ChangedSince(old *Whole) (changed []string) {
 		case len(now) == 0 || was[0].Path < now[0].Path:
 			changed, was = append(changed, was[0].Path), was[1:]
 		default:
-			if now[0].Key != was[0].Key && !slices.Equal(w.data[now[0].Key], old.data[was[0].Key]) ||
-				now[0].Key == was[0].Key && len(w.data[now[0].Key]) != len(old.data[was[0].Key]) { // a partial clone has fetched it
+			if !bytes.Equal(w.data[now[0].Key], old.data[was[0].Key]) {
 				changed = append(changed, now[0].Path)
 			}
 			now, was = now[1:], was[1:]
