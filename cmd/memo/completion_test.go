@@ -50,7 +50,7 @@ func startShell(t *testing.T, name, flags string) *os.File {
 		t.Fatal(err)
 	}
 	cmd := exec.Command(program, flags, "-i")
-	cmd.Dir, cmd.Env = ann.dir, append(ann.env, "TERM=dumb")
+	cmd.Dir, cmd.Env = ann.dir, ann.in(ann.dir, "TERM=dumb").env
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 300})
 	if err != nil {
 		t.Fatalf("start %s: %v", name, err)

@@ -99,7 +99,7 @@ func TestBrokenClonesNameTheCause(t *testing.T) {
 
 func TestWithoutGitTheErrorSaysToInstallIt(t *testing.T) {
 	r := open(t, fresh(t).Dir)
-	t.Setenv("PATH", "")
+	t.Setenv("PATH", t.TempDir())
 	wantMessage(t, errOf(r.Origin(t.Context())), "install git")
 	wantMessage(t, errOf(r.Tree(t.Context(), must(r.Head()).Commit)), "install git")
 }

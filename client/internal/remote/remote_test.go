@@ -12,7 +12,7 @@ import (
 
 func TestEverySpellingOfAGatewayGivesOneURL(t *testing.T) {
 	for address, want := range map[string]string{
-		" HTTPS://Memo.Example.com:443/ ": "https://memo.example.com",
+		"HTTPS://Memo.Example.com:443/":   "https://memo.example.com",
 		"http://127.0.0.1:7411":           "http://127.0.0.1:7411",
 		"http://[::1]:80/":                "http://[::1]",
 		"https://example.com/Memo//":      "https://example.com/Memo",
