@@ -4,6 +4,9 @@
 // [Client], which writes items with [Client.Note] and reads them back, checked
 // against the clone's files, with [Client.Context]. A gateway's refusal is an
 // [*api.Error].
+//
+// While a served gateway cannot be reached, reads come from this machine's copy
+// and changes wait in its outbox: see [Outbox].
 package client
 
 import (
@@ -17,7 +20,6 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 )
 
@@ -86,9 +88,11 @@ type session struct {
 	local    *local.DB
 	warm     warmIndex
 
+	insists   bool // its work cannot be done offline, so it calls even a gateway that has just failed
+	allowHTTP bool // for this gateway, whatever the config says
+
 	mu      sync.Mutex
-	member  string       // the caller's id, as of the last refresh
-	binding *api.Binding // likewise; nil if the repo is unbound
+	reader  reader // as of the last refresh
 	noticed map[string]bool
 }
 

@@ -55,9 +55,12 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	if in.Budget <= 0 {
 		in.Budget = profile.Total
 	}
-	var found api.Candidates
-	if err := c.conn.Post(ctx, c.path("/candidates"), c.gather(v, &in), &found); err != nil {
+	found, err := c.candidates(v, c.gather(v, &in))
+	if err != nil {
 		return nil, err
+	}
+	if v.offline != nil {
+		in.Caveat = "Offline: " + v.offline.age() + "."
 	}
 	for i := range found.Hits {
 		m := v.match(&found.Hits[i])

@@ -5,15 +5,34 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"time"
 
 	"github.com/memo/memo/gateway/api"
 )
 
-// refresh brings this machine's copy of the items up to date.
+// feedPatience is how long a read waits for a gateway that is alive and stuck.
+const feedPatience = 8 * time.Second
+
+// refresh delivers the outbox, and brings this machine's copy of the items up to
+// date.
 func (s *session) refresh(ctx context.Context) error {
 	if s.local == nil {
 		return ErrNotJoined
 	}
+	if err := s.pull(ctx); err != nil {
+		return err
+	}
+	settled, err := s.courier(s.place.Gateway, s.conn).Deliver(ctx)
+	if err == nil && settled > 0 {
+		err = s.pull(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.showOutbox(ctx)
+}
+
+func (s *session) pull(ctx context.Context) error {
 	for {
 		from, err := s.local.Position(ctx)
 		if err != nil {
@@ -21,31 +40,39 @@ func (s *session) refresh(ctx context.Context) error {
 		}
 		var page api.Changes
 		route := fmt.Sprintf("/changes?after=%d&epoch=%s", from.Seq, url.QueryEscape(from.Epoch))
-		if err := s.conn.Get(ctx, s.path(route), &page); err != nil {
+		if err := s.conn.Within(patience(ctx)).Get(ctx, s.path(route), &page); err != nil {
 			return err
+		}
+		if page.Epoch == "" {
+			return fmt.Errorf("%w at %s: that address does not answer as a memo gateway does; check the URL", ErrUnreachable, s.conn.URL)
 		}
 		if err := s.local.Apply(ctx, from, &page); err != nil {
 			return s.brokenCopy(err)
 		}
 		if !page.More {
-			s.learn(&page)
-			return nil
+			s.warnOfMove(page.Binding)
+			return s.learn(ctx, &page)
 		}
 	}
 }
 
+// patience leaves a caller with a deadline time to answer from the copy.
+func patience(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(feedPatience, time.Until(deadline)/2)
+	}
+	return feedPatience
+}
+
 func (s *session) brokenCopy(err error) error {
-	if errors.Is(err, context.Canceled) {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return fmt.Errorf("the local copy of the workspace: %w; the folder \"copies\" in %s is safe to delete", err, s.home)
 }
 
-func (s *session) learn(page *api.Changes) {
-	s.mu.Lock()
-	s.member, s.binding = page.Member, page.Binding
-	s.mu.Unlock()
-	switch binding := page.Binding; {
+func (s *session) warnOfMove(binding *api.Binding) {
+	switch {
 	case s.conn.Repo == "":
 	case binding == nil:
 		s.noticeOnce("this repo no longer uses this workspace, which takes no more of its notes; run `memo init`")
@@ -54,17 +81,6 @@ func (s *session) learn(page *api.Changes) {
 	case binding.Workspace != s.place.Workspace:
 		s.noticeOnce("this repo has moved to another workspace, and this clone still reads the old one; run `memo init`")
 	}
-}
-
-// caller returns the member's id and the repo's binding, as of the last refresh.
-// The binding always names this Client's workspace.
-func (s *session) caller() (member string, binding api.Binding) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.binding != nil && s.binding.Workspace == s.place.Workspace {
-		return s.member, *s.binding
-	}
-	return s.member, api.Binding{Workspace: s.place.Workspace, Repo: s.place.Repo}
 }
 
 func (s *session) lookUpBinding(ctx context.Context, repo string) (*api.Binding, error) {

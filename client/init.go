@@ -24,6 +24,9 @@ type Joining struct {
 	Invite   string // redeemed for a key
 	JoinCode string // makes the caller a guest
 	Name     string // a new member's; git's user.name if empty
+	// AllowHTTP lets the key cross a network unencrypted, and is remembered for
+	// the gateway.
+	AllowHTTP bool
 	// Include limits the graph to these folders, and is remembered. Nil keeps
 	// what the clone has, and "." lifts the limit.
 	Include []string
@@ -50,6 +53,7 @@ func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
 		if s.repo == nil {
 			return notRepo(s.opts.Dir)
 		}
+		s.insists, s.allowHTTP = true, how.AllowHTTP
 		key, err := s.originKey(ctx)
 		if err != nil {
 			return err
@@ -133,9 +137,6 @@ func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joini
 	}
 	if s.place.Gateway == LocalGateway && (how.Invite != "" || how.JoinCode != "") {
 		return errors.New("a code belongs to a served gateway; name it with --gateway URL")
-	}
-	if remote.InTheClear(s.place.Gateway) {
-		s.noticeOnce(s.place.Gateway + " is plain HTTP, so your key and notes cross the network unencrypted")
 	}
 	return nil
 }
@@ -279,6 +280,11 @@ func (s *session) remember(ctx context.Context, former *home.Place, how Joining)
 	clone := home.Clone{Place: s.place, Commit: head.Commit, Include: s.include, Former: former}
 	return home.Update(ctx, s.home, func(config *home.Config) error {
 		config.Clones[s.repo.CommonDir] = clone
+		if how.AllowHTTP && remote.InTheClear(s.place.Gateway) {
+			saved := config.Gateways[s.place.Gateway]
+			saved.AllowHTTP = true
+			config.Gateways[s.place.Gateway] = saved
+		}
 		// Going local in one repo does not take new clones away from the team.
 		if config.Gateway == "" || s.place.Gateway != LocalGateway && how.Gateway != "" {
 			config.Gateway = s.place.Gateway

@@ -35,6 +35,7 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 }
 
 // History returns what has happened to the item with that whole id, oldest first.
+// Only the gateway has that, so it is empty offline.
 func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	if !workspace.IsIDPrefix(id) {
 		return nil, &api.Error{Code: api.Invalid, Message: "that is not an item's id"}
@@ -42,6 +43,9 @@ func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	events, err := remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
 	if _, route, lookErr := c.carriedPreference(ctx, id, err); lookErr == nil && route != "" {
 		return remote.List[api.Event](ctx, c.conn, route+"/history")
+	}
+	if c.isAway(err) || remote.Is(err, api.NotFound) && c.local.HasOverlay(ctx) {
+		return []api.Event{}, nil
 	}
 	return events, err
 }

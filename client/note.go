@@ -31,7 +31,9 @@ type Note struct {
 type Written struct {
 	workspace.Reading
 	// Duplicate is set when the text was already an item, which this then is.
-	Duplicate bool      `json:"duplicate,omitempty"`
+	Duplicate bool `json:"duplicate,omitempty"`
+	// Queued is set when the note waits in the outbox.
+	Queued    bool      `json:"queued,omitempty"`
 	Suggested []string  `json:"suggested_evidence,omitempty"`
 	Warnings  []string  `json:"warnings,omitempty"`
 	Similar   []Similar `json:"similar,omitempty"`
@@ -95,13 +97,14 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 	}
 	var results []api.WriteResult
 	for batch := range slices.Chunk(items, writeBatch) {
-		var answer api.Written
-		if err := c.conn.Post(v.ctx, c.path("/items"), api.NewItems{Items: batch}, &answer); err != nil {
+		answer, waits, err := c.addItems(v, batch)
+		if err != nil {
 			return nil, err
 		}
-		if results = append(results, answer.Results...); len(answer.Results) != len(batch) {
-			return nil, errors.New("the gateway did not answer for every note; write them again, which repeats none")
+		for i := range answer {
+			written[len(results)+i].Queued = waits
 		}
+		results = append(results, answer...)
 	}
 	for i := range results {
 		stored := &results[i].Item
@@ -113,8 +116,7 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 		}
 		written[i].Reading = v.read(stored)
 	}
-	_ = c.refresh(v.ctx) // the notes are stored, and the next call catches up
-	return written, nil
+	return written, c.finishWrite(v)
 }
 
 // writeBatch keeps a call of full-length notes within the gateway's body limit.
@@ -182,7 +184,7 @@ func (c *Client) echo(v *view, stored, repeat *workspace.Item) (*workspace.Item,
 	if c.agent.Unattended && stored.AuthorID != v.member {
 		return stored, fmt.Sprintf("the item is %s's, and is left as it was; to replace it, write other words that supersede it", stored.Author)
 	}
-	updated, err := c.patch(v.ctx, stored.ID, patch)
+	updated, err := c.patch(v, stored, patch)
 	if err != nil {
 		return stored, "the item was left as it was: " + err.Error()
 	}
@@ -200,10 +202,10 @@ func (c *Client) advise(v *view, w *Written) {
 		w.Suggested = advice.Suggested
 	}
 	const compared, shown = 8, 3
-	var found api.Hits
-	if w.Duplicate || c.conn.Post(v.ctx, c.path("/search"), api.Search{Query: w.Text, Limit: compared}, &found) != nil {
+	if w.Duplicate {
 		return
 	}
+	found, _ := c.hits(v, api.Search{Query: w.Text, Limit: compared}) // advice is no reason to fail
 	for _, hit := range found.Hits {
 		other := &hit.Item
 		linked := slices.ContainsFunc(w.Edges, func(edge workspace.Edge) bool { return edge.To == other.ID })

@@ -12,7 +12,6 @@ import (
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/repokey"
 )
@@ -28,6 +27,7 @@ func Open(ctx context.Context, opts Options) (*Client, error) {
 // workspace.
 func Connect(ctx context.Context, opts Options) (*Client, error) {
 	return open(opts, func(s *session, config *home.Config) error {
+		s.insists = true
 		gatewayURL, err := s.envGateway()
 		if err != nil {
 			return err
@@ -148,8 +148,8 @@ func (s *session) enter(ctx context.Context) error {
 		s.place.Workspace, s.conn.Repo = s.opts.Workspace, ""
 	}
 	if s.place.Workspace == "" {
-		var binding api.Binding
-		if err := s.conn.Post(ctx, "/v1/bindings", api.Bind{Repo: s.place.Repo}, &binding); err != nil {
+		binding, err := s.findBinding(ctx)
+		if err != nil {
 			return err
 		}
 		s.place.Workspace, s.place.Repo = binding.Workspace, binding.Repo
@@ -233,8 +233,8 @@ func (s *session) originKey(ctx context.Context) (string, error) {
 // dial reaches s.place.Gateway, with no key yet.
 func (s *session) dial(ctx context.Context) (err error) {
 	if s.place.Gateway != LocalGateway {
-		s.conn = remote.Dial(s.place.Gateway)
-		return nil
+		s.conn = s.remote(s.place.Gateway)
+		return s.checkCleartext(s.place.Gateway)
 	}
 	embeddings, err := s.embeddings()
 	if err != nil {

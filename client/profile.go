@@ -39,15 +39,19 @@ func (s *session) lensSettings(model string) (profile lens.Profile, settings len
 // Preferences returns the member's own, from all their workspaces on the gateway,
 // newest first.
 func (c *Client) Preferences(ctx context.Context) ([]workspace.Reading, error) {
-	var all api.Preferences
-	if err := c.conn.Get(ctx, "/v1/preferences", &all); err != nil {
-		return nil, err
-	}
 	v, err := c.view(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer v.close()
+	if v.offline != nil {
+		own, err := v.list(Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Preference}, Author: v.member}})
+		return slices.DeleteFunc(own, func(r workspace.Reading) bool { return r.State == workspace.Superseded }), err
+	}
+	var all api.Preferences
+	if err := c.conn.Get(ctx, "/v1/preferences", &all); err != nil {
+		return nil, err
+	}
 	readings := []workspace.Reading{}
 	for i := range all.Preferences {
 		if r := v.read(&all.Preferences[i].Item); r.State != workspace.Superseded {

@@ -50,8 +50,8 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	}
 	matches, seen := []Match{}, map[string]bool{}
 	for more := true; more && len(matches) < limit; {
-		var page api.Hits
-		if err := c.conn.Post(ctx, c.path("/search"), request, &page); err != nil {
+		page, err := c.hits(v, request)
+		if err != nil {
 			return nil, err
 		}
 		if page.KeywordsOnly {

@@ -36,7 +36,7 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 	}
 	defer v.close()
 	var summary api.UsageSummary
-	if err := c.conn.Get(ctx, "/v1/usage/summary?limit=1", &summary); err != nil {
+	if err := c.conn.Get(ctx, "/v1/usage/summary?limit=1", &summary); err != nil && v.offline == nil {
 		return nil, err
 	}
 	s := &Stats{States: map[workspace.State]int{}, Types: map[workspace.Type]int{}, Reuses: summary.Reuses, SavedOutputTokens: summary.SavedTokens}

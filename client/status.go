@@ -28,36 +28,53 @@ type Status struct {
 	Current bool `json:"current"`
 	// Graph is the gateway's snapshot of HEAD, or nil if HEAD is not synced.
 	Graph *api.SnapshotInfo `json:"graph"`
+
+	// Offline is nil if the gateway answered. Otherwise the rest is as it last said,
+	// and Graph is nil.
+	Offline *Offline `json:"offline"`
+	// Outbox has this machine's undelivered changes, for any gateway.
+	Outbox []Queued `json:"outbox"`
 }
 
 // Status asks the gateway how things stand.
 func (c *Client) Status(ctx context.Context) (*Status, error) {
-	if err := c.refresh(ctx); err != nil {
+	c.conn.Resume()
+	away, err := c.refreshOrDoWithout(ctx)
+	if err != nil {
 		return nil, err
 	}
-	var me api.Me
-	if err := c.conn.Get(ctx, "/v1/me", &me); err != nil {
-		return nil, err
-	}
-	var info api.Workspace
-	if err := c.conn.Get(ctx, c.path(""), &info); err != nil {
-		return nil, err
-	}
+	who := c.lastReader()
 	_, binding := c.caller()
 	status := &Status{
 		Gateway: c.place.Gateway, Workspace: binding.Workspace, Repo: binding.Repo, Commit: c.Head(),
 		Pipeline: binding.Pipeline, Environment: binding.Environment, Current: binding.Role != "",
-		Account: me.Account, Member: me.Member.Name, Role: info.Role, ReadOnly: me.Key.ReadOnly,
-		Items: info.Items, Include: append([]string{}, c.include...),
+		Account: who.Account, Member: who.Member.Name, Role: binding.Role, ReadOnly: who.ReadOnly,
+		Include: append([]string{}, c.include...),
 	}
-	var err error
 	if status.Profile, err = c.Profile(); err != nil {
 		return nil, err
 	}
+	if status.Outbox, err = (&Outbox{c.session}).List(); err != nil {
+		return nil, err
+	}
+	if away != nil {
+		status.Offline = c.offline(ctx, away)
+		status.Items, err = c.local.Len(ctx)
+		return status, err
+	}
+	return status, c.askStatus(ctx, status)
+}
+
+func (c *Client) askStatus(ctx context.Context, status *Status) (err error) {
+	var info api.Workspace
+	if err := c.conn.Get(ctx, c.path(""), &info); err != nil {
+		return err
+	}
+	status.Role, status.Items = info.Role, info.Items
 	for _, partial := range []bool{false, true} {
 		if status.Graph == nil && err == nil && status.Commit != "" && c.conn.Repo != "" {
 			status.Graph, err = c.graphRoutes().Snapshot(ctx, status.Commit, c.include, partial)
 		}
 	}
-	return status, err
+	return err
 }

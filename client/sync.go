@@ -35,6 +35,7 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 	if c.repo == nil {
 		return nil, notRepo(c.opts.Dir)
 	}
+	c.conn.Resume()
 	if err := c.refresh(ctx); err != nil {
 		return nil, err
 	}

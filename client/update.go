@@ -65,16 +65,10 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	if err != nil {
 		return nil, err
 	}
-	if it, err = c.patch(ctx, it.ID, patch); err != nil {
+	if it, err = c.patch(v, it, patch); err != nil {
 		return nil, err
 	}
-	_ = c.refresh(ctx) // the change is stored, and the next call catches up
-	return new(v.read(it)), nil
-}
-
-func (c *Client) patch(ctx context.Context, id string, patch api.ItemPatch) (*workspace.Item, error) {
-	var it workspace.Item
-	return &it, c.conn.Do(ctx, http.MethodPatch, c.path("/items/"+id), patch, &it)
+	return new(v.read(it)), c.finishWrite(v)
 }
 
 func (change *Change) confirms() bool { return change.Confirm != nil && *change.Confirm }
@@ -276,12 +270,15 @@ func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, err
 		return nil, notYours(it)
 	}
 	last := v.checker.Read(it)
-	conn := c.conn
-	if route != c.path("/items/"+it.ID) {
+	if route == c.path("/items/"+it.ID) {
+		err = c.deleteItem(v, it)
+	} else {
+		conn := c.conn
 		conn.Repo = "" // this repo is not bound to the workspace that keeps it
+		err = conn.Do(ctx, http.MethodDelete, route, nil, nil)
 	}
-	if err := conn.Do(ctx, http.MethodDelete, route, nil, nil); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return &last, c.refresh(ctx)
+	return &last, c.finishWrite(v)
 }

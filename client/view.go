@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/workspace/verify"
 )
 
-// view is the workspace as one request sees it: a fresh copy of the items,
+// view is the workspace as one request sees it: the copy of the items,
 // checked against the files as they are now. Close it when the request is done.
 type view struct {
 	ctx      context.Context
@@ -26,13 +26,21 @@ type view struct {
 	stamp    uint64             // of the work tree, before any of it was read
 	checker  *verify.Checker
 	held     []*workspace.Item
+	offline  *Offline // nil while the gateway answers
+	queued   []string // the operations that it put in the outbox
+	delay    string   // and why
 }
 
 func (s *session) view(ctx context.Context) (*view, error) {
-	if err := s.refresh(ctx); err != nil {
+	away, err := s.refreshOrDoWithout(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return s.localView(ctx)
+	v, err := s.localView(ctx)
+	if err == nil && away != nil {
+		s.goOffline(v, away)
+	}
+	return v, err
 }
 
 // localView is view without the call to the gateway.

@@ -139,6 +139,18 @@ type Report struct {
 	HeldAt string `json:"held_at,omitempty"` // the first commit reported to hold, if any
 }
 
+// SettleGate makes an item without evidence accepted exactly while someone
+// vouches for it.
+func (it *Item) SettleGate() {
+	switch {
+	case len(it.Evidence) > 0:
+	case it.ConfirmedBy == "" && it.Gate == GateAccepted:
+		it.Gate = GatePending
+	case it.ConfirmedBy != "" && (it.Gate == GatePending || it.Gate == ""):
+		it.Gate = GateAccepted
+	}
+}
+
 // Cites returns the ids that the item's evidence names.
 func (it *Item) Cites() []string {
 	var ids []string

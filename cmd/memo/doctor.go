@@ -65,7 +65,7 @@ func runDoctor(c *cli.Context) error {
 		return err
 	}
 	d := &diagnosis{OK: true}
-	d.Include = []string{}
+	d.Include, d.Outbox = []string{}, []client.Queued{}
 	if d.checkConfig() && d.checkGateway(c) {
 		if clone, err := locateForWiring(c); err == nil {
 			d.recall(clone.CommonDir)
@@ -119,7 +119,13 @@ func (d *diagnosis) checkConfig() bool {
 func (d *diagnosis) checkGateway(c *cli.Context) bool {
 	ctx, cancel := context.WithTimeout(c.Context, doctorGatewayLimit)
 	defer cancel()
-	memo, err := client.Open(ctx, client.Options{Notice: func(text string) { d.fail("binding", errors.New(text), "run `memo init`") }})
+	memo, err := client.Open(ctx, client.Options{Notice: func(text string) {
+		if strings.HasSuffix(text, "run `memo init`") {
+			d.fail("binding", errors.New(text), "")
+		} else {
+			warn("%s", text)
+		}
+	}})
 	var status *client.Status
 	if err == nil {
 		defer func() { _ = memo.Close() }()
@@ -147,6 +153,11 @@ func (d *diagnosis) checkGateway(c *cli.Context) bool {
 
 func (d *diagnosis) checkStatus(status *client.Status) {
 	d.Status = *status
+	d.checkOutbox(status.Outbox)
+	if status.Offline != nil {
+		d.fail("gateway", errors.New(status.Offline.Cause), "try again, or ask its operator")
+		return
+	}
 	d.pass("gateway", describeGateway(status.Gateway))
 	d.pass("key", describeMember(status))
 	if status.Current {

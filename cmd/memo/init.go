@@ -26,6 +26,7 @@ func initCommand() *cli.Command {
 		Flags: []cli.Flag{
 			stringFlag("gateway", "join the team's gateway at `URL`"),
 			boolFlag("local", "keep the notes on this machine"),
+			boolFlag("allow-http", "let your key cross the network to an http:// gateway unencrypted; remembered"),
 			stringFlag("invite", "redeem the invite `CODE` for a key"),
 			stringFlag("join", "become a guest of another account's workspace with `CODE`"),
 			stringFlag("name", "the `NAME` that a new member's notes carry (default: git's user.name)"),
@@ -93,7 +94,8 @@ func checkInitFlags(c *cli.Context) error {
 
 func joiningFrom(c *cli.Context, hint wire.Hint) client.Joining {
 	how := client.Joining{
-		Gateway: c.String("gateway"), Invite: c.String("invite"), JoinCode: c.String("join"), Name: c.String("name"),
+		AllowHTTP: c.Bool("allow-http"),
+		Gateway:   c.String("gateway"), Invite: c.String("invite"), JoinCode: c.String("join"), Name: c.String("name"),
 		HintedGateway: hint.Gateway, HintedInclude: hint.Include,
 		KeyIssued: func(key string) {
 			tell("Your key, shown this once and saved in memo's config.json:\n  %s", key)

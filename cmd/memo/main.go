@@ -26,6 +26,7 @@ func commands() []*cli.Command {
 		uninitCommand(),
 		statusCommand(),
 		syncCommand(),
+		outboxCommand(),
 		doctorCommand(),
 		completionCommand(),
 		completionsCommand(),

@@ -32,6 +32,8 @@ var update = flag.Bool("update", false, "rewrite the scripts' expected output")
 //	replace FILE OLD NEW  edit a file
 //	serve                 start a gateway at $URL, on the database $DB
 //	unserve               stop it
+//	network MODE [CALLS]  make the way to it up, down, hung, lossy (answers to writes are lost) or an
+//	                      HTTP status, and check how many calls the last mode saw
 //	json PATH REGEXP      match all of a field of the last stdout, such as items.0.state or items.len
 //	keep VAR PATH         set $VAR to such a field
 func TestScripts(t *testing.T) {
@@ -49,7 +51,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"user": scriptUser, "repo": scriptRepo, "commit": scriptCommit, "replace": scriptReplace,
-			"serve": scriptServe, "unserve": scriptUnserve, "json": scriptJSON, "keep": scriptKeep,
+			"serve": scriptServe, "unserve": scriptUnserve, "network": scriptNetwork, "json": scriptJSON, "keep": scriptKeep,
 		},
 	})
 }
@@ -104,8 +106,9 @@ func scriptReplace(ts *testscript.TestScript, _ bool, args []string) {
 type (
 	servedKey struct{}
 	served    struct {
-		db   func() string
-		stop func()
+		db      func() string
+		stop    func()
+		network network
 	}
 )
 
@@ -113,7 +116,7 @@ func scriptServe(ts *testscript.TestScript, _ bool, _ []string) {
 	db := ts.Value(servedKey{}).(*served).db()
 	g, err := gateway.Open(context.Background(), gateway.Options{DB: db})
 	ts.Check(err)
-	server := httptest.NewServer(g)
+	server := httptest.NewServer(ts.Value(servedKey{}).(*served).network.to(g))
 	stop := sync.OnceFunc(func() {
 		server.Close()
 		_ = g.Close()

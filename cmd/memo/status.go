@@ -31,6 +31,10 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 	}
 	return report(c, status, func() {
 		field("gateway", describeGateway(status.Gateway))
+		if status.Offline != nil {
+			field("offline", status.Offline.String())
+		}
+		field("outbox", describeOutbox(status.Outbox))
 		field("workspace", status.Workspace)
 		field("repo", status.Repo)
 		field("pipeline", status.Pipeline)
@@ -71,7 +75,7 @@ func describeMember(status *client.Status) string {
 
 func describeGraph(status *client.Status) string {
 	switch {
-	case status.Commit == "":
+	case status.Commit == "", status.Offline != nil:
 		return ""
 	case status.Graph == nil:
 		return "this commit is not synced; run `memo sync`"

@@ -36,6 +36,8 @@ type Config struct {
 type Gateway struct {
 	Member string            `json:"member"` // who a new clone acts as
 	Keys   map[string]string `json:"keys"`   // by member id
+	// AllowHTTP is the user's consent to sending them over plain HTTP.
+	AllowHTTP bool `json:"allow_http,omitempty"`
 }
 
 // Clone is where one clone's memory lives.
@@ -120,7 +122,7 @@ func (c *Config) SaveKey(gateway, member, key string) {
 	keys := map[string]string{}
 	maps.Copy(keys, c.Gateways[gateway].Keys)
 	keys[member] = key
-	c.Gateways[gateway] = Gateway{Member: member, Keys: keys}
+	c.Gateways[gateway] = Gateway{Member: member, Keys: keys, AllowHTTP: c.Gateways[gateway].AllowHTTP}
 }
 
 // Update changes the config under a lock, so that no other process's change is

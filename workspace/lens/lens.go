@@ -18,6 +18,8 @@ type Input struct {
 	Now        time.Time
 	Candidates []Candidate
 	Unsent     int // items that would be candidates, had more been fetched
+	// Caveat is a line that comes first, if it takes no more than half the room.
+	Caveat string
 
 	// Member and Agent tell the reader's own work from other agents'.
 	Member, Agent string
@@ -48,6 +50,19 @@ type Lens struct {
 
 // Pack makes a lens.
 func Pack(in Input) Lens {
+	caveat := in.Caveat + "\n"
+	if in.Caveat == "" || !in.room().times(0.5).holds(measure(caveat)) {
+		return pack(in)
+	}
+	room := in.room().minus(measure(caveat))
+	in.Budget, in.MaxBytes = room.tokens, room.bytes
+	l := pack(in)
+	l.Text = caveat + l.Text
+	l.Tokens = tokens.Estimate(l.Text)
+	return l
+}
+
+func pack(in Input) Lens {
 	if in.Settings == (Settings{}) {
 		in.Settings = DefaultSettings()
 	}

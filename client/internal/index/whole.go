@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
 )
@@ -75,7 +76,7 @@ func (l *Library) Whole(ctx context.Context, files []File, committed func(path s
 		listed[i] = api.SnapshotFile{Path: file.Path, Key: file.Key()}
 	}
 	w, err := l.uploaded(ctx, listed, committed)
-	if err != nil {
+	if err != nil && !remote.Away(err) { // what the gateway cannot give is parsed
 		return nil, err
 	}
 	var rest []File
@@ -117,9 +118,10 @@ func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api
 	return w, snapshot.SnapshotID, nil
 }
 
-// uploaded returns a Whole with the facts that need no parsing.
-func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, committed func(path string) bool) (*Whole, error) {
-	w := &Whole{files, make(map[string][]byte, len(files))}
+// uploaded returns a Whole with the facts that need no parsing: as many as
+// it could get, even with an error.
+func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, committed func(path string) bool) (w *Whole, err error) {
+	w = &Whole{files, make(map[string][]byte, len(files))}
 	shelved := cmp.Or(l.shelf.last.Load(), &Whole{})
 	var wanted []string
 	for _, file := range files {
@@ -130,11 +132,9 @@ func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, commit
 		}
 	}
 	for keys := range slices.Chunk(wanted, api.MaxBatch) {
-		if err := l.fetch(ctx, keys, w.data); err != nil {
-			return nil, err
-		}
+		err = cmp.Or(err, l.fetch(ctx, keys, w.data))
 	}
-	return w, nil
+	return w, err
 }
 
 // fetch adds to data the facts that the cache or the gateway has.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
+	"time"
 
 	"github.com/memo/memo/internal/sqlite"
 )
@@ -26,12 +28,20 @@ CREATE TABLE anchors (
 	PRIMARY KEY (ref, item)
 ) WITHOUT ROWID;
 CREATE INDEX anchors_by_item ON anchors (item);
+-- The gateway's form, or NULL, of each item that an undelivered change has replaced.
+CREATE TABLE shadowed (id TEXT PRIMARY KEY, body BLOB);
+CREATE TABLE deleted (id TEXT PRIMARY KEY) WITHOUT ROWID;
+-- What the copy had in an earlier epoch, until the gateway is known to have it too.
+CREATE TABLE former (id TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE held (item TEXT NOT NULL, branch TEXT NOT NULL, pins TEXT NOT NULL, PRIMARY KEY (item, branch)) WITHOUT ROWID;
 CREATE TABLE cache (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 `
 
 // DB is safe for concurrent use, by goroutines and by processes.
-type DB struct{ sql *sql.DB }
+type DB struct {
+	sql  *sql.DB
+	path string
+}
 
 // Open opens or creates the database at path.
 func Open(ctx context.Context, path string) (*DB, error) {
@@ -39,11 +49,28 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &DB{db}, nil
+	return &DB{db, path}, nil
 }
 
 // Close closes the database.
 func (db *DB) Close() error { return db.sql.Close() }
+
+// Touch records that the copy was current at that time. A file's time does that
+// without the write lock, which a read should not have to wait for.
+func (db *DB) Touch(now time.Time) {
+	if path := db.path + ".current"; os.Chtimes(path, now, now) != nil {
+		_ = os.WriteFile(path, nil, 0o600)
+	}
+}
+
+// Touched returns when the copy was last current, or zero.
+func (db *DB) Touched(ctx context.Context) time.Time {
+	info, err := os.Stat(db.path + ".current")
+	if member, _ := db.Member(ctx); err != nil || member == "" {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
 
 // querier is a database or a transaction.
 type querier interface {

@@ -4,70 +4,15 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"slices"
-	"strconv"
-	"strings"
+	"errors"
 
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
-// Position is how far the copy has followed the change feed.
-type Position struct {
-	Epoch string
-	Seq   int64
-}
-
-// Position returns where the next read of the feed starts.
-func (db *DB) Position(ctx context.Context) (Position, error) { return position(ctx, db.sql) }
-
-func position(ctx context.Context, q querier) (Position, error) {
-	value, err := mark(ctx, q, "feed")
-	seq, epoch, _ := strings.Cut(value, " ")
-	n, _ := strconv.ParseInt(seq, 10, 64)
-	return Position{epoch, n}, err
-}
-
-// Apply adds a page of the feed that was asked for at from. If another process
-// has meanwhile gone further, or elsewhere, the page is dropped.
-func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error {
-	if from == (Position{page.Epoch, page.Seq}) {
-		return nil
-	}
-	err := sqlite.Write(ctx, db.sql, func(tx *sql.Tx) error {
-		now, err := position(ctx, tx)
-		switch {
-		case err != nil:
-			return err
-		case now.Epoch == page.Epoch && now.Seq >= page.Seq, now.Epoch != page.Epoch && from.Epoch == page.Epoch:
-			return nil
-		case now.Epoch != page.Epoch:
-			if _, err := tx.ExecContext(ctx, `DELETE FROM items`); err != nil {
-				return err
-			}
-		}
-		for _, change := range page.Changes {
-			if err := apply(ctx, tx, change); err != nil {
-				return err
-			}
-		}
-		return setMark(ctx, tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
-	})
-	if err == nil && slices.ContainsFunc(page.Changes, func(c api.Change) bool { return c.Item == nil }) {
-		return sqlite.Scrub(ctx, db.sql)
-	}
-	return err
-}
-
-func apply(ctx context.Context, tx *sql.Tx, change api.Change) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM items WHERE id = ?`, change.ID); err != nil {
-		return err
-	}
-	it := change.Item
-	if it == nil {
-		_, err := tx.ExecContext(ctx, `DELETE FROM held WHERE item = ?`, change.ID)
+// put replaces an item, or removes it if it is nil.
+func put(ctx context.Context, tx *sql.Tx, id string, it *workspace.Item) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM items WHERE id = ?`, id); err != nil || it == nil {
 		return err
 	}
 	body, err := json.Marshal(it)
@@ -90,6 +35,19 @@ func apply(ctx context.Context, tx *sql.Tx, change api.Change) error {
 		}
 	}
 	return nil
+}
+
+// find returns the item in a table of ids and bodies, or nil.
+func find(ctx context.Context, tx *sql.Tx, table, id string) (it *workspace.Item, listed bool, err error) {
+	var body []byte
+	err = tx.QueryRowContext(ctx, `SELECT body FROM `+table+` WHERE id = ?`, id).Scan(&body)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, false, nil
+	}
+	if err == nil && body != nil {
+		err = json.Unmarshal(body, &it)
+	}
+	return it, true, err
 }
 
 // byFingerprint starts an anchor that is a symbol's fingerprint. No path starts
@@ -131,6 +89,12 @@ func (db *DB) PinsSymbols(ctx context.Context) bool {
 // Each visits the items, newest first, until visit returns false.
 func (db *DB) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
 	return db.items(ctx, visit, `SELECT body FROM items ORDER BY time DESC, rowid DESC`)
+}
+
+// Len returns the number of items.
+func (db *DB) Len(ctx context.Context) (n int, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) (bool, error) { return false, rows.Scan(&n) }, `SELECT count(*) FROM items`)
+	return n, err
 }
 
 // WithPrefix returns up to limit items whose ids start with the hex prefix.

@@ -4,11 +4,10 @@ package remote
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/url"
@@ -24,10 +23,11 @@ const (
 	answerTimeout = 30 * time.Second
 	callTimeout   = 5 * time.Minute
 	maxAnswer     = 512 << 20
-)
 
-// ErrUnreachable means that no gateway answered.
-var ErrUnreachable = errors.New("cannot reach the gateway")
+	// A call that is turned away for a moment is sent again.
+	maxTries   = 3
+	briefPause = time.Second
+)
 
 // Conn calls one gateway with one key. Copy it to change the key or the repo.
 type Conn struct {
@@ -35,12 +35,16 @@ type Conn struct {
 	Key  string
 	Repo string // empty outside a repo
 
-	client *http.Client
+	client   *http.Client
+	backoff  *backoff // nil in process
+	patience time.Duration
 }
 
-// Dial returns a connection to the gateway at a normalized URL.
-func Dial(gatewayURL string) Conn {
-	return newConn(gatewayURL, &http.Transport{
+// Dial returns a connection to the gateway at a normalized URL. After a call that
+// hangs or is turned away, calls fail at once for a while, in every process that
+// names the same pause file.
+func Dial(gatewayURL, pauseFile string) Conn {
+	c := newConn(gatewayURL, &http.Transport{
 		Proxy:                 http.ProxyFromEnvironment,
 		DialContext:           (&net.Dialer{Timeout: dialTimeout}).DialContext,
 		TLSHandshakeTimeout:   dialTimeout,
@@ -48,6 +52,8 @@ func Dial(gatewayURL string) Conn {
 		IdleConnTimeout:       time.Minute,
 		ForceAttemptHTTP2:     true,
 	})
+	c.backoff = loadBackoff(pauseFile)
+	return c
 }
 
 func newConn(gatewayURL string, transport http.RoundTripper) Conn {
@@ -71,25 +77,51 @@ func (c Conn) Post(ctx context.Context, path string, in, out any) error {
 
 // Do calls a route. Either of in and out may be nil. A refusal is an *api.Error.
 func (c Conn) Do(ctx context.Context, method, path string, in, out any) error {
-	req, err := c.request(ctx, method, path, in)
-	if err != nil {
-		return err
+	if c.backoff != nil {
+		if wait, cause := c.backoff.remaining(); wait > 0 {
+			return c.unreachable(cause, fmt.Sprintf("memo will call it again in %v", max(wait.Round(time.Second), time.Second)))
+		}
 	}
-	resp, err := c.client.Do(req)
-	if err != nil {
-		return c.unreachable(ctx, err)
+	for try := 1; ; try++ {
+		req, err := c.request(ctx, method, path, in)
+		if err != nil {
+			return err
+		}
+		start := time.Now()
+		a, err := c.exchange(req)
+		if err != nil {
+			return c.lost(ctx, err, time.Since(start))
+		}
+		asked := retryAfter(a.header)
+		if a.status != http.StatusTooManyRequests || asked != briefPause || try == maxTries || c.backoff == nil {
+			c.heard(a.status, asked)
+			return c.decode(a, out)
+		}
+		if !sleep(ctx, asked+rand.N(asked/4)) {
+			return ctx.Err()
+		}
 	}
-	defer func() { _ = resp.Body.Close() }()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer))
+}
+
+func (c Conn) lost(ctx context.Context, err error, wasted time.Duration) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	cause, next := explain(err)
+	if c.backoff != nil && wasted > freeFailure {
+		c.backoff.failed(cause, wasted, 0)
+	}
+	return c.unreachable(cause, next)
+}
+
+func (c Conn) heard(status int, asked time.Duration) {
 	switch {
-	case err != nil:
-		return c.unreachable(ctx, err)
-	case resp.StatusCode >= http.StatusMultipleChoices:
-		return c.refusal(resp, body)
-	case out != nil && json.Unmarshal(body, out) != nil:
-		return fmt.Errorf("%s does not answer as a memo gateway does; check the URL", c.URL)
+	case c.backoff == nil, c.Key == "": // a limit on guessing codes is not one on the key
+	case status == http.StatusTooManyRequests, status > http.StatusInternalServerError:
+		c.backoff.failed(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)), 0, asked)
+	default:
+		c.backoff.succeeded()
 	}
-	return nil
 }
 
 func (c Conn) request(ctx context.Context, method, path string, in any) (*http.Request, error) {
@@ -114,41 +146,6 @@ func (c Conn) request(ctx context.Context, method, path string, in any) (*http.R
 		req.Header.Set(api.RepoHeader, url.PathEscape(c.Repo))
 	}
 	return req, nil
-}
-
-func (c Conn) unreachable(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	next := "check the URL and that `memo gateway serve` is running there"
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		next = "add its certificate authority to the system's, or name it in SSL_CERT_FILE"
-	}
-	if cause, ok := errors.AsType[*url.Error](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("%w at %s: %w; %s", ErrUnreachable, c.URL, err, next)
-}
-
-func (c Conn) refusal(resp *http.Response, body []byte) error {
-	var answer api.ErrorBody
-	switch {
-	case json.Unmarshal(body, &answer) == nil && answer.Error != nil && answer.Error.Code != "":
-		return answer.Error
-	case resp.StatusCode >= http.StatusInternalServerError:
-		return fmt.Errorf("%w at %s: HTTP %d; try again, or ask its operator", ErrUnreachable, c.URL, resp.StatusCode)
-	case resp.StatusCode < http.StatusBadRequest:
-		return fmt.Errorf("%s redirects to %q, and memo sends a key to one address only; use the gateway's own URL", c.URL, resp.Header.Get("Location"))
-	case bytes.Contains(body, []byte("HTTPS")):
-		return fmt.Errorf("%s expects TLS; use https:// in the URL", c.URL)
-	}
-	return fmt.Errorf("%s answered HTTP %d, and not as a memo gateway does; check the URL", c.URL, resp.StatusCode)
-}
-
-// Is reports whether err is the gateway's refusal with that code.
-func Is(err error, code api.ErrorCode) bool {
-	refusal, ok := errors.AsType[*api.Error](err)
-	return ok && refusal.Code == code
 }
 
 // List reads every page of a list.

@@ -39,7 +39,7 @@ func TestAServerThatIsNoGatewayIsNamed(t *testing.T) {
 		"redirects to":                      http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP,
 	} {
 		server := httptest.NewServer(handler)
-		conn := remote.Dial(server.URL)
+		conn := remote.Dial(server.URL, "")
 		conn.Key = "secret"
 		if err := conn.Get(t.Context(), "/v1/me", new(struct{})); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -3,27 +3,19 @@ package search
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/workspace/rank"
 	"github.com/memo/memo/workspace/terms"
-)
-
-// BM25's constants: how soon repeats stop counting, and how much length counts
-// against a document. Notes are short, and a longer one mostly says more.
-const (
-	k1         = 0.9
-	lengthCost = 0.4
 )
 
 const maxWords = 256 // of a query
 
-// bm25 returns each slot's score, and what counts as a full match:
-// three rare words, if the query has three.
+// bm25 returns each slot's score, and what counts as a full match.
 func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, err error) {
 	scores = make([]float32, r.slots)
-	perWord := k1 * lengthCost * float32(r.docs) / float32(max(r.length, 1))
+	perWord := float64(r.docs) / float64(max(r.length, 1))
 	words = words[:min(len(words), maxWords)]
 	keys := make([]span, len(words))
 	for i, word := range words {
@@ -37,25 +29,18 @@ func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, e
 		if err != nil {
 			return nil, 0, err
 		}
-		weight := float32(word.Weight) * r.rarity(len(list)) * (k1 + 1)
+		weight := word.Weight * rank.Rarity(len(list), r.docs)
 		fair += float32(word.Weight)
 		for _, p := range list {
-			count := float32(p.count)
-			scores[p.doc] += weight * count / (count + k1*(1-lengthCost) + perWord*float32(p.length))
+			scores[p.doc] += float32(weight * rank.Frequency(float64(p.count), perWord*float64(p.length)))
 		}
 	}
-	return scores, min(max(fair, 0.1), 3) * r.rarity(1), nil
-}
-
-// rarity is the inverse document frequency, in the form that stays positive.
-func (r *reader) rarity(docs int) float32 {
-	return float32(math.Log(1 + (float64(max(r.docs-docs, 0))+0.5)/(float64(docs)+0.5)))
+	return scores, float32(rank.FullMatch(float64(fair), r.docs)), nil
 }
 
 // nearness gives each item the weight of the nearest place that it cites, less
 // where that place is crowded with items.
 func (r *reader) nearness(near map[string]float64) (map[int]float32, error) {
-	const crowd = 20
 	scores := map[int]float32{}
 	for _, place := range slices.Sorted(maps.Keys(near)) {
 		f := pathFacet
@@ -66,7 +51,7 @@ func (r *reader) nearness(near map[string]float64) (map[int]float32, error) {
 		if err != nil {
 			return nil, err
 		}
-		weight := float32(min(near[place], 1) * math.Pow(min(1, crowd/float64(len(list))), 0.25))
+		weight := float32(rank.Nearness(near[place], len(list)))
 		for _, p := range list {
 			scores[p.doc] = max(scores[p.doc], weight)
 		}

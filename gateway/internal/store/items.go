@@ -94,20 +94,8 @@ func prepareNew(c *Caller, it *workspace.Item) error {
 	if it.ConfirmedBy != "" {
 		it.ConfirmedBy = c.Member.Name
 	}
-	settleGate(it)
+	it.SettleGate()
 	return cleanAndValidate(it)
-}
-
-// settleGate makes an item without evidence accepted exactly while someone
-// vouches for it.
-func settleGate(it *workspace.Item) {
-	switch {
-	case len(it.Evidence) > 0:
-	case it.ConfirmedBy == "" && it.Gate == workspace.GateAccepted:
-		it.Gate = workspace.GatePending
-	case it.ConfirmedBy != "" && (it.Gate == workspace.GatePending || it.Gate == ""):
-		it.Gate = workspace.GateAccepted
-	}
 }
 
 func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, err error) {

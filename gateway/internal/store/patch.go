@@ -90,68 +90,10 @@ func (t *tx) patched(c *Caller, id string, p api.ItemPatch) (*workspace.Item, er
 	if err != nil {
 		return nil, err
 	}
-	if p.Text != nil && workspace.CleanText(*p.Text) != it.Text {
-		it.Text, it.ConfirmedBy = *p.Text, ""
+	if err := p.Apply(it, c.Member, t.now); err != nil {
+		return nil, err
 	}
-	set(&it.Type, p.Type)
-	set(&it.Tags, p.Tags)
-	set(&it.Edges, p.Edges)
-	set(&it.Visibility, p.Visibility)
-	set(&it.Done, p.Done)
-	if p.Proof != nil {
-		it.Proof, it.Report = *p.Proof, nil
-	}
-	retire(it, p.Retired)
-	if p.Dispute != nil {
-		t.dispute(c, it, workspace.CleanText(*p.Dispute))
-	}
-	if p.Confirm != nil {
-		if err := confirm(c, it, *p.Confirm); err != nil {
-			return nil, err
-		}
-	}
-	settleGate(it)
 	return it, cleanAndValidate(it)
-}
-
-func set[T any](field, value *T) {
-	if value != nil {
-		*field = *value
-	}
-}
-
-func retire(it *workspace.Item, evidence []string) {
-	for _, spelling := range evidence {
-		if it.Lineage == nil {
-			it.Lineage = &workspace.Lineage{}
-		}
-		if !slices.Contains(it.Lineage.Evidence, spelling) {
-			it.Lineage.Evidence = append(it.Lineage.Evidence, spelling)
-		}
-	}
-}
-
-func (t *tx) dispute(c *Caller, it *workspace.Item, reason string) {
-	switch {
-	case reason == "":
-		it.Dispute = nil
-	case it.Dispute == nil || it.Dispute.ByID != c.Member.ID || it.Dispute.Reason != reason:
-		it.Dispute = &workspace.Dispute{By: c.Member.Name, ByID: c.Member.ID, Reason: reason, Time: t.now}
-	}
-}
-
-func confirm(c *Caller, it *workspace.Item, vouch bool) error {
-	switch {
-	case !vouch:
-		it.ConfirmedBy = ""
-	case isRejected(it):
-		return refuse(api.Invalid, "a rejected item cannot be confirmed, because its evidence was false", "correct or remove the evidence first")
-	case len(it.Pins) != len(it.Evidence):
-		return refuse(api.Invalid, "the item's evidence has not been checked", "pin it in a checkout, or remove it")
-	default:
-		it.ConfirmedBy, it.Gate = c.Member.Name, workspace.GateAccepted
-	}
-	return nil
 }
 
 // checkNoTwin keeps an edit from making a duplicate.

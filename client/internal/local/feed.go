@@ -1,0 +1,139 @@
+package local
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
+)
+
+// Position is how far the copy has followed the change feed.
+type Position struct {
+	Epoch string
+	Seq   int64
+}
+
+// Position returns where the next read of the feed starts.
+func (db *DB) Position(ctx context.Context) (Position, error) {
+	value, err := db.Mark(ctx, "feed")
+	return parsePosition(value), err
+}
+
+func parsePosition(value string) Position {
+	seq, epoch, _ := strings.Cut(value, " ")
+	n, _ := strconv.ParseInt(seq, 10, 64)
+	return Position{epoch, n}
+}
+
+// Member returns the id of the member whose copy this is, or "" if it is empty.
+func (db *DB) Member(ctx context.Context) (string, error) { return db.Mark(ctx, "member") }
+
+// Apply adds a page of the feed that was asked for at from. If another process
+// has meanwhile gone further, or elsewhere, the page is dropped.
+func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error {
+	if from == (Position{page.Epoch, page.Seq}) {
+		return nil
+	}
+	return db.change(ctx, page.Changes, func(tx *sql.Tx) error {
+		value, err := mark(ctx, tx, "feed")
+		switch now := parsePosition(value); {
+		case err != nil:
+			return err
+		case now.Epoch == page.Epoch && now.Seq >= page.Seq, now.Epoch != page.Epoch && from.Epoch == page.Epoch:
+			return nil
+		case now.Epoch != page.Epoch:
+			if err := startOver(ctx, tx, page.Member); err != nil {
+				return err
+			}
+		}
+		for _, change := range page.Changes {
+			if err := store(ctx, tx, change); err != nil {
+				return err
+			}
+		}
+		return setMark(ctx, tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
+	})
+}
+
+// Put adds what the gateway has answered to this machine's own changes, unless the
+// feed has already brought that or something later.
+func (db *DB) Put(ctx context.Context, member string, changes []api.Change) error {
+	return db.change(ctx, changes, func(tx *sql.Tx) error {
+		if owner, err := mark(ctx, tx, "member"); err != nil || owner != member {
+			return err
+		}
+		for _, change := range changes {
+			known, err := delivered(ctx, tx, change.ID)
+			if err != nil {
+				return err
+			}
+			gone := tx.QueryRowContext(ctx, `SELECT 1 FROM deleted WHERE id = ?`, change.ID).Scan(new(int)) == nil
+			if gone || known != nil && change.Item != nil && known.Revision >= change.Item.Revision {
+				continue
+			}
+			if err := store(ctx, tx, change); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// change leaves nothing in the log of an item that the changes remove.
+func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sql.Tx) error) error {
+	err := sqlite.Write(ctx, db.sql, do)
+	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {
+		return sqlite.Scrub(ctx, db.sql)
+	}
+	return err
+}
+
+func startOver(ctx context.Context, tx *sql.Tx, member string) error {
+	if err := lift(ctx, tx); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM items; DELETE FROM deleted`); err != nil {
+		return err
+	}
+	return setMark(ctx, tx, "member", member)
+}
+
+// store records the gateway's form of an item, beneath any undelivered change.
+func store(ctx context.Context, tx *sql.Tx, change api.Change) error {
+	if change.Item == nil {
+		if err := forget(ctx, tx, change); err != nil {
+			return err
+		}
+	}
+	if _, shadowed, err := find(ctx, tx, "shadowed", change.ID); err != nil {
+		return err
+	} else if !shadowed {
+		return put(ctx, tx, change.ID, change.Item)
+	}
+	var body []byte
+	if change.Item != nil {
+		body, _ = json.Marshal(change.Item) // it came as JSON
+	}
+	if _, err := tx.ExecContext(ctx, `UPDATE shadowed SET body = ? WHERE id = ?`, body, change.ID); err != nil {
+		return err
+	}
+	return setMark(ctx, tx, overlayMark, outdated)
+}
+
+func forget(ctx context.Context, tx *sql.Tx, change api.Change) error {
+	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`}
+	if change.Deleted {
+		statements = append(statements, `INSERT OR IGNORE INTO deleted VALUES (?)`)
+	}
+	for _, statement := range statements {
+		if _, err := tx.ExecContext(ctx, statement, change.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package local
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	overlayMark = "overlay" // the digest of the layers that the items show
+	outdated    = "outdated"
+)
+
+// Layer is a change that the gateway has yet to take.
+type Layer interface {
+	Digest() string
+	Changes(find func(id string) *workspace.Item) []api.Change
+}
+
+// Overlay makes every read of the items show the layers, and no others. It lists
+// them again once it has the write lock, so that the last writer lays the latest.
+func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
+	layers, err := list()
+	if err != nil {
+		return err
+	}
+	if shown, err := db.Mark(ctx, overlayMark); err != nil || shown == digests(layers)[len(layers)] {
+		return err
+	}
+	return sqlite.Write(ctx, db.sql, func(tx *sql.Tx) error {
+		layers, listErr := list()
+		shown, err := mark(ctx, tx, overlayMark)
+		if err := errors.Join(listErr, err); err != nil {
+			return err
+		}
+		sums := digests(layers)
+		laid := slices.Index(sums, shown)
+		if laid < 0 {
+			laid, err = 0, lift(ctx, tx)
+		}
+		for i := laid; err == nil && i < len(layers); i++ {
+			err = lay(ctx, tx, layers[i])
+		}
+		if err != nil {
+			return err
+		}
+		return setMark(ctx, tx, overlayMark, sums[len(layers)])
+	})
+}
+
+// digests returns one for each number of layers, from none to all.
+func digests(layers []Layer) []string {
+	sums, hash := []string{""}, sha256.New()
+	for _, layer := range layers {
+		_, _ = io.WriteString(hash, layer.Digest())
+		sums = append(sums, hex.EncodeToString(hash.Sum(nil)))
+	}
+	return sums
+}
+
+func lay(ctx context.Context, tx *sql.Tx, layer Layer) (err error) {
+	changes := layer.Changes(func(id string) *workspace.Item {
+		it, _, findErr := find(ctx, tx, "items", id)
+		err = errors.Join(err, findErr)
+		return it
+	})
+	for i := 0; err == nil && i < len(changes); i++ {
+		c := changes[i]
+		if _, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO shadowed VALUES (?1, (SELECT body FROM items WHERE id = ?1))`, c.ID); err == nil {
+			err = put(ctx, tx, c.ID, c.Item)
+		}
+	}
+	return err
+}
+
+// lift leaves the items as the gateway has them.
+func lift(ctx context.Context, tx *sql.Tx) error {
+	for {
+		var id string
+		if err := tx.QueryRowContext(ctx, `SELECT id FROM shadowed LIMIT 1`).Scan(&id); errors.Is(err, sql.ErrNoRows) {
+			return setMark(ctx, tx, overlayMark, "")
+		} else if err != nil {
+			return err
+		}
+		it, _, err := find(ctx, tx, "shadowed", id)
+		if err == nil {
+			err = put(ctx, tx, id, it)
+		}
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `DELETE FROM shadowed WHERE id = ?`, id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// delivered returns an item as the gateway has it, or nil.
+func delivered(ctx context.Context, tx *sql.Tx, id string) (*workspace.Item, error) {
+	it, shadowed, err := find(ctx, tx, "shadowed", id)
+	if err == nil && !shadowed {
+		it, _, err = find(ctx, tx, "items", id)
+	}
+	return it, err
+}
+
+// HasOverlay reports whether any item differs from the gateway's.
+func (db *DB) HasOverlay(ctx context.Context) bool {
+	return db.sql.QueryRowContext(ctx, `SELECT 1 FROM shadowed LIMIT 1`).Scan(new(int)) == nil
+}
+
+// Scrub leaves nothing in the log of what has been removed.
+func (db *DB) Scrub(ctx context.Context) error { return sqlite.Scrub(ctx, db.sql) }

@@ -1,0 +1,209 @@
+// Package outbox keeps the changes that a gateway has yet to take, and delivers
+// them in order, once. Each is a file of its own, so that damage to one costs no
+// other and a person can read what is left of it.
+package outbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+// Box is the folder of one gateway's entries. They are named SEQUENCE-OPERATION.json.
+type Box string
+
+// For returns a gateway's box in memo's folder.
+func For(memoHome, gateway string) Box {
+	return Box(filepath.Join(memoHome, "outbox", home.Name(gateway)))
+}
+
+// All returns the boxes of every gateway.
+func All(memoHome string) (boxes []Box) {
+	root := filepath.Join(memoHome, "outbox")
+	dirs, _ := os.ReadDir(root)
+	for _, dir := range dirs {
+		if dir.IsDir() {
+			boxes = append(boxes, Box(filepath.Join(root, dir.Name())))
+		}
+	}
+	return boxes
+}
+
+func (b Box) names() (names []string, err error) {
+	files, err := os.ReadDir(string(b))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("read the outbox: %w", err)
+	}
+	for _, file := range files {
+		if _, _, ok := parseName(file.Name()); ok {
+			names = append(names, file.Name())
+		}
+	}
+	return names, nil
+}
+
+func parseName(name string) (sequence int64, operation string, ok bool) {
+	name, isJSON := strings.CutSuffix(name, ".json")
+	digits, operation, _ := strings.Cut(name, "-")
+	sequence, err := strconv.ParseInt(digits, 10, 64)
+	return sequence, operation, isJSON && err == nil && workspace.IsID(operation)
+}
+
+// Entries returns the entries in order. One that cannot be read has a Refusal
+// that says so.
+func (b Box) Entries() ([]*Entry, error) {
+	names, err := b.names()
+	var entries []*Entry
+	for _, name := range names {
+		if e := read(filepath.Join(string(b), name)); e != nil {
+			entries = append(entries, e)
+		}
+	}
+	return entries, err
+}
+
+// read returns nil for an entry that is gone.
+func read(path string) *Entry {
+	raw, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var e *Entry
+	if err == nil {
+		e, err = parse(raw)
+	}
+	if err != nil {
+		_, operation, _ := parseName(filepath.Base(path))
+		e = &Entry{Operation: operation, Refusal: fmt.Sprintf("%s cannot be read: %v", path, err)}
+	}
+	e.path = path
+	return e
+}
+
+func parse(raw []byte) (*Entry, error) {
+	e := &Entry{raw: raw}
+	err := json.Unmarshal(raw, e)
+	switch {
+	case e.Version > version:
+		return nil, errors.New("it was written by a newer memo")
+	case err != nil:
+		return nil, err
+	case e.Version != version || !workspace.IsID(e.Operation) || e.Workspace == "" || e.Member.ID == "",
+		(len(e.Items) > 0) == workspace.IsID(e.Item), e.Patch != nil && (e.Base == nil && e.Waiting() || len(e.Items) > 0):
+		return nil, errors.New("a part of it is missing")
+	}
+	return e, nil
+}
+
+// Readable is false for an entry that is damaged, or from a later release.
+func (e *Entry) Readable() bool { return e.Version == version }
+
+func (e *Entry) names(id string) bool { return bytes.Contains(e.raw, []byte(id)) }
+
+func (e *Entry) save() (err error) {
+	if e.raw, err = json.MarshalIndent(e, "", "  "); err != nil {
+		return err
+	}
+	e.raw = append(e.raw, '\n')
+	return atomicfile.Write(e.path, e.raw, 0o600)
+}
+
+func (b Box) lock(ctx context.Context, name string) (unlock func(), err error) {
+	if err := os.MkdirAll(string(b), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(string(b), name))
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// locked guards the files. It is never held over a call to the gateway.
+func (b Box) locked(ctx context.Context, do func() error) error {
+	unlock, err := b.lock(context.WithoutCancel(ctx), "edit.lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return do()
+}
+
+// Add puts an entry last. It is on disk when Add returns.
+func (b Box) Add(ctx context.Context, e *Entry) error {
+	return b.locked(ctx, func() error {
+		names, err := b.names()
+		if err != nil {
+			return err
+		}
+		var last int64
+		if len(names) > 0 {
+			last, _, _ = parseName(names[len(names)-1])
+		}
+		e.Version, e.path = version, filepath.Join(string(b), fmt.Sprintf("%012d-%s.json", last+1, e.Operation))
+		if err := e.save(); err != nil {
+			return err
+		}
+		b.flush()
+		return nil
+	})
+}
+
+// flush makes the names of the files and of the new folders above them outlast a
+// power cut, on the systems that can be asked to.
+func (b Box) flush() {
+	for _, up := range []string{".", "..", "../.."} {
+		if dir, err := os.Open(filepath.Join(string(b), up)); err == nil {
+			_ = dir.Sync()
+			_ = dir.Close()
+		}
+	}
+}
+
+// Remove takes an entry out.
+func (b Box) Remove(ctx context.Context, e *Entry) error {
+	return b.locked(ctx, func() error {
+		if err := os.Remove(e.path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
+}
+
+// Edit changes an entry as it is on disk now, if it is still there.
+func (b Box) Edit(ctx context.Context, e *Entry, change func(*Entry)) error {
+	return b.locked(ctx, func() error {
+		if e = read(e.path); e == nil || !e.Readable() {
+			return nil
+		}
+		if change(e); len(e.Items) == 0 && e.Item == "" {
+			return os.Remove(e.path)
+		}
+		return e.save()
+	})
+}
+
+// editAbout edits each entry that has the id in it.
+func (b Box) editAbout(ctx context.Context, id string, change func(*Entry)) error {
+	entries, err := b.Entries()
+	for _, e := range entries {
+		if err == nil && e.names(id) {
+			err = b.Edit(ctx, e, change)
+		}
+	}
+	return err
+}

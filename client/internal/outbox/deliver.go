@@ -1,0 +1,141 @@
+package outbox
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	// turnWait is how long a process waits for another's delivery.
+	turnWait = 2 * time.Second
+	// maxFaults is how often the gateway may fail on an entry before those that do
+	// not depend on it go ahead.
+	maxFaults = 5
+)
+
+// Courier delivers a box.
+type Courier struct {
+	Box  Box
+	Conn remote.Conn
+	// Key returns a member's key, or "". An entry goes with no other.
+	Key func(member string) string
+	// Stored is given what the gateway made of an entry, before it leaves the box.
+	Stored func(context.Context, *Entry, []api.WriteResult)
+	Notice func(string)
+}
+
+// Deliver sends what can be sent, and returns how many entries stopped waiting.
+// A gateway that is away is no error: the entries then wait on.
+func (c *Courier) Deliver(ctx context.Context) (settled int, err error) {
+	entries, err := c.Box.Entries()
+	if err != nil || !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Waiting() && c.Key(e.Member.ID) != "" }) {
+		return 0, err
+	}
+	turn, cancel := context.WithTimeout(ctx, turnWait)
+	defer cancel()
+	unlock, err := c.Box.lock(turn, "deliver.lock")
+	if err != nil {
+		if turn.Err() != nil {
+			err = nil
+		}
+		return 0, err
+	}
+	defer unlock()
+	if entries, err = c.Box.Entries(); err != nil {
+		return 0, err
+	}
+	return c.deliverAll(ctx, entries)
+}
+
+func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int, err error) {
+	var held []*Entry
+	for _, listed := range entries {
+		e := read(listed.path) // an earlier delivery may have changed it
+		if e == nil || !e.Waiting() || c.Key(e.Member.ID) == "" {
+			continue
+		}
+		if slices.ContainsFunc(held, e.follows) {
+			held = append(held, e)
+			continue
+		}
+		switch failure := c.deliver(ctx, e); {
+		case failure == nil:
+			settled, err = settled+1, c.Box.Remove(ctx, e)
+		case Final(failure):
+			settled, err = settled+1, c.refuse(ctx, e, failure)
+		case ctx.Err() != nil, remote.Away(failure) && !remote.Is(failure, api.Internal):
+			return settled, nil
+		default:
+			held, err = append(held, e), c.delay(ctx, e, failure)
+		}
+		if err != nil {
+			return settled, fmt.Errorf("update the outbox: %w", err)
+		}
+	}
+	return settled, nil
+}
+
+// follows reports whether the entry must wait for an earlier one.
+func (e *Entry) follows(earlier *Entry) bool {
+	sameQueue := e.Workspace == earlier.Workspace && e.Member.ID == earlier.Member.ID
+	return sameQueue && (earlier.Faults < maxFaults || e.mentions(earlier))
+}
+
+func (c *Courier) delay(ctx context.Context, e *Entry, failure error) error {
+	if remote.Is(failure, api.Internal) && e.Faults < maxFaults {
+		e.Faults++
+	} else if e.Delay == failure.Error() {
+		return nil
+	}
+	return c.Box.Edit(ctx, e, func(stored *Entry) { stored.Delay, stored.Faults = failure.Error(), e.Faults })
+}
+
+func (c *Courier) refuse(ctx context.Context, e *Entry, failure error) error {
+	c.Notice(fmt.Sprintf("the gateway refused a change from the outbox (%v); `memo outbox` shows it", failure))
+	return c.Box.Edit(ctx, e, func(stored *Entry) {
+		if stored.Refusal, stored.Delay = failure.Error(), ""; remote.Is(failure, api.Deleted) {
+			stored.Base = nil
+		}
+	})
+}
+
+func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
+	conn := c.Conn
+	conn.Key, conn.Repo = c.Key(e.Member.ID), e.Repo
+	var results []api.WriteResult
+	if e.Patch != nil {
+		results, err = c.merge(ctx, conn, e)
+	} else {
+		results, err = e.Send(ctx, conn)
+	}
+	if e.IsDeletion() && (remote.Is(err, api.NotFound) || remote.Is(err, api.Deleted)) {
+		err = nil
+	}
+	for i := 0; err == nil && i < len(e.Items); i++ {
+		err = c.follow(ctx, e, e.Items[i].ID, &results[i])
+	}
+	if err == nil {
+		c.Stored(ctx, e, results)
+	}
+	return err
+}
+
+// follow handles a note that the gateway keeps under another id: that of the same
+// text, written meanwhile. Edits follow it only to the member's own item.
+func (c *Courier) follow(ctx context.Context, e *Entry, id string, result *api.WriteResult) error {
+	stored := &result.Item
+	if stored.ID == id {
+		return nil
+	}
+	c.Notice(fmt.Sprintf("the text of %s was already the note %s, so no second one was made", workspace.ShortID(id), workspace.ShortID(stored.ID)))
+	if err := c.Box.relink(ctx, id, stored.ID); err != nil || stored.AuthorID != e.Member.ID {
+		return err
+	}
+	return c.Box.retarget(ctx, e, id, stored.ID)
+}

@@ -1,0 +1,127 @@
+package outbox
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// noRevision is one that no item has. A patch to it changes nothing, and succeeds
+// only if its operation was done before.
+const noRevision = math.MaxInt32
+
+// merge delivers a patch to an item that others may have changed since. It goes by
+// what changed rather than by revision, since a client that was away numbers its
+// own revisions as a teammate's were numbered meanwhile.
+func (c *Courier) merge(ctx context.Context, conn remote.Conn, e *Entry) ([]api.WriteResult, error) {
+	patch := *e.Patch
+	for patch.Revision = noRevision; ; {
+		results, refusal := e.sendPatch(ctx, conn, patch)
+		if !remote.Is(refusal, api.Conflict) {
+			return results, refusal
+		}
+		var now workspace.Item
+		if err := conn.Get(ctx, e.route(), &now); err != nil {
+			return nil, err
+		}
+		if now.Revision == patch.Revision {
+			return nil, refusal // it is not about the revision
+		}
+		switch part := clash(e.Patch, e.Base, &now); {
+		case part == "":
+			patch = rebase(*e.Patch, e.Base, &now)
+		case e.Patch.Text != nil && *e.Patch.Text != now.Text:
+			return c.keepBoth(ctx, conn, e, &now)
+		default:
+			return nil, &api.Error{
+				Code:    api.Conflict,
+				Message: fmt.Sprintf("someone changed the %s of %s meanwhile", part, workspace.ShortID(now.ID)),
+				Hint:    "read it again, then repeat the change",
+			}
+		}
+	}
+}
+
+// clash names what both the patch and someone else changed, or what the patch
+// passes judgement on and someone else changed.
+func clash(p *api.ItemPatch, base, now *workspace.Item) string {
+	sameEdit := p.Text != nil && *p.Text == now.Text
+	judges := p.Text != nil || p.Proof != nil || p.Confirm != nil || p.Dispute != nil || p.Visibility != nil
+	switch {
+	case judges && now.Text != base.Text && !sameEdit:
+		return "text"
+	case p.Proof != nil && !slices.Equal(now.Evidence, base.Evidence) && !slices.Equal(now.Evidence, p.Proof.Evidence):
+		return "evidence"
+	case p.Type != nil && now.Type != base.Type && now.Type != *p.Type:
+		return "type"
+	case p.Dispute != nil && now.Dispute != nil && !reflect.DeepEqual(objection(now), objection(base)):
+		return "objection"
+	}
+	return ""
+}
+
+func objection(it *workspace.Item) []string {
+	if it.Dispute == nil {
+		return nil
+	}
+	return []string{it.Dispute.ByID, it.Dispute.Reason}
+}
+
+func rebase(p api.ItemPatch, base, now *workspace.Item) api.ItemPatch {
+	p.Revision = now.Revision
+	if p.Tags != nil {
+		p.Tags = new(mergeSets(base.Tags, *p.Tags, now.Tags))
+	}
+	if p.Edges != nil {
+		p.Edges = new(mergeSets(base.Edges, *p.Edges, now.Edges))
+	}
+	return p
+}
+
+// mergeSets makes in theirs the additions and removals that turned base into mine.
+func mergeSets[T comparable](base, mine, theirs []T) []T {
+	merged := []T{}
+	for _, v := range theirs {
+		if slices.Contains(mine, v) || !slices.Contains(base, v) {
+			merged = append(merged, v)
+		}
+	}
+	for _, v := range mine {
+		if !slices.Contains(base, v) && !slices.Contains(merged, v) {
+			merged = append(merged, v)
+		}
+	}
+	return merged
+}
+
+// keepBoth writes the late text as a note of its own, which contradicts the other.
+// Its id is the operation's, so it is made once.
+func (c *Courier) keepBoth(ctx context.Context, conn remote.Conn, e *Entry, now *workspace.Item) ([]api.WriteResult, error) {
+	mine, err := e.Patched(e.Base)
+	if err != nil {
+		return nil, &api.Error{Code: api.Invalid, Message: err.Error()}
+	}
+	mine.ID, mine.Time, mine.Agent, mine.Model, mine.Session = e.Operation, e.Time, e.Patch.Agent, "", ""
+	if now.Visibility == workspace.Private {
+		mine.Visibility = workspace.Private
+	}
+	mine.Edges = []workspace.Edge{{Kind: workspace.Contradicts, To: now.ID}}
+	var answer api.Written
+	write := Entry{Workspace: e.Workspace}
+	if err := conn.Post(ctx, write.route(), api.NewItems{Items: []workspace.Item{*mine}}, &answer); err != nil || len(answer.Results) == 0 {
+		return nil, err
+	}
+	kept := answer.Results[0].Item.ID
+	c.Notice(fmt.Sprintf("%s was edited twice at once; your text is now the note %s, which contradicts it. Keep one, and delete the other",
+		workspace.ShortID(now.ID), workspace.ShortID(kept)))
+	if kept != mine.ID {
+		return answer.Results, nil
+	}
+	return answer.Results, c.Box.retarget(ctx, e, now.ID, kept)
+}

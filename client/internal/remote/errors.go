@@ -1,0 +1,73 @@
+package remote
+
+import (
+	"bytes"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// ErrUnreachable means that no gateway answered. Something else may have, such as
+// a proxy or a hotel's sign-in page.
+var ErrUnreachable = errors.New("cannot reach the gateway")
+
+// Is reports whether err is the gateway's refusal with that code.
+func Is(err error, code api.ErrorCode) bool {
+	refusal, ok := errors.AsType[*api.Error](err)
+	return ok && refusal.Code == code
+}
+
+// Away reports whether err means that the gateway serves no calls just now.
+func Away(err error) bool {
+	return errors.Is(err, ErrUnreachable) || Is(err, api.Unavailable) || Is(err, api.RateLimited) || Is(err, api.Internal)
+}
+
+func (c Conn) unreachable(cause, next string) error {
+	return fmt.Errorf("%w at %s: %s; %s", ErrUnreachable, c.URL, cause, next)
+}
+
+// explain words a failure of the network.
+func explain(err error) (cause, next string) {
+	next = "check the URL and that `memo gateway serve` is running there"
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		next = "add its certificate authority to the system's, or name it in SSL_CERT_FILE"
+	}
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		err = inner.Err
+	}
+	return err.Error(), next
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (c Conn) decode(a *answer, out any) error {
+	if a.status < http.StatusMultipleChoices {
+		if out == nil && json.Valid(a.body) || json.Unmarshal(a.body, out) == nil {
+			return nil
+		}
+		return c.unreachable("that address does not answer as a memo gateway does", "check the URL")
+	}
+	var refusal api.ErrorBody
+	switch {
+	case json.Unmarshal(a.body, &refusal) == nil && refusal.Error != nil && refusal.Error.Code != "":
+		return refusal.Error
+	case a.status == http.StatusRequestEntityTooLarge:
+		return &api.Error{Code: api.TooLarge, Message: "a proxy in front of " + c.URL + " found the request too large", Hint: "ask its operator to raise the limit"}
+	case a.status >= http.StatusInternalServerError, a.status == http.StatusTooManyRequests:
+		return c.unreachable(fmt.Sprint("HTTP ", a.status), "try again, or ask its operator")
+	case a.status < http.StatusBadRequest:
+		return c.unreachable(fmt.Sprintf("that address redirects to %q, and memo sends a key to one address only", a.header.Get("Location")), "use the gateway's own URL")
+	case bytes.Contains(a.body, []byte("HTTPS")):
+		return c.unreachable("it expects TLS", "use https:// in the URL")
+	}
+	return c.unreachable(fmt.Sprintf("that address answered HTTP %d, and not as a memo gateway does", a.status), "check the URL")
+}

@@ -1,0 +1,95 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+)
+
+const (
+	probeAfter   = 500 * time.Millisecond
+	probeTimeout = 2 * time.Second
+	stallTimeout = 10 * time.Second
+	// A larger request may fill a slow link, and keep the probe from getting through.
+	maxProbedBody = 64 << 10
+)
+
+var errHangs = errors.New("it does not answer")
+
+// Within returns a Conn that gives up on an answer that has not begun in that
+// time, even if the gateway is alive.
+func (c Conn) Within(patience time.Duration) Conn {
+	c.patience = patience
+	return c
+}
+
+// watch tells a gateway that hangs from one that is busy with a long call: only
+// the second answers its health check. It ends with ctx.
+func (c Conn) watch(ctx context.Context, giveUp func()) {
+	if c.patience > 0 {
+		timer := time.AfterFunc(c.patience, giveUp)
+		defer timer.Stop()
+	}
+	for wait := probeAfter; sleep(ctx, wait); wait = probeTimeout {
+		if !c.alive(ctx) && ctx.Err() == nil {
+			giveUp()
+		}
+	}
+}
+
+// alive is false only for silence. A gateway that is stopping refuses new
+// connections, and still finishes its calls.
+func (c Conn) alive(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL+"/healthz", http.NoBody)
+	if err != nil {
+		return true
+	}
+	if resp, err := c.client.Do(req); err == nil {
+		_ = resp.Body.Close()
+	}
+	return ctx.Err() == nil
+}
+
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// exchange sends a request and reads the whole answer.
+func (c Conn) exchange(req *http.Request) (*answer, error) {
+	ctx, cancel := context.WithCancelCause(req.Context())
+	defer cancel(nil)
+	giveUp := func() { cancel(errHangs) }
+	watching, stop := context.WithCancel(ctx)
+	if c.backoff != nil && req.ContentLength <= maxProbedBody {
+		go c.watch(watching, giveUp)
+	}
+	resp, err := c.client.Do(req.WithContext(ctx))
+	if stop(); err != nil {
+		return nil, err
+	}
+	defer func() { _ = resp.Body.Close() }()
+	stalled := time.AfterFunc(stallTimeout, giveUp)
+	defer stalled.Stop()
+	body, err := io.ReadAll(io.LimitReader(flowing{resp.Body, stalled}, maxAnswer))
+	return &answer{resp.StatusCode, resp.Header, body}, err
+}
+
+// flowing puts a timer back for as long as bytes arrive.
+type flowing struct {
+	body    io.Reader
+	stalled *time.Timer
+}
+
+func (f flowing) Read(p []byte) (int, error) {
+	f.stalled.Reset(stallTimeout)
+	return f.body.Read(p)
+}

@@ -1,0 +1,142 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/client/internal/match"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+// Offline says why a Client is working from this machine's copy of the items.
+type Offline struct {
+	Cause  string    `json:"cause"`
+	Copied time.Time `json:"copied,omitzero"` // when the copy was last current; zero if never
+}
+
+func (o *Offline) String() string {
+	cause, _, _ := strings.Cut(o.Cause, "; ")
+	return cause + "; " + o.age()
+}
+
+func (o *Offline) age() string {
+	age := "under a minute"
+	switch d := time.Since(o.Copied); {
+	case o.Copied.IsZero():
+		return "this machine has no complete copy of the notes"
+	case d >= 48*time.Hour:
+		age = fmt.Sprintf("%d days", int(d.Hours()/24))
+	case d >= 2*time.Hour:
+		age = fmt.Sprintf("%d hours", int(d.Hours()))
+	case d >= 2*time.Minute:
+		age = fmt.Sprintf("%d minutes", int(d.Minutes()))
+	case d >= time.Minute:
+		age = "a minute"
+	}
+	return "this machine's copy of the notes is " + age + " old"
+}
+
+func (s *session) offline(ctx context.Context, cause error) *Offline {
+	return &Offline{Cause: cause.Error(), Copied: s.local.Touched(ctx)}
+}
+
+// isAway is false of the embedded gateway, whose failures no wait will mend.
+func (s *session) isAway(err error) bool { return s.embedded == nil && remote.Away(err) }
+
+// refreshOrDoWithout is refresh, except that a gateway's being away is no error if
+// the copy can stand in for it. That takes knowing whose key this is, since a copy
+// holds its member's private items.
+func (s *session) refreshOrDoWithout(ctx context.Context) (away, err error) {
+	if err = s.refresh(ctx); !s.isAway(err) {
+		return nil, err
+	}
+	away = err
+	member := s.lastReader().Member.ID
+	if member == "" {
+		member = s.assumeSavedMember()
+	}
+	if owner, err := s.local.Member(ctx); err != nil {
+		return nil, s.brokenCopy(err)
+	} else if member == "" || owner != "" && owner != member {
+		return nil, away
+	}
+	return away, s.showOutbox(ctx)
+}
+
+// assumeSavedMember lets a machine whose copies were deleted go on writing.
+func (s *session) assumeSavedMember() string {
+	for member, key := range s.config.Gateways[s.place.Gateway].Keys {
+		if key == s.conn.Key {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.reader = reader{Version: readerVersion, Member: api.Member{ID: member, Name: "you"}}
+			return member
+		}
+	}
+	return ""
+}
+
+func (s *session) goOffline(v *view, cause error) {
+	v.offline = s.offline(v.ctx, cause)
+	s.noticeOnce("working offline: " + v.offline.String())
+}
+
+// ask posts a query to the gateway, and reports false if the copy must answer it:
+// the gateway is away, or lacks changes that wait in the outbox.
+func (s *session) ask(v *view, route string, in, out any) (answered bool, err error) {
+	if v.offline != nil || s.local.HasOverlay(v.ctx) {
+		return false, nil
+	}
+	if err = s.conn.Post(v.ctx, s.path(route), in, out); s.isAway(err) {
+		s.goOffline(v, err)
+		return false, nil
+	}
+	return true, err
+}
+
+func (s *session) candidates(v *view, g api.Gather) (found api.Candidates, err error) {
+	if answered, err := s.ask(v, "/candidates", g, &found); answered {
+		return found, err
+	}
+	return match.Gather(v.each, g, time.Now())
+}
+
+func (s *session) hits(v *view, q api.Search) (found api.Hits, err error) {
+	if answered, err := s.ask(v, "/search", q, &found); answered {
+		return found, err
+	}
+	return match.Search(v.each, q, time.Now())
+}
+
+func (v *view) each(visit func(*workspace.Item) bool) error { return v.items.db.Each(v.ctx, visit) }
+
+func (s *session) remote(gatewayURL string) remote.Conn {
+	conn := remote.Dial(gatewayURL, filepath.Join(s.home, "copies", home.Name(gatewayURL)+".pause.json"))
+	if s.insists {
+		conn.Resume()
+	}
+	return conn
+}
+
+func (s *session) checkCleartext(gatewayURL string) error {
+	if !remote.InTheClear(gatewayURL) || s.allowHTTP || s.config.Gateways[gatewayURL].AllowHTTP || s.isSet("MEMO_ALLOW_HTTP") {
+		return nil
+	}
+	return fmt.Errorf("%s is plain HTTP, so your key and notes would cross the network unencrypted, and nothing was sent; "+
+		"use https://, or on a network that you trust, `memo init --allow-http` or MEMO_ALLOW_HTTP=1", gatewayURL)
+}
+
+// isSet reads a variable of the environment as a switch.
+func (s *session) isSet(name string) bool {
+	switch strings.ToLower(strings.TrimSpace(s.opts.Getenv(name))) {
+	case "", "0", "false", "no", "off":
+		return false
+	}
+	return true
+}

@@ -1,0 +1,191 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/memo/memo/client/internal/outbox"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// ErrUndelivered is the error of a change that has to wait in the outbox while the
+// environment has CI set, since such a machine's disk is about to vanish.
+var ErrUndelivered = errors.New("the change has not reached the gateway, and with CI set this machine's outbox is not trusted to last")
+
+// submit sends a change, or puts it in the outbox if it has to wait. It then returns
+// what the gateway is expected to make of it.
+func (s *session) submit(v *view, e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
+	e.Operation, e.Time = workspace.NewID(), time.Now().UTC()
+	e.Gateway, e.Workspace, e.Member = s.place.Gateway, s.place.Workspace, s.lastReader().Member
+	e.Repo, e.Environment = s.conn.Repo, v.binding.Environment
+	delay, err := s.mustWait(v)
+	if err != nil {
+		return nil, false, err
+	}
+	if delay == "" {
+		results, err = e.Send(v.ctx, s.conn.Within(patience(v.ctx)))
+		if err == nil {
+			s.stored(v.ctx, e, results)
+		}
+		if err == nil || s.embedded != nil || outbox.Final(err) || errors.Is(err, context.Canceled) {
+			return results, false, err
+		}
+		if delay = err.Error(); s.isAway(err) {
+			s.goOffline(v, err)
+		} else {
+			s.noticeOnce(delay)
+		}
+	}
+	if results, err = s.enqueue(v, e); err != nil {
+		return nil, false, err
+	}
+	v.delay = delay
+	return results, true, nil
+}
+
+// mustWait says why a change may not be sent now, if it may not.
+func (s *session) mustWait(v *view) (string, error) {
+	if v.offline != nil {
+		return v.offline.Cause, nil
+	}
+	earlier, err := s.waiting()
+	if len(earlier) > 0 {
+		return "earlier changes are waiting", nil
+	}
+	return "", err
+}
+
+func (s *session) enqueue(v *view, e *outbox.Entry) (results []api.WriteResult, err error) {
+	if err := s.mayWrite(v, e); err != nil {
+		return nil, err
+	}
+	if results, err = v.expect(e); err != nil || len(e.Items) == 0 && e.Item == "" {
+		return results, err
+	}
+	if err := s.box().Add(v.ctx, e); err != nil {
+		return nil, fmt.Errorf("nothing was written: the gateway cannot take the change now, and neither can the outbox: %w; make room there, and try again", err)
+	}
+	v.queued = append(v.queued, e.Operation)
+	return results, nil
+}
+
+// mayWrite refuses now what the gateway is sure to refuse later.
+func (s *session) mayWrite(v *view, e *outbox.Entry) error {
+	who := s.lastReader()
+	p := e.Patch
+	onlyDisputes := p != nil && p.Dispute != nil && p.Text == nil && p.Type == nil && p.Tags == nil && p.Edges == nil &&
+		p.Visibility == nil && p.Proof == nil && p.Confirm == nil && p.Done == nil
+	var it *workspace.Item
+	if e.Item != "" {
+		it, _ = v.items.Find(e.Item)
+	}
+	switch theirs := it != nil && it.AuthorID != v.member; {
+	case who.ReadOnly:
+		return &api.Error{Code: api.Forbidden, Message: "this key is read-only", Hint: "use one that may write"}
+	case theirs && v.binding.Role == api.RoleGuest && !onlyDisputes:
+		return &api.Error{Code: api.Forbidden, Message: "a guest may change only their own items", Hint: "dispute it, or write one that supersedes it"}
+	case theirs && p != nil && p.Visibility != nil && *p.Visibility != it.Visibility:
+		return &api.Error{Code: api.Forbidden, Message: "only its author can make an item private", Hint: "delete it, or ask " + it.Author}
+	}
+	return nil
+}
+
+// expect foresees the gateway's answer, and takes out of the entry the notes whose
+// text is already an item.
+func (v *view) expect(e *outbox.Entry) (results []api.WriteResult, err error) {
+	switch {
+	case e.IsDeletion():
+		return nil, nil
+	case e.Patch != nil:
+		it, err := e.Patched(e.Base)
+		if err != nil {
+			return nil, err
+		}
+		return []api.WriteResult{{Item: *it}}, nil
+	}
+	twins := map[string]*workspace.Item{}
+	for i := range e.Items {
+		if twins[workspace.TextKey(e.Items[i].Text)] = nil; e.Items[i].Time.IsZero() {
+			e.Items[i].Time = e.Time
+		}
+	}
+	learn := func(it *workspace.Item) bool {
+		key := workspace.TextKey(it.Text)
+		if twin, wanted := twins[key]; wanted && twin == nil && it.Gate != workspace.GateRejected {
+			twins[key] = it
+		}
+		return true
+	}
+	if err := v.each(learn); err != nil {
+		return nil, err
+	}
+	e.Items = slices.DeleteFunc(slices.Clone(e.Items), func(it workspace.Item) bool {
+		if twin := twins[workspace.TextKey(it.Text)]; twin != nil {
+			results = append(results, api.WriteResult{Item: *twin, Duplicate: true})
+			return true
+		}
+		stamped := e.Stamped(it)
+		learn(stamped)
+		results = append(results, api.WriteResult{Item: *stamped})
+		return false
+	})
+	return results, nil
+}
+
+func (s *session) addItems(v *view, items []workspace.Item) ([]api.WriteResult, bool, error) {
+	results, queued, err := s.submit(v, &outbox.Entry{Items: items})
+	for _, r := range results {
+		if r.Deleted {
+			return nil, false, &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(r.Item.ID) + " was deleted as it was being written"}
+		}
+	}
+	return results, queued, err
+}
+
+func (s *session) patch(v *view, base *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
+	results, _, err := s.submit(v, &outbox.Entry{Item: base.ID, Patch: &patch, Base: base})
+	if err != nil {
+		return nil, err
+	}
+	return &results[0].Item, nil
+}
+
+func (s *session) deleteItem(v *view, it *workspace.Item) error {
+	if _, _, err := s.submit(v, &outbox.Entry{Item: it.ID}); err != nil {
+		return err
+	}
+	if err := s.box().Purge(v.ctx, it.ID); err != nil {
+		return err
+	}
+	if len(v.queued) == 0 {
+		_ = s.pull(v.ctx) // what was made from the item has gone with it
+	}
+	if err := s.showOutbox(v.ctx); err != nil {
+		return err
+	}
+	return s.brokenCopy(s.local.Scrub(v.ctx))
+}
+
+// finishWrite shows a request's changes in the copy, and says so if they wait. They
+// are safe either way, so a copy that fails is left for the next call.
+func (s *session) finishWrite(v *view) error {
+	if len(v.queued) == 0 {
+		return nil
+	}
+	if v.offline != nil || s.refresh(v.ctx) != nil {
+		_ = s.showOutbox(context.WithoutCancel(v.ctx))
+	}
+	entries, _ := s.box().Entries()
+	if !slices.ContainsFunc(entries, func(e *outbox.Entry) bool { return slices.Contains(v.queued, e.Operation) }) {
+		return nil
+	}
+	if s.isSet("CI") {
+		return fmt.Errorf("%w: %s", ErrUndelivered, v.delay)
+	}
+	s.opts.Notice("the change is kept in this machine's outbox, and a later command will deliver it")
+	return nil
+}

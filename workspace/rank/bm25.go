@@ -1,0 +1,32 @@
+package rank
+
+import "math"
+
+// BM25's constants: how soon repeats stop counting, and how much length counts
+// against a document. Notes are short, and a longer one mostly says more.
+const (
+	k1         = 0.9
+	lengthCost = 0.4
+)
+
+// Frequency is what a word's repeats are worth in a document whose length is that
+// multiple of the mean.
+func Frequency(count, relativeLength float64) float64 {
+	return (k1 + 1) * count / (count + k1*(1-lengthCost) + k1*lengthCost*relativeLength)
+}
+
+// Rarity is the inverse document frequency, in the form that stays positive.
+func Rarity(having, docs int) float64 {
+	return math.Log(1 + (float64(max(docs-having, 0))+0.5)/(float64(having)+0.5))
+}
+
+// FullMatch is the least score that counts as one, for a query whose words have
+// that total weight: three rare words, if it has three.
+func FullMatch(weight float64, docs int) float64 { return min(max(weight, 0.1), 3) * Rarity(1, docs) }
+
+// Nearness is what citing a place of that weight is worth: less where the place is
+// crowded with items.
+func Nearness(weight float64, citing int) float64 {
+	const crowd = 20
+	return min(weight, 1) * math.Pow(min(1, crowd/float64(citing)), 0.25)
+}
