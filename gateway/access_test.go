@@ -76,6 +76,7 @@ func accessTable(s *scene) []accessRow {
 	keys := api.FactKeys{Keys: []string{"ts/1/a", "ts/1/b"}}
 	return []accessRow{
 		{"GET /healthz", "", nil, public},
+		{"GET /readyz", "", nil, public},
 		{"GET /v1/openapi.json", "", nil, ownAccount},
 		{"GET /v1/me", "", nil, ownAccount},
 		{"GET /v1/preferences", "", nil, ownAccount},

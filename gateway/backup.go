@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/store"
 )
 
@@ -25,7 +26,7 @@ func (g *Gateway) Backup(ctx context.Context, path string) error {
 	}
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".memo-backup-")
 	if err != nil {
-		return err
+		return fmt.Errorf("write in %s: %w; choose a folder that exists and is writable", filepath.Dir(path), errors.Unwrap(err))
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	draft := filepath.Join(dir, "draft")
@@ -34,7 +35,7 @@ func (g *Gateway) Backup(ctx context.Context, path string) error {
 		return err
 	}
 	// Closing moves the write-ahead log into the file, and syncs it.
-	if err := errors.Join(backup.CopyFrom(ctx, g.store, false), backup.Close()); err != nil {
+	if err := errors.Join(g.store.Backup(ctx, backup), backup.Close()); err != nil {
 		return err
 	}
 	if _, err := os.Stat(draft + "-wal"); err == nil {
@@ -43,14 +44,17 @@ func (g *Gateway) Backup(ctx context.Context, path string) error {
 	return os.Rename(draft, path)
 }
 
-// Restore fills the database from a backup, or from another gateway's SQLite
-// file, all or nothing. Clients then see a new epoch. Unless replace is set, the
-// database must be unused.
+// Restore fills the database from a backup, or from another gateway's database,
+// all or nothing. One of the two must be SQLite. Clients then see a new epoch.
+// Unless replace is set, the database must be unused.
 func (g *Gateway) Restore(ctx context.Context, path string, replace bool) error {
+	if err := database.CheckExists(ctx, path); err != nil {
+		return err
+	}
 	from, err := store.Open(ctx, path, nil)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = from.Close() }()
-	return g.store.CopyFrom(ctx, from, replace)
+	return g.store.Restore(ctx, from, replace)
 }

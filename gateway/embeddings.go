@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"time"
 
@@ -43,14 +44,17 @@ func (g *Gateway) Drain(ctx context.Context) (err error) {
 	return err
 }
 
-// Work calls Drain until the context ends, less often while it fails.
+// Work does queued work until the context ends, less often while it fails. The
+// gateways of one database take turns, so that nothing is paid for twice.
 func (g *Gateway) Work(ctx context.Context) {
 	const shortest, longest = time.Second, time.Minute
+	self := rand.Text()
 	for pause := shortest; g.store.Embedder != nil; {
-		if err := g.Drain(ctx); err == nil {
+		if err := g.takeTurn(ctx, self); err == nil {
 			pause = shortest
 		} else if ctx.Err() == nil {
 			pause = min(2*pause, longest)
+			g.meter.workFailures.Add(1)
 			g.log.WarnContext(ctx, "background work failed", "error", err, "retry_in", pause)
 		}
 		select {
@@ -59,4 +63,24 @@ func (g *Gateway) Work(ctx context.Context) {
 		case <-time.After(pause):
 		}
 	}
+}
+
+// takeTurn is Drain under a lease, which outlasts the wait for a batch.
+func (g *Gateway) takeTurn(ctx context.Context, self string) error {
+	const job, life = "embeddings", 3 * time.Minute
+	more, err := g.HasBacklog(ctx)
+	if !more {
+		return err
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_, _ = g.store.Lease(ctx, job, self, 0) // or else it runs out
+	}()
+	for more && err == nil {
+		if more, err = g.store.Lease(ctx, job, self, life); more {
+			more, err = g.store.EmbedNext(ctx)
+		}
+	}
+	return err
 }

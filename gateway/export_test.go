@@ -13,3 +13,6 @@ func (g *Gateway) Routes() []string {
 	}
 	return names
 }
+
+// SetPatience shortens the wait for a slow body, and for room for a large one.
+func (g *Gateway) SetPatience(d time.Duration) { g.patience = d }

@@ -7,8 +7,11 @@ package gateway
 import (
 	"context"
 	"log/slog"
+	"net/netip"
+	"sync/atomic"
+	"time"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/store"
 )
 
@@ -22,14 +25,27 @@ type Options struct {
 	Logger *slog.Logger
 	// Embeddings adds semantic search, if its URL is set.
 	Embeddings Embeddings
+	// MustExist refuses to create the database.
+	MustExist bool
+	// RateLimit is the most requests that a key may make in a minute, across all
+	// the database's gateways. Zero is no limit.
+	RateLimit int
+	// TrustedProxies are believed when X-Forwarded-For says who called them.
+	TrustedProxies []netip.Prefix
 }
 
 // Gateway serves the HTTP API. It is safe for concurrent use, and any number of
 // processes may open the same database.
 type Gateway struct {
-	store  *store.Store
-	log    *slog.Logger
-	routes []*route
+	store    *store.Store
+	log      *slog.Logger
+	routes   []*route
+	proxies  []netip.Prefix
+	patience time.Duration // with a slow body, and with the line for a large one
+	large    chan struct{} // a place for each large body under way
+	rates    rates
+	meter    meter
+	retired  atomic.Bool
 }
 
 // Open opens a gateway. It takes no write lock on a database that is current.
@@ -38,11 +54,17 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.MustExist {
+		if err := database.CheckExists(ctx, options.DB); err != nil {
+			return nil, err
+		}
+	}
 	s, err := store.Open(ctx, options.DB, embedder)
 	if err != nil {
 		return nil, err
 	}
-	g := &Gateway{store: s, log: options.Logger}
+	g := &Gateway{store: s, log: options.Logger, proxies: options.TrustedProxies, patience: defaultPatience, large: make(chan struct{}, largeBodies)}
+	g.rates.limit, g.meter.routes = options.RateLimit, map[string]*routeMeter{}
 	if g.log == nil {
 		g.log = slog.New(slog.DiscardHandler)
 	}
@@ -52,12 +74,6 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 
 // Close closes the database, once requests under way have finished with it.
 func (g *Gateway) Close() error { return g.store.Close() }
-
-// Invite makes an invite to an account, and the account if it is new. It is for
-// the operator, and needs no key.
-func (g *Gateway) Invite(ctx context.Context, account string, code api.NewCode) (api.Code, error) {
-	return g.store.OperatorInvite(ctx, account, code)
-}
 
 // LocalKey returns a new key for the one member of an embedded gateway. The
 // first call makes that member, with this name.

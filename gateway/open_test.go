@@ -126,13 +126,7 @@ func TestOpeningAndReadingTakeNoWriteLock(t *testing.T) {
 
 func TestANewerSchemaIsRefused(t *testing.T) {
 	w := newWorld(t)
-	migrate := "PRAGMA user_version = 1000"
-	if w.onPostgres() {
-		migrate = "UPDATE memo_schema SET version = 1000"
-	}
-	if _, err := w.sql().Exec(migrate); err != nil {
-		t.Fatal(err)
-	}
+	w.migrateAhead()
 	if _, err := gateway.Open(t.Context(), gateway.Options{DB: w.db}); !errors.Is(err, sqlite.ErrNewerSchema) {
 		t.Errorf("got %v", err)
 	}

@@ -3,10 +3,8 @@ package gateway
 import (
 	"encoding/json"
 	"errors"
-	"log/slog"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
@@ -66,6 +64,8 @@ func statusOf(code api.ErrorCode) int {
 		return http.StatusMethodNotAllowed
 	case api.Ambiguous, api.Conflict, api.AlreadyBound, api.Rebound:
 		return http.StatusConflict
+	case api.TooSlow:
+		return http.StatusRequestTimeout
 	case api.Deleted:
 		return http.StatusGone
 	case api.Unavailable:
@@ -79,27 +79,4 @@ func statusOf(code api.ErrorCode) int {
 	default:
 		return http.StatusInternalServerError
 	}
-}
-
-// logCall names the route and not the URL, and a refusal's code and not its
-// words, since either may hold what a user typed.
-func (g *Gateway) logCall(c *call, status int, took time.Duration, err error) {
-	level := slog.LevelInfo
-	attrs := []slog.Attr{slog.Int("status", status), slog.Duration("took", took)}
-	if c.route != nil {
-		attrs = append(attrs, slog.String("route", c.route.Method+" "+c.route.Path))
-		if c.route.Path == healthPath {
-			level = slog.LevelDebug
-		}
-	}
-	if c.caller != nil {
-		attrs = append(attrs, slog.String("member", c.caller.Member.ID))
-	}
-	if err != nil {
-		attrs = append(attrs, slog.String("code", string(asRefusal(err).Code)))
-	}
-	if status >= http.StatusInternalServerError && c.ctx.Err() == nil {
-		level, attrs = slog.LevelError, append(attrs, slog.Any("error", err))
-	}
-	g.log.LogAttrs(c.ctx, level, "request", attrs...)
 }

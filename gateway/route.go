@@ -22,18 +22,13 @@ const (
 	members                    // not a guest
 )
 
-// The limits on a request's body, in bytes.
-const (
-	smallBody = 1 << 20
-	bulkBody  = 128 << 20
-)
-
 // route is one row of the table that both dispatches and describes the API.
 type route struct {
 	openapi.Operation
-	access  access
-	maxBody int64
-	serve   func(*call) (any, error)
+	access   access
+	maxBody  int64
+	maxBatch int // entries in any of the body's own lists; zero for no limit
+	serve    func(*call) (any, error)
 }
 
 // bare makes a route without a body. Its spec is a method, a path in which W
@@ -96,6 +91,13 @@ func named[Out any](spec string, level access, summary string, do func(context.C
 func (r *route) bulk() *route {
 	r.maxBody = bulkBody
 	return r
+}
+
+// batchOf is bulk, for a body whose entries are too large to decode before they
+// are counted.
+func (r *route) batchOf(entries int) *route {
+	r.maxBatch = entries
+	return r.bulk()
 }
 
 // match returns the parameters of an escaped path, if it is this route's.

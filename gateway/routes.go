@@ -9,13 +9,15 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-const healthPath = "/healthz"
+// maxImport is the most items in one import.
+const maxImport = 250_000
 
 // routeTable is the whole API. The first route that fits a request serves it.
 func (g *Gateway) routeTable() []*route {
 	s := g.store
 	return []*route{
 		bare("GET "+healthPath, public, "Check that the gateway is up", health),
+		bare("GET "+readyPath, public, "Check that the gateway can serve", g.ready),
 		bare("GET /v1/openapi.json", reads, "Describe the API", g.describe),
 
 		bare("GET /v1/me", reads, "Identify the caller", me),
@@ -42,7 +44,7 @@ func (g *Gateway) routeTable() []*route {
 		named("DELETE /v1/pipelines/{name}", writes, "Delete a pipeline", s.DeletePipeline),
 		named("DELETE /v1/binding/pipeline?repo", writes, "Leave a pipeline", s.LeavePipeline),
 
-		post("W/items", writes, "Write items", s.AddItems).bulk(),
+		post("W/items", writes, "Write items", s.AddItems).batchOf(api.MaxBatch),
 		paged("W/items", reads, "List items", s.Items),
 		named("GET W/items/{item}", reads, "Get an item", s.Item),
 		withBody("PATCH W/items/{item}", writes, "Change an item", g.patchItem),
@@ -55,7 +57,7 @@ func (g *Gateway) routeTable() []*route {
 		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
 		get("W/reports", reads, "Get the last reported commit", s.ReportHead),
 
-		post("W/facts", writes, "Upload facts", s.AddFacts).bulk(),
+		post("W/facts", writes, "Upload facts", s.AddFacts).batchOf(api.MaxBatch),
 		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),
 		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts),
 		post("W/snapshots", writes, "Store a snapshot", s.AddSnapshot).bulk(),
@@ -66,15 +68,13 @@ func (g *Gateway) routeTable() []*route {
 		paged("/v1/bundles", reads, "List bundles", s.Bundles),
 		named("GET /v1/bundles/{bundle}", reads, "Get a bundle", s.Bundle),
 		named("DELETE /v1/bundles/{bundle}", writes, "Withdraw a bundle", s.WithdrawBundle),
-		post("W/imports", writes, "Import items", s.Import).bulk(),
+		post("W/imports", writes, "Import items", s.Import).batchOf(maxImport),
 		paged("W/archive", reads, "Export items", s.Archive),
 
 		post("W/servings", reads, "Record a serving", s.RecordServing),
 		paged("/v1/usage/summary", reads, "Summarize savings", s.UsageSummary),
 	}
 }
-
-func health(*call) (api.Health, error) { return api.Health{Status: "ok", Protocol: api.Protocol}, nil }
 
 func me(c *call) (api.Me, error) { return c.caller.Me, nil }
 

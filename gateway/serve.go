@@ -19,22 +19,35 @@ import (
 const (
 	oldestProtocol = 1
 	describedAt    = "GET /v1/openapi.json describes"
+	// statusAbandoned is logged, as proxies do, when the caller left first.
+	statusAbandoned = 499
 )
 
 // ServeHTTP answers one request of the API.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	start := time.Now()
-	c := &call{ctx: r.Context(), request: r}
+	start, id := time.Now(), requestID(r)
+	g.meter.inFlight.Add(1)
+	defer g.meter.inFlight.Add(-1)
+	w.Header().Set(api.RequestHeader, id)
+	c := &call{ctx: store.WithRequest(r.Context(), id), gateway: g, id: id, request: r, response: w}
 	result, err := g.dispatch(c, w.Header())
+	if c.large {
+		<-g.large
+	}
 	status, err := respond(w, result, err)
-	g.logCall(c, status, time.Since(start), err)
+	if err != nil && c.ctx.Err() != nil && status == http.StatusInternalServerError {
+		status = statusAbandoned
+	}
+	took := time.Since(start)
+	g.meter.observe(c.routeName(), status, took)
+	g.logCall(c, status, took, err)
 }
 
 func (g *Gateway) dispatch(c *call, header http.Header) (result any, err error) {
 	// In process there is no server to keep a panic from ending the program.
 	defer func() {
 		if p := recover(); p != nil {
-			g.log.ErrorContext(context.WithoutCancel(c.ctx), "panic", "stack", string(debug.Stack()))
+			g.log.ErrorContext(context.WithoutCancel(c.ctx), "panic", "request_id", c.id, "stack", string(debug.Stack()))
 			err = fmt.Errorf("panic: %v", p)
 		}
 	}()
@@ -70,7 +83,7 @@ func checkOrigin(r *http.Request) error {
 // checkProtocol lets health through, which is how a client learns the version.
 func checkProtocol(r *http.Request) error {
 	sent := r.Header.Get(api.ProtocolHeader)
-	if sent == "" || r.URL.Path == healthPath {
+	if sent == "" || isProbe(r.URL.Path) {
 		return nil
 	}
 	version, err := strconv.Atoi(sent)
@@ -132,6 +145,9 @@ func (g *Gateway) authorize(c *call) error {
 	}
 	c.caller, err = g.store.Authenticate(c.ctx, store.Credentials{Key: key, Workspace: c.params.Get("workspace"), Repo: repo})
 	if err != nil {
+		return err
+	}
+	if err := g.checkRate(c); err != nil {
 		return err
 	}
 	return c.route.permit(c.caller)

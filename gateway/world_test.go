@@ -41,11 +41,14 @@ type world struct {
 
 func newWorld(t testing.TB) *world { return openWorld(t, dbtest.New(t)) }
 
-func openWorld(t testing.TB, db string) *world {
+func openWorld(t testing.TB, db string) *world { return openWith(t, gateway.Options{DB: db}) }
+
+func openWith(t testing.TB, options gateway.Options) *world {
 	t.Helper()
-	w := &world{t: t, db: db}
+	w := &world{t: t, db: options.DB}
+	options.Logger = slog.New(slog.NewTextHandler(&w.log, nil))
 	var err error
-	w.Gateway, err = gateway.Open(t.Context(), gateway.Options{DB: db, Logger: slog.New(slog.NewTextHandler(&w.log, nil))})
+	w.Gateway, err = gateway.Open(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,24 +14,57 @@ import (
 
 func gatewayCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "gateway",
-		Category:    teamCategory,
-		Usage:       "run a gateway for a team",
-		Subcommands: []*cli.Command{gatewayServeCommand(), gatewayInviteCommand()},
+		Name:     "gateway",
+		Category: teamCategory,
+		Usage:    "run a gateway for a team",
+		Subcommands: []*cli.Command{
+			gatewayServeCommand(), gatewayInviteCommand(), gatewayWorkspacesCommand(), gatewayAuditCommand(),
+			gatewayBackupCommand(), gatewayRestoreCommand(), gatewayMoveCommand(), gatewayExportCommand(), gatewayEraseCommand(),
+		},
 	}
 }
 
 func dbFlag() cli.Flag {
-	return &cli.StringFlag{Name: "db", Usage: "a SQLite file or a postgres:// URL, as `DB`", EnvVars: []string{"MEMO_GATEWAY_DB"}, DefaultText: "gateway.db in memo's folder"}
+	return &cli.StringFlag{Name: "db", Usage: "a SQLite file or a postgres:// URL, as `DB`", EnvVars: settingEnv("db"), DefaultText: "gateway.db in memo's folder"}
 }
 
-// databasePath keeps a served gateway's data apart from the embedded one's.
-func databasePath(c *cli.Context) (string, error) {
+// databaseName keeps a served gateway's data apart from the embedded one's.
+func databaseName(c *cli.Context) (string, error) {
 	if c.IsSet("db") {
 		return c.String("db"), nil
 	}
 	dir, err := home.Dir(os.Getenv)
 	return filepath.Join(dir, "gateway.db"), err
+}
+
+// existing is for a command that a mistyped --db must not give an empty database.
+const existing = true
+
+func withGateway(c *cli.Context, mustExist bool, do func(*gateway.Gateway) error) error {
+	db, err := databaseName(c)
+	if err != nil {
+		return err
+	}
+	return openGateway(c, gateway.Options{DB: db, MustExist: mustExist}, do)
+}
+
+func openGateway(c *cli.Context, options gateway.Options, do func(*gateway.Gateway) error) error {
+	g, err := gateway.Open(c.Context, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = g.Close() }()
+	return do(g)
+}
+
+// operate is the action of an operator's command that takes no arguments.
+func operate(do func(*cli.Context, *gateway.Gateway) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if _, err := arguments(c); err != nil {
+			return err
+		}
+		return withGateway(c, existing, func(g *gateway.Gateway) error { return do(c, g) })
+	}
 }
 
 func gatewayInviteCommand() *cli.Command {
@@ -43,6 +76,7 @@ func gatewayInviteCommand() *cli.Command {
 			dbFlag(),
 			stringFlag("account", "the account's `NAME`"),
 			stringFlag("name", "the new member's `NAME` (default: their git user.name)"),
+			stringFlag("member", "re-admit the existing member `NAME`, who has lost every key"),
 			expiresFlag(),
 			jsonFlag(),
 		},
@@ -61,22 +95,25 @@ func runGatewayInvite(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	path, err := databasePath(c)
-	if err != nil {
-		return err
+	invite, readmits := (*gateway.Gateway).Invite, c.IsSet("member")
+	if readmits {
+		if c.IsSet("name") {
+			return usagef(c, "choose one of --name, for a new member, and --member")
+		}
+		invite, request.Name = (*gateway.Gateway).Readmit, c.String("member")
 	}
-	g, err := gateway.Open(c.Context, gateway.Options{DB: path})
-	if err != nil {
-		return err
-	}
-	defer func() { _ = g.Close() }()
-	code, err := g.Invite(c.Context, c.String("account"), request)
-	if err != nil {
-		return err
-	}
-	return report(c, code, func() {
-		say("%s", code.Secret)
-		tell("It works once, until %s. In a clone:\n  memo init --gateway URL --invite CODE", code.Expires.Local().Format(minuteLayout))
+	return withGateway(c, readmits, func(g *gateway.Gateway) error {
+		code, err := invite(g, c.Context, c.String("account"), request)
+		if err != nil {
+			return err
+		}
+		return report(c, code, func() {
+			say("%s", code.Secret)
+			tell("It works once, until %s. In a clone:\n  memo init --gateway URL --invite CODE", localMinute(code.Expires))
+			if readmits {
+				tell("Whoever redeems it becomes %s, private notes included. Their lost keys work until `memo key revoke`.", code.Name)
+			}
+		})
 	})
 }
 

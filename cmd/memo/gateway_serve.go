@@ -1,13 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"os"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -16,19 +21,35 @@ import (
 )
 
 const (
-	defaultListen = "127.0.0.1:7411"
-	drainTimeout  = 10 * time.Second
+	defaultListen    = "127.0.0.1:7411"
+	defaultRateLimit = 12_000
+	drainTimeout     = 20 * time.Second
 )
+
+// settingEnv names the variable that stands for a flag: MEMO_GATEWAY_TLS_CERT.
+func settingEnv(flag string) []string {
+	return []string{"MEMO_GATEWAY_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))}
+}
+
+func settingFlag(name, value, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, Value: value, Usage: usage, EnvVars: settingEnv(name)}
+}
 
 func gatewayServeCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "serve",
 		Usage: "serve the HTTP API until interrupted",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "listen", Usage: "listen on `ADDR`; with no host, on loopback", Value: defaultListen},
+			settingFlag("listen", defaultListen, "listen on `ADDR`; with no host, on loopback"),
 			dbFlag(),
-			stringFlag("tls-cert", "serve HTTPS with the PEM certificate in `FILE`"),
-			stringFlag("tls-key", "and its private key in `FILE`"),
+			settingFlag("tls-cert", "", "serve HTTPS with the PEM certificate in `FILE`"),
+			settingFlag("tls-key", "", "and its private key in `FILE`"),
+			settingFlag("trusted-proxies", "", "believe X-Forwarded-For from these `ADDRESSES`, such as 127.0.0.1,10.0.0.0/8"),
+			settingFlag("metrics-listen", "", "serve Prometheus metrics, without a key, on `ADDR`"),
+			settingFlag("log-format", "text", "log as `FORMAT`: text or json"),
+			settingFlag("log-level", "info", "log from `LEVEL` up: debug, info, warn or error"),
+			&cli.IntFlag{Name: "rate-limit", Value: defaultRateLimit, Usage: "allow each key `N` requests a minute; 0 for no limit", EnvVars: settingEnv("rate-limit")},
+			&cli.DurationFlag{Name: "stop-delay", Usage: "when told to stop, fail /readyz but go on serving for `DURATION`", EnvVars: settingEnv("stop-delay")},
 			&cli.StringFlag{Name: "embeddings-url", Usage: "add semantic search through the OpenAI-compatible `URL`", EnvVars: []string{"MEMO_EMBEDDINGS_URL"}},
 			&cli.StringFlag{Name: "embeddings-model", Usage: "and its `MODEL`", EnvVars: []string{"MEMO_EMBEDDINGS_MODEL"}},
 		},
@@ -40,76 +61,152 @@ func runGatewayServe(c *cli.Context) error {
 	if _, err := arguments(c); err != nil {
 		return err
 	}
-	listener, scheme, err := listen(c)
+	options, err := serveOptions(c)
+	if err != nil {
+		return err
+	}
+	listener, scheme, err := listenForAPI(c)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	path, err := databasePath(c)
-	if err != nil {
-		return err
-	}
-	logger := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	embeddings := gateway.Embeddings{URL: c.String("embeddings-url"), Model: c.String("embeddings-model"), Key: os.Getenv("MEMO_EMBEDDINGS_KEY")}
-	g, err := gateway.Open(c.Context, gateway.Options{DB: path, Logger: logger, Embeddings: embeddings})
+	g, err := gateway.Open(c.Context, options)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = g.Close() }()
-	go g.Work(c.Context)
-
-	tell("Serving %s at %s://%s", g.Database(), scheme, listener.Addr())
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && scheme == "http" && !address.IP.IsLoopback() {
-		warn("without --tls-cert and --tls-key, or a proxy that adds TLS, keys cross the network unencrypted")
+	var metricsURL string
+	if address := c.String("metrics-listen"); address != "" {
+		metricsListener, err := listen(c, "metrics-listen", address)
+		if err != nil {
+			return err
+		}
+		server := newServer(g.Metrics(), options.Logger)
+		defer func() { _ = server.Close() }()
+		go func() { _ = server.Serve(metricsListener) }() // it fails only once closed
+		metricsURL = "http://" + metricsListener.Addr().String() + "/metrics"
 	}
-	return serveUntilDone(c.Context, listener, &http.Server{
-		Handler:           g,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       5 * time.Minute,
-		WriteTimeout:      5 * time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	})
+	announce(c, options.Logger, g.Database(), scheme+"://"+listener.Addr().String(), metricsURL)
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && scheme == "http" && !address.IP.IsLoopback() {
+		options.Logger.Warn("without --tls-cert and --tls-key, or a proxy that adds TLS, keys cross the network unencrypted")
+	}
+	return serveUntilDone(c, g, listener, options.Logger)
 }
 
-func listen(c *cli.Context) (listener net.Listener, scheme string, err error) {
-	host, port, err := net.SplitHostPort(c.String("listen"))
+func serveOptions(c *cli.Context) (options gateway.Options, err error) {
+	options.Embeddings = gateway.Embeddings{URL: c.String("embeddings-url"), Model: c.String("embeddings-model"), Key: os.Getenv("MEMO_EMBEDDINGS_KEY")}
+	if options.RateLimit = c.Int("rate-limit"); options.RateLimit < 0 {
+		return options, usagef(c, "--rate-limit cannot be negative; 0 is no limit")
+	}
+	for _, text := range strings.Fields(strings.ReplaceAll(c.String("trusted-proxies"), ",", " ")) {
+		prefix, err := netip.ParsePrefix(text)
+		if addr, addrErr := netip.ParseAddr(text); addrErr == nil {
+			prefix, err = addr.Prefix(addr.BitLen())
+		}
+		if err != nil {
+			return options, usagef(c, "--trusted-proxies: %q is neither an address nor a network such as 10.0.0.0/8", text)
+		}
+		options.TrustedProxies = append(options.TrustedProxies, prefix)
+	}
+	if options.Logger, err = newLogger(c); err != nil {
+		return options, err
+	}
+	options.DB, err = databaseName(c)
+	return options, err
+}
+
+func newLogger(c *cli.Context) (*slog.Logger, error) {
+	var level slog.Level
+	if level.UnmarshalText([]byte(cmp.Or(c.String("log-level"), "info"))) != nil {
+		return nil, usagef(c, "--log-level is debug, info, warn or error")
+	}
+	switch options := (&slog.HandlerOptions{Level: level}); c.String("log-format") {
+	case "text", "":
+		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
+	}
+	return nil, usagef(c, "--log-format is text or json")
+}
+
+func announce(c *cli.Context, logger *slog.Logger, db, url, metricsURL string) {
+	if c.String("log-format") == "json" {
+		logger.Info("serving", "db", db, "url", url, "metrics", metricsURL, "version", c.App.Version)
+		return
+	}
+	if tell("Serving %s at %s", db, url); metricsURL != "" {
+		tell("Metrics are at %s", metricsURL)
+	}
+}
+
+func listen(c *cli.Context, flag, address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
 	if err != nil {
-		return nil, "", usagef(c, "--listen takes HOST:PORT, such as %s", defaultListen)
+		return nil, usagef(c, "--%s takes HOST:PORT, such as %s", flag, defaultListen)
 	}
-	if host == "" {
-		host = "127.0.0.1" // every interface must be asked for by name
+	// Every interface must be asked for by name.
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --%s", err, flag)
 	}
-	if c.IsSet("tls-cert") != c.IsSet("tls-key") {
+	return listener, nil
+}
+
+func listenForAPI(c *cli.Context) (listener net.Listener, scheme string, err error) {
+	address, certFile, keyFile := cmp.Or(c.String("listen"), defaultListen), c.String("tls-cert"), c.String("tls-key")
+	if (certFile == "") != (keyFile == "") {
 		return nil, "", usagef(c, "--tls-cert and --tls-key go together")
 	}
-	var config *tls.Config
-	if c.IsSet("tls-cert") {
-		certificate, err := tls.LoadX509KeyPair(c.String("tls-cert"), c.String("tls-key"))
-		if err != nil {
-			return nil, "", fmt.Errorf("load the certificate: %w; give a PEM certificate and its key", err)
-		}
-		config = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+	if certFile == "" {
+		listener, err = listen(c, "listen", address)
+		return listener, "http", err
 	}
-	if listener, err = net.Listen("tcp", net.JoinHostPort(host, port)); err != nil {
-		return nil, "", fmt.Errorf("%w; choose another address with --listen", err)
+	certificate, err := tls.LoadX509KeyPair(certFile, keyFile)
+	if err != nil {
+		return nil, "", fmt.Errorf("load the certificate: %w; give a PEM certificate and its key", err)
 	}
-	if config != nil {
-		return tls.NewListener(listener, config), "https", nil
+	if listener, err = listen(c, "listen", address); err != nil {
+		return nil, "", err
 	}
-	return listener, "http", nil
+	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}), "https", nil
+}
+
+func newServer(handler http.Handler, logger *slog.Logger) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second, // the gateway extends it for a body that keeps coming
+		WriteTimeout:      10 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+	}
 }
 
 // serveUntilDone lets the requests under way finish.
-func serveUntilDone(ctx context.Context, listener net.Listener, server *http.Server) error {
-	failed := make(chan error, 1)
+func serveUntilDone(c *cli.Context, g *gateway.Gateway, listener net.Listener, logger *slog.Logger) error {
+	var working sync.WaitGroup
+	defer working.Wait()
+	work, stopWork := context.WithCancel(c.Context)
+	defer stopWork()
+	working.Go(func() { g.Work(work) })
+
+	server, failed := newServer(g, logger), make(chan error, 1)
+	defer func() { _ = server.Close() }()
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
-	case <-ctx.Done():
+	case <-c.Context.Done():
 	}
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	g.Retire()
+	logger.Info("stopping")
+	time.Sleep(c.Duration("stop-delay"))
+	drain, cancel := context.WithTimeout(context.WithoutCancel(c.Context), drainTimeout)
 	defer cancel()
-	return server.Shutdown(drain)
+	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	logger.Warn("requests that had not finished were cut off", "after", drainTimeout)
+	return nil
 }

@@ -14,12 +14,15 @@ const (
 	// in. The gateway stamps new items with it, and refuses writes to a
 	// workspace that the repo has left.
 	RepoHeader = "Memo-Repo"
+	// RequestHeader carries the id that the log and the audit log give a request.
+	// It is on every answer, and a proxy may choose it.
+	RequestHeader = "X-Request-Id"
 )
 
 // MaxBatch is the most facts, fact keys to fetch, or new items in one call.
 const MaxBatch = 3000
 
-// Health answers GET /healthz.
+// Health answers GET /healthz, and GET /readyz while the gateway can serve.
 type Health struct {
 	Status   string `json:"status"`
 	Protocol int    `json:"protocol"`
@@ -69,6 +72,7 @@ const (
 	NotFound        ErrorCode = "not_found"        // 404: also for what the caller may not know of
 	NoWorkspace     ErrorCode = "no_workspace"     // 404: unknown, or not the caller's
 	WrongMethod     ErrorCode = "wrong_method"     // 405
+	TooSlow         ErrorCode = "too_slow"         // 408: the body stalled; send it again
 	Ambiguous       ErrorCode = "ambiguous"        // 409: an id prefix fits several
 	Conflict        ErrorCode = "conflict"         // 409: a name is taken, or a revision is behind
 	AlreadyBound    ErrorCode = "already_bound"    // 409: it needs allow_rebind

@@ -90,7 +90,7 @@ func (t *Tx) fill(table *table, source *Tx, postgres bool) error {
 	if err != nil || !postgres {
 		return err
 	}
-	if table.counted != "" {
+	if err = t.Exec("ANALYZE " + table.name); err == nil && table.counted != "" {
 		err = t.Exec(fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', '%s'), MAX(%[2]s)) FROM %[1]s", table.name, table.counted))
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"strings"
+	"sync/atomic"
 )
 
 // ErrUnavailable marks a failure that may pass: the database is away or busy.
@@ -34,6 +35,8 @@ type DB struct {
 	// queues line up this process's writers. They would otherwise poll for
 	// SQLite's lock, or wait for PostgreSQL's on connections that readers need.
 	queues []chan struct{}
+
+	transactions, queued atomic.Int64
 }
 
 // IsPostgres reports whether a database's name is a PostgreSQL URL.
@@ -42,10 +45,19 @@ func IsPostgres(name string) bool {
 	return isURL && (scheme == "postgres" || scheme == "postgresql")
 }
 
+const giveOne = "give the path of a SQLite file, or a postgres:// URL"
+
+var errUnknownKind = errors.New("memo does not know that kind of database; " + giveOne)
+
+// isUnknownKind keeps a connection string, with its password, from becoming a
+// file's name.
+func isUnknownKind(name string) bool {
+	return !IsPostgres(name) && (strings.Contains(name, "://") || strings.Contains(name, "dbname=") || strings.Contains(name, "password="))
+}
+
 // Open opens a SQLite file or a PostgreSQL URL, and applies the migrations that
 // it lacks. No error repeats a password.
 func Open(ctx context.Context, name string, migrations []string) (db *DB, err error) {
-	const giveOne = "give the path of a SQLite file, or a postgres:// URL"
 	db = &DB{migrations: len(migrations)}
 	switch {
 	case IsPostgres(name):
@@ -53,8 +65,8 @@ func Open(ctx context.Context, name string, migrations []string) (db *DB, err er
 		db.engine, err = openPostgres(ctx, name, migrations)
 	case strings.TrimSpace(name) == "":
 		err = errors.New("no database is named; " + giveOne)
-	case strings.Contains(name, "://"), strings.Contains(name, "dbname="), strings.Contains(name, "password="):
-		err = errors.New("memo does not know that kind of database; " + giveOne)
+	case isUnknownKind(name):
+		err = errUnknownKind
 	default:
 		db.queues = make([]chan struct{}, 1)
 		db.engine, err = openSQLite(ctx, name, migrations)
@@ -66,6 +78,25 @@ func Open(ctx context.Context, name string, migrations []string) (db *DB, err er
 		db.queues[i] = make(chan struct{}, 1)
 	}
 	return db, nil
+}
+
+// CheckExists fails unless memo has made a database of that name. Unlike [Open],
+// it makes and changes nothing.
+func CheckExists(ctx context.Context, name string) error {
+	if isUnknownKind(name) {
+		return errUnknownKind
+	} else if !IsPostgres(name) {
+		return checkSQLite(ctx, name)
+	}
+	// With no migrations, any schema is a newer one.
+	db, err := Open(ctx, name, nil)
+	if err == nil {
+		defer func() { _ = db.Close() }()
+		return fmt.Errorf("%s has no memo gateway's data; check the URL", db.Name())
+	} else if errors.Is(err, ErrNewerSchema) {
+		return nil
+	}
+	return err
 }
 
 // Name is the database's path, or its URL without a user or a password.
@@ -96,16 +127,21 @@ func (db *DB) Read(ctx context.Context, do func(*Tx) error) error {
 // is at least one lock, and the last is not shared.
 func (db *DB) Write(ctx context.Context, locks []Lock, do func(*Tx) error) error {
 	queue := db.queues[hash(locks[len(locks)-1].Name)%uint64(len(db.queues))]
+	db.queued.Add(1)
 	select {
 	case queue <- struct{}{}:
+		db.queued.Add(-1)
 		defer func() { <-queue }()
 	case <-ctx.Done():
+		db.queued.Add(-1)
 		return ctx.Err()
 	}
 	return db.transact(ctx, locks, do)
 }
 
 func (db *DB) transact(ctx context.Context, locks []Lock, do func(*Tx) error) error {
+	db.transactions.Add(1)
+	defer db.transactions.Add(-1)
 	err := run(ctx, db.engine, locks, do)
 	if err != nil && ctx.Err() == nil && db.engine.isPassing(err) {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
@@ -124,6 +160,12 @@ func run(ctx context.Context, e engine, locks []Lock, do func(*Tx) error) error 
 	}
 	return s.commit()
 }
+
+// Load counts this process's transactions, and the writes in line for one.
+type Load struct{ Transactions, Queued int64 }
+
+// Load returns the counts of the moment.
+func (db *DB) Load() Load { return Load{db.transactions.Load(), db.queued.Load()} }
 
 // Check fails unless the database answers, and still has this build's schema.
 func (db *DB) Check(ctx context.Context) error {

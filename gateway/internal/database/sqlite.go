@@ -5,6 +5,10 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -41,6 +45,25 @@ type sqliteConn struct {
 func openSQLite(ctx context.Context, path string, migrations []string) (*sqliteEngine, error) {
 	db, err := sqlite.Open(ctx, path, migrations)
 	return &sqliteEngine{db: db, path: path, readers: make(chan struct{}, sqliteReaders)}, err
+}
+
+func checkSQLite(ctx context.Context, path string) error {
+	if _, err := os.Stat(path); err != nil {
+		return fmt.Errorf("%w; give the path of a gateway's database", err)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "_pragma=busy_timeout(30000)"}).String())
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }()
+	if err := db.QueryRowContext(ctx, "SELECT 1 FROM identity, pragma_user_version WHERE user_version > 0").Scan(new(int)); err != nil {
+		return fmt.Errorf("%s cannot be read as a memo gateway's database or backup: %w; check that it is one, whole, and in a folder that you may write to", path, err)
+	}
+	return nil
 }
 
 func (e *sqliteEngine) name() string { return e.path }
@@ -207,7 +230,7 @@ func forSQLite(query string) string {
 func listsAsJSON(args []any) []any {
 	for i, arg := range args {
 		if list, ok := arg.([]string); ok {
-			text, _ := json.Marshal(list) // strings always encode
+			text, _ := json.Marshal(append([]string{}, list...)) // strings always encode
 			args = slices.Clone(args)
 			args[i] = string(text)
 		}

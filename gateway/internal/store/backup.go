@@ -10,10 +10,22 @@ import (
 // ErrNotEmpty refuses to copy over a database that is in use.
 var ErrNotEmpty = errors.New("the database already has accounts")
 
-// CopyFrom fills the store from one consistent view of another, all or nothing.
-// It gets a new identity, so that clients notice that changes may be missing.
-func (s *Store) CopyFrom(ctx context.Context, from *Store, replace bool) error {
-	_, err := writeUnder(ctx, s, []database.Lock{peopleLock()}, func(t *tx) (_ struct{}, err error) {
+// renew changes every feed's epoch, which tells clients that changes may be missing.
+const renew = `UPDATE identity SET id = $1`
+
+// Backup fills a new store from one consistent view of this one.
+func (s *Store) Backup(ctx context.Context, to *Store) error {
+	return to.db.Write(ctx, []database.Lock{peopleLock()}, func(t *database.Tx) error {
+		if err := t.Replace(ctx, s.db); err != nil {
+			return err
+		}
+		return t.Exec(renew, newID()) // in case it is served as it is
+	})
+}
+
+// Restore fills the store from one consistent view of another, all or nothing.
+func (s *Store) Restore(ctx context.Context, from *Store, replace bool) error {
+	_, err := write(ctx, s, func(t *tx) (_ struct{}, err error) {
 		used, err := t.exists(`FROM accounts`)
 		if used && !replace {
 			err = ErrNotEmpty
@@ -22,7 +34,10 @@ func (s *Store) CopyFrom(ctx context.Context, from *Store, replace bool) error {
 			err = t.Replace(ctx, from.db)
 		}
 		if err == nil {
-			err = t.exec(`UPDATE identity SET id = $1`, newID())
+			err = t.exec(renew, newID())
+		}
+		if err == nil {
+			err = t.audit(operator(""), "database.restored", from.Name())
 		}
 		return struct{}{}, err
 	})

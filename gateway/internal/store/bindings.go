@@ -43,21 +43,24 @@ func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding,
 		if b, err := t.binding(c, repo); b != nil || err != nil {
 			return b, err
 		}
-		return t.bindNew(c.accountID, repo)
+		return t.bindNew(c, repo)
 	})
 }
 
-func (t *tx) bindNew(accountID, repo string) (*api.Binding, error) {
-	repo, err := t.currentKey(accountID, repo)
+func (t *tx) bindNew(c *Caller, repo string) (*api.Binding, error) {
+	repo, err := t.currentKey(c.accountID, repo)
 	if err != nil {
 		return nil, err
 	}
-	id, err := t.addWorkspace(accountID, repo, "")
+	id, err := t.addWorkspace(c.accountID, repo, "")
 	if err != nil {
 		return nil, err
 	}
 	b := &api.Binding{Workspace: id, Repo: repo, Role: api.RoleMember, Created: true}
-	return b, t.pushBinding(accountID, api.PipelineRepo{Repo: repo}, id)
+	if err := t.auditIn(c.accountID, id, c, "repo.bound", repo); err != nil {
+		return nil, err
+	}
+	return b, t.pushBinding(c.accountID, api.PipelineRepo{Repo: repo}, id)
 }
 
 // pushBinding binds a repo, and keeps its earlier bindings as its way back.

@@ -27,7 +27,14 @@ func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (
 	if err := cmp.Or(infoErr, contentsErr); err != nil {
 		return b, err
 	}
+	action := "bundle.created"
+	if in.Publish {
+		action = "bundle.published"
+	}
 	return write(ctx, s, func(t *tx) (api.Bundle, error) {
+		if err := t.audit(c, action, b.ID); err != nil {
+			return b, err
+		}
 		return b, t.exec(`INSERT INTO bundles (id, workspace_id, author_id, info, contents) VALUES ($1, $2, $3, $4, $5)`,
 			b.ID, c.workspace, c.Member.ID, info, contents)
 	})
@@ -81,6 +88,13 @@ func (s *Store) WithdrawBundle(ctx context.Context, c *Caller, id string) (api.B
 		}
 		if !own {
 			return info, refuse(api.Forbidden, "the bundle is not yours", "ask "+info.Author+" to withdraw it")
+		}
+		var ownerID string
+		if _, err := t.get(columns{&ownerID}, `SELECT account_id FROM workspaces WHERE id = $1`, info.Workspace); err != nil {
+			return info, err
+		}
+		if err := t.auditIn(ownerID, info.Workspace, c, "bundle.withdrawn", id); err != nil {
+			return info, err
 		}
 		return info, t.exec(`DELETE FROM bundles WHERE id = $1`, id)
 	})

@@ -36,7 +36,27 @@ func (s *Store) OperatorInvite(ctx context.Context, account string, in api.NewCo
 		if err != nil {
 			return code, err
 		}
-		return t.addCode(&Caller{accountID: accountID}, in)
+		return t.addCode(operator(accountID), in, "")
+	})
+}
+
+// Readmit makes an invite that gives the member whom it names a new key.
+func (s *Store) Readmit(ctx context.Context, account string, in api.NewCode) (api.Code, error) {
+	return write(ctx, s, func(t *tx) (code api.Code, err error) {
+		accountID, err := t.findAccount(account)
+		if err != nil {
+			return code, err
+		}
+		members, err := t.members(accountID)
+		if err != nil {
+			return code, err
+		}
+		m, err := pick("member", in.Name, members, identifyMember)
+		if err != nil {
+			return code, err
+		}
+		in.Name = m.Name
+		return t.addCode(operator(accountID), in, m.ID)
 	})
 }
 
@@ -47,11 +67,11 @@ func (s *Store) CreateCode(ctx context.Context, c *Caller, in api.NewCode) (api.
 		if err := t.checkStillMember(c); err != nil {
 			return api.Code{}, err
 		}
-		return t.addCode(c, in)
+		return t.addCode(c, in, "")
 	})
 }
 
-func (t *tx) addCode(c *Caller, in api.NewCode) (code api.Code, err error) {
+func (t *tx) addCode(c *Caller, in api.NewCode, readmitted string) (code api.Code, err error) {
 	if in.TTLSeconds < 0 || in.TTLSeconds > int64(maxCodeTTL/time.Second) {
 		return code, invalid("a code lasts from one second to %d days", maxCodeTTL/day)
 	}
@@ -64,11 +84,14 @@ func (t *tx) addCode(c *Caller, in api.NewCode) (code api.Code, err error) {
 	if code.Name, err = optionalName("the name", in.Name); err != nil {
 		return code, err
 	}
+	if err := t.audit(c, code.Kind+".created", labelled(code.ID, code.Name)); err != nil {
+		return code, err
+	}
 	if err := t.exec(`DELETE FROM codes WHERE expires < $1`, t.now.Add(-codeMemory).UnixMicro()); err != nil {
 		return code, err
 	}
-	return code, t.exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'open')`,
-		code.ID, code.Kind, code.Name, code.Workspace, code.Expires.UnixMicro(), hash(code.Secret), c.accountID, c.Member.ID)
+	return code, t.exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, member_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open')`,
+		code.ID, code.Kind, code.Name, code.Workspace, code.Expires.UnixMicro(), hash(code.Secret), c.accountID, c.Member.ID, readmitted)
 }
 
 // Codes lists the account's open codes.
@@ -89,6 +112,9 @@ func (s *Store) RevokeCode(ctx context.Context, c *Caller, ref string) (api.Code
 			return code, err
 		}
 		if code, err = pick("open code", ref, codes, func(c api.Code) (string, string) { return c.ID, c.Name }); err != nil {
+			return code, err
+		}
+		if err := t.auditIn(c.accountID, code.Workspace, c, code.Kind+".revoked", labelled(code.ID, code.Name)); err != nil {
 			return code, err
 		}
 		return code, t.exec(`UPDATE codes SET state = 'revoked' WHERE id = $1 AND account_id = $2`, code.ID, c.accountID)

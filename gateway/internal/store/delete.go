@@ -32,6 +32,9 @@ func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
 	if !c.mayChange(it) {
 		return errNotTheirs()
 	}
+	if err := t.audit(c, "item.deleted", it.ID); err != nil {
+		return err
+	}
 	copies, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items
 			WHERE workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) AND id = $2 AND NOT deleted
 			AND origin = (SELECT origin FROM items WHERE workspace_id = $3 AND id = $2)`, c.ownerID, it.ID, c.workspace)

@@ -68,9 +68,6 @@ func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (out
 
 // AddFacts stores the facts that are new, and renews the others.
 func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (api.Empty, error) {
-	if err := checkBatch("facts", len(in.Facts)); err != nil {
-		return api.Empty{}, err
-	}
 	slices.SortStableFunc(in.Facts, func(a, b api.Fact) int { return strings.Compare(a.Key, b.Key) })
 	facts := slices.CompactFunc(in.Facts, func(a, b api.Fact) bool { return a.Key == b.Key })
 	keys := make([]string, len(facts))

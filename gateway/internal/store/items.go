@@ -60,9 +60,6 @@ func (s *Store) Items(ctx context.Context, c *Caller, p Paging) (page api.Page[w
 
 // AddItems stores all of the items or none.
 func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.Written, error) {
-	if err := checkBatch("items", len(in.Items)); err != nil {
-		return api.Written{}, err
-	}
 	ids := make([]string, len(in.Items))
 	for i := range in.Items {
 		ids[i] = in.Items[i].ID

@@ -52,7 +52,10 @@ func (s *Store) LocalKey(ctx context.Context, memberName string) (string, error)
 			members = append(members, first)
 		}
 		key, err := t.addKey(members[0], api.NewKey{Name: localAccount})
-		return key.Secret, err
+		if err != nil {
+			return "", err
+		}
+		return key.Secret, t.audit(operator(accountID), "key.created", labelled(key.ID, key.Name))
 	})
 }
 
@@ -65,7 +68,10 @@ func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key ap
 		if err := t.checkStillMember(c); err != nil {
 			return key, err
 		}
-		return t.addKey(c.Member, in)
+		if key, err = t.addKey(c.Member, in); err != nil {
+			return key, err
+		}
+		return key, t.audit(c, "key.created", labelled(key.ID, key.Name))
 	})
 }
 
@@ -94,6 +100,9 @@ func (s *Store) RevokeKey(ctx context.Context, c *Caller, ref string) (api.Key, 
 			return key, err
 		}
 		if key, err = pick("key", ref, keys, func(k api.Key) (string, string) { return k.ID, k.Name }); err != nil {
+			return key, err
+		}
+		if err := t.audit(c, "key.revoked", labelled(key.ID, key.Name)); err != nil {
 			return key, err
 		}
 		return key, t.exec(`DELETE FROM keys WHERE id = $1 AND member_id IN (SELECT id FROM members WHERE account_id = $2)`, key.ID, c.accountID)

@@ -75,11 +75,14 @@ func (s *Store) RemoveMember(ctx context.Context, c *Caller, ref string) (api.Me
 		if len(members) == 1 {
 			return m, refuse(api.Conflict, "the account's last member cannot be removed", "invite another first")
 		}
+		if err := t.audit(c, "member.removed", labelled(m.ID, m.Name)); err != nil {
+			return m, err
+		}
 		return m, t.execAll([]string{
 			`UPDATE members SET removed = TRUE WHERE id = $1`,
 			`DELETE FROM keys WHERE member_id = $1`,
 			`DELETE FROM guests WHERE member_id = $1`,
-			`UPDATE codes SET state = 'revoked' WHERE creator_id = $1 AND state = 'open'`,
+			`UPDATE codes SET state = 'revoked' WHERE (creator_id = $1 OR member_id = $1) AND state = 'open'`,
 		}, m.ID)
 	})
 }
@@ -102,6 +105,9 @@ func (s *Store) RemoveGuest(ctx context.Context, c *Caller, ref string) (api.Mem
 			return m, err
 		}
 		if m, err = pick("guest", ref, guests, identifyMember); err != nil {
+			return m, err
+		}
+		if err := t.audit(c, "guest.removed", labelled(m.ID, m.Name)); err != nil {
 			return m, err
 		}
 		return m, t.exec(`DELETE FROM guests WHERE member_id = $1 AND workspace_id = $2`, m.ID, c.workspace)

@@ -141,6 +141,9 @@ func (t *tx) moveIn(c *Caller, change *api.PipelineChange, copyItems bool) error
 	}
 	setDestination(change, id)
 	for _, m := range change.Moves {
+		if err := t.auditIn(c.accountID, id, c, "repo.rebound", m.Repo+" into the pipeline "+change.Name); err != nil {
+			return err
+		}
 		if err := t.pushBinding(c.accountID, m.PipelineRepo, id); err != nil {
 			return err
 		}
@@ -219,6 +222,9 @@ func (s *Store) DeletePipeline(ctx context.Context, c *Caller, name string) (api
 		if out, err = t.moveOut(c, name, id, repos); err != nil {
 			return out, err
 		}
+		if err := t.auditIn(c.accountID, id, c, "pipeline.deleted", name); err != nil {
+			return out, err
+		}
 		return out, t.execAll([]string{
 			`DELETE FROM bindings WHERE workspace_id = $1`, // no way back leads here any more
 			`UPDATE workspaces SET pipeline = '' WHERE id = $1`,
@@ -231,6 +237,9 @@ func (t *tx) moveOut(c *Caller, pipeline, workspaceID string, repos []api.Pipeli
 	for _, r := range repos {
 		m := api.Move{PipelineRepo: r, From: workspaceID, FromPipeline: pipeline}
 		if err := t.exec(`DELETE FROM bindings WHERE workspace_id = $1 AND repo = $2`, workspaceID, r.Repo); err != nil {
+			return out, err
+		}
+		if err := t.auditIn(c.accountID, workspaceID, c, "repo.rebound", r.Repo+" out of the pipeline "+pipeline); err != nil {
 			return out, err
 		}
 		back, err := t.accountBinding(c.accountID, r.Repo)

@@ -15,11 +15,11 @@ const (
 	maxGuesses  = 10
 )
 
-// Redeem spends an invite on a new member and their first key. Source is the
-// caller's network address.
+// Redeem spends an invite on a key, for a new member unless it re-admits one.
+// Source is the caller's network address.
 func (s *Store) Redeem(ctx context.Context, source string, in api.Redeem) (api.Me, error) {
 	return spend(ctx, s, source, inviteKind, in.Code, func(t *tx, code *storedCode) (api.Me, error) {
-		member, err := t.addMember(code.accountID, cmp.Or(code.Name, in.Name))
+		member, err := t.admit(code, in.Name)
 		if err != nil {
 			return api.Me{}, err
 		}
@@ -28,9 +28,22 @@ func (s *Store) Redeem(ctx context.Context, source string, in api.Redeem) (api.M
 			return api.Me{}, err
 		}
 		c, err := t.keyHolder(key.Secret)
-		c.Key = key
-		return c.Me, err
+		if err != nil {
+			return api.Me{}, err
+		}
+		action := "member.added"
+		if c.Key = key; code.memberID != "" {
+			action = "member.readmitted"
+		}
+		return c.Me, t.audit(c, action, "by invite "+code.ID)
 	})
+}
+
+func (t *tx) admit(code *storedCode, name string) (api.Member, error) {
+	if code.memberID != "" {
+		return api.Member{ID: code.memberID, Name: code.Name}, nil
+	}
+	return t.addMember(code.accountID, cmp.Or(code.Name, name))
 }
 
 // Join spends a join code on making the caller a guest.
@@ -48,13 +61,16 @@ func (s *Store) Join(ctx context.Context, c *Caller, in api.Join) (*api.Binding,
 		if err != nil {
 			return nil, err
 		}
+		if err := t.auditIn(code.accountID, code.Workspace, c, "guest.added", "by join code "+code.ID); err != nil {
+			return nil, err
+		}
 		return t.bindGuest(c, repo, code.Workspace)
 	})
 }
 
 type storedCode struct {
 	api.Code
-	accountID, state string
+	accountID, memberID, state string
 }
 
 // spend uses a code up if use succeeds.
@@ -66,8 +82,8 @@ func spend[T any](ctx context.Context, s *Store, source, kind, secret string, us
 			return result, err
 		}
 		var code storedCode
-		found, err := t.get(append(codeColumns(&code.Code), &code.accountID, &code.state),
-			`SELECT `+codeFields+`, account_id, state FROM codes WHERE hash = $1`, hashed)
+		found, err := t.get(append(codeColumns(&code.Code), &code.accountID, &code.memberID, &code.state),
+			`SELECT `+codeFields+`, account_id, member_id, state FROM codes WHERE hash = $1`, hashed)
 		if err != nil {
 			return result, err
 		}

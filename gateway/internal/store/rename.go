@@ -51,11 +51,17 @@ func (t *tx) renameAsGuest(c *Caller, from *api.Binding, repo string) error {
 	if taken && current != from.Repo {
 		return refuse(api.Forbidden, repo+" is another of the workspace's repos", "ask a member for a join code for it")
 	}
+	if err := t.audit(&visitor, "repo.renamed", from.Repo+" to "+repo); err != nil {
+		return err
+	}
 	_, err = t.bindGuest(c, repo, from.Workspace)
 	return err
 }
 
 func (t *tx) renameInAccount(c *Caller, former, repo string) error {
+	if err := t.audit(c, "repo.renamed", former+" to "+repo); err != nil {
+		return err
+	}
 	const owned = ` workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) `
 	err := t.execAll([]string{
 		`DELETE FROM aliases WHERE account_id = $1 AND former = $3`,

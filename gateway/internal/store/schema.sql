@@ -35,10 +35,12 @@ CREATE TABLE codes (
 	account_id   TEXT NOT NULL REFERENCES accounts,
 	creator_id   TEXT NOT NULL, -- empty for the operator
 	workspace_id TEXT NOT NULL, -- empty for an invite
+	member_id    TEXT NOT NULL, -- empty unless it re-admits one
 	name         TEXT NOT NULL,
 	expires      BIGINT NOT NULL,
 	state        TEXT NOT NULL  -- open, used or revoked
 ) WITHOUT ROWID;
+CREATE INDEX codes_account ON codes (account_id);
 
 CREATE TABLE guesses (
 	source   TEXT PRIMARY KEY,
@@ -81,6 +83,7 @@ CREATE TABLE guests (
 	joined       BIGINT NOT NULL,
 	PRIMARY KEY (member_id, workspace_id)
 ) WITHOUT ROWID;
+CREATE INDEX guests_workspace ON guests (workspace_id);
 
 CREATE TABLE guest_bindings (
 	member_id    TEXT NOT NULL,
@@ -204,4 +207,33 @@ CREATE TABLE savings (
 	reuses    BIGINT NOT NULL,
 	last      BIGINT NOT NULL,
 	PRIMARY KEY (member_id, session)
+) WITHOUT ROWID;
+
+-- Rows outlive the members, keys and workspaces that they name.
+CREATE TABLE audit (
+	id        INTEGER PRIMARY KEY,
+	time      BIGINT NOT NULL,
+	account   TEXT NOT NULL, -- its name
+	workspace TEXT NOT NULL,
+	actor     TEXT NOT NULL, -- empty for the operator
+	actor_id  TEXT NOT NULL,
+	key_id    TEXT NOT NULL,
+	action    TEXT NOT NULL,
+	subject   TEXT NOT NULL,
+	request   TEXT NOT NULL
+);
+
+-- The requests of busy keys, as gateways report them.
+CREATE TABLE rates (
+	minute   BIGINT NOT NULL,
+	key_id   TEXT NOT NULL,
+	requests BIGINT NOT NULL,
+	PRIMARY KEY (minute, key_id)
+) WITHOUT ROWID;
+
+-- Background jobs that one gateway does at a time.
+CREATE TABLE leases (
+	job     TEXT PRIMARY KEY,
+	holder  TEXT NOT NULL,
+	expires BIGINT NOT NULL
 ) WITHOUT ROWID;

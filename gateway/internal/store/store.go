@@ -52,13 +52,19 @@ func Open(ctx context.Context, name string, embedder *embed.Client) (*Store, err
 // Name is the database's, without its password.
 func (s *Store) Name() string { return s.db.Name() }
 
+// Check fails unless the database answers, and still has this build's schema.
+func (s *Store) Check(ctx context.Context) error { return s.db.Check(ctx) }
+
+// Load says how busy this process keeps the database.
+func (s *Store) Load() database.Load { return s.db.Load() }
+
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
 // read runs do on one consistent view, without a lock.
 func read[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (result T, err error) {
 	err = s.db.Read(ctx, func(inner *database.Tx) (err error) {
-		result, err = do(s.newTx(inner))
+		result, err = do(s.newTx(ctx, inner))
 		return err
 	})
 	return result, err
@@ -102,7 +108,7 @@ var errDryRun = errors.New("a dry run")
 
 func writeUnder[T any](ctx context.Context, s *Store, locks []database.Lock, do func(*tx) (T, error)) (result T, err error) {
 	err = s.db.Write(ctx, locks, func(inner *database.Tx) (err error) {
-		t := s.newTx(inner)
+		t := s.newTx(ctx, inner)
 		if result, err = do(t); err != nil {
 			return err
 		}

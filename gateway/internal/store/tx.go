@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -11,13 +12,15 @@ import (
 // tx is a transaction with its time, and its changes to the search index.
 type tx struct {
 	*database.Tx
-	now    time.Time
-	index  map[string]*indexChanges // by workspace
-	dryRun bool                     // roll back, and keep the result
+	request string // for the audit log
+	now     time.Time
+	index   map[string]*indexChanges // by workspace
+	dryRun  bool                     // roll back, and keep the result
 }
 
-func (s *Store) newTx(inner *database.Tx) *tx {
-	return &tx{Tx: inner, now: s.Now().UTC().Truncate(time.Microsecond)}
+func (s *Store) newTx(ctx context.Context, inner *database.Tx) *tx {
+	request, _ := ctx.Value(requestKey{}).(string)
+	return &tx{Tx: inner, request: request, now: s.Now().UTC().Truncate(time.Microsecond)}
 }
 
 func (t *tx) exec(query string, args ...any) error { return t.Exec(query, args...) }

@@ -51,3 +51,24 @@ func (t *tx) describe(c *Caller, w *api.Workspace) error {
 	w.Repos, err = t.boundRepos(w.ID)
 	return err
 }
+
+// describeWhole is describe for the operator, who counts private items too.
+func (t *tx) describeWhole(accountID string, w *api.Workspace) error {
+	if err := t.describe(operator(accountID), w); err != nil {
+		return err
+	}
+	_, err := t.get(columns{&w.Items}, `SELECT COUNT(*) FROM items WHERE workspace_id = $1 AND NOT deleted`, w.ID)
+	return err
+}
+
+// AllWorkspaces lists every account's, for the operator.
+func (s *Store) AllWorkspaces(ctx context.Context) ([]api.Workspace, error) {
+	return read(ctx, s, func(t *tx) ([]api.Workspace, error) {
+		all, err := list(t, func(w *api.Workspace) columns { return columns{&w.ID, &w.Account} },
+			`SELECT w.id, a.id FROM workspaces w JOIN accounts a ON a.id = w.account_id ORDER BY a.name, w.created, w.id`)
+		for i := 0; err == nil && i < len(all); i++ {
+			err = t.describeWhole(all[i].Account, &all[i]) // which puts the account's name there
+		}
+		return all, err
+	})
+}

@@ -1,0 +1,76 @@
+package gateway_test
+
+import (
+	"compress/gzip"
+	"flag"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/dbtest"
+)
+
+// The fixture is a backup, which is also a SQLite database, of the first schema.
+const fixture = "testdata/schema1.db.gz"
+
+var rewrite = flag.Bool("rewrite-fixture", false, "make the fixture again, which is right only while its schema is unreleased")
+
+func TestADatabaseOfTheFirstSchemaStillWorks(t *testing.T) {
+	if *rewrite {
+		writeFixture(t)
+	}
+	db := unpackFixture(t)
+	if dbtest.OnPostgres() {
+		db = asPostgres(t, db)
+	}
+	w := openWorld(t, db)
+	code := must(w.Readmit(t.Context(), "acme", api.NewCode{Name: "member of acme"}))(t)
+	u := user{world: w, key: call[api.Me](w.nobody(), redeem, api.Redeem{Code: code.Secret}).Key.Secret}.in("example.com/acme/old")
+	equal(t, "items", u.texts(), []string{"liked by acme", "second of acme", "first of acme"})
+	equal(t, "search", u.found("second")[0], "second of acme")
+	equal(t, "the graph", u.latest(), snapshot("c1", map[string]string{"a.ts": "ts/1/acme"}))
+	equal(t, "bundles", len(all[api.BundleInfo](u, "/v1/bundles")), 1)
+	u.do("DELETE W/items/"+u.note("new").ID, nil)
+}
+
+func TestMigratingTheFixtureGivesTodaysSchema(t *testing.T) {
+	equal(t, "the schema: add a migration, or if it is unreleased, pass -rewrite-fixture",
+		schemaOf(openWorld(t, unpackFixture(t))), schemaOf(openWorld(t, dbtest.SQLite(t))))
+}
+
+func schemaOf(w *world) (schema string) {
+	err := w.sql().QueryRow(`SELECT group_concat(sql, ';' || char(10) ORDER BY rowid) FROM sqlite_schema`).Scan(&schema)
+	return must(schema, err)(w.t)
+}
+
+func writeFixture(t *testing.T) {
+	backup := dbtest.SQLite(t)
+	if err := lived(newWorld(t), "acme").Backup(t.Context(), backup); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(fixture, []byte(gzipped(string(must(os.ReadFile(backup))(t)))), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func unpackFixture(t *testing.T) string {
+	packed := strings.NewReader(string(must(os.ReadFile(fixture))(t)))
+	path := dbtest.SQLite(t)
+	if err := os.WriteFile(path, must(io.ReadAll(must(gzip.NewReader(packed))(t)))(t), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// asPostgres makes the database that the fixture's release would have.
+func asPostgres(t *testing.T, path string) string {
+	first, name := []string{schemaOf(&world{t: t, db: path})}, dbtest.Postgres(t)
+	from, to := must(database.Open(t.Context(), path, first))(t), must(database.Open(t.Context(), name, first))(t)
+	defer from.Close()
+	defer to.Close()
+	err := to.Write(t.Context(), []database.Lock{{Name: "test"}}, func(tx *database.Tx) error { return tx.Replace(t.Context(), from) })
+	return must(name, err)(t)
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+type requestKey struct{}
+
+// WithRequest names the request that the audit log credits with any change.
+func WithRequest(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, requestKey{}, id)
+}
+
+// operator is the caller who has the database instead of a key.
+func operator(accountID string) *Caller { return &Caller{accountID: accountID} }
+
+// audit records a change in the transaction that makes it.
+func (t *tx) audit(c *Caller, action, subject string) error {
+	return t.auditIn(cmp.Or(c.ownerID, c.accountID), c.workspace, c, action, subject)
+}
+
+// auditIn is audit for a change to another workspace than the request's.
+func (t *tx) auditIn(accountID, workspaceID string, c *Caller, action, subject string) error {
+	return t.exec(`INSERT INTO audit (time, account, workspace, actor, actor_id, key_id, action, subject, request)
+		VALUES ($1, COALESCE((SELECT name FROM accounts WHERE id = $2), ''), $3, $4, $5, $6, $7, $8, $9)`,
+		t.now.UnixMicro(), accountID, workspaceID, c.Member.Name, c.Member.ID, c.Key.ID, action, subject, t.request)
+}
+
+func labelled(id, name string) string {
+	if name == "" {
+		return id
+	}
+	return id + " (" + name + ")"
+}
+
+// Audit returns the latest entries of the audit log, oldest first.
+func (s *Store) Audit(ctx context.Context, q api.AuditQuery) ([]api.AuditEntry, error) {
+	return read(ctx, s, func(t *tx) ([]api.AuditEntry, error) { return t.auditLog(q) })
+}
+
+func (t *tx) auditLog(q api.AuditQuery) ([]api.AuditEntry, error) {
+	entries, err := list(t, func(e *api.AuditEntry) columns {
+		return columns{fromMicros{&e.Time}, &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
+	}, `SELECT time, account, workspace, actor, actor_id, key_id, action, subject, request FROM audit
+		WHERE ($1 = '' OR account = $1) AND time >= $2 ORDER BY id DESC LIMIT $3`, q.Account, q.Since.UnixMicro(), cmp.Or(q.Limit, math.MaxInt))
+	slices.Reverse(entries)
+	return entries, err
+}

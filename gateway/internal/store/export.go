@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+const exportVersion = 1
+
+// exporter writes JSON lines, and stops at the first error.
+type exporter struct {
+	*tx
+	encoder *json.Encoder
+	err     error
+}
+
+// emit writes a line for each value that load gives.
+func emit[T any](e *exporter, kind, workspaceID string, load func() ([]T, error)) {
+	var values []T
+	if e.err == nil {
+		values, e.err = load()
+	}
+	for i := 0; e.err == nil && i < len(values); i++ {
+		e.err = e.encoder.Encode(struct {
+			Kind      string `json:"kind"`
+			Workspace string `json:"workspace,omitempty"`
+			Data      T      `json:"data"`
+		}{kind, workspaceID, values[i]})
+	}
+}
+
+// Export writes one consistent view of an account or a workspace, private items
+// included. It leaves out secrets, and the graph, which comes from the repo.
+func (s *Store) Export(ctx context.Context, name api.Holding, encoder *json.Encoder) error {
+	_, err := read(ctx, s, func(t *tx) (_ struct{}, err error) {
+		h, err := t.findHolding(name)
+		if err != nil {
+			return struct{}{}, err
+		}
+		e := &exporter{tx: t, encoder: encoder}
+		emit(e, "export", name.Workspace, func() ([]map[string]any, error) {
+			return []map[string]any{{"version": exportVersion, "time": t.now, "account": name.Account}}, nil
+		})
+		if name.Account != "" {
+			e.account(h, name.Account)
+		}
+		for _, id := range h.workspaces {
+			e.workspace(h.accountID, id)
+		}
+		return struct{}{}, e.err
+	})
+	return err
+}
+
+func (e *exporter) account(h holding, name string) {
+	type saving struct {
+		Member string `json:"member"`
+		api.SessionSaving
+	}
+	emit(e, "member", "", func() ([]api.Member, error) {
+		return list(e.tx, memberColumns, `SELECT id, name, CAST($2 AS TEXT), joined FROM members WHERE account_id = $1 ORDER BY joined, id`, h.accountID, name)
+	})
+	emit(e, "key", "", func() ([]api.Key, error) { return e.keys(h.accountID) })
+	emit(e, "code", "", func() ([]api.Code, error) { return e.openCodes(h.accountID) })
+	emit(e, "saving", "", func() ([]saving, error) {
+		return list(e.tx, func(s *saving) columns { return columns{&s.Member, &s.Session, &s.SavedTokens, fromMicros{&s.Last}} },
+			`SELECT member_id, session, tokens, last FROM savings WHERE member_id = ANY($1)`, h.members)
+	})
+	emit(e, "audit", "", func() ([]api.AuditEntry, error) { return e.auditLog(api.AuditQuery{Account: name}) })
+	if e.err != nil {
+		return
+	}
+	var visiting []placed
+	visiting, e.err = list(e.tx, placedColumns, `SELECT `+placedFields+abroad+`ORDER BY workspace_id, time, id`, h.members, h.accountID)
+	e.items(visiting)
+}
+
+func (e *exporter) workspace(accountID, id string) {
+	emit(e, "workspace", id, func() ([]api.Workspace, error) {
+		w := api.Workspace{ID: id}
+		err := e.describeWhole(accountID, &w)
+		return []api.Workspace{w}, err
+	})
+	emit(e, "guest", id, func() ([]api.Member, error) { return e.guests(id) })
+	emit(e, "bundle", id, func() ([]api.Bundle, error) {
+		return list(e.tx, func(b *api.Bundle) columns { return columns{fromJSON{&b.BundleInfo}, fromJSON{&b.Contents}} },
+			`SELECT info, contents FROM bundles WHERE workspace_id = $1 ORDER BY id`, id)
+	})
+	for after := oldest(); e.err == nil; {
+		var page []placed
+		page, e.err = list(e.tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
+			AND (time, id) > ($2, $3) ORDER BY time, id LIMIT $4`, id, after.order, after.id, maxPage)
+		if len(page) == 0 {
+			return
+		}
+		e.items(page)
+		after = at(page[len(page)-1].Time, page[len(page)-1].ID)
+	}
+}
+
+func (e *exporter) items(items []placed) {
+	for _, it := range items {
+		emit(e, "item", it.workspace, func() ([]api.Archived, error) {
+			history, err := e.history(it.workspace, it.AuthorID, &it.Item)
+			return []api.Archived{{Item: it.Item, History: history}}, err
+		})
+	}
+}
