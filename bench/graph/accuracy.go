@@ -9,7 +9,7 @@ import (
 
 type score struct{ Precision, Recall float64 }
 
-func (s score) String() string { return fmt.Sprintf("%.1f / %.1f", 100*s.Precision, 100*s.Recall) }
+func (s score) String() string { return fmt.Sprintf("%.2f / %.2f", 100*s.Precision, 100*s.Recall) }
 
 func (s score) reaches(target score) bool {
 	return s.Precision >= target.Precision && s.Recall >= target.Recall

@@ -131,6 +131,7 @@ func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, commit
 			wanted = append(wanted, file.Key)
 		}
 	}
+	slices.Sort(wanted) // as the cache stores them, so that each of its pages is read once
 	for keys := range slices.Chunk(wanted, api.MaxBatch) {
 		err = cmp.Or(err, l.fetch(ctx, keys, w.data))
 	}

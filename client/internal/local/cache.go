@@ -3,6 +3,8 @@ package local
 import (
 	"context"
 	"database/sql"
+	"maps"
+	"slices"
 
 	"github.com/memo/memo/internal/sqlite"
 )
@@ -42,8 +44,8 @@ func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit 
 			return err
 		}
 		defer func() { _ = insert.Close() }()
-		for key, data := range entries {
-			if _, err := insert.ExecContext(ctx, key, data); err != nil {
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if _, err := insert.ExecContext(ctx, key, entries[key]); err != nil {
 				return err
 			}
 		}
