@@ -50,15 +50,3 @@ func (c *corpus) request(query string, budget int) retrieve.Request {
 		return src, ok
 	}}
 }
-
-// times returns the corpus n times over, each copy in a folder of its own.
-func (c *corpus) times(n int) *corpus {
-	large := &corpus{map[string][]byte{}, map[string]*codegraph.Facts{}}
-	for i := range n {
-		for path, src := range c.sources {
-			copied := fmt.Sprintf("copy%d/%s", i, path)
-			large.sources[copied], large.facts[copied] = src, c.facts[path]
-		}
-	}
-	return large
-}

@@ -1,7 +1,6 @@
 // Retrieve measures retrieval on real code. docs/retrieval.md has the figures.
 //
 //	retrieve CORPORA            hit rate and tokens, on the corpora in that folder
-//	retrieve -scale CORPUS      the time of a warm answer, at one and ten times the size
 //	retrieve -ask CORPUS QUERY… the answers themselves
 package main
 
@@ -13,14 +12,13 @@ import (
 
 func main() {
 	budget := flag.Int("budget", 2000, "tokens for each answer")
-	scale := flag.Bool("scale", false, "time answers on one corpus, and on ten copies of it")
 	ask := flag.Bool("ask", false, "print the answers to the queries that follow the corpus")
 	verbose := flag.Bool("v", false, "print each question that is not answered first")
 	flag.Parse()
 	if flag.NArg() == 0 {
 		log.Fatal("name the folder of the corpora; see docs/retrieval.md")
 	}
-	if !*ask && !*scale {
+	if !*ask {
 		if err := reportQuality(flag.Arg(0), *budget, *verbose); err != nil {
 			log.Fatal(err)
 		}
@@ -29,10 +27,6 @@ func main() {
 	c, err := readCorpus(flag.Arg(0))
 	if err != nil {
 		log.Fatal(err)
-	}
-	if *scale {
-		reportScale(c, *budget)
-		return
 	}
 	index := c.index()
 	for _, query := range flag.Args()[1:] {
