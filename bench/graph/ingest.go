@@ -12,7 +12,6 @@ const editedFile = "src/Duration.ts"
 // synced is what `memo sync --json` prints.
 type synced struct {
 	Files, Parsed int
-	Unchanged     bool
 }
 
 // initAfresh runs init in a clone as someone who has never run memo.

@@ -59,39 +59,57 @@ func (b *bench) scale(t *table) (err error) {
 	return nil
 }
 
-// scaleInit stops at two rounds, since each is long enough to even out noise.
-func (b *bench) scaleInit(sizes []*size) error {
-	for range min(b.rounds, 2) {
-		for _, s := range sizes {
-			u, c, err := b.initAfresh(s.user)
-			if err != nil {
-				return err
-			}
-			var done synced
-			if _, err := u.decode(&done, b.memo, "sync", "--json"); err != nil {
-				return err
-			}
-			s.user, s.files = u, done.Files
-			s.init.best(c)
+// equalWork runs a command once on the large corpus, amid ten runs on the small,
+// and gives each one's mean. The best of short runs would find a quiet moment that
+// a long run cannot.
+func equalWork(sizes []*size, run func(*size) (cost, error)) (means [2]cost, err error) {
+	runs := [2]time.Duration{copies, 1}
+	for turn := range copies + 1 {
+		i := 0
+		if turn == copies/2 {
+			i = 1
 		}
+		c, err := run(sizes[i])
+		if err != nil {
+			return means, err
+		}
+		means[i] = cost{means[i].wall + c.wall/runs[i], means[i].cpu + c.cpu/runs[i], max(means[i].memory, c.memory)}
 	}
-	return nil
+	return means, nil
+}
+
+// scaleInit has one round, which is long enough to even out noise.
+func (b *bench) scaleInit(sizes []*size) error {
+	means, err := equalWork(sizes, func(s *size) (c cost, err error) {
+		s.user, c, err = b.initAfresh(s.user)
+		return c, err
+	})
+	for i := 0; err == nil && i < len(sizes); i++ {
+		var done synced
+		_, err = sizes[i].decode(&done, b.memo, "sync", "--json")
+		sizes[i].init, sizes[i].files = means[i], done.Files
+	}
+	return err
 }
 
 // scaleCommand also leaves an untracked file, which every later answer must count.
 func (b *bench) scaleCommand(sizes []*size) error {
+	retrieve := func(s *size) (cost, error) { return s.run(b.memo, "retrieve", "useListController") }
 	for _, s := range sizes {
 		if err := s.addFunction("scratch.ts", "scratchHelper"); err != nil {
 			return err
 		}
+		if _, err := retrieve(s); err != nil { // fills the local cache
+			return err
+		}
 	}
 	for range b.rounds {
-		for _, s := range sizes {
-			c, err := s.run(b.memo, "retrieve", "useListController")
-			if err != nil {
-				return err
-			}
-			s.command.best(c)
+		means, err := equalWork(sizes, retrieve)
+		if err != nil {
+			return err
+		}
+		for i, s := range sizes {
+			s.command.best(means[i])
 		}
 	}
 	return nil

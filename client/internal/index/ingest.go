@@ -105,12 +105,12 @@ func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, 
 
 // lacking returns one file for each key that the gateway does not have.
 func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
-	byKey := make(map[string]File, len(files))
+	byKey := make(map[string]int, len(files))
 	keys := make([]string, 0, len(files))
-	for _, file := range files {
+	for i, file := range files {
 		key := file.Key()
 		if _, seen := byKey[key]; !seen {
-			byKey[key], keys = file, append(keys, key)
+			byKey[key], keys = i, append(keys, key)
 		}
 	}
 	var lacking []File
@@ -120,8 +120,8 @@ func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
 			return nil, err
 		}
 		for _, key := range missing.Keys {
-			if file, asked := byKey[key]; asked {
-				lacking = append(lacking, file)
+			if i, asked := byKey[key]; asked {
+				lacking = append(lacking, files[i])
 			}
 		}
 	}
