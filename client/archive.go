@@ -30,12 +30,16 @@ func (c *Client) Export(ctx context.Context, w io.Writer) (items, private int, e
 	if err != nil {
 		return 0, 0, err
 	}
+	return len(all), countPrivate(all), portable.WriteExport(w, c.place.Workspace, all)
+}
+
+func countPrivate(all []api.Archived) (n int) {
 	for i := range all {
 		if all[i].Item.Visibility == workspace.Private {
-			private++
+			n++
 		}
 	}
-	return len(all), private, portable.WriteExport(w, c.place.Workspace, all)
+	return n
 }
 
 func (s *session) archive(ctx context.Context) ([]api.Archived, error) {

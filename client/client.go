@@ -133,5 +133,5 @@ func (s *session) noticeOnce(text string) {
 func (s *session) openLocal(ctx context.Context) (err error) {
 	name := home.Name(s.place.Gateway, s.place.Workspace) + ".db"
 	s.local, err = local.Open(ctx, filepath.Join(s.home, "copies", name))
-	return err
+	return s.brokenCopy(err)
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/gateway/api"
 )
 
@@ -19,11 +20,28 @@ func (s *session) refresh(ctx context.Context) error {
 	if s.local == nil {
 		return ErrNotJoined
 	}
+	err := s.exchange(ctx)
+	if errors.Is(err, local.ErrDamaged) {
+		err = s.exchange(ctx)
+	}
+	return err
+}
+
+// exchange reads the feed first, which tells who the caller is and whether the
+// gateway still has the items that the outbox changes.
+func (s *session) exchange(ctx context.Context) error {
+	if err := s.local.Mend(ctx); err != nil {
+		return s.brokenCopy(err)
+	}
 	if err := s.pull(ctx); err != nil {
 		return err
 	}
+	recovered, err := s.sendAgain(ctx)
+	if err != nil {
+		return err
+	}
 	settled, err := s.courier(s.place.Gateway, s.conn).Deliver(ctx)
-	if err == nil && settled > 0 {
+	if err == nil && (recovered || settled > 0) {
 		err = s.pull(ctx)
 	}
 	if err != nil {
@@ -65,8 +83,11 @@ func patience(ctx context.Context) time.Duration {
 }
 
 func (s *session) brokenCopy(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case err == nil, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded), errors.Is(err, local.ErrDamaged):
 		return err
+	case isFullDisk(err.Error()):
+		return fmt.Errorf("the local copy of the workspace: %w; %s", err, s.wayBack(err.Error()))
 	}
 	return fmt.Errorf("the local copy of the workspace: %w; the folder \"copies\" in %s is safe to delete", err, s.home)
 }

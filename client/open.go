@@ -240,10 +240,13 @@ func (s *session) dial(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.embedded, err = gateway.Open(ctx, gateway.Options{DB: filepath.Join(s.home, "memo.db"), Embeddings: embeddings}); err != nil {
+	if s.embedded, err = gateway.Open(ctx, gateway.Options{DB: s.embeddedDB(), Embeddings: embeddings}); err != nil {
+		if next := s.wayBack(err.Error()); next != "" {
+			return fmt.Errorf("%w; %s", err, next)
+		}
 		return err
 	}
-	s.conn = remote.Embed(s.embedded)
+	s.conn = remote.Embed(s.embedded, s.wayBack)
 	return nil
 }
 

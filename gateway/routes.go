@@ -69,6 +69,7 @@ func (g *Gateway) routeTable() []*route {
 		named("GET /v1/bundles/{bundle}", reads, "Get a bundle", s.Bundle),
 		named("DELETE /v1/bundles/{bundle}", writes, "Withdraw a bundle", s.WithdrawBundle),
 		post("W/imports", writes, "Import items", s.Import).batchOf(maxImport),
+		post("W/recoveries", writes, "Recover what a backup lacked", s.Recover).batchOf(api.MaxBatch),
 		paged("W/archive", reads, "Export items", s.Archive),
 
 		post("W/servings", reads, "Record a serving", s.RecordServing),

@@ -49,6 +49,21 @@ type Imported struct {
 	Skipped int      `json:"skipped"`
 }
 
+// Recovery is the body of POST W/recoveries, which answers with [Recovered]. A
+// client that sees a new epoch sends what its copy had and the gateway lacks. An
+// item is added, or replaces a lower revision, and the text that gives way goes to
+// the history. What the caller may not change is skipped.
+type Recovery struct {
+	Items   []workspace.Item `json:"items"`
+	Deleted []string         `json:"deleted"` // ids
+}
+
+// Recovered counts what a [Recovery] changed.
+type Recovered struct {
+	Items   int `json:"items"`
+	Deleted int `json:"deleted"`
+}
+
 // Archived is an entry of GET W/archive, which lists every item that the caller
 // may read, oldest first, with its history.
 type Archived struct {

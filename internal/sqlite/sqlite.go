@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 // ErrNewerSchema means that a later release has migrated the database.
@@ -96,6 +97,13 @@ func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) 
 		_, err := tx.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", len(migrations)))
 		return err
 	})
+}
+
+// IsDamaged reports whether err says that the file is not a sound database.
+func IsDamaged(err error) bool {
+	const primary = 0xff // of an extended code
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (failure.Code()&primary == codes.SQLITE_CORRUPT || failure.Code()&primary == codes.SQLITE_NOTADB)
 }
 
 // Write runs do in a transaction, which commits if do returns nil.

@@ -5,8 +5,6 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
-
-	"github.com/memo/memo/internal/sqlite"
 )
 
 // cacheBytes holds the facts of the largest repo twice over.
@@ -38,7 +36,7 @@ func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit 
 	if len(entries) == 0 {
 		return nil
 	}
-	return sqlite.Write(ctx, db.sql, func(tx *sql.Tx) error {
+	return db.write(ctx, func(tx *sql.Tx) error {
 		insert, err := tx.PrepareContext(ctx, `INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`)
 		if err != nil {
 			return err

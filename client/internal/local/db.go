@@ -7,9 +7,8 @@ import (
 	"database/sql"
 	"errors"
 	"os"
+	"sync/atomic"
 	"time"
-
-	"github.com/memo/memo/internal/sqlite"
 )
 
 const schema = `
@@ -41,15 +40,16 @@ CREATE TABLE cache (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 type DB struct {
 	sql  *sql.DB
 	path string
+	file atomic.Pointer[os.FileInfo] // the one that was opened; nil once it is found damaged
 }
 
-// Open opens or creates the database at path.
-func Open(ctx context.Context, path string) (*DB, error) {
-	db, err := sqlite.Open(ctx, path, []string{schema})
-	if err != nil {
+// Open opens or creates the database at path. A damaged one is replaced.
+func Open(ctx context.Context, path string) (_ *DB, err error) {
+	db := &DB{path: path}
+	if db.sql, err = db.open(ctx); err != nil {
 		return nil, err
 	}
-	return &DB{db, path}, nil
+	return db, nil
 }
 
 // Close closes the database.
@@ -79,11 +79,14 @@ type querier interface {
 }
 
 // Mark returns a small named value, or "".
-func (db *DB) Mark(ctx context.Context, name string) (string, error) { return mark(ctx, db.sql, name) }
+func (db *DB) Mark(ctx context.Context, name string) (string, error) {
+	value, err := mark(ctx, db.sql, name)
+	return value, db.check(err)
+}
 
 // SetMark stores a small named value.
 func (db *DB) SetMark(ctx context.Context, name, value string) error {
-	return setMark(ctx, db.sql, name, value)
+	return db.check(setMark(ctx, db.sql, name, value))
 }
 
 func mark(ctx context.Context, q querier, name string) (value string, err error) {
@@ -100,7 +103,8 @@ func setMark(ctx context.Context, q querier, name, value string) error {
 }
 
 // each calls scan for every row until it returns false or fails.
-func (db *DB) each(ctx context.Context, scan func(*sql.Rows) (bool, error), query string, args ...any) error {
+func (db *DB) each(ctx context.Context, scan func(*sql.Rows) (bool, error), query string, args ...any) (err error) {
+	defer func() { err = db.check(err) }()
 	rows, err := db.sql.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err

@@ -86,21 +86,11 @@ func (db *DB) Put(ctx context.Context, member string, changes []api.Change) erro
 
 // change leaves nothing in the log of an item that the changes remove.
 func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sql.Tx) error) error {
-	err := sqlite.Write(ctx, db.sql, do)
+	err := db.write(ctx, do)
 	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {
 		return sqlite.Scrub(ctx, db.sql)
 	}
 	return err
-}
-
-func startOver(ctx context.Context, tx *sql.Tx, member string) error {
-	if err := lift(ctx, tx); err != nil {
-		return err
-	}
-	if _, err := tx.ExecContext(ctx, `DELETE FROM items; DELETE FROM deleted`); err != nil {
-		return err
-	}
-	return setMark(ctx, tx, "member", member)
 }
 
 // store records the gateway's form of an item, beneath any undelivered change.
@@ -126,7 +116,7 @@ func store(ctx context.Context, tx *sql.Tx, change api.Change) error {
 }
 
 func forget(ctx context.Context, tx *sql.Tx, change api.Change) error {
-	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`}
+	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`, `DELETE FROM former WHERE id = ?`}
 	if change.Deleted {
 		statements = append(statements, `INSERT OR IGNORE INTO deleted VALUES (?)`)
 	}

@@ -35,7 +35,7 @@ func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
 	if shown, err := db.Mark(ctx, overlayMark); err != nil || shown == digests(layers)[len(layers)] {
 		return err
 	}
-	return sqlite.Write(ctx, db.sql, func(tx *sql.Tx) error {
+	return db.write(ctx, func(tx *sql.Tx) error {
 		layers, listErr := list()
 		shown, err := mark(ctx, tx, overlayMark)
 		if err := errors.Join(listErr, err); err != nil {

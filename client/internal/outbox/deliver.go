@@ -110,7 +110,7 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 	conn.Key, conn.Repo = c.Key(e.Member.ID), e.Repo
 	var results []api.WriteResult
 	if e.Patch != nil {
-		results, err = c.merge(ctx, conn, e)
+		results, err = c.deliverPatch(ctx, conn, e)
 	} else {
 		results, err = e.Send(ctx, conn)
 	}

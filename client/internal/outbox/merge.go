@@ -2,9 +2,9 @@ package outbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/memo/memo/client/internal/remote"
@@ -16,12 +16,37 @@ import (
 // only if its operation was done before.
 const noRevision = math.MaxInt32
 
-// merge delivers a patch to an item that others may have changed since. It goes by
-// what changed rather than by revision, since a client that was away numbers its
-// own revisions as a teammate's were numbered meanwhile.
-func (c *Courier) merge(ctx context.Context, conn remote.Conn, e *Entry) ([]api.WriteResult, error) {
+// clashError is a patch and someone else's change to the same part of an item.
+type clashError struct {
+	part string
+	now  *workspace.Item
+}
+
+func (e *clashError) Error() string { return e.Unwrap().Error() }
+
+func (e *clashError) Unwrap() error {
+	return &api.Error{
+		Code:    api.Conflict,
+		Message: fmt.Sprintf("someone changed the %s of %s meanwhile", e.part, workspace.ShortID(e.now.ID)),
+		Hint:    "read it again, then repeat the change",
+	}
+}
+
+// deliverPatch does not trust the patch's revision, since a client that was away
+// numbers its own revisions as a teammate's were numbered meanwhile.
+func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) ([]api.WriteResult, error) {
+	results, err := e.merge(ctx, conn, noRevision)
+	if clash, ok := errors.AsType[*clashError](err); ok && e.Patch.Text != nil && *e.Patch.Text != clash.now.Text {
+		return c.keepBoth(ctx, conn, e, clash.now)
+	}
+	return results, err
+}
+
+// merge sends the patch for that revision. If the item has another, it goes by what
+// has changed since the writer read it.
+func (e *Entry) merge(ctx context.Context, conn remote.Conn, revision int) ([]api.WriteResult, error) {
 	patch := *e.Patch
-	for patch.Revision = noRevision; ; {
+	for patch.Revision = revision; ; {
 		results, refusal := e.sendPatch(ctx, conn, patch)
 		if !remote.Is(refusal, api.Conflict) {
 			return results, refusal
@@ -33,18 +58,10 @@ func (c *Courier) merge(ctx context.Context, conn remote.Conn, e *Entry) ([]api.
 		if now.Revision == patch.Revision {
 			return nil, refusal // it is not about the revision
 		}
-		switch part := clash(e.Patch, e.Base, &now); {
-		case part == "":
-			patch = rebase(*e.Patch, e.Base, &now)
-		case e.Patch.Text != nil && *e.Patch.Text != now.Text:
-			return c.keepBoth(ctx, conn, e, &now)
-		default:
-			return nil, &api.Error{
-				Code:    api.Conflict,
-				Message: fmt.Sprintf("someone changed the %s of %s meanwhile", part, workspace.ShortID(now.ID)),
-				Hint:    "read it again, then repeat the change",
-			}
+		if part := clash(e.Patch, e.Base, &now); part != "" {
+			return nil, &clashError{part, &now}
 		}
+		patch = rebase(*e.Patch, e.Base, &now)
 	}
 }
 
@@ -60,7 +77,7 @@ func clash(p *api.ItemPatch, base, now *workspace.Item) string {
 		return "evidence"
 	case p.Type != nil && now.Type != base.Type && now.Type != *p.Type:
 		return "type"
-	case p.Dispute != nil && now.Dispute != nil && !reflect.DeepEqual(objection(now), objection(base)):
+	case p.Dispute != nil && now.Dispute != nil && !slices.Equal(objection(now), objection(base)):
 		return "objection"
 	}
 	return ""

@@ -39,7 +39,7 @@ func (e *Entry) route() string {
 func (e *Entry) Send(ctx context.Context, conn remote.Conn) ([]api.WriteResult, error) {
 	switch {
 	case e.Patch != nil:
-		return e.sendPatch(ctx, conn, *e.Patch)
+		return e.merge(ctx, conn, e.Base.Revision)
 	case e.IsDeletion():
 		err := conn.Do(ctx, http.MethodDelete, e.route()+"?operation="+e.Operation, nil, nil)
 		return []api.WriteResult{{Item: workspace.Item{ID: e.Item}, Deleted: true}}, err

@@ -38,6 +38,7 @@ type Conn struct {
 	client   *http.Client
 	backoff  *backoff // nil in process
 	patience time.Duration
+	advise   func(failure string) string
 }
 
 // Dial returns a connection to the gateway at a normalized URL. After a call that

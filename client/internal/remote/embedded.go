@@ -6,8 +6,13 @@ import (
 	"net/http"
 )
 
-// Embed returns a connection that calls the handler in this process.
-func Embed(handler http.Handler) Conn { return newConn("http://localhost", inProcess{handler}) }
+// Embed returns a connection that calls the handler in this process. The caller
+// is then the operator too, and advise may give a next step for a failure.
+func Embed(handler http.Handler, advise func(failure string) string) Conn {
+	c := newConn("http://localhost", inProcess{handler})
+	c.advise = advise
+	return c
+}
 
 type inProcess struct{ handler http.Handler }
 

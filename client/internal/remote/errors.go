@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
@@ -59,6 +60,9 @@ func (c Conn) decode(a *answer, out any) error {
 	var refusal api.ErrorBody
 	switch {
 	case json.Unmarshal(a.body, &refusal) == nil && refusal.Error != nil && refusal.Error.Code != "":
+		if failure := refusal.Error; c.advise != nil && a.status >= http.StatusInternalServerError {
+			failure.Hint = cmp.Or(c.advise(failure.Message), failure.Hint)
+		}
 		return refusal.Error
 	case a.status == http.StatusRequestEntityTooLarge:
 		return &api.Error{Code: api.TooLarge, Message: "a proxy in front of " + c.URL + " found the request too large", Hint: "ask its operator to raise the limit"}
