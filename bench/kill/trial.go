@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+)
+
+const (
+	writersPerMachine = 4
+	killsPerCrash     = 40 // of PostgreSQL
+)
+
+type trial struct {
+	binary, dir, postgresScript string
+	postgres                    bool
+	writers, kills              int
+	seed                        uint64
+}
+
+type result struct {
+	gatewayKills, clientKills, databaseCrashes int
+	acknowledged, queued                       int
+	took                                       time.Duration
+}
+
+func (r result) String() string {
+	return fmt.Sprintf("%d kills of the gateway, %d of clients and %d crashes of PostgreSQL in %v; %d writes acknowledged, %d of them from the outbox",
+		r.gatewayKills, r.clientKills, r.databaseCrashes, r.took.Round(time.Second), r.acknowledged, r.queued)
+}
+
+func (t *trial) run() (r result, err error) {
+	start := time.Now()
+	s := &server{trial: t}
+	defer s.stop()
+	if err := s.start(); err != nil {
+		return r, err
+	}
+	// The last machine writes nothing, so it reads only what the gateway has.
+	machines := make([]*machine, (t.writers+writersPerMachine-1)/writersPerMachine+1)
+	for i := range machines {
+		if machines[i], err = s.join(i); err != nil {
+			return r, err
+		}
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	var working sync.WaitGroup
+	writers := make([]*writer, t.writers)
+	for i := range writers {
+		writers[i] = &writer{number: i, machine: machines[i/writersPerMachine], random: rand.New(rand.NewPCG(t.seed, uint64(i)+1))}
+		working.Go(func() { writers[i].work(ctx) })
+	}
+	err = t.wreak(s, writers, &r)
+	stop()
+	working.Wait()
+	for _, w := range writers {
+		r.acknowledged, r.queued, r.clientKills = r.acknowledged+w.acknowledged, r.queued+w.queued, r.clientKills+w.killed
+		err = errors.Join(err, errors.Join(w.failures...))
+	}
+	for _, m := range machines {
+		err = errors.Join(err, m.drain())
+	}
+	r.took = time.Since(start)
+	return r, errors.Join(err, verify(machines[len(machines)-1], writers))
+}
+
+// wreak lets the gateway live for a random time, kills a client meanwhile, and then
+// leaves the gateway dead for a shorter one.
+func (t *trial) wreak(s *server, writers []*writer, r *result) error {
+	random := rand.New(rand.NewPCG(t.seed, 0))
+	pause := func(most time.Duration) { time.Sleep(time.Duration(random.Int64N(int64(most)))) }
+	for round := range t.kills {
+		pause(500 * time.Millisecond)
+		for first, i := random.IntN(len(writers)), 0; !writers[(first+i)%len(writers)].kill(); i++ {
+			time.Sleep(time.Millisecond)
+		}
+		if t.postgres && round%killsPerCrash == 1 {
+			if err := s.crashDatabase(); err != nil {
+				return err
+			}
+			r.databaseCrashes++
+		}
+		pause(500 * time.Millisecond)
+		s.killGateway()
+		r.gatewayKills++
+		pause(200 * time.Millisecond)
+		if err := s.serve(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
