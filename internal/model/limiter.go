@@ -11,6 +11,9 @@ import (
 // minute. A request is let in on an estimate, which its real usage then replaces;
 // tokens read from the cache are free. A nil Limiter limits nothing.
 type Limiter struct {
+	// Holding, if set, is told of each request that has to wait.
+	Holding func()
+
 	requests, tokens int
 	turn             chan struct{} // held by the first in line, so that a large request is not starved
 	settled          chan struct{}
@@ -41,10 +44,13 @@ func (l *Limiter) admit(ctx context.Context, tokens int) (settle func(used int),
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	for {
+	for first := true; ; first = false {
 		s, wait := l.take(tokens)
 		if s != nil {
 			return func(used int) { l.settle(s, used) }, nil
+		}
+		if first && l.Holding != nil {
+			l.Holding()
 		}
 		select {
 		case <-time.After(wait):

@@ -19,7 +19,8 @@ type noteArguments struct {
 	Supersedes list   `json:"supersedes"`
 }
 
-func noteTool() Tool {
+// Note returns memo_note, which tells written of each note that reaches the gate.
+func Note(written func(*client.Written)) Tool {
 	return New("memo_note",
 		"Save one thing you learned that the next agent would need and could not see at a glance. With evidence it is verified, and served while that holds.",
 		Writes, `
@@ -30,10 +31,12 @@ func noteTool() Tool {
 		"tags": {"type": "array", "items": {"type": "string"}},
 		"private": {"type": "boolean", "description": "Hide from teammates"},
 		"supersedes": {"type": "string", "description": "Id of the note this replaces"}`, []string{"text"},
-		runNote)
+		func(ctx context.Context, memo *client.Client, a noteArguments) (string, error) {
+			return runNote(ctx, memo, a, written)
+		})
 }
 
-func runNote(ctx context.Context, memo *client.Client, a noteArguments) (_ string, err error) {
+func runNote(ctx context.Context, memo *client.Client, a noteArguments, written func(*client.Written)) (_ string, err error) {
 	note := client.Note{Text: a.Text, Evidence: a.Evidence, Tags: a.Tags}
 	if a.Type != "" {
 		if note.Type, err = workspace.ParseType(a.Type); err != nil {
@@ -50,7 +53,7 @@ func runNote(ctx context.Context, memo *client.Client, a noteArguments) (_ strin
 	if err != nil {
 		return "", err
 	}
-	if w.State == workspace.Rejected {
+	if written(w); w.State == workspace.Rejected {
 		return "", fmt.Errorf("rejected: %s\nCall memo_note again with the evidence corrected", strings.Join(append([]string{w.Reason}, w.Warnings...), "\n"))
 	}
 	return describeWritten(w), nil

@@ -36,7 +36,7 @@ const (
 func All() []Tool {
 	return []Tool{
 		contextTool(),
-		noteTool(),
+		Note(func(*client.Written) {}),
 		retrieveTool(),
 		searchTool(),
 		getTool(),
