@@ -29,11 +29,11 @@ const answersFile = "testdata/answers.txtar"
 // repo is a checkout and its index.
 type repo struct {
 	*retrieve.Index
-	t     *testing.T
+	t     testing.TB
 	files map[string]string
 }
 
-func newRepo(t *testing.T, files map[string]string) *repo {
+func newRepo(t testing.TB, files map[string]string) *repo {
 	parsed := map[string]*codegraph.Facts{}
 	for path, src := range files {
 		language, _ := lang.For(path)
@@ -47,7 +47,7 @@ func newRepo(t *testing.T, files map[string]string) *repo {
 	return &repo{retrieve.NewIndex(graph), t, files}
 }
 
-func archive(t *testing.T, path string) *txtar.Archive {
+func archive(t testing.TB, path string) *txtar.Archive {
 	a, err := txtar.ParseFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -55,7 +55,7 @@ func archive(t *testing.T, path string) *txtar.Archive {
 	return a
 }
 
-func shopFiles(t *testing.T) map[string]string {
+func shopFiles(t testing.TB) map[string]string {
 	files := map[string]string{}
 	for _, f := range archive(t, "testdata/shop.txtar").Files {
 		files[f.Name] = string(f.Data)

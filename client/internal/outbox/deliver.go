@@ -61,6 +61,7 @@ func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int
 			continue
 		}
 		if slices.ContainsFunc(held, e.follows) {
+			e.Faults = maxFaults // by itself it holds up only what needs it
 			held = append(held, e)
 			continue
 		}

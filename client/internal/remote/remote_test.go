@@ -47,3 +47,26 @@ func TestAServerThatIsNoGatewayIsNamed(t *testing.T) {
 		server.Close()
 	}
 }
+
+func TestOnlyLoopbackIsSafeInPlainHTTP(t *testing.T) {
+	for address, want := range map[string]bool{
+		"http://localhost:7411": false, "http://127.0.0.2": false, "http://[::1]:1": false, "https://memo.example.com": false,
+		"http://memo.example.com": true, "http://localhost.example.com": true, "http://127.0.0.1.example.com": true, "http://192.0.2.1": true,
+	} {
+		if got := remote.InTheClear(address); got != want {
+			t.Errorf("%s: got %v", address, got)
+		}
+	}
+}
+
+func FuzzNormalizeURL(f *testing.F) {
+	f.Add(" HTTPS://Memo.Example.com:443/a%20b/ ")
+	f.Add("http://[::1]:80/")
+	f.Fuzz(func(t *testing.T, address string) {
+		if once, err := remote.NormalizeURL(address); err == nil {
+			if twice, err := remote.NormalizeURL(once); twice != once {
+				t.Errorf("%q became %q, and then %q: %v", address, once, twice, err)
+			}
+		}
+	})
+}
