@@ -88,14 +88,11 @@ func (t *tx) binding(c *Caller, repo string) (*api.Binding, error) {
 }
 
 func (t *tx) accountBinding(accountID, repo string) (*api.Binding, error) {
-	repo, err := t.currentKey(accountID, repo)
-	if err != nil {
-		return nil, err
-	}
-	b := &api.Binding{Repo: repo, Role: api.RoleMember}
-	found, err := t.get(columns{&b.Workspace, &b.Pipeline, &b.Environment},
-		`SELECT w.id, w.pipeline, b.environment FROM bindings b JOIN workspaces w ON w.id = b.workspace_id
-		WHERE b.account_id = $1 AND b.repo = $2 ORDER BY b.depth DESC LIMIT 1`, accountID, repo)
+	b := &api.Binding{Role: api.RoleMember}
+	found, err := t.get(columns{&b.Workspace, &b.Pipeline, &b.Repo, &b.Environment},
+		`SELECT w.id, w.pipeline, b.repo, b.environment FROM bindings b JOIN workspaces w ON w.id = b.workspace_id
+		WHERE b.account_id = $1 AND b.repo = COALESCE((SELECT repo FROM aliases WHERE account_id = $1 AND former = $2), $2)
+		ORDER BY b.depth DESC LIMIT 1`, accountID, repo)
 	if !found {
 		return nil, err
 	}

@@ -47,19 +47,16 @@ func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
 }
 
 func (t *tx) purge(workspaceID string, it *workspace.Item) error {
-	seq, err := t.nextSeq(workspaceID)
-	if err != nil {
-		return err
-	}
 	if err := t.unindex(workspaceID, it); err != nil {
 		return err
 	}
-	err = t.execAll([]string{
-		`UPDATE items SET deleted = TRUE, seq = $3, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
+	err := t.execAll([]string{
+		advanceFeed,
+		`UPDATE items SET deleted = TRUE, seq = ` + latestSeq + `, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
 		`UPDATE operations SET body = '' WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM events WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM servings WHERE workspace_id = $1 AND item_id = $2`,
-	}, workspaceID, it.ID, seq)
+	}, workspaceID, it.ID)
 	if err != nil {
 		return err
 	}

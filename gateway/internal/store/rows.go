@@ -72,12 +72,13 @@ func cleanAndValidate(it *workspace.Item) error {
 	return nil
 }
 
-// nextSeq takes the workspace's next place in the feed. The workspace is locked
-// until the commit, so changes become visible in the order of their numbers.
-func (t *tx) nextSeq(workspaceID string) (seq int64, err error) {
-	_, err = t.get(columns{&seq}, `UPDATE workspaces SET seq = seq + 1 WHERE id = $1 RETURNING seq`, workspaceID)
-	return seq, err
-}
+// advanceFeed takes the next place in workspace $1's feed, which latestSeq then
+// gives. The workspace is locked until the commit, so changes become visible in
+// the order of their numbers.
+const (
+	advanceFeed = `UPDATE workspaces SET seq = seq + 1 WHERE id = $1`
+	latestSeq   = `(SELECT seq FROM workspaces WHERE id = $1)`
+)
 
 // putRow stores an item at the end of the feed. Origin matters only for a copy.
 func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
@@ -88,15 +89,11 @@ func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
 	if len(body) > maxItemBytes {
 		return refuse(api.TooLarge, fmt.Sprintf("the item takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
 	}
-	seq, err := t.nextSeq(workspaceID)
-	if err != nil {
-		return err
-	}
-	return t.exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
-		VALUES ($1, $2, $3, $4, $5, $6, NOT $6, $7, $8, $9, $10, $11)
-		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = $3, private = $6, was_shared = items.was_shared OR NOT $6,
-			rejected = $7, text_key = $8, repo = $9, time = $10, body = $11`,
-		workspaceID, it.ID, seq, cmp.Or(origin, workspaceID), it.AuthorID, isPrivate(it), isRejected(it),
+	return t.execAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
+		VALUES ($1, $2, ` + latestSeq + `, $3, $4, $5, NOT $5, $6, $7, $8, $9, $10)
+		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR NOT $5,
+			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`},
+		workspaceID, it.ID, cmp.Or(origin, workspaceID), it.AuthorID, isPrivate(it), isRejected(it),
 		workspace.TextKey(it.Text), it.Repo, it.Time.UnixMicro(), body)
 }
 

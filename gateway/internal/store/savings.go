@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/tokens"
 )
@@ -24,31 +25,45 @@ func (s *Store) RecordServing(ctx context.Context, c *Caller, in api.Serving) (a
 	if max(len(in.Session), len(in.Agent)) > maxToken {
 		return api.Empty{}, invalid("a session or an agent is at most %d bytes", maxToken)
 	}
-	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (_ api.Empty, err error) {
+	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (api.Empty, error) {
+		items, credited, err := t.servable(c, &in)
 		for i := 0; err == nil && i < len(in.Items); i++ {
-			err = t.recordServed(c, &in, in.Items[i])
+			if it := items[i]; it != nil {
+				credited[it.ID], err = t.recordServed(c, &in, in.Items[i], it, credited[it.ID])
+			}
 		}
 		return api.Empty{}, err
 	})
 }
 
-func (t *tx) recordServed(c *Caller, in *api.Serving, served api.ServedItem) error {
-	it, err := t.readableItem(c, served.ID)
-	if it == nil {
-		return err
+// servable returns each item, or nil if the caller may not read it, and the ids
+// that the session has been credited with.
+func (t *tx) servable(c *Caller, in *api.Serving) (items []*workspace.Item, credited map[string]bool, err error) {
+	items, credited = make([]*workspace.Item, len(in.Items)), map[string]bool{}
+	args := make([][]any, len(in.Items))
+	for i, served := range in.Items {
+		args[i] = []any{c.workspace, c.Member.ID, served.ID, in.Session}
 	}
-	credited, err := t.exists(`FROM servings WHERE item_id = $1 AND member_id = $2 AND session = $3 AND credited`, it.ID, c.Member.ID, in.Session)
-	if err != nil {
+	err = t.QueryEach(`SELECT body, EXISTS (SELECT 1 FROM servings WHERE item_id = $3 AND member_id = $2 AND session = $4 AND credited)
+		FROM items WHERE`+readable+`AND id = $3`, args, func(i int, row database.Row) error {
+		var already bool
+		err := row.Scan(fromJSON{&items[i]}, &already)
+		credited[in.Items[i].ID] = already
 		return err
-	}
+	})
+	return items, credited, err
+}
+
+// recordServed reports whether the item has now been credited.
+func (t *tx) recordServed(c *Caller, in *api.Serving, served api.ServedItem, it *workspace.Item, credited bool) (bool, error) {
 	earns := !credited && in.Session != "" && in.Session != it.Session && served.OnTask && served.State == workspace.Verified
-	err = t.exec(`INSERT INTO servings (item_id, member_id, session, workspace_id, agent, time, credited) VALUES ($1, $2, $3, $4, $5, $6, $7)
+	err := t.exec(`INSERT INTO servings (item_id, member_id, session, workspace_id, agent, time, credited) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (item_id, member_id, session) DO UPDATE SET time = $6, credited = $7`,
 		it.ID, c.Member.ID, in.Session, c.workspace, in.Agent, t.now.UnixMicro(), credited || earns)
 	if err != nil || !earns {
-		return err
+		return credited, err
 	}
-	return t.exec(`INSERT INTO savings (member_id, session, tokens, reuses, last) VALUES ($1, $2, $3, 1, $4)
+	return true, t.exec(`INSERT INTO savings (member_id, session, tokens, reuses, last) VALUES ($1, $2, $3, 1, $4)
 		ON CONFLICT (member_id, session) DO UPDATE SET tokens = savings.tokens + $3, reuses = savings.reuses + 1, last = $4`,
 		c.Member.ID, in.Session, credit(it), t.now.UnixMicro())
 }
