@@ -1,6 +1,7 @@
 package gateway_test
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
@@ -56,6 +58,19 @@ func TestABackupTakenDuringWritesIsConsistent(t *testing.T) {
 	rows := rowCounts(restored.world)
 	seq := int(call[api.Changes](restored, "GET W/changes", nil).Seq)
 	equal(t, "events, indexed items and the sequence", []int{rows["events"], rows["search_docs"], seq}, []int{rows["items"], rows["items"], rows["items"]})
+}
+
+func TestADeletionDoesNotWaitForALongReader(t *testing.T) {
+	ann, _ := team(t)
+	id := ann.note("doomed").ID
+	reader := must(ann.sql().BeginTx(t.Context(), &sql.TxOptions{ReadOnly: true}))(t)
+	if err := reader.QueryRow(`SELECT COUNT(*) FROM items`).Scan(new(int)); err != nil {
+		t.Fatal(err)
+	}
+	giveUp := time.AfterFunc(20*time.Second, func() { _ = reader.Rollback() })
+	ann.do("DELETE W/items/"+id, nil)
+	equal(t, "the reader is still at it", giveUp.Stop(), true)
+	_ = reader.Rollback()
 }
 
 func TestARestoreLosesNothingUnasked(t *testing.T) {

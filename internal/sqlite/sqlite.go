@@ -21,10 +21,12 @@ import (
 // ErrNewerSchema means that a later release has migrated the database.
 var ErrNewerSchema = errors.New("it was written by a newer memo; upgrade memo to open it")
 
+const busyMilliseconds = "30000"
+
 // Immediate transactions wait for the write lock at the start, where the busy
 // timeout applies; a read that upgrades later would fail at once. Secure delete
 // zeroes what is purged.
-const options = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)" +
+const options = "_txlock=immediate&_pragma=busy_timeout(" + busyMilliseconds + ")&_pragma=synchronous(normal)" +
 	"&_pragma=foreign_keys(on)&_pragma=secure_delete(on)"
 
 // Open opens the database at path, creating it with mode 0600, and applies the
@@ -120,8 +122,15 @@ func Write(ctx context.Context, db *sql.DB, do func(*sql.Tx) error) error {
 }
 
 // Scrub empties the write-ahead log, which still holds the pages of deleted
-// rows. With a reader in the way, the log goes at a later checkpoint.
+// rows. With a reader in the way, the log goes at a later checkpoint: writers
+// wait while it does, and a backup reads for long.
 func Scrub(ctx context.Context, db *sql.DB) error {
-	_, err := db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
-	return err
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+	_, err = conn.ExecContext(ctx, "PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE)")
+	_, resetErr := conn.ExecContext(context.WithoutCancel(ctx), "PRAGMA busy_timeout = "+busyMilliseconds)
+	return errors.Join(err, resetErr)
 }

@@ -62,12 +62,8 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 }
 
 func (t *tx) bury(c *Caller, id string) error {
-	seq, err := t.nextSeq(c.workspace)
-	if err != nil {
-		return err
-	}
-	return t.exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
-		VALUES ($1, $2, $3, $1, $4, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`, c.workspace, id, seq, c.Member.ID)
+	return t.execAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
+		VALUES ($1, $2, ` + latestSeq + `, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`}, c.workspace, id, c.Member.ID)
 }
 
 // recoverItems adds the missing items first, since the others may link to them.
