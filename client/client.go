@@ -20,6 +20,7 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 )
 
@@ -31,6 +32,8 @@ var (
 	ErrNotRepo     = gitrepo.ErrNotRepo
 	ErrNotJoined   = errors.New("memo is not set up in this clone; run `memo init`")
 	ErrUnreachable = remote.ErrUnreachable
+	// ErrNotFound is also for what the caller may not know of.
+	ErrNotFound error = &api.Error{Code: api.NotFound, Message: "not found"}
 )
 
 // Options say where a Client works. The zero value means here, in this process's

@@ -60,6 +60,12 @@ func (e *Error) Error() string {
 	return e.Message + "; " + e.Hint
 }
 
+// Is matches any Error with the same code.
+func (e *Error) Is(target error) bool {
+	other, ok := target.(*Error)
+	return ok && other.Code == e.Code
+}
+
 // ErrorCode tells programs one error from another.
 type ErrorCode string
 
