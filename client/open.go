@@ -161,9 +161,13 @@ func (s *session) enter(ctx context.Context) error {
 }
 
 func (s *session) useRecorded(ctx context.Context, clone home.Clone) error {
-	key, err := s.originKey(ctx)
-	if err != nil {
-		return err
+	// Nearly always the origin is as it was, which can be seen without starting git.
+	key, _ := repokey.Normalize(s.repo.WrittenOrigin())
+	if key != clone.Repo {
+		var err error
+		if key, err = s.originKey(ctx); err != nil {
+			return err
+		}
 	}
 	if key != clone.Repo && (key != "" || !repokey.IsRandom(clone.Repo)) {
 		if !s.isSameClone(ctx, clone) {
@@ -272,6 +276,9 @@ func (s *session) findKey(config *home.Config) string {
 func (s *session) noKey() error {
 	if s.place.Gateway == LocalGateway {
 		return ErrNotJoined
+	}
+	if normal, err := remote.NormalizeURL(s.place.Gateway); err != nil || normal != s.place.Gateway {
+		return fmt.Errorf("config.json in %s names the gateway %q, which is not as memo spells one; mend it, or run `memo init` with --gateway URL or --local", s.home, s.place.Gateway)
 	}
 	return fmt.Errorf("there is no key for %s; ask a teammate for `memo invite` and run `memo init --gateway %[1]s --invite CODE`, or set MEMO_API_KEY", s.place.Gateway)
 }

@@ -35,6 +35,9 @@ func (r *Repo) configure() error {
 			return r.askLayout()
 		}
 	}
+	if urls := settings.Section("remote").Subsection("origin").OptionAll("url"); len(urls) > 0 {
+		r.writtenOrigin = urls[0]
+	}
 	for _, extension := range settings.Section("extensions").Options {
 		switch strings.ToLower(extension.Key + "=" + extension.Value) {
 		case "objectformat=sha1", "refstorage=files":
@@ -90,6 +93,10 @@ func (r *Repo) Origin(ctx context.Context) (string, error) {
 	}
 	return trimLine(out), err
 }
+
+// WrittenOrigin returns origin's URL as the clone's own config spelled it at Open,
+// without includes or insteadOf. Unlike Origin it starts no process.
+func (r *Repo) WrittenOrigin() string { return r.writtenOrigin }
 
 // UserName returns git's user.name, or "" if it cannot be had.
 func (r *Repo) UserName(ctx context.Context) string {

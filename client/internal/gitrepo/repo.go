@@ -41,13 +41,14 @@ type Repo struct {
 	GitDir    string // this work tree's HEAD and index
 	CommonDir string // what all work trees of the clone share
 
-	format    format
-	objects   *objectReader
-	trees     treeCache
-	listed    atomic.Pointer[listing] // the last that Tree made
-	watch     watch
-	commits   sync.Map // each commitHeader read so far, by id
-	ancestors sync.Map // the [2]string{ancestor, commit} pairs proven so far
+	format        format
+	writtenOrigin string
+	objects       *objectReader
+	trees         treeCache
+	listed        atomic.Pointer[listing] // the last that Tree made
+	watch         watch
+	commits       sync.Map // each commitHeader read so far, by id
+	ancestors     sync.Map // the [2]string{ancestor, commit} pairs proven so far
 }
 
 // Open finds the work tree that holds dir. Like git -C, it goes by dir's real
