@@ -26,6 +26,7 @@ type Stats struct {
 	// member's workspaces. SavedOutputTokens is the gateway's estimate for them.
 	Reuses            int64 `json:"reuses"`
 	SavedOutputTokens int64 `json:"saved_output_tokens"`
+	Offline           bool  `json:"offline,omitempty"` // so those two are unknown
 }
 
 // Stats checks every item, so it takes as long as listing them does.
@@ -40,6 +41,7 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 		return nil, err
 	}
 	s := &Stats{States: map[workspace.State]int{}, Types: map[workspace.Type]int{}, Reuses: summary.Reuses, SavedOutputTokens: summary.SavedTokens}
+	s.Offline = v.offline != nil
 	if s.LensTokens, err = c.local.Count(ctx, lensTokensCount); err != nil {
 		return nil, err
 	}
@@ -57,11 +59,15 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 
 // String is the report that people and agents read.
 func (s *Stats) String() string {
+	reuses := fmt.Sprintf("%d, an estimated %d output tokens saved, in all your workspaces", s.Reuses, s.SavedOutputTokens)
+	if s.Offline {
+		reuses = "unknown without the gateway"
+	}
 	return fmt.Sprintf("notes        %d%s\ntypes        %s\nobservations %d\n"+
 		"lenses       %d input tokens given to agents, from this workspace on this machine\n"+
-		"reuses       %d, an estimated %d output tokens saved, in all your workspaces",
+		"reuses       %s",
 		s.Items, tally(": ", workspace.States(), s.States), cmp.Or(tally("", workspace.Types(), s.Types), "none"),
-		s.Observations, s.LensTokens, s.Reuses, s.SavedOutputTokens)
+		s.Observations, s.LensTokens, reuses)
 }
 
 func tally[K ~string](prefix string, order []K, counts map[K]int) string {

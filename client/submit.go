@@ -176,16 +176,22 @@ func (s *session) finishWrite(v *view) error {
 	if len(v.queued) == 0 {
 		return nil
 	}
-	if v.offline != nil || s.refresh(v.ctx) != nil {
+	inCI := s.isSet("CI")
+	if inCI {
+		s.conn.Resume()
+	}
+	if v.offline != nil && !inCI || s.refresh(v.ctx) != nil {
 		_ = s.showOutbox(context.WithoutCancel(v.ctx))
 	}
 	entries, _ := s.box().Entries()
-	if !slices.ContainsFunc(entries, func(e *outbox.Entry) bool { return slices.Contains(v.queued, e.Operation) }) {
-		return nil
-	}
-	if s.isSet("CI") {
+	switch i := slices.IndexFunc(entries, func(e *outbox.Entry) bool { return slices.Contains(v.queued, e.Operation) }); {
+	case i < 0:
+	case !entries[i].Waiting():
+		return errors.New(entries[i].Refusal)
+	case inCI:
 		return fmt.Errorf("%w: %s", ErrUndelivered, v.delay)
+	default:
+		s.opts.Notice("the change is kept in this machine's outbox, and a later command will deliver it")
 	}
-	s.opts.Notice("the change is kept in this machine's outbox, and a later command will deliver it")
 	return nil
 }
