@@ -19,13 +19,6 @@ import (
 	"github.com/memo/memo/internal/gittest"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // served returns a Client of a gateway that cuts every connection while down is set.
 func served(t *testing.T) (memo *client.Client, down *atomic.Bool) {
 	ctx, down := t.Context(), new(atomic.Bool)
