@@ -164,7 +164,7 @@ func (c *Client) echo(v *view, stored, repeat *workspace.Item) (*workspace.Item,
 	patch := api.ItemPatch{Revision: stored.Revision, Agent: c.agent.Name}
 	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, v.checker.Read(stored).State)
 	if lacksProof && repeat.Gate == workspace.GateAccepted && len(repeat.Evidence) > 0 && stored.Repo == v.binding.Repo {
-		patch.Proof = &repeat.Proof
+		patch.Proof = c.renew(v, stored, repeat.Proof)
 	}
 	if repeat.ConfirmedBy != "" && stored.Gate == workspace.GatePending && len(stored.Pins) == len(stored.Evidence) {
 		patch.Confirm = new(true)

@@ -232,8 +232,22 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	if vouched && len(outcome.Pins) == len(outcome.Evidence) {
 		outcome.Gate = workspace.GateAccepted
 	}
-	patch.Proof = &outcome.Proof
+	if patch.Proof = &outcome.Proof; patch.Text == nil && (change.Evidence == nil || c.agent.Unattended && change.confirms()) {
+		patch.Proof = c.renew(v, &now.Item, outcome.Proof)
+	}
 	return nil
+}
+
+// renew keeps, behind a new proof of the same text, the pins that other branches
+// still need.
+func (c *Client) renew(v *view, it *workspace.Item, next workspace.Proof) *workspace.Proof {
+	trunk := v.checker
+	if c.repo != nil {
+		if commit, _ := c.repo.DefaultCommit(v.ctx); commit != "" {
+			trunk = v.at(commit)
+		}
+	}
+	return new(trunk.Renew(it, next))
 }
 
 // keepsPins stops a reader with no clone from trading checked evidence for unchecked.

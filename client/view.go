@@ -71,7 +71,7 @@ func (v *view) at(commit string) *verify.Checker {
 func (v *view) read(it *workspace.Item) workspace.Reading {
 	r := v.checker.Read(it)
 	if r.State == workspace.Verified && !r.Remote && len(it.Pins) > 0 {
-		v.held = append(v.held, it)
+		v.held = append(v.held, new(r.Item)) // with the pins that held
 	}
 	return r
 }

@@ -44,6 +44,18 @@ type Proof struct {
 	Pins      []Pin    `json:"pins,omitempty"` // one for each piece of evidence, or none
 	Gate      Gate     `json:"gate"`
 	Rejection string   `json:"rejection,omitempty"` // why the gate refused
+	// Earlier is the code of which this same text was true before each repin,
+	// newest first. Other branches may still have it.
+	Earlier []Pinned `json:"earlier,omitempty"`
+}
+
+// MaxEarlier is how many replaced sets of pins an item keeps.
+const MaxEarlier = 4
+
+// Pinned is evidence about code, with one pin for each piece.
+type Pinned struct {
+	Evidence []string `json:"evidence"`
+	Pins     []Pin    `json:"pins"`
 }
 
 // Gate is the outcome of checking an item when it was written.

@@ -61,8 +61,14 @@ func (it *Item) freeText() []*string {
 		texts = append(texts, &it.Lineage.Bundle, &it.Lineage.Repo, &it.Lineage.Author, &it.Lineage.Item)
 		lists = append(lists, it.Lineage.Evidence)
 	}
-	for i := range it.Pins {
-		texts = append(texts, &it.Pins[i].Signature)
+	pins := [][]Pin{it.Pins}
+	for _, old := range it.Earlier {
+		lists, pins = append(lists, old.Evidence), append(pins, old.Pins)
+	}
+	for _, list := range pins {
+		for i := range list {
+			texts = append(texts, &list[i].Signature)
+		}
 	}
 	for _, list := range lists {
 		for i := range list {
@@ -154,6 +160,13 @@ func (p *Proof) validate() error {
 		return fmt.Errorf("there are %d pieces of evidence and the limit is %d; keep those that the note depends on", len(p.Evidence), maxEvidence)
 	case len(p.Pins) != len(p.Evidence) && (len(p.Pins) > 0 || p.Gate == GateAccepted):
 		return errors.New("accepted evidence needs one pin for each piece")
+	case len(p.Earlier) > MaxEarlier:
+		return fmt.Errorf("an item keeps at most %d earlier sets of pins", MaxEarlier)
+	}
+	for _, old := range p.Earlier {
+		if err := (&Proof{Gate: GateAccepted, Evidence: old.Evidence, Pins: old.Pins}).validate(); err != nil {
+			return err
+		}
 	}
 	for _, spelling := range p.Evidence {
 		if utf8.RuneCountInString(spelling) > maxSpelling {

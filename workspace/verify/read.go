@@ -96,7 +96,7 @@ func (c *Checker) weigh(r *workspace.Reading) {
 		r.State, r.Reason = workspace.Unchecked, err.Error()
 		return
 	}
-	j := c.judgeCode(r, claims)
+	j, claims := c.judgePins(r, claims)
 	for _, cl := range claims {
 		if cl.Kind == workspace.ItemEvidence {
 			j = j.and(c.judgeCitation(cl.Text))

@@ -15,7 +15,7 @@ func (c *Checker) Report(it *workspace.Item) *workspace.Report {
 	if err != nil || it.Gate != workspace.GateAccepted || it.Repo != c.repo || !slices.ContainsFunc(claims, claim.isCode) {
 		return nil
 	}
-	j := c.judgeCode(&workspace.Reading{Item: *it}, claims)
+	j, _ := c.judgePins(&workspace.Reading{Item: *it}, claims)
 	report := &workspace.Report{Commit: c.checkout.Head(), Reason: j.reason, HeldAt: j.heldAt}
 	switch j.state {
 	case workspace.Unchecked:
