@@ -70,13 +70,24 @@ func pack(in Input) Lens {
 	entries, passedOver := choose(&in)
 	l := fill(&in, entries, passedOver+in.Unsent)
 	if len(entries) == 0 && l.LeftOut == 0 {
-		l.extend(&in, "memo has no notes for this yet. Save what you learn with memo_note.\n")
+		l.extend(&in, in.nothingToServe())
 	}
 	if in.Map != nil {
 		l.extend(&in, in.Map(in.Budget-tokens.Estimate(l.Text)))
 	}
 	l.Tokens = tokens.Estimate(l.Text)
 	return l
+}
+
+func (in *Input) nothingToServe() string {
+	const save = "Save what you learn with memo_note.\n"
+	switch {
+	case in.Map != nil:
+		return "memo has no notes for this yet. " + save
+	case in.Task == "":
+		return "No note is verified here. The workspace has others: use memo_search.\n" + save
+	}
+	return "No note matches this task. The workspace has others: use memo_search, or memo_context with no task.\n" + save
 }
 
 // extend adds as many of the text's first lines as fit.

@@ -48,17 +48,17 @@ func TestEachStateHasItsPlace(t *testing.T) {
 	}{
 		{workspace.Verified, workspace.Fact, "x", "at src/cart.ts#Cart.total (evidence holds, today)", true},
 		{workspace.Stale, workspace.Fact, "x", "## Warnings", false},
-		{workspace.Stale, workspace.Fix, "", "no notes", false},
+		{workspace.Stale, workspace.Fix, "", "No note ", false},
 		{workspace.Stale, workspace.Gotcha, "x", "## Code changed since", true},
 		{workspace.Stale, workspace.Convention, "", "## Code changed since", true},
 		{workspace.Unchecked, workspace.Fact, "x", "(unchecked: ", true},
 		{workspace.Pending, workspace.Fact, "x", "(unverified, ", true},
-		{workspace.Pending, workspace.Convention, "", "no notes", false},
+		{workspace.Pending, workspace.Convention, "", "No note ", false},
 		{workspace.Disputed, workspace.Fact, "x", `(disputed by Cy: "it is euros", `, true},
-		{workspace.Elsewhere, workspace.Gotcha, "x", "no notes", false},
-		{workspace.Rejected, workspace.Fact, "x", "no notes", false},
-		{workspace.Superseded, workspace.Decision, "x", "no notes", false},
-		{workspace.Done, workspace.Task, "x", "no notes", false},
+		{workspace.Elsewhere, workspace.Gotcha, "x", "No note ", false},
+		{workspace.Rejected, workspace.Fact, "x", "No note ", false},
+		{workspace.Superseded, workspace.Decision, "x", "No note ", false},
+		{workspace.Done, workspace.Task, "x", "No note ", false},
 	} {
 		c := many(1, 1, tt.typ, tt.state, 1)
 		c[0].Reading.Dispute = &workspace.Dispute{By: "Cy", Reason: "it is euros"}
@@ -134,6 +134,15 @@ func TestEmptyWorkspaceGetsTheMap(t *testing.T) {
 	l := lens.Pack(lens.Input{Budget: 100, Map: func(int) string { return strings.Repeat("src/cart.ts\n", 99) }})
 	if !strings.Contains(l.Text, "src/cart.ts") || l.Tokens > 100 || l.Items == nil {
 		t.Errorf("%+v", l)
+	}
+}
+
+func TestALensWithNothingToServePointsToTheOtherNotes(t *testing.T) {
+	for task, want := range map[string]string{"tune the ingress": "No note matches this task", "": "No note is verified here"} {
+		got := pack(task, 500, many(1, 3, workspace.Fact, workspace.Pending, 0)).Text
+		if !strings.Contains(got, want) || !strings.Contains(got, "The workspace has others: use memo_search") {
+			t.Errorf("for %q:\n%s", task, got)
+		}
 	}
 }
 
