@@ -110,7 +110,7 @@ func decode(data []byte, value any) error {
 // checkItem fills in no defaults, or a lost field could share a private item.
 func checkItem(it *workspace.Item) error {
 	for _, id := range it.Cites() {
-		if !workspace.IsID(id) {
+		if !workspace.IsID(id) && it.Gate != workspace.GateRejected { // which may be why it was rejected
 			return fmt.Errorf("the evidence item:%s needs the item's whole id", id)
 		}
 	}
