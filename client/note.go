@@ -109,10 +109,9 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 	for i := range results {
 		stored := &results[i].Item
 		if written[i].Duplicate = results[i].Duplicate; written[i].Duplicate {
-			var warning string
-			if stored, warning = c.echo(v, stored, &items[i]); warning != "" {
-				written[i].Warnings = append(written[i].Warnings, warning)
-			}
+			var warnings []string
+			stored, warnings = c.echo(v, stored, &items[i])
+			written[i].Warnings = append(written[i].Warnings, warnings...)
 		}
 		written[i].Reading = v.read(stored)
 	}
@@ -150,49 +149,6 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item) (hints []string
 	}
 	it.Clean()
 	return outcome.Hints, it.Validate()
-}
-
-// echo handles a text that was already an item. Repeating it adds no weight, but
-// what the new note brings is not lost: evidence that the item lacks here, a
-// confirmation, edges, or being shared.
-func (c *Client) echo(v *view, stored, repeat *workspace.Item) (*workspace.Item, string) {
-	if repeat.Gate == workspace.GateRejected {
-		refused := *stored
-		refused.Proof, refused.Done, refused.Revision = repeat.Proof, false, 0
-		return &refused, "this text is already an item, which is left as it was"
-	}
-	patch := api.ItemPatch{Revision: stored.Revision, Agent: c.agent.Name}
-	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, v.checker.Read(stored).State)
-	if lacksProof && repeat.Gate == workspace.GateAccepted && len(repeat.Evidence) > 0 && stored.Repo == v.binding.Repo {
-		patch.Proof = c.renew(v, stored, repeat.Proof)
-	}
-	if repeat.ConfirmedBy != "" && stored.Gate == workspace.GatePending && len(stored.Pins) == len(stored.Evidence) {
-		patch.Confirm = new(true)
-	}
-	if edges := withEdges(stored.Edges, repeat.Edges, nil); len(edges) > len(stored.Edges) {
-		patch.Edges = &edges
-	}
-	if stored.Visibility == workspace.Private && repeat.Visibility == workspace.Shared {
-		patch.Visibility = &repeat.Visibility
-	}
-	if patch.Proof == nil && patch.Confirm == nil && patch.Edges == nil && patch.Visibility == nil {
-		if !containsAll(stored.Evidence, repeat.Evidence) {
-			return stored, "the item keeps the evidence that it had; update it to change that"
-		}
-		return stored, ""
-	}
-	if c.agent.Unattended && stored.AuthorID != v.member {
-		return stored, fmt.Sprintf("the item is %s's, and is left as it was; to replace it, write other words that supersede it", stored.Author)
-	}
-	updated, err := c.patch(v, stored, patch)
-	if err != nil {
-		return stored, "the item was left as it was: " + err.Error()
-	}
-	return updated, ""
-}
-
-func containsAll(have, wanted []string) bool {
-	return !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(have, w) })
 }
 
 func (c *Client) advise(v *view, w *Written) {

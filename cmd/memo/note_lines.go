@@ -26,6 +26,8 @@ type noteLine struct {
 	Time     string          `json:"time"`
 	Confirm  bool            `json:"confirm"`
 	Private  bool            `json:"private"`
+	// Visibility is how `list --json` and `export` mark a private note.
+	Visibility any `json:"visibility"`
 }
 
 // runNoteLines takes the flags as defaults for every line.
@@ -84,7 +86,7 @@ func parseNoteLine(data []byte, note client.Note) (_ client.Note, err error) {
 	if json.Unmarshal(line.Session, &note.Session) != nil {
 		note.Session = string(line.Session)
 	}
-	if line.Private {
+	if line.Private || line.Visibility == string(workspace.Private) {
 		note.Visibility = workspace.Private
 	}
 	if line.Type != "" {
