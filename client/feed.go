@@ -101,6 +101,8 @@ func (s *session) warnOfMove(binding *api.Binding) {
 		s.noticeOnce(fmt.Sprintf("this repo has joined the pipeline %q, and this clone still reads its old workspace; run `memo init`", binding.Pipeline))
 	case binding.Workspace != s.place.Workspace:
 		s.noticeOnce("this repo has moved to another workspace, and this clone still reads the old one; run `memo init`")
+	case binding.Deserted:
+		s.noticeOnce("this workspace's members have moved to another, and this clone still reads the old one; ask them for a new join code, then run `memo init --join CODE`")
 	}
 }
 

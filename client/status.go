@@ -47,7 +47,7 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 	_, binding := c.caller()
 	status := &Status{
 		Gateway: c.place.Gateway, Workspace: binding.Workspace, Repo: binding.Repo, Commit: c.Head(),
-		Pipeline: binding.Pipeline, Environment: binding.Environment, Current: binding.Role != "",
+		Pipeline: binding.Pipeline, Environment: binding.Environment, Current: binding.Role != "" && !binding.Deserted,
 		Account: who.Account, Member: who.Member.Name, Role: binding.Role, ReadOnly: who.ReadOnly,
 		Include: append([]string{}, c.include...),
 	}

@@ -65,6 +65,12 @@ func (c *Client) Invite(ctx context.Context, request api.NewCode) (*api.Code, er
 	if c.embedded != nil {
 		return nil, errAlone
 	}
+	if _, binding := c.caller(); binding.Role == api.RoleGuest {
+		return nil, &api.Error{
+			Code: api.Forbidden, Message: "a guest cannot admit anyone to this workspace",
+			Hint: "ask one of its members; to add a teammate to your own account, run `memo invite` outside this clone",
+		}
+	}
 	return call[api.Code](ctx, c.conn, http.MethodPost, "/v1/invites", request)
 }
 

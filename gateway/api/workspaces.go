@@ -10,6 +10,8 @@ type Binding struct {
 	Environment string `json:"environment"`
 	Role        Role   `json:"role"`
 	Created     bool   `json:"created,omitempty"` // this call made the workspace
+	// Deserted is set for a guest once the members have moved every repo to another workspace.
+	Deserted bool `json:"deserted,omitempty"`
 }
 
 // Bind is the body of POST /v1/bindings, which answers with the repo's

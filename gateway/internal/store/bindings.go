@@ -113,6 +113,11 @@ func (t *tx) guestBinding(c *Caller, repo string) (*api.Binding, error) {
 	if b.Repo, err = t.currentKey(ownerID, repo); err != nil {
 		return nil, err
 	}
+	repos, err := t.boundRepos(b.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	b.Deserted = len(repos) == 0
 	_, err = t.get(columns{&b.Environment}, `SELECT environment FROM bindings WHERE workspace_id = $1 AND repo = $2`, b.Workspace, b.Repo)
 	return b, err
 }

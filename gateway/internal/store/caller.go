@@ -100,14 +100,9 @@ func (t *tx) checkBound(c *Caller) error {
 		return refuse(api.Rebound, fmt.Sprintf("%s is no longer bound to this workspace", c.repo), "run `memo init`")
 	}
 	c.repo, c.environment = b.Repo, b.Environment
-	if c.Role == api.RoleMember {
-		return nil
-	}
-	// A guest's binding stays behind when the members move on.
-	repos, err := t.boundRepos(c.workspace)
-	if err == nil && len(repos) == 0 {
+	if b.Deserted {
 		return refuse(api.Rebound, "the workspace's members have moved to another",
 			"ask one of them for a new join code, then run `memo init --join CODE`")
 	}
-	return err
+	return nil
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -89,6 +90,9 @@ func (t *tx) planMove(c *Caller, r api.PipelineRepo) (m api.Move, err error) {
 	}
 	if m.Repo, err = repoKey(r.Repo); err != nil {
 		return m, err
+	}
+	if visited, err := t.guestBinding(c, m.Repo); visited != nil || err != nil {
+		return m, cmp.Or(err, refuse(api.Forbidden, "you are a guest in "+m.Repo+", and a guest cannot move a repo", "ask one of its workspace's members"))
 	}
 	if m.Repo, err = t.currentKey(c.accountID, m.Repo); err != nil {
 		return m, err
