@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -139,6 +141,12 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	show("Joined %s on %s, as %s.", describeRepo(status), describeGateway(status.Gateway), status.Member)
 	if repokey.IsRandom(status.Repo) {
 		show("This repo has no origin remote, so teammates cannot join yet. Add one, and run `memo init` again.")
+	}
+
+	for _, prefix := range status.Include {
+		if _, err := os.Stat(filepath.Join(clone.Root, prefix)); err != nil {
+			warn("--include %s is not in this work tree; give folders from the repo's root, or `--include .` for all", prefix)
+		}
 	}
 
 	synced, syncErr := syncWithProgress(c.Context, memo)

@@ -5,6 +5,7 @@
 package golang
 
 import (
+	"errors"
 	"path"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 // For returns the language of a file name.
 func For(name string) (extract.Language, bool) {
 	if name == "go.mod" {
-		return extract.Language{Name: "go.mod", Version: 1, Extract: extractModule}, true
+		return extract.Language{Name: "go.mod", Version: 2, Extract: extractModule}, true
 	}
 	return extract.Language{Name: "go", Version: 1, FingerprintVersion: 1, Extract: extractSource, Declarations: declarations},
 		path.Ext(name) == ".go"
@@ -38,7 +39,9 @@ func extractModule(text string) (*facts.File, error) {
 			}
 		}
 	}
-	b.Damaged = b.Value(facts.GoModule) == ""
+	if b.Value(facts.GoModule) == "" && strings.TrimSpace(text) != "" { // an empty one only fences a folder off
+		return nil, errors.New("no module line")
+	}
 	return b.File, nil
 }
 

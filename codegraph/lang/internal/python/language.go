@@ -3,6 +3,8 @@
 package python
 
 import (
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -23,7 +25,7 @@ var grammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(p
 // For returns the language of a file name.
 func For(name string) (extract.Language, bool) {
 	if name == "pyproject.toml" {
-		return extract.Language{Name: "pyproject", Version: 1, Extract: extractProject}, true
+		return extract.Language{Name: "pyproject", Version: 2, Extract: extractProject}, true
 	}
 	ext := path.Ext(name)
 	return extract.Language{Name: "python", Version: 1, FingerprintVersion: 1, Extract: extractSource, Declarations: declarations},
@@ -40,7 +42,11 @@ func extractProject(text string) (*facts.File, error) {
 	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
 		return nil, syntax.ErrTooDeep
 	}
-	b.Damaged = toml.Unmarshal([]byte(text), &project) != nil
+	if err := toml.Unmarshal([]byte(text), &project); err != nil {
+		// The parser's own message may quote the file, which stays on this machine.
+		invalid, _ := errors.AsType[toml.ParseError](err)
+		return nil, fmt.Errorf("invalid TOML at line %d", max(invalid.Position.Line, 1))
+	}
 	var roots []string
 	for _, key := range [...]string{
 		"setuptools/package-dir/", "setuptools/packages/find/where", "poetry/packages/from", "pdm/build/package-dir",
