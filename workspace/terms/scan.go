@@ -90,6 +90,9 @@ func (c *collector) identifier(name string) {
 		}
 		c.add(c.stem(strings.Join(parts, "")))
 	}
+	if last := len(parts) - 1; last > 1 && span(parts[last], unicode.IsDigit) == len(parts[last]) {
+		c.add(c.stem(strings.Join(parts[:last], ""))) // OAuth2 is found as oauth
+	}
 }
 
 // appendParts splits at changes of case and between letters and digits, and

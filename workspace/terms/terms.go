@@ -17,7 +17,7 @@ import (
 )
 
 // Version changes whenever Index gives other terms, so that stores reindex.
-const Version = 1
+const Version = 2
 
 const maxTermBytes = 64
 

@@ -21,6 +21,7 @@ func TestIndex(t *testing.T) {
 		"pkg/x.go:12":               "pkg x go x.go pkg/x.go 12",
 		"sha256 i18n 9d6379c":       "sha 256 sha256 i18n 9d6379c",
 		"Cart's total doesn’t hold": "cart total hold",
+		"OAuth2":                    "o auth 2 oauth2 oauth",
 		"C++ and C#":                "c++ c#",
 		"Café ＡＰＩ Straße":           "cafe api strass",
 		"缓存x":                       "缓 缓存 存 x",
