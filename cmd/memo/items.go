@@ -16,7 +16,7 @@ func showState(r *workspace.Reading) { say("%s %s: %s", workspace.ShortID(r.ID),
 func showItems(readings []workspace.Reading) {
 	for i := range readings {
 		r := &readings[i]
-		say("%s  %-10s  %-10s  %s", workspace.ShortID(r.ID), r.State, r.Type, oneLine(r.Text))
+		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, oneLine(r.Text))
 		details := []string{oneLine(strings.Join(r.Located(), ", "))}
 		if r.State != workspace.Verified && r.State != workspace.Pending || r.Remote {
 			details = []string{r.Reason}

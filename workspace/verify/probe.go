@@ -141,7 +141,7 @@ func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 
 func changedSymbol(cl claim, symbol codegraph.Declaration) finding {
 	f := failure(differs, "%s changed", cl)
-	f.line, f.detail = symbol.Line, fmt.Sprintf("still `%s`", symbol.Signature)
+	f.line, f.detail = symbol.Line, fmt.Sprintf("its signature is still `%s`", symbol.Signature)
 	if signature := workspace.CleanText(symbol.Signature); signature != cl.pin.Signature {
 		f.detail = fmt.Sprintf("was `%s`, now `%s`", cl.pin.Signature, signature)
 	}

@@ -20,7 +20,7 @@ func TestEachKindOfEvidenceBreaksAndMendsWithNoWrite(t *testing.T) {
 		reason             string
 	}{
 		{cartTotal, cartFile, [2]string{"  total", "  // In cents.\n  total"}, [2]string{"total()", "total(tax = 0)"}, "*changed in an uncommitted edit: was `total(): number`, now `total(tax*"},
-		{taxRound, taxFile, [2]string{"0.2", "0.3"}, [2]string{"+ 0.5", "- 0.5"}, "*changed in an uncommitted edit: still `function round("},
+		{taxRound, taxFile, [2]string{"0.2", "0.3"}, [2]string{"+ 0.5", "- 0.5"}, "*changed in an uncommitted edit: its signature is still `function round("},
 		{"deploy.yml", "deploy.yml", [2]string{"\n", "\r\n"}, [2]string{"eu", "us"}, "deploy.yml changed"},
 		{"deploy.yml:2-3", "deploy.yml", [2]string{"name", "# Ours\nname"}, [2]string{"eu", "us"}, "deploy.yml:2-3 changed"},
 		{`deploy.yml:"replicas: 3"`, "deploy.yml", [2]string{"eu", "us"}, [2]string{"3", "4"}, "deploy.yml lost the text"},
