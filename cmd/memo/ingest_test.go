@@ -16,8 +16,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/creack/pty"
-
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/internal/gittest"
 )
@@ -136,18 +134,13 @@ func TestProgressIsDrawnOnlyOnATerminal(t *testing.T) {
 	if piped, err := newPerson(t, repo.Dir).command("init").CombinedOutput(); err != nil || bytes.ContainsAny(piped, "\r\x1b") {
 		t.Errorf("into a pipe: %v, %q", err, piped)
 	}
-	terminal, tty, err := pty.Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer terminal.Close()
+	var out strings.Builder
 	cmd := newPerson(t, repo.Dir).command("init")
-	cmd.Stderr = tty
-	out, err := cmd.Output()
-	_ = tty.Close()
-	drawn, _ := io.ReadAll(terminal) // ends in an error on Linux
-	if err != nil || !bytes.Contains(drawn, []byte("Parsing 20 files: ")) || !bytes.HasSuffix(drawn, []byte("\r\x1b[K")) || bytes.Contains(out, []byte("Parsing")) {
-		t.Errorf("init: %v; the terminal got %q, and stdout %q", err, drawn, out)
+	cmd.Stdout = &out
+	d := onTerminal(t, cmd)
+	d.ends(0, "Parsing 20 files: ")
+	if !strings.HasSuffix(d.screen.String(), "\r\x1b[K") || strings.Contains(out.String(), "Parsing") {
+		t.Errorf("the terminal got %q, and stdout %q", &d.screen, &out)
 	}
 }
 

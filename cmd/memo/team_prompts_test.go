@@ -1,70 +1,13 @@
 package main
 
 import (
-	"bytes"
-	"os"
-	"os/exec"
 	"reflect"
-	"strings"
 	"testing"
-	"time"
-
-	"github.com/creack/pty"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
-
-const ctrlC, ctrlD = "\x03", "\x04"
-
-// dialogue is memo on a real pseudo-terminal.
-type dialogue struct {
-	t        *testing.T
-	cmd      *exec.Cmd
-	terminal *os.File
-	screen   bytes.Buffer
-	seen     int
-}
-
-func (p person) talkTo(args ...string) *dialogue {
-	p.t.Helper()
-	d := &dialogue{t: p.t, cmd: p.command(args...)}
-	var err error
-	if d.terminal, err = pty.Start(d.cmd); err != nil {
-		p.t.Fatal(err)
-	}
-	watchdog := time.AfterFunc(time.Minute, func() { _ = d.cmd.Process.Kill() })
-	p.t.Cleanup(func() {
-		watchdog.Stop()
-		_ = d.terminal.Close()
-	})
-	return d
-}
-
-// answer waits for a question, and types keys.
-func (d *dialogue) answer(question, keys string) {
-	d.t.Helper()
-	for chunk := make([]byte, 4096); !strings.Contains(d.screen.String()[d.seen:], question); {
-		n, err := d.terminal.Read(chunk)
-		if d.screen.Write(chunk[:n]); err != nil {
-			d.t.Fatalf("memo never said %q:\n%s", question, &d.screen)
-		}
-	}
-	d.seen += strings.Index(d.screen.String()[d.seen:], question) + len(question)
-	if _, err := d.terminal.WriteString(keys); err != nil {
-		d.t.Fatal(err)
-	}
-}
-
-func (d *dialogue) ends(status int, saying string) {
-	d.t.Helper()
-	_, _ = d.screen.ReadFrom(d.terminal) // Linux ends a terminal with an error
-	_ = d.cmd.Wait()
-	if got := d.cmd.ProcessState.ExitCode(); got != status || !strings.Contains(d.screen.String()[d.seen:], saying) {
-		d.t.Fatalf("exit status %d; want %d and %q at the end of:\n%s", got, status, saying, &d.screen)
-	}
-}
 
 // personWithANote has run init in a repo, and written one shared note.
 func personWithANote(t *testing.T) person {
