@@ -120,7 +120,7 @@ func (d *diagnosis) checkGateway(c *cli.Context) bool {
 	ctx, cancel := context.WithTimeout(c.Context, doctorGatewayLimit)
 	defer cancel()
 	memo, err := client.Open(ctx, client.Options{Notice: func(text string) {
-		if strings.HasSuffix(text, "run `memo init`") {
+		if strings.Contains(text, "run `memo init") {
 			d.fail("binding", errors.New(text), "")
 		} else {
 			warn("%s", text)
