@@ -1,0 +1,86 @@
+// Command compress reports how much memo shortens the logs that ./record made, and
+// whether every error and warning line is kept.
+//
+//	go run ./bench/compress LOGS
+package main
+
+import (
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/harness/compress"
+	"github.com/memo/memo/workspace/tokens"
+)
+
+// The truth shares no code with the filters: a line with one of these words,
+// unless it is a passing test's name, a file's name or a stack frame.
+var (
+	colour   = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	trouble  = regexp.MustCompile(`(?i)error|\bwarn|\bfail|panic|not ok|✖|✕|×|expected|actual|\bgot\b|\bwant\b`)
+	innocent = regexp.MustCompile(`^\s*(✓|✔|ok |--- PASS|=== RUN|# Subtest|at |create mode|\S+ +\| +\d)|\.\.\. ok$| PASSED |^test\w+ \(.*\)$|\(node:\S+\)$`)
+)
+
+type total struct{ logs, before, after, troubles, lost int }
+
+func (t *total) add(u total) {
+	*t = total{t.logs + u.logs, t.before + u.before, t.after + u.after, t.troubles + u.troubles, t.lost + u.lost}
+}
+
+func (t *total) saved() string {
+	if t.logs == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d → %d (%.0f%%)", t.before, t.after, 100-100*float64(t.after)/float64(t.before))
+}
+
+func measure(path string) (t total, passed bool) {
+	header, output, _ := strings.Cut(string(sandbox.Must(os.ReadFile(path))), "\n")
+	status, command, _ := strings.Cut(header, " ")
+	short, ok := compress.Shorten(command, output, "0123456789")
+	if !ok {
+		short = output
+	}
+	t = total{logs: 1, before: tokens.Estimate(output), after: tokens.Estimate(short)}
+	short = colour.ReplaceAllString(short, "")
+	for line := range strings.Lines(colour.ReplaceAllString(output, "")) {
+		if line = strings.TrimSpace(line); trouble.MatchString(line) && !innocent.MatchString(line) {
+			if t.troubles++; !strings.Contains(short, line) {
+				t.lost++
+				fmt.Fprintf(os.Stderr, "%s loses: %s\n", filepath.Base(path), line)
+			}
+		}
+	}
+	return t, status == "0"
+}
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: compress LOGS")
+	}
+	const all = "~all" // sorts last
+	rows := map[string]map[bool]*total{}
+	for _, path := range sandbox.Must(filepath.Glob(filepath.Join(os.Args[1], "*.log"))) {
+		t, passed := measure(path)
+		tool, _, _ := strings.Cut(filepath.Base(path), ".")
+		for _, name := range []string{tool, all} {
+			if rows[name] == nil {
+				rows[name] = map[bool]*total{true: {}, false: {}}
+			}
+			rows[name][passed].add(t)
+		}
+	}
+	fmt.Println("| Tool | Logs | Passing: tokens (saved) | Failing | Both | Error and warning lines kept |\n|---|---|---|---|---|---|")
+	for _, name := range slices.Sorted(maps.Keys(rows)) {
+		both := *rows[name][true]
+		both.add(*rows[name][false])
+		fmt.Printf("| %s | %d | %s | %s | %s | %d of %d |\n", strings.TrimPrefix(name, "~"), both.logs,
+			rows[name][true].saved(), rows[name][false].saved(), both.saved(), both.troubles-both.lost, both.troubles)
+	}
+}
