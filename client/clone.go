@@ -8,6 +8,8 @@ import (
 
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/record"
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/internal/home"
 )
 
@@ -85,4 +87,15 @@ func (c *Clone) record(kind record.Kind, text string) error {
 		return nil
 	}
 	return record.For(c.home, c.Root).Add(kind, text, time.Now())
+}
+
+// Declarations returns the symbols in some content of a file, with their
+// fingerprints. There are none in a language that memo does not read.
+func (*Clone) Declarations(path string, content []byte) []codegraph.Declaration {
+	language, ok := lang.For(path)
+	if !ok || !language.Source() || len(content) > lang.MaxFileSize {
+		return nil
+	}
+	declarations, _ := language.Declarations(content)
+	return declarations
 }

@@ -51,6 +51,8 @@ type Model struct {
 	Input      int64 `json:"input"`
 	CacheRead  int64 `json:"cache_read"`
 	CacheWrite int64 `json:"cache_write"`
+	// CacheWrite1h is the part of CacheWrite that was kept for an hour.
+	CacheWrite1h int64 `json:"cache_write_1h"`
 }
 
 // Damage names a ledger that a report had to skip. Deleting it is safe.
@@ -152,6 +154,7 @@ func (m *Model) add(used transcript.Tokens, today, week bool) {
 	m.Input += used.Input
 	m.CacheRead += used.CacheRead
 	m.CacheWrite += used.CacheWrite
+	m.CacheWrite1h += used.CacheWrite1h
 	if today {
 		m.Today += used.Output
 	}

@@ -64,6 +64,8 @@ func commands() []*cli.Command {
 		mcpCommand(),
 		hookCommand(),
 		statuslineCommand(),
+		compressCommand(),
+		recallCommand(),
 		workerCommand(),
 	}
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/meter"
 )
 
 func statsCommand() *cli.Command {
@@ -17,7 +20,7 @@ func statsCommand() *cli.Command {
 				return err
 			}
 			return withClient(c, func(memo *client.Client) error {
-				stats, err := memo.Stats(c.Context)
+				stats, err := meter.StatsOf(c.Context, memo, client.Options{Getenv: os.Getenv})
 				if err != nil {
 					return err
 				}

@@ -57,6 +57,7 @@ type usageRow struct {
 	usage.Model
 	Saved        *int64   `json:"saved"`
 	SavedPercent *float64 `json:"saved_percent"`
+	CostUSD      *float64 `json:"cost_usd"` // of all its tokens; null for a model without a price
 }
 
 func runUsage(c *cli.Context) error {
@@ -96,14 +97,29 @@ func runUsage(c *cli.Context) error {
 	for _, damage := range r.Damaged {
 		warn("skipped %s: %s; it is safe to delete", damage.Path, damage.Reason)
 	}
+	r.fillRows(dir)
+	return report(c, r, r.print)
+}
+
+func (r *usageReport) fillRows(dir string) {
+	var prices usage.Prices
+	config, err := home.Load(dir)
+	if err == nil {
+		prices, err = meter.Prices(config)
+	}
+	if err != nil {
+		warn("costs are left out: %v", err)
+	}
 	for _, model := range r.Report.Models {
 		row := usageRow{Model: model}
 		if !r.Offline {
 			row.Saved, row.SavedPercent = &model.Saved, &model.SavedPercent
 		}
+		if price, ok := prices.Of(model.Model); ok {
+			row.CostUSD = new(price.Cost(model))
+		}
 		r.Models = append(r.Models, row)
 	}
-	return report(c, r, r.print)
 }
 
 func codexHome() string {

@@ -66,6 +66,9 @@ func anchors(it *workspace.Item) (anchors []string) {
 			}
 		}
 	}
+	if it.Type == workspace.Fix {
+		anchors = append(anchors, fixAnchor)
+	}
 	for _, pin := range it.Pins {
 		if pin.Fingerprint != "" {
 			anchors = append(anchors, byFingerprint+pin.Fingerprint)

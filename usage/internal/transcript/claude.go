@@ -58,8 +58,8 @@ func claudeCheckpoint(line []byte) Entry {
 }
 
 func tokens(usage []byte, input, output, cacheRead, cacheWrite string) Tokens {
-	v := pick(usage, input, output, cacheRead, cacheWrite)
-	return Tokens{count(v[0]), count(v[1]), count(v[2]), count(v[3])}
+	v := pick(usage, input, output, cacheRead, cacheWrite, "cache_creation")
+	return Tokens{count(v[0]), count(v[1]), count(v[2]), count(v[3]), min(count(pick(v[4], "ephemeral_1h_input_tokens")[0]), count(v[3]))}
 }
 
 // Subagents lists the transcripts of a Claude Code session's subagents.

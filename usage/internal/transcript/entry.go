@@ -15,22 +15,25 @@ type Tokens struct {
 	Output     int64 `json:"output,omitempty"`
 	CacheRead  int64 `json:"cache_read,omitempty"`
 	CacheWrite int64 `json:"cache_write,omitempty"`
+	// CacheWrite1h is the part of CacheWrite that is kept for an hour, and costs more.
+	CacheWrite1h int64 `json:"cache_write_1h,omitempty"`
 }
 
 // Plus adds u to t, kind by kind.
 func (t Tokens) Plus(u Tokens) Tokens {
-	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite}
+	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite, t.CacheWrite1h + u.CacheWrite1h}
 }
 
 // Max takes the larger count of each kind.
 func (t Tokens) Max(u Tokens) Tokens {
-	return Tokens{max(t.Input, u.Input), max(t.Output, u.Output), max(t.CacheRead, u.CacheRead), max(t.CacheWrite, u.CacheWrite)}
+	return Tokens{max(t.Input, u.Input), max(t.Output, u.Output), max(t.CacheRead, u.CacheRead), max(t.CacheWrite, u.CacheWrite),
+		max(t.CacheWrite1h, u.CacheWrite1h)}
 }
 
 // Beyond is what t has more of than u, kind by kind, and never negative.
 func (t Tokens) Beyond(u Tokens) Tokens {
 	t = t.Max(u)
-	return Tokens{t.Input - u.Input, t.Output - u.Output, t.CacheRead - u.CacheRead, t.CacheWrite - u.CacheWrite}
+	return Tokens{t.Input - u.Input, t.Output - u.Output, t.CacheRead - u.CacheRead, t.CacheWrite - u.CacheWrite, t.CacheWrite1h - u.CacheWrite1h}
 }
 
 // Sum is the number of tokens of all kinds.

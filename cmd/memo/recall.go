@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness/recall"
+	"github.com/memo/memo/internal/home"
+)
+
+func recallCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "recall",
+		Category:    harnessCategory,
+		Usage:       "print the original of an output that memo shortened",
+		ArgsUsage:   "ID",
+		Description: "Secrets in it are redacted. It is kept on this machine for 3 days at most, and\n`memo delete ID` removes it sooner.",
+		Flags: []cli.Flag{
+			stringFlag("lines", "only the lines `FIRST-LAST`; either may be left out"),
+			stringFlag("grep", "only the lines that match the regular expression `PATTERN`, numbered"),
+		},
+		Action: runRecall,
+	}
+}
+
+func runRecall(c *cli.Context) error {
+	args, err := arguments(c, "ID")
+	if err != nil {
+		return err
+	}
+	first, last, ok := parseLineRange(c.String("lines"))
+	if !ok {
+		return usagef(c, "--lines: %q is not a range; write it as 40-52, 40- or 40", c.String("lines"))
+	}
+	pattern, err := regexp.Compile(c.String("grep"))
+	if err != nil {
+		return usagef(c, "--grep: %v", err)
+	}
+	dir, err := home.Dir(os.Getenv)
+	if err != nil {
+		return err
+	}
+	original, err := recall.In(dir).Get(args[0])
+	if err != nil {
+		return err
+	}
+	var chosen strings.Builder
+	n := 0
+	for line := range strings.Lines(original) {
+		if n++; n < first || n > last || c.IsSet("grep") && !pattern.MatchString(strings.TrimRight(line, "\r\n")) {
+			continue
+		}
+		if c.IsSet("grep") {
+			fmt.Fprintf(&chosen, "%d:", n)
+		}
+		chosen.WriteString(line)
+	}
+	if chosen.Len() == 0 {
+		return fmt.Errorf("none of its %s is chosen", count(n, "line"))
+	}
+	countForModel(c, meter.Tally{Recalled: meter.TokensIn(chosen.String(), meter.ShownOfSuccess)})
+	_, err = fmt.Print(chosen.String())
+	return err
+}
+
+func parseLineRange(text string) (first, last int, ok bool) {
+	from, to, isRange := strings.Cut(strings.Replace(text, ":", "-", 1), "-")
+	if !isRange {
+		to = from
+	}
+	bound := func(text string, open int) int {
+		if text == "" {
+			return open
+		}
+		n, _ := strconv.Atoi(text)
+		return n
+	}
+	first, last = bound(from, 1), bound(to, math.MaxInt)
+	return first, last, first >= 1 && last >= first
+}

@@ -1,0 +1,195 @@
+// Package journal keeps what each agent session has done, for a week: a redacted
+// line for each read, edit and command, and a few marks. It holds no output and no
+// file's content, and any of it is safe to delete.
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	version    = 1
+	lifetime   = 7 * 24 * time.Hour
+	eventsFile = "events.jsonl"
+	aboutFile  = "session.json"
+)
+
+// Kind says what an event records.
+type Kind string
+
+// The kinds of event.
+const (
+	Read    Kind = "read"
+	Edit    Kind = "edit"
+	Command Kind = "command"
+)
+
+// An Event is one use of a tool.
+type Event struct {
+	Version int       `json:"v"`
+	Kind    Kind      `json:"kind"`
+	Time    time.Time `json:"time"`
+	Call    string    `json:"call,omitempty"` // the harness's id for it
+
+	Path    string   `json:"path,omitempty"`    // from the root
+	Changed []string `json:"changed,omitempty"` // symbols, new ones too
+	Removed []string `json:"removed,omitempty"`
+
+	Command string `json:"command,omitempty"`
+	Status  *int   `json:"status,omitempty"` // nil if hidden
+	Output  string `json:"output,omitempty"` // the id to recall it by
+
+	End int64 `json:"-"` // where the next event starts
+}
+
+// About is what a session said of itself.
+type About struct {
+	Version    int    `json:"version"`
+	ID         string `json:"id"`
+	Harness    string `json:"harness"`
+	Transcript string `json:"transcript"`
+}
+
+// A Session is one session's folder, within a work tree's.
+type Session string
+
+// Of returns a session's folder under a work tree's state folder.
+func Of(stateDir, id string) Session {
+	return Session(filepath.Join(stateDir, "sessions", home.Name(id)))
+}
+
+// All returns a work tree's sessions, and deletes those that have long been idle.
+func All(stateDir string) (sessions []Session) {
+	dir := filepath.Join(stateDir, "sessions")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		s := Session(filepath.Join(dir, entry.Name()))
+		if info, err := os.Stat(s.path(aboutFile)); err == nil && time.Since(info.ModTime()) > lifetime {
+			_ = os.RemoveAll(string(s))
+		} else if err == nil {
+			sessions = append(sessions, s)
+		}
+	}
+	return sessions
+}
+
+func (s Session) path(name string) string { return filepath.Join(string(s), name) }
+
+// Describe records what the session is, and that it is alive.
+func (s Session) Describe(about About) error {
+	about.Version = version
+	if s.About() == about {
+		return os.Chtimes(s.path(aboutFile), time.Time{}, time.Now())
+	}
+	return s.Save(aboutFile, about)
+}
+
+// About is zero for a session that was never described.
+func (s Session) About() (about About) {
+	s.Load(aboutFile, &about)
+	return about
+}
+
+// Save keeps a value as JSON under a name.
+func (s Session) Save(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(s), 0o700); err != nil {
+		return err
+	}
+	return atomicfile.WriteCache(s.path(name), data, 0o600)
+}
+
+// Load reads what Save kept, and reports whether it could.
+func (s Session) Load(name string, into any) bool {
+	data, err := os.ReadFile(s.path(name))
+	return err == nil && json.Unmarshal(data, into) == nil
+}
+
+// Add appends an event. Many processes may add at once.
+func (s Session) Add(e Event) error {
+	e.Version, e.Time, e.Command = version, time.Now().UTC(), workspace.CleanText(e.Command)
+	line, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	// Starting with the line break keeps a torn line from spoiling this one.
+	_, err = s.append(eventsFile, "\n"+string(line))
+	return err
+}
+
+// append returns the file's new size.
+func (s Session) append(name, text string) (int64, error) {
+	if err := os.MkdirAll(string(s), 0o700); err != nil {
+		return 0, err
+	}
+	file, err := os.OpenFile(s.path(name), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	_, err = file.WriteString(text)
+	size, seekErr := file.Seek(0, io.SeekCurrent)
+	return size, errors.Join(err, seekErr, file.Close())
+}
+
+// Events returns those that can be read, oldest first.
+func (s Session) Events() (events []Event) {
+	s.eachLine(func(e Event, _ int) { events = append(events, e) })
+	return events
+}
+
+func (s Session) eachLine(visit func(e Event, size int)) {
+	data, _ := os.ReadFile(s.path(eventsFile))
+	end := -1
+	for line := range bytes.SplitSeq(data, []byte("\n")) {
+		end += 1 + len(line)
+		if e := (Event{End: int64(end)}); json.Unmarshal(line, &e) == nil && e.Version == version {
+			visit(e, len(line))
+		}
+	}
+}
+
+// Erase overwrites the chosen events in place, so that no cursor moves.
+func (s Session) Erase(chosen func(Event) bool) error {
+	file, err := os.OpenFile(s.path(eventsFile), os.O_WRONLY, 0)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	s.eachLine(func(e Event, size int) {
+		if chosen(e) {
+			_, failure := file.WriteAt([]byte(strings.Repeat(" ", size)), e.End-int64(size))
+			err = errors.Join(err, failure)
+		}
+	})
+	return errors.Join(err, file.Close())
+}
+
+// CountTurn returns how many turns have ended, this one included.
+func (s Session) CountTurn() (int64, error) { return s.append("turns", ".") }
+
+// Once reports whether this is the first call with that key in a group.
+func (s Session) Once(group, key string) bool {
+	if os.MkdirAll(s.path(group), 0o700) != nil {
+		return false
+	}
+	file, err := os.OpenFile(filepath.Join(s.path(group), home.Name(key)), os.O_CREATE|os.O_EXCL, 0o600)
+	return err == nil && file.Close() == nil
+}
+
+// Reset makes every key of a group new again.
+func (s Session) Reset(group string) error { return os.RemoveAll(s.path(group)) }

@@ -1,0 +1,84 @@
+// Package settings reads the "hooks" part of config.json.
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/internal/home"
+)
+
+// A Part is something that hooks do, and that can be switched off.
+type Part string
+
+// The parts.
+const (
+	Lens     Part = "lens"     // at a session's start
+	Prompts  Part = "prompts"  // notes that match a prompt
+	Nudge    Part = "nudge"    // on words such as "remember"
+	Files    Part = "files"    // notes anchored in a file
+	Fixes    Part = "fixes"    // for an error seen before
+	Stale    Part = "stale"    // the request at Stop
+	Compress Part = "compress" // of a command's output
+	Observe  Part = "observe"  // observations of reads, edits and commands
+	Flush    Part = "flush"    // notes found in the transcript
+	Condense Part = "condense" // unasked
+	Record   Part = "record"   // for ran: and said: evidence
+	All      Part = "all"
+)
+
+// Hooks are the settings.
+type Hooks struct {
+	Off        []Part   `json:"off"`
+	NudgeWords []string `json:"nudgeWords"`
+	// CondenseEvery is a number of observations. Zero leaves it to the profile.
+	CondenseEvery   int `json:"condenseEvery"`
+	ObservationDays int `json:"observationDays"`
+}
+
+// Load reads the settings. MEMO_HOOKS_OFF replaces their list of parts that are off.
+func Load(config *home.Config, getenv func(string) string) (Hooks, error) {
+	h := Hooks{
+		NudgeWords:      []string{"remember", "last time", "previously", "don't forget", "记住", "之前", "上次"},
+		ObservationDays: 14,
+	}
+	if err := config.Setting("hooks", &h); err != nil {
+		return h, err
+	}
+	if off := getenv("MEMO_HOOKS_OFF"); off != "" {
+		h.Off = nil
+		for name := range strings.FieldsSeq(strings.ReplaceAll(off, ",", " ")) {
+			h.Off = append(h.Off, Part(name))
+		}
+	}
+	known := []Part{Lens, Prompts, Nudge, Files, Fixes, Stale, Compress, Observe, Flush, Condense, Record, All}
+	for _, part := range h.Off {
+		if !slices.Contains(known, part) {
+			return h, fmt.Errorf("hooks have no part %q to switch off; choose from %s", part, strings.Trim(fmt.Sprint(known), "[]"))
+		}
+	}
+	return h, nil
+}
+
+// UnmarshalJSON changes only what is named, and refuses a misspelling.
+func (h *Hooks) UnmarshalJSON(data []byte) error {
+	type plain Hooks
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode((*plain)(h)); err != nil {
+		return fmt.Errorf("%s; give it the lists off and nudgeWords, or the numbers condenseEvery and observationDays", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if h.CondenseEvery < 0 || h.ObservationDays < 1 || h.ObservationDays > 3650 {
+		return errors.New("condenseEvery is 0 or more, and observationDays from 1 to 3650")
+	}
+	return nil
+}
+
+// On reports whether any of the parts is on.
+func (h Hooks) On(parts ...Part) bool {
+	return !slices.Contains(h.Off, All) && slices.ContainsFunc(parts, func(part Part) bool { return !slices.Contains(h.Off, part) })
+}

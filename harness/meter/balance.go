@@ -1,0 +1,116 @@
+package meter
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gofrs/flock"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/errlog"
+	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace/tokens"
+)
+
+const balanceVersion = 1
+
+// How much of a command's output Claude Code shows its model, in characters.
+const (
+	ShownOfSuccess = 30_000
+	ShownOfOverrun = 2_000 // of a success that is longer: a preview, and the path of the rest
+	ShownOfFailure = 10_000
+)
+
+// Tally counts input tokens that memo kept from a model, and those that it added.
+type Tally struct {
+	Outputs  int64 `json:"outputs"`  // that were shortened
+	Before   int64 `json:"before"`   // what the model would have been shown of them
+	After    int64 `json:"after"`    // and what it was shown instead
+	Recalled int64 `json:"recalled"` // originals that it then asked for
+	Injected int64 `json:"injected"` // by hooks and MCP tools
+}
+
+// Net is the tokens saved. It may be negative.
+func (t Tally) Net() int64 { return t.Before - t.After - t.Recalled - t.Injected }
+
+func (t Tally) plus(u Tally) Tally {
+	return Tally{t.Outputs + u.Outputs, t.Before + u.Before, t.After + u.After, t.Recalled + u.Recalled, t.Injected + u.Injected}
+}
+
+// TokensIn estimates the tokens in the first limit characters of a text.
+func TokensIn(text string, limit int) int64 {
+	end := 0
+	for n := 0; n < limit && end < len(text); n++ {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return int64(tokens.Estimate(text[:end]))
+}
+
+// A Balance is the file of one clone's tallies, by model.
+type Balance string
+
+type balanceFile struct {
+	Version int              `json:"version"`
+	Models  map[string]Tally `json:"models"`
+}
+
+// BalanceOf returns a clone's, in memo's folder.
+func BalanceOf(dir string, clone *client.Clone) Balance {
+	return Balance(filepath.Join(dir, "balance", home.Name(clone.CommonDir)+".json"))
+}
+
+// load starts again from a file that is damaged.
+func (b Balance) load() map[string]Tally {
+	var file balanceFile
+	data, _ := os.ReadFile(string(b))
+	if json.Unmarshal(data, &file) != nil || file.Version != balanceVersion || file.Models == nil {
+		return map[string]Tally{}
+	}
+	return file.Models
+}
+
+// Add counts tokens for a model, which is "" if unknown.
+func (b Balance) Add(ctx context.Context, model string, t Tally) error {
+	if t == (Tally{}) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(string(b)), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	lock := flock.New(string(b) + ".lock")
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }()
+	models := b.load()
+	models[model] = models[model].plus(t)
+	data, err := json.Marshal(balanceFile{balanceVersion, models})
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteCache(string(b), data, 0o600)
+}
+
+// Count adds tokens to the balance of the clone that options name, if it has joined,
+// under the model of the harness session that started this process.
+func Count(ctx context.Context, options client.Options, model string, t Tally) {
+	dir, err := home.Dir(options.Getenv)
+	if err != nil {
+		return
+	}
+	if model == "" {
+		model = Ledgers(dir).Model(cmp.Or(options.Getenv("CLAUDE_CODE_SESSION_ID"), options.Getenv("CODEX_THREAD_ID")))
+	}
+	if clone, err := client.Locate(options); err == nil && clone.Joined {
+		errlog.Add(dir, "stats", BalanceOf(dir, clone).Add(ctx, model, t))
+	}
+}

@@ -1,0 +1,70 @@
+package usage
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+// A Price is in dollars per million tokens. A cache rate that is zero follows from
+// Input: a tenth for a read, 1.25 times for a five-minute write, twice for an hour's.
+type Price struct {
+	Input        float64 `json:"input"`
+	Output       float64 `json:"output"`
+	CacheRead    float64 `json:"cacheRead"`
+	CacheWrite   float64 `json:"cacheWrite"`
+	CacheWrite1h float64 `json:"cacheWrite1h"`
+}
+
+// Prices are by model.
+type Prices map[string]Price
+
+// ListPrices returns the standard rates that Claude Code 2.1.328 bills by.
+func ListPrices() Prices {
+	prices := Prices{}
+	for names, price := range map[string]Price{
+		"haiku-4-5": {Input: 1, Output: 5},
+		"3-5-sonnet 3-7-sonnet sonnet-4 sonnet-4-0 sonnet-4-5 sonnet-4-6": {Input: 3, Output: 15},
+		"sonnet-5":                 {Input: 2, Output: 10},
+		"sonnet-5-5":               {Input: 2, Output: 10, CacheRead: 0.1},
+		"opus-4 opus-4-0 opus-4-1": {Input: 15, Output: 75},
+		"opus-4-5 opus-4-6 opus-4-7 opus-4-8 opus-5": {Input: 5, Output: 25},
+		"opus-5-5":  {Input: 4, Output: 20, CacheRead: 0.2},
+		"fable-5":   {Input: 10, Output: 50},
+		"fable-5-1": {Input: 10, Output: 50, CacheRead: 0.25},
+		"fable-5-2": {Input: 8, Output: 40, CacheRead: 0.2},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			prices["claude-"+name] = price
+		}
+	}
+	return prices
+}
+
+// Of finds a model by its name, with or without a date. It never guesses from a
+// similar one.
+func (p Prices) Of(model string) (Price, bool) {
+	price, ok := p[model]
+	if !ok {
+		price, ok = p[regexp.MustCompile(`[-@]\d{8}$`).ReplaceAllString(model, "")]
+	}
+	return price, ok
+}
+
+// Cost returns what all of a model's tokens cost, in dollars.
+func (p Price) Cost(m Model) float64 {
+	return (float64(m.Input)*p.Input + float64(m.AllTime)*p.Output +
+		float64(m.CacheRead)*cmp.Or(p.CacheRead, p.Input/10) +
+		float64(m.CacheWrite-m.CacheWrite1h)*cmp.Or(p.CacheWrite, 1.25*p.Input) +
+		float64(m.CacheWrite1h)*cmp.Or(p.CacheWrite1h, 2*p.Input)) / 1e6
+}
+
+// PerNewToken returns what a model's sessions have paid, on average, for a token
+// that was not yet in the cache.
+func (p Price) PerNewToken(m Model) float64 {
+	if m.Input+m.CacheWrite == 0 {
+		return p.Input / 1e6
+	}
+	m.AllTime, m.CacheRead = 0, 0
+	return p.Cost(m) / float64(m.Input+m.CacheWrite)
+}
