@@ -32,13 +32,7 @@ func Locate(opts Options) (*Clone, error) {
 			return notRepo(s.opts.Dir)
 		}
 		_, joined := s.recorded(config)
-		found = &Clone{
-			Root:      s.repo.Root,
-			CommonDir: s.repo.CommonDir,
-			StateDir:  filepath.Join(s.home, "clones", home.Name(s.repo.Root)),
-			Joined:    joined || s.opts.Getenv("MEMO_GATEWAY_URL") != "" || s.opts.Getenv("MEMO_WORKSPACE_ID") != "",
-			home:      s.home,
-		}
+		found = s.clone(joined || s.opts.Getenv("MEMO_GATEWAY_URL") != "" || s.opts.Getenv("MEMO_WORKSPACE_ID") != "")
 		return nil
 	})
 	if err != nil {
@@ -46,6 +40,24 @@ func Locate(opts Options) (*Clone, error) {
 	}
 	return found, c.Close()
 }
+
+func (s *session) clone(joined bool) *Clone {
+	return &Clone{
+		Root: s.repo.Root, CommonDir: s.repo.CommonDir, StateDir: filepath.Join(s.home, "clones", home.Name(s.repo.Root)),
+		Joined: joined, home: s.home,
+	}
+}
+
+// Clone returns the work tree that the Client reads, or nil if it has none.
+func (c *Client) Clone() *Clone {
+	if c.repo == nil {
+		return nil
+	}
+	return c.clone(c.place.Workspace != "")
+}
+
+// Home returns memo's folder.
+func (c *Clone) Home() string { return c.home }
 
 // HooksDir returns the folder that git runs hooks from.
 func (c *Clone) HooksDir(ctx context.Context) (string, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -77,7 +78,12 @@ func keepOriginal(id, output string) error {
 
 // countForModel leaves out what a person reads in a terminal.
 func countForModel(c *cli.Context, tally meter.Tally) {
-	if !isTerminal(os.Stdout) {
-		meter.Count(c.Context, client.Options{Getenv: os.Getenv}, "", tally)
+	clone, err := client.Locate(client.Options{})
+	if err != nil || !clone.Joined || isTerminal(os.Stdout) {
+		return
+	}
+	model := meter.Ledgers(clone.Home()).Model(cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID")))
+	if err := meter.BalanceOf(clone).Add(c.Context, model, tally); err != nil {
+		warn("`memo stats` will miss this: %v", err)
 	}
 }

@@ -1,21 +1,27 @@
 package main
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/capture"
+	"github.com/memo/memo/harness/recall"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
 
 func deleteCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "delete",
-		Category:    itemsCategory,
-		Usage:       "remove a note for everyone, for good",
-		ArgsUsage:   "ID",
-		Description: "Purges its text and history from the gateway, and from each machine's copy at its next\ncall. A frozen bundle keeps it. `memo done` puts a note away, and can be undone.",
-		Flags:       []cli.Flag{jsonFlag()},
-		Action:      runDelete,
+		Name:      "delete",
+		Category:  itemsCategory,
+		Usage:     "remove a note for everyone, for good",
+		ArgsUsage: "ID",
+		Description: "Purges its text and history from the gateway, and from each machine's copy at its next\ncall. A frozen bundle keeps it. `memo done` puts a note away, and can be undone.\n" +
+			"Deleting a command's observation, or the ID of its saved output, deletes both.",
+		Flags:  []cli.Flag{jsonFlag()},
+		Action: runDelete,
 	}
 }
 
@@ -24,8 +30,14 @@ func runDelete(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if dir, err := home.Dir(os.Getenv); err == nil && recall.In(dir).Has(args[0]) {
+		if err := capture.DeleteOutput(c.Context, clientOptions(c), dir, args[0]); err != nil {
+			return err
+		}
+		return report(c, map[string]string{"id": args[0]}, func() { say("output %s deleted", args[0]) })
+	}
 	return withClient(c, func(memo *client.Client) error {
-		r, err := memo.Delete(c.Context, args[0])
+		r, err := capture.Delete(c.Context, memo, args[0])
 		if err != nil {
 			return err
 		}

@@ -39,6 +39,7 @@ func commands() []*cli.Command {
 		disputeCommand(),
 		doneCommand(),
 		deleteCommand(),
+		condenseCommand(),
 		checkCommand(),
 		reviewCommand(),
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
@@ -20,7 +18,7 @@ func statsCommand() *cli.Command {
 				return err
 			}
 			return withClient(c, func(memo *client.Client) error {
-				stats, err := meter.StatsOf(c.Context, memo, client.Options{Getenv: os.Getenv})
+				stats, err := meter.StatsOf(c.Context, memo)
 				if err != nil {
 					return err
 				}

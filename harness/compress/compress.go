@@ -82,6 +82,7 @@ func filters() []filter {
 		{"git", `(remote: (Enumerating|Counting) objects|Fast-forward$|Merge made by )`, hideGit},
 		{"", "", hideLibraryFrames},
 		{"", "", hideProgress},
+		{"", "", hideRepeatedBlocks},
 	}
 }
 

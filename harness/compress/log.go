@@ -15,6 +15,7 @@ const (
 	shown kind = iota
 	okTest
 	frame
+	repeat
 	routine
 	scaffold // a runner's own line around a test, whose name may sound alarming
 	kinds
@@ -23,6 +24,7 @@ const (
 type line struct {
 	text    string
 	repeats int // further copies that followed
+	sequel  int // the lines after it that are hidden as repeats
 	hidden  kind
 }
 
@@ -130,6 +132,9 @@ func (l *log) String() string {
 		if blank = line.text == ""; line.repeats > 0 && !blank {
 			fmt.Fprintf(&out, " [%d times]", line.repeats+1)
 		}
+		if line.sequel > 0 {
+			fmt.Fprintf(&out, " [then the same %d lines as the first time]", line.sequel)
+		}
 		out.WriteByte('\n')
 	}
 	return out.String()
@@ -142,7 +147,7 @@ func (l *log) tally() string {
 	}
 	counts[routine] += counts[scaffold]
 	var parts []string
-	for why, name := range [kinds]string{okTest: "ok", frame: "stack", routine: "routine"} {
+	for why, name := range [kinds]string{okTest: "ok", frame: "stack", repeat: "repeated", routine: "routine"} {
 		if name != "" && counts[why] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[why], name))
 		}

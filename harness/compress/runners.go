@@ -83,6 +83,7 @@ func hideUnittest(l *log) {
 			}
 		}
 	}
+	l.hideMany(`.* \.\.\. skipped ['"]`, routine)
 	l.hideAll(`(\.+|-{70}|={70})$`, routine)
 }
 
@@ -90,4 +91,13 @@ func hideCargo(l *log) {
 	l.hideAll(`test .* \.\.\. ok$`, okTest)
 	l.hideAll(` +(Compiling|Checking|Downloaded|Fresh|Adding) \S+ v\d`, scaffold)
 	l.hideAll(`running \d+ tests?$| +(Downloading crates|Updating \S+ index|Locking \d+ package)| *\|$`, routine)
+	// A warning keeps its message and its place, and an error all of its excerpt and help.
+	place, detail := starts(` *--> `), starts(` *(\d+ +)?[|=]|\.\.\.$| {8,}\S`)
+	for i := range l.lines {
+		if strings.HasPrefix(l.text(i), "warning: ") && place(l.text(i+1)) {
+			for j := i + 2; detail(l.text(j)); j++ {
+				l.hide(j, routine)
+			}
+		}
+	}
 }

@@ -49,7 +49,7 @@ func hideGit(l *log) {
 // hideLibraryFrames keeps a stack trace's frames in the project, and the first of
 // each trace wherever it is.
 func hideLibraryFrames(l *log) {
-	isFrame := starts(`\s+(at \S.*(:\d+|<anonymous>|native|Native Method|Unknown Source)\)?|❯ .*:\d+:\d+|\S.* \(\S+:\d+:\d+\)|node:\S+:\d+)$`)
+	isFrame := starts(`\s+(at \S.*(:\d+|<anonymous>|native|Native Method|Unknown Source)\)?( \{)?|❯ .*:\d+:\d+|\S.* \(\S+:\d+:\d+\)|node:\S+:\d+)$`)
 	inLibrary := starts(`.*(node_modules[/\\]|node:|<anonymous>\)$|/rustc/|at (java\.base/|jdk\.|sun\.reflect|org\.junit|org\.apache\.maven))`)
 	pythonFrame := starts(`  File ".*(site-packages|dist-packages|/lib/python3|<frozen ).*", line \d+`)
 	goFrame := starts(`\t\S*/src/(runtime|testing|reflect)/\S+\.(go|s):\d+`)
@@ -75,6 +75,37 @@ func (l *log) hidePythonFrame(i int) {
 	}
 	for ; i < end && starts(`  File "`)(l.text(end)); i++ {
 		l.hide(i, frame)
+	}
+}
+
+// hideRepeatedBlocks cuts to its first line a block that was shown before, as when a
+// runner lists its failures again.
+func hideRepeatedBlocks(l *log) {
+	const shortest = 4
+	var seen []*line
+	for i := range l.lines {
+		if line := &l.lines[i]; line.hidden == shown && line.text != "" {
+			seen = append(seen, line)
+		}
+	}
+	first := map[string]int{}
+	for i := 0; i < len(seen); i++ {
+		at, known := first[seen[i].text]
+		if !known {
+			first[seen[i].text] = i
+			continue
+		}
+		n := 1
+		for at+n < i && i+n < len(seen) && seen[at+n].text == seen[i+n].text && seen[at+n].repeats == seen[i+n].repeats {
+			n++
+		}
+		if n >= shortest {
+			for _, line := range seen[i+1 : i+n] {
+				line.hidden = repeat
+			}
+			seen[i].sequel = n - 1
+			i += n - 1
+		}
 	}
 }
 

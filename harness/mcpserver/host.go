@@ -18,6 +18,8 @@ import (
 type host struct {
 	options Options
 	session string // for a harness that names none
+	started time.Time
+	counted sync.Once // the tools' definitions, as injected
 
 	background context.Context
 	stop       context.CancelFunc
@@ -34,7 +36,7 @@ type host struct {
 }
 
 func newHost(ctx context.Context, options Options) *host {
-	h := &host{options: options, session: "mcp-" + workspace.ShortID(workspace.NewID())}
+	h := &host{options: options, started: time.Now(), session: "mcp-" + workspace.ShortID(workspace.NewID())}
 	h.background, h.stop = context.WithCancel(ctx)
 	h.options.Client.Notice, h.options.Client.Watch = h.notice, true
 	if h.options.Client.Getenv == nil {

@@ -13,9 +13,11 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace/tokens"
 )
 
 // grace lets a call finish after stdin has closed, so that a last note is not lost.
@@ -56,12 +58,27 @@ func (h *host) call(ctx context.Context, t tools.Tool, call mcp.CallToolRequest)
 		return "", err
 	}
 	defer h.working.Go(func() { _ = memo.Drain(h.background) }) // what fails stays queued
-	return t.Run(ctx, memo.As(h.agent(ctx, call)), arguments)
+	agent := h.agent(ctx, call, memo.Clone())
+	text, err := t.Run(ctx, memo.As(agent), arguments)
+	if clone := memo.Clone(); clone != nil {
+		_ = meter.BalanceOf(clone).Add(ctx, agent.Model, meter.Tally{Injected: h.cost(text)}) // the answer matters more than its count
+	}
+	return text, err
+}
+
+// cost is an answer's tokens and, the first time, those of the tools' definitions.
+func (h *host) cost(answer string) int64 {
+	h.counted.Do(func() {
+		for _, t := range tools.All() {
+			answer += "\n" + t.Name + " " + t.Description + string(t.Schema)
+		}
+	})
+	return int64(tokens.Estimate(answer))
 }
 
 // agent says who is calling. Codex names its session on each call, and Claude
 // Code in the environment.
-func (h *host) agent(ctx context.Context, call mcp.CallToolRequest) client.Agent {
+func (h *host) agent(ctx context.Context, call mcp.CallToolRequest, clone *client.Clone) client.Agent {
 	agent := client.Agent{Name: "mcp", Unattended: true}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		agent.Name = cmp.Or(strings.TrimSuffix(session.GetClientInfo().Name, "-mcp-client"), agent.Name)
@@ -72,6 +89,9 @@ func (h *host) agent(ctx context.Context, call mcp.CallToolRequest) client.Agent
 		agent.Model, _ = turn["model"].(string)
 	}
 	agent.Session = cmp.Or(agent.Session, h.options.Client.Getenv("CLAUDE_CODE_SESSION_ID"), h.session)
+	if clone != nil {
+		agent.Session = journal.Current(clone.StateDir, agent.Session, h.started)
+	}
 	if dir, err := home.Dir(h.options.Client.Getenv); err == nil && agent.Model == "" {
 		agent.Model = meter.Ledgers(dir).Model(agent.Session)
 	}

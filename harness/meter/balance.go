@@ -1,7 +1,6 @@
 package meter
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/internal/errlog"
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/tokens"
@@ -61,9 +59,9 @@ type balanceFile struct {
 	Models  map[string]Tally `json:"models"`
 }
 
-// BalanceOf returns a clone's, in memo's folder.
-func BalanceOf(dir string, clone *client.Clone) Balance {
-	return Balance(filepath.Join(dir, "balance", home.Name(clone.CommonDir)+".json"))
+// BalanceOf returns the one that a clone's work trees share.
+func BalanceOf(clone *client.Clone) Balance {
+	return Balance(filepath.Join(clone.Home(), "balance", home.Name(clone.CommonDir)+".json"))
 }
 
 // load starts again from a file that is damaged.
@@ -98,19 +96,4 @@ func (b Balance) Add(ctx context.Context, model string, t Tally) error {
 		return err
 	}
 	return atomicfile.WriteCache(string(b), data, 0o600)
-}
-
-// Count adds tokens to the balance of the clone that options name, if it has joined,
-// under the model of the harness session that started this process.
-func Count(ctx context.Context, options client.Options, model string, t Tally) {
-	dir, err := home.Dir(options.Getenv)
-	if err != nil {
-		return
-	}
-	if model == "" {
-		model = Ledgers(dir).Model(cmp.Or(options.Getenv("CLAUDE_CODE_SESSION_ID"), options.Getenv("CODEX_THREAD_ID")))
-	}
-	if clone, err := client.Locate(options); err == nil && clone.Joined {
-		errlog.Add(dir, "stats", BalanceOf(dir, clone).Add(ctx, model, t))
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/memo/memo/client"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/usage"
 )
@@ -42,4 +43,14 @@ func Retention(config *home.Config) (time.Duration, error) {
 	err := config.Setting("usage", &settings)
 	const maxDays = 36500 // more would overflow a Duration
 	return time.Duration(min(settings.RetainDays, maxDays) * float64(24*time.Hour)), err
+}
+
+// Agent returns who a harness's session writes and reads as. The name is the one
+// that the harness gives to an MCP server.
+func Agent(dir, harness, session string) client.Agent {
+	agent := client.Agent{Name: "claude-code", Model: Ledgers(dir).Model(session), Session: session, Unattended: true}
+	if harness == usage.Codex {
+		agent.Name = "codex"
+	}
+	return agent
 }

@@ -3,7 +3,6 @@ package meter
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,24 +43,17 @@ func Prices(config *home.Config) (usage.Prices, error) {
 	return prices, nil
 }
 
-// StatsOf takes the options that memo was opened with.
-func StatsOf(ctx context.Context, memo *client.Client, options client.Options) (*Stats, error) {
+// StatsOf adds the clone's figures, if there is a clone, to the workspace's.
+func StatsOf(ctx context.Context, memo *client.Client) (*Stats, error) {
 	counts, err := memo.Stats(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &Stats{Stats: counts, Unpriced: []string{}}
-	clone, err := client.Locate(options)
-	if errors.Is(err, client.ErrNotRepo) {
-		return s, nil
-	} else if err != nil {
-		return nil, err
+	if clone := memo.Clone(); clone != nil {
+		err = s.addUp(clone.Home(), BalanceOf(clone).load())
 	}
-	dir, err := home.Dir(options.Getenv)
-	if err != nil {
-		return nil, err
-	}
-	return s, s.addUp(dir, BalanceOf(dir, clone).load())
+	return s, err
 }
 
 func (s *Stats) addUp(dir string, tallies map[string]Tally) error {

@@ -38,6 +38,11 @@ type Hooks struct {
 	// CondenseEvery is a number of observations. Zero leaves it to the profile.
 	CondenseEvery   int `json:"condenseEvery"`
 	ObservationDays int `json:"observationDays"`
+	// Model finds more in a flush. Without a name there is none.
+	Model struct {
+		Name string `json:"name"`
+		URL  string `json:"url"` // of an OpenAI-compatible server; Anthropic if empty
+	} `json:"model"`
 }
 
 // Load reads the settings. MEMO_HOOKS_OFF replaces their list of parts that are off.
@@ -70,7 +75,7 @@ func (h *Hooks) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode((*plain)(h)); err != nil {
-		return fmt.Errorf("%s; give it the lists off and nudgeWords, or the numbers condenseEvery and observationDays", strings.TrimPrefix(err.Error(), "json: "))
+		return fmt.Errorf("%s; give it the lists off and nudgeWords, the numbers condenseEvery and observationDays, or a model with a name and a url", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if h.CondenseEvery < 0 || h.ObservationDays < 1 || h.ObservationDays > 3650 {
 		return errors.New("condenseEvery is 0 or more, and observationDays from 1 to 3650")

@@ -146,3 +146,6 @@ func HidesStatus(text string) bool {
 	text = strings.NewReplacer("&&", "", ">&", "", "&>", "").Replace(strings.TrimSpace(text))
 	return strings.ContainsAny(text, "|;&\n!") || strings.Contains(text, "$(")
 }
+
+// MaxWork is the length of the longest command that is worth remembering.
+const MaxWork = 200

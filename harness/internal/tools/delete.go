@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/capture"
 	"github.com/memo/memo/workspace"
 )
 
@@ -11,7 +12,7 @@ func deleteTool() Tool {
 	return New("memo_delete", "Remove one of your user's notes for good. Dispute or supersede a teammate's instead.",
 		Destroys, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
-			r, err := memo.Delete(ctx, a.ID)
+			r, err := capture.Delete(ctx, memo, a.ID)
 			if err != nil {
 				return "", err
 			}

@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/meter"
 )
 
 func statsTool() Tool {
 	return New("memo_stats", "Count the notes, and the tokens that memo has spent and saved.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
-			stats, err := memo.Stats(ctx)
+			stats, err := meter.StatsOf(ctx, memo)
 			if err != nil {
 				return "", err
 			}

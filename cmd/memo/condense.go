@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/capture"
+)
+
+func condenseCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "condense",
+		Category:    itemsCategory,
+		Usage:       "fold your observations into summaries, and delete those that have expired",
+		Description: "Hooks do this by themselves as observations add up. Running it again changes nothing.",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action: func(c *cli.Context) error {
+			if _, err := arguments(c); err != nil {
+				return err
+			}
+			return withClient(c, func(memo *client.Client) error {
+				done, err := capture.Condense(c.Context, memo, os.Getenv)
+				if err != nil {
+					return err
+				}
+				return report(c, done, func() {
+					if done.Observations == 0 {
+						say("There is nothing to fold.")
+					} else {
+						say("Folded %s; `memo list --type summary` shows the result.", count(done.Observations, "observation"))
+					}
+				})
+			})
+		},
+	}
+}
