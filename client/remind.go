@@ -23,7 +23,7 @@ type Cue struct {
 // agent's session neither wrote nor has been served. They then count as served.
 // It reads only this machine's copy of the items.
 func (c *Client) Remind(ctx context.Context, cue Cue) ([]workspace.Reading, error) {
-	v, err := c.localView(ctx)
+	v, err := c.closedView(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (c *Client) eachMatch(v *view, words, fixTag string, visit func(*workspace.
 // Own returns the notes that the agent's session wrote, and those of its member's
 // that are anchored in the files. It reads only this machine's copy of the items.
 func (c *Client) Own(ctx context.Context, paths []string) ([]workspace.Reading, error) {
-	v, err := c.localView(ctx)
+	v, err := c.closedView(ctx)
 	if err != nil {
 		return nil, err
 	}

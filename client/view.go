@@ -45,7 +45,16 @@ func (s *session) view(ctx context.Context) (*view, error) {
 
 // localView is view without the call to the gateway.
 func (s *session) localView(ctx context.Context) (*view, error) {
-	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(s.graphRoutes(), s.local, &s.warm.shelf)}
+	return s.viewWith(ctx, s.graphRoutes())
+}
+
+// closedView is localView that does not even fetch the graph's facts, but parses.
+func (s *session) closedView(ctx context.Context) (*view, error) {
+	return s.viewWith(ctx, index.Gateway{})
+}
+
+func (s *session) viewWith(ctx context.Context, facts index.Gateway) (*view, error) {
+	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(facts, s.local, &s.warm.shelf)}
 	v.member, v.binding = s.caller()
 	if s.repo == nil {
 		v.checker = verify.New(nil, v.items, v.binding.Repo)

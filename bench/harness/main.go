@@ -5,14 +5,17 @@
 //
 // RXJS is the corpus that bench/graph/corpus builds. Everything runs in a throwaway
 // HOME and a network namespace with only loopback, so it needs Linux, unshare and ip.
+// Run it from the root of this repo, whose plugin it installs.
 package main
 
 import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/bench/internal/sandbox"
@@ -40,6 +43,7 @@ func sent(requests []string, n int, text string) bool {
 
 func main() {
 	binary, repo := flag.String("memo", "memo", "the binary to wire"), flag.String("repo", "", "the RxJS corpus")
+	only := flag.String("only", "", "run only the scenario with this name")
 	flag.Parse()
 	if *repo == "" || os.Getenv("CLAUDE_BIN") == "" || os.Getenv("CODEX_BIN") == "" {
 		log.Fatal("give -repo, and set CLAUDE_BIN and CODEX_BIN to the harnesses' native binaries")
@@ -48,10 +52,17 @@ func main() {
 		isolate()
 		return
 	}
-	for _, scenario := range []func(*rig){claudeCallsTools, codexCallsTools} {
-		r := newRig(*binary, *repo)
-		scenario(r)
-		r.close()
+	scenarios := map[string]func(*rig){
+		"claude-tools": claudeCallsTools, "codex-tools": codexCallsTools,
+		"claude-hooks": claudeLearns, "codex-hooks": codexLearns, "plugin": pluginWorks,
+	}
+	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
+		if *only == "" || *only == name {
+			fmt.Println("#", name)
+			r := newRig(*binary, *repo)
+			scenarios[name](r)
+			r.close()
+		}
 	}
 	if failed {
 		os.Exit(1)

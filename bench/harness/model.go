@@ -19,6 +19,7 @@ type step struct {
 	tool      string
 	namespace string // for Codex's MCP tools
 	input     object
+	text      string // said first
 }
 
 // model stands in for the Anthropic Messages and OpenAI Responses APIs, on
@@ -92,9 +93,17 @@ func answerAsAnthropic(send func(string, object), s step, n int, model string) {
 		"id": fmt.Sprint("msg_", n), "type": "message", "role": "assistant", "model": model, "content": []any{},
 		"usage": object{"input_tokens": 1000 + n, "output_tokens": 1},
 	}})
-	send("content_block_start", object{"index": 0, "content_block": block})
-	send("content_block_delta", object{"index": 0, "delta": delta})
-	send("content_block_stop", object{"index": 0})
+	index := 0
+	sendBlock := func(block, delta object) {
+		send("content_block_start", object{"index": index, "content_block": block})
+		send("content_block_delta", object{"index": index, "delta": delta})
+		send("content_block_stop", object{"index": index})
+		index++
+	}
+	if s.text != "" {
+		sendBlock(object{"type": "text", "text": ""}, object{"type": "text_delta", "text": s.text})
+	}
+	sendBlock(block, delta)
 	send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 10 * n}})
 	send("message_stop", object{})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/bench/internal/sandbox"
 )
@@ -41,6 +42,7 @@ trust_level = "trusted"
 func (r *rig) close() {
 	r.model.Close()
 	if failed {
+		r.Write("../requests.jsonl", strings.Join(r.model.requests, "\n"))
 		fmt.Println("kept", r.Dir)
 	} else {
 		r.Remove()
@@ -56,5 +58,5 @@ func (r *rig) claude(prompt string, steps []step, flags ...string) (requests []s
 }
 
 func (r *rig) codex(prompt string, steps []step) []string {
-	return r.model.play(steps, func() { r.Run("", os.Getenv("CODEX_BIN"), "exec", prompt) })
+	return r.model.play(steps, func() { r.Run("", os.Getenv("CODEX_BIN"), "exec", "--sandbox", "workspace-write", prompt) })
 }

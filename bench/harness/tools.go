@@ -17,8 +17,8 @@ const (
 
 func noteThenLens(prefix, namespace string) []step {
 	return []step{
-		{prefix + "memo_note", namespace, object{"text": noteText, "type": "gotcha", "evidence": []string{noteEvidence}}},
-		{prefix + "memo_context", namespace, object{"task": "emit on a Subject after it is closed"}},
+		{tool: prefix + "memo_note", namespace: namespace, input: object{"text": noteText, "type": "gotcha", "evidence": []string{noteEvidence}}},
+		{tool: prefix + "memo_context", namespace: namespace, input: object{"task": "emit on a Subject after it is closed"}},
 	}
 }
 

@@ -1,7 +1,7 @@
 // Command hooks times whole runs of memo's status line and hooks, interleaved with
 // `memo --version` and an empty Go program.
 //
-//	go build -o /tmp/memo ./cmd/memo && go run ./bench/hooks -memo /tmp/memo
+//	go build -o /tmp/memo ./cmd/memo && go run ./bench/hooks -memo /tmp/memo -repo RXJS
 package main
 
 import (
@@ -49,8 +49,11 @@ func main() {
 	binary := flag.String("memo", "memo", "the binary to time")
 	ccusage := flag.String("ccusage", "", "ccusage's native binary, to read the same 5 MB")
 	runs := flag.Int("runs", 101, "runs of each row")
-	flag.Parse()
-	box := sandbox.New(*binary, "")
+	repo := flag.String("repo", "", "the RxJS corpus, which bench/graph/corpus builds")
+	if flag.Parse(); *repo == "" {
+		log.Fatal("give -repo")
+	}
+	box := sandbox.New(*binary, *repo)
 	defer box.Remove()
 	box.Run("", "memo", "init", "--harness", "claude")
 
@@ -62,7 +65,7 @@ func main() {
 	trials := slices.Concat([]*trial{
 		{name: "an empty Go program", next: func() *exec.Cmd { return box.Command("", empty) }},
 		{name: "`memo --version`", next: func() *exec.Cmd { return box.Command("", "memo", "--version") }},
-	}, statusLineTrials(box, *ccusage))
+	}, statusLineTrials(box, *ccusage), hookTrials(box))
 	for range *runs {
 		for _, t := range trials {
 			t.run()

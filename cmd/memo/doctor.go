@@ -106,7 +106,7 @@ func (d *diagnosis) checkConfig() bool {
 	default:
 		d.pass("config", config.Path())
 	}
-	if err := hooks.CheckSettings(config); err != nil {
+	if err := hooks.CheckSettings(config, os.Getenv); err != nil {
 		d.fail("settings", err, "correct or remove that setting")
 	}
 	if last, log := hooks.LastFailure(dir); last != "" {

@@ -16,13 +16,13 @@ func hookCommand() *cli.Command {
 		ArgsUsage: "EVENT",
 		Description: "EVENT is the harness's own name, such as SessionStart. A hook always exits 0, and logs\n" +
 			"what went wrong to logs/hooks.log in memo's folder.",
-		Flags:        []cli.Flag{stringFlag("harness", "the caller's `NAME`: claude or codex")},
+		Flags:        []cli.Flag{stringFlag("harness", "the caller's `NAME`: claude or codex"), boolFlag("plugin", "do nothing where init has wired the same hook")},
 		OnUsageError: forgiveUsage,
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
 				warn("EVENT is missing\nsee `memo hook --help`")
 			} else if !isDoctorProbe() {
-				options := hooks.Options{Event: c.Args().First(), Harness: c.String("harness"), Version: c.App.Version, Getenv: os.Getenv}
+				options := hooks.Options{Event: c.Args().First(), Harness: c.String("harness"), Plugin: c.Bool("plugin"), Version: c.App.Version, Getenv: os.Getenv}
 				hooks.Run(c.Context, options, os.Stdin, os.Stdout)
 			}
 			return nil

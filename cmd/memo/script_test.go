@@ -56,14 +56,18 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// awaitWorkers keeps a background worker from writing to a folder that is being removed.
 func awaitWorkers(work string) {
-	paths, _ := filepath.Glob(filepath.Join(work, "home", "*", ".memo", "worker.lock"))
-	for _, path := range paths {
-		lock := flock.New(path)
-		_ = lock.Lock()
-		_ = lock.Unlock()
+	homes, _ := filepath.Glob(filepath.Join(work, "home", "*"))
+	for _, home := range homes {
+		awaitWorker(home)
 	}
+}
+
+// awaitWorker keeps a background worker from writing to a folder that is being removed.
+func awaitWorker(home string) {
+	lock := flock.New(filepath.Join(home, ".memo", "worker.lock"))
+	_ = lock.Lock()
+	_ = lock.Unlock()
 }
 
 func become(setenv func(name, value string), work, name string) error {

@@ -28,15 +28,19 @@ func (p person) feed(stdin string, args ...string) string {
 	return string(out)
 }
 
-// recordingProxy returns an address that leads to a gateway, and every request so far.
-func recordingProxy(t *testing.T, gatewayURL string) (address string, requests func() []string) {
+func proxyTo(t *testing.T, gatewayURL string) http.Handler {
 	target, err := url.Parse(gatewayURL)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return httputil.NewSingleHostReverseProxy(target)
+}
+
+// recordingProxy returns an address that leads to a gateway, and every request so far.
+func recordingProxy(t *testing.T, gatewayURL string) (address string, requests func() []string) {
 	var mu sync.Mutex
 	var seen []string
-	forward := httputil.NewSingleHostReverseProxy(target)
+	forward := proxyTo(t, gatewayURL)
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		dump, _ := httputil.DumpRequest(r, true)
 		mu.Lock()
@@ -76,7 +80,7 @@ func TestNoRequestOfAFullRunCarriesUsage(t *testing.T) {
 
 	ann.feed(payload, "hook", "SessionStart")
 	ann.feed(payload, "hook", "UserPromptSubmit")
-	ann.in(ann.dir, "CLAUDE_CODE_SESSION_ID=s1").agent().expect(true, "three times", "memo_context", `{"task": "uploads"}`)
+	ann.in(ann.dir, "CLAUDE_CODE_SESSION_ID=s1").agent().expect(true, "three times", "memo_context", `{"task": "uploads", "fresh": true}`)
 	ann.feed(payload, "statusline")
 	for _, event := range []string{"Stop", "PreCompact", "SessionEnd"} {
 		ann.feed(payload, "hook", event)

@@ -27,7 +27,9 @@ type person struct {
 }
 
 func newPerson(t *testing.T, dir string) person {
-	return person{t, dir, []string{"HOME=" + t.TempDir(), "PATH=" + searchPath(t)}}
+	home := t.TempDir()
+	t.Cleanup(func() { awaitWorker(home) })
+	return person{t, dir, []string{"HOME=" + home, "PATH=" + searchPath(t)}}
 }
 
 func (p person) in(dir string, env ...string) person {

@@ -156,12 +156,10 @@ func fileOf(spelling string) string {
 	return spelling
 }
 
-// captured lists the items of one type that were made here, newest first.
-func (r *run) captured(ctx context.Context, t workspace.Type, filter workspace.Filter) ([]workspace.Reading, error) {
-	if filter.Types = []workspace.Type{t}; filter.Tags == nil {
-		filter.Tags = []string{capturedTag}
-	}
+// private lists items of one type, newest first. One that has been shared is the
+// team's, and is neither folded nor expired.
+func (r *run) private(ctx context.Context, t workspace.Type, filter workspace.Filter) ([]workspace.Reading, error) {
+	filter.Types = []workspace.Type{t}
 	all, err := r.memo.List(ctx, client.Selection{Filter: filter})
-	// Those that have been shared are the team's now.
 	return slices.DeleteFunc(all, func(it workspace.Reading) bool { return it.Visibility != workspace.Private }), err
 }

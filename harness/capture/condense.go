@@ -65,12 +65,12 @@ func (s *session) condenseIfDue(ctx context.Context) error {
 // written before they are put away, and an edge from it shows which it has.
 func (r *run) condense(ctx context.Context, least int) (Condensed, error) {
 	done := Condensed{Summaries: []string{}}
-	open, err := r.captured(ctx, workspace.Observation, workspace.Filter{Tags: []string{}})
+	open, err := r.private(ctx, workspace.Observation, workspace.Filter{})
 	open = slices.DeleteFunc(open, func(it workspace.Reading) bool { return it.Done || it.State == workspace.Rejected })
 	if err != nil || len(open) < least {
 		return done, err
 	}
-	summaries, err := r.captured(ctx, workspace.Summary, workspace.Filter{})
+	summaries, err := r.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{capturedTag}})
 	if err != nil {
 		return done, err
 	}
@@ -118,11 +118,11 @@ func fold(observations []workspace.Reading) (notes []client.Note) {
 func (r *run) expire(ctx context.Context) error {
 	recall.In(r.clone.Home()).Sweep()
 	journal.All(r.clone.StateDir)
-	old, err := r.captured(ctx, workspace.Observation, workspace.Filter{Tags: []string{}, Until: time.Now().AddDate(0, 0, -r.settings.ObservationDays)})
+	old, err := r.private(ctx, workspace.Observation, workspace.Filter{Until: time.Now().AddDate(0, 0, -r.settings.ObservationDays)})
 	if err != nil {
 		return err
 	}
-	summaries, err := r.captured(ctx, workspace.Summary, workspace.Filter{})
+	summaries, err := r.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{capturedTag}})
 	for _, it := range old[:min(len(old), expiredPerPass)] {
 		// Deleting an item purges what was derived from it, and a summary is to outlive these.
 		for _, id := range derivedFrom(summaries, it.ID) {

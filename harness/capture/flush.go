@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,8 +17,7 @@ import (
 )
 
 const (
-	maxFlushBytes = 1 << 30
-	maxOfAKind    = 5 // notes from one flush; the latest are kept
+	maxOfAKind = 5 // notes from one flush; the latest are kept
 
 	stoppedTag  = "stopped"
 	keptStopped = 2 // sessions whose last state is kept
@@ -29,7 +29,7 @@ func (s *session) flushTranscript(ctx context.Context) error {
 		return nil
 	}
 	f := &finder{session: s, threads: &s.state.Threads, calls: map[string]call{}}
-	next, _, err := transcript.Read(s.about.Transcript, s.state.Transcript, maxFlushBytes, f.follow)
+	next, err := transcript.Read(s.about.Transcript, s.state.Transcript, math.MaxInt64, f.follow)
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (s *session) withoutEchoes(ctx context.Context, text string) (string, error
 }
 
 func (s *session) dropOlderStops(ctx context.Context, newest *workspace.Reading) error {
-	all, err := s.captured(ctx, workspace.Summary, workspace.Filter{Tags: []string{stoppedTag}, Repo: newest.Repo})
+	all, err := s.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{stoppedTag}, Repo: newest.Repo})
 	others := 0
 	for i := 0; err == nil && i < len(all); i++ {
 		if all[i].ID == newest.ID || !slices.Contains(all[i].Tags, capturedTag) {

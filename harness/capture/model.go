@@ -52,7 +52,7 @@ func (s *session) askModel(ctx context.Context) error {
 func (s *session) digest() (string, error) {
 	var text strings.Builder
 	commands := map[string]bool{}
-	_, _, err := transcript.Read(s.about.Transcript, s.state.Modelled, s.state.Transcript-s.state.Modelled, func(t transcript.Turn) {
+	_, err := transcript.Read(s.about.Transcript, s.state.Modelled, s.state.Transcript, func(t transcript.Turn) {
 		work := shellline.Parse(t.Use.Command).Work()
 		switch {
 		case t.Role == transcript.User:

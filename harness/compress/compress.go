@@ -42,11 +42,7 @@ func shorten(command shellline.Line, output, id string, filters []filter) (short
 		what = "shortened long arrays and strings"
 	} else {
 		log := split(output)
-		for _, f := range filters {
-			if f.applies(command, log) {
-				f.hide(log)
-			}
-		}
+		log.apply(command, filters)
 		short, what = log.String(), log.tally()
 	}
 	short += fmt.Sprintf("[memo %s] memo recall %s", what, id)
@@ -59,12 +55,16 @@ func shorten(command shellline.Line, output, id string, filters []filter) (short
 // A filter hides the routine lines of one family of tools.
 type filter struct {
 	commands string // words of a command line that call for it
-	signs    string // a pattern for a line that only these tools print
+	signs    string // a pattern for a line that only these tools print; none means always
 	hide     func(*log)
 }
 
-func (f filter) applies(command shellline.Line, l *log) bool {
-	return f.commands == "" && f.signs == "" || command.Mentions(f.commands) || f.signs != "" && l.has(f.signs)
+func (l *log) apply(command shellline.Line, filters []filter) {
+	for _, f := range filters {
+		if f.signs == "" || command.Mentions(f.commands) || l.has(f.signs) {
+			f.hide(l)
+		}
+	}
 }
 
 // filters are in the order applied.
@@ -91,7 +91,7 @@ func Alarming(line string) bool {
 	line = strings.ToLower(line)
 	for _, word := range []string{
 		"err", "warn", "fail", "panic", "fatal", "exception", "deprecat", "denied", "not found", "not ok", "cannot", "can't",
-		"unable", "invalid", "conflict", "abort", "timed out", "vulnerab", "✖", "✗", "×", "⚠",
+		"unable", " expected ", "invalid", "conflict", "abort", "timed out", "vulnerab", "✖", "✗", "×", "⚠",
 	} {
 		if strings.Contains(line, word) {
 			return true

@@ -1,4 +1,5 @@
-// Package hooks answers the events that Claude Code and Codex send to `memo hook`.
+// Package hooks answers the events that Claude Code and Codex send to `memo hook`,
+// and does the work that they leave for later.
 //
 // A hook never fails and never makes the agent wait long: what goes wrong is
 // logged, and standard output carries the harness's protocol or nothing.
@@ -10,11 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
-	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/errlog"
+	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/home"
 )
 
@@ -22,6 +22,7 @@ import (
 type Options struct {
 	Event   string // the harness's own name for it
 	Harness string // "claude" or "codex"; if empty, the payload tells
+	Plugin  bool   // it gives way to the hooks that init wired
 	Version string
 	Getenv  func(string) string
 }
@@ -34,26 +35,18 @@ type handler struct {
 }
 
 func handlerFor(event string) (handler, bool) {
-	switch event {
-	case "SessionStart":
-		return handler{(*call).sessionStart, 5 * time.Second}, true
-	case "UserPromptSubmit":
-		return handler{(*call).userPromptSubmit, 2 * time.Second}, true
-	case "PostToolUse":
-		return handler{(*call).postToolUse, 2 * time.Second}, true
-	}
-	return handler{}, false
-}
-
-// A call is one run of a hook, in a clone that has joined.
-type call struct {
-	Options
-	payload
-	home  string
-	clone *client.Clone
-	// strayed is set when the agent has moved out of the clone.
-	strayed bool
-	reply   reply
+	const quick = 3 * time.Second
+	h, ok := map[string]handler{
+		"SessionStart":       {(*call).sessionStart, 8 * time.Second},
+		"UserPromptSubmit":   {(*call).userPromptSubmit, quick},
+		"PreToolUse":         {(*call).preToolUse, quick},
+		"PostToolUse":        {(*call).postToolUse, quick},
+		"PostToolUseFailure": {(*call).postToolUseFailure, quick},
+		"Stop":               {(*call).stop, quick},
+		"PreCompact":         {(*call).flush, quick},
+		"SessionEnd":         {(*call).sessionEnd, quick},
+	}[event]
+	return h, ok
 }
 
 // Run reads an event's payload from in and writes the reply, if any, to out. It
@@ -63,22 +56,22 @@ func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) {
 	if err != nil {
 		return
 	}
-	c := &call{Options: options, home: dir}
-	h, known := handlerFor(c.Event)
+	h, known := handlerFor(options.Event)
 	if !known {
-		c.log(errors.New("memo has no such hook; run `memo init` to refresh the wiring"))
+		errlog.Add(dir, options.Event, errors.New("memo has no such hook; run `memo init` to refresh the wiring"))
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, h.limit)
 	defer cancel()
-	done := make(chan error, 1)
+	c, done := &call{Options: options, home: dir}, make(chan error, 1)
 	go func() { done <- c.answer(ctx, h, in) }()
 	select {
-	case err := <-done:
-		c.log(errors.Join(err, c.reply.write(out, c.Event)))
+	case err = <-done:
+		err = errors.Join(err, c.reply.write(out, c.Event))
 	case <-ctx.Done():
-		errlog.Add(dir, options.Event, fmt.Errorf("gave up after %v: %w", h.limit, ctx.Err()))
+		err = fmt.Errorf("gave up after %v: %w", h.limit, ctx.Err())
 	}
+	errlog.Add(dir, options.Event, err)
 }
 
 func (c *call) answer(ctx context.Context, h handler, in io.Reader) (err error) {
@@ -92,38 +85,15 @@ func (c *call) answer(ctx context.Context, h handler, in io.Reader) (err error) 
 		return err
 	}
 	switch {
+	case c.Plugin && wire.HasClaudeHook(c.clone.Root, c.clone.CommonDir, c.Event):
+		return nil
 	case unread != nil:
 		return fmt.Errorf("stdin is not the event's JSON: %w", unread)
 	case c.Session == "":
 		return errors.New("the payload has no session_id")
 	}
-	if c.Harness == "" {
-		c.Harness = c.likelyHarness()
+	if on, err := c.prepare(); !on {
+		return err
 	}
-	return h.run(c, ctx)
+	return errors.Join(h.run(c, ctx), c.count(ctx))
 }
-
-// locate finds the joined clone that the agent is in, or else the one that the
-// harness was started in.
-func (c *call) locate() error {
-	if _, err := os.Stat(c.Cwd); err != nil {
-		c.Cwd = "."
-	}
-	for i, dir := range []string{c.Cwd, c.Getenv("CLAUDE_PROJECT_DIR")} {
-		if dir == "" {
-			break
-		}
-		clone, err := client.Locate(client.Options{Dir: dir, Getenv: c.Getenv})
-		switch {
-		case errors.Is(err, client.ErrNotRepo):
-		case err != nil:
-			return err
-		case clone.Joined:
-			c.clone, c.strayed = clone, i > 0
-			return nil
-		}
-	}
-	return nil
-}
-
-func (c *call) log(err error) { errlog.Add(c.home, c.Event, err) }

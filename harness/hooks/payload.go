@@ -9,7 +9,12 @@ import (
 	"github.com/memo/memo/usage"
 )
 
-const maxPayload = 64 << 20
+const (
+	maxPayload = 64 << 20
+	// maxContext is in bytes, which are never fewer than the characters that Claude
+	// Code counts. Past 10,000 of those its model gets only a preview.
+	maxContext = 9500
+)
 
 // payload holds the fields of every event that memo reads.
 type payload struct {
@@ -22,10 +27,16 @@ type payload struct {
 	// Source says why a session starts, or who wrote a prompt.
 	Source string `json:"source"`
 	Prompt string `json:"prompt"`
+	Reason string `json:"reason"` // why a session ends
+	// Continued is set when a Stop hook has already kept this turn going.
+	Continued bool `json:"stop_hook_active"`
 
-	Tool     string          `json:"tool_name"`
-	Input    json.RawMessage `json:"tool_input"`
-	Response json.RawMessage `json:"tool_response"`
+	Call        string          `json:"tool_use_id"`
+	Tool        string          `json:"tool_name"`
+	Input       json.RawMessage `json:"tool_input"`
+	Response    json.RawMessage `json:"tool_response"`
+	Failure     string          `json:"error"`
+	Interrupted bool            `json:"is_interrupt"`
 }
 
 func (p *payload) likelyHarness() string {
@@ -38,23 +49,38 @@ func (p *payload) likelyHarness() string {
 // reply is what a hook tells the harness. It has no way to decide on a
 // permission or to change a tool's input.
 type reply struct {
-	context string // for the model
-	message string // for the user
+	context string      // for the model
+	message string      // for the user
+	output  *bashOutput // in place of a command's
+	request string      // that the agent goes on to deal with, instead of stopping
+}
+
+type bashOutput struct {
+	Stdout      string `json:"stdout"`
+	Stderr      string `json:"stderr"`
+	Interrupted bool   `json:"interrupted"`
 }
 
 func (r reply) write(out io.Writer, event string) error {
+	if r == (reply{}) {
+		return nil
+	}
 	type specific struct {
-		Event   string `json:"hookEventName"`
-		Context string `json:"additionalContext,omitempty"`
+		Event   string      `json:"hookEventName"`
+		Context string      `json:"additionalContext,omitempty"`
+		Output  *bashOutput `json:"updatedToolOutput,omitempty"`
 	}
 	var body struct {
 		Message  string    `json:"systemMessage,omitempty"`
+		Decision string    `json:"decision,omitempty"`
+		Reason   string    `json:"reason,omitempty"`
 		Specific *specific `json:"hookSpecificOutput,omitempty"`
 	}
-	if body.Message = r.message; r.context != "" {
-		body.Specific = &specific{event, r.context}
-	} else if r.message == "" {
-		return nil
+	if body.Message, body.Reason = r.message, r.request; r.request != "" {
+		body.Decision = "block"
+	}
+	if r.context != "" || r.output != nil {
+		body.Specific = &specific{event, r.context, r.output}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

@@ -7,10 +7,13 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/capture"
 	"github.com/memo/memo/harness/internal/background"
 	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/internal/home"
 )
+
+const flushJob = "flush"
 
 // workerLife ends a worker whatever its jobs do.
 const workerLife = 2 * time.Minute
@@ -45,8 +48,18 @@ func work(ctx context.Context, job background.Job, getenv func(string) string) e
 		return err
 	case job.Kind == embedJob:
 		return embed(ctx, clone, getenv)
-	case job.Kind == meter.FiguresJob:
-		return meter.RefreshFigures(ctx, clone, getenv)
+	case job.Kind == meter.RefreshJob:
+		return meter.Refresh(ctx, clone, getenv)
+	case job.Kind == flushJob:
+		return flush(ctx, clone, job.Session, getenv)
 	}
 	return nil
+}
+
+func flush(ctx context.Context, clone *client.Clone, session string, getenv func(string) string) error {
+	memo, err := client.Open(ctx, client.Options{Dir: clone.Root, Getenv: getenv})
+	if err != nil {
+		return err
+	}
+	return errors.Join(capture.Flush(ctx, memo, session, getenv), memo.Drain(ctx), memo.Close())
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/background"
 	"github.com/memo/memo/internal/atomicfile"
 )
 
@@ -19,8 +20,8 @@ const (
 	figuresLife    = time.Minute
 )
 
-// FiguresJob is the kind of background job that calls [RefreshFigures].
-const FiguresJob = "figures"
+// RefreshJob is the kind of background job that calls [Refresh].
+const RefreshJob = "refresh"
 
 // figures are the gateway's, as last heard.
 type figures struct {
@@ -53,11 +54,32 @@ func (f figures) save(clone *client.Clone) error {
 	return atomicfile.WriteCache(figuresPath(clone), data, 0o600)
 }
 
-// RefreshFigures asks the gateway for what a clone's status line shows. A failure
-// keeps the old figures, and marks them.
-func RefreshFigures(ctx context.Context, clone *client.Clone, getenv func(string) string) error {
+// RefreshIfDue queues a refresh if the last was over a minute ago.
+func RefreshIfDue(clone *client.Clone, getenv func(string) string) error {
 	f := loadFigures(clone)
-	summary, err := savings(ctx, client.Options{Dir: clone.Root, Getenv: getenv}, 1)
+	if time.Since(f.Asked).Abs() <= figuresLife {
+		return nil
+	}
+	f.Asked = time.Now()
+	if err := f.save(clone); err != nil {
+		return err
+	}
+	return background.In(clone.Home(), getenv).Ask(background.Job{Kind: RefreshJob, Root: clone.Root})
+}
+
+// Refresh fetches what the status line and hooks read without the network: a
+// clone's figures, and its copy of the items. A failure marks the old figures.
+func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) string) error {
+	memo, err := client.Open(ctx, client.Options{Dir: clone.Root, Getenv: getenv})
+	var summary *client.Savings
+	if err == nil {
+		defer func() { _ = memo.Close() }()
+		summary, err = savings(ctx, memo, 1)
+	}
+	if err == nil {
+		_, err = memo.List(ctx, client.Selection{Limit: 1}) // any read brings the copy up to date
+	}
+	f := loadFigures(clone)
 	switch {
 	case err == nil:
 		f.Known, f.Saved, f.Balance, f.Trouble = true, summary.SavedTokens, summary.BalanceUSD, ""

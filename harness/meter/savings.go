@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/usage"
 )
 
@@ -16,7 +15,12 @@ const gatewayLimit = 5 * time.Second
 // Savings asks the clone's gateway, or else the one last joined, what each of the
 // member's sessions was spared.
 func Savings(ctx context.Context, options client.Options) ([]usage.Saving, error) {
-	summary, err := savings(ctx, options, 0)
+	memo, err := client.Connect(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = memo.Close() }()
+	summary, err := savings(ctx, memo, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -27,14 +31,10 @@ func Savings(ctx context.Context, options client.Options) ([]usage.Saving, error
 	return all, nil
 }
 
-func savings(ctx context.Context, options client.Options, limit int) (summary *api.UsageSummary, err error) {
+func savings(ctx context.Context, memo *client.Client, limit int) (*client.Savings, error) {
 	ctx, cancel := context.WithTimeout(ctx, gatewayLimit)
 	defer cancel()
-	memo, err := client.Connect(ctx, options)
-	if err == nil {
-		defer func() { _ = memo.Close() }()
-		summary, err = memo.Savings(ctx, limit)
-	}
+	summary, err := memo.Savings(ctx, limit)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%w: no answer in %v", client.ErrUnreachable, gatewayLimit)
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/internal/background"
 	"github.com/memo/memo/harness/internal/errlog"
 	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/home"
@@ -113,13 +112,6 @@ func render(p *statusPayload, getenv func(string) string) string {
 		errlog.Add(dir, "statusline", err)
 		return "memo: run `memo doctor`"
 	}
-	f := loadFigures(clone)
-	if time.Since(f.Asked).Abs() > figuresLife {
-		f.Asked = time.Now()
-		if err = f.save(clone); err == nil {
-			err = background.In(dir, getenv).Ask(background.Job{Kind: FiguresJob, Root: clone.Root})
-		}
-		errlog.Add(dir, "statusline", err)
-	}
-	return f.String()
+	errlog.Add(dir, "statusline", RefreshIfDue(clone, getenv))
+	return loadFigures(clone).String()
 }

@@ -28,8 +28,8 @@ func TestCheckRunsEachCommand(t *testing.T) {
 	before := r.snapshot()
 	r.equal("", r.failures(t.Context()))
 	r.equal(before, r.snapshot())
-	want := []string{"mcp doctor=1\n", "statusline doctor=1\n", "sync --quiet doctor=1\n"}
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PostToolUse"} {
+	want := []string{"mcp doctor=1\n", "statusline doctor=1\n", "sync --quiet doctor=1\n", "hook PostToolUseFailure --harness claude doctor=1\n"}
+	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "PreCompact", "SessionEnd"} {
 		want = append(want, "hook "+event+" --harness claude doctor=1\n", "hook "+event+" --harness codex doctor=1\n")
 	}
 	slices.Sort(want)
@@ -48,7 +48,7 @@ func TestAwkwardBinaryPathsWorkUnderAShell(t *testing.T) {
 		r.has(local, "'")
 		r.equal("", r.failures(t.Context()))
 		r.ok(os.Remove(r.path(onDisk)))
-		r.equal(7, strings.Count(r.failures(t.Context()), "exit status 127"))
+		r.equal(12, strings.Count(r.failures(t.Context()), "exit status 127"))
 	}
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,12 +16,30 @@ type event struct {
 }
 
 // events is the one table of hooks, for every harness that has them.
-func events() []event {
-	return []event{
+func (h hooks) events() []event {
+	const tools = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch"
+	all := []event{
 		{name: "SessionStart", timeout: 15},
 		{name: "UserPromptSubmit", timeout: 5},
-		{name: "PostToolUse", matcher: "Bash", timeout: 5},
+		{name: "PreToolUse", matcher: tools, timeout: 10},
+		{name: "PostToolUse", matcher: tools, timeout: 5},
+		{name: "PostToolUseFailure", matcher: "Bash", timeout: 5},
+		{name: "Stop", timeout: 10},
+		{name: "PreCompact", timeout: 30},
+		{name: "SessionEnd", timeout: 30},
 	}
+	// Codex has no event for a failure.
+	return slices.DeleteFunc(all, func(e event) bool { return e.name == "PostToolUseFailure" && h.harness != claudeName })
+}
+
+// HasClaudeHook reports whether init has wired an event for Claude Code in a work
+// tree, or in the main checkout, whose local settings apply there too.
+func HasClaudeHook(root, commonDir, event string) bool {
+	return slices.ContainsFunc([]string{root, filepath.Dir(commonDir)}, func(dir string) bool {
+		content, _ := readText(filepath.Join(dir, claudeLocal))
+		doc := jsonedit.Parse(content)
+		return !doc.Loose() && slices.ContainsFunc(hooks{claudeName}.find(doc), func(w wiredHook) bool { return w.event == event })
+	})
 }
 
 type hookGroup struct {
@@ -73,7 +92,7 @@ func isWord(s string) bool {
 
 // put refreshes handlers in place, since Codex trusts each by its position.
 func (h hooks) put(doc *jsonedit.Doc, binary string) {
-	missing := events()
+	missing := h.events()
 	for _, w := range slices.Backward(h.find(doc)) {
 		i := slices.IndexFunc(missing, func(e event) bool {
 			return e.name == w.event && e.matcher == doc.Text(w.group.To("matcher"))

@@ -24,7 +24,12 @@ func TestFreshClone(t *testing.T) {
 			"hooks": {
 				"SessionStart": [{"hooks": [{"type": "command", "command": "BIN hook SessionStart --harness claude", "timeout": 15}]}],
 				"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "BIN hook UserPromptSubmit --harness claude", "timeout": 5}]}],
-				"PostToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "BIN hook PostToolUse --harness claude", "timeout": 5}]}]
+				"PreToolUse": [{"matcher": "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch", "hooks": [{"type": "command", "command": "BIN hook PreToolUse --harness claude", "timeout": 10}]}],
+				"PostToolUse": [{"matcher": "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch", "hooks": [{"type": "command", "command": "BIN hook PostToolUse --harness claude", "timeout": 5}]}],
+				"PostToolUseFailure": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "BIN hook PostToolUseFailure --harness claude", "timeout": 5}]}],
+				"Stop": [{"hooks": [{"type": "command", "command": "BIN hook Stop --harness claude", "timeout": 10}]}],
+				"PreCompact": [{"hooks": [{"type": "command", "command": "BIN hook PreCompact --harness claude", "timeout": 30}]}],
+				"SessionEnd": [{"hooks": [{"type": "command", "command": "BIN hook SessionEnd --harness claude", "timeout": 30}]}]
 			}}`, "BIN", r.binary)), &want))
 		r.equal(want, got)
 	})

@@ -153,7 +153,7 @@ func (l *Library) fetch(ctx context.Context, keys []string, data map[string][]by
 			lacking.Keys = append(lacking.Keys, key)
 		}
 	}
-	if len(lacking.Keys) == 0 {
+	if len(lacking.Keys) == 0 || l.gateway.Path == "" { // the zero Gateway is none
 		return nil
 	}
 	var fetched api.FactBatch

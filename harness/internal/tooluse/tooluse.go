@@ -49,6 +49,9 @@ func Parse(tool string, input json.RawMessage) (u Use) {
 	switch file := cmp.Or(in.File, in.Notebook); tool {
 	case "Bash", "exec_command", "shell_command":
 		u.Command, u.Background = cmp.Or(in.Command, in.Cmd), in.Background
+		if strings.HasPrefix(u.Command, "apply_patch") { // Codex applies it itself
+			u = Use{Edits: parsePatch(u.Command)}
+		}
 	case "Read":
 		u.Read = file
 	case "Edit", "Write", "NotebookEdit":

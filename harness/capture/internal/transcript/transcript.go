@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,36 +44,57 @@ type Turn struct {
 	Unsure bool
 }
 
-// Read visits the turns after offset, in up to limit bytes of whole lines. It
-// returns the next offset, and whether there is more.
-func Read(path string, offset, limit int64, visit func(Turn)) (next int64, more bool, err error) {
+// Read visits the turns from offset to end, and returns the next offset. It stops
+// before a line that is still being written, and before a call that has no result yet.
+func Read(path string, offset, end int64, visit func(Turn)) (next int64, err error) {
 	file, err := os.Open(path)
 	if errors.Is(err, os.ErrNotExist) {
-		return offset, false, nil // nothing was said, or it was cleaned up
+		return offset, nil // nothing was said, or it was cleaned up
 	} else if err != nil {
-		return offset, false, err
+		return offset, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return offset, false, err
+		return offset, err
 	}
 	if offset > info.Size() {
 		offset = 0 // it was replaced
 	}
-	lines := bufio.NewReader(io.NewSectionReader(file, offset, info.Size()-offset))
-	for next = offset; next-offset < limit; {
+	var held exchange
+	lines := bufio.NewReader(io.NewSectionReader(file, offset, min(end, info.Size())-offset))
+	for next = offset; ; {
 		line, err := lines.ReadBytes('\n')
 		var r row
-		malformed := json.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &r)
-		if err != nil && malformed != nil { // the end, or a line still being written
-			return next, false, nil
+		if json.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &r) == nil {
+			r.visit(held.add)
+		} else if err != nil {
+			return next, nil
 		}
-		if next += int64(len(line)); malformed == nil {
-			r.visit(visit)
+		if offset += int64(len(line)); len(held.open) == 0 {
+			for _, turn := range held.turns {
+				visit(turn)
+			}
+			held.turns, next = nil, offset
 		}
 	}
-	return next, next < info.Size(), nil
+}
+
+// An exchange holds turns back while calls are open.
+type exchange struct {
+	turns []Turn
+	open  []string
+}
+
+func (e *exchange) add(t Turn) {
+	switch e.turns = append(e.turns, t); t.Role {
+	case Call:
+		e.open = append(e.open, t.ID)
+	case Result:
+		e.open = slices.DeleteFunc(e.open, func(id string) bool { return id == t.ID })
+	case User:
+		e.open = nil // a session that was killed never got them
+	}
 }
 
 // row is a line of either harness.

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/creack/pty"
+
+	"github.com/memo/memo/bench/internal/sandbox"
+)
+
+// check is a test suite that fails while noop has no return statement.
+const check = `#!/bin/sh
+grep -q 'return undefined' src/internal/util/noop.ts || { echo 'Error: noop gave nothing back'; exit 1; }
+echo 'TAP version 13'
+for i in $(seq "${1:-300}"); do echo "ok $i - case number $i"; done
+echo 'warning: the last line matters'
+`
+
+const (
+	noop = "src/internal/util/noop.ts"
+	rule = "Always run the checks before a commit."
+)
+
+func bash(command string) step { return step{tool: "Bash", input: object{"command": command}} }
+
+func (r *rig) expectQuietLog() {
+	r.Run("", "memo", "worker")
+	log, _ := os.ReadFile(filepath.Join(r.Home, ".memo", "logs", "hooks.log"))
+	expect(len(log) == 0, "no hook logged a failure "+string(log))
+}
+
+func claudeLearns(r *rig) {
+	r.Write("check", check)
+	r.Write(".claude/settings.json", `{"permissions": {"allow": ["Bash", "Edit"], "deny": ["Bash(git push:*)"]}}`)
+	r.Run("", "memo", "note", "noop has an empty body", "--evidence", noop+"#noop")
+	file := filepath.Join(r.Repo, noop)
+	first, _ := r.claude("Make the checks pass. "+rule, []step{
+		bash("sh check"),
+		{tool: "Read", input: object{"file_path": file}},
+		{text: "noop must return explicitly.", tool: "Edit", input: object{"file_path": file, "old_string": "{ }", "new_string": "{ return undefined; }"}},
+		bash("sh check"),
+		bash("sh check 9000"),
+		bash("git push --force"),
+	})
+	expect(sent(first, 0, "noop has an empty body"), "the first session gets its lens at start")
+	expect(sent(first, 4, "hid 300 ok") && sent(first, 4, "the last line matters") && !sent(first, -1, "case number 17"), "the model gets the shortened output, with its warning")
+	expect(sent(first, 5, "hid 9000 ok"), "and the gist of one too long for the harness to show")
+	expect(sent(first, 6, "git push --force has been denied"), "a deny rule still holds")
+	expect(len(first) == 8 && sent(first, 7, "your edits have made these notes stale"), "Stop asks once about the note that the edit made stale")
+	r.Run("", "memo", "worker")
+
+	second, _ := r.claude("go", nil)
+	expect(sent(second, 0, rule), "the second session is handed the user's rule")
+	expect(sent(second, 0, "`sh check` failed, and passed after an edit to "+noop+"#noop"), "and the fix")
+	expect(sent(second, 0, "Where work stopped"), "and where the work stopped")
+
+	r.Run("", "git", "checkout", noop)
+	r.Run("", "memo", "note", noteText, "--evidence", noteEvidence)
+	r.Env = append(r.Env, "MEMO_HOOKS_OFF=lens")
+	third, _ := r.claude("go", []step{bash("sh check"), {tool: "Read", input: object{"file_path": filepath.Join(r.Repo, "src/internal/Subject.ts")}}})
+	expect(!sent(third, 0, "must return explicitly") && sent(third, 1, "must return explicitly"), "the error, once it is back, brings its fix")
+	expect(!sent(third, 1, noteText) && sent(third, 2, noteText), "reading a file brings its note")
+	r.expectQuietLog()
+}
+
+// trustCodexHooks answers the question that Codex's terminal interface asks.
+func (r *rig) trustCodexHooks() {
+	cmd := r.Command("", os.Getenv("CODEX_BIN"), "--no-daemon")
+	cmd.Stdin = nil
+	terminal := sandbox.Must(pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 150}))
+	defer terminal.Close()
+	stop := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
+	go func() {
+		words := bufio.NewScanner(terminal)
+		for words.Split(bufio.ScanWords); words.Scan(); {
+			if strings.Contains(words.Text(), "Trust") && stop.Reset(20*time.Second) {
+				break
+			}
+		}
+		for _, key := range []string{"\x1b[B", "\r", "/quit", "\r"} { // "Trust all and continue"
+			time.Sleep(2 * time.Second)
+			_, _ = terminal.WriteString(key)
+		}
+		for words.Scan() {
+			continue // a full terminal would stall it
+		}
+	}()
+	_ = cmd.Wait()
+	stop.Stop()
+}
+
+func codexLearns(r *rig) {
+	r.Write("check", check)
+	r.Run("", "memo", "note", noteText, "--evidence", noteEvidence)
+	r.trustCodexHooks()
+	run := step{tool: "exec_command", input: object{"cmd": "sh check 3"}}
+	patch := "apply_patch <<'END'\n*** Begin Patch\n*** Update File: " + noop + "\n@@\n-export function noop() { }\n+export function noop() { return undefined; }\n*** End Patch\nEND"
+	first := r.codex("Make the checks pass. "+rule, []step{run, {tool: "exec_command", input: object{"cmd": patch}}, run})
+	expect(sent(first, 0, noteText), "Codex gets its lens at start")
+	r.Run("", "memo", "worker")
+	second := r.codex("go", nil)
+	expect(sent(second, 0, rule), "its second session is handed the user's rule")
+	expect(sent(second, 0, "`sh check 3` failed, and passed after an edit to "+noop), "and the fix")
+	r.expectQuietLog()
+}
+
+func pluginWorks(r *rig) {
+	claude, root := os.Getenv("CLAUDE_BIN"), sandbox.Must(os.Getwd())
+	for _, dir := range []string{root, filepath.Join(root, "harness", "plugin")} {
+		expect(strings.Contains(r.Run("", claude, "plugin", "validate", "--strict", dir), "passed"), "claude plugin validate --strict passes for "+filepath.Base(dir))
+	}
+	r.Run("", claude, "plugin", "marketplace", "add", root)
+	r.Run("", claude, "plugin", "install", "memo@memo")
+	r.Run("", "memo", "note", noteText, "--evidence", noteEvidence)
+	once := func(requests []string) bool {
+		return len(requests) > 0 && strings.Count(requests[0], "memo's profile is") == 1 && strings.Count(requests[0], "__memo_context") == 1
+	}
+	both, _ := r.claude("go", nil)
+	expect(once(both), "with the plugin and init, the hooks and the server run once")
+	expect(sent(both, 0, "memo:search") && sent(both, 0, "memo:save") && sent(both, 0, "memo:profile"), "the model is offered the skills")
+
+	sandbox.Check(os.RemoveAll(filepath.Join(r.Repo, ".claude")))
+	sandbox.Check(os.Remove(filepath.Join(r.Repo, ".mcp.json")))
+	alone, _ := r.claude("go", []step{{tool: "mcp__plugin_memo_memo__memo_stats", input: object{}}}, "--allowedTools", "mcp__plugin_memo_memo")
+	expect(once(alone) && sent(alone, 0, noteText) && sent(alone, 1, "net saved"), "the plugin alone serves the lens and the tools")
+	r.expectQuietLog()
+}
