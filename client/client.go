@@ -92,6 +92,7 @@ type session struct {
 	warm     warmIndex
 
 	insists   bool // its work cannot be done offline, so it calls even a gateway that has just failed
+	copyOnly  bool // it has no connection
 	allowHTTP bool // for this gateway, whatever the config says
 
 	mu      sync.Mutex

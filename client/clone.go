@@ -21,7 +21,8 @@ type Clone struct {
 	StateDir  string // a folder of memo's for this work tree alone
 	Joined    bool   // by init, or through the environment
 
-	home string
+	home   string
+	getenv func(string) string
 }
 
 // Locate finds the clone that holds opts.Dir.
@@ -44,7 +45,7 @@ func Locate(opts Options) (*Clone, error) {
 func (s *session) clone(joined bool) *Clone {
 	return &Clone{
 		Root: s.repo.Root, CommonDir: s.repo.CommonDir, StateDir: filepath.Join(s.home, "clones", home.Name(s.repo.Root)),
-		Joined: joined, home: s.home,
+		Joined: joined, home: s.home, getenv: s.opts.Getenv,
 	}
 }
 

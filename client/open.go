@@ -236,6 +236,9 @@ func (s *session) originKey(ctx context.Context) (string, error) {
 
 // dial reaches s.place.Gateway, with no key yet.
 func (s *session) dial(ctx context.Context) (err error) {
+	if s.copyOnly {
+		return nil
+	}
 	if s.place.Gateway != LocalGateway {
 		s.conn = s.remote(s.place.Gateway)
 		return s.checkCleartext(s.place.Gateway)

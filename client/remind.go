@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/memo/memo/client/internal/cue"
+	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
 
@@ -21,37 +23,56 @@ type Cue struct {
 
 // Remind returns the notes that a cue calls for, that hold here, and that the
 // agent's session neither wrote nor has been served. They then count as served.
-// It reads only this machine's copy of the items.
-func (c *Client) Remind(ctx context.Context, cue Cue) ([]workspace.Reading, error) {
-	v, err := c.closedView(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer v.close()
-	record := c.served().Open(c.agent.Session, c.agent.Model)
-	var found []workspace.Reading
-	offer := func(it *workspace.Item) bool {
-		// The fix for an error that is back is worth repeating, even to its writer.
-		known := cue.Fix == "" && it.Session != "" && it.Session == c.agent.Session
-		if known || isMachineMade(it) || it.Done || slices.ContainsFunc(found, func(r workspace.Reading) bool { return r.ID == it.ID }) {
-			return true
+// It reads this machine's copy of the items, and calls no gateway.
+func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []workspace.Reading, err error) {
+	record := servedDir(c.home, c.Root).Open(agent.Session, agent.Model)
+	err = c.readCopy(ctx, func(v *view) (err error) {
+		offer := func(it *workspace.Item) bool {
+			// The fix for an error that is back is worth repeating, even to its writer.
+			known := cue.Fix == "" && it.Session != "" && it.Session == agent.Session
+			if known || isMachineMade(it) || it.Done || has(found, it) {
+				return true
+			}
+			r := v.read(it)
+			// What brings an error back has often undone its fix, which is then stale.
+			useful := holds(r.State) || r.State == workspace.Stale && (r.Type.OutlivesCode() || slices.Contains(it.Tags, cue.Fix))
+			if useful && (cue.Fix != "" || !record.Has(&r)) {
+				found = append(found, r)
+			}
+			return len(found) < cue.Limit
 		}
-		r := v.read(it)
-		// An error that is back has often undone its fix, which is then stale.
-		useful := holds(r.State) || r.State == workspace.Stale && (r.Type.OutlivesCode() || slices.Contains(it.Tags, cue.Fix))
-		if useful && (cue.Fix != "" || !record.Has(&r)) {
-			found = append(found, r)
+		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
+			err = v.items.db.InFile(ctx, cue.Paths[i], offer)
 		}
-		return len(found) < cue.Limit
-	}
-	for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
-		err = c.local.InFile(ctx, cue.Paths[i], offer)
-	}
-	if cue.Words != "" || cue.Fix != "" {
-		err = c.eachMatch(v, cue.Words, cue.Fix, offer)
-	}
+		if cue.Words != "" || cue.Fix != "" {
+			err = v.eachMatch(cue.Words, cue.Fix, offer)
+		}
+		return err
+	})
 	record.Add(found)
 	return found, err
+}
+
+// readCopy does not even fetch the graph's facts, but parses.
+func (c *Clone) readCopy(ctx context.Context, read func(*view) error) error {
+	memo, err := open(Options{Dir: c.Root, Getenv: c.getenv}, func(s *session, config *home.Config) error {
+		s.copyOnly = true
+		return s.findWorkspace(ctx, config)
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = memo.Close() }()
+	v, err := memo.viewWith(ctx, index.Gateway{})
+	if err != nil {
+		return err
+	}
+	defer v.close()
+	return read(v)
+}
+
+func has(readings []workspace.Reading, it *workspace.Item) bool {
+	return slices.ContainsFunc(readings, func(r workspace.Reading) bool { return r.ID == it.ID })
 }
 
 func isMachineMade(it *workspace.Item) bool {
@@ -62,24 +83,22 @@ func holds(state workspace.State) bool {
 	return state == workspace.Verified || state == workspace.Disputed || state == workspace.Unchecked
 }
 
-func (c *Client) eachMatch(v *view, words, fixTag string, visit func(*workspace.Item) bool) error {
+func (v *view) eachMatch(words, fixTag string, visit func(*workspace.Item) bool) (err error) {
 	matcher := cue.New(cleanQuery(words))
-	if matcher == nil && fixTag == "" {
-		return nil
-	}
 	var ids []string
-	err := c.local.Skim(v.ctx, fixTag != "", func(id string, words []byte) {
-		if fixTag != "" && bytes.Contains(words, []byte(fixTag)) {
-			ids = append(ids, id)
-		} else if matcher != nil {
-			matcher.Skim(id, words)
-		}
-	})
-	tagged := len(ids)
-	if matcher != nil {
-		ids = append(ids, matcher.Candidates()...)
+	if fixTag != "" {
+		var fixes int
+		fixes, err = v.items.db.Fixes(v.ctx, append(matcher.Terms(), fixTag), func(id string, words []byte) {
+			if matcher.Skim(id, words); bytes.Contains(words, []byte(fixTag)) {
+				ids = append(ids, id)
+			}
+		})
+		matcher.OutOf(fixes)
+	} else if !matcher.Hopeless() {
+		err = v.items.db.Skim(v.ctx, matcher.Skim)
 	}
-	for i, id := range ids {
+	tagged := len(ids)
+	for i, id := range append(ids, matcher.Candidates()...) {
 		if it, err := v.items.Find(id); err == nil && (i < tagged || matcher.Matches(it)) && !visit(it) {
 			break
 		}
@@ -87,26 +106,22 @@ func (c *Client) eachMatch(v *view, words, fixTag string, visit func(*workspace.
 	return err
 }
 
-// Own returns the notes that the agent's session wrote, and those of its member's
-// that are anchored in the files. It reads only this machine's copy of the items.
-func (c *Client) Own(ctx context.Context, paths []string) ([]workspace.Reading, error) {
-	v, err := c.closedView(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer v.close()
-	var found []workspace.Reading
-	seen := map[string]bool{}
-	collect := func(it *workspace.Item) bool {
-		if own := it.Session == c.agent.Session || it.AuthorID == c.place.Member; own && !seen[it.ID] && !isMachineMade(it) {
-			found, seen[it.ID] = append(found, v.read(it)), true
+// Own returns the notes that a session wrote, and those of the member's that are
+// anchored in the files. Like Remind, it calls no gateway.
+func (c *Clone) Own(ctx context.Context, session string, paths []string) (found []workspace.Reading, err error) {
+	err = c.readCopy(ctx, func(v *view) error {
+		collect := func(it *workspace.Item) bool {
+			if (it.Session == session || it.AuthorID == v.member) && !isMachineMade(it) && !has(found, it) {
+				found = append(found, v.read(it))
+			}
+			return true
 		}
-		return true
-	}
-	err = c.local.OfSession(ctx, c.agent.Session, collect)
-	for i := 0; err == nil && i < len(paths); i++ {
-		err = c.local.InFile(ctx, paths[i], collect)
-	}
+		err := v.items.db.OfSession(ctx, session, collect)
+		for i := 0; err == nil && i < len(paths); i++ {
+			err = v.items.db.InFile(ctx, paths[i], collect)
+		}
+		return err
+	})
 	return found, err
 }
 

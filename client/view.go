@@ -48,11 +48,6 @@ func (s *session) localView(ctx context.Context) (*view, error) {
 	return s.viewWith(ctx, s.graphRoutes())
 }
 
-// closedView is localView that does not even fetch the graph's facts, but parses.
-func (s *session) closedView(ctx context.Context) (*view, error) {
-	return s.viewWith(ctx, index.Gateway{})
-}
-
 func (s *session) viewWith(ctx context.Context, facts index.Gateway) (*view, error) {
 	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(facts, s.local, &s.warm.shelf)}
 	v.member, v.binding = s.caller()

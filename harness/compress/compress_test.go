@@ -100,6 +100,16 @@ func TestRepeatsAreCountedAndRewritesResolved(t *testing.T) {
 	}
 }
 
+func TestARepeatedRustWarningKeepsEveryPlace(t *testing.T) {
+	warning := func(message, place string) string {
+		return "warning: " + message + "\n --> " + place + "\n" + strings.Repeat("  |\n2 | let a = 1;\n", 9) + "\n"
+	}
+	got := mustShorten(t, "cargo build", warning("unused", "a.rs:1:1")+warning("dead", "b.rs:1:1")+warning("unused", "c.rs:1:1"))
+	if !strings.HasPrefix(got, "warning: unused\n --> a.rs:1:1\n --> c.rs:1:1\n\nwarning: dead\n --> b.rs:1:1\n\n[memo") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestLargeJSONKeepsItsShapeAndItsErrors(t *testing.T) {
 	var rows []string
 	for i := range 500 {

@@ -91,13 +91,32 @@ func hideCargo(l *log) {
 	l.hideAll(`test .* \.\.\. ok$`, okTest)
 	l.hideAll(` +(Compiling|Checking|Downloaded|Fresh|Adding) \S+ v\d`, scaffold)
 	l.hideAll(`running \d+ tests?$| +(Downloading crates|Updating \S+ index|Locking \d+ package)| *\|$`, routine)
-	// A warning keeps its message and its place, and an error all of its excerpt and help.
+	hideRustWarnings(l)
+}
+
+// hideRustWarnings keeps each warning's message once, with all of its places below.
+// An error keeps its excerpt and help too.
+func hideRustWarnings(l *log) {
 	place, detail := starts(` *--> `), starts(` *(\d+ +)?[|=]|\.\.\.$| {8,}\S`)
+	first, said := map[string]*line{}, map[string]bool{}
 	for i := range l.lines {
-		if strings.HasPrefix(l.text(i), "warning: ") && place(l.text(i+1)) {
-			for j := i + 2; detail(l.text(j)); j++ {
-				l.hide(j, routine)
+		message := l.text(i)
+		if !strings.HasPrefix(message, "warning: ") || !place(l.text(i+1)) {
+			continue
+		}
+		if places, known := first[message]; known {
+			places.text += "\n" + l.text(i+1)
+			l.hide(i, repeat)
+			l.hide(i+1, repeat)
+		} else {
+			first[message] = &l.lines[i+1]
+		}
+		for j := i + 2; detail(l.text(j)); j++ {
+			text := strings.TrimSpace(l.text(j))
+			if l.hide(j, routine); said[text] {
+				l.hide(j, repeat)
 			}
+			said[text] = true
 		}
 	}
 }

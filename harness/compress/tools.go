@@ -46,17 +46,25 @@ func hideGit(l *log) {
 	}
 }
 
-// hideLibraryFrames keeps a stack trace's frames in the project, and the first of
-// each trace wherever it is.
+// hideLibraryFrames keeps the first frame of each stack trace, and those in the
+// project that no earlier trace has shown.
 func hideLibraryFrames(l *log) {
 	isFrame := starts(`\s+(at \S.*(:\d+|<anonymous>|native|Native Method|Unknown Source)\)?( \{)?|❯ .*:\d+:\d+|\S.* \(\S+:\d+:\d+\)|node:\S+:\d+)$`)
 	inLibrary := starts(`.*(node_modules[/\\]|node:|<anonymous>\)$|/rustc/|at (java\.base/|jdk\.|sun\.reflect|org\.junit|org\.apache\.maven))`)
 	pythonFrame := starts(`  File ".*(site-packages|dist-packages|/lib/python3|<frozen ).*", line \d+`)
 	goFrame := starts(`\t\S*/src/(runtime|testing|reflect)/\S+\.(go|s):\d+`)
+	rustFrame := starts(` +\d+: \S`)
+	seen := map[string]bool{}
 	for i := range l.lines {
 		switch text := l.text(i); {
 		case l.lines[i].indent() == 0 || l.lines[i].hidden != shown:
-		case isFrame(text) && isFrame(l.text(i-1)) && inLibrary(text):
+		case isFrame(text) && isFrame(l.text(i-1)):
+			if seen[text] || inLibrary(text) {
+				l.hide(i, frame)
+			}
+			seen[text] = true
+		case rustFrame(l.text(i-1)) && isFrame(text) && inLibrary(text) && !Alarming(l.text(i-1)):
+			l.hide(i-1, frame)
 			l.hide(i, frame)
 		case goFrame(text) && i > 0 && starts(`(created by )?(runtime|testing|reflect)\.`)(l.text(i-1)):
 			l.hide(i-1, frame)

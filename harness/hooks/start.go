@@ -14,6 +14,7 @@ import (
 	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/usage"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/lens"
 )
 
 const (
@@ -41,41 +42,49 @@ func (c *call) sessionStart(ctx context.Context) error {
 }
 
 // greet gives the model its lens, and the user one line.
-func (c *call) greet(ctx context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, lensWait)
-	defer cancel()
+func (c *call) greet(ctx context.Context) error {
+	var restored string
+	var restoreErr error
+	if c.Source == "compact" {
+		restored, restoreErr = c.restore(ctx)
+	}
 	var notices []string
-	connection, served := "connected", 0
-	err = c.withClient(ctx, func(text string) { notices = append(notices, text) }, func(memo *client.Client) error {
-		profile, err := memo.Profile()
-		if err != nil {
-			return err
-		}
-		var restored string
-		if c.Source == "compact" {
-			restored, err = c.restore(ctx, memo)
-		}
-		lens, lensErr := memo.Lens(ctx, client.LensRequest{MaxBytes: maxStart - len(restored)})
-		if lensErr == nil {
-			served = len(lens.Items)
-			c.tell(lens.Text)
-		}
-		// What changes from one start to the next comes last, for the prompt cache.
-		c.tell(restored)
-		c.tell(fmt.Sprintf("It is %s. memo's profile is %s: lenses of up to %d tokens.", time.Now().Format("Mon 2006-01-02 15:04 MST"), profile.Name, profile.Total))
-		return errors.Join(err, lensErr)
-	})
+	served, profile, err := c.serveLens(ctx, maxStart-len(restored), func(text string) { notices = append(notices, text) })
+	// What changes from one start to the next comes last, for the prompt cache.
+	c.tell(restored)
+	connection := "connected"
 	if err != nil {
 		connection = "not connected: run `memo doctor`"
-	} else if len(notices) > 0 {
-		connection, err = notices[0], errors.New(strings.Join(notices, "; "))
+	} else {
+		c.tell(fmt.Sprintf("It is %s. memo's profile is %s: lenses of up to %d tokens.", time.Now().Format("Mon 2006-01-02 15:04 MST"), profile.Name, profile.Total))
+		if len(notices) > 0 {
+			connection, err = notices[0], errors.New(strings.Join(notices, "; "))
+		}
 	}
 	c.reply.message = fmt.Sprintf("memo %s · %s · notes served: %d", c.Version, connection, served)
-	return err
+	return errors.Join(restoreErr, err)
+}
+
+func (c *call) serveLens(ctx context.Context, maxBytes int, notice func(string)) (served int, profile lens.Profile, err error) {
+	ctx, cancel := context.WithTimeout(ctx, lensWait)
+	defer cancel()
+	memo, err := client.Open(ctx, client.Options{Dir: c.clone.Root, Getenv: c.Getenv, Notice: notice})
+	if err != nil {
+		return 0, profile, err
+	}
+	defer func() { _ = memo.Close() }()
+	agent := memo.As(c.agent())
+	packed, err := agent.Lens(ctx, client.LensRequest{MaxBytes: maxBytes})
+	if err != nil {
+		return 0, profile, err
+	}
+	c.tell(packed.Text)
+	profile, err = agent.Profile()
+	return len(packed.Items), profile, err
 }
 
 // restore tells the agent what a compaction may have made it forget, latest first.
-func (c *call) restore(ctx context.Context, memo *client.Client) (string, error) {
+func (c *call) restore(ctx context.Context) (string, error) {
 	work := journal.Sum(c.journal.Events())
 	var changed, ran, read []string
 	for _, e := range slices.Backward(work.Edits) {
@@ -87,7 +96,7 @@ func (c *call) restore(ctx context.Context, memo *client.Client) (string, error)
 	for _, e := range slices.Backward(work.Reads) {
 		read = append(read, fmt.Sprintf("Read %q", e.Path))
 	}
-	notes, err := memo.Own(ctx, nil)
+	notes, err := c.clone.Own(ctx, c.Session, nil)
 	notes = slices.DeleteFunc(notes, func(r workspace.Reading) bool {
 		return r.State != workspace.Verified && r.State != workspace.Pending
 	})

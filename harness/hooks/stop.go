@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/background"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/settings"
@@ -45,19 +44,17 @@ func (c *call) askAboutStaleNotes(ctx context.Context) error {
 	for _, e := range edits {
 		paths = append(paths, e.Path)
 	}
-	return c.withClient(ctx, nil, func(memo *client.Client) error {
-		notes, err := memo.Own(ctx, paths)
-		notes = slices.DeleteFunc(notes, func(r workspace.Reading) bool {
-			return r.State != workspace.Stale || r.Session != c.Session && !slices.ContainsFunc(edits, func(e journal.Event) bool { return touches(e, &r) })
-		})
-		if len(notes) > 0 && c.journal.Once("asked", "stale notes") {
-			c.reply.request = firstLines(staleRequest+entries(notes[:min(len(notes), maxStaleNotes)]), maxContext)
-			if more := len(notes) - maxStaleNotes; more > 0 {
-				c.reply.request += fmt.Sprintf("\n`memo check` lists %d more.", more)
-			}
-		}
-		return err
+	notes, err := c.clone.Own(ctx, c.Session, paths)
+	notes = slices.DeleteFunc(notes, func(r workspace.Reading) bool {
+		return r.State != workspace.Stale || r.Session != c.Session && !slices.ContainsFunc(edits, func(e journal.Event) bool { return touches(e, &r) })
 	})
+	if len(notes) > 0 && c.journal.Once("asked", "stale notes") {
+		c.reply.request = firstLines(staleRequest+entries(notes[:min(len(notes), maxStaleNotes)]), maxContext)
+		if more := len(notes) - maxStaleNotes; more > 0 {
+			c.reply.request += fmt.Sprintf("\n`memo check` lists %d more.", more)
+		}
+	}
+	return err
 }
 
 // touches keeps a note that was stale already, elsewhere in the file, out of it.

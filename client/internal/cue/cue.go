@@ -41,12 +41,9 @@ type hit struct {
 	mask uint64
 }
 
-// New returns a Matcher for some words, or nil if they are too few to match clearly.
+// New returns a Matcher for some words.
 func New(words string) *Matcher {
 	weighted := terms.Weigh(words)
-	if len(weighted) < 2 {
-		return nil
-	}
 	m := &Matcher{terms: weighted[:min(len(weighted), maxTerms)]}
 	m.counts = make([]int, len(m.terms))
 	for _, t := range m.terms {
@@ -58,6 +55,20 @@ func New(words string) *Matcher {
 	}
 	return m
 }
+
+// Hopeless reports whether the words are too few to match clearly.
+func (m *Matcher) Hopeless() bool { return len(m.terms) < 2 }
+
+// Terms returns those that an index would be asked for, in place of skimming every item.
+func (m *Matcher) Terms() (list []string) {
+	for _, t := range m.terms {
+		list = append(list, t.Term)
+	}
+	return list
+}
+
+// OutOf says how many items there are, if not all were skimmed.
+func (m *Matcher) OutOf(items int) { m.items = items }
 
 // Skim notes which terms an item's words may have.
 func (m *Matcher) Skim(id string, words []byte) {

@@ -4,12 +4,46 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"encoding/json"
+	"slices"
 
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/terms"
 )
 
-// fixAnchor is an anchor of every fix. No path starts with it.
-const fixAnchor = "\\fix"
+// byFixWord starts an anchor that is a fix's tag or search term. Alone it is an
+// anchor of every fix. No path starts with it.
+const byFixWord = `\`
+
+// fixAnchors index a fix, so that a failing command need not wait for a Skim.
+func fixAnchors(it *workspace.Item) (anchors []string) {
+	if it.Type != workspace.Fix {
+		return nil
+	}
+	for _, word := range slices.Concat([]string{""}, it.Tags, terms.Query(it.Text)) {
+		anchors = append(anchors, byFixWord+word)
+	}
+	return anchors
+}
+
+// Fixes visits the id of each fix that has any of the tags or terms, with those that
+// it has. It returns how many fixes there are in all.
+func (db *DB) Fixes(ctx context.Context, words []string, visit func(id string, words []byte)) (total int, err error) {
+	list, err := json.Marshal(words)
+	if err == nil {
+		err = db.sql.QueryRowContext(ctx, `SELECT count(*) FROM anchors WHERE ref = ?`, byFixWord).Scan(&total)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return total, db.each(ctx, func(rows *sql.Rows) (bool, error) {
+		var id string
+		var has sql.RawBytes
+		err := rows.Scan(&id, &has)
+		visit(id, has)
+		return true, err
+	}, `SELECT item, group_concat(ref) FROM anchors WHERE ref IN (SELECT ? || value FROM json_each(?)) GROUP BY item`, byFixWord, string(list))
+}
 
 // InFile visits, newest first, the items whose evidence names a file or a symbol in it.
 func (db *DB) InFile(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
@@ -22,13 +56,9 @@ func (db *DB) OfSession(ctx context.Context, session string, visit func(*workspa
 	return db.items(ctx, visit, `SELECT body FROM items WHERE instr(CAST(body AS TEXT), '"session":' || json_quote(?)) ORDER BY time DESC`, session)
 }
 
-// Skim visits the id of each item, or of each fix, with the JSON of its text, tags
-// and evidence. That is many times faster than decoding them.
-func (db *DB) Skim(ctx context.Context, onlyFixes bool, visit func(id string, words []byte)) error {
-	query, args := `SELECT id, body FROM items`, []any{}
-	if onlyFixes {
-		query, args = `SELECT id, body FROM anchors JOIN items ON id = item WHERE ref = ?`, []any{fixAnchor}
-	}
+// Skim visits the id of each item, with the JSON of its text, tags and evidence.
+// That is many times faster than decoding them.
+func (db *DB) Skim(ctx context.Context, visit func(id string, words []byte)) error {
 	var words []byte
 	return db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var id string
@@ -38,7 +68,7 @@ func (db *DB) Skim(ctx context.Context, onlyFixes bool, visit func(id string, wo
 		words = append(words, between(body, `"evidence":`, `],"`)...)
 		visit(id, bytes.Replace(words, []byte(`,"tags":`), nil, 1))
 		return true, err
-	}, query, args...)
+	}, `SELECT id, body FROM items`)
 }
 
 func between(body []byte, start, end string) []byte {

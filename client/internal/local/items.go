@@ -66,9 +66,7 @@ func anchors(it *workspace.Item) (anchors []string) {
 			}
 		}
 	}
-	if it.Type == workspace.Fix {
-		anchors = append(anchors, fixAnchor)
-	}
+	anchors = append(anchors, fixAnchors(it)...)
 	for _, pin := range it.Pins {
 		if pin.Fingerprint != "" {
 			anchors = append(anchors, byFingerprint+pin.Fingerprint)
