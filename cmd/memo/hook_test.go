@@ -52,7 +52,8 @@ func TestEveryHookSurvivesADamagedStore(t *testing.T) {
 			ann.has(reply, "not connected: run `memo doctor`")
 		}
 	})
-	ann.has(ann.hookLog(), "SessionStart: open", "UserPromptSubmit: open", "Stop: stdin is not the event's JSON")
+	ann.run("worker")
+	ann.has(ann.hookLog(), "SessionStart: open", "worker: flush: open", "Stop: stdin is not the event's JSON")
 }
 
 func TestHooksThatAreOffDoNothing(t *testing.T) {

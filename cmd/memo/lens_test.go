@@ -70,7 +70,7 @@ func TestASessionIsServedANoteOnceUntilItsContextIsEmptied(t *testing.T) {
 	const text, task = "Uploads are tried three times", `{"task": "uploads"}`
 	id := decoded[workspace.Reading](ann, "note", text, "--evidence", "src/upload.ts#upload").ID
 	start := func(session, source string) {
-		ann.feed(fmt.Sprintf(`{"session_id": %q, "source": %q, "model": "claude-opus-4", "cwd": %q}`, session, source, ann.dir), "hook", "SessionStart")
+		ann.in(ann.dir, "MEMO_HOOKS_OFF=lens").feed(fmt.Sprintf(`{"session_id": %q, "source": %q, "model": "claude-opus-4", "cwd": %q}`, session, source, ann.dir), "hook", "SessionStart")
 	}
 	a := ann.in(ann.dir, "CLAUDE_CODE_SESSION_ID=one").agent()
 	repeated := func() {

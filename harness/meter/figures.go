@@ -21,7 +21,7 @@ const (
 )
 
 // RefreshJob is the kind of background job that calls [Refresh].
-const RefreshJob = "refresh"
+const RefreshJob = "figures"
 
 // figures are the gateway's, as last heard.
 type figures struct {
