@@ -127,7 +127,7 @@ func (u *unpacking) unpack(source *workspace.Item) *workspace.Item {
 			u.unpack(cited)
 		}
 	}
-	u.prove(it, source)
+	u.prove(it, u.checker.AsPinnedHere(source))
 	return it
 }
 

@@ -31,6 +31,19 @@ func (c *Checker) Renew(it *workspace.Item, next workspace.Proof) workspace.Proo
 	return next
 }
 
+// AsPinnedHere returns the item under the newest of its sets of pins that holds in
+// the checkout, whichever repo it came from, or as it is if none does.
+func (c *Checker) AsPinnedHere(it *workspace.Item) *workspace.Item {
+	if len(it.Earlier) == 0 || len(c.FailingHere(it)) == 0 {
+		return it
+	}
+	older := *it
+	if i := slices.IndexFunc(it.Earlier, c.pinsHold); i >= 0 {
+		older.Proof = rewind(it.Proof, i)
+	}
+	return &older
+}
+
 func (c *Checker) pinsHold(p workspace.Pinned) bool {
 	return len(c.FailingHere(&workspace.Item{Proof: workspace.Proof{Evidence: p.Evidence, Pins: p.Pins}})) == 0
 }
