@@ -45,7 +45,8 @@ func extractProject(text string) (*facts.File, error) {
 	if err := toml.Unmarshal([]byte(text), &project); err != nil {
 		// The parser's own message may quote the file, which stays on this machine.
 		invalid, _ := errors.AsType[toml.ParseError](err)
-		return nil, fmt.Errorf("invalid TOML at line %d", max(invalid.Position.Line, 1))
+		before := text[:min(max(invalid.Position.Start, 0), len(text))] // its Line is one too far at a line's end
+		return nil, fmt.Errorf("invalid TOML at line %d", 1+strings.Count(before, "\n"))
 	}
 	var roots []string
 	for _, key := range [...]string{
