@@ -69,9 +69,9 @@ func notTaken(stored, repeat *workspace.Item) (warnings []string) {
 	if len(kept) > 0 {
 		warnings = append(warnings, fmt.Sprintf("the item keeps the %s that it had; update it to change that", strings.Join(kept, " and ")))
 	}
-	switch {
-	case stored.Visibility == repeat.Visibility:
-	case stored.Visibility == workspace.Private:
+	switch stored.Visibility {
+	case repeat.Visibility:
+	case workspace.Private:
 		warnings = append(warnings, fmt.Sprintf("the item stays private; the user can share it with `memo update %s --share`", workspace.ShortID(stored.ID)))
 	default:
 		warnings = append(warnings, "the item is already shared, and stays so")
