@@ -103,6 +103,9 @@ type session struct {
 // As returns a Client for an agent. It shares c's connections, and closes with c.
 func (c *Client) As(agent Agent) *Client { return &Client{c.session, agent} }
 
+// Home returns memo's folder on this machine.
+func (c *Client) Home() string { return c.home }
+
 // Close releases the Client's files, connections and processes.
 func (c *Client) Close() error {
 	var errs []error

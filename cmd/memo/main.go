@@ -62,6 +62,8 @@ func commands() []*cli.Command {
 		importCommand(),
 		gatewayCommand(),
 
+		runCommand(),
+
 		mcpCommand(),
 		hookCommand(),
 		statuslineCommand(),
@@ -76,6 +78,7 @@ const (
 	setUpCategory   = "Get started"
 	itemsCategory   = "Keep notes"
 	readCategory    = "Read notes and code"
+	agentsCategory  = "Run agents"
 	teamCategory    = "Share"
 	harnessCategory = "Wired into harnesses"
 )

@@ -25,6 +25,7 @@ type Stats struct {
 	// if none has.
 	DollarsSaved *float64 `json:"dollars_saved"`
 	Unpriced     []string `json:"unpriced"`
+	Runs         Runs     `json:"runs"`
 }
 
 // Prices returns the list prices, with the setting "prices" laid over them.
@@ -50,21 +51,22 @@ func StatsOf(ctx context.Context, memo *client.Client) (*Stats, error) {
 		return nil, err
 	}
 	s := &Stats{Stats: counts, Unpriced: []string{}}
-	if clone := memo.Clone(); clone != nil {
-		err = s.addUp(clone.Home(), BalanceOf(clone).load())
-	}
-	return s, err
-}
-
-func (s *Stats) addUp(dir string, tallies map[string]Tally) error {
-	config, err := home.Load(dir)
+	config, err := home.Load(memo.Home())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	prices, err := Prices(config)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	if clone := memo.Clone(); clone != nil {
+		s.addUp(memo.Home(), BalanceOf(clone).load(), prices)
+	}
+	s.Runs, err = CallsOf(memo).Totals(prices)
+	return s, err
+}
+
+func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices) {
 	_ = Ledgers(dir).CatchUp("") // they only refine the rate
 	report, _ := Ledgers(dir).Report(time.Now(), nil)
 	var dollars float64
@@ -85,7 +87,6 @@ func (s *Stats) addUp(dir string, tallies map[string]Tally) error {
 	if s.TokensSaved = s.Tokens.Net(); s.Tokens.After > 0 {
 		s.CompressionRatio = float64(s.Tokens.Before) / float64(s.Tokens.After)
 	}
-	return nil
 }
 
 // String is the report that people and agents read.
@@ -105,5 +106,5 @@ func (s *Stats) String() string {
 	if money != nil {
 		net += " (" + strings.Join(money, "; ") + ")"
 	}
-	return fmt.Sprintf("%s\ncompression  %s\nnet saved    %s", s.Stats, compression, net)
+	return fmt.Sprintf("%s\ncompression  %s\nnet saved    %s%s", s.Stats, compression, net, s.Runs.table())
 }
