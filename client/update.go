@@ -135,6 +135,9 @@ func (c *Client) plan(v *view, it *workspace.Item, change Change) (api.ItemPatch
 	if !slices.Equal(next.Edges, it.Edges) {
 		patch.Edges = &next.Edges
 	}
+	if valueOf(change.Dispute) != "" && it.Gate == workspace.GateRejected {
+		return patch, fmt.Errorf("%s was rejected and is served to no one, so there is nothing to dispute", workspace.ShortID(it.ID))
+	}
 	if change.Dispute != nil {
 		patch.Dispute = new(workspace.CleanText(*change.Dispute))
 	} else if change.confirms() && it.Dispute != nil {

@@ -12,11 +12,14 @@ import (
 // showState prints the one line that answers a write.
 func showState(r *workspace.Reading) { say("%s %s: %s", workspace.ShortID(r.ID), r.State, r.Reason) }
 
+// listedText is how much of a text a list shows; `get` shows it all.
+const listedText = 300
+
 // showItems prints each item on a line, with where it stands below.
 func showItems(readings []workspace.Reading) {
 	for i := range readings {
 		r := &readings[i]
-		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, oneLine(r.Text))
+		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, clip(oneLine(r.Text), listedText))
 		details := []string{oneLine(strings.Join(r.Located(), ", "))}
 		if r.State != workspace.Verified && r.State != workspace.Pending || r.Remote {
 			details = []string{r.Reason}

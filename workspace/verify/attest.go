@@ -70,11 +70,24 @@ func coversAll(ran, wanted []command) bool {
 
 func (r Record) attestSaid(quote string) (time.Time, *refusal) {
 	wanted := words(quote)
+	dropsNegation := false
 	for _, seen := range slices.Backward(r.Said) {
+		said, negated := clauseWords(seen.Text)
 		// One word of a longer message would vouch for anything.
-		if said := words(seen.Text); len(wanted) > 0 && hasRun(said, wanted) && (len(wanted) > 1 || len(said) == 1) {
-			return seen.Time, nil
+		if len(wanted) == 0 || len(wanted) == 1 && len(said) > 1 {
+			continue
 		}
+		for i := 0; i+len(wanted) <= len(said); i++ {
+			if slices.Equal(said[i:i+len(wanted)], wanted) {
+				if !negated[i] {
+					return seen.Time, nil
+				}
+				dropsNegation = true
+			}
+		}
+	}
+	if dropsNegation {
+		return time.Time{}, refuse("the user negated %q; quote their negation with it", quote)
 	}
 	no := refuse("the user did not type %q in this checkout in the last day; quote two or more of their words exactly", quote)
 	if len(r.Said) == 0 {
@@ -108,6 +121,24 @@ func words(text string) []string {
 	}
 	return list
 }
+
+// clauseWords is words, saying of each whether a negation comes shortly before it
+// in its clause.
+func clauseWords(text string) (list []string, negated []bool) {
+	const reach = 3
+	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",.;:!?\n—，。；：！？", r) }) {
+		inClause := words(clause)
+		for i := range inClause {
+			negated = append(negated, slices.ContainsFunc(inClause[max(i-reach, 0):i], isNegation))
+		}
+		list = append(list, inClause...)
+	}
+	return list, negated
+}
+
+const negations = " not no never cannot cant dont doesnt isnt arent wont without avoid 不 没 "
+
+func isNegation(word string) bool { return strings.Contains(negations, " "+word+" ") }
 
 func unspaced(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)

@@ -79,6 +79,10 @@ func TestSaidNeedsTheUsersOwnWords(t *testing.T) {
 		{"yes, but not now", "yes", no},
 		{"we only use pnpm", "we use pnpm", no},
 		{"we use pnpm", "use npm", no},
+		{"Do not ever use yarn", "use yarn", "negated"},
+		{"Do not ever use yarn", "not ever use yarn", ""},
+		{"No, use pnpm", "use pnpm", ""},
+		{"不要用yarn", "用yarn", "negated"},
 		{"what?!", "?!", no},
 	})
 }

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 
 	"github.com/memo/memo/workspace/terms"
@@ -50,16 +49,15 @@ type statement struct {
 }
 
 func statementOf(text string) statement {
-	negations := strings.Fields("not no never cannot cant dont doesnt isnt arent wont without avoid false disabled 不 没")
 	var s statement
 	for _, word := range words(text) {
-		if slices.Contains(negations, word) {
+		if isNegation(word) || word == "false" || word == "disabled" {
 			s.negated = !s.negated
 		} else if unicode.IsDigit(rune(word[0])) {
 			s.numbers = append(s.numbers, word)
 		}
 	}
-	ignored := terms.Query(strings.Join(negations, " ") + " always true enabled")
+	ignored := terms.Query(negations + "false disabled always true enabled")
 	s.topic = keep(terms.Query(text), func(term string) bool {
 		return !slices.Contains(ignored, term) && !unicode.IsDigit(rune(term[0]))
 	})
