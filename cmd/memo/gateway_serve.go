@@ -197,7 +197,7 @@ func serveUntilDone(c *cli.Context, g *gateway.Gateway, listener net.Listener, l
 	select {
 	case err := <-failed:
 		return err
-	case <-c.Context.Done():
+	case <-c.Done():
 	}
 	g.Retire()
 	logger.Info("stopping")
