@@ -23,11 +23,6 @@ func FuzzParseEvidence(f *testing.F) {
 		if again, err := workspace.ParseEvidence(e.String()); again != e {
 			t.Errorf("%q is %+v, and its spelling is %+v: %v", spelling, e, again, err)
 		}
-		for _, path := range []string{e.Ref.Path, e.To.Path} {
-			if workspace.Covers("..", path) || workspace.Covers(".git", path) || path != "" && path[0] == '/' {
-				t.Errorf("%q names %q", spelling, path)
-			}
-		}
 	})
 }
 

@@ -26,8 +26,8 @@ func TestEveryAcknowledgedWriteOutlivesKillsOnce(t *testing.T) {
 			if t.Log(r); err != nil {
 				t.Fatal(err)
 			}
-			if r.clientKills == 0 || r.queued == 0 {
-				t.Errorf("the kills disturbed nothing: %v", r)
+			if r.clientKills == 0 || r.queued == 0 || r.queued == r.acknowledged {
+				t.Errorf("the kills disturbed nothing, or everything: %v", r)
 			}
 		})
 	}

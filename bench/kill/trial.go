@@ -12,6 +12,7 @@ import (
 const (
 	writersPerMachine = 4
 	killsPerCrash     = 40 // of PostgreSQL
+	longestLife       = 5 * time.Second
 )
 
 type trial struct {
@@ -67,13 +68,24 @@ func (t *trial) run() (r result, err error) {
 	return r, errors.Join(err, verify(machines[len(machines)-1], writers))
 }
 
-// wreak lets the gateway live for a random time, kills a client meanwhile, and then
-// leaves the gateway dead for a shorter one.
+func delivered(writers []*writer) (n int64) {
+	for _, w := range writers {
+		n += w.delivered.Load()
+	}
+	return n
+}
+
+// wreak lets the gateway take a few writes, kills a client, and a moment later
+// the gateway, which stays dead for another.
 func (t *trial) wreak(s *server, writers []*writer, r *result) error {
 	random := rand.New(rand.NewPCG(t.seed, 0))
 	pause := func(most time.Duration) { time.Sleep(time.Duration(random.Int64N(int64(most)))) }
 	for round := range t.kills {
-		pause(500 * time.Millisecond)
+		// On a busy machine a fixed life would be over before any command had used it.
+		wanted := delivered(writers) + 1 + random.Int64N(4)
+		for start := time.Now(); delivered(writers) < wanted && time.Since(start) < longestLife; {
+			time.Sleep(5 * time.Millisecond)
+		}
 		for first, i := random.IntN(len(writers)), 0; !writers[(first+i)%len(writers)].kill(); i++ {
 			time.Sleep(time.Millisecond)
 		}
@@ -83,7 +95,7 @@ func (t *trial) wreak(s *server, writers []*writer, r *result) error {
 			}
 			r.databaseCrashes++
 		}
-		pause(500 * time.Millisecond)
+		pause(200 * time.Millisecond)
 		s.killGateway()
 		r.gatewayKills++
 		pause(200 * time.Millisecond)

@@ -29,10 +29,11 @@ type note struct {
 }
 
 type writer struct {
-	number  int
-	machine *machine
-	random  *rand.Rand
-	running atomic.Pointer[os.Process]
+	number    int
+	machine   *machine
+	random    *rand.Rand
+	running   atomic.Pointer[os.Process]
+	delivered atomic.Int64 // writes that reached the gateway before their command ended
 
 	notes                        []*note
 	acknowledged, queued, killed int
@@ -88,6 +89,8 @@ func (w *writer) run(args []string) (id string, acknowledged bool) {
 	}
 	if w.acknowledged++; strings.Contains(stderr.String(), "outbox") {
 		w.queued++
+	} else {
+		w.delivered.Add(1)
 	}
 	return item.ID, true
 }
