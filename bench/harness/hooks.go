@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,12 +46,18 @@ func claudeLearns(r *rig) {
 		bash("sh check"),
 		bash("sh check 9000"),
 		bash("git push --force"),
+		bash("grep nonesuch check"),
+		{tool: "Bash", input: object{"command": "sleep 1", "run_in_background": true}},
 	})
 	expect(sent(first, 0, "noop has an empty body"), "the first session gets its lens at start")
 	expect(sent(first, 4, "hid 300 ok") && sent(first, 4, "the last line matters") && !sent(first, -1, "case number 17"), "the model gets the shortened output, with its warning")
 	expect(sent(first, 5, "hid 9000 ok"), "and the gist of one too long for the harness to show")
 	expect(sent(first, 6, "git push --force has been denied"), "a deny rule still holds")
-	expect(len(first) == 8 && sent(first, 7, "your edits have made these notes stale"), "Stop asks once about the note that the edit made stale")
+	expect(sent(first, -1, "your edits have made these notes stale"), "Stop asks about the note that the edit made stale")
+	for command, passed := range map[string]bool{"sh check": true, "grep nonesuch check": false, "sleep 1": false} {
+		err := r.Command("", "memo", "note", command+" exits 0", "--evidence", "ran:"+command).Run()
+		expect(passed == (err == nil), fmt.Sprintf("ran:%s is evidence: %v", command, passed))
+	}
 	r.Run("", "memo", "worker")
 
 	second, _ := r.claude("go", nil)

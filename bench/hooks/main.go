@@ -49,9 +49,14 @@ func main() {
 	binary := flag.String("memo", "memo", "the binary to time")
 	ccusage := flag.String("ccusage", "", "ccusage's native binary, to read the same 5 MB")
 	runs := flag.Int("runs", 101, "runs of each row")
+	prompts := flag.Bool("prompts", false, "score what the prompt hook adds, instead of timing")
 	repo := flag.String("repo", "", "the RxJS corpus, which bench/graph/corpus builds")
 	if flag.Parse(); *repo == "" {
 		log.Fatal("give -repo")
+	}
+	if *prompts {
+		scorePrompts(*binary, *repo)
+		return
 	}
 	box := sandbox.New(*binary, *repo)
 	defer box.Remove()

@@ -56,6 +56,21 @@ func TestEveryHookSurvivesADamagedStore(t *testing.T) {
 	ann.has(ann.hookLog(), "SessionStart: open", "worker: flush: open", "Stop: stdin is not the event's JSON")
 }
 
+func TestEveryHookSurvivesAStoppedGateway(t *testing.T) {
+	t.Parallel()
+	url, invite := serveGateway(t)
+	front := httptest.NewServer(proxyTo(t, url))
+	ann := newPerson(t, uploaderRepo(t).Dir)
+	ann.run("init", "--gateway", front.URL, "--invite", invite(), "--name", "Ann")
+	front.Close()
+	ann.everyEvent(func(event, reply string) {
+		if event == "SessionStart" {
+			ann.has(reply, "working offline")
+		}
+	})
+	ann.has(ann.hookLog(), "SessionStart: working offline: cannot reach the gateway")
+}
+
 func TestHooksThatAreOffDoNothing(t *testing.T) {
 	ann := joined(t)
 	ann.in(ann.dir, "MEMO_HOOKS_OFF=all").everyEvent(func(_, reply string) { ann.none(reply) })

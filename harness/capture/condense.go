@@ -117,7 +117,7 @@ func fold(observations []workspace.Reading) (notes []client.Note) {
 // expire deletes old observations and summaries, journals and outputs.
 func (r *run) expire(ctx context.Context) error {
 	recall.In(r.clone.Home()).Sweep()
-	journal.All(r.clone.StateDir)
+	journal.Sweep(r.clone.StateDir)
 	old, err := r.private(ctx, workspace.Observation, workspace.Filter{Until: time.Now().AddDate(0, 0, -r.settings.ObservationDays)})
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ func (c *call) sessionStart(ctx context.Context) error {
 	emptied := c.Source == "compact" || c.Source == "clear"
 	c.clone.StartSession(c.Session, c.Model, emptied)
 	errs := []error{meter.Record(c.home, usage.Session{ID: c.Session, Model: c.Model, Transcript: c.Transcript, Harness: c.Harness})}
+	journal.Sweep(c.clone.StateDir)
 	if emptied {
 		errs = append(errs, c.journal.Reset(openedFiles))
 	}
@@ -51,7 +52,11 @@ func (c *call) greet(ctx context.Context) error {
 	var notices []string
 	served, profile, err := c.serveLens(ctx, maxStart-len(restored), func(text string) { notices = append(notices, text) })
 	// What changes from one start to the next comes last, for the prompt cache.
-	c.tell(restored)
+	for line := range strings.SplitSeq(restored, "\n") {
+		if !strings.Contains(c.reply.context+"\n", line+"\n") {
+			c.tell(line)
+		}
+	}
 	connection := "connected"
 	if err != nil {
 		connection = "not connected: run `memo doctor`"

@@ -32,7 +32,7 @@ type Stats struct {
 func Prices(config *home.Config) (usage.Prices, error) {
 	var own usage.Prices
 	if err := config.Setting("prices", &own); err != nil {
-		return nil, err
+		return nil, fmt.Errorf(`%w; write it as {"MODEL": {"input": 3, "output": 15}}`, err)
 	}
 	for model, p := range own {
 		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite, p.CacheWrite1h) < 0 || p.Input == 0 && p.Output == 0 {
@@ -93,7 +93,7 @@ func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices)
 func (s *Stats) String() string {
 	t, compression := s.Tokens, "nothing yet"
 	if t.Outputs > 0 {
-		compression = fmt.Sprintf("%.1f to 1: %d tokens became %d, in %d outputs", s.CompressionRatio, t.Before, t.After, t.Outputs)
+		compression = fmt.Sprintf("%.1f to 1: %d tokens became %d; outputs shortened: %d", s.CompressionRatio, t.Before, t.After, t.Outputs)
 	}
 	var money []string
 	if s.DollarsSaved != nil {

@@ -69,19 +69,23 @@ func Of(stateDir, id string) Session {
 	return Session(filepath.Join(stateDir, "sessions", home.Name(id)))
 }
 
-// All returns a work tree's sessions, and deletes those that have long been idle.
+// All returns a work tree's sessions.
 func All(stateDir string) (sessions []Session) {
 	dir := filepath.Join(stateDir, "sessions")
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		s := Session(filepath.Join(dir, entry.Name()))
-		if info, err := os.Stat(s.path(aboutFile)); err == nil && time.Since(info.ModTime()) > lifetime {
-			_ = os.RemoveAll(string(s))
-		} else if err == nil {
-			sessions = append(sessions, s)
-		}
+		sessions = append(sessions, Session(filepath.Join(dir, entry.Name())))
 	}
 	return sessions
+}
+
+// Sweep deletes the sessions that have long been idle.
+func Sweep(stateDir string) {
+	for _, s := range All(stateDir) {
+		if info, err := os.Stat(s.path(aboutFile)); err == nil && time.Since(info.ModTime()) > lifetime {
+			_ = os.RemoveAll(string(s))
+		}
+	}
 }
 
 func (s Session) path(name string) string { return filepath.Join(string(s), name) }
