@@ -168,6 +168,8 @@ func TestNotesComeWhenAPromptOrAFileCallsForThem(t *testing.T) {
 	ann.run("note", "Uploads are tried three times, with no backoff", "--evidence", "src/upload.ts#upload")
 	ann.run("note", "The invoice queue drops messages over 1 MB", "--type", "gotcha", "--confirm")
 	ann.run("note", "The invoice queue is surely slow")
+	ann.run("note", "This file is shipped to browsers", "--evidence", "src/upload.ts")
+	ann.run("note", "Its last function is private", "--evidence", "src/upload.ts:4-6")
 	s := ann.session("s1")
 	s.none(s.prompt("rename the button") + s.prompt("queue") + s.prompt("<task-notification>\nremember the invoice queue\n</task-notification>"))
 	s.has(s.prompt("why does the invoice queue lose messages?"), "drops messages", "!surely", "!Uploads")
@@ -175,7 +177,7 @@ func TestNotesComeWhenAPromptOrAFileCallsForThem(t *testing.T) {
 	s.has(s.prompt("之前我们怎么做的"), "memo_search")
 
 	read := object{"tool_name": "Read", "tool_input": object{"file_path": filepath.Join(s.dir, "src/upload.ts")}}
-	s.has(s.hook("PreToolUse", read).told(), "tried three times")
+	s.has(s.hook("PreToolUse", read).told(), "tried three times", "shipped to browsers", "last function")
 	s.none(s.hook("PreToolUse", read).told())
 	read["agent_id"] = "a1"
 	s.has(s.hook("PreToolUse", read).told(), "tried three times")
@@ -183,20 +185,21 @@ func TestNotesComeWhenAPromptOrAFileCallsForThem(t *testing.T) {
 	s.none(s.feed(`{"session_id":"s1","tool_name":"Bash","tool_input":{"command":"git push --force"}}`, "hook", "PreToolUse"))
 
 	ann.session("s3").edit("src/upload.ts", "retry(3", "retry(5")
-	s.none(ann.session("s4").hook("PreToolUse", read).told())
+	s.has(ann.session("s4").hook("PreToolUse", read).told(), "last function", "!tried three times", "!shipped")
 }
 
 func TestStopAsksOnceAboutTheNotesThatItsEditsMadeStale(t *testing.T) {
 	ann := joined(t)
 	ann.run("note", "Uploads are tried three times", "--evidence", "src/upload.ts#upload")
 	ann.run("note", "retry repeats the name", "--evidence", "src/upload.ts#retry")
+	ann.run("note", "This file is shipped to browsers", "--evidence", "src/upload.ts")
 	s := ann.session("s1")
 	s.none(s.hook("Stop", nil).Decision)
 	s.edit("src/upload.ts", "retry(3", "retry(5")
 	s.none(s.hook("Stop", object{"stop_hook_active": true}).Decision)
 	s.none(ann.session("another").hook("Stop", nil).Decision)
 	reply := s.hook("Stop", nil)
-	s.has(reply.Decision+reply.Reason, "block", "tried three times", "repin", "!repeats the name")
+	s.has(reply.Decision+reply.Reason, "block", "tried three times", "shipped", "repin", "!repeats the name")
 	s.none(s.hook("Stop", nil).Decision)
 
 	s.hook("Stop", nil)

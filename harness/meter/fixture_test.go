@@ -11,3 +11,9 @@ func TestFiguresOfVersion1Open(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestABalanceOfVersion1Opens(t *testing.T) {
+	if got := Balance("../../testdata/formats/v1/balance.json").load()["claude-opus-5-5"]; got.Outputs != 1 || got.Net() <= 0 {
+		t.Errorf("got %+v", got)
+	}
+}
