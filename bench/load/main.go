@@ -69,7 +69,12 @@ func (b *bench) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Writing the items took %.0f s.\n", time.Since(start).Seconds())
+	file, err := os.Stat(kinds[0].full)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Writing the items took %.0f s. On SQLite each takes %d bytes.\n",
+		time.Since(start).Seconds(), file.Size()/int64(b.items+smallItems+10*fewOthers*otherItems))
 	if b.postgres != "" {
 		postgres := stores{kind: "PostgreSQL"}
 		for _, name := range []*string{&postgres.full, &postgres.few, &postgres.bare} {
