@@ -46,6 +46,9 @@ type Options struct {
 	Workspace string
 	// Notice is given what the user should know and that stops nothing.
 	Notice func(string)
+	// CarryOn answers a lens or a search from this machine's copy, with a notice,
+	// when the account's balance cannot pay for it. Otherwise that is an error.
+	CarryOn bool
 	// Watch suits a Client that lives long. Where the system can report changes to
 	// the work tree, git is then asked only about those.
 	Watch bool

@@ -13,6 +13,7 @@ import (
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 	"github.com/memo/memo/workspace/rank"
 	"github.com/memo/memo/workspace/redact"
@@ -107,7 +108,7 @@ func cleanQuery(text string) string {
 func (c *Client) gather(v *view, in *lens.Input) api.Gather {
 	const entryTokens, fewest, most, spare = 40, 50, 1000, 4
 	fit := min(max(in.Budget/entryTokens, fewest), most)
-	g := api.Gather{Task: in.Task, Matches: fit, Standing: fit / 2}
+	g := api.Gather{Operation: workspace.NewID(), Task: in.Task, Matches: fit, Standing: fit / 2}
 	branch, changed := c.changes(v)
 	g.Near = c.near(v, in.Task, changed)
 	if in.Task == "" {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/repokey"
 )
@@ -24,6 +25,8 @@ type Joining struct {
 	Invite   string // redeemed for a key
 	JoinCode string // makes the caller a guest
 	Name     string // a new member's; git's user.name if empty
+	// Funding gets the key from a wallet, and pays.
+	Funding *Funding
 	// AllowHTTP lets the key cross a network unencrypted, and is remembered for
 	// the gateway.
 	AllowHTTP bool
@@ -36,7 +39,7 @@ type Joining struct {
 	HintedGateway string
 	HintedInclude []string
 
-	// KeyIssued is given a redeemed key as soon as it exists.
+	// KeyIssued is given a new key as soon as it exists.
 	KeyIssued func(key string)
 	// KeepWorkspace is asked, when the origin has changed to a repo that has no
 	// workspace, whether it is the same repo renamed. If nil, it is not.
@@ -49,6 +52,13 @@ type Joining struct {
 // Init joins the clone that holds opts.Dir to its repo's workspace, and records
 // that in memo's folder. It uploads nothing: [Client.Sync] does.
 func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
+	if how.Funding != nil {
+		return initFunded(ctx, opts, how)
+	}
+	return join(ctx, opts, how, func(s *session, config *home.Config) error { return s.signIn(ctx, config, how) })
+}
+
+func join(ctx context.Context, opts Options, how Joining, signIn func(*session, *home.Config) error) (*Client, error) {
 	return open(opts, func(s *session, config *home.Config) error {
 		if s.repo == nil {
 			return notRepo(s.opts.Dir)
@@ -68,7 +78,7 @@ func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
 		if err := s.chooseGateway(config, clone, how); err != nil {
 			return err
 		}
-		if err := s.signIn(ctx, config, how); err != nil {
+		if err := signIn(s, config); err != nil {
 			return err
 		}
 		if s.place.Repo = cmp.Or(key, clone.Repo); s.place.Repo == "" {
@@ -118,7 +128,7 @@ func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joini
 	if chosen == "" {
 		chosen, err = s.envGateway()
 	} else if chosen != LocalGateway {
-		chosen, err = remote.NormalizeURL(chosen)
+		chosen, err = gatewayurl.Normalize(chosen)
 	}
 	if err != nil {
 		return err
@@ -127,7 +137,7 @@ func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joini
 	if s.place.Gateway == clone.Gateway {
 		s.place.Member = clone.Member
 	}
-	hinted, err := remote.NormalizeURL(how.HintedGateway)
+	hinted, err := gatewayurl.Normalize(how.HintedGateway)
 	if err == nil && chosen == "" && clone.Gateway == "" && hinted != s.place.Gateway {
 		command := "memo init --gateway " + hinted
 		if len(config.Gateways[hinted].Keys) == 0 {
@@ -186,7 +196,13 @@ func (s *session) redeem(ctx context.Context, how Joining, hasKey bool) error {
 		return fmt.Errorf("%w\nyou already have a key for this gateway: `memo init --gateway %s` uses it", err, s.place.Gateway)
 	case err != nil:
 		return err
-	case me.Key.Secret == "":
+	}
+	return s.adoptKey(ctx, how, me)
+}
+
+// adoptKey shows and saves a key that the gateway has just issued.
+func (s *session) adoptKey(ctx context.Context, how Joining, me api.Me) error {
+	if me.Key.Secret == "" {
 		return fmt.Errorf("%s does not answer as a memo gateway does; check the URL", s.place.Gateway)
 	}
 	s.conn.Key, s.place.Member = me.Key.Secret, me.Member.ID
@@ -280,7 +296,7 @@ func (s *session) remember(ctx context.Context, former *home.Place, how Joining)
 	clone := home.Clone{Place: s.place, Commit: head.Commit, Include: s.include, Former: former}
 	return home.Update(ctx, s.home, func(config *home.Config) error {
 		config.Clones[s.repo.CommonDir] = clone
-		if how.AllowHTTP && remote.InTheClear(s.place.Gateway) {
+		if how.AllowHTTP && gatewayurl.InTheClear(s.place.Gateway) {
 			saved := config.Gateways[s.place.Gateway]
 			saved.AllowHTTP = true
 			config.Gateways[s.place.Gateway] = saved

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
@@ -97,6 +98,10 @@ func (s *session) ask(v *view, route string, in, out any) (answered bool, err er
 		s.goOffline(v, err)
 		return false, nil
 	}
+	if s.opts.CarryOn && remote.Is(err, api.PaymentRequired) {
+		s.noticeOnce(err.Error())
+		return false, nil
+	}
 	return true, err
 }
 
@@ -125,7 +130,7 @@ func (s *session) remote(gatewayURL string) remote.Conn {
 }
 
 func (s *session) checkCleartext(gatewayURL string) error {
-	if !remote.InTheClear(gatewayURL) || s.allowHTTP || s.config.Gateways[gatewayURL].AllowHTTP || s.isSet("MEMO_ALLOW_HTTP") {
+	if !gatewayurl.InTheClear(gatewayURL) || s.allowHTTP || s.config.Gateways[gatewayURL].AllowHTTP || s.isSet("MEMO_ALLOW_HTTP") {
 		return nil
 	}
 	return fmt.Errorf("%s is plain HTTP, so your key and notes would cross the network unencrypted, and nothing was sent; "+

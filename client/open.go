@@ -12,6 +12,7 @@ import (
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/repokey"
 )
@@ -98,7 +99,7 @@ func (s *session) envGateway() (string, error) {
 	if address == "" {
 		return "", nil
 	}
-	gatewayURL, err := remote.NormalizeURL(address)
+	gatewayURL, err := gatewayurl.Normalize(address)
 	if err != nil {
 		return "", fmt.Errorf("MEMO_GATEWAY_URL: %w", err)
 	}
@@ -280,7 +281,7 @@ func (s *session) noKey() error {
 	if s.place.Gateway == LocalGateway {
 		return ErrNotJoined
 	}
-	if normal, err := remote.NormalizeURL(s.place.Gateway); err != nil || normal != s.place.Gateway {
+	if normal, err := gatewayurl.Normalize(s.place.Gateway); err != nil || normal != s.place.Gateway {
 		return fmt.Errorf("config.json in %s names the gateway %q, which is not as memo spells one; mend it, or run `memo init` with --gateway URL or --local", s.home, s.place.Gateway)
 	}
 	return fmt.Errorf("there is no key for %s; ask a teammate for `memo invite` and run `memo init --gateway %[1]s --invite CODE`, or set MEMO_API_KEY", s.place.Gateway)

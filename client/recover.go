@@ -11,6 +11,7 @@ import (
 
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/client/internal/portable"
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
@@ -35,7 +36,11 @@ func (s *session) sendAgain(ctx context.Context) (changed bool, err error) {
 		if len(lacking.Items)+len(lacking.Deleted) > 0 {
 			err = s.conn.Post(ctx, s.path("/recoveries"), lacking, &done)
 		}
-		if outbox.Final(err) {
+		unpaid := remote.Is(err, api.PaymentRequired)
+		if unpaid && len(lacking.Deleted) > 0 { // deleting is free, and the rest is offered again next time
+			_ = s.conn.Post(ctx, s.path("/recoveries"), api.Recovery{Deleted: lacking.Deleted}, &total)
+		}
+		if unpaid || outbox.Final(err) {
 			s.noticeOnce("the gateway was restored from a backup, and refuses the notes that it lacked: " + err.Error())
 			break
 		} else if err != nil {

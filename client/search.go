@@ -44,7 +44,7 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	limit := cmp.Or(max(selection.Limit, 0), defaultSearchLimit)
 	// Only the reader knows the states, so it asks for spares, and again if a
 	// filter on them leaves too few.
-	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * min(limit, maxPage/2)}
+	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * min(limit, maxPage/2), Operation: workspace.NewID()}
 	if rank.NamesCode(request.Query) {
 		request.Near = c.near(v, request.Query, nil)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace/lens"
 )
 
@@ -14,8 +15,8 @@ type Status struct {
 	Repo        string   `json:"repo"`
 	Pipeline    string   `json:"pipeline"`
 	Environment string   `json:"environment"`
-	Commit      string   `json:"commit"` // HEAD, or empty
-	BalanceUSD  *float64 `json:"balance_usd"`
+	Commit      string   `json:"commit"`      // HEAD, or empty
+	BalanceUSD  *float64 `json:"balance_usd"` // nil if the account is not metered, or offline
 
 	Account  string       `json:"account"`
 	Member   string       `json:"member"`
@@ -24,6 +25,8 @@ type Status struct {
 	Items    int          `json:"items"`
 	Include  []string     `json:"include"`
 	Profile  lens.Profile `json:"profile"`
+	// Balance has the exact amount. It is nil when BalanceUSD is.
+	Balance *api.Balance `json:"balance,omitempty"`
 	// Current is false when the repo has moved on to another workspace.
 	Current bool `json:"current"`
 	// Graph is the gateway's snapshot of HEAD, or nil if HEAD is not synced.
@@ -71,6 +74,11 @@ func (c *Client) askStatus(ctx context.Context, status *Status) (err error) {
 		return err
 	}
 	status.Role, status.Items = info.Role, info.Items
+	if balance, err := c.Balance(ctx); err != nil {
+		return err
+	} else if balance.Metered {
+		status.Balance, status.BalanceUSD = balance, new(x402.Amount(balance.Amount).Float())
+	}
 	for _, partial := range []bool{false, true} {
 		if status.Graph == nil && err == nil && status.Commit != "" && c.conn.Repo != "" {
 			status.Graph, err = c.graphRoutes().Snapshot(ctx, status.Commit, c.include, partial)

@@ -1,11 +1,13 @@
 package gateway_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/workspace"
 )
 
@@ -14,13 +16,17 @@ type scene struct {
 	callers map[string]user
 	params  *strings.Replacer
 	invite  string
+	proof   api.WalletProof
 	join    string // to a third account's workspace
 }
 
 const piped = "example.com/acme/piped"
 
 func newScene(t *testing.T) *scene {
-	ann, bob := team(t)
+	m := newMarket(t, dbtest.New(t), nil)
+	ann, bob := m.member("acme", "ann").in(shop), m.member("acme", "bob").in(shop)
+	payer := m.wallet()
+	m.pay(m.sign(payer, dollar))
 	guest, revoked := ann.guest("gus"), ann.readOnly()
 	ann.do("DELETE /v1/keys/ci", nil)
 	outsider := ann.member("rival", "rex")
@@ -36,6 +42,7 @@ func newScene(t *testing.T) *scene {
 	return &scene{
 		callers: map[string]user{"none": none, "revoked": revoked, "read-only": ann.readOnly(), "guest": guest, "member": ann, "outsider": outsider},
 		invite:  invite.Secret,
+		proof:   m.proof(payer, false),
 		join:    call[api.Code](ann.member("third", "tia").in("example.com/third/app"), "POST W/join-codes", api.NewCode{}).Secret,
 		params: strings.NewReplacer(
 			"{workspace}/guests/{member}", ann.workspace+"/guests/"+guest.id,
@@ -52,6 +59,7 @@ func newScene(t *testing.T) *scene {
 type outcomes struct {
 	readOnly, guest, outsider api.ErrorCode
 	public                    bool
+	everyone                  api.ErrorCode // if no key gets a success
 }
 
 type accessRow struct {
@@ -132,6 +140,13 @@ func accessTable(s *scene) []accessRow {
 
 		{"POST W/servings", "", served("s2", workspace.NewID()), read},
 		{"GET /v1/usage/summary", "", nil, ownAccount},
+
+		{"GET /v1/prices", "", nil, public},
+		{"POST /v1/deposits", "", api.NewDeposit{USD: "1"}, outcomes{public: true, everyone: api.PaymentRequired}},
+		{"POST /v1/wallet/challenges", "", s.proof.NewChallenge, public},
+		{"POST /v1/wallet/keys", "", s.proof, public},
+		{"GET /v1/balance", "", nil, ownAccount},
+		{"GET /v1/ledger", "", nil, ownAccount},
 	}
 }
 
@@ -156,6 +171,7 @@ func TestEveryRouteWithEveryKindOfCaller(t *testing.T) {
 			want["none"], want["revoked"] = api.Unauthorized, api.Unauthorized
 		}
 		for kind, u := range s.callers {
+			want[kind] = cmp.Or(row.want.everyone, want[kind])
 			t.Run(row.route+" as "+kind, func(t *testing.T) {
 				// What may change the scene gets a copy of it.
 				if want[kind] == "" && !strings.HasPrefix(row.route, "GET") {

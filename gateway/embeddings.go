@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/memo/memo/gateway/internal/embed"
@@ -46,7 +47,11 @@ func (g *Gateway) Drain(ctx context.Context) (err error) {
 
 // Work does queued work until the context ends, less often while it fails. The
 // gateways of one database take turns, so that nothing is paid for twice.
+// It also follows up the deposits whose outcome is unknown.
 func (g *Gateway) Work(ctx context.Context) {
+	var reconciling sync.WaitGroup
+	defer reconciling.Wait()
+	reconciling.Go(func() { g.keepReconciling(ctx) })
 	const shortest, longest = time.Second, time.Minute
 	self := rand.Text()
 	for pause := shortest; g.store.Embedder != nil; {

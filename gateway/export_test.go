@@ -1,6 +1,9 @@
 package gateway
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // SetClock replaces the gateway's clock.
 func (g *Gateway) SetClock(now func() time.Time) { g.store.Now = now }
@@ -16,3 +19,6 @@ func (g *Gateway) Routes() []string {
 
 // SetPatience shortens the wait for a slow body, and for room for a large one.
 func (g *Gateway) SetPatience(d time.Duration) { g.patience = d }
+
+// Reconcile looks once at the deposits that are due, as Work does.
+func (g *Gateway) Reconcile(ctx context.Context) error { return g.reconcile(ctx) }

@@ -32,6 +32,8 @@ type Options struct {
 	RateLimit int
 	// TrustedProxies are believed when X-Forwarded-For says who called them.
 	TrustedProxies []netip.Prefix
+	// Payments are off if it is nil, and then no account is metered.
+	Payments *Payments
 }
 
 // Gateway serves the HTTP API. It is safe for concurrent use, and any number of
@@ -43,6 +45,7 @@ type Gateway struct {
 	proxies  []netip.Prefix
 	patience time.Duration // with a slow body, and with the line for a large one
 	large    chan struct{} // a place for each large body under way
+	till     *till         // nil without payments
 	rates    rates
 	meter    meter
 	retired  atomic.Bool
@@ -51,6 +54,10 @@ type Gateway struct {
 // Open opens a gateway. It takes no write lock on a database that is current.
 func Open(ctx context.Context, options Options) (*Gateway, error) {
 	embedder, err := options.Embeddings.client()
+	if err != nil {
+		return nil, err
+	}
+	till, err := options.Payments.till()
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +72,7 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	}
 	g := &Gateway{store: s, log: options.Logger, proxies: options.TrustedProxies, patience: defaultPatience, large: make(chan struct{}, largeBodies)}
 	g.rates.limit, g.meter.routes = options.RateLimit, map[string]*routeMeter{}
+	g.till, s.Tariff = till, till.tariff()
 	if g.log == nil {
 		g.log = slog.New(slog.DiscardHandler)
 	}

@@ -56,9 +56,11 @@ func statusOf(code api.ErrorCode) int {
 		return http.StatusBadRequest
 	case api.Unauthorized:
 		return http.StatusUnauthorized
+	case api.PaymentRequired, api.PaymentRefused:
+		return http.StatusPaymentRequired
 	case api.Forbidden, api.BadCode:
 		return http.StatusForbidden
-	case api.NotFound, api.NoWorkspace:
+	case api.NotFound, api.NoWorkspace, api.NoPayments:
 		return http.StatusNotFound
 	case api.WrongMethod:
 		return http.StatusMethodNotAllowed
@@ -68,7 +70,7 @@ func statusOf(code api.ErrorCode) int {
 		return http.StatusRequestTimeout
 	case api.Deleted:
 		return http.StatusGone
-	case api.Unavailable:
+	case api.Unavailable, api.FacilitatorDown, api.PaymentPending:
 		return http.StatusServiceUnavailable
 	case api.TooLarge:
 		return http.StatusRequestEntityTooLarge

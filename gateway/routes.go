@@ -51,8 +51,8 @@ func (g *Gateway) routeTable() []*route {
 		bare("DELETE W/items/{item}?operation", writes, "Delete an item", g.deleteItem),
 		bare("GET W/items/{item}/history?cursor&limit", reads, "List the history of an item", g.history),
 		bare("GET W/changes?after&epoch&limit", reads, "Follow the change feed", g.changes),
-		post("W/search", reads, "Search items", s.Search),
-		post("W/candidates", reads, "Gather the candidates for a lens", s.Candidates),
+		post("W/search", reads, "Search items", s.PaidSearch),
+		post("W/candidates", reads, "Gather the candidates for a lens", s.PaidCandidates),
 		get("/v1/preferences", reads, "List the caller's preferences", s.Preferences),
 		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
 		get("W/reports", reads, "Get the last reported commit", s.ReportHead),
@@ -74,6 +74,13 @@ func (g *Gateway) routeTable() []*route {
 
 		post("W/servings", reads, "Record a serving", s.RecordServing),
 		paged("/v1/usage/summary", reads, "Summarize savings", s.UsageSummary),
+
+		bare("GET /v1/prices", public, "Get the prices", g.terms),
+		withBody("POST /v1/deposits", public, "Deposit with x402", g.deposit),
+		withBody("POST /v1/wallet/challenges", public, "Challenge a wallet", g.challenge),
+		withBody("POST /v1/wallet/keys", public, "Issue a key to a wallet", g.walletKey),
+		get("/v1/balance", reads, "Get the balance", s.Balance),
+		paged("/v1/ledger", reads, "List deposits and charges", s.Ledger),
 	}
 }
 

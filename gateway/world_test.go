@@ -33,10 +33,11 @@ const shop = "example.com/acme/shop"
 // world is a gateway on a database of its own, with a clock that tests move.
 type world struct {
 	*gateway.Gateway
-	t     testing.TB
-	db    string
-	log   bytes.Buffer
-	clock atomic.Int64
+	t        testing.TB
+	db       string
+	log      bytes.Buffer
+	clock    atomic.Int64
+	payments *gateway.Payments
 }
 
 func newWorld(t testing.TB) *world { return openWorld(t, dbtest.New(t)) }
@@ -45,7 +46,7 @@ func openWorld(t testing.TB, db string) *world { return openWith(t, gateway.Opti
 
 func openWith(t testing.TB, options gateway.Options) *world {
 	t.Helper()
-	w := &world{t: t, db: options.DB}
+	w := &world{t: t, db: options.DB, payments: options.Payments}
 	options.Logger = slog.New(slog.NewTextHandler(&w.log, nil))
 	var err error
 	w.Gateway, err = gateway.Open(t.Context(), options)
@@ -349,9 +350,9 @@ func (w *world) copy(t testing.TB) *world {
 		t.Fatal(err)
 	}
 	if !w.onPostgres() {
-		return w.follow(openWorld(t, path))
+		return w.follow(openWith(t, gateway.Options{DB: path, Payments: w.payments}))
 	}
-	copied := newWorld(t)
+	copied := openWith(t, gateway.Options{DB: dbtest.New(t), Payments: w.payments})
 	if err := copied.Restore(t.Context(), path, false); err != nil {
 		t.Fatal(err)
 	}

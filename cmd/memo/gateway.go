@@ -18,7 +18,7 @@ func gatewayCommand() *cli.Command {
 		Category: teamCategory,
 		Usage:    "run a gateway for a team",
 		Subcommands: []*cli.Command{
-			gatewayServeCommand(), gatewayInviteCommand(), gatewayWorkspacesCommand(), gatewayAuditCommand(),
+			gatewayServeCommand(), gatewayInviteCommand(), gatewayWorkspacesCommand(), gatewayAuditCommand(), gatewayDepositsCommand(),
 			gatewayBackupCommand(), gatewayRestoreCommand(), gatewayMoveCommand(), gatewayExportCommand(), gatewayEraseCommand(),
 		},
 	}

@@ -133,5 +133,9 @@ func runGatewayErase(c *cli.Context, g *gateway.Gateway) error {
 }
 
 func describeErased(e api.Erased) string {
-	return count(e.Members, "member") + ", " + count(e.Workspaces, "workspace") + " and " + count(e.Items, "note")
+	text := count(e.Members, "member") + ", " + count(e.Workspaces, "workspace") + " and " + count(e.Items, "note")
+	if e.Balance > 0 {
+		text += ", with an unspent balance of " + usd(e.Balance)
+	}
+	return text
 }

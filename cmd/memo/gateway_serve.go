@@ -39,7 +39,7 @@ func gatewayServeCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "serve",
 		Usage: "serve the HTTP API until interrupted",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			settingFlag("listen", defaultListen, "listen on `ADDR`; with no host, on loopback"),
 			dbFlag(),
 			settingFlag("tls-cert", "", "serve HTTPS with the PEM certificate in `FILE`"),
@@ -52,7 +52,7 @@ func gatewayServeCommand() *cli.Command {
 			&cli.DurationFlag{Name: "stop-delay", Usage: "when told to stop, fail /readyz but go on serving for `DURATION`", EnvVars: settingEnv("stop-delay")},
 			&cli.StringFlag{Name: "embeddings-url", Usage: "add semantic search through the OpenAI-compatible `URL`", EnvVars: []string{"MEMO_EMBEDDINGS_URL"}},
 			&cli.StringFlag{Name: "embeddings-model", Usage: "and its `MODEL`", EnvVars: []string{"MEMO_EMBEDDINGS_MODEL"}},
-		},
+		}, paymentFlags()...),
 		Action: runGatewayServe,
 	}
 }
@@ -90,6 +90,7 @@ func runGatewayServe(c *cli.Context) error {
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && scheme == "http" && !address.IP.IsLoopback() {
 		options.Logger.Warn("without --tls-cert and --tls-key, or a proxy that adds TLS, keys cross the network unencrypted")
 	}
+	logPayments(options.Logger, options.Payments)
 	return serveUntilDone(c, g, listener, options.Logger)
 }
 
@@ -109,6 +110,9 @@ func serveOptions(c *cli.Context) (options gateway.Options, err error) {
 		options.TrustedProxies = append(options.TrustedProxies, prefix)
 	}
 	if options.Logger, err = newLogger(c); err != nil {
+		return options, err
+	}
+	if options.Payments, err = paymentsFrom(c); err != nil {
 		return options, err
 	}
 	options.DB, err = databaseName(c)

@@ -30,6 +30,9 @@ func initCommand() *cli.Command {
 			boolFlag("local", "keep the notes on this machine"),
 			boolFlag("allow-http", "let your key cross the network to an http:// gateway unencrypted; remembered"),
 			stringFlag("invite", "redeem the invite `CODE` for a key"),
+			boolFlag("pay", "get a key with the wallet in "+client.WalletVariable+", or top up its balance"),
+			stringFlag("usd", "with --pay, deposit `N` dollars of USDC"),
+			boolFlag("recover", "with --pay, replace a lost key, at no cost"),
 			stringFlag("join", "become a guest of another account's workspace with `CODE`"),
 			stringFlag("name", "the `NAME` that a new member's notes carry (default: git's user.name)"),
 			listFlag("include", "index only the folder `PREFIX`; remembered, until --include ."),
@@ -63,14 +66,20 @@ func runInit(c *cli.Context) error {
 	}
 	left := 0
 	how.ItemsLeft = func(count int) { left = count }
+	finish := func(memo *client.Client) error {
+		// Notes that stay behind can be brought later, so they do not hold up the rest.
+		bringErr := offerItems(c, memo, left)
+		return errors.Join(setUp(c, memo, clone), bringErr)
+	}
+	if c.Bool("pay") {
+		return initPaying(c, how, finish)
+	}
 	memo, err := client.Init(c.Context, clientOptions(c), how)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	// Notes that stay behind can be brought later, so they do not hold up the rest.
-	bringErr := offerItems(c, memo, left)
-	return errors.Join(setUp(c, memo, clone), bringErr)
+	return finish(memo)
 }
 
 func checkInitFlags(c *cli.Context) error {
@@ -91,7 +100,7 @@ func checkInitFlags(c *cli.Context) error {
 			return usagef(c, "--%s is empty", name)
 		}
 	}
-	return nil
+	return checkPayFlags(c)
 }
 
 func joiningFrom(c *cli.Context, hint wire.Hint) client.Joining {
@@ -139,6 +148,9 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 		show = tell
 	}
 	show("Joined %s on %s, as %s.", describeRepo(status), describeGateway(status.Gateway), status.Member)
+	if status.Balance != nil {
+		show("The balance is %s.", describeBalance(status.Balance))
+	}
 	if repokey.IsRandom(status.Repo) {
 		show("This repo has no origin remote, so teammates cannot join yet. Add one, and run `memo init` again.")
 	}

@@ -31,6 +31,9 @@ var update = flag.Bool("update", false, "rewrite the scripts' expected output")
 //	commit [MESSAGE]      commit everything
 //	replace FILE OLD NEW  edit a file
 //	serve                 start a gateway at $URL, on the database $DB
+//	facilitator FAULT     have the gateway served next take payments, or make its facilitator fail (or be "up")
+//	wallet USD            put a new wallet that holds so much in MEMO_WALLET_PRIVATE_KEY
+//	received USD N        check what the payee holds, and how many payments were sent
 //	unserve               stop it
 //	network MODE [CALLS]  make the way to it up, down, hung, lossy (answers to writes are lost) or an
 //	                      HTTP status, and check how many calls the last mode saw
@@ -47,11 +50,13 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Defer(func() { awaitWorkers(env.WorkDir) })
 			env.Values[servedKey{}] = &served{db: sync.OnceValue(func() string { return dbtest.New(env.T().(testing.TB)) })}
+			env.Values[tillKey{}] = &till{t: env.T().(testing.TB)}
 			return become(env.Setenv, env.WorkDir, "Ann")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"user": scriptUser, "repo": scriptRepo, "commit": scriptCommit, "replace": scriptReplace,
 			"serve": scriptServe, "unserve": scriptUnserve, "network": scriptNetwork, "json": scriptJSON, "keep": scriptKeep,
+			"facilitator": scriptFacilitator, "wallet": scriptWallet, "received": scriptReceived,
 		},
 	})
 }
@@ -118,7 +123,7 @@ type (
 
 func scriptServe(ts *testscript.TestScript, _ bool, _ []string) {
 	db := ts.Value(servedKey{}).(*served).db()
-	g, err := gateway.Open(context.Background(), gateway.Options{DB: db})
+	g, err := gateway.Open(context.Background(), gateway.Options{DB: db, Payments: ts.Value(tillKey{}).(*till).payments()})
 	ts.Check(err)
 	server := httptest.NewServer(ts.Value(servedKey{}).(*served).network.to(g))
 	stop := sync.OnceFunc(func() {

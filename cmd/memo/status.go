@@ -40,6 +40,7 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("pipeline", status.Pipeline)
 		field("environment", status.Environment)
 		field("you", describeMember(status))
+		field("balance", describeBalance(status.Balance))
 		field("notes", count(status.Items, "note"))
 		field("profile", status.Profile.String())
 		field("commit", shortCommit(status.Commit))

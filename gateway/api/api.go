@@ -73,10 +73,13 @@ type ErrorCode string
 const (
 	Invalid         ErrorCode = "invalid"          // 400
 	Unauthorized    ErrorCode = "unauthorized"     // 401: no key, or an unknown or revoked one
+	PaymentRequired ErrorCode = "payment_required" // 402: the balance is too low, or a deposit has no payment
+	PaymentRefused  ErrorCode = "payment_refused"  // 402: no money moved
 	Forbidden       ErrorCode = "forbidden"        // 403
 	BadCode         ErrorCode = "bad_code"         // 403: unknown, used, revoked or expired
 	NotFound        ErrorCode = "not_found"        // 404: also for what the caller may not know of
 	NoWorkspace     ErrorCode = "no_workspace"     // 404: unknown, or not the caller's
+	NoPayments      ErrorCode = "no_payments"      // 404: the gateway takes none
 	WrongMethod     ErrorCode = "wrong_method"     // 405
 	TooSlow         ErrorCode = "too_slow"         // 408: the body stalled; send it again
 	Ambiguous       ErrorCode = "ambiguous"        // 409: an id prefix fits several
@@ -88,5 +91,7 @@ const (
 	UpgradeRequired ErrorCode = "upgrade_required" // 426: client or gateway is too old
 	RateLimited     ErrorCode = "rate_limited"     // 429
 	Internal        ErrorCode = "internal"         // 500
+	FacilitatorDown ErrorCode = "facilitator_down" // 503: no money moved
+	PaymentPending  ErrorCode = "payment_pending"  // 503: money may have moved; send the same payment again
 	Unavailable     ErrorCode = "unavailable"      // 503: the database is away or busy; the write may have been made
 )

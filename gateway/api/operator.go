@@ -30,7 +30,8 @@ type Holding struct {
 
 // Erased counts what an erasure removes.
 type Erased struct {
-	Members    int `json:"members"`
-	Workspaces int `json:"workspaces"`
-	Items      int `json:"items"`
+	Members    int   `json:"members"`
+	Workspaces int   `json:"workspaces"`
+	Items      int   `json:"items"`
+	Balance    int64 `json:"balance_micro_usd,omitempty"` // that was not spent
 }

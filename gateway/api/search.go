@@ -15,6 +15,8 @@ type Search struct {
 	Filter workspace.Filter   `json:"filter,omitzero"`
 	Limit  int                `json:"limit,omitempty"`
 	Offset int                `json:"offset,omitempty"`
+	// Operation is a random id. With it, retries and further pages cost nothing more.
+	Operation string `json:"operation,omitempty"`
 }
 
 // Hits are search results, best first.
@@ -35,11 +37,12 @@ type Hit struct {
 
 // Gather is the body of POST W/candidates, which answers with [Candidates].
 type Gather struct {
-	Task     string             `json:"task"`
-	Near     map[string]float64 `json:"near,omitempty"` // as in [Search]
-	Matches  int                `json:"matches,omitempty"`
-	Standing int                `json:"standing,omitempty"` // the newest of each standing type
-	Recent   int                `json:"recent,omitempty"`   // the newest of the other notes
+	Task      string             `json:"task"`
+	Near      map[string]float64 `json:"near,omitempty"` // as in [Search]
+	Matches   int                `json:"matches,omitempty"`
+	Standing  int                `json:"standing,omitempty"`  // the newest of each standing type
+	Recent    int                `json:"recent,omitempty"`    // the newest of the other notes
+	Operation string             `json:"operation,omitempty"` // as in [Search]
 }
 
 // Candidates are the items that a reader checks and packs into a lens. Those

@@ -34,6 +34,7 @@ type Me struct {
 	Account string `json:"account"`
 	Member  Member `json:"member"`
 	Key     Key    `json:"key"`
+	Wallet  string `json:"wallet,omitempty"` // that funds the account, if one does
 }
 
 // Member is a person. GET /v1/members lists the account's, and

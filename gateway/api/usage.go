@@ -28,6 +28,7 @@ type UsageSummary struct {
 	SavedTokens int64           `json:"saved_tokens"`
 	Reuses      int64           `json:"reuses"`
 	BalanceUSD  *float64        `json:"balance_usd"` // nil for an unmetered account
+	BalanceLow  bool            `json:"balance_low,omitempty"`
 	Sessions    []SessionSaving `json:"sessions"`
 	Next        string          `json:"next,omitempty"`
 }

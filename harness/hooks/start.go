@@ -73,7 +73,7 @@ func (c *call) greet(ctx context.Context) error {
 func (c *call) serveLens(ctx context.Context, maxBytes int, notice func(string)) (served int, profile lens.Profile, err error) {
 	ctx, cancel := context.WithTimeout(ctx, lensWait)
 	defer cancel()
-	memo, err := client.Open(ctx, client.Options{Dir: c.clone.Root, Getenv: c.Getenv, Notice: notice})
+	memo, err := client.Open(ctx, client.Options{Dir: c.clone.Root, Getenv: c.Getenv, Notice: notice, CarryOn: true})
 	if err != nil {
 		return 0, profile, err
 	}

@@ -57,7 +57,7 @@ func work(ctx context.Context, job background.Job, getenv func(string) string) e
 }
 
 func flush(ctx context.Context, clone *client.Clone, session string, getenv func(string) string) error {
-	memo, err := client.Open(ctx, client.Options{Dir: clone.Root, Getenv: getenv})
+	memo, err := client.Open(ctx, client.Options{Dir: clone.Root, Getenv: getenv, CarryOn: true})
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ type figures struct {
 	Known   bool      `json:"known"`
 	Saved   int64     `json:"saved"`
 	Balance *float64  `json:"balance_usd"`
+	Low     bool      `json:"balance_low,omitempty"`
 	Trouble string    `json:"trouble,omitempty"` // of the last refresh
 }
 
@@ -83,6 +84,7 @@ func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) strin
 	switch {
 	case err == nil:
 		f.Known, f.Saved, f.Balance, f.Trouble = true, summary.SavedTokens, summary.BalanceUSD, ""
+		f.Low = summary.BalanceLow
 	case errors.Is(err, client.ErrUnreachable):
 		f.Trouble = "offline"
 	default:
@@ -100,6 +102,9 @@ func (f figures) String() string {
 	}
 	if f.Balance != nil {
 		parts = append(parts, fmt.Sprintf("$%.2f left", *f.Balance))
+	}
+	if f.Low {
+		parts = append(parts, "low: see `memo billing`")
 	}
 	if f.Trouble != "" {
 		parts = append(parts, f.Trouble)

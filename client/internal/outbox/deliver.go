@@ -73,6 +73,9 @@ func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int
 		case ctx.Err() != nil, remote.Away(failure) && !remote.Is(failure, api.Internal):
 			return settled, nil
 		default:
+			if e.unpaid = remote.Is(failure, api.PaymentRequired); e.unpaid {
+				c.Notice(failure.Error())
+			}
 			held, err = append(held, e), c.delay(ctx, e, failure)
 		}
 		if err != nil {
@@ -85,7 +88,8 @@ func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int
 // follows reports whether the entry must wait for an earlier one.
 func (e *Entry) follows(earlier *Entry) bool {
 	sameQueue := e.Workspace == earlier.Workspace && e.Member.ID == earlier.Member.ID
-	return sameQueue && (earlier.Faults < maxFaults || e.mentions(earlier))
+	overtakes := earlier.Faults >= maxFaults || earlier.unpaid && e.IsDeletion() // deleting is free
+	return sameQueue && (!overtakes || e.mentions(earlier))
 }
 
 func (c *Courier) delay(ctx context.Context, e *Entry, failure error) error {

@@ -35,8 +35,9 @@ type Entry struct {
 	Delay  string `json:"delay,omitempty"`
 	Faults int    `json:"faults,omitempty"`
 
-	path string
-	raw  []byte
+	path   string
+	unpaid bool // in this delivery, it waits for a top-up
+	raw    []byte
 }
 
 // Waiting reports whether the entry is yet to be sent.

@@ -11,6 +11,7 @@ import (
 type Caller struct {
 	api.Me
 	accountID string
+	tariff    *Tariff // nil unless the account is metered
 
 	// The rest is set for a request about a workspace.
 	Role        api.Role
@@ -32,6 +33,9 @@ type Credentials struct {
 func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, error) {
 	return read(ctx, s, func(t *tx) (*Caller, error) {
 		c, err := t.keyHolder(in.Key)
+		if c.Wallet != "" {
+			c.tariff = s.Tariff
+		}
 		if err != nil || in.Workspace == "" {
 			return c, err
 		}
@@ -49,12 +53,13 @@ func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, erro
 func (t *tx) keyHolder(secret string) (*Caller, error) {
 	c := &Caller{}
 	found, err := t.get(
-		append(keyColumns(&c.Key), &c.Member.ID, fromMicros{&c.Member.Joined}, &c.accountID, &c.Account),
-		`SELECT `+keyFields+`, m.id, m.joined, a.id, a.name
-		FROM keys k JOIN members m ON m.id = k.member_id JOIN accounts a ON a.id = m.account_id WHERE k.hash = $1`, hash(secret))
+		append(keyColumns(&c.Key), &c.Member.ID, fromMicros{&c.Member.Joined}, &c.accountID, &c.Account, &c.Wallet),
+		`SELECT `+keyFields+`, m.id, m.joined, a.id, a.name, COALESCE(w.address, '')
+		FROM keys k JOIN members m ON m.id = k.member_id JOIN accounts a ON a.id = m.account_id
+		LEFT JOIN wallets w ON w.account_id = a.id WHERE k.hash = $1`, hash(secret))
 	if err == nil && !found {
 		err = refuse(api.Unauthorized, "the gateway does not know this key, or it was revoked",
-			"ask a teammate for an invite (`memo invite`), then run `memo init --invite CODE`")
+			"ask a teammate for an invite (`memo invite`), then run `memo init --invite CODE`; with a wallet, run `memo init --pay --recover`")
 	}
 	c.Member.Name, c.Member.Account = c.Key.Member, c.Account
 	return c, err

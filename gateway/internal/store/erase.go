@@ -58,6 +58,11 @@ func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erase
 			(SELECT COUNT(*) FROM items WHERE workspace_id = ANY($3) AND NOT deleted)`, h.members, h.accountID, h.workspaces); err != nil {
 			return h, err
 		}
+		if name.Account != "" {
+			if _, err := t.get(columns{&erased.Balance}, `SELECT balance FROM wallets WHERE account_id = $1`, h.accountID); err != nil {
+				return h, err
+			}
+		}
 		hosts, err = list(t, plainColumn[string], `SELECT DISTINCT account_id FROM workspaces WHERE id IN
 			(SELECT workspace_id`+abroad+`UNION SELECT workspace_id FROM guests WHERE member_id = ANY($1))`, h.members, h.accountID)
 		return h, err
@@ -122,6 +127,8 @@ func (t *tx) eraseAccount(h holding, name string) error {
 		`DELETE FROM codes WHERE account_id = $2`,
 		`DELETE FROM guesses WHERE source = $2`,
 		`DELETE FROM aliases WHERE account_id = $2`,
+		`DELETE FROM wallets WHERE account_id = $2`, // its deposits stay, so that none is credited again
+		`DELETE FROM ledger WHERE account_id = $2`,
 		`DELETE FROM audit WHERE account = $3`,
 	}, h.members, h.accountID, name); err != nil {
 		return err

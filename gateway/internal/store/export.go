@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"math"
 
 	"github.com/memo/memo/gateway/api"
 )
@@ -68,6 +69,7 @@ func (e *exporter) account(h holding, name string) {
 		return list(e.tx, func(s *saving) columns { return columns{&s.Member, &s.Session, &s.SavedTokens, fromMicros{&s.Last}} },
 			`SELECT member_id, session, tokens, last FROM savings WHERE member_id = ANY($1)`, h.members)
 	})
+	emit(e, "ledger", "", func() ([]api.LedgerEntry, error) { return e.ledger(h.accountID, math.MaxInt64, math.MaxInt) })
 	emit(e, "audit", "", func() ([]api.AuditEntry, error) { return e.auditLog(api.AuditQuery{Account: name}) })
 	if e.err != nil {
 		return

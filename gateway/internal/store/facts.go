@@ -78,6 +78,9 @@ func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (api.
 		keys[i] = f.Key
 	}
 	return writeBound(ctx, s, c, func(t *tx) (api.Empty, error) {
+		if err := t.checkCanSync(c); err != nil {
+			return api.Empty{}, err
+		}
 		stored, err := t.factsByKey(c.workspace, keys)
 		for i := 0; err == nil && i < len(facts); i++ {
 			if f := stored[facts[i].Key]; f != nil {

@@ -41,7 +41,10 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 			}
 		}
 		out.Skipped = len(arrivals) - len(out.Added)
-		return out, err
+		if err != nil {
+			return out, err
+		}
+		return out, t.chargeWrites(c, len(out.Added))
 	})
 }
 

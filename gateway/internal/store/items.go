@@ -79,7 +79,7 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 				standIns[it.ID] = stored
 			}
 		}
-		return results, nil
+		return results, t.chargeWrites(c, t.billable)
 	})
 	return api.Written{Results: results}, err
 }
@@ -117,6 +117,9 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, err 
 	it.Repo, it.Environment = c.repo, c.environment
 	if it.Time.IsZero() {
 		it.Time = t.now
+	}
+	if !isRejected(&it) {
+		t.billable++
 	}
 	err = t.insertOrRewrite(c, &it)
 	return api.WriteResult{Item: it}, err

@@ -57,6 +57,11 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 	if err := t.checkNoTwin(c, old, next); err != nil {
 		return nil, err
 	}
+	if !isRejected(next) && (isRejected(old) || next.Text != old.Text) {
+		if err := t.chargeWrites(c, 1); err != nil {
+			return nil, err
+		}
+	}
 	return next, t.updateItem(c.workspace, old, next, events...)
 }
 

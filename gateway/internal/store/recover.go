@@ -30,8 +30,10 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 		if out.Deleted, err = t.deleteAgain(c, in.Deleted); err != nil {
 			return out, err
 		}
-		out.Items, err = t.recoverItems(c, arrivals)
-		return out, err
+		if out.Items, err = t.recoverItems(c, arrivals); err != nil {
+			return out, err
+		}
+		return out, t.chargeWrites(c, out.Items) // the backup lacked their charges too
 	})
 	if err == nil && out.Deleted > 0 {
 		err = s.db.Scrub(context.WithoutCancel(ctx))

@@ -77,6 +77,9 @@ func (s *Store) UsageSummary(ctx context.Context, c *Caller, p Paging) (api.Usag
 	return read(ctx, s, func(t *tx) (out api.UsageSummary, err error) {
 		_, err = t.get(columns{&out.SavedTokens, &out.Reuses},
 			`SELECT CAST(COALESCE(SUM(tokens), 0) AS BIGINT), CAST(COALESCE(SUM(reuses), 0) AS BIGINT) FROM savings WHERE member_id = $1`, c.Member.ID)
+		if err == nil {
+			err = t.addBalance(c, &out)
+		}
 		if err != nil {
 			return out, err
 		}

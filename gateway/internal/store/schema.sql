@@ -237,3 +237,50 @@ CREATE TABLE leases (
 	holder  TEXT NOT NULL,
 	expires BIGINT NOT NULL
 ) WITHOUT ROWID;
+
+-- An account that a wallet funds. Money is whole micro-dollars.
+CREATE TABLE wallets (
+	account_id TEXT PRIMARY KEY REFERENCES accounts,
+	address    TEXT NOT NULL UNIQUE,
+	member_id  TEXT NOT NULL,   -- who holds its keys; empty until the first
+	balance    BIGINT NOT NULL CHECK (balance >= 0),
+	deposited  BIGINT NOT NULL,
+	entries    BIGINT NOT NULL  -- in its ledger
+) WITHOUT ROWID;
+
+-- Rows are only ever added.
+CREATE TABLE ledger (
+	account_id TEXT NOT NULL REFERENCES accounts,
+	seq        BIGINT NOT NULL,
+	subject    TEXT NOT NULL, -- a deposit's id, or what was charged for
+	kind       TEXT NOT NULL,
+	quantity   BIGINT NOT NULL,
+	amount     BIGINT NOT NULL,
+	balance    BIGINT NOT NULL,
+	member_id  TEXT NOT NULL,
+	time       BIGINT NOT NULL,
+	PRIMARY KEY (account_id, seq),
+	UNIQUE (account_id, subject)
+) WITHOUT ROWID;
+
+CREATE TABLE deposits (
+	id      TEXT PRIMARY KEY, -- a hash of the network, token, payer and nonce
+	wallet  TEXT NOT NULL,
+	payment TEXT NOT NULL,    -- as it was signed
+	state   TEXT NOT NULL,
+	tx_hash TEXT NOT NULL,
+	reason  TEXT NOT NULL,
+	doubts  INTEGER NOT NULL, -- calls to settle it whose outcome is not known
+	created BIGINT NOT NULL,
+	due     BIGINT NOT NULL   -- when to look at it again; zero for never
+);
+CREATE INDEX deposits_wallet ON deposits (wallet, state);
+CREATE INDEX deposits_due ON deposits (due);
+
+CREATE TABLE challenges (
+	nonce   TEXT PRIMARY KEY,
+	wallet  TEXT NOT NULL,
+	gateway TEXT NOT NULL,
+	expires BIGINT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX challenges_expires ON challenges (expires);

@@ -34,7 +34,10 @@ func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in api.Snapshot) (in
 		if err := t.putSnapshot(c, info, entries); err != nil {
 			return info, err
 		}
-		return info, t.collect(c)
+		if err := t.collect(c); err != nil {
+			return info, err
+		}
+		return info, t.chargeSync(c, in.SnapshotID)
 	})
 }
 

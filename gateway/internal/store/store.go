@@ -30,6 +30,9 @@ type Store struct {
 	// Embedder adds semantic search, if it is set.
 	Embedder *embed.Client
 
+	// Tariff meters the accounts of wallets, if it is set.
+	Tariff *Tariff
+
 	db *database.DB
 }
 

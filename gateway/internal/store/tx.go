@@ -12,10 +12,11 @@ import (
 // tx is a transaction with its time, and its changes to the search index.
 type tx struct {
 	*database.Tx
-	request string // for the audit log
-	now     time.Time
-	index   map[string]*indexChanges // by workspace
-	dryRun  bool                     // roll back, and keep the result
+	request  string // for the audit log
+	now      time.Time
+	index    map[string]*indexChanges // by workspace
+	billable int                      // items that it has stored at the price of a write
+	dryRun   bool                     // roll back, and keep the result
 }
 
 func (s *Store) newTx(ctx context.Context, inner *database.Tx) *tx {

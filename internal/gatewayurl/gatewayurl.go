@@ -1,4 +1,5 @@
-package remote
+// Package gatewayurl reads a gateway's address, the same way on both sides.
+package gatewayurl
 
 import (
 	"errors"
@@ -7,9 +8,9 @@ import (
 	"strings"
 )
 
-// NormalizeURL gives every spelling of a gateway's address one form, under which
+// Normalize gives every spelling of a gateway's address one form, under which
 // its key is kept. Its errors do not repeat the address, which may hold a secret.
-func NormalizeURL(address string) (string, error) {
+func Normalize(address string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
@@ -24,10 +25,15 @@ func NormalizeURL(address string) (string, error) {
 // InTheClear reports whether a key sent to the URL would cross a network
 // unencrypted.
 func InTheClear(gatewayURL string) bool {
+	return strings.HasPrefix(gatewayURL, "http://") && !IsLoopback(gatewayURL)
+}
+
+// IsLoopback reports whether the URL names this machine.
+func IsLoopback(gatewayURL string) bool {
 	u, err := url.Parse(gatewayURL)
-	if err != nil || u.Scheme != "http" || u.Hostname() == "localhost" {
+	if err != nil {
 		return false
 	}
 	address, err := netip.ParseAddr(u.Hostname())
-	return err != nil || !address.IsLoopback()
+	return u.Hostname() == "localhost" || err == nil && address.IsLoopback()
 }
