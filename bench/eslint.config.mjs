@@ -2,4 +2,8 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.node } }];
+export default [
+  js.configs.recommended,
+  { ignores: ['gateway/**'], languageOptions: { globals: globals.node } },
+  { files: ['**/portal/**/*.mjs'], languageOptions: { globals: globals.browser } },
+];

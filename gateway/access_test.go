@@ -147,6 +147,15 @@ func accessTable(s *scene) []accessRow {
 		{"POST /v1/wallet/keys", "", s.proof, public},
 		{"GET /v1/balance", "", nil, ownAccount},
 		{"GET /v1/ledger", "", nil, ownAccount},
+		{"POST /v1/sign-ins", "", api.NewSignIn{}, ownAccount},
+		{"GET /v1/audit", "", nil, ownAccount},
+		{"GET W/counts", "", nil, read},
+		{"GET W/overview", "", nil, read},
+		{"GET W/standings", "?state=verified", nil, read},
+		{"GET W/standings/{item}", "", nil, read},
+		{"GET W/places", "", nil, read},
+		{"GET W/events", "", nil, read},
+		{"GET W/servings", "", nil, read},
 	}
 }
 

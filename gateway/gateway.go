@@ -7,7 +7,9 @@ package gateway
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"net/netip"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -48,6 +50,7 @@ type Gateway struct {
 	till     *till         // nil without payments
 	rates    rates
 	meter    meter
+	portal   func() http.Handler // made when a browser first asks
 	retired  atomic.Bool
 }
 
@@ -76,7 +79,7 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	if g.log == nil {
 		g.log = slog.New(slog.DiscardHandler)
 	}
-	g.routes = g.routeTable()
+	g.routes, g.portal = append(g.routeTable(), g.portalRoutes()...), sync.OnceValue(g.newPortal)
 	return g, nil
 }
 

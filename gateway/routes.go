@@ -12,7 +12,7 @@ import (
 // maxImport is the most items in one import.
 const maxImport = 250_000
 
-// routeTable is the whole API. The first route that fits a request serves it.
+// routeTable is the API, with portalRoutes. The first route that fits a request serves it.
 func (g *Gateway) routeTable() []*route {
 	s := g.store
 	return []*route{

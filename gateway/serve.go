@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portal"
 	"github.com/memo/memo/gateway/internal/store"
 )
 
@@ -23,8 +24,12 @@ const (
 	statusAbandoned = 499
 )
 
-// ServeHTTP answers one request of the API.
+// ServeHTTP answers one request of the API or the portal.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if portal.Serves(r.URL.Path) {
+		g.portal().ServeHTTP(w, r)
+		return
+	}
 	start, id := time.Now(), requestID(r)
 	g.meter.inFlight.Add(1)
 	defer g.meter.inFlight.Add(-1)
@@ -136,14 +141,15 @@ func withQuery(params url.Values, declared string, query url.Values) url.Values 
 
 func (g *Gateway) authorize(c *call) error {
 	scheme, key, _ := strings.Cut(c.request.Header.Get("Authorization"), " ")
-	if key = strings.TrimSpace(key); key == "" || !strings.EqualFold(scheme, "Bearer") {
+	session, _ := c.ctx.Value(sessionKey{}).(string)
+	if key = strings.TrimSpace(key); session == "" && (key == "" || !strings.EqualFold(scheme, "Bearer")) {
 		return &api.Error{Code: api.Unauthorized, Message: "the request has no key", Hint: `send "Authorization: Bearer KEY"; ` + "`memo init --invite CODE` gets you one"}
 	}
 	repo, err := url.PathUnescape(c.request.Header.Get(api.RepoHeader))
 	if err != nil {
 		return &api.Error{Code: api.Invalid, Message: "the " + api.RepoHeader + " header takes a URL-escaped repo key"}
 	}
-	c.caller, err = g.store.Authenticate(c.ctx, store.Credentials{Key: key, Workspace: c.params.Get("workspace"), Repo: repo})
+	c.caller, err = g.store.Authenticate(c.ctx, store.Credentials{Key: key, Session: session, Workspace: c.params.Get("workspace"), Repo: repo})
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ func commands() []*cli.Command {
 		usageCommand(),
 		billingCommand(),
 		pricesCommand(),
+		uiCommand(),
 
 		inviteCommand(),
 		joinCodeCommand(),

@@ -25,6 +25,7 @@ type Caller struct {
 // Credentials is what a request says of its caller.
 type Credentials struct {
 	Key       string
+	Session   string // a browser's, in place of a key
 	Workspace string // empty unless the request is about one
 	Repo      string // optional
 }
@@ -32,8 +33,8 @@ type Credentials struct {
 // Authenticate finds the key's holder, and their role in the workspace.
 func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, error) {
 	return read(ctx, s, func(t *tx) (*Caller, error) {
-		c, err := t.keyHolder(in.Key)
-		if c.Wallet != "" {
+		c, err := t.holder(in)
+		if err == nil && c.Wallet != "" {
 			c.tariff = s.Tariff
 		}
 		if err != nil || in.Workspace == "" {
@@ -50,13 +51,13 @@ func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, erro
 	})
 }
 
-func (t *tx) keyHolder(secret string) (*Caller, error) {
+func (t *tx) keyHolder(keyHash string) (*Caller, error) {
 	c := &Caller{}
 	found, err := t.get(
 		append(keyColumns(&c.Key), &c.Member.ID, fromMicros{&c.Member.Joined}, &c.accountID, &c.Account, &c.Wallet),
 		`SELECT `+keyFields+`, m.id, m.joined, a.id, a.name, COALESCE(w.address, '')
 		FROM keys k JOIN members m ON m.id = k.member_id JOIN accounts a ON a.id = m.account_id
-		LEFT JOIN wallets w ON w.account_id = a.id WHERE k.hash = $1`, hash(secret))
+		LEFT JOIN wallets w ON w.account_id = a.id WHERE k.hash = $1`, keyHash)
 	if err == nil && !found {
 		err = refuse(api.Unauthorized, "the gateway does not know this key, or it was revoked",
 			"ask a teammate for an invite (`memo invite`), then run `memo init --invite CODE`; with a wallet, run `memo init --pay --recover`")

@@ -99,6 +99,7 @@ func (t *tx) eraseWorkspace(id string) error {
 	statements := []string{`DELETE FROM fact_data WHERE id IN (SELECT data_id FROM facts WHERE workspace_id = $1)`}
 	for _, table := range []string{
 		"facts", "snapshots", "reports", "bundles", "servings", "operations", "events", "links", "items", "codes", "guests", "bindings",
+		"standings", "facets", "kind_counts", "place_counts", "item_reuses", "daily_reuses",
 	} {
 		statements = append(statements, `DELETE FROM `+table+` WHERE workspace_id = $1`)
 	}
@@ -119,6 +120,7 @@ func (t *tx) eraseAccount(h holding, name string) error {
 	if err := t.execAll([]string{
 		`DELETE FROM operations WHERE member_id = ANY($1)`,
 		`DELETE FROM servings WHERE member_id = ANY($1)`,
+		`DELETE FROM daily_reuses WHERE member_id = ANY($1)`,
 		`DELETE FROM savings WHERE member_id = ANY($1)`,
 		`DELETE FROM bundles WHERE author_id = ANY($1)`,
 		`DELETE FROM guests WHERE member_id = ANY($1)`,

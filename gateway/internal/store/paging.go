@@ -63,8 +63,11 @@ func cut[T any](p Paging, rows []T, place func(*T) position) api.Page[T] {
 		return api.Page[T]{Items: rows}
 	}
 	last := place(&rows[p.size()-1])
-	next := base64.RawURLEncoding.EncodeToString([]byte(strconv.FormatInt(last.order, 10) + " " + last.id))
-	return api.Page[T]{Items: rows[:p.size()], Next: next}
+	return api.Page[T]{Items: rows[:p.size()], Next: last.cursor()}
+}
+
+func (p position) cursor() string {
+	return base64.RawURLEncoding.EncodeToString([]byte(strconv.FormatInt(p.order, 10) + " " + p.id))
 }
 
 // pageOf sorts and pages a list that is short enough to be read whole.

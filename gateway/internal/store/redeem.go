@@ -27,7 +27,7 @@ func (s *Store) Redeem(ctx context.Context, source string, in api.Redeem) (api.M
 		if err != nil {
 			return api.Me{}, err
 		}
-		c, err := t.keyHolder(key.Secret)
+		c, err := t.keyHolder(hash(key.Secret))
 		if err != nil {
 			return api.Me{}, err
 		}

@@ -89,6 +89,7 @@ func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
 	if len(body) > maxItemBytes {
 		return refuse(api.TooLarge, fmt.Sprintf("the item takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
 	}
+	t.touch(workspaceID, it, true)
 	return t.execAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
 		VALUES ($1, $2, ` + latestSeq + `, $3, $4, $5, NOT $5, $6, $7, $8, $9, $10)
 		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR NOT $5,
@@ -123,5 +124,6 @@ func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ..
 
 func (t *tx) unindex(workspaceID string, it *workspace.Item) error {
 	t.indexOf(workspaceID).remove(it)
+	t.touch(workspaceID, it, false)
 	return t.removeLinks(workspaceID, it)
 }

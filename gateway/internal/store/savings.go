@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
@@ -25,6 +27,8 @@ func (s *Store) RecordServing(ctx context.Context, c *Caller, in api.Serving) (a
 	if max(len(in.Session), len(in.Agent)) > maxToken {
 		return api.Empty{}, invalid("a session or an agent is at most %d bytes", maxToken)
 	}
+	// Lenses share their items' counts of reuse, and take them in one order.
+	slices.SortStableFunc(in.Items, func(a, b api.ServedItem) int { return strings.Compare(a.ID, b.ID) })
 	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (api.Empty, error) {
 		items, credited, err := t.servable(c, &in)
 		for i := 0; err == nil && i < len(in.Items); i++ {
@@ -62,6 +66,9 @@ func (t *tx) recordServed(c *Caller, in *api.Serving, served api.ServedItem, it 
 		it.ID, c.Member.ID, in.Session, c.workspace, in.Agent, t.now.UnixMicro(), credited || earns)
 	if err != nil || !earns {
 		return credited, err
+	}
+	if err := t.countReuse(c, it); err != nil {
+		return true, err
 	}
 	return true, t.exec(`INSERT INTO savings (member_id, session, tokens, reuses, last) VALUES ($1, $2, $3, 1, $4)
 		ON CONFLICT (member_id, session) DO UPDATE SET tokens = savings.tokens + $3, reuses = savings.reuses + 1, last = $4`,

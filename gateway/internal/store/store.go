@@ -17,9 +17,12 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed portal.sql
+var portalSchema string
+
 // migrations only ever grows. Each database gets an identity of its own.
 func migrations() []string {
-	return []string{schema + search.Schema + "INSERT INTO identity VALUES ('" + newID() + "');"}
+	return []string{schema + portalSchema + search.Schema + "INSERT INTO identity VALUES ('" + newID() + "');"}
 }
 
 // Store is an open database.
@@ -117,6 +120,9 @@ func writeUnder[T any](ctx context.Context, s *Store, locks []database.Lock, do 
 		}
 		if t.dryRun {
 			return errDryRun
+		}
+		if err := t.flushStandings(); err != nil {
+			return err
 		}
 		return t.flushIndex()
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/workspace"
 )
 
 // tx is a transaction with its time, and its changes to the search index.
@@ -14,9 +15,10 @@ type tx struct {
 	*database.Tx
 	request  string // for the audit log
 	now      time.Time
-	index    map[string]*indexChanges // by workspace
-	billable int                      // items that it has stored at the price of a write
-	dryRun   bool                     // roll back, and keep the result
+	index    map[string]*indexChanges              // by workspace
+	touched  map[string]map[string]*workspace.Item // by workspace and id
+	billable int                                   // items that it has stored at the price of a write
+	dryRun   bool                                  // roll back, and keep the result
 }
 
 func (s *Store) newTx(ctx context.Context, inner *database.Tx) *tx {

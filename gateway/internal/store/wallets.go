@@ -73,7 +73,7 @@ func (t *tx) issueWalletKey(holder api.Member, recovered bool) (api.Me, error) {
 	if err != nil {
 		return api.Me{}, err
 	}
-	c, err := t.keyHolder(key.Secret)
+	c, err := t.keyHolder(hash(key.Secret))
 	if err != nil {
 		return api.Me{}, err
 	}

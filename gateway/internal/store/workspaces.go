@@ -42,7 +42,7 @@ func (s *Store) Workspaces(ctx context.Context, c *Caller, p Paging) (api.Page[a
 func (t *tx) describe(c *Caller, w *api.Workspace) error {
 	var ownerID string
 	_, err := t.get(columns{&w.Name, &w.Pipeline, fromMicros{&w.Created}, &ownerID, &w.Account, &w.Items},
-		`SELECT w.name, w.pipeline, w.created, a.id, a.name, (SELECT COUNT(*) FROM items WHERE `+readable+`)
+		`SELECT w.name, w.pipeline, w.created, a.id, a.name, (SELECT CAST(COALESCE(SUM(items), 0) AS BIGINT) FROM kind_counts WHERE`+knowable+`)
 		FROM workspaces w JOIN accounts a ON a.id = w.account_id WHERE w.id = $1`, w.ID, c.Member.ID)
 	if err != nil {
 		return err

@@ -1,0 +1,29 @@
+package client
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// SignIn returns a single-use link to the portal, as a path on the gateway. It
+// first reports on the default branch, which the portal's states follow.
+func (c *Client) SignIn(ctx context.Context) (*api.SignIn, error) {
+	if c.place.Workspace != "" && c.repo != nil && c.conn.Repo != "" {
+		if err := c.refresh(ctx); err != nil {
+			return nil, err
+		}
+		_ = c.report(ctx) // a read-only key cannot, and the portal names the commit that it follows
+	}
+	return call[api.SignIn](ctx, c.conn, http.MethodPost, "/v1/sign-ins", api.NewSignIn{Workspace: c.place.Workspace})
+}
+
+// Portal returns the embedded gateway's portal, for the caller to serve on
+// loopback. It is nil with a served gateway, which has its own.
+func (c *Client) Portal() http.Handler {
+	if c.embedded == nil {
+		return nil
+	}
+	return c.embedded.Portal()
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+)
+
+func uiCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "ui",
+		Category: readCategory,
+		Usage:    "open the workspace in a browser",
+		Description: "It prints a link that signs you in once, within five minutes. With the embedded gateway\n" +
+			"it serves the portal on loopback until interrupted.",
+		Flags: []cli.Flag{
+			boolFlag("no-open", "only print the link"),
+			&cli.UintFlag{Name: "port", Usage: "serve the embedded gateway's portal on `PORT`", DefaultText: "any free one"},
+			workspaceFlag(), jsonFlag(),
+		},
+		Action: runUI,
+	}
+}
+
+func runUI(c *cli.Context) error {
+	if _, err := arguments(c); err != nil {
+		return err
+	}
+	connect := withAccount
+	if c.IsSet("workspace") {
+		connect = withClient
+	}
+	return connect(c, func(memo *client.Client) error {
+		link, err := memo.SignIn(c.Context)
+		if err != nil {
+			return err
+		}
+		// The gateway's word goes to a browser, so it may not name another host.
+		if !strings.HasPrefix(link.Path, "/") {
+			return fmt.Errorf("the gateway gave a link that is not its own; check that %s is memo's", memo.Gateway())
+		}
+		if portal := memo.Portal(); portal != nil {
+			return servePortal(c, portal, link.Path)
+		}
+		return showLink(c, memo.Gateway()+link.Path)
+	})
+}
+
+func servePortal(c *cli.Context, portal http.Handler, path string) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.FormatUint(uint64(c.Uint("port")), 10))
+	if err != nil {
+		return fmt.Errorf("%w; choose another with --port", err)
+	}
+	server, failed := newServer(portal, slog.New(slog.DiscardHandler)), make(chan error, 1)
+	defer func() { _ = server.Close() }()
+	go func() { failed <- server.Serve(listener) }()
+	if err := showLink(c, "http://"+listener.Addr().String()+path); err != nil {
+		return err
+	}
+	tell("Serving the portal until you press Ctrl-C.")
+	select {
+	case err := <-failed:
+		return err
+	case <-c.Done():
+		return nil
+	}
+}
+
+func showLink(c *cli.Context, url string) error {
+	if !c.Bool("json") {
+		say("%s", url)
+		tell("The link signs you in once, within five minutes.")
+	} else if err := printJSON(map[string]string{"url": url}, ""); err != nil {
+		return err
+	}
+	if !c.Bool("no-open") {
+		if err := openBrowser(url); err != nil {
+			warn("no browser could be started (%v); open the link yourself", err)
+		}
+	}
+	return nil
+}
+
+func openBrowser(url string) error {
+	cmd := exec.Command("xdg-open", url)
+	switch browser := os.Getenv("BROWSER"); {
+	case browser != "":
+		cmd = exec.Command(browser, url)
+	case runtime.GOOS == "darwin":
+		cmd = exec.Command("open", url)
+	case runtime.GOOS == "windows":
+		cmd = exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}

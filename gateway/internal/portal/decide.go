@@ -1,0 +1,161 @@
+package portal
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	// agent is what an item's history calls the portal.
+	agent     = "portal"
+	maxChosen = 100
+)
+
+// Ticket names an item as the page showed it, so that nobody decides on a text or
+// a state that they have not seen.
+func (*visit) Ticket(s api.Standing) string {
+	return fmt.Sprintf("%s.%d.%s", s.Item.ID, s.Item.Revision, s.State)
+}
+
+// question asks for what a decision still lacks.
+type question struct {
+	Action string
+	Items  []api.Standing
+	Untied int // how many of them confirming would part from their evidence
+}
+
+// decide does one thing to each of the chosen items.
+func decide(v *visit) error {
+	v.Tab = "review"
+	q := question{Action: v.Get("action")}
+	if !slices.Contains([]string{"confirm", "dispute", "withdraw", "finish", "reopen", "delete"}, q.Action) {
+		return invalid("there is no such action", "go back and try again")
+	}
+	var err error
+	if q.Items, err = v.chosen(); err != nil {
+		return err
+	}
+	for i := range q.Items {
+		if q.Action == "confirm" && needsUntying(&q.Items[i]) {
+			q.Untied++
+		}
+	}
+	reason := strings.TrimSpace(lines(v.Get("reason")))
+	if q.Action == "dispute" && reason == "" || (q.Action == "delete" || q.Untied > 0) && v.Get("sure") == "" {
+		return v.render("decide", label(q.Action)+" "+count(len(q.Items), "item"), q)
+	}
+	for i := range q.Items {
+		if err := v.apply(q.Action, &q.Items[i], reason); err != nil {
+			status := v.explain(err)
+			v.Problem.Message = fmt.Sprintf("item %s: %s (%d of %d were done)", workspace.ShortID(q.Items[i].Item.ID), v.Problem.Message, i, len(q.Items))
+			q.Items = q.Items[i:]
+			return v.show(status, "decide", label(q.Action)+" "+count(len(q.Items), "item"), q)
+		}
+	}
+	if q.Action == "delete" && strings.HasPrefix(v.Back(), v.Link("items/")) {
+		v.r.Form.Set("back", v.Link("items"))
+	}
+	return v.goBack(q.Action, len(q.Items))
+}
+
+func (v *visit) chosen() (items []api.Standing, err error) {
+	tickets := slices.Compact(v.r.PostForm["item"])
+	if len(tickets) == 0 || len(tickets) > maxChosen {
+		return nil, invalid(fmt.Sprintf("choose from 1 to %d items", maxChosen), "go back and tick some")
+	}
+	for _, ticket := range tickets {
+		id, _, _ := strings.Cut(ticket, ".")
+		found := fetch[api.LinkedStanding](v, itemPath("standings", id)).Standing
+		if v.err == nil && v.Ticket(found) != ticket {
+			changed := &api.Error{Code: api.Conflict, Message: "item " + workspace.ShortID(id) + " has changed since the page showed it, so nothing was done", Hint: "read it again"}
+			return nil, refusal{&api.ErrorBody{Error: changed}, http.StatusConflict}
+		}
+		items = append(items, found)
+	}
+	return items, v.err
+}
+
+// needsUntying reports whether a person's word can stand only in place of the
+// item's evidence. The portal has no checkout to pin it to.
+func needsUntying(s *api.Standing) bool {
+	return s.State == workspace.Stale || s.State == workspace.Pending && len(s.Item.Pins) != len(s.Item.Evidence)
+}
+
+func (v *visit) apply(action string, s *api.Standing, reason string) error {
+	patch := api.ItemPatch{Revision: s.Item.Revision, Agent: agent}
+	switch action {
+	case "delete":
+		// It may have gone with one deleted before it, as a summary does.
+		if err := v.call(http.MethodDelete, itemPath("items", s.Item.ID), nil, nil); !hasCode(err, api.Deleted) {
+			return err
+		}
+		return nil
+	case "confirm":
+		if patch.Confirm = new(true); s.Item.Dispute != nil {
+			patch.Dispute = new("")
+		}
+		if needsUntying(s) {
+			patch.Proof = historyOnly(&s.Item)
+		}
+	case "dispute":
+		patch.Dispute = &reason
+	case "withdraw":
+		patch.Dispute = new("")
+	default:
+		patch.Done = new(action == "finish")
+	}
+	return v.call(http.MethodPatch, itemPath("items", s.Item.ID), patch, nil)
+}
+
+// historyOnly keeps what ran and what was said, which cannot go stale.
+func historyOnly(it *workspace.Item) *workspace.Proof {
+	proof := &workspace.Proof{Evidence: []string{}, Gate: workspace.GateAccepted}
+	for i, pin := range it.Pins {
+		if e, err := workspace.ParseEvidence(it.Evidence[i]); err == nil && e.IsHistory() {
+			proof.Evidence, proof.Pins = append(proof.Evidence, it.Evidence[i]), append(proof.Pins, pin)
+		}
+	}
+	return proof
+}
+
+// Back is the page that a form came from, which is always one of the workspace's.
+func (v *visit) Back() string {
+	back, err := url.Parse(v.Get("back"))
+	if err != nil || !strings.HasPrefix(path.Clean(back.Path)+"/", v.Link("")) {
+		return v.Link("items")
+	}
+	return (&url.URL{Path: back.Path, RawQuery: back.RawQuery}).String()
+}
+
+func (v *visit) goBack(action string, items int) error {
+	back, separator := v.Back(), "?"
+	if strings.Contains(back, "?") {
+		separator = "&"
+	}
+	return v.redirect(fmt.Sprintf("%s%sdid=%s&n=%d", back, separator, action, items))
+}
+
+// Notice says what was just done. An address can choose only among these words.
+func (v *visit) Notice() string {
+	items, _ := strconv.ParseUint(v.Get("n"), 10, 16)
+	done := map[string]string{
+		"confirm": "Confirmed", "dispute": "Disputed", "withdraw": "Withdrew the objection to", "finish": "Finished",
+		"reopen": "Reopened", "delete": "Deleted", "edit": "Saved",
+	}[v.Get("did")]
+	if done != "" {
+		return done + " " + count(int(cmp.Or(items, 1)), "item") + "."
+	}
+	if v.Get("did") == "change" {
+		return "Done."
+	}
+	return ""
+}

@@ -1,0 +1,109 @@
+package portal
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+)
+
+// views parses each page's template when it is first shown.
+type views struct {
+	pages map[string]func() (*template.Template, error)
+}
+
+func newViews() *views {
+	const shared = "templates/_*.html"
+	v := &views{pages: map[string]func() (*template.Template, error){}}
+	names, _ := fs.Glob(files, "templates/[a-z]*.html") // the pattern is valid
+	for _, name := range names {
+		v.pages[strings.TrimSuffix(path.Base(name), ".html")] = sync.OnceValues(func() (*template.Template, error) {
+			return template.New("").Funcs(functions()).ParseFS(files, shared, name)
+		})
+	}
+	return v
+}
+
+// render shows a page, unless a fetch for it failed.
+func (v *visit) render(name, title string, page any) error {
+	if v.err != nil {
+		return v.err
+	}
+	return v.show(http.StatusOK, name, title, page)
+}
+
+func (v *visit) show(status int, name, title string, page any) error {
+	v.Title, v.Page = title, page
+	view, err := v.portal.views.pages[name]()
+	if err != nil {
+		return err
+	}
+	var body bytes.Buffer
+	if err := view.ExecuteTemplate(&body, "layout", v); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = body.WriteTo(v.w) // a browser that has gone cannot be told
+	return nil
+}
+
+func hasCode(err error, code api.ErrorCode) bool {
+	problem, ok := errors.AsType[*api.Error](err)
+	return ok && problem.Code == code
+}
+
+// explain sets the problem that the page shows, and returns its status.
+func (v *visit) explain(err error) int {
+	var known bool
+	if v.Problem, known = errors.AsType[*api.Error](err); !known {
+		v.Problem = &api.Error{Code: api.Internal, Message: "the portal failed: " + err.Error(), Hint: "try again"}
+	}
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused.status
+	}
+	if status := (map[api.ErrorCode]int{
+		api.Invalid: http.StatusBadRequest, api.Unauthorized: http.StatusUnauthorized,
+		api.Forbidden: http.StatusForbidden, api.NotFound: http.StatusNotFound,
+	})[v.Problem.Code]; status != 0 {
+		return status
+	}
+	return http.StatusInternalServerError
+}
+
+func (v *visit) fail(err error) {
+	status, name, title := v.explain(err), "error", "That did not work"
+	switch status {
+	case http.StatusUnauthorized:
+		v.Me, v.Workspace, name, title = api.Me{}, api.Workspace{}, "signin", "Sign in"
+	case http.StatusNotFound, http.StatusGone:
+		title = "Not found"
+	}
+	if v.show(status, name, title, nil) != nil {
+		http.Error(v.w, v.Problem.Error(), status)
+	}
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("name")
+	data, err := files.ReadFile("assets/" + name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	// The system's own table of types may lack these, or have them wrong.
+	types := map[string]string{".css": "text/css; charset=utf-8", ".mjs": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
+	w.Header().Set("Content-Type", types[path.Ext(name)])
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+}

@@ -1,0 +1,114 @@
+package portal
+
+import (
+	"fmt"
+	"html/template"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/memo/memo/workspace"
+)
+
+func functions() template.FuncMap {
+	return template.FuncMap{
+		"number": number, "count": count, "label": label, "sentence": sentence, "spans": spans, "ago": ago, "clip": clip, "brief": brief,
+		"id": workspace.ShortID, "commit": shortCommit, "states": workspace.States, "types": workspace.Types, "home": workspacePath,
+		"usd":  func(amount *float64) string { return fmt.Sprintf("$%.2f", *amount) },
+		"pass": func(v *visit, value any) scoped { return scoped{v, value} },
+		"pc":   func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
+		"list": func(values ...string) []string { return values },
+	}
+}
+
+// scoped hands a template a value along with the visit.
+type scoped struct {
+	V *visit
+	X any
+}
+
+// number spells any integer, as in "31,000".
+func number(n any) string {
+	digits := strconv.FormatInt(reflect.ValueOf(n).Int(), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func count(n any, noun string) string {
+	spelled := number(n)
+	if spelled != "1" {
+		noun += "s"
+	}
+	return spelled + " " + noun
+}
+
+// label spells a name such as dead_end for people.
+func label(name any) string { return sentence(strings.ReplaceAll(fmt.Sprint(name), "_", " ")) }
+
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+type span struct {
+	Text string
+	Code bool
+}
+
+// spans splits a text at its pairs of backticks, the only markup that is shown.
+func spans(text string) (all []span) {
+	for {
+		before, rest, _ := strings.Cut(text, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed || code == "" {
+			return append(all, span{Text: text})
+		}
+		all, text = append(all, span{Text: before}, span{code, true}), after
+	}
+}
+
+// clip cuts a text after a word, and closes the code that it cuts through.
+func clip(limit int, text string) string {
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text
+	}
+	text = string(runes[:limit])
+	if space := strings.LastIndexAny(text, " \n"); space > len(text)/2 {
+		text = text[:space]
+	}
+	return text + "…" + strings.Repeat("`", strings.Count(text, "`")%2)
+}
+
+// brief leaves the signatures out of a reason.
+func brief(reason string) string {
+	reason, _, _ = strings.Cut(reason, ": was `")
+	reason, _, _ = strings.Cut(reason, ": still `")
+	return reason
+}
+
+func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }
+
+func ago(t time.Time) string {
+	const day, month = 24 * time.Hour, 30 * 24 * time.Hour
+	switch age := time.Since(t); {
+	case age < -time.Minute || age >= month:
+		return t.UTC().Format("2 Jan 2006")
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return fmt.Sprintf("%d min ago", age/time.Minute)
+	case age < day:
+		return count(age/time.Hour, "hour") + " ago"
+	default:
+		return count(age/day, "day") + " ago"
+	}
+}

@@ -1,0 +1,95 @@
+package gateway
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portal"
+	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/workspace"
+)
+
+// Portal returns the part of the gateway that serves browsers, without the API.
+func (g *Gateway) Portal() http.Handler { return g.portal() }
+
+// sessionKey holds a browser's session in a request's context. No request from
+// outside can have one, so the API itself never takes a cookie.
+type sessionKey struct{}
+
+func (g *Gateway) newPortal() http.Handler {
+	return portal.New(portal.Gateway{
+		Serve: func(w http.ResponseWriter, r *http.Request, session string) {
+			g.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), sessionKey{}, session)))
+		},
+		SignIn: func(ctx context.Context, link string) (string, error) {
+			session, err := g.store.OpenSignIn(ctx, link)
+			if err != nil {
+				return "", asRefusal(err)
+			}
+			return session.Secret, nil
+		},
+		SignOut: g.store.SignOut,
+		Trusts: func(peer netip.Addr) bool {
+			return slices.ContainsFunc(g.proxies, func(p netip.Prefix) bool { return p.Contains(peer) })
+		},
+	})
+}
+
+// portalRoutes are what the portal needs of the API, and any client may use.
+func (g *Gateway) portalRoutes() []*route {
+	s := g.store
+	return []*route{
+		withBody("POST /v1/sign-ins", reads, "Make a link to the portal", g.createSignIn),
+		paged("/v1/audit", reads, "List the account's audit log", s.AccountAudit),
+		get("W/counts", reads, "Count items by state and type", s.Counts),
+		get("W/overview", reads, "Summarize staleness and reuse", s.Overview),
+		bare("GET W/standings?q&state&type&tag&place&cursor&limit", reads, "List items with their states", g.standings),
+		named("GET W/standings/{item}", reads, "Get an item with its state and links", s.Standing),
+		named("GET W/places?in", reads, "Count items by folder, file or symbol", s.Places),
+		paged("W/events", reads, "List the history of all items", s.Events),
+		bare("GET W/servings?item&cursor&limit", reads, "List who was served what", g.servings),
+	}
+}
+
+func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {
+	link, err := g.store.CreateSignIn(c.ctx, c.caller)
+	return api.SignIn{Path: portal.SignInPath(link.Secret, in.Workspace), Expires: link.Expires}, err
+}
+
+func (g *Gateway) standings(c *call) (page api.Page[api.Standing], err error) {
+	q := store.StandingQuery{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place")}
+	if q.Paging, err = c.paging(); err != nil {
+		return page, err
+	}
+	if q.States, err = choices(c, "state", workspace.States()); err != nil {
+		return page, err
+	}
+	if q.Types, err = choices(c, "type", workspace.Types()); err != nil {
+		return page, err
+	}
+	return g.store.Standings(c.ctx, c.caller, q)
+}
+
+// choices reads a parameter that may be repeated, and ignores empty values.
+func choices[T ~string](c *call, name string, known []T) (chosen []T, err error) {
+	for _, value := range c.params[name] {
+		if slices.Contains(known, T(value)) {
+			chosen = append(chosen, T(value))
+		} else if value != "" {
+			return nil, &api.Error{Code: api.Invalid, Message: "there is no such " + name, Hint: fmt.Sprintf("choose from %v", known)}
+		}
+	}
+	return chosen, nil
+}
+
+func (g *Gateway) servings(c *call) (api.Page[api.Served], error) {
+	paging, err := c.paging()
+	if err != nil {
+		return api.Page[api.Served]{}, err
+	}
+	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), paging)
+}

@@ -1,0 +1,77 @@
+package gateway_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// crowded is a browser on a workspace of 2,000 files, in which every tenth item is
+// pending, every tenth stale and every tenth served.
+func crowded(b *testing.B, size int) (_ browser, itemID string) {
+	ann, _ := team(b)
+	file := func(i int) string { return fmt.Sprintf("src/d%d/f%d.ts", i%2000/50, i%50) }
+	files := map[string]string{}
+	for i := range 2000 {
+		files[file(i)] = fmt.Sprint("ts/1/", i)
+	}
+	ann.sync("c1", files)
+	for first := 0; first < size; first += 2000 {
+		var items []workspace.Item
+		var reused []string
+		report := api.Report{ReportHead: api.ReportHead{Commit: "c1"}}
+		for i := first; i < first+2000; i++ {
+			it := item(fmt.Sprintf("note %d on topic%d", i, i%500), provenBy(file(i+first/2000)+"#f"))
+			it.Type, it.Tags, itemID = workspace.Types()[i%7], []string{fmt.Sprint("tag", i%9)}, it.ID
+			switch i % 10 {
+			case 0:
+				it.Proof = workspace.Proof{}
+			case 1:
+				report.Verdicts = append(report.Verdicts, api.Verdict{ID: it.ID, Revision: 1, Reason: "it changed", HeldAt: "c0"})
+			case 2:
+				reused = append(reused, it.ID)
+			}
+			items = append(items, it)
+		}
+		ann.write(items...)
+		ann.do("POST W/reports", report)
+		for ids := range slices.Chunk(reused, 20) {
+			ann.do("POST W/servings", served(ids[0], ids...))
+		}
+	}
+	return ann.browser(), itemID
+}
+
+// BenchmarkPortal gives each page's median time at two sizes, taking turns so that
+// both meet the same load.
+func BenchmarkPortal(b *testing.B) {
+	small, smallItem := crowded(b, 10_000)
+	large, largeItem := crowded(b, 100_000)
+	for _, page := range [][3]string{
+		{"overview"}, {"items", "items"}, {"filtered", "items?state=stale&type=fix"}, {"tag", "items?tag=tag3"}, {"search", "items?q=topic7"},
+		{"item", "items/" + smallItem, "items/" + largeItem}, {"review", "review"}, {"map", "code?in=src/"}, {"file", "code?file=src/d3/f7.ts"},
+		{"activity", "activity"}, {"audit", "settings/audit"},
+	} {
+		if page[2] == "" {
+			page[2] = page[1]
+		}
+		b.Run(page[0], func(b *testing.B) {
+			var times [2][]float64
+			for b.Loop() {
+				for i, visitor := range []browser{small, large} {
+					start := time.Now()
+					visitor.page(page[1+i])
+					times[i] = append(times[i], time.Since(start).Seconds()*1000)
+				}
+			}
+			median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2] }
+			b.ReportMetric(median(0), "ms@10k")
+			b.ReportMetric(median(1), "ms@100k")
+			b.ReportMetric(median(1)/median(0), "ratio")
+		})
+	}
+}
