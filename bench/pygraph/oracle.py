@@ -14,8 +14,6 @@ from importlib.machinery import PathFinder
 from importlib.util import resolve_name
 from pathlib import Path
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-Definition = Function | ast.ClassDef
 Place = tuple[Path, int, str]  # a file, a line and the name declared there
 
 
@@ -28,11 +26,11 @@ def stored(target: ast.AST) -> Iterator[ast.Name]:
 def symbols(node: ast.AST, owner: str = "") -> Iterator[tuple[str, int, ast.AST]]:
     """Yield the name, line and statement of what is defined outside functions."""
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, Definition):
+        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             yield owner + child.name, child.lineno, child
             if isinstance(child, ast.ClassDef):
                 yield from symbols(child, f"{owner}{child.name}.")
-        elif isinstance(child, ast.Assign | ast.AnnAssign | ast.TypeAlias):
+        elif type(child).__name__ in ("Assign", "AnnAssign", "TypeAlias"):  # the last is new in 3.12
             fields = ("targets", "target", "name")
             targets = next(getattr(child, f) for f in fields if hasattr(child, f))
             for target in targets if isinstance(targets, list) else [targets]:
@@ -110,7 +108,7 @@ def calls(root: Path, path: Path, tree: ast.AST) -> Iterator[tuple[str, Place]]:
             for signature in value.get_signatures() if method else []:
                 function = getattr(signature._signature, "_function_value", None)
                 node = getattr(function, "tree_node", None)
-                if node is not None and node.type == "funcdef":
+                if function is not None and node is not None and node.type == "funcdef":
                     file = function.get_root_context().py__file__()
                     yield owner, (file, node.name.line, node.name.value)
         for name in found:
