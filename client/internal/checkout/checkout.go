@@ -13,6 +13,7 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -26,8 +27,8 @@ type Clone struct {
 	Include []string
 
 	ctx      context.Context
-	trees    memo[string, *tree]
-	outlines memo[string, outlineResult] // by content, which most trees share
+	trees    once.Map[string, *tree]
+	outlines once.Map[string, outlineResult] // by content, which most trees share
 }
 
 // WorkTree returns the files on disk.
@@ -72,12 +73,12 @@ type Checkout struct {
 	branch   string     // names this branch of this clone
 	peeked   []byte
 
-	ancestry                memo[string, verify.Ancestry]
-	mergeBases              memo[string, string]
-	revisions               memo[[2]string, []string]
-	changedSince, changedIn memo[string, []string]
-	before                  memo[int64, string]
-	touched                 memo[string, func(path string) bool]
+	ancestry                once.Map[string, verify.Ancestry]
+	mergeBases              once.Map[string, string]
+	revisions               once.Map[[2]string, []string]
+	changedSince, changedIn once.Map[string, []string]
+	before                  once.Map[int64, string]
+	touched                 once.Map[string, func(path string) bool]
 	graphFiles              func() ([]index.File, error)
 	whole                   func() (*index.Whole, error)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace/verify"
 )
 
@@ -19,7 +20,7 @@ type diskFiles struct {
 	tracked     func() gitrepo.TrackedFiles
 	changed     func() ([]string, error) // sorted
 	unavailable func() map[string]string
-	ignored     memo[string, bool]
+	ignored     once.Map[string, bool]
 }
 
 func (c *Clone) newDiskFiles(head string) *diskFiles {
@@ -72,7 +73,7 @@ func (f *diskFiles) readInto(buffer []byte, path string, limit int64) (content [
 }
 
 func (f *diskFiles) isIgnored(path string) bool {
-	return f.ignored.get(path, func() bool {
+	return f.ignored.Get(path, func(string) bool {
 		ignored, err := f.clone.Repo.Ignored(f.clone.ctx, path)
 		return err != nil || ignored[path]
 	})
@@ -103,7 +104,7 @@ func (f *diskFiles) entries() ([]gitrepo.Entry, error) {
 	}
 	entries := slices.DeleteFunc(slices.Clone(committed), func(e gitrepo.Entry) bool { return f.isChanged(e.Path) })
 	for _, path := range changed {
-		f.ignored.get(path, func() bool { return false }) // git status lists no ignored file
+		f.ignored.Get(path, func(string) bool { return false }) // git status lists no ignored file
 		if _, err := f.clone.Repo.ReadFile(path, 1); err == nil || errors.Is(err, gitrepo.ErrTooLarge) {
 			entries = append(entries, gitrepo.Entry{Path: path})
 		}

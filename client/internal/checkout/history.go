@@ -17,7 +17,7 @@ func isObjectID(commit string) bool {
 
 // Ancestry implements verify.Checkout.
 func (c *Checkout) Ancestry(commit string) verify.Ancestry {
-	return c.ancestry.get(commit, func() verify.Ancestry {
+	return c.ancestry.Get(commit, func(string) verify.Ancestry {
 		if !isObjectID(commit) || c.head == "" {
 			return verify.NotAncestor
 		}
@@ -34,7 +34,7 @@ func (c *Checkout) Ancestry(commit string) verify.Ancestry {
 
 // MergeBase implements verify.Checkout.
 func (c *Checkout) MergeBase(commit string) string {
-	return c.mergeBases.get(commit, func() (base string) {
+	return c.mergeBases.Get(commit, func(string) (base string) {
 		if isObjectID(commit) && c.head != "" {
 			base, _ = c.clone.Repo.MergeBase(c.clone.ctx, commit, c.head)
 		}
@@ -44,7 +44,7 @@ func (c *Checkout) MergeBase(commit string) string {
 
 // Revisions implements verify.Checkout.
 func (c *Checkout) Revisions(path, since string, limit int) []string {
-	return c.revisions.get([2]string{path, since}, func() (list []string) {
+	return c.revisions.Get([2]string{path, since}, func([2]string) (list []string) {
 		if since == c.head {
 			return nil
 		}
@@ -58,7 +58,7 @@ func (c *Checkout) Revisions(path, since string, limit int) []string {
 
 // ChangedSince implements verify.Checkout.
 func (c *Checkout) ChangedSince(commit string) []string {
-	return c.changedSince.get(commit, func() (paths []string) {
+	return c.changedSince.Get(commit, func(string) (paths []string) {
 		if isObjectID(commit) && commit != c.head {
 			paths = c.clone.diff(commit, c.head)
 		}
@@ -70,7 +70,7 @@ func (c *Checkout) ChangedSince(commit string) []string {
 
 // ChangedIn implements verify.Checkout.
 func (c *Checkout) ChangedIn(commit string) []string {
-	return c.changedIn.get(commit, func() []string {
+	return c.changedIn.Get(commit, func(string) []string {
 		if !isObjectID(commit) {
 			return nil
 		}
@@ -94,7 +94,7 @@ func (c *Clone) diff(from, to string) []string {
 
 // Before implements verify.Checkout.
 func (c *Checkout) Before(when time.Time) string {
-	return c.before.get(when.Unix(), func() string {
+	return c.before.Get(when.Unix(), func(int64) string {
 		commit, _ := c.clone.Repo.Before(c.clone.ctx, c.head, when)
 		return commit
 	})
@@ -122,7 +122,7 @@ func (c *Checkout) Recall(question string, paths ...string) []byte {
 }
 
 func (c *Checkout) touchedSince(commit string) func(path string) bool {
-	return c.touched.get(commit, func() func(string) bool {
+	return c.touched.Get(commit, func(string) func(string) bool {
 		paths, err := c.clone.Repo.Touched(c.clone.ctx, commit, c.head)
 		return func(path string) bool {
 			_, found := slices.BinarySearch(paths, path)

@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/client/internal/index"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace/verify"
 )
 
@@ -29,7 +30,7 @@ type files interface {
 type tree struct {
 	files
 	clone    *Clone
-	outlines memo[string, outlineResult]
+	outlines once.Map[string, outlineResult]
 	graph    func() *codegraph.Graph
 }
 
@@ -56,7 +57,7 @@ func (t *tree) source(file index.File) ([]byte, error) {
 }
 
 func (t *tree) Outline(path string) (verify.Outline, error) {
-	result := t.outlines.get(path, func() outlineResult {
+	result := t.outlines.Get(path, func(string) outlineResult {
 		language, ok := lang.For(path)
 		if !ok || !language.Source() {
 			return outlineResult{err: verify.ErrNoParser}
@@ -66,7 +67,7 @@ func (t *tree) Outline(path string) (verify.Outline, error) {
 			return outlineResult{err: err}
 		}
 		file := index.File{Entry: gitrepo.Entry{Path: path, Blob: blob}, Language: language}
-		return t.clone.outlines.get(file.Key(), func() outlineResult {
+		return t.clone.outlines.Get(file.Key(), func(string) outlineResult {
 			outline, err := t.clone.Library.Outline(t.clone.ctx, file, t.source)
 			return outlineResult{outline, err}
 		})
@@ -121,7 +122,7 @@ type commitFiles struct {
 }
 
 func (c *Clone) commitTree(commit string) *tree {
-	return c.trees.get(commit, func() *tree {
+	return c.trees.Get(commit, func(string) *tree {
 		return c.newTree(&commitFiles{c, commit, sync.OnceValues(func() ([]gitrepo.Entry, error) {
 			if !isObjectID(commit) {
 				return nil, nil
@@ -154,15 +155,4 @@ func (f *commitFiles) read(path string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("this partial clone has not fetched it (%w)", err)
 	}
 	return content, err
-}
-
-// memo computes each key's value once, however many goroutines ask.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	once, ok := m.values.Load(key)
-	if !ok {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return once.(func() V)()
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/internal/link"
-	"github.com/memo/memo/codegraph/internal/link/internal/once"
 	"github.com/memo/memo/codegraph/internal/link/internal/reach"
+	"github.com/memo/memo/internal/once"
 )
 
 type linker struct {
