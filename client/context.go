@@ -13,10 +13,10 @@ import (
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/redact"
 )
 
 // maxTaskBytes cuts a pasted log: its start says what it is about.

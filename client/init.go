@@ -15,7 +15,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace/repokey"
+	"github.com/memo/memo/internal/repokey"
 )
 
 // Joining says how [Init] finds a clone's workspace. The zero value keeps what

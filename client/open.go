@@ -14,7 +14,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace/repokey"
+	"github.com/memo/memo/internal/repokey"
 )
 
 // Open returns a Client for the clone that holds opts.Dir, or for the workspace

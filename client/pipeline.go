@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace/repokey"
+	"github.com/memo/memo/internal/repokey"
 )
 
 // PipelineChange says which repos changed workspace.

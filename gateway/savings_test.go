@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 func (u user) savings() api.UsageSummary {

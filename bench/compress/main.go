@@ -16,7 +16,7 @@ import (
 
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/harness/compress"
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 // The truth shares no code with the filters: a line with one of these words,

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/memo/memo/internal/sqlite"
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 // fts is the peer: SQLite's FTS5 with the Porter stemmer, on the same driver.

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/internal/terms"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/terms"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 // The sets are model-labelled, and named for their corpora.

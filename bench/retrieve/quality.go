@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace/retrieve"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 //go:embed questions.tsv

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 const maxSamples = 400

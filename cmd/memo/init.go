@@ -12,7 +12,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/wire"
-	"github.com/memo/memo/workspace/repokey"
+	"github.com/memo/memo/internal/repokey"
 )
 
 const firstPrompt = `Explore this repo with memo_retrieve, then save the ten things that a new engineer most needs

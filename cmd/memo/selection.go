@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/repokey"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/repokey"
 )
 
 // selectionFlags are the filters that list and search share.

@@ -14,9 +14,9 @@ import (
 	"github.com/memo/memo/harness/internal/tooluse"
 	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 // A call is one run of a hook, in a clone that has joined.

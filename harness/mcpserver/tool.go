@@ -17,7 +17,7 @@ import (
 	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 // grace lets a call finish after stdin has closed, so that a last note is not lost.

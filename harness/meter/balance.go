@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 const balanceVersion = 1

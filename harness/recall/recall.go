@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/atomicfile"
-	"github.com/memo/memo/workspace/redact"
+	"github.com/memo/memo/internal/redact"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/runner"
 	"github.com/memo/memo/internal/model/modeltest"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 func threeAgents(r request) answer {

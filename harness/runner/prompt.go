@@ -10,8 +10,8 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/internal/model"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace/lens"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 const (

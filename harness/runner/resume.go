@@ -14,8 +14,8 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/redact"
 )
 
 const (

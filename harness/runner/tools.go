@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/internal/model"
-	"github.com/memo/memo/workspace/redact"
+	"github.com/memo/memo/internal/redact"
 )
 
 // toolsFor returns nil for a model that is asked for plain text. It leaves out what

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 const (

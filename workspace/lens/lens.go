@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 // Input is all that a lens is made from.

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 var now = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 // How sure a mention is: the task spells a name as code does, spells it in

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/workspace/redact"
+	"github.com/memo/memo/internal/redact"
 )
 
 const (

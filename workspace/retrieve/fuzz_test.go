@@ -3,7 +3,7 @@ package retrieve_test
 import (
 	"testing"
 
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 func FuzzQuestion(f *testing.F) {

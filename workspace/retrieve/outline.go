@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 // showFile outlines a file in the most detail that fits: signatures with doc

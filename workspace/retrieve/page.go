@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/memo/memo/workspace/redact"
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/tokens"
 )
 
 // page fits an answer to its budget. Sections are added in reading order and

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace/retrieve"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/answers.txtar")

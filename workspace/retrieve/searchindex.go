@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 // fields is the set of places in which a symbol has a term.

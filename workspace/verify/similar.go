@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 // Likeness is how one text stands to another. It is a hint for the writer, and

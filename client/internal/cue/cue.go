@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // A match's mass is the sum of its terms' weights, where a word that only one item

@@ -15,8 +15,8 @@ import (
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/redact"
 )
 
 // MaxFiles is the most source files that one graph may have.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/workspace/redact"
+	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace/verify"
 )
 

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // byFixWord starts an anchor that is a fix's tag or search term. Alone it is an

@@ -10,10 +10,10 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // Source visits the items, newest first.

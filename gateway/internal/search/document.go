@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // A facet is something that an item is, rather than a word that it has. Its

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/terms"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // A reader sees the scopes of one member as one run of slots, a slot for each

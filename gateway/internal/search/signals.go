@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/terms"
 )
 
 const maxWords = 256 // of a query

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // Add indexes items that the index does not hold. It ignores rejected ones.

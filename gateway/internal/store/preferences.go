@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/terms"
 )
 
 // Preferences lists the caller's own, from every workspace that is open to them.

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/repokey"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/repokey"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/tokens"
 )
 
 // credit estimates the output tokens that an agent would have written to find

@@ -8,9 +8,9 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
-	"github.com/memo/memo/workspace/redact"
 )
 
 const maxOffset = 1_000_000

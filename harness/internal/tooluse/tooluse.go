@@ -13,7 +13,7 @@ import (
 
 	"github.com/memo/memo/harness/compress"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace/redact"
+	"github.com/memo/memo/internal/redact"
 )
 
 // A Use is what a call does. For other tools it is zero.

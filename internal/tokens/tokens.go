@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/memo/memo/workspace/tokens/internal/vocab"
+	"github.com/memo/memo/internal/tokens/internal/vocab"
 )
 
 // Costs are in hundredths of a token.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memo/memo/workspace/tokens"
+	"github.com/memo/memo/internal/tokens"
 )
 
 // The real counts in this file come from bench/tokens/tokenizers.mjs.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memo/memo/workspace/repokey"
+	"github.com/memo/memo/internal/repokey"
 )
 
 func TestEverySpellingGivesOneKey(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memo/memo/workspace/redact"
+	"github.com/memo/memo/internal/redact"
 )
 
 // Fake secrets are put together at run time, so that scanners do not report them.

@@ -8,7 +8,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/memo/memo/workspace/tokens/internal/vocab"
+	"github.com/memo/memo/internal/tokens/internal/vocab"
 )
 
 func main() {

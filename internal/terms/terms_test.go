@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 // A change to these terms needs a new terms.Version.

@@ -3,7 +3,7 @@ package repokey_test
 import (
 	"testing"
 
-	"github.com/memo/memo/workspace/repokey"
+	"github.com/memo/memo/internal/repokey"
 )
 
 // The gateway normalizes again what a client sends, which must change nothing.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/memo/memo/workspace/terms"
+	"github.com/memo/memo/internal/terms"
 )
 
 // The index stores terms as text, and keeps control characters for its own keys.
