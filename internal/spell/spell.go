@@ -1,0 +1,61 @@
+// Package spell shortens text and spells numbers for messages, the same way everywhere.
+package spell
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Head is the first n characters of s.
+func Head(s string, n int) string {
+	for at := range s {
+		if n--; n < 0 {
+			return s[:at]
+		}
+	}
+	return s
+}
+
+// HeadBytes is as many whole characters of s as fit in n bytes.
+func HeadBytes(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:max(n, 0)]
+}
+
+// Clip is s in at most n characters. The last is an ellipsis if any were cut.
+func Clip(s string, n int) string {
+	if head := Head(s, n); len(head) == len(s) || n < 1 {
+		return head
+	}
+	return Head(s, n-1) + "…"
+}
+
+// OneLine turns each run of white space into one space, and trims the ends.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Number spells n with commas: "12,345".
+func Number[N ~int | ~int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	first := strings.LastIndexByte(digits, '-') + 1
+	for at := len(digits) - 3; at > first; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Count spells n with a noun whose plural ends in s: "1 file", "2,048 files".
+func Count[N ~int | ~int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Commit is a commit's id as git abbreviates it.
+func Commit(id string) string { return Head(id, 7) }
