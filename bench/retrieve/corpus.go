@@ -1,52 +1,49 @@
 package main
 
 import (
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 
-	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/codegraph/lang"
-	"github.com/memo/memo/workspace/retrieve"
 )
 
-// corpus is a folder of source files, read and parsed.
+// corpus is a folder of source files, in a repo of its own that has joined.
 type corpus struct {
+	*sandbox.Box
 	sources map[string][]byte
-	facts   map[string]*codegraph.Facts
 }
 
-func readCorpus(dir string) (*corpus, error) {
-	c := &corpus{map[string][]byte{}, map[string]*codegraph.Facts{}}
+func openCorpus(binary, dir string) *corpus {
+	c := &corpus{sandbox.New(binary, ""), map[string][]byte{}}
 	root := os.DirFS(dir)
-	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
-		language, known := lang.For(path)
-		if err != nil || !known || !entry.Type().IsRegular() || lang.Vendored(path) {
+	sandbox.Check(fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
+		if _, known := lang.For(path); err != nil || !known || !entry.Type().IsRegular() || lang.Vendored(path) {
 			return err
 		}
-		if c.sources[path], err = fs.ReadFile(root, path); err != nil {
-			return err
-		}
-		c.facts[path], _ = language.Extract(c.sources[path]) // a skipped file has no facts
+		c.sources[path] = sandbox.Must(fs.ReadFile(root, path))
+		c.Write(path, string(c.sources[path]))
 		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the corpus %s: %w", dir, err)
-	}
-	return c, nil
+	}))
+	c.Run("", "git", "add", "-A")
+	c.Run("", "git", "commit", "-qm", "Add the corpus")
+	c.Run("", "memo", "init", "--local")
+	return c
 }
 
 func (c *corpus) paths() []string { return slices.Sorted(maps.Keys(c.sources)) }
 
-func (c *corpus) index() *retrieve.Index {
-	return retrieve.NewIndex(codegraph.New(c.paths(), func(path string) *codegraph.Facts { return c.facts[path] }))
+type answer struct {
+	Tokens  int
+	Symbols []symbol
 }
 
-func (c *corpus) request(query string, budget int) retrieve.Request {
-	return retrieve.Request{Query: query, Budget: budget, Source: func(path string) ([]byte, bool) {
-		src, ok := c.sources[path]
-		return src, ok
-	}}
+type symbol struct{ Path, Name string }
+
+func (c *corpus) ask(query string, budget int) (a answer) {
+	c.Decode(&a, "retrieve", query, "--budget", strconv.Itoa(budget))
+	return a
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/tokens"
-	"github.com/memo/memo/workspace/retrieve"
 )
 
 //go:embed questions.tsv
@@ -42,17 +41,15 @@ type outcome struct {
 	memo, grep, read int // tokens
 }
 
-func reportQuality(dir string, budget int, verbose bool) error {
+func reportQuality(binary, dir string, budget int, verbose bool) error {
 	groups := map[string][]outcome{}
 	corpora := []string{"rxjs", "effect", "zod", "ra-core", "big/packages/tiptap-core", "big/packages/aws-amplify-auth"}
 	for _, name := range corpora {
-		c, err := readCorpus(filepath.Join(dir, name))
-		if err != nil {
-			return err
-		}
-		index := c.index()
+		c := openCorpus(binary, filepath.Join(dir, name))
+		defer c.Remove()
 		for _, q := range questionsOf(func(q question) bool { return q.corpus == name }) {
-			result := index.Retrieve(c.request(q.query, budget))
+			var err error
+			result := c.ask(q.query, budget)
 			o := outcome{rank: q.rank(result), memo: result.Tokens, grep: c.grepTokens(q.grep)}
 			if o.read, err = c.readTokens(q); err != nil {
 				return err
@@ -103,8 +100,8 @@ func median(values []int) int {
 
 // rank places the first right symbol. Only a name or a phrase is answered by a
 // ranking; for the other kinds, to be in the answer is to be first.
-func (q question) rank(result retrieve.Result) int {
-	rank := 1 + slices.IndexFunc(result.Symbols, func(hit retrieve.Hit) bool {
+func (q question) rank(result answer) int {
+	rank := 1 + slices.IndexFunc(result.Symbols, func(hit symbol) bool {
 		return slices.ContainsFunc(q.answers, func(answer string) bool {
 			return strings.HasSuffix("/"+hit.Path+"#"+hit.Name, "/"+answer)
 		})
