@@ -11,7 +11,6 @@ import (
 	"github.com/memo/memo/client/internal/portable"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
 
@@ -118,56 +117,34 @@ func (s *session) land(ctx context.Context, request api.Import) (*Imported, erro
 	return imported, nil
 }
 
-// BringItems copies in the items that this repo had on the embedded gateway before
-// the clone joined a team. Private items stay private, and the originals stay
-// where they are.
-func (c *Client) BringItems(ctx context.Context) (*Imported, error) {
-	config, err := home.Load(c.home)
-	if err != nil {
-		return nil, err
-	}
-	clone, joined := c.recorded(config)
-	switch {
-	case !joined:
-		return nil, errNoWorkspace
-	case c.embedded != nil:
-		return nil, errors.New("this clone is still on the embedded gateway; bring its notes to a team with `memo init --gateway URL --bring-items`")
-	case clone.Former == nil:
-		return &Imported{States: map[workspace.State]int{}}, nil
-	}
-	all, err := c.formerItems(ctx, *clone.Former)
-	if err != nil {
-		return nil, fmt.Errorf("read the embedded gateway: %w", err)
-	}
-	me, err := c.Me(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for i := range all {
-		if it := &all[i].Item; it.AuthorID == clone.Former.Member {
-			it.Author, it.AuthorID = me.Member.Name, me.Member.ID
+// ExportCopy is [Client.Export] from this machine's copy, which has no history. It
+// needs no gateway, so it can save the items of one that is lost.
+func ExportCopy(ctx context.Context, opts Options, w io.Writer) (items, private int, err error) {
+	c, err := open(opts, func(s *session) error {
+		clone, joined := s.recorded()
+		if !joined {
+			return ErrNotJoined
 		}
-	}
-	return c.land(ctx, importOf(all, clone.Former.Repo))
-}
-
-// formerItems leaves out the items of a pipeline's other repos, whose own clones
-// decide where they go.
-func (s *session) formerItems(ctx context.Context, former home.Place) ([]api.Archived, error) {
-	// The key in the environment is for the team's gateway.
-	opts := Options{Dir: s.opts.Dir, Getenv: func(name string) string { return map[string]string{"MEMO_HOME": s.home}[name] }}
-	old, err := open(opts, func(s *session, config *home.Config) error {
-		s.place = former
-		return s.connect(ctx, config)
+		if s.place = clone.Place; opts.Workspace != "" {
+			s.place.Workspace = opts.Workspace
+		}
+		return s.openLocal(ctx)
 	})
 	if err != nil {
-		return nil, err
+		return 0, 0, err
 	}
-	defer func() { _ = old.Close() }()
-	info, err := call[api.Workspace](ctx, old.conn, http.MethodGet, old.path(""), nil)
+	defer func() { _ = c.Close() }()
+	if c.local.Touched(ctx).IsZero() {
+		return 0, 0, errors.New("this machine has no complete copy of the workspace; run `memo export` where the gateway answers")
+	}
+	var all []api.Archived
+	err = c.local.Each(ctx, func(it *workspace.Item) bool {
+		all = append(all, api.Archived{Item: *it})
+		return true
+	})
 	if err != nil {
-		return nil, err
+		return 0, 0, err
 	}
-	all, err := old.archive(ctx)
-	return slices.DeleteFunc(all, func(a api.Archived) bool { return info.Pipeline != "" && a.Item.Repo != former.Repo }), err
+	slices.Reverse(all)
+	return len(all), countPrivate(all), portable.WriteExport(w, c.place.Workspace, all)
 }

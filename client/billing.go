@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/gatewayurl"
-	"github.com/memo/memo/internal/home"
 )
 
 // Balance returns what the account has left, if it is metered.
@@ -41,7 +39,7 @@ func (c *Client) Ledger(ctx context.Context, limit int) ([]api.LedgerEntry, erro
 // Prices returns a gateway's terms, and needs no key. With no URL it asks the
 // gateway that [Connect] would.
 func Prices(ctx context.Context, opts Options, gatewayURL string) (terms *api.Terms, err error) {
-	c, err := open(opts, func(s *session, config *home.Config) error {
+	c, err := open(opts, func(s *session) error {
 		named, err := s.envGateway()
 		if gatewayURL != "" {
 			named, err = gatewayurl.Normalize(gatewayURL)
@@ -49,12 +47,12 @@ func Prices(ctx context.Context, opts Options, gatewayURL string) (terms *api.Te
 		if err != nil {
 			return err
 		}
-		clone, _ := s.recorded(config)
-		if named = cmp.Or(named, clone.Gateway, config.Gateway, LocalGateway); named == LocalGateway {
+		clone, _ := s.recorded()
+		if s.useUsualGateway(named, clone); s.place.Gateway == LocalGateway {
 			return errors.New("the embedded gateway is free; name another with --gateway URL")
 		}
 		s.insists = true
-		s.conn = s.remote(named)
+		s.conn = s.remote(s.place.Gateway)
 		return nil
 	})
 	if err != nil {

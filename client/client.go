@@ -10,10 +10,9 @@
 package client
 
 import (
-	"context"
 	"errors"
 	"os"
-	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -29,9 +28,9 @@ const LocalGateway = "local"
 
 // Errors that callers may want to tell apart, with [errors.Is].
 var (
-	ErrNotRepo     = gitrepo.ErrNotRepo
-	ErrNotJoined   = errors.New("memo is not set up in this clone; run `memo init`")
-	ErrUnreachable = remote.ErrUnreachable
+	ErrNotRepo     error = gitrepo.ErrNotRepo
+	ErrNotJoined         = errors.New("memo is not set up in this clone; run `memo init`")
+	ErrUnreachable error = remote.ErrUnreachable
 	// ErrNotFound is also for what the caller may not know of.
 	ErrNotFound error = &api.Error{Code: api.NotFound, Message: "not found"}
 )
@@ -103,6 +102,14 @@ type session struct {
 	noticed map[string]bool
 }
 
+func newSession(opts Options) (s *session, err error) {
+	s = &session{opts: opts.withDefaults(), noticed: map[string]bool{}}
+	if s.home, err = home.Dir(s.opts.Getenv); err == nil {
+		s.config, err = home.Load(s.home)
+	}
+	return s, err
+}
+
 // As returns a Client for an agent. It shares c's connections, and closes with c.
 func (c *Client) As(agent Agent) *Client { return &Client{c.session, agent} }
 
@@ -126,9 +133,6 @@ func (c *Client) Close() error {
 	return errors.Join(errs...)
 }
 
-// path returns a route of the workspace.
-func (s *session) path(route string) string { return "/v1/workspaces/" + s.place.Workspace + route }
-
 // noticeOnce keeps a long-lived Client from repeating itself.
 func (s *session) noticeOnce(text string) {
 	s.mu.Lock()
@@ -140,8 +144,14 @@ func (s *session) noticeOnce(text string) {
 	}
 }
 
-func (s *session) openLocal(ctx context.Context) (err error) {
-	name := home.Name(s.place.Gateway, s.place.Workspace) + ".db"
-	s.local, err = local.Open(ctx, filepath.Join(s.home, "copies", name))
-	return s.brokenCopy(err)
+// Gateway returns the URL of the Client's gateway, or [LocalGateway].
+func (c *Client) Gateway() string { return c.place.Gateway }
+
+// isSet reads a variable of the environment as a switch.
+func (s *session) isSet(name string) bool {
+	switch strings.ToLower(strings.TrimSpace(s.opts.Getenv(name))) {
+	case "", "0", "false", "no", "off":
+		return false
+	}
+	return true
 }

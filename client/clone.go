@@ -28,11 +28,11 @@ type Clone struct {
 // Locate finds the clone that holds opts.Dir.
 func Locate(opts Options) (*Clone, error) {
 	var found *Clone
-	c, err := open(opts, func(s *session, config *home.Config) error {
+	c, err := open(opts, func(s *session) error {
 		if s.repo == nil {
 			return notRepo(s.opts.Dir)
 		}
-		_, joined := s.recorded(config)
+		_, joined := s.recorded()
 		found = s.clone(joined || s.opts.Getenv("MEMO_GATEWAY_URL") != "" || s.opts.Getenv("MEMO_WORKSPACE_ID") != "")
 		return nil
 	})
@@ -70,10 +70,20 @@ func (c *Clone) HooksDir(ctx context.Context) (string, error) {
 	return dir, errors.Join(err, repo.Close())
 }
 
+func (c *Clone) head() string {
+	repo, err := gitrepo.Open(c.Root)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = repo.Close() }()
+	head, _ := repo.Head()
+	return head.Commit
+}
+
 // Leave undoes [Init], and says what the clone has left, without asking the
 // gateway. The workspace and its items stay where they are.
 func (c *Clone) Leave(ctx context.Context) (*Status, error) {
-	left := &Status{Include: []string{}}
+	left := &Status{Include: []string{}, Outbox: []Queued{}, Commit: c.head()}
 	if !c.Joined {
 		return left, nil
 	}
@@ -111,4 +121,13 @@ func (*Clone) Declarations(path string, content []byte) []codegraph.Declaration 
 	}
 	declarations, _ := language.Declarations(content)
 	return declarations
+}
+
+// Head returns the commit that the clone has checked out, or "" if there is none.
+func (c *Client) Head() string {
+	if c.repo == nil {
+		return ""
+	}
+	head, _ := c.repo.Head()
+	return head.Commit
 }

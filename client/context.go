@@ -3,24 +3,16 @@ package client
 import (
 	"context"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/memo/memo/client/internal/served"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 	"github.com/memo/memo/workspace/rank"
 )
-
-// maxTaskBytes cuts a pasted log: its start says what it is about.
-const maxTaskBytes = 16 << 10
 
 // LensRequest asks for a lens.
 type LensRequest struct {
@@ -76,34 +68,6 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	return &packed, nil
 }
 
-// StartSession notes an agent session's model, by which its lenses are budgeted.
-// With emptied, as after a compaction or a clear, lenses are whole again. That
-// covers every session in the work tree, because an MCP server outlives a clear
-// and goes on under the old session's id.
-func (c *Clone) StartSession(session, model string, emptied bool) {
-	records := servedDir(c.home, c.Root)
-	if records.Open(session, model); emptied {
-		records.Forget()
-	}
-}
-
-func (s *session) served() served.Dir {
-	if s.repo == nil {
-		return servedDir(s.home, s.place.Workspace)
-	}
-	return servedDir(s.home, s.repo.Root)
-}
-
-func servedDir(dir, place string) served.Dir {
-	return served.Dir(filepath.Join(dir, "served", home.Name(place)))
-}
-
-// cleanQuery keeps secrets in a task from leaving the machine.
-func cleanQuery(text string) string {
-	text = redact.Text(strings.TrimSpace(text))
-	return strings.ToValidUTF8(text[:min(len(text), maxTaskBytes)], "")
-}
-
 // gather asks for more than could fit, since some will not hold here.
 func (c *Client) gather(v *view, in *lens.Input) api.Gather {
 	const entryTokens, fewest, most, spare = 40, 50, 1000, 4
@@ -156,22 +120,4 @@ func (s *session) repoMap(v *view, budget int) string {
 		return ""
 	}
 	return code.index.Map(min(budget, mapTokens))
-}
-
-// reportServing drops its errors: the lens matters more than its count.
-func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens.Lens) {
-	if c.agent.Session != "" {
-		_ = c.local.AddCount(ctx, lensTokensCount, packed.Tokens)
-	}
-	onTask := map[string]bool{}
-	for i := range in.Candidates {
-		onTask[in.Candidates[i].Reading.ID] = in.Task != "" && in.Candidates[i].Score >= in.Settings.Floor && in.Candidates[i].Score > 0
-	}
-	serving := api.Serving{Session: c.agent.Session, Agent: c.agent.Name}
-	for _, r := range packed.Items {
-		serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
-	}
-	if len(serving.Items) > 0 {
-		_ = c.conn.Post(ctx, c.path("/servings"), serving, nil)
-	}
 }

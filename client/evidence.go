@@ -1,8 +1,10 @@
 package client
 
 import (
+	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -76,4 +78,18 @@ func (v *view) resolveEdges(edges []workspace.Edge) ([]workspace.Edge, error) {
 		resolved[i] = workspace.Edge{Kind: edge.Kind, To: target.ID}
 	}
 	return resolved, nil
+}
+
+// Vet returns the pieces of evidence that a note could have without being rejected.
+// It writes nothing.
+func (c *Client) Vet(ctx context.Context, evidence []string) ([]string, error) {
+	v, err := c.localView(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	return slices.DeleteFunc(slices.Clone(evidence), func(spelling string) bool {
+		d, err := c.draft(&workspace.Item{Visibility: workspace.Private}, []string{spelling})
+		return err != nil || v.checker.Prove(d).Gate == workspace.GateRejected
+	}), nil
 }

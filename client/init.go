@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -55,11 +54,11 @@ func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
 	if how.Funding != nil {
 		return initFunded(ctx, opts, how)
 	}
-	return join(ctx, opts, how, func(s *session, config *home.Config) error { return s.signIn(ctx, config, how) })
+	return join(ctx, opts, how, func(s *session) error { return s.signIn(ctx, how) })
 }
 
-func join(ctx context.Context, opts Options, how Joining, signIn func(*session, *home.Config) error) (*Client, error) {
-	return open(opts, func(s *session, config *home.Config) error {
+func join(ctx context.Context, opts Options, how Joining, signIn func(*session) error) (*Client, error) {
+	return open(opts, func(s *session) error {
 		if s.repo == nil {
 			return notRepo(s.opts.Dir)
 		}
@@ -68,17 +67,17 @@ func join(ctx context.Context, opts Options, how Joining, signIn func(*session, 
 		if err != nil {
 			return err
 		}
-		clone := config.Clones[s.repo.CommonDir]
+		clone := s.config.Clones[s.repo.CommonDir]
 		if key != clone.Repo && !s.isSameClone(ctx, clone) {
 			clone = home.Clone{}
 		}
 		if s.include, err = chooseInclude(how, clone); err != nil {
 			return err
 		}
-		if err := s.chooseGateway(config, clone, how); err != nil {
+		if err := s.chooseGateway(clone, how); err != nil {
 			return err
 		}
-		if err := signIn(s, config); err != nil {
+		if err := signIn(s); err != nil {
 			return err
 		}
 		if s.place.Repo = cmp.Or(key, clone.Repo); s.place.Repo == "" {
@@ -87,7 +86,7 @@ func join(ctx context.Context, opts Options, how Joining, signIn func(*session, 
 		if err := s.bind(ctx, clone, how); err != nil {
 			return err
 		}
-		former := s.formerPlace(config, clone)
+		former := s.formerPlace(clone)
 		if err := s.remember(ctx, former, how); err != nil {
 			return err
 		}
@@ -123,7 +122,7 @@ func chooseInclude(how Joining, clone home.Clone) ([]string, error) {
 	return slices.Compact(include), nil
 }
 
-func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joining) (err error) {
+func (s *session) chooseGateway(clone home.Clone, how Joining) (err error) {
 	chosen := how.Gateway
 	if chosen == "" {
 		chosen, err = s.envGateway()
@@ -133,14 +132,11 @@ func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joini
 	if err != nil {
 		return err
 	}
-	s.place.Gateway = cmp.Or(chosen, clone.Gateway, config.Gateway, LocalGateway)
-	if s.place.Gateway == clone.Gateway {
-		s.place.Member = clone.Member
-	}
+	s.useUsualGateway(chosen, clone)
 	hinted, err := gatewayurl.Normalize(how.HintedGateway)
 	if err == nil && chosen == "" && clone.Gateway == "" && hinted != s.place.Gateway {
 		command := "memo init --gateway " + hinted
-		if len(config.Gateways[hinted].Keys) == 0 {
+		if len(s.config.Gateways[hinted].Keys) == 0 {
 			command += " --invite CODE"
 		}
 		return fmt.Errorf("this repo's instructions say that its team uses %s. If you trust that, join it:\n  %s\nor keep your notes on this machine:\n  memo init --local", hinted, command)
@@ -149,89 +145,6 @@ func (s *session) chooseGateway(config *home.Config, clone home.Clone, how Joini
 		return errors.New("a code belongs to a served gateway; name it with --gateway URL")
 	}
 	return nil
-}
-
-// signIn leaves the session with a working key, and its member in s.place.
-func (s *session) signIn(ctx context.Context, config *home.Config, how Joining) error {
-	key := s.findKey(config)
-	if key == "" && how.Invite == "" && s.place.Gateway != LocalGateway {
-		if how.JoinCode != "" {
-			return fmt.Errorf("a guest needs an account of their own on %s, and there is no key for one here. Ask its operator for\n"+
-				"`memo gateway invite --account NAME`, then run:\n  memo init --gateway %[1]s --invite INVITE --join CODE", s.place.Gateway)
-		}
-		return s.noKey()
-	}
-	// Trying a write first means that no invite is spent on a key that cannot be kept.
-	if err := home.Update(ctx, s.home, func(*home.Config) error { return nil }); err != nil {
-		return err
-	}
-	if err := s.dial(ctx); err != nil {
-		return err
-	}
-	if how.Invite != "" {
-		return s.redeem(ctx, how, key != "")
-	}
-	s.conn.Key = key
-	var me api.Me
-	err := s.conn.Get(ctx, "/v1/me", &me)
-	if s.embedded != nil && remote.Is(err, api.Unauthorized) {
-		return s.mintLocalKey(ctx, how)
-	}
-	s.place.Member = me.Member.ID
-	return err
-}
-
-func (s *session) memberName(ctx context.Context, how Joining) string {
-	if how.Name == "" && s.repo != nil {
-		how.Name = s.repo.UserName(ctx)
-	}
-	return cmp.Or(how.Name, s.opts.Getenv("USER"), s.opts.Getenv("USERNAME"), "anonymous")
-}
-
-func (s *session) redeem(ctx context.Context, how Joining, hasKey bool) error {
-	var me api.Me
-	err := s.conn.Post(ctx, "/v1/invites/redeem", api.Redeem{Code: strings.TrimSpace(how.Invite), Name: s.memberName(ctx, how)}, &me)
-	switch {
-	case hasKey && remote.Is(err, api.BadCode):
-		return fmt.Errorf("%w\nyou already have a key for this gateway: `memo init --gateway %s` uses it", err, s.place.Gateway)
-	case err != nil:
-		return err
-	}
-	return s.adoptKey(ctx, how, me)
-}
-
-// adoptKey shows and saves a key that the gateway has just issued.
-func (s *session) adoptKey(ctx context.Context, how Joining, me api.Me) error {
-	if me.Key.Secret == "" {
-		return fmt.Errorf("%s does not answer as a memo gateway does; check the URL", s.place.Gateway)
-	}
-	s.conn.Key, s.place.Member = me.Key.Secret, me.Member.ID
-	if how.KeyIssued != nil {
-		how.KeyIssued(me.Key.Secret)
-	}
-	return s.saveKey(context.WithoutCancel(ctx))
-}
-
-func (s *session) mintLocalKey(ctx context.Context, how Joining) (err error) {
-	if s.conn.Key, err = s.embedded.LocalKey(ctx, s.memberName(ctx, how)); err != nil {
-		return err
-	}
-	var me api.Me
-	if err := s.conn.Get(ctx, "/v1/me", &me); err != nil {
-		return err
-	}
-	s.place.Member = me.Member.ID
-	return s.saveKey(ctx)
-}
-
-func (s *session) saveKey(ctx context.Context) error {
-	return home.Update(ctx, s.home, func(config *home.Config) error {
-		config.SaveKey(s.place.Gateway, s.place.Member, s.conn.Key)
-		if s.place.Gateway != LocalGateway {
-			config.Gateway = s.place.Gateway
-		}
-		return nil
-	})
 }
 
 func (s *session) bind(ctx context.Context, clone home.Clone, how Joining) error {
@@ -267,25 +180,6 @@ func (s *session) renamedFrom(ctx context.Context, clone home.Clone, how Joining
 		return "", err
 	}
 	return clone.Repo, nil
-}
-
-// formerPlace returns where the embedded gateway keeps the items of a repo that is
-// now on a team's, whichever of its clones wrote them.
-func (s *session) formerPlace(config *home.Config, before home.Clone) *home.Place {
-	switch {
-	case s.place.Gateway == LocalGateway:
-		return nil
-	case before.Gateway == LocalGateway:
-		return &before.Place
-	case before.Former != nil:
-		return before.Former
-	}
-	for _, dir := range slices.Sorted(maps.Keys(config.Clones)) {
-		if other := config.Clones[dir]; other.Gateway == LocalGateway && other.Repo == s.place.Repo {
-			return &other.Place
-		}
-	}
-	return nil
 }
 
 func (s *session) remember(ctx context.Context, former *home.Place, how Joining) error {

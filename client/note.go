@@ -41,9 +41,9 @@ type Written struct {
 
 // Similar is an item that a new one nearly repeats, or may contradict.
 type Similar struct {
-	ID       string          `json:"id"`
-	Text     string          `json:"text"`
-	Likeness verify.Likeness `json:"likeness"`
+	ID       string             `json:"id"`
+	Text     string             `json:"text"`
+	Likeness workspace.Likeness `json:"likeness"`
 }
 
 // NoteError says which of several notes could not be written.
@@ -166,7 +166,7 @@ func (c *Client) advise(v *view, w *Written) {
 		other := &hit.Item
 		linked := slices.ContainsFunc(w.Edges, func(edge workspace.Edge) bool { return edge.To == other.ID })
 		likeness := verify.Compare(w.Text, other.Text)
-		if other.ID == w.ID || linked || likeness == verify.Unrelated || len(w.Similar) == shown {
+		if other.ID == w.ID || linked || likeness == workspace.Unrelated || len(w.Similar) == shown {
 			continue
 		}
 		if state := v.checker.Read(other).State; state != workspace.Superseded && state != workspace.Done {

@@ -3,16 +3,11 @@ package client
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/gatewayurl"
-	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/workspace"
 )
 
 // Offline says why a Client is working from this machine's copy of the items.
@@ -86,62 +81,4 @@ func (s *session) assumeSavedMember() string {
 func (s *session) goOffline(v *view, cause error) {
 	v.offline = s.offline(v.ctx, cause)
 	s.noticeOnce("working offline: " + v.offline.String())
-}
-
-// ask posts a query to the gateway, and reports false if the copy must answer it:
-// the gateway is away, or lacks changes that wait in the outbox.
-func (s *session) ask(v *view, route string, in, out any) (answered bool, err error) {
-	if v.offline != nil || s.local.HasOverlay(v.ctx) {
-		return false, nil
-	}
-	if err = s.conn.Post(v.ctx, s.path(route), in, out); s.isAway(err) {
-		s.goOffline(v, err)
-		return false, nil
-	}
-	if s.opts.CarryOn && remote.Is(err, api.PaymentRequired) {
-		s.noticeOnce(err.Error())
-		return false, nil
-	}
-	return true, err
-}
-
-func (s *session) candidates(v *view, g api.Gather) (found api.Candidates, err error) {
-	if answered, err := s.ask(v, "/candidates", g, &found); answered {
-		return found, err
-	}
-	return match.Gather(v.each, g, time.Now())
-}
-
-func (s *session) hits(v *view, q api.Search) (found api.Hits, err error) {
-	if answered, err := s.ask(v, "/search", q, &found); answered {
-		return found, err
-	}
-	return match.Search(v.each, q, time.Now())
-}
-
-func (v *view) each(visit func(*workspace.Item) bool) error { return v.items.db.Each(v.ctx, visit) }
-
-func (s *session) remote(gatewayURL string) remote.Conn {
-	conn := remote.Dial(gatewayURL, filepath.Join(s.home, "copies", home.Name(gatewayURL)+".pause.json"))
-	if s.insists {
-		conn.Resume()
-	}
-	return conn
-}
-
-func (s *session) checkCleartext(gatewayURL string) error {
-	if !gatewayurl.InTheClear(gatewayURL) || s.allowHTTP || s.config.Gateways[gatewayURL].AllowHTTP || s.isSet("MEMO_ALLOW_HTTP") {
-		return nil
-	}
-	return fmt.Errorf("%s is plain HTTP, so your key and notes would cross the network unencrypted, and nothing was sent; "+
-		"use https://, or on a network that you trust, `memo init --allow-http` or MEMO_ALLOW_HTTP=1", gatewayURL)
-}
-
-// isSet reads a variable of the environment as a switch.
-func (s *session) isSet(name string) bool {
-	switch strings.ToLower(strings.TrimSpace(s.opts.Getenv(name))) {
-	case "", "0", "false", "no", "off":
-		return false
-	}
-	return true
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
@@ -37,13 +36,13 @@ type Queued struct {
 type Outbox struct{ s *session }
 
 // OpenOutbox needs no clone, and calls no gateway.
-func OpenOutbox(opts Options) (_ *Outbox, err error) {
-	s := &session{opts: opts.withDefaults(), noticed: map[string]bool{}, insists: true}
-	if s.home, err = home.Dir(s.opts.Getenv); err != nil {
+func OpenOutbox(opts Options) (*Outbox, error) {
+	s, err := newSession(opts)
+	if err != nil {
 		return nil, err
 	}
-	s.config, err = home.Load(s.home)
-	return &Outbox{s}, err
+	s.insists = true
+	return &Outbox{s}, nil
 }
 
 // List returns the changes, each gateway's in order.
@@ -110,7 +109,7 @@ func (o *Outbox) sendTo(ctx context.Context, gateway string) error {
 	s.conn = o.s.remote(gateway)
 	defer s.conn.Close()
 	if named, _ := s.envGateway(); named == gateway || s.opts.Getenv("MEMO_API_KEY") == "" {
-		s.conn.Key = s.findKey(s.config)
+		s.conn.Key = s.findKey()
 	}
 	if s.conn.Key != "" {
 		var me api.Me
@@ -155,55 +154,4 @@ func (o *Outbox) find(id string) (box outbox.Box, found *outbox.Entry, err error
 		err = fmt.Errorf("%q is not the id of one change in the outbox; `memo outbox` lists them", id)
 	}
 	return box, found, err
-}
-
-func (s *session) box() outbox.Box { return outbox.For(s.home, s.place.Gateway) }
-
-func (s *session) courier(gateway string, conn remote.Conn) *outbox.Courier {
-	me := s.lastReader()
-	return &outbox.Courier{
-		Box: outbox.For(s.home, gateway), Conn: conn, Notice: s.noticeOnce, Stored: s.stored,
-		Key: func(member string) string {
-			if member == me.Member.ID && !me.ReadOnly {
-				return conn.Key
-			}
-			return s.config.Gateways[gateway].Keys[member]
-		},
-	}
-}
-
-// stored puts the gateway's answer in the copy, which the feed would do only if the
-// gateway is still there at the next call.
-func (s *session) stored(ctx context.Context, e *outbox.Entry, results []api.WriteResult) {
-	if s.local == nil || !s.isMine(e) {
-		return
-	}
-	changes := make([]api.Change, len(results))
-	for i := range results {
-		if changes[i] = (api.Change{ID: results[i].Item.ID, Deleted: results[i].Deleted}); !results[i].Deleted {
-			changes[i].Item = &results[i].Item
-		}
-	}
-	_ = s.local.Put(ctx, e.Member.ID, changes)
-}
-
-func (s *session) isMine(e *outbox.Entry) bool {
-	return e.Workspace == s.place.Workspace && e.Member.ID == s.lastReader().Member.ID
-}
-
-// waiting returns the member's changes to this workspace that are yet to be sent.
-func (s *session) waiting() ([]*outbox.Entry, error) {
-	entries, err := s.box().Entries()
-	return slices.DeleteFunc(entries, func(e *outbox.Entry) bool { return !e.Waiting() || !s.isMine(e) }), err
-}
-
-// showOutbox lays the waiting changes over the copy.
-func (s *session) showOutbox(ctx context.Context) error {
-	return s.brokenCopy(s.local.Overlay(ctx, func() (layers []local.Layer, err error) {
-		entries, err := s.waiting()
-		for _, e := range entries {
-			layers = append(layers, e)
-		}
-		return layers, err
-	}))
 }

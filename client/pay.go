@@ -74,7 +74,7 @@ func initFunded(ctx context.Context, opts Options, how Joining) (*Client, error)
 	if err != nil {
 		return nil, err
 	}
-	c, err := join(ctx, opts, how, func(s *session, config *home.Config) error { return f.signIn(ctx, s, config) })
+	c, err := join(ctx, opts, how, func(s *session) error { return f.signIn(ctx, s) })
 	if f.purse != nil {
 		defer f.purse.Close()
 	}
@@ -107,7 +107,7 @@ func (f *funder) tell(format string, args ...any) {
 }
 
 // signIn finds out, before it pays, whether a key could be issued and kept.
-func (f *funder) signIn(ctx context.Context, s *session, config *home.Config) error {
+func (f *funder) signIn(ctx context.Context, s *session) error {
 	if s.place.Gateway == LocalGateway {
 		return errors.New("the embedded gateway is free, and takes no payments; name the one to pay with --gateway URL")
 	}
@@ -124,7 +124,7 @@ func (f *funder) signIn(ctx context.Context, s *session, config *home.Config) er
 		if err := f.deposit(ctx, s); err != nil {
 			return err
 		}
-		if found, err := f.useSavedKey(ctx, s, config); found || err != nil {
+		if found, err := f.useSavedKey(ctx, s); found || err != nil {
 			return err
 		}
 	}
@@ -161,9 +161,9 @@ func (f *funder) deposit(ctx context.Context, s *session) (err error) {
 }
 
 // useSavedKey looks for a working key of the wallet's account, the clone's first.
-func (f *funder) useSavedKey(ctx context.Context, s *session, config *home.Config) (found bool, err error) {
-	saved := config.Gateways[s.place.Gateway].Keys
-	for _, key := range append([]string{s.findKey(config)}, slices.Sorted(maps.Values(saved))...) {
+func (f *funder) useSavedKey(ctx context.Context, s *session) (found bool, err error) {
+	saved := s.config.Gateways[s.place.Gateway].Keys
+	for _, key := range append([]string{s.findKey()}, slices.Sorted(maps.Values(saved))...) {
 		if s.conn.Key = key; key == "" {
 			continue
 		}
@@ -173,7 +173,7 @@ func (f *funder) useSavedKey(ctx context.Context, s *session, config *home.Confi
 		}
 		if me.Wallet == f.wallet.Address.String() {
 			s.place.Member = me.Member.ID
-			f.warnOfOverride(s, config)
+			f.warnOfOverride(s)
 			return true, nil
 		}
 	}
@@ -181,8 +181,8 @@ func (f *funder) useSavedKey(ctx context.Context, s *session, config *home.Confi
 	return false, nil
 }
 
-func (f *funder) warnOfOverride(s *session, config *home.Config) {
-	if key := strings.TrimSpace(s.opts.Getenv("MEMO_API_KEY")); key != "" && key != s.conn.Key && key == s.findKey(config) {
+func (f *funder) warnOfOverride(s *session) {
+	if key := strings.TrimSpace(s.opts.Getenv("MEMO_API_KEY")); key != "" && key != s.conn.Key && key == s.findKey() {
 		s.noticeOnce("MEMO_API_KEY holds another key, which later commands would use instead of the wallet's; unset or replace it")
 	}
 }
@@ -218,6 +218,6 @@ func (f *funder) fetchKey(ctx context.Context, s *session) error {
 	}
 	// What waits in the outbox goes with the saved key.
 	s.config.SaveKey(s.place.Gateway, me.Member.ID, me.Key.Secret)
-	f.warnOfOverride(s, s.config)
+	f.warnOfOverride(s)
 	return nil
 }

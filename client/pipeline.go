@@ -2,18 +2,14 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/repokey"
 )
 
 // PipelineChange says which repos changed workspace.
@@ -73,55 +69,6 @@ func (c *Client) DeletePipeline(ctx context.Context, name string) (*PipelineChan
 	return c.follow(ctx, change), nil
 }
 
-// RepoKey returns the key of a repo, given any spelling of its remote or the path
-// of a clone. "." is the Client's own.
-func (c *Client) RepoKey(ctx context.Context, spelling string) (string, error) {
-	if spelling = strings.TrimSpace(spelling); spelling == "." && c.place.Repo != "" {
-		return c.place.Repo, nil
-	}
-	dir := spelling
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(c.opts.Dir, dir)
-	}
-	if spelling == "." || spelling != "" && exists(filepath.Join(dir, ".git")) {
-		key, err := c.cloneKey(ctx, dir)
-		switch {
-		case key != "" || err != nil:
-			return key, err
-		case spelling == ".":
-			return "", errors.New("this clone has no origin remote; add one, or run `memo init`")
-		}
-	}
-	if strings.HasPrefix(spelling, ".") || spelling != "" && exists(dir) {
-		var err error
-		if spelling, err = filepath.Abs(dir); err != nil {
-			return "", err
-		}
-	}
-	key, err := repokey.Normalize(spelling)
-	if host, _, _ := strings.Cut(spelling, "/"); err == nil && host != "" && !strings.ContainsAny(host, ".:") && !repokey.IsRandom(key) {
-		c.noticeOnce(fmt.Sprintf("in %s, %q is taken for the host; a repo on GitHub is github.com/OWNER/NAME", key, host))
-	}
-	return key, err
-}
-
-// cloneKey is empty for a clone with no origin that has never joined.
-func (s *session) cloneKey(ctx context.Context, dir string) (key string, err error) {
-	other, err := open(Options{Dir: dir, Getenv: s.opts.Getenv}, func(s *session, config *home.Config) (err error) {
-		if s.repo == nil {
-			return notRepo(dir)
-		}
-		if key, err = s.originKey(ctx); key == "" {
-			key = config.Clones[s.repo.CommonDir].Repo
-		}
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	return key, other.Close()
-}
-
 // follow records where the clone's repo now belongs. The change is made by then,
 // so a failure here is only a notice.
 func (c *Client) follow(ctx context.Context, change *api.PipelineChange) *PipelineChange {
@@ -139,7 +86,7 @@ func (c *Client) follow(ctx context.Context, change *api.PipelineChange) *Pipeli
 	}
 	if err == nil || unbound {
 		err = home.Update(ctx, c.home, func(config *home.Config) error {
-			if clone, joined := c.recorded(config); joined && clone.Place == c.place {
+			if clone, joined := c.recordedIn(config); joined && clone.Place == c.place {
 				if clone.Left = unbound; !unbound {
 					clone.Workspace = now.Workspace
 				}

@@ -18,12 +18,3 @@ func (c *Client) SignIn(ctx context.Context) (*api.SignIn, error) {
 	}
 	return call[api.SignIn](ctx, c.conn, http.MethodPost, "/v1/sign-ins", api.NewSignIn{Workspace: c.place.Workspace})
 }
-
-// Portal returns the embedded gateway's portal, for the caller to serve on
-// loopback. It is nil with a served gateway, which has its own.
-func (c *Client) Portal() http.Handler {
-	if c.embedded == nil {
-		return nil
-	}
-	return c.embedded.Portal()
-}

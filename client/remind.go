@@ -7,7 +7,6 @@ import (
 
 	"github.com/memo/memo/client/internal/cue"
 	"github.com/memo/memo/client/internal/index"
-	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
 
@@ -55,9 +54,9 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 
 // readCopy does not even fetch the graph's facts, but parses.
 func (c *Clone) readCopy(ctx context.Context, read func(*view) error) error {
-	memo, err := open(Options{Dir: c.Root, Getenv: c.getenv}, func(s *session, config *home.Config) error {
+	memo, err := open(Options{Dir: c.Root, Getenv: c.getenv}, func(s *session) error {
 		s.copyOnly = true
-		return s.findWorkspace(ctx, config)
+		return s.findWorkspace(ctx)
 	})
 	if err != nil {
 		return err
@@ -123,18 +122,4 @@ func (c *Clone) Own(ctx context.Context, session string, paths []string) (found 
 		return err
 	})
 	return found, err
-}
-
-// Vet returns the pieces of evidence that a note could have without being rejected.
-// It writes nothing.
-func (c *Client) Vet(ctx context.Context, evidence []string) ([]string, error) {
-	v, err := c.localView(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer v.close()
-	return slices.DeleteFunc(slices.Clone(evidence), func(spelling string) bool {
-		d, err := c.draft(&workspace.Item{Visibility: workspace.Private}, []string{spelling})
-		return err != nil || v.checker.Prove(d).Gate == workspace.GateRejected
-	}), nil
 }

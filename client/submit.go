@@ -154,22 +154,6 @@ func (s *session) patch(v *view, base *workspace.Item, patch api.ItemPatch) (*wo
 	return &results[0].Item, nil
 }
 
-func (s *session) deleteItem(v *view, it *workspace.Item) error {
-	if _, _, err := s.submit(v, &outbox.Entry{Item: it.ID}); err != nil {
-		return err
-	}
-	if err := s.box().Purge(v.ctx, it.ID); err != nil {
-		return err
-	}
-	if len(v.queued) == 0 {
-		_ = s.pull(v.ctx) // what was made from the item has gone with it
-	}
-	if err := s.showOutbox(v.ctx); err != nil {
-		return err
-	}
-	return s.brokenCopy(s.local.Scrub(v.ctx))
-}
-
 // finishWrite shows a request's changes in the copy, and says so if they wait. They
 // are safe either way, so a copy that fails is left for the next call.
 func (s *session) finishWrite(v *view) error {

@@ -12,7 +12,7 @@ import (
 
 // ErrTooManyFiles is in the error of a repo too large for one graph. The error's
 // text suggests folders to include.
-var ErrTooManyFiles = index.ErrTooManyFiles
+var ErrTooManyFiles error = index.ErrTooManyFiles
 
 // Synced says what the gateway now has of HEAD's code graph.
 type Synced struct {
@@ -61,13 +61,4 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 		Damaged: done.Damaged, Skipped: done.Skipped, SkippedFiles: append([]api.SkippedFile{}, done.Named...),
 		Vendored: done.Vendored, Unfetched: done.Unfetched,
 	}, nil
-}
-
-// Head returns the commit that the clone has checked out, or "" if there is none.
-func (c *Client) Head() string {
-	if c.repo == nil {
-		return ""
-	}
-	head, _ := c.repo.Head()
-	return head.Commit
 }

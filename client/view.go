@@ -124,3 +124,5 @@ func (c *copiedItems) Superseding(id string) (replacements []*workspace.Item) {
 	}
 	return replacements
 }
+
+func (v *view) each(visit func(*workspace.Item) bool) error { return v.items.db.Each(v.ctx, visit) }

@@ -185,7 +185,7 @@ func (e Evidence) String() string {
 	case SaidEvidence:
 		return `said:"` + e.Text + `"`
 	default:
-		return spell(e.Ref)
+		return spellRef(e.Ref)
 	}
 }
 
@@ -193,10 +193,10 @@ func (e Evidence) edge(prefix string) string {
 	if e.Negated {
 		prefix = "!" + prefix
 	}
-	return prefix + spell(e.Ref) + "->" + spell(e.To)
+	return prefix + spellRef(e.Ref) + "->" + spellRef(e.To)
 }
 
-func spell(ref codegraph.Ref) string {
+func spellRef(ref codegraph.Ref) string {
 	if ref.Name == "" {
 		return ref.Path
 	}

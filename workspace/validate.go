@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/spell"
 )
 
 // MaxText is the most characters that an item's text, or an objection, may have.
@@ -212,7 +213,7 @@ func unknown[T ~string](what string, got T, known []T) error {
 // TextKey is equal for texts that differ only in spacing, a capital at the
 // start or a full stop at the end. Items with one key are one item.
 func TextKey(text string) string {
-	text = strings.TrimRight(strings.Join(strings.Fields(text), " "), ".。")
+	text = strings.TrimRight(spell.OneLine(text), ".。")
 	first, size := utf8.DecodeRuneInString(text)
 	sum := sha256.Sum256([]byte(string(unicode.ToLower(first)) + text[size:]))
 	return hex.EncodeToString(sum[:16])

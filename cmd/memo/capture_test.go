@@ -12,9 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memo/memo/harness/capture"
-	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness"
 	"github.com/memo/memo/internal/model/modeltest"
+	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 )
 
@@ -115,7 +116,7 @@ func TestObservationsAreFoldedOnceAndExpire(t *testing.T) {
 
 	old := time.Now().AddDate(0, 0, -15).Format(time.DateOnly)
 	ann.feed(`{"type": "observation", "text": "Read old.ts", "time": "`+old+`"}`, "note", "--jsonl")
-	if first, again := decoded[capture.Condensed](ann, "condense"), decoded[capture.Condensed](ann, "condense"); first.Observations != 1 || again.Observations != 0 {
+	if first, again := decoded[harness.Condensed](ann, "condense"), decoded[harness.Condensed](ann, "condense"); first.Observations != 1 || again.Observations != 0 {
 		t.Errorf("condense did %+v, then %+v", first, again)
 	}
 	s.has(s.texts(workspace.Observation), "!old.ts")
@@ -225,12 +226,12 @@ func TestShortenedOutputCanBeRecalled(t *testing.T) {
 func TestSavingsCountOnlyWhatTheModelWouldHaveSeen(t *testing.T) {
 	s := joined(t).session("s1")
 	s.start("startup")
-	injected := decoded[meter.Stats](s.person, "stats").Tokens.Injected
+	injected := decoded[tokenStats](s.person, "stats").Tokens.Injected
 	huge := filepath.Join(t.TempDir(), "output.txt")
 	s.must(os.WriteFile(huge, []byte(strings.Repeat(strings.TrimSuffix(passingTests, "PASS\nok  \tshop\t0.1s\n"), 10)), 0o600))
 	reply := s.use("Bash", object{"command": "go test -v"}, "", object{"stdout": passingTests, "persistedOutputPath": huge})
-	stats := decoded[meter.Stats](s.person, "stats")
-	if injected == 0 || stats.Tokens.Before != meter.TokensIn(passingTests, 2000) || stats.TokensSaved != stats.Tokens.Before-stats.Tokens.After-injected {
+	stats := decoded[tokenStats](s.person, "stats")
+	if injected == 0 || stats.Tokens.Before != int64(tokens.Estimate(spell.Head(passingTests, 2000))) || stats.TokensSaved != stats.Tokens.Before-stats.Tokens.After-injected {
 		t.Errorf("after one huge output: %+v", stats)
 	}
 	s.run("recall", recallID(reply.HookSpecificOutput.UpdatedToolOutput.Stdout))
@@ -240,7 +241,7 @@ func TestSavingsCountOnlyWhatTheModelWouldHaveSeen(t *testing.T) {
 	s.must(os.WriteFile(s.transcript, []byte(`{"type":"assistant","message":{"id":"m1","model":"claude-sonnet-4-5","usage":`+
 		`{"cache_creation_input_tokens":1000000,"cache_creation":{"ephemeral_1h_input_tokens":1000000}}}}`+"\n"), 0o600))
 	s.has(s.run("usage", "--offline", "--json"), `"cost_usd": 6`+"\n")
-	stats = decoded[meter.Stats](s.person, "stats")
+	stats = decoded[tokenStats](s.person, "stats")
 	if stats.TokensSaved >= 0 || math.Abs(*stats.DollarsSaved-float64(stats.TokensSaved)*6e-6) > 1e-9 {
 		t.Errorf("%d tokens are worth $%v", stats.TokensSaved, *stats.DollarsSaved)
 	}
@@ -248,4 +249,12 @@ func TestSavingsCountOnlyWhatTheModelWouldHaveSeen(t *testing.T) {
 	s.has(s.run("stats"), "unpriced: homemade")
 	s.configure(`"prices": {"homemade": {"input": 1, "output": 2}}`)
 	s.has(s.run("stats"), "!unpriced")
+}
+
+type tokenStats struct {
+	Tokens           struct{ Outputs, Before, After, Recalled, Injected int64 }
+	CompressionRatio float64  `json:"compression_ratio"`
+	TokensSaved      int64    `json:"tokens_saved"`
+	DollarsSaved     *float64 `json:"dollars_saved"`
+	Unpriced         []string
 }

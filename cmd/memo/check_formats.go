@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -22,9 +23,9 @@ func showStaleMarkdown(stale []workspace.Reading) {
 		return
 	}
 	const shown, longest = 40, 400 // within GitHub's 65,536 characters for a comment
-	say("### memo: this change makes %s stale\n", count(len(stale), "note"))
+	say("### memo: this change makes %s stale\n", spell.Count(len(stale), "note"))
 	for _, r := range stale[:min(len(stale), shown)] {
-		say("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), r.Type, codeSpan(clip(r.Text, longest)), codeSpan(clip(r.Reason, longest)))
+		say("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), r.Type, codeSpan(spell.Clip(r.Text, longest)), codeSpan(spell.Clip(r.Reason, longest)))
 	}
 	if len(stale) > shown {
 		say("- and %d more", len(stale)-shown)
@@ -38,14 +39,7 @@ func codeSpan(text string) string {
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	return fence + " " + oneLine(text) + " " + fence
-}
-
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
+	return fence + " " + spell.OneLine(text) + " " + fence
 }
 
 // showStaleAnnotations prints GitHub Actions' workflow commands.

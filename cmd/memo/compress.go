@@ -1,18 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/compress"
-	"github.com/memo/memo/harness/meter"
-	"github.com/memo/memo/harness/recall"
-	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/harness"
 )
 
 func compressCommand() *cli.Command {
@@ -46,44 +41,10 @@ func runCompress(c *cli.Context) error {
 	if status := c.Int("exit-code"); status != 0 {
 		fmt.Printf("Failed with exit code %d\n", status)
 	}
-	output, id := string(input), recall.NewID()
-	short, ok := compress.Shorten(c.String("command"), output, id)
-	if ok {
-		if err := keepOriginal(id, output); err != nil {
-			warn("the output is left whole, since its original cannot be kept: %v", err)
-			ok = false
-		}
+	output := harness.Output{Command: c.String("command"), Text: string(input), Failed: c.Int("exit-code") != 0, ForModel: !isTerminal(os.Stdout)}
+	if short, ok := harness.Compress(c.Context, clientOptions(c), output); ok {
+		input = []byte(short + "\n")
 	}
-	if !ok {
-		_, err = os.Stdout.Write(input)
-		return err
-	}
-	// The status is not known, so this credits the little that a failure would show.
-	shown := meter.ShownOfFailure
-	if len(output) > meter.ShownOfSuccess && c.Int("exit-code") == 0 {
-		shown = meter.ShownOfOverrun
-	}
-	countForModel(c, meter.Tally{Outputs: 1, Before: meter.TokensIn(output, shown), After: meter.TokensIn(short, meter.ShownOfSuccess)})
-	_, err = fmt.Println(short)
+	_, err = os.Stdout.Write(input)
 	return err
-}
-
-func keepOriginal(id, output string) error {
-	dir, err := home.Dir(os.Getenv)
-	if err != nil {
-		return err
-	}
-	return recall.In(dir).Put(id, output)
-}
-
-// countForModel leaves out what a person reads in a terminal.
-func countForModel(c *cli.Context, tally meter.Tally) {
-	clone, err := client.Locate(client.Options{})
-	if err != nil || !clone.Joined || isTerminal(os.Stdout) {
-		return
-	}
-	model := meter.Ledgers(clone.Home()).Model(cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID")))
-	if err := meter.BalanceOf(clone).Add(c.Context, model, tally); err != nil {
-		warn("`memo stats` will miss this: %v", err)
-	}
 }

@@ -6,7 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/capture"
+	"github.com/memo/memo/harness"
+	"github.com/memo/memo/internal/spell"
 )
 
 func condenseCommand() *cli.Command {
@@ -21,7 +22,7 @@ func condenseCommand() *cli.Command {
 				return err
 			}
 			return withClient(c, func(memo *client.Client) error {
-				done, err := capture.Condense(c.Context, memo, os.Getenv)
+				done, err := harness.Condense(c.Context, memo, os.Getenv)
 				if err != nil {
 					return err
 				}
@@ -29,7 +30,7 @@ func condenseCommand() *cli.Command {
 					if done.Observations == 0 {
 						say("There is nothing to fold.")
 					} else {
-						say("Folded %s; `memo list --type summary` shows the result.", count(done.Observations, "observation"))
+						say("Folded %s; `memo list --type summary` shows the result.", spell.Count(done.Observations, "observation"))
 					}
 				})
 			})

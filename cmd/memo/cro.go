@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -21,7 +22,7 @@ func croCommand() *cli.Command {
 		fetch:   (*client.Client).Bundles,
 		columns: []string{"ID", "FROM", "NOTES", "AUTHOR", "CREATED", "OPEN TO"},
 		rows: func(b api.BundleInfo) [][]string {
-			return [][]string{{b.ID, b.Repo, thousands(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
+			return [][]string{{b.ID, b.Repo, spell.Number(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
 		},
 		none: "No bundles. `memo cro export` makes one.",
 	}
@@ -70,10 +71,10 @@ func runCROShow(c *cli.Context, memo *client.Client, ref string) error {
 	}
 	return report(c, b, func() {
 		field("bundle", b.ID)
-		field("from", oneLine(b.Repo))
-		field("made", fmt.Sprintf("%s by %s", localMinute(b.Created), oneLine(b.Author)))
+		field("from", spell.OneLine(b.Repo))
+		field("made", fmt.Sprintf("%s by %s", localMinute(b.Created), spell.OneLine(b.Author)))
 		field("open to", describeAudience(b.BundleInfo))
-		field("notes", count(len(b.Contents), "note"))
+		field("notes", spell.Count(len(b.Contents), "note"))
 		showContents(say, b)
 	})
 }
@@ -90,7 +91,7 @@ func runCROWithdraw(c *cli.Context, memo *client.Client, id string) error {
 func showContents(show func(string, ...any), b *api.Bundle) {
 	for i := range b.Contents {
 		it := &b.Contents[i]
-		show("%s  %-10s  %s", workspace.ShortID(it.ID), it.Type, oneLine(it.Text))
+		show("%s  %-10s  %s", workspace.ShortID(it.ID), it.Type, spell.OneLine(it.Text))
 		details := []string{"by " + it.Author, strings.Join(it.Evidence, ", ")}
 		if len(it.Tags) > 0 {
 			details = append(details, "tagged "+strings.Join(it.Tags, ", "))
@@ -101,7 +102,7 @@ func showContents(show func(string, ...any), b *api.Bundle) {
 		if it.Done {
 			details = append(details, "done")
 		}
-		show("%22s%s", "", oneLine(joinSome("; ", details...)))
+		show("%22s%s", "", spell.OneLine(joinSome("; ", details...)))
 	}
 }
 

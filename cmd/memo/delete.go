@@ -1,14 +1,10 @@
 package main
 
 import (
-	"os"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/capture"
-	"github.com/memo/memo/harness/recall"
-	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/harness"
 	"github.com/memo/memo/workspace"
 )
 
@@ -30,14 +26,13 @@ func runDelete(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if dir, err := home.Dir(os.Getenv); err == nil && recall.In(dir).Has(args[0]) {
-		if err := capture.DeleteOutput(c.Context, clientOptions(c), dir, args[0]); err != nil {
-			return err
-		}
+	if found, err := harness.DeleteOutput(c.Context, clientOptions(c), args[0]); err != nil {
+		return err
+	} else if found {
 		return report(c, map[string]string{"id": args[0]}, func() { say("output %s deleted", args[0]) })
 	}
 	return withClient(c, func(memo *client.Client) error {
-		r, err := capture.Delete(c.Context, memo, args[0])
+		r, err := harness.Delete(c.Context, memo, args[0])
 		if err != nil {
 			return err
 		}

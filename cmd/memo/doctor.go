@@ -13,9 +13,10 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/harness/hooks"
+	"github.com/memo/memo/harness"
 	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/spell"
 )
 
 const doctorGatewayLimit = 10 * time.Second
@@ -106,10 +107,10 @@ func (d *diagnosis) checkConfig() bool {
 	default:
 		d.pass("config", config.Path())
 	}
-	if err := hooks.CheckSettings(config, os.Getenv); err != nil {
+	if err := harness.CheckSettings(config, os.Getenv); err != nil {
 		d.fail("settings", err, "correct or remove that setting")
 	}
-	if last, log := hooks.LastFailure(dir); last != "" {
+	if last, log := harness.LastFailure(dir); last != "" {
 		d.add(wire.Finding{Name: "hook log", OK: true, Detail: last, Fix: "if it goes on, read " + log})
 	}
 	return true
@@ -188,6 +189,6 @@ func (d *diagnosis) print() {
 		}
 	}
 	if failures > 0 {
-		say("\n%s failed.", count(failures, "check"))
+		say("\n%s failed.", spell.Count(failures, "check"))
 	}
 }

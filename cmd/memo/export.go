@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/spell"
 )
 
 func exportCommand() *cli.Command {
@@ -37,9 +38,9 @@ func tellExported(items, private int, err error) error {
 	switch {
 	case err != nil:
 	case private > 0:
-		tell("Exported %s, including your %s.", count(items, "note"), count(private, "private one"))
+		tell("Exported %s, including your %s.", spell.Count(items, "note"), spell.Count(private, "private one"))
 	default:
-		tell("Exported %s.", count(items, "note"))
+		tell("Exported %s.", spell.Count(items, "note"))
 	}
 	return err
 }

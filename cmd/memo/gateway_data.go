@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/spell"
 )
 
 func gatewayWorkspacesCommand() *cli.Command {
@@ -133,7 +134,7 @@ func runGatewayErase(c *cli.Context, g *gateway.Gateway) error {
 }
 
 func describeErased(e api.Erased) string {
-	text := count(e.Members, "member") + ", " + count(e.Workspaces, "workspace") + " and " + count(e.Items, "note")
+	text := spell.Count(e.Members, "member") + ", " + spell.Count(e.Workspaces, "workspace") + " and " + spell.Count(e.Items, "note")
 	if e.Balance > 0 {
 		text += ", with an unspent balance of " + usd(e.Balance)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -59,7 +60,7 @@ func showItem(r *workspace.Reading) {
 	field("type", string(r.Type))
 	field("state", fmt.Sprintf("%s: %s", r.State, r.Reason))
 	for _, evidence := range r.Located() {
-		field("evidence", oneLine(evidence))
+		field("evidence", spell.OneLine(evidence))
 	}
 	field("tags", strings.Join(r.Tags, ", "))
 	for _, edge := range r.Edges {
@@ -67,16 +68,16 @@ func showItem(r *workspace.Reading) {
 	}
 	field("visibility", string(r.Visibility))
 	field("written", fmt.Sprintf("%s by %s", r.Time.Local().Format(time.DateOnly), joinSome(", ", r.Author, r.Agent, r.Model)))
-	field("repo", joinSome(" ", r.Repo, r.Environment, shortCommit(r.Commit)))
+	field("repo", joinSome(" ", r.Repo, r.Environment, spell.Commit(r.Commit)))
 	if from := r.Lineage; from != nil {
 		field("lineage", fmt.Sprintf("by %s in %s, through bundle %s", from.Author, from.Repo, from.Bundle))
-		field("held there", oneLine(strings.Join(from.Evidence, ", ")))
+		field("held there", spell.OneLine(strings.Join(from.Evidence, ", ")))
 	}
 }
 
 func describeEvent(event api.Event) string {
 	text := fmt.Sprintf("%s  %s by %s", event.Time.Local().Format(minuteLayout), event.Action, joinSome(", ", event.Member, event.Agent))
-	return joinSome(": ", text, oneLine(event.Detail))
+	return joinSome(": ", text, spell.OneLine(event.Detail))
 }
 
 // joinSome joins the parts that are not empty.

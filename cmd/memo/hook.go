@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/memo/memo/harness/hooks"
+	"github.com/memo/memo/harness"
 )
 
 func hookCommand() *cli.Command {
@@ -22,8 +22,8 @@ func hookCommand() *cli.Command {
 			if !c.Args().Present() {
 				warn("EVENT is missing\nsee `memo hook --help`")
 			} else if !isDoctorProbe() {
-				options := hooks.Options{Event: c.Args().First(), Harness: c.String("harness"), Plugin: c.Bool("plugin"), Version: c.App.Version, Getenv: os.Getenv}
-				hooks.Run(c.Context, options, os.Stdin, os.Stdout)
+				options := harness.HookOptions{Event: c.Args().First(), Harness: c.String("harness"), Plugin: c.Bool("plugin"), Version: c.App.Version, Getenv: os.Getenv}
+				harness.Hook(c.Context, options, os.Stdin, os.Stdout)
 			}
 			return nil
 		},

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -46,12 +47,12 @@ func describeImported(imported *client.Imported) string {
 	var states []string
 	for _, state := range workspace.States() {
 		if n := imported.States[state]; n > 0 {
-			states = append(states, thousands(n)+" "+string(state))
+			states = append(states, spell.Number(n)+" "+string(state))
 		}
 	}
-	text := joinSome(": ", count(imported.Items, "note"), strings.Join(states, ", ")) + "."
+	text := joinSome(": ", spell.Count(imported.Items, "note"), strings.Join(states, ", ")) + "."
 	if imported.Skipped > 0 {
-		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", count(imported.Skipped, "note"))
+		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", spell.Count(imported.Skipped, "note"))
 	}
 	return text
 }

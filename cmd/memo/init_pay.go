@@ -2,19 +2,19 @@ package main
 
 import (
 	"os"
-	"sync"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/internal/x402"
 )
 
 // walletKey takes the key out of the environment, which children would inherit.
-var walletKey = sync.OnceValue(func() string {
+var walletKey = once.Value[string]{Make: func() string {
 	defer func() { _ = os.Unsetenv(client.WalletVariable) }()
 	return os.Getenv(client.WalletVariable)
-})
+}}
 
 func checkPayFlags(c *cli.Context) error {
 	switch pay, usd, recovers := c.Bool("pay"), c.IsSet("usd"), c.Bool("recover"); {
@@ -38,7 +38,7 @@ func initPaying(c *cli.Context, how client.Joining, finish func(*client.Client) 
 	opts := clientOptions(c)
 	opts.Getenv = func(name string) string {
 		if name == client.WalletVariable {
-			return walletKey()
+			return walletKey.Get()
 		}
 		return os.Getenv(name)
 	}

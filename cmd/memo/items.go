@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,8 +20,8 @@ const listedText = 300
 func showItems(readings []workspace.Reading) {
 	for i := range readings {
 		r := &readings[i]
-		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, clip(oneLine(r.Text), listedText))
-		details := []string{oneLine(strings.Join(r.Located(), ", "))}
+		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, spell.Clip(spell.OneLine(r.Text), listedText))
+		details := []string{spell.OneLine(strings.Join(r.Located(), ", "))}
 		if r.State != workspace.Verified && r.State != workspace.Pending || r.Remote {
 			details = []string{r.Reason}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/spell"
 )
 
 // listing is the "list" command of something that an account has.
@@ -55,7 +56,7 @@ func showTable(show func(string, ...any), rows [][]string) {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for _, cell := range row {
-			_, _ = table.Write([]byte(oneLine(cell) + "\t")) // a Builder cannot fail
+			_, _ = table.Write([]byte(spell.OneLine(cell) + "\t")) // a Builder cannot fail
 		}
 		_, _ = table.Write([]byte("\n"))
 	}

@@ -110,7 +110,7 @@ func run(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a blocked read
 
-	walletKey() // before any child can inherit it
+	walletKey.Get() // before any child can inherit it
 	app := newApp()
 	err := app.RunContext(ctx, reorder(app, args))
 	switch usage, isUsage := errors.AsType[*usageError](err); {

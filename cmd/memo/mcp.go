@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/memo/memo/harness/mcpserver"
+	"github.com/memo/memo/harness"
 )
 
 func mcpCommand() *cli.Command {
@@ -18,8 +18,8 @@ func mcpCommand() *cli.Command {
 			if _, err := arguments(c); err != nil {
 				return err
 			}
-			options := mcpserver.Options{Client: clientOptions(c), Version: c.App.Version, NoSync: isDoctorProbe()}
-			return mcpserver.Serve(c.Context, options, os.Stdin, os.Stdout)
+			options := harness.MCPOptions{Client: clientOptions(c), Version: c.App.Version, NoSync: isDoctorProbe()}
+			return harness.ServeMCP(c.Context, options, os.Stdin, os.Stdout)
 		},
 	}
 }

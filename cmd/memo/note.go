@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/verify"
 )
 
 const evidenceHelp = `Evidence ties a note to the code. The note is verified while all of it holds:
@@ -110,10 +110,10 @@ func showWritten(w *client.Written) {
 	}
 	for _, similar := range w.Similar {
 		how := "is nearly the same as"
-		if similar.Likeness == verify.Contradiction {
+		if similar.Likeness == workspace.Contradiction {
 			how = "may contradict"
 		}
 		other := workspace.ShortID(similar.ID)
-		tell("It %s %s: %s\n  Both stay. To replace that one: `memo update %s --supersedes %[2]s`", how, other, oneLine(similar.Text), id)
+		tell("It %s %s: %s\n  Both stay. To replace that one: `memo update %s --supersedes %[2]s`", how, other, spell.OneLine(similar.Text), id)
 	}
 }

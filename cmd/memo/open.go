@@ -9,7 +9,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/harness/hooks"
+	"github.com/memo/memo/harness"
 )
 
 func clientOptions(c *cli.Context) client.Options {
@@ -33,7 +33,7 @@ func using(c *cli.Context, open func(context.Context, client.Options) (*client.C
 	}
 	defer func() { _ = memo.Close() }()
 	err = do(memo)
-	hooks.EmbedLater(c.Context, memo, os.Getenv)
+	harness.EmbedLater(c.Context, memo, os.Getenv)
 	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NoWorkspace && c.IsSet("workspace") {
 		refusal.Hint = "`memo workspace list` shows the ids"
 	}

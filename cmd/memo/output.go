@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -55,25 +54,5 @@ func field(name, value string) {
 		say("%-12s %s", name, value)
 	}
 }
-
-// count spells a number with its noun, as in "1 file" and "3,152 files".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return thousands(n) + " " + noun
-}
-
-func thousands(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

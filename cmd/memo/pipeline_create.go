@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/spell"
 )
 
 func pipelineCreateCommand() *cli.Command {
@@ -96,9 +97,9 @@ func showPipelinePlan(show func(string, ...any), memo *client.Client, plan *clie
 		case m.Items == 0:
 			return from
 		case copying:
-			return fmt.Sprintf("%s, with a copy of its %s", from, count(m.Items, "note"))
+			return fmt.Sprintf("%s, with a copy of its %s", from, spell.Count(m.Items, "note"))
 		}
-		return fmt.Sprintf("%s; its %s will stay there", from, count(m.Items, "note"))
+		return fmt.Sprintf("%s; its %s will stay there", from, spell.Count(m.Items, "note"))
 	})
 }
 
@@ -109,9 +110,9 @@ func showArrivals(memo *client.Client, change *client.PipelineChange, copied boo
 		case m.Items == 0:
 			return ""
 		case copied:
-			return fmt.Sprintf("%s copied from workspace %s", count(m.Copied, "note"), m.From)
+			return fmt.Sprintf("%s copied from workspace %s", spell.Count(m.Copied, "note"), m.From)
 		}
-		return fmt.Sprintf("%s left behind: memo list --workspace %s", count(m.Items, "note"), m.From)
+		return fmt.Sprintf("%s left behind: memo list --workspace %s", spell.Count(m.Items, "note"), m.From)
 	})
 }
 

@@ -6,21 +6,22 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
+
+	"github.com/memo/memo/internal/once"
 )
 
 // canPrompt reports whether there is a person to ask.
 func canPrompt() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
 
-var answers = sync.OnceValue(func() *bufio.Scanner { return bufio.NewScanner(os.Stdin) })
+var answers = once.Value[*bufio.Scanner]{Make: func() *bufio.Scanner { return bufio.NewScanner(os.Stdin) }}
 
 // nextAnswer reads only when asked, so that an editor gets the keys in between.
 func nextAnswer() <-chan string {
 	line := make(chan string, 1)
 	go func() {
 		defer close(line)
-		if answers().Scan() {
-			line <- answers().Text()
+		if answers.Get().Scan() {
+			line <- answers.Get().Text()
 		}
 	}()
 	return line

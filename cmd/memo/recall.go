@@ -10,9 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/memo/memo/harness/meter"
-	"github.com/memo/memo/harness/recall"
-	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/harness"
 )
 
 func recallCommand() *cli.Command {
@@ -39,34 +37,17 @@ func runRecall(c *cli.Context) error {
 	if !ok {
 		return usagef(c, "--lines: %q is not a range; write it as 40-52, 40- or 40", c.String("lines"))
 	}
-	pattern, err := regexp.Compile(c.String("grep"))
-	if err != nil {
-		return usagef(c, "--grep: %v", err)
+	recalling := harness.Recalling{ID: args[0], First: first, Last: last, ForModel: !isTerminal(os.Stdout)}
+	if c.IsSet("grep") {
+		if recalling.Pattern, err = regexp.Compile(c.String("grep")); err != nil {
+			return usagef(c, "--grep: %v", err)
+		}
 	}
-	dir, err := home.Dir(os.Getenv)
+	chosen, err := harness.Recall(c.Context, clientOptions(c), recalling)
 	if err != nil {
 		return err
 	}
-	original, err := recall.In(dir).Get(args[0])
-	if err != nil {
-		return err
-	}
-	var chosen strings.Builder
-	n := 0
-	for line := range strings.Lines(original) {
-		if n++; n < first || n > last || c.IsSet("grep") && !pattern.MatchString(strings.TrimRight(line, "\r\n")) {
-			continue
-		}
-		if c.IsSet("grep") {
-			fmt.Fprintf(&chosen, "%d:", n)
-		}
-		chosen.WriteString(line)
-	}
-	if chosen.Len() == 0 {
-		return fmt.Errorf("none of its %s is chosen", count(n, "line"))
-	}
-	countForModel(c, meter.Tally{Recalled: meter.TokensIn(chosen.String(), meter.ShownOfSuccess)})
-	_, err = fmt.Print(chosen.String())
+	_, err = fmt.Print(chosen)
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -71,7 +72,7 @@ func (v *review) walk(ctx context.Context, queue []workspace.Reading) (err error
 	for i := 0; i < len(queue) && err == nil; i++ {
 		err = v.visit(ctx, queue[i].ID, fmt.Sprintf("%d of %d", i+1, len(queue)))
 	}
-	tell("\n%s changed.", count(v.changed, "note"))
+	tell("\n%s changed.", spell.Count(v.changed, "note"))
 	if errors.Is(err, errQuit) {
 		return nil
 	}

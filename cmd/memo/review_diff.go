@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -26,13 +27,13 @@ func showDiff(diff string, at *workspace.Position) {
 	first := max(0, min(diffLineAt(lines, at)-maxDiffLines/6, len(lines)-maxDiffLines))
 	last := min(first+maxDiffLines, len(lines))
 	if first > 0 {
-		say("… %s before", count(first, "line"))
+		say("… %s before", spell.Count(first, "line"))
 	}
 	for _, line := range lines[first:last] {
 		fmt.Println(colorDiff(harmless(line)))
 	}
 	if last < len(lines) {
-		say("… %s after", count(len(lines)-last, "line"))
+		say("… %s after", spell.Count(len(lines)-last, "line"))
 	}
 }
 

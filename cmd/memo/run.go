@@ -11,8 +11,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/harness/runner"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -106,7 +106,7 @@ func showEstimate(estimate *runner.Report) {
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(columns, "step\ttask\tagent\tmodel\ttokens")
 	for _, t := range slices.SortedStableFunc(slices.Values(estimate.Tasks), func(a, b runner.Result) int { return a.Step - b.Step }) {
-		tokens := "~" + thousands(t.Usage.InputTokens+t.Usage.OutputTokens)
+		tokens := "~" + spell.Number(t.Usage.InputTokens+t.Usage.OutputTokens)
 		if t.Resumed {
 			tokens = "done already"
 		}
@@ -115,7 +115,7 @@ func showEstimate(estimate *runner.Report) {
 	_ = columns.Flush() // a Builder never fails
 	u := estimate.Usage
 	say("%s\nAn estimated %s tokens in and %s out (%s), with one call a task and nothing cached.\nEach turn with tools is another call.",
-		&text, thousands(u.InputTokens), thousands(u.OutputTokens), meter.Dollars(u.USD, u.Unpriced, u.Calls))
+		&text, spell.Number(u.InputTokens), spell.Number(u.OutputTokens), spell.Cost(u.USD, u.Unpriced, u.Calls))
 }
 
 func showResults(result *runner.Report) {
@@ -125,7 +125,7 @@ func showResults(result *runner.Report) {
 			say("%s\n", strings.ReplaceAll(t.Output, "\r\n", "\n"))
 		}
 		for _, f := range t.Findings {
-			say("%s  %-9s %s", workspace.ShortID(f.ID), f.State, oneLine(f.Text))
+			say("%s  %-9s %s", workspace.ShortID(f.ID), f.State, spell.OneLine(f.Text))
 		}
 		if len(t.Findings) > 0 {
 			say("")
@@ -141,8 +141,8 @@ func sumUp(result *runner.Report, err error) error {
 			done++
 		}
 	}
-	tell("%d of %s done in %s: %s tokens in (%s cached), %s out, %s.", done, count(len(result.Tasks), "task"), count(u.Calls, "call"),
-		thousands(u.InputTokens), thousands(u.CachedTokens), thousands(u.OutputTokens), meter.Dollars(u.USD, u.Unpriced, u.Calls))
+	tell("%d of %s done in %s: %s tokens in (%s cached), %s out, %s.", done, spell.Count(len(result.Tasks), "task"), spell.Count(u.Calls, "call"),
+		spell.Number(u.InputTokens), spell.Number(u.CachedTokens), spell.Number(u.OutputTokens), spell.Cost(u.USD, u.Unpriced, u.Calls))
 	switch {
 	case err == nil:
 		return nil

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/memo/memo/harness/meter"
 	"github.com/memo/memo/harness/runner"
 	"github.com/memo/memo/internal/gittest"
 	"github.com/memo/memo/internal/model/modeltest"
@@ -38,7 +37,7 @@ func TestARunIsShownAndCounted(t *testing.T) {
 	if report := decoded[runner.Report](p, "run", "plan.yaml", "--base-url", server.URL+"/v1", "--model", "small"); report.Tasks[1].State != runner.Done {
 		t.Errorf("got %+v", report)
 	}
-	runs := decoded[struct{ Runs meter.Runs }](p, "stats").Runs
+	runs := decoded[runStats](p, "stats").Runs
 	if coder := runs.Agents[0]; runs.Calls != 4 || coder.Agent != "coder" || coder.CachedTokens == 0 || coder.USD >= coder.UncachedUSD || coder.Unpriced != 1 {
 		t.Errorf("got %+v", runs)
 	}
@@ -71,5 +70,18 @@ func TestCtrlCStopsARunThatCanThenBeResumed(t *testing.T) {
 	}
 	if report := decoded[runner.Report](p, "run", "plan.yaml", "--resume"); !report.Tasks[0].Resumed || calls.Load() != 3 {
 		t.Errorf("got %+v after %d calls", report, calls.Load())
+	}
+}
+
+type runStats struct {
+	Runs struct {
+		Calls  int
+		Agents []struct {
+			Agent        string
+			CachedTokens int `json:"cached_tokens"`
+			USD          float64
+			UncachedUSD  float64 `json:"uncached_usd"`
+			Unpriced     int     `json:"unpriced_calls"`
+		}
 	}
 }

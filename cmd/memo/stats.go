@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness"
 )
 
 func statsCommand() *cli.Command {
@@ -18,7 +18,7 @@ func statsCommand() *cli.Command {
 				return err
 			}
 			return withClient(c, func(memo *client.Client) error {
-				stats, err := meter.StatsOf(c.Context, memo)
+				stats, err := harness.Stats(c.Context, memo)
 				if err != nil {
 					return err
 				}

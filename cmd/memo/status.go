@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/spell"
 )
 
 func statusCommand() *cli.Command {
@@ -41,9 +42,9 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("environment", status.Environment)
 		field("you", describeMember(status))
 		field("balance", describeBalance(status.Balance))
-		field("notes", count(status.Items, "note"))
+		field("notes", spell.Count(status.Items, "note"))
 		field("profile", status.Profile.String())
-		field("commit", shortCommit(status.Commit))
+		field("commit", spell.Commit(status.Commit))
 		field("graph", describeGraph(status))
 		field("include", strings.Join(status.Include, ", "))
 	})
@@ -81,5 +82,5 @@ func describeGraph(status *client.Status) string {
 	case status.Graph == nil:
 		return "this commit is not synced; run `memo sync`"
 	}
-	return count(status.Graph.Files, "file") + ", " + count(status.Graph.Symbols, "symbol")
+	return spell.Count(status.Graph.Files, "file") + ", " + spell.Count(status.Graph.Symbols, "symbol")
 }

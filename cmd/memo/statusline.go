@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness"
 )
 
 func statuslineCommand() *cli.Command {
@@ -25,7 +25,7 @@ func statuslineCommand() *cli.Command {
 				in = strings.NewReader("")
 			}
 			if !isDoctorProbe() {
-				fmt.Println(meter.StatusLine(c.Context, os.Getenv, in)) // the user's own line may have colours
+				fmt.Println(harness.StatusLine(c.Context, os.Getenv, in)) // the user's own line may have colours
 			}
 			return nil
 		},

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/harness"
 )
 
 // feed runs a command with stdin.
@@ -122,7 +124,7 @@ func TestTenRendersAtOnceCountEachResponseOnce(t *testing.T) {
 	if err := renders.Wait(); err != nil {
 		t.Error(err)
 	}
-	if got := decoded[usageReport](ann, "usage", "--offline").Models; len(got) != 1 || got[0].AllTime != 159 || got[0].Input != 10 {
+	if got := decoded[harness.UsageReport](ann, "usage", "--offline").Models; len(got) != 1 || got[0].AllTime != 159 || got[0].Input != 10 {
 		t.Errorf("the ledger has %+v", got)
 	}
 }

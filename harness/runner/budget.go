@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/internal/model"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/model"
 	"github.com/memo/memo/usage"

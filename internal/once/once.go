@@ -3,6 +3,21 @@ package once
 
 import "sync"
 
+// Value is [sync.OnceValue] for a package's variable: declaring one runs nothing
+// before main.
+type Value[V any] struct {
+	Make func() V
+
+	once  sync.Once
+	value V
+}
+
+// Get returns the value, calling Make the first time.
+func (v *Value[V]) Get() V {
+	v.once.Do(func() { v.value = v.Make() })
+	return v.value
+}
+
 // Map holds one value for each key. The zero value is ready.
 type Map[K comparable, V any] struct{ values sync.Map }
 

@@ -2,7 +2,6 @@
 package spell
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -38,24 +37,6 @@ func Clip(s string, n int) string {
 
 // OneLine turns each run of white space into one space, and trims the ends.
 func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
-
-// Number spells n with commas: "12,345".
-func Number[N ~int | ~int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	first := strings.LastIndexByte(digits, '-') + 1
-	for at := len(digits) - 3; at > first; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
-// Count spells n with a noun whose plural ends in s: "1 file", "2,048 files".
-func Count[N ~int | ~int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
 
 // Commit is a commit's id as git abbreviates it.
 func Commit(id string) string { return Head(id, 7) }

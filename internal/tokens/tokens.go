@@ -2,7 +2,7 @@
 //
 // It cuts the text wherever a real tokenizer might, spells each chunk with the
 // pieces that several tokenizers have in common, and adds a margin.
-// docs/tokens.md has the calibration.
+// docs/benchmarks.md has the calibration.
 package tokens
 
 import (

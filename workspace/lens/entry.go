@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
@@ -68,7 +69,7 @@ func basis(r *workspace.Reading) string {
 	case r.State == workspace.Pending:
 		return "unverified"
 	case r.State == workspace.Disputed && r.Dispute != nil:
-		return "disputed by " + word(r.Dispute.By) + ": " + quote(clip(r.Dispute.Reason, maxLabelRunes))
+		return "disputed by " + word(r.Dispute.By) + ": " + quote(spell.Clip(r.Dispute.Reason, maxLabelRunes))
 	case r.Reason == "":
 		return string(r.State)
 	case r.State == workspace.Verified || strings.HasPrefix(r.Reason, string(r.State)):
@@ -95,7 +96,7 @@ func Origin(r *workspace.Reading) string {
 	}
 	for _, spelling := range r.Evidence {
 		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SaidEvidence {
-			origin += ", said " + quote(clip(e.Text, maxLabelRunes))
+			origin += ", said " + quote(spell.Clip(e.Text, maxLabelRunes))
 		}
 	}
 	return origin

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/memo/memo/internal/spell"
 )
 
 // quote returns text as a Go string literal that a model cannot mistake for
@@ -13,7 +14,7 @@ func quote(text string) string { return `"` + escape(text, `"\`) + `"` }
 
 // word returns a path or name as it is, or quoted if it could pass for more.
 func word(s string) string {
-	s = clip(s, maxPlaceRunes)
+	s = spell.Clip(s, maxPlaceRunes)
 	if escape(s, `"\ `) != s {
 		return quote(s)
 	}
@@ -21,7 +22,7 @@ func word(s string) string {
 }
 
 // label returns memo's own words, which may hold names and paths, on one line.
-func label(s string) string { return escape(clip(s, maxLabelRunes), "") }
+func label(s string) string { return escape(spell.Clip(s, maxLabelRunes), "") }
 
 // escape spells out line ends, invisible characters and the start of markup
 // that harnesses use, and puts a backslash before each of special.
@@ -70,11 +71,4 @@ func opensMarkup(rest string) bool {
 	default:
 		return strings.ContainsAny(name, "-_:")
 	}
-}
-
-func clip(s string, runes int) string {
-	if utf8.RuneCountInString(s) <= runes {
-		return s
-	}
-	return string([]rune(s)[:runes]) + "…"
 }

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/internal/spell"
 )
 
 type folder struct {
@@ -99,11 +101,11 @@ func (a *answer) showFolder(d *folder) {
 	if d.path != "" {
 		title = inline(d.path) + "/"
 	}
-	a.say(fmt.Sprintf("## %s (%s)", title, count(len(d.files), "source file")))
+	a.say(fmt.Sprintf("## %s (%s)", title, spell.Count(len(d.files), "source file")))
 	limit := 2 * a.listLength()
 	folders := a.add(&section{head: "Main folders:\n"})
 	for _, child := range mainFolders(d, limit) {
-		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), count(len(child.files), "file"), child.files[0].tier.label())
+		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), spell.Count(len(child.files), "file"), child.files[0].tier.label())
 		folders.rows = append(folders.rows, row{text: text + namesAfterColon(highlights(child.symbols, 3)) + "\n"})
 	}
 	files := a.add(&section{head: "Files, most used first:\n", more: andMore, units: len(d.files)})
@@ -154,6 +156,6 @@ func (a *answer) showFolderUsers(d *folder) {
 	}
 	slices.SortFunc(users, compareFiles)
 	users = slices.Compact(users)
-	a.say(fmt.Sprintf("## %s/ is imported by %s outside it", inline(d.path), count(len(users), "file")))
+	a.say(fmt.Sprintf("## %s/ is imported by %s outside it", inline(d.path), spell.Count(len(users), "file")))
 	a.fill(a.add(fileList("Imported by", users)), 4*a.listLength())
 }

@@ -3,6 +3,8 @@ package retrieve
 import (
 	"fmt"
 	"slices"
+
+	"github.com/memo/memo/internal/spell"
 )
 
 const (
@@ -62,7 +64,7 @@ func (a *answer) showImpact(nodes []*node, depth int) {
 }
 
 func impactSummary(symbols, files, depth int, complete bool) string {
-	extent := count(symbols, "caller") + " in " + count(files, "file")
+	extent := spell.Count(symbols, "caller") + " in " + spell.Count(files, "file")
 	switch {
 	case symbols == 0:
 		return "The graph has no call to it."

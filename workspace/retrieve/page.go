@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -155,19 +155,9 @@ func printable(r rune) rune {
 	return r
 }
 
-func clip(s string, limit int) string {
-	if len(s) <= limit {
+func clip(s string, bytes int) string {
+	if len(s) <= bytes {
 		return s
 	}
-	for limit > 0 && !utf8.RuneStart(s[limit]) {
-		limit--
-	}
-	return s[:limit] + "…"
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return spell.HeadBytes(s, bytes) + "…"
 }

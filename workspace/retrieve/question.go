@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/memo/memo/internal/once"
+	"github.com/memo/memo/internal/spell"
 )
 
 const maxQuery = 1000 // bytes
@@ -26,7 +28,7 @@ type pattern struct {
 
 // patterns are tried in order. One counts only if its subjects name code, so
 // they can be loose.
-var patterns = sync.OnceValue(func() []pattern {
+var patterns = once.Value[[]pattern]{Make: func() []pattern {
 	const (
 		a, b   = `(?P<a>.+?)`, `(?P<b>.+?)`
 		change = `(?:chang|modif|edit|renam|remov|delet|refactor|touch|updat|alter)\w*`
@@ -68,11 +70,11 @@ var patterns = sync.OnceValue(func() []pattern {
 		`(?:.* )?(?:definition|outline|body|source|signature|implementation|overview) (?:of|for) `+a,
 		`(?:show(?: me)?|find|explain|describe|outline|what(?:'s| is) in) `+a)
 	return list
-})
+}}
 
 func cleanQuery(query string) string {
 	query = strings.Map(printable, query[:min(len(query), maxQuery)])
-	return strings.TrimRight(strings.Join(strings.Fields(query), " "), "?？ ")
+	return strings.TrimRight(spell.OneLine(query), "?？ ")
 }
 
 // respond works out what is asked, and answers it.
@@ -100,7 +102,7 @@ func (a *answer) answerQuestion(query string) bool {
 		}
 		return s
 	}
-	for _, p := range patterns() {
+	for _, p := range patterns.Get() {
 		match := p.FindStringSubmatch(query)
 		if match == nil {
 			continue

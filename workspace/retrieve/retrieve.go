@@ -1,6 +1,6 @@
 // Package retrieve answers questions about code from its graph, within a token
 // budget. A question is a name, a path, a phrase, or asks what a change affects
-// or how one symbol reaches another. docs/retrieval.md shows the answers.
+// or how one symbol reaches another. docs/graph.md shows the answers.
 //
 // It does no I/O: the caller lends it the checkout and the notes.
 package retrieve

@@ -132,5 +132,3 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		open:     map[string]bool{},
 	}
 }
-
-func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }

@@ -74,7 +74,7 @@ func (c *Checker) nearFile(ref codegraph.Ref) []string {
 // respell mends a real file's evidence that is in another tool's notation, such as
 // file:symbol, file::symbol or file:'text'.
 func (c *Checker) respell(ref codegraph.Ref) []string {
-	file, rest, found := strings.Cut(spell(ref), ":")
+	file, rest, found := strings.Cut(spellRef(ref), ":")
 	content, err := c.checkout.Read(file)
 	if rest = strings.Trim(rest, ":'` "); !found || err != nil || rest == "" {
 		return nil
@@ -168,7 +168,7 @@ func nearEdge(graph *codegraph.Graph, e workspace.Evidence) []string {
 	for i, target := range targets {
 		edge := e
 		edge.To = target
-		spellings[i], scores[edge.String()] = edge.String(), distance(spell(target), spell(e.To))
+		spellings[i], scores[edge.String()] = edge.String(), distance(spellRef(target), spellRef(e.To))
 	}
 	return nearest(spellings, 1, func(spelling string) float64 { return scores[spelling] })
 }

@@ -196,7 +196,7 @@ func edgeWords(e workspace.Evidence) (from, verb, to string) {
 	if e.Kind == workspace.ImportsEvidence {
 		verb = "import"
 	}
-	return spell(e.Ref), verb, spell(e.To)
+	return spellRef(e.Ref), verb, spellRef(e.To)
 }
 
-func spell(ref codegraph.Ref) string { return workspace.Evidence{Ref: ref}.String() }
+func spellRef(ref codegraph.Ref) string { return workspace.Evidence{Ref: ref}.String() }

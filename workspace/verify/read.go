@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -41,7 +42,7 @@ func (c *Checker) read(it *workspace.Item) *workspace.Reading {
 	}
 	c.weigh(r)
 	if it.Dispute != nil && r.State != workspace.Elsewhere && r.State != workspace.Rejected {
-		objection := fmt.Sprintf("%s objects: %s", it.Dispute.By, strings.Join(strings.Fields(it.Dispute.Reason), " "))
+		objection := fmt.Sprintf("%s objects: %s", it.Dispute.By, spell.OneLine(it.Dispute.Reason))
 		if r.State == workspace.Stale {
 			objection += "; also, " + r.Reason
 		}
@@ -184,7 +185,7 @@ func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgeme
 	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || c.checkout.HeldBefore(it) || c.reportedHere(it):
 		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}
-	origin := "at " + shortCommit(cl.pin.Commit) + ", which is not in this branch"
+	origin := "at " + spell.Commit(cl.pin.Commit) + ", which is not in this branch"
 	if cl.pin.Dirty {
 		origin = "against an uncommitted edit"
 	}

@@ -5,35 +5,25 @@ import (
 	"unicode"
 
 	"github.com/memo/memo/internal/terms"
-)
-
-// Likeness is how one text stands to another. It is a hint for the writer, and
-// never retires an item.
-type Likeness string
-
-// The likenesses.
-const (
-	Unrelated     Likeness = ""
-	NearDuplicate Likeness = "near_duplicate"
-	Contradiction Likeness = "likely_contradiction"
+	"github.com/memo/memo/workspace"
 )
 
 // Compare finds texts that say nearly the same, and those that do but for a
 // number, a negation or the last word.
-func Compare(a, b string) Likeness {
+func Compare(a, b string) workspace.Likeness {
 	x, y := statementOf(a), statementOf(b)
 	shared := len(keep(x.topic, func(term string) bool { return slices.Contains(y.topic, term) }))
 	overlap := 2 * float64(shared) / float64(max(len(x.topic)+len(y.topic), 1))
 	otherNumbers := len(x.numbers) > 0 && len(y.numbers) > 0 && !slices.Equal(x.numbers, y.numbers)
 	switch {
 	case endsOtherwise(words(a), words(b)) && shared < min(len(x.topic), len(y.topic)):
-		return Contradiction
+		return workspace.Contradiction
 	case overlap < 0.7:
-		return Unrelated
+		return workspace.Unrelated
 	case otherNumbers || x.negated != y.negated:
-		return Contradiction
+		return workspace.Contradiction
 	}
-	return NearDuplicate
+	return workspace.NearDuplicate
 }
 
 // endsOtherwise is true of "totals are in cents" and "totals are in dollars".

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -109,9 +110,9 @@ func explain(cl claim, f finding, p past) string {
 	case p.Uncommitted:
 		reason += " in an uncommitted edit"
 	case p.BrokenBy != "" && cl.To.Path == "" && f.newFile == "": // else it may have broken in another file
-		reason += " in " + shortCommit(p.BrokenBy)
+		reason += " in " + spell.Commit(p.BrokenBy)
 	case p.HeldAt != "":
-		reason += " since " + shortCommit(p.HeldAt)
+		reason += " since " + spell.Commit(p.HeldAt)
 	case p.Ancestry == UnknownAncestry:
 		reason += " (this shallow clone cannot tell when)"
 	}

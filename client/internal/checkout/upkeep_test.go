@@ -7,7 +7,6 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/verify"
 )
 
 func supersedes(id string) []workspace.Edge {
@@ -47,13 +46,13 @@ func TestLikenessIsPointedOutAndRetiresNothing(t *testing.T) {
 	first := ann.write(client.Note{Text: "`Upload` retries 3 times", Confirm: true}).ID
 	for _, c := range []struct {
 		text string
-		want verify.Likeness
+		want workspace.Likeness
 	}{
-		{"`Upload` logs to stderr", verify.Unrelated},
-		{"Upload is retried 3 times", verify.NearDuplicate},
-		{"`Upload` retries 5 times", verify.Contradiction},
+		{"`Upload` logs to stderr", workspace.Unrelated},
+		{"Upload is retried 3 times", workspace.NearDuplicate},
+		{"`Upload` retries 5 times", workspace.Contradiction},
 	} {
-		written, got := ann.write(client.Note{Text: c.text, Confirm: true}), verify.Unrelated
+		written, got := ann.write(client.Note{Text: c.text, Confirm: true}), workspace.Unrelated
 		for _, similar := range written.Similar {
 			if similar.ID == first {
 				got = similar.Likeness

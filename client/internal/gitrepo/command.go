@@ -10,8 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/memo/memo/internal/once"
 )
 
 // pipeGrace bounds the wait for a filter that git started and that outlives it.
@@ -102,7 +103,7 @@ func (e *gitError) Is(target error) bool {
 		(strings.Contains(e.stderr, "from promisor remote") || strings.Contains(e.stderr, "lazy fetching disabled"))
 }
 
-var urlCredential = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://\S*@`) })
+var urlCredential = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp { return regexp.MustCompile(`://\S*@`) }}
 
 func failure(ctx context.Context, command string, err error, stderr string) error {
 	if ctx.Err() != nil {
@@ -111,7 +112,7 @@ func failure(ctx context.Context, command string, err error, stderr string) erro
 	if errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%w; install git, or add it to PATH", err)
 	}
-	return &gitError{command, urlCredential().ReplaceAllString(strings.TrimSpace(stderr), "://"), err}
+	return &gitError{command, urlCredential.Get().ReplaceAllString(strings.TrimSpace(stderr), "://"), err}
 }
 
 // exitCode returns the status of a git that ran and failed, else 0 or less.

@@ -13,25 +13,26 @@ package gitrepo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/memo/memo/client/internal/sentinel"
 )
 
-var (
+const (
 	// ErrNotRepo means that a folder is in no git work tree.
-	ErrNotRepo = errors.New("not in a git repository")
+	ErrNotRepo = sentinel.Error("not in a git repository")
 	// ErrMissing means that an object, revision or file is absent.
-	ErrMissing = errors.New("not found")
+	ErrMissing = sentinel.Error("not found")
 	// ErrTooLarge means that content is over the caller's limit.
-	ErrTooLarge = errors.New("too large")
+	ErrTooLarge = sentinel.Error("too large")
 	// ErrRefused means that a path names something other than a regular file
 	// of this work tree.
-	ErrRefused = errors.New("refused")
+	ErrRefused = sentinel.Error("refused")
 )
 
 // Repo is one work tree of a clone. Its folders are absolute, with symlinks

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/sentinel"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
@@ -61,7 +62,7 @@ func Select(entries []gitrepo.Entry, include []string) (files []File, vendored i
 }
 
 // ErrTooManyFiles is in the error for a repo past [MaxFiles].
-var ErrTooManyFiles = errors.New("too many files")
+const ErrTooManyFiles = sentinel.Error("too many files")
 
 type tooManyFiles struct {
 	Files    int

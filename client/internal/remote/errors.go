@@ -10,12 +10,13 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/memo/memo/client/internal/sentinel"
 	"github.com/memo/memo/gateway/api"
 )
 
 // ErrUnreachable means that no gateway answered. Something else may have, such as
 // a proxy or a hotel's sign-in page.
-var ErrUnreachable = errors.New("cannot reach the gateway")
+const ErrUnreachable = sentinel.Error("cannot reach the gateway")
 
 // Is reports whether err is the gateway's refusal with that code.
 func Is(err error, code api.ErrorCode) bool {

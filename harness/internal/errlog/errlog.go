@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -38,8 +39,8 @@ func Add(home, who string, err error) {
 		return
 	}
 	defer file.Close()
-	line := strings.Join(strings.Fields(workspace.CleanText(who+": "+err.Error())), " ")
-	fmt.Fprintln(file, time.Now().UTC().Format(time.RFC3339), strings.ToValidUTF8(line[:min(len(line), maxLine)], ""))
+	line := spell.OneLine(workspace.CleanText(who + ": " + err.Error()))
+	fmt.Fprintln(file, time.Now().UTC().Format(time.RFC3339), spell.HeadBytes(line, maxLine))
 }
 
 // Last returns the newest line, or "" if it is older than age.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/capture"
+	"github.com/memo/memo/harness/internal/capture"
 	"github.com/memo/memo/workspace"
 )
 

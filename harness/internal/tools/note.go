@@ -7,7 +7,6 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/verify"
 )
 
 type noteArguments struct {
@@ -78,7 +77,7 @@ func describeWritten(w *client.Written) string {
 	}
 	for _, similar := range w.Similar {
 		how := "is nearly the same as"
-		if similar.Likeness == verify.Contradiction {
+		if similar.Likeness == workspace.Contradiction {
 			how = "may contradict"
 		}
 		lines = append(lines, fmt.Sprintf(`It %s %s: %q. Both stay; to replace that one, call memo_update on yours with edges ["supersedes:%[2]s"].`,

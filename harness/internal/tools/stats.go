@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/meter"
+	"github.com/memo/memo/harness/internal/meter"
 )
 
 func statsTool() Tool {

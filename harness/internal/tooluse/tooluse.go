@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/harness/compress"
+	"github.com/memo/memo/harness/internal/compress"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/redact"
 )

@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace"
 )
 
@@ -20,7 +20,7 @@ const (
 
 type patterns struct{ item, label, inlineEvidence, evidence, symbol, chatter *regexp.Regexp }
 
-var compiled = sync.OnceValue(func() patterns {
+var compiled = once.Value[patterns]{Make: func() patterns {
 	return patterns{
 		item:           regexp.MustCompile(`^(?:[-*+•]|\d+[.)])\s+`),
 		label:          regexp.MustCompile(`(?i)^[#*_ ]*(finding|evidence|fact|decision|convention|gotcha|dead[ _]end)s?(?: #?\d+)?[*_]*\s*[:：](?:[*_]+(?:\s|$))?\s*(.*)$`),
@@ -29,7 +29,7 @@ var compiled = sync.OnceValue(func() patterns {
 		symbol:         regexp.MustCompile("(?:^|[\\s(`])([\\w./@-]+\\.\\w+#[\\w$.]*[\\w$])"),
 		chatter:        regexp.MustCompile(`(?i)^(sure|okay|ok|certainly|sorry|as an ai|here is|here are|here's|let me|i hope|hope this|feel free|please|thanks|thank you|i (can't|cannot|am unable|will|need|don't|do not))\b`),
 	}
-})
+}}
 
 // Extract returns the findings that an answer marks as such, by labels or as JSON.
 // If it marks none, and guess is set, they are the items of its lists or else its
@@ -80,7 +80,7 @@ func prose(answer string) []line {
 			fenced = !fenced
 			code = fenced && (i+1 == len(raw) || !strings.HasPrefix(raw[i+1], "FINDING"))
 		} else if !code && !strings.HasPrefix(text, ">") {
-			bullet := compiled().item.FindString(text)
+			bullet := compiled.Get().item.FindString(text)
 			lines[i] = line{text[len(bullet):], strings.Index(raw[i], text), bullet != ""}
 		}
 	}
@@ -115,7 +115,7 @@ func labelled(lines []line) (notes []client.Note) {
 }
 
 func splitLabel(text string) (label, rest string) {
-	if match := compiled().label.FindStringSubmatch(text); match != nil {
+	if match := compiled.Get().label.FindStringSubmatch(text); match != nil {
 		return strings.ReplaceAll(strings.ToLower(match[1]), " ", "_"), match[2]
 	}
 	return "", text
@@ -126,7 +126,7 @@ func claim(text, label string) client.Note {
 	if t, err := workspace.ParseType(label); err == nil && t != workspace.Preference { // only the user has those
 		note.Type = t
 	}
-	if match := compiled().inlineEvidence.FindStringSubmatch(note.Text); match != nil {
+	if match := compiled.Get().inlineEvidence.FindStringSubmatch(note.Text); match != nil {
 		if evidence := evidenceIn(match[3]); evidence != nil || isNothing(strings.TrimRight(match[3], ")].")) {
 			note.Text, note.Evidence = match[1], evidence
 		}
@@ -136,7 +136,7 @@ func claim(text, label string) client.Note {
 
 // evidenceIn leaves out the words around it, which would pass for names of files.
 func evidenceIn(text string) (found []string) {
-	for _, word := range compiled().evidence.FindAllString(text, -1) {
+	for _, word := range compiled.Get().evidence.FindAllString(text, -1) {
 		word = strings.TrimRight(strings.TrimLeft(word, "([*'"), ".:()]*'")
 		e, err := workspace.ParseEvidence(word)
 		isPath := strings.ContainsAny(e.Ref.Path, "./") && !strings.HasPrefix(word, "path/to/") && !slices.Contains([]string{"n/a", "e.g", "i.e"}, strings.ToLower(word))
@@ -149,7 +149,7 @@ func evidenceIn(text string) (found []string) {
 
 // symbolsIn returns the symbols that a claim spells as evidence.
 func symbolsIn(text string) (found []string) {
-	for _, match := range compiled().symbol.FindAllStringSubmatch(text, -1) {
+	for _, match := range compiled.Get().symbol.FindAllStringSubmatch(text, -1) {
 		if _, err := workspace.ParseEvidence(match[1]); err == nil && !slices.Contains(found, match[1]) {
 			found = append(found, match[1])
 		}
@@ -182,7 +182,7 @@ func guessed(lines []line) []client.Note {
 
 func claims(texts []string) (notes []client.Note) {
 	for _, text := range texts {
-		for compiled().chatter.MatchString(text) { // the rest of it may be a claim
+		for compiled.Get().chatter.MatchString(text) { // the rest of it may be a claim
 			_, text, _ = strings.Cut(strings.Replace(text, "! ", ". ", 1), ". ")
 		}
 		end := strings.TrimRight(text, "*_")

@@ -1,5 +1,8 @@
 // Generate reads pieces in base64, one a line, and prints their filter.
-// docs/tokens.md gives the whole command.
+// From bench/tokens, after npm install in bench:
+//
+//	vocab=../../internal/tokens/internal/vocab
+//	node tokenizers.mjs pieces | go run $vocab/generate > filter.bin && mv filter.bin $vocab
 package main
 
 import (

@@ -1,0 +1,87 @@
+package client
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// reprove sends the changed item through the gate again.
+func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, change Change, patch *api.ItemPatch) error {
+	spellings := now.Located()
+	switch {
+	case change.Evidence != nil && c.agent.Unattended && change.confirms():
+		spellings = slices.Concat(spellings, *change.Evidence)
+	case change.Evidence != nil:
+		spellings = *change.Evidence
+	case change.confirms() && now.Lineage != nil && len(now.Pins) == 0:
+		// An imported item is vouched for without the evidence that fails here.
+		spellings, patch.Retired = v.sift(next, spellings)
+	case len(spellings) == 0 && change.Repin:
+		return fmt.Errorf("%s has no evidence to repin; give it some, or confirm it", workspace.ShortID(now.ID))
+	}
+	d, err := c.draft(next, spellings)
+	if err != nil {
+		return err
+	}
+	if now.Repo != v.binding.Repo && slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return e.Ref.Path != "" }) {
+		return fmt.Errorf("%s was written in %s, so its evidence is pinned there; change it in a clone of that repo, or supersede it", workspace.ShortID(now.ID), now.Repo)
+	}
+	if patch.Text == nil {
+		d.Attested = attested(&now.Item)
+	}
+	if c.agent.Unattended && change.confirms() {
+		// Words that the item already cites are no answer to today's question.
+		for _, e := range d.Evidence[len(now.Evidence):] {
+			delete(d.Attested, e.String())
+		}
+	}
+	outcome := v.checker.Prove(d)
+	if outcome.Gate == workspace.GateRejected {
+		return &RejectedError{outcome.Rejection, outcome.Hints}
+	}
+	if err := keepsPins(now, outcome); err != nil {
+		return err
+	}
+	vouched := change.confirms() || change.Confirm == nil && patch.Text == nil && now.ConfirmedBy != ""
+	if vouched && len(outcome.Pins) == len(outcome.Evidence) {
+		outcome.Gate = workspace.GateAccepted
+	}
+	if patch.Proof = &outcome.Proof; patch.Text == nil && (change.Evidence == nil || c.agent.Unattended && change.confirms()) {
+		patch.Proof = c.renew(v, &now.Item, outcome.Proof)
+	}
+	return nil
+}
+
+// renew keeps, behind a new proof of the same text, the pins that other branches
+// still need.
+func (c *Client) renew(v *view, it *workspace.Item, next workspace.Proof) *workspace.Proof {
+	trunk := v.checker
+	if c.repo != nil {
+		if commit, _ := c.repo.DefaultCommit(v.ctx); commit != "" {
+			trunk = v.at(commit)
+		}
+	}
+	return new(trunk.Renew(it, next))
+}
+
+// keepsPins stops a reader with no clone from trading checked evidence for unchecked.
+func keepsPins(now *workspace.Reading, outcome verify.Outcome) error {
+	if len(now.Pins) > 0 && len(outcome.Pins) < len(outcome.Evidence) {
+		return fmt.Errorf("the evidence of %s cannot be checked again outside a clone; change it in one, or supersede it", workspace.ShortID(now.ID))
+	}
+	return nil
+}
+
+func attested(it *workspace.Item) map[string]workspace.Pin {
+	pins := map[string]workspace.Pin{}
+	for i, pin := range it.Pins {
+		if !pin.Attested.IsZero() {
+			pins[it.Evidence[i]] = pin
+		}
+	}
+	return pins
+}

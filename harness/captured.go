@@ -1,0 +1,39 @@
+package harness
+
+import (
+	"context"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/capture"
+	"github.com/memo/memo/harness/internal/recall"
+	"github.com/memo/memo/workspace"
+)
+
+// Condensed says what [Condense] did.
+type Condensed struct {
+	Observations int      `json:"observations"` // that were folded
+	Summaries    []string `json:"summaries"`    // the ids of what they were folded into
+}
+
+// Condense folds every observation that is not yet in a summary, those still in
+// this work tree's journals too, and deletes what has expired.
+func Condense(ctx context.Context, memo *client.Client, getenv func(string) string) (Condensed, error) {
+	done, err := capture.Condense(ctx, memo, getenv)
+	return Condensed(done), err
+}
+
+// Delete is [client.Client.Delete], and also removes what hooks kept on this machine
+// of an observed command.
+func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Reading, error) {
+	return capture.Delete(ctx, memo, id)
+}
+
+// DeleteOutput deletes the original of a shortened output, with its command's
+// observations. It reports false if no output has that id.
+func DeleteOutput(ctx context.Context, options client.Options, id string) (found bool, err error) {
+	dir, err := settle(&options)
+	if err != nil || !recall.In(dir).Has(id) {
+		return false, err
+	}
+	return true, capture.DeleteOutput(ctx, options, dir, id)
+}

@@ -1,0 +1,25 @@
+package harness
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/memo/memo/harness/internal/errlog"
+	"github.com/memo/memo/harness/internal/meter"
+	"github.com/memo/memo/harness/internal/settings"
+	"github.com/memo/memo/internal/home"
+)
+
+// CheckSettings reports a setting that hooks would have to pass over in silence.
+func CheckSettings(config *home.Config, getenv func(string) string) error {
+	_, hooksErr := settings.Load(config, getenv)
+	_, usageErr := meter.Retention(config)
+	_, pricesErr := meter.Prices(config)
+	return cmp.Or(hooksErr, usageErr, pricesErr)
+}
+
+// LastFailure returns the last line that the log gained in the past hour, if any,
+// and the log's path.
+func LastFailure(dir string) (line, path string) {
+	return errlog.Last(dir, time.Hour), errlog.Path(dir)
+}

@@ -1,0 +1,165 @@
+// Package capture turns what agent sessions did and said into items: observations
+// from a session's journal, notes from its transcript, and summaries of both.
+//
+// All of them start private and pass the same gate as any note. None holds a
+// command's output or a file's content.
+package capture
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/journal"
+	"github.com/memo/memo/harness/internal/meter"
+	"github.com/memo/memo/harness/internal/settings"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	stateVersion = 1
+	stateFile    = "capture.json"
+
+	// capturedTag is on every item made here, and on none that someone wrote.
+	capturedTag = "captured"
+	maxEvidence = 8
+)
+
+// state is how far a session has been captured. It is saved after the items are,
+// and the gateway keeps one item for one text, so a retry repeats nothing.
+type state struct {
+	Version    int     `json:"version"`
+	Journal    int64   `json:"journal"`    // bytes observed
+	Transcript int64   `json:"transcript"` // bytes flushed
+	Modelled   int64   `json:"modelled"`   // bytes that a model has read
+	Threads    threads `json:"threads"`
+}
+
+// A run is one pass over a work tree, which no other process is making.
+type run struct {
+	memo     *client.Client
+	clone    *client.Clone
+	settings settings.Hooks
+	getenv   func(string) string
+}
+
+func locked(ctx context.Context, memo *client.Client, getenv func(string) string, do func(*run) error) error {
+	r := &run{memo: memo, clone: memo.Clone(), getenv: getenv}
+	if r.clone == nil {
+		return errors.New("observations belong to a clone; run this inside one")
+	}
+	config, err := home.Load(r.clone.Home())
+	if err != nil {
+		return err
+	}
+	if r.settings, err = settings.Load(config, getenv); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(r.clone.Home(), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(r.clone.Home(), "capture.lock"))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }()
+	return do(r)
+}
+
+// A session is one being captured, and writes as its agent.
+type session struct {
+	*run
+	memo    *client.Client
+	journal journal.Session
+	about   journal.About
+	events  []journal.Event
+	state   state
+}
+
+func (r *run) open(folder journal.Session) *session {
+	s := &session{run: r, journal: folder, about: folder.About(), events: folder.Events()}
+	if !folder.Load(stateFile, &s.state) || s.state.Version != stateVersion {
+		s.state = state{Version: stateVersion}
+	}
+	s.memo = r.memo.As(meter.Agent(r.clone.Home(), s.about.Harness, s.about.ID))
+	return s
+}
+
+func (s *session) save() error { return s.journal.Save(stateFile, s.state) }
+
+// Flush captures what a session has done since its last flush, then condenses and
+// expires what is due.
+func Flush(ctx context.Context, memo *client.Client, id string, getenv func(string) string) error {
+	return locked(ctx, memo, getenv, func(r *run) error {
+		s := r.open(journal.Of(r.clone.StateDir, id))
+		if s.about.ID == "" {
+			return nil // it has expired
+		}
+		if err := s.observe(ctx); err != nil {
+			return err
+		}
+		if err := s.flushTranscript(ctx); err != nil {
+			return err
+		}
+		return errors.Join(s.condenseIfDue(ctx), r.expire(ctx), s.askModel(ctx))
+	})
+}
+
+// write stores notes as private and captured, each with what of its evidence holds
+// now. Where a symbol does not, its file stands in.
+func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Written, error) {
+	var evidence []string
+	for _, note := range notes {
+		for _, spelling := range note.Evidence {
+			evidence = append(evidence, spelling, fileOf(spelling))
+		}
+	}
+	slices.Sort(evidence)
+	holding, err := s.memo.Vet(ctx, slices.Compact(evidence))
+	if err != nil {
+		return nil, err
+	}
+	var sound []client.Note
+	for _, note := range notes {
+		claimed := note.Evidence
+		note.Evidence, note.Visibility, note.Tags = nil, workspace.Private, append(note.Tags, capturedTag)
+		for _, spelling := range claimed {
+			if !slices.Contains(holding, spelling) {
+				spelling = fileOf(spelling)
+			}
+			if slices.Contains(holding, spelling) && !slices.Contains(note.Evidence, spelling) && len(note.Evidence) < maxEvidence {
+				note.Evidence = append(note.Evidence, spelling)
+			}
+		}
+		// What is about files that are gone, or that git ignores, stays here.
+		if len(note.Evidence) > 0 || len((&workspace.Item{Proof: workspace.Proof{Evidence: claimed}}).Paths()) == 0 {
+			sound = append(sound, note)
+		}
+	}
+	if len(sound) == 0 {
+		return nil, nil
+	}
+	return s.memo.NoteAll(ctx, sound)
+}
+
+func fileOf(spelling string) string {
+	if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SymbolEvidence {
+		return e.Ref.Path
+	}
+	return spelling
+}
+
+// private lists items of one type, newest first. One that has been shared is the
+// team's, and is neither folded nor expired.
+func (r *run) private(ctx context.Context, t workspace.Type, filter workspace.Filter) ([]workspace.Reading, error) {
+	filter.Types = []workspace.Type{t}
+	all, err := r.memo.List(ctx, client.Selection{Filter: filter})
+	return slices.DeleteFunc(all, func(it workspace.Reading) bool { return it.Visibility != workspace.Private }), err
+}

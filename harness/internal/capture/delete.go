@@ -1,0 +1,78 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/journal"
+	"github.com/memo/memo/harness/internal/recall"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+// Delete deletes an item. With a command's observation go that command's saved
+// outputs and its lines in this work tree's journals.
+func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Reading, error) {
+	it, err := memo.Delete(ctx, id)
+	if clone := memo.Clone(); it != nil && clone != nil && it.Type == workspace.Observation {
+		err = errors.Join(err, forget(clone, it.Tags))
+	}
+	return it, err
+}
+
+// forget takes the tags of a command and of its outputs.
+func forget(clone *client.Clone, tags []string) (err error) {
+	for _, s := range journal.All(clone.StateDir) {
+		err = errors.Join(err, s.Erase(func(e journal.Event) bool {
+			chosen := slices.Contains(tags, commandTag+home.Name(e.Command))
+			if chosen {
+				tags = append(tags, outputTag+e.Output)
+			}
+			return chosen
+		}))
+	}
+	for _, tag := range tags {
+		if id, ok := strings.CutPrefix(tag, outputTag); ok {
+			err = errors.Join(err, recall.In(clone.Home()).Delete(id))
+		}
+	}
+	return err
+}
+
+// DeleteOutput deletes a saved output from memo's folder and, in the clone that ran
+// its command, that command's observations and journal lines.
+func DeleteOutput(ctx context.Context, options client.Options, dir, id string) error {
+	if clone, err := client.Locate(options); err == nil && clone.Joined {
+		if err := deleteCommandOf(ctx, options, clone, id); err != nil {
+			return err // the id stays good for another try
+		}
+	}
+	return recall.In(dir).Delete(id)
+}
+
+func deleteCommandOf(ctx context.Context, options client.Options, clone *client.Clone, output string) error {
+	tags := []string{outputTag + output}
+	for _, s := range journal.All(clone.StateDir) {
+		for _, e := range s.Events() {
+			if e.Output == output {
+				tags = append(tags, commandTag+home.Name(e.Command))
+			}
+		}
+	}
+	memo, err := client.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = memo.Close() }()
+	observations, err := memo.List(ctx, client.Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Observation}, Tags: tags}})
+	for i := 0; err == nil && i < len(observations); i++ {
+		_, err = memo.Delete(ctx, observations[i].ID)
+	}
+	if err != nil {
+		return err
+	}
+	return forget(clone, tags)
+}

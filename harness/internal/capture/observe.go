@@ -1,0 +1,121 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/journal"
+	"github.com/memo/memo/harness/internal/settings"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	maxNames = 12
+	maxReads = 20 // in one flush; the latest are kept
+
+	commandTag = "command:" // and a hash of it
+	outputTag  = "output:"  // and the id to recall it by
+)
+
+// observe writes an observation for each file and command in the journal's new events.
+func (s *session) observe(ctx context.Context) error {
+	fresh := slices.DeleteFunc(slices.Clone(s.events), func(e journal.Event) bool { return e.End <= s.state.Journal })
+	if len(fresh) == 0 {
+		return nil
+	}
+	if s.settings.On(settings.Observe) {
+		work := journal.Sum(fresh)
+		notes := slices.Concat(s.outlines(ctx, work.Reads), each(work.Edits, editObservation), each(work.Commands, commandObservation))
+		if _, err := s.write(ctx, notes); err != nil {
+			return err
+		}
+	}
+	s.state.Journal = fresh[len(fresh)-1].End
+	return s.save()
+}
+
+func each[T, U any](list []T, convert func(T) U) (converted []U) {
+	for _, element := range list {
+		converted = append(converted, convert(element))
+	}
+	return converted
+}
+
+// An observation's text is a title, and a line for each fact. Its tags are its
+// concepts, and its evidence its files.
+func observation(title string, facts, concepts, evidence []string) client.Note {
+	return client.Note{Type: workspace.Observation, Text: strings.Join(append([]string{title}, facts...), "\n"), Tags: concepts, Evidence: evidence}
+}
+
+// concept is what a file is about, going by its name.
+func concept(file string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(path.Base(file), "."), ".")
+	if dir := path.Dir(file); dir != "." && slices.Contains([]string{"index", "main", "mod", "__init__"}, name) {
+		name = path.Base(dir)
+	}
+	return clip(strings.ToLower(name), 40)
+}
+
+func (s *session) outlines(ctx context.Context, reads []journal.Event) (notes []client.Note) {
+	for _, e := range reads[max(len(reads)-maxReads, 0):] {
+		content, _ := s.memo.ReadFile(ctx, e.Path)
+		var names []string
+		for _, d := range s.clone.Declarations(e.Path, content) {
+			names = append(names, d.Name)
+		}
+		if len(names) > 0 {
+			notes = append(notes, observation("Read "+e.Path, []string{"Declares " + some(names, maxNames)}, []string{"read", concept(e.Path)}, []string{e.Path}))
+		}
+	}
+	return notes
+}
+
+func editObservation(e journal.Event) client.Note {
+	var facts []string
+	if len(e.Changed) > 0 {
+		facts = append(facts, "Changed "+some(e.Changed, maxNames))
+	}
+	if len(e.Removed) > 0 {
+		facts = append(facts, "Removed "+some(e.Removed, maxNames))
+	}
+	return observation("Edited "+e.Path, facts, []string{"edit", concept(e.Path)}, anchors(e.Path, e.Changed))
+}
+
+func anchors(file string, symbols []string) []string {
+	if len(symbols) == 0 {
+		return []string{file}
+	}
+	return each(symbols, func(name string) string { return file + "#" + name })
+}
+
+func commandObservation(e journal.Event) client.Note {
+	program, _, _ := strings.Cut(e.Command, " ")
+	note := observation(e.Outcome(), nil, []string{"command", concept(program), commandTag + home.Name(e.Command)}, nil)
+	if e.Status != nil && *e.Status == 0 {
+		note.Evidence = []string{"ran:" + e.Command}
+	}
+	if e.Output != "" {
+		note.Tags = append(note.Tags, outputTag+e.Output)
+	}
+	return note
+}
+
+// clip redacts before it cuts, since half a secret is not recognised.
+func clip(text string, runes int) string {
+	return spell.Clip(spell.OneLine(workspace.CleanText(text)), runes)
+}
+
+// some lists up to limit names, and counts the rest.
+func some(names []string, limit int) string {
+	text := strings.Join(each(names[:min(len(names), limit)], func(name string) string { return clip(name, 160) }), ", ")
+	if len(names) > limit {
+		text += fmt.Sprintf(" and %d more", len(names)-limit)
+	}
+	return text
+}

@@ -1,0 +1,98 @@
+package meter
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/tokens"
+)
+
+const balanceVersion = 1
+
+// How much of a command's output Claude Code shows its model, in characters.
+const (
+	ShownOfSuccess = 30_000
+	ShownOfOverrun = 2_000 // of a success that is longer: a preview, and the path of the rest
+	ShownOfFailure = 10_000
+)
+
+// Tally counts input tokens that memo kept from a model, and those that it added.
+type Tally struct {
+	Outputs  int64 `json:"outputs"`  // that were shortened
+	Before   int64 `json:"before"`   // what the model would have been shown of them
+	After    int64 `json:"after"`    // and what it was shown instead
+	Recalled int64 `json:"recalled"` // originals that it then asked for
+	Injected int64 `json:"injected"` // by hooks and MCP tools
+}
+
+// Net is the tokens saved. It may be negative.
+func (t Tally) Net() int64 { return t.Before - t.After - t.Recalled - t.Injected }
+
+func (t Tally) plus(u Tally) Tally {
+	return Tally{t.Outputs + u.Outputs, t.Before + u.Before, t.After + u.After, t.Recalled + u.Recalled, t.Injected + u.Injected}
+}
+
+// TokensIn estimates the tokens in the first limit characters of a text.
+func TokensIn(text string, limit int) int64 { return int64(tokens.Estimate(spell.Head(text, limit))) }
+
+// Shortened is the tally of one output, of which so many characters would have been
+// shown.
+func Shortened(output string, shown int, short string) Tally {
+	return Tally{Outputs: 1, Before: TokensIn(output, shown), After: TokensIn(short, ShownOfSuccess)}
+}
+
+// A Balance is the file of one clone's tallies, by model.
+type Balance string
+
+type balanceFile struct {
+	Version int              `json:"version"`
+	Models  map[string]Tally `json:"models"`
+}
+
+// BalanceOf returns the one that a clone's work trees share.
+func BalanceOf(clone *client.Clone) Balance {
+	return Balance(filepath.Join(clone.Home(), "balance", home.Name(clone.CommonDir)+".json"))
+}
+
+// load starts again from a file that is damaged.
+func (b Balance) load() map[string]Tally {
+	var file balanceFile
+	data, _ := os.ReadFile(string(b))
+	if json.Unmarshal(data, &file) != nil || file.Version != balanceVersion || file.Models == nil {
+		return map[string]Tally{}
+	}
+	return file.Models
+}
+
+// Add counts tokens for a model, which is "" if unknown.
+func (b Balance) Add(ctx context.Context, model string, t Tally) error {
+	if t == (Tally{}) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(string(b)), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	lock := flock.New(string(b) + ".lock")
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }()
+	models := b.load()
+	models[model] = models[model].plus(t)
+	data, err := json.Marshal(balanceFile{balanceVersion, models})
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteCache(string(b), data, 0o600)
+}

@@ -1,0 +1,150 @@
+package meter
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/usage"
+)
+
+// Calls is the file of the calls that a clone's runs have made to models.
+type Calls string
+
+// Call is a line of that file. No token is in two of its fields.
+type Call struct {
+	Time         time.Time `json:"time"`
+	Agent        string    `json:"agent"`
+	Model        string    `json:"model"`
+	Input        int       `json:"input"`
+	CacheRead    int       `json:"cache_read"`
+	CacheWrite5m int       `json:"cache_write_5m"`
+	CacheWrite1h int       `json:"cache_write_1h"`
+	Output       int       `json:"output"`
+	Seconds      float64   `json:"seconds"`
+}
+
+// Cost returns what the call cost, in dollars.
+func (c Call) Cost(price usage.Price) float64 {
+	return price.Cost(usage.Model{
+		Input: int64(c.Input), AllTime: int64(c.Output), CacheRead: int64(c.CacheRead),
+		CacheWrite: int64(c.CacheWrite5m + c.CacheWrite1h), CacheWrite1h: int64(c.CacheWrite1h),
+	})
+}
+
+// CallsOf returns the clone's file. All runs outside a clone share one.
+func CallsOf(memo *client.Client) Calls {
+	var place string
+	if clone := memo.Clone(); clone != nil {
+		place = clone.CommonDir
+	}
+	return Calls(filepath.Join(memo.Home(), "runs", home.Name(place)+".calls-v1.jsonl"))
+}
+
+// Add appends a call in one write, which starts a line so that a torn one before
+// it spoils only itself.
+func (c Calls) Add(call Call) error {
+	call.Time = time.Now().UTC().Truncate(time.Second)
+	line, err := json.Marshal(call)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(string(c)), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(string(c), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append([]byte("\n"), line...))
+	return errors.Join(err, file.Close())
+}
+
+// Runs are the totals of all runs, and of each agent in them.
+type Runs struct {
+	RunTotals
+	Agents []RunTotals `json:"agents"`
+}
+
+// RunTotals add up calls.
+type RunTotals struct {
+	Agent        string  `json:"agent,omitempty"`
+	Calls        int     `json:"calls"`
+	InputTokens  int     `json:"input_tokens"` // cached or not
+	CachedTokens int     `json:"cached_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	CacheHitRate float64 `json:"cache_hit_rate"` // the share of the input that was cached
+	// USD and UncachedUSD leave out the calls that Unpriced counts.
+	USD         float64 `json:"usd"`
+	UncachedUSD float64 `json:"uncached_usd"`
+	Unpriced    int     `json:"unpriced_calls"`
+	MeanSeconds float64 `json:"mean_latency_seconds"`
+}
+
+func (t *RunTotals) add(c Call, prices usage.Prices) {
+	input := c.Input + c.CacheRead + c.CacheWrite5m + c.CacheWrite1h
+	t.Calls++
+	t.InputTokens += input
+	t.CachedTokens += c.CacheRead
+	t.OutputTokens += c.Output
+	t.CacheHitRate = float64(t.CachedTokens) / float64(max(t.InputTokens, 1))
+	t.MeanSeconds += (c.Seconds - t.MeanSeconds) / float64(t.Calls)
+	if price, ok := prices.Of(c.Model); ok {
+		t.USD += c.Cost(price)
+		t.UncachedUSD += Call{Input: input, Output: c.Output}.Cost(price)
+	} else {
+		t.Unpriced++
+	}
+}
+
+// Totals prices the calls as the table stands now.
+func (c Calls) Totals(prices usage.Prices) (Runs, error) {
+	runs, agents := Runs{Agents: []RunTotals{}}, map[string]*RunTotals{}
+	data, err := os.ReadFile(string(c))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return runs, err
+	}
+	for line := range strings.Lines(string(data)) {
+		var call Call
+		if json.Unmarshal([]byte(line), &call) != nil {
+			continue
+		}
+		if agents[call.Agent] == nil {
+			agents[call.Agent] = &RunTotals{Agent: call.Agent}
+		}
+		agents[call.Agent].add(call, prices)
+		runs.add(call, prices)
+	}
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		runs.Agents = append(runs.Agents, *agents[name])
+	}
+	return runs, nil
+}
+
+// table is empty before the first call.
+func (r Runs) table() string {
+	if r.Calls == 0 {
+		return ""
+	}
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(columns, "memo run\tcalls\tinput\tcached\thit rate\toutput\tcost\tuncached\tlatency")
+	r.Agent = "total"
+	for _, t := range append(slices.Clone(r.Agents), r.RunTotals) {
+		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%.0f%%\t%d\t%s\t%s\t%.1fs\n", t.Agent, t.Calls, t.InputTokens, t.CachedTokens,
+			100*t.CacheHitRate, t.OutputTokens, spell.Cost(t.USD, t.Unpriced, t.Calls), spell.Cost(t.UncachedUSD, t.Unpriced, t.Calls), t.MeanSeconds)
+	}
+	_ = columns.Flush() // a Builder never fails
+	return "\n\n" + strings.TrimSuffix(text.String(), "\n")
+}

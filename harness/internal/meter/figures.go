@@ -1,0 +1,119 @@
+package meter
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/background"
+	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/spell"
+)
+
+const (
+	figuresVersion = 1
+	figuresLife    = time.Minute
+)
+
+// RefreshJob is the kind of background job that calls [Refresh].
+const RefreshJob = "figures"
+
+// figures are the gateway's, as last heard.
+type figures struct {
+	Version int       `json:"version"`
+	Asked   time.Time `json:"asked"` // when a refresh was last queued
+	Known   bool      `json:"known"`
+	Saved   int64     `json:"saved"`
+	Balance *float64  `json:"balance_usd"`
+	Low     bool      `json:"balance_low,omitempty"`
+	Trouble string    `json:"trouble,omitempty"` // of the last refresh
+}
+
+func figuresPath(clone *client.Clone) string { return filepath.Join(clone.StateDir, "figures.json") }
+
+func loadFigures(clone *client.Clone) figures {
+	var f figures
+	if data, err := os.ReadFile(figuresPath(clone)); err != nil || json.Unmarshal(data, &f) != nil || f.Version != figuresVersion {
+		return figures{Version: figuresVersion}
+	}
+	return f
+}
+
+func (f figures) save(clone *client.Clone) error {
+	data, err := json.Marshal(f)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(clone.StateDir, 0o700); err != nil {
+		return err
+	}
+	return atomicfile.WriteCache(figuresPath(clone), data, 0o600)
+}
+
+// RefreshIfDue queues a refresh if the last was over a minute ago.
+func RefreshIfDue(clone *client.Clone, getenv func(string) string) error {
+	f := loadFigures(clone)
+	if time.Since(f.Asked).Abs() <= figuresLife {
+		return nil
+	}
+	f.Asked = time.Now()
+	if err := f.save(clone); err != nil {
+		return err
+	}
+	return background.In(clone.Home(), getenv).Ask(background.Job{Kind: RefreshJob, Root: clone.Root})
+}
+
+// Refresh fetches what the status line and hooks read without the network: a
+// clone's figures, and its copy of the items. A failure marks the old figures.
+func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) string) error {
+	memo, err := client.Open(ctx, client.Options{Dir: clone.Root, Getenv: getenv})
+	var summary *client.Savings
+	if err == nil {
+		defer func() { _ = memo.Close() }()
+		summary, err = savings(ctx, memo, 1)
+	}
+	if err == nil {
+		_, err = memo.List(ctx, client.Selection{Limit: 1}) // any read brings the copy up to date
+	}
+	f := loadFigures(clone)
+	switch {
+	case err == nil:
+		f.Known, f.Saved, f.Balance, f.Trouble = true, summary.SavedTokens, summary.BalanceUSD, ""
+		f.Low = summary.BalanceLow
+	case errors.Is(err, client.ErrUnreachable):
+		f.Trouble = "offline"
+	default:
+		f.Trouble = "run `memo doctor`"
+	}
+	return errors.Join(err, f.save(clone))
+}
+
+// Figures is memo's part of the status line, from what the last refresh heard.
+func Figures(clone *client.Clone) string {
+	f := loadFigures(clone)
+	var parts []string
+	if f.Known && f.Saved > 0 {
+		parts = append(parts, "~"+spell.Compact(f.Saved)+" tokens saved")
+	} else if f.Known {
+		parts = append(parts, "0 tokens saved")
+	}
+	if f.Balance != nil {
+		parts = append(parts, fmt.Sprintf("$%.2f left", *f.Balance))
+	}
+	if f.Low {
+		parts = append(parts, "low: see `memo billing`")
+	}
+	if f.Trouble != "" {
+		parts = append(parts, f.Trouble)
+	}
+	if parts == nil {
+		return "memo"
+	}
+	return "memo: " + strings.Join(parts, " · ")
+}

@@ -1,0 +1,34 @@
+package meter
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/usage"
+)
+
+// Prices returns the list prices, with the setting "prices" laid over them.
+func Prices(config *home.Config) (usage.Prices, error) {
+	var own usage.Prices
+	if err := config.Setting("prices", &own); err != nil {
+		return nil, fmt.Errorf(`%w; write it as {"MODEL": {"input": 3, "output": 15}}`, err)
+	}
+	for model, p := range own {
+		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite, p.CacheWrite1h) < 0 || p.Input == 0 && p.Output == 0 {
+			return nil, fmt.Errorf(`%s: the price of %q is wrong; give it an "input" and an "output" in dollars per million tokens`, config.Path(), model)
+		}
+	}
+	prices := usage.ListPrices()
+	maps.Copy(prices, own)
+	return prices, nil
+}
+
+// PricesIn is [Prices] for the config in memo's folder.
+func PricesIn(dir string) (usage.Prices, error) {
+	config, err := home.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	return Prices(config)
+}
