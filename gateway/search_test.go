@@ -106,3 +106,21 @@ func TestSemanticSearchAddsToKeywordsAndMayFail(t *testing.T) {
 		t.Errorf("with the endpoint down: %+v", hits)
 	}
 }
+
+func TestPiecesThatManyPathsShareMatchNothing(t *testing.T) {
+	ann, _ := team(t)
+	ann.write(
+		item("rounding comes last", provenBy("src/billing/cart.ts")), item("invoices are numbered", provenBy("src/billing/invoice.ts")),
+		item("mail is queued", provenBy("src/mail/index.ts")), item("fixtures are frozen", provenBy("test/mail.test.ts")),
+	)
+	for query, want := range map[string][]string{
+		"tidy src/auth/login.ts":           nil,
+		"tidy `login.test.ts`.":            nil,
+		`tidy src\auth`:                    nil,
+		"tidy src/billing/cart.ts#Cart":    {"rounding comes last", "invoices are numbered"},
+		"add a test for src/auth/login.ts": {"fixtures are frozen"},
+		"test/":                            {"fixtures are frozen"},
+	} {
+		equal(t, query, ann.found(query), want)
+	}
+}

@@ -1,6 +1,10 @@
 package rank
 
-import "math"
+import (
+	"math"
+
+	"github.com/memo/memo/internal/terms"
+)
 
 // BM25's constants: how soon repeats stop counting, and how much length counts
 // against a document. Notes are short, and a longer one mostly says more.
@@ -29,4 +33,14 @@ func FullMatch(weight float64, docs int) float64 { return min(max(weight, 0.1), 
 func Nearness(weight float64, citing int) float64 {
 	const crowd = 20
 	return min(weight, 1) * math.Pow(min(1, crowd/float64(citing)), 0.25)
+}
+
+// Scale is the BM25 score that counts as a full match: that of three rare words, if
+// the query has three. No match counts for more than two, so a higher best shrinks all.
+func Scale(words []terms.Weighted, docs int, best float64) float64 {
+	var weight float64
+	for _, word := range words {
+		weight += word.Weight
+	}
+	return max(FullMatch(weight, docs), best/2)
 }

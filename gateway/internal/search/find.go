@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
-	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
@@ -16,7 +15,6 @@ import (
 const (
 	defaultLimit = 20
 	seedCount    = 10 // the best matches, whose sessions and edges are followed
-	maxText      = 2  // full matches; above that, all text scores shrink together
 	poolStep     = 50 // matches are weighed in pools of this size, so that pages agree
 )
 
@@ -67,22 +65,10 @@ type ranking struct {
 
 func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
 	k = &ranking{reader: r, now: q.Now}
-	var scale float32
-	if k.text, scale, err = r.bm25(terms.Weigh(q.Text)); err != nil {
+	if k.text, err = r.bm25(rank.Words(q.Text), out); err != nil {
 		return nil, err
 	}
-	for slot, score := range k.text {
-		if out[slot] {
-			k.text[slot] = 0
-		} else if score > maxText*scale {
-			scale = score / maxText
-		}
-	}
-	k.sum = make([]float32, r.slots)
-	for slot, score := range k.text {
-		k.text[slot] = score / scale
-		k.sum[slot] = k.text[slot]
-	}
+	k.sum = slices.Clone(k.text)
 	if k.code, err = r.nearness(q.Near); err != nil {
 		return nil, err
 	}

@@ -12,9 +12,9 @@ import (
 
 const maxWords = 256 // of a query
 
-// bm25 returns each slot's score, and what counts as a full match.
-func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, err error) {
-	scores = make([]float32, r.slots)
+// bm25 returns the score of each slot that is not ruled out, in full matches.
+func (r *reader) bm25(words []terms.Weighted, out mask) ([]float32, error) {
+	scores := make([]float32, r.slots)
 	perWord := float64(r.docs) / float64(max(r.length, 1))
 	words = words[:min(len(words), maxWords)]
 	keys := make([]span, len(words))
@@ -22,20 +22,31 @@ func (r *reader) bm25(words []terms.Weighted) (scores []float32, fair float32, e
 		keys[i] = exactly(word.Term)
 	}
 	if err := r.loadBlocks(keys...); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	for _, word := range words {
 		list, err := r.postings(word.Term)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		weight := word.Weight * rank.Rarity(len(list), r.docs)
-		fair += float32(word.Weight)
 		for _, p := range list {
 			scores[p.doc] += float32(weight * rank.Frequency(float64(p.count), perWord*float64(p.length)))
 		}
 	}
-	return scores, float32(rank.FullMatch(float64(fair), r.docs)), nil
+	var top float32
+	for slot, score := range scores {
+		if out[slot] {
+			scores[slot] = 0
+		} else if score > top {
+			top = score
+		}
+	}
+	scale := float32(rank.Scale(words, r.docs, float64(top)))
+	for slot := range scores {
+		scores[slot] /= scale
+	}
+	return scores, nil
 }
 
 // nearness gives each item the weight of the nearest place that it cites, less
