@@ -34,7 +34,7 @@ func TestARenamedRepoKeepsItsItemsAndGraph(t *testing.T) {
 	equal(t, "item", ann.get(note.ID).Repo, store)
 	equal(t, "search", ann.found("rename"), []string{note.Text})
 	equal(t, "snapshot", call[api.Snapshot](ann, "GET W/snapshots/latest", nil).Commit, "c1")
-	equal(t, "report", call[api.ReportHead](ann, "GET W/reports", nil).Commit, "c1")
+	equal(t, "report", call[api.ReportHead](ann, "GET W/reports/latest", nil).Commit, "c1")
 	equal(t, "from a clone with the former remote", bob.note("by bob").Repo, store)
 	equal(t, "from a guest's", gus.note("by gus").Repo, store)
 	equal(t, "the guest follows", gus.rename(shop, store).Workspace, ann.workspace)
@@ -53,7 +53,7 @@ func TestARenameTakesOverNoOtherRepo(t *testing.T) {
 	gus := ann.in(dev).guest("gus")
 	gus.refused(api.Forbidden, "POST /v1/bindings", api.Bind{Repo: prod, RenamedFrom: dev})
 	gus.rename(dev, "example.com/gus/dev")
-	equal(t, "the members' key", call[api.Binding](ann, "GET /v1/binding?repo="+dev, nil).Repo, dev)
+	equal(t, "the members' key", call[api.Binding](ann, "GET /v1/bindings/current?repo="+dev, nil).Repo, dev)
 	gus.repo = prod
 	gus.refused(api.Rebound, "POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c"}})
 }

@@ -101,7 +101,7 @@ func TestAnOlderCommitNeverOverwritesANewerReport(t *testing.T) {
 	ann, bob := team(t)
 	id := ann.note("totals", provenBy("a.ts")).ID
 	holds, fails := api.Verdict{ID: id, Revision: 1, Holds: true}, api.Verdict{ID: id, Revision: 1, Reason: "changed"}
-	equal(t, "before any", call[api.ReportHead](ann, "GET W/reports", nil), api.ReportHead{})
+	equal(t, "before any", call[api.ReportHead](ann, "GET W/reports/latest", nil), api.ReportHead{})
 	for _, step := range []struct {
 		commit, follows string
 		day             int64
@@ -130,5 +130,5 @@ func TestARepoReportsOnlyOnItsOwnItems(t *testing.T) {
 	id := ann.in(dev).note("totals", provenBy("a.ts")).ID
 	ann.in(prod).report("p", 1, "", api.Verdict{ID: id, Revision: 1})
 	equal(t, "report", ann.in(dev).get(id).Report, nil)
-	equal(t, "head", call[api.ReportHead](ann.in(dev), "GET W/reports", nil).Commit, "")
+	equal(t, "head", call[api.ReportHead](ann.in(dev), "GET W/reports/latest", nil).Commit, "")
 }

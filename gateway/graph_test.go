@@ -120,3 +120,24 @@ func TestTheLatestSnapshotIsNotSentToOneWhoHasIt(t *testing.T) {
 	equal(t, "known", len(call[api.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=all", nil).Files), 0)
 	equal(t, "another scope", len(call[api.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=some", nil).Files), 1)
 }
+
+func TestTheLatestSnapshotIsNoNarrowerThanAnother(t *testing.T) {
+	ann, _ := team(t)
+	ann.upload("k")
+	sync := func(commit, scope string, include []string, paths ...string) api.Snapshot {
+		s := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: scope}, Include: include}
+		s.Files = each(paths, func(path string) api.SnapshotFile { return api.SnapshotFile{Path: path, Key: "k"} })
+		ann.do("POST W/snapshots", s)
+		return s
+	}
+	apps := sync("c1", "apps", []string{"apps/"}, "apps/api/a.ts", "apps/web/a.ts")
+	sync("c2", "web", []string{"apps/web"}, "apps/web/a.ts")
+	ann.report("c2", 2, "")
+	equal(t, "a wider one before the report", ann.latest(), apps)
+	whole := sync("c2", "all", nil, "apps/web/a.ts", "lib/a.ts")
+	sync("c2", "all, from a partial clone", nil, "lib/a.ts")
+	equal(t, "the whole repo", ann.latest(), whole)
+	smaller := sync("c3", "all", nil, "lib/a.ts")
+	ann.report("c3", 3, "")
+	equal(t, "a repo that shrank", ann.latest(), smaller)
+}

@@ -64,7 +64,7 @@ func TestBadRequestsGetTheOneErrorShape(t *testing.T) {
 		{"GET W/items?cursor=x", nil, api.Invalid, "cursor"},
 		{"GET W/changes?after=x", nil, api.Invalid, "after"},
 		{"GET W/items/zz", nil, api.Invalid, "hex digits"},
-		{"GET /v1/binding", nil, api.Invalid, "empty"},
+		{"GET /v1/bindings/current", nil, api.Invalid, "empty"},
 		{"POST /v1/invites", api.NewCode{TTLSeconds: 1 << 62}, api.Invalid, "365 days"},
 		{"POST /v1/keys", api.NewKey{Name: "a\nb"}, api.Invalid, "one line"},
 	} {

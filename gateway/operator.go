@@ -47,3 +47,12 @@ func (g *Gateway) Export(ctx context.Context, h api.Holding, w io.Writer) error 
 func (g *Gateway) Erase(ctx context.Context, h api.Holding, dryRun bool) (api.Erased, error) {
 	return g.store.Erase(ctx, h, dryRun)
 }
+
+// AuditQuery selects the latest entries of the audit log.
+type AuditQuery = api.AuditQuery
+
+// Holding names what an operator exports or erases.
+type Holding = api.Holding
+
+// Erased counts what an erasure removes.
+type Erased = api.Erased

@@ -133,7 +133,7 @@ func TestErasingAWorkspaceLeavesTheRest(t *testing.T) {
 		equal(t, text+" on disk", w.onDisk(text), false)
 	}
 	zebra.refused(api.NoWorkspace, "GET W/items", nil)
-	guest.refused(api.NotFound, "GET /v1/binding?repo="+zebra.repo, nil)
+	guest.refused(api.NotFound, "GET /v1/bindings/current?repo="+zebra.repo, nil)
 	equal(t, "the repo starts afresh", zebra.in(zebra.repo).texts(), nil)
 	equal(t, "its other workspace", other.found("kept"), []string{"kept"})
 	equal(t, "another account's", len(okapi.found("okapi")), 3)

@@ -123,7 +123,7 @@ func (m *model) create(in api.NewPipeline) {
 }
 
 func (m *model) remove(repo string) {
-	target := "DELETE /v1/binding/pipeline?repo=" + repo
+	target := "DELETE /v1/bindings/pipeline?repo=" + repo
 	if !slices.Contains(slices.Collect(maps.Values(m.pipelines)), m.current(repo)) {
 		m.refused(api.NotFound, target, nil)
 		return
@@ -163,7 +163,7 @@ func TestRandomPipelineStepsLoseNoItemAndNoWayBack(t *testing.T) {
 					m.delete(name)
 				}
 				for _, repo := range keys {
-					equal(t, repo, decode[api.Binding](t, m.send("GET /v1/binding?repo="+repo, nil)).Workspace, m.current(repo))
+					equal(t, repo, decode[api.Binding](t, m.send("GET /v1/bindings/current?repo="+repo, nil)).Workspace, m.current(repo))
 				}
 			}
 			for id, want := range m.notes {

@@ -44,7 +44,7 @@ func TestRecoveryAllowsNoMoreThanEditing(t *testing.T) {
 	call[api.Written](ann, "POST W/items", api.NewItems{Items: items})
 	guest := ann.member("other", "gus").in("example.com/other/shop")
 	code := call[api.Code](ann, "POST W/join-codes", api.NewCode{})
-	guest.workspace = call[api.Binding](guest, "POST /v1/join", api.Join{Code: code.Secret, Repo: guest.repo}).Workspace
+	guest.workspace = call[api.Binding](guest, "POST /v1/join-codes/redeem", api.Join{Code: code.Secret, Repo: guest.repo}).Workspace
 	for u, id := range map[*user]string{&guest: items[0].ID, &bob: items[1].ID} {
 		for _, author := range []string{u.id, ann.id} {
 			forged := workspace.Item{ID: id, Text: "forged", Revision: 9, Author: "ann", AuthorID: author}

@@ -31,18 +31,18 @@ func (g *Gateway) routeTable() []*route {
 		paged("/v1/codes", reads, "List open codes", s.Codes),
 		named("DELETE /v1/codes/{code}", writes, "Revoke a code", s.RevokeCode),
 		post("W/join-codes", writes|members, "Invite a guest", s.CreateCode),
-		post("/v1/join", writes, "Join as a guest", s.Join),
+		post("/v1/join-codes/redeem", writes, "Redeem a join code", s.Join),
 		paged("W/guests", reads|members, "List guests", s.Guests),
 		named("DELETE W/guests/{member}", writes|members, "Remove a guest", s.RemoveGuest),
 
-		named("GET /v1/binding?repo", reads, "Get a binding", s.Binding),
+		named("GET /v1/bindings/current?repo", reads, "Get a binding", s.Binding),
 		post("/v1/bindings", reads, "Bind a repo", s.Bind), // the store makes none for a read-only key
 		paged("/v1/workspaces", reads, "List workspaces", s.Workspaces),
 		get("W", reads, "Get a workspace", s.Workspace),
 		post("/v1/pipelines", writes, "Create a pipeline", s.CreatePipeline),
 		paged("/v1/pipelines", reads, "List pipelines", s.Pipelines),
-		named("DELETE /v1/pipelines/{name}", writes, "Delete a pipeline", s.DeletePipeline),
-		named("DELETE /v1/binding/pipeline?repo", writes, "Leave a pipeline", s.LeavePipeline),
+		named("DELETE /v1/pipelines/{pipeline}", writes, "Delete a pipeline", s.DeletePipeline),
+		named("DELETE /v1/bindings/pipeline?repo", writes, "Leave a pipeline", s.LeavePipeline),
 
 		post("W/items", writes, "Write items", s.AddItems).batchOf(api.MaxBatch),
 		paged("W/items", reads, "List items", s.Items),
@@ -55,7 +55,7 @@ func (g *Gateway) routeTable() []*route {
 		post("W/candidates", reads, "Gather the candidates for a lens", s.PaidCandidates),
 		get("/v1/preferences", reads, "List the caller's preferences", s.Preferences),
 		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
-		get("W/reports", reads, "Get the last reported commit", s.ReportHead),
+		get("W/reports/latest", reads, "Get the last reported commit", s.ReportHead),
 
 		post("W/facts", writes, "Upload facts", s.AddFacts).batchOf(api.MaxBatch),
 		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),

@@ -36,8 +36,8 @@ func TestAFailedRedemptionDoesNotSpendTheCode(t *testing.T) {
 	ann.nobody().do(redeem, api.Redeem{Code: code, Name: "cy"})
 
 	join := api.Join{Code: call[api.Code](ann, "POST W/join-codes", api.NewCode{}).Secret, Repo: shop}
-	ann.refused(api.Conflict, "POST /v1/join", join)
-	ann.member("other", "gus").do("POST /v1/join", join)
+	ann.refused(api.Conflict, "POST /v1/join-codes/redeem", join)
+	ann.member("other", "gus").do("POST /v1/join-codes/redeem", join)
 }
 
 func TestANamesakeIsAnotherMember(t *testing.T) {
@@ -52,9 +52,9 @@ func TestGuessingIsLimitedAcrossGateways(t *testing.T) {
 	good := api.Redeem{Code: ann.invite(api.NewCode{}).Secret, Name: "cy"}
 	for range 10 {
 		ann.nobody().refused(api.BadCode, redeem, api.Redeem{Code: "memo_inv_GUESS"})
-		ann.refused(api.BadCode, "POST /v1/join", api.Join{Code: "memo_join_GUESS", Repo: shop})
+		ann.refused(api.BadCode, "POST /v1/join-codes/redeem", api.Join{Code: "memo_join_GUESS", Repo: shop})
 	}
-	ann.refused(api.RateLimited, "POST /v1/join", api.Join{Code: "memo_join_GUESS", Repo: shop})
+	ann.refused(api.RateLimited, "POST /v1/join-codes/redeem", api.Join{Code: "memo_join_GUESS", Repo: shop})
 	second := openWorld(t, ann.db).nobody()
 	second.refused(api.RateLimited, redeem, good)
 	equal(t, "Retry-After", second.send(redeem, good).Header().Get("Retry-After"), "60")
@@ -115,7 +115,7 @@ func TestAGuestChangesTheirOwnItemsAndDisputesOthers(t *testing.T) {
 	for _, patch := range []api.ItemPatch{{Confirm: new(true)}, {Done: new(true)}, {Proof: proof("a.ts")}, {Dispute: new("no"), Tags: &[]string{"x"}}} {
 		gus.refused(api.Forbidden, "PATCH W/items/"+theirs.ID, patch)
 	}
-	equal(t, "own gate", gus.patch(own.ID, api.ItemPatch{Confirm: new(true)}).Gate, workspace.GateAccepted)
+	equal(t, "own gate", gus.patch(own.ID, api.ItemPatch{Proof: proof("a.ts")}).Gate, workspace.GateAccepted)
 
 	for _, withdrawer := range []user{gus, ann} {
 		equal(t, "disputer", gus.patch(theirs.ID, api.ItemPatch{Dispute: new("wrong")}).Dispute.By, "gus")
@@ -126,4 +126,21 @@ func TestAGuestChangesTheirOwnItemsAndDisputesOthers(t *testing.T) {
 	ann.patch(own.ID, api.ItemPatch{Dispute: new("wrong")})
 	gus.refused(api.Forbidden, "PATCH W/items/"+own.ID, api.ItemPatch{Dispute: new("")})
 	gus.do("DELETE W/items/"+own.ID, nil)
+}
+
+func TestOnlyAMembersWordVerifiesAnItem(t *testing.T) {
+	ann, _ := team(t)
+	gus := ann.guest("gus")
+	note := gus.note("on my word")
+	gus.refused(api.Forbidden, "PATCH W/items/"+note.ID, api.ItemPatch{Confirm: new(true)})
+	equal(t, "by an empty proof", gus.patch(note.ID, api.ItemPatch{Proof: proof()}).Gate, workspace.GatePending)
+
+	vouched, proven := item("vouched for", confirmed, provenBy()), item("proven", confirmed, provenBy("a.ts"))
+	gus.do("POST W/imports", api.Import{Items: []workspace.Item{vouched, proven}})
+	equal(t, "imported on a word", ann.get(vouched.ID).Gate, workspace.GatePending)
+	equal(t, "imported with evidence", ann.get(proven.ID).Gate, workspace.GateAccepted)
+	equal(t, "its confirmation", ann.get(proven.ID).ConfirmedBy, "")
+
+	ann.patch(note.ID, api.ItemPatch{Confirm: new(true)})
+	equal(t, "by a member, then tagged", gus.patch(note.ID, api.ItemPatch{Tags: &[]string{"x"}}).Gate, workspace.GateAccepted)
 }

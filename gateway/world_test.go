@@ -129,7 +129,7 @@ func (u user) at(workspaceID string) user {
 func (u user) admit(guest user, repo string) user {
 	u.t.Helper()
 	code := call[api.Code](u, "POST W/join-codes", api.NewCode{})
-	guest.repo, guest.workspace = repo, call[api.Binding](guest, "POST /v1/join", api.Join{Code: code.Secret, Repo: repo}).Workspace
+	guest.repo, guest.workspace = repo, call[api.Binding](guest, "POST /v1/join-codes/redeem", api.Join{Code: code.Secret, Repo: repo}).Workspace
 	return guest
 }
 

@@ -34,7 +34,8 @@ type Bundle struct {
 
 // Import is the body of POST W/imports, which lands items in one transaction
 // and answers with [Imported]. Unlike [NewItems] it keeps their stamps and what
-// people decided. An item whose id or text is already there is skipped.
+// people decided, though a guest's lose their confirmations. An item whose id or
+// text is already there is skipped.
 type Import struct {
 	Items []workspace.Item `json:"items"`
 	// Source is the workspace that a bundle came from, which may not import it.

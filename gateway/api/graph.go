@@ -32,11 +32,13 @@ type SnapshotID struct {
 // Snapshot maps one commit's paths to their facts. It is the body of
 // POST W/snapshots, which answers with a [SnapshotInfo] once all its facts are
 // stored. GET W/snapshots/latest answers with the one at the last reported
-// commit, or else the newest. If that is the one named by ?commit=&scope=, which
-// the caller has, the files are left out.
+// commit, or else the newest, passing over any that includes only a part of what
+// another does. If that is the one named by ?commit=&scope=, which the caller has,
+// the files are left out.
 type Snapshot struct {
 	SnapshotID
-	Files []SnapshotFile `json:"files"`
+	Include []string       `json:"include,omitempty"` // the prefixes that it keeps to; none for the whole repo
+	Files   []SnapshotFile `json:"files"`
 }
 
 // SnapshotFile is one path of a snapshot.
@@ -48,7 +50,8 @@ type SnapshotFile struct {
 // SnapshotInfo answers GET W/snapshots/{commit}?scope=SCOPE.
 type SnapshotInfo struct {
 	SnapshotID
-	Symbols int `json:"symbols"`
+	Include []string `json:"include,omitempty"`
+	Symbols int      `json:"symbols"`
 	// Files counts source files with facts, leaving out manifests (whose key
 	// starts with ManifestPrefix) and what was skipped.
 	Files   int           `json:"files"`

@@ -9,7 +9,7 @@ import (
 // NewItems is the body of POST W/items, which stores all of them or none, and
 // answers with [Written]. The gateway stamps author, repo, environment and
 // revision, and the time if it is zero. A ConfirmedBy that is not empty becomes
-// the caller's name.
+// the caller's name, and is refused from a guest.
 //
 // GET W/items lists items, newest first. GET W/items/{item} and
 // DELETE W/items/{item} take an id or a prefix, and answer with the item. One that
@@ -85,7 +85,7 @@ type Changes struct {
 	// sent, the changes start from nothing and the copy must too.
 	Epoch string `json:"epoch"`
 	// Member is the caller's id.
-	Member string `json:"member"`
+	Member string `json:"member_id"`
 	// Binding is where the repo in RepoHeader belongs now, if anywhere.
 	Binding *Binding `json:"binding"`
 }
@@ -107,7 +107,7 @@ type Report struct {
 	Verdicts []Verdict `json:"verdicts"`          // only those that changed
 }
 
-// ReportHead answers GET W/reports: the default branch's last reported commit
+// ReportHead answers GET W/reports/latest: the default branch's last reported commit
 // for the repo in RepoHeader. It is zero before the first report.
 type ReportHead struct {
 	Commit     string    `json:"commit"`

@@ -20,15 +20,6 @@ func SecretID(secret string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Role is what a caller may do in a workspace.
-type Role string
-
-// The roles. A read-only key narrows either to reading.
-const (
-	RoleMember Role = "member" // of the owning account
-	RoleGuest  Role = "guest"  // by join code
-)
-
 // Me answers GET /v1/me.
 type Me struct {
 	Account string `json:"account"`
@@ -89,7 +80,7 @@ type NewCode struct {
 	TTLSeconds int64  `json:"ttl_seconds,omitempty"` // seven days if zero
 }
 
-// Join is the body of POST /v1/join, which makes the caller a guest and answers
+// Join is the body of POST /v1/join-codes/redeem, which makes the caller a guest and answers
 // with a [Binding].
 type Join struct {
 	Code string `json:"code"`

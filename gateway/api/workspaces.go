@@ -2,14 +2,13 @@ package api
 
 import "time"
 
-// Binding says which workspace a repo uses. It answers GET /v1/binding?repo=KEY.
+// Binding says which workspace a repo uses. It answers GET /v1/bindings/current?repo=KEY.
 type Binding struct {
 	Workspace   string `json:"workspace"`
 	Repo        string `json:"repo"` // the current key, if the repo was renamed
 	Pipeline    string `json:"pipeline"`
 	Environment string `json:"environment"`
 	Role        Role   `json:"role"`
-	Created     bool   `json:"created,omitempty"` // this call made the workspace
 	// Deserted is set for a guest once the members have moved every repo to another workspace.
 	Deserted bool `json:"deserted,omitempty"`
 }
@@ -60,7 +59,7 @@ type NewPipeline struct {
 }
 
 // PipelineChange says which repos moved. It also answers
-// DELETE /v1/pipelines/{name} and DELETE /v1/binding/pipeline?repo=KEY, which
+// DELETE /v1/pipelines/{pipeline} and DELETE /v1/bindings/pipeline?repo=KEY, which
 // return all of a pipeline's repos, or one, to where they were before.
 type PipelineChange struct {
 	Name      string `json:"name"`

@@ -127,7 +127,7 @@ func (v *visit) Bases() (bases []basis) {
 	for _, repo := range v.repos() {
 		inRepo := *v
 		inRepo.repo = repo
-		if head := fetch[api.ReportHead](&inRepo, "W/reports"); head.Commit != "" {
+		if head := fetch[api.ReportHead](&inRepo, "W/reports/latest"); head.Commit != "" {
 			bases = append(bases, basis{repo, head})
 		}
 	}

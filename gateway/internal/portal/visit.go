@@ -162,7 +162,7 @@ func (v *visit) Here(pairs ...string) string {
 	return withQuery(v.r.URL.EscapedPath(), pairs...)
 }
 
-// Writes reports whether the key may change anything. This and the next two only
+// Writes reports whether the key may change anything. This and those below only
 // hide what the API would refuse.
 func (v *visit) Writes() bool { return !v.Me.Key.ReadOnly }
 
@@ -171,5 +171,8 @@ func (v *visit) IsMember() bool { return v.Workspace.Role == api.RoleMember }
 
 // Changes reports whether the visitor may do more to an item than dispute it.
 func (v *visit) Changes(it workspace.Item) bool {
-	return v.Writes() && (v.IsMember() || it.AuthorID == v.Me.Member.ID)
+	return v.Writes() && v.Workspace.Role.Permit(v.Me.Member.ID, &it, nil) == nil
 }
+
+// Confirms reports whether the visitor's word can verify an item.
+func (v *visit) Confirms() bool { return v.Writes() && v.Workspace.Role.PermitConfirming() == nil }

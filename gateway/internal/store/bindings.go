@@ -56,7 +56,7 @@ func (t *tx) bindNew(c *Caller, repo string) (*api.Binding, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &api.Binding{Workspace: id, Repo: repo, Role: api.RoleMember, Created: true}
+	b := &api.Binding{Workspace: id, Repo: repo, Role: api.RoleMember}
 	if err := t.auditIn(c.accountID, id, c, "repo.bound", repo); err != nil {
 		return nil, err
 	}

@@ -29,8 +29,8 @@ func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref, operationID stri
 }
 
 func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
-	if !c.mayChange(it) {
-		return errNotTheirs()
+	if err := c.Role.Permit(c.Member.ID, it, nil); err != nil {
+		return err
 	}
 	if err := t.audit(c, "item.deleted", it.ID); err != nil {
 		return err

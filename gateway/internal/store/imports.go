@@ -21,6 +21,10 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 	}
 	arrivals := make([]*arrival, len(in.Items))
 	for i, it := range in.Items {
+		if c.Role.PermitConfirming() != nil { // nor may they bring a confirmation along
+			it.ConfirmedBy = ""
+			it.SettleGate()
+		}
 		if arrivals[i], err = prepareImport(it, in.History[it.ID]); err != nil {
 			return out, inBatch(err, i, len(in.Items))
 		}

@@ -37,8 +37,12 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 	if err != nil {
 		return nil, err
 	}
-	if err := checkPatch(c, old, patch); err != nil {
+	if err := c.Role.Permit(c.Member.ID, old, &patch); err != nil {
 		return nil, err
+	}
+	if patch.Revision != 0 && patch.Revision != old.Revision {
+		return nil, refuse(api.Conflict, fmt.Sprintf("the item is at revision %d, and the change was made to revision %d", old.Revision, patch.Revision),
+			"read it again, then repeat the change")
 	}
 	next, err := t.patched(c, old.ID, patch)
 	if err != nil {
@@ -63,30 +67,6 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 		}
 	}
 	return next, t.updateItem(c.workspace, old, next, events...)
-}
-
-func (c *Caller) mayChange(it *workspace.Item) bool {
-	return c.Role == api.RoleMember || it.AuthorID == c.Member.ID
-}
-
-func errNotTheirs() error {
-	return refuse(api.Forbidden, "a guest may change only their own items", "dispute it, or write one that supersedes it")
-}
-
-func checkPatch(c *Caller, it *workspace.Item, p api.ItemPatch) error {
-	onlyDisputes := reflect.DeepEqual(p, api.ItemPatch{Revision: p.Revision, Dispute: p.Dispute, Agent: p.Agent, Operation: p.Operation})
-	switch {
-	case !onlyDisputes && !c.mayChange(it):
-		return errNotTheirs()
-	case p.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != c.Member.ID && c.Role != api.RoleMember:
-		return refuse(api.Forbidden, "it is already disputed by "+it.Dispute.By, "only they or a member can withdraw or replace the objection")
-	case p.Visibility != nil && *p.Visibility != it.Visibility && it.AuthorID != c.Member.ID:
-		return refuse(api.Forbidden, "only its author can make an item private", "delete it, or ask "+it.Author)
-	case p.Revision != 0 && p.Revision != it.Revision:
-		return refuse(api.Conflict, fmt.Sprintf("the item is at revision %d, and the change was made to revision %d", it.Revision, p.Revision),
-			"read it again, then repeat the change")
-	}
-	return nil
 }
 
 // patched applies a patch to a fresh copy of the item.

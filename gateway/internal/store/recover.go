@@ -22,7 +22,7 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 		if err != nil {
 			return out, inBatch(err, i, len(in.Items))
 		}
-		if c.mayChange(&a.Item) && mayRead(c.Member.ID, &a.Item) {
+		if c.mayRecover(&a.Item) {
 			arrivals = append(arrivals, a)
 		}
 	}
@@ -51,7 +51,7 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 		it, known, err := t.lookUp(c.workspace, id)
 		switch {
 		case err != nil:
-		case it != nil && c.mayChange(it) && mayRead(c.Member.ID, it):
+		case it != nil && c.mayRecover(it):
 			purged, err = purged+1, t.purgeCopies(c, it)
 		case !known && c.Role == api.RoleMember:
 			err = t.bury(c, id)
@@ -93,7 +93,7 @@ func (t *tx) recoverItems(c *Caller, arrivals []*arrival) (changed int, err erro
 // recoverRevision keeps in the history whichever text gives way.
 func (t *tx) recoverRevision(c *Caller, copied *workspace.Item) (revised bool, err error) {
 	stored, err := t.readableItem(c, copied.ID)
-	if stored == nil || !c.mayChange(stored) {
+	if stored == nil || !c.mayRecover(stored) {
 		return false, err
 	}
 	if copied.Revision <= stored.Revision {
@@ -131,4 +131,9 @@ func (t *tx) keepText(c *Caller, stored, copied *workspace.Item) error {
 	event := t.event(c, "recovered an older text", "", copied.Text)
 	event.Private = isPrivate(copied)
 	return t.addEvents(c.workspace, stored, []api.Event{event})
+}
+
+// mayRecover holds for the items that the caller could read and delete.
+func (c *Caller) mayRecover(it *workspace.Item) bool {
+	return mayRead(c.Member.ID, it) && c.Role.Permit(c.Member.ID, it, nil) == nil
 }

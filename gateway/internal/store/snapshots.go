@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
 )
 
 const (
 	maxNamedSkips = 100
+	maxIncludes   = 200
 	maxPath       = 4096
 )
 
@@ -45,6 +47,9 @@ func checkSnapshot(in *api.Snapshot) error {
 	if len(in.Scope) > maxToken {
 		return invalid("the scope is at most %d bytes", maxToken)
 	}
+	if len(in.Include) > maxIncludes || slices.ContainsFunc(in.Include, func(prefix string) bool { return len(prefix) > maxPath }) {
+		return invalid("a snapshot includes at most %d prefixes, each of at most %d bytes", maxIncludes, maxPath)
+	}
 	for i, file := range in.Files {
 		if file.Path == "" || len(file.Path) > maxPath {
 			return invalid("a path is 1 to %d bytes", maxPath)
@@ -74,7 +79,7 @@ func (t *tx) snapshotFacts(workspaceID string, files []api.SnapshotFile) (map[st
 }
 
 func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
-	info := api.SnapshotInfo{SnapshotID: in.SnapshotID, Named: []api.SkippedFile{}}
+	info := api.SnapshotInfo{SnapshotID: in.SnapshotID, Include: in.Include, Named: []api.SkippedFile{}}
 	for _, file := range in.Files {
 		switch f := facts[file.Key]; {
 		case f.skipped != "":
@@ -123,24 +128,57 @@ func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) 
 	return info, err
 }
 
-// LatestSnapshot returns the one at the last reported commit, or else the newest.
-// It leaves out the files if that is the one known to the caller.
+// LatestSnapshot returns the one for a reader without a clone. It leaves out the
+// files if that is the one known to the caller.
 func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.SnapshotID) (api.Snapshot, error) {
 	if err := c.needRepo(); err != nil {
 		return api.Snapshot{}, err
 	}
 	return read(ctx, s, func(t *tx) (out api.Snapshot, err error) {
-		var files []byte
-		found, err := t.get(columns{&out.Commit, &out.Scope, &files}, `SELECT commit_id, scope, files FROM snapshots WHERE id = (
-			SELECT id FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC LIMIT 1)`, c.workspace, c.repo)
-		if !found {
+		all, err := list(t, jsonColumn[api.SnapshotInfo],
+			`SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC`, c.workspace, c.repo)
+		if len(all) == 0 {
 			return out, cmp.Or(err, errNoSnapshot(c))
 		}
+		chosen := firstOfWidest(all)
+		out = api.Snapshot{SnapshotID: chosen.SnapshotID, Include: chosen.Include, Files: []api.SnapshotFile{}}
 		if out.SnapshotID == known {
-			return api.Snapshot{SnapshotID: known, Files: []api.SnapshotFile{}}, nil
+			return out, nil
+		}
+		var files []byte
+		if _, err := t.get(columns{&files}, `SELECT files FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
+			c.workspace, c.repo, out.Commit, out.Scope); err != nil {
+			return out, err
 		}
 		out.Files, err = t.expandFiles(c.workspace, files)
 		return out, err
+	})
+}
+
+// firstOfWidest goes by the first snapshot that no other is wider than, and takes
+// the fullest of those at its commit: a partial clone's lacks files.
+func firstOfWidest(all []api.SnapshotInfo) api.SnapshotInfo {
+	widest := slices.DeleteFunc(slices.Clone(all), func(s api.SnapshotInfo) bool {
+		return slices.ContainsFunc(all, func(other api.SnapshotInfo) bool {
+			return includesAll(other.Include, s.Include) && !includesAll(s.Include, other.Include)
+		})
+	})
+	chosen := widest[0]
+	for _, s := range widest {
+		if s.Commit == chosen.Commit && s.Files > chosen.Files {
+			chosen = s
+		}
+	}
+	return chosen
+}
+
+// includesAll reports whether one set of prefixes takes in all that another does.
+func includesAll(outer, inner []string) bool {
+	if len(outer) == 0 || len(inner) == 0 {
+		return len(outer) == 0
+	}
+	return !slices.ContainsFunc(inner, func(path string) bool {
+		return !slices.ContainsFunc(outer, func(prefix string) bool { return workspace.Covers(prefix, strings.TrimSuffix(path, "/")) })
 	})
 }
 
