@@ -6,20 +6,32 @@ import (
 	"slices"
 	"time"
 
+	"github.com/memo/memo/client/internal/retrieve"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
-	"github.com/memo/memo/workspace/retrieve"
 )
 
-const (
-	defaultRetrieveBudget = 2000
-	notesPerSymbol        = 5
-)
+const notesPerSymbol = 5
+
+// Retrieval is the code graph's answer to a question.
+type Retrieval struct {
+	Text    string   `json:"text"`
+	Tokens  int      `json:"tokens"`  // the estimate for Text
+	Symbols []Symbol `json:"symbols"` // those that answer the question, best first; never nil
+}
+
+// Symbol is a declaration in the code.
+type Symbol struct {
+	Path string `json:"path"`
+	Name string `json:"name"` // such as Cart.total
+	Kind string `json:"kind"`
+	Line int    `json:"line"`
+}
 
 // Retrieve answers a name, path#name, a path or a question from the code graph,
 // within a budget of tokens (2,000 if zero). Uncommitted and untracked files count.
-func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*retrieve.Result, error) {
+func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*Retrieval, error) {
 	v, err := c.view(ctx)
 	if err != nil {
 		return nil, err
@@ -29,9 +41,6 @@ func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*retri
 	if err != nil {
 		return nil, err
 	}
-	if budget <= 0 {
-		budget = defaultRetrieveBudget
-	}
 	request := retrieve.Request{Query: query, Budget: budget, Notes: v.notesAbout}
 	if v.checkout != nil {
 		request.Source = func(path string) ([]byte, bool) {
@@ -39,7 +48,12 @@ func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*retri
 			return content, err == nil
 		}
 	}
-	return new(code.index.Retrieve(request)), nil
+	result := code.index.Retrieve(request)
+	answer := &Retrieval{Text: result.Text, Tokens: result.Tokens, Symbols: make([]Symbol, len(result.Symbols))}
+	for i, hit := range result.Symbols {
+		answer.Symbols[i] = Symbol(hit)
+	}
+	return answer, nil
 }
 
 // notesAbout returns the verified items whose evidence names a symbol or a file,

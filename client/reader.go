@@ -11,7 +11,6 @@ import (
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
 )
 
@@ -60,8 +59,8 @@ func (s *session) learn(ctx context.Context, page *api.Changes) error {
 	s.reader = now
 	s.mu.Unlock()
 	s.local.Touch(time.Now())
-	if data, err := json.Marshal(now); err == nil && !reflect.DeepEqual(before, now) {
-		_ = atomicfile.WriteCache(s.readerFile(), data, 0o600) // the next process tries again
+	if !reflect.DeepEqual(before, now) {
+		_ = home.CacheJSON(s.readerFile(), now) // the next process tries again
 	}
 	return nil
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/memo/memo/client/internal/index"
 	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/client/internal/retrieve"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/workspace/retrieve"
 )
 
 // indexedGraph is the whole graph of some files, ready for questions.

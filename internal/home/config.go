@@ -10,9 +10,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/memo/memo/internal/atomicfile"
 )
@@ -128,14 +125,11 @@ func (c *Config) SaveKey(gateway, member, key string) {
 // Update changes the config under a lock, so that no other process's change is
 // lost. Nothing is written if change fails.
 func Update(ctx context.Context, dir string, change func(*Config) error) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return fmt.Errorf("make memo's folder: %w; set MEMO_HOME to one that you can write", err)
-	}
-	lock := flock.New(filepath.Join(dir, "config.lock"))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	unlock, err := Lock(ctx, filepath.Join(dir, "config.lock"))
+	if err != nil {
 		return fmt.Errorf("lock the config: %w; set MEMO_HOME to a folder that you can write", err)
 	}
-	defer func() { _ = lock.Unlock() }()
+	defer unlock()
 	c, err := Load(dir)
 	if err != nil {
 		return err

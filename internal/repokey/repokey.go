@@ -71,12 +71,6 @@ func IsRandom(key string) bool {
 	return ok && len(id) == randomLength && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }
 
-// Valid reports whether key is one that Normalize or Random can return.
-func Valid(key string) bool {
-	normal, err := Normalize(key)
-	return err == nil && normal == key
-}
-
 // cleanPath drops dot segments, outer slashes and every trailing ".git".
 func cleanPath(p string) string {
 	for {

@@ -70,7 +70,7 @@ func TestAKeyMapsToItself(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		if keys++; !repokey.Valid(key) {
+		if keys++; !isNormal(key) {
 			again, err := repokey.Normalize(key)
 			t.Fatalf("%q gives %q, which gives %q, %v", remote, key, again, err)
 		}
@@ -98,13 +98,19 @@ func TestACredentialReachesNeitherKeyNorError(t *testing.T) {
 
 func TestRandomKeys(t *testing.T) {
 	key := repokey.Random()
-	if !repokey.IsRandom(key) || !repokey.Valid(key) || key == repokey.Random() {
+	if !repokey.IsRandom(key) || !isNormal(key) || key == repokey.Random() {
 		t.Errorf("Random() = %q, which is not a fresh, valid, random key", key)
 	}
 	if repokey.IsRandom("github.com/acme/shop") || repokey.IsRandom("no-remote/shop") {
 		t.Error("a remote's key passes for a random one")
 	}
-	if repokey.Valid("") || repokey.Valid("https://github.com/acme/shop") {
+	if isNormal("") || isNormal("https://github.com/acme/shop") {
 		t.Error("a string that is not normalized passes for a key")
 	}
+}
+
+// isNormal reports whether key is one that Normalize or Random can return.
+func isNormal(key string) bool {
+	normal, err := repokey.Normalize(key)
+	return err == nil && normal == key
 }

@@ -6,13 +6,12 @@ package record
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -55,23 +54,10 @@ func (l Log) Add(kind Kind, text string, now time.Time) error {
 		if kind == Ran {
 			return nil // cut short, it would be another command
 		}
-		text = strings.ToValidUTF8(text[:maxText], "")
-	}
-	line, err := json.Marshal(entry{version, kind, text, now.UTC()})
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(l.dir, 0o700); err != nil {
-		return err
+		text = spell.HeadBytes(text, maxText)
 	}
 	l.expire(now)
-	file, err := os.OpenFile(l.file(now), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	// Starting with the line break keeps a torn line from spoiling this one.
-	_, err = file.Write(append([]byte("\n"), line...))
-	return errors.Join(err, file.Close())
+	return home.AppendJSON(l.file(now), entry{version, kind, text, now.UTC()})
 }
 
 // expire removes every work tree's files from before yesterday.

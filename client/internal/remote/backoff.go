@@ -5,12 +5,11 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
 
-	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
 )
 
 const (
@@ -69,8 +68,8 @@ func (b *backoff) failed(cause string, wasted, asked time.Duration) {
 		wait += rand.N(wait / 4)
 	}
 	b.pause = pause{pauseVersion, b.Failures + 1, time.Now().Add(wait), asked > 0, cause}
-	if data, err := json.Marshal(b.pause); err == nil && b.path != "" && os.MkdirAll(filepath.Dir(b.path), 0o700) == nil {
-		_ = atomicfile.WriteCache(b.path, data, 0o600)
+	if b.path != "" {
+		_ = home.CacheJSON(b.path, b.pause)
 	}
 }
 

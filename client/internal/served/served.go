@@ -79,7 +79,7 @@ func line(r *workspace.Reading) string { return fmt.Sprintln(r.ID, r.Revision, r
 // Has reports whether the session was served the item as it now reads.
 func (s *Session) Has(r *workspace.Reading) bool { return s.has[line(r)] }
 
-// Add records items, in one append so that other processes' lines stay whole.
+// Add records items.
 func (s *Session) Add(readings []workspace.Reading) {
 	if s.path == "" || len(readings) == 0 {
 		return
@@ -89,9 +89,5 @@ func (s *Session) Add(readings []workspace.Reading) {
 		s.has[line(&readings[i])] = true
 		lines.WriteString(line(&readings[i]))
 	}
-	_ = os.MkdirAll(filepath.Dir(s.path), 0o700)
-	if file, err := os.OpenFile(s.path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600); err == nil {
-		_, _ = file.WriteString(lines.String())
-		_ = file.Close()
-	}
+	_, _ = home.Append(s.path, lines.String())
 }

@@ -8,12 +8,8 @@ package capture
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/journal"
@@ -62,14 +58,11 @@ func locked(ctx context.Context, memo *client.Client, getenv func(string) string
 	if r.settings, err = settings.Load(config, getenv); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(r.clone.Home(), 0o700); err != nil {
+	unlock, err := home.Lock(ctx, filepath.Join(r.clone.Home(), "capture.lock"))
+	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(r.clone.Home(), "capture.lock"))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return err
-	}
-	defer func() { _ = lock.Unlock() }()
+	defer unlock()
 	return do(r)
 }
 

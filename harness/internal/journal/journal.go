@@ -7,13 +7,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
@@ -107,14 +105,7 @@ func (s Session) About() (about About) {
 
 // Save keeps a value as JSON under a name.
 func (s Session) Save(name string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(string(s), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.WriteCache(s.path(name), data, 0o600)
+	return home.CacheJSON(s.path(name), value)
 }
 
 // Load reads what Save kept, and reports whether it could.
@@ -126,27 +117,7 @@ func (s Session) Load(name string, into any) bool {
 // Add appends an event. Many processes may add at once.
 func (s Session) Add(e Event) error {
 	e.Version, e.Time, e.Command = version, time.Now().UTC(), workspace.CleanText(e.Command)
-	line, err := json.Marshal(e)
-	if err != nil {
-		return err
-	}
-	// Starting with the line break keeps a torn line from spoiling this one.
-	_, err = s.append(eventsFile, "\n"+string(line))
-	return err
-}
-
-// append returns the file's new size.
-func (s Session) append(name, text string) (int64, error) {
-	if err := os.MkdirAll(string(s), 0o700); err != nil {
-		return 0, err
-	}
-	file, err := os.OpenFile(s.path(name), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
-	if err != nil {
-		return 0, err
-	}
-	_, err = file.WriteString(text)
-	size, seekErr := file.Seek(0, io.SeekCurrent)
-	return size, errors.Join(err, seekErr, file.Close())
+	return home.AppendJSON(s.path(eventsFile), e)
 }
 
 // Events returns those that can be read, oldest first.
@@ -184,7 +155,7 @@ func (s Session) Erase(chosen func(Event) bool) error {
 }
 
 // CountTurn returns how many turns have ended, this one included.
-func (s Session) CountTurn() (int64, error) { return s.append("turns", ".") }
+func (s Session) CountTurn() (int64, error) { return home.Append(s.path("turns"), ".") }
 
 // Once reports whether this is the first call with that key in a group.
 func (s Session) Once(group, key string) bool {

@@ -7,10 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/internal/tokens"
@@ -78,21 +75,14 @@ func (b Balance) Add(ctx context.Context, model string, t Tally) error {
 	if t == (Tally{}) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(string(b)), 0o700); err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
 	defer cancel()
-	lock := flock.New(string(b) + ".lock")
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return err
-	}
-	defer func() { _ = lock.Unlock() }()
-	models := b.load()
-	models[model] = models[model].plus(t)
-	data, err := json.Marshal(balanceFile{balanceVersion, models})
+	unlock, err := home.Lock(ctx, string(b)+".lock")
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteCache(string(b), data, 0o600)
+	defer unlock()
+	models := b.load()
+	models[model] = models[model].plus(t)
+	return home.CacheJSON(string(b), balanceFile{balanceVersion, models})
 }

@@ -52,23 +52,10 @@ func CallsOf(memo *client.Client) Calls {
 	return Calls(filepath.Join(memo.Home(), "runs", home.Name(place)+".calls-v1.jsonl"))
 }
 
-// Add appends a call in one write, which starts a line so that a torn one before
-// it spoils only itself.
+// Add appends a call.
 func (c Calls) Add(call Call) error {
 	call.Time = time.Now().UTC().Truncate(time.Second)
-	line, err := json.Marshal(call)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(string(c)), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(string(c), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append([]byte("\n"), line...))
-	return errors.Join(err, file.Close())
+	return home.AppendJSON(string(c), call)
 }
 
 // Runs are the totals of all runs, and of each agent in them.

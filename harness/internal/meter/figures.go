@@ -12,7 +12,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/background"
-	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/spell"
 )
 
@@ -45,17 +45,6 @@ func loadFigures(clone *client.Clone) figures {
 	return f
 }
 
-func (f figures) save(clone *client.Clone) error {
-	data, err := json.Marshal(f)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(clone.StateDir, 0o700); err != nil {
-		return err
-	}
-	return atomicfile.WriteCache(figuresPath(clone), data, 0o600)
-}
-
 // RefreshIfDue queues a refresh if the last was over a minute ago.
 func RefreshIfDue(clone *client.Clone, getenv func(string) string) error {
 	f := loadFigures(clone)
@@ -63,7 +52,7 @@ func RefreshIfDue(clone *client.Clone, getenv func(string) string) error {
 		return nil
 	}
 	f.Asked = time.Now()
-	if err := f.save(clone); err != nil {
+	if err := home.CacheJSON(figuresPath(clone), f); err != nil {
 		return err
 	}
 	return background.In(clone.Home(), getenv).Ask(background.Job{Kind: RefreshJob, Root: clone.Root})
@@ -91,7 +80,7 @@ func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) strin
 	default:
 		f.Trouble = "run `memo doctor`"
 	}
-	return errors.Join(err, f.save(clone))
+	return errors.Join(err, home.CacheJSON(figuresPath(clone), f))
 }
 
 // Figures is memo's part of the status line, from what the last refresh heard.

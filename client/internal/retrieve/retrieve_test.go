@@ -16,10 +16,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/memo/memo/client/internal/retrieve"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/internal/tokens"
-	"github.com/memo/memo/workspace/retrieve"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/answers.txtar")

@@ -76,7 +76,7 @@ func (x *Index) terms() *searchIndex {
 // Request is one question.
 type Request struct {
 	Query string
-	// Budget is the most tokens that the answer may take; zero means 2,000.
+	// Budget is the most tokens that the answer may take; 2,000 unless positive.
 	Budget int
 	// Source reads a file of the checkout, and is given only the graph's paths.
 	// If it is nil, answers have no bodies.
@@ -88,17 +88,17 @@ type Request struct {
 
 // Result is an answer.
 type Result struct {
-	Text    string `json:"text"`
-	Tokens  int    `json:"tokens"`  // the estimate for Text
-	Symbols []Hit  `json:"symbols"` // the symbols that answer the question, best first; never nil
+	Text    string
+	Tokens  int   // the estimate for Text
+	Symbols []Hit // the symbols that answer the question, best first; never nil
 }
 
 // Hit is a symbol in an answer.
 type Hit struct {
-	Path string `json:"path"`
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-	Line int    `json:"line"`
+	Path string
+	Name string
+	Kind string
+	Line int
 }
 
 // Retrieve answers a question. The same graph and request give the same bytes.
@@ -111,7 +111,7 @@ func (x *Index) Retrieve(req Request) Result {
 }
 
 // Map describes the repo to someone new to it: its main folders, and its most
-// used files and symbols. It is empty if the graph is. A budget of zero means 2,000.
+// used files and symbols. It is empty if the graph is. A budget of 2,000 unless positive.
 func (x *Index) Map(budget int) string {
 	x.lockCurrent()
 	defer x.mu.RUnlock()
@@ -134,7 +134,7 @@ type answer struct {
 }
 
 func (x *Index) newAnswer(req Request) *answer {
-	if req.Budget == 0 {
+	if req.Budget <= 0 {
 		req.Budget = defaultBudget
 	}
 	return &answer{
