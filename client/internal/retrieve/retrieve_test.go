@@ -1,7 +1,6 @@
 package retrieve_test
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
@@ -243,9 +242,8 @@ func TestAnyQueryIsPlainText(t *testing.T) {
 
 func TestAnEmptyGraph(t *testing.T) {
 	empty := newRepo(t, nil)
-	data, err := json.Marshal(empty.ask("Cart", 0))
-	if err != nil || !strings.Contains(string(data), "graph is empty") || !strings.Contains(string(data), `"symbols":[]`) || empty.Map(500) != "" {
-		t.Errorf("got %s, %v, and the map %q", data, err, empty.Map(500))
+	if got := empty.ask("Cart", 0); !strings.Contains(got.Text, "graph is empty") || len(got.Symbols) > 0 || empty.Map(500) != "" {
+		t.Errorf("got %+v, and the map %q", got, empty.Map(500))
 	}
 }
 
