@@ -4,57 +4,86 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-const projectRoot = "../.."
+func TestTheManualsCommandsPrintWhatItShows(t *testing.T) {
+	t.Parallel()
+	for _, p := range manualPages(t) {
+		if !slices.ContainsFunc(p.blocks, block.runs) {
+			continue
+		}
+		t.Run(filepath.Base(p.name), func(t *testing.T) {
+			t.Parallel()
+			if err := perform(t, p); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
 
-func TestTheDemoPrintsWhatTheReadmeShows(t *testing.T) {
+func TestTheManualNamesAndLinksToWhatExists(t *testing.T) {
+	manual := manualPages(t)
+	for _, p := range manual {
+		for _, fault := range append(unknownNames(p), brokenLinks(p, manual)...) {
+			t.Errorf("%s: %s", p.name, fault)
+		}
+		if p.name != "README.md" && !strings.Contains(manual[0].prose, "]("+p.name+")") {
+			t.Errorf("the README does not list %s", p.name)
+		}
+	}
+}
+
+func TestAnUntruePageFails(t *testing.T) {
+	t.Parallel()
+	const note = "$ memo note 'In cents' --confirm\n3f9a1c2b verified: confirmed by Ann\n"
+	for name, tt := range map[string]struct{ text, want string }{
+		"other output":     {"```console\n$ memo note 'In cents' --confirm\n3f9a1c2b pending\n```", "but the page shows"},
+		"unshown output":   {"```console\n$ memo status\n```", "but the page shows"},
+		"another id":       {"```console\n" + note + strings.Replace(note, "cents", "euros", 1) + "```", "In euros"},
+		"failure":          {"```sh\nmemo get 00000000\n```", "exited 1"},
+		"no failure":       {"```sh\nmemo check # exits 1\n```", "exited 0"},
+		"unplayed host":    {"```sh\necho https://other.example.com\n```", "nothing here plays"},
+		"unknown language": {"```bash\nmemo status\n```", "language"},
+		"indented block":   {"Run:\n\n    memo status", "fenced"},
+		"stray directive":  {"<!-- not run: slow -->\n\n```sh\nmemo status\n```", "fenced"},
+		"unrun command":    {"<!-- not run: slow -->\n```sh\nA=1 memo gateway start\n```", "no start"},
+		"inline flag":      {"Run `memo -C shop check --bass main`.", "no --bass"},
+		"bare flag":        {"Pass `--bass`.", "no command takes"},
+		"source path":      {"See `client/nothing.go`.", "no client/nothing.go"},
+		"link":             {"See [it](nothing.md).", "broken link"},
+		"anchor":           {"# Notes\nSee [it](#note).", "broken link"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, err := parsePage("README.md", tt.text)
+			faults := append(unknownNames(p), brokenLinks(p, []page{p})...)
+			if err == nil && len(faults) == 0 {
+				err = perform(t, p)
+			}
+			if err != nil {
+				faults = append(faults, err.Error())
+			}
+			if got := strings.Join(faults, "\n"); !strings.Contains(got, tt.want) {
+				t.Errorf("the faults are %q, and lack %q", got, tt.want)
+			}
+		})
+	}
+}
+
+func TestTheDemoShowsANoteGoingStaleInAnotherClone(t *testing.T) {
 	t.Parallel()
 	demo := exec.Command("sh", filepath.Join(projectRoot, "docs", "demo.sh"))
 	demo.Env = []string{"MEMO=" + binary, "PATH=" + os.Getenv("PATH"), "TMPDIR=" + t.TempDir()}
 	out, err := demo.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	want := []string{
+		"...", "2de003e6 verified: evidence holds",
+		"...", `2de003e6 fact "Uploads are retried…(evidence holds, today)`,
+		"...", "2de003e6 fact: upload.ts#upload changed…",
 	}
-	id := regexp.MustCompile(`\b[0-9a-f]{8}\b`)
-	got := id.ReplaceAllString(string(out), "ID")
-	if readme := id.ReplaceAllString(readPage(t, "README.md"), "ID"); !strings.Contains(readme, "```console\n"+got+"```") {
-		t.Errorf("the README does not show:\n%s", out)
+	if err != nil || !(aliases{}).match(want, string(out)) {
+		t.Errorf("%v\n%s", err, out)
 	}
-}
-
-func TestTheManualLinksToPagesAndNamesCommandsThatExist(t *testing.T) {
-	pages, err := filepath.Glob(filepath.Join(projectRoot, "docs", "*.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	link := regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png|sh))(?:#[\w-]+)?\)`)
-	command := regexp.MustCompile("(?m)(?:`|^ {4}|^\\$ )memo ([a-z][a-z-]+)")
-	app := newApp()
-	for _, path := range append(pages, filepath.Join(projectRoot, "README.md")) {
-		page, _ := filepath.Rel(projectRoot, path)
-		text := readPage(t, page)
-		for _, match := range link.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
-				t.Errorf("%s links to %s", page, match[1])
-			}
-		}
-		for _, match := range command.FindAllStringSubmatch(text, -1) {
-			if app.Command(match[1]) == nil {
-				t.Errorf("%s names `memo %s`", page, match[1])
-			}
-		}
-	}
-}
-
-func readPage(t *testing.T, page string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join(projectRoot, page))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
