@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
@@ -87,9 +90,24 @@ func (db *DB) PinsSymbols(ctx context.Context) bool {
 	return db.sql.QueryRowContext(ctx, `SELECT 1 FROM anchors WHERE ref GLOB '`+byFingerprint+`*' LIMIT 1`).Scan(new(int)) == nil
 }
 
-// Each visits the items, newest first, until visit returns false.
+// Each visits the items, newest first, until visit returns false. Decoding one takes
+// as long as checking it, so another goroutine keeps ahead of visit.
 func (db *DB) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
-	return db.items(ctx, visit, `SELECT body FROM items ORDER BY time DESC, rowid DESC`)
+	const ahead = 64
+	var reader errgroup.Group
+	var enough atomic.Bool
+	decoded := make(chan *workspace.Item, ahead)
+	reader.Go(func() error {
+		defer close(decoded)
+		send := func(it *workspace.Item) bool { decoded <- it; return !enough.Load() }
+		return db.items(ctx, send, `SELECT body FROM items ORDER BY time DESC, rowid DESC`)
+	})
+	for it := range decoded {
+		if !enough.Load() && !visit(it) {
+			enough.Store(true)
+		}
+	}
+	return reader.Wait()
 }
 
 // Len returns the number of items.
