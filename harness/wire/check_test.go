@@ -52,6 +52,27 @@ func TestAwkwardBinaryPathsWorkUnderAShell(t *testing.T) {
 	}
 }
 
+func TestCommandsOutliveABinaryThatNpmMoves(t *testing.T) {
+	r := newRepo(t, map[string]string{local: `{"statusLine": {"type": "command", "command": "echo mine"}}`})
+	before, onPath := r.read(local), r.binary
+	r.binary = filepath.Join(r.Home, "Ann's $node/node_modules/memo/bin/memo")
+	r.link(r.binary, must(os.Executable()))
+	r.install(withHooks())
+	wired := r.read(local)
+	r.install(withHooks())
+	r.equal(wired, r.read(local))
+
+	r.ok(os.Rename(onPath, onPath+".off"))
+	r.equal(".mcp.json: memo mcp", strings.Split(r.failures(t.Context()), ": memo is not on PATH")[0])
+	r.equal(1, strings.Count(r.failures(t.Context()), "\n"))
+
+	r.ok(os.Rename(onPath+".off", onPath))
+	r.ok(os.Remove(r.binary))
+	r.equal("", r.failures(t.Context()))
+	r.uninstall()
+	r.equal(before, r.read(local))
+}
+
 func TestCheckNamesFaults(t *testing.T) {
 	swap := func(script string) func(*repo) {
 		return func(r *repo) { r.ok(os.Remove(r.binary)); r.script(r.binary, "#!/bin/sh\n"+script) }

@@ -35,11 +35,25 @@ func isMemo(binary string) bool {
 	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".-_"))
 }
 
-func commandLine(binary, args string) string { return shell.Quote(binary) + " " + args }
+// These make one word that is a path while it exists, and then memo's name.
+const orNameOpen, orNameClose = `"$(command -v `, `|| echo ` + program + `)" `
+
+// commandLine lets a binary that npm or its like installed give way to the one
+// on PATH, because an upgrade of memo or of Node may move it.
+func commandLine(binary, args string) string {
+	if strings.Contains(binary, "/node_modules/") {
+		return orNameOpen + shell.Quote(binary) + " " + orNameClose + args
+	}
+	return shell.Quote(binary) + " " + args
+}
 
 // parseCommand undoes commandLine.
 func parseCommand(line string) (command, bool) {
-	binary, args, ok := shell.Cut(line)
+	call, orName := strings.CutPrefix(line, orNameOpen)
+	binary, args, ok := shell.Cut(call)
+	if ok && orName {
+		args, ok = strings.CutPrefix(args, orNameClose)
+	}
 	return command{binary, args, line}, ok && isMemo(binary)
 }
 
