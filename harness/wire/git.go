@@ -12,7 +12,7 @@ import (
 // environ returns the named variables that are set, and HOME.
 func (c Clone) environ(names ...string) []string {
 	env := []string{"HOME=" + c.Home}
-	for _, name := range append(names, "PATH", "SYSTEMROOT", "USERPROFILE", "TMPDIR", "LANG") {
+	for _, name := range append(names, "PATH", "TMPDIR", "LANG", "SYSTEMROOT", "USERPROFILE", "PATHEXT", "COMSPEC", "TEMP") {
 		if value := c.Getenv(name); value != "" {
 			env = append(env, name+"="+value)
 		}

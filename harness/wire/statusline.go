@@ -43,11 +43,7 @@ func UserStatusLine(ctx context.Context, projectDir, home string, getenv func(st
 }
 
 func shellCommand(ctx context.Context, line string) *exec.Cmd {
-	sh := "/bin/sh"
-	if _, err := os.Stat(sh); err != nil {
-		sh = "bash" // Git for Windows
-	}
-	cmd := exec.CommandContext(ctx, sh, "-c", line)
+	cmd := exec.CommandContext(ctx, shell.Program(), "-c", line)
 	cmd.WaitDelay = 100 * time.Millisecond // a child may hold the pipes open
 	return cmd
 }

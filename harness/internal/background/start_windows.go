@@ -3,6 +3,8 @@ package background
 import (
 	"os"
 	"syscall"
+
+	"golang.org/x/sys/windows"
 )
 
 // start cannot hand a lock over here, so two hooks may each start a worker. The
@@ -15,8 +17,8 @@ func (q Queue) start() error {
 	if err != nil {
 		return err
 	}
-	const detachedProcess = 0x8
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP}
+	// A hidden console of its own: with none at all, each git it runs would open a window.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
-// Package shell writes and reads back single words of a POSIX shell command.
+// Package shell finds a POSIX shell, and writes and reads back single words of
+// its commands.
 package shell
 
 import "strings"
