@@ -14,6 +14,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 // call is one request on its way through a route.
@@ -38,9 +39,9 @@ func (c *call) number(name string) (int64, error) {
 	return n, nil
 }
 
-func (c *call) paging() (store.Paging, error) {
+func (c *call) paging() (paging.Request, error) {
 	limit, err := c.number("limit")
-	return store.Paging{Cursor: c.params.Get("cursor"), Limit: int(min(limit, math.MaxInt32))}, err
+	return paging.Request{Cursor: c.params.Get("cursor"), Limit: int(min(limit, math.MaxInt32))}, err
 }
 
 // address is where a request comes from. Anyone can send X-Forwarded-For, so it

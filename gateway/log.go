@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // requestID keeps a proxy's id if it looks like one. No key does.
@@ -44,7 +45,7 @@ func (g *Gateway) logCall(c *call, status int, took time.Duration, err error) {
 		}
 	}
 	if err != nil {
-		attrs = append(attrs, slog.String("code", string(asRefusal(err).Code)))
+		attrs = append(attrs, slog.String("code", string(refusal.Of(err).Code)))
 	}
 	if status >= http.StatusInternalServerError {
 		level, attrs = slog.LevelError, append(attrs, slog.Any("error", err))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portal"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store"
 	"github.com/memo/memo/workspace"
 )
@@ -28,7 +29,7 @@ func (g *Gateway) newPortal() http.Handler {
 		SignIn: func(ctx context.Context, link string) (string, error) {
 			session, err := g.store.OpenSignIn(ctx, link)
 			if err != nil {
-				return "", asRefusal(err)
+				return "", refusal.Of(err)
 			}
 			return session.Secret, nil
 		},
@@ -62,7 +63,7 @@ func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {
 
 func (g *Gateway) standings(c *call) (page api.Page[api.Standing], err error) {
 	q := store.StandingQuery{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place")}
-	if q.Paging, err = c.paging(); err != nil {
+	if q.Request, err = c.paging(); err != nil {
 		return page, err
 	}
 	if q.States, err = choices(c, "state", workspace.States()); err != nil {
@@ -87,9 +88,9 @@ func choices[T ~string](c *call, name string, known []T) (chosen []T, err error)
 }
 
 func (g *Gateway) servings(c *call) (api.Page[api.Served], error) {
-	paging, err := c.paging()
+	asked, err := c.paging()
 	if err != nil {
 		return api.Page[api.Served]{}, err
 	}
-	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), paging)
+	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), asked)
 }

@@ -2,12 +2,11 @@ package gateway
 
 import (
 	"encoding/json"
-	"errors"
 	"net/http"
 	"strconv"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // respond writes the result or the error, and returns the error that it wrote.
@@ -18,11 +17,11 @@ func respond(w http.ResponseWriter, result any, err error) (int, error) {
 	}
 	status, header := http.StatusOK, w.Header()
 	if err != nil {
-		refusal := asRefusal(err)
-		status = statusOf(refusal.Code)
-		body, _ = json.Marshal(api.ErrorBody{Error: refusal}) // strings always encode
-		if refusal.RetryAfter > 0 {
-			header.Set("Retry-After", strconv.Itoa(refusal.RetryAfter))
+		refused := refusal.Of(err)
+		status = refusal.Status(refused.Code)
+		body, _ = json.Marshal(api.ErrorBody{Error: refused}) // strings always encode
+		if refused.RetryAfter > 0 {
+			header.Set("Retry-After", strconv.Itoa(refused.RetryAfter))
 		}
 	}
 	if status == http.StatusUnauthorized {
@@ -36,49 +35,4 @@ func respond(w http.ResponseWriter, result any, err error) (int, error) {
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // a caller that has gone cannot be told
 	return status, err
-}
-
-// asRefusal keeps a failure's cause, such as a full disk, because with an
-// embedded gateway the caller is the operator.
-func asRefusal(err error) *api.Error {
-	if refusal, ok := errors.AsType[*api.Error](err); ok {
-		return refusal
-	}
-	if errors.Is(err, database.ErrUnavailable) { // the cause names hosts and users, so only the log has it
-		return &api.Error{Code: api.Unavailable, Message: "the gateway's database is away or busy", Hint: "try again in a moment", RetryAfter: 1}
-	}
-	return &api.Error{Code: api.Internal, Message: "the gateway failed: " + err.Error(), Hint: "try again, and check its database and log if it goes on"}
-}
-
-func statusOf(code api.ErrorCode) int {
-	switch code {
-	case api.Invalid:
-		return http.StatusBadRequest
-	case api.Unauthorized:
-		return http.StatusUnauthorized
-	case api.PaymentRequired, api.PaymentRefused:
-		return http.StatusPaymentRequired
-	case api.Forbidden, api.BadCode:
-		return http.StatusForbidden
-	case api.NotFound, api.NoWorkspace, api.NoPayments:
-		return http.StatusNotFound
-	case api.WrongMethod:
-		return http.StatusMethodNotAllowed
-	case api.Ambiguous, api.Conflict, api.AlreadyBound, api.Rebound:
-		return http.StatusConflict
-	case api.TooSlow:
-		return http.StatusRequestTimeout
-	case api.Deleted:
-		return http.StatusGone
-	case api.Unavailable, api.FacilitatorDown, api.PaymentPending:
-		return http.StatusServiceUnavailable
-	case api.TooLarge:
-		return http.StatusRequestEntityTooLarge
-	case api.UpgradeRequired:
-		return http.StatusUpgradeRequired
-	case api.RateLimited:
-		return http.StatusTooManyRequests
-	default:
-		return http.StatusInternalServerError
-	}
 }

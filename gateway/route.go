@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/openapi"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 // access is what a route asks of its caller. Whatever it is, a route with a
@@ -71,13 +72,13 @@ func get[Out any](path string, level access, summary string, do func(context.Con
 }
 
 // paged makes a route for a list.
-func paged[Out any](path string, level access, summary string, do func(context.Context, *store.Caller, store.Paging) (Out, error)) *route {
+func paged[Out any](path string, level access, summary string, do func(context.Context, *store.Caller, paging.Request) (Out, error)) *route {
 	return bare("GET "+path+"?cursor&limit", level, summary, func(c *call) (out Out, err error) {
-		paging, err := c.paging()
+		asked, err := c.paging()
 		if err != nil {
 			return out, err
 		}
-		return do(c.ctx, c.caller, paging)
+		return do(c.ctx, c.caller, asked)
 	})
 }
 

@@ -44,7 +44,7 @@ func (g *Gateway) routeTable() []*route {
 		named("DELETE /v1/pipelines/{pipeline}", writes, "Delete a pipeline", s.DeletePipeline),
 		named("DELETE /v1/bindings/pipeline?repo", writes, "Leave a pipeline", s.LeavePipeline),
 
-		post("W/items", writes, "Write items", s.AddItems).batchOf(api.MaxBatch),
+		post("W/items", writes, "Write items", s.AddItems).bulk().batchOf(api.MaxBatch),
 		paged("W/items", reads, "List items", s.Items),
 		named("GET W/items/{item}", reads, "Get an item", s.Item),
 		withBody("PATCH W/items/{item}", writes, "Change an item", g.patchItem),
@@ -57,9 +57,9 @@ func (g *Gateway) routeTable() []*route {
 		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
 		get("W/reports/latest", reads, "Get the last reported commit", s.ReportHead),
 
-		post("W/facts", writes, "Upload facts", s.AddFacts).batchOf(api.MaxBatch),
+		post("W/facts", writes, "Upload facts", s.AddFacts).bulk().batchOf(api.MaxBatch),
 		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),
-		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts),
+		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts).batchOf(api.MaxBatch),
 		post("W/snapshots", writes, "Store a snapshot", s.AddSnapshot).bulk(),
 		bare("GET W/snapshots/latest?commit&scope", reads, "Get the latest snapshot", g.latestSnapshot),
 		bare("GET W/snapshots/{commit}?scope", reads, "Describe a snapshot", g.snapshotInfo),
@@ -68,11 +68,11 @@ func (g *Gateway) routeTable() []*route {
 		paged("/v1/bundles", reads, "List bundles", s.Bundles),
 		named("GET /v1/bundles/{bundle}", reads, "Get a bundle", s.Bundle),
 		named("DELETE /v1/bundles/{bundle}", writes, "Withdraw a bundle", s.WithdrawBundle),
-		post("W/imports", writes, "Import items", s.Import).batchOf(maxImport),
-		post("W/recoveries", writes, "Recover what a backup lacked", s.Recover).batchOf(api.MaxBatch),
+		post("W/imports", writes, "Import items", s.Import).bulk().batchOf(maxImport),
+		post("W/recoveries", writes, "Recover what a backup lacked", s.Recover).bulk().batchOf(api.MaxBatch),
 		paged("W/archive", reads, "Export items", s.Archive),
 
-		post("W/servings", reads, "Record a serving", s.RecordServing),
+		post("W/servings", reads, "Record a serving", s.RecordServing).batchOf(api.MaxBatch),
 		paged("/v1/usage/summary", reads, "Summarize savings", s.UsageSummary),
 
 		bare("GET /v1/prices", public, "Get the prices", g.terms),
@@ -107,20 +107,20 @@ func (g *Gateway) deleteItem(c *call) (*workspace.Item, error) {
 }
 
 func (g *Gateway) history(c *call) (api.Page[api.Event], error) {
-	paging, err := c.paging()
+	asked, err := c.paging()
 	if err != nil {
 		return api.Page[api.Event]{}, err
 	}
-	return g.store.History(c.ctx, c.caller, c.params.Get("item"), paging)
+	return g.store.History(c.ctx, c.caller, c.params.Get("item"), asked)
 }
 
 func (g *Gateway) changes(c *call) (api.Changes, error) {
 	after, afterErr := c.number("after")
-	paging, pagingErr := c.paging()
+	asked, pagingErr := c.paging()
 	if err := cmp.Or(afterErr, pagingErr); err != nil {
 		return api.Changes{}, err
 	}
-	return g.store.Changes(c.ctx, c.caller, store.FeedQuery{After: after, Epoch: c.params.Get("epoch"), Limit: paging.Limit})
+	return g.store.Changes(c.ctx, c.caller, store.FeedQuery{After: after, Epoch: c.params.Get("epoch"), Limit: asked.Limit})
 }
 
 func (g *Gateway) snapshotInfo(c *call) (api.SnapshotInfo, error) {

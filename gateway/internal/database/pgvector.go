@@ -15,11 +15,11 @@ func (db *DB) UsePgvector(ctx context.Context, table, column string) error {
 	}
 	var schema string
 	err := db.Write(ctx, []Lock{{Name: "schema"}}, func(tx *Tx) error {
-		installed, err := tx.Get(`SELECT typnamespace::regnamespace::text FROM pg_type WHERE typname = 'halfvec'`, nil, &schema)
+		installed, err := tx.Get([]any{&schema}, `SELECT typnamespace::regnamespace::text FROM pg_type WHERE typname = 'halfvec'`)
 		if !installed {
 			return err
 		}
-		added, err := tx.Get(`SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2`, []any{table, column + "_half"}, new(int))
+		added, err := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2`, table, column+"_half")
 		if added || err != nil {
 			return err
 		}

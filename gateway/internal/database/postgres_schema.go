@@ -7,9 +7,9 @@ import (
 )
 
 func (*postgresEngine) version(tx *Tx) (version int, err error) {
-	made, err := tx.Get(`SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'memo_schema'`, nil, new(int))
+	made, err := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'memo_schema'`)
 	if made {
-		_, err = tx.Get(`SELECT version FROM memo_schema`, nil, &version)
+		_, err = tx.Get([]any{&version}, `SELECT version FROM memo_schema`)
 	}
 	return version, err
 }
@@ -19,7 +19,7 @@ func (e *postgresEngine) prepareSchema(ctx context.Context, migrations []string)
 	var version int
 	err := run(ctx, e, nil, func(tx *Tx) (err error) {
 		var encoding string
-		_, err = tx.Get(`SELECT COALESCE(current_schema(), ''), current_setting('server_encoding')`, nil, &e.schema, &encoding)
+		_, err = tx.Get([]any{&e.schema, &encoding}, `SELECT COALESCE(current_schema(), ''), current_setting('server_encoding')`)
 		switch {
 		case err != nil:
 			return err

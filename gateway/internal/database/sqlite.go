@@ -91,7 +91,7 @@ func (*sqliteEngine) isPassing(err error) bool {
 }
 
 func (*sqliteEngine) version(tx *Tx) (version int, err error) {
-	_, err = tx.Get("PRAGMA user_version", nil, &version)
+	_, err = tx.Get([]any{&version}, "PRAGMA user_version")
 	return version, err
 }
 

@@ -22,6 +22,16 @@ type Tx struct{ session session }
 // then returns its error, so the arguments must not be changed afterwards.
 func (t *Tx) Exec(query string, args ...any) error { return t.session.exec(query, args) }
 
+// ExecAll runs several statements that take the same arguments.
+func (t *Tx) ExecAll(queries []string, args ...any) error {
+	for _, query := range queries {
+		if err := t.Exec(query, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Query visits each row of a query.
 func (t *Tx) Query(query string, args []any, visit func(Row) error) error {
 	return t.session.query(query, [][]any{args}, func(_ int, row Row) error { return visit(row) })
@@ -37,13 +47,13 @@ func (t *Tx) QueryEach(query string, argLists [][]any, visit func(int, Row) erro
 }
 
 // Get scans the query's first row, if there is one.
-func (t *Tx) Get(query string, args []any, dest ...any) (found bool, err error) {
+func (t *Tx) Get(into []any, query string, args ...any) (found bool, err error) {
 	err = t.Query(query, args, func(row Row) error {
 		if found {
 			return nil
 		}
 		found = true
-		return row.Scan(dest...)
+		return row.Scan(into...)
 	})
 	return found && err == nil, err
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -38,7 +40,7 @@ func decide(v *visit) error {
 	v.Tab = "review"
 	q := question{Action: v.Get("action")}
 	if !slices.Contains([]string{"confirm", "dispute", "withdraw", "finish", "reopen", "delete"}, q.Action) {
-		return invalid("there is no such action", "go back and try again")
+		return refusal.New(api.Invalid, "there is no such action", "go back and try again")
 	}
 	var err error
 	if q.Items, err = v.chosen(); err != nil {
@@ -51,14 +53,14 @@ func decide(v *visit) error {
 	}
 	reason := strings.TrimSpace(lines(v.Get("reason")))
 	if q.Action == "dispute" && reason == "" || (q.Action == "delete" || q.Untied > 0) && v.Get("sure") == "" {
-		return v.render("decide", label(q.Action)+" "+count(len(q.Items), "item"), q)
+		return v.render("decide", label(q.Action)+" "+spell.Count(len(q.Items), "item"), q)
 	}
 	for i := range q.Items {
 		if err := v.apply(q.Action, &q.Items[i], reason); err != nil {
 			status := v.explain(err)
 			v.Problem.Message = fmt.Sprintf("item %s: %s (%d of %d were done)", workspace.ShortID(q.Items[i].Item.ID), v.Problem.Message, i, len(q.Items))
 			q.Items = q.Items[i:]
-			return v.show(status, "decide", label(q.Action)+" "+count(len(q.Items), "item"), q)
+			return v.show(status, "decide", label(q.Action)+" "+spell.Count(len(q.Items), "item"), q)
 		}
 	}
 	if q.Action == "delete" && strings.HasPrefix(v.Back(), v.Link("items/")) {
@@ -70,14 +72,13 @@ func decide(v *visit) error {
 func (v *visit) chosen() (items []api.Standing, err error) {
 	tickets := slices.Compact(v.r.PostForm["item"])
 	if len(tickets) == 0 || len(tickets) > maxChosen {
-		return nil, invalid(fmt.Sprintf("choose from 1 to %d items", maxChosen), "go back and tick some")
+		return nil, refusal.New(api.Invalid, fmt.Sprintf("choose from 1 to %d items", maxChosen), "go back and tick some")
 	}
 	for _, ticket := range tickets {
 		id, _, _ := strings.Cut(ticket, ".")
 		found := fetch[api.LinkedStanding](v, itemPath("standings", id)).Standing
 		if v.err == nil && v.Ticket(found) != ticket {
-			changed := &api.Error{Code: api.Conflict, Message: "item " + workspace.ShortID(id) + " has changed since the page showed it, so nothing was done", Hint: "read it again"}
-			return nil, refusal{&api.ErrorBody{Error: changed}, http.StatusConflict}
+			return nil, &api.Error{Code: api.Conflict, Message: "item " + workspace.ShortID(id) + " has changed since the page showed it, so nothing was done", Hint: "read it again"}
 		}
 		items = append(items, found)
 	}
@@ -152,7 +153,7 @@ func (v *visit) Notice() string {
 		"reopen": "Reopened", "delete": "Deleted", "edit": "Saved",
 	}[v.Get("did")]
 	if done != "" {
-		return done + " " + count(int(cmp.Or(items, 1)), "item") + "."
+		return done + " " + spell.Count(int(cmp.Or(items, 1)), "item") + "."
 	}
 	if v.Get("did") == "change" {
 		return "Done."

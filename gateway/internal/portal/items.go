@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -122,7 +123,7 @@ func saveEdit(v *visit) error {
 	}
 	revision, err := strconv.Atoi(v.Get("revision"))
 	if err != nil {
-		return invalid("the form has no revision", "open the item again")
+		return refusal.New(api.Invalid, "the form has no revision", "open the item again")
 	}
 	if revision != form.Revision {
 		form.Newer = form.Text

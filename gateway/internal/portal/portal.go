@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 const (
@@ -92,7 +93,7 @@ func (p *portal) handle(pattern string, serve func(*visit) error) {
 	p.mux.HandleFunc(strings.Replace(pattern, " ", " "+root, 1), func(w http.ResponseWriter, r *http.Request) {
 		v := p.visit(w, r)
 		if r.Body = http.MaxBytesReader(w, r.Body, maxForm); r.ParseForm() != nil {
-			v.fail(invalid("the address or the form is damaged, or too large", "go back and try again"))
+			v.fail(refusal.New(api.Invalid, "the address or the form is damaged, or too large", "go back and try again"))
 		} else if err := serve(v); err != nil {
 			v.fail(err)
 		}
@@ -131,8 +132,4 @@ func (p *portal) isMisdirected(r *http.Request) bool {
 
 func noSuchPage(*visit) error {
 	return &api.Error{Code: api.NotFound, Message: "there is no such page", Hint: "check its address"}
-}
-
-func invalid(message, hint string) error {
-	return &api.Error{Code: api.Invalid, Message: message, Hint: hint}
 }

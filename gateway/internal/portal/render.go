@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // views parses each page's template when it is first shown.
@@ -68,16 +69,7 @@ func (v *visit) explain(err error) int {
 	if v.Problem, known = errors.AsType[*api.Error](err); !known {
 		v.Problem = &api.Error{Code: api.Internal, Message: "the portal failed: " + err.Error(), Hint: "try again"}
 	}
-	if refused, ok := errors.AsType[refusal](err); ok {
-		return refused.status
-	}
-	if status := (map[api.ErrorCode]int{
-		api.Invalid: http.StatusBadRequest, api.Unauthorized: http.StatusUnauthorized,
-		api.Forbidden: http.StatusForbidden, api.NotFound: http.StatusNotFound,
-	})[v.Problem.Code]; status != 0 {
-		return status
-	}
-	return http.StatusInternalServerError
+	return refusal.Status(v.Problem.Code)
 }
 
 func (v *visit) fail(err error) {

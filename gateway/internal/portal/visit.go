@@ -48,15 +48,6 @@ func inWorkspace(serve func(*visit) error) func(*visit) error {
 	}
 }
 
-// refusal is an error of the API, with its status.
-type refusal struct {
-	*api.ErrorBody
-	status int
-}
-
-func (r refusal) Error() string { return r.ErrorBody.Error.Error() }
-func (r refusal) Unwrap() error { return r.ErrorBody.Error }
-
 // call calls the API. A path's W stands for the workspace, and out may be nil.
 func (v *visit) call(method, path string, in, out any) error {
 	if v.session == "" {
@@ -78,11 +69,11 @@ func (v *visit) call(method, path string, in, out any) error {
 	a := &answer{header: http.Header{}, status: http.StatusOK}
 	v.portal.Serve(a, r, v.session)
 	if a.status != http.StatusOK {
-		refused := refusal{&api.ErrorBody{}, a.status}
-		if err := json.Unmarshal(a.Bytes(), refused.ErrorBody); err != nil || refused.ErrorBody.Error == nil {
+		var refused api.ErrorBody
+		if err := json.Unmarshal(a.Bytes(), &refused); err != nil || refused.Error == nil {
 			return fmt.Errorf("the gateway answered with status %d", a.status)
 		}
-		return refused
+		return refused.Error
 	}
 	if out == nil {
 		return nil

@@ -4,19 +4,21 @@ import (
 	"fmt"
 	"html/template"
 	"reflect"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"number": number, "count": count, "label": label, "sentence": sentence, "spans": spans, "ago": ago, "clip": clip, "brief": brief,
-		"id": workspace.ShortID, "commit": shortCommit, "states": workspace.States, "types": workspace.Types, "home": workspacePath,
+		"number": func(n any) string { return spell.Number(reflect.ValueOf(n).Int()) },
+		"count":  func(n any, noun string) string { return spell.Count(reflect.ValueOf(n).Int(), noun) },
+		"label":  label, "sentence": sentence, "spans": spans, "ago": ago, "clip": clip, "brief": brief,
+		"id": workspace.ShortID, "commit": spell.Commit, "states": workspace.States, "types": workspace.Types, "home": workspacePath,
 		"usd":  func(amount *float64) string { return fmt.Sprintf("$%.2f", *amount) },
 		"pass": func(v *visit, value any) scoped { return scoped{v, value} },
 		"pc":   func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
@@ -28,23 +30,6 @@ func functions() template.FuncMap {
 type scoped struct {
 	V *visit
 	X any
-}
-
-// number spells any integer, as in "31,000".
-func number(n any) string {
-	digits := strconv.FormatInt(reflect.ValueOf(n).Int(), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func count(n any, noun string) string {
-	spelled := number(n)
-	if spelled != "1" {
-		noun += "s"
-	}
-	return spelled + " " + noun
 }
 
 // label spells a name such as dead_end for people.
@@ -95,8 +80,6 @@ func brief(reason string) string {
 	return reason
 }
 
-func shortCommit(commit string) string { return commit[:min(len(commit), 7)] }
-
 func ago(t time.Time) string {
 	const day, month = 24 * time.Hour, 30 * 24 * time.Hour
 	switch age := time.Since(t); {
@@ -107,8 +90,8 @@ func ago(t time.Time) string {
 	case age < time.Hour:
 		return fmt.Sprintf("%d min ago", age/time.Minute)
 	case age < day:
-		return count(age/time.Hour, "hour") + " ago"
+		return spell.Count(age/time.Hour, "hour") + " ago"
 	default:
-		return count(age/day, "day") + " ago"
+		return spell.Count(age/day, "day") + " ago"
 	}
 }

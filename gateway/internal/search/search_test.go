@@ -135,7 +135,7 @@ func TestChangedIndexEqualsAFreshOne(t *testing.T) {
 	x.apply(Remove, live...)
 	var rows int
 	x.in(func(tx *database.Tx) error {
-		_, err := tx.Get(`SELECT (SELECT count(*) FROM search_postings) + (SELECT count(*) FROM search_docs)`, nil, &rows)
+		_, err := tx.Get([]any{&rows}, `SELECT (SELECT count(*) FROM search_postings) + (SELECT count(*) FROM search_docs)`)
 		return err
 	})
 	if rows != 0 {

@@ -119,9 +119,8 @@ type Backlog struct {
 func NextBacklog(tx *database.Tx, model string, limit int) (*Backlog, error) {
 	b := &Backlog{model: model}
 	var start int
-	found, err := tx.Get(`SELECT scope, workspace_id, CASE WHEN model = $1 THEN embedded ELSE 0 END, next_doc
-		FROM search_scopes WHERE model <> $1 OR embedded < next_doc ORDER BY next_doc - embedded, scope LIMIT 1`,
-		[]any{model}, &b.scope, &b.Workspace, &start, &b.end)
+	found, err := tx.Get([]any{&b.scope, &b.Workspace, &start, &b.end}, `SELECT scope, workspace_id, CASE WHEN model = $1 THEN embedded ELSE 0 END, next_doc
+		FROM search_scopes WHERE model <> $1 OR embedded < next_doc ORDER BY next_doc - embedded, scope LIMIT 1`, model)
 	if !found {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func TestPgvectorGivesTheCosinesThatGoDoes(t *testing.T) {
 	}
 	compared := 0
 	x.in(func(tx *database.Tx) error {
-		if installed, err := tx.Get(`SELECT 1 FROM pg_extension WHERE extname = 'vector'`, nil, new(int)); err == nil && !installed {
+		if installed, err := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_extension WHERE extname = 'vector'`); err == nil && !installed {
 			t.Skip("the database has no pgvector")
 		}
 		if _, used := tx.Cosine("vector", "$1"); !used {

@@ -25,13 +25,12 @@ func Remove(tx *database.Tx, workspaceID string, items ...*workspace.Item) error
 // Clear removes all of a workspace's items from the index.
 func Clear(tx *database.Tx, workspaceID string) error {
 	const inScopes = " WHERE scope IN (SELECT scope FROM search_scopes WHERE workspace_id = $1)"
-	for _, query := range []string{
+	err := tx.ExecAll([]string{
 		"DELETE FROM search_postings" + inScopes, "DELETE FROM search_vectors" + inScopes, "DELETE FROM search_docs" + inScopes,
 		"DELETE FROM search_preferences WHERE workspace_id = $1", "DELETE FROM search_scopes WHERE workspace_id = $1",
-	} {
-		if err := tx.Exec(query, workspaceID); err != nil {
-			return fmt.Errorf("clear the search index: %w", err)
-		}
+	}, workspaceID)
+	if err != nil {
+		return fmt.Errorf("clear the search index: %w", err)
 	}
 	return nil
 }
@@ -62,9 +61,9 @@ func write(tx *database.Tx, workspaceID string, items []*workspace.Item, apply f
 // count changes the scope's statistics and reserves document numbers, returning
 // the first.
 func (w *writer) count(docs, length, reserve int) (first int, err error) {
-	_, err = w.Get(`INSERT INTO search_scopes (scope, workspace_id, version, docs, length, next_doc) VALUES ($1, $2, $3, $4, $5, $6)
+	_, err = w.Get([]any{&first}, `INSERT INTO search_scopes (scope, workspace_id, version, docs, length, next_doc) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (scope) DO UPDATE SET docs = search_scopes.docs + $4, length = search_scopes.length + $5, next_doc = search_scopes.next_doc + $6
-		RETURNING next_doc`, []any{w.scope, w.workspaceID, terms.Version, docs, length, reserve}, &first)
+		RETURNING next_doc`, w.scope, w.workspaceID, terms.Version, docs, length, reserve)
 	return first - reserve, err
 }
 
@@ -126,8 +125,7 @@ func (w *writer) remove(items []*workspace.Item) error {
 	for _, it := range items {
 		var doc, length int
 		var keys []byte
-		found, err := w.Get(`DELETE FROM search_docs WHERE scope = $1 AND item_id = $2 RETURNING doc, length, keys`,
-			[]any{w.scope, it.ID}, &doc, &length, &keys)
+		found, err := w.Get([]any{&doc, &length, &keys}, `DELETE FROM search_docs WHERE scope = $1 AND item_id = $2 RETURNING doc, length, keys`, w.scope, it.ID)
 		if err != nil {
 			return err
 		} else if !found {

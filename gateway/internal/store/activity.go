@@ -5,13 +5,15 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/workspace"
 )
 
 // countReuse adds a credited serving to the overview's figures. Each member has
 // their own row for a day, so that two lenses never wait for each other's.
 func (t *tx) countReuse(c *Caller, it *workspace.Item) error {
-	return t.execAll([]string{
+	return t.ExecAll([]string{
 		`INSERT INTO item_reuses (workspace_id, item_id, reuses) VALUES ($1, $2, 1)
 		ON CONFLICT (workspace_id, item_id) DO UPDATE SET reuses = item_reuses.reuses + 1`,
 		`INSERT INTO daily_reuses (workspace_id, day, member_id, private, reuses, tokens) VALUES ($1, $3, $4, $5, 1, $6)
@@ -36,7 +38,7 @@ func (s *Store) Overview(ctx context.Context, c *Caller) (api.Overview, error) {
 }
 
 func (t *tx) topStandings(c *Caller, query string) ([]api.Standing, error) {
-	ids, err := list(t, plainColumn[string], query, c.workspace, c.Member.ID)
+	ids, err := scan.All(t.Tx, scan.Column[string], query, c.workspace, c.Member.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +51,7 @@ func (t *tx) reuseByDay(c *Caller) ([]api.Day, error) {
 	for i := range days {
 		days[i].Start = first.Add(time.Duration(i) * day)
 	}
-	busy, err := list(t, func(d *api.Day) columns { return columns{fromMicros{&d.Start}, &d.Reuses, &d.SavedTokens} },
+	busy, err := scan.All(t.Tx, func(d *api.Day) scan.Into { return scan.Into{scan.Time(&d.Start), &d.Reuses, &d.SavedTokens} },
 		`SELECT day, CAST(SUM(reuses) AS BIGINT), CAST(SUM(tokens) AS BIGINT) FROM daily_reuses
 		WHERE workspace_id = $1 AND day BETWEEN $3 AND $4 AND (NOT private OR member_id = $2) GROUP BY day`,
 		c.workspace, c.Member.ID, first.UnixMicro(), t.now.UnixMicro())
@@ -62,18 +64,18 @@ func (t *tx) reuseByDay(c *Caller) ([]api.Day, error) {
 // numbered is a row with its place in a list.
 type numbered[T any] struct {
 	row T
-	position
+	paging.Position
 }
 
 // latestFirst reads a page with a query that takes the caller's workspace and
 // id, the position to follow and a limit, and then any more arguments.
-func latestFirst[T any](t *tx, c *Caller, p Paging, into func(*numbered[T]) columns, query string, more ...any) (page api.Page[T], err error) {
-	start, err := p.start(newest())
+func latestFirst[T any](t *tx, c *Caller, p paging.Request, into func(*numbered[T]) scan.Into, query string, more ...any) (page api.Page[T], err error) {
+	start, err := p.Start(paging.Newest())
 	if err != nil {
 		return page, err
 	}
-	rows, err := list(t, into, query, append([]any{c.workspace, c.Member.ID, start.order, start.id, p.size() + 1}, more...)...)
-	chosen := cut(p, rows, func(r *numbered[T]) position { return r.position })
+	rows, err := scan.All(t.Tx, into, query, append([]any{c.workspace, c.Member.ID, start.Order, start.ID, p.Size() + 1}, more...)...)
+	chosen := paging.Cut(p, rows, func(r *numbered[T]) paging.Position { return r.Position })
 	page.Items, page.Next = make([]T, len(chosen.Items)), chosen.Next
 	for i, r := range chosen.Items {
 		page.Items[i] = r.row
@@ -85,10 +87,10 @@ func latestFirst[T any](t *tx, c *Caller, p Paging, into func(*numbered[T]) colu
 const readableAsI = ` i.workspace_id = $1 AND NOT i.deleted AND (NOT i.private OR i.author_id = $2) `
 
 // Events lists the history of all the caller's items, latest first.
-func (s *Store) Events(ctx context.Context, c *Caller, p Paging) (api.Page[api.ItemEvent], error) {
+func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.ItemEvent], error) {
 	return read(ctx, s, func(t *tx) (api.Page[api.ItemEvent], error) {
-		page, err := latestFirst(t, c, p, func(e *numbered[api.ItemEvent]) columns {
-			return columns{&e.order, fromJSON{&e.row.Event}, fromJSON{&e.row.Item}}
+		page, err := latestFirst(t, c, p, func(e *numbered[api.ItemEvent]) scan.Into {
+			return scan.Into{&e.Order, scan.JSON(&e.row.Event), scan.JSON(&e.row.Item)}
 		}, `SELECT e.id, e.body, i.body FROM events e CROSS JOIN items i
 			WHERE e.workspace_id = $1 AND e.id < $3 AND i.id = e.item_id AND`+readableAsI+`ORDER BY e.id DESC LIMIT $5`)
 		for i := range page.Items {
@@ -101,7 +103,7 @@ func (s *Store) Events(ctx context.Context, c *Caller, p Paging) (api.Page[api.I
 }
 
 // Servings lists who was served the caller's items, or one of them, latest first.
-func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p Paging) (api.Page[api.Served], error) {
+func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p paging.Request) (api.Page[api.Served], error) {
 	return read(ctx, s, func(t *tx) (page api.Page[api.Served], err error) {
 		const key = `s.item_id || s.member_id || s.session`
 		// Appending nothing keeps one item's few rows from being sought among the workspace's.
@@ -113,9 +115,9 @@ func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p Paging) (
 			}
 			scope, id = `s.item_id = $6 AND s.workspace_id || '' = $1`, it.ID
 		}
-		return latestFirst(t, c, p, func(s *numbered[api.Served]) columns {
+		return latestFirst(t, c, p, func(s *numbered[api.Served]) scan.Into {
 			r := &s.row
-			return columns{&s.order, &s.id, fromMicros{&r.Time}, &r.Member, &r.Agent, &r.Session, &r.Reused, fromJSON{&r.Item}}
+			return scan.Into{&s.Order, &s.ID, scan.Time(&r.Time), &r.Member, &r.Agent, &r.Session, &r.Reused, scan.JSON(&r.Item)}
 		}, `SELECT s.time, `+key+`, s.time, COALESCE((SELECT name FROM members WHERE id = s.member_id), ''), s.agent, s.session, s.credited, i.body
 			FROM servings s CROSS JOIN items i WHERE `+scope+` AND (s.time < $3 OR s.time = $3 AND `+key+` < $4) AND i.id = s.item_id AND`+readableAsI+`
 			ORDER BY s.time DESC, 2 DESC LIMIT $5`, id)
@@ -124,11 +126,11 @@ func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p Paging) (
 
 // AccountAudit lists the audit log of the caller's account, latest first. It does
 // not tell of another member's private items.
-func (s *Store) AccountAudit(ctx context.Context, c *Caller, p Paging) (api.Page[api.AuditEntry], error) {
+func (s *Store) AccountAudit(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.AuditEntry], error) {
 	return read(ctx, s, func(t *tx) (api.Page[api.AuditEntry], error) {
-		return latestFirst(t, c, p, func(n *numbered[api.AuditEntry]) columns {
+		return latestFirst(t, c, p, func(n *numbered[api.AuditEntry]) scan.Into {
 			e := &n.row
-			return columns{&n.order, fromMicros{&e.Time}, &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
+			return scan.Into{&n.Order, scan.Time(&e.Time), &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
 		}, `SELECT id, time, account, workspace, actor, actor_id, key_id, action, subject, request FROM audit WHERE account = $6 AND id < $3
 			AND NOT EXISTS (SELECT 1 FROM items i WHERE i.workspace_id = audit.workspace AND i.id = audit.subject AND NOT i.was_shared AND i.author_id <> $2)
 			ORDER BY id DESC LIMIT $5`, c.Account)

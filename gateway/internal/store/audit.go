@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
 )
 
 type requestKey struct{}
@@ -26,7 +27,7 @@ func (t *tx) audit(c *Caller, action, subject string) error {
 
 // auditIn is audit for a change to another workspace than the request's.
 func (t *tx) auditIn(accountID, workspaceID string, c *Caller, action, subject string) error {
-	return t.exec(`INSERT INTO audit (time, account, workspace, actor, actor_id, key_id, action, subject, request)
+	return t.Exec(`INSERT INTO audit (time, account, workspace, actor, actor_id, key_id, action, subject, request)
 		VALUES ($1, COALESCE((SELECT name FROM accounts WHERE id = $2), ''), $3, $4, $5, $6, $7, $8, $9)`,
 		t.now.UnixMicro(), accountID, workspaceID, c.Member.Name, c.Member.ID, c.Key.ID, action, subject, t.request)
 }
@@ -44,8 +45,8 @@ func (s *Store) Audit(ctx context.Context, q api.AuditQuery) ([]api.AuditEntry, 
 }
 
 func (t *tx) auditLog(q api.AuditQuery) ([]api.AuditEntry, error) {
-	entries, err := list(t, func(e *api.AuditEntry) columns {
-		return columns{fromMicros{&e.Time}, &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
+	entries, err := scan.All(t.Tx, func(e *api.AuditEntry) scan.Into {
+		return scan.Into{scan.Time(&e.Time), &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
 	}, `SELECT time, account, workspace, actor, actor_id, key_id, action, subject, request FROM audit
 		WHERE ($1 = '' OR account = $1) AND time >= $2 ORDER BY id DESC LIMIT $3`, q.Account, q.Since.UnixMicro(), cmp.Or(q.Limit, math.MaxInt))
 	slices.Reverse(entries)

@@ -34,7 +34,7 @@ func (s *Store) Restore(ctx context.Context, from *Store, replace bool) error {
 			err = t.Replace(ctx, from.db)
 		}
 		if err == nil {
-			err = t.exec(renew, newID())
+			err = t.Exec(renew, newID())
 		}
 		if err == nil {
 			err = t.audit(operator(""), "database.restored", from.Name())

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // Binding returns the workspace that a repo uses.
@@ -14,7 +16,7 @@ func (s *Store) Binding(ctx context.Context, c *Caller, remote string) (*api.Bin
 	}
 	b, err := read(ctx, s, func(t *tx) (*api.Binding, error) { return t.binding(c, repo) })
 	if err == nil && b == nil {
-		err = refuse(api.NotFound, repo+" has no workspace", "run `memo init` in a clone of it")
+		err = refusal.New(api.NotFound, repo+" has no workspace", "run `memo init` in a clone of it")
 	}
 	return b, err
 }
@@ -32,7 +34,7 @@ func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding,
 	case b != nil && (in.RenamedFrom == "" || c.Key.ReadOnly):
 		return b, nil
 	case c.Key.ReadOnly:
-		return nil, refuse(api.Forbidden, repo+" has no workspace, and a read-only key cannot make one", "have a member run `memo init` in it first")
+		return nil, refusal.New(api.Forbidden, repo+" has no workspace, and a read-only key cannot make one", "have a member run `memo init` in it first")
 	}
 	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (*api.Binding, error) {
 		if in.RenamedFrom != "" {
@@ -65,13 +67,13 @@ func (t *tx) bindNew(c *Caller, repo string) (*api.Binding, error) {
 
 // pushBinding binds a repo, and keeps its earlier bindings as its way back.
 func (t *tx) pushBinding(accountID string, r api.PipelineRepo, workspaceID string) error {
-	return t.exec(`INSERT INTO bindings (account_id, repo, depth, workspace_id, environment)
+	return t.Exec(`INSERT INTO bindings (account_id, repo, depth, workspace_id, environment)
 		SELECT $1, $2, COALESCE(MAX(depth), 0) + 1, $3, $4 FROM bindings WHERE account_id = $1 AND repo = $2`,
 		accountID, r.Repo, workspaceID, r.Environment)
 }
 
 func (t *tx) bindGuest(c *Caller, repo, workspaceID string) (*api.Binding, error) {
-	err := t.exec(`INSERT INTO guest_bindings (member_id, repo, workspace_id) VALUES ($1, $2, $3)
+	err := t.Exec(`INSERT INTO guest_bindings (member_id, repo, workspace_id) VALUES ($1, $2, $3)
 		ON CONFLICT (member_id, repo) DO UPDATE SET workspace_id = excluded.workspace_id`, c.Member.ID, repo, workspaceID)
 	if err != nil {
 		return nil, err
@@ -89,7 +91,7 @@ func (t *tx) binding(c *Caller, repo string) (*api.Binding, error) {
 
 func (t *tx) accountBinding(accountID, repo string) (*api.Binding, error) {
 	b := &api.Binding{Role: api.RoleMember}
-	found, err := t.get(columns{&b.Workspace, &b.Pipeline, &b.Repo, &b.Environment},
+	found, err := t.Get(scan.Into{&b.Workspace, &b.Pipeline, &b.Repo, &b.Environment},
 		`SELECT w.id, w.pipeline, b.repo, b.environment FROM bindings b JOIN workspaces w ON w.id = b.workspace_id
 		WHERE b.account_id = $1 AND b.repo = COALESCE((SELECT repo FROM aliases WHERE account_id = $1 AND former = $2), $2)
 		ORDER BY b.depth DESC LIMIT 1`, accountID, repo)
@@ -104,7 +106,7 @@ func (t *tx) accountBinding(accountID, repo string) (*api.Binding, error) {
 func (t *tx) guestBinding(c *Caller, repo string) (*api.Binding, error) {
 	b := &api.Binding{Role: api.RoleGuest}
 	var ownerID string
-	found, err := t.get(columns{&b.Workspace, &b.Pipeline, &ownerID},
+	found, err := t.Get(scan.Into{&b.Workspace, &b.Pipeline, &ownerID},
 		`SELECT w.id, w.pipeline, w.account_id FROM guest_bindings g JOIN workspaces w ON w.id = g.workspace_id
 		WHERE g.member_id = $1 AND g.repo = $2`, c.Member.ID, repo)
 	if !found {
@@ -118,19 +120,19 @@ func (t *tx) guestBinding(c *Caller, repo string) (*api.Binding, error) {
 		return nil, err
 	}
 	b.Deserted = len(repos) == 0
-	_, err = t.get(columns{&b.Environment}, `SELECT environment FROM bindings WHERE workspace_id = $1 AND repo = $2`, b.Workspace, b.Repo)
+	_, err = t.Get(scan.Into{&b.Environment}, `SELECT environment FROM bindings WHERE workspace_id = $1 AND repo = $2`, b.Workspace, b.Repo)
 	return b, err
 }
 
 // currentKey follows a rename.
 func (t *tx) currentKey(accountID, repo string) (string, error) {
-	_, err := t.get(columns{&repo}, `SELECT repo FROM aliases WHERE account_id = $1 AND former = $2`, accountID, repo)
+	_, err := t.Get(scan.Into{&repo}, `SELECT repo FROM aliases WHERE account_id = $1 AND former = $2`, accountID, repo)
 	return repo, err
 }
 
 // boundRepos lists the repos that use a workspace now.
 func (t *tx) boundRepos(workspaceID string) ([]api.PipelineRepo, error) {
-	return list(t, func(r *api.PipelineRepo) columns { return columns{&r.Repo, &r.Environment} },
+	return scan.All(t.Tx, func(r *api.PipelineRepo) scan.Into { return scan.Into{&r.Repo, &r.Environment} },
 		`SELECT repo, environment FROM bindings b WHERE workspace_id = $1
 		AND depth = (SELECT MAX(depth) FROM bindings WHERE account_id = b.account_id AND repo = b.repo) ORDER BY repo`, workspaceID)
 }

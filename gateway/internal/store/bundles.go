@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/workspace"
 )
 
@@ -15,15 +18,15 @@ const ownBundle = ` (author_id = $1 OR workspace_id IN (SELECT id FROM workspace
 // CreateBundle freezes the workspace's shared items.
 func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (api.Bundle, error) {
 	if in.Publish && c.Role != api.RoleMember {
-		return api.Bundle{}, refuse(api.Forbidden, "a guest cannot publish a bundle", "export it without --publish, or ask a member")
+		return api.Bundle{}, refusal.New(api.Forbidden, "a guest cannot publish a bundle", "export it without --publish, or ask a member")
 	}
 	b, err := read(ctx, s, func(t *tx) (api.Bundle, error) { return t.freeze(c, in) })
 	if err != nil || in.DryRun {
 		return b, err
 	}
 	b.ID = workspace.NewID()
-	info, infoErr := toJSON(b.BundleInfo)
-	contents, contentsErr := toJSON(b.Contents)
+	info, infoErr := scan.Encode(b.BundleInfo)
+	contents, contentsErr := scan.Encode(b.Contents)
 	if err := cmp.Or(infoErr, contentsErr); err != nil {
 		return b, err
 	}
@@ -35,13 +38,13 @@ func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (
 		if err := t.audit(c, action, b.ID); err != nil {
 			return b, err
 		}
-		return b, t.exec(`INSERT INTO bundles (id, workspace_id, author_id, info, contents) VALUES ($1, $2, $3, $4, $5)`,
+		return b, t.Exec(`INSERT INTO bundles (id, workspace_id, author_id, info, contents) VALUES ($1, $2, $3, $4, $5)`,
 			b.ID, c.workspace, c.Member.ID, info, contents)
 	})
 }
 
 func (t *tx) freeze(c *Caller, in api.NewBundle) (b api.Bundle, err error) {
-	items, err := list(t, jsonColumn[workspace.Item],
+	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 		`SELECT body FROM items WHERE workspace_id = $1 AND NOT deleted AND NOT private AND NOT rejected ORDER BY time, id`, c.workspace)
 	if err != nil {
 		return b, err
@@ -57,15 +60,15 @@ func (t *tx) freeze(c *Caller, in api.NewBundle) (b api.Bundle, err error) {
 	}
 	b.BundleInfo = api.BundleInfo{Workspace: c.workspace, Repo: c.repo, Author: c.Member.Name, Created: t.now, Published: in.Publish, Count: len(b.Contents)}
 	if b.Repo == "" {
-		_, err = t.get(columns{&b.Repo}, `SELECT name FROM workspaces WHERE id = $1`, c.workspace)
+		_, err = t.Get(scan.Into{&b.Repo}, `SELECT name FROM workspaces WHERE id = $1`, c.workspace)
 	}
 	return b, err
 }
 
 // Bundles lists the caller's bundles and those of their account's workspaces.
-func (s *Store) Bundles(ctx context.Context, c *Caller, p Paging) (api.Page[api.BundleInfo], error) {
-	return readPage(ctx, s, p, func(b *api.BundleInfo) position { return at(b.Created, b.ID) }, func(t *tx) ([]api.BundleInfo, error) {
-		return list(t, jsonColumn[api.BundleInfo], `SELECT info FROM bundles WHERE`+ownBundle, c.Member.ID, c.accountID)
+func (s *Store) Bundles(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.BundleInfo], error) {
+	return readPage(ctx, s, p, func(b *api.BundleInfo) paging.Position { return paging.At(b.Created, b.ID) }, func(t *tx) ([]api.BundleInfo, error) {
+		return scan.All(t.Tx, scan.JSONColumn[api.BundleInfo], `SELECT info FROM bundles WHERE`+ownBundle, c.Member.ID, c.accountID)
 	})
 }
 
@@ -73,7 +76,7 @@ func (s *Store) Bundles(ctx context.Context, c *Caller, p Paging) (api.Page[api.
 func (s *Store) Bundle(ctx context.Context, c *Caller, id string) (api.Bundle, error) {
 	return read(ctx, s, func(t *tx) (b api.Bundle, err error) {
 		if b.BundleInfo, _, err = t.findBundle(c, id); err == nil {
-			_, err = t.get(jsonColumn(&b.Contents), `SELECT contents FROM bundles WHERE id = $1`, id)
+			_, err = t.Get(scan.JSONColumn(&b.Contents), `SELECT contents FROM bundles WHERE id = $1`, id)
 		}
 		return b, err
 	})
@@ -87,23 +90,23 @@ func (s *Store) WithdrawBundle(ctx context.Context, c *Caller, id string) (api.B
 			return info, err
 		}
 		if !own {
-			return info, refuse(api.Forbidden, "the bundle is not yours", "ask "+info.Author+" to withdraw it")
+			return info, refusal.New(api.Forbidden, "the bundle is not yours", "ask "+info.Author+" to withdraw it")
 		}
 		var ownerID string
-		if _, err := t.get(columns{&ownerID}, `SELECT account_id FROM workspaces WHERE id = $1`, info.Workspace); err != nil {
+		if _, err := t.Get(scan.Into{&ownerID}, `SELECT account_id FROM workspaces WHERE id = $1`, info.Workspace); err != nil {
 			return info, err
 		}
 		if err := t.auditIn(ownerID, info.Workspace, c, "bundle.withdrawn", id); err != nil {
 			return info, err
 		}
-		return info, t.exec(`DELETE FROM bundles WHERE id = $1`, id)
+		return info, t.Exec(`DELETE FROM bundles WHERE id = $1`, id)
 	})
 }
 
 func (t *tx) findBundle(c *Caller, id string) (info api.BundleInfo, own bool, err error) {
-	_, err = t.get(columns{fromJSON{&info}, &own}, `SELECT info,`+ownBundle+`FROM bundles WHERE id = $3`, c.Member.ID, c.accountID, id)
+	_, err = t.Get(scan.Into{scan.JSON(&info), &own}, `SELECT info,`+ownBundle+`FROM bundles WHERE id = $3`, c.Member.ID, c.accountID, id)
 	if err == nil && !own && !info.Published {
-		err = refuse(api.NotFound, "there is no such bundle, or it was withdrawn or not published", "check its whole id, or ask its author to export it with --publish")
+		err = refusal.New(api.NotFound, "there is no such bundle, or it was withdrawn or not published", "check its whole id, or ask its author to export it with --publish")
 	}
 	return info, own, err
 }

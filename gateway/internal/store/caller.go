@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // Caller is who makes one request, and where.
@@ -53,13 +55,13 @@ func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, erro
 
 func (t *tx) keyHolder(keyHash string) (*Caller, error) {
 	c := &Caller{}
-	found, err := t.get(
-		append(keyColumns(&c.Key), &c.Member.ID, fromMicros{&c.Member.Joined}, &c.accountID, &c.Account, &c.Wallet),
+	found, err := t.Get(
+		append(keyColumns(&c.Key), &c.Member.ID, scan.Time(&c.Member.Joined), &c.accountID, &c.Account, &c.Wallet),
 		`SELECT `+keyFields+`, m.id, m.joined, a.id, a.name, COALESCE(w.address, '')
 		FROM keys k JOIN members m ON m.id = k.member_id JOIN accounts a ON a.id = m.account_id
 		LEFT JOIN wallets w ON w.account_id = a.id WHERE k.hash = $1`, keyHash)
 	if err == nil && !found {
-		err = refuse(api.Unauthorized, "the gateway does not know this key, or it was revoked",
+		err = refusal.New(api.Unauthorized, "the gateway does not know this key, or it was revoked",
 			"ask a teammate for an invite (`memo invite`), then run `memo init --invite CODE`; with a wallet, run `memo init --pay --recover`")
 	}
 	c.Member.Name, c.Member.Account = c.Key.Member, c.Account
@@ -67,11 +69,11 @@ func (t *tx) keyHolder(keyHash string) (*Caller, error) {
 }
 
 func (t *tx) enter(c *Caller, workspaceID string) error {
-	found, err := t.get(columns{&c.ownerID}, `SELECT account_id FROM workspaces WHERE id = $1
+	found, err := t.Get(scan.Into{&c.ownerID}, `SELECT account_id FROM workspaces WHERE id = $1
 		AND (account_id = $2 OR EXISTS (SELECT 1 FROM guests WHERE member_id = $3 AND workspace_id = $1))`,
 		workspaceID, c.accountID, c.Member.ID)
 	if err == nil && !found {
-		return refuse(api.NoWorkspace, "the workspace does not exist, or is not open to this key",
+		return refusal.New(api.NoWorkspace, "the workspace does not exist, or is not open to this key",
 			"run `memo init`, or ask one of its members for a join code")
 	}
 	c.workspace, c.Role = workspaceID, c.roleUnder(c.ownerID)
@@ -88,7 +90,7 @@ func (c *Caller) roleUnder(ownerID string) api.Role {
 
 func (c *Caller) needRepo() error {
 	if c.repo == "" {
-		return refuse(api.Invalid, "the request names no repo", "send its key in the "+api.RepoHeader+" header")
+		return refusal.New(api.Invalid, "the request names no repo", "send its key in the "+api.RepoHeader+" header")
 	}
 	return nil
 }
@@ -103,11 +105,11 @@ func (t *tx) checkBound(c *Caller) error {
 		return err
 	}
 	if b == nil || b.Workspace != c.workspace {
-		return refuse(api.Rebound, fmt.Sprintf("%s is no longer bound to this workspace", c.repo), "run `memo init`")
+		return refusal.New(api.Rebound, fmt.Sprintf("%s is no longer bound to this workspace", c.repo), "run `memo init`")
 	}
 	c.repo, c.environment = b.Repo, b.Environment
 	if b.Deserted {
-		return refuse(api.Rebound, "the workspace's members have moved to another",
+		return refusal.New(api.Rebound, "the workspace's members have moved to another",
 			"ask one of them for a new join code, then run `memo init --join CODE`")
 	}
 	return nil

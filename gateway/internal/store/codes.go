@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 const (
@@ -22,8 +25,8 @@ const (
 	codeFields = "id, kind, name, workspace_id, expires"
 )
 
-func codeColumns(c *api.Code) columns {
-	return columns{&c.ID, &c.Kind, &c.Name, &c.Workspace, fromMicros{&c.Expires}}
+func codeColumns(c *api.Code) scan.Into {
+	return scan.Into{&c.ID, &c.Kind, &c.Name, &c.Workspace, scan.Time(&c.Expires)}
 }
 
 // OperatorInvite makes an invite without a key, and the account if it is new.
@@ -73,7 +76,7 @@ func (s *Store) CreateCode(ctx context.Context, c *Caller, in api.NewCode) (api.
 
 func (t *tx) addCode(c *Caller, in api.NewCode, readmitted string) (code api.Code, err error) {
 	if in.TTLSeconds < 0 || in.TTLSeconds > int64(maxCodeTTL/time.Second) {
-		return code, invalid("a code lasts from one second to %d days", maxCodeTTL/day)
+		return code, refusal.Invalid("a code lasts from one second to %d days", maxCodeTTL/day)
 	}
 	ttl := cmp.Or(time.Duration(in.TTLSeconds)*time.Second, defaultCodeTTL)
 	code = api.Code{Kind: inviteKind, Workspace: c.workspace, Expires: t.now.Add(ttl), Secret: api.InvitePrefix + rand.Text()}
@@ -87,21 +90,21 @@ func (t *tx) addCode(c *Caller, in api.NewCode, readmitted string) (code api.Cod
 	if err := t.audit(c, code.Kind+".created", labelled(code.ID, code.Name)); err != nil {
 		return code, err
 	}
-	if err := t.exec(`DELETE FROM codes WHERE expires < $1`, t.now.Add(-codeMemory).UnixMicro()); err != nil {
+	if err := t.Exec(`DELETE FROM codes WHERE expires < $1`, t.now.Add(-codeMemory).UnixMicro()); err != nil {
 		return code, err
 	}
-	return code, t.exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, member_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open')`,
+	return code, t.Exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, member_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open')`,
 		code.ID, code.Kind, code.Name, code.Workspace, code.Expires.UnixMicro(), hash(code.Secret), c.accountID, c.Member.ID, readmitted)
 }
 
 // Codes lists the account's open codes.
-func (s *Store) Codes(ctx context.Context, c *Caller, p Paging) (api.Page[api.Code], error) {
-	return readPage(ctx, s, p, func(code *api.Code) position { return at(code.Expires, code.ID) },
+func (s *Store) Codes(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Code], error) {
+	return readPage(ctx, s, p, func(code *api.Code) paging.Position { return paging.At(code.Expires, code.ID) },
 		func(t *tx) ([]api.Code, error) { return t.openCodes(c.accountID) })
 }
 
 func (t *tx) openCodes(accountID string) ([]api.Code, error) {
-	return list(t, codeColumns, `SELECT `+codeFields+` FROM codes WHERE account_id = $1 AND state = 'open' AND expires > $2`, accountID, t.now.UnixMicro())
+	return scan.All(t.Tx, codeColumns, `SELECT `+codeFields+` FROM codes WHERE account_id = $1 AND state = 'open' AND expires > $2`, accountID, t.now.UnixMicro())
 }
 
 // RevokeCode revokes an open code, by its id or whom it is for.
@@ -117,6 +120,6 @@ func (s *Store) RevokeCode(ctx context.Context, c *Caller, ref string) (api.Code
 		if err := t.auditIn(c.accountID, code.Workspace, c, code.Kind+".revoked", labelled(code.ID, code.Name)); err != nil {
 			return code, err
 		}
-		return code, t.exec(`UPDATE codes SET state = 'revoked' WHERE id = $1 AND account_id = $2`, code.ID, c.accountID)
+		return code, t.Exec(`UPDATE codes SET state = 'revoked' WHERE id = $1 AND account_id = $2`, code.ID, c.accountID)
 	})
 }

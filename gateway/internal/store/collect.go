@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"github.com/memo/memo/gateway/internal/database/scan"
+)
 
 const (
 	keptSnapshots = 30 // for each repo, beside the reported one
@@ -19,13 +23,13 @@ const (
 // collect drops the repo's old snapshots, and now and then old operations and
 // the facts that have long been in no snapshot.
 func (t *tx) collect(c *Caller) error {
-	err := t.exec(`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND NOT `+isReported+`
+	err := t.Exec(`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND NOT `+isReported+`
 		AND id NOT IN (SELECT id FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY id DESC LIMIT $3)`,
 		c.workspace, c.repo, keptSnapshots)
 	if err != nil {
 		return err
 	}
-	due, err := t.get(columns{new(int)}, `UPDATE workspaces SET swept = $2 WHERE id = $1 AND swept <= $3 RETURNING 1`,
+	due, err := t.Get(scan.Into{new(int)}, `UPDATE workspaces SET swept = $2 WHERE id = $1 AND swept <= $3 RETURNING 1`,
 		c.workspace, t.now.UnixMicro(), t.now.Add(-sweepInterval).UnixMicro())
 	if !due {
 		return err
@@ -50,7 +54,7 @@ func (t *tx) sweepFacts(workspaceID string) error {
 		case f.unusedSince == 0:
 			err = t.markUnused(workspaceID, f, t.now.UnixMicro())
 		case f.unusedFor(t.now, factGrace):
-			err = t.execAll([]string{
+			err = t.ExecAll([]string{
 				`DELETE FROM facts WHERE workspace_id = $2 AND key = $3`,
 				`DELETE FROM fact_data WHERE id = $1`,
 			}, f.dataID, workspaceID, f.key)
@@ -60,7 +64,7 @@ func (t *tx) sweepFacts(workspaceID string) error {
 }
 
 func (t *tx) usedFacts(workspaceID string) (map[int64]bool, error) {
-	snapshots, err := list(t, plainColumn[[]byte], `SELECT files FROM snapshots WHERE workspace_id = $1`, workspaceID)
+	snapshots, err := scan.All(t.Tx, scan.Column[[]byte], `SELECT files FROM snapshots WHERE workspace_id = $1`, workspaceID)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +87,7 @@ func (t *tx) markUnused(workspaceID string, f *factInfo, since int64) error {
 		return nil
 	}
 	f.unusedSince = since
-	return t.exec(`UPDATE facts SET unused_since = $3 WHERE workspace_id = $1 AND key = $2`, workspaceID, f.key, since)
+	return t.Exec(`UPDATE facts SET unused_since = $3 WHERE workspace_id = $1 AND key = $2`, workspaceID, f.key, since)
 }
 
 func (f *factInfo) unusedFor(now time.Time, d time.Duration) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/workspace"
 )
 
@@ -75,7 +76,7 @@ func (c *countChanges) flush(t *tx, workspaceID string) error {
 		if by == 0 {
 			continue
 		}
-		if err := t.execAll(upsertThenPrune(by,
+		if err := t.ExecAll(upsertThenPrune(by,
 			`INSERT INTO kind_counts (workspace_id, owner, state, type, items) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (workspace_id, owner, state, type) DO UPDATE SET items = kind_counts.items + $5`,
 			`DELETE FROM kind_counts WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4 AND items = 0`,
@@ -87,7 +88,7 @@ func (c *countChanges) flush(t *tx, workspaceID string) error {
 		if by == (placeCount{}) {
 			continue
 		}
-		if err := t.execAll(upsertThenPrune(by.items,
+		if err := t.ExecAll(upsertThenPrune(by.items,
 			`INSERT INTO place_counts (workspace_id, repo, parent, name, owner, items, stale) VALUES ($1, $2, $3, $4, $5, $6, $7)
 			ON CONFLICT (workspace_id, repo, parent, name, owner) DO UPDATE SET items = place_counts.items + $6, stale = place_counts.stale + $7`,
 			`DELETE FROM place_counts WHERE workspace_id = $1 AND repo = $2 AND parent = $3 AND name = $4 AND owner = $5 AND items = 0`,
@@ -108,7 +109,7 @@ func upsertThenPrune(change int, upsert, prune string) []string {
 // Counts counts the caller's items by state and type.
 func (s *Store) Counts(ctx context.Context, c *Caller) (api.Counts, error) {
 	return read(ctx, s, func(t *tx) (out api.Counts, err error) {
-		out.Counts, err = list(t, func(n *api.Count) columns { return columns{(*string)(&n.State), (*string)(&n.Type), &n.Items} },
+		out.Counts, err = scan.All(t.Tx, func(n *api.Count) scan.Into { return scan.Into{(*string)(&n.State), (*string)(&n.Type), &n.Items} },
 			`SELECT state, type, CAST(SUM(items) AS BIGINT) FROM kind_counts WHERE`+knowable+`GROUP BY state, type ORDER BY state, type`, c.workspace, c.Member.ID)
 		return out, err
 	})
@@ -120,7 +121,7 @@ func (s *Store) Places(ctx context.Context, c *Caller, parent string) (api.Place
 		return api.Places{}, err
 	}
 	return read(ctx, s, func(t *tx) (out api.Places, err error) {
-		out.Places, err = list(t, func(p *api.Place) columns { return columns{&p.Name, &p.Items, &p.Stale} },
+		out.Places, err = scan.All(t.Tx, func(p *api.Place) scan.Into { return scan.Into{&p.Name, &p.Items, &p.Stale} },
 			`SELECT name, CAST(SUM(items) AS BIGINT), CAST(SUM(stale) AS BIGINT) FROM place_counts
 			WHERE`+knowable+`AND repo = $3 AND parent = $4 GROUP BY name ORDER BY name`, c.workspace, c.Member.ID, c.repo, parent)
 		return out, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/workspace"
 )
 
@@ -35,7 +36,7 @@ func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
 	if err := t.audit(c, "item.deleted", it.ID); err != nil {
 		return err
 	}
-	copies, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items
+	copies, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items
 			WHERE workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) AND id = $2 AND NOT deleted
 			AND origin = (SELECT origin FROM items WHERE workspace_id = $3 AND id = $2)`, c.ownerID, it.ID, c.workspace)
 	for i := 0; err == nil && i < len(copies); i++ {
@@ -50,7 +51,7 @@ func (t *tx) purge(workspaceID string, it *workspace.Item) error {
 	if err := t.unindex(workspaceID, it); err != nil {
 		return err
 	}
-	err := t.execAll([]string{
+	err := t.ExecAll([]string{
 		advanceFeed,
 		`UPDATE items SET deleted = TRUE, seq = ` + latestSeq + `, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
 		`UPDATE operations SET body = '' WHERE workspace_id = $1 AND item_id = $2`,
@@ -65,7 +66,7 @@ func (t *tx) purge(workspaceID string, it *workspace.Item) error {
 }
 
 func (t *tx) purgeSummaries(workspaceID, id string) error {
-	derived, err := list(t, plainColumn[string], `SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3`,
+	derived, err := scan.All(t.Tx, scan.Column[string], `SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3`,
 		workspaceID, id, string(workspace.DerivedFrom))
 	if err != nil {
 		return err

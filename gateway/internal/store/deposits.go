@@ -7,6 +7,8 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -29,8 +31,8 @@ type Deposit struct {
 	due         int64
 }
 
-func depositColumns(d *Deposit) columns {
-	return columns{&d.ID, fromJSON{&d.Payment}, (*string)(&d.State), &d.Transaction, &d.Reason, &d.Doubts, fromMicros{&d.Created}, &d.due}
+func depositColumns(d *Deposit) scan.Into {
+	return scan.Into{&d.ID, scan.JSON(&d.Payment), (*string)(&d.State), &d.Transaction, &d.Reason, &d.Doubts, scan.Time(&d.Created), &d.due}
 }
 
 // DepositID is the same for all payments of which a chain would move only one.
@@ -55,14 +57,14 @@ func (d *Deposit) expires() time.Time {
 
 func (t *tx) deposit(id string) (*Deposit, error) {
 	d := &Deposit{}
-	if found, err := t.get(depositColumns(d), `SELECT `+depositFields+` FROM deposits WHERE id = $1`, id); !found {
+	if found, err := t.Get(depositColumns(d), `SELECT `+depositFields+` FROM deposits WHERE id = $1`, id); !found {
 		return nil, err
 	}
 	return d, nil
 }
 
 func (t *tx) deposits(where string, args ...any) ([]api.Deposit, error) {
-	rows, err := list(t, depositColumns, `SELECT `+depositFields+` FROM deposits WHERE `+where+` ORDER BY created, id`, args...)
+	rows, err := scan.All(t.Tx, depositColumns, `SELECT `+depositFields+` FROM deposits WHERE `+where+` ORDER BY created, id`, args...)
 	all := make([]api.Deposit, len(rows))
 	for i := range rows {
 		all[i] = rows[i].Public()
@@ -83,18 +85,18 @@ func (s *Store) UnsettledDeposits(ctx context.Context) ([]api.Deposit, error) {
 // DueDeposits returns the ids of some that it is time to look at again.
 func (s *Store) DueDeposits(ctx context.Context) ([]string, error) {
 	return read(ctx, s, func(t *tx) ([]string, error) {
-		return list(t, plainColumn[string], `SELECT id FROM deposits WHERE due > 0 AND due <= $1 ORDER BY due LIMIT 100`, t.now.UnixMicro())
+		return scan.All(t.Tx, scan.Column[string], `SELECT id FROM deposits WHERE due > 0 AND due <= $1 ORDER BY due LIMIT 100`, t.now.UnixMicro())
 	})
 }
 
 // AddDeposit records a payment as pending and due, unless its id is taken.
 func (s *Store) AddDeposit(ctx context.Context, p *x402.Payment) error {
-	body, err := toJSON(p)
+	body, err := scan.Encode(p)
 	if err != nil {
 		return err
 	}
 	_, err = writeUnder(ctx, s, depositLocks(), func(t *tx) (struct{}, error) {
-		return struct{}{}, t.exec(`INSERT INTO deposits (`+depositFields+`, wallet) VALUES ($1, $2, 'pending', '', '', 0, $3, $3, $4) ON CONFLICT DO NOTHING`,
+		return struct{}{}, t.Exec(`INSERT INTO deposits (`+depositFields+`, wallet) VALUES ($1, $2, 'pending', '', '', 0, $3, $3, $4) ON CONFLICT DO NOTHING`,
 			DepositID(p), body, t.now.UnixMicro(), p.Payload.Authorization.From.String())
 	})
 	return err
@@ -108,14 +110,14 @@ func (s *Store) changeDeposit(ctx context.Context, id string, change func(*tx, *
 	return writeUnder(ctx, s, depositLocks(), func(t *tx) (*Deposit, error) {
 		d, err := t.deposit(id)
 		if d == nil {
-			return nil, cmp.Or(err, refuse(api.NotFound, "no deposit has that id", "`memo gateway deposits list` shows them"))
+			return nil, cmp.Or(err, refusal.New(api.NotFound, "no deposit has that id", "`memo gateway deposits list` shows them"))
 		} else if d.State == api.DepositSettled {
 			return d, nil
 		}
 		if err := change(t, d); err != nil {
 			return nil, err
 		}
-		return d, t.exec(`UPDATE deposits SET state = $2, tx_hash = $3, reason = $4, doubts = $5, due = $6 WHERE id = $1`,
+		return d, t.Exec(`UPDATE deposits SET state = $2, tx_hash = $3, reason = $4, doubts = $5, due = $6 WHERE id = $1`,
 			d.ID, string(d.State), d.Transaction, d.Reason, d.Doubts, d.due)
 	})
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/search"
 )
 
@@ -27,7 +28,7 @@ func (s *Store) EmbedNext(ctx context.Context) (bool, error) {
 	var ids []string
 	var ownerID string
 	texts, err := read(ctx, s, func(t *tx) (texts []string, err error) {
-		if _, err := t.get(columns{&ownerID}, `SELECT account_id FROM workspaces WHERE id = $1`, backlog.Workspace); err != nil {
+		if _, err := t.Get(scan.Into{&ownerID}, `SELECT account_id FROM workspaces WHERE id = $1`, backlog.Workspace); err != nil {
 			return nil, err
 		}
 		for _, id := range backlog.IDs {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/search"
 )
 
@@ -17,28 +19,28 @@ type holding struct {
 }
 
 func (t *tx) findAccount(name string) (id string, err error) {
-	found, err := t.get(columns{&id}, `SELECT id FROM accounts WHERE name = $1`, name)
+	found, err := t.Get(scan.Into{&id}, `SELECT id FROM accounts WHERE name = $1`, name)
 	if err == nil && !found {
-		err = refuse(api.NotFound, fmt.Sprintf("there is no account named %q", name), "`memo gateway workspaces` lists them")
+		err = refusal.New(api.NotFound, fmt.Sprintf("there is no account named %q", name), "`memo gateway workspaces` lists them")
 	}
 	return id, err
 }
 
 func (t *tx) findHolding(name api.Holding) (h holding, err error) {
 	if name.Account == "" {
-		found, err := t.get(columns{&h.accountID}, `SELECT account_id FROM workspaces WHERE id = $1`, name.Workspace)
+		found, err := t.Get(scan.Into{&h.accountID}, `SELECT account_id FROM workspaces WHERE id = $1`, name.Workspace)
 		if err == nil && !found {
-			err = refuse(api.NotFound, "no workspace has that id", "`memo gateway workspaces` lists them")
+			err = refusal.New(api.NotFound, "no workspace has that id", "`memo gateway workspaces` lists them")
 		}
 		return holding{accountID: h.accountID, workspaces: []string{name.Workspace}}, err
 	}
 	if h.accountID, err = t.findAccount(name.Account); err != nil {
 		return h, err
 	}
-	if h.workspaces, err = list(t, plainColumn[string], `SELECT id FROM workspaces WHERE account_id = $1 ORDER BY created, id`, h.accountID); err != nil {
+	if h.workspaces, err = scan.All(t.Tx, scan.Column[string], `SELECT id FROM workspaces WHERE account_id = $1 ORDER BY created, id`, h.accountID); err != nil {
 		return h, err
 	}
-	h.members, err = list(t, plainColumn[string], `SELECT id FROM members WHERE account_id = $1`, h.accountID)
+	h.members, err = scan.All(t.Tx, scan.Column[string], `SELECT id FROM members WHERE account_id = $1`, h.accountID)
 	return h, err
 }
 
@@ -54,16 +56,16 @@ func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erase
 			return h, err
 		}
 		erased.Members, erased.Workspaces = len(h.members), len(h.workspaces)
-		if _, err := t.get(columns{&erased.Items}, `SELECT (SELECT COUNT(*)`+abroad+`AND private) +
+		if _, err := t.Get(scan.Into{&erased.Items}, `SELECT (SELECT COUNT(*)`+abroad+`AND private) +
 			(SELECT COUNT(*) FROM items WHERE workspace_id = ANY($3) AND NOT deleted)`, h.members, h.accountID, h.workspaces); err != nil {
 			return h, err
 		}
 		if name.Account != "" {
-			if _, err := t.get(columns{&erased.Balance}, `SELECT balance FROM wallets WHERE account_id = $1`, h.accountID); err != nil {
+			if _, err := t.Get(scan.Into{&erased.Balance}, `SELECT balance FROM wallets WHERE account_id = $1`, h.accountID); err != nil {
 				return h, err
 			}
 		}
-		hosts, err = list(t, plainColumn[string], `SELECT DISTINCT account_id FROM workspaces WHERE id IN
+		hosts, err = scan.All(t.Tx, scan.Column[string], `SELECT DISTINCT account_id FROM workspaces WHERE id IN
 			(SELECT workspace_id`+abroad+`UNION SELECT workspace_id FROM guests WHERE member_id = ANY($1))`, h.members, h.accountID)
 		return h, err
 	})
@@ -106,18 +108,18 @@ func (t *tx) eraseWorkspace(id string) error {
 	if err := search.Clear(t.Tx, id); err != nil {
 		return err
 	}
-	return t.execAll(append(statements, `DELETE FROM workspaces WHERE id = $1`), id)
+	return t.ExecAll(append(statements, `DELETE FROM workspaces WHERE id = $1`), id)
 }
 
 func (t *tx) eraseAccount(h holding, name string) error {
-	private, err := list(t, placedColumns, `SELECT `+placedFields+abroad+`AND private`, h.members, h.accountID)
+	private, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+abroad+`AND private`, h.members, h.accountID)
 	for i := 0; err == nil && i < len(private); i++ {
 		err = t.purge(private[i].workspace, &private[i].Item)
 	}
 	if err != nil {
 		return err
 	}
-	if err := t.execAll([]string{
+	if err := t.ExecAll([]string{
 		`DELETE FROM operations WHERE member_id = ANY($1)`,
 		`DELETE FROM servings WHERE member_id = ANY($1)`,
 		`DELETE FROM daily_reuses WHERE member_id = ANY($1)`,
@@ -138,5 +140,5 @@ func (t *tx) eraseAccount(h holding, name string) error {
 	if err := t.audit(operator(h.accountID), "account.erased", ""); err != nil {
 		return err
 	}
-	return t.exec(`DELETE FROM accounts WHERE id = $1`, h.accountID)
+	return t.Exec(`DELETE FROM accounts WHERE id = $1`, h.accountID)
 }

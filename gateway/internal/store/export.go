@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 const exportVersion = 1
@@ -61,12 +63,12 @@ func (e *exporter) account(h holding, name string) {
 		api.SessionSaving
 	}
 	emit(e, "member", "", func() ([]api.Member, error) {
-		return list(e.tx, memberColumns, `SELECT id, name, CAST($2 AS TEXT), joined FROM members WHERE account_id = $1 ORDER BY joined, id`, h.accountID, name)
+		return scan.All(e.Tx, memberColumns, `SELECT id, name, CAST($2 AS TEXT), joined FROM members WHERE account_id = $1 ORDER BY joined, id`, h.accountID, name)
 	})
 	emit(e, "key", "", func() ([]api.Key, error) { return e.keys(h.accountID) })
 	emit(e, "code", "", func() ([]api.Code, error) { return e.openCodes(h.accountID) })
 	emit(e, "saving", "", func() ([]saving, error) {
-		return list(e.tx, func(s *saving) columns { return columns{&s.Member, &s.Session, &s.SavedTokens, fromMicros{&s.Last}} },
+		return scan.All(e.Tx, func(s *saving) scan.Into { return scan.Into{&s.Member, &s.Session, &s.SavedTokens, scan.Time(&s.Last)} },
 			`SELECT member_id, session, tokens, last FROM savings WHERE member_id = ANY($1)`, h.members)
 	})
 	emit(e, "ledger", "", func() ([]api.LedgerEntry, error) { return e.ledger(h.accountID, math.MaxInt64, math.MaxInt) })
@@ -75,7 +77,7 @@ func (e *exporter) account(h holding, name string) {
 		return
 	}
 	var visiting []placed
-	visiting, e.err = list(e.tx, placedColumns, `SELECT `+placedFields+abroad+`ORDER BY workspace_id, time, id`, h.members, h.accountID)
+	visiting, e.err = scan.All(e.Tx, placedColumns, `SELECT `+placedFields+abroad+`ORDER BY workspace_id, time, id`, h.members, h.accountID)
 	e.items(visiting)
 }
 
@@ -87,18 +89,18 @@ func (e *exporter) workspace(accountID, id string) {
 	})
 	emit(e, "guest", id, func() ([]api.Member, error) { return e.guests(id) })
 	emit(e, "bundle", id, func() ([]api.Bundle, error) {
-		return list(e.tx, func(b *api.Bundle) columns { return columns{fromJSON{&b.BundleInfo}, fromJSON{&b.Contents}} },
+		return scan.All(e.Tx, func(b *api.Bundle) scan.Into { return scan.Into{scan.JSON(&b.BundleInfo), scan.JSON(&b.Contents)} },
 			`SELECT info, contents FROM bundles WHERE workspace_id = $1 ORDER BY id`, id)
 	})
-	for after := oldest(); e.err == nil; {
+	for after := paging.Oldest(); e.err == nil; {
 		var page []placed
-		page, e.err = list(e.tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
-			AND (time, id) > ($2, $3) ORDER BY time, id LIMIT $4`, id, after.order, after.id, maxPage)
+		page, e.err = scan.All(e.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
+			AND (time, id) > ($2, $3) ORDER BY time, id LIMIT $4`, id, after.Order, after.ID, paging.MaxSize)
 		if len(page) == 0 {
 			return
 		}
 		e.items(page)
-		after = at(page[len(page)-1].Time, page[len(page)-1].ID)
+		after = paging.At(page[len(page)-1].Time, page[len(page)-1].ID)
 	}
 }
 

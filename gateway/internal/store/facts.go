@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -23,13 +25,13 @@ type factInfo struct {
 
 const factFields = "key, data_id, symbols, damaged, skipped, unused_since"
 
-func factColumns(f *factInfo) columns {
-	return columns{&f.key, &f.dataID, &f.symbols, &f.damaged, &f.skipped, &f.unusedSince}
+func factColumns(f *factInfo) scan.Into {
+	return scan.Into{&f.key, &f.dataID, &f.symbols, &f.damaged, &f.skipped, &f.unusedSince}
 }
 
 // factsByKey returns those of the facts that are stored.
 func (t *tx) factsByKey(workspaceID string, keys []string) (map[string]*factInfo, error) {
-	facts, err := list(t, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1 AND key = ANY($2)`, workspaceID, keys)
+	facts, err := scan.All(t.Tx, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1 AND key = ANY($2)`, workspaceID, keys)
 	byKey := make(map[string]*factInfo, len(facts))
 	for i := range facts {
 		byKey[facts[i].key] = &facts[i]
@@ -55,11 +57,8 @@ func (s *Store) MissingFacts(ctx context.Context, c *Caller, in api.FactKeys) (a
 
 // FetchFacts returns those of the facts that are stored.
 func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (out api.FactBatch, err error) {
-	if err := checkBatch("keys", len(in.Keys)); err != nil {
-		return out, err
-	}
 	out.Facts, err = read(ctx, s, func(t *tx) ([]api.Fact, error) {
-		return list(t, func(f *api.Fact) columns { return columns{&f.Key, &f.Data, &f.Symbols, &f.Damaged, &f.Skipped} },
+		return scan.All(t.Tx, func(f *api.Fact) scan.Into { return scan.Into{&f.Key, &f.Data, &f.Symbols, &f.Damaged, &f.Skipped} },
 			`SELECT f.key, d.data, f.symbols, f.damaged, f.skipped FROM facts f JOIN fact_data d ON d.id = f.data_id
 			WHERE f.workspace_id = $1 AND f.key = ANY($2)`, c.workspace, in.Keys)
 	})
@@ -95,9 +94,9 @@ func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (api.
 
 func (t *tx) insertFact(workspaceID string, f *api.Fact) error {
 	var dataID int64
-	if _, err := t.get(columns{&dataID}, `INSERT INTO fact_data (data) VALUES ($1) RETURNING id`, f.Data); err != nil {
+	if _, err := t.Get(scan.Into{&dataID}, `INSERT INTO fact_data (data) VALUES ($1) RETURNING id`, f.Data); err != nil {
 		return err
 	}
-	return t.exec(`INSERT INTO facts (workspace_id, key, data_id, symbols, damaged, skipped) VALUES ($1, $2, $3, $4, $5, $6)`,
-		workspaceID, f.Key, dataID, f.Symbols, f.Damaged, shorten(workspace.CleanText(f.Skipped), maxSkipReason))
+	return t.Exec(`INSERT INTO facts (workspace_id, key, data_id, symbols, damaged, skipped) VALUES ($1, $2, $3, $4, $5, $6)`,
+		workspaceID, f.Key, dataID, f.Symbols, f.Damaged, spell.Head(workspace.CleanText(f.Skipped), maxSkipReason))
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 // FeedQuery says how far a caller's copy has come.
@@ -18,7 +20,7 @@ type FeedQuery struct {
 func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Changes, error) {
 	return read(ctx, s, func(t *tx) (out api.Changes, err error) {
 		var identity string
-		if _, err := t.get(columns{&identity, &out.Seq}, `SELECT i.id, w.seq FROM identity i, workspaces w WHERE w.id = $1`, c.workspace); err != nil {
+		if _, err := t.Get(scan.Into{&identity, &out.Seq}, `SELECT i.id, w.seq FROM identity i, workspaces w WHERE w.id = $1`, c.workspace); err != nil {
 			return out, err
 		}
 		out.Member, out.Epoch = c.Member.ID, hash(identity + c.workspace + c.Member.ID)[:32]
@@ -45,8 +47,8 @@ func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) error {
 		api.Change
 		seq int64
 	}
-	size := Paging{Limit: cmp.Or(q.Limit, maxPage)}.size()
-	rows, err := list(t, func(n *numbered) columns { return columns{&n.ID, &n.seq, &n.Deleted, fromJSON{&n.Item}} },
+	size := paging.Request{Limit: cmp.Or(q.Limit, paging.MaxSize)}.Size()
+	rows, err := scan.All(t.Tx, func(n *numbered) scan.Into { return scan.Into{&n.ID, &n.seq, &n.Deleted, scan.JSON(&n.Item)} },
 		`SELECT id, seq, deleted, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
 		WHERE workspace_id = $1 AND seq > $3 AND (was_shared OR author_id = $2) ORDER BY seq LIMIT $4`,
 		c.workspace, c.Member.ID, q.After, size+1)

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/workspace"
 )
 
@@ -15,11 +17,11 @@ func (t *tx) event(c *Caller, action, agent, detail string) api.Event {
 func (t *tx) addEvents(workspaceID string, it *workspace.Item, events []api.Event) error {
 	for _, e := range events {
 		e.Private = e.Private || isPrivate(it)
-		body, err := toJSON(e)
+		body, err := scan.Encode(e)
 		if err != nil {
 			return err
 		}
-		if err := t.exec(`INSERT INTO events (workspace_id, item_id, body) VALUES ($1, $2, $3)`, workspaceID, it.ID, body); err != nil {
+		if err := t.Exec(`INSERT INTO events (workspace_id, item_id, body) VALUES ($1, $2, $3)`, workspaceID, it.ID, body); err != nil {
 			return err
 		}
 	}
@@ -29,7 +31,7 @@ func (t *tx) addEvents(workspaceID string, it *workspace.Item, events []api.Even
 // history returns an item's events as a member may read them. Sharing an item
 // does not share the drafts that it went through.
 func (t *tx) history(workspaceID, memberID string, it *workspace.Item) ([]api.Event, error) {
-	events, err := list(t, jsonColumn[api.Event], `SELECT body FROM events WHERE workspace_id = $1 AND item_id = $2 ORDER BY id`, workspaceID, it.ID)
+	events, err := scan.All(t.Tx, scan.JSONColumn[api.Event], `SELECT body FROM events WHERE workspace_id = $1 AND item_id = $2 ORDER BY id`, workspaceID, it.ID)
 	for i := range events {
 		if events[i].Private && memberID != it.AuthorID {
 			events[i].Detail = ""
@@ -39,7 +41,7 @@ func (t *tx) history(workspaceID, memberID string, it *workspace.Item) ([]api.Ev
 }
 
 // History lists an item's events, oldest first.
-func (s *Store) History(ctx context.Context, c *Caller, ref string, p Paging) (api.Page[api.Event], error) {
+func (s *Store) History(ctx context.Context, c *Caller, ref string, p paging.Request) (api.Page[api.Event], error) {
 	events, err := read(ctx, s, func(t *tx) ([]api.Event, error) {
 		it, err := t.findItem(c, ref)
 		if err != nil {
@@ -51,25 +53,25 @@ func (s *Store) History(ctx context.Context, c *Caller, ref string, p Paging) (a
 		return api.Page[api.Event]{}, err
 	}
 	// A history only grows, so an event's position is its number.
-	start, err := p.start(position{})
-	seen := int(min(max(start.order, 0), int64(len(events))))
-	return cut(p, slices.Clip(events[seen:]), func(*api.Event) position { return position{order: int64(seen + p.size())} }), err
+	start, err := p.Start(paging.Position{})
+	seen := int(min(max(start.Order, 0), int64(len(events))))
+	return paging.Cut(p, slices.Clip(events[seen:]), func(*api.Event) paging.Position { return paging.Position{Order: int64(seen + p.Size())} }), err
 }
 
 // Archive lists every item that the caller may read, oldest first, with its
 // history.
-func (s *Store) Archive(ctx context.Context, c *Caller, p Paging) (page api.Page[api.Archived], err error) {
-	start, err := p.start(oldest())
+func (s *Store) Archive(ctx context.Context, c *Caller, p paging.Request) (page api.Page[api.Archived], err error) {
+	start, err := p.Start(paging.Oldest())
 	if err != nil {
 		return page, err
 	}
 	return read(ctx, s, func(t *tx) (api.Page[api.Archived], error) {
-		rows, err := list(t, func(a *api.Archived) columns { return jsonColumn(&a.Item) },
+		rows, err := scan.All(t.Tx, func(a *api.Archived) scan.Into { return scan.JSONColumn(&a.Item) },
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) > ($3, $4) ORDER BY time, id LIMIT $5`,
-			c.workspace, c.Member.ID, start.order, start.id, p.size()+1)
+			c.workspace, c.Member.ID, start.Order, start.ID, p.Size()+1)
 		for i := 0; err == nil && i < len(rows); i++ {
 			rows[i].History, err = t.history(c.workspace, c.Member.ID, &rows[i].Item)
 		}
-		return cut(p, rows, func(a *api.Archived) position { return at(a.Item.Time, a.Item.ID) }), err
+		return paging.Cut(p, rows, func(a *api.Archived) paging.Position { return paging.At(a.Item.Time, a.Item.ID) }), err
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -17,7 +19,7 @@ const (
 // Import lands items from elsewhere, all or none.
 func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.Imported, err error) {
 	if in.Source == c.workspace {
-		return out, refuse(api.Invalid, "the bundle was exported from this workspace, which cannot import it", "import it in another repo")
+		return out, refusal.New(api.Invalid, "the bundle was exported from this workspace, which cannot import it", "import it in another repo")
 	}
 	arrivals := make([]*arrival, len(in.Items))
 	for i, it := range in.Items {
@@ -26,7 +28,7 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 			it.SettleGate()
 		}
 		if arrivals[i], err = prepareImport(it, in.History[it.ID]); err != nil {
-			return out, inBatch(err, i, len(in.Items))
+			return out, refusal.InBatch(err, i, len(in.Items))
 		}
 	}
 	return writeBound(ctx, s, c, func(t *tx) (api.Imported, error) {
@@ -66,9 +68,9 @@ func prepareImport(it workspace.Item, history []api.Event) (a *arrival, err erro
 	for i := range history {
 		e := &history[i]
 		for _, text := range []*string{&e.Action, &e.Member, &e.Agent} {
-			*text = shorten(workspace.CleanText(*text), maxToken)
+			*text = spell.Head(workspace.CleanText(*text), maxToken)
 		}
-		e.Detail = shorten(workspace.CleanText(e.Detail), maxEventDetail)
+		e.Detail = spell.Head(workspace.CleanText(e.Detail), maxEventDetail)
 	}
 	a = &arrival{Item: it, history: history}
 	return a, cleanAndValidate(&a.Item)

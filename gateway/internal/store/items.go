@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/workspace"
 )
 
@@ -18,9 +21,9 @@ func (s *Store) Item(ctx context.Context, c *Caller, ref string) (*workspace.Ite
 func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	prefix := strings.ToLower(strings.TrimSpace(ref))
 	if !workspace.IsIDPrefix(prefix) {
-		return nil, refuse(api.Invalid, "an item's id is 4 to 32 hex digits", "find it with `memo list`")
+		return nil, refusal.New(api.Invalid, "an item's id is 4 to 32 hex digits", "find it with `memo list`")
 	}
-	items, err := list(t, jsonColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
+	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
 		c.workspace, c.Member.ID, prefix, prefix+"g")
 	switch {
 	case err != nil:
@@ -28,7 +31,7 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	case len(items) == 0:
 		return nil, t.errNoItem(c, prefix)
 	case len(items) > 1:
-		return nil, refuse(api.Ambiguous, fmt.Sprintf("%s fits several items, such as %s and %s", prefix, items[0].ID, items[1].ID), "give more of the id")
+		return nil, refusal.New(api.Ambiguous, fmt.Sprintf("%s fits several items, such as %s and %s", prefix, items[0].ID, items[1].ID), "give more of the id")
 	}
 	return &items[0], nil
 }
@@ -36,25 +39,25 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 // errNoItem tells of a deletion only those whom the feed tells.
 func (t *tx) errNoItem(c *Caller, prefix string) error {
 	var id string
-	deleted, err := t.get(columns{&id}, `SELECT id FROM items WHERE workspace_id = $1 AND id >= $3 AND id < $4
+	deleted, err := t.Get(scan.Into{&id}, `SELECT id FROM items WHERE workspace_id = $1 AND id >= $3 AND id < $4
 		AND deleted AND (was_shared OR author_id = $2) LIMIT 1`, c.workspace, c.Member.ID, prefix, prefix+"g")
 	if deleted {
-		return errDeleted(id)
+		return refusal.Deleted(id)
 	}
-	return cmp.Or(err, refuse(api.NotFound, "there is no item "+prefix, "find its id with `memo list` or `memo search`"))
+	return cmp.Or(err, refusal.New(api.NotFound, "there is no item "+prefix, "find its id with `memo list` or `memo search`"))
 }
 
 // Items lists the items that the caller may read, newest first.
-func (s *Store) Items(ctx context.Context, c *Caller, p Paging) (page api.Page[workspace.Item], err error) {
-	start, err := p.start(newest())
+func (s *Store) Items(ctx context.Context, c *Caller, p paging.Request) (page api.Page[workspace.Item], err error) {
+	start, err := p.Start(paging.Newest())
 	if err != nil {
 		return page, err
 	}
 	return read(ctx, s, func(t *tx) (api.Page[workspace.Item], error) {
-		items, err := list(t, jsonColumn[workspace.Item],
+		items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) < ($3, $4) ORDER BY time DESC, id DESC LIMIT $5`,
-			c.workspace, c.Member.ID, start.order, start.id, p.size()+1)
-		return cut(p, items, func(it *workspace.Item) position { return at(it.Time, it.ID) }), err
+			c.workspace, c.Member.ID, start.Order, start.ID, p.Size()+1)
+		return paging.Cut(p, items, func(it *workspace.Item) paging.Position { return paging.At(it.Time, it.ID) }), err
 	})
 }
 
@@ -64,7 +67,7 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 	for i := range in.Items {
 		ids[i] = in.Items[i].ID
 		if err := prepareNew(c, &in.Items[i]); err != nil {
-			return api.Written{}, inBatch(err, i, len(in.Items))
+			return api.Written{}, refusal.InBatch(err, i, len(in.Items))
 		}
 	}
 	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(in.Operation, "write", ids...), func(t *tx) (results []api.WriteResult, err error) {
@@ -73,7 +76,7 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 		for i, it := range in.Items {
 			redirect(&it, standIns)
 			if results[i], err = t.addItem(c, it); err != nil {
-				return nil, inBatch(err, i, len(in.Items))
+				return nil, refusal.InBatch(err, i, len(in.Items))
 			}
 			if stored := results[i].Item.ID; stored != it.ID {
 				standIns[it.ID] = stored
@@ -103,7 +106,7 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, err 
 	case known && stored == nil:
 		return deletedResult(it.ID), nil
 	case known && !mayRead(c.Member.ID, stored):
-		return result, refuse(api.Conflict, "the id cannot be used", "give the item a new random one")
+		return result, refusal.New(api.Conflict, "the id cannot be used", "give the item a new random one")
 	case known:
 		return api.WriteResult{Item: *stored}, nil
 	}
@@ -128,7 +131,7 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, err 
 // insertOrRewrite lets a second try take the place of the caller's rejected item.
 func (t *tx) insertOrRewrite(c *Caller, it *workspace.Item) error {
 	var rejected *workspace.Item
-	_, err := t.get(jsonColumn(&rejected), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND rejected AND author_id = $2 LIMIT 1`,
+	_, err := t.Get(scan.JSONColumn(&rejected), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND rejected AND author_id = $2 LIMIT 1`,
 		c.workspace, c.Member.ID, workspace.TextKey(it.Text))
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -53,7 +55,7 @@ func (j *judge) loadInbound(ids ...string) {
 		return
 	}
 	var links []inboundLink
-	links, j.err = list(j.tx, func(l *inboundLink) columns { return columns{&l.to, &l.kind, &l.from} },
+	links, j.err = scan.All(j.Tx, func(l *inboundLink) scan.Into { return scan.Into{&l.to, &l.kind, &l.from} },
 		`SELECT to_id, kind, from_id FROM links WHERE workspace_id = $1 AND to_id = ANY($2) AND kind IN ('supersedes', 'cites')`, j.workspace, ids)
 	for _, id := range ids {
 		j.inbound[id] = nil
@@ -86,7 +88,7 @@ func (v ownersView) Find(id string) (*workspace.Item, error) {
 	if it := v.item(id); it != nil && mayRead(v.owner, it) {
 		return it, nil
 	}
-	return nil, cmp.Or(v.err, errDeleted(id))
+	return nil, cmp.Or(v.err, refusal.Deleted(id))
 }
 
 func (v ownersView) Superseding(id string) (items []*workspace.Item) {

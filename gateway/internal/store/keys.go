@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,8 +22,8 @@ const (
 	keyFields    = "k.id, k.name, m.name, k.read_only, k.created"
 )
 
-func keyColumns(k *api.Key) columns {
-	return columns{&k.ID, &k.Name, &k.Member, &k.ReadOnly, fromMicros{&k.Created}}
+func keyColumns(k *api.Key) scan.Into {
+	return scan.Into{&k.ID, &k.Name, &k.Member, &k.ReadOnly, scan.Time(&k.Created)}
 }
 
 // hash needs no salt or stretching, because a secret has 128 random bits.
@@ -78,18 +81,18 @@ func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key ap
 func (t *tx) addKey(holder api.Member, in api.NewKey) (api.Key, error) {
 	key := api.Key{Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: api.KeyPrefix + rand.Text()}
 	key.ID = api.SecretID(key.Secret)
-	return key, t.exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
+	return key, t.Exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
 		hash(key.Secret), key.ID, holder.ID, key.Name, key.ReadOnly, t.now.UnixMicro())
 }
 
 // Keys lists the account's keys.
-func (s *Store) Keys(ctx context.Context, c *Caller, p Paging) (api.Page[api.Key], error) {
-	return readPage(ctx, s, p, func(k *api.Key) position { return at(k.Created, k.ID) },
+func (s *Store) Keys(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Key], error) {
+	return readPage(ctx, s, p, func(k *api.Key) paging.Position { return paging.At(k.Created, k.ID) },
 		func(t *tx) ([]api.Key, error) { return t.keys(c.accountID) })
 }
 
 func (t *tx) keys(accountID string) ([]api.Key, error) {
-	return list(t, keyColumns, `SELECT `+keyFields+` FROM members m JOIN keys k ON k.member_id = m.id WHERE m.account_id = $1`, accountID)
+	return scan.All(t.Tx, keyColumns, `SELECT `+keyFields+` FROM members m JOIN keys k ON k.member_id = m.id WHERE m.account_id = $1`, accountID)
 }
 
 // RevokeKey revokes one of the account's keys, by id or name.
@@ -105,7 +108,7 @@ func (s *Store) RevokeKey(ctx context.Context, c *Caller, ref string) (api.Key, 
 		if err := t.audit(c, "key.revoked", labelled(key.ID, key.Name)); err != nil {
 			return key, err
 		}
-		return key, t.exec(`DELETE FROM keys WHERE id = $1 AND member_id IN (SELECT id FROM members WHERE account_id = $2)`, key.ID, c.accountID)
+		return key, t.Exec(`DELETE FROM keys WHERE id = $1 AND member_id IN (SELECT id FROM members WHERE account_id = $2)`, key.ID, c.accountID)
 	})
 }
 
@@ -123,9 +126,9 @@ func pick[T any](what, ref string, all []T, identify func(T) (id, name string)) 
 	}
 	switch len(ids) {
 	case 0:
-		return picked, refuse(api.NotFound, fmt.Sprintf("no %s has that id or name", what), "list them to find its id")
+		return picked, refusal.New(api.NotFound, fmt.Sprintf("no %s has that id or name", what), "list them to find its id")
 	case 1:
 		return picked, nil
 	}
-	return picked, refuse(api.Ambiguous, fmt.Sprintf("that fits %d %ss", len(ids), what), "give one of their ids: "+strings.Join(ids, ", "))
+	return picked, refusal.New(api.Ambiguous, fmt.Sprintf("that fits %d %ss", len(ids), what), "give one of their ids: "+strings.Join(ids, ", "))
 }

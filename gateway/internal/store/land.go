@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -51,10 +52,10 @@ func (t *tx) land(workspaceID string, arrivals []*arrival, policy linkPolicy) er
 			continue
 		}
 		if err := l.relink(&a.Item); err != nil {
-			return inBatch(err, i, len(arrivals))
+			return refusal.InBatch(err, i, len(arrivals))
 		}
 		if err := t.insertItem(workspaceID, a.origin, &a.Item, a.history...); err != nil {
-			return inBatch(err, i, len(arrivals))
+			return refusal.InBatch(err, i, len(arrivals))
 		}
 	}
 	return nil
@@ -140,9 +141,9 @@ func (l *landing) holds(from *workspace.Item, link workspace.Edge) (holds bool, 
 	return true, err
 }
 
-func (l *landing) broken(refusal error) error {
+func (l *landing) broken(why error) error {
 	if l.policy == refuseLinks {
-		return refusal
+		return why
 	}
 	return nil
 }

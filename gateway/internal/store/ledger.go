@@ -7,6 +7,9 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace"
 )
@@ -32,12 +35,12 @@ func subjectOf(parts ...string) string { return hash(strings.Join(parts, "\x00")
 // wallet's row orders the writers, whichever locks they hold.
 func (t *tx) enterInLedger(accountID, memberID string, e entry) (added bool, err error) {
 	var seq, balance int64
-	added, err = t.get(columns{&seq, &balance}, `UPDATE wallets SET balance = balance + $2, deposited = deposited + $3, entries = entries + 1
+	added, err = t.Get(scan.Into{&seq, &balance}, `UPDATE wallets SET balance = balance + $2, deposited = deposited + $3, entries = entries + 1
 		WHERE account_id = $1 AND balance + $2 >= 0 RETURNING entries, balance`, accountID, e.amount, max(e.amount, 0))
 	if !added {
 		return false, err
 	}
-	return true, t.exec(`INSERT INTO ledger (account_id, seq, subject, kind, quantity, amount, balance, member_id, time)
+	return true, t.Exec(`INSERT INTO ledger (account_id, seq, subject, kind, quantity, amount, balance, member_id, time)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, accountID, seq, e.subject, e.kind, e.quantity, e.amount, balance, memberID, t.now.UnixMicro())
 }
 
@@ -47,10 +50,10 @@ func (t *tx) owes(c *Caller, e entry) (bool, error) {
 		return false, nil
 	}
 	var balance int64
-	unpaid, err := t.get(columns{&balance}, `SELECT balance FROM wallets WHERE account_id = $1
+	unpaid, err := t.Get(scan.Into{&balance}, `SELECT balance FROM wallets WHERE account_id = $1
 		AND NOT EXISTS (SELECT 1 FROM ledger WHERE account_id = $1 AND subject = $2)`, c.accountID, e.subject)
 	if unpaid && balance+e.amount < 0 {
-		return true, refuse(api.PaymentRequired,
+		return true, refusal.New(api.PaymentRequired,
 			fmt.Sprintf("the account's balance is %s, and this costs %s", x402.Amount(balance), x402.Amount(-e.amount)), "top up with `"+c.tariff.TopUp+"`")
 	}
 	return unpaid, err
@@ -126,7 +129,7 @@ func readEntry(c *Caller, kind string, price int64, operation string, question .
 	if operation == "" {
 		operation = workspace.NewID()
 	}
-	asked, _ := toJSON(question) // it came as JSON
+	asked, _ := scan.Encode(question) // it came as JSON
 	return entry{kind, subjectOf(kind, c.workspace, c.Member.ID, operation, asked), 1, -price}
 }
 
@@ -158,7 +161,7 @@ func (t *tx) balance(c *Caller) (b api.Balance, err error) {
 	if b.Pending = []api.Deposit{}; c.tariff == nil {
 		return b, nil
 	}
-	b.Metered, err = t.get(columns{&b.Wallet, &b.Amount, &b.Deposited}, `SELECT address, balance, deposited FROM wallets WHERE account_id = $1`, c.accountID)
+	b.Metered, err = t.Get(scan.Into{&b.Wallet, &b.Amount, &b.Deposited}, `SELECT address, balance, deposited FROM wallets WHERE account_id = $1`, c.accountID)
 	b.Charged = b.Deposited - b.Amount
 	b.Low = b.Amount < lowCalls*max(c.tariff.Write, c.tariff.Lens, c.tariff.Search, c.tariff.Sync)
 	return b, err
@@ -173,20 +176,20 @@ func (t *tx) addBalance(c *Caller, to *api.UsageSummary) error {
 }
 
 // Ledger lists the account's deposits and charges, newest first.
-func (s *Store) Ledger(ctx context.Context, c *Caller, p Paging) (page api.Page[api.LedgerEntry], err error) {
-	start, err := p.start(newest())
+func (s *Store) Ledger(ctx context.Context, c *Caller, p paging.Request) (page api.Page[api.LedgerEntry], err error) {
+	start, err := p.Start(paging.Newest())
 	if err != nil {
 		return page, err
 	}
 	return read(ctx, s, func(t *tx) (api.Page[api.LedgerEntry], error) {
-		entries, err := t.ledger(c.accountID, start.order, p.size()+1)
-		return cut(p, entries, func(e *api.LedgerEntry) position { return position{order: e.Seq} }), err
+		entries, err := t.ledger(c.accountID, start.Order, p.Size()+1)
+		return paging.Cut(p, entries, func(e *api.LedgerEntry) paging.Position { return paging.Position{Order: e.Seq} }), err
 	})
 }
 
 func (t *tx) ledger(accountID string, before int64, limit int) ([]api.LedgerEntry, error) {
-	return list(t, func(e *api.LedgerEntry) columns {
-		return columns{&e.Seq, fromMicros{&e.Time}, &e.Kind, &e.Quantity, &e.Amount, &e.Balance, &e.Member, &e.Transaction}
+	return scan.All(t.Tx, func(e *api.LedgerEntry) scan.Into {
+		return scan.Into{&e.Seq, scan.Time(&e.Time), &e.Kind, &e.Quantity, &e.Amount, &e.Balance, &e.Member, &e.Transaction}
 	}, `SELECT l.seq, l.time, l.kind, l.quantity, l.amount, l.balance, COALESCE(m.name, ''), COALESCE(d.tx_hash, '') FROM ledger l
 		LEFT JOIN members m ON m.id = l.member_id LEFT JOIN deposits d ON d.id = l.subject
 		WHERE l.account_id = $1 AND l.seq < $2 ORDER BY l.seq DESC LIMIT $3`, accountID, before, limit)

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -34,7 +36,7 @@ func (t *tx) removeLinks(workspaceID string, it *workspace.Item) error {
 
 func (t *tx) forLinks(statement, workspaceID string, it *workspace.Item) error {
 	for _, link := range linksOf(it) {
-		if err := t.exec(statement, workspaceID, link.To, string(link.Kind), it.ID); err != nil {
+		if err := t.Exec(statement, workspaceID, link.To, string(link.Kind), it.ID); err != nil {
 			return err
 		}
 	}
@@ -89,7 +91,7 @@ func (t *tx) checkLinks(c *Caller, old, next *workspace.Item) error {
 func (t *tx) checkLink(c *Caller, from *workspace.Item, link workspace.Edge, target *workspace.Item) error {
 	switch {
 	case target == nil || !mayRead(c.Member.ID, target):
-		return refuse(api.Invalid, fmt.Sprintf("%s %s: there is no such item", link.Kind, workspace.ShortID(link.To)), "find its id with `memo search`")
+		return refusal.New(api.Invalid, fmt.Sprintf("%s %s: there is no such item", link.Kind, workspace.ShortID(link.To)), "find its id with `memo search`")
 	case isPrivate(target) && !isPrivate(from):
 		return errSharedToPrivate(link)
 	}
@@ -101,12 +103,12 @@ func (t *tx) checkLink(c *Caller, from *workspace.Item, link workspace.Edge, tar
 }
 
 func errSharedToPrivate(link workspace.Edge) error {
-	return refuse(api.Invalid, fmt.Sprintf("%s %s: a shared item cannot point at a private one", link.Kind, workspace.ShortID(link.To)),
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: a shared item cannot point at a private one", link.Kind, workspace.ShortID(link.To)),
 		"share that one first, or keep this one private")
 }
 
 func errCycle(link workspace.Edge) error {
-	return refuse(api.Invalid, fmt.Sprintf("%s %s: that item leads back to this one, which would make a cycle", link.Kind, workspace.ShortID(link.To)),
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: that item leads back to this one, which would make a cycle", link.Kind, workspace.ShortID(link.To)),
 		"remove one of the links")
 }
 
@@ -118,7 +120,7 @@ func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, e
 	if link.To == from {
 		return true, nil
 	}
-	return t.get(columns{new(int)}, `WITH RECURSIVE reach (id) AS (
+	return t.Get(scan.Into{new(int)}, `WITH RECURSIVE reach (id) AS (
 			SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $3 AND kind = $2
 			UNION SELECT l.from_id FROM reach CROSS JOIN links l WHERE l.workspace_id = $1 AND l.to_id = reach.id AND l.kind = $2
 		) SELECT 1 FROM reach WHERE id = $4`, workspaceID, string(link.Kind), from, link.To)
@@ -128,10 +130,10 @@ func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, e
 // them.
 func (t *tx) checkUnlinked(workspaceID, id string) error {
 	var from, kind string
-	found, err := t.get(columns{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
+	found, err := t.Get(scan.Into{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
 		WHERE l.workspace_id = $1 AND l.to_id = $2 AND i.workspace_id = $1 AND i.id = l.from_id AND NOT i.private LIMIT 1`, workspaceID, id)
 	if found {
-		return refuse(api.Invalid, fmt.Sprintf("it cannot be made private while the shared item %s points at it (%s)", workspace.ShortID(from), kind),
+		return refusal.New(api.Invalid, fmt.Sprintf("it cannot be made private while the shared item %s points at it (%s)", workspace.ShortID(from), kind),
 			"remove that link first")
 	}
 	return err

@@ -7,20 +7,23 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
-func memberColumns(m *api.Member) columns {
-	return columns{&m.ID, &m.Name, &m.Account, fromMicros{&m.Joined}}
+func memberColumns(m *api.Member) scan.Into {
+	return scan.Into{&m.ID, &m.Name, &m.Account, scan.Time(&m.Joined)}
 }
 
-func memberPlace(m *api.Member) position        { return at(m.Joined, m.ID) }
+func memberPlace(m *api.Member) paging.Position { return paging.At(m.Joined, m.ID) }
 func identifyMember(m api.Member) (_, _ string) { return m.ID, m.Name }
 
 func (t *tx) ensureAccount(name string) (id string, err error) {
-	if err := t.exec(`INSERT INTO accounts (id, name) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING`, newID(), name); err != nil {
+	if err := t.Exec(`INSERT INTO accounts (id, name) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING`, newID(), name); err != nil {
 		return "", err
 	}
-	_, err = t.get(columns{&id}, `SELECT id FROM accounts WHERE name = $1`, name)
+	_, err = t.Get(scan.Into{&id}, `SELECT id FROM accounts WHERE name = $1`, name)
 	return id, err
 }
 
@@ -39,11 +42,11 @@ func (t *tx) addMember(accountID, name string) (m api.Member, err error) {
 	for n := 2; slices.ContainsFunc(others, taken); n++ {
 		m.Name = fmt.Sprintf("%s-%d", name, n)
 	}
-	return m, t.exec(`INSERT INTO members (id, account_id, name, joined) VALUES ($1, $2, $3, $4)`, m.ID, accountID, m.Name, t.now.UnixMicro())
+	return m, t.Exec(`INSERT INTO members (id, account_id, name, joined) VALUES ($1, $2, $3, $4)`, m.ID, accountID, m.Name, t.now.UnixMicro())
 }
 
 func (t *tx) members(accountID string) ([]api.Member, error) {
-	return list(t, memberColumns, `SELECT m.id, m.name, a.name, m.joined FROM members m JOIN accounts a ON a.id = m.account_id
+	return scan.All(t.Tx, memberColumns, `SELECT m.id, m.name, a.name, m.joined FROM members m JOIN accounts a ON a.id = m.account_id
 		WHERE a.id = $1 AND NOT m.removed ORDER BY m.joined, m.id`, accountID)
 }
 
@@ -52,13 +55,13 @@ func (t *tx) members(accountID string) ([]api.Member, error) {
 func (t *tx) checkStillMember(c *Caller) error {
 	removed, err := t.exists(`FROM members WHERE id = $1 AND removed`, c.Member.ID)
 	if removed {
-		return refuse(api.Unauthorized, "you were removed from the account", "ask one of its members for an invite")
+		return refusal.New(api.Unauthorized, "you were removed from the account", "ask one of its members for an invite")
 	}
 	return err
 }
 
 // Members lists the account's members.
-func (s *Store) Members(ctx context.Context, c *Caller, p Paging) (api.Page[api.Member], error) {
+func (s *Store) Members(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Member], error) {
 	return readPage(ctx, s, p, memberPlace, func(t *tx) ([]api.Member, error) { return t.members(c.accountID) })
 }
 
@@ -73,12 +76,12 @@ func (s *Store) RemoveMember(ctx context.Context, c *Caller, ref string) (api.Me
 			return m, err
 		}
 		if len(members) == 1 {
-			return m, refuse(api.Conflict, "the account's last member cannot be removed", "invite another first")
+			return m, refusal.New(api.Conflict, "the account's last member cannot be removed", "invite another first")
 		}
 		if err := t.audit(c, "member.removed", labelled(m.ID, m.Name)); err != nil {
 			return m, err
 		}
-		return m, t.execAll([]string{
+		return m, t.ExecAll([]string{
 			`UPDATE members SET removed = TRUE WHERE id = $1`,
 			`DELETE FROM keys WHERE member_id = $1`,
 			`DELETE FROM guests WHERE member_id = $1`,
@@ -88,12 +91,12 @@ func (s *Store) RemoveMember(ctx context.Context, c *Caller, ref string) (api.Me
 }
 
 func (t *tx) guests(workspaceID string) ([]api.Member, error) {
-	return list(t, memberColumns, `SELECT m.id, m.name, a.name, g.joined FROM guests g
+	return scan.All(t.Tx, memberColumns, `SELECT m.id, m.name, a.name, g.joined FROM guests g
 		JOIN members m ON m.id = g.member_id JOIN accounts a ON a.id = m.account_id WHERE g.workspace_id = $1`, workspaceID)
 }
 
 // Guests lists the workspace's guests.
-func (s *Store) Guests(ctx context.Context, c *Caller, p Paging) (api.Page[api.Member], error) {
+func (s *Store) Guests(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Member], error) {
 	return readPage(ctx, s, p, memberPlace, func(t *tx) ([]api.Member, error) { return t.guests(c.workspace) })
 }
 
@@ -110,6 +113,6 @@ func (s *Store) RemoveGuest(ctx context.Context, c *Caller, ref string) (api.Mem
 		if err := t.audit(c, "guest.removed", labelled(m.ID, m.Name)); err != nil {
 			return m, err
 		}
-		return m, t.exec(`DELETE FROM guests WHERE member_id = $1 AND workspace_id = $2`, m.ID, c.workspace)
+		return m, t.Exec(`DELETE FROM guests WHERE member_id = $1 AND workspace_id = $2`, m.ID, c.workspace)
 	})
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -48,12 +50,12 @@ func (t *tx) recall(c *Caller, op operation) ([]api.WriteResult, error) {
 		return nil, nil
 	}
 	var subject string
-	results, err := list(t, func(r *api.WriteResult) columns {
-		return columns{&subject, &r.Item.ID, &r.Duplicate, &r.Deleted, fromJSON{&r.Item}}
+	results, err := scan.All(t.Tx, func(r *api.WriteResult) scan.Into {
+		return scan.Into{&subject, &r.Item.ID, &r.Duplicate, &r.Deleted, scan.JSON(&r.Item)}
 	}, `SELECT subject, item_id, duplicate, body = '', body FROM operations
 		WHERE workspace_id = $1 AND member_id = $2 AND id = $3 ORDER BY place`, c.workspace, c.Member.ID, op.id)
 	if len(results) > 0 && subject != op.subject {
-		return nil, refuse(api.Invalid, "the operation id was already used for another change", "give each change a new random one")
+		return nil, refusal.New(api.Invalid, "the operation id was already used for another change", "give each change a new random one")
 	}
 	for i := range results {
 		if results[i].Deleted {
@@ -67,26 +69,22 @@ func (t *tx) remember(c *Caller, op operation, results []api.WriteResult) (err e
 	for i := 0; err == nil && i < len(results); i++ {
 		r, body := &results[i], ""
 		if !r.Deleted {
-			if body, err = toJSON(r.Item); err != nil {
+			if body, err = scan.Encode(r.Item); err != nil {
 				return err
 			}
 		}
-		err = t.exec(`INSERT INTO operations (workspace_id, member_id, id, place, subject, time, item_id, duplicate, body)
+		err = t.Exec(`INSERT INTO operations (workspace_id, member_id, id, place, subject, time, item_id, duplicate, body)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, c.workspace, c.Member.ID, op.id, i, op.subject, t.now.UnixMicro(), r.Item.ID, r.Duplicate, body)
 	}
 	return err
 }
 
 func (t *tx) forgetOperations(workspaceID string) error {
-	return t.exec(`DELETE FROM operations WHERE workspace_id = $1 AND time < $2`, workspaceID, t.now.Add(-operationMemory).UnixMicro())
+	return t.Exec(`DELETE FROM operations WHERE workspace_id = $1 AND time < $2`, workspaceID, t.now.Add(-operationMemory).UnixMicro())
 }
 
 func deletedResult(id string) api.WriteResult {
 	gone := workspace.Item{ID: id}
 	gone.Clean()
 	return api.WriteResult{Item: gone, Deleted: true}
-}
-
-func errDeleted(id string) error {
-	return refuse(api.Deleted, "there is no item "+workspace.ShortID(id)+" any more: it was deleted", "write a new one with `memo note`")
 }

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
 // PatchItem changes an item. A patch that changes nothing leaves no trace.
 func (s *Store) PatchItem(ctx context.Context, c *Caller, ref string, patch api.ItemPatch) (*workspace.Item, error) {
 	if patch.Agent = workspace.CleanText(patch.Agent); len(patch.Agent) > maxToken {
-		return nil, invalid("an agent is at most %d bytes", maxToken)
+		return nil, refusal.Invalid("an agent is at most %d bytes", maxToken)
 	}
 	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(patch.Operation, "patch", ref), func(t *tx) ([]api.WriteResult, error) {
 		it, err := t.patchItem(c, ref, patch)
@@ -27,7 +28,7 @@ func (s *Store) PatchItem(ctx context.Context, c *Caller, ref string, patch api.
 	case err != nil:
 		return nil, err
 	case results[0].Deleted:
-		return nil, errDeleted(results[0].Item.ID)
+		return nil, refusal.Deleted(results[0].Item.ID)
 	}
 	return &results[0].Item, nil
 }
@@ -41,7 +42,7 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 		return nil, err
 	}
 	if patch.Revision != 0 && patch.Revision != old.Revision {
-		return nil, refuse(api.Conflict, fmt.Sprintf("the item is at revision %d, and the change was made to revision %d", old.Revision, patch.Revision),
+		return nil, refusal.New(api.Conflict, fmt.Sprintf("the item is at revision %d, and the change was made to revision %d", old.Revision, patch.Revision),
 			"read it again, then repeat the change")
 	}
 	next, err := t.patched(c, old.ID, patch)
@@ -89,7 +90,7 @@ func (t *tx) checkNoTwin(c *Caller, old, next *workspace.Item) error {
 	}
 	twin, err := t.twin(c.workspace, c.Member.ID, next)
 	if twin != nil {
-		return refuse(api.Conflict, fmt.Sprintf("item %s already has this text", workspace.ShortID(twin.ID)), "keep that one, and delete this one")
+		return refusal.New(api.Conflict, fmt.Sprintf("item %s already has this text", workspace.ShortID(twin.ID)), "keep that one, and delete this one")
 	}
 	return err
 }

@@ -8,14 +8,17 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 const maxPipelineRepos = 100
 
 // Pipelines lists the account's pipelines by name.
-func (s *Store) Pipelines(ctx context.Context, c *Caller, p Paging) (api.Page[api.Pipeline], error) {
-	return readPage(ctx, s, p, func(p *api.Pipeline) position { return position{id: p.Name} }, func(t *tx) ([]api.Pipeline, error) {
-		all, err := list(t, func(p *api.Pipeline) columns { return columns{&p.Name, &p.Workspace} },
+func (s *Store) Pipelines(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Pipeline], error) {
+	return readPage(ctx, s, p, func(p *api.Pipeline) paging.Position { return paging.Position{ID: p.Name} }, func(t *tx) ([]api.Pipeline, error) {
+		all, err := scan.All(t.Tx, func(p *api.Pipeline) scan.Into { return scan.Into{&p.Name, &p.Workspace} },
 			`SELECT pipeline, id FROM workspaces WHERE account_id = $1 AND pipeline <> ''`, c.accountID)
 		for i := 0; err == nil && i < len(all); i++ {
 			all[i].Repos, err = t.boundRepos(all[i].Workspace)
@@ -26,7 +29,7 @@ func (s *Store) Pipelines(ctx context.Context, c *Caller, p Paging) (api.Page[ap
 
 // pipelineWorkspace returns "" if the account has no such pipeline.
 func (t *tx) pipelineWorkspace(accountID, name string) (id string, err error) {
-	_, err = t.get(columns{&id}, `SELECT id FROM workspaces WHERE account_id = $1 AND pipeline = $2`, accountID, name)
+	_, err = t.Get(scan.Into{&id}, `SELECT id FROM workspaces WHERE account_id = $1 AND pipeline = $2`, accountID, name)
 	return id, err
 }
 
@@ -36,7 +39,7 @@ func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipelin
 		return out, err
 	}
 	if len(in.Repos) == 0 || len(in.Repos) > maxPipelineRepos {
-		return out, invalid("a pipeline has 1 to %d repos; name each with --repo", maxPipelineRepos)
+		return out, refusal.Invalid("a pipeline has 1 to %d repos; name each with --repo", maxPipelineRepos)
 	}
 	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (api.PipelineChange, error) {
 		t.dryRun = in.DryRun
@@ -64,7 +67,7 @@ func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipelin
 func (t *tx) checkNameFree(c *Caller, name string) error {
 	id, err := t.pipelineWorkspace(c.accountID, name)
 	if id != "" {
-		return refuse(api.Conflict, fmt.Sprintf("there is already a pipeline named %q", name), "choose another name, or free it with `memo pipeline delete`")
+		return refusal.New(api.Conflict, fmt.Sprintf("there is already a pipeline named %q", name), "choose another name, or free it with `memo pipeline delete`")
 	}
 	return err
 }
@@ -77,7 +80,7 @@ func (t *tx) planMoves(c *Caller, repos []api.PipelineRepo) ([]api.Move, error) 
 			return nil, err
 		}
 		if slices.ContainsFunc(moves, func(m api.Move) bool { return m.Repo == move.Repo }) {
-			return nil, refuse(api.Invalid, move.Repo+" is listed twice", "list each repo once")
+			return nil, refusal.New(api.Invalid, move.Repo+" is listed twice", "list each repo once")
 		}
 		moves = append(moves, move)
 	}
@@ -92,7 +95,7 @@ func (t *tx) planMove(c *Caller, r api.PipelineRepo) (m api.Move, err error) {
 		return m, err
 	}
 	if visited, err := t.guestBinding(c, m.Repo); visited != nil || err != nil {
-		return m, cmp.Or(err, refuse(api.Forbidden, "you are a guest in "+m.Repo+", and a guest cannot move a repo", "ask one of its workspace's members"))
+		return m, cmp.Or(err, refusal.New(api.Forbidden, "you are a guest in "+m.Repo+", and a guest cannot move a repo", "ask one of its workspace's members"))
 	}
 	if m.Repo, err = t.currentKey(c.accountID, m.Repo); err != nil {
 		return m, err
@@ -109,7 +112,7 @@ func (t *tx) planMove(c *Caller, r api.PipelineRepo) (m api.Move, err error) {
 // countLeftBehind counts a moving repo's items. In a workspace of its own they
 // all are, whatever their stamp.
 func (t *tx) countLeftBehind(c *Caller, m *api.Move) error {
-	_, err := t.get(columns{&m.Items}, `SELECT COUNT(*) FROM items WHERE`+readable+`AND (repo = $3 OR $4 = '')`,
+	_, err := t.Get(scan.Into{&m.Items}, `SELECT COUNT(*) FROM items WHERE`+readable+`AND (repo = $3 OR $4 = '')`,
 		m.From, c.Member.ID, m.Repo, m.FromPipeline)
 	return err
 }
@@ -127,7 +130,7 @@ func checkUnbound(moves []api.Move) error {
 	if len(bound) == 0 {
 		return nil
 	}
-	return refuse(api.AlreadyBound, strings.Join(bound, ", and "),
+	return refusal.New(api.AlreadyBound, strings.Join(bound, ", and "),
 		"pass --allow-rebind to move; earlier items stay in the old workspace unless you add --copy-items")
 }
 
@@ -164,7 +167,7 @@ func (t *tx) copyItems(c *Caller, change *api.PipelineChange) error {
 	var counters []*int
 	for i := range change.Moves {
 		m := &change.Moves[i]
-		items, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
+		items, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
 			AND (repo = $2 OR $3 = '') ORDER BY time, id`, m.From, m.Repo, m.FromPipeline)
 		if err != nil {
 			return err
@@ -202,7 +205,7 @@ func (s *Store) LeavePipeline(ctx context.Context, c *Caller, remote string) (ou
 			return out, err
 		}
 		if b == nil || b.Pipeline == "" {
-			return out, refuse(api.NotFound, repo+" is in none of your account's pipelines", "see them with `memo pipeline list`")
+			return out, refusal.New(api.NotFound, repo+" is in none of your account's pipelines", "see them with `memo pipeline list`")
 		}
 		return t.moveOut(c, b.Pipeline, b.Workspace, []api.PipelineRepo{{Repo: b.Repo, Environment: b.Environment}})
 	})
@@ -217,7 +220,7 @@ func (s *Store) DeletePipeline(ctx context.Context, c *Caller, name string) (api
 			return out, err
 		}
 		if id == "" || name == "" {
-			return out, refuse(api.NotFound, fmt.Sprintf("there is no pipeline named %q", name), "see them with `memo pipeline list`")
+			return out, refusal.New(api.NotFound, fmt.Sprintf("there is no pipeline named %q", name), "see them with `memo pipeline list`")
 		}
 		repos, err := t.boundRepos(id)
 		if err != nil {
@@ -229,7 +232,7 @@ func (s *Store) DeletePipeline(ctx context.Context, c *Caller, name string) (api
 		if err := t.auditIn(c.accountID, id, c, "pipeline.deleted", name); err != nil {
 			return out, err
 		}
-		return out, t.execAll([]string{
+		return out, t.ExecAll([]string{
 			`DELETE FROM bindings WHERE workspace_id = $1`, // no way back leads here any more
 			`UPDATE workspaces SET pipeline = '' WHERE id = $1`,
 		}, id)
@@ -240,7 +243,7 @@ func (t *tx) moveOut(c *Caller, pipeline, workspaceID string, repos []api.Pipeli
 	out := api.PipelineChange{Name: pipeline, Workspace: workspaceID, Moves: []api.Move{}}
 	for _, r := range repos {
 		m := api.Move{PipelineRepo: r, From: workspaceID, FromPipeline: pipeline}
-		if err := t.exec(`DELETE FROM bindings WHERE workspace_id = $1 AND repo = $2`, workspaceID, r.Repo); err != nil {
+		if err := t.Exec(`DELETE FROM bindings WHERE workspace_id = $1 AND repo = $2`, workspaceID, r.Repo); err != nil {
 			return out, err
 		}
 		if err := t.auditIn(c.accountID, workspaceID, c, "repo.rebound", r.Repo+" out of the pipeline "+pipeline); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
@@ -20,7 +21,7 @@ func (s *Store) Preferences(ctx context.Context, c *Caller) (api.Preferences, er
 // preferences leaves out those that were put away or replaced. Of an item's
 // copies, the one last revised counts.
 func (t *tx) preferences(c *Caller) ([]api.Preference, error) {
-	all, err := list(t, func(p *api.Preference) columns { return columns{fromJSON{&p.Item}, &p.Workspace} },
+	all, err := scan.All(t.Tx, func(p *api.Preference) scan.Into { return scan.Into{scan.JSON(&p.Item), &p.Workspace} },
 		`SELECT i.body, p.workspace_id FROM search_preferences p
 		JOIN items i ON i.workspace_id = p.workspace_id AND i.id = p.item_id JOIN workspaces w ON w.id = p.workspace_id
 		WHERE p.member_id = $1 AND (w.account_id = $2 OR EXISTS (SELECT 1 FROM guests WHERE member_id = $1 AND workspace_id = w.id))`,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -13,14 +14,11 @@ import (
 // come in any order and give the same result, because a deletion beats everything
 // and the higher revision beats the lower.
 func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out api.Recovered, err error) {
-	if err := checkBatch("items", len(in.Items)+len(in.Deleted)); err != nil {
-		return out, err
-	}
 	var arrivals []*arrival
 	for i, it := range in.Items {
 		a, err := prepareImport(it, nil)
 		if err != nil {
-			return out, inBatch(err, i, len(in.Items))
+			return out, refusal.InBatch(err, i, len(in.Items))
 		}
 		if c.mayRecover(&a.Item) {
 			arrivals = append(arrivals, a)
@@ -46,7 +44,7 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 	for _, id := range ids {
 		if !workspace.IsID(id) {
-			return 0, invalid("a deleted item's id is 32 hex digits")
+			return 0, refusal.Invalid("a deleted item's id is 32 hex digits")
 		}
 		it, known, err := t.lookUp(c.workspace, id)
 		switch {
@@ -64,7 +62,7 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 }
 
 func (t *tx) bury(c *Caller, id string) error {
-	return t.execAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
+	return t.ExecAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
 		VALUES ($1, $2, ` + latestSeq + `, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`}, c.workspace, id, c.Member.ID)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // One source may try maxGuesses unknown codes in a guessWindow.
@@ -54,9 +55,9 @@ func (s *Store) Join(ctx context.Context, c *Caller, in api.Join) (*api.Binding,
 	}
 	return spend(ctx, s, c.accountID, joinKind, in.Code, func(t *tx, code *storedCode) (*api.Binding, error) {
 		if code.accountID == c.accountID {
-			return nil, refuse(api.Conflict, "you are a member of the account that made this join code, which is for guests", "run `memo init` without it")
+			return nil, refusal.New(api.Conflict, "you are a member of the account that made this join code, which is for guests", "run `memo init` without it")
 		}
-		err := t.exec(`INSERT INTO guests (member_id, workspace_id, joined) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		err := t.Exec(`INSERT INTO guests (member_id, workspace_id, joined) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 			c.Member.ID, code.Workspace, t.now.UnixMicro())
 		if err != nil {
 			return nil, err
@@ -82,7 +83,7 @@ func spend[T any](ctx context.Context, s *Store, source, kind, secret string, us
 			return result, err
 		}
 		var code storedCode
-		found, err := t.get(append(codeColumns(&code.Code), &code.accountID, &code.memberID, &code.state),
+		found, err := t.Get(append(codeColumns(&code.Code), &code.accountID, &code.memberID, &code.state),
 			`SELECT `+codeFields+`, account_id, member_id, state FROM codes WHERE hash = $1`, hashed)
 		if err != nil {
 			return result, err
@@ -93,13 +94,13 @@ func spend[T any](ctx context.Context, s *Store, source, kind, secret string, us
 		if err := code.check(kind, t.now); err != nil {
 			return result, err
 		}
-		if err := t.exec(`UPDATE codes SET state = 'used' WHERE hash = $1`, hashed); err != nil {
+		if err := t.Exec(`UPDATE codes SET state = 'used' WHERE hash = $1`, hashed); err != nil {
 			return result, err
 		}
 		return use(t, &code)
 	})
 	if err == nil && unknown {
-		err = refuse(api.BadCode, "the gateway does not know this code", "check the gateway's URL and that the code was copied whole, or ask for a new one")
+		err = refusal.New(api.BadCode, "the gateway does not know this code", "check the gateway's URL and that the code was copied whole, or ask for a new one")
 	}
 	return result, err
 }
@@ -108,21 +109,21 @@ func (c *storedCode) check(kind string, now time.Time) error {
 	const askAgain = "ask for a new one"
 	switch {
 	case c.Kind != kind && c.Kind == joinKind:
-		return refuse(api.BadCode, "this is a join code, not an invite", "pass it as `memo init --join CODE`")
+		return refusal.New(api.BadCode, "this is a join code, not an invite", "pass it as `memo init --join CODE`")
 	case c.Kind != kind:
-		return refuse(api.BadCode, "this is an invite, not a join code", "pass it as `memo init --invite CODE`")
+		return refusal.New(api.BadCode, "this is an invite, not a join code", "pass it as `memo init --invite CODE`")
 	case c.state == "used":
-		return refuse(api.BadCode, "the code was already used", askAgain)
+		return refusal.New(api.BadCode, "the code was already used", askAgain)
 	case c.state == "revoked":
-		return refuse(api.BadCode, "the code was revoked", askAgain)
+		return refusal.New(api.BadCode, "the code was revoked", askAgain)
 	case !now.Before(c.Expires):
-		return refuse(api.BadCode, "the code expired at "+c.Expires.Format(time.RFC3339), askAgain)
+		return refusal.New(api.BadCode, "the code expired at "+c.Expires.Format(time.RFC3339), askAgain)
 	}
 	return nil
 }
 
 func (t *tx) checkGuesses(source string) error {
-	if err := t.exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-guessWindow).UnixMicro()); err != nil {
+	if err := t.Exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-guessWindow).UnixMicro()); err != nil {
 		return err
 	}
 	limited, err := t.exists(`FROM guesses WHERE source = $1 AND failures >= $2`, source, maxGuesses)
@@ -133,6 +134,6 @@ func (t *tx) checkGuesses(source string) error {
 }
 
 func (t *tx) countGuess(source string) error {
-	return t.exec(`INSERT INTO guesses (source, since, failures) VALUES ($1, $2, 1)
+	return t.Exec(`INSERT INTO guesses (source, since, failures) VALUES ($1, $2, 1)
 		ON CONFLICT (source) DO UPDATE SET failures = guesses.failures + 1`, source, t.now.UnixMicro())
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 // rename gives a repo's binding, items and graph to its new key. It does
@@ -25,7 +27,7 @@ func (t *tx) rename(c *Caller, formerRemote, repo string) error {
 	case err != nil:
 		return err
 	case to != nil && to.Repo != from.Repo:
-		return refuse(api.AlreadyBound, fmt.Sprintf("%s already has a workspace, so it cannot take over that of %s", repo, former),
+		return refusal.New(api.AlreadyBound, fmt.Sprintf("%s already has a workspace, so it cannot take over that of %s", repo, former),
 			"use it, and bring the items along with `memo export` and `memo import`")
 	case to != nil && from.Repo != former:
 		return nil // a teammate was first
@@ -49,7 +51,7 @@ func (t *tx) renameAsGuest(c *Caller, from *api.Binding, repo string) error {
 		return err
 	}
 	if taken && current != from.Repo {
-		return refuse(api.Forbidden, repo+" is another of the workspace's repos", "ask a member for a join code for it")
+		return refusal.New(api.Forbidden, repo+" is another of the workspace's repos", "ask a member for a join code for it")
 	}
 	if err := t.audit(&visitor, "repo.renamed", from.Repo+" to "+repo); err != nil {
 		return err
@@ -63,7 +65,7 @@ func (t *tx) renameInAccount(c *Caller, former, repo string) error {
 		return err
 	}
 	const owned = ` workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) `
-	err := t.execAll([]string{
+	err := t.ExecAll([]string{
 		`DELETE FROM aliases WHERE account_id = $1 AND former = $3`,
 		`UPDATE aliases SET repo = $3 WHERE account_id = $1 AND repo = $2`,
 		`INSERT INTO aliases (account_id, former, repo) VALUES ($1, $2, $3)`,
@@ -80,7 +82,7 @@ func (t *tx) renameInAccount(c *Caller, former, repo string) error {
 	if err != nil {
 		return err
 	}
-	items, err := list(t, placedColumns, `SELECT `+placedFields+` FROM items WHERE repo = $2 AND NOT deleted AND`+owned, c.accountID, former)
+	items, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE repo = $2 AND NOT deleted AND`+owned, c.accountID, former)
 	if err != nil {
 		return err
 	}

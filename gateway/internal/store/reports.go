@@ -5,6 +5,9 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -17,7 +20,7 @@ func (s *Store) ReportHead(ctx context.Context, c *Caller) (api.ReportHead, erro
 }
 
 func (t *tx) reportHead(c *Caller) (head api.ReportHead, err error) {
-	_, err = t.get(columns{&head.Commit, fromMicros{&head.CommitTime}},
+	_, err = t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime)},
 		`SELECT commit_id, commit_time FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
 	return head, err
 }
@@ -39,7 +42,7 @@ func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.Repor
 				return head, err
 			}
 		}
-		err = t.exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time) VALUES ($1, $2, $3, $4)
+		err = t.Exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time) VALUES ($1, $2, $3, $4)
 			ON CONFLICT (workspace_id, repo) DO UPDATE SET commit_id = $3, commit_time = $4`, c.workspace, c.repo, in.Commit, in.CommitTime.UnixMicro())
 		return in.ReportHead, err
 	})
@@ -47,7 +50,7 @@ func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.Repor
 
 func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
 	if len(v.HeldAt) > maxToken {
-		return invalid("a commit is at most %d bytes", maxToken)
+		return refusal.Invalid("a commit is at most %d bytes", maxToken)
 	}
 	it, err := t.readableItem(c, v.ID)
 	if it == nil || it.Repo != c.repo || it.Revision != v.Revision {
@@ -57,7 +60,7 @@ func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
 	if v.Holds {
 		next.HeldAt = cmp.Or(v.HeldAt, commit)
 	} else {
-		next.Reason = shorten(workspace.CleanText(v.Reason), workspace.MaxText)
+		next.Reason = spell.Head(workspace.CleanText(v.Reason), workspace.MaxText)
 	}
 	if old := it.Report; old != nil {
 		next.HeldAt = cmp.Or(old.HeldAt, next.HeldAt)
@@ -70,13 +73,4 @@ func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
 	}
 	it.Report = &next
 	return t.putRow(c.workspace, "", it)
-}
-
-// shorten cuts machine-made text, whose length is no reason to refuse a call.
-func shorten(text string, characters int) string {
-	if len(text) <= characters {
-		return text
-	}
-	runes := []rune(text)
-	return string(runes[:min(len(runes), characters)])
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/workspace"
 )
 
@@ -107,8 +108,8 @@ func (t *tx) flushStandings() error {
 
 // restate stores the items' standings, and returns the items that those bear on.
 func (j *judge) restate(ids []string, counts *countChanges) (affected []string, err error) {
-	rows, err := list(j.tx, func(r *standingRow) columns {
-		return columns{&r.id, &r.owner, &r.state, &r.kind, &r.repo, &r.time, &r.since, fromJSON{&r.facets}}
+	rows, err := scan.All(j.Tx, func(r *standingRow) scan.Into {
+		return scan.Into{&r.id, &r.owner, &r.state, &r.kind, &r.repo, &r.time, &r.since, scan.JSON(&r.facets)}
 	}, `SELECT item_id, owner, state, type, repo, time, since, facets FROM standings WHERE workspace_id = $1 AND item_id = ANY($2)`, j.workspace, ids)
 	if err != nil {
 		return nil, err
@@ -169,12 +170,12 @@ func (j *judge) replaceRow(old, next *standingRow) error {
 }
 
 func (j *judge) forRow(r *standingRow, rowStatement, facetStatement string) error {
-	facets, err := toJSON(r.facets)
+	facets, err := scan.Encode(r.facets)
 	if err == nil {
-		err = j.exec(rowStatement, j.workspace, r.id, r.owner, r.state, r.kind, r.repo, r.time, r.since, facets)
+		err = j.Exec(rowStatement, j.workspace, r.id, r.owner, r.state, r.kind, r.repo, r.time, r.since, facets)
 	}
 	for i := 0; err == nil && i < len(r.facets); i++ {
-		err = j.exec(facetStatement, j.workspace, r.facets[i], r.time, r.id)
+		err = j.Exec(facetStatement, j.workspace, r.facets[i], r.time, r.id)
 	}
 	return err
 }

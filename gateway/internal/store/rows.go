@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -32,25 +34,27 @@ type placed struct {
 
 const placedFields = "body, workspace_id, origin"
 
-func placedColumns(p *placed) columns { return columns{fromJSON{&p.Item}, &p.workspace, &p.origin} }
+func placedColumns(p *placed) scan.Into {
+	return scan.Into{scan.JSON(&p.Item), &p.workspace, &p.origin}
+}
 
 // lookUp returns the item with this id, whoever may read it. An id that is
 // known and has no item was deleted.
 func (t *tx) lookUp(workspaceID, id string) (it *workspace.Item, known bool, err error) {
-	known, err = t.get(jsonColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
+	known, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
 	return it, known, err
 }
 
 // readableItem returns the item with this id, or nil if the caller has none.
 func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item, err error) {
-	_, err = t.get(jsonColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.Member.ID, id)
+	_, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.Member.ID, id)
 	return it, err
 }
 
 // twin returns another item with its text that a member may read, or nil.
 // Rejected items do not count, and a shared one comes first.
 func (t *tx) twin(workspaceID, memberID string, it *workspace.Item) (twin *workspace.Item, err error) {
-	_, err = t.get(jsonColumn(&twin), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
+	_, err = t.Get(scan.JSONColumn(&twin), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
 		ORDER BY private, id LIMIT 1`, workspaceID, memberID, workspace.TextKey(it.Text), it.ID)
 	return twin, err
 }
@@ -59,14 +63,14 @@ func (t *tx) twin(workspaceID, memberID string, it *workspace.Item) (twin *works
 func cleanAndValidate(it *workspace.Item) error {
 	it.Clean()
 	if err := it.Validate(); err != nil {
-		return invalid("%v", err)
+		return refusal.Invalid("%v", err)
 	}
 	if it.Dispute != nil && utf8.RuneCountInString(it.Dispute.Reason) > workspace.MaxText {
-		return invalid("an objection is at most %d characters; shorten it", workspace.MaxText)
+		return refusal.Invalid("an objection is at most %d characters; shorten it", workspace.MaxText)
 	}
 	for _, id := range it.Cites() {
 		if !workspace.IsID(id) && !isRejected(it) {
-			return invalid("the evidence item:%s needs the item's whole id", id)
+			return refusal.Invalid("the evidence item:%s needs the item's whole id", id)
 		}
 	}
 	return nil
@@ -82,15 +86,15 @@ const (
 
 // putRow stores an item at the end of the feed. Origin matters only for a copy.
 func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
-	body, err := toJSON(it)
+	body, err := scan.Encode(it)
 	if err != nil {
-		return invalid("the item cannot be stored: %v", err)
+		return refusal.Invalid("the item cannot be stored: %v", err)
 	}
 	if len(body) > maxItemBytes {
-		return refuse(api.TooLarge, fmt.Sprintf("the item takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
+		return refusal.New(api.TooLarge, fmt.Sprintf("the item takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
 	}
 	t.touch(workspaceID, it, true)
-	return t.execAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
+	return t.ExecAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
 		VALUES ($1, $2, ` + latestSeq + `, $3, $4, $5, NOT $5, $6, $7, $8, $9, $10)
 		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR NOT $5,
 			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`},
@@ -106,7 +110,7 @@ func (t *tx) insertItem(workspaceID, origin string, it *workspace.Item, events .
 	if err := t.addLinks(workspaceID, it); err != nil {
 		return err
 	}
-	t.indexOf(workspaceID).add(it)
+	t.index.Add(workspaceID, it)
 	return t.addEvents(workspaceID, it, events)
 }
 
@@ -123,7 +127,7 @@ func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ..
 }
 
 func (t *tx) unindex(workspaceID string, it *workspace.Item) error {
-	t.indexOf(workspaceID).remove(it)
+	t.index.Remove(workspaceID, it)
 	t.touch(workspaceID, it, false)
 	return t.removeLinks(workspaceID, it)
 }

@@ -7,7 +7,10 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
@@ -18,13 +21,13 @@ const maxOffset = 1_000_000
 // Search returns the caller's best matches that pass the filter.
 func (s *Store) Search(ctx context.Context, c *Caller, in api.Search) (out api.Hits, err error) {
 	if in.Limit < 0 || in.Offset < 0 || in.Offset > maxOffset {
-		return out, invalid("the limit cannot be negative, and the offset is 0 to %d", maxOffset)
+		return out, refusal.Invalid("the limit cannot be negative, and the offset is 0 to %d", maxOffset)
 	}
 	q, err := s.query(ctx, c, in.Query, in.Near, in.Filter)
 	if err != nil {
 		return out, err
 	}
-	end := in.Offset + Paging{Limit: in.Limit}.size()
+	end := in.Offset + paging.Request{Limit: in.Limit}.Size()
 	q.Limit = end + 1
 	out.KeywordsOnly = s.Embedder != nil && q.Embedding == nil && q.Text != ""
 	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
@@ -40,8 +43,8 @@ func (s *Store) Search(ctx context.Context, c *Caller, in api.Search) (out api.H
 
 // Candidates returns what the caller's lens is made from.
 func (s *Store) Candidates(ctx context.Context, c *Caller, in api.Gather) (out api.Candidates, err error) {
-	if min(in.Matches, in.Standing, in.Recent) < 0 || max(in.Matches, in.Standing, in.Recent) > maxPage {
-		return out, invalid("matches, standing and recent are each 0 to %d", maxPage)
+	if min(in.Matches, in.Standing, in.Recent) < 0 || max(in.Matches, in.Standing, in.Recent) > paging.MaxSize {
+		return out, refusal.Invalid("matches, standing and recent are each 0 to %d", paging.MaxSize)
 	}
 	q, err := s.query(ctx, c, in.Task, in.Near, workspace.Filter{})
 	if err != nil {
@@ -67,7 +70,7 @@ func (s *Store) Candidates(ctx context.Context, c *Caller, in api.Gather) (out a
 // query goes without an embedding when the endpoint does not give one in time.
 func (s *Store) query(ctx context.Context, c *Caller, text string, near map[string]float64, filter workspace.Filter) (search.Query, error) {
 	if max(len(near), len(filter.Types)+len(filter.Tags)+len(filter.Paths)) > rank.MaxPlaces {
-		return search.Query{}, invalid("a search takes at most %d places, and as many types, tags and paths", rank.MaxPlaces)
+		return search.Query{}, refusal.Invalid("a search takes at most %d places, and as many types, tags and paths", rank.MaxPlaces)
 	}
 	q := search.Query{Workspace: c.workspace, Member: c.Member.ID, Text: strings.TrimSpace(text), Near: near, Filter: filter, Now: s.Now()}
 	if s.Embedder != nil && q.Text != "" {
@@ -98,7 +101,7 @@ func (t *tx) hits(c *Caller, matches []search.Match) ([]api.Hit, error) {
 	}
 	err := t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
 		hits = append(hits, api.Hit{Score: matches[i].Score, Parts: matches[i].Parts})
-		return row.Scan(fromJSON{&hits[len(hits)-1].Item})
+		return row.Scan(scan.JSON(&hits[len(hits)-1].Item))
 	})
 	return hits, err
 }
@@ -113,7 +116,7 @@ func (s *Store) rebuildIndex(ctx context.Context, ownerID, workspaceID string) e
 		err = search.Clear(t.Tx, workspaceID)
 		for after := int64(0); err == nil; {
 			var rows []row
-			rows, err = list(t, func(r *row) columns { return columns{&r.seq, fromJSON{&r.item}} },
+			rows, err = scan.All(t.Tx, func(r *row) scan.Into { return scan.Into{&r.seq, scan.JSON(&r.item)} },
 				`SELECT seq, body FROM items WHERE workspace_id = $1 AND seq > $2 AND NOT deleted ORDER BY seq LIMIT $3`, workspaceID, after, batch)
 			if len(rows) == 0 {
 				break

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
 )
 
 // CountRequests adds to a key's count for a minute, and returns what all gateways
@@ -12,10 +13,10 @@ import (
 func (s *Store) CountRequests(ctx context.Context, keyID string, minute int64, requests int) (int, error) {
 	return writeUnder(ctx, s, []database.Lock{{Name: "rates"}}, func(t *tx) (total int, err error) {
 		// A gateway whose clock is behind may still be in the last minute.
-		if err := t.exec(`DELETE FROM rates WHERE minute < $1`, minute-1); err != nil {
+		if err := t.Exec(`DELETE FROM rates WHERE minute < $1`, minute-1); err != nil {
 			return 0, err
 		}
-		_, err = t.get(columns{&total}, `INSERT INTO rates (minute, key_id, requests) VALUES ($1, $2, $3)
+		_, err = t.Get(scan.Into{&total}, `INSERT INTO rates (minute, key_id, requests) VALUES ($1, $2, $3)
 			ON CONFLICT (minute, key_id) DO UPDATE SET requests = rates.requests + $3 RETURNING requests`, minute, keyID, requests)
 		return total, err
 	})
@@ -25,7 +26,7 @@ func (s *Store) CountRequests(ctx context.Context, keyID string, minute int64, r
 // zero gives it up.
 func (s *Store) Lease(ctx context.Context, job, holder string, life time.Duration) (held bool, err error) {
 	return writeUnder(ctx, s, []database.Lock{{Name: "leases"}}, func(t *tx) (bool, error) {
-		return t.get(columns{new(int)}, `INSERT INTO leases (job, holder, expires) VALUES ($1, $2, $3)
+		return t.Get(scan.Into{new(int)}, `INSERT INTO leases (job, holder, expires) VALUES ($1, $2, $3)
 			ON CONFLICT (job) DO UPDATE SET holder = $2, expires = $3 WHERE leases.holder = $2 OR leases.expires <= $4 RETURNING 1`,
 			job, holder, t.now.Add(life).UnixMicro(), t.now.UnixMicro())
 	})

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 const (
@@ -24,7 +26,7 @@ type Pass struct {
 func (s *Store) CreateSignIn(ctx context.Context, c *Caller) (Pass, error) {
 	return write(ctx, s, func(t *tx) (Pass, error) {
 		link := Pass{rand.Text(), t.now.Add(linkLife)}
-		return link, t.execAll([]string{
+		return link, t.ExecAll([]string{
 			`DELETE FROM sign_ins WHERE expires <= $1`,
 			`INSERT INTO sign_ins (hash, key_hash, opened, expires) SELECT $2, hash, FALSE, $3 FROM keys WHERE member_id = $4 AND id = $5`,
 		}, t.now.UnixMicro(), hash(link.Secret), link.Expires.UnixMicro(), c.Member.ID, c.Key.ID)
@@ -49,7 +51,7 @@ func (s *Store) OpenSignIn(ctx context.Context, secret string) (Pass, error) {
 		if err := t.audit(c, "portal.opened", labelled(c.Key.ID, c.Key.Name)); err != nil {
 			return Pass{}, err
 		}
-		return session, t.exec(`UPDATE sign_ins SET hash = $2, opened = TRUE, expires = $3 WHERE hash = $1`,
+		return session, t.Exec(`UPDATE sign_ins SET hash = $2, opened = TRUE, expires = $3 WHERE hash = $1`,
 			hash(secret), hash(session.Secret), session.Expires.UnixMicro())
 	})
 }
@@ -60,7 +62,7 @@ func (s *Store) SignOut(ctx context.Context, secret string) error {
 		return err
 	}
 	_, err := write(ctx, s, func(t *tx) (struct{}, error) {
-		return struct{}{}, t.exec(`DELETE FROM sign_ins WHERE hash = $1`, hash(secret))
+		return struct{}{}, t.Exec(`DELETE FROM sign_ins WHERE hash = $1`, hash(secret))
 	})
 	return err
 }
@@ -73,12 +75,12 @@ func (t *tx) holder(in Credentials) (*Caller, error) {
 	return t.passHolder(in.Session, true, "your session has ended, or its key was revoked")
 }
 
-func (t *tx) passHolder(secret string, opened bool, refusal string) (*Caller, error) {
+func (t *tx) passHolder(secret string, opened bool, why string) (*Caller, error) {
 	var keyHash string
-	found, err := t.get(columns{&keyHash}, `SELECT key_hash FROM sign_ins WHERE hash = $1 AND opened = $2 AND expires > $3`,
+	found, err := t.Get(scan.Into{&keyHash}, `SELECT key_hash FROM sign_ins WHERE hash = $1 AND opened = $2 AND expires > $3`,
 		hash(secret), opened, t.now.UnixMicro())
 	if !found {
-		return nil, cmp.Or(err, refuse(api.Unauthorized, refusal, "run `memo ui` for a new link"))
+		return nil, cmp.Or(err, refusal.New(api.Unauthorized, why, "run `memo ui` for a new link"))
 	}
 	return t.keyHolder(keyHash)
 }

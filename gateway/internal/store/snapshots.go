@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
@@ -45,17 +47,17 @@ func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in api.Snapshot) (in
 
 func checkSnapshot(in *api.Snapshot) error {
 	if len(in.Scope) > maxToken {
-		return invalid("the scope is at most %d bytes", maxToken)
+		return refusal.Invalid("the scope is at most %d bytes", maxToken)
 	}
 	if len(in.Include) > maxIncludes || slices.ContainsFunc(in.Include, func(prefix string) bool { return len(prefix) > maxPath }) {
-		return invalid("a snapshot includes at most %d prefixes, each of at most %d bytes", maxIncludes, maxPath)
+		return refusal.Invalid("a snapshot includes at most %d prefixes, each of at most %d bytes", maxIncludes, maxPath)
 	}
 	for i, file := range in.Files {
 		if file.Path == "" || len(file.Path) > maxPath {
-			return invalid("a path is 1 to %d bytes", maxPath)
+			return refusal.Invalid("a path is 1 to %d bytes", maxPath)
 		}
 		if i > 0 && file.Path == in.Files[i-1].Path {
-			return invalid("the snapshot has %q twice", file.Path)
+			return refusal.Invalid("the snapshot has %q twice", file.Path)
 		}
 	}
 	return checkToken("the commit", in.Commit)
@@ -71,7 +73,7 @@ func (t *tx) snapshotFacts(workspaceID string, files []api.SnapshotFile) (map[st
 	for i := 0; err == nil && i < len(files); i++ {
 		f := facts[files[i].Key]
 		if f == nil {
-			return nil, refuse(api.Invalid, fmt.Sprintf("the facts of %q have not been uploaded", files[i].Path), "run `memo sync` again")
+			return nil, refusal.New(api.Invalid, fmt.Sprintf("the facts of %q have not been uploaded", files[i].Path), "run `memo sync` again")
 		}
 		err = t.markUnused(workspaceID, f, 0)
 	}
@@ -99,18 +101,18 @@ func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
 
 // putSnapshot replaces one with the same name, so that it counts as the newest.
 func (t *tx) putSnapshot(c *Caller, info api.SnapshotInfo, entries []fileEntry) error {
-	body, err := toJSON(info)
+	body, err := scan.Encode(info)
 	if err != nil {
 		return err
 	}
-	return t.execAll([]string{
+	return t.ExecAll([]string{
 		`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
 		`INSERT INTO snapshots (workspace_id, repo, commit_id, scope, info, files) VALUES ($1, $2, $3, $4, $5, $6)`,
 	}, c.workspace, c.repo, info.Commit, info.Scope, body, encodeFiles(entries))
 }
 
 func errNoSnapshot(c *Caller) error {
-	return refuse(api.NotFound, "the gateway has no such snapshot of "+c.repo, "run `memo sync` in a clone of it")
+	return refusal.New(api.NotFound, "the gateway has no such snapshot of "+c.repo, "run `memo sync` in a clone of it")
 }
 
 // SnapshotInfo describes one snapshot of the caller's repo.
@@ -119,7 +121,7 @@ func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) 
 		return info, err
 	}
 	found, err := read(ctx, s, func(t *tx) (bool, error) {
-		return t.get(jsonColumn(&info), `SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
+		return t.Get(scan.JSONColumn(&info), `SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
 			c.workspace, c.repo, id.Commit, id.Scope)
 	})
 	if err == nil && !found {
@@ -135,7 +137,7 @@ func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.Snapsho
 		return api.Snapshot{}, err
 	}
 	return read(ctx, s, func(t *tx) (out api.Snapshot, err error) {
-		all, err := list(t, jsonColumn[api.SnapshotInfo],
+		all, err := scan.All(t.Tx, scan.JSONColumn[api.SnapshotInfo],
 			`SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC`, c.workspace, c.repo)
 		if len(all) == 0 {
 			return out, cmp.Or(err, errNoSnapshot(c))
@@ -146,7 +148,7 @@ func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.Snapsho
 			return out, nil
 		}
 		var files []byte
-		if _, err := t.get(columns{&files}, `SELECT files FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
+		if _, err := t.Get(scan.Into{&files}, `SELECT files FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`,
 			c.workspace, c.repo, out.Commit, out.Scope); err != nil {
 			return out, err
 		}
@@ -200,5 +202,5 @@ func (t *tx) expandFiles(workspaceID string, encoded []byte) ([]api.SnapshotFile
 }
 
 func (t *tx) allFacts(workspaceID string) ([]factInfo, error) {
-	return list(t, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1`, workspaceID)
+	return scan.All(t.Tx, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1`, workspaceID)
 }

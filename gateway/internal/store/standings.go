@@ -9,6 +9,8 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/workspace"
 )
 
@@ -18,7 +20,7 @@ type StandingQuery struct {
 	States     []workspace.State
 	Types      []workspace.Type
 	Tag, Place string
-	Paging
+	paging.Request
 }
 
 func (q *StandingQuery) takes(state workspace.State, kind workspace.Type) bool {
@@ -40,7 +42,7 @@ func (s *Store) Standings(ctx context.Context, c *Caller, q StandingQuery) (page
 	if strings.TrimSpace(q.Text) != "" {
 		return s.searchStandings(ctx, c, q)
 	}
-	start, err := q.start(newest())
+	start, err := q.Start(paging.Newest())
 	if err != nil {
 		return page, err
 	}
@@ -53,56 +55,56 @@ func (s *Store) Standings(ctx context.Context, c *Caller, q StandingQuery) (page
 		if err != nil {
 			return page, err
 		}
-		chosen := cut(q.Paging, found, func(p *position) position { return *p })
+		chosen := paging.Cut(q.Request, found, func(p *paging.Position) paging.Position { return *p })
 		page.Next = chosen.Next
 		page.Items, err = t.standings(c, idsAt(chosen.Items))
 		return page, err
 	})
 }
 
-func idsAt(positions []position) []string {
+func idsAt(positions []paging.Position) []string {
 	ids := make([]string, len(positions))
 	for i, p := range positions {
-		ids[i] = p.id
+		ids[i] = p.ID
 	}
 	return ids
 }
 
-func positionColumns(p *position) columns { return columns{&p.order, &p.id} }
+func positionColumns(p *paging.Position) scan.Into { return scan.Into{&p.Order, &p.ID} }
 
 // newestOfKinds merges the newest of each kind, so a rare one costs no more than
 // a common one.
-func (t *tx) newestOfKinds(c *Caller, q *StandingQuery, start position) (found []position, err error) {
-	kinds, err := list(t, func(k *kindKey) columns { return columns{&k.owner, &k.state, &k.kind} },
+func (t *tx) newestOfKinds(c *Caller, q *StandingQuery, start paging.Position) (found []paging.Position, err error) {
+	kinds, err := scan.All(t.Tx, func(k *kindKey) scan.Into { return scan.Into{&k.owner, &k.state, &k.kind} },
 		`SELECT owner, state, type FROM kind_counts WHERE`+knowable+`ORDER BY items DESC`, c.workspace, c.Member.ID)
-	floor := oldest().order
+	floor := paging.Oldest().Order
 	for i := 0; err == nil && i < len(kinds); i++ {
 		k := kinds[i]
 		if !q.takes(workspace.State(k.state), workspace.Type(k.kind)) {
 			continue
 		}
-		var more []position
-		more, err = list(t, positionColumns, `SELECT time, item_id FROM standings WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4
+		var more []paging.Position
+		more, err = scan.All(t.Tx, positionColumns, `SELECT time, item_id FROM standings WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4
 			AND (time, item_id) < ($5, $6) AND time >= $7 ORDER BY time DESC, item_id DESC LIMIT $8`,
-			c.workspace, k.owner, k.state, k.kind, start.order, start.id, floor, q.size()+1)
+			c.workspace, k.owner, k.state, k.kind, start.Order, start.ID, floor, q.Size()+1)
 		found = append(found, more...)
-		if slices.SortFunc(found, func(a, b position) int { return b.compare(a) }); len(found) > q.size() {
-			found, floor = found[:q.size()+1], found[q.size()].order
+		if slices.SortFunc(found, func(a, b paging.Position) int { return b.Compare(a) }); len(found) > q.Size() {
+			found, floor = found[:q.Size()+1], found[q.Size()].Order
 		}
 	}
 	return found, err
 }
 
 // newestWithFacets appends nothing to columns whose index would be the slower way.
-func (t *tx) newestWithFacets(c *Caller, q *StandingQuery, start position) ([]position, error) {
+func (t *tx) newestWithFacets(c *Caller, q *StandingQuery, start paging.Position) ([]paging.Position, error) {
 	facets := q.facets()
-	return list(t, positionColumns, `SELECT f.time, f.item_id FROM facets f CROSS JOIN standings s
+	return scan.All(t.Tx, positionColumns, `SELECT f.time, f.item_id FROM facets f CROSS JOIN standings s
 		WHERE f.workspace_id = $1 AND f.facet = $3 AND (f.time, f.item_id) < ($5, $6)
 		AND s.workspace_id = $1 AND s.item_id = f.item_id AND (s.owner || '') IN ('', $2) AND (s.state || '') = ANY($7) AND (s.type || '') = ANY($8)
 		AND EXISTS (SELECT 1 FROM facets g WHERE g.workspace_id = $1 AND g.facet = $4 AND g.time = f.time AND g.item_id = f.item_id)
 		ORDER BY f.time DESC, f.item_id DESC LIMIT $9`,
-		c.workspace, c.Member.ID, facets[0], facets[len(facets)-1], start.order, start.id,
-		chosenOr(q.States, workspace.States()), chosenOr(q.Types, workspace.Types()), q.size()+1)
+		c.workspace, c.Member.ID, facets[0], facets[len(facets)-1], start.Order, start.ID,
+		chosenOr(q.States, workspace.States()), chosenOr(q.Types, workspace.Types()), q.Size()+1)
 }
 
 func chosenOr[T ~string](chosen, all []T) (names []string) {
@@ -118,16 +120,16 @@ func chosenOr[T ~string](chosen, all []T) (names []string) {
 // searchStandings pages by rank. The index knows no states or symbols, so those
 // are picked from the best matches.
 func (s *Store) searchStandings(ctx context.Context, c *Caller, q StandingQuery) (page api.Page[api.Standing], err error) {
-	start, err := q.start(position{})
+	start, err := q.Start(paging.Position{})
 	if err != nil {
 		return page, err
 	}
-	search := api.Search{Query: q.Text, Filter: workspace.Filter{Types: q.Types}, Offset: int(start.order), Limit: q.size() + 1}
+	search := api.Search{Query: q.Text, Filter: workspace.Filter{Types: q.Types}, Offset: int(start.Order), Limit: q.Size() + 1}
 	if q.Tag != "" {
 		search.Filter.Tags = []string{q.Tag}
 	}
 	if len(q.States) > 0 || q.Place != "" {
-		search.Limit = maxPage
+		search.Limit = paging.MaxSize
 	}
 	search.Operation = s.Now().UTC().Format(time.DateOnly) // so a page seen again that day is not paid for again
 	hits, err := s.PaidSearch(ctx, c, search)
@@ -135,20 +137,20 @@ func (s *Store) searchStandings(ctx context.Context, c *Caller, q StandingQuery)
 		return page, err
 	}
 	return read(ctx, s, func(t *tx) (api.Page[api.Standing], error) {
-		var found []position
+		var found []paging.Position
 		j := t.judge(c.workspace)
-		for i := 0; i < len(hits.Hits) && len(found) <= q.size(); i++ {
+		for i := 0; i < len(hits.Hits) && len(found) <= q.Size(); i++ {
 			it := &hits.Hits[i].Item
 			if (q.Place == "" || slices.Contains(facetsOf(it), placeFacet+q.Place)) && q.takes(j.read(it).State, it.Type) {
-				found = append(found, position{start.order + int64(i) + 1, it.ID})
+				found = append(found, paging.Position{Order: start.Order + int64(i) + 1, ID: it.ID})
 			}
 		}
 		if j.err != nil {
 			return page, j.err
 		}
-		chosen := cut(q.Paging, found, func(p *position) position { return *p })
+		chosen := paging.Cut(q.Request, found, func(p *paging.Position) paging.Position { return *p })
 		if page.Next = chosen.Next; page.Next == "" && hits.More {
-			page.Next = position{order: start.order + int64(len(hits.Hits))}.cursor()
+			page.Next = paging.Position{Order: start.Order + int64(len(hits.Hits))}.Cursor()
 		}
 		page.Items, err = t.standings(c, idsAt(chosen.Items))
 		return page, err
@@ -166,7 +168,7 @@ func (t *tx) standings(c *Caller, ids []string) ([]api.Standing, error) {
 		func(_ int, row database.Row) error {
 			all = append(all, api.Standing{})
 			last := &all[len(all)-1]
-			return row.Scan(fromJSON{&last.Item}, fromMicros{&last.Since}, &last.Reuses)
+			return row.Scan(scan.JSON(&last.Item), scan.Time(&last.Since), &last.Reuses)
 		})
 	if err != nil {
 		return nil, err
@@ -187,9 +189,9 @@ func (s *Store) Standing(ctx context.Context, c *Caller, ref string) (api.Linked
 		if err != nil {
 			return out, err
 		}
-		inbound, err := list(t, func(e *workspace.Edge) columns { return columns{(*string)(&e.Kind), &e.To} },
+		inbound, err := scan.All(t.Tx, func(e *workspace.Edge) scan.Into { return scan.Into{(*string)(&e.Kind), &e.To} },
 			`SELECT kind, from_id FROM links WHERE workspace_id = $1 AND to_id = $3
-			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = links.from_id) ORDER BY kind, from_id LIMIT $4`, c.workspace, c.Member.ID, it.ID, defaultPage)
+			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = links.from_id) ORDER BY kind, from_id LIMIT $4`, c.workspace, c.Member.ID, it.ID, paging.DefaultSize)
 		own := linksOf(it)
 		links, ids := slices.Concat(own, inbound), []string{it.ID}
 		for _, link := range links {

@@ -124,7 +124,7 @@ func writeUnder[T any](ctx context.Context, s *Store, locks []database.Lock, do 
 		if err := t.flushStandings(); err != nil {
 			return err
 		}
-		return t.flushIndex()
+		return t.index.Flush(inner)
 	})
 	if err != nil && !errors.Is(err, errDryRun) {
 		return *new(T), err

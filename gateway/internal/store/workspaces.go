@@ -4,11 +4,13 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
 func (t *tx) addWorkspace(accountID, name, pipeline string) (string, error) {
 	id := newID()
-	return id, t.exec(`INSERT INTO workspaces (id, account_id, name, pipeline, created, swept) VALUES ($1, $2, $3, $4, $5, $5)`,
+	return id, t.Exec(`INSERT INTO workspaces (id, account_id, name, pipeline, created, swept) VALUES ($1, $2, $3, $4, $5, $5)`,
 		id, accountID, name, pipeline, t.now.UnixMicro())
 }
 
@@ -22,15 +24,15 @@ func (s *Store) Workspace(ctx context.Context, c *Caller) (api.Workspace, error)
 }
 
 // Workspaces lists all that the caller may read.
-func (s *Store) Workspaces(ctx context.Context, c *Caller, p Paging) (api.Page[api.Workspace], error) {
+func (s *Store) Workspaces(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Workspace], error) {
 	return read(ctx, s, func(t *tx) (page api.Page[api.Workspace], err error) {
-		all, err := list(t, func(w *api.Workspace) columns { return columns{&w.ID, fromMicros{&w.Created}} },
+		all, err := scan.All(t.Tx, func(w *api.Workspace) scan.Into { return scan.Into{&w.ID, scan.Time(&w.Created)} },
 			`SELECT id, created FROM workspaces WHERE account_id = $1 OR id IN (SELECT workspace_id FROM guests WHERE member_id = $2)`,
 			c.accountID, c.Member.ID)
 		if err != nil {
 			return page, err
 		}
-		page, err = pageOf(p, all, func(w *api.Workspace) position { return at(w.Created, w.ID) })
+		page, err = paging.Of(p, all, func(w *api.Workspace) paging.Position { return paging.At(w.Created, w.ID) })
 		for i := 0; err == nil && i < len(page.Items); i++ {
 			err = t.describe(c, &page.Items[i])
 		}
@@ -41,7 +43,7 @@ func (s *Store) Workspaces(ctx context.Context, c *Caller, p Paging) (api.Page[a
 // describe fills in a workspace from its id.
 func (t *tx) describe(c *Caller, w *api.Workspace) error {
 	var ownerID string
-	_, err := t.get(columns{&w.Name, &w.Pipeline, fromMicros{&w.Created}, &ownerID, &w.Account, &w.Items},
+	_, err := t.Get(scan.Into{&w.Name, &w.Pipeline, scan.Time(&w.Created), &ownerID, &w.Account, &w.Items},
 		`SELECT w.name, w.pipeline, w.created, a.id, a.name, (SELECT CAST(COALESCE(SUM(items), 0) AS BIGINT) FROM kind_counts WHERE`+knowable+`)
 		FROM workspaces w JOIN accounts a ON a.id = w.account_id WHERE w.id = $1`, w.ID, c.Member.ID)
 	if err != nil {
@@ -57,14 +59,14 @@ func (t *tx) describeWhole(accountID string, w *api.Workspace) error {
 	if err := t.describe(operator(accountID), w); err != nil {
 		return err
 	}
-	_, err := t.get(columns{&w.Items}, `SELECT COUNT(*) FROM items WHERE workspace_id = $1 AND NOT deleted`, w.ID)
+	_, err := t.Get(scan.Into{&w.Items}, `SELECT COUNT(*) FROM items WHERE workspace_id = $1 AND NOT deleted`, w.ID)
 	return err
 }
 
 // AllWorkspaces lists every account's, for the operator.
 func (s *Store) AllWorkspaces(ctx context.Context) ([]api.Workspace, error) {
 	return read(ctx, s, func(t *tx) ([]api.Workspace, error) {
-		all, err := list(t, func(w *api.Workspace) columns { return columns{&w.ID, &w.Account} },
+		all, err := scan.All(t.Tx, func(w *api.Workspace) scan.Into { return scan.Into{&w.ID, &w.Account} },
 			`SELECT w.id, a.id FROM workspaces w JOIN accounts a ON a.id = w.account_id ORDER BY a.name, w.created, w.id`)
 		for i := 0; err == nil && i < len(all); i++ {
 			err = t.describeWhole(all[i].Account, &all[i]) // which puts the account's name there
