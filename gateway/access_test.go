@@ -191,10 +191,20 @@ func TestEveryRouteWithEveryKindOfCaller(t *testing.T) {
 				if got := errorCode(t, response); got != want[kind] {
 					t.Fatalf("want %q, got %d %s", want[kind], response.Code, response.Body)
 				}
+				if isPortalOnly(row.name()) {
+					return
+				}
 				if err := spec.validate(t, row.name(), u.request(target, row.body), response); err != nil {
 					t.Error(err)
 				}
 			})
 		}
 	}
+}
+
+func TestThePortalsOwnRoutesAreClosedToAKey(t *testing.T) {
+	ann, _ := team(t)
+	r := ann.request("GET W/counts", nil)
+	equal(t, "from the portal", errorCode(t, ann.serve(r)), "")
+	equal(t, "from outside", errorCode(t, ann.serve(r.WithContext(t.Context()))), api.NotFound)
 }

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"net/http"
 	"time"
 )
 
@@ -22,3 +23,8 @@ func (g *Gateway) SetPatience(d time.Duration) { g.patience = d }
 
 // Reconcile looks once at the deposits that are due, as Work does.
 func (g *Gateway) Reconcile(ctx context.Context) error { return g.reconcile(ctx) }
+
+// FromPortal makes a request reach the routes that only the portal may call.
+func FromPortal(r *http.Request) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), sessionKey{}, ""))
+}

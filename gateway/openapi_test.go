@@ -50,9 +50,9 @@ func TestOpenAPIDocumentIsValidAndHasEveryRoute(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, route := range ann.Routes() {
-		if method, path, _ := strings.Cut(route, " "); s.Paths.Value(path).GetOperation(method) == nil {
-			t.Errorf("%s is not described", route)
-		}
+		method, path, _ := strings.Cut(route, " ")
+		described := s.Paths.Value(path) != nil && s.Paths.Value(path).GetOperation(method) != nil
+		equal(t, route+" is described", described, !isPortalOnly(route))
 	}
 }
 

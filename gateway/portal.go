@@ -9,8 +9,9 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portal"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/gateway/internal/store/standing"
 	"github.com/memo/memo/workspace"
 )
 
@@ -40,19 +41,17 @@ func (g *Gateway) newPortal() http.Handler {
 	})
 }
 
-// portalRoutes are what the portal needs of the API, and any client may use.
+// portalRoutes are what the pages read beyond the API, behind the same checks.
 func (g *Gateway) portalRoutes() []*route {
 	s := g.store
 	return []*route{
-		withBody("POST /v1/sign-ins", reads, "Make a link to the portal", g.createSignIn),
-		paged("/v1/audit", reads, "List the account's audit log", s.AccountAudit),
-		get("W/counts", reads, "Count items by state and type", s.Counts),
-		get("W/overview", reads, "Summarize staleness and reuse", s.Overview),
-		bare("GET W/standings?q&state&type&tag&place&cursor&limit", reads, "List items with their states", g.standings),
-		named("GET W/standings/{item}", reads, "Get an item with its state and links", s.Standing),
-		named("GET W/places?in", reads, "Count items by folder, file or symbol", s.Places),
-		paged("W/events", reads, "List the history of all items", s.Events),
-		bare("GET W/servings?item&cursor&limit", reads, "List who was served what", g.servings),
+		get("W/counts", portalOnly, "Count items by state and type", s.Counts),
+		get("W/overview", portalOnly, "Summarize staleness and reuse", s.Overview),
+		bare("GET W/standings?q&state&type&tag&place&cursor&limit", portalOnly, "List items with their states", g.standings),
+		named("GET W/standings/{item}", portalOnly, "Get an item with its state and links", s.Standing),
+		named("GET W/places?in", portalOnly|inRepo, "Count items by folder, file or symbol", s.Places),
+		paged("W/events", portalOnly, "List the history of all items", s.Events),
+		bare("GET W/servings?item&cursor&limit", portalOnly, "List who was served what", g.servings),
 	}
 }
 
@@ -61,8 +60,8 @@ func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {
 	return api.SignIn{Path: portal.SignInPath(link.Secret, in.Workspace), Expires: link.Expires}, err
 }
 
-func (g *Gateway) standings(c *call) (page api.Page[api.Standing], err error) {
-	q := store.StandingQuery{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place")}
+func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err error) {
+	q := standing.Query{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place")}
 	if q.Request, err = c.paging(); err != nil {
 		return page, err
 	}
@@ -87,10 +86,10 @@ func choices[T ~string](c *call, name string, known []T) (chosen []T, err error)
 	return chosen, nil
 }
 
-func (g *Gateway) servings(c *call) (api.Page[api.Served], error) {
+func (g *Gateway) servings(c *call) (api.Page[portalapi.Served], error) {
 	asked, err := c.paging()
 	if err != nil {
-		return api.Page[api.Served]{}, err
+		return api.Page[portalapi.Served]{}, err
 	}
 	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), asked)
 }

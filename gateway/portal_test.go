@@ -16,6 +16,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/workspace"
 )
@@ -74,8 +75,8 @@ func (b browser) post(status int, path string, pairs ...string) *httptest.Respon
 	return response
 }
 
-func (u user) standing(id string) api.LinkedStanding {
-	return call[api.LinkedStanding](u, "GET W/standings/"+id, nil)
+func (u user) standing(id string) portalapi.LinkedStanding {
+	return call[portalapi.LinkedStanding](u, "GET W/standings/"+id, nil)
 }
 
 func (u user) ticket(id string) string {
@@ -251,7 +252,7 @@ func TestAnEditKeepsPinsAndLosesNoTyping(t *testing.T) {
 	b.post(http.StatusSeeOther, "items/"+it.ID+"/edit", "revision", "2", "text", "two\r\nlines", "type", "gotcha", "tags", "a\r\n\r\nb\r\n")
 	got := ann.get(it.ID)
 	equal(t, "the item", []any{got.Text, got.Type, got.Tags, got.Pins}, []any{"two\nlines", workspace.Gotcha, []string{"a", "b"}, it.Pins})
-	equal(t, "the editor", call[api.Page[api.ItemEvent]](ann, "GET W/events", nil).Items[0].Event.Member, "bob")
+	equal(t, "the editor", call[api.Page[portalapi.ItemEvent]](ann, "GET W/events", nil).Items[0].Event.Member, "bob")
 }
 
 func TestSettingsMakeAndRemove(t *testing.T) {

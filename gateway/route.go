@@ -17,10 +17,12 @@ import (
 type access int
 
 const (
-	reads   access = 0         // any key
-	public  access = 1 << iota // no key
-	writes                     // a key that is not read-only
-	members                    // not a guest
+	reads      access = 0         // any key
+	public     access = 1 << iota // no key
+	writes                        // a key that is not read-only
+	members                       // not a guest
+	inRepo                        // the header that names a repo
+	portalOnly                    // a call from the portal's pages; to anyone else there is no such route
 )
 
 // route is one row of the table that both dispatches and describes the API.
@@ -94,11 +96,10 @@ func (r *route) bulk() *route {
 	return r
 }
 
-// batchOf is bulk, for a body whose entries are too large to decode before they
-// are counted.
+// batchOf limits the entries of each of the body's own lists, before they are decoded.
 func (r *route) batchOf(entries int) *route {
 	r.maxBatch = entries
-	return r.bulk()
+	return r
 }
 
 // match returns the parameters of an escaped path, if it is this route's.
@@ -133,6 +134,8 @@ func (r *route) permit(c *store.Caller) error {
 		return &api.Error{Code: api.Forbidden, Message: "this key is read-only", Hint: "use one that was made without --read-only"}
 	case r.access&members != 0 && c.Role != api.RoleMember:
 		return &api.Error{Code: api.Forbidden, Message: "a guest cannot do this", Hint: "ask one of the workspace's members"}
+	case r.access&inRepo != 0 && !c.HasRepo():
+		return &api.Error{Code: api.Invalid, Message: "the request names no repo", Hint: "send its key in the " + api.RepoHeader + " header"}
 	}
 	return nil
 }

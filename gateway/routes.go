@@ -12,7 +12,7 @@ import (
 // maxImport is the most items in one import.
 const maxImport = 250_000
 
-// routeTable is the API, with portalRoutes. The first route that fits a request serves it.
+// routeTable is the API. The first route that fits a request serves it.
 func (g *Gateway) routeTable() []*route {
 	s := g.store
 	return []*route{
@@ -30,6 +30,8 @@ func (g *Gateway) routeTable() []*route {
 		named("DELETE /v1/keys/{key}", writes, "Revoke a key", s.RevokeKey),
 		paged("/v1/codes", reads, "List open codes", s.Codes),
 		named("DELETE /v1/codes/{code}", writes, "Revoke a code", s.RevokeCode),
+		withBody("POST /v1/sign-ins", reads, "Make a link to the portal", g.createSignIn),
+		paged("/v1/audit", reads, "List the account's audit log", s.AccountAudit),
 		post("W/join-codes", writes|members, "Invite a guest", s.CreateCode),
 		post("/v1/join-codes/redeem", writes, "Redeem a join code", s.Join),
 		paged("W/guests", reads|members, "List guests", s.Guests),
@@ -51,18 +53,18 @@ func (g *Gateway) routeTable() []*route {
 		bare("DELETE W/items/{item}?operation", writes, "Delete an item", g.deleteItem),
 		bare("GET W/items/{item}/history?cursor&limit", reads, "List the history of an item", g.history),
 		bare("GET W/changes?after&epoch&limit", reads, "Follow the change feed", g.changes),
-		post("W/search", reads, "Search items", s.PaidSearch),
-		post("W/candidates", reads, "Gather the candidates for a lens", s.PaidCandidates),
+		post("W/search", reads, "Search items", s.Search),
+		post("W/candidates", reads, "Gather the candidates for a lens", s.Candidates),
 		get("/v1/preferences", reads, "List the caller's preferences", s.Preferences),
-		post("W/reports", writes, "Report on the default branch", s.Report).bulk(),
-		get("W/reports/latest", reads, "Get the last reported commit", s.ReportHead),
+		post("W/reports", writes|inRepo, "Report on the default branch", s.Report).bulk(),
+		get("W/reports/latest", reads|inRepo, "Get the last reported commit", s.ReportHead),
 
 		post("W/facts", writes, "Upload facts", s.AddFacts).bulk().batchOf(api.MaxBatch),
 		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),
 		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts).batchOf(api.MaxBatch),
-		post("W/snapshots", writes, "Store a snapshot", s.AddSnapshot).bulk(),
-		bare("GET W/snapshots/latest?commit&scope", reads, "Get the latest snapshot", g.latestSnapshot),
-		bare("GET W/snapshots/{commit}?scope", reads, "Describe a snapshot", g.snapshotInfo),
+		post("W/snapshots", writes|inRepo, "Store a snapshot", s.AddSnapshot).bulk(),
+		bare("GET W/snapshots/latest?commit&scope", reads|inRepo, "Get the latest snapshot", g.latestSnapshot),
+		bare("GET W/snapshots/{commit}?scope", reads|inRepo, "Describe a snapshot", g.snapshotInfo),
 
 		post("W/bundles", writes, "Create a bundle", s.CreateBundle),
 		paged("/v1/bundles", reads, "List bundles", s.Bundles),
@@ -87,9 +89,11 @@ func (g *Gateway) routeTable() []*route {
 func me(c *call) (api.Me, error) { return c.caller.Me, nil }
 
 func (g *Gateway) describe(*call) (map[string]any, error) {
-	operations := make([]openapi.Operation, len(g.routes))
-	for i, r := range g.routes {
-		operations[i] = r.Operation
+	var operations []openapi.Operation
+	for _, r := range g.routes {
+		if r.access&portalOnly == 0 {
+			operations = append(operations, r.Operation)
+		}
 	}
 	return openapi.Document(operations), nil
 }

@@ -120,7 +120,11 @@ func (g *Gateway) findRoute(c *call, header http.Header) error {
 		path += "/latest"
 	}
 	var allowed []string
+	_, fromPortal := c.ctx.Value(sessionKey{}).(string)
 	for _, r := range g.routes {
+		if r.access&portalOnly != 0 && !fromPortal {
+			continue
+		}
 		params, ok := r.match(path)
 		switch {
 		case ok && r.Method == method:

@@ -10,14 +10,15 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/workspace"
 )
 
 // listed reads every page of W/standings, three at a time.
-func (u user) listed(query string) (found []api.Standing) {
+func (u user) listed(query string) (found []portalapi.Standing) {
 	u.t.Helper()
 	for cursor := ""; ; {
-		page := call[api.Page[api.Standing]](u, "GET W/standings?limit=3&"+query+"&cursor="+cursor, nil)
+		page := call[api.Page[portalapi.Standing]](u, "GET W/standings?limit=3&"+query+"&cursor="+cursor, nil)
 		if found, cursor = append(found, page.Items...), page.Next; cursor == "" {
 			return found
 		}
@@ -65,22 +66,22 @@ func TestCountsAndFiltersAgreeWithEachItemsState(t *testing.T) {
 }
 
 func checkStandings(t *testing.T, u user) {
-	items := each(all[workspace.Item](u, "W/items"), func(it workspace.Item) api.Standing { return u.standing(it.ID).Standing })
-	where := func(keep func(api.Standing) bool) []api.Standing {
-		return slices.DeleteFunc(slices.Clone(items), func(s api.Standing) bool { return !keep(s) })
+	items := each(all[workspace.Item](u, "W/items"), func(it workspace.Item) portalapi.Standing { return u.standing(it.ID).Standing })
+	where := func(keep func(portalapi.Standing) bool) []portalapi.Standing {
+		return slices.DeleteFunc(slices.Clone(items), func(s portalapi.Standing) bool { return !keep(s) })
 	}
 	equal(t, "all", u.listed(""), items)
 	equal(t, "the workspace's count", call[api.Workspace](u, "GET W", nil).Items, len(items))
-	for _, c := range call[api.Counts](u, "GET W/counts", nil).Counts {
-		want := where(func(s api.Standing) bool { return s.State == c.State && s.Item.Type == c.Type })
+	for _, c := range call[portalapi.Counts](u, "GET W/counts", nil).Counts {
+		want := where(func(s portalapi.Standing) bool { return s.State == c.State && s.Item.Type == c.Type })
 		query := fmt.Sprintf("state=%s&type=%s", c.State, c.Type)
 		equal(t, query, c.Items, len(want))
 		equal(t, query, u.listed(query), want)
 		equal(t, "a search with "+query, len(u.listed("q=note+first&"+query)), len(want))
 	}
-	equal(t, "a tag", u.listed("tag=hot"), where(func(s api.Standing) bool { return len(s.Item.Tags) > 0 }))
+	equal(t, "a tag", u.listed("tag=hot"), where(func(s portalapi.Standing) bool { return len(s.Item.Tags) > 0 }))
 	for _, place := range [][2]string{{"", "src/"}, {"src/", "d1/"}, {"src/d0/", "f0.ts"}, {"src/d0/f1.ts#", "s1"}} {
-		about := where(func(s api.Standing) bool {
+		about := where(func(s portalapi.Standing) bool {
 			return slices.ContainsFunc(s.Item.Evidence, func(e string) bool { return strings.HasPrefix(e, place[0]+place[1]) })
 		})
 		if !strings.HasSuffix(place[1], "/") {
@@ -95,7 +96,7 @@ func checkStandings(t *testing.T, u user) {
 				want[0]++
 			}
 		}
-		for _, p := range call[api.Places](u, "GET W/places?in="+url.QueryEscape(place[0]), nil).Places {
+		for _, p := range call[portalapi.Places](u, "GET W/places?in="+url.QueryEscape(place[0]), nil).Places {
 			if p.Name == place[1] {
 				got = [2]int{p.Items, p.Stale}
 			}
@@ -111,13 +112,13 @@ func TestStalenessReachesWhatRestsOnAnItemAndWhatItReplaced(t *testing.T) {
 	middle := ann.note("middle", provenBy("item:"+base.ID))
 	ann.note("top", provenBy("item:"+middle.ID))
 	texts := func(query string) []string {
-		return each(ann.listed(query), func(s api.Standing) string { return s.Item.Text })
+		return each(ann.listed(query), func(s portalapi.Standing) string { return s.Item.Text })
 	}
 	equal(t, "superseded", texts("state=superseded"), []string{"old"})
 	ann.verdict(base.ID, false)
 	equal(t, "stale", texts("state=stale"), []string{"top", "middle", "base"})
 	equal(t, "verified", texts("state=verified"), []string{"old"})
-	equal(t, "links", each(ann.standing(base.ID).Links, func(l api.Link) string { return fmt.Sprint(l.Kind, " ", l.Inbound, " ", l.Other.Item.Text) }),
+	equal(t, "links", each(ann.standing(base.ID).Links, func(l portalapi.Link) string { return fmt.Sprint(l.Kind, " ", l.Inbound, " ", l.Other.Item.Text) }),
 		[]string{"supersedes false old", "cites true middle"})
 }
 
@@ -129,11 +130,11 @@ func TestTheOverviewCountsReuseByDayAndForgetsDeletedItems(t *testing.T) {
 	bob.do("POST W/servings", served("s2", shared))
 	bob.do("POST W/servings", served("s2", shared))
 	for u, want := range map[user][]int64{ann: {0, 2, 1}, bob: {0, 1, 1}} {
-		overview := call[api.Overview](u, "GET W/overview", nil)
-		equal(t, "the last days", each(overview.Days[27:], func(d api.Day) int64 { return d.Reuses }), want)
+		overview := call[portalapi.Overview](u, "GET W/overview", nil)
+		equal(t, "the last days", each(overview.Days[27:], func(d portalapi.Day) int64 { return d.Reuses }), want)
 		equal(t, "the most reused", overview.Reused[0].Reuses, 2)
 	}
-	equal(t, "servings", len(all[api.Served](ann, "W/servings")), 3)
+	equal(t, "servings", len(all[portalapi.Served](ann, "W/servings")), 3)
 	ann.do("DELETE W/items/"+shared, nil)
 	equal(t, "its path is on disk", ann.onDisk("unusualpath"), false)
 }

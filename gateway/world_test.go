@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -159,8 +160,13 @@ func (u user) request(target string, body any) *http.Request {
 	if u.repo != "" {
 		r.Header.Set(api.RepoHeader, url.PathEscape(u.repo))
 	}
+	if isPortalOnly(method + " " + path) {
+		return gateway.FromPortal(r)
+	}
 	return r
 }
+
+var isPortalOnly = regexp.MustCompile(`^GET /v1/workspaces/[^/]*/(counts|overview|standings|places|events|servings)`).MatchString
 
 func (w *world) serve(r *http.Request) *httptest.ResponseRecorder {
 	response := httptest.NewRecorder()

@@ -86,3 +86,29 @@ type Join struct {
 	Code string `json:"code"`
 	Repo string `json:"repo"`
 }
+
+// NewSignIn is the body of POST /v1/sign-ins, which answers with a [SignIn].
+type NewSignIn struct {
+	Workspace string `json:"workspace,omitempty"` // the one to open first
+}
+
+// SignIn is a single-use link to the portal. The browser that opens it acts as
+// the caller's key.
+type SignIn struct {
+	Path    string    `json:"path"` // to follow the gateway's URL
+	Expires time.Time `json:"expires"`
+}
+
+// AuditEntry is a line of the audit log. It never has a secret or an item's text.
+// GET /v1/audit lists the account's, latest first.
+type AuditEntry struct {
+	Time      time.Time `json:"time"`
+	Account   string    `json:"account,omitempty"` // the one that owns what changed
+	Workspace string    `json:"workspace,omitempty"`
+	Actor     string    `json:"actor,omitempty"` // a member's name; empty for the operator
+	ActorID   string    `json:"actor_id,omitempty"`
+	Key       string    `json:"key_id,omitempty"` // the actor's
+	Action    string    `json:"action"`           // such as "key.revoked"
+	Subject   string    `json:"subject,omitempty"`
+	Request   string    `json:"request_id,omitempty"`
+}

@@ -1,16 +1,19 @@
 package portal
 
-import "github.com/memo/memo/gateway/api"
+import (
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
+)
 
 // lens is the items that one session was served at one time.
 type lens struct {
-	api.Served
-	Items []api.Served
+	portalapi.Served
+	Items []portalapi.Served
 }
 
 func activityPage(v *visit) error {
 	v.Tab = "activity"
-	served := fetch[api.Page[api.Served]](v, withQuery("W/servings", "limit", "40", "cursor", v.Get("served")))
+	served := fetch[api.Page[portalapi.Served]](v, withQuery("W/servings", "limit", "40", "cursor", v.Get("served")))
 	var lenses []lens
 	for _, s := range served.Items {
 		if n := len(lenses); n == 0 || !lenses[n-1].Time.Equal(s.Time) || lenses[n-1].Member != s.Member || lenses[n-1].Session != s.Session {
@@ -20,8 +23,8 @@ func activityPage(v *visit) error {
 		last.Items = append(last.Items, s)
 	}
 	return v.render("activity", "Activity", struct {
-		Written    api.Page[api.ItemEvent]
+		Written    api.Page[portalapi.ItemEvent]
 		Lenses     []lens
 		NextServed string
-	}{fetch[api.Page[api.ItemEvent]](v, withQuery("W/events", "limit", "20", "cursor", v.Get("written"))), lenses, served.Next})
+	}{fetch[api.Page[portalapi.ItemEvent]](v, withQuery("W/events", "limit", "20", "cursor", v.Get("written"))), lenses, served.Next})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // entry is a folder, a file or a symbol, with the items about it.
 type entry struct {
-	api.Place
+	portalapi.Place
 	Link   string
 	Size   int // files, or a symbol's lines; zero if it is not in the graph
 	Symbol codegraph.Symbol
@@ -36,7 +37,7 @@ type codeView struct {
 	NextFrom     string
 
 	Place            string // a file or a symbol
-	Items            api.Page[api.Standing]
+	Items            api.Page[portalapi.Standing]
 	Symbol           codegraph.Symbol
 	Callers, Callees neighbours
 }
@@ -103,7 +104,7 @@ func (v *visit) placeLink(path string) string {
 // may name what the graph lacks.
 func (v *visit) counted(parent string) map[string]entry {
 	entries := map[string]entry{}
-	for _, place := range fetch[api.Places](v, withQuery("W/places", "in", parent)).Places {
+	for _, place := range fetch[portalapi.Places](v, withQuery("W/places", "in", parent)).Places {
 		entries[place.Name] = entry{Place: place}
 	}
 	return entries

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
@@ -24,14 +25,14 @@ const (
 
 // Ticket names an item as the page showed it, so that nobody decides on a text or
 // a state that they have not seen.
-func (*visit) Ticket(s api.Standing) string {
+func (*visit) Ticket(s portalapi.Standing) string {
 	return fmt.Sprintf("%s.%d.%s", s.Item.ID, s.Item.Revision, s.State)
 }
 
 // question asks for what a decision still lacks.
 type question struct {
 	Action string
-	Items  []api.Standing
+	Items  []portalapi.Standing
 	Untied int // how many of them confirming would part from their evidence
 }
 
@@ -69,14 +70,14 @@ func decide(v *visit) error {
 	return v.goBack(q.Action, len(q.Items))
 }
 
-func (v *visit) chosen() (items []api.Standing, err error) {
+func (v *visit) chosen() (items []portalapi.Standing, err error) {
 	tickets := slices.Compact(v.r.PostForm["item"])
 	if len(tickets) == 0 || len(tickets) > maxChosen {
 		return nil, refusal.New(api.Invalid, fmt.Sprintf("choose from 1 to %d items", maxChosen), "go back and tick some")
 	}
 	for _, ticket := range tickets {
 		id, _, _ := strings.Cut(ticket, ".")
-		found := fetch[api.LinkedStanding](v, itemPath("standings", id)).Standing
+		found := fetch[portalapi.LinkedStanding](v, itemPath("standings", id)).Standing
 		if v.err == nil && v.Ticket(found) != ticket {
 			return nil, &api.Error{Code: api.Conflict, Message: "item " + workspace.ShortID(id) + " has changed since the page showed it, so nothing was done", Hint: "read it again"}
 		}
@@ -87,11 +88,11 @@ func (v *visit) chosen() (items []api.Standing, err error) {
 
 // needsUntying reports whether a person's word can stand only in place of the
 // item's evidence. The portal has no checkout to pin it to.
-func needsUntying(s *api.Standing) bool {
+func needsUntying(s *portalapi.Standing) bool {
 	return s.State == workspace.Stale || s.State == workspace.Pending && len(s.Item.Pins) != len(s.Item.Evidence)
 }
 
-func (v *visit) apply(action string, s *api.Standing, reason string) error {
+func (v *visit) apply(action string, s *portalapi.Standing, reason string) error {
 	patch := api.ItemPatch{Revision: s.Item.Revision, Agent: agent}
 	switch action {
 	case "delete":

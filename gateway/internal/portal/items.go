@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
 const pageSize = "25"
 
-func (v *visit) standings(pairs ...string) api.Page[api.Standing] {
-	return fetch[api.Page[api.Standing]](v, withQuery("W/standings", append(pairs, "limit", pageSize, "cursor", v.Get("cursor"))...))
+func (v *visit) standings(pairs ...string) api.Page[portalapi.Standing] {
+	return fetch[api.Page[portalapi.Standing]](v, withQuery("W/standings", append(pairs, "limit", pageSize, "cursor", v.Get("cursor"))...))
 }
 
 func itemsPage(v *visit) error {
@@ -82,18 +83,18 @@ func itemPath(route, id string) string { return "W/" + route + "/" + url.PathEsc
 
 func itemPage(v *visit) error {
 	v.Tab = "items"
-	found := fetch[api.LinkedStanding](v, itemPath("standings", v.r.PathValue("item")))
+	found := fetch[portalapi.LinkedStanding](v, itemPath("standings", v.r.PathValue("item")))
 	history := fetchAll[api.Event](v, itemPath("items", found.Item.ID)+"/history")
 	slices.Reverse(history)
 	return v.render("item", "Item "+workspace.ShortID(found.Item.ID), struct {
-		api.LinkedStanding
+		portalapi.LinkedStanding
 		History []api.Event
-		Served  api.Page[api.Served]
-	}{found, history, fetch[api.Page[api.Served]](v, withQuery("W/servings", "item", found.Item.ID, "limit", "10", "cursor", v.Get("cursor")))})
+		Served  api.Page[portalapi.Served]
+	}{found, history, fetch[api.Page[portalapi.Served]](v, withQuery("W/servings", "item", found.Item.ID, "limit", "10", "cursor", v.Get("cursor")))})
 }
 
 // Relation words a link from the side of the item on the page.
-func (*visit) Relation(link api.Link) string {
+func (*visit) Relation(link portalapi.Link) string {
 	if !link.Inbound {
 		return label(link.Kind)
 	}
@@ -149,7 +150,7 @@ func lines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // Why gives the reason for an item's state, without its repo's name where the
 // workspace has no other.
-func (v *visit) Why(s api.Standing) string {
+func (v *visit) Why(s portalapi.Standing) string {
 	if len(v.Workspace.Repos) > 1 || s.Item.Repo == "" {
 		return s.Reason
 	}

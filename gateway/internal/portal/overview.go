@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/workspace"
 )
 
@@ -38,21 +39,21 @@ type column struct {
 
 func overviewPage(v *visit) error {
 	v.Tab = "overview"
-	overview := fetch[api.Overview](v, "W/overview")
+	overview := fetch[portalapi.Overview](v, "W/overview")
 	return v.render("overview", "Overview", struct {
-		api.Overview
+		portalapi.Overview
 		States         []share
 		Types          []typeBar
 		Reuses, Tokens chart
 	}{
 		overview, stateShares(v.Counts, "", v.Workspace.Items), typeBars(v.Counts),
-		newChart("Reuse", "reuse", overview.Days, func(d api.Day) int64 { return d.Reuses }),
-		newChart("Output tokens saved, estimated", "token", overview.Days, func(d api.Day) int64 { return d.SavedTokens }),
+		newChart("Reuse", "reuse", overview.Days, func(d portalapi.Day) int64 { return d.Reuses }),
+		newChart("Output tokens saved, estimated", "token", overview.Days, func(d portalapi.Day) int64 { return d.SavedTokens }),
 	})
 }
 
 // total counts the items of a state and a type, either of which may be empty.
-func total(counts []api.Count, state workspace.State, kind workspace.Type) (items int) {
+func total(counts []portalapi.Count, state workspace.State, kind workspace.Type) (items int) {
 	for _, c := range counts {
 		if cmp.Or(state, c.State) == c.State && cmp.Or(kind, c.Type) == c.Type {
 			items += c.Items
@@ -67,7 +68,7 @@ func (v *visit) InState(state workspace.State) int { return total(v.Counts, stat
 // OfType counts the workspace's items of a type.
 func (v *visit) OfType(kind workspace.Type) int { return total(v.Counts, "", kind) }
 
-func stateShares(counts []api.Count, kind workspace.Type, whole int) (shares []share) {
+func stateShares(counts []portalapi.Count, kind workspace.Type, whole int) (shares []share) {
 	var start float64
 	for _, state := range workspace.States() {
 		if items := total(counts, state, kind); items > 0 {
@@ -78,7 +79,7 @@ func stateShares(counts []api.Count, kind workspace.Type, whole int) (shares []s
 	return shares
 }
 
-func typeBars(counts []api.Count) (bars []typeBar) {
+func typeBars(counts []portalapi.Count) (bars []typeBar) {
 	for _, kind := range workspace.Types() {
 		if items := total(counts, "", kind); items > 0 {
 			bars = append(bars, typeBar{Type: kind, Items: items})
@@ -91,7 +92,7 @@ func typeBars(counts []api.Count) (bars []typeBar) {
 	return bars
 }
 
-func newChart(title, unit string, days []api.Day, value func(api.Day) int64) chart {
+func newChart(title, unit string, days []portalapi.Day, value func(portalapi.Day) int64) chart {
 	const gap = 0.25 // of a day's width
 	c := chart{Title: title, Unit: unit}
 	for _, d := range days {

@@ -1,6 +1,6 @@
 // Package portal serves a workspace to a browser. It has no way to the store: each
-// page is made from calls to the API as the signed-in key, so the API's rules are
-// the portal's.
+// page is made from calls to the gateway's routes as the signed-in key, so the API's
+// rules are the portal's.
 package portal
 
 import (

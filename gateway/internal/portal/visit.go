@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/workspace"
 )
 
@@ -25,7 +26,7 @@ type visit struct {
 
 	Me        api.Me
 	Workspace api.Workspace // zero outside one
-	Counts    []api.Count
+	Counts    []portalapi.Count
 	Title     string
 	Tab       string
 	Problem   *api.Error
@@ -41,7 +42,7 @@ func inWorkspace(serve func(*visit) error) func(*visit) error {
 	return func(v *visit) error {
 		v.Me = fetch[api.Me](v, "/v1/me")
 		v.Workspace = fetch[api.Workspace](v, "W")
-		if v.Counts = fetch[api.Counts](v, "W/counts").Counts; v.err != nil {
+		if v.Counts = fetch[portalapi.Counts](v, "W/counts").Counts; v.err != nil {
 			return v.err
 		}
 		return serve(v)

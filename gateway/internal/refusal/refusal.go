@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
+	"unicode"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
@@ -78,4 +80,15 @@ func Status(code api.ErrorCode) int {
 	default:
 		return http.StatusInternalServerError
 	}
+}
+
+// MaxToken is the most bytes of a commit, scope, fact key, session or the like.
+const MaxToken = 200
+
+// CheckToken bounds a machine-made identifier.
+func CheckToken(what, token string) error {
+	if token == "" || len(token) > MaxToken || strings.ContainsFunc(token, unicode.IsControl) {
+		return Invalid("%s is one line of 1 to %d bytes", what, MaxToken)
+	}
+	return nil
 }

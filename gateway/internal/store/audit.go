@@ -8,7 +8,14 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/store/paging"
 )
+
+const auditFields = "time, account, workspace, actor, actor_id, key_id, action, subject, request"
+
+func auditColumns(e *api.AuditEntry) scan.Into {
+	return scan.Into{scan.Time(&e.Time), &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
+}
 
 type requestKey struct{}
 
@@ -27,7 +34,7 @@ func (t *tx) audit(c *Caller, action, subject string) error {
 
 // auditIn is audit for a change to another workspace than the request's.
 func (t *tx) auditIn(accountID, workspaceID string, c *Caller, action, subject string) error {
-	return t.Exec(`INSERT INTO audit (time, account, workspace, actor, actor_id, key_id, action, subject, request)
+	return t.Exec(`INSERT INTO audit (`+auditFields+`)
 		VALUES ($1, COALESCE((SELECT name FROM accounts WHERE id = $2), ''), $3, $4, $5, $6, $7, $8, $9)`,
 		t.now.UnixMicro(), accountID, workspaceID, c.Member.Name, c.Member.ID, c.Key.ID, action, subject, t.request)
 }
@@ -45,10 +52,20 @@ func (s *Store) Audit(ctx context.Context, q api.AuditQuery) ([]api.AuditEntry, 
 }
 
 func (t *tx) auditLog(q api.AuditQuery) ([]api.AuditEntry, error) {
-	entries, err := scan.All(t.Tx, func(e *api.AuditEntry) scan.Into {
-		return scan.Into{scan.Time(&e.Time), &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
-	}, `SELECT time, account, workspace, actor, actor_id, key_id, action, subject, request FROM audit
+	entries, err := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM audit
 		WHERE ($1 = '' OR account = $1) AND time >= $2 ORDER BY id DESC LIMIT $3`, q.Account, q.Since.UnixMicro(), cmp.Or(q.Limit, math.MaxInt))
 	slices.Reverse(entries)
 	return entries, err
+}
+
+// AccountAudit lists the audit log of the caller's account, latest first. It does
+// not tell of another member's private items.
+func (s *Store) AccountAudit(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.AuditEntry], error) {
+	return read(ctx, s, func(t *tx) (api.Page[api.AuditEntry], error) {
+		return latestFirst(t, c, p, func(n *numbered[api.AuditEntry]) scan.Into {
+			return append(auditColumns(&n.row), &n.Order)
+		}, `SELECT `+auditFields+`, id FROM audit WHERE account = $6 AND id < $3
+			AND NOT EXISTS (SELECT 1 FROM items i WHERE i.workspace_id = audit.workspace AND i.id = audit.subject AND NOT i.was_shared AND i.author_id <> $2)
+			ORDER BY id DESC LIMIT $5`, c.Account)
+	})
 }

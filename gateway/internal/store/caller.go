@@ -88,12 +88,8 @@ func (c *Caller) roleUnder(ownerID string) api.Role {
 	return api.RoleGuest
 }
 
-func (c *Caller) needRepo() error {
-	if c.repo == "" {
-		return refusal.New(api.Invalid, "the request names no repo", "send its key in the "+api.RepoHeader+" header")
-	}
-	return nil
-}
+// HasRepo reports whether the request named its repo.
+func (c *Caller) HasRepo() bool { return c.repo != "" }
 
 // checkBound refuses a write from a repo that has left the workspace.
 func (t *tx) checkBound(c *Caller) error {

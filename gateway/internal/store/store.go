@@ -1,17 +1,24 @@
 // Package store keeps the gateway's data and enforces the rules about it. Each
 // exported method is one transaction, and a refusal is an [*api.Error]. Nothing
 // is remembered in memory, so any number of processes may share a database.
+//
+// A file's name starts with its subject: account, repo, item, billing, portal or
+// operator. To follow a note, start at [Store.AddItems]; for a lens, at
+// [Store.Candidates]. Every write of an item ends in putRow, and the index
+// (package search) and the states (package standing) follow at the commit.
 package store
 
 import (
 	"context"
+	"crypto/sha256"
 	_ "embed" // the schema
-	"errors"
+	"encoding/hex"
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/embed"
 	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/workspace"
 )
 
 //go:embed schema.sql
@@ -24,6 +31,8 @@ var portalSchema string
 func migrations() []string {
 	return []string{schema + portalSchema + search.Schema + "INSERT INTO identity VALUES ('" + newID() + "');"}
 }
+
+const day = 24 * time.Hour
 
 // Store is an open database.
 type Store struct {
@@ -67,67 +76,11 @@ func (s *Store) Load() database.Load { return s.db.Load() }
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
-// read runs do on one consistent view, without a lock.
-func read[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (result T, err error) {
-	err = s.db.Read(ctx, func(inner *database.Tx) (err error) {
-		result, err = do(s.newTx(ctx, inner))
-		return err
-	})
-	return result, err
+// hash needs no salt or stretching, because a secret has 128 random bits.
+func hash(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
 }
 
-// write runs do as the only writer of people: accounts, members, keys, codes and
-// guests. Like every write, it commits unless it fails.
-func write[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (T, error) {
-	return writeUnder(ctx, s, []database.Lock{peopleLock()}, do)
-}
-
-// writeBound is for a change to the caller's workspace, which their repo must
-// still be bound to.
-func writeBound[T any](ctx context.Context, s *Store, c *Caller, do func(*tx) (T, error)) (T, error) {
-	return writeUnder(ctx, s, workspaceLocks(c.ownerID, c.workspace), func(t *tx) (result T, err error) {
-		if err := t.checkBound(c); err != nil {
-			return result, err
-		}
-		return do(t)
-	})
-}
-
-// Locks are taken in this order: people, an account, a workspace or a member.
-func peopleLock() database.Lock { return database.Lock{Name: "people"} }
-
-// accountLocks are for a change to an account's bindings, or to several of its
-// workspaces.
-func accountLocks(accountID string) []database.Lock {
-	return []database.Lock{{Name: "account " + accountID}}
-}
-
-func workspaceLocks(ownerID, workspaceID string) []database.Lock {
-	return locksWithin(ownerID, "workspace "+workspaceID)
-}
-
-func locksWithin(accountID, name string) []database.Lock {
-	return []database.Lock{{Name: "account " + accountID, Shared: true}, {Name: name}}
-}
-
-var errDryRun = errors.New("a dry run")
-
-func writeUnder[T any](ctx context.Context, s *Store, locks []database.Lock, do func(*tx) (T, error)) (result T, err error) {
-	err = s.db.Write(ctx, locks, func(inner *database.Tx) (err error) {
-		t := s.newTx(ctx, inner)
-		if result, err = do(t); err != nil {
-			return err
-		}
-		if t.dryRun {
-			return errDryRun
-		}
-		if err := t.flushStandings(); err != nil {
-			return err
-		}
-		return t.index.Flush(inner)
-	})
-	if err != nil && !errors.Is(err, errDryRun) {
-		return *new(T), err
-	}
-	return result, nil
-}
+// newID makes the id of an account, a member or a workspace.
+func newID() string { return workspace.NewID()[:16] }

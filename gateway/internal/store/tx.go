@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/memo/memo/gateway/api"
@@ -9,23 +10,70 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/search"
 	"github.com/memo/memo/gateway/internal/store/paging"
-	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/gateway/internal/store/standing"
 )
 
-// tx is a transaction with its time, and its changes to the search index.
+// tx is a transaction with its time, and the changes that it flushes at its end.
 type tx struct {
 	*database.Tx
 	request  string // for the audit log
 	now      time.Time
 	index    search.Changes
-	touched  map[string]map[string]*workspace.Item // by workspace and id
-	billable int                                   // items that it has stored at the price of a write
-	dryRun   bool                                  // roll back, and keep the result
+	restated standing.Changes
+	dryRun   bool // roll back, and keep the result
 }
 
 func (s *Store) newTx(ctx context.Context, inner *database.Tx) *tx {
 	request, _ := ctx.Value(requestKey{}).(string)
 	return &tx{Tx: inner, request: request, now: s.Now().UTC().Truncate(time.Microsecond)}
+}
+
+// read runs do on one consistent view, without a lock.
+func read[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (result T, err error) {
+	err = s.db.Read(ctx, func(inner *database.Tx) (err error) {
+		result, err = do(s.newTx(ctx, inner))
+		return err
+	})
+	return result, err
+}
+
+// write runs do as the only writer of people: accounts, members, keys, codes and
+// guests. Like every write, it commits unless it fails.
+func write[T any](ctx context.Context, s *Store, do func(*tx) (T, error)) (T, error) {
+	return writeUnder(ctx, s, []database.Lock{peopleLock()}, do)
+}
+
+// writeBound is for a change to the caller's workspace, which their repo must
+// still be bound to.
+func writeBound[T any](ctx context.Context, s *Store, c *Caller, do func(*tx) (T, error)) (T, error) {
+	return writeUnder(ctx, s, workspaceLocks(c.ownerID, c.workspace), func(t *tx) (result T, err error) {
+		if err := t.checkBound(c); err != nil {
+			return result, err
+		}
+		return do(t)
+	})
+}
+
+var errDryRun = errors.New("a dry run")
+
+func writeUnder[T any](ctx context.Context, s *Store, locks []database.Lock, do func(*tx) (T, error)) (result T, err error) {
+	err = s.db.Write(ctx, locks, func(inner *database.Tx) (err error) {
+		t := s.newTx(ctx, inner)
+		if result, err = do(t); err != nil {
+			return err
+		}
+		if t.dryRun {
+			return errDryRun
+		}
+		if err := t.restated.Flush(inner, t.now); err != nil {
+			return err
+		}
+		return t.index.Flush(inner)
+	})
+	if err != nil && !errors.Is(err, errDryRun) {
+		return *new(T), err
+	}
+	return result, nil
 }
 
 // exists reports whether "SELECT 1 " + rest has a row.
@@ -40,4 +88,26 @@ func readPage[T any](ctx context.Context, s *Store, p paging.Request, place func
 		return api.Page[T]{}, err
 	}
 	return paging.Of(p, all, place)
+}
+
+// numbered is a row with its place in a list.
+type numbered[T any] struct {
+	row T
+	paging.Position
+}
+
+// latestFirst reads a page with a query that takes the caller's workspace and
+// id, the position to follow and a limit, and then any more arguments.
+func latestFirst[T any](t *tx, c *Caller, p paging.Request, into func(*numbered[T]) scan.Into, query string, more ...any) (page api.Page[T], err error) {
+	start, err := p.Start(paging.Newest())
+	if err != nil {
+		return page, err
+	}
+	rows, err := scan.All(t.Tx, into, query, append([]any{c.workspace, c.Member.ID, start.Order, start.ID, p.Size() + 1}, more...)...)
+	chosen := paging.Cut(p, rows, func(r *numbered[T]) paging.Position { return r.Position })
+	page.Items, page.Next = make([]T, len(chosen.Items)), chosen.Next
+	for i, r := range chosen.Items {
+		page.Items[i] = r.row
+	}
+	return page, err
 }

@@ -1,0 +1,94 @@
+// Package portalapi holds the types of the routes that only the portal may call.
+// They are no part of the API, and change with the pages.
+package portalapi
+
+import (
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// Standing is an item with its state by the default branch's report.
+//
+// GET W/standings lists them, newest first, or best first with ?q=QUERY. It
+// takes any number of ?state= and ?type=, one ?tag=, and one ?place=, which is a
+// file or a path#symbol that evidence names.
+type Standing struct {
+	Item   workspace.Item  `json:"item"`
+	State  workspace.State `json:"state"`
+	Reason string          `json:"reason"`
+	Since  time.Time       `json:"since"` // when it came to this state
+	Reuses int64           `json:"reuses"`
+}
+
+// LinkedStanding answers GET W/standings/{item}.
+type LinkedStanding struct {
+	Standing
+	Links []Link `json:"links"` // all its own, and up to a hundred that point at it
+}
+
+// Link is an edge or, with the kind "cites", a piece of item: evidence.
+type Link struct {
+	Kind    workspace.EdgeKind `json:"kind"`
+	Inbound bool               `json:"inbound"` // the other item is where it starts
+	Other   Standing           `json:"other"`
+}
+
+// Counts answers GET W/counts with the items that the caller may read.
+type Counts struct {
+	Counts []Count `json:"counts"`
+}
+
+// Count is the number of items of one state and type.
+type Count struct {
+	State workspace.State `json:"state"`
+	Type  workspace.Type  `json:"type"`
+	Items int             `json:"items"`
+}
+
+// Overview answers GET W/overview.
+type Overview struct {
+	Stale  []Standing `json:"stale"`  // the latest to go stale
+	Reused []Standing `json:"reused"` // the most reused
+	Days   []Day      `json:"days"`   // the last thirty, oldest first
+}
+
+// Day is the workspace's reuse in one day of UTC.
+type Day struct {
+	Start       time.Time `json:"start"`
+	Reuses      int64     `json:"reuses"`
+	SavedTokens int64     `json:"saved_tokens"`
+}
+
+// Places answers GET W/places?in=PLACE with those directly inside a folder
+// ("src/", or "" for the root) or a file ("src/cart.ts#") that evidence names, in
+// the repo in RepoHeader.
+type Places struct {
+	Places []Place `json:"places"`
+}
+
+// Place counts the items in use about a folder, whose name ends in "/", a file or
+// a symbol. Rejected, superseded and done items are left out.
+type Place struct {
+	Name  string `json:"name"`
+	Items int    `json:"items"`
+	Stale int    `json:"stale"`
+}
+
+// ItemEvent is an entry of GET W/events: every item's history, latest first.
+type ItemEvent struct {
+	Event api.Event      `json:"event"`
+	Item  workspace.Item `json:"item"`
+}
+
+// Served is an entry of GET W/servings, latest first: the last time that a
+// session was given an item. ?item=ID keeps to one item.
+type Served struct {
+	Time    time.Time      `json:"time"`
+	Member  string         `json:"member"`
+	Agent   string         `json:"agent,omitempty"`
+	Session string         `json:"session,omitempty"`
+	Reused  bool           `json:"reused"` // it earned credit
+	Item    workspace.Item `json:"item"`
+}

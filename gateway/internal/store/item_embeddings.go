@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+
+	"github.com/memo/memo/gateway/internal/search"
+)
+
+// HasEmbeddingBacklog reports whether any item waits for its vector.
+func (s *Store) HasEmbeddingBacklog(ctx context.Context) (bool, error) {
+	backlog, err := s.nextBacklog(ctx, 1)
+	return backlog != nil, err
+}
+
+func (s *Store) nextBacklog(ctx context.Context, limit int) (*search.Backlog, error) {
+	return read(ctx, s, func(t *tx) (*search.Backlog, error) { return search.NextBacklog(t.Tx, s.Embedder.Model, limit) })
+}
+
+// EmbedNext embeds a batch of the items that wait, and reports whether there was
+// one. It holds no lock while the endpoint works.
+func (s *Store) EmbedNext(ctx context.Context) (bool, error) {
+	const batch = 32
+	backlog, err := s.nextBacklog(ctx, batch)
+	if backlog == nil || err != nil {
+		return false, err
+	}
+	var ids []string
+	var ownerID string
+	texts, err := read(ctx, s, func(t *tx) (texts []string, err error) {
+		if ownerID, err = t.ownerOf(backlog.Workspace); err != nil {
+			return nil, err
+		}
+		for _, id := range backlog.IDs {
+			it, _, err := t.lookUp(backlog.Workspace, id)
+			if err != nil {
+				return nil, err
+			}
+			if it != nil {
+				ids, texts = append(ids, id), append(texts, it.Text)
+			}
+		}
+		return texts, nil
+	})
+	if err != nil {
+		return false, err
+	}
+	vectors, err := s.Embedder.Batch(ctx, texts)
+	if err != nil {
+		return false, err
+	}
+	byID := make(map[string][]float32, len(ids))
+	for i, id := range ids {
+		byID[id] = vectors[i]
+	}
+	return writeUnder(ctx, s, workspaceLocks(ownerID, backlog.Workspace), func(t *tx) (bool, error) { return true, backlog.Save(t.Tx, byID) })
+}

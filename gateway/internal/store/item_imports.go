@@ -1,0 +1,114 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	maxRevision    = 1 << 30
+	maxEventDetail = 32 << 10 // characters; enough for a whole list of evidence
+)
+
+// Import lands items from elsewhere, all or none.
+func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.Imported, err error) {
+	if in.Source == c.workspace {
+		return out, refusal.New(api.Invalid, "the bundle was exported from this workspace, which cannot import it", "import it in another repo")
+	}
+	arrivals := make([]*arrival, len(in.Items))
+	for i, it := range in.Items {
+		if c.Role.PermitConfirming() != nil { // nor may they bring a confirmation along
+			it.ConfirmedBy = ""
+			it.SettleGate()
+		}
+		if arrivals[i], err = prepareImport(it, in.History[it.ID]); err != nil {
+			return out, refusal.InBatch(err, i, len(in.Items))
+		}
+	}
+	return writeBound(ctx, s, c, func(t *tx) (api.Imported, error) {
+		authors, err := t.creditable(c)
+		for i := 0; err == nil && i < len(arrivals); i++ {
+			err = t.adopt(c, arrivals[i], authors)
+		}
+		if err != nil {
+			return out, err
+		}
+		err = t.land(c.workspace, arrivals, refuseLinks)
+		out.Added = []string{}
+		for _, a := range arrivals {
+			if a.added {
+				out.Added = append(out.Added, a.ID)
+			}
+		}
+		out.Skipped = len(arrivals) - len(out.Added)
+		if err != nil {
+			return out, err
+		}
+		return out, t.chargeWrites(c, len(out.Added))
+	})
+}
+
+func prepareImport(it workspace.Item, history []api.Event) (a *arrival, err error) {
+	it.Report, it.Revision = nil, min(max(it.Revision, 1), maxRevision)
+	if it.Environment, err = optionalName("an environment", it.Environment); err != nil {
+		return nil, err
+	}
+	if it.Repo != "" {
+		if it.Repo, err = repoKey(it.Repo); err != nil {
+			return nil, err
+		}
+	}
+	history = slices.Clone(history)
+	for i := range history {
+		e := &history[i]
+		for _, text := range []*string{&e.Action, &e.Member, &e.Agent} {
+			*text = spell.Head(workspace.CleanText(*text), refusal.MaxToken)
+		}
+		e.Detail = spell.Head(workspace.CleanText(e.Detail), maxEventDetail)
+	}
+	a = &arrival{Item: it, history: history}
+	return a, cleanAndValidate(&a.Item)
+}
+
+// creditable returns the ids of those in whose name the caller may import.
+func (t *tx) creditable(c *Caller) (map[string]bool, error) {
+	ids := map[string]bool{c.Member.ID: true}
+	if c.Role != api.RoleMember {
+		return ids, nil
+	}
+	members, membersErr := t.members(c.ownerID)
+	guests, guestsErr := t.guests(c.workspace)
+	for _, m := range slices.Concat(members, guests) {
+		ids[m.ID] = true
+	}
+	return ids, cmp.Or(membersErr, guestsErr)
+}
+
+// adopt fills in what an imported item lacks, and gives it an owner here.
+func (t *tx) adopt(c *Caller, a *arrival, authors map[string]bool) (err error) {
+	if isPrivate(&a.Item) || a.Author == "" {
+		a.Author, a.AuthorID = c.Member.Name, c.Member.ID
+	}
+	if !authors[a.AuthorID] {
+		a.AuthorID = c.Member.ID
+	}
+	if a.Dispute != nil && !authors[a.Dispute.ByID] {
+		a.Dispute.ByID = ""
+	}
+	if a.Time.IsZero() {
+		a.Time = t.now
+	}
+	a.history = append(a.history, t.event(c, "imported", "", ""))
+	if a.Repo == "" {
+		a.Repo, a.Environment = c.repo, c.environment
+		return nil
+	}
+	a.Repo, err = t.currentKey(c.ownerID, a.Repo)
+	return err
+}

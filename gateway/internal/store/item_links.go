@@ -1,0 +1,138 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/store/standing"
+	"github.com/memo/memo/workspace"
+)
+
+// linksOf returns an item's edges and citations. A rejected item cites nothing,
+// since what it names may be the reason why it was rejected.
+func linksOf(it *workspace.Item) []workspace.Edge {
+	links := slices.Clone(it.Edges)
+	if isRejected(it) {
+		return links
+	}
+	for _, id := range it.Cites() {
+		links = append(links, workspace.Edge{Kind: standing.Cites, To: id})
+	}
+	return links
+}
+
+func (t *tx) addLinks(workspaceID string, it *workspace.Item) error {
+	return t.forLinks(`INSERT INTO links (workspace_id, to_id, kind, from_id) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, workspaceID, it)
+}
+
+func (t *tx) removeLinks(workspaceID string, it *workspace.Item) error {
+	return t.forLinks(`DELETE FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3 AND from_id = $4`, workspaceID, it)
+}
+
+func (t *tx) forLinks(statement, workspaceID string, it *workspace.Item) error {
+	for _, link := range linksOf(it) {
+		if err := t.Exec(statement, workspaceID, link.To, string(link.Kind), it.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// redirect points an item's links at the items that stand for their targets.
+func redirect(it *workspace.Item, standIns map[string]string) {
+	for i, edge := range it.Edges {
+		if id, ok := standIns[edge.To]; ok {
+			it.Edges[i].To = id
+		}
+	}
+	for i, spelling := range it.Evidence {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.ItemEvidence && standIns[e.Text] != "" {
+			e.Text = standIns[e.Text]
+			it.Evidence[i] = e.String()
+		}
+	}
+}
+
+// checkLinks checks what a write does to the links from and to an item. Old is
+// nil for a new item. A link that it already had may have lost its target.
+func (t *tx) checkLinks(c *Caller, old, next *workspace.Item) error {
+	var had []workspace.Edge
+	if old != nil {
+		had = linksOf(old)
+	}
+	sharing := old != nil && isPrivate(old) && !isPrivate(next)
+	for _, link := range linksOf(next) {
+		isNew := !slices.Contains(had, link)
+		if !isNew && !sharing {
+			continue
+		}
+		target, _, err := t.lookUp(c.workspace, link.To)
+		if err != nil {
+			return err
+		}
+		if target == nil && !isNew {
+			continue
+		}
+		if err := t.checkLink(c, next, link, target); err != nil {
+			return err
+		}
+	}
+	if old != nil && !isPrivate(old) && isPrivate(next) {
+		return t.checkUnlinked(c.workspace, next.ID)
+	}
+	return nil
+}
+
+func (t *tx) checkLink(c *Caller, from *workspace.Item, link workspace.Edge, target *workspace.Item) error {
+	switch {
+	case target == nil || !mayRead(c.Member.ID, target):
+		return refusal.New(api.Invalid, fmt.Sprintf("%s %s: there is no such item", link.Kind, workspace.ShortID(link.To)), "find its id with `memo search`")
+	case isPrivate(target) && !isPrivate(from):
+		return errSharedToPrivate(link)
+	}
+	cyclic, err := t.closesCycle(c.workspace, from.ID, link)
+	if cyclic {
+		return errCycle(link)
+	}
+	return err
+}
+
+func errSharedToPrivate(link workspace.Edge) error {
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: a shared item cannot point at a private one", link.Kind, workspace.ShortID(link.To)),
+		"share that one first, or keep this one private")
+}
+
+func errCycle(link workspace.Edge) error {
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: that item leads back to this one, which would make a cycle", link.Kind, workspace.ShortID(link.To)),
+		"remove one of the links")
+}
+
+// closesCycle walks backwards from the item, where a new one has nowhere to go.
+func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, error) {
+	if link.Kind != standing.Cites && link.Kind != workspace.Supersedes {
+		return false, nil
+	}
+	if link.To == from {
+		return true, nil
+	}
+	return t.Get(scan.Into{new(int)}, `WITH RECURSIVE reach (id) AS (
+			SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $3 AND kind = $2
+			UNION SELECT l.from_id FROM reach CROSS JOIN links l WHERE l.workspace_id = $1 AND l.to_id = reach.id AND l.kind = $2
+		) SELECT 1 FROM reach WHERE id = $4`, workspaceID, string(link.Kind), from, link.To)
+}
+
+// checkUnlinked ignores links from private items, since a refusal would tell of
+// them.
+func (t *tx) checkUnlinked(workspaceID, id string) error {
+	var from, kind string
+	found, err := t.Get(scan.Into{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
+		WHERE l.workspace_id = $1 AND l.to_id = $2 AND i.workspace_id = $1 AND i.id = l.from_id AND NOT i.private LIMIT 1`, workspaceID, id)
+	if found {
+		return refusal.New(api.Invalid, fmt.Sprintf("it cannot be made private while the shared item %s points at it (%s)", workspace.ShortID(from), kind),
+			"remove that link first")
+	}
+	return err
+}

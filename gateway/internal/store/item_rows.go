@@ -1,0 +1,133 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/workspace"
+)
+
+// readable selects the items of workspace $1 that member $2 may read. Every
+// query on a caller's behalf goes through it.
+const readable = ` workspace_id = $1 AND NOT deleted AND (NOT private OR author_id = $2) `
+
+// maxItemBytes bounds the parts of an item that have no limit of their own.
+const maxItemBytes = 256 << 10
+
+func isPrivate(it *workspace.Item) bool  { return it.Visibility == workspace.Private }
+func isRejected(it *workspace.Item) bool { return it.Gate == workspace.GateRejected }
+
+func mayRead(memberID string, it *workspace.Item) bool {
+	return !isPrivate(it) || it.AuthorID == memberID
+}
+
+// placed is an item with where it is stored.
+type placed struct {
+	workspace.Item
+	workspace string
+	origin    string
+}
+
+const placedFields = "body, workspace_id, origin"
+
+func placedColumns(p *placed) scan.Into {
+	return scan.Into{scan.JSON(&p.Item), &p.workspace, &p.origin}
+}
+
+// lookUp returns the item with this id, whoever may read it. An id that is
+// known and has no item was deleted.
+func (t *tx) lookUp(workspaceID, id string) (it *workspace.Item, known bool, err error) {
+	known, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
+	return it, known, err
+}
+
+// readableItem returns the item with this id, or nil if the caller has none.
+func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item, err error) {
+	_, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.Member.ID, id)
+	return it, err
+}
+
+// twin returns another item with its text that a member may read, or nil.
+// Rejected items do not count, and a shared one comes first.
+func (t *tx) twin(workspaceID, memberID string, it *workspace.Item) (twin *workspace.Item, err error) {
+	_, err = t.Get(scan.JSONColumn(&twin), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
+		ORDER BY private, id LIMIT 1`, workspaceID, memberID, workspace.TextKey(it.Text), it.ID)
+	return twin, err
+}
+
+// cleanAndValidate is the door through which every written item passes.
+func cleanAndValidate(it *workspace.Item) error {
+	it.Clean()
+	if err := it.Validate(); err != nil {
+		return refusal.Invalid("%v", err)
+	}
+	if it.Dispute != nil && utf8.RuneCountInString(it.Dispute.Reason) > workspace.MaxText {
+		return refusal.Invalid("an objection is at most %d characters; shorten it", workspace.MaxText)
+	}
+	for _, id := range it.Cites() {
+		if !workspace.IsID(id) && !isRejected(it) {
+			return refusal.Invalid("the evidence item:%s needs the item's whole id", id)
+		}
+	}
+	return nil
+}
+
+// advanceFeed takes the next place in workspace $1's feed, which latestSeq then
+// gives. The workspace is locked until the commit, so changes become visible in
+// the order of their numbers.
+const (
+	advanceFeed = `UPDATE workspaces SET seq = seq + 1 WHERE id = $1`
+	latestSeq   = `(SELECT seq FROM workspaces WHERE id = $1)`
+)
+
+// putRow stores an item at the end of the feed. Origin matters only for a copy.
+func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
+	body, err := scan.Encode(it)
+	if err != nil {
+		return refusal.Invalid("the item cannot be stored: %v", err)
+	}
+	if len(body) > maxItemBytes {
+		return refusal.New(api.TooLarge, fmt.Sprintf("the item takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
+	}
+	t.restated.Stored(workspaceID, it)
+	return t.ExecAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
+		VALUES ($1, $2, ` + latestSeq + `, $3, $4, $5, NOT $5, $6, $7, $8, $9, $10)
+		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR NOT $5,
+			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`},
+		workspaceID, it.ID, cmp.Or(origin, workspaceID), it.AuthorID, isPrivate(it), isRejected(it),
+		workspace.TextKey(it.Text), it.Repo, it.Time.UnixMicro(), body)
+}
+
+// insertItem stores an item with its links, postings and events.
+func (t *tx) insertItem(workspaceID, origin string, it *workspace.Item, events ...api.Event) error {
+	if err := t.putRow(workspaceID, origin, it); err != nil {
+		return err
+	}
+	if err := t.addLinks(workspaceID, it); err != nil {
+		return err
+	}
+	t.index.Add(workspaceID, it)
+	return t.addEvents(workspaceID, it, events)
+}
+
+// updateItem stores next as the revision that follows old.
+func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ...api.Event) error {
+	if err := t.unindex(workspaceID, old); err != nil {
+		return err
+	}
+	for i := range events {
+		events[i].Private = isPrivate(old)
+	}
+	next.Revision = old.Revision + 1
+	return t.insertItem(workspaceID, "", next, events...)
+}
+
+func (t *tx) unindex(workspaceID string, it *workspace.Item) error {
+	t.index.Remove(workspaceID, it)
+	t.restated.Replaced(workspaceID, it)
+	return t.removeLinks(workspaceID, it)
+}

@@ -1,0 +1,145 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
+)
+
+const maxOffset = 1_000_000
+
+// Search returns the caller's best matches that pass the filter.
+func (s *Store) Search(ctx context.Context, c *Caller, in api.Search) (api.Hits, error) {
+	cost, err := s.searchCost(ctx, c, in)
+	if err != nil {
+		return api.Hits{}, err
+	}
+	return paidRead(ctx, s, c, cost, func() (api.Hits, error) { return s.find(ctx, c, in) })
+}
+
+func (s *Store) find(ctx context.Context, c *Caller, in api.Search) (out api.Hits, err error) {
+	if in.Limit < 0 || in.Offset < 0 || in.Offset > maxOffset {
+		return out, refusal.Invalid("the limit cannot be negative, and the offset is 0 to %d", maxOffset)
+	}
+	q, err := s.query(ctx, c, in.Query, in.Near, in.Filter)
+	if err != nil {
+		return out, err
+	}
+	end := in.Offset + paging.Request{Limit: in.Limit}.Size()
+	q.Limit = end + 1
+	out.KeywordsOnly = s.Embedder != nil && q.Embedding == nil && q.Text != ""
+	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
+		matches, err := search.Find(t.Tx, q)
+		if err != nil {
+			return nil, err
+		}
+		out.More = len(matches) > end
+		return t.hits(c, matches[min(in.Offset, len(matches)):min(end, len(matches))])
+	})
+	return out, err
+}
+
+// Candidates returns what the caller's lens is made from.
+func (s *Store) Candidates(ctx context.Context, c *Caller, in api.Gather) (api.Candidates, error) {
+	return paidRead(ctx, s, c, lensCost(c, in), func() (api.Candidates, error) { return s.gather(ctx, c, in) })
+}
+
+func (s *Store) gather(ctx context.Context, c *Caller, in api.Gather) (out api.Candidates, err error) {
+	if min(in.Matches, in.Standing, in.Recent) < 0 || max(in.Matches, in.Standing, in.Recent) > paging.MaxSize {
+		return out, refusal.Invalid("matches, standing and recent are each 0 to %d", paging.MaxSize)
+	}
+	q, err := s.query(ctx, c, in.Task, in.Near, workspace.Filter{})
+	if err != nil {
+		return out, err
+	}
+	q.Limit = in.Matches
+	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
+		found, err := search.Gather(t.Tx, q, search.Extras{Standing: in.Standing, Recent: in.Recent})
+		if err != nil {
+			return nil, err
+		}
+		out.Unsent, out.Empty = found.Unsent, found.Empty
+		hits, err := t.hits(c, found.Matches)
+		if err != nil || in.Standing == 0 {
+			return hits, err
+		}
+		carried, err := t.carriedPreferences(c, q.Text)
+		return append(hits, carried...), err
+	})
+	return out, err
+}
+
+// query goes without an embedding when the endpoint does not give one in time.
+func (s *Store) query(ctx context.Context, c *Caller, text string, near map[string]float64, filter workspace.Filter) (search.Query, error) {
+	if max(len(near), len(filter.Types)+len(filter.Tags)+len(filter.Paths)) > rank.MaxPlaces {
+		return search.Query{}, refusal.Invalid("a search takes at most %d places, and as many types, tags and paths", rank.MaxPlaces)
+	}
+	q := search.Query{Workspace: c.workspace, Member: c.Member.ID, Text: strings.TrimSpace(text), Near: near, Filter: filter, Now: s.Now()}
+	if s.Embedder != nil && q.Text != "" {
+		if vector, err := s.Embedder.Query(ctx, redact.Text(q.Text)); err == nil {
+			q.Embedding = &search.Embedding{Model: s.Embedder.Model, Vector: vector}
+		}
+	}
+	return q, nil
+}
+
+// withIndex runs find, and again after rebuilding an index that asks for it.
+func (s *Store) withIndex(ctx context.Context, c *Caller, find func(*tx) ([]api.Hit, error)) ([]api.Hit, error) {
+	if hits, err := read(ctx, s, find); !errors.Is(err, search.ErrRebuild) {
+		return hits, err
+	}
+	// The rebuild outlasts a caller who gives up, or none would ever finish.
+	if err := s.rebuildIndex(context.WithoutCancel(ctx), c.ownerID, c.workspace); err != nil {
+		return nil, err
+	}
+	return read(ctx, s, find)
+}
+
+// hits does not take the index's word for what the caller may read.
+func (t *tx) hits(c *Caller, matches []search.Match) ([]api.Hit, error) {
+	hits, args := make([]api.Hit, 0, len(matches)), make([][]any, len(matches))
+	for i, m := range matches {
+		args[i] = []any{c.workspace, c.Member.ID, m.ID}
+	}
+	err := t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
+		hits = append(hits, api.Hit{Score: matches[i].Score, Parts: matches[i].Parts})
+		return row.Scan(scan.JSON(&hits[len(hits)-1].Item))
+	})
+	return hits, err
+}
+
+func (s *Store) rebuildIndex(ctx context.Context, ownerID, workspaceID string) error {
+	const batch = 5000
+	type row struct {
+		seq  int64
+		item workspace.Item
+	}
+	_, err := writeUnder(ctx, s, workspaceLocks(ownerID, workspaceID), func(t *tx) (_ struct{}, err error) {
+		err = search.Clear(t.Tx, workspaceID)
+		for after := int64(0); err == nil; {
+			var rows []row
+			rows, err = scan.All(t.Tx, func(r *row) scan.Into { return scan.Into{&r.seq, scan.JSON(&r.item)} },
+				`SELECT seq, body FROM items WHERE workspace_id = $1 AND seq > $2 AND NOT deleted ORDER BY seq LIMIT $3`, workspaceID, after, batch)
+			if len(rows) == 0 {
+				break
+			}
+			items := make([]*workspace.Item, len(rows))
+			for i := range rows {
+				items[i] = &rows[i].item
+			}
+			after, err = rows[len(rows)-1].seq, search.Add(t.Tx, workspaceID, items...)
+		}
+		return struct{}{}, err
+	})
+	return err
+}

@@ -1,0 +1,24 @@
+package store
+
+import "github.com/memo/memo/gateway/internal/database"
+
+// Locks are taken in this order: people, an account, a workspace or a member.
+
+func peopleLock() database.Lock { return database.Lock{Name: "people"} }
+
+// accountLocks are for a change to an account's bindings, or to several of its
+// workspaces.
+func accountLocks(accountID string) []database.Lock {
+	return []database.Lock{{Name: "account " + accountID}}
+}
+
+func workspaceLocks(ownerID, workspaceID string) []database.Lock {
+	return locksWithin(ownerID, "workspace "+workspaceID)
+}
+
+func locksWithin(accountID, name string) []database.Lock {
+	return []database.Lock{{Name: "account " + accountID, Shared: true}, {Name: name}}
+}
+
+// depositLocks are the people's, because a first deposit makes an account.
+func depositLocks() []database.Lock { return []database.Lock{peopleLock()} }

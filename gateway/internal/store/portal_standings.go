@@ -1,0 +1,161 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/gateway/internal/store/standing"
+	"github.com/memo/memo/workspace"
+)
+
+func (t *tx) view(c *Caller) standing.View {
+	return standing.View{Tx: t.Tx, Workspace: c.workspace, Member: c.Member.ID}
+}
+
+// Counts counts the caller's items by state and type.
+func (s *Store) Counts(ctx context.Context, c *Caller) (portalapi.Counts, error) {
+	counts, err := read(ctx, s, func(t *tx) ([]portalapi.Count, error) { return t.view(c).Counts() })
+	return portalapi.Counts{Counts: counts}, err
+}
+
+// Places counts the caller's items for each place directly inside another.
+func (s *Store) Places(ctx context.Context, c *Caller, parent string) (portalapi.Places, error) {
+	places, err := read(ctx, s, func(t *tx) ([]portalapi.Place, error) { return t.view(c).Places(c.repo, parent) })
+	return portalapi.Places{Places: places}, err
+}
+
+// Standings lists the caller's items with their states.
+func (s *Store) Standings(ctx context.Context, c *Caller, q standing.Query) (page api.Page[portalapi.Standing], err error) {
+	if strings.TrimSpace(q.Text) != "" {
+		return s.searchStandings(ctx, c, q)
+	}
+	start, err := q.Start(paging.Newest())
+	if err != nil {
+		return page, err
+	}
+	return read(ctx, s, func(t *tx) (api.Page[portalapi.Standing], error) {
+		found, err := t.view(c).Newest(&q, start)
+		if err != nil {
+			return page, err
+		}
+		chosen := paging.Cut(q.Request, found, func(p *paging.Position) paging.Position { return *p })
+		page.Next = chosen.Next
+		page.Items, err = t.standings(c, idsAt(chosen.Items))
+		return page, err
+	})
+}
+
+func idsAt(positions []paging.Position) []string {
+	ids := make([]string, len(positions))
+	for i, p := range positions {
+		ids[i] = p.ID
+	}
+	return ids
+}
+
+// searchStandings pages by rank. The index knows no states or symbols, so those
+// are picked from the best matches.
+func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query) (page api.Page[portalapi.Standing], err error) {
+	start, err := q.Start(paging.Position{})
+	if err != nil {
+		return page, err
+	}
+	search := api.Search{Query: q.Text, Filter: workspace.Filter{Types: q.Types}, Offset: int(start.Order), Limit: q.Size() + 1}
+	if q.Tag != "" {
+		search.Filter.Tags = []string{q.Tag}
+	}
+	if len(q.States) > 0 || q.Place != "" {
+		search.Limit = paging.MaxSize
+	}
+	search.Operation = s.Now().UTC().Format(time.DateOnly) // so a page seen again that day is not paid for again
+	hits, err := s.Search(ctx, c, search)
+	if err != nil {
+		return page, err
+	}
+	return read(ctx, s, func(t *tx) (api.Page[portalapi.Standing], error) {
+		var found []paging.Position
+		j := standing.NewJudge(t.Tx, c.workspace)
+		for i := 0; i < len(hits.Hits) && len(found) <= q.Size(); i++ {
+			it := &hits.Hits[i].Item
+			if q.Selects(it, j.Read(it).State) {
+				found = append(found, paging.Position{Order: start.Order + int64(i) + 1, ID: it.ID})
+			}
+		}
+		if j.Err() != nil {
+			return page, j.Err()
+		}
+		chosen := paging.Cut(q.Request, found, func(p *paging.Position) paging.Position { return *p })
+		if page.Next = chosen.Next; page.Next == "" && hits.More {
+			page.Next = paging.Position{Order: start.Order + int64(len(hits.Hits))}.Cursor()
+		}
+		page.Items, err = t.standings(c, idsAt(chosen.Items))
+		return page, err
+	})
+}
+
+// standings returns those of the items that the caller may read, in order.
+func (t *tx) standings(c *Caller, ids []string) ([]portalapi.Standing, error) {
+	all, args := make([]portalapi.Standing, 0, len(ids)), make([][]any, len(ids))
+	for i, id := range ids {
+		args[i] = []any{c.workspace, c.Member.ID, id}
+	}
+	err := t.QueryEach(`SELECT body, COALESCE((SELECT since FROM standings WHERE workspace_id = $1 AND item_id = $3), time),
+		COALESCE((SELECT reuses FROM item_reuses WHERE workspace_id = $1 AND item_id = $3), 0) FROM items WHERE`+readable+`AND id = $3`, args,
+		func(_ int, row database.Row) error {
+			all = append(all, portalapi.Standing{})
+			last := &all[len(all)-1]
+			return row.Scan(scan.JSON(&last.Item), scan.Time(&last.Since), &last.Reuses)
+		})
+	if err != nil {
+		return nil, err
+	}
+	j := standing.NewJudge(t.Tx, c.workspace)
+	j.LoadLinks(ids...)
+	for i := range all {
+		r := j.Read(&all[i].Item)
+		all[i].State, all[i].Reason = r.State, r.Reason
+	}
+	return all, j.Err()
+}
+
+// Standing returns an item with its state, and the items that it is linked with.
+func (s *Store) Standing(ctx context.Context, c *Caller, ref string) (portalapi.LinkedStanding, error) {
+	return read(ctx, s, func(t *tx) (out portalapi.LinkedStanding, err error) {
+		it, err := t.findItem(c, ref)
+		if err != nil {
+			return out, err
+		}
+		inbound, err := scan.All(t.Tx, func(e *workspace.Edge) scan.Into { return scan.Into{(*string)(&e.Kind), &e.To} },
+			`SELECT kind, from_id FROM links WHERE workspace_id = $1 AND to_id = $3
+			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = links.from_id) ORDER BY kind, from_id LIMIT $4`, c.workspace, c.Member.ID, it.ID, paging.DefaultSize)
+		own := linksOf(it)
+		links, ids := slices.Concat(own, inbound), []string{it.ID}
+		for _, link := range links {
+			ids = append(ids, link.To)
+		}
+		if err != nil {
+			return out, err
+		}
+		all, err := t.standings(c, slices.Compact(slices.Sorted(slices.Values(ids))))
+		find := func(id string) (int, bool) {
+			return slices.BinarySearchFunc(all, id, func(s portalapi.Standing, id string) int { return cmp.Compare(s.Item.ID, id) })
+		}
+		if at, found := find(it.ID); found {
+			out.Standing, out.Links = all[at], []portalapi.Link{}
+		}
+		for i, link := range links {
+			if at, found := find(link.To); found {
+				out.Links = append(out.Links, portalapi.Link{Kind: link.Kind, Inbound: i >= len(own), Other: all[at]})
+			}
+		}
+		return out, err
+	})
+}

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"context"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/store/graph"
+)
+
+func (t *tx) graph(c *Caller) graph.Repo {
+	return graph.Repo{Tx: t.Tx, Now: t.now, Workspace: c.workspace, Key: c.repo}
+}
+
+// MissingFacts returns the keys that must be uploaded before a snapshot can use them.
+func (s *Store) MissingFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactKeys, error) {
+	keys, err := read(ctx, s, func(t *tx) ([]string, error) { return t.graph(c).MissingFacts(in.Keys) })
+	return api.FactKeys{Keys: keys}, err
+}
+
+// FetchFacts returns those of the facts that are stored.
+func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactBatch, error) {
+	facts, err := read(ctx, s, func(t *tx) ([]api.Fact, error) { return t.graph(c).Facts(in.Keys) })
+	return api.FactBatch{Facts: facts}, err
+}
+
+// AddFacts stores the facts that are new, and renews the others.
+func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (none api.Empty, err error) {
+	facts, err := graph.PrepareFacts(in.Facts)
+	if err != nil {
+		return none, err
+	}
+	return writeBound(ctx, s, c, func(t *tx) (api.Empty, error) {
+		if err := t.checkCanSync(c); err != nil {
+			return none, err
+		}
+		return none, t.graph(c).AddFacts(facts)
+	})
+}
+
+// AddSnapshot stores a snapshot of the caller's repo, and collects what is old.
+func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in api.Snapshot) (api.SnapshotInfo, error) {
+	if err := graph.PrepareSnapshot(&in); err != nil {
+		return api.SnapshotInfo{}, err
+	}
+	return writeBound(ctx, s, c, func(t *tx) (api.SnapshotInfo, error) {
+		info, err := t.graph(c).AddSnapshot(&in)
+		if err != nil {
+			return info, err
+		}
+		swept, err := t.graph(c).Collect()
+		if err == nil && swept {
+			err = t.forgetOperations(c.workspace)
+		}
+		if err != nil {
+			return info, err
+		}
+		return info, t.chargeSync(c, in.SnapshotID)
+	})
+}
+
+// SnapshotInfo describes one snapshot of the caller's repo.
+func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) (api.SnapshotInfo, error) {
+	return read(ctx, s, func(t *tx) (api.SnapshotInfo, error) { return t.graph(c).Info(id) })
+}
+
+// LatestSnapshot returns the one for a reader without a clone, who has known.
+func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.SnapshotID) (api.Snapshot, error) {
+	return read(ctx, s, func(t *tx) (api.Snapshot, error) { return t.graph(c).Latest(known) })
+}

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/workspace"
+)
+
+// ReportHead returns the last reported commit of the caller's repo.
+func (s *Store) ReportHead(ctx context.Context, c *Caller) (api.ReportHead, error) {
+	return read(ctx, s, func(t *tx) (api.ReportHead, error) { return t.reportHead(c) })
+}
+
+func (t *tx) reportHead(c *Caller) (head api.ReportHead, err error) {
+	_, err = t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime)},
+		`SELECT commit_id, commit_time FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
+	return head, err
+}
+
+// Report records how items fare on the default branch, unless a newer commit
+// has been reported.
+func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.ReportHead, error) {
+	if err := refusal.CheckToken("the commit", in.Commit); err != nil {
+		return api.ReportHead{}, err
+	}
+	return writeBound(ctx, s, c, func(t *tx) (api.ReportHead, error) {
+		head, err := t.reportHead(c)
+		current := head.Commit == "" || head.Commit == in.Commit || head.Commit == in.Follows || in.CommitTime.After(head.CommitTime)
+		if err != nil || !current {
+			return head, err
+		}
+		for _, verdict := range in.Verdicts {
+			if err := t.applyVerdict(c, in.Commit, verdict); err != nil {
+				return head, err
+			}
+		}
+		err = t.Exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (workspace_id, repo) DO UPDATE SET commit_id = $3, commit_time = $4`, c.workspace, c.repo, in.Commit, in.CommitTime.UnixMicro())
+		return in.ReportHead, err
+	})
+}
+
+func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
+	if len(v.HeldAt) > refusal.MaxToken {
+		return refusal.Invalid("a commit is at most %d bytes", refusal.MaxToken)
+	}
+	it, err := t.readableItem(c, v.ID)
+	if it == nil || it.Repo != c.repo || it.Revision != v.Revision {
+		return err
+	}
+	next := workspace.Report{Holds: v.Holds, Commit: commit, HeldAt: v.HeldAt}
+	if v.Holds {
+		next.HeldAt = cmp.Or(v.HeldAt, commit)
+	} else {
+		next.Reason = spell.Head(workspace.CleanText(v.Reason), workspace.MaxText)
+	}
+	if old := it.Report; old != nil {
+		next.HeldAt = cmp.Or(old.HeldAt, next.HeldAt)
+		if old.Holds == next.Holds {
+			next.Commit = old.Commit
+		}
+		if *old == next {
+			return nil
+		}
+	}
+	it.Report = &next
+	return t.putRow(c.workspace, "", it)
+}

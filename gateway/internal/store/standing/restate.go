@@ -1,0 +1,171 @@
+package standing
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/workspace"
+)
+
+// Changes gathers the items that a transaction writes. The zero value is ready.
+type Changes struct {
+	touched map[string]map[string]*workspace.Item // by workspace and id; nil if it must be read
+}
+
+// Stored notes the form in which an item is now stored.
+func (c *Changes) Stored(workspaceID string, it *workspace.Item) {
+	c.touch(workspaceID, it)[it.ID] = it
+}
+
+// Replaced notes a form of an item that is being changed or deleted.
+func (c *Changes) Replaced(workspaceID string, it *workspace.Item) {
+	c.touch(workspaceID, it)[it.ID] = nil
+}
+
+// touch marks the items that this one supersedes, and returns its workspace's.
+func (c *Changes) touch(workspaceID string, it *workspace.Item) map[string]*workspace.Item {
+	if c.touched == nil {
+		c.touched = map[string]map[string]*workspace.Item{}
+	}
+	if c.touched[workspaceID] == nil {
+		c.touched[workspaceID] = map[string]*workspace.Item{}
+	}
+	touched := c.touched[workspaceID]
+	for _, id := range superseded(it) {
+		if _, known := touched[id]; !known {
+			touched[id] = nil
+		}
+	}
+	return touched
+}
+
+func superseded(it *workspace.Item) (ids []string) {
+	for _, edge := range it.Edges {
+		if edge.Kind == workspace.Supersedes {
+			ids = append(ids, edge.To)
+		}
+	}
+	return ids
+}
+
+// standingRow is an item's row in standings, from which its counts follow.
+type standingRow struct {
+	id, owner, state, kind, repo string
+	time, since                  int64
+	facets                       []string
+}
+
+// Flush stores the new standings, once all the items are written.
+func (c *Changes) Flush(tx *database.Tx, now time.Time) error {
+	for workspaceID, touched := range c.touched {
+		if err := flush(tx, now, workspaceID, touched); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// flush follows each change of state to the items that depend on it.
+func flush(tx *database.Tx, now time.Time, workspaceID string, touched map[string]*workspace.Item) error {
+	const batchSize = 3000 // which bounds what a judge keeps in memory
+	counts := newCountChanges()
+	for queue := slices.Sorted(maps.Keys(touched)); len(queue) > 0; {
+		size := min(len(queue), batchSize)
+		j, batch := NewJudge(tx, workspaceID), queue[:size]
+		for _, id := range batch {
+			if touched[id] != nil {
+				j.items[id] = touched[id]
+			}
+		}
+		affected, err := j.restate(batch, now, counts)
+		if err != nil {
+			return err
+		}
+		queue = queue[size:]
+		for _, id := range affected {
+			// Every item is stored by now, so each needs judging only once.
+			if _, queued := touched[id]; !queued {
+				touched[id], queue = nil, append(queue, id)
+			}
+		}
+	}
+	return counts.flush(tx, workspaceID)
+}
+
+// restate stores the items' standings, and returns the items that those bear on.
+func (j *Judge) restate(ids []string, now time.Time, counts *countChanges) (affected []string, err error) {
+	rows, err := scan.All(j.tx, func(r *standingRow) scan.Into {
+		return scan.Into{&r.id, &r.owner, &r.state, &r.kind, &r.repo, &r.time, &r.since, scan.JSON(&r.facets)}
+	}, `SELECT item_id, owner, state, type, repo, time, since, facets FROM standings WHERE workspace_id = $1 AND item_id = ANY($2)`, j.workspace, ids)
+	if err != nil {
+		return nil, err
+	}
+	stored := make(map[string]*standingRow, len(rows))
+	for i := range rows {
+		stored[rows[i].id] = &rows[i]
+	}
+	j.LoadLinks(ids...)
+	for _, id := range ids {
+		it, old := j.item(id), stored[id]
+		next := j.rowFor(it, old, now)
+		if j.err != nil {
+			return nil, j.err
+		}
+		if reflect.DeepEqual(old, next) {
+			continue
+		}
+		if err := j.replaceRow(old, next); err != nil {
+			return nil, err
+		}
+		counts.add(old, -1)
+		counts.add(next, 1)
+		if affected = append(affected, j.linking(Cites, id)...); it != nil {
+			affected = append(affected, superseded(it)...)
+		}
+	}
+	return affected, j.err
+}
+
+func (j *Judge) rowFor(it *workspace.Item, old *standingRow, now time.Time) *standingRow {
+	if it == nil {
+		return nil
+	}
+	row := &standingRow{
+		id: it.ID, owner: ownerOf(it), state: string(j.Read(it).State), kind: string(it.Type), repo: it.Repo,
+		time: it.Time.UnixMicro(), since: now.UnixMicro(), facets: facetsOf(it),
+	}
+	if old != nil && old.state == row.state {
+		row.since = old.since
+	}
+	return row
+}
+
+func (j *Judge) replaceRow(old, next *standingRow) error {
+	if old != nil {
+		if err := j.forRow(old, `DELETE FROM standings WHERE workspace_id = $1 AND item_id = $2`,
+			`DELETE FROM facets WHERE workspace_id = $1 AND facet = $2 AND time = $3 AND item_id = $4`); err != nil {
+			return err
+		}
+	}
+	if next == nil {
+		return nil
+	}
+	return j.forRow(next,
+		`INSERT INTO standings (workspace_id, item_id, owner, state, type, repo, time, since, facets) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		`INSERT INTO facets (workspace_id, facet, time, item_id) VALUES ($1, $2, $3, $4)`)
+}
+
+func (j *Judge) forRow(r *standingRow, rowStatement, facetStatement string) error {
+	facets, err := scan.Encode(r.facets)
+	if err == nil {
+		err = j.tx.Exec(rowStatement, j.workspace, r.id, r.owner, r.state, r.kind, r.repo, r.time, r.since, facets)
+	}
+	for i := 0; err == nil && i < len(r.facets); i++ {
+		err = j.tx.Exec(facetStatement, j.workspace, r.facets[i], r.time, r.id)
+	}
+	return err
+}
