@@ -47,14 +47,18 @@ func crowded(b *testing.B, size int) (_ browser, itemID string) {
 }
 
 // BenchmarkPortal gives each page's median time at two sizes, taking turns so that
-// both meet the same load.
+// both meet the same load. bench/portal reads its output.
 func BenchmarkPortal(b *testing.B) {
-	small, smallItem := crowded(b, 10_000)
-	large, largeItem := crowded(b, 100_000)
+	few, many := 10_000, 100_000
+	if testing.Short() {
+		few, many = 2000, 4000
+	}
+	small, smallItem := crowded(b, few)
+	large, largeItem := crowded(b, many)
 	for _, page := range [][3]string{
-		{"overview"}, {"items", "items"}, {"filtered", "items?state=stale&type=fix"}, {"tag", "items?tag=tag3"}, {"search", "items?q=topic7"},
-		{"item", "items/" + smallItem, "items/" + largeItem}, {"review", "review"}, {"map", "code?in=src/"}, {"file", "code?file=src/d3/f7.ts"},
-		{"activity", "activity"}, {"audit", "settings/audit"},
+		{"overview"}, {"items", "items"}, {"items of a state and type", "items?state=stale&type=fix"}, {"items with a tag", "items?tag=tag3"},
+		{"an item", "items/" + smallItem, "items/" + largeItem}, {"review", "review"}, {"map of a folder", "code?in=src/"}, {"map of a file", "code?file=src/d3/f7.ts"},
+		{"activity", "activity"}, {"audit log", "settings/audit"}, {"search", "items?q=topic7"},
 	} {
 		if page[2] == "" {
 			page[2] = page[1]
@@ -69,9 +73,8 @@ func BenchmarkPortal(b *testing.B) {
 				}
 			}
 			median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2] }
-			b.ReportMetric(median(0), "ms@10k")
-			b.ReportMetric(median(1), "ms@100k")
-			b.ReportMetric(median(1)/median(0), "ratio")
+			b.ReportMetric(median(0), "ms@small")
+			b.ReportMetric(median(1), "ms@large")
 		})
 	}
 }

@@ -1,12 +1,9 @@
 // Command compress reports how much memo shortens the logs that ./record made, and
 // whether every error and warning line is kept.
-//
-//	go run ./bench/compress LOGS
 package main
 
 import (
 	"fmt"
-	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,7 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/harness/compress"
 	"github.com/memo/memo/internal/tokens"
 )
@@ -37,11 +36,15 @@ func (t *total) saved() string {
 	if t.logs == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d → %d (%.0f%%)", t.before, t.after, 100-100*float64(t.after)/float64(t.before))
+	return fmt.Sprintf("%s → %s (%.0f%%)", report.Count(t.before), report.Count(t.after), t.percent())
 }
 
+func (t *total) percent() float64 { return 100 - 100*float64(t.after)/float64(t.before) }
+
+func (t *total) kept() string { return report.OutOf(t.troubles-t.lost, t.troubles) }
+
 func measure(path string) (t total, passed bool) {
-	header, output, _ := strings.Cut(string(sandbox.Must(os.ReadFile(path))), "\n")
+	header, output, _ := strings.Cut(string(must.Get(os.ReadFile(path))), "\n")
 	status, command, _ := strings.Cut(header, " ")
 	short, ok := compress.Shorten(command, output, "0123456789")
 	if !ok {
@@ -60,13 +63,14 @@ func measure(path string) (t total, passed bool) {
 	return t, status == "0"
 }
 
-func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: compress LOGS")
-	}
+func main() { setup.Main(run) }
+
+func run() {
+	logs := setup.Cached("logs", func(dir string) { setup.Tool("bench/compress/record", dir) })
+	setup.Ready()
 	const all = "~all" // sorts last
 	rows := map[string]map[bool]*total{}
-	for _, path := range sandbox.Must(filepath.Glob(filepath.Join(os.Args[1], "*.log"))) {
+	for _, path := range must.Get(filepath.Glob(filepath.Join(logs, "*.log"))) {
 		t, passed := measure(path)
 		tool, _, _ := strings.Cut(filepath.Base(path), ".")
 		for _, name := range []string{tool, all} {
@@ -76,11 +80,16 @@ func main() {
 			rows[name][passed].add(t)
 		}
 	}
-	fmt.Println("| Tool | Logs | Passing: tokens (saved) | Failing | Both | Error and warning lines kept |\n|---|---|---|---|---|---|")
+	must.Hold(len(rows) > 0, "%s has no logs", logs)
+	report.Table("Tool", "Logs", "Passing: tokens (saved)", "Failing", "Both", "Error and warning lines kept")
+	var both total
 	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		both := *rows[name][true]
+		both = *rows[name][true]
 		both.add(*rows[name][false])
-		fmt.Printf("| %s | %d | %s | %s | %s | %d of %d |\n", strings.TrimPrefix(name, "~"), both.logs,
-			rows[name][true].saved(), rows[name][false].saved(), both.saved(), both.troubles-both.lost, both.troubles)
+		report.Row(strings.TrimPrefix(name, "~"), both.logs, rows[name][true].saved(), rows[name][false].saved(), both.saved(), both.kept())
 	}
+	report.Table("Target", "Met")
+	report.Row("At least 85% fewer tokens in all", report.Met(both.percent() >= 85))
+	report.Row("Every error and warning line kept", report.Met(both.lost == 0))
+	report.Headline(fmt.Sprintf("Tokens cut from the output of %d tools", len(rows)-1), fmt.Sprintf("%.0f%%", both.percent()), both.kept()+" error and warning lines kept")
 }

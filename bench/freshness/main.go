@@ -1,21 +1,15 @@
-// Command freshness measures how well memo tells a changed symbol from an
-// unchanged one, on the release histories of real packages, and how long a check
-// takes. It exits 1 if a target is missed.
+// Command freshness measures whether notes go stale when they should.
 //
-//	(cd bench && npm install) && go run ./bench/freshness
+//	histories   how well memo tells a changed symbol from an unchanged one, on real releases
+//	check       how long `memo check` takes
 //
-// Run it from the repo's root. It needs git, node, npm and bash.
+// It needs git, node, npm and bash.
 package main
 
 import (
-	"cmp"
-	"errors"
 	"flag"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
+
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 // history is a package's releases, oldest first.
@@ -30,54 +24,15 @@ var histories = []history{
 	{"immer", "immer", "7.0.0 8.0.0 9.0.0 10.0.0 10.1.1"},
 }
 
-var (
-	work    = flag.String("work", "", "keep corpora and their truths in `DIR` (default: in the user's cache)")
-	only    = flag.String("only", "", "run only these `PARTS`, comma-separated: names of packages, or speed")
-	verbose = flag.Bool("v", false, "list each symbol that memo got wrong")
-)
+var verbose = flag.Bool("v", false, "list each symbol that memo got wrong")
 
-func main() {
-	flag.Parse()
-	if err := run(); err != nil {
-		fmt.Fprintln(os.Stderr, "freshness:", err)
-		os.Exit(1)
-	}
-}
+func main() { setup.Parts(map[string]func(){"histories": scoreHistories, "check": check}) }
 
-func wanted(part string) bool { return *only == "" || slices.Contains(strings.Split(*only, ","), part) }
-
-func run() error {
-	cache, _ := os.UserCacheDir()
-	dir, err := filepath.Abs(cmp.Or(*work, filepath.Join(cache, "memo-freshness")))
-	if err != nil {
-		return err
+func scoreHistories() {
+	var s score
+	for _, h := range setup.Size(histories, histories[5:]) {
+		h.measure(&s)
 	}
-	scratch, err := os.MkdirTemp("", "memo-freshness")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-
-	var scores []*score
-	for _, h := range histories {
-		if wanted(h.name) {
-			s, err := measure(h, dir, scratch)
-			if err != nil {
-				return fmt.Errorf("%s: %w", h.name, err)
-			}
-			scores = append(scores, s)
-		}
-	}
-	missed := printScores(scores)
-	if wanted("speed") {
-		slow, err := measureSpeed(dir, scratch)
-		if err != nil {
-			return fmt.Errorf("speed: %w", err)
-		}
-		missed = append(missed, slow...)
-	}
-	if len(missed) > 0 {
-		return errors.New("targets missed: " + strings.Join(missed, "; "))
-	}
-	return nil
+	setup.Ready()
+	s.print()
 }

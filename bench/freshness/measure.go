@@ -1,14 +1,14 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/workspace"
 )
 
@@ -23,32 +23,25 @@ const refactorRounds = 2
 
 // measure notes every symbol of each release and reads the notes at the next.
 // The last release's are read after reformatting and refactoring instead.
-func measure(h history, work, scratch string) (*score, error) {
-	source, versions := filepath.Join(work, h.name), strings.Fields(h.versions)
-	args := []string{"npm", source}
+func (h history) measure(s *score) {
+	name, versions := "histories/"+h.name, strings.Fields(h.versions)
+	var releases []string
 	for _, version := range versions {
-		args = append(args, h.pkg+"@"+version)
+		releases = append(releases, h.pkg+"@"+version)
 	}
-	c, err := openCorpus(source, scratch, args...)
-	if err != nil {
-		return nil, err
-	}
-	s := &score{name: h.name}
+	c := &corpus{sandbox.New(setup.Corpus(name, releases...)), name}
+	defer c.Remove()
 	for i, version := range versions {
 		t := &trial{corpus: c, score: s, release: "v" + version}
-		if err := t.start(); err != nil {
-			return nil, err
-		}
-		if i+1 < len(versions) {
-			err = t.upgrade("v" + versions[i+1])
+		if t.start(); i+1 < len(versions) {
+			t.upgrade("v" + versions[i+1])
 		} else {
-			err = errors.Join(t.reformat(), t.refactor("move", &s.madeMoves), t.refactor("rename", &s.madeRenames))
+			t.reformat()
+			t.refactor("move", &s.madeMoves)
+			t.refactor("rename", &s.madeRenames)
 		}
-		if err := errors.Join(err, t.notes.Close()); err != nil {
-			return nil, err
-		}
+		must.Do(t.notes.Close())
 	}
-	return s, nil
 }
 
 // trial is one release, with a note on each of its symbols.
@@ -60,20 +53,16 @@ type trial struct {
 	notes   *notebook
 }
 
-func (t *trial) start() (err error) {
-	if err = t.checkOut(t.release); err != nil {
-		return err
+func (t *trial) start() {
+	t.before = t.truth(t.release)
+	ids := slices.Sorted(maps.Keys(t.before))
+	if setup.Preparing() {
+		ids = nil // the truths and edits are still made
 	}
-	if t.before, err = t.truth(t.release); err != nil {
-		return err
-	}
-	if t.notes, err = t.note(slices.Sorted(maps.Keys(t.before))); err != nil {
-		return err
-	}
-	for id := range t.before {
+	t.notes = t.note(ids)
+	for _, id := range ids {
 		t.refused.add(slices.Contains(t.notes.refused, id), false, t.release, "refused", id)
 	}
-	return nil
 }
 
 // outcome is what memo, and the whole-file rule, make of one note.
@@ -83,31 +72,19 @@ type outcome struct {
 	where, reason         string
 }
 
-func (t *trial) outcomes() ([]outcome, error) {
-	readings, err := t.notes.read()
-	if err != nil {
-		return nil, err
-	}
-	changed, err := t.changedFiles(t.release)
-	var all []outcome
+func (t *trial) outcomes() (all []outcome) {
+	readings, changed := t.notes.read(), t.changedFiles(t.release)
 	for _, id := range slices.Sorted(maps.Keys(readings)) {
 		r, s := readings[id], t.before[id]
 		all = append(all, outcome{s, r.State == workspace.Verified, changed[s.Path], r.Located()[0], r.Reason})
 	}
-	return all, err
+	return all
 }
 
-func (t *trial) upgrade(release string) error {
-	if err := t.checkOut(release); err != nil {
-		return err
-	}
-	after, err := t.truth(release)
-	if err != nil {
-		return err
-	}
-	outcomes, err := t.outcomes()
+func (t *trial) upgrade(release string) {
+	after := t.truth(release)
 	gone, appeared := t.before.without(after), after.without(t.before)
-	for _, o := range outcomes {
+	for _, o := range t.outcomes() {
 		now, stayed := after[o.id()]
 		heirs := o.heirs(appeared, gone)
 		switch {
@@ -124,7 +101,6 @@ func (t *trial) upgrade(release string) error {
 			t.scoreFollowing(&t.realRenames, o, heirs[0].id())
 		}
 	}
-	return err
 }
 
 func (t truth) without(other truth) []symbol {
@@ -156,44 +132,24 @@ func (t *trial) scoreFollowing(lost *rate, o outcome, heir string) {
 	t.wrong.add(o.verified && o.where != heir, false, t.release, "should be", heir, o.reason)
 }
 
-func (t *trial) reformat() error {
+func (t *trial) reformat() {
 	for i, style := range prettierStyles {
 		args := []string{"bench/node_modules/prettier/bin/prettier.cjs", "--write", "--no-config", "--no-editorconfig", "--log-level=error"}
-		args = slices.Concat(args, strings.Fields(style), []string{t.dir + "/src/**/*.{ts,tsx}"})
-		if _, err := t.edit(t.release, "prettier"+strconv.Itoa(i), args...); err != nil {
-			return err
-		}
-		outcomes, err := t.outcomes()
-		if err != nil {
-			return err
-		}
-		for _, o := range outcomes {
+		t.edit(t.release, "prettier"+strconv.Itoa(i), slices.Concat(args, strings.Fields(style), []string{t.Repo + "/src/**/*.{ts,tsx}"})...)
+		for _, o := range t.outcomes() {
 			t.reformatted.add(!o.verified, o.fileChanged, t.release, "reformatted", o.reason)
 		}
 	}
-	return nil
 }
 
-func (t *trial) refactor(mode string, lost *rate) error {
+func (t *trial) refactor(mode string, lost *rate) {
 	for round := range refactorRounds {
 		seed := strconv.Itoa(round + 1)
-		out, err := t.edit(t.release, mode+seed, "bench/freshness/refactor.mjs", t.dir, mode, seed)
-		if err != nil {
-			return err
-		}
-		var heirs map[string]string
-		if err := json.Unmarshal(out, &heirs); err != nil {
-			return err
-		}
-		outcomes, err := t.outcomes()
-		if err != nil {
-			return err
-		}
-		for _, o := range outcomes {
+		heirs := must.Lines[map[string]string](t.edit(t.release, mode+seed, "bench/freshness/refactor.mjs", t.Repo, mode, seed))[0]
+		for _, o := range t.outcomes() {
 			if heir, ok := heirs[o.id()]; ok {
 				t.scoreFollowing(lost, o, heir)
 			}
 		}
 	}
-	return nil
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+
+	"github.com/memo/memo/bench/internal/report"
 )
 
 // rate counts the cases of one row, and those that memo and the whole-file rule
@@ -21,60 +23,41 @@ func (r *rate) add(memoWrong, wholeFileWrong bool, about ...any) {
 	}
 }
 
-// score is one package's results.
 type score struct {
-	name string
-
 	misses, falseAlarms, reformatted rate
 	realMoves, realRenames           rate
 	madeMoves, madeRenames           rate
 	wrong, refused                   rate
 }
 
-type row struct {
-	title string
-	limit float64 // the share of cases that may be wrong
-	rate  rate
+func (r rate) share(wrong int) string {
+	return fmt.Sprintf("%.3g%%", 100*float64(wrong)/float64(max(r.cases, 1)))
 }
 
-func (s *score) rows() []row {
-	return []row{
-		{"Changed or removed, still verified", 0, s.misses},
-		{"Unchanged, called stale", 0.005, s.falseAlarms},
+func (s *score) print() {
+	report.Table("", "memo", "Whole-file rule", "Target", "Met")
+	for _, row := range []struct {
+		title string
+		limit float64 // the share of cases that may be wrong
+		rate
+	}{
+		{"Changed or removed symbols still verified", 0, s.misses},
+		{"Unchanged symbols called stale", 0.005, s.falseAlarms},
 		{"Stale after Prettier", 0.005, s.reformatted},
 		{"Real moves not followed", 0.05, s.realMoves},
 		{"Generated moves not followed", 0.05, s.madeMoves},
 		{"Real renames not followed", 0.05, s.realRenames},
 		{"Generated renames not followed", 0.05, s.madeRenames},
-		{"Followed wrongly", 0, s.wrong},
+		{"Followed to the wrong symbol", 0, s.wrong},
 		{"Symbols refused as evidence", 0.005, s.refused},
-	}
-}
-
-// printScores prints a Markdown table, and returns the rows that miss their target.
-func printScores(scores []*score) (missed []string) {
-	if len(scores) == 0 {
-		return nil
-	}
-	header, rule := "| | Target | memo | Whole-file rule |", "|---|---|---|---|"
-	for _, s := range scores {
-		header, rule = header+" "+s.name+" |", rule+"---|"
-	}
-	fmt.Printf("%s\n%s\n", header, rule)
-	for i, r := range scores[0].rows() {
-		var total rate
-		var cells string
-		for _, s := range scores {
-			one := s.rows()[i].rate
-			total = rate{total.cases + one.cases, total.memo + one.memo, total.wholeFile + one.wholeFile}
-			cells += fmt.Sprintf(" %d/%d |", one.memo, one.cases)
+	} {
+		target := "0"
+		if row.limit > 0 {
+			target = fmt.Sprintf("at most %g%%", 100*row.limit)
 		}
-		percent := func(n int) float64 { return 100 * float64(n) / float64(max(total.cases, 1)) }
-		fmt.Printf("| %s | ≤ %g%% | %d of %d (%.2f%%) | %.1f%% |%s\n",
-			r.title, 100*r.limit, total.memo, total.cases, percent(total.memo), percent(total.wholeFile), cells)
-		if float64(total.memo) > r.limit*float64(total.cases) {
-			missed = append(missed, r.title)
-		}
+		report.Row(row.title, report.OutOf(row.memo, row.cases), row.share(row.wholeFile), target, report.Met(float64(row.memo) <= row.limit*float64(row.cases)))
 	}
-	return missed
+	report.Headline("Changed symbols still served as verified", report.OutOf(s.misses.memo, s.misses.cases), "")
+	report.Headline("Unchanged symbols called stale", report.OutOf(s.falseAlarms.memo, s.falseAlarms.cases),
+		s.falseAlarms.share(s.falseAlarms.wholeFile)+` by "stale when the file changed"`)
 }

@@ -1,51 +1,39 @@
-// Gograph scores memo's graph of Go modules against go/types.
-//
-//	go run ./bench/gograph [-misses N] [MODULE@VERSION | DIR]...
-//
-// With no arguments it scores the modules whose figures are in docs/languages.md.
+// Command gograph scores memo's graph of Go modules against go/types. Arguments of
+// the form MODULE@VERSION replace the modules that docs/benchmarks.md shows.
 package main
 
 import (
 	"flag"
-	"fmt"
-	"os"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/memo/memo/bench/internal/graphscore"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
-var defaultModules = []string{
-	"github.com/spf13/cobra@v1.10.2",
-	"github.com/go-git/go-git/v5@v5.19.4",
-	"github.com/jackc/pgx/v5@v5.13.0",
-	"golang.org/x/tools@v0.53.0",
-	// Scored only after the linker was finished.
-	"go.uber.org/zap@v1.28.0",
-	"github.com/hashicorp/raft@v1.7.3",
-	"google.golang.org/grpc@v1.85.0",
-}
+var (
+	tunedOn = []string{"github.com/spf13/cobra@v1.10.2", "github.com/go-git/go-git/v5@v5.19.4", "github.com/jackc/pgx/v5@v5.13.0", "golang.org/x/tools@v0.53.0"}
+	heldOut = []string{"go.uber.org/zap@v1.28.0", "github.com/hashicorp/raft@v1.7.3", "google.golang.org/grpc@v1.85.0"}
+)
 
 func main() {
-	misses := flag.Int("misses", 0, "list up to `N` missing and N extra rows of each kind")
-	flag.Parse()
-	modules := flag.Args()
-	if len(modules) == 0 {
-		modules = defaultModules
-	}
-	fmt.Println(graphscore.Header)
-	for _, module := range modules {
-		if err := score(module, *misses); err != nil {
-			fmt.Fprintf(os.Stderr, "gograph: %s: %v\n", module, err)
-			os.Exit(1)
+	misses := flag.Int("misses", 0, "list up to `N` wrong rows of each kind")
+	setup.Main(func() {
+		modules := flag.Args()
+		if len(modules) == 0 {
+			modules = setup.Size(slices.Concat(tunedOn, heldOut), tunedOn[:1])
 		}
-	}
-}
-
-func score(module string, misses int) error {
-	truth, err := typeCheck(module)
-	if err != nil {
-		return err
-	}
-	row, err := truth.Row(module, "go", misses)
-	fmt.Println(row)
-	return err
+		var truths []graphscore.Truth
+		for _, module := range modules {
+			kept := setup.CachedText("go/"+url.PathEscape(module)+".json", func() string { return must.JSON(must.Get(typeCheck(module)).Truth) })
+			truths = append(truths, must.Lines[graphscore.Truth](kept)[0])
+		}
+		setup.Ready()
+		graphscore.StartTable("True calls")
+		for i, module := range modules {
+			truths[i].Row(strings.Replace(module, "@v", " ", 1), !slices.Contains(tunedOn, module), "go", *misses)
+		}
+	})
 }

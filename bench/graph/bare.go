@@ -2,36 +2,32 @@ package main
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 // The parse has a process of its own because Linux counts a parent's peak memory
 // towards that of each program it starts.
-const bareParseCommand = "bare-parse"
-
-type parseTimes struct{ Wall, CPU time.Duration }
+const bareParsePart = "bare-parse"
 
 // bareParse times tree-sitter alone on the TypeScript files of a clone.
-func (u user) bareParse() (cost, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return cost{}, err
-	}
-	var times parseTimes
-	_, err = u.decode(&times, self, bareParseCommand)
-	return cost{wall: times.Wall, cpu: times.CPU}, err
+func bareParse(box *sandbox.Box) process.Cost {
+	return must.Lines[process.Cost](box.Run("", must.Get(os.Executable()), "-cache", setup.Cache, bareParsePart))[0]
 }
 
 func grammarOf(path string) *sitter.Language {
@@ -45,23 +41,15 @@ func grammarOf(path string) *sitter.Language {
 }
 
 // printBareParse leaves reading the files out of the time, and walks no tree.
-func printBareParse() error {
-	listed, err := tool("", "git", "ls-files", "-z")
-	if err != nil {
-		return err
-	}
+func printBareParse() {
 	var grammars []*sitter.Language
 	var sources [][]byte
-	for path := range strings.SplitSeq(listed, "\x00") {
+	for path := range strings.SplitSeq(setup.Tool("git", "ls-files", "-z"), "\x00") {
 		if grammar := grammarOf(path); grammar != nil {
-			source, err := os.ReadFile(path)
-			if err != nil {
-				return err
-			}
-			grammars, sources = append(grammars, grammar), append(sources, source)
+			grammars, sources = append(grammars, grammar), append(sources, must.Get(os.ReadFile(path)))
 		}
 	}
-	start, startCPU := time.Now(), ownCPU()
+	start, startCPU := time.Now(), process.OwnCPU()
 	var next atomic.Int64
 	var workers errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
@@ -79,14 +67,6 @@ func printBareParse() error {
 			return nil
 		})
 	}
-	if err := workers.Wait(); err != nil {
-		return err
-	}
-	return json.NewEncoder(os.Stdout).Encode(parseTimes{time.Since(start), ownCPU() - startCPU})
-}
-
-func ownCPU() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only on a bad argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	must.Do(workers.Wait())
+	fmt.Println(must.JSON(process.Cost{Wall: time.Since(start), CPU: process.OwnCPU() - startCPU}))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"strings"
 	"time"
@@ -10,6 +9,10 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/sandbox"
 )
 
 // server is a running `memo mcp`, with a real client.
@@ -18,36 +21,26 @@ type server struct {
 	cmd *exec.Cmd
 }
 
-func (b *bench) startServer(u user) (*server, error) {
-	s := &server{cmd: u.command(b.memo, "mcp")}
+func startServer(box *sandbox.Box) *server {
+	s := &server{cmd: box.Command("", "memo", "mcp")}
 	start := func(context.Context, string, []string, []string) (*exec.Cmd, error) { return s.cmd, nil }
-	var err error
-	if s.Client, err = client.NewStdioMCPClientWithOptions(b.memo, nil, nil, transport.WithCommandFunc(start)); err != nil {
-		return nil, err
-	}
+	s.Client = must.Get(client.NewStdioMCPClientWithOptions("memo", nil, nil, transport.WithCommandFunc(start)))
 	var hello mcp.InitializeRequest
 	hello.Params.ProtocolVersion, hello.Params.ClientInfo.Name = "2025-11-25", "bench"
-	if _, err := s.Initialize(context.Background(), hello); err != nil {
-		_ = s.Close()
-		return nil, err
-	}
-	return s, nil
+	must.Get(s.Initialize(context.Background(), hello))
+	return s
 }
 
 // retrieve times one call, and fails unless the answer has want.
-func (s *server) retrieve(query, want string) (cost, error) {
+func (s *server) retrieve(query, want string) process.Cost {
 	var call mcp.CallToolRequest
 	call.Params.Name, call.Params.Arguments = "memo_retrieve", map[string]string{"query": query}
 	start := time.Now()
-	result, err := s.CallTool(context.Background(), call)
+	result := must.Get(s.CallTool(context.Background(), call))
 	wall := time.Since(start)
-	if err != nil {
-		return cost{}, err
-	}
-	if text := mcp.GetTextFromContent(result.Content[0]); result.IsError || !strings.Contains(text, want) {
-		return cost{}, fmt.Errorf("the answer to %q lacks %q:\n%s", query, want, text)
-	}
-	return cost{wall: wall}, nil
+	text := mcp.GetTextFromContent(result.Content[0])
+	must.Hold(!result.IsError && strings.Contains(text, want), "the answer to %q lacks %q:\n%s", query, want, text)
+	return process.Cost{Wall: wall}
 }
 
 // stop ends the server, and returns its peak memory.
@@ -56,5 +49,5 @@ func (s *server) stop() int64 {
 	if s.cmd.ProcessState == nil {
 		return 0
 	}
-	return costOf(s.cmd.ProcessState, 0).memory
+	return process.PeakMemory(s.cmd.ProcessState)
 }

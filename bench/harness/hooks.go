@@ -10,7 +10,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/must"
 )
 
 // check is a test suite that fails while noop has no return statement.
@@ -31,7 +31,7 @@ func bash(command string) step { return step{tool: "Bash", input: object{"comman
 func (r *rig) expectQuietLog() {
 	r.Run("", "memo", "worker")
 	log, _ := os.ReadFile(filepath.Join(r.Home, ".memo", "logs", "hooks.log"))
-	expect(len(log) == 0, "no hook logged a failure "+string(log))
+	r.expect(len(log) == 0, "no hook logged a failure "+string(log))
 }
 
 func claudeLearns(r *rig) {
@@ -49,36 +49,36 @@ func claudeLearns(r *rig) {
 		bash("grep nonesuch check"),
 		{tool: "Bash", input: object{"command": "sleep 1", "run_in_background": true}},
 	})
-	expect(sent(first, 0, "noop has an empty body"), "the first session gets its lens at start")
-	expect(sent(first, 4, "hid 300 ok") && sent(first, 4, "the last line matters") && !sent(first, -1, "case number 17"), "the model gets the shortened output, with its warning")
-	expect(sent(first, 5, "hid 9000 ok"), "and the gist of one too long for the harness to show")
-	expect(sent(first, 6, "git push --force has been denied"), "a deny rule still holds")
-	expect(sent(first, -1, "your edits have made these notes stale"), "Stop asks about the note that the edit made stale")
+	r.expect(sent(first, 0, "noop has an empty body"), "the first session gets its lens at start")
+	r.expect(sent(first, 4, "hid 300 ok") && sent(first, 4, "the last line matters") && !sent(first, -1, "case number 17"), "the model gets the shortened output, with its warning")
+	r.expect(sent(first, 5, "hid 9000 ok"), "and the gist of one too long for the harness to show")
+	r.expect(sent(first, 6, "git push --force has been denied"), "a deny rule still holds")
+	r.expect(sent(first, -1, "your edits have made these notes stale"), "Stop asks about the note that the edit made stale")
 	for command, passed := range map[string]bool{"sh check": true, "grep nonesuch check": false, "sleep 1": false} {
 		err := r.Command("", "memo", "note", command+" exits 0", "--evidence", "ran:"+command).Run()
-		expect(passed == (err == nil), fmt.Sprintf("ran:%s is evidence: %v", command, passed))
+		r.expect(passed == (err == nil), fmt.Sprintf("ran:%s is evidence: %v", command, passed))
 	}
 	r.Run("", "memo", "worker")
 
 	second, _ := r.claude("go", nil)
-	expect(sent(second, 0, rule), "the second session is handed the user's rule")
-	expect(sent(second, 0, "`sh check` failed, and passed after an edit to "+noop+"#noop"), "and the fix")
-	expect(sent(second, 0, "Where work stopped"), "and where the work stopped")
+	r.expect(sent(second, 0, rule), "the second session is handed the user's rule")
+	r.expect(sent(second, 0, "`sh check` failed, and passed after an edit to "+noop+"#noop"), "and the fix")
+	r.expect(sent(second, 0, "Where work stopped"), "and where the work stopped")
 
 	r.Run("", "git", "checkout", noop)
 	r.Run("", "memo", "note", noteText, "--evidence", noteEvidence)
 	r.Env = append(r.Env, "MEMO_HOOKS_OFF=lens")
 	third, _ := r.claude("go", []step{bash("sh check"), {tool: "Read", input: object{"file_path": filepath.Join(r.Repo, "src/internal/Subject.ts")}}})
-	expect(!sent(third, 0, "must return explicitly") && sent(third, 1, "must return explicitly"), "the error, once it is back, brings its fix")
-	expect(!sent(third, 1, noteText) && sent(third, 2, noteText), "reading a file brings its note")
+	r.expect(!sent(third, 0, "must return explicitly") && sent(third, 1, "must return explicitly"), "the error, once it is back, brings its fix")
+	r.expect(!sent(third, 1, noteText) && sent(third, 2, noteText), "reading a file brings its note")
 	r.expectQuietLog()
 }
 
 // trustCodexHooks answers the question that Codex's terminal interface asks.
 func (r *rig) trustCodexHooks() {
-	cmd := r.Command("", os.Getenv("CODEX_BIN"), "--no-daemon")
+	cmd := r.Command("", codexProgram(), "--no-daemon")
 	cmd.Stdin = nil
-	terminal := sandbox.Must(pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 150}))
+	terminal := must.Get(pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 150}))
 	defer terminal.Close()
 	stop := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
 	go func() {
@@ -107,18 +107,18 @@ func codexLearns(r *rig) {
 	run := step{tool: "exec_command", input: object{"cmd": "sh check 3"}}
 	patch := "apply_patch <<'END'\n*** Begin Patch\n*** Update File: " + noop + "\n@@\n-export function noop() { }\n+export function noop() { return undefined; }\n*** End Patch\nEND"
 	first := r.codex("Make the checks pass. "+rule, []step{run, {tool: "exec_command", input: object{"cmd": patch}}, run})
-	expect(sent(first, 0, noteText), "Codex gets its lens at start")
+	r.expect(sent(first, 0, noteText), "Codex gets its lens at start")
 	r.Run("", "memo", "worker")
 	second := r.codex("go", nil)
-	expect(sent(second, 0, rule), "its second session is handed the user's rule")
-	expect(sent(second, 0, "`sh check 3` failed, and passed after an edit to "+noop), "and the fix")
+	r.expect(sent(second, 0, rule), "its second session is handed the user's rule")
+	r.expect(sent(second, 0, "`sh check 3` failed, and passed after an edit to "+noop), "and the fix")
 	r.expectQuietLog()
 }
 
 func pluginWorks(r *rig) {
-	claude, root := os.Getenv("CLAUDE_BIN"), sandbox.Must(os.Getwd())
+	claude, root := claudeProgram(), must.Get(os.Getwd())
 	for _, dir := range []string{root, filepath.Join(root, "harness", "plugin")} {
-		expect(strings.Contains(r.Run("", claude, "plugin", "validate", "--strict", dir), "passed"), "claude plugin validate --strict passes for "+filepath.Base(dir))
+		r.expect(strings.Contains(r.Run("", claude, "plugin", "validate", "--strict", dir), "passed"), "claude plugin validate --strict passes for "+filepath.Base(dir))
 	}
 	r.Run("", claude, "plugin", "marketplace", "add", root)
 	r.Run("", claude, "plugin", "install", "memo@memo")
@@ -127,12 +127,12 @@ func pluginWorks(r *rig) {
 		return len(requests) > 0 && strings.Count(requests[0], "memo's profile is") == 1 && strings.Count(requests[0], "__memo_context") == 1
 	}
 	both, _ := r.claude("go", nil)
-	expect(once(both), "with the plugin and init, the hooks and the server run once")
-	expect(sent(both, 0, "memo:search") && sent(both, 0, "memo:save") && sent(both, 0, "memo:profile"), "the model is offered the skills")
+	r.expect(once(both), "with the plugin and init, the hooks and the server run once")
+	r.expect(sent(both, 0, "memo:search") && sent(both, 0, "memo:save") && sent(both, 0, "memo:profile"), "the model is offered the skills")
 
-	sandbox.Check(os.RemoveAll(filepath.Join(r.Repo, ".claude")))
-	sandbox.Check(os.Remove(filepath.Join(r.Repo, ".mcp.json")))
+	must.Do(os.RemoveAll(filepath.Join(r.Repo, ".claude")))
+	must.Do(os.Remove(filepath.Join(r.Repo, ".mcp.json")))
 	alone, _ := r.claude("go", []step{{tool: "mcp__plugin_memo_memo__memo_stats", input: object{}}}, "--allowedTools", "mcp__plugin_memo_memo")
-	expect(once(alone) && sent(alone, 0, noteText) && sent(alone, 1, "net saved"), "the plugin alone serves the lens and the tools")
+	r.expect(once(alone) && sent(alone, 0, noteText) && sent(alone, 1, "net saved"), "the plugin alone serves the lens and the tools")
 	r.expectQuietLog()
 }

@@ -1,36 +1,40 @@
 // Command harness runs the real Claude Code and Codex, wired by `memo init` alone,
 // against a scripted model, and checks what that model is sent.
 //
-//	CLAUDE_BIN=... CODEX_BIN=... go run ./bench/harness -memo /tmp/memo -repo RXJS
-//
-// RXJS is the corpus that bench/graph/corpus builds. Everything runs in a throwaway
-// HOME and a network namespace with only loopback, so it needs Linux, unshare and ip.
-// Run it from the root of this repo, whose plugin it installs.
+// Everything runs in a throwaway HOME and a network namespace with only loopback, so
+// it needs Linux, unshare and ip.
 package main
 
 import (
 	"flag"
-	"fmt"
 	"log"
-	"maps"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
-	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 const isolatedVar = "MEMO_BENCH_ISOLATED"
 
-var failed bool
+const claudeVersion, codexVersion = "2.1.328", "0.169.0"
 
-func expect(ok bool, claim string) {
-	mark := "ok"
-	if !ok {
-		mark, failed = "FAIL", true
+func claudeProgram() string {
+	return setup.Program("@anthropic-ai/claude-code", claudeVersion, "@anthropic-ai/claude-code-linux-*/claude")
+}
+
+func codexProgram() string {
+	return setup.Program("@openai/codex", codexVersion, "@openai/codex-linux-*/vendor/*/bin/codex")
+}
+
+// expect checks one claim of a scenario.
+func (r *rig) expect(ok bool, claim string) {
+	log.Println(ok, claim)
+	if r.claims++; !ok {
+		r.broken = append(r.broken, strings.Join(strings.Fields(claim), " "))
 	}
-	fmt.Printf("%-4s  %s\n", mark, claim)
 }
 
 // sent reports whether the model's nth request, or its last if n is -1, has the text.
@@ -41,38 +45,44 @@ func sent(requests []string, n int, text string) bool {
 	return n >= 0 && n < len(requests) && strings.Contains(requests[n], text)
 }
 
+var scenarios = []struct {
+	name, title string
+	play        func(*rig)
+}{
+	{"claude-tools", "Claude Code writes a note and gets a lens; the ledger equals its own totals", claudeCallsTools},
+	{"claude-hooks", "Its next session is handed the rule and the fix; output is shortened; a deny rule holds", claudeLearns},
+	{"plugin", "The plugin validates strictly, and works alone and beside `init`", pluginWorks},
+	{"codex-tools", "Codex writes a note and gets a lens; the ledger has its tokens", codexCallsTools},
+	{"codex-hooks", "It gets its lens at start, and its next session the rule and the fix", codexLearns},
+}
+
 func main() {
-	binary, repo := flag.String("memo", "memo", "the binary to wire"), flag.String("repo", "", "the RxJS corpus")
-	only := flag.String("only", "", "run only the scenario with this name")
-	flag.Parse()
-	if *repo == "" || os.Getenv("CLAUDE_BIN") == "" || os.Getenv("CODEX_BIN") == "" {
-		log.Fatal("give -repo, and set CLAUDE_BIN and CODEX_BIN to the harnesses' native binaries")
-	}
-	if os.Getenv(isolatedVar) == "" {
-		isolate()
-		return
-	}
-	scenarios := map[string]func(*rig){
-		"claude-tools": claudeCallsTools, "codex-tools": codexCallsTools,
-		"claude-hooks": claudeLearns, "codex-hooks": codexLearns, "plugin": pluginWorks,
-	}
-	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
-		if *only == "" || *only == name {
-			fmt.Println("#", name)
-			r := newRig(*binary, *repo)
-			scenarios[name](r)
-			r.close()
+	only := flag.String("only", "", "run only the scenario with this `name`")
+	setup.Main(func() {
+		corpus := setup.Corpus("rxjs")
+		claudeProgram()
+		codexProgram()
+		if setup.Ready(); os.Getenv(isolatedVar) == "" {
+			isolate()
+			return
 		}
-	}
-	if failed {
-		os.Exit(1)
-	}
+		report.Table("Claude Code "+claudeVersion+" and Codex "+codexVersion, "Checks that hold", "Met")
+		for _, s := range scenarios {
+			if *only != "" && *only != s.name {
+				continue
+			}
+			r := newRig(corpus)
+			defer r.close()
+			s.play(r)
+			report.Row(strings.Join(append([]string{s.title}, r.broken...), "<br>Not so: "), report.OutOf(r.claims-len(r.broken), r.claims), report.Met(r.broken == nil))
+		}
+	})
 }
 
 func isolate() {
-	args := []string{"-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", sandbox.Must(os.Executable())}
+	args := []string{"-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", must.Get(os.Executable()), "-cache", setup.Cache}
 	cmd := exec.Command("unshare", append(args, os.Args[1:]...)...)
-	cmd.Env = []string{isolatedVar + "=1", "PATH=/usr/bin:/bin:/usr/sbin:/sbin", "CLAUDE_BIN=" + os.Getenv("CLAUDE_BIN"), "CODEX_BIN=" + os.Getenv("CODEX_BIN")}
+	cmd.Env = []string{isolatedVar + "=1", "PATH=/usr/bin:/bin:/usr/sbin:/sbin", "TMPDIR=" + os.TempDir()}
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	sandbox.Check(cmd.Run())
+	must.Do(cmd.Run())
 }

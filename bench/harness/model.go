@@ -8,7 +8,7 @@ import (
 	"net/http/httptest"
 	"sync"
 
-	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/must"
 )
 
 type object = map[string]any
@@ -74,7 +74,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(event string, data object) {
 		data["type"] = event
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, sandbox.JSON(data))
+		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, must.JSON(data))
 	}
 	if r.URL.Path == "/v1/messages" {
 		answerAsAnthropic(send, next, m.replies, request.Model)
@@ -87,7 +87,7 @@ func answerAsAnthropic(send func(string, object), s step, n int, model string) {
 	block, delta, reason := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "Done."}, "end_turn"
 	if s.tool != "" {
 		block = object{"type": "tool_use", "id": fmt.Sprint("toolu_", n), "name": s.tool, "input": object{}}
-		delta, reason = object{"type": "input_json_delta", "partial_json": sandbox.JSON(s.input)}, "tool_use"
+		delta, reason = object{"type": "input_json_delta", "partial_json": must.JSON(s.input)}, "tool_use"
 	}
 	send("message_start", object{"message": object{
 		"id": fmt.Sprint("msg_", n), "type": "message", "role": "assistant", "model": model, "content": []any{},
@@ -111,7 +111,7 @@ func answerAsAnthropic(send func(string, object), s step, n int, model string) {
 func answerAsOpenAI(send func(string, object), s step, n int) {
 	item := object{"type": "message", "id": fmt.Sprint("msg_", n), "role": "assistant", "content": []object{{"type": "output_text", "text": "Done."}}}
 	if s.tool != "" {
-		item = object{"type": "function_call", "call_id": fmt.Sprint("call_", n), "name": s.tool, "arguments": sandbox.JSON(s.input)}
+		item = object{"type": "function_call", "call_id": fmt.Sprint("call_", n), "name": s.tool, "arguments": must.JSON(s.input)}
 	}
 	if s.namespace != "" {
 		item["namespace"] = s.namespace

@@ -2,10 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"log"
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/sandbox"
 )
 
@@ -13,13 +14,16 @@ import (
 type rig struct {
 	*sandbox.Box
 	model *model
+
+	claims int
+	broken []string
 }
 
 const dummyKey = "dummy-key"
 
-func newRig(binary, repo string) *rig {
-	r := &rig{sandbox.New(binary, repo), newModel()}
-	r.Write("../home/.claude.json", sandbox.JSON(object{
+func newRig(corpus string) *rig {
+	r := &rig{Box: sandbox.New(corpus), model: newModel()}
+	r.Write("../home/.claude.json", must.JSON(object{
 		"hasCompletedOnboarding": true, "customApiKeyResponses": object{"approved": []string{dummyKey}},
 		"projects": object{r.Repo: object{"hasTrustDialogAccepted": true}},
 	}))
@@ -41,9 +45,9 @@ trust_level = "trusted"
 
 func (r *rig) close() {
 	r.model.Close()
-	if failed {
+	if r.broken != nil {
 		r.Write("../requests.jsonl", strings.Join(r.model.requests, "\n"))
-		fmt.Println("kept", r.Dir)
+		log.Println("kept", r.Dir)
 	} else {
 		r.Remove()
 	}
@@ -53,10 +57,10 @@ func (r *rig) close() {
 // session's own report.
 func (r *rig) claude(prompt string, steps []step, flags ...string) (requests []string, report string) {
 	args := slices.Concat([]string{"-p", prompt, "--output-format", "json"}, flags)
-	requests = r.model.play(steps, func() { report = r.Run("", os.Getenv("CLAUDE_BIN"), args...) })
+	requests = r.model.play(steps, func() { report = r.Run("", claudeProgram(), args...) })
 	return requests, report
 }
 
 func (r *rig) codex(prompt string, steps []step) []string {
-	return r.model.play(steps, func() { r.Run("", os.Getenv("CODEX_BIN"), "exec", "--sandbox", "workspace-write", prompt) })
+	return r.model.play(steps, func() { r.Run("", codexProgram(), "exec", "--sandbox", "workspace-write", prompt) })
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/usage"
 	"github.com/memo/memo/workspace"
 )
@@ -28,9 +28,9 @@ func (r *rig) expectNoteAndLens(harness string, requests []string) (note workspa
 	if r.Decode(&notes, "list", "--type", "gotcha"); len(notes) == 1 {
 		note = notes[0]
 	}
-	expect(note.State == workspace.Verified, harness+" writes a note, which its evidence verifies")
+	r.expect(note.State == workspace.Verified, harness+" writes a note, which its evidence verifies")
 	// The model's own call has the text once, and the lens has it again.
-	expect(len(requests) == 3 && strings.Count(requests[2], noteText) > strings.Count(requests[1], noteText), harness+" is served it in a lens")
+	r.expect(len(requests) == 3 && strings.Count(requests[2], noteText) > strings.Count(requests[1], noteText), harness+" is served it in a lens")
 	return note
 }
 
@@ -45,22 +45,22 @@ func claudeCallsTools(r *rig) {
 	var own struct {
 		ModelUsage map[string]struct{ InputTokens, OutputTokens int64 }
 	}
-	sandbox.Check(json.Unmarshal([]byte(report), &own))
+	must.Do(json.Unmarshal([]byte(report), &own))
 	rows := r.ledger()
-	expect(len(rows) > 0 && len(rows) == len(own.ModelUsage), "the ledger has the models that Claude Code reports")
+	r.expect(len(rows) > 0 && len(rows) == len(own.ModelUsage), "the ledger has the models that Claude Code reports")
 	for name, totals := range own.ModelUsage {
 		for _, row := range rows {
 			if strings.TrimSuffix(name, "[1m]") == row.Model {
-				expect(row.AllTime == totals.OutputTokens && row.Input == totals.InputTokens,
+				r.expect(row.AllTime == totals.OutputTokens && row.Input == totals.InputTokens,
 					fmt.Sprintf("%s: the ledger has %d in and %d out, and Claude Code %d and %d", name, row.Input, row.AllTime, totals.InputTokens, totals.OutputTokens))
 			}
 		}
 	}
-	expect(len(rows) > 0 && note.Model == rows[0].Model, "the note carries the model: "+note.Model)
+	r.expect(len(rows) > 0 && note.Model == rows[0].Model, "the note carries the model: "+note.Model)
 }
 
 func codexCallsTools(r *rig) {
 	r.expectNoteAndLens("Codex", r.codex("go", noteThenLens("", "mcp__memo")))
 	rows := r.ledger()
-	expect(len(rows) == 1 && rows[0].AllTime == int64(r.model.output), fmt.Sprintf("the ledger has the %d tokens that the model gave Codex", r.model.output))
+	r.expect(len(rows) == 1 && rows[0].AllTime == int64(r.model.output), fmt.Sprintf("the ledger has the %d tokens that the model gave Codex", r.model.output))
 }

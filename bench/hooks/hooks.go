@@ -1,15 +1,18 @@
 package main
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 type object = map[string]any
@@ -24,30 +27,39 @@ const (
 
 // writeItems spreads notes over the corpus's symbols. A tenth are fixes.
 func writeItems(box *sandbox.Box) {
-	var symbols []string
-	for line := range strings.Lines(box.Run("", "memo", "graph", "export")) {
-		var row struct{ Path, Name, Kind string }
-		if json.Unmarshal([]byte(line), &row) == nil && row.Name != "" && row.Path != "" {
-			symbols = append(symbols, row.Path+"#"+row.Name)
-		}
-	}
-	words := strings.Fields(string(sandbox.Must(os.ReadFile(filepath.Join(box.Repo, changed)))))
+	symbols, words := box.Symbols(), strings.Fields(box.Read(changed))
 	random := rand.New(rand.NewPCG(1, 2))
-	notes := sandbox.JSON(object{"type": "fix", "text": "When the widget cache is missing its manifest, build first", "evidence": []string{unchanged}}) + "\n"
-	for i := range items - 1 {
+	notes := []sandbox.Note{{Type: "fix", Text: "When the widget cache is missing its manifest, build first", Evidence: []string{unchanged}}}
+	for i := range setup.Size(items, 1000) - 1 {
 		from := random.IntN(len(words) - 30)
-		note := object{"text": fmt.Sprint(i, " ", strings.Join(words[from:from+30], " ")), "evidence": []string{symbols[i%len(symbols)]}}
+		note := sandbox.Note{Text: fmt.Sprint(i, " ", strings.Join(words[from:from+30], " ")), Evidence: []string{symbols[i%len(symbols)]}}
 		if i%10 == 0 {
-			note["type"] = "fix"
+			note.Type = "fix"
 		}
-		notes += sandbox.JSON(note) + "\n"
+		notes = append(notes, note)
 	}
-	box.Run(notes, "memo", "note", "--jsonl")
+	box.Note(notes)
+	box.Memo("worker")
 }
 
-func hookTrials(box *sandbox.Box) []*trial {
+func toolHooks() {
+	box := wired()
+	defer box.Remove()
 	writeItems(box)
-	original := string(sandbox.Must(os.ReadFile(filepath.Join(box.Repo, changed))))
+	light, heavy := hookTrials(box)
+	y := race(box, slices.Concat(light, heavy)...)
+	y.startTable()
+	for i, t := range slices.Concat(light, heavy) {
+		y.row(t, i < len(light))
+	}
+	slowest := slices.MaxFunc(light, func(a, b *sandbox.Trial) int { return cmp.Compare(a.Wall, b.Wall) })
+	report.Headline("The slowest per-tool hook that parses nothing, at "+report.Count(items)+" notes",
+		report.Millis(slowest.Wall), report.Millis(y.version.Wall)+" to start memo at all")
+}
+
+// hookTrials returns the per-tool hooks that parse nothing, and the others.
+func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
+	original := box.Read(changed)
 	box.Write("notes.txt", "no note is about this\n")
 	var log strings.Builder
 	for i := range 200 {
@@ -55,15 +67,15 @@ func hookTrials(box *sandbox.Box) []*trial {
 	}
 	runs := 0
 	// Each run is the first of its kind in a session that has started, unless repeated is set.
-	hook := func(name, event, want string, repeated bool, payload object) *trial {
-		return &trial{name: event + ": " + name, want: want, next: func() *exec.Cmd {
+	hook := func(name, event, want string, repeated bool, payload object) *sandbox.Trial {
+		return &sandbox.Trial{Name: event + ": " + name, Want: want, Next: func() *exec.Cmd {
 			runs++
 			if payload["session_id"] = fmt.Sprint("s", runs); repeated {
 				payload["session_id"] = "repeated"
 			}
-			box.Run(sandbox.JSON(object{"session_id": payload["session_id"]}), "memo", "hook", "PreToolUse")
+			box.Run(must.JSON(object{"session_id": payload["session_id"]}), "memo", "hook", "PreToolUse")
 			box.Write(changed, strings.Replace(original, "return this;", fmt.Sprintf("return this || %d;", runs), 1)+fmt.Sprintln("//", runs))
-			return box.Command(sandbox.JSON(payload), "memo", "hook", event)
+			return box.Command(must.JSON(payload), "memo", "hook", event)
 		}}
 	}
 	file := func(tool, path string) object {
@@ -75,7 +87,7 @@ func hookTrials(box *sandbox.Box) []*trial {
 	}
 	edit := file("Edit", changed)
 	edit["tool_response"] = object{"originalFile": original}
-	return []*trial{
+	light = []*sandbox.Trial{
 		hook("a command", "PreToolUse", "", false, command("go test ./...", object{})),
 		hook("a file seen before", "PreToolUse", "", true, file("Read", unchanged)),
 		hook("a file without notes", "PreToolUse", "", false, file("Read", "notes.txt")),
@@ -84,6 +96,8 @@ func hookTrials(box *sandbox.Box) []*trial {
 		hook("a command with little output", "PostToolUse", "", false, command("make", object{"tool_response": object{"stdout": "done"}})),
 		hook("a 10 KB test log", "PostToolUse", "memo recall", false, command("go test -v", object{"tool_response": object{"stdout": log.String()}})),
 		hook("an error, among 1,000 fixes", "PostToolUseFailure", "build first", false, command("make", object{"error": failure})),
+	}
+	return light, []*sandbox.Trial{
 		hook("a changed file with notes (parses)", "PreToolUse", "Notes from memo", false, file("Read", changed)),
 		hook("an edit (parses twice)", "PostToolUse", "", false, edit),
 		hook("a match (once a turn)", "UserPromptSubmit", "build first", false, object{"prompt": "why is the widget cache missing its manifest?"}),

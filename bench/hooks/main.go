@@ -1,87 +1,64 @@
-// Command hooks times whole runs of memo's status line and hooks, interleaved with
-// `memo --version` and an empty Go program.
+// Command hooks measures what a harness starts again and again.
 //
-//	go build -o /tmp/memo ./cmd/memo && go run ./bench/hooks -memo /tmp/memo -repo RXJS
+//	start-up      `memo --version`, the binary's size and its packages' init
+//	tools         whole runs of each hook
+//	status-line   whole renders, and a first read beside ccusage's
+//	prompts       how relevant the notes are that the prompt hook adds
 package main
 
 import (
 	"flag"
 	"fmt"
-	"log"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
+	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
-// A trial is one row of the table.
-type trial struct {
-	name      string
-	next      func() *exec.Cmd // prepares a run
-	want      string           // in its output
-	more      int              // further runs that count as one
-	cpu, wall []time.Duration
-}
-
-func (t *trial) run() {
-	var cpu, wall time.Duration
-	for range 1 + t.more {
-		cmd := t.next()
-		start := time.Now()
-		out, err := cmd.Output()
-		if wall += time.Since(start); err != nil || !strings.Contains(string(out), t.want) {
-			log.Fatalf("%s: %v; want %q in %q", t.name, err, t.want, out)
-		}
-		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	}
-	t.cpu, t.wall = append(t.cpu, cpu), append(t.wall, wall)
-}
-
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
-}
+var runs = flag.Int("runs", 41, "runs of each row")
 
 func main() {
-	binary := flag.String("memo", "memo", "the binary to time")
-	ccusage := flag.String("ccusage", "", "ccusage's native binary, to read the same 5 MB")
-	runs := flag.Int("runs", 101, "runs of each row")
-	prompts := flag.Bool("prompts", false, "score what the prompt hook adds, instead of timing")
-	repo := flag.String("repo", "", "the RxJS corpus, which bench/graph/corpus builds")
-	if flag.Parse(); *repo == "" {
-		log.Fatal("give -repo")
-	}
-	if *prompts {
-		scorePrompts(*binary, *repo)
-		return
-	}
-	box := sandbox.New(*binary, *repo)
-	defer box.Remove()
-	box.Run("", "memo", "init", "--harness", "claude")
+	setup.Parts(map[string]func(){"start-up": startUp, "tools": toolHooks, "status-line": statusLine, "prompts": scorePrompts})
+}
 
-	box.Write("../empty.go", "package main\n\nfunc main() {}\n")
+// wired is a clone of RxJS that has joined.
+func wired() *sandbox.Box {
+	corpus := setup.Corpus("rxjs")
+	setup.Ready()
+	box := sandbox.New(corpus)
+	box.Memo("init", "--harness", "claude")
+	return box
+}
+
+// allowance is how many empty programs a hook or a render may add to memo's start.
+const allowance = 5
+
+// A yardstick is what the other rows of a table are measured by.
+type yardstick struct{ empty, version *sandbox.Trial }
+
+// race times the trials in turn with a yardstick, whose rows start the table.
+func race(box *sandbox.Box, trials ...*sandbox.Trial) yardstick {
 	empty := filepath.Join(box.Dir, "empty")
-	build := exec.Command("go", "build", "-o", empty, empty+".go")
-	build.Stderr = os.Stderr
-	sandbox.Check(build.Run())
-	trials := slices.Concat([]*trial{
-		{name: "an empty Go program", next: func() *exec.Cmd { return box.Command("", empty) }},
-		{name: "`memo --version`", next: func() *exec.Cmd { return box.Command("", "memo", "--version") }},
-	}, statusLineTrials(box, *ccusage), hookTrials(box))
-	for range *runs {
-		for _, t := range trials {
-			t.run()
-		}
+	box.Write("../empty.go", "package main\n\nfunc main() {}\n")
+	setup.Tool("go", "build", "-o", empty, empty+".go")
+	y := yardstick{box.Trial("An empty Go program", empty), box.Trial("`memo --version`", "memo", "--version")}
+	sandbox.Race(setup.Size(*runs, 1), append([]*sandbox.Trial{y.empty, y.version}, trials...)...)
+	return y
+}
+
+func (y yardstick) startTable() {
+	report.Table("Medians", "Wall ms", "CPU ms", "Empty programs added, wall / CPU", "Target", "Met")
+	for _, t := range []*sandbox.Trial{y.empty, y.version} {
+		report.Row(t.Name, t.Wall, t.CPU, "", "", "")
 	}
-	fmt.Println("| | CPU ms | Wall ms | Empty programs added, by CPU | By wall |\n|---|---|---|---|---|")
-	for i, t := range trials {
-		added := " | "
-		if i > 1 && t.more == 0 && !strings.HasPrefix(t.name, "ccusage") {
-			added = fmt.Sprintf("%.1f | %.1f", (median(t.cpu)-median(trials[1].cpu))/median(trials[0].cpu), (median(t.wall)-median(trials[1].wall))/median(trials[0].wall))
-		}
-		fmt.Printf("| %s | %.1f | %.1f | %s |\n", t.name, median(t.cpu), median(t.wall), added)
+}
+
+func (y yardstick) row(t *sandbox.Trial, limited bool) {
+	wall, cpu := float64(t.Wall-y.version.Wall)/float64(y.empty.Wall), float64(t.CPU-y.version.CPU)/float64(y.empty.CPU)
+	target, met := "", ""
+	if limited {
+		target, met = fmt.Sprint("at most ", allowance), report.MetBy(wall <= allowance, cpu <= allowance)
 	}
+	report.Row(t.Name, t.Wall, t.CPU, fmt.Sprintf("%.1f / %.1f", wall, cpu), target, met)
 }

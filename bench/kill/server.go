@@ -1,24 +1,24 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"time"
+
+	"github.com/memo/memo/bench/internal/postgres"
+	"github.com/memo/memo/bench/internal/process"
 )
 
 // server is the gateway's process and its database.
 type server struct {
 	*trial
 	db, address string
-	cluster     string // PostgreSQL's folder
+	cluster     *postgres.Cluster
 	gateway     *exec.Cmd
 }
 
@@ -27,33 +27,18 @@ func (s *server) start() (err error) {
 		return err
 	}
 	if s.db = filepath.Join(s.dir, "gateway.db"); s.postgres {
-		// The server may run as another user, who cannot enter the trial's folder.
-		if s.cluster, err = os.MkdirTemp("", "memo-kill-postgres"); err != nil {
+		if s.cluster, err = postgres.Start(s.root); err != nil {
 			return err
 		}
-		if s.db, err = output(exec.Command(s.postgresScript, "start", s.cluster)); err != nil {
-			return err
-		}
+		s.db = s.cluster.URL
 	}
 	return s.serve()
 }
 
 func (s *server) stop() {
-	if s.killGateway(); s.cluster != "" {
-		_ = exec.Command(s.postgresScript, "stop", s.cluster).Run()
-		_ = os.RemoveAll(s.cluster)
+	if s.killGateway(); s.cluster != nil {
+		s.cluster.Remove()
 	}
-}
-
-func (s *server) crashDatabase() error {
-	u, err := url.Parse(s.db)
-	if err == nil {
-		_, err = output(exec.Command(s.postgresScript, "crash", s.cluster))
-	}
-	if err == nil {
-		_, err = output(exec.Command(s.postgresScript, "start", s.cluster, u.Port()))
-	}
-	return err
 }
 
 // serve starts the gateway, on the address that it had before.
@@ -106,7 +91,7 @@ func (s *server) join(number int) (*machine, error) {
 		m.command("git", "remote", "add", "origin", "git@example.com:acme/shop.git"),
 		m.memo("init", "--gateway", "http://"+s.address, "--invite", invite.Code, "--name", filepath.Base(home)),
 	} {
-		if _, err := output(cmd); err != nil {
+		if _, err := process.Output(cmd); err != nil {
 			return nil, err
 		}
 	}
@@ -125,7 +110,7 @@ func (m *machine) command(program string, args ...string) *exec.Cmd {
 func (m *machine) memo(args ...string) *exec.Cmd { return m.command(m.binary, args...) }
 
 func (m *machine) decode(into any, args ...string) error {
-	out, err := output(m.memo(append(args, "--json")...))
+	out, err := process.Output(m.memo(append(args, "--json")...))
 	if err != nil {
 		return err
 	}
@@ -135,20 +120,10 @@ func (m *machine) decode(into any, args ...string) error {
 // drain waits out any Retry-After, and fails if the outbox keeps anything.
 func (m *machine) drain() (err error) {
 	for range 30 {
-		if _, err = output(m.memo("outbox", "send")); err == nil {
+		if _, err = process.Output(m.memo("outbox", "send")); err == nil {
 			return nil
 		}
 		time.Sleep(time.Second)
 	}
 	return err
-}
-
-func output(cmd *exec.Cmd) (string, error) {
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &stderr)
-	}
-	return strings.TrimSpace(string(out)), nil
 }

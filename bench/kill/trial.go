@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -16,25 +15,18 @@ const (
 )
 
 type trial struct {
-	binary, dir, postgresScript string
-	postgres                    bool
-	writers, kills              int
-	seed                        uint64
+	binary, dir, root string // root is the repo's
+	postgres          bool
+	writers, kills    int
+	seed              uint64
 }
 
 type result struct {
 	gatewayKills, clientKills, databaseCrashes int
 	acknowledged, queued                       int
-	took                                       time.Duration
 }
 
-func (r result) String() string {
-	return fmt.Sprintf("%d kills of the gateway, %d of clients and %d crashes of PostgreSQL in %v; %d writes acknowledged, %d of them from the outbox",
-		r.gatewayKills, r.clientKills, r.databaseCrashes, r.took.Round(time.Second), r.acknowledged, r.queued)
-}
-
-func (t *trial) run() (r result, err error) {
-	start := time.Now()
+func (t *trial) run(ctx context.Context) (r result, err error) {
 	s := &server{trial: t}
 	defer s.stop()
 	if err := s.start(); err != nil {
@@ -47,14 +39,14 @@ func (t *trial) run() (r result, err error) {
 			return r, err
 		}
 	}
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := context.WithCancel(ctx)
 	var working sync.WaitGroup
 	writers := make([]*writer, t.writers)
 	for i := range writers {
 		writers[i] = &writer{number: i, machine: machines[i/writersPerMachine], random: rand.New(rand.NewPCG(t.seed, uint64(i)+1))}
 		working.Go(func() { writers[i].work(ctx) })
 	}
-	err = t.wreak(s, writers, &r)
+	err = t.wreak(ctx, s, writers, &r)
 	stop()
 	working.Wait()
 	for _, w := range writers {
@@ -64,7 +56,6 @@ func (t *trial) run() (r result, err error) {
 	for _, m := range machines {
 		err = errors.Join(err, m.drain())
 	}
-	r.took = time.Since(start)
 	return r, errors.Join(err, verify(machines[len(machines)-1], writers))
 }
 
@@ -77,7 +68,7 @@ func delivered(writers []*writer) (n int64) {
 
 // wreak lets the gateway take a few writes, kills a client, and a moment later
 // the gateway, which stays dead for another.
-func (t *trial) wreak(s *server, writers []*writer, r *result) error {
+func (t *trial) wreak(ctx context.Context, s *server, writers []*writer, r *result) error {
 	random := rand.New(rand.NewPCG(t.seed, 0))
 	pause := func(most time.Duration) { time.Sleep(time.Duration(random.Int64N(int64(most)))) }
 	for round := range t.kills {
@@ -87,10 +78,13 @@ func (t *trial) wreak(s *server, writers []*writer, r *result) error {
 			time.Sleep(5 * time.Millisecond)
 		}
 		for first, i := random.IntN(len(writers)), 0; !writers[(first+i)%len(writers)].kill(); i++ {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			time.Sleep(time.Millisecond)
 		}
 		if t.postgres && round%killsPerCrash == 1 {
-			if err := s.crashDatabase(); err != nil {
+			if err := s.cluster.Crash(); err != nil {
 				return err
 			}
 			r.databaseCrashes++

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -135,7 +136,7 @@ func (n *note) fits(stored []string) bool {
 // histories returns each note's texts, oldest first. Every event but the first gives
 // one, so a change that was made twice shows.
 func histories(reader *machine) (map[string][]string, error) {
-	export, err := output(reader.memo("export"))
+	export, err := process.Output(reader.memo("export"))
 	if err != nil {
 		return nil, err
 	}

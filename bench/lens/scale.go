@@ -1,22 +1,22 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 )
@@ -28,37 +28,16 @@ type writer struct {
 	words, symbols []string
 }
 
-func newWriter(c *clone) (*writer, error) {
-	w := &writer{Rand: rand.New(rand.NewPCG(1, 2))}
-	err := filepath.WalkDir(c.dir, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".ts" {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		for line := range strings.Lines(string(content)) {
+func newWriter(box *sandbox.Box) *writer {
+	w := &writer{Rand: rand.New(rand.NewPCG(1, 2)), symbols: box.Symbols()}
+	for path := range strings.FieldsSeq(box.Git("ls-files", "*.ts")) {
+		for line := range strings.Lines(box.Read(path)) {
 			if fields := strings.Fields(line); len(fields) > 5 && (fields[0] == "*" || fields[0] == "//") {
 				w.words = append(w.words, fields[1:]...)
 			}
 		}
-		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	graph, err := c.run(nil, c.memo, "graph", "export")
-	if err != nil {
-		return nil, err
-	}
-	rows, err := decodeLines[struct{ Type, Path, Name string }](graph)
-	for _, row := range rows {
-		if row.Type == "symbol" {
-			w.symbols = append(w.symbols, row.Path+"#"+row.Name)
-		}
-	}
-	if err == nil && (len(w.words) < 1000 || len(w.symbols) == 0) {
-		err = errors.New("the corpus needs TypeScript with comments")
-	}
-	return w, err
+	return w
 }
 
 func (w *writer) phrase(fewest, most int) string {
@@ -66,11 +45,11 @@ func (w *writer) phrase(fewest, most int) string {
 	return strings.Join(w.words[start:start+fewest+w.IntN(most-fewest+1)], " ")
 }
 
-func (w *writer) notes(n int) []note {
+func (w *writer) notes(n int) []sandbox.Note {
 	types := append(slices.Repeat([]string{"fact"}, 12), "gotcha", "gotcha", "fix", "fix", "dead_end", "task", "decision", "convention")
-	notes := make([]note, n)
+	notes := make([]sandbox.Note, n)
 	for i := range notes {
-		notes[i] = note{
+		notes[i] = sandbox.Note{
 			Text: w.phrase(6, 20) + " " + w.phrase(6, 20) + " " + strconv.Itoa(i), Type: types[w.IntN(len(types))],
 			Evidence: []string{w.symbols[w.IntN(len(w.symbols))]}, Session: strconv.Itoa(i / 10),
 		}
@@ -78,132 +57,90 @@ func (w *writer) notes(n int) []note {
 	return notes
 }
 
-type timings []time.Duration
-
-func (t timings) at(percentile int) float64 {
-	return slices.Sorted(slices.Values(t))[(len(t)-1)*percentile/100].Seconds() * 1000
+func scale() {
+	corpus := setup.Corpus("rxjs")
+	setup.Ready()
+	small, large := sandbox.New(corpus), sandbox.New(corpus)
+	for _, box := range []*sandbox.Box{small, large} {
+		defer box.Remove()
+		box.Memo("init", "--local")
+	}
+	w := newWriter(small)
+	notes := w.notes(setup.Size(100_000, 1000))
+	small.Note(notes[:len(notes)/10])
+	large.Note(notes)
+	for _, box := range []*sandbox.Box{small, large} {
+		box.Memo("worker") // so that none runs while a lens is timed
+	}
+	compareSearch(large, notes, w)
+	compareLenses(small, large, len(notes), w)
 }
 
-func (t *timings) measure(do func() error) error {
-	start := cpuTime()
-	err := do()
-	*t = append(*t, cpuTime()-start)
-	return err
-}
-
-func scale(s *sandbox, corpus string) error {
-	small, err := s.clone("small", corpus)
-	if err != nil {
-		return err
-	}
-	large, err := s.clone("large", corpus)
-	if err != nil {
-		return err
-	}
-	w, err := newWriter(small)
-	if err != nil {
-		return err
-	}
-	notes := w.notes(100_000)
-	if _, err := small.write(notes[:10_000]); err != nil {
-		return err
-	}
-	if _, err := large.write(notes); err != nil {
-		return err
-	}
-	fmt.Printf("Writing %d notes took %.0f s of CPU.\n\n", len(notes), large.cpu.Seconds())
-	if err := compareSearch(large, notes, w); err != nil {
-		return err
-	}
-	return compareLenses(small, large, w)
+func cpuOf(do func()) time.Duration {
+	start := process.OwnCPU()
+	do()
+	return process.OwnCPU() - start
 }
 
 // compareSearch opens each database afresh for every query, as a command does.
 // memo's side is its whole HTTP handler: the key check, ranking, items and JSON.
-func compareSearch(c *clone, notes []note, w *writer) error {
-	ftsPath := filepath.Join(c.home, "fts.db")
-	peer, err := openFTS(ftsPath)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(peer.add(notes), peer.Close()); err != nil {
-		return err
-	}
-	search, err := searcher(c)
-	if err != nil {
-		return err
-	}
-	var ours, theirs timings
-	for range 300 {
+func compareSearch(box *sandbox.Box, notes []sandbox.Note, w *writer) {
+	peer := openFTS(box)
+	peer.add(notes)
+	must.Do(peer.Close())
+	search := searcher(box)
+	var ours, theirs []time.Duration
+	for range setup.Size(200, 5) {
 		text := w.phrase(2, 10)
-		if err := ours.measure(func() error { return search(text) }); err != nil {
-			return err
-		}
-		err := theirs.measure(func() error {
-			peer, err := openFTS(ftsPath)
-			if err != nil {
-				return err
-			}
-			_, err = peer.search(text, 10)
-			return errors.Join(err, peer.Close())
-		})
-		if err != nil {
-			return err
-		}
+		ours = append(ours, cpuOf(func() { search(text) }))
+		theirs = append(theirs, cpuOf(func() {
+			peer := openFTS(box)
+			peer.search(text, 10)
+			must.Do(peer.Close())
+		}))
 	}
-	fmt.Printf("| Search at 100,000 items | p50 CPU ms | p95 CPU ms |\n|---|---|---|\n| memo | %.1f | %.1f |\n| FTS5 | %.1f | %.1f |\n\n",
-		ours.at(50), ours.at(95), theirs.at(50), theirs.at(95))
-	return nil
+	title := "Search of " + report.Count(len(notes)) + " notes"
+	report.Table(title+", CPU ms", "memo", "FTS5", "Target", "Met")
+	for _, p := range []int{50, 95} {
+		memo, fts := report.Percentile(ours, p), report.Percentile(theirs, p)
+		report.Row(fmt.Sprint("p", p), memo, fts, "no slower", report.Met(memo <= fts))
+	}
+	report.Headline(title+", median CPU time", report.Millis(report.Median(ours)), report.Millis(report.Median(theirs))+" with SQLite's FTS5")
 }
 
-func searcher(c *clone) (func(text string) error, error) {
-	ctx, options := context.Background(), gateway.Options{DB: filepath.Join(c.home, ".memo", "memo.db")}
+func searcher(box *sandbox.Box) func(text string) {
+	ctx, options := context.Background(), gateway.Options{DB: filepath.Join(box.Home, ".memo", "memo.db")}
 	var status struct{ Workspace string }
-	if err := c.ask(&status, "status"); err != nil {
-		return nil, err
-	}
-	g, err := gateway.Open(ctx, options)
-	if err != nil {
-		return nil, err
-	}
+	box.Decode(&status, "status")
+	g := must.Get(gateway.Open(ctx, options))
 	defer g.Close()
-	key, err := g.LocalKey(ctx, "bench")
-	return func(text string) error {
-		g, err := gateway.Open(ctx, options)
-		if err != nil {
-			return err
-		}
+	key := must.Get(g.LocalKey(ctx, "bench"))
+	return func(text string) {
+		g := must.Get(gateway.Open(ctx, options))
 		defer g.Close()
-		body, _ := json.Marshal(api.Search{Query: text, Limit: 10}) // strings always marshal
-		r, response := httptest.NewRequest(http.MethodPost, "/v1/workspaces/"+status.Workspace+"/search", bytes.NewReader(body)), httptest.NewRecorder()
+		body := strings.NewReader(must.JSON(api.Search{Query: text, Limit: 10}))
+		r, response := httptest.NewRequest(http.MethodPost, "/v1/workspaces/"+status.Workspace+"/search", body), httptest.NewRecorder()
 		r.Header.Set("Authorization", "Bearer "+key)
 		r.Header.Set("Content-Type", "application/json")
-		if g.ServeHTTP(response, r); response.Code != http.StatusOK {
-			return fmt.Errorf("search: %s", response.Body)
-		}
-		return nil
-	}, err
+		g.ServeHTTP(response, r)
+		must.Hold(response.Code == http.StatusOK, "search: %s", response.Body)
+	}
 }
 
 // compareLenses takes the CPU time of whole `memo context` commands.
-func compareLenses(small, large *clone, w *writer) error {
-	fmt.Println("| Lens, median CPU ms | 10,000 items | 100,000 items | Ratio |\n|---|---|---|---|")
-	for _, kind := range []string{"with a task", "without"} {
-		var costs [2]timings
-		for range 31 {
+func compareLenses(small, large *sandbox.Box, notes int, w *writer) {
+	report.Table("`memo context`, median CPU ms", report.Count(notes/10)+" notes", report.Count(notes)+" notes", "Ratio", "Target", "Met")
+	for _, kind := range []string{"With a task", "Without"} {
+		var few, many []time.Duration
+		for range setup.Size(21, 1) {
 			task := ""
-			if kind != "without" {
+			if kind != "Without" {
 				_, name, _ := strings.Cut(w.symbols[w.IntN(len(w.symbols))], "#")
 				task = w.phrase(3, 10) + " " + name
 			}
-			for i, c := range []*clone{small, large} {
-				if _, err := c.run(nil, c.memo, "context", "--", task); err != nil {
-					return err
-				}
-				costs[i] = append(costs[i], c.cpu)
-			}
+			few, many = append(few, small.Memo("context", "--", task).CPU), append(many, large.Memo("context", "--", task).CPU)
 		}
-		fmt.Printf("| %s | %.0f | %.0f | %.1f |\n", kind, costs[0].at(50), costs[1].at(50), costs[1].at(50)/costs[0].at(50))
+		ratio := report.Median(many).Seconds() / report.Median(few).Seconds()
+		report.Row(kind, report.Median(few), report.Median(many), report.Times(ratio), "at most 3×", report.Met(ratio <= 3))
 	}
-	return nil
 }

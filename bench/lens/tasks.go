@@ -2,128 +2,117 @@ package main
 
 import (
 	"cmp"
-	"embed"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/memo/memo/bench/internal/labelled"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/sandbox"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
-	"github.com/memo/memo/workspace/rank"
 )
 
-// The sets are model-labelled, and named for their corpora.
-//
-//go:embed testdata/*.jsonl
-var sets embed.FS
-
-func readSet[T any](corpus, part string) ([]T, error) {
-	data, err := sets.ReadFile("testdata/" + filepath.Base(corpus) + "." + part + ".jsonl")
-	if err != nil {
-		return nil, fmt.Errorf("no set is labelled for a corpus of that name: %w", err)
-	}
-	return decodeLines[T](data)
-}
-
-// A tally sums the recall of (task, note) pairs.
+// A tally counts the pairs of a task and a note that it needs, and those served.
 type tally struct{ pairs, lens, bm25 float64 }
 
+func (t *tally) add(byLens, byBM25 bool) {
+	if t.pairs++; byLens {
+		t.lens++
+	}
+	if byBM25 {
+		t.bm25++
+	}
+}
+
+func (t tally) String() string { return fmt.Sprintf("%.2f / %.2f", t.lens/t.pairs, t.bm25/t.pairs) }
+
+// taskRun is one set's tasks at one budget.
 type taskRun struct {
-	*clone
-	notes []note
-	ids   map[string]string
+	*sandbox.Box
+	labelled.Set
+	ids           map[string]string
+	budget, spent int
+
+	all, sharing, apart tally // apart are the notes that share no word with their task
 }
 
-func tasks(s *sandbox, corpus string) (err error) {
-	var run taskRun
-	if run.notes, err = readSet[note](corpus, "notes"); err != nil {
-		return err
+func tasks() {
+	const tight, usual = 500, 8000
+	setup.Corpus("rxjs")
+	setup.Corpus("ra-core")
+	setup.Ready()
+	report.Table("Lens / BM25 alone", "Budget", "Mean tokens", "All notes needed", "Sharing a word with the task", "Sharing none")
+	if !setup.Quick {
+		runTasks("rxjs", "", tight)
+		runTasks("ra-core", " †", usual)
 	}
-	queries, err := readSet[query](corpus, "tasks")
-	if err != nil {
-		return err
-	}
-	if run.clone, err = s.clone("tasks", corpus); err != nil {
-		return err
-	}
-	if run.ids, err = run.write(run.notes); err != nil {
-		return err
-	}
-	fmt.Printf("%d notes, %d tasks\n\n| Budget | Notes needed | Pairs | Lens | BM25 alone | Mean tokens |\n|---|---|---|---|---|---|\n", len(run.notes), len(queries))
-	for _, budget := range []int{500, 700, 8000} {
-		tallies, spent := map[string]tally{}, 0
-		for _, q := range queries {
-			n, err := run.score(q, budget, tallies)
-			if err != nil {
-				return err
-			}
-			spent += n
-		}
-		for _, group := range []string{"all", "sharing a word", "sharing none"} {
-			t := tallies[group]
-			fmt.Printf("| %d | %s | %.0f | %.2f | %.2f | %d |\n", budget, group, t.pairs, t.lens/t.pairs, t.bm25/t.pairs, spent/len(queries))
-		}
-	}
-	return nil
+	all := runTasks("rxjs", "", usual)
+	report.Headline("Notes that a coding task needs, served (model-labelled)",
+		fmt.Sprintf("%.0f%%", 100*all.lens/all.pairs), fmt.Sprintf("%.0f%% by BM25 at equal tokens", 100*all.bm25/all.pairs))
 }
 
-// score gives BM25 as many tokens as the lens took, and returns that number.
-func (r *taskRun) score(q query, budget int, tallies map[string]tally) (int, error) {
+func runTasks(corpus, mark string, budget int) tally {
+	r := taskRun{Box: sandbox.New(setup.Corpus(corpus)), Set: labelled.Tasks(corpus), budget: budget}
+	defer r.Remove()
+	r.Memo("init", "--local")
+	r.ids = r.Set.Write(r.Box)
+	queries := setup.Size(r.Queries, r.Queries[:5])
+	for _, q := range queries {
+		r.score(q)
+	}
+	report.Row(fmt.Sprintf("%s%s: %d notes, %d tasks", corpus, mark, len(r.Notes), len(queries)), budget, r.spent/len(queries), r.all, r.sharing, r.apart)
+	return r.all
+}
+
+// score gives BM25 as many tokens as the lens took.
+func (r *taskRun) score(q labelled.Query) {
 	for _, file := range q.Changed {
-		path := filepath.Join(r.dir, file)
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return 0, err
-		}
-		if err := os.WriteFile(path, append(content, "// edited\n"...), 0o600); err != nil {
-			return 0, err
-		}
+		r.Box.Write(file, r.Read(file)+"// edited\n")
 	}
-	var l lens.Lens
-	if err := r.ask(&l, "context", "--budget", strconv.Itoa(budget), "--", q.Query); err != nil {
-		return 0, err
+	var served struct {
+		Tokens int
+		Items  []sandbox.Item
 	}
-	if _, err := r.run(nil, "git", "checkout", "-q", "--", "."); err != nil {
-		return 0, err
-	}
+	r.Decode(&served, "context", "--budget", strconv.Itoa(r.budget), "--", q.Query)
+	r.Git("checkout", "-q", "--", ".")
+	r.spent += served.Tokens
 	asked := strings.Join(append([]string{q.Query}, q.Changed...), " ") // BM25 is told of the changes too
-	baseline, err := r.bm25(asked, l.Tokens)
+	baseline := r.bm25(asked, served.Tokens)
 	for _, ref := range q.Relevant {
-		n := r.notes[slices.IndexFunc(r.notes, func(n note) bool { return n.Ref == ref })]
-		has, group := terms.Index(n.Text+" "+strings.Join(n.Evidence, " ")), "sharing none"
+		n := r.Notes[slices.Index(r.Refs, ref)]
+		has, group := terms.Index(n.Text+" "+strings.Join(n.Evidence, " ")), &r.apart
 		if slices.ContainsFunc(terms.Query(q.Query), func(word string) bool { return slices.Contains(has, word) }) {
-			group = "sharing a word"
+			group = &r.sharing
 		}
-		for _, group := range []string{"all", group} {
-			t := tallies[group]
-			tallies[group] = tally{t.pairs + 1, t.lens + share([]string{ref}, r.ids, l.Items), t.bm25 + share([]string{ref}, r.ids, baseline)}
+		byLens := slices.ContainsFunc(served.Items, func(item sandbox.Item) bool { return item.ID == r.ids[ref] })
+		for _, t := range []*tally{&r.all, group} {
+			t.add(byLens, slices.Contains(baseline, r.ids[ref]))
 		}
 	}
-	return l.Tokens, err
 }
 
 // bm25 fills a budget with entries in the order of memo's own text score. It
 // spends nothing on headings or standing items.
-func (r *taskRun) bm25(text string, budget int) (served []workspace.Reading, err error) {
+func (r *taskRun) bm25(text string, budget int) (ids []string) {
 	type result struct {
 		workspace.Reading
-		Parts rank.Parts
+		Parts struct{ Text, Code float64 }
 	}
 	var found []result
-	if err := r.ask(&found, "search", "--explain", "--limit", "1000", "--", text); err != nil {
-		return nil, err
-	}
+	r.Decode(&found, "search", "--limit", "1000", "--", text)
+	must.Hold(len(found) == 0 || slices.ContainsFunc(found, func(f result) bool { return f.Parts.Text > 0 || f.Parts.Code > 0 }), "search gave no parts of its scores")
 	slices.SortStableFunc(found, func(a, b result) int { return cmp.Compare(b.Parts.Text, a.Parts.Text) })
 	for _, f := range found {
 		if cost := tokens.Estimate(lens.Entry(&f.Reading, time.Now()) + "\n"); f.Parts.Text > 0 && cost <= budget {
-			served, budget = append(served, f.Reading), budget-cost
+			ids, budget = append(ids, f.ID), budget-cost
 		}
 	}
-	return served, nil
+	return ids
 }

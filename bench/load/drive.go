@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/report"
 )
 
 // A step is one thing that an agent does, by the name that the tables give it.
@@ -31,16 +33,15 @@ type tally struct {
 	wall, cpu time.Duration // the CPU is the servers' and the database's
 }
 
-func (t *tally) at(s step, percentile int) float64 {
-	sorted := slices.Sorted(slices.Values(t.latencies[s.name]))
-	return sorted[(len(sorted)-1)*percentile/100].Seconds() * 1000
+func (t *tally) at(s step, percentile int) time.Duration {
+	return report.Percentile(t.latencies[s.name], percentile)
 }
 
-func (t *tally) cpuPerRound() float64 { return t.cpu.Seconds() * 1000 / float64(t.rounds) }
+func (t *tally) cpuPerRound() time.Duration { return t.cpu / time.Duration(t.rounds) }
 
 // drive has every agent go round the steps without a pause, until the span has
 // passed. The first error ends the run.
-func (b *bench) drive(ctx context.Context, t *tally, servers []*server, agents []agent, span time.Duration, steps ...step) error {
+func (b *bench) drive(ctx context.Context, t *tally, servers []*process.Server, agents []agent, span time.Duration, steps ...step) error {
 	before, err := b.cpuTimes(ctx, servers)
 	if err != nil {
 		return err
@@ -55,7 +56,7 @@ func (b *bench) drive(ctx context.Context, t *tally, servers []*server, agents [
 	group, running := errgroup.WithContext(ctx)
 	for i := range agents {
 		a := &agents[i]
-		a.client, a.url = client, servers[i%len(servers)].url
+		a.client, a.url = client, servers[i%len(servers)].URL
 		group.Go(func() error {
 			// Agents start at different steps, so that they do not move as one.
 			for n := 0; n%len(steps) != 0 || time.Since(start) < span; n++ {

@@ -2,131 +2,94 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"slices"
+
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 // servers are those of one kind of database.
-type servers struct{ bare, few, first, second *server }
+type servers struct{ bare, few, first, second *process.Server }
 
-func (b *bench) measure(ctx context.Context, s stores, t team) error {
-	if err := fillBare(ctx, s.bare, busyNotes(b.items)); err != nil {
-		return err
-	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	serve := []string{b.memo, "gateway", "serve", "--listen", "127.0.0.1:0", "--db"}
-	var started []*server
-	for _, command := range [][]string{{self, "-bare", s.bare}, append(serve, s.few), append(serve, s.full), append(serve, s.full)} {
-		one, err := b.start(command[0], command[1:]...)
-		if err != nil {
-			return err
-		}
-		defer one.stop()
+// results are those of one kind of database.
+type results struct {
+	kind                 string
+	bare, note, lens     tally    // one agent, in the busy workspace
+	smallNote, smallLens [2]tally // one agent in the small one, beside few others and many
+	crowdBare            tally    // all agents
+	crowd                [2]tally // all agents, with one gateway and two
+	peakMemory           int64
+}
+
+func (b *bench) measure(ctx context.Context, kind string, s stores, t team) *results {
+	self := must.Get(os.Executable())
+	serve := []string{setup.Memo, "gateway", "serve", "--listen", "127.0.0.1:0", "--db"}
+	var started []*process.Server
+	for _, command := range [][]string{{self, "-memo", setup.Memo, "-cache", setup.Cache, "-bare", s.bare}, append(serve, s.few), append(serve, s.full), append(serve, s.full)} {
+		cmd := exec.Command(command[0], command[1:]...)
+		cmd.Env = []string{"HOME=" + b.dir}
+		one := must.Get(process.Serve(cmd))
+		defer one.Stop()
 		started = append(started, one)
 	}
-	fmt.Printf("\n## %s\n", s.kind)
-	up := servers{started[0], started[1], started[2], started[3]}
+	up, r := servers{started[0], started[1], started[2], started[3]}, &results{kind: kind}
 	t.busy = slices.Clone(t.busy) // with no place in the other database's feed
-	if err := b.alone(ctx, up, t); err != nil {
-		return err
-	}
-	return b.together(ctx, up, t.busy)
+	b.alone(ctx, r, up, t)
+	b.together(ctx, r, up, t.busy)
+	r.peakMemory = peakMemory(up.first)
+	return r
 }
 
 // alone takes turns between its rows, so that noise falls on all of them.
-func (b *bench) alone(ctx context.Context, up servers, t team) error {
+func (b *bench) alone(ctx context.Context, r *results, up servers, t team) {
 	const turns = 4
-	small := func(others int) string { return fmt.Sprintf("%d items, beside %d workspaces", smallItems, others) }
-	busy := fmt.Sprint(b.items, " items")
 	rows := []struct {
-		where  string
-		server *server
+		tally  *tally
+		server *process.Server
 		agent  agent
 		step   step
-		tally  tally
 	}{
-		{where: "bare, " + busy, server: up.bare, agent: t.busy[0], step: bareStep},
-		{where: busy, server: up.first, agent: t.busy[0], step: noteStep},
-		{where: busy, server: up.first, agent: t.busy[0], step: lensStep},
-		{where: small(fewOthers), server: up.few, agent: t.small, step: lensStep},
-		{where: small(10*fewOthers + 1), server: up.first, agent: t.small, step: lensStep},
-		{where: small(fewOthers), server: up.few, agent: t.small, step: noteStep},
-		{where: small(10*fewOthers + 1), server: up.first, agent: t.small, step: noteStep},
+		{&r.bare, up.bare, t.busy[0], bareStep},
+		{&r.note, up.first, t.busy[0], noteStep},
+		{&r.lens, up.first, t.busy[0], lensStep},
+		{&r.smallLens[0], up.few, t.small, lensStep},
+		{&r.smallLens[1], up.first, t.small, lensStep},
+		{&r.smallNote[0], up.few, t.small, noteStep},
+		{&r.smallNote[1], up.first, t.small, noteStep},
 	}
 	for range turns {
-		for i := range rows {
-			r := &rows[i]
-			if err := b.drive(ctx, &r.tally, []*server{r.server}, []agent{r.agent}, b.span/(4*turns), r.step); err != nil {
-				return err
-			}
+		for _, row := range rows {
+			must.Do(b.drive(ctx, row.tally, []*process.Server{row.server}, []agent{row.agent}, b.span/(4*turns), row.step))
 		}
 	}
-	fmt.Println("\n| One agent | Step | p50 ms | p95 ms | CPU ms | p50 / bare | CPU / bare |\n|---|---|---|---|---|---|---|")
-	for i, r := range rows {
-		fmt.Printf("| %s | %s | %.1f | %.1f | %.1f |", r.where, r.step.name, r.tally.at(r.step, 50), r.tally.at(r.step, 95), r.tally.cpuPerRound())
-		if bare := &rows[0].tally; i > 0 && r.where == busy {
-			fmt.Printf(" %.2f | %.2f |\n", r.tally.at(r.step, 50)/bare.at(bareStep, 50), r.tally.cpuPerRound()/bare.cpuPerRound())
-		} else {
-			fmt.Println(" | |")
-		}
-	}
-	return nil
 }
 
-func (b *bench) together(ctx context.Context, up servers, agents []agent) error {
-	fmt.Printf("\n| %d agents | Step | p50 ms | p95 ms | p99 ms | Rounds a second | CPU ms a round |\n|---|---|---|---|---|---|---|\n", len(agents))
-	round := []step{lensStep, noteStep, feedStep}
-	if err := b.load(ctx, "bare", []*server{up.bare}, agents, bareStep); err != nil {
-		return err
-	}
-	for i, name := range []string{"1 gateway", "2 gateways"} {
-		before, err := catchUp(ctx, up.first, agents)
-		if err != nil {
-			return err
-		}
-		if err := b.load(ctx, name, []*server{up.first, up.second}[:i+1], agents, round...); err != nil {
-			return err
-		}
-		after, err := agents[0].countItems(ctx)
+// together fails if any call does, or if a note is missing afterwards.
+func (b *bench) together(ctx context.Context, r *results, up servers, agents []agent) {
+	must.Do(b.drive(ctx, &r.crowdBare, []*process.Server{up.bare}, agents, b.span, bareStep))
+	for i := range r.crowd {
+		want := must.Get(catchUp(ctx, up.first, agents))
+		must.Do(b.drive(ctx, &r.crowd[i], []*process.Server{up.first, up.second}[:i+1], agents, b.span, lensStep, noteStep, feedStep))
 		for i := range agents {
-			before += agents[i].written
+			want += agents[i].written
 		}
-		if err != nil {
-			return err
-		} else if after != before {
-			return fmt.Errorf("the workspace has %d items, and should have %d", after, before)
-		}
+		got := must.Get(agents[0].countItems(ctx))
+		must.Hold(got == want, "the workspace has %d items, and should have %d", got, want)
 	}
-	fmt.Printf("\nNo call failed, and every note is there. The first gateway's memory peaked at %s.\n", up.first.peakMemory())
-	return nil
-}
-
-func (b *bench) load(ctx context.Context, name string, up []*server, agents []agent, steps ...step) error {
-	var t tally
-	if err := b.drive(ctx, &t, up, agents, b.span, steps...); err != nil {
-		return err
-	}
-	totals := fmt.Sprintf("%.0f | %.1f", float64(t.rounds)/t.wall.Seconds(), t.cpuPerRound())
-	for _, s := range steps {
-		fmt.Printf("| %s | %s | %.0f | %.0f | %.0f | %s |\n", name, s.name, t.at(s, 50), t.at(s, 95), t.at(s, 99), totals)
-		name, totals = "", "|"
-	}
-	return nil
 }
 
 // catchUp gives every agent a copy that is current, and counts the items. No item
 // was changed or deleted, so their count is the feed's last number.
-func catchUp(ctx context.Context, s *server, agents []agent) (items int, err error) {
-	agents[0].url = s.url
+func catchUp(ctx context.Context, s *process.Server, agents []agent) (items int, err error) {
+	agents[0].url = s.URL
 	items, err = agents[0].countItems(ctx)
 	for i := 0; err == nil && i < len(agents); i++ {
 		a := &agents[i]
-		a.url, a.written = s.url, 0
+		a.url, a.written = s.URL, 0
 		err = a.call(ctx, http.MethodGet, "changes?limit=1", nil, &a.feed)
 		a.feed.Seq = int64(items)
 	}

@@ -1,99 +1,66 @@
-// Pygraph scores memo's graph of Python code against Python's own parser and
-// import finder and, with -calls, against Jedi. It needs Python 3.12 or later.
+// Command pygraph scores memo's graph of Python packages against Python's own parser
+// and import finder, and against Jedi's calls.
 //
-//	go run ./bench/pygraph [-calls] [-misses N] [-formatted COPY] ROOT
-//
-// ROOT is a folder that could be on the import path. With -formatted, it only
-// compares fingerprints with those in a copy that a formatter has been over.
+// The python3 on PATH must be 3.12 or later, with Jedi and the packages installed.
 package main
 
 import (
 	_ "embed"
 	"flag"
-	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/memo/memo/bench/internal/graphscore"
-	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 //go:embed oracle.py
 var oracle string
 
-func main() {
-	calls := flag.Bool("calls", false, "score calls too, which needs Jedi and some minutes")
-	misses := flag.Int("misses", 0, "list up to `N` wrong rows of each kind")
-	formatted := flag.String("formatted", "", "compare fingerprints with this `copy` of ROOT")
-	flag.Parse()
-	if flag.NArg() != 1 {
-		flag.Usage()
-		os.Exit(2)
-	}
-	var err error
-	if *formatted != "" {
-		err = compareFingerprints(flag.Arg(0), *formatted, *misses)
-	} else {
-		err = score(flag.Arg(0), *calls, *misses)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "pygraph:", err)
-		os.Exit(1)
-	}
+// A pkg is held out if it was first scored after the linker was finished.
+type pkg struct {
+	name, version string
+	heldOut       bool
 }
 
-func score(root string, calls bool, misses int) error {
-	python := exec.Command("python3", "-c", oracle, root)
-	if calls {
-		python.Args = append(python.Args, "--calls")
-	}
-	python.Stderr = os.Stderr
-	out, err := python.Output()
-	if err != nil {
-		return fmt.Errorf("python3: %w", err)
-	}
-	truth := graphscore.NewTruth(root)
+var packages = []pkg{
+	{"click", "8.5.0", false}, {"httpx", "0.28.1", false}, {"rich", "15.0.0", false}, {"black", "26.5.1", true}, {"httpcore", "1.0.9", true},
+}
+
+func main() {
+	misses := flag.Int("misses", 0, "list up to `N` wrong rows of each kind")
+	setup.Main(func() {
+		var truths []graphscore.Truth
+		for _, p := range setup.Size(packages, packages[:1]) {
+			truths = append(truths, p.truth())
+		}
+		setup.Ready()
+		graphscore.StartTable("Jedi's calls")
+		for i, truth := range truths {
+			truth.Row(packages[i].name+" "+packages[i].version, packages[i].heldOut, "py", *misses)
+		}
+	})
+}
+
+// copy returns a folder that has only the package.
+func (p pkg) copy() string {
+	return setup.Cached("python/"+p.name+"-"+p.version, func(root string) {
+		const locate = "import sys, importlib.metadata as m; d = m.distribution(sys.argv[1]); print(d.version, d.locate_file(sys.argv[1]))"
+		version, dir, _ := strings.Cut(setup.Tool("python3", "-c", locate, p.name), " ")
+		must.Hold(version == p.version, "python3 has %s %s; install %s", p.name, version, p.version)
+		must.Do(os.CopyFS(filepath.Join(root, p.name), os.DirFS(dir)))
+	})
+}
+
+func (p pkg) truth() graphscore.Truth {
+	truth := graphscore.NewTruth(p.copy())
+	rows := setup.CachedText("python/"+p.name+"-"+p.version+".tsv", func() string { return setup.Tool("python3", "-c", oracle, truth.Root, "--calls") })
 	sets := map[string]graphscore.Set{"file": truth.Files, "symbol": truth.Symbols, "import": truth.Imports, "call": truth.Calls}
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(rows) {
 		kind, row, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		sets[kind][row] = true
 	}
-	row, err := truth.Row(filepath.Base(root), "py", misses)
-	fmt.Println(graphscore.Header + "\n" + row)
-	return err
-}
-
-func compareFingerprints(root, formatted string, misses int) error {
-	total, changed := 0, 0
-	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".py" || lang.Vendored(path) {
-			return err
-		}
-		after := fingerprints(filepath.Join(formatted, path))
-		for name, sum := range fingerprints(filepath.Join(root, path)) {
-			if total++; after[name] != sum {
-				if changed++; changed <= misses {
-					fmt.Fprintf(os.Stderr, "changed %s#%s\n", path, name)
-				}
-			}
-		}
-		return nil
-	})
-	fmt.Printf("%d of %d fingerprints changed\n", changed, total)
-	return err
-}
-
-// fingerprints is empty for a file that is unreadable or skipped.
-func fingerprints(path string) map[string]string {
-	language, _ := lang.For(filepath.ToSlash(path))
-	src, _ := os.ReadFile(path)
-	declarations, _ := language.Declarations(src)
-	sums := map[string]string{}
-	for _, d := range declarations {
-		sums[d.Name] = d.Fingerprint
-	}
-	return sums
+	return truth
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/codegraph/lang"
 )
@@ -17,20 +18,20 @@ type corpus struct {
 	sources map[string][]byte
 }
 
-func openCorpus(binary, dir string) *corpus {
-	c := &corpus{sandbox.New(binary, ""), map[string][]byte{}}
+func openCorpus(dir string) *corpus {
+	c := &corpus{sandbox.New(""), map[string][]byte{}}
 	root := os.DirFS(dir)
-	sandbox.Check(fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
+	must.Do(fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if _, known := lang.For(path); err != nil || !known || !entry.Type().IsRegular() || lang.Vendored(path) {
 			return err
 		}
-		c.sources[path] = sandbox.Must(fs.ReadFile(root, path))
+		c.sources[path] = must.Get(fs.ReadFile(root, path))
 		c.Write(path, string(c.sources[path]))
 		return nil
 	}))
-	c.Run("", "git", "add", "-A")
-	c.Run("", "git", "commit", "-qm", "Add the corpus")
-	c.Run("", "memo", "init", "--local")
+	c.Git("add", "-A")
+	c.Git("commit", "-qm", "Add the corpus")
+	c.Memo("init", "--local")
 	return c
 }
 
@@ -43,7 +44,7 @@ type answer struct {
 
 type symbol struct{ Path, Name string }
 
-func (c *corpus) ask(query string, budget int) (a answer) {
-	c.Decode(&a, "retrieve", query, "--budget", strconv.Itoa(budget))
+func (c *corpus) ask(query string) (a answer) {
+	c.Decode(&a, "retrieve", query, "--budget", strconv.Itoa(*budget))
 	return a
 }

@@ -3,11 +3,15 @@ package main
 import (
 	_ "embed"
 	"fmt"
+	"log"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -23,11 +27,11 @@ type question struct {
 	answers             []string // ends of path#name; any one is right
 }
 
-func questionsOf(keep func(question) bool) []question {
+func questionsOf(corpus string) []question {
 	var questions []question
 	for line := range strings.Lines(questionTable) {
 		if f := strings.Split(strings.TrimSpace(line), "\t"); !strings.HasPrefix(line, "#") {
-			if q := (question{f[0], f[1], f[2], f[3], strings.Fields(f[4])}); keep(q) {
+			if q := (question{f[0], f[1], f[2], f[3], strings.Fields(f[4])}); q.corpus == corpus {
 				questions = append(questions, q)
 			}
 		}
@@ -41,42 +45,45 @@ type outcome struct {
 	memo, grep, read int // tokens
 }
 
-func reportQuality(binary, dir string, budget int, verbose bool) error {
-	groups := map[string][]outcome{}
-	corpora := []string{"rxjs", "effect", "zod", "ra-core", "big/packages/tiptap-core", "big/packages/aws-amplify-auth"}
+// The ranking was developed on the whole corpora, and not on the packages of big.
+var corpora = []string{"rxjs", "effect", "zod", "ra-core", "big/packages/tiptap-core", "big/packages/aws-amplify-auth"}
+
+func quality() {
+	dirs := map[string]string{}
 	for _, name := range corpora {
-		c := openCorpus(binary, filepath.Join(dir, name))
+		repo, folder, _ := strings.Cut(name, "/")
+		dirs[name] = filepath.Join(setup.Corpus(repo), folder)
+	}
+	setup.Ready()
+	groups := map[string][]outcome{}
+	for _, name := range setup.Size(corpora, corpora[4:5]) {
+		c := openCorpus(dirs[name])
 		defer c.Remove()
-		for _, q := range questionsOf(func(q question) bool { return q.corpus == name }) {
-			var err error
-			result := c.ask(q.query, budget)
-			o := outcome{rank: q.rank(result), memo: result.Tokens, grep: c.grepTokens(q.grep)}
-			if o.read, err = c.readTokens(q); err != nil {
-				return err
+		for _, q := range questionsOf(name) {
+			result := c.ask(q.query)
+			o := outcome{q.rank(result), result.Tokens, c.grepTokens(q.grep), must.Get(c.readTokens(q))}
+			if *verbose && o.rank != 1 {
+				log.Printf("rank %d: %s: %s: %v", o.rank, name, q.query, result.Symbols[:min(3, len(result.Symbols))])
 			}
-			if verbose && o.rank != 1 {
-				fmt.Printf("rank %d: %s: %s: %v\n", o.rank, name, q.query, result.Symbols[:min(3, len(result.Symbols))])
+			group := q.kind
+			if strings.Contains(name, "/") {
+				group += " †"
 			}
-			for _, group := range []string{q.kind, "all"} {
-				groups[group] = append(groups[group], o)
-			}
-			if q.kind == "phrase" {
-				groups["phrase, "+name] = append(groups["phrase, "+name], o)
-			}
+			groups[group], groups["all"] = append(groups[group], o), append(groups["all"], o)
 		}
 	}
-	fmt.Println("| Questions | Count | First | In the answer | memo | grep | grep and read |\n|---|---|---|---|---|---|---|")
-	rows := slices.Clone(kinds)
-	for _, name := range corpora {
-		rows = append(rows, "phrase, "+name)
+	report.Table("Questions", "Count", "First", "In the answer", "Median tokens: memo", "grep", "grep and read")
+	for _, kind := range kinds {
+		printOutcomes(kind, groups[kind])
+		printOutcomes(kind+" †", groups[kind+" †"])
 	}
-	for _, group := range append(rows, "all") {
-		printOutcomes(group, groups[group])
-	}
-	return nil
+	printOutcomes("all", groups["all"])
 }
 
 func printOutcomes(group string, outcomes []outcome) {
+	if len(outcomes) == 0 {
+		return
+	}
 	var firsts, hits int
 	var memo, grep, both []int
 	for _, o := range outcomes {
@@ -88,14 +95,12 @@ func printOutcomes(group string, outcomes []outcome) {
 		}
 		memo, grep, both = append(memo, o.memo), append(grep, o.grep), append(both, o.grep+o.read)
 	}
-	fmt.Printf("| %s | %d | %d | %d | %d | %d | %d |\n", group, len(outcomes), firsts, hits, median(memo), median(grep), median(both))
-}
-
-func median(values []int) int {
-	if len(values) == 0 {
-		return 0
+	report.Row(group, len(outcomes), firsts, hits, report.Median(memo), report.Median(grep), report.Median(both))
+	if group == "all" {
+		report.Headline("Median tokens to answer a question on code (model-labelled)",
+			fmt.Sprintf("%s, with the answer in %s", report.Count(report.Median(memo)), report.OutOf(hits, len(outcomes))),
+			report.Count(report.Median(both))+" to grep and read")
 	}
-	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
 
 // rank places the first right symbol. Only a name or a phrase is answered by a

@@ -1,11 +1,8 @@
-// Tokens compares tokens.Estimate with real tokenizers, on made-up hard cases
-// and on the files that each NAME=GLOB argument names. Run it in its own folder,
-// after npm install in bench. docs/tokens.md has the figures.
+// Command tokens compares tokens.Estimate with real tokenizers, on made-up hard cases
+// and on real text. Arguments of the form NAME=GLOB replace the real text.
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -16,6 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -26,36 +27,52 @@ type set struct {
 	samples []string
 }
 
-func main() {
-	size := flag.Int("bytes", 400, "least size of a sample; 1 makes each line one")
-	verbose := flag.Bool("v", false, "print the samples that are underestimated")
-	flag.Parse()
+var (
+	size    = flag.Int("bytes", 400, "least size of a sample; 1 makes each line one")
+	verbose = flag.Bool("v", false, "print the samples that are underestimated")
+)
+
+func main() { setup.Main(run) }
+
+func realTexts() []string {
+	modules := setup.NodeModules()
+	texts := []string{
+		"Notes=internal/tokens/testdata/notes.txt",
+		"Markdown=" + modules + "/*/README.md",
+		"TypeScript=" + setup.Corpus("effect") + "/src/*.ts",
+		"Go=" + setup.Tool("go", "env", "GOROOT") + "/src/net/http/*.go",
+		"go.sum=go.sum",
+	}
+	for _, language := range []string{"zh-cn", "ja", "ko", "ru", "de"} {
+		texts = append(texts, language+"="+modules+"/typescript/lib/"+language+"/*.json")
+	}
+	return texts
+}
+
+func run() {
+	texts := realTexts()
+	if setup.Ready(); flag.NArg() > 0 {
+		texts = flag.Args()
+	}
 	sets := madeUp(*size)
-	for _, arg := range flag.Args() {
-		name, glob, _ := strings.Cut(arg, "=")
-		samples, err := readSamples(glob, *size)
-		if err != nil {
-			log.Fatal(err)
-		}
-		sets = append(sets, set{name, samples})
+	for _, text := range texts {
+		name, glob, _ := strings.Cut(text, "=")
+		sets = append(sets, set{name, must.Get(readSamples(glob, *size))})
 	}
 	var all []string
 	for _, s := range sets {
 		all = append(all, s.samples...)
 	}
-	counts, err := count(all)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("| Text | Samples | Under | Lowest ratio | cl100k | o200k | Anthropic |\n|---|---|---|---|---|---|---|")
+	counts := count(all)
+	report.Table("Text", "Samples", "Under", "Lowest ratio", "cl100k", "o200k", "Anthropic")
 	for _, s := range sets {
-		report(s, counts[:len(s.samples)], *verbose)
+		printRow(s, counts[:len(s.samples)])
 		counts = counts[len(s.samples):]
 	}
 }
 
-// report prints a set's row. A ratio is the estimate over a real count.
-func report(s set, counts [][3]int, verbose bool) {
+// printRow prints a set's row. A ratio is the estimate over a real count.
+func printRow(s set, counts [][3]int) {
 	var estimated float64
 	var counted [3]float64
 	under, lowest := 0, math.Inf(1)
@@ -68,13 +85,12 @@ func report(s set, counts [][3]int, verbose bool) {
 		lowest = min(lowest, float64(estimate)/float64(most))
 		if estimate < most {
 			under++
-			if verbose {
+			if *verbose {
 				log.Printf("%d < %v: %q", estimate, counts[i], sample)
 			}
 		}
 	}
-	fmt.Printf("| %s | %d | %d | %.2f | %.2f | %.2f | %.2f |\n", s.name, len(s.samples), under, lowest,
-		estimated/counted[0], estimated/counted[1], estimated/counted[2])
+	report.Row(s.name, len(s.samples), under, lowest, estimated/counted[0], estimated/counted[1], estimated/counted[2])
 }
 
 // readSamples cuts files into runs of whole lines, and keeps an even spread.
@@ -96,24 +112,15 @@ func readSamples(glob string, size int) ([]string, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("no text in %q; write an argument as NAME=GLOB", glob)
 	}
-	samples := make([]string, min(len(all), maxSamples))
+	samples := make([]string, min(len(all), setup.Size(maxSamples, 5)))
 	for i := range samples {
 		samples[i] = all[i*len(all)/len(samples)]
 	}
 	return samples, nil
 }
 
-func count(texts []string) ([][3]int, error) {
-	input, err := json.Marshal(texts)
-	if err != nil {
-		return nil, err
-	}
-	node := exec.Command("node", "tokenizers.mjs", "count")
-	node.Stdin, node.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := node.Output()
-	if err != nil {
-		return nil, fmt.Errorf("run the tokenizers (in bench/tokens, after npm install in bench): %w", err)
-	}
-	var counts [][3]int
-	return counts, json.Unmarshal(output, &counts)
+func count(texts []string) [][3]int {
+	node := exec.Command("node", "bench/tokens/tokenizers.mjs", "count")
+	node.Stdin = strings.NewReader(must.JSON(texts))
+	return must.Lines[[][3]int](must.Get(process.Output(node)))[0]
 }

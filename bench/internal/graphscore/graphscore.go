@@ -9,14 +9,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
 )
 
-// Header opens the table of which Row gives a line.
-const Header = "| Code | Files | Symbols | Imports | Calls | True calls | Called absent | Extract | Link |\n|---|---|---|---|---|---|---|---|---|"
+// StartTable starts the table of which Row prints a line.
+func StartTable(calls string) {
+	report.Table("Code", "Files", "Symbols", "Imports", "Calls", calls, "Called absent")
+}
 
 // Set holds paths, or rows of the forms "path#name", "path -> path" and
 // "path#name -> path#name".
@@ -33,18 +36,14 @@ func NewTruth(root string) Truth { return Truth{root, Set{}, Set{}, Set{}, Set{}
 
 // Row scores memo's graph of a family of languages, and prints up to misses
 // wrong rows of each kind on stderr.
-func (t Truth) Row(title, family string, misses int) (string, error) {
-	start := time.Now()
-	graph, err := extract(t.Root, family)
-	if err != nil {
-		return "", err
+func (t Truth) Row(title string, heldOut bool, family string, misses int) {
+	if heldOut {
+		title += " †"
 	}
-	extracted := time.Now()
+	graph := must.Get(extract(t.Root, family))
 	got := link(graph, t.Files)
-	linked := time.Now()
-	return fmt.Sprintf("| %s | %d | %s | %s | %s | %d | %d | %.2f s | %.2f s |", title, len(t.Files),
-		compare(t.Symbols, got.Symbols, misses), compare(t.Imports, got.Imports, misses), compare(t.Calls, got.Calls, misses),
-		len(t.Calls), denied(graph, t.Calls, misses), extracted.Sub(start).Seconds(), linked.Sub(extracted).Seconds()), nil
+	report.Row(title, len(t.Files), compare(t.Symbols, got.Symbols, misses), compare(t.Imports, got.Imports, misses),
+		compare(t.Calls, got.Calls, misses), len(t.Calls), denied(graph, t.Calls, misses))
 }
 
 // extract reads the files under root whose language's name starts with family.

@@ -1,54 +1,76 @@
-// Package sandbox runs memo and harnesses in a throwaway HOME, with nothing from
-// this machine's environment.
+// Package sandbox runs memo, its peers and harnesses in a throwaway HOME, with
+// nothing from this machine's environment.
 package sandbox
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
+
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
-// A Box is a HOME and a git repo. Its methods end the program on any failure.
+// A Box is a HOME and a git repo, with memo on its PATH.
 type Box struct {
 	Dir, Home, Repo string
 	Env             []string
+	Cost            process.Cost // of the last command
 }
 
-// New makes a box that has the binary on its PATH, with a clone of source or, if
-// that is "", an empty repo.
-func New(binary, source string) *Box {
-	dir := Must(os.MkdirTemp("", "memo-bench"))
+// New makes a box with a clone of source or, if that is "", an empty repo.
+func New(source string) *Box {
+	dir := must.Get(os.MkdirTemp("", "memo-bench"))
 	b := &Box{Dir: dir, Home: filepath.Join(dir, "home"), Repo: filepath.Join(dir, "repo")}
-	for _, folder := range []string{b.Home, b.Repo, filepath.Join(dir, "bin"), filepath.Join(dir, "tmp")} {
-		Check(os.Mkdir(folder, 0o700))
+	for _, folder := range []string{b.Repo, filepath.Join(dir, "bin"), filepath.Join(dir, "tmp")} {
+		must.Do(os.Mkdir(folder, 0o700))
 	}
-	Check(os.Symlink(Must(filepath.Abs(binary)), filepath.Join(dir, "bin", "memo")))
+	must.Do(os.Symlink(setup.Memo, filepath.Join(dir, "bin", "memo")))
 	b.Env = []string{"HOME=" + b.Home, "PATH=" + filepath.Join(dir, "bin") + ":/usr/bin:/bin", "TMPDIR=" + filepath.Join(dir, "tmp"), "LANG=C.UTF-8"}
-	b.Write("../home/.gitconfig", "[user]\nname = Ann\nemail = ann@example.com\n")
+	b.Forget()
 	if source == "" {
-		b.Run("", "git", "init", "-q")
+		b.Git("init", "-q", "-b", "main")
 	} else {
-		b.Run("", "git", "clone", "-q", Must(filepath.Abs(source)), ".")
+		b.Git("clone", "-q", "file://"+source, ".") // packed, as a real clone is
 	}
+	return b
+}
+
+// Forget empties the HOME, as for someone who has never run memo.
+func (b *Box) Forget() {
+	must.Do(os.RemoveAll(b.Home))
+	b.Write("../home/.gitconfig", "[user]\nname = Ann\nemail = ann@example.com\n[gc]\nauto = 0\n")
+}
+
+// Settle ages a new clone. At each status, git reads every file that is as young
+// as its index.
+func (b *Box) Settle() *Box {
+	time.Sleep(time.Second)
+	b.Git("update-index", "-q", "--refresh")
 	return b
 }
 
 // Remove deletes the box, once its background work is done.
 func (b *Box) Remove() {
-	b.Run("", "memo", "worker")
-	Check(os.RemoveAll(b.Dir))
+	_ = b.Command("", "memo", "worker").Run() // it only waits
+	must.Do(os.RemoveAll(b.Dir))
+}
+
+// Read returns a file, by its path from the repo.
+func (b *Box) Read(path string) string {
+	return string(must.Get(os.ReadFile(filepath.Join(b.Repo, path))))
 }
 
 // Write makes a file, by its path from the repo.
 func (b *Box) Write(path, content string) {
 	path = filepath.Join(b.Repo, path)
-	Check(os.MkdirAll(filepath.Dir(path), 0o700))
-	Check(os.WriteFile(path, []byte(content), 0o600))
+	must.Do(os.MkdirAll(filepath.Dir(path), 0o700))
+	must.Do(os.WriteFile(path, []byte(content), 0o600))
 }
 
 // Command returns a command that runs in the repo.
@@ -57,39 +79,65 @@ func (b *Box) Command(stdin, program string, args ...string) *exec.Cmd {
 		program = filepath.Join(b.Dir, "bin", "memo")
 	}
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = b.Repo, b.Env, strings.NewReader(stdin)
+	if cmd.Dir, cmd.Env = b.Repo, slices.Clip(b.Env); stdin != "" {
+		cmd.Stdin = strings.NewReader(stdin)
+	}
 	return cmd
 }
 
 // Run runs a command, and returns its output.
 func (b *Box) Run(stdin, program string, args ...string) string {
-	var stderr bytes.Buffer
-	cmd := b.Command(stdin, program, args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		Check(fmt.Errorf("%s in %s: %w\n%s%s", cmd, b.Dir, err, out, &stderr))
-	}
-	return string(out)
+	out, cost, err := process.Measure(b.Command(stdin, program, args...))
+	must.Do(err)
+	b.Cost = cost
+	return out
+}
+
+// Git runs git, and returns its output.
+func (b *Box) Git(args ...string) string { return b.Run("", "git", args...) }
+
+// Memo runs memo, and returns what that cost.
+func (b *Box) Memo(args ...string) process.Cost {
+	b.Run("", "memo", args...)
+	return b.Cost
 }
 
 // Decode runs a memo command with --json.
 func (b *Box) Decode(into any, args ...string) {
-	Check(json.Unmarshal([]byte(b.Run("", "memo", append(args, "--json")...)), into))
+	at := slices.Index(append(slices.Clip(args), "--"), "--")
+	must.Do(json.Unmarshal([]byte(b.Run("", "memo", slices.Insert(slices.Clip(args), at, "--json")...)), into))
 }
 
-// JSON encodes a value.
-func JSON(value any) string { return string(Must(json.Marshal(value))) }
-
-// Check ends the program if err is set.
-func Check(err error) {
-	if err != nil {
-		log.Fatal(err)
+// Symbols lists the repo's, as evidence.
+func (b *Box) Symbols() (symbols []string) {
+	for _, row := range must.Lines[struct{ Type, Path, Name string }](b.Run("", "memo", "graph", "export")) {
+		if row.Type == "symbol" {
+			symbols = append(symbols, row.Path+"#"+row.Name)
+		}
 	}
+	return symbols
 }
 
-// Must returns value, unless err is set.
-func Must[T any](value T, err error) T {
-	Check(err)
-	return value
+// A Note is a line for `memo note --jsonl`.
+type Note struct {
+	Text     string   `json:"text"`
+	Type     string   `json:"type,omitempty"`
+	Evidence []string `json:"evidence,omitempty"`
+	Session  string   `json:"session,omitempty"`
+	Time     string   `json:"time,omitempty"`
+	Confirm  bool     `json:"confirm,omitempty"`
+}
+
+// An Item is a note as memo stored it.
+type Item struct{ ID, State string }
+
+// Note writes notes, and returns their items in order.
+func (b *Box) Note(notes []Note) []Item {
+	var lines strings.Builder
+	for _, n := range notes {
+		lines.WriteString(must.JSON(n) + "\n")
+	}
+	items := must.Lines[Item](b.Run(lines.String(), "memo", "note", "--jsonl"))
+	must.Hold(len(items) == len(notes), "%d notes gave %d items", len(notes), len(items))
+	return items
 }

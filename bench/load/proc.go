@@ -1,55 +1,22 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"database/sql"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
 )
-
-// A server is a gateway or the bare handler, in a process of its own.
-type server struct {
-	*exec.Cmd
-	url string
-}
-
-func (b *bench) start(program string, args ...string) (*server, error) {
-	s := &server{Cmd: exec.Command(program, args...)}
-	s.Env = []string{"HOME=" + b.dir}
-	stderr, err := s.StderrPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := s.Start(); err != nil {
-		return nil, err
-	}
-	log := bufio.NewReader(stderr)
-	line, _ := log.ReadString('\n') // what there is says why it ended
-	go func() { _, _ = io.Copy(io.Discard, log) }()
-	_, address, found := strings.Cut(strings.TrimSpace(line), " at http://")
-	if !found {
-		s.stop()
-		return nil, fmt.Errorf("%s did not start: %s", program, line)
-	}
-	s.url = "http://" + address
-	return s, nil
-}
-
-func (s *server) stop() {
-	_ = s.Process.Signal(os.Interrupt) // it may have ended
-	_ = s.Wait()
-}
 
 // cpuTimes returns the time used so far by each of the servers, and by each of
 // the PostgreSQL processes that serve this run.
-func (b *bench) cpuTimes(ctx context.Context, servers []*server) (map[int]time.Duration, error) {
+func (b *bench) cpuTimes(ctx context.Context, servers []*process.Server) (map[int]time.Duration, error) {
 	pids, err := b.backends(ctx)
 	for _, s := range servers {
 		pids = append(pids, s.Process.Pid)
@@ -68,9 +35,6 @@ func (b *bench) cpuTimes(ctx context.Context, servers []*server) (map[int]time.D
 }
 
 func (b *bench) backends(ctx context.Context) (pids []int, err error) {
-	if b.postgres == "" {
-		return nil, nil
-	}
 	db, err := sql.Open("pgx", b.postgres)
 	if err != nil {
 		return nil, err
@@ -90,13 +54,11 @@ func (b *bench) backends(ctx context.Context) (pids []int, err error) {
 	return pids, rows.Err()
 }
 
-// peakMemory is in the form "123 MB", or empty where it cannot be told.
-func (s *server) peakMemory() string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
+// peakMemory is a running server's, in bytes.
+func peakMemory(s *process.Server) int64 {
+	status := must.Get(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid)))
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	var kilobytes int
-	if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
-		return ""
-	}
-	return fmt.Sprint(kilobytes/1024, " MB")
+	var kilobytes int64
+	must.Get(fmt.Sscan(rest, &kilobytes))
+	return kilobytes << 10
 }
