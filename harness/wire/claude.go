@@ -24,8 +24,8 @@ func claude() harness {
 			settings := claudeSettings{approve: s.mayApprove(), hidden: inheritedStatusLine(s.Clone)}
 			return append(s.claudeInstructions(), file{path: claudeLocal, part: settings, local: true})
 		},
-		steps: func(s *site) []string {
-			steps := []string{"Claude Code: restart it, and trust this folder if it asks."}
+		activate: "Claude Code: restart it, and trust this folder if it asks.",
+		steps: func(s *site) (steps []string) {
 			if !s.mayApprove() {
 				steps = append(steps, `Claude Code: the "memo" server in .mcp.json is not as memo writes it, so memo did not approve it. Read it before you do.`)
 			}

@@ -22,9 +22,7 @@ func codex() harness {
 				s.agents(), override,
 			}
 		},
-		steps: func(*site) []string {
-			return []string{"Codex: start `codex` here, trust this folder, then trust memo's hooks when it asks (or under /hooks)."}
-		},
+		activate: "Codex: start `codex` here, trust this folder, then trust memo's hooks when it asks (or under /hooks).",
 	}
 }
 

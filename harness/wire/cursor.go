@@ -7,6 +7,6 @@ func cursor() harness {
 		files: func(s *site) []file {
 			return []file{{path: ".cursor/mcp.json", part: server{"mcpServers", stdioEntry}}, s.agents()}
 		},
-		steps: func(*site) []string { return []string{"Cursor: enable the memo server in its MCP settings."} },
+		activate: "Cursor: enable the memo server in its MCP settings.",
 	}
 }

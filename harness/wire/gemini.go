@@ -20,6 +20,6 @@ func gemini() harness {
 			agents.unused = !memory.unused
 			return []file{{path: settings, part: server{"mcpServers", stdioEntry}}, memory, agents}
 		},
-		steps: func(*site) []string { return []string{"Gemini CLI: trust this folder when it asks."} },
+		activate: "Gemini CLI: trust this folder when it asks.",
 	}
 }

@@ -16,6 +16,7 @@ type harness struct {
 	folder      string   // or this is in the home folder,
 	folderVar   string   // or this variable names a folder
 	config      string   // the file in that folder for which memo offers a snippet
+	activate    string   // what the user must do before new wiring takes effect
 	files       func(*site) []file
 	steps       func(*site) []string
 }

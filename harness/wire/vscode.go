@@ -10,6 +10,6 @@ func vscode() harness {
 				s.instructions(".github/copilot-instructions.md", ""), s.agents(),
 			}
 		},
-		steps: func(*site) []string { return []string{"VS Code: trust the memo server when it asks."} },
+		activate: "VS Code: trust the memo server when it asks.",
 	}
 }

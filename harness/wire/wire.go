@@ -59,14 +59,9 @@ func Install(c Clone, o Options) (*Plan, error) {
 	if o.GitHooks || s.hasGitHooks() {
 		s.installGitHooks()
 	}
-	if s.lookPath(program) == "" {
-		s.plan.Steps = append(s.plan.Steps, s.pathAdvice())
-	}
+	s.advise(chosen)
 	for _, h := range chosen {
 		s.plan.Harnesses = append(s.plan.Harnesses, h.name)
-		if h.steps != nil {
-			s.plan.Steps = append(s.plan.Steps, h.steps(s)...)
-		}
 	}
 	s.record.Harnesses, s.record.Binary = s.plan.Harnesses, s.binary
 	s.record.Named = s.record.Named || len(o.Harnesses) > 0

@@ -257,3 +257,14 @@ func TestMissingFromPathIsAStep(t *testing.T) {
 	r.ok(os.Remove(r.binary))
 	r.equal(true, slices.ContainsFunc(r.install(wire.Options{}).Steps, advises))
 }
+
+func TestStepsFollowWhatChanged(t *testing.T) {
+	r := newRepo(t, map[string]string{".gitignore": ".cursor/\n"})
+	const restart, commit = "Claude Code: restart it, and trust this folder if it asks.", "Commit what your teammates' agents need too: "
+	r.equal([]string{restart, commit + ".mcp.json, CLAUDE.md"}, r.install(wire.Options{}).Steps)
+	r.equal(0, len(r.install(wire.Options{}).Steps))
+	r.ok(os.Remove(r.path(local)))
+	r.equal([]string{restart}, r.install(wire.Options{}).Steps)
+	steps := strings.Join(r.install(wire.Options{Harnesses: []string{"cursor"}}).Steps, "\n")
+	r.equal([]bool{true, false}, []bool{strings.Contains(steps, "Cursor: enable"), strings.Contains(steps, ".cursor/")})
+}
