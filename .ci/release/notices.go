@@ -38,10 +38,10 @@ var noticeName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|copyright|not
 
 // A linked is a package in the binary, as `go list` describes it.
 type linked struct {
-	ImportPath, Dir, Root string
-	Standard              bool
-	CFiles, CgoFiles      []string
-	Module                struct {
+	ImportPath, Dir  string
+	Standard         bool
+	CFiles, CgoFiles []string
+	Module           struct {
 		Path, Version, Dir string
 		Main               bool
 	}
@@ -84,7 +84,8 @@ func (n notices) add(p linked, noticesDir string) error {
 	case p.Module.Main:
 		return nil
 	case p.Standard:
-		return n.addUpTo(p.Root, p.Dir, "Go")
+		goRoot := strings.TrimSuffix(p.Dir, "/src/"+p.ImportPath)
+		return n.addUpTo(goRoot, p.Dir, "Go")
 	case len(p.CFiles)+len(p.CgoFiles) > 0 && works == nil:
 		return fmt.Errorf("%s has C code, which may be another's: add its licence to the table in notices.go", p.ImportPath)
 	}
