@@ -15,22 +15,22 @@ func (c *Client) echo(v *view, stored, repeat *workspace.Item) (*workspace.Item,
 	if repeat.Gate == workspace.GateRejected {
 		refused := *stored
 		refused.Proof, refused.Done, refused.Revision = repeat.Proof, false, 0
-		return &refused, []string{"this text is already an item, which is left as it was"}
+		return &refused, []string{"this text is already a note, which is left as it was"}
 	}
 	patch := c.gainFrom(v, stored, repeat)
 	if patch.Proof == nil && patch.Confirm == nil && patch.Edges == nil && patch.Visibility == nil {
 		return stored, notTaken(stored, repeat)
 	}
 	if c.agent.Unattended && stored.AuthorID != v.member {
-		return stored, []string{fmt.Sprintf("the item is %s's, and is left as it was; to replace it, write other words that supersede it", stored.Author)}
+		return stored, []string{fmt.Sprintf("the note is %s's, and is left as it was; to replace it, write other words that supersede it", stored.Author)}
 	}
 	updated, err := c.patch(v, stored, patch)
 	if err != nil {
-		return stored, []string{"the item was left as it was: " + err.Error()}
+		return stored, []string{"the note was left as it was: " + err.Error()}
 	}
 	warnings := notTaken(updated, repeat)
 	if patch.Visibility != nil {
-		warnings = append(warnings, fmt.Sprintf("the item was private, and is now shared; `memo update %s --private` undoes that", workspace.ShortID(stored.ID)))
+		warnings = append(warnings, fmt.Sprintf("the note was private, and is now shared; `memo update %s --private` undoes that", workspace.ShortID(stored.ID)))
 	}
 	return updated, warnings
 }
@@ -67,14 +67,14 @@ func notTaken(stored, repeat *workspace.Item) (warnings []string) {
 		kept = append(kept, "tags")
 	}
 	if len(kept) > 0 {
-		warnings = append(warnings, fmt.Sprintf("the item keeps the %s that it had; update it to change that", strings.Join(kept, " and ")))
+		warnings = append(warnings, fmt.Sprintf("the note keeps the %s that it had; update it to change that", strings.Join(kept, " and ")))
 	}
 	switch stored.Visibility {
 	case repeat.Visibility:
 	case workspace.Private:
-		warnings = append(warnings, fmt.Sprintf("the item stays private; the user can share it with `memo update %s --share`", workspace.ShortID(stored.ID)))
+		warnings = append(warnings, fmt.Sprintf("the note stays private; the user can share it with `memo update %s --share`", workspace.ShortID(stored.ID)))
 	default:
-		warnings = append(warnings, "the item is already shared, and stays so")
+		warnings = append(warnings, "the note is already shared, and stays so")
 	}
 	return warnings
 }

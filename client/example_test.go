@@ -119,7 +119,7 @@ func Example_errors() {
 
 	_, err := memo.Get(context.Background(), "0123abcd")
 	fmt.Println(errors.Is(err, client.ErrNotFound), err)
-	// Output: true there is no item 0123abcd; search for it to get its id
+	// Output: true there is no note 0123abcd; search for it to get its id
 }
 
 // scratchRepo makes a clone with one file and joins it, as `memo init` would.

@@ -38,7 +38,7 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 // Only the gateway has that, so it is empty offline.
 func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	if !workspace.IsIDPrefix(id) {
-		return nil, &api.Error{Code: api.Invalid, Message: "that is not an item's id"}
+		return nil, &api.Error{Code: api.Invalid, Message: "that is not a note's id"}
 	}
 	events, err := remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
 	if _, route, lookErr := c.carriedPreference(ctx, id, err); lookErr == nil && route != "" {

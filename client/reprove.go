@@ -3,6 +3,7 @@ package client
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
@@ -11,9 +12,10 @@ import (
 
 // reprove sends the changed item through the gate again.
 func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, change Change, patch *api.ItemPatch) error {
-	spellings := now.Located()
+	spellings, agentConfirms := now.Located(), c.agent.Unattended && change.confirms()
+	keepsEvidence := change.Evidence == nil || agentConfirms
 	switch {
-	case change.Evidence != nil && c.agent.Unattended && change.confirms():
+	case change.Evidence != nil && agentConfirms:
 		spellings = slices.Concat(spellings, *change.Evidence)
 	case change.Evidence != nil:
 		spellings = *change.Evidence
@@ -22,6 +24,12 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 		spellings, patch.Retired = v.sift(next, spellings)
 	case len(spellings) == 0 && change.Repin:
 		return fmt.Errorf("%s has no evidence to repin; give it some, or confirm it", workspace.ShortID(now.ID))
+	}
+	if lost := v.checker.LostLines(&now.Item); len(lost) > 0 && keepsEvidence && now.Repo == v.binding.Repo {
+		return &RejectedError{
+			Reason: "the lines " + strings.Join(lost, " and ") + " have changed, and cannot be found",
+			Hints:  []string{"update the note with their new numbers as its evidence"},
+		}
 	}
 	d, err := c.draft(next, spellings)
 	if err != nil {
@@ -33,7 +41,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	if patch.Text == nil {
 		d.Attested = attested(&now.Item)
 	}
-	if c.agent.Unattended && change.confirms() {
+	if agentConfirms {
 		// Words that the item already cites are no answer to today's question.
 		for _, e := range d.Evidence[len(now.Evidence):] {
 			delete(d.Attested, e.String())
@@ -50,7 +58,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	if vouched && len(outcome.Pins) == len(outcome.Evidence) {
 		outcome.Gate = workspace.GateAccepted
 	}
-	if patch.Proof = &outcome.Proof; patch.Text == nil && (change.Evidence == nil || c.agent.Unattended && change.confirms()) {
+	if patch.Proof = &outcome.Proof; patch.Text == nil && keepsEvidence {
 		patch.Proof = c.renew(v, &now.Item, outcome.Proof)
 	}
 	return nil

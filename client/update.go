@@ -41,7 +41,7 @@ func (e *RejectedError) Error() string {
 	return "nothing was changed: " + strings.Join(append([]string{e.Reason}, e.Hints...), "; ")
 }
 
-var errNeedsSaid = errors.New(`only the user can confirm an item; ask them, then pass their words as evidence: said:"their exact words"`)
+var errNeedsSaid = errors.New(`only the user can confirm a note; ask them, then pass their words as evidence: said:"their exact words"`)
 
 func isSaid(e workspace.Evidence) bool { return e.Kind == workspace.SaidEvidence }
 
@@ -103,7 +103,7 @@ func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
 func notYours(it *workspace.Item) error {
 	return &api.Error{
 		Code:    api.Forbidden,
-		Message: fmt.Sprintf("%s is %s's, and an agent may not edit or delete another member's item", workspace.ShortID(it.ID), it.Author),
+		Message: fmt.Sprintf("%s is %s's, and an agent may not edit or delete another member's note", workspace.ShortID(it.ID), it.Author),
 		Hint:    "dispute it, or write a note that supersedes it",
 	}
 }

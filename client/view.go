@@ -99,14 +99,14 @@ type copiedItems struct {
 func (c *copiedItems) Find(prefix string) (*workspace.Item, error) {
 	id := strings.ToLower(strings.Trim(prefix, "[] "))
 	if !workspace.IsIDPrefix(id) {
-		return nil, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("%q is not an item's id", prefix), Hint: "give at least its first 4 hex digits"}
+		return nil, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("%q is not a note's id", prefix), Hint: "give at least its first 4 hex digits"}
 	}
 	found, err := c.db.WithPrefix(c.ctx, id, 2)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(found) == 0:
-		return nil, &api.Error{Code: api.NotFound, Message: "there is no item " + id, Hint: "search for it to get its id"}
+		return nil, &api.Error{Code: api.NotFound, Message: "there is no note " + id, Hint: "search for it to get its id"}
 	case len(found) > 1:
 		return nil, &api.Error{Code: api.Ambiguous, Message: fmt.Sprintf("%s starts both %s and %s", id, found[0].ID, found[1].ID), Hint: "give more of the id"}
 	}

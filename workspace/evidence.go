@@ -66,7 +66,7 @@ func parseEvidence(s string) (Evidence, error) {
 		return parseEdge(ImportsEvidence, prefix[0] == '!', rest)
 	case "item":
 		if rest = strings.ToLower(rest); !IsIDPrefix(rest) {
-			return Evidence{}, errors.New("item: takes an item's id, as in item:3f9a1c2b")
+			return Evidence{}, errors.New("item: takes a note's id, as in item:3f9a1c2b")
 		}
 		return Evidence{Kind: ItemEvidence, Text: rest}, nil
 	case "ran":

@@ -19,7 +19,7 @@ func TestValidateNamesWhatIsWrong(t *testing.T) {
 		"a tag is one line":  func(it *workspace.Item) { it.Tags = []string{"a\nb"} },
 		"one pin for each":   func(it *workspace.Item) { it.Evidence, it.Gate = []string{"a.ts"}, workspace.GateAccepted },
 		"lines count from 1": func(it *workspace.Item) { it.Evidence = []string{"a.ts:9-2"} },
-		"the item itself":    func(it *workspace.Item) { it.Edges = []workspace.Edge{{Kind: workspace.Supersedes, To: it.ID}} },
+		"the note itself":    func(it *workspace.Item) { it.Edges = []workspace.Edge{{Kind: workspace.Supersedes, To: it.ID}} },
 	} {
 		it := workspace.Item{ID: workspace.NewID(), Text: "fine"}
 		spoil(&it)

@@ -108,7 +108,7 @@ func (it *Item) Validate() error {
 	length := utf8.RuneCountInString(it.Text)
 	switch {
 	case !IsID(it.ID):
-		return errors.New("an item's id is 32 lower-case hex digits")
+		return errors.New("a note's id is 32 lower-case hex digits")
 	case length == 0:
 		return errors.New("the text is empty; say what the next agent should know")
 	case length > MaxText:
@@ -144,9 +144,9 @@ func (it *Item) validateEdges() error {
 		case !slices.Contains(EdgeKinds(), edge.Kind):
 			return unknown("edge", edge.Kind, EdgeKinds())
 		case !IsID(edge.To):
-			return fmt.Errorf("the %s edge needs an item's whole id", edge.Kind)
+			return fmt.Errorf("the %s edge needs a note's whole id", edge.Kind)
 		case edge.To == it.ID:
-			return fmt.Errorf("the %s edge points at the item itself", edge.Kind)
+			return fmt.Errorf("the %s edge points at the note itself", edge.Kind)
 		}
 	}
 	return nil
@@ -162,7 +162,7 @@ func (p *Proof) validate() error {
 	case len(p.Pins) != len(p.Evidence) && (len(p.Pins) > 0 || p.Gate == GateAccepted):
 		return errors.New("accepted evidence needs one pin for each piece")
 	case len(p.Earlier) > MaxEarlier:
-		return fmt.Errorf("an item keeps at most %d earlier sets of pins", MaxEarlier)
+		return fmt.Errorf("a note keeps at most %d earlier sets of pins", MaxEarlier)
 	}
 	for _, old := range p.Earlier {
 		if err := (&Proof{Gate: GateAccepted, Evidence: old.Evidence, Pins: old.Pins}).validate(); err != nil {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/workspace"
 )
 
 // follow looks for a symbol that is gone among those that have appeared since it
@@ -29,6 +32,36 @@ func (c *Checker) follow(cl claim, gone finding, p past) finding {
 		return changed
 	}
 	return gone
+}
+
+// followEnds checks a call again, between the symbols that its ends have become.
+func (c *Checker) followEnds(cl claim, gone finding, p past) finding {
+	if p.HeldAt == "" {
+		return gone
+	}
+	moved := cl.Evidence
+	for _, end := range []*codegraph.Ref{&moved.Ref, &moved.To} {
+		before, _ := c.checkout.At(p.HeldAt).Outline(end.Path)
+		now, _ := c.checkout.Outline(end.Path)
+		if _, stays := now.find(end.Name); stays || end.Name == "" {
+			continue
+		}
+		// An edge's pin has no fingerprints, so the end is pinned where it last held.
+		symbol := claim{workspace.Evidence{Kind: workspace.SymbolEvidence, Ref: *end}, workspace.Pin{Commit: p.HeldAt}}
+		if !before.pin(end.Name, &symbol.pin) {
+			return gone
+		}
+		f, _ := c.examine(symbol)
+		if f.verdict != holds || f.movedTo == nil {
+			return gone
+		}
+		*end = f.movedTo.Ref
+	}
+	f := probeEdge(c.checkout, moved)
+	if moved != cl.Evidence {
+		f.movedTo = &moved
+	}
+	return f
 }
 
 // matcher returns a test for the code that the claim pinned.

@@ -99,25 +99,6 @@ func (c *Checker) probe(tree Tree, cl claim) finding {
 	return finding{}
 }
 
-func probeLines(content []byte, cl claim) finding {
-	lines := splitLines(content)
-	first, found := findLines(lines, cl.Evidence, cl.pin)
-	var f finding
-	if !found {
-		f = failure(differs, "%s changed", cl)
-		// A repin should land on the changed lines, not on their old numbers.
-		if first, found = findFirstLine(lines, cl.pin); !found {
-			return f
-		}
-	}
-	if f.line = first; first != cl.First {
-		moved := cl.Evidence
-		moved.First, moved.Last = first, min(first+cl.Last-cl.First, len(lines))
-		f.movedTo = &moved
-	}
-	return f
-}
-
 func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 	outline, err := tree.Outline(cl.Ref.Path)
 	if errors.Is(err, ErrMissing) {
@@ -140,10 +121,16 @@ func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 }
 
 func changedSymbol(cl claim, symbol codegraph.Declaration) finding {
+	const worthRepeating = 60 // bytes of a signature
 	f := failure(differs, "%s changed", cl)
-	f.line, f.detail = symbol.Line, fmt.Sprintf("its signature is still `%s`", symbol.Signature)
-	if signature := workspace.CleanText(symbol.Signature); signature != cl.pin.Signature {
+	f.line = symbol.Line
+	switch signature := workspace.CleanText(symbol.Signature); {
+	case signature != cl.pin.Signature:
 		f.detail = fmt.Sprintf("was `%s`, now `%s`", cl.pin.Signature, signature)
+	case len(signature) <= worthRepeating:
+		f.detail = fmt.Sprintf("its signature is still `%s`", signature)
+	default:
+		f.detail = "its signature is the same"
 	}
 	return f
 }

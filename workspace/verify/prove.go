@@ -154,18 +154,26 @@ func (c *Checker) pinSymbol(ref codegraph.Ref, pin *workspace.Pin) *refusal {
 		}
 		return refuse(`%s: %v; cite %s:"some text" or %[3]s:FIRST-LAST`, ref, err, ref.Path)
 	}
-	symbol, found := outline.find(ref.Name)
-	if !found {
+	if !outline.pin(ref.Name, pin) {
 		return refuse("%s has no symbol %s%s", ref.Path, ref.Name, offer(c.nearSymbol(ref, outline)))
 	}
-	pin.Fingerprint, pin.FingerprintVersion = symbol.Fingerprint, outline.Version
+	return nil
+}
+
+// pin records the symbol with that name, and reports whether there is one.
+func (o Outline) pin(name string, pin *workspace.Pin) bool {
+	symbol, found := o.find(name)
+	if !found {
+		return false
+	}
+	pin.Fingerprint, pin.FingerprintVersion = symbol.Fingerprint, o.Version
 	pin.Signature, pin.Line = workspace.CleanText(symbol.Signature), symbol.Line
-	for _, other := range outline.Symbols {
+	for _, other := range o.Symbols {
 		if other.Fingerprint == symbol.Fingerprint && other.Name != symbol.Name {
 			pin.Twins = append(pin.Twins, other.Name)
 		}
 	}
-	return nil
+	return true
 }
 
 func (c *Checker) proveEdge(e workspace.Evidence) *refusal {
@@ -206,16 +214,16 @@ func (c *Checker) cite(it *workspace.Item, e *workspace.Evidence) *refusal {
 	short := "item:" + workspace.ShortID(cited.ID)
 	switch {
 	case c.restsOn(cited, it.ID, map[string]bool{}):
-		return refuse("%s rests on this item, and evidence cannot form a cycle", short)
+		return refuse("%s rests on this note, and evidence cannot form a cycle", short)
 	case slices.ContainsFunc(it.Edges, func(edge workspace.Edge) bool {
 		return edge.Kind == workspace.Supersedes && c.restsOn(cited, edge.To, map[string]bool{})
 	}):
-		return refuse("%s is, or rests on, what this item supersedes, so it cannot be its evidence too", short)
+		return refuse("%s is, or rests on, what this note supersedes, so it cannot be its evidence too", short)
 	case cited.Visibility == workspace.Private && it.Visibility != workspace.Private:
-		return refuse("%s is private, and a shared item cannot cite it; share it first", short)
+		return refuse("%s is private, and a shared note cannot cite it; share it first", short)
 	}
 	if r := c.Read(cited); r.State != workspace.Verified {
-		return refuse("%s is %s (%s), and only a verified item can be evidence", short, r.State, r.Reason)
+		return refuse("%s is %s (%s), and only a verified note can be evidence", short, r.State, r.Reason)
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func (c *Checker) read(it *workspace.Item) *workspace.Reading {
 	r := &workspace.Reading{Item: *it}
 	switch {
 	case it.Done:
-		r.State, r.Reason = workspace.Done, "marked done"
+		r.State, r.Reason = workspace.Done, "put away"
 		return r
 	case it.Gate == workspace.GateRejected:
 		r.State, r.Reason = workspace.Rejected, it.Rejection
@@ -161,8 +161,13 @@ func (c *Checker) examine(cl claim) (finding, past) {
 		return f, past{}
 	}
 	p := c.trace(cl)
-	if f.verdict == absent && cl.Kind == workspace.SymbolEvidence {
+	switch {
+	case f.verdict == absent && cl.Kind == workspace.SymbolEvidence:
 		f = c.follow(cl, f, p)
+	case f.verdict == absent && cl.Kind == workspace.CallsEvidence:
+		f = c.followEnds(cl, f, p)
+	case f.verdict == differs && cl.Kind == workspace.LinesEvidence:
+		f = c.followLines(cl, f, p)
 	}
 	return f, p
 }
@@ -224,7 +229,7 @@ func basis(r *workspace.Reading, claims []claim) string {
 		parts = append(parts, "evidence holds")
 	}
 	for i, where := range r.Where {
-		if where != r.Evidence[i] && claims[i].Kind == workspace.SymbolEvidence {
+		if where != r.Evidence[i] && claims[i].Kind != workspace.LinesEvidence {
 			parts = append(parts, r.Evidence[i]+" is now "+where)
 		}
 	}

@@ -87,7 +87,7 @@ func TestFalseEvidenceIsRejectedAndNeverServed(t *testing.T) {
 		"../outside.txt":           "*outside the repository",
 		outside:                    "*absolute",
 		"link.txt":                 "*a symlink",
-		"item:abcdef12":            "*there is no item",
+		"item:abcdef12":            "*there is no note",
 
 		"!calls:" + cartTotal + "->" + taxRound:    "*does call",
 		"!calls:src/any.ts#run->" + cartTotal:      "*unresolved call",
@@ -145,14 +145,14 @@ func TestAChainPassesItsStateAlong(t *testing.T) {
 	top := ann.note("item:" + middle)
 	ann.replace(taxFile, "0.5", "0.4")
 	ann.sees(top, "stale: it rests on "+workspace.ShortID(middle)+"*it rests on "+workspace.ShortID(root)+"*round changed")
-	ann.match(ann.write(client.Note{Evidence: []string{"item:" + root}}).Reason, "*is stale*only a verified item")
+	ann.match(ann.write(client.Note{Evidence: []string{"item:" + root}}).Reason, "*is stale*only a verified note")
 	ann.Git("checkout", "-q", ".")
 	ann.sees(top, "verified")
 
 	ann.refuses(root, client.Change{Evidence: &[]string{"item:" + top}}, "cycle")
 	ann.refuses(root, client.Change{Evidence: &[]string{"item:" + root}}, "cycle")
 	replacing := client.Note{Evidence: []string{"item:" + top}, Edges: []workspace.Edge{{Kind: workspace.Supersedes, To: root}}}
-	ann.match(ann.write(replacing).Reason, "*what this item supersedes")
+	ann.match(ann.write(replacing).Reason, "*what this note supersedes")
 	private := ann.write(client.Note{Evidence: []string{taxRound}, Visibility: workspace.Private}).ID
 	ann.match(ann.write(client.Note{Evidence: []string{"item:" + private}}).Reason, "*is private")
 

@@ -119,3 +119,51 @@ func TestGoAndPythonAreFollowedToo(t *testing.T) {
 		ann.sees(id, "stale")
 	}
 }
+
+func TestACallIsFollowedWhenAnEndIsRenamed(t *testing.T) {
+	ann := newShop(t)
+	calls, never := ann.note("calls:"+cartTotal+"->"+taxRound), ann.note("!calls:src/tax.ts#rate->"+taxRound)
+	ann.replace(taxFile, "round", "nearest")
+	ann.replace(cartFile, "round", "nearest")
+	ann.sees(calls, "verified: *is now calls:"+cartTotal+"->src/tax.ts#nearest")
+	ann.Commit("Rename")
+	ann.sees(calls, "verified: *is now calls:"+cartTotal+"->src/tax.ts#nearest")
+	ann.sees(never, "verified")
+
+	ann.replace(cartFile, "nearest(this.prices.length)", "0")
+	ann.replace(taxFile, "0.2", "nearest(0.2)")
+	ann.sees(calls, "stale: *no longer calls src/tax.ts#nearest")
+	ann.sees(never, "stale: *now calls src/tax.ts#nearest")
+
+	ann.Git("checkout", ".")
+	ann.update(calls, client.Change{Repin: true})
+	ann.match(ann.sees(calls, "verified").Evidence[0], "calls:*#nearest")
+}
+
+func TestARepinOfLinesLandsOnThemOrIsRefused(t *testing.T) {
+	const above, pinned, below = "// one\n// two\n", "retry('upload', 3)\nlog('done')\n", "// three\n// four\n"
+	ann := newShop(t)
+	for i, c := range []struct{ name, after, want string }{
+		{"reformatted and moved", "// new\n" + above + "retry(\n  \"upload\",\n  3,\n);\nlog(\"done\");\n" + below, ":4-8"},
+		{"rewritten in place", "// new\n" + above + "retry('upload', 4)\nwait()\nlog('sent')\n" + below, ":4-6"},
+		{"its end changed", "// new\n" + above + "retry('upload', 3)\nlog('sent')\n", ":4-5"},
+		{"removed", above + below, ""},
+		{"all is new", "a\nb\nc\nd\ne\n", ""},
+	} {
+		file := fmt.Sprintf("lines%d.js", i)
+		ann.Write(file, above+pinned+below)
+		ann.Commit(c.name)
+		id := ann.note(file + ":3-4")
+		ann.Write(file, c.after)
+		if ann.sees(id, "stale"); c.want == "" {
+			ann.refuses(id, client.Change{Repin: true}, "cannot be found")
+			ann.refuses(id, client.Change{Confirm: new(true)}, "cannot be found")
+			ann.update(id, client.Change{Evidence: &[]string{file + ":1-2"}})
+			continue
+		}
+		ann.update(id, client.Change{Repin: true})
+		if got := ann.sees(id, "verified").Evidence[0]; got != file+c.want {
+			t.Errorf("%s: repinned to %s, want %s", c.name, got, c.want)
+		}
+	}
+}

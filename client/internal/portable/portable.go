@@ -111,7 +111,7 @@ func decode(data []byte, value any) error {
 func checkItem(it *workspace.Item) error {
 	for _, id := range it.Cites() {
 		if !workspace.IsID(id) && it.Gate != workspace.GateRejected { // which may be why it was rejected
-			return fmt.Errorf("the evidence item:%s needs the item's whole id", id)
+			return fmt.Errorf("the evidence item:%s needs the note's whole id", id)
 		}
 	}
 	return it.Validate()

@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
+	"os"
 
 	"github.com/memo/memo/client/internal/sentinel"
 	"github.com/memo/memo/gateway/api"
@@ -41,6 +43,11 @@ func explain(err error) (cause, next string) {
 	}
 	if inner, ok := errors.AsType[*url.Error](err); ok {
 		err = inner.Err
+	}
+	if inner, ok := errors.AsType[*os.SyscallError](err); ok {
+		err = inner.Err // what wraps it repeats the address
+	} else if inner, ok := errors.AsType[*net.DNSError](err); ok && inner.IsNotFound {
+		return "no such host", next
 	}
 	return err.Error(), next
 }

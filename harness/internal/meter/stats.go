@@ -13,6 +13,8 @@ import (
 	"github.com/memo/memo/usage"
 )
 
+const unknownModel = "unknown"
+
 // Stats are a workspace's, with what memo has saved and cost in this clone.
 type Stats struct {
 	*client.Stats
@@ -53,7 +55,7 @@ func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices)
 		s.Tokens = s.Tokens.plus(tallies[model])
 		price, priced := prices.Of(model)
 		if !priced {
-			s.Unpriced = append(s.Unpriced, cmp.Or(model, "unknown"))
+			s.Unpriced = append(s.Unpriced, cmp.Or(model, unknownModel))
 			continue
 		}
 		var used usage.Model
@@ -78,8 +80,8 @@ func (s *Stats) String() string {
 	if s.DollarsSaved != nil {
 		money = append(money, strings.Replace(fmt.Sprintf("$%.2f", *s.DollarsSaved), "$-", "-$", 1))
 	}
-	if len(s.Unpriced) > 0 {
-		money = append(money, "unpriced: "+strings.Join(s.Unpriced, ", "))
+	if named := slices.DeleteFunc(slices.Clone(s.Unpriced), func(model string) bool { return model == unknownModel }); len(named) > 0 {
+		money = append(money, "unpriced: "+strings.Join(named, ", "))
 	}
 	net := fmt.Sprintf("%d input tokens in this clone, after %d recalled and %d injected", s.TokensSaved, t.Recalled, t.Injected)
 	if money != nil {
