@@ -13,8 +13,8 @@ import (
 
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/report"
+	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/bench/internal/setup"
-	"github.com/memo/memo/harness/compress"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -43,13 +43,10 @@ func (t *total) percent() float64 { return 100 - 100*float64(t.after)/float64(t.
 
 func (t *total) kept() string { return report.OutOf(t.troubles-t.lost, t.troubles) }
 
-func measure(path string) (t total, passed bool) {
+func measure(box *sandbox.Box, path string) (t total, passed bool) {
 	header, output, _ := strings.Cut(string(must.Get(os.ReadFile(path))), "\n")
 	status, command, _ := strings.Cut(header, " ")
-	short, ok := compress.Shorten(command, output, "0123456789")
-	if !ok {
-		short = output
-	}
+	short := box.Run(output, "memo", "compress", "--command", command)
 	t = total{logs: 1, before: tokens.Estimate(output), after: tokens.Estimate(short)}
 	short = colour.ReplaceAllString(short, "")
 	for line := range strings.Lines(colour.ReplaceAllString(output, "")) {
@@ -68,10 +65,12 @@ func main() { setup.Main(run) }
 func run() {
 	logs := setup.Cached("logs", func(dir string) { setup.Tool("bench/compress/record", dir) })
 	setup.Ready()
+	box := sandbox.New("")
+	defer box.Remove()
 	const all = "~all" // sorts last
 	rows := map[string]map[bool]*total{}
 	for _, path := range must.Get(filepath.Glob(filepath.Join(logs, "*.log"))) {
-		t, passed := measure(path)
+		t, passed := measure(box, path)
 		tool, _, _ := strings.Cut(filepath.Base(path), ".")
 		for _, name := range []string{tool, all} {
 			if rows[name] == nil {
