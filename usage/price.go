@@ -2,8 +2,8 @@ package usage
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+	"time"
 )
 
 // A Price is in dollars per million tokens. A cache rate that is zero follows from
@@ -45,8 +45,10 @@ func ListPrices() Prices {
 // similar one.
 func (p Prices) Of(model string) (Price, bool) {
 	price, ok := p[model]
-	if !ok {
-		price, ok = p[regexp.MustCompile(`[-@]\d{8}$`).ReplaceAllString(model, "")]
+	if cut := strings.LastIndexAny(model, "-@"); !ok && cut >= 0 {
+		if _, err := time.Parse("20060102", model[cut+1:]); err == nil {
+			price, ok = p[model[:cut]]
+		}
 	}
 	return price, ok
 }

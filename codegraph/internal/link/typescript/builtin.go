@@ -2,9 +2,9 @@ package typescript
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/memo/memo/codegraph/internal/facts"
+	"github.com/memo/memo/internal/once"
 )
 
 // builtins describes the part of the standard library through which a repo's
@@ -15,13 +15,13 @@ type builtins struct {
 	arrayShape, promiseShape, record facts.ID
 }
 
-var builtin = sync.OnceValue(func() *builtins {
+var builtin = once.Value[*builtins]{Make: func() *builtins {
 	w := &library{Builder: facts.NewBuilder(facts.TypeScript)}
 	b := w.describe()
 	w.Root = w.Add(facts.Spec{Op: facts.Shape, N: facts.ModuleShape, List: w.globals})
 	b.module = newModule("", w.File)
 	return b
-})
+}}
 
 func (b *builtins) array(of func() *typ) *typ   { return b.holding(b.arrayShape, of) }
 func (b *builtins) promise(of func() *typ) *typ { return b.holding(b.promiseShape, of) }

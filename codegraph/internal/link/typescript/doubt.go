@@ -129,8 +129,8 @@ func (d doubter) sharesName(t term, declarations []term) bool {
 		return named && op == facts.Global && !isMethod
 	}
 	switch receiver := d.eval(t.at(t.node().A)); {
-	case receiver.is(facts.Shape) && receiver.module == builtin().module:
-		return receiver.id == builtin().record
+	case receiver.is(facts.Shape) && receiver.module == builtin.Get().module:
+		return receiver.id == builtin.Get().record
 	case declarations == nil:
 		return true
 	case receiver.isShape(facts.ModuleShape):

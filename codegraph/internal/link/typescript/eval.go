@@ -70,9 +70,9 @@ func (e *evaluator) compute(t term) *typ {
 	case facts.Primitive:
 		return &typ{op: n.Op}
 	case facts.Array:
-		return builtin().array(e.lazy(t.at(n.A)))
+		return builtin.Get().array(e.lazy(t.at(n.A)))
 	case facts.Promise:
-		return builtin().promise(e.lazy(t.at(n.A)))
+		return builtin.Get().promise(e.lazy(t.at(n.A)))
 	case facts.Union, facts.Intersection:
 		var parts []*typ
 		for _, id := range t.list() {
@@ -219,8 +219,8 @@ func (e *evaluator) await(t *typ) *typ {
 	if t.op == facts.Union {
 		return t.each(e.await)
 	}
-	if promise := e.asShape(t, builtin().promise(nil).term); promise != nil {
-		value, _ := promise.env.lookup(builtin().item)
+	if promise := e.asShape(t, builtin.Get().promise(nil).term); promise != nil {
+		value, _ := promise.env.lookup(builtin.Get().item)
 		return e.await(value)
 	}
 	return t

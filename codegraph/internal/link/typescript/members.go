@@ -13,8 +13,8 @@ func (e *evaluator) declarations(t term) []term {
 	case facts.Alias:
 		return e.declarations(t.at(n.A))
 	case facts.Global:
-		if id, ok := builtin().own()[t.name()]; ok {
-			return []term{{builtin().module, id, nil}}
+		if id, ok := builtin.Get().own()[t.name()]; ok {
+			return []term{{builtin.Get().module, id, nil}}
 		}
 		return nil
 	case facts.Member:
@@ -42,7 +42,7 @@ func (e *evaluator) members(of, self *typ, name string) []term {
 			found = append(found, e.members(part, self, name)...)
 		}
 	case facts.Tuple:
-		array := builtin().array(func() *typ { return e.element(of, -1) })
+		array := builtin.Get().array(func() *typ { return e.element(of, -1) })
 		return e.members(array, array, name)
 	case facts.Shape:
 		if of.id == of.module.Root {
@@ -95,7 +95,7 @@ func (e *evaluator) property(of *typ, name string) *typ {
 	if members := e.members(of, of, name); members != nil {
 		return e.valueOf(members)
 	}
-	if of.is(facts.Shape) && of.module != builtin().module || of.is(facts.Shape) && of.id == builtin().record {
+	if of.is(facts.Shape) && of.module != builtin.Get().module || of.is(facts.Shape) && of.id == builtin.Get().record {
 		return e.eval(of.at(of.node().B)) // by an index signature
 	}
 	return nil

@@ -127,7 +127,7 @@ func (e *evaluator) inferFromArguments(parameter facts.ID, signature, call term)
 		declared, argument := signature.at(id), e.lazy(call.item(i))
 		if declared.node().Op == facts.Rest {
 			declared = declared.at(declared.node().A)
-			argument = func() *typ { return builtin().array(e.lazy(call.item(i))) }
+			argument = func() *typ { return builtin.Get().array(e.lazy(call.item(i))) }
 		}
 		if !e.mentions(declared, parameter) {
 			continue

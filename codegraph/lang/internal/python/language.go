@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/BurntSushi/toml"
 	"github.com/smacker/go-tree-sitter/python"
@@ -16,11 +15,12 @@ import (
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/syntax"
+	"github.com/memo/memo/internal/once"
 )
 
 type node = syntax.Node
 
-var grammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(python.GetLanguage()) })
+var grammar = once.Value[*syntax.Grammar]{Make: func() *syntax.Grammar { return syntax.NewGrammar(python.GetLanguage()) }}
 
 // For returns the language of a file name.
 func For(name string) (extract.Language, bool) {

@@ -2,11 +2,11 @@ package python
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/syntax"
+	"github.com/memo/memo/internal/once"
 )
 
 // An outline is a file's symbols: what it defines outside any function, except
@@ -180,12 +180,12 @@ func header(n node, end int) string {
 		last = n.End()
 	}
 	write(n)
-	return tidy().Replace(line.String())
+	return tidy.Get().Replace(line.String())
 }
 
-var tidy = sync.OnceValue(func() *strings.Replacer {
+var tidy = once.Value[*strings.Replacer]{Make: func() *strings.Replacer {
 	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")", "[ ", "[", ", ]", "]", " ]", "]")
-})
+}}
 
 // docLine returns the first line of a statement that is a docstring.
 func docLine(statement node) string {

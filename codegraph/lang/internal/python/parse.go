@@ -10,11 +10,11 @@ import (
 // open bracket cannot swallow the definitions after it.
 func parse(text string) (*syntax.Tree, error) {
 	masked, cuts := survey(text)
-	tree, err := grammar().ParseMasked(text, masked)
+	tree, err := grammar.Get().ParseMasked(text, masked)
 	if err != nil || !tree.Damaged() {
 		return tree, err
 	}
-	return grammar().ParseMasked(text, masked, cuts...)
+	return grammar.Get().ParseMasked(text, masked, cuts...)
 }
 
 // survey finds the definitions that start a line, and blanks what the grammar

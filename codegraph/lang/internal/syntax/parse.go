@@ -55,8 +55,6 @@ func NewGrammar(language *sitter.Language) *Grammar {
 	return g
 }
 
-// Parse parses src.
-func (g *Grammar) Parse(src string) (*Tree, error) { return g.ParseMasked(src, src) }
 
 // ParseMasked parses masked, a copy of src of the same length in which what
 // the grammar cannot read was overwritten. The tree's text comes from src.

@@ -9,13 +9,13 @@ package typescript
 import (
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/syntax"
+	"github.com/memo/memo/internal/once"
 )
 
 const (
@@ -33,9 +33,9 @@ const (
 )
 
 var (
-	plainGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(typescript.GetLanguage()) })
+	plainGrammar = once.Value[*syntax.Grammar]{Make: func() *syntax.Grammar { return syntax.NewGrammar(typescript.GetLanguage()) }}
 	// The TSX grammar reads JavaScript too, so one extractor serves all three.
-	jsxGrammar = sync.OnceValue(func() *syntax.Grammar { return syntax.NewGrammar(tsx.GetLanguage()) })
+	jsxGrammar = once.Value[*syntax.Grammar]{Make: func() *syntax.Grammar { return syntax.NewGrammar(tsx.GetLanguage()) }}
 )
 
 // For returns the language of a file name.
@@ -67,7 +67,7 @@ func (d dialect) language() extract.Language {
 
 func (d dialect) grammar() *syntax.Grammar {
 	if d == plainTS {
-		return plainGrammar()
+		return plainGrammar.Get()
 	}
-	return jsxGrammar()
+	return jsxGrammar.Get()
 }
