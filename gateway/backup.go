@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNotEmpty is Restore's refusal to overwrite a database that is in use.
-var ErrNotEmpty = store.ErrNotEmpty
+var ErrNotEmpty = errors.New("the database already has accounts")
 
 // Database names the gateway's database, without its password.
 func (g *Gateway) Database() string { return g.store.Name() }
@@ -56,5 +56,8 @@ func (g *Gateway) Restore(ctx context.Context, path string, replace bool) error 
 		return err
 	}
 	defer func() { _ = from.Close() }()
-	return g.store.Restore(ctx, from, replace)
+	if restored, err := g.store.Restore(ctx, from, replace); restored || err != nil {
+		return err
+	}
+	return ErrNotEmpty
 }

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/store"
@@ -27,7 +25,6 @@ type call struct {
 	route    *route        // nil until one fits
 	params   url.Values    // the path's, and the query's that the route declares
 	caller   *store.Caller // nil on a public route
-	large    bool          // it holds a place for a large body
 }
 
 // number reads a parameter that is zero if absent.
@@ -44,25 +41,14 @@ func (c *call) paging() (paging.Request, error) {
 	return paging.Request{Cursor: c.params.Get("cursor"), Limit: int(min(limit, math.MaxInt32))}, err
 }
 
-// address is where a request comes from. Anyone can send X-Forwarded-For, so it
-// is read from its end, and only as far as trusted proxies wrote it.
-func (c *call) address() netip.Addr {
-	peer, _ := netip.ParseAddrPort(c.request.RemoteAddr) // none in process
-	addr := peer.Addr().Unmap()
-	hops := strings.Split(strings.Join(c.request.Header.Values("X-Forwarded-For"), ","), ",")
-	for _, hop := range slices.Backward(hops) {
-		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if err != nil || !slices.ContainsFunc(c.gateway.proxies, func(p netip.Prefix) bool { return p.Contains(addr) }) {
-			break
+// choices reads a parameter that may be repeated, and ignores empty values.
+func choices[T ~string](c *call, name string, known []T) (chosen []T, err error) {
+	for _, value := range c.params[name] {
+		if slices.Contains(known, T(value)) {
+			chosen = append(chosen, T(value))
+		} else if value != "" {
+			return nil, &api.Error{Code: api.Invalid, Message: "there is no such " + name, Hint: fmt.Sprintf("choose from %v", known)}
 		}
-		addr = earlier.WithZone("").Unmap()
 	}
-	return addr
-}
-
-// source names an address for limits. One machine can have a whole IPv6 subnet.
-func (c *call) source() string {
-	const subnetBits = 64
-	addr := c.address()
-	return netip.PrefixFrom(addr, min(addr.BitLen(), subnetBits)).Masked().String()
+	return chosen, nil
 }

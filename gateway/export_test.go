@@ -19,10 +19,10 @@ func (g *Gateway) Routes() []string {
 }
 
 // SetPatience shortens the wait for a slow body, and for room for a large one.
-func (g *Gateway) SetPatience(d time.Duration) { g.patience = d }
+func (g *Gateway) SetPatience(d time.Duration) { g.bodies.Patience = d }
 
 // Reconcile looks once at the deposits that are due, as Work does.
-func (g *Gateway) Reconcile(ctx context.Context) error { return g.reconcile(ctx) }
+func (g *Gateway) Reconcile(ctx context.Context) error { return g.till.Reconcile(ctx) }
 
 // FromPortal makes a request reach the routes that only the portal may call.
 func FromPortal(r *http.Request) *http.Request {

@@ -2,56 +2,45 @@
 // their items and their code graphs. The same handler is called in process by
 // someone who works alone, and served to a team. Its wire types are in package
 // [api].
+//
+// This package is not for users, who run `memo gateway serve` or import package
+// client. It is exported for memo's other folders.
+//
+// A request goes from [Gateway.ServeHTTP] through the table in routes.go and the
+// checks in access.go to one method of the store, which holds the rules.
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"sync"
 	"sync/atomic"
-	"time"
 
+	"github.com/memo/memo/gateway/internal/body"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/metrics"
+	"github.com/memo/memo/gateway/internal/rate"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/gateway/internal/till"
 )
-
-// Options configure a gateway.
-type Options struct {
-	// DB is the path of a SQLite file, which is created if it is missing, or a
-	// postgres:// URL.
-	DB string
-	// Logger gets a line for each request, never with a key or an item's text.
-	// Nil discards them.
-	Logger *slog.Logger
-	// Embeddings adds semantic search, if its URL is set.
-	Embeddings Embeddings
-	// MustExist refuses to create the database.
-	MustExist bool
-	// RateLimit is the most requests that a key may make in a minute, across all
-	// the database's gateways. Zero is no limit.
-	RateLimit int
-	// TrustedProxies are believed when X-Forwarded-For says who called them.
-	TrustedProxies []netip.Prefix
-	// Payments are off if it is nil, and then no account is metered.
-	Payments *Payments
-}
 
 // Gateway serves the HTTP API. It is safe for concurrent use, and any number of
 // processes may open the same database.
 type Gateway struct {
-	store    *store.Store
-	log      *slog.Logger
-	routes   []*route
-	proxies  []netip.Prefix
-	patience time.Duration // with a slow body, and with the line for a large one
-	large    chan struct{} // a place for each large body under way
-	till     *till         // nil without payments
-	rates    rates
-	meter    meter
-	portal   func() http.Handler // made when a browser first asks
-	retired  atomic.Bool
+	store   *store.Store
+	log     *slog.Logger
+	routes  []*route
+	proxies []netip.Prefix
+	bodies  *body.Decoder
+	till    *till.Till // nil without payments
+	meter   metrics.Meter
+	portal  func() http.Handler // made when a browser first asks
+	retired atomic.Bool
+
+	keyRate, keylessRate *rate.Limiter
 }
 
 // Open opens a gateway. It takes no write lock on a database that is current.
@@ -60,7 +49,7 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	if err != nil {
 		return nil, err
 	}
-	till, err := options.Payments.till()
+	payments, err := till.New(options.Payments)
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +62,11 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Gateway{store: s, log: options.Logger, proxies: options.TrustedProxies, patience: defaultPatience, large: make(chan struct{}, largeBodies)}
-	g.rates.limit, g.meter.routes = options.RateLimit, map[string]*routeMeter{}
-	g.till, s.Tariff = till, till.tariff()
-	if g.log == nil {
-		g.log = slog.New(slog.DiscardHandler)
+	g := &Gateway{store: s, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), till: payments}
+	if payments != nil {
+		payments.Store, payments.Log, s.Tariff = s, g.log, payments.Tariff()
 	}
+	g.limitRates(options.RateLimit)
 	g.routes, g.portal = append(g.routeTable(), g.portalRoutes()...), sync.OnceValue(g.newPortal)
 	return g, nil
 }

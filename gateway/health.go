@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/memo/memo/gateway/api"
@@ -41,4 +42,17 @@ func (g *Gateway) ready(c *call) (api.Health, error) {
 		return api.Health{}, fmt.Errorf("%w: %w", notReady("the database does not answer"), err)
 	}
 	return health(c)
+}
+
+// Metrics returns a handler for Prometheus to scrape. It asks for no key, so it
+// belongs on a port of its own. It tells nothing of any account.
+func (g *Gateway) Metrics() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		page, load := g.meter.Page(), g.store.Load()
+		page.Gauge("memo_large_bodies_in_flight", "Large uploads under way.", g.bodies.Large())
+		page.Gauge("memo_db_transactions", "Transactions that are running, or waiting for a connection or a lock.", load.Transactions)
+		page.Gauge("memo_db_queued_writes", "Writes in line behind another of this gateway.", load.Queued)
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+		_, _ = page.WriteTo(w) // a scraper that has gone cannot be told
+	})
 }

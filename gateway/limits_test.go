@@ -97,6 +97,36 @@ func TestAKeysLimitHoldsAcrossGateways(t *testing.T) {
 	ann.do("GET /v1/me", nil)
 }
 
+func TestAnAddressIsLimitedOnTheRoutesThatNeedNoKey(t *testing.T) {
+	options := gateway.Options{DB: dbtest.New(t), RateLimit: 6000}
+	u, other := openWith(t, options).nobody(), openWith(t, options).nobody()
+	ann := u.member("acme", "ann")
+	routes := []string{"POST /v1/invites/redeem", "POST /v1/deposits", "POST /v1/wallet/challenges", "POST /v1/wallet/keys", "GET /ui/sign-in/wrong"}
+	from := func(u user, address, route string) int {
+		r := u.request(route, "{")
+		r.RemoteAddr = address
+		return u.serve(r).Code
+	}
+	for i := range 120 {
+		if from(u, fmt.Sprintf("[2001:db8::%x]:9", i), routes[i%len(routes)]) == http.StatusTooManyRequests {
+			t.Fatalf("request %d was refused", i+1)
+		}
+	}
+	const spent = "[2001:db8::ffff]:9"
+	for _, route := range routes {
+		equal(t, route, from(u, spent, route), http.StatusTooManyRequests)
+	}
+	for range 12 {
+		from(other, spent, routes[0])
+	}
+	equal(t, "at another gateway, once it has reported", from(other, spent, routes[0]), http.StatusTooManyRequests)
+	equal(t, "a probe", from(u, spent, "GET /healthz"), http.StatusOK)
+	equal(t, "with a key", from(ann, spent, "GET /v1/me"), http.StatusOK)
+	equal(t, "another address", from(u, "198.51.100.7:9", routes[0]), http.StatusBadRequest)
+	u.wait(time.Minute)
+	equal(t, "a minute later", from(u, spent, routes[0]), http.StatusBadRequest)
+}
+
 func TestAStalledBodyIsRefused(t *testing.T) {
 	w := newWorld(t)
 	w.SetPatience(50 * time.Millisecond)

@@ -33,7 +33,7 @@ func (g *Gateway) logCall(c *call, status int, took time.Duration, err error) {
 	level := slog.LevelInfo
 	attrs := []slog.Attr{
 		slog.String("request_id", c.id), slog.String("route", c.routeName()), slog.Int("status", status),
-		slog.Float64("ms", float64(took.Microseconds())/1000), slog.String("from", c.address().String()),
+		slog.Float64("ms", float64(took.Microseconds())/1000), slog.String("from", g.address(c.request).String()),
 	}
 	if c.route != nil && isProbe(c.route.Path) {
 		level = slog.LevelDebug

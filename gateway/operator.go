@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/till"
 )
 
 // The methods here are for the operator, and need no key.
@@ -56,3 +57,15 @@ type Holding = api.Holding
 
 // Erased counts what an erasure removes.
 type Erased = api.Erased
+
+// UnsettledDeposits lists every wallet's pending and failed deposits, oldest
+// first.
+func (g *Gateway) UnsettledDeposits(ctx context.Context) ([]api.Deposit, error) {
+	return g.store.UnsettledDeposits(ctx)
+}
+
+// ResolveDeposit takes the operator's word that a deposit moved in a transaction,
+// or with none, that it expired unused. A settled deposit stays as it is.
+func (g *Gateway) ResolveDeposit(ctx context.Context, id, transaction string) (api.Deposit, error) {
+	return till.Resolve(ctx, g.store, id, transaction)
+}

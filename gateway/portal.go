@@ -2,10 +2,7 @@ package gateway
 
 import (
 	"context"
-	"fmt"
 	"net/http"
-	"net/netip"
-	"slices"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portal"
@@ -27,17 +24,18 @@ func (g *Gateway) newPortal() http.Handler {
 		Serve: func(w http.ResponseWriter, r *http.Request, session string) {
 			g.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), sessionKey{}, session)))
 		},
-		SignIn: func(ctx context.Context, link string) (string, error) {
-			session, err := g.store.OpenSignIn(ctx, link)
+		SignIn: func(r *http.Request, link string) (string, error) {
+			if err := g.limitKeyless(r); err != nil {
+				return "", err
+			}
+			session, err := g.store.OpenSignIn(r.Context(), link)
 			if err != nil {
 				return "", refusal.Of(err)
 			}
 			return session.Secret, nil
 		},
 		SignOut: g.store.SignOut,
-		Trusts: func(peer netip.Addr) bool {
-			return slices.ContainsFunc(g.proxies, func(p netip.Prefix) bool { return p.Contains(peer) })
-		},
+		Trusts:  g.trusts,
 	})
 }
 
@@ -55,11 +53,6 @@ func (g *Gateway) portalRoutes() []*route {
 	}
 }
 
-func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {
-	link, err := g.store.CreateSignIn(c.ctx, c.caller)
-	return api.SignIn{Path: portal.SignInPath(link.Secret, in.Workspace), Expires: link.Expires}, err
-}
-
 func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err error) {
 	q := standing.Query{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place")}
 	if q.Request, err = c.paging(); err != nil {
@@ -72,18 +65,6 @@ func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err err
 		return page, err
 	}
 	return g.store.Standings(c.ctx, c.caller, q)
-}
-
-// choices reads a parameter that may be repeated, and ignores empty values.
-func choices[T ~string](c *call, name string, known []T) (chosen []T, err error) {
-	for _, value := range c.params[name] {
-		if slices.Contains(known, T(value)) {
-			chosen = append(chosen, T(value))
-		} else if value != "" {
-			return nil, &api.Error{Code: api.Invalid, Message: "there is no such " + name, Hint: fmt.Sprintf("choose from %v", known)}
-		}
-	}
-	return chosen, nil
 }
 
 func (g *Gateway) servings(c *call) (api.Page[portalapi.Served], error) {

@@ -6,32 +6,18 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/body"
 	"github.com/memo/memo/gateway/internal/openapi"
 	"github.com/memo/memo/gateway/internal/store"
 	"github.com/memo/memo/gateway/internal/store/paging"
 )
 
-// access is what a route asks of its caller. Whatever it is, a route with a
-// {workspace} is open only to that workspace's members and guests.
-type access int
-
-const (
-	reads      access = 0         // any key
-	public     access = 1 << iota // no key
-	writes                        // a key that is not read-only
-	members                       // not a guest
-	inRepo                        // the header that names a repo
-	portalOnly                    // a call from the portal's pages; to anyone else there is no such route
-)
-
 // route is one row of the table that both dispatches and describes the API.
 type route struct {
 	openapi.Operation
-	access   access
-	maxBody  int64
-	maxBatch int // entries in any of the body's own lists; zero for no limit
-	serve    func(*call) (any, error)
+	access access
+	limits body.Limits
+	serve  func(*call) (any, error)
 }
 
 // bare makes a route without a body. Its spec is a method, a path in which W
@@ -45,7 +31,7 @@ func bare[Out any](spec string, level access, summary string, serve func(*call) 
 	return &route{
 		Operation: openapi.Operation{Method: method, Path: path, Query: query, Summary: summary, Public: level == public, Response: reflect.TypeFor[Out]()},
 		access:    level,
-		maxBody:   smallBody,
+		limits:    body.Limits{Bytes: body.Small},
 		serve:     func(c *call) (any, error) { return serve(c) },
 	}
 }
@@ -54,7 +40,9 @@ func bare[Out any](spec string, level access, summary string, serve func(*call) 
 func withBody[In, Out any](spec string, level access, summary string, serve func(*call, In) (Out, error)) *route {
 	r := bare(spec, level, summary, func(c *call) (out Out, err error) {
 		var in In
-		if err := c.decode(&in); err != nil {
+		done, err := c.gateway.bodies.Decode(c.response, c.request, c.route.limits, &in)
+		defer done()
+		if err != nil {
 			return out, err
 		}
 		return serve(c, in)
@@ -92,13 +80,13 @@ func named[Out any](spec string, level access, summary string, do func(context.C
 
 // bulk raises the limit on the route's body.
 func (r *route) bulk() *route {
-	r.maxBody = bulkBody
+	r.limits.Bytes = body.Bulk
 	return r
 }
 
 // batchOf limits the entries of each of the body's own lists, before they are decoded.
 func (r *route) batchOf(entries int) *route {
-	r.maxBatch = entries
+	r.limits.Batch = entries
 	return r
 }
 
@@ -126,16 +114,4 @@ func (r *route) match(path string) (params url.Values, ok bool) {
 		params.Set(strings.Trim(want, "{}"), value)
 	}
 	return params, true
-}
-
-func (r *route) permit(c *store.Caller) error {
-	switch {
-	case r.access&writes != 0 && c.Key.ReadOnly:
-		return &api.Error{Code: api.Forbidden, Message: "this key is read-only", Hint: "use one that was made without --read-only"}
-	case r.access&members != 0 && c.Role != api.RoleMember:
-		return &api.Error{Code: api.Forbidden, Message: "a guest cannot do this", Hint: "ask one of the workspace's members"}
-	case r.access&inRepo != 0 && !c.HasRepo():
-		return &api.Error{Code: api.Invalid, Message: "the request names no repo", Hint: "send its key in the " + api.RepoHeader + " header"}
-	}
-	return nil
 }

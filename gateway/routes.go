@@ -5,6 +5,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/openapi"
+	"github.com/memo/memo/gateway/internal/portal"
 	"github.com/memo/memo/gateway/internal/store"
 	"github.com/memo/memo/workspace"
 )
@@ -77,7 +78,7 @@ func (g *Gateway) routeTable() []*route {
 		post("W/servings", reads, "Record a serving", s.RecordServing).batchOf(api.MaxBatch),
 		paged("/v1/usage/summary", reads, "Summarize savings", s.UsageSummary),
 
-		bare("GET /v1/prices", public, "Get the prices", g.terms),
+		bare("GET /v1/prices", public, "Get the prices", g.prices),
 		withBody("POST /v1/deposits", public, "Deposit with x402", g.deposit),
 		withBody("POST /v1/wallet/challenges", public, "Challenge a wallet", g.challenge),
 		withBody("POST /v1/wallet/keys", public, "Issue a key to a wallet", g.walletKey),
@@ -99,7 +100,7 @@ func (g *Gateway) describe(*call) (map[string]any, error) {
 }
 
 func (g *Gateway) redeem(c *call, in api.Redeem) (api.Me, error) {
-	return g.store.Redeem(c.ctx, c.source(), in)
+	return g.store.Redeem(c.ctx, g.source(c.request), in)
 }
 
 func (g *Gateway) patchItem(c *call, patch api.ItemPatch) (*workspace.Item, error) {
@@ -133,4 +134,23 @@ func (g *Gateway) snapshotInfo(c *call) (api.SnapshotInfo, error) {
 
 func (g *Gateway) latestSnapshot(c *call) (api.Snapshot, error) {
 	return g.store.LatestSnapshot(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
+}
+
+func (g *Gateway) prices(*call) (api.Terms, error) { return g.till.Terms() }
+
+func (g *Gateway) deposit(c *call, in api.NewDeposit) (api.Deposit, error) {
+	return g.till.Deposit(c.response, c.request, in)
+}
+
+func (g *Gateway) challenge(c *call, in api.NewChallenge) (api.Challenge, error) {
+	return g.till.Challenge(c.ctx, in)
+}
+
+func (g *Gateway) walletKey(c *call, in api.WalletProof) (api.Me, error) {
+	return g.till.Key(c.ctx, in)
+}
+
+func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {
+	link, err := g.store.CreateSignIn(c.ctx, c.caller)
+	return api.SignIn{Path: portal.SignInPath(link.Secret, in.Workspace), Expires: link.Expires}, err
 }

@@ -19,7 +19,6 @@ import (
 
 const (
 	oldestProtocol = 1
-	describedAt    = "GET /v1/openapi.json describes"
 	// statusAbandoned is logged, as proxies do, when the caller left first.
 	statusAbandoned = 499
 )
@@ -31,24 +30,21 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	start, id := time.Now(), requestID(r)
-	g.meter.inFlight.Add(1)
-	defer g.meter.inFlight.Add(-1)
+	g.meter.InFlight.Add(1)
+	defer g.meter.InFlight.Add(-1)
 	w.Header().Set(api.RequestHeader, id)
 	c := &call{ctx: store.WithRequest(r.Context(), id), gateway: g, id: id, request: r, response: w}
-	result, err := g.dispatch(c, w.Header())
-	if c.large {
-		<-g.large
-	}
+	result, err := g.dispatch(c)
 	status, err := respond(w, result, err)
 	if err != nil && c.ctx.Err() != nil && status == http.StatusInternalServerError {
 		status = statusAbandoned
 	}
 	took := time.Since(start)
-	g.meter.observe(c.routeName(), status, took)
+	g.meter.Observe(c.routeName(), status, took)
 	g.logCall(c, status, took, err)
 }
 
-func (g *Gateway) dispatch(c *call, header http.Header) (result any, err error) {
+func (g *Gateway) dispatch(c *call) (result any, err error) {
 	// In process there is no server to keep a panic from ending the program.
 	defer func() {
 		if p := recover(); p != nil {
@@ -62,13 +58,11 @@ func (g *Gateway) dispatch(c *call, header http.Header) (result any, err error) 
 	if err := checkProtocol(c.request); err != nil {
 		return nil, err
 	}
-	if err := g.findRoute(c, header); err != nil {
+	if err := g.findRoute(c); err != nil {
 		return nil, err
 	}
-	if c.route.access != public {
-		if err := g.authorize(c); err != nil {
-			return nil, err
-		}
+	if err := g.admit(c); err != nil {
+		return nil, err
 	}
 	return c.route.serve(c)
 }
@@ -104,7 +98,7 @@ func checkProtocol(r *http.Request) error {
 	return nil
 }
 
-func (g *Gateway) findRoute(c *call, header http.Header) error {
+func (g *Gateway) findRoute(c *call) error {
 	method, path := cmp.Or(c.request.Method, http.MethodGet), c.request.URL.EscapedPath()
 	if method == http.MethodHead {
 		method = http.MethodGet
@@ -135,9 +129,9 @@ func (g *Gateway) findRoute(c *call, header http.Header) error {
 		}
 	}
 	if len(allowed) == 0 {
-		return &api.Error{Code: api.NotFound, Message: "the gateway has no such route", Hint: "check its URL; " + describedAt + " the routes"}
+		return &api.Error{Code: api.NotFound, Message: "the gateway has no such route", Hint: "check its URL; GET /v1/openapi.json describes the routes"}
 	}
-	header.Set("Allow", strings.Join(allowed, ", "))
+	c.response.Header().Set("Allow", strings.Join(allowed, ", "))
 	return &api.Error{Code: api.WrongMethod, Message: "the route does not take this method", Hint: "use " + strings.Join(allowed, " or ")}
 }
 
@@ -151,24 +145,4 @@ func withQuery(params url.Values, declared string, query url.Values) url.Values 
 		params[name] = query[name]
 	}
 	return params
-}
-
-func (g *Gateway) authorize(c *call) error {
-	scheme, key, _ := strings.Cut(c.request.Header.Get("Authorization"), " ")
-	session, _ := c.ctx.Value(sessionKey{}).(string)
-	if key = strings.TrimSpace(key); session == "" && (key == "" || !strings.EqualFold(scheme, "Bearer")) {
-		return &api.Error{Code: api.Unauthorized, Message: "the request has no key", Hint: `send "Authorization: Bearer KEY"; ` + "`memo init --invite CODE` gets you one"}
-	}
-	repo, err := url.PathUnescape(c.request.Header.Get(api.RepoHeader))
-	if err != nil {
-		return &api.Error{Code: api.Invalid, Message: "the " + api.RepoHeader + " header takes a URL-escaped repo key"}
-	}
-	c.caller, err = g.store.Authenticate(c.ctx, store.Credentials{Key: key, Session: session, Workspace: c.params.Get("workspace"), Repo: repo})
-	if err != nil {
-		return err
-	}
-	if err := g.checkRate(c); err != nil {
-		return err
-	}
-	return c.route.permit(c.caller)
 }

@@ -3,30 +3,9 @@ package gateway
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"sync"
 	"time"
-
-	"github.com/memo/memo/gateway/internal/embed"
 )
-
-// Embeddings names an OpenAI-compatible endpoint. It is sent the text of every
-// item, private ones too, and of every search.
-type Embeddings struct {
-	URL   string `json:"url"` // as in http://localhost:11434/v1
-	Model string `json:"model"`
-	Key   string `json:"key,omitempty"`
-}
-
-func (e Embeddings) client() (*embed.Client, error) {
-	if e.URL != "" {
-		return embed.New(e.URL, e.Model, e.Key)
-	}
-	if e.Model != "" {
-		return nil, errors.New("an embeddings model needs a URL too, such as http://localhost:11434/v1")
-	}
-	return nil, nil
-}
 
 // HasBacklog reports whether Drain has work to do.
 func (g *Gateway) HasBacklog(ctx context.Context) (bool, error) {
@@ -45,22 +24,29 @@ func (g *Gateway) Drain(ctx context.Context) (err error) {
 	return err
 }
 
-// Work does queued work until the context ends, less often while it fails. The
-// gateways of one database take turns, so that nothing is paid for twice.
-// It also follows up the deposits whose outcome is unknown.
+// Work does queued work, and follows up the deposits whose outcome is unknown, until
+// the context ends.
 func (g *Gateway) Work(ctx context.Context) {
-	var reconciling sync.WaitGroup
-	defer reconciling.Wait()
-	reconciling.Go(func() { g.keepReconciling(ctx) })
-	const shortest, longest = time.Second, time.Minute
-	self := rand.Text()
-	for pause := shortest; g.store.Embedder != nil; {
-		if err := g.takeTurn(ctx, self); err == nil {
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	if g.till != nil {
+		jobs.Go(func() { g.repeat(ctx, "deposits", 2*time.Second, 2*time.Second, g.till.Reconcile) })
+	}
+	if g.store.Embedder != nil {
+		self := rand.Text()
+		g.repeat(ctx, "embeddings", time.Second, time.Minute, func(ctx context.Context) error { return g.takeTurn(ctx, self) })
+	}
+}
+
+// repeat runs a job until the context ends. The pause grows while it fails.
+func (g *Gateway) repeat(ctx context.Context, job string, shortest, longest time.Duration, do func(context.Context) error) {
+	for pause := shortest; ; {
+		if err := do(ctx); err == nil {
 			pause = shortest
 		} else if ctx.Err() == nil {
 			pause = min(2*pause, longest)
-			g.meter.workFailures.Add(1)
-			g.log.WarnContext(ctx, "background work failed", "error", err, "retry_in", pause)
+			g.meter.WorkFailures.Add(1)
+			g.log.WarnContext(ctx, "background work failed", "job", job, "error", err, "retry_in", pause)
 		}
 		select {
 		case <-ctx.Done():
@@ -70,7 +56,8 @@ func (g *Gateway) Work(ctx context.Context) {
 	}
 }
 
-// takeTurn is Drain under a lease, which outlasts the wait for a batch.
+// takeTurn is Drain under a lease, so that no text is paid for twice. The lease
+// outlasts the wait for a batch.
 func (g *Gateway) takeTurn(ctx context.Context, self string) error {
 	const job, life = "embeddings", 3 * time.Minute
 	more, err := g.HasBacklog(ctx)

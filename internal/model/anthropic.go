@@ -12,6 +12,8 @@ import (
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
+
+	"github.com/memo/memo/internal/endpoint"
 )
 
 type anthropicClient struct {
@@ -21,10 +23,10 @@ type anthropicClient struct {
 
 // newAnthropic makes the one service that is needed. Unlike the SDK's whole
 // client, it takes no credential from the environment.
-func newAnthropic(base *url.URL, key string, web *http.Client) *anthropicClient {
+func newAnthropic(base *url.URL, key string) *anthropicClient {
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/v1") + "/"
 	return &anthropicClient{messages: anthropic.NewMessageService(
-		option.WithBaseURL(base.String()), option.WithAPIKey(key), option.WithHTTPClient(web),
+		option.WithBaseURL(base.String()), option.WithAPIKey(key), option.WithHTTPClient(endpoint.Client()),
 		option.WithMaxRetries(0), option.WithRequestTimeout(attemptTimeout),
 		option.WithoutOpenTelemetry(), option.WithOpenTelemetryTracesContentMode(option.OpenTelemetryContentModeMetadataOnly),
 	)}

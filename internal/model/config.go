@@ -3,10 +3,11 @@ package model
 import (
 	"cmp"
 	"errors"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/memo/memo/internal/endpoint"
 )
 
 // Protocol is how a server is spoken to.
@@ -67,19 +68,15 @@ func New(c Config) (Client, error) {
 		}
 		c.BaseURL = cmp.Or(c.BaseURL, anthropicURL)
 	}
-	base, err := url.Parse(c.BaseURL)
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+	base, ok := endpoint.Parse(c.BaseURL)
+	if !ok {
 		return nil, errors.New("the model's base URL is not an http or https URL; write it as in http://localhost:11434/v1")
-	}
-	web := &http.Client{
-		// The key and the prompt go to this server and no other.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	r := &retrying{Config: c, host: base.Host}
 	if c.Protocol == Anthropic {
-		r.once = newAnthropic(base, c.Key, web)
+		r.once = newAnthropic(base, c.Key)
 	} else {
-		r.once = newOpenAI(base, c.Key, web)
+		r.once = newOpenAI(base, c.Key)
 	}
 	return r, nil
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,22 +11,23 @@ import (
 	"net/url"
 	"strings"
 	"sync/atomic"
+
+	"github.com/memo/memo/internal/endpoint"
 )
 
 const maxResponse = 32 << 20
 
 type openAIClient struct {
-	endpoint, key string
-	web           *http.Client
+	server endpoint.Endpoint
 	// newLimit is set once the server has asked for max_completion_tokens, which
 	// local servers do not all know.
 	newLimit atomic.Bool
 }
 
 // newOpenAI takes the base URL with or without /v1 or /v1/chat/completions.
-func newOpenAI(base *url.URL, key string, web *http.Client) *openAIClient {
+func newOpenAI(base *url.URL, key string) *openAIClient {
 	base.Path = cmp.Or(strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions"), "/v1")
-	return &openAIClient{endpoint: base.JoinPath("chat/completions").String(), key: key, web: web}
+	return &openAIClient{server: endpoint.Endpoint{URL: base.JoinPath("chat/completions").String(), Key: key}}
 }
 
 type chatMessage struct {
@@ -74,24 +74,13 @@ func (c *openAIClient) Complete(ctx context.Context, request *Request) (*Reply, 
 }
 
 func (c *openAIClient) send(ctx context.Context, request *Request, limitField string) (*Reply, error) {
-	body, err := json.Marshal(chatRequest(request, limitField))
-	if err != nil {
-		return nil, err
-	}
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	post.Header.Set("Content-Type", "application/json")
-	if c.key != "" {
-		post.Header.Set("Authorization", "Bearer "+c.key)
-	}
-	response, err := c.web.Do(post)
+	response, err := c.server.Post(ctx, chatRequest(request, limitField))
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, maxResponse)); err != nil {
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponse))
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errDropped, err)
 	}
 	if response.StatusCode != http.StatusOK || errorText(body) != "" {

@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/memo/memo/internal/endpoint"
+	"github.com/memo/memo/internal/spell"
 )
 
 const (
@@ -33,10 +35,7 @@ func (e *Error) Error() string {
 }
 
 // Unreachable reports whether err says that there is no server to talk to.
-func Unreachable(err error) bool {
-	op, ok := errors.AsType[*net.OpError](err)
-	return ok && op.Op == "dial"
-}
+func Unreachable(err error) bool { return endpoint.Unreachable(err) }
 
 // RefusesTools reports whether err says that the model cannot be given tools, as
 // Ollama, llama.cpp and vLLM each do in their own words.
@@ -117,7 +116,7 @@ func (r *retrying) explain(err error) error {
 		if r.Key != "" {
 			e.Message = strings.ReplaceAll(e.Message, r.Key, "[key]")
 		}
-		e.Message = fmt.Sprintf("%.400s", strings.Join(strings.Fields(e.Message), " "))
+		e.Message = spell.Head(spell.OneLine(e.Message), 400)
 		return e
 	}
 	e, ok := errors.AsType[*url.Error](err)

@@ -19,7 +19,12 @@ import (
 )
 
 // ErrNewerSchema means that a later release has migrated the database.
-var ErrNewerSchema = errors.New("it was written by a newer memo; upgrade memo to open it")
+const ErrNewerSchema = constantError("it was written by a newer memo; upgrade memo to open it")
+
+// A constantError can be named again by another package at no cost before main.
+type constantError string
+
+func (e constantError) Error() string { return string(e) }
 
 const busyMilliseconds = "30000"
 

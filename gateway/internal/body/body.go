@@ -1,4 +1,5 @@
-package gateway
+// Package body decodes a request's JSON in bounded time and memory.
+package body
 
 import (
 	"bytes"
@@ -16,31 +17,63 @@ import (
 	"github.com/memo/memo/gateway/api"
 )
 
-// The limits on a request's body.
+// The limits on a body's size, in bytes.
 const (
-	smallBody = 1 << 20   // bytes
-	bulkBody  = 128 << 20 // bytes
-	maxDepth  = 32
+	Small = 1 << 20
+	Bulk  = 128 << 20
+)
+
+const (
+	maxDepth = 32
 	// bytesPerValue bounds a body's objects and list entries by the limit on its
 	// size. Two bytes of JSON can decode to hundreds.
 	bytesPerValue = 64
-
-	// A gateway works on largeBodies at once, which bounds its memory. Another
-	// waits for its turn no longer than the patience.
+	// largeBodies is how many are worked on at once, which bounds memory.
 	largeBodies = 4
-
-	// A body may be late by the patience, at slowestRate bytes a second.
-	defaultPatience = 15 * time.Second
-	slowestRate     = 32 << 10
-	longestUpload   = 5 * time.Minute
 )
 
-func (c *call) decode(into any) error {
-	body, err := c.readBody()
+// Limits are one route's.
+type Limits struct {
+	Bytes int64 // before and after decompression
+	Batch int   // entries in any of the body's own lists; zero for no limit
+}
+
+// Decoder is shared by all of a gateway's requests.
+type Decoder struct {
+	Patience time.Duration // with a slow body, and with the line for a large one
+	large    chan struct{} // a place for each large body under way
+}
+
+// NewDecoder returns one with the default patience.
+func NewDecoder() *Decoder {
+	return &Decoder{Patience: defaultPatience, large: make(chan struct{}, largeBodies)}
+}
+
+// Large counts the large bodies under way.
+func (d *Decoder) Large() int { return len(d.large) }
+
+// Decode reads a request's body. Error or not, the caller calls done once it has
+// finished with the value.
+func (d *Decoder) Decode(w http.ResponseWriter, r *http.Request, limits Limits, into any) (done func(), err error) {
+	u := &upload{Decoder: d, Limits: limits, request: r, response: w}
+	return u.leaveRoom, u.decode(into)
+}
+
+// upload is one body on its way in.
+type upload struct {
+	*Decoder
+	Limits
+	request  *http.Request
+	response http.ResponseWriter
+	hasRoom  bool
+}
+
+func (u *upload) decode(into any) error {
+	body, err := u.read()
 	if err != nil {
 		return err
 	}
-	if err := c.checkShape(body); err != nil {
+	if err := u.checkShape(body); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(body, into); err != nil {
@@ -48,7 +81,7 @@ func (c *call) decode(into any) error {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			cause = fmt.Sprintf("%q cannot be a JSON %s", cmp.Or(wrong.Field, "the body"), wrong.Value)
 		}
-		return &api.Error{Code: api.Invalid, Message: "the request's body is not valid: " + cause, Hint: "send JSON as " + describedAt}
+		return &api.Error{Code: api.Invalid, Message: "the request's body is not valid: " + cause, Hint: "send JSON as GET /v1/openapi.json describes"}
 	}
 	return nil
 }
@@ -57,25 +90,25 @@ func tooLarge(format string, args ...any) error {
 	return &api.Error{Code: api.TooLarge, Message: "the request's body " + fmt.Sprintf(format, args...), Hint: "send less in each call"}
 }
 
-func (c *call) readBody() ([]byte, error) {
-	if c.request.Body == nil { // possible in process
+func (u *upload) read() ([]byte, error) {
+	if u.request.Body == nil { // possible in process
 		return nil, nil
 	}
-	limit := c.route.maxBody
+	limit := u.Bytes
 	overLimit := tooLarge("is over the limit of %d MiB", limit>>20)
-	if c.request.ContentLength > limit {
+	if u.request.ContentLength > limit {
 		return nil, overLimit
 	}
-	paced := &pacedReader{from: io.LimitReader(c.request.Body, limit+1), control: http.NewResponseController(c.response), patience: c.gateway.patience, start: time.Now()}
-	from, err := decompressed(paced, c.request.Header.Get("Content-Encoding"))
+	paced := &pacedReader{from: io.LimitReader(u.request.Body, limit+1), control: http.NewResponseController(u.response), patience: u.Patience, start: time.Now()}
+	from, err := decompressed(paced, u.request.Header.Get("Content-Encoding"))
 	var body bytes.Buffer
 	if err == nil {
-		_, err = body.ReadFrom(io.LimitReader(from, smallBody+1))
+		_, err = body.ReadFrom(io.LimitReader(from, Small+1))
 	}
-	if err == nil && body.Len() > smallBody && limit > smallBody {
-		if err = c.awaitRoom(); err == nil {
-			body.Grow(int(max(c.request.ContentLength, 0)))
-			_, err = body.ReadFrom(io.LimitReader(from, limit-smallBody))
+	if err == nil && body.Len() > Small && limit > Small {
+		if err = u.awaitRoom(); err == nil {
+			body.Grow(int(max(u.request.ContentLength, 0)))
+			_, err = body.ReadFrom(io.LimitReader(from, limit-Small))
 		}
 	}
 	if int64(body.Len()) > limit || paced.bytes > limit {
@@ -104,90 +137,38 @@ func explainReadError(err error) error {
 	return &api.Error{Code: api.Invalid, Message: "the request's body was cut short or damaged", Hint: "send it again"}
 }
 
-// pacedReader gives up on a client that falls behind.
-type pacedReader struct {
-	from     io.Reader
-	control  *http.ResponseController
-	patience time.Duration
-	start    time.Time
-	bytes    int64
-}
-
-// Read ignores the errors of deadlines, which do not exist in process.
-func (p *pacedReader) Read(into []byte) (int, error) {
-	allowed := min(p.patience+time.Duration(p.bytes)*time.Second/slowestRate, time.Since(p.start)+p.patience, longestUpload)
-	_ = p.control.SetReadDeadline(p.start.Add(allowed))
-	n, err := p.from.Read(into)
-	if p.bytes += int64(n); errors.Is(err, io.EOF) {
-		_ = p.control.SetReadDeadline(time.Time{})
-	}
-	return n, err
-}
-
-// awaitRoom takes one of the places for large bodies, until the call ends.
-func (c *call) awaitRoom() error {
-	if c.large {
+// awaitRoom takes one of the places for large bodies, until leaveRoom.
+func (u *upload) awaitRoom() error {
+	if u.hasRoom {
 		return nil
 	}
 	select {
-	case c.gateway.large <- struct{}{}:
-		c.large = true
+	case u.large <- struct{}{}:
+		u.hasRoom = true
 		return nil
-	case <-c.ctx.Done():
-	case <-time.After(c.gateway.patience):
+	case <-u.request.Context().Done():
+	case <-time.After(u.Patience):
 	}
 	return &api.Error{Code: api.Unavailable, Message: "the gateway is busy with other large uploads", Hint: "try again in a moment", RetryAfter: 5}
 }
 
-func (c *call) checkShape(body []byte) error {
-	s, maxValues := shapeOf(body), int(c.route.maxBody/bytesPerValue)
+func (u *upload) leaveRoom() {
+	if u.hasRoom {
+		<-u.large
+	}
+}
+
+func (u *upload) checkShape(body []byte) error {
+	s, maxValues := shapeOf(body), int(u.Bytes/bytesPerValue)
 	switch {
 	case s.tooDeep:
 		return tooLarge("is nested more than %d deep", maxDepth)
 	case s.values > maxValues:
 		return tooLarge("has more than %d JSON objects and list entries", maxValues)
-	case c.route.maxBatch > 0 && s.batch > c.route.maxBatch:
-		return tooLarge("has a batch of %d and the limit is %d", s.batch, c.route.maxBatch)
-	case s.values > smallBody/bytesPerValue:
-		return c.awaitRoom()
+	case u.Batch > 0 && s.batch > u.Batch:
+		return tooLarge("has a batch of %d and the limit is %d", s.batch, u.Batch)
+	case s.values > Small/bytesPerValue:
+		return u.awaitRoom()
 	}
 	return nil
-}
-
-// shape says what decoding JSON would cost, before it is paid.
-type shape struct {
-	values  int // objects and list entries
-	batch   int // the entries of the longest list that is a field of the body itself
-	tooDeep bool
-}
-
-// shapeOf leaves it to the decoder to refuse what is not JSON.
-func shapeOf(body []byte) (s shape) {
-	var open []byte
-	var entries int
-	for i := 0; i < len(body) && !s.tooDeep; i++ {
-		switch b := body[i]; b {
-		case '"':
-			for i++; i < len(body) && body[i] != '"'; i++ {
-				if body[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			if open, s.values = append(open, b), s.values+1; len(open) == 2 {
-				entries = 1
-			}
-			s.tooDeep = len(open) > maxDepth
-		case '}', ']':
-			open = open[:max(len(open)-1, 0)]
-		case ',':
-			if len(open) > 0 && open[len(open)-1] == '[' {
-				if s.values++; len(open) == 2 {
-					entries++
-					s.batch = max(s.batch, entries)
-				}
-			}
-		}
-	}
-	return s
 }

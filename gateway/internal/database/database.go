@@ -12,10 +12,15 @@ import (
 	"hash/fnv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/memo/memo/internal/sqlite"
 )
 
 // ErrUnavailable marks a failure that may pass: the database is away or busy.
 var ErrUnavailable = errors.New("the database is unavailable")
+
+// ErrNewerSchema means that a later release has migrated the database.
+const ErrNewerSchema = sqlite.ErrNewerSchema
 
 // An engine is one kind of database.
 type engine interface {

@@ -19,9 +19,6 @@ import (
 	"github.com/memo/memo/internal/sqlite"
 )
 
-// ErrNewerSchema means that a later release has migrated the database.
-var ErrNewerSchema = sqlite.ErrNewerSchema
-
 // sqliteReaders bounds memory, since each connection has a page cache.
 const sqliteReaders = 16
 

@@ -2,18 +2,19 @@
 package embed
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/memo/memo/internal/endpoint"
+	"github.com/memo/memo/internal/spell"
 )
 
 const (
@@ -31,15 +32,14 @@ var errRefused = errors.New("the input was refused")
 type Client struct {
 	Model string
 
-	endpoint, key string
-	http          http.Client
-	restUntil     atomic.Int64 // Unix nanoseconds
+	server    endpoint.Endpoint
+	restUntil atomic.Int64 // Unix nanoseconds
 }
 
 // New takes the server's base URL, with or without /v1 or /v1/embeddings.
 func New(baseURL, model, key string) (*Client, error) {
-	u, err := url.Parse(baseURL)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u, ok := endpoint.Parse(baseURL)
+	if !ok {
 		return nil, errors.New("the embeddings URL is not an http or https URL; write it as in http://localhost:11434/v1")
 	}
 	if model == "" {
@@ -48,10 +48,7 @@ func New(baseURL, model, key string) (*Client, error) {
 	if u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/embeddings"); u.Path == "" {
 		u.Path = "/v1"
 	}
-	c := &Client{Model: model, endpoint: u.JoinPath("embeddings").String(), key: key}
-	// Notes go to the configured server and no other.
-	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return c, nil
+	return &Client{Model: model, server: endpoint.Endpoint{URL: u.JoinPath("embeddings").String(), Key: key}}, nil
 }
 
 // Query embeds a search's text, or fails quickly.
@@ -59,7 +56,7 @@ func (c *Client) Query(ctx context.Context, text string) ([]float32, error) {
 	if time.Now().UnixNano() < c.restUntil.Load() {
 		return nil, errors.New("embeddings: the endpoint failed a moment ago")
 	}
-	vectors, err := c.post(ctx, queryTimeout, []string{clip(text, 4*shortRunes)})
+	vectors, err := c.post(ctx, queryTimeout, []string{spell.Head(text, 4*shortRunes)})
 	if err != nil {
 		if ctx.Err() == nil && !errors.Is(err, errRefused) {
 			c.restUntil.Store(time.Now().Add(restAfterErr).UnixNano())
@@ -84,7 +81,7 @@ func (c *Client) Batch(ctx context.Context, texts []string) ([][]float32, error)
 	}
 	vectors = make([][]float32, len(texts))
 	for i, text := range texts {
-		for _, attempt := range slices.Compact([]string{text, clip(text, shortRunes)}) {
+		for _, attempt := range slices.Compact([]string{text, spell.Head(text, shortRunes)}) {
 			one, err := c.post(ctx, batchTimeout, []string{attempt})
 			if err == nil {
 				vectors[i] = one[0]
@@ -100,24 +97,9 @@ func (c *Client) Batch(ctx context.Context, texts []string) ([][]float32, error)
 func (c *Client) post(ctx context.Context, timeout time.Duration, texts []string) ([][]float32, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	body, err := json.Marshal(map[string]any{"model": c.Model, "input": texts, "encoding_format": "float"})
+	resp, err := c.server.Post(ctx, map[string]any{"model": c.Model, "input": texts, "encoding_format": "float"})
 	if err != nil {
-		return nil, err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	if c.key != "" {
-		req.Header.Set("Authorization", "Bearer "+c.key)
-	}
-	resp, err := c.http.Do(req)
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		err = urlErr.Err // the URL may hold a credential
-	}
-	if err != nil {
-		return nil, fmt.Errorf("embeddings: %w", err)
+		return nil, fmt.Errorf("embeddings: %w", endpoint.Cause(err))
 	}
 	defer resp.Body.Close()
 	switch resp.StatusCode {
@@ -151,9 +133,4 @@ func decode(body io.Reader, n int) ([][]float32, error) {
 		return nil, errors.New("embeddings: the reply lacks a vector for some input; is the endpoint OpenAI-compatible?")
 	}
 	return vectors, nil
-}
-
-func clip(text string, runes int) string {
-	all := []rune(text)
-	return string(all[:min(len(all), runes)])
 }

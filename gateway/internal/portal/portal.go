@@ -31,7 +31,7 @@ type Gateway struct {
 	// Serve answers a request of the API as a session's key.
 	Serve func(w http.ResponseWriter, r *http.Request, session string)
 	// SignIn trades a link's secret for a session.
-	SignIn  func(ctx context.Context, link string) (session string, err error)
+	SignIn  func(r *http.Request, link string) (session string, err error)
 	SignOut func(ctx context.Context, session string) error
 	// Trusts reports whether a peer is a known proxy.
 	Trusts func(peer netip.Addr) bool

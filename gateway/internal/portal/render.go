@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -74,6 +75,9 @@ func (v *visit) explain(err error) int {
 
 func (v *visit) fail(err error) {
 	status, name, title := v.explain(err), "error", "That did not work"
+	if v.Problem.RetryAfter > 0 {
+		v.w.Header().Set("Retry-After", strconv.Itoa(v.Problem.RetryAfter))
+	}
 	switch status {
 	case http.StatusUnauthorized:
 		v.Me, v.Workspace, name, title = api.Me{}, api.Workspace{}, "signin", "Sign in"

@@ -40,7 +40,7 @@ func signIn(v *visit) error {
 	if v.r.Method == http.MethodHead { // a link checker must not use it up
 		return nil
 	}
-	session, err := v.portal.SignIn(v.ctx(), v.r.PathValue("secret"))
+	session, err := v.portal.SignIn(v.r, v.r.PathValue("secret"))
 	if err == nil {
 		v.setCookie(sessionCookie(v.r), session, 7*day)
 	} else if v.call(http.MethodGet, "/v1/me", nil, nil) != nil {

@@ -8,16 +8,16 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 )
 
-// CountRequests adds to a key's count for a minute, and returns what all gateways
-// have counted.
-func (s *Store) CountRequests(ctx context.Context, keyID string, minute int64, requests int) (int, error) {
+// CountRequests adds to the count of a key or an address for a minute, and returns
+// what all gateways have counted.
+func (s *Store) CountRequests(ctx context.Context, sender string, minute int64, requests int) (int, error) {
 	return writeUnder(ctx, s, []database.Lock{{Name: "rates"}}, func(t *tx) (total int, err error) {
 		// A gateway whose clock is behind may still be in the last minute.
 		if err := t.Exec(`DELETE FROM rates WHERE minute < $1`, minute-1); err != nil {
 			return 0, err
 		}
 		_, err = t.Get(scan.Into{&total}, `INSERT INTO rates (minute, key_id, requests) VALUES ($1, $2, $3)
-			ON CONFLICT (minute, key_id) DO UPDATE SET requests = rates.requests + $3 RETURNING requests`, minute, keyID, requests)
+			ON CONFLICT (minute, key_id) DO UPDATE SET requests = rates.requests + $3 RETURNING requests`, minute, sender, requests)
 		return total, err
 	})
 }

@@ -2,13 +2,9 @@ package store
 
 import (
 	"context"
-	"errors"
 
 	"github.com/memo/memo/gateway/internal/database"
 )
-
-// ErrNotEmpty refuses to copy over a database that is in use.
-var ErrNotEmpty = errors.New("the database already has accounts")
 
 // renew changes every feed's epoch, which tells clients that changes may be missing.
 const renew = `UPDATE identity SET id = $1`
@@ -24,22 +20,18 @@ func (s *Store) Backup(ctx context.Context, to *Store) error {
 }
 
 // Restore fills the store from one consistent view of another, all or nothing.
-func (s *Store) Restore(ctx context.Context, from *Store, replace bool) error {
-	_, err := write(ctx, s, func(t *tx) (_ struct{}, err error) {
-		used, err := t.exists(`FROM accounts`)
-		if used && !replace {
-			err = ErrNotEmpty
+// Unless replace is set, it leaves a store that has accounts as it is.
+func (s *Store) Restore(ctx context.Context, from *Store, replace bool) (restored bool, err error) {
+	return write(ctx, s, func(t *tx) (bool, error) {
+		if used, err := t.exists(`FROM accounts`); err != nil || used && !replace {
+			return false, err
 		}
-		if err == nil {
-			err = t.Replace(ctx, from.db)
+		if err := t.Replace(ctx, from.db); err != nil {
+			return false, err
 		}
-		if err == nil {
-			err = t.Exec(renew, newID())
+		if err := t.Exec(renew, newID()); err != nil {
+			return false, err
 		}
-		if err == nil {
-			err = t.audit(operator(""), "database.restored", from.Name())
-		}
-		return struct{}{}, err
+		return true, t.audit(operator(""), "database.restored", from.Name())
 	})
-	return err
 }

@@ -1,37 +1,38 @@
-package gateway
+package till
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/gateway/internal/settle"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/gateway/internal/till/settle"
 	"github.com/memo/memo/internal/x402"
 )
 
 // maxValidity is what is offered, and room for a payer's clock that is fast.
 const maxValidity = 3 * x402.ValiditySeconds * time.Second
 
-// deposit is the x402 resource. Anyone may send a payment again, and learns only
+// Deposit is the x402 resource. Anyone may send a payment again, and learns only
 // what the chain shows.
-func (g *Gateway) deposit(c *call, in api.NewDeposit) (api.Deposit, error) {
-	if g.till == nil {
+func (t *Till) Deposit(w http.ResponseWriter, r *http.Request, in api.NewDeposit) (api.Deposit, error) {
+	if t == nil {
 		return api.Deposit{}, errNoPayments()
 	}
 	amount, err := x402.ParseDeposit(in.USD)
 	if err != nil {
 		return api.Deposit{}, &api.Error{Code: api.Invalid, Message: err.Error()}
 	}
-	asked := x402.Transfer{Network: g.till.network, To: g.till.payTo, Amount: amount}
-	header := c.request.Header.Get(x402.SignatureHeader)
+	asked := x402.Transfer{Network: t.network, To: t.payTo, Amount: amount}
+	header := r.Header.Get(x402.SignatureHeader)
 	if header == "" {
-		if err := g.till.checkLimits(amount); err != nil {
+		if err := t.checkLimits(amount); err != nil {
 			return api.Deposit{}, &api.Error{Code: api.Invalid, Message: err.Error(), Hint: "deposit an amount within it"}
 		}
-		g.offer(c, asked, "")
+		t.offer(w, r, asked, "")
 		return api.Deposit{}, &api.Error{Code: api.PaymentRequired, Message: "a deposit needs a payment", Hint: "pay with x402, or run `memo init --pay --usd N`"}
 	}
 	payment, err := x402.Decode[x402.Payment](header)
@@ -39,36 +40,36 @@ func (g *Gateway) deposit(c *call, in api.NewDeposit) (api.Deposit, error) {
 		return api.Deposit{}, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("the %s header is not a payment: %.200v", x402.SignatureHeader, err)}
 	}
 	// A payer who hangs up must not leave the outcome unknown.
-	d, err := g.receive(context.WithoutCancel(c.ctx), &payment, asked)
+	d, err := t.receive(context.WithoutCancel(r.Context()), &payment, asked)
 	if err != nil {
 		return api.Deposit{}, err
 	}
-	return g.answerDeposit(c, d, asked)
+	return t.answerDeposit(w, r, d, asked)
 }
 
-func (t *till) checkLimits(amount x402.Amount) error {
-	if int64(amount) < t.MinDeposit || int64(amount) > t.MaxDeposit {
-		return fmt.Errorf("%s is outside this gateway's limit of %s to %s for a deposit", amount, x402.Amount(t.MinDeposit), x402.Amount(t.MaxDeposit))
+func (t *Till) checkLimits(amount x402.Amount) error {
+	if int64(amount) < t.terms.MinDeposit || int64(amount) > t.terms.MaxDeposit {
+		return fmt.Errorf("%s is outside this gateway's limit of %s to %s for a deposit", amount, x402.Amount(t.terms.MinDeposit), x402.Amount(t.terms.MaxDeposit))
 	}
 	return nil
 }
 
-func (g *Gateway) offer(c *call, asked x402.Transfer, refusal string) {
-	own := "http://" + c.request.Host
-	if c.request.TLS != nil {
-		own = "https://" + c.request.Host
+func (t *Till) offer(w http.ResponseWriter, r *http.Request, asked x402.Transfer, refusal string) {
+	own := "http://" + r.Host
+	if r.TLS != nil {
+		own = "https://" + r.Host
 	}
-	resource := x402.Resource{URL: cmp.Or(g.till.publicURL, own) + c.route.Path, Description: "A deposit to a memo account", MimeType: "application/json"}
-	c.response.Header().Set(x402.RequiredHeader, x402.Encode(x402.Required{Version: x402.Version, Error: refusal, Resource: resource, Accepts: []x402.Offer{asked.Offer()}}))
+	resource := x402.Resource{URL: cmp.Or(t.publicURL, own) + r.URL.Path, Description: "A deposit to a memo account", MimeType: "application/json"}
+	w.Header().Set(x402.RequiredHeader, x402.Encode(x402.Required{Version: x402.Version, Error: refusal, Resource: resource, Accepts: []x402.Offer{asked.Offer()}}))
 }
 
-func (g *Gateway) answerDeposit(c *call, d *store.Deposit, asked x402.Transfer) (api.Deposit, error) {
+func (t *Till) answerDeposit(w http.ResponseWriter, r *http.Request, d *store.Deposit, asked x402.Transfer) (api.Deposit, error) {
 	out := d.Public()
 	receipt := x402.Settlement{Success: d.State == api.DepositSettled, ErrorReason: d.Reason, Transaction: d.Transaction, Network: out.Network, Payer: out.Wallet}
 	var err error
 	switch d.State {
 	case api.DepositFailed:
-		g.offer(c, asked, d.Reason)
+		t.offer(w, r, asked, d.Reason)
 		err = &api.Error{Code: api.PaymentRefused, Message: "the payment was refused, and no money moved: " + d.Reason}
 	case api.DepositPending:
 		// This is no 402, which would have an x402 client sign again.
@@ -76,13 +77,13 @@ func (g *Gateway) answerDeposit(c *call, d *store.Deposit, asked x402.Transfer) 
 		err = &api.Error{Code: api.PaymentPending, Message: "it is not known yet whether deposit " + d.ID + " was settled",
 			Hint: "the gateway goes on checking, and credits it if it was", RetryAfter: 1}
 	}
-	c.response.Header().Set(x402.ResponseHeader, x402.Encode(receipt))
+	w.Header().Set(x402.ResponseHeader, x402.Encode(receipt))
 	return out, err
 }
 
 // receive takes a payment as far as it can go now. One that it turns away is not
 // stored, so that strangers cannot fill the database.
-func (g *Gateway) receive(ctx context.Context, p *x402.Payment, asked x402.Transfer) (*store.Deposit, error) {
+func (t *Till) receive(ctx context.Context, p *x402.Payment, asked x402.Transfer) (*store.Deposit, error) {
 	refused := func(reason string) (*store.Deposit, error) {
 		return &store.Deposit{Payment: *p, State: api.DepositFailed, Reason: reason}, nil
 	}
@@ -92,14 +93,14 @@ func (g *Gateway) receive(ctx context.Context, p *x402.Payment, asked x402.Trans
 	}
 	// One that is known keeps its answer, even if the terms have changed since.
 	id := store.DepositID(p)
-	d, err := g.store.Deposit(ctx, id)
+	d, err := t.Store.Deposit(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	if d == nil {
-		reason, admitErr := g.admit(ctx, p, signed, asked)
+		reason, admitErr := t.admit(ctx, p, signed, asked)
 		// Another request may have settled it meanwhile, and so made it invalid.
-		if d, err = g.store.Deposit(ctx, id); err != nil || d == nil && admitErr != nil {
+		if d, err = t.Store.Deposit(ctx, id); err != nil || d == nil && admitErr != nil {
 			return nil, cmp.Or(err, admitErr)
 		} else if d == nil {
 			return refused(reason)
@@ -111,13 +112,13 @@ func (g *Gateway) receive(ctx context.Context, p *x402.Payment, asked x402.Trans
 	if d.State != api.DepositPending {
 		return d, nil
 	}
-	return g.advance(ctx, id)
+	return t.advance(ctx, id)
 }
 
 // admit stores a payment that fits the offer and could be settled, or says why not.
-func (g *Gateway) admit(ctx context.Context, p *x402.Payment, signed, asked x402.Transfer) (reason string, err error) {
-	now, validBefore := g.store.Now(), p.Payload.Authorization.ValidBefore
-	switch err := g.till.checkLimits(asked.Amount); {
+func (t *Till) admit(ctx context.Context, p *x402.Payment, signed, asked x402.Transfer) (reason string, err error) {
+	now, validBefore := t.Store.Now(), p.Payload.Authorization.ValidBefore
+	switch err := t.checkLimits(asked.Amount); {
 	case err != nil:
 		return err.Error(), nil
 	case signed != asked:
@@ -128,14 +129,14 @@ func (g *Gateway) admit(ctx context.Context, p *x402.Payment, signed, asked x402
 		return "its authorization lasts longer than was offered; check the payer's clock", nil
 	}
 	p.Accepted = asked.Offer()
-	refusal, err := g.till.facilitator.Verify(ctx, p)
+	refusal, err := t.facilitator.Verify(ctx, p)
 	if err != nil {
-		g.log.ErrorContext(ctx, "the facilitator did not verify a payment", "error", err)
+		t.Log.ErrorContext(ctx, "the facilitator did not verify a payment", "error", err)
 		return "", &api.Error{Code: api.FacilitatorDown, Message: "the gateway's payment facilitator is down, so no money moved", Hint: "try again later", RetryAfter: 5}
 	} else if refusal != nil {
 		return explain(refusal, p), nil
 	}
-	return "", g.store.AddDeposit(ctx, p)
+	return "", t.Store.AddDeposit(ctx, p)
 }
 
 func explain(r *settle.Refusal, p *x402.Payment) string {

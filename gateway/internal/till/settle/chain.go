@@ -9,16 +9,19 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/memo/memo/internal/endpoint"
 	"github.com/memo/memo/internal/x402"
 )
 
 // Chain reads a chain through a node's JSON-RPC.
-type Chain struct{ node endpoint }
+type Chain struct{ node endpoint.Endpoint }
 
 // NewChain does not call the node.
 func NewChain(address string) (*Chain, error) {
-	node, err := newEndpoint("the chain's node", address, "")
-	return &Chain{node}, err
+	if _, ok := endpoint.Parse(address); !ok {
+		return nil, errors.New("the chain's node is not a URL; write it as https://HOST/PATH")
+	}
+	return &Chain{endpoint.Endpoint{URL: address}}, nil
 }
 
 // Fate is what a chain says of a payment. With neither field set, it may yet move.
@@ -53,7 +56,7 @@ func ask[T any](ctx context.Context, c *Chain, method string, params ...any) (re
 		Result json.RawMessage
 		Error  struct{ Message string }
 	}
-	err = c.node.post(ctx, askTimeout, map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": append([]any{}, params...)}, &answer)
+	err = post(ctx, c.node, askTimeout, map[string]any{"jsonrpc": "2.0", "id": 1, "method": method, "params": append([]any{}, params...)}, &answer)
 	if err == nil && (len(answer.Result) == 0 || string(answer.Result) == "null") {
 		err = fmt.Errorf("no result: %.200s", answer.Error.Message)
 	}

@@ -3,18 +3,16 @@
 package settle
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
+	"github.com/memo/memo/internal/endpoint"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -28,35 +26,15 @@ const (
 // ErrNotSent marks a call that failed before the other side could hear it.
 var ErrNotSent = errors.New("no connection")
 
-type endpoint struct{ url, key string }
-
-func newEndpoint(what, address, key string) (endpoint, error) {
-	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-		return endpoint{}, fmt.Errorf("%s is not a URL; write it as https://HOST/PATH", what)
-	}
-	return endpoint{address, key}, nil
-}
-
 // post decodes any answer below 500, since refusals come as 200 or as 400.
-func (e endpoint) post(ctx context.Context, timeout time.Duration, in, out any) error {
-	body, err := json.Marshal(in)
-	if err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if e.key != "" {
-		request.Header.Set("Authorization", "Bearer "+e.key)
-	}
-	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return fmt.Errorf("%w: %w", ErrNotSent, failure)
+func post(ctx context.Context, to endpoint.Endpoint, timeout time.Duration, in, out any) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	response, err := to.Post(ctx, in)
+	if endpoint.Unreachable(err) {
+		return fmt.Errorf("%w: %w", ErrNotSent, endpoint.Cause(err))
 	} else if err != nil {
-		return errors.Unwrap(err) // without the URL
+		return endpoint.Cause(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode >= http.StatusInternalServerError || json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(out) != nil {
@@ -66,15 +44,18 @@ func (e endpoint) post(ctx context.Context, timeout time.Duration, in, out any) 
 }
 
 // Facilitator checks payments and sends them to the chain.
-type Facilitator struct{ verify, settle endpoint }
+type Facilitator struct{ verify, settle endpoint.Endpoint }
 
 // NewFacilitator takes an optional bearer key.
 func NewFacilitator(address, key string) (*Facilitator, error) {
-	if _, err := newEndpoint("the facilitator", address, key); err != nil {
-		return nil, err
+	base, ok := endpoint.Parse(address)
+	if !ok {
+		return nil, errors.New("the facilitator is not a URL; write it as https://HOST/PATH")
 	}
-	base, _ := url.Parse(address)
-	return &Facilitator{endpoint{base.JoinPath("verify").String(), key}, endpoint{base.JoinPath("settle").String(), key}}, nil
+	at := func(path string) endpoint.Endpoint {
+		return endpoint.Endpoint{URL: base.JoinPath(path).String(), Key: key}
+	}
+	return &Facilitator{at("verify"), at("settle")}, nil
 }
 
 // Refusal is a facilitator's word that a call moved no money.
@@ -103,7 +84,7 @@ func (f *Facilitator) Verify(ctx context.Context, p *x402.Payment) (*Refusal, er
 		IsValid                       *bool
 		InvalidReason, InvalidMessage string
 	}
-	switch err := f.verify.post(ctx, askTimeout, request(p), &answer); {
+	switch err := post(ctx, f.verify, askTimeout, request(p), &answer); {
 	case err != nil:
 		return nil, err
 	case answer.IsValid == nil:
@@ -129,7 +110,7 @@ func (f *Facilitator) Settle(ctx context.Context, p *x402.Payment) (Result, erro
 		Success      *bool `json:"success"`
 		ErrorMessage string
 	}
-	if err := f.settle.post(ctx, settleTimeout, request(p), &answer); err != nil {
+	if err := post(ctx, f.settle, settleTimeout, request(p), &answer); err != nil {
 		return Result{}, err
 	}
 	var result Result

@@ -1,0 +1,57 @@
+package till
+
+import (
+	"context"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/gatewayurl"
+	"github.com/memo/memo/internal/x402"
+)
+
+// checkAddressee refuses a request that a wallet meant for another gateway, which
+// could be passing it on. The Host header is no evidence: the sender chooses it.
+func (t *Till) checkAddressee(in api.NewChallenge) (wallet x402.Address, err error) {
+	if t == nil {
+		return wallet, errNoPayments()
+	}
+	address, err := gatewayurl.Normalize(in.Gateway)
+	if err == nil {
+		wallet, err = x402.ParseAddress(in.Wallet)
+	}
+	switch own := t.publicURL; {
+	case err != nil:
+		return wallet, &api.Error{Code: api.Invalid, Message: err.Error()}
+	case own != "" && address != own:
+		return wallet, &api.Error{Code: api.Forbidden, Message: "this gateway gives wallets their keys only as " + own, Hint: "pass that as --gateway, if you trust it"}
+	case own == "" && !gatewayurl.IsLoopback(address):
+		return wallet, &api.Error{Code: api.Forbidden, Message: "this gateway does not know its own URL, so it gives wallets their keys only on loopback",
+			Hint: "ask its operator to start it with --public-url"}
+	}
+	return wallet, nil
+}
+
+// Challenge makes one for a wallet to sign.
+func (t *Till) Challenge(ctx context.Context, in api.NewChallenge) (api.Challenge, error) {
+	wallet, err := t.checkAddressee(in)
+	if err != nil {
+		return api.Challenge{}, err
+	}
+	const maxGatewayURL = 500
+	if len(in.Gateway) > maxGatewayURL {
+		return api.Challenge{}, &api.Error{Code: api.Invalid, Message: "the gateway's URL is too long"}
+	}
+	return t.Store.Challenge(ctx, in.Gateway, wallet)
+}
+
+// Key trades a signed challenge for a key.
+func (t *Till) Key(ctx context.Context, in api.WalletProof) (api.Me, error) {
+	wallet, err := t.checkAddressee(in.NewChallenge)
+	if err != nil {
+		return api.Me{}, err
+	}
+	request := x402.KeyRequest{Gateway: in.Gateway, Wallet: wallet, Recover: in.Recover}
+	if request.Challenge.UnmarshalText([]byte(in.Challenge)) != nil || !request.SignedWith(in.Signature) {
+		return api.Me{}, &api.Error{Code: api.Forbidden, Message: "that is not the wallet's signature of this request", Hint: "sign a new challenge with the wallet that paid"}
+	}
+	return t.Store.WalletKey(ctx, request, in.Name)
+}
