@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/workspace"
 )
 
@@ -104,7 +105,11 @@ func TestAnImportMendsItsLinks(t *testing.T) {
 	got := ann.get(redirected.ID)
 	equal(t, "redirected", []any{got.Proof, got.Edges}, []any{*proof("item:" + present.ID), []workspace.Edge{{Kind: workspace.DependsOn, To: present.ID}}})
 	got = ann.get(dangling.ID)
-	equal(t, "dangling", []any{got.Gate, len(got.Edges)}, []any{workspace.GatePending, 0})
+	equal(t, "dangling", []any{got.Proof, len(got.Edges)}, []any{dangling.Proof, 0})
+	equal(t, "its state", call[portalapi.Standing](ann, "GET W/standings/"+dangling.ID, nil).State, workspace.Stale)
+	prying := item("prying", provenBy("item:"+hidden.ID))
+	ann.importItems(prying)
+	equal(t, "citing another's private item", ann.get(prying.ID).Gate, workspace.GatePending)
 }
 
 func TestABadImportChangesNothing(t *testing.T) {

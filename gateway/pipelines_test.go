@@ -174,3 +174,28 @@ func TestRandomPipelineStepsLoseNoItemAndNoWayBack(t *testing.T) {
 		})
 	}
 }
+
+func TestARepoIsAddedToAPipelineAndKeepsItsWayBack(t *testing.T) {
+	ann, _ := team(t)
+	ann.note("from before")
+	add := api.NewPipeline{Name: "product", Repos: repos(shop), Extend: true, CopyItems: true}
+	mentions(t, ann.refused(api.NotFound, "POST /v1/pipelines", add), "no pipeline named")
+	product := ann.pipeline("product", dev).Workspace
+	ann.refused(api.AlreadyBound, "POST /v1/pipelines", add)
+	add.DryRun = true
+	equal(t, "the plan", call[api.PipelineChange](ann, "POST /v1/pipelines", add).Moves[0].To, product)
+	equal(t, "after the plan", ann.in(shop).workspace, ann.workspace)
+
+	add.DryRun, add.AllowRebind = false, true
+	ann.do("POST /v1/pipelines", add)
+	equal(t, "workspaces", []string{ann.in(shop).workspace, ann.in(dev).workspace}, []string{product, product})
+	equal(t, "copied", ann.in(dev).texts(), []string{"from before"})
+	mentions(t, ann.refused(api.Conflict, "POST /v1/pipelines", add), shop)
+	add.Repos = nil
+	for i := range 99 {
+		add.Repos = append(add.Repos, repos(fmt.Sprint(prod, i))...)
+	}
+	mentions(t, ann.refused(api.Invalid, "POST /v1/pipelines", add), "at most 100")
+	ann.do("DELETE /v1/bindings/pipeline?repo="+shop, nil)
+	equal(t, "the way back", ann.in(shop).workspace, ann.workspace)
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/internal/dbtest"
 	"github.com/memo/memo/workspace"
 )
@@ -122,5 +123,28 @@ func TestPiecesThatManyPathsShareMatchNothing(t *testing.T) {
 		"test/":                            {"fixtures are frozen"},
 	} {
 		equal(t, query, ann.found(query), want)
+	}
+}
+
+func TestAnItemIsFoundWhereItsSymbolHasMoved(t *testing.T) {
+	ann, _ := team(t)
+	note := ann.note("rounding comes last", provenBy("cart.ts#total"))
+	at := func(path string) []int {
+		return []int{
+			len(call[api.Hits](ann, "POST W/search", api.Search{Query: "rounding", Filter: workspace.Filter{Paths: []string{path}}}).Hits),
+			len(call[api.Hits](ann, "POST W/search", api.Search{Near: map[string]float64{path + "#total": 1}}).Hits),
+			len(call[api.Page[portalapi.Standing]](ann, "GET W/standings?place="+path, nil).Items),
+		}
+	}
+	report := func(where ...string) {
+		ann.do("POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c1"}, Verdicts: []api.Verdict{{ID: note.ID, Revision: 1, Holds: true, Where: where}}})
+	}
+	for _, unusable := range [][]string{nil, {"money.ts#total", "b.ts"}, {"../money.ts#total"}} {
+		report("money.ts#total")
+		equal(t, "where it went", at("money.ts"), []int{1, 1, 1})
+		equal(t, "where other branches have it", at("cart.ts"), []int{1, 1, 1})
+		report(unusable...)
+		equal(t, "the report", ann.get(note.ID).Report.Where, nil)
+		equal(t, "where it no longer is", at("money.ts"), []int{0, 0, 0})
 	}
 }

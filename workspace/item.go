@@ -6,6 +6,8 @@ package workspace
 import (
 	"slices"
 	"time"
+
+	"github.com/memo/memo/codegraph"
 )
 
 // Item is one piece of knowledge, as the gateway stores it. Whether it is true
@@ -149,6 +151,9 @@ type Report struct {
 	Commit string `json:"commit"`            // where this verdict was first reached
 	Reason string `json:"reason,omitempty"`  // what fails
 	HeldAt string `json:"held_at,omitempty"` // the first commit reported to hold, if any
+	// Where spells each piece of evidence as it is on that branch. It is nil unless a
+	// symbol has changed place.
+	Where []string `json:"where,omitempty"`
 }
 
 // SettleGate makes an item without evidence accepted exactly while someone
@@ -174,18 +179,34 @@ func (it *Item) Cites() []string {
 	return ids
 }
 
-// Paths returns the files that the item's evidence names, each once.
-func (it *Item) Paths() []string {
-	var paths []string
-	for _, spelling := range it.Evidence {
+// Refs returns the files and symbols that the item's evidence names, and those to
+// which its report says that they have moved, each once.
+func (it *Item) Refs() []codegraph.Ref {
+	spellings := it.Evidence
+	if it.Report != nil && it.Report.Where != nil {
+		spellings = slices.Concat(spellings, it.Report.Where)
+	}
+	var refs []codegraph.Ref
+	for _, spelling := range spellings {
 		e, err := ParseEvidence(spelling)
 		if err != nil {
 			continue
 		}
-		for _, path := range []string{e.Ref.Path, e.To.Path} {
-			if path != "" && !slices.Contains(paths, path) {
-				paths = append(paths, path)
+		for _, ref := range [...]codegraph.Ref{e.Ref, e.To} {
+			if ref.Path != "" && !slices.Contains(refs, ref) {
+				refs = append(refs, ref)
 			}
+		}
+	}
+	return refs
+}
+
+// Paths returns the files of [Item.Refs], each once.
+func (it *Item) Paths() []string {
+	var paths []string
+	for _, ref := range it.Refs() {
+		if !slices.Contains(paths, ref.Path) {
+			paths = append(paths, ref.Path)
 		}
 	}
 	return paths

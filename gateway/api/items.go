@@ -121,4 +121,7 @@ type Verdict struct {
 	Holds    bool   `json:"holds"`
 	Reason   string `json:"reason,omitempty"`
 	HeldAt   string `json:"held_at,omitempty"` // an earlier commit at which it held
+	// Where is as in [workspace.Report]. It is dropped unless it has one valid
+	// spelling for each piece of evidence.
+	Where []string `json:"where,omitempty"`
 }

@@ -53,6 +53,7 @@ type PipelineRepo struct {
 type NewPipeline struct {
 	Name        string         `json:"name"`
 	Repos       []PipelineRepo `json:"repos"`
+	Extend      bool           `json:"extend,omitempty"` // add the repos to the pipeline that has this name
 	AllowRebind bool           `json:"allow_rebind,omitempty"`
 	CopyItems   bool           `json:"copy_items,omitempty"`
 	DryRun      bool           `json:"dry_run,omitempty"` // plan as if AllowRebind, and change nothing

@@ -54,7 +54,7 @@ func newDocument(it *workspace.Item) document {
 		d.addWords(tag)
 		d.addFacet(tagFacet, strings.ToLower(tag))
 	}
-	d.addEvidence(it.Evidence)
+	d.addRefs(it.Refs())
 	for _, edge := range it.Edges {
 		d.addFacet(targetFacet, edge.To)
 	}
@@ -73,20 +73,14 @@ func newDocument(it *workspace.Item) document {
 	return d
 }
 
-// addEvidence counts a path's words once, however many pieces name it.
-func (d *document) addEvidence(evidence []string) {
-	for _, spelling := range evidence {
-		e, err := workspace.ParseEvidence(spelling)
-		if err != nil {
-			continue
+// addRefs counts a path's words once, however many pieces of evidence name it.
+func (d *document) addRefs(refs []codegraph.Ref) {
+	for _, ref := range refs {
+		if d.addFacet(pathFacet, ref.Path) {
+			d.addWords(ref.Path)
 		}
-		for _, ref := range []codegraph.Ref{e.Ref, e.To} {
-			if d.addFacet(pathFacet, ref.Path) {
-				d.addWords(ref.Path)
-			}
-			if ref.Name != "" && d.addFacet(symbolFacet, ref.String()) {
-				d.addWords(ref.Name)
-			}
+		if ref.Name != "" && d.addFacet(symbolFacet, ref.String()) {
+			d.addWords(ref.Name)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type linkPolicy bool
 
 const (
 	refuseLinks linkPolicy = true
-	mendLinks   linkPolicy = false // treat it as dangling
+	mendLinks   linkPolicy = false // go on without it
 )
 
 // landing is one batch on its way into a workspace.
@@ -97,7 +97,8 @@ func (l *landing) twinID(it *workspace.Item, text textOwner) (string, error) {
 	return twin.ID, nil
 }
 
-// relink drops dangling edges, and makes an item with a dangling citation pending.
+// relink drops the edges that cannot stand, and makes an item with such a citation
+// pending. One that cites a missing item stays as it is, and so reads as stale.
 func (l *landing) relink(it *workspace.Item) error {
 	standIns := map[string]string{}
 	for _, link := range linksOf(it) {
@@ -108,7 +109,13 @@ func (l *landing) relink(it *workspace.Item) error {
 	redirect(it, standIns)
 	edges := []workspace.Edge{}
 	for _, link := range linksOf(it) {
-		holds, err := l.holds(it, link)
+		target, err := l.target(link.To)
+		if err != nil {
+			return err
+		} else if target == nil {
+			continue
+		}
+		holds, err := l.holds(it, link, target)
 		switch {
 		case err != nil:
 			return err
@@ -122,13 +129,15 @@ func (l *landing) relink(it *workspace.Item) error {
 	return nil
 }
 
-func (l *landing) holds(from *workspace.Item, link workspace.Edge) (holds bool, err error) {
-	target := l.added[link.To]
-	if target == nil {
-		if target, _, err = l.lookUp(l.workspace, link.To); target == nil {
-			return false, err
-		}
+func (l *landing) target(id string) (*workspace.Item, error) {
+	if it := l.added[id]; it != nil {
+		return it, nil
 	}
+	it, _, err := l.lookUp(l.workspace, id)
+	return it, err
+}
+
+func (l *landing) holds(from *workspace.Item, link workspace.Edge, target *workspace.Item) (bool, error) {
 	if !mayRead(from.AuthorID, target) {
 		return false, nil
 	}

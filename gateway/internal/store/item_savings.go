@@ -18,7 +18,8 @@ import (
 // an item out and state it again: its text, and one tool call for each file.
 func credit(it *workspace.Item) int {
 	const maxTextTokens, tokensPerFile, maxFiles = 200, 40, 5
-	return min(tokens.Estimate(it.Text), maxTextTokens) + tokensPerFile*min(len(it.Paths()), maxFiles)
+	written := workspace.Item{Proof: it.Proof} // a symbol that has moved is in one file, not two
+	return min(tokens.Estimate(it.Text), maxTextTokens) + tokensPerFile*min(len(written.Paths()), maxFiles)
 }
 
 // RecordServing notes which items a lens held, and credits each reuse.

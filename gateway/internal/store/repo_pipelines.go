@@ -33,7 +33,8 @@ func (t *tx) pipelineWorkspace(accountID, name string) (id string, err error) {
 	return id, err
 }
 
-// CreatePipeline binds repos to one new workspace.
+// CreatePipeline binds repos to one new workspace, or to that of the pipeline that
+// the request extends.
 func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipeline) (out api.PipelineChange, err error) {
 	if out.Name, err = requiredName("the pipeline's name", in.Name); err != nil {
 		return out, err
@@ -43,11 +44,17 @@ func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipelin
 	}
 	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (api.PipelineChange, error) {
 		t.dryRun = in.DryRun
-		if err := t.checkNameFree(c, out.Name); err != nil {
+		existing, err := t.checkName(c, out.Name, in.Extend)
+		if err != nil {
 			return out, err
 		}
 		if out.Moves, err = t.planMoves(c, in.Repos); err != nil {
 			return out, err
+		}
+		if out.Workspace = existing; in.Extend {
+			if err := t.checkRoom(&out); err != nil {
+				return out, err
+			}
 		}
 		if !in.AllowRebind && !in.DryRun {
 			if err := checkUnbound(out.Moves); err != nil {
@@ -58,16 +65,38 @@ func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipelin
 			return out, err
 		}
 		if in.DryRun {
-			setDestination(&out, "")
+			setDestination(&out, existing)
 		}
 		return out, nil
 	})
 }
 
-func (t *tx) checkNameFree(c *Caller, name string) error {
-	id, err := t.pipelineWorkspace(c.accountID, name)
-	if id != "" {
-		return refusal.New(api.Conflict, fmt.Sprintf("there is already a pipeline named %q", name), "choose another name, or free it with `memo pipeline delete`")
+// checkName returns the workspace of the pipeline to extend, or "" for a new one.
+func (t *tx) checkName(c *Caller, name string, extend bool) (workspaceID string, err error) {
+	switch workspaceID, err = t.pipelineWorkspace(c.accountID, name); {
+	case err != nil:
+	case extend && workspaceID == "":
+		err = errNoPipeline(name)
+	case !extend && workspaceID != "":
+		err = refusal.New(api.Conflict, fmt.Sprintf("there is already a pipeline named %q", name), "add repos to it with `memo pipeline add`, or choose another name")
+	}
+	return workspaceID, err
+}
+
+func errNoPipeline(name string) error {
+	return refusal.New(api.NotFound, fmt.Sprintf("there is no pipeline named %q", name), "see them with `memo pipeline list`")
+}
+
+// checkRoom refuses repos that a pipeline has already, or has no room for.
+func (t *tx) checkRoom(change *api.PipelineChange) error {
+	for _, m := range change.Moves {
+		if m.From == change.Workspace {
+			return refusal.New(api.Conflict, fmt.Sprintf("%s is already in the pipeline %q", m.Repo, change.Name), "leave it out")
+		}
+	}
+	repos, err := t.boundRepos(change.Workspace)
+	if len(repos)+len(change.Moves) > maxPipelineRepos {
+		return refusal.Invalid("a pipeline has at most %d repos, and this one has %d already", maxPipelineRepos, len(repos))
 	}
 	return err
 }
@@ -131,7 +160,7 @@ func checkUnbound(moves []api.Move) error {
 		return nil
 	}
 	return refusal.New(api.AlreadyBound, strings.Join(bound, ", and "),
-		"pass --allow-rebind to move; earlier items stay in the old workspace unless you add --copy-items")
+		"pass --allow-rebind to move it; its notes stay in the old workspace unless you add --copy-items")
 }
 
 func setDestination(change *api.PipelineChange, workspaceID string) {
@@ -141,10 +170,12 @@ func setDestination(change *api.PipelineChange, workspaceID string) {
 	}
 }
 
-func (t *tx) moveIn(c *Caller, change *api.PipelineChange, copyItems bool) error {
-	id, err := t.addWorkspace(c.accountID, change.Name, change.Name)
-	if err != nil {
-		return err
+func (t *tx) moveIn(c *Caller, change *api.PipelineChange, copyItems bool) (err error) {
+	id := change.Workspace
+	if id == "" {
+		if id, err = t.addWorkspace(c.accountID, change.Name, change.Name); err != nil {
+			return err
+		}
 	}
 	setDestination(change, id)
 	for _, m := range change.Moves {
@@ -191,75 +222,4 @@ func (t *tx) copyItems(c *Caller, change *api.PipelineChange) error {
 		}
 	}
 	return err
-}
-
-// LeavePipeline returns one repo to where it was before.
-func (s *Store) LeavePipeline(ctx context.Context, c *Caller, remote string) (out api.PipelineChange, err error) {
-	repo, err := repoKey(remote)
-	if err != nil {
-		return out, err
-	}
-	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (api.PipelineChange, error) {
-		b, err := t.accountBinding(c.accountID, repo)
-		if err != nil {
-			return out, err
-		}
-		if b == nil || b.Pipeline == "" {
-			return out, refusal.New(api.NotFound, repo+" is in none of your account's pipelines", "see them with `memo pipeline list`")
-		}
-		return t.moveOut(c, b.Pipeline, b.Workspace, []api.PipelineRepo{{Repo: b.Repo, Environment: b.Environment}})
-	})
-}
-
-// DeletePipeline returns all of a pipeline's repos to where they were before,
-// and frees its name. Its workspace stays readable.
-func (s *Store) DeletePipeline(ctx context.Context, c *Caller, name string) (api.PipelineChange, error) {
-	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (out api.PipelineChange, err error) {
-		id, err := t.pipelineWorkspace(c.accountID, name)
-		if err != nil {
-			return out, err
-		}
-		if id == "" || name == "" {
-			return out, refusal.New(api.NotFound, fmt.Sprintf("there is no pipeline named %q", name), "see them with `memo pipeline list`")
-		}
-		repos, err := t.boundRepos(id)
-		if err != nil {
-			return out, err
-		}
-		if out, err = t.moveOut(c, name, id, repos); err != nil {
-			return out, err
-		}
-		if err := t.auditIn(c.accountID, id, c, "pipeline.deleted", name); err != nil {
-			return out, err
-		}
-		return out, t.ExecAll([]string{
-			`DELETE FROM bindings WHERE workspace_id = $1`, // no way back leads here any more
-			`UPDATE workspaces SET pipeline = '' WHERE id = $1`,
-		}, id)
-	})
-}
-
-func (t *tx) moveOut(c *Caller, pipeline, workspaceID string, repos []api.PipelineRepo) (api.PipelineChange, error) {
-	out := api.PipelineChange{Name: pipeline, Workspace: workspaceID, Moves: []api.Move{}}
-	for _, r := range repos {
-		m := api.Move{PipelineRepo: r, From: workspaceID, FromPipeline: pipeline}
-		if err := t.Exec(`DELETE FROM bindings WHERE workspace_id = $1 AND repo = $2`, workspaceID, r.Repo); err != nil {
-			return out, err
-		}
-		if err := t.auditIn(c.accountID, workspaceID, c, "repo.rebound", r.Repo+" out of the pipeline "+pipeline); err != nil {
-			return out, err
-		}
-		back, err := t.accountBinding(c.accountID, r.Repo)
-		if err != nil {
-			return out, err
-		}
-		if back != nil {
-			m.To = back.Workspace
-		}
-		if err := t.countLeftBehind(c, &m); err != nil {
-			return out, err
-		}
-		out.Moves = append(out.Moves, m)
-	}
-	return out, nil
 }

@@ -3,6 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
+	"io/fs"
+	"reflect"
+	"slices"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
@@ -53,21 +56,42 @@ func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
 	if it == nil || it.Repo != c.repo || it.Revision != v.Revision {
 		return err
 	}
-	next := workspace.Report{Holds: v.Holds, Commit: commit, HeldAt: v.HeldAt}
+	next := workspace.Report{Holds: v.Holds, Commit: commit, HeldAt: v.HeldAt, Where: cleanWhere(v.Where, len(it.Evidence))}
 	if v.Holds {
 		next.HeldAt = cmp.Or(v.HeldAt, commit)
 	} else {
 		next.Reason = spell.Head(workspace.CleanText(v.Reason), workspace.MaxText)
 	}
+	moved := next.Where != nil
 	if old := it.Report; old != nil {
+		moved = !slices.Equal(old.Where, next.Where)
 		next.HeldAt = cmp.Or(old.HeldAt, next.HeldAt)
 		if old.Holds == next.Holds {
 			next.Commit = old.Commit
 		}
-		if *old == next {
+		if reflect.DeepEqual(*old, next) {
 			return nil
 		}
 	}
-	it.Report = &next
+	if it.Report = &next; moved {
+		t.index.Remove(c.workspace, it)
+		t.index.Add(c.workspace, it)
+	}
 	return t.putRow(c.workspace, "", it)
+}
+
+// cleanWhere drops what it cannot use, since one refusal would hold back a whole report.
+func cleanWhere(where []string, pieces int) (clean []string) {
+	if len(where) != pieces {
+		return nil
+	}
+	for _, spelling := range where {
+		spelling = workspace.CleanText(spelling)
+		e, err := workspace.ParseEvidence(spelling)
+		if err != nil || len(spelling) > workspace.MaxText || !fs.ValidPath(cmp.Or(e.Ref.Path, ".")) || !fs.ValidPath(cmp.Or(e.To.Path, ".")) {
+			return nil
+		}
+		clean = append(clean, spelling)
+	}
+	return clean
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,15 +18,9 @@ func facetsOf(it *workspace.Item) []string {
 	for _, tag := range it.Tags {
 		facets = append(facets, tagFacet+strings.ToLower(tag))
 	}
-	for _, spelling := range it.Evidence {
-		e, _ := workspace.ParseEvidence(spelling) // what does not parse names no place
-		for _, ref := range []codegraph.Ref{e.Ref, e.To} {
-			if ref.Path != "" {
-				facets = append(facets, placeFacet+ref.Path)
-			}
-			if ref.Name != "" {
-				facets = append(facets, placeFacet+ref.String())
-			}
+	for _, ref := range it.Refs() {
+		if facets = append(facets, placeFacet+ref.Path); ref.Name != "" {
+			facets = append(facets, placeFacet+ref.String())
 		}
 	}
 	slices.Sort(facets)
