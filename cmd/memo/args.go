@@ -8,14 +8,23 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// prepare gives every command what they all share.
+// prepare gives every command what they all share. Its arguments are checked against
+// ArgsUsage, unless it has several forms, in UsageText, or its own OnUsageError.
 func prepare(commands []*cli.Command) {
 	for _, command := range commands {
 		command.HideHelpCommand = true
 		if command.OnUsageError == nil {
 			command.OnUsageError = onUsageError
+			if command.UsageText == "" && len(command.Subcommands) == 0 {
+				command.Before = func(c *cli.Context) error { return checkArguments(c, c.Command.ArgsUsage) }
+			}
 		}
-		command.Flags = append(command.Flags, dirFlag())
+		// -C goes with the flags that have no heading of their own.
+		headed := slices.IndexFunc(command.Flags, func(flag cli.Flag) bool { return flag.(cli.CategorizableFlag).GetCategory() != "" })
+		if headed < 0 {
+			headed = len(command.Flags)
+		}
+		command.Flags = slices.Insert(command.Flags, headed, dirFlag())
 		if command.Action == nil {
 			command.Action = chooseCommand
 		}
@@ -27,7 +36,7 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 	if name, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); ok {
 		var names []string
 		for _, flag := range c.Command.Flags {
-			names = append(names, "--"+flag.Names()[0])
+			names = append(names, dashed(flag))
 		}
 		if strings.ContainsAny(name, " \n") {
 			return usagef(c, "text that starts with a dash must come after --")
@@ -44,6 +53,8 @@ func chooseCommand(c *cli.Context) error {
 		names = append(names, command.Name)
 	}
 	switch {
+	case c.Args().First() == "version" && c.Command.Name == c.App.Name:
+		return usagef(c, "unknown command \"version\"; did you mean --version?")
 	case c.Args().Present():
 		return usagef(c, "unknown command %q%s", c.Args().First(), didYouMean(c.Args().First(), names))
 	case c.Command.Name == c.App.Name:
@@ -52,13 +63,14 @@ func chooseCommand(c *cli.Context) error {
 	return usagef(c, "choose one of: %s", strings.Join(names, ", "))
 }
 
-func didYouMean(word string, known []string) string {
+func didYouMean(word string, known []string) (hint string) {
+	limit := min(2, len(word)/2)
 	for _, name := range known {
-		if levenshtein.ComputeDistance(word, name) <= min(2, len(word)/2) {
-			return "; did you mean " + name + "?"
+		if distance := levenshtein.ComputeDistance(word, name); distance <= limit {
+			hint, limit = "; did you mean "+name+"?", distance-1
 		}
 	}
-	return ""
+	return hint
 }
 
 // reorder puts a command line in the only order that urfave/cli reads: the
@@ -104,17 +116,19 @@ func takesValue(known []cli.Flag, arg string) bool {
 	})
 }
 
-// arguments returns the command's arguments, if there are as many as named.
-func arguments(c *cli.Context, names ...string) ([]string, error) {
-	args := c.Args().Slice()
-	switch {
-	case len(args) < len(names):
-		return nil, usagef(c, "%s is missing", names[len(args)])
-	case len(args) > len(names):
-		return nil, usagef(c, "unexpected argument %q; put quotes around text with spaces", args[len(names)])
-	}
-	return args, nil
-}
-
 // phrase joins the arguments, so that a query needs no quotes.
 func phrase(c *cli.Context) string { return strings.Join(c.Args().Slice(), " ") }
+
+// checkArguments takes a form such as "ID REASON", "[REMOTE]" or "QUERY...".
+func checkArguments(c *cli.Context, form string) error {
+	names, given := strings.Fields(form), c.NArg()
+	switch {
+	case given < len(names) && !strings.HasPrefix(names[given], "["):
+		return usagef(c, "%s is missing", strings.TrimSuffix(names[given], "..."))
+	case given <= len(names) || strings.Contains(form, "..."):
+		return nil
+	case len(names) == 0:
+		return usagef(c, "unexpected argument %q; %s takes only flags", c.Args().First(), c.Command.Name)
+	}
+	return usagef(c, "unexpected argument %q; put quotes around text with spaces", c.Args().Get(len(names)))
+}

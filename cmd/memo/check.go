@@ -11,7 +11,6 @@ import (
 func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "check",
-		Category:    itemsCategory,
 		Usage:       "list the notes that the code has made stale",
 		Description: "Exits 1 if there is any. Correct a note with `memo update`, or if it is still true, repin it.",
 		Flags: []cli.Flag{
@@ -25,9 +24,6 @@ func checkCommand() *cli.Command {
 }
 
 func runCheck(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	show, known := map[string]func([]workspace.Reading){
 		"": showStale, "text": showStale, "markdown": sharedOnly(showStaleMarkdown), "github": sharedOnly(showStaleAnnotations),
 	}[c.String("format")]

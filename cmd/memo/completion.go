@@ -12,7 +12,7 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// completionScripts ask `memo completions` for each word, so they never go out of
+// completionScripts ask `memo __complete` for each word, so they never go out of
 // date. Where it offers nothing, they offer files.
 func completionScripts() map[string]string {
 	return map[string]string{
@@ -21,14 +21,14 @@ func completionScripts() map[string]string {
 	COMPREPLY=()
 	while IFS= read -r line; do
 		COMPREPLY+=("${line%%$'\t'*}")
-	done < <(memo completions -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+	done < <(memo __complete -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
 }
 complete -o default -F _memo memo
 `,
 		"zsh": `#compdef memo
 _memo() {
 	local -a found
-	found=(${(f)"$(memo completions -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
+	found=(${(f)"$(memo __complete -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
 	if (( $#found )); then
 		found=("${(@)found/$'\t'/:}")
 		_describe memo found
@@ -40,7 +40,7 @@ if [[ $funcstack[1] == _memo ]]; then _memo; else compdef _memo memo; fi
 `,
 		"fish": `function __memo_complete
 	set -l word (commandline -ct)
-	set -l found (memo completions -- (commandline -opc)[2..] "$word" 2>/dev/null)
+	set -l found (memo __complete -- (commandline -opc)[2..] "$word" 2>/dev/null)
 	if set -q found[1]
 		printf '%s\n' $found
 	else
@@ -57,20 +57,15 @@ func shells() []string { return slices.Sorted(maps.Keys(completionScripts())) }
 func completionCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "completion",
-		Category:  setUpCategory,
 		Usage:     "print a completion script for bash, zsh or fish",
 		ArgsUsage: "SHELL",
 		Description: "bash: add  eval \"$(memo completion bash)\"  to ~/.bashrc\n" +
 			"zsh:  add  eval \"$(memo completion zsh)\"  to ~/.zshrc, after compinit\n" +
 			"fish: run  memo completion fish > ~/.config/fish/completions/memo.fish",
 		Action: func(c *cli.Context) error {
-			args, err := arguments(c, "SHELL")
-			if err != nil {
-				return err
-			}
-			script, ok := completionScripts()[args[0]]
+			script, ok := completionScripts()[c.Args().First()]
 			if !ok {
-				return usagef(c, "there is no script for %q; choose one of: %s", args[0], joinNames(shells()))
+				return usagef(c, "there is no script for %q; choose one of: %s", c.Args().First(), joinNames(shells()))
 			}
 			fmt.Print(script)
 			return nil
@@ -80,10 +75,10 @@ func completionCommand() *cli.Command {
 
 func completionsCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "completions",
+		Name:      "__complete",
 		Hidden:    true,
 		Usage:     "list what the last word could become, for the completion scripts",
-		ArgsUsage: "-- WORD...",
+		ArgsUsage: "[WORD...]",
 		Action: func(c *cli.Context) error {
 			words := append([]string{""}, c.Args().Slice()...)
 			last := len(words) - 1
@@ -126,10 +121,7 @@ func candidates(app *cli.App, words []string, wantsFlag bool) (found []string) {
 
 func flagCandidates(command *cli.Command) (found []string) {
 	for _, flag := range append(command.VisibleFlags(), cli.HelpFlag) {
-		name := "--" + flag.Names()[0]
-		if len(name) == len("--C") {
-			name = name[1:]
-		}
+		name := dashed(flag)
 		if documented, ok := flag.(cli.DocGenerationFlag); ok {
 			name += "\t" + strings.ReplaceAll(documented.GetUsage(), "`", "")
 		}

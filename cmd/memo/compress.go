@@ -12,9 +12,8 @@ import (
 
 func compressCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "compress",
-		Category: harnessCategory,
-		Usage:    "shorten a command's output, from stdin to stdout",
+		Name:  "compress",
+		Usage: "shorten a command's output, from stdin to stdout",
 		Description: "   npm test 2>&1 | memo compress --command 'npm test'\n\n" +
 			"Failures, warnings and unrecognised lines are kept. Output that is short, or that --command\n" +
 			"shows to be a file, passes through unchanged. A pipe hides the command's exit status, unless\n" +
@@ -28,9 +27,6 @@ func compressCommand() *cli.Command {
 }
 
 func runCompress(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	if isTerminal(os.Stdin) {
 		return usagef(c, "pipe a command's output in, as in: npm test 2>&1 | memo compress --command 'npm test'")
 	}

@@ -13,14 +13,10 @@ import (
 func condenseCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "condense",
-		Category:    itemsCategory,
 		Usage:       "fold your observations into summaries, and delete those that have expired",
 		Description: "Hooks do this by themselves as observations add up. Running it again changes nothing.",
 		Flags:       []cli.Flag{jsonFlag()},
 		Action: func(c *cli.Context) error {
-			if _, err := arguments(c); err != nil {
-				return err
-			}
 			return withClient(c, func(memo *client.Client) error {
 				done, err := harness.Condense(c.Context, memo, os.Getenv)
 				if err != nil {

@@ -11,9 +11,8 @@ import (
 func contextCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "context",
-		Category:  readCategory,
 		Usage:     "print the lens: the notes that bear on a task, checked against this checkout",
-		ArgsUsage: "[TASK]",
+		ArgsUsage: "[TASK...]",
 		Flags:     []cli.Flag{countFlag("budget", "spend at most `N` tokens", "the profile's"), jsonFlag()},
 		Action: func(c *cli.Context) error {
 			return withClient(c, func(memo *client.Client) error {

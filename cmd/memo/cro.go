@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -28,7 +24,6 @@ func croCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name:        "cro",
-		Category:    teamCategory,
 		Usage:       "carry notes to another workspace once, in a frozen bundle",
 		Description: "For repos that should go on sharing their notes, see `memo pipeline`.",
 		Subcommands: []*cli.Command{
@@ -88,7 +83,7 @@ func runCROWithdraw(c *cli.Context, memo *client.Client, id string) error {
 }
 
 // showContents gives no states: those depend on where the notes land.
-func showContents(show func(string, ...any), b *api.Bundle) {
+func showContents(show printer, b *api.Bundle) {
 	for i := range b.Contents {
 		it := &b.Contents[i]
 		show("%s  %-10s  %s", workspace.ShortID(it.ID), it.Type, spell.OneLine(it.Text))
@@ -104,60 +99,4 @@ func showContents(show func(string, ...any), b *api.Bundle) {
 		}
 		show("%22s%s", "", spell.OneLine(joinSome("; ", details...)))
 	}
-}
-
-// findBundle reads a file if there is one of that name, and else asks the gateway.
-func findBundle(c *cli.Context, memo *client.Client, ref string) (*api.Bundle, error) {
-	file, err := openInput(ref)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && workspace.IsIDPrefix(strings.ToLower(strings.TrimSpace(ref))):
-		return memo.Bundle(c.Context, ref)
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%q is neither a file nor a bundle's id; see `memo cro list`", ref)
-	case err != nil:
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	b, err := client.ReadBundle(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
-	}
-	return b, nil
-}
-
-// openInput takes "-" for stdin.
-func openInput(name string) (*os.File, error) {
-	if name == "-" {
-		return os.Stdin, nil
-	}
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a folder; name a file", name)
-	}
-	return os.Open(name)
-}
-
-func bundleFileFlag() cli.Flag {
-	return &cli.StringFlag{
-		Name: "file", Usage: "also write the bundle to `FILE`, to take it to another gateway",
-		Action: func(c *cli.Context, name string) error {
-			if name == "" || name == "-" {
-				return usagef(c, "--file needs a file's name")
-			}
-			return nil
-		},
-	}
-}
-
-func saveBundle(c *cli.Context, b *api.Bundle) error {
-	if !c.IsSet("file") {
-		return nil
-	}
-	var data bytes.Buffer
-	if err := client.WriteBundle(&data, b); err != nil {
-		return err
-	}
-	if err := os.WriteFile(c.String("file"), data.Bytes(), 0o600); err != nil {
-		return fmt.Errorf("write the bundle: %w", err)
-	}
-	return nil
 }

@@ -18,7 +18,7 @@ func croExportCommand() *cli.Command {
 		Name:        "export",
 		Usage:       "freeze the workspace's shared notes, and print the bundle's id",
 		Description: "Private and rejected notes are left out. You and the workspace's members can read the bundle.",
-		Flags: append(filterFlags(),
+		Flags: append(subjectFlags(),
 			boolFlag("publish", "open it to anyone on this gateway who has its id"),
 			bundleFileFlag(),
 			boolFlag("dry-run", "show what it would hold, and make nothing"),
@@ -30,9 +30,6 @@ func croExportCommand() *cli.Command {
 }
 
 func runCROExport(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	selection, err := selectionFrom(c)
 	if err != nil {
 		return err

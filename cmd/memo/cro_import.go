@@ -20,12 +20,8 @@ func croImportCommand() *cli.Command {
 }
 
 func runCROImport(c *cli.Context) error {
-	args, err := arguments(c, "ID_OR_FILE")
-	if err != nil {
-		return err
-	}
 	return withClient(c, func(memo *client.Client) error {
-		b, err := findBundle(c, memo, args[0])
+		b, err := findBundle(c, memo, c.Args().First())
 		if err != nil {
 			return err
 		}

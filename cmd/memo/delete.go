@@ -11,7 +11,6 @@ import (
 func deleteCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "delete",
-		Category:  itemsCategory,
 		Usage:     "remove a note for everyone, for good",
 		ArgsUsage: "ID",
 		Description: "Purges its text and history from the gateway, and from each machine's copy at its next\ncall. A frozen bundle keeps it. `memo done` puts a note away, and can be undone.\n" +
@@ -22,17 +21,13 @@ func deleteCommand() *cli.Command {
 }
 
 func runDelete(c *cli.Context) error {
-	args, err := arguments(c, "ID")
-	if err != nil {
-		return err
-	}
-	if found, err := harness.DeleteOutput(c.Context, clientOptions(c), args[0]); err != nil {
+	if found, err := harness.DeleteOutput(c.Context, clientOptions(c), c.Args().First()); err != nil {
 		return err
 	} else if found {
-		return report(c, map[string]string{"id": args[0]}, func() { say("output %s deleted", args[0]) })
+		return report(c, map[string]string{"id": c.Args().First()}, func() { say("output %s deleted", c.Args().First()) })
 	}
 	return withClient(c, func(memo *client.Client) error {
-		r, err := harness.Delete(c.Context, memo, args[0])
+		r, err := harness.Delete(c.Context, memo, c.Args().First())
 		if err != nil {
 			return err
 		}

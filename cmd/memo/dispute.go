@@ -11,27 +11,26 @@ import (
 func disputeCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "dispute",
-		Category:    itemsCategory,
 		Usage:       "contest a note",
 		ArgsUsage:   "ID REASON",
+		UsageText:   "memo dispute ID REASON [flags]\nmemo dispute ID --undo",
 		Description: "Agents then get the note labelled, beside your objection.",
-		Flags:       []cli.Flag{boolFlag("undo", "withdraw the objection; takes no REASON"), jsonFlag()},
+		Flags:       []cli.Flag{boolFlag("undo", "withdraw the objection"), jsonFlag()},
 		Action:      runDispute,
 	}
 }
 
 func runDispute(c *cli.Context) error {
-	names := []string{"ID", "REASON"}
+	form := c.Command.ArgsUsage
 	if c.Bool("undo") {
-		names = names[:1]
+		form = "ID"
 	}
-	args, err := arguments(c, names...)
-	if err != nil {
+	if err := checkArguments(c, form); err != nil {
 		return err
 	}
 	reason := c.Args().Get(1)
 	if !c.Bool("undo") && strings.TrimSpace(reason) == "" {
 		return usagef(c, "REASON is empty; say what is wrong with the note")
 	}
-	return changeItem(c, args[0], client.Change{Dispute: &reason})
+	return changeItem(c, c.Args().First(), client.Change{Dispute: &reason})
 }

@@ -24,7 +24,6 @@ const doctorGatewayLimit = 10 * time.Second
 func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "doctor",
-		Category:    setUpCategory,
 		Usage:       "check the config, key, gateway, graph and wiring, and name each fix",
 		Description: "Runs each wired command as it is written. Exits 1 if a check fails; a warning is no failure.",
 		Flags:       []cli.Flag{jsonFlag()},
@@ -62,9 +61,6 @@ func (d *diagnosis) fail(name string, err error, fix string) {
 }
 
 func runDoctor(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	d := &diagnosis{OK: true}
 	d.Include, d.Outbox = []string{}, []client.Queued{}
 	if d.checkConfig() && d.checkGateway(c) {
@@ -190,5 +186,17 @@ func (d *diagnosis) print() {
 	}
 	if failures > 0 {
 		say("\n%s failed.", spell.Count(failures, "check"))
+	}
+}
+
+// isDoctorProbe reports whether doctor is only seeing that a wired command starts.
+func isDoctorProbe() bool { return os.Getenv("MEMO_DOCTOR") == "1" }
+
+func (d *diagnosis) checkOutbox(all []client.Queued) {
+	switch {
+	case countRefused(all) > 0:
+		d.add(wire.Finding{Name: "outbox", Detail: describeOutbox(all), Fix: "read them with `memo outbox`, then retry or drop each"})
+	case len(all) > 0:
+		d.add(wire.Finding{Name: "outbox", OK: true, Detail: describeOutbox(all), Fix: "run `memo outbox send` once the gateway is back"})
 	}
 }

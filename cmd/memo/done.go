@@ -9,16 +9,11 @@ import (
 func doneCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "done",
-		Category:  itemsCategory,
 		Usage:     "finish a task, or put a note away",
 		ArgsUsage: "ID",
 		Flags:     []cli.Flag{boolFlag("undo", "bring it back"), jsonFlag()},
 		Action: func(c *cli.Context) error {
-			args, err := arguments(c, "ID")
-			if err != nil {
-				return err
-			}
-			return changeItem(c, args[0], client.Change{Done: new(!c.Bool("undo"))})
+			return changeItem(c, c.Args().First(), client.Change{Done: new(!c.Bool("undo"))})
 		},
 	}
 }

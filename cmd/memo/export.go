@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -12,13 +14,13 @@ import (
 func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "export",
-		Category:    teamCategory,
 		Usage:       "print every note that you may read, with its history, as JSON lines",
+		UsageText:   "memo export [flags] > FILE",
 		Description: "Your private notes are included. `memo import` reads it back. To give notes to someone\nelse, use `memo cro export`.",
 		Flags: []cli.Flag{
 			workspaceFlag(),
-			boolFlag("copy", "read this machine's copy, which needs no gateway and has no history"),
-			boolFlag("json", "it is JSON lines either way"),
+			boolFlag("offline", "read this machine's copy, which needs no gateway and has no history"),
+			jsonLinesFlag(),
 		},
 		Action: runExport,
 	}
@@ -28,10 +30,14 @@ func runExport(c *cli.Context) error {
 	if c.Args().Present() {
 		return usagef(c, "it prints to stdout; write `memo export > FILE`")
 	}
-	if c.Bool("copy") {
+	if c.Bool("offline") {
 		return tellExported(client.ExportCopy(c.Context, clientOptions(c), os.Stdout))
 	}
-	return withClient(c, func(memo *client.Client) error { return tellExported(memo.Export(c.Context, os.Stdout)) })
+	err := withClient(c, func(memo *client.Client) error { return tellExported(memo.Export(c.Context, os.Stdout)) })
+	if errors.Is(err, client.ErrUnreachable) {
+		return fmt.Errorf("%w\n`memo export --offline` prints this machine's copy, without the notes' history", err)
+	}
+	return err
 }
 
 func tellExported(items, private int, err error) error {

@@ -21,6 +21,11 @@ func dirFlag() cli.Flag {
 
 func jsonFlag() cli.Flag { return boolFlag("json", "print JSON") }
 
+// jsonLinesFlag lets a script pass --json to every command alike.
+func jsonLinesFlag() cli.Flag {
+	return boolFlag("json", "changes nothing: it prints JSON lines either way")
+}
+
 func boolFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
@@ -84,7 +89,7 @@ func edgesFrom(c *cli.Context) ([]workspace.Edge, error) {
 }
 
 func edgeFlag() cli.Flag {
-	return listFlag("edge", "relate it to another item, as `KIND:ID`: "+joinNames(workspace.EdgeKinds()))
+	return listFlag("edge", "relate it to another note, as `KIND:ID`: "+joinNames(workspace.EdgeKinds()))
 }
 
 // visibilityFrom reads --private and --share, and is empty with neither.

@@ -14,18 +14,14 @@ func gatewayBackupCommand() *cli.Command {
 		Name:        "backup",
 		Usage:       "copy the database to a new file, even while it is served",
 		ArgsUsage:   "FILE",
-		Description: "The file is SQLite, whichever kind the database is, and restores to either kind. It holds private notes too.",
+		Description: "The file is SQLite, whichever kind the database is, and restores to either kind.\nIt holds private notes too.",
 		Flags:       []cli.Flag{dbFlag(), jsonFlag()},
 		Action: func(c *cli.Context) error {
-			args, err := arguments(c, "FILE")
-			if err != nil {
-				return err
-			}
 			return withGateway(c, existing, func(g *gateway.Gateway) error {
-				if err := g.Backup(c.Context, args[0]); err != nil {
+				if err := g.Backup(c.Context, c.Args().First()); err != nil {
 					return err
 				}
-				return reportCopy(c, "Backed up", g.Database(), args[0])
+				return reportCopy(c, "Backed up", g.Database(), c.Args().First())
 			})
 		},
 	}
@@ -40,15 +36,11 @@ func gatewayRestoreCommand() *cli.Command {
 			"Keys that were revoked since the backup work again, so revoke them again.",
 		Flags: []cli.Flag{dbFlag(), replaceFlag(), jsonFlag()},
 		Action: func(c *cli.Context) error {
-			args, err := arguments(c, "FILE")
-			if err != nil {
-				return err
-			}
 			to, err := databaseName(c)
 			if err != nil {
 				return err
 			}
-			return copyDatabase(c, "Restored", args[0], to)
+			return copyDatabase(c, "Restored", c.Args().First(), to)
 		},
 	}
 }
@@ -57,12 +49,9 @@ func gatewayMoveCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "move",
 		Usage:       "copy a SQLite gateway to PostgreSQL, or back",
-		Description: "Stop the gateway first, and serve the new database afterwards. Keys go on working, and the old database is left as it is.",
-		Flags:       []cli.Flag{dbFlag(), stringFlag("to", "the empty database to fill, as `DB`"), replaceFlag(), jsonFlag()},
+		Description: "Stop the gateway first, and serve the new database afterwards. Keys go on working,\nand the old database is left as it is.",
+		Flags:       []cli.Flag{dbFlag(), stringFlag("to", "fill the empty database `DB`"), replaceFlag(), jsonFlag()},
 		Action: func(c *cli.Context) error {
-			if _, err := arguments(c); err != nil {
-				return err
-			}
 			if c.String("to") == "" {
 				return usagef(c, "--to postgres://... is missing")
 			}

@@ -86,7 +86,7 @@ func gatewayExportCommand() *cli.Command {
 		Name:        "export",
 		Usage:       "print what is kept of an account or a workspace, as JSON lines",
 		Description: "It has every member's private notes. To move notes between workspaces, use `memo export`.",
-		Flags:       holdingFlags(),
+		Flags:       append(holdingFlags(), jsonLinesFlag()),
 		Action: operate(func(c *cli.Context, g *gateway.Gateway) error {
 			h, err := holdingFrom(c)
 			if err != nil {

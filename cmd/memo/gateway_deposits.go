@@ -46,15 +46,11 @@ func runDepositsList(c *cli.Context, g *gateway.Gateway) error {
 }
 
 func runDepositsResolve(c *cli.Context) error {
-	args, err := arguments(c, "ID")
-	if err != nil {
-		return err
-	}
 	if c.Bool("failed") == (c.String("settled") != "") {
 		return usagef(c, "give one of --settled HASH and --failed")
 	}
 	return withGateway(c, existing, func(g *gateway.Gateway) error {
-		d, err := g.ResolveDeposit(c.Context, args[0], c.String("settled"))
+		d, err := g.ResolveDeposit(c.Context, c.Args().First(), c.String("settled"))
 		if err != nil {
 			return err
 		}

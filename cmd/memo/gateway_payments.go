@@ -37,7 +37,7 @@ func paymentFlags() []cli.Flag {
 	flags := []cli.Flag{
 		flag("pay-to", "take deposits of USDC at `ADDRESS`", ""),
 		flag("facilitator", "settle them through the x402 facilitator at `URL`, with MEMO_FACILITATOR_KEY if it is set", ""),
-		flag("network", "on `CAIP2`: eip155:8453 (Base) or eip155:84532 (Base Sepolia)", ""),
+		flag("network", "take them on the network `CAIP2`: eip155:8453 (Base) or eip155:84532 (Base Sepolia)", ""),
 		flag("public-url", "the `URL` that clients use; wallets need it beyond loopback", ""),
 		flag("chain-rpc", "ask the node at `URL` about deposits whose outcome is unknown", ""),
 	}

@@ -9,9 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
-	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -26,24 +23,16 @@ const (
 	drainTimeout     = 20 * time.Second
 )
 
-// settingEnv names the variable that stands for a flag: MEMO_GATEWAY_TLS_CERT.
-func settingEnv(flag string) []string {
-	return []string{"MEMO_GATEWAY_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))}
-}
-
-func settingFlag(name, value, usage string) cli.Flag {
-	return &cli.StringFlag{Name: name, Value: value, Usage: usage, EnvVars: settingEnv(name)}
-}
-
 func gatewayServeCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "serve",
-		Usage: "serve the HTTP API until interrupted",
+		Name:        "serve",
+		Usage:       "serve the HTTP API until interrupted",
+		Description: "To admit the first member, run `memo gateway invite --account NAME` on the same database.",
 		Flags: append([]cli.Flag{
 			settingFlag("listen", defaultListen, "listen on `ADDR`; with no host, on loopback"),
 			dbFlag(),
 			settingFlag("tls-cert", "", "serve HTTPS with the PEM certificate in `FILE`"),
-			settingFlag("tls-key", "", "and its private key in `FILE`"),
+			settingFlag("tls-key", "", "read that certificate's private key from `FILE`"),
 			settingFlag("trusted-proxies", "", "believe X-Forwarded-For from these `ADDRESSES`, such as 127.0.0.1,10.0.0.0/8"),
 			settingFlag("metrics-listen", "", "serve Prometheus metrics, without a key, on `ADDR`"),
 			settingFlag("log-format", "text", "log as `FORMAT`: text or json"),
@@ -51,16 +40,13 @@ func gatewayServeCommand() *cli.Command {
 			&cli.IntFlag{Name: "rate-limit", Value: defaultRateLimit, Usage: "allow each key `N` requests a minute; 0 for no limit", EnvVars: settingEnv("rate-limit")},
 			&cli.DurationFlag{Name: "stop-delay", Usage: "when told to stop, fail /readyz but go on serving for `DURATION`", EnvVars: settingEnv("stop-delay")},
 			&cli.StringFlag{Name: "embeddings-url", Usage: "add semantic search through the OpenAI-compatible `URL`", EnvVars: []string{"MEMO_EMBEDDINGS_URL"}},
-			&cli.StringFlag{Name: "embeddings-model", Usage: "and its `MODEL`", EnvVars: []string{"MEMO_EMBEDDINGS_MODEL"}},
+			&cli.StringFlag{Name: "embeddings-model", Usage: "ask that server for the embeddings of `MODEL`", EnvVars: []string{"MEMO_EMBEDDINGS_MODEL"}},
 		}, paymentFlags()...),
 		Action: runGatewayServe,
 	}
 }
 
 func runGatewayServe(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	options, err := serveOptions(c)
 	if err != nil {
 		return err
@@ -92,45 +78,6 @@ func runGatewayServe(c *cli.Context) error {
 	}
 	logPayments(options.Logger, options.Payments)
 	return serveUntilDone(c, g, listener, options.Logger)
-}
-
-func serveOptions(c *cli.Context) (options gateway.Options, err error) {
-	options.Embeddings = gateway.Embeddings{URL: c.String("embeddings-url"), Model: c.String("embeddings-model"), Key: os.Getenv("MEMO_EMBEDDINGS_KEY")}
-	if options.RateLimit = c.Int("rate-limit"); options.RateLimit < 0 {
-		return options, usagef(c, "--rate-limit cannot be negative; 0 is no limit")
-	}
-	for _, text := range strings.Fields(strings.ReplaceAll(c.String("trusted-proxies"), ",", " ")) {
-		prefix, err := netip.ParsePrefix(text)
-		if addr, addrErr := netip.ParseAddr(text); addrErr == nil {
-			prefix, err = addr.Prefix(addr.BitLen())
-		}
-		if err != nil {
-			return options, usagef(c, "--trusted-proxies: %q is neither an address nor a network such as 10.0.0.0/8", text)
-		}
-		options.TrustedProxies = append(options.TrustedProxies, prefix)
-	}
-	if options.Logger, err = newLogger(c); err != nil {
-		return options, err
-	}
-	if options.Payments, err = paymentsFrom(c); err != nil {
-		return options, err
-	}
-	options.DB, err = databaseName(c)
-	return options, err
-}
-
-func newLogger(c *cli.Context) (*slog.Logger, error) {
-	var level slog.Level
-	if level.UnmarshalText([]byte(cmp.Or(c.String("log-level"), "info"))) != nil {
-		return nil, usagef(c, "--log-level is debug, info, warn or error")
-	}
-	switch options := (&slog.HandlerOptions{Level: level}); c.String("log-format") {
-	case "text", "":
-		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
-	case "json":
-		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
-	}
-	return nil, usagef(c, "--log-format is text or json")
 }
 
 func announce(c *cli.Context, logger *slog.Logger, db, url, metricsURL string) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +16,6 @@ import (
 func getCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "get",
-		Category:  readCategory,
 		Usage:     "show a note, its state here and its history",
 		ArgsUsage: "ID",
 		Flags:     []cli.Flag{workspaceFlag(), jsonFlag()},
@@ -26,12 +24,8 @@ func getCommand() *cli.Command {
 }
 
 func runGet(c *cli.Context) error {
-	args, err := arguments(c, "ID")
-	if err != nil {
-		return err
-	}
 	return withClient(c, func(memo *client.Client) error {
-		r, err := memo.Get(c.Context, args[0])
+		r, err := memo.Get(c.Context, c.Args().First())
 		if err != nil {
 			return err
 		}
@@ -78,9 +72,4 @@ func showItem(r *workspace.Reading) {
 func describeEvent(event api.Event) string {
 	text := fmt.Sprintf("%s  %s by %s", event.Time.Local().Format(minuteLayout), event.Action, joinSome(", ", event.Member, event.Agent))
 	return joinSome(": ", text, spell.OneLine(event.Detail))
-}
-
-// joinSome joins the parts that are not empty.
-func joinSome(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

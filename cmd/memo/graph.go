@@ -11,22 +11,18 @@ import (
 
 func graphCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "graph",
-		Category: readCategory,
-		Usage:    "export the code graph",
+		Name:  "graph",
+		Usage: "export the code graph",
 		Subcommands: []*cli.Command{{
 			Name:   "export",
 			Usage:  "print the symbols, imports and calls as JSON lines",
-			Flags:  []cli.Flag{boolFlag("json", "print JSON, as it does anyway")},
+			Flags:  []cli.Flag{jsonLinesFlag()},
 			Action: runGraphExport,
 		}},
 	}
 }
 
 func runGraphExport(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	return withClient(c, func(memo *client.Client) error {
 		out := bufio.NewWriter(os.Stdout)
 		if err := memo.ExportGraph(c.Context, out); err != nil {

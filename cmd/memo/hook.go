@@ -11,7 +11,6 @@ import (
 func hookCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "hook",
-		Category:  harnessCategory,
 		Usage:     "answer a harness's event, whose JSON is on stdin",
 		ArgsUsage: "EVENT",
 		Description: "EVENT is the harness's own name, such as SessionStart. A hook always exits 0, and logs\n" +

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -14,7 +15,6 @@ import (
 func importCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "import",
-		Category:    teamCategory,
 		Usage:       "add the notes that `memo export` wrote, all of them or none",
 		ArgsUsage:   "FILE",
 		Description: "A FILE of - is stdin. Notes keep their ids, authors and history, and those that are\nalready here are left as they are.",
@@ -24,11 +24,7 @@ func importCommand() *cli.Command {
 }
 
 func runImport(c *cli.Context) error {
-	args, err := arguments(c, "FILE")
-	if err != nil {
-		return err
-	}
-	file, err := openInput(args[0])
+	file, err := openInput(c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -55,4 +51,15 @@ func describeImported(imported *client.Imported) string {
 		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", spell.Count(imported.Skipped, "note"))
 	}
 	return text
+}
+
+// openInput takes "-" for stdin.
+func openInput(name string) (*os.File, error) {
+	if name == "-" {
+		return os.Stdin, nil
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a file", name)
+	}
+	return os.Open(name)
 }

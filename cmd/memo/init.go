@@ -21,9 +21,8 @@ const firstPrompt = `Explore this repo with memo_retrieve, then save the ten thi
 
 func initCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "init",
-		Category: setUpCategory,
-		Usage:    "join this repo's workspace, build its code graph and wire your harnesses",
+		Name:  "init",
+		Usage: "join this repo's workspace, build its code graph and wire your harnesses",
 		Description: "With no flags, a new clone takes the gateway that you last joined, or else keeps its notes\n" +
 			"on this machine. Running it again is safe, and refreshes everything in place.",
 		Flags: []cli.Flag{
@@ -41,7 +40,7 @@ func initCommand() *cli.Command {
 			boolFlag("git-hooks", "sync in the background after each commit, merge and checkout"),
 			boolFlag("keep-workspace", "the remote was renamed: keep its workspace"),
 			boolFlag("new-workspace", "the remote is another repo now: start a new workspace"),
-			boolFlag("bring-items", "copy in the notes that this repo has on this machine's embedded gateway"),
+			boolFlag("copy-items", "copy in the notes that this repo has on this machine's embedded gateway"),
 			boolFlag("dry-run", "show the edits to harness files, and change nothing"),
 			jsonFlag(),
 		},
@@ -84,9 +83,6 @@ func runInit(c *cli.Context) error {
 }
 
 func checkInitFlags(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	if err := wire.CheckNames(c.StringSlice("harness")); err != nil {
 		return usagef(c, "%v", err)
 	}
@@ -143,11 +139,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	if err != nil {
 		return err
 	}
-	// With --json, stdout is for the status alone.
-	show := say
-	if c.Bool("json") {
-		show = tell
-	}
+	show := narrator(c)
 	show("Joined %s on %s, as %s.", describeRepo(status), describeGateway(status.Gateway), status.Member)
 	if status.Balance != nil {
 		show("The balance is %s.", describeBalance(status.Balance))

@@ -11,14 +11,14 @@ import (
 
 // offerItems uploads the notes left on the embedded gateway only on the user's word.
 func offerItems(c *cli.Context, memo *client.Client, left int) (err error) {
-	bring := c.Bool("bring-items")
+	bring := c.Bool("copy-items")
 	if !bring && left > 0 {
 		tell("This repo has %s on this machine's embedded gateway. If you bring them, private ones stay private.", spell.Count(left, "note"))
 		if canPrompt() {
 			bring, err = askYes(c.Context, fmt.Sprintf("Bring them to %s?", memo.Gateway()), true)
 		}
 		if !bring {
-			tell("To bring them along, at any time:\n  memo init --bring-items")
+			tell("To bring them along, at any time:\n  memo init --copy-items")
 		}
 	}
 	if !bring {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,9 +14,8 @@ import (
 func inviteCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "invite",
-		Category:    teamCategory,
 		Usage:       "admit a teammate to your account, and so to all of its workspaces",
-		UsageText:   "memo invite [--name NAME] [--expires DURATION]\nmemo invite list | revoke",
+		UsageText:   "memo invite [flags]\nmemo invite COMMAND",
 		Flags:       []cli.Flag{stringFlag("name", "the new member's `NAME` (default: their git user.name)"), expiresFlag(), jsonFlag()},
 		Subcommands: codeCommands("invite", "invite"),
 		Action: func(c *cli.Context) error {
@@ -27,15 +27,11 @@ func inviteCommand() *cli.Command {
 func joinCodeCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "join-code",
-		Category:  teamCategory,
 		Usage:     "admit a guest from another account to this workspace alone",
-		UsageText: "memo join-code [--name NAME] [--expires DURATION]\nmemo join-code list | revoke",
+		UsageText: "memo join-code [flags]\nmemo join-code COMMAND",
 		Description: "A guest reads, writes and disputes, and changes only their own notes. They need an account\n" +
 			"on the same gateway, which its operator makes with `memo gateway invite --account NAME`.",
-		Flags: []cli.Flag{
-			stringFlag("name", "the `NAME` of whom it is for, to find it by"), expiresFlag(),
-			stringFlag("workspace", "admit to the workspace `ID` instead of this clone's"), jsonFlag(),
-		},
+		Flags:       []cli.Flag{stringFlag("name", "the `NAME` of whom it is for, to find it by"), expiresFlag(), jsonFlag()},
 		Subcommands: codeCommands("join", "join code"),
 		Action: func(c *cli.Context) error {
 			return makeCode(c, withClient, (*client.Client).JoinCode,
@@ -98,4 +94,20 @@ func codeCommands(kind, noun string) []*cli.Command {
 			return report(c, code, func() { say("Revoked the code %s.", joinSome(" for ", code.ID, code.Name)) })
 		}),
 	}}
+}
+
+func expiresFlag() cli.Flag {
+	return stringFlag("expires", "let it expire after `DURATION`, such as 12h or 30d (default: 7d)")
+}
+
+func newCodeFrom(c *cli.Context) (api.NewCode, error) {
+	request := api.NewCode{Name: c.String("name")}
+	if c.IsSet("expires") {
+		life, err := parseDuration(c.String("expires"))
+		if err != nil {
+			return request, usagef(c, "--expires: %v", err)
+		}
+		request.TTLSeconds = int64(life / time.Second)
+	}
+	return request, nil
 }

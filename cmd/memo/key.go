@@ -21,9 +21,8 @@ func keyCommand() *cli.Command {
 		},
 	}
 	return &cli.Command{
-		Name:     "key",
-		Category: teamCategory,
-		Usage:    "make, list and revoke API keys, such as for CI",
+		Name:  "key",
+		Usage: "make, list and revoke API keys, such as for CI",
 		Subcommands: []*cli.Command{
 			{
 				Name:        "create",
@@ -47,9 +46,6 @@ func keyCommand() *cli.Command {
 func runKeyCreate(c *cli.Context) error {
 	if c.String("name") == "" {
 		return usagef(c, "--name NAME is missing; say what the key is for, as in --name ci")
-	}
-	if _, err := arguments(c); err != nil {
-		return err
 	}
 	return withAccount(c, func(memo *client.Client) error {
 		key, err := memo.CreateKey(c.Context, api.NewKey{Name: c.String("name"), ReadOnly: c.Bool("read-only")})

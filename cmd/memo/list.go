@@ -10,18 +10,14 @@ const defaultListLimit = 50
 
 func listCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "list",
-		Category: readCategory,
-		Usage:    "list the notes, newest first, with their states here",
-		Flags:    append(selectionFlags(), countFlag("limit", "show at most `N`", "50, or all with --json"), workspaceFlag(), jsonFlag()),
-		Action:   runList,
+		Name:   "list",
+		Usage:  "list the notes, newest first, with their states here",
+		Flags:  append(selectionFlags(), countFlag("limit", "show at most `N`", "50, or all with --json"), workspaceFlag(), jsonFlag()),
+		Action: runList,
 	}
 }
 
 func runList(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	selection, err := selectionFrom(c)
 	if err != nil {
 		return err

@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
 )
 
 // listing is the "list" command of something that an account has.
@@ -24,9 +20,6 @@ type listing[T any] struct {
 
 func (l listing[T]) command() *cli.Command {
 	return &cli.Command{Name: "list", Usage: l.usage, Flags: []cli.Flag{jsonFlag()}, Action: func(c *cli.Context) error {
-		if _, err := arguments(c); err != nil {
-			return err
-		}
 		return withAccount(c, func(memo *client.Client) error {
 			all, err := l.fetch(memo, c.Context)
 			if err != nil {
@@ -48,34 +41,5 @@ func (l listing[T]) show(all []T) {
 	}
 	if showTable(say, rows); l.advice != "" {
 		tell("%s", l.advice)
-	}
-}
-
-func showTable(show func(string, ...any), rows [][]string) {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for _, cell := range row {
-			_, _ = table.Write([]byte(spell.OneLine(cell) + "\t")) // a Builder cannot fail
-		}
-		_, _ = table.Write([]byte("\n"))
-	}
-	_ = table.Flush()
-	for line := range strings.Lines(text.String()) {
-		show("%s", strings.TrimRight(line, " \n"))
-	}
-}
-
-func localMinute(t time.Time) string { return t.Local().Format(minuteLayout) }
-
-// withOne is the action of an account's command that takes one argument, which
-// its ArgsUsage names.
-func withOne(do func(c *cli.Context, memo *client.Client, arg string) error) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		args, err := arguments(c, c.Command.ArgsUsage)
-		if err != nil {
-			return err
-		}
-		return withAccount(c, func(memo *client.Client) error { return do(c, memo, args[0]) })
 	}
 }

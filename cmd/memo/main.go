@@ -18,77 +18,11 @@ func main() {
 	os.Exit(run(os.Args))
 }
 
-func commands() []*cli.Command {
-	return []*cli.Command{
-		initCommand(),
-		uninitCommand(),
-		statusCommand(),
-		syncCommand(),
-		outboxCommand(),
-		doctorCommand(),
-		completionCommand(),
-		completionsCommand(),
-
-		noteCommand(),
-		getCommand(),
-		listCommand(),
-		updateCommand(),
-		confirmCommand(),
-		disputeCommand(),
-		doneCommand(),
-		deleteCommand(),
-		condenseCommand(),
-		checkCommand(),
-		reviewCommand(),
-
-		contextCommand(),
-		searchCommand(),
-		retrieveCommand(),
-		graphCommand(),
-		profileCommand(),
-		statsCommand(),
-		usageCommand(),
-		billingCommand(),
-		pricesCommand(),
-		uiCommand(),
-
-		inviteCommand(),
-		joinCodeCommand(),
-		memberCommand(),
-		keyCommand(),
-		workspaceCommand(),
-		pipelineCommand(),
-		croCommand(),
-		exportCommand(),
-		importCommand(),
-		gatewayCommand(),
-
-		runCommand(),
-
-		mcpCommand(),
-		hookCommand(),
-		statuslineCommand(),
-		compressCommand(),
-		recallCommand(),
-		workerCommand(),
-	}
-}
-
-// The headings of the help's command list, which sorts them.
-const (
-	setUpCategory   = "Get started"
-	itemsCategory   = "Keep notes"
-	readCategory    = "Read notes and code"
-	agentsCategory  = "Run agents"
-	teamCategory    = "Share"
-	harnessCategory = "Wired into harnesses"
-)
-
 func newApp() *cli.App {
 	app := &cli.App{
 		Name:                      "memo",
 		Usage:                     "shared memory for agent fleets that knows when it is wrong",
-		UsageText:                 "memo [-C DIR] COMMAND [arguments and flags]",
+		UsageText:                 "memo COMMAND [arguments and flags]",
 		Description:               "Run `memo init` in a git clone to begin, and `memo COMMAND --help` for more.",
 		Version:                   version(),
 		Flags:                     []cli.Flag{dirFlag()},
@@ -111,6 +45,7 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a blocked read
 
 	walletKey.Get() // before any child can inherit it
+	cli.HelpPrinter = printHelp
 	app := newApp()
 	err := app.RunContext(ctx, reorder(app, args))
 	switch usage, isUsage := errors.AsType[*usageError](err); {

@@ -11,13 +11,9 @@ import (
 func mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "mcp",
-		Category:    harnessCategory,
 		Usage:       "serve memo's tools to an agent, over stdio",
 		Description: "Finds the repo from the working folder, or from MEMO_WORKSPACE_ID with MEMO_REPO_REF.\nExits when stdin closes.",
 		Action: func(c *cli.Context) error {
-			if _, err := arguments(c); err != nil {
-				return err
-			}
 			options := harness.MCPOptions{Client: clientOptions(c), Version: c.App.Version, NoSync: isDoctorProbe()}
 			return harness.ServeMCP(c.Context, options, os.Stdin, os.Stdout)
 		},

@@ -22,9 +22,8 @@ func memberCommand() *cli.Command {
 		},
 	}
 	return &cli.Command{
-		Name:     "member",
-		Category: teamCategory,
-		Usage:    "list and remove members and guests",
+		Name:  "member",
+		Usage: "list and remove members and guests",
 		Subcommands: []*cli.Command{list.command(), {
 			Name:      "remove",
 			Usage:     "shut out a member or a guest at their next request",

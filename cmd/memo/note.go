@@ -26,9 +26,9 @@ False evidence is rejected, with near matches and exit status 1.`
 func noteCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "note",
-		Category:    itemsCategory,
 		Usage:       "write a note",
 		ArgsUsage:   "TEXT",
+		UsageText:   "memo note TEXT [flags]\nmemo note --jsonl [flags] < FILE",
 		Description: evidenceHelp,
 		Flags: []cli.Flag{
 			stringFlag("type", "its `TYPE`: fact (the default), decision, convention, gotcha, fix, dead_end, task or preference"),
@@ -39,7 +39,7 @@ func noteCommand() *cli.Command {
 			boolFlag("confirm", "vouch for it yourself, which verifies a note without evidence"),
 			listFlag("supersedes", "it replaces the note `ID`"),
 			edgeFlag(),
-			boolFlag("jsonl", "read {text, type, evidence, tags, session, time, confirm} lines from stdin, and print one item a line"),
+			boolFlag("jsonl", "read {text, type, evidence, tags, session, time, confirm} lines from stdin, and print one note a line"),
 			jsonFlag(),
 		},
 		Action: runNote,
@@ -54,11 +54,10 @@ func runNote(c *cli.Context) error {
 	if c.Bool("jsonl") {
 		return runNoteLines(c, note)
 	}
-	args, err := arguments(c, "TEXT")
-	if err != nil {
+	if err := checkArguments(c, "TEXT"); err != nil {
 		return err
 	}
-	note.Text = args[0]
+	note.Text = c.Args().First()
 	return withClient(c, func(memo *client.Client) error {
 		written, err := memo.Note(c.Context, note)
 		if err != nil {

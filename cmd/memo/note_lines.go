@@ -32,7 +32,7 @@ type noteLine struct {
 
 // runNoteLines takes the flags as defaults for every line.
 func runNoteLines(c *cli.Context, defaults client.Note) error {
-	if _, err := arguments(c); err != nil {
+	if c.Args().Present() {
 		return usagef(c, "--jsonl reads its notes from stdin, and takes no TEXT")
 	}
 	input, err := io.ReadAll(os.Stdin)

@@ -39,3 +39,10 @@ func using(c *cli.Context, open func(context.Context, client.Options) (*client.C
 	}
 	return err
 }
+
+// withOne is the action of an account's command that takes one argument.
+func withOne(do func(c *cli.Context, memo *client.Client, arg string) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		return withAccount(c, func(memo *client.Client) error { return do(c, memo, c.Args().First()) })
+	}
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
@@ -17,8 +16,8 @@ import (
 func outboxCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "outbox",
-		Category:    itemsCategory,
 		Usage:       "show the changes that have not reached their gateway",
+		UsageText:   "memo outbox [flags]\nmemo outbox COMMAND",
 		Description: "A change waits here while its gateway is away, and any later command delivers it.\nOne that the gateway refuses stays until you retry or drop it.",
 		Flags:       []cli.Flag{jsonFlag()},
 		Action:      withOutbox(listOutbox),
@@ -29,20 +28,20 @@ func outboxCommand() *cli.Command {
 			},
 			{
 				Name: "retry", Usage: "send a refused change again", ArgsUsage: "ID",
-				Flags: []cli.Flag{jsonFlag()}, Action: withOutbox(retryChange, "ID"),
+				Flags: []cli.Flag{jsonFlag()}, Action: withOutbox(retryChange),
 			},
 			{
 				Name: "drop", Usage: "give up a change, and print it a last time", ArgsUsage: "ID",
-				Flags: []cli.Flag{jsonFlag()}, Action: withOutbox(dropChange, "ID"),
+				Flags: []cli.Flag{jsonFlag()}, Action: withOutbox(dropChange),
 			},
 		},
 	}
 }
 
-func withOutbox(do func(*cli.Context, *client.Outbox) error, names ...string) cli.ActionFunc {
+func withOutbox(do func(*cli.Context, *client.Outbox) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		if _, err := arguments(c, names...); err != nil {
-			return err
+		if len(c.Command.Subcommands) > 0 && c.Args().Present() {
+			return chooseCommand(c)
 		}
 		box, err := client.OpenOutbox(clientOptions(c))
 		if err != nil {
@@ -138,13 +137,4 @@ func describeOutbox(all []client.Queued) string {
 		parts = append(parts, fmt.Sprintf("%s refused (%s)", spell.Count(refused, "change"), cause))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (d *diagnosis) checkOutbox(all []client.Queued) {
-	switch {
-	case countRefused(all) > 0:
-		d.add(wire.Finding{Name: "outbox", Detail: describeOutbox(all), Fix: "read them with `memo outbox`, then retry or drop each"})
-	case len(all) > 0:
-		d.add(wire.Finding{Name: "outbox", OK: true, Detail: describeOutbox(all), Fix: "run `memo outbox send` once the gateway is back"})
-	}
 }

@@ -4,12 +4,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
+
+	"github.com/memo/memo/internal/spell"
 )
+
+// A printer is say or tell.
+type printer func(format string, args ...any)
 
 // say prints a line of results.
 func say(format string, args ...any) { fmt.Println(harmless(fmt.Sprintf(format, args...))) }
@@ -21,6 +28,14 @@ func tell(format string, args ...any) {
 
 // warn prints an error or a warning.
 func warn(format string, args ...any) { tell("memo: "+format, args...) }
+
+// narrator prints an account of a command's steps, which --json keeps off stdout.
+func narrator(c *cli.Context) printer {
+	if c.Bool("json") {
+		return tell
+	}
+	return say
+}
 
 // harmless keeps a teammate's text, or a file's name, from driving the terminal.
 func harmless(text string) string {
@@ -56,3 +71,23 @@ func field(name, value string) {
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// joinSome joins the parts that are not empty.
+func joinSome(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func showTable(show printer, rows [][]string) {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			_, _ = table.Write([]byte(spell.OneLine(cell) + "\t")) // a Builder cannot fail
+		}
+		_, _ = table.Write([]byte("\n"))
+	}
+	_ = table.Flush()
+	for line := range strings.Lines(text.String()) {
+		show("%s", strings.TrimRight(line, " \n"))
+	}
+}

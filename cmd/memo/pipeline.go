@@ -29,9 +29,8 @@ func pipelineCommand() *cli.Command {
 		none: "No pipelines. `memo pipeline create` makes one.",
 	}
 	return &cli.Command{
-		Name:     "pipeline",
-		Category: teamCategory,
-		Usage:    "group the repos of one product on one workspace",
+		Name:  "pipeline",
+		Usage: "group the repos of one product on one workspace",
 		Subcommands: []*cli.Command{
 			pipelineCreateCommand(),
 			list.command(),
@@ -58,11 +57,7 @@ func pipelineCommand() *cli.Command {
 func runPipelineRemove(c *cli.Context) error {
 	repo := "."
 	if c.Args().Present() {
-		args, err := arguments(c, "REMOTE")
-		if err != nil {
-			return err
-		}
-		repo = args[0]
+		repo = c.Args().First()
 	}
 	return withAccount(c, func(memo *client.Client) error {
 		change, err := memo.LeavePipeline(c.Context, repo)

@@ -62,10 +62,8 @@ func runPipelineCreate(c *cli.Context, repos repoFlags) error {
 	if guided && !canPrompt() {
 		return usagef(c, "there is no terminal to guide you on; give NAME --repo REMOTE [--environment LABEL] ...")
 	}
-	if !guided || c.Args().Present() {
-		if _, err := arguments(c, "NAME"); err != nil {
-			return err
-		}
+	if !guided && !c.Args().Present() {
+		return usagef(c, "NAME is missing")
 	}
 	return withAccount(c, func(memo *client.Client) error {
 		if guided {
@@ -84,7 +82,7 @@ func runPipelineCreate(c *cli.Context, repos repoFlags) error {
 	})
 }
 
-func showPipelinePlan(show func(string, ...any), memo *client.Client, plan *client.PipelineChange, copying bool) {
+func showPipelinePlan(show printer, memo *client.Client, plan *client.PipelineChange, copying bool) {
 	show("The plan for the pipeline %s, on %s:", plan.Name, describeGateway(memo.Gateway()))
 	showMoves(show, plan, func(m api.Move) string {
 		from := "leaves its workspace"
@@ -116,7 +114,7 @@ func showArrivals(memo *client.Client, change *client.PipelineChange, copied boo
 	})
 }
 
-func showMoves(show func(string, ...any), change *client.PipelineChange, remark func(api.Move) string) {
+func showMoves(show printer, change *client.PipelineChange, remark func(api.Move) string) {
 	var rows [][]string
 	for _, m := range change.Moves {
 		rows = append(rows, []string{"", m.Repo, m.Environment, remark(m)})

@@ -9,18 +9,14 @@ import (
 
 func pricesCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "prices",
-		Category: setUpCategory,
-		Usage:    "show what a gateway charges a wallet's account; needs no key",
-		Flags:    []cli.Flag{stringFlag("gateway", "ask the gateway at `URL` instead of this clone's"), jsonFlag()},
-		Action:   runPrices,
+		Name:   "prices",
+		Usage:  "show what a gateway charges a wallet's account; needs no key",
+		Flags:  []cli.Flag{stringFlag("gateway", "ask the gateway at `URL` instead of this clone's"), jsonFlag()},
+		Action: runPrices,
 	}
 }
 
 func runPrices(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	terms, err := client.Prices(c.Context, clientOptions(c), c.String("gateway"))
 	if err != nil {
 		return err

@@ -11,14 +11,10 @@ import (
 
 func profileCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "profile",
-		Category: readCategory,
-		Usage:    "show your token budget, and your preferences with where each came from",
-		Flags:    []cli.Flag{jsonFlag()},
+		Name:  "profile",
+		Usage: "show your token budget, and your preferences with where each came from",
+		Flags: []cli.Flag{jsonFlag()},
 		Action: func(c *cli.Context) error {
-			if _, err := arguments(c); err != nil {
-				return err
-			}
 			return withClient(c, func(memo *client.Client) error { return printProfile(c, memo) })
 		},
 	}

@@ -16,7 +16,6 @@ import (
 func recallCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "recall",
-		Category:    harnessCategory,
 		Usage:       "print the original of an output that memo shortened",
 		ArgsUsage:   "ID",
 		Description: "Secrets in it are redacted. It is kept on this machine for 3 days at most, and\n`memo delete ID` removes it sooner.",
@@ -28,16 +27,12 @@ func recallCommand() *cli.Command {
 	}
 }
 
-func runRecall(c *cli.Context) error {
-	args, err := arguments(c, "ID")
-	if err != nil {
-		return err
-	}
+func runRecall(c *cli.Context) (err error) {
 	first, last, ok := parseLineRange(c.String("lines"))
 	if !ok {
 		return usagef(c, "--lines: %q is not a range; write it as 40-52, 40- or 40", c.String("lines"))
 	}
-	recalling := harness.Recalling{ID: args[0], First: first, Last: last, ForModel: !isTerminal(os.Stdout)}
+	recalling := harness.Recalling{ID: c.Args().First(), First: first, Last: last, ForModel: !isTerminal(os.Stdout)}
 	if c.IsSet("grep") {
 		if recalling.Pattern, err = regexp.Compile(c.String("grep")); err != nil {
 			return usagef(c, "--grep: %v", err)

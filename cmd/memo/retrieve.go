@@ -11,9 +11,8 @@ import (
 func retrieveCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "retrieve",
-		Category:  readCategory,
 		Usage:     "ask the code graph: symbols, signatures, callers and callees",
-		ArgsUsage: "QUERY",
+		ArgsUsage: "QUERY...",
 		Description: "QUERY is a name, path#name, a file or folder, a phrase, \"what does a change to X affect\"\n" +
 			"or \"how does A reach B\". Uncommitted and untracked files count.",
 		Flags:  []cli.Flag{countFlag("budget", "spend at most `N` tokens", "2000"), jsonFlag()},
@@ -22,9 +21,6 @@ func retrieveCommand() *cli.Command {
 }
 
 func runRetrieve(c *cli.Context) error {
-	if !c.Args().Present() {
-		return usagef(c, "QUERY is missing")
-	}
 	return withClient(c, func(memo *client.Client) error {
 		result, err := memo.Retrieve(c.Context, phrase(c), c.Int("budget"))
 		if err != nil {

@@ -12,27 +12,22 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
 func reviewCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "review",
-		Category: itemsCategory,
-		Usage:    "go through the disputed, stale and pending notes",
+		Name:  "review",
+		Usage: "go through the disputed, stale and pending notes",
 		Description: "Shows each note beside the change to its code, and asks what to do with it. Each answer is\n" +
 			"saved at once. Without a terminal, or with --json, it only lists them.",
-		Flags:  append(selectionFlags(), countFlag("limit", "take at most `N`", "all"), jsonFlag()),
+		Flags:  append(subjectFlags(), stateFlag(), jsonFlag()),
 		Action: runReview,
 	}
 }
 
 func runReview(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	selection, err := selectionFrom(c)
 	if err != nil {
 		return err
@@ -83,7 +78,7 @@ func (v *review) walk(ctx context.Context, queue []workspace.Reading) (err error
 // settled it.
 func (v *review) visit(ctx context.Context, id, place string) error {
 	r, err := v.memo.Get(ctx, id)
-	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NotFound {
+	if errors.Is(err, client.ErrNotFound) {
 		return nil
 	} else if err != nil || !slices.Contains(v.states, r.State) {
 		return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness"
 	"github.com/memo/memo/workspace"
 )
 
@@ -117,7 +118,7 @@ func deleteIfSure(ctx context.Context, memo *client.Client, r *workspace.Reading
 	if sure, err := askYes(ctx, "Delete it for everyone, for good?", false); !sure {
 		return nil, err
 	}
-	last, err := memo.Delete(ctx, r.ID)
+	last, err := harness.Delete(ctx, memo, r.ID)
 	if err != nil {
 		return nil, err
 	}

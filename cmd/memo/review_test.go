@@ -108,3 +108,20 @@ func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
 	d.answer("[q]uit ?", ctrlC)
 	d.ends(1, "0 notes changed")
 }
+
+func TestDeletingInReviewLeavesNothingOfACommand(t *testing.T) {
+	ann := joined(t)
+	s := ann.session("s1")
+	s.bash("deploy CANARY", "error: refused", 1)
+	s.end()
+	if !strings.Contains(s.onDisk(), "CANARY") {
+		t.Fatal("the command was not observed")
+	}
+	d := ann.talkTo("review", "--type", "observation")
+	d.answer("[q]uit ?", "l\n")
+	d.answer("[y/N]", "y\n")
+	d.ends(0, "1 note changed")
+	if strings.Contains(s.onDisk(), "CANARY") {
+		t.Error("the command is still on the disk")
+	}
+}

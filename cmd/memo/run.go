@@ -19,7 +19,6 @@ import (
 func runCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "run",
-		Category:  agentsCategory,
 		Usage:     "run a plan of tasks with agents that share this memory",
 		ArgsUsage: "PLAN.yaml",
 		Description: "A plan is a list of tasks, each given the results of those that it needs:\n\n" +
@@ -47,17 +46,13 @@ func runCommand() *cli.Command {
 }
 
 func runPlan(c *cli.Context) error {
-	args, err := arguments(c, "PLAN.yaml")
-	if err != nil {
-		return err
-	}
 	if c.IsSet("max-usd") && !(c.Float64("max-usd") > 0) {
 		return usagef(c, "--max-usd must be above 0")
 	}
 	if c.IsSet("base-url") && c.String("base-url") == "" { // an unset variable must not send the repo to Anthropic
 		return usagef(c, "--base-url is empty")
 	}
-	plan, err := readPlan(args[0])
+	plan, err := readPlan(c.Args().First())
 	if err != nil {
 		return err
 	}

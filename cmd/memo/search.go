@@ -10,9 +10,8 @@ import (
 func searchCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "search",
-		Category:  readCategory,
 		Usage:     "find notes by their words, or by the code that they are about",
-		ArgsUsage: "QUERY",
+		ArgsUsage: "QUERY...",
 		Flags: append(selectionFlags(), countFlag("limit", "show at most `N`", "10"),
 			boolFlag("explain", "show the parts of each score"), workspaceFlag(), jsonFlag()),
 		Action: runSearch,
@@ -20,9 +19,6 @@ func searchCommand() *cli.Command {
 }
 
 func runSearch(c *cli.Context) error {
-	if !c.Args().Present() {
-		return usagef(c, "QUERY is missing")
-	}
 	selection, err := selectionFrom(c)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"path"
 	"path/filepath"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,24 +11,30 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// selectionFlags are the filters that list and search share.
-func selectionFlags() []cli.Flag {
-	return append([]cli.Flag{listFlag("state", "only notes in `STATE`: "+joinNames(workspace.States()))}, filterFlags()...)
+func stateFlag() cli.Flag {
+	return listFlag("state", "only notes in `STATE`: "+joinNames(workspace.States()))
 }
 
-// filterFlags are those that need no checkout.
-func filterFlags() []cli.Flag {
+// subjectFlags choose notes by what they are about.
+func subjectFlags() []cli.Flag {
 	return []cli.Flag{
 		listFlag("type", "only notes of `TYPE`"),
 		listFlag("tag", "only notes with `TAG`"),
 		listFlag("path", "only notes with evidence in the file or folder `PATH`"),
+	}
+}
+
+// selectionFlags are all the filters, which list and search share.
+func selectionFlags() []cli.Flag {
+	return append(subjectFlags(),
+		stateFlag(),
 		stringFlag("author", "only notes by the member `NAME`"),
 		stringFlag("agent", "only notes by the agent `NAME`"),
 		stringFlag("repo", "only notes written in the repo `KEY`"),
 		stringFlag("environment", "only notes written in the environment `LABEL`"),
 		stringFlag("since", "only notes from `TIME` on: 2026-01-31, or an age such as 7d"),
 		stringFlag("until", "only notes from before `TIME`"),
-	}
+	)
 }
 
 func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
@@ -53,19 +58,4 @@ func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
 	}
 	selection.States, err = parseEach(c, "state", workspace.ParseState)
 	return selection, err
-}
-
-// momentFrom reads a flag that is a time or an age, and is zero if it is not set.
-func momentFrom(c *cli.Context, flag string) (time.Time, error) {
-	if !c.IsSet(flag) {
-		return time.Time{}, nil
-	}
-	if age, err := parseDuration(c.String(flag)); err == nil {
-		return time.Now().Add(-age), nil
-	}
-	when, err := parseTime(c.String(flag))
-	if err != nil {
-		return when, usagef(c, "--%s: %v, or as an age such as 7d", flag, err)
-	}
-	return when, nil
 }

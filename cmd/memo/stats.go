@@ -9,14 +9,10 @@ import (
 
 func statsCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "stats",
-		Category: readCategory,
-		Usage:    "count the notes, and the tokens that memo has spent and saved",
-		Flags:    []cli.Flag{jsonFlag()},
+		Name:  "stats",
+		Usage: "count the notes, and the tokens that memo has spent and saved",
+		Flags: []cli.Flag{jsonFlag()},
 		Action: func(c *cli.Context) error {
-			if _, err := arguments(c); err != nil {
-				return err
-			}
 			return withClient(c, func(memo *client.Client) error {
 				stats, err := harness.Stats(c.Context, memo)
 				if err != nil {

@@ -12,14 +12,10 @@ import (
 
 func statusCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "status",
-		Category: setUpCategory,
-		Usage:    "show this clone's gateway, workspace and graph",
-		Flags:    []cli.Flag{jsonFlag()},
+		Name:  "status",
+		Usage: "show this clone's gateway, workspace and graph",
+		Flags: []cli.Flag{jsonFlag()},
 		Action: func(c *cli.Context) error {
-			if _, err := arguments(c); err != nil {
-				return err
-			}
 			return withClient(c, func(memo *client.Client) error { return printStatus(c, memo) })
 		},
 	}

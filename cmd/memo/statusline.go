@@ -13,9 +13,8 @@ import (
 
 func statuslineCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "statusline",
-		Category: harnessCategory,
-		Usage:    "print Claude Code's status line: tokens saved by reuse, and the balance",
+		Name:  "statusline",
+		Usage: "print Claude Code's status line: tokens saved by reuse, and the balance",
 		Description: "Reads the harness's JSON on stdin, and updates that session's token ledger. The gateway's\n" +
 			"figures are up to a minute old, so it never waits on the network. It always exits 0.",
 		OnUsageError: forgiveUsage,

@@ -14,9 +14,8 @@ import (
 
 func syncCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "sync",
-		Category: setUpCategory,
-		Usage:    "upload HEAD's code graph, and report which notes hold on the default branch",
+		Name:  "sync",
+		Usage: "upload HEAD's code graph, and report which notes hold on the default branch",
 		Description: "Only files that the gateway has not seen are parsed. It receives names, signatures, doc\n" +
 			"lines, positions and hashes, and never a function's body.",
 		Flags:  []cli.Flag{boolFlag("quiet", "print only errors"), jsonFlag()},
@@ -25,9 +24,6 @@ func syncCommand() *cli.Command {
 }
 
 func runSync(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	if c.Bool("quiet") && isDoctorProbe() {
 		return nil
 	}
@@ -44,9 +40,6 @@ func runSync(c *cli.Context) error {
 	})
 }
 
-// isDoctorProbe reports whether doctor is only seeing that a wired command starts.
-func isDoctorProbe() bool { return os.Getenv("MEMO_DOCTOR") == "1" }
-
 func syncWithProgress(ctx context.Context, memo *client.Client) (*client.Synced, error) {
 	if !isTerminal(os.Stderr) {
 		return memo.Sync(ctx, nil)
@@ -62,7 +55,7 @@ func syncWithProgress(ctx context.Context, memo *client.Client) (*client.Synced,
 	})
 }
 
-func showSynced(show func(string, ...any), synced *client.Synced) {
+func showSynced(show printer, synced *client.Synced) {
 	if synced.Commit == "" {
 		show("There is no commit to index yet; uncommitted files count all the same.")
 		return

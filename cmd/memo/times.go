@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/urfave/cli/v2"
 )
 
 const minuteLayout = "2006-01-02 15:04"
@@ -31,4 +33,21 @@ func parseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%q is not a length of time; write it as 30d, 12h or 15m", text)
 	}
 	return span, nil
+}
+
+func localMinute(t time.Time) string { return t.Local().Format(minuteLayout) }
+
+// momentFrom reads a flag that is a time or an age, and is zero if it is not set.
+func momentFrom(c *cli.Context, flag string) (time.Time, error) {
+	if !c.IsSet(flag) {
+		return time.Time{}, nil
+	}
+	if age, err := parseDuration(c.String(flag)); err == nil {
+		return time.Now().Add(-age), nil
+	}
+	when, err := parseTime(c.String(flag))
+	if err != nil {
+		return when, usagef(c, "--%s: %v, or as an age such as 7d", flag, err)
+	}
+	return when, nil
 }

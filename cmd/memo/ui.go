@@ -18,29 +18,21 @@ import (
 
 func uiCommand() *cli.Command {
 	return &cli.Command{
-		Name:     "ui",
-		Category: readCategory,
-		Usage:    "open the workspace in a browser",
+		Name:  "ui",
+		Usage: "open the workspace in a browser",
 		Description: "It prints a link that signs you in once, within five minutes. With the embedded gateway\n" +
 			"it serves the portal on loopback until interrupted.",
 		Flags: []cli.Flag{
 			boolFlag("no-open", "only print the link"),
 			&cli.UintFlag{Name: "port", Usage: "serve the embedded gateway's portal on `PORT`", DefaultText: "any free one"},
-			workspaceFlag(), jsonFlag(),
+			jsonFlag(),
 		},
 		Action: runUI,
 	}
 }
 
 func runUI(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
-	connect := withAccount
-	if c.IsSet("workspace") {
-		connect = withClient
-	}
-	return connect(c, func(memo *client.Client) error {
+	return withAccount(c, func(memo *client.Client) error {
 		link, err := memo.SignIn(c.Context)
 		if err != nil {
 			return err

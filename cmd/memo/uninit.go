@@ -10,7 +10,6 @@ import (
 func uninitCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "uninit",
-		Category:    setUpCategory,
 		Usage:       "take memo out of this clone",
 		Description: "Gives each harness file its original bytes back, and removes those that memo made.\nNo note or key is deleted: `memo init` finds them again.",
 		Flags:       []cli.Flag{boolFlag("dry-run", "show the edits, and change nothing"), jsonFlag()},
@@ -19,9 +18,6 @@ func uninitCommand() *cli.Command {
 }
 
 func runUninit(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	wired, err := locateForWiring(c)
 	if err != nil {
 		return err
@@ -33,11 +29,7 @@ func runUninit(c *cli.Context) error {
 	if c.Bool("dry-run") {
 		return showPlan(c, plan)
 	}
-	show := say
-	if c.Bool("json") {
-		show = tell
-	}
-	if err := applyPlan(show, plan); err != nil {
+	if err := applyPlan(narrator(c), plan); err != nil {
 		return err
 	}
 	clone, err := client.Locate(clientOptions(c))

@@ -13,7 +13,6 @@ import (
 func updateCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "update",
-		Category:  itemsCategory,
 		Usage:     "change a note",
 		ArgsUsage: "ID",
 		Description: "New text or evidence is checked again; if the evidence is false, the note stays as it was.\n" +
@@ -36,10 +35,6 @@ func updateCommand() *cli.Command {
 }
 
 func runUpdate(c *cli.Context) error {
-	args, err := arguments(c, "ID")
-	if err != nil {
-		return err
-	}
 	change, err := changeFrom(c)
 	if err != nil {
 		return err
@@ -47,7 +42,7 @@ func runUpdate(c *cli.Context) error {
 	if reflect.ValueOf(change).IsZero() {
 		return usagef(c, "say what to change, as with --text, --evidence or --repin")
 	}
-	return changeItem(c, args[0], change)
+	return changeItem(c, c.Args().First(), change)
 }
 
 func changeFrom(c *cli.Context) (change client.Change, err error) {

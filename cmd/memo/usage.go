@@ -31,7 +31,6 @@ forever, unless config.json has {"usage": {"retainDays": 30}}.`
 func usageCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "usage",
-		Category:    readCategory,
 		Usage:       "show each model's output tokens, and what memo saved",
 		Description: usageCaveats,
 		Flags: []cli.Flag{
@@ -44,9 +43,6 @@ func usageCommand() *cli.Command {
 }
 
 func runUsage(c *cli.Context) error {
-	if _, err := arguments(c); err != nil {
-		return err
-	}
 	options := harness.UsageOptions{Client: clientOptions(c), Offline: c.Bool("offline")}
 	if c.IsSet("prune") {
 		idle, err := parseDuration(c.String("prune"))

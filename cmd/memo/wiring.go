@@ -50,7 +50,7 @@ func showPlan(c *cli.Context, plan *wire.Plan) error {
 	return errors.Join(err, problemsOf(plan))
 }
 
-func applyPlan(show func(string, ...any), plan *wire.Plan) error {
+func applyPlan(show printer, plan *wire.Plan) error {
 	if err := plan.Apply(); err != nil {
 		return err
 	}

@@ -11,9 +11,8 @@ import (
 func workerCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "worker",
-		Hidden:      true,
-		Usage:       "do the work that hooks and the status line have queued, then exit",
-		Description: "They start it by themselves. Run by hand, it first waits for the one that is running.",
+		Usage:       "do the work that hooks and the status line have queued",
+		Description: "They start it by themselves. Run by hand, as at the end of a CI job, it first waits for the\none that is running.",
 		Action:      func(c *cli.Context) error { return harness.Work(c.Context, os.Getenv) },
 	}
 }

@@ -21,7 +21,6 @@ func workspaceCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name:        "workspace",
-		Category:    teamCategory,
 		Usage:       "find workspaces, past and present",
 		Subcommands: []*cli.Command{list.command()},
 	}
