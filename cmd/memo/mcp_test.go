@@ -58,7 +58,7 @@ func TestAnAgentChangesOnlyItsOwnMembersNotes(t *testing.T) {
 	bos.expect(true, "disputed", "memo_search", `{"query": "slow"}`)
 	anns.expect(true, `text: "Uploads are slow"`, "memo_get", `{`+id+`}`)
 	anns.expect(true, "deleted", "memo_delete", `{`+id+`}`)
-	bos.expect(false, "there is no item", "memo_get", `{`+id+`}`)
+	bos.expect(false, "there is no note", "memo_get", `{`+id+`}`)
 }
 
 func TestAPinnedWorkspaceIsServedFromOutsideTheRepo(t *testing.T) {

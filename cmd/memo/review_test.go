@@ -67,7 +67,7 @@ func TestReviewSettlesEachKindOfNote(t *testing.T) {
 	const prompt = "[q]uit ?"
 	r.converse(
 		"1 of 10", "Not since May", prompt, ">what", "put it away", prompt, ">c", "verified",
-		"So prices include tax", prompt, ">r", "only a verified item can be evidence", prompt, ">s",
+		"So prices include tax", prompt, ">r", "only a verified note can be evidence", prompt, ">s",
 		"Tax is flat", "-export function tax() { return 1 }", "+export function tax() { return 10 }", prompt, ">r", "verified",
 		"The fee is 2", prompt, ">e", "New text:", ">The fee is 20", "verified",
 		"It gives three", prompt, ">r", "has no symbol old", prompt, ">v", "New evidence", ">a.ts#fee", "New evidence", ">", "verified",
