@@ -26,7 +26,7 @@ func (c *Client) BringItems(ctx context.Context) (*Imported, error) {
 	case !joined:
 		return nil, errNoWorkspace
 	case c.embedded != nil:
-		return nil, errors.New("this clone is still on the embedded gateway; bring its notes to a team with `memo init --gateway URL --bring-items`")
+		return nil, errors.New("this clone is still on the embedded gateway; bring its notes to a team with `memo init --gateway URL --copy-items`")
 	case clone.Former == nil:
 		return &Imported{States: map[workspace.State]int{}}, nil
 	}

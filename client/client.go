@@ -30,6 +30,7 @@ const LocalGateway = "local"
 var (
 	ErrNotRepo     error = gitrepo.ErrNotRepo
 	ErrNotJoined         = errors.New("memo is not set up in this clone; run `memo init`")
+	ErrNoKey             = errors.New("there is no key")
 	ErrUnreachable error = remote.ErrUnreachable
 	// ErrNotFound is also for what the caller may not know of.
 	ErrNotFound error = &api.Error{Code: api.NotFound, Message: "not found"}

@@ -65,7 +65,7 @@ func (s *session) noKey() error {
 	if normal, err := gatewayurl.Normalize(s.place.Gateway); err != nil || normal != s.place.Gateway {
 		return fmt.Errorf("config.json in %s names the gateway %q, which is not as memo spells one; mend it, or run `memo init` with --gateway URL or --local", s.home, s.place.Gateway)
 	}
-	return fmt.Errorf("there is no key for %s; ask a teammate for `memo invite` and run `memo init --gateway %[1]s --invite CODE`, or set MEMO_API_KEY", s.place.Gateway)
+	return fmt.Errorf("%w for %s; ask a teammate for `memo invite` and run `memo init --gateway %[2]s --invite CODE`, or set MEMO_API_KEY", ErrNoKey, s.place.Gateway)
 }
 
 func (s *session) remote(gatewayURL string) remote.Conn {

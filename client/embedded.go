@@ -58,7 +58,7 @@ func (s *session) embeddedDB() string { return filepath.Join(s.home, "memo.db") 
 func (s *session) wayBack(failure string) string {
 	switch {
 	case strings.Contains(failure, "malformed"), strings.Contains(failure, "not a database"):
-		return fmt.Sprintf("%s is damaged. Its notes are also in this machine's copies: in each repo run `memo export --copy > FILE`, "+
+		return fmt.Sprintf("%s is damaged. Its notes are also in this machine's copies: in each repo run `memo export --offline > FILE`, "+
 			"then move memo.db and its -wal and -shm files away, and in each repo run `memo init` and `memo import FILE`", s.embeddedDB())
 	case isFullDisk(failure):
 		return "the disk that holds " + s.home + " may be full: make room, and try again"

@@ -108,5 +108,5 @@ func (s *session) warnOfMove(binding *api.Binding) {
 
 func (s *session) lookUpBinding(ctx context.Context, repo string) (*api.Binding, error) {
 	var binding api.Binding
-	return &binding, s.conn.Get(ctx, "/v1/binding?repo="+url.QueryEscape(repo), &binding)
+	return &binding, s.conn.Get(ctx, "/v1/bindings/current?repo="+url.QueryEscape(repo), &binding)
 }

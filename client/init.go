@@ -26,6 +26,8 @@ type Joining struct {
 	Name     string // a new member's; git's user.name if empty
 	// Funding gets the key from a wallet, and pays.
 	Funding *Funding
+	// SaveKey keeps the key in MEMO_API_KEY, as a member's second machine needs.
+	SaveKey bool
 	// AllowHTTP lets the key cross a network unencrypted, and is remembered for
 	// the gateway.
 	AllowHTTP bool
@@ -151,7 +153,7 @@ func (s *session) bind(ctx context.Context, clone home.Clone, how Joining) error
 	var binding api.Binding
 	var err error
 	if how.JoinCode != "" {
-		err = s.conn.Post(ctx, "/v1/join", api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: s.place.Repo}, &binding)
+		err = s.conn.Post(ctx, "/v1/join-codes/redeem", api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: s.place.Repo}, &binding)
 	} else {
 		request := api.Bind{Repo: s.place.Repo}
 		if request.RenamedFrom, err = s.renamedFrom(ctx, clone, how); err == nil {

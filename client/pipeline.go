@@ -52,7 +52,7 @@ func (c *Client) LeavePipeline(ctx context.Context, repo string) (*PipelineChang
 	if err != nil {
 		return nil, err
 	}
-	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodDelete, "/v1/binding/pipeline?repo="+url.QueryEscape(key), nil)
+	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodDelete, "/v1/bindings/pipeline?repo="+url.QueryEscape(key), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (s *session) report(ctx context.Context) error {
 		return err
 	}
 	var current api.ReportHead
-	if err := s.conn.Get(ctx, s.path("/reports"), &current); err != nil {
+	if err := s.conn.Get(ctx, s.path("/reports/latest"), &current); err != nil {
 		return err
 	}
 	if !s.precedes(ctx, commit, current.Commit) {
@@ -76,8 +76,8 @@ func (s *session) verdicts(ctx context.Context, commit string) (news []api.Verdi
 	checker := v.at(commit)
 	err = s.local.Each(ctx, func(it *workspace.Item) bool {
 		found, known := checker.Report(it), it.Report
-		if found != nil && (known == nil || known.Holds != found.Holds || known.Reason != found.Reason) {
-			news = append(news, api.Verdict{ID: it.ID, Revision: it.Revision, Holds: found.Holds, Reason: found.Reason, HeldAt: found.HeldAt})
+		if found != nil && (known == nil || known.Holds != found.Holds || known.Reason != found.Reason || !slices.Equal(known.Where, found.Where)) {
+			news = append(news, api.Verdict{ID: it.ID, Revision: it.Revision, Holds: found.Holds, Reason: found.Reason, HeldAt: found.HeldAt, Where: found.Where})
 		}
 		return ctx.Err() == nil
 	})

@@ -37,8 +37,16 @@ func (s *session) signIn(ctx context.Context, how Joining) error {
 	if s.embedded != nil && remote.Is(err, api.Unauthorized) {
 		return s.mintLocalKey(ctx, how)
 	}
-	s.place.Member = me.Member.ID
-	return err
+	if s.place.Member = me.Member.ID; err != nil {
+		return err
+	}
+	if how.SaveKey {
+		return s.saveKey(ctx)
+	}
+	if s.config.Gateways[s.place.Gateway].Keys[me.Member.ID] == "" && !s.isSet("CI") {
+		s.opts.Notice("the key in MEMO_API_KEY is not saved, so your harness needs that variable too; `memo init --save-key` keeps it on this machine")
+	}
+	return nil
 }
 
 func (s *session) memberName(ctx context.Context, how Joining) string {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,21 +76,15 @@ func (s *session) enqueue(v *view, e *outbox.Entry) (results []api.WriteResult, 
 
 // mayWrite refuses now what the gateway is sure to refuse later.
 func (s *session) mayWrite(v *view, e *outbox.Entry) error {
-	who := s.lastReader()
-	p := e.Patch
-	onlyDisputes := p != nil && p.Dispute != nil && p.Text == nil && p.Type == nil && p.Tags == nil && p.Edges == nil &&
-		p.Visibility == nil && p.Proof == nil && p.Confirm == nil && p.Done == nil
-	var it *workspace.Item
-	if e.Item != "" {
-		it, _ = v.items.Find(e.Item)
-	}
-	switch theirs := it != nil && it.AuthorID != v.member; {
-	case who.ReadOnly:
+	if s.lastReader().ReadOnly {
 		return &api.Error{Code: api.Forbidden, Message: "this key is read-only", Hint: "use one that may write"}
-	case theirs && v.binding.Role == api.RoleGuest && !onlyDisputes:
-		return &api.Error{Code: api.Forbidden, Message: "a guest may change only their own items", Hint: "dispute it, or write one that supersedes it"}
-	case theirs && p != nil && p.Visibility != nil && *p.Visibility != it.Visibility:
-		return &api.Error{Code: api.Forbidden, Message: "only its author can make an item private", Hint: "delete it, or ask " + it.Author}
+	}
+	role := cmp.Or(v.binding.Role, api.RoleMember) // what is not known is left to the gateway
+	if slices.ContainsFunc(e.Items, func(it workspace.Item) bool { return it.ConfirmedBy != "" }) {
+		return role.PermitConfirming()
+	}
+	if it, err := v.items.Find(e.Item); err == nil {
+		return role.Permit(v.member, it, e.Patch)
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ To share them, serve a gateway on a machine that your team can reach:
   memo gateway serve
   memo gateway invite --account TEAM
 Then join it from your clone, and invite the others:
-  memo init --gateway URL --invite CODE --bring-items
+  memo init --gateway URL --invite CODE --copy-items
   memo invite`)
 )
 

@@ -15,8 +15,12 @@ func (c *Checker) Report(it *workspace.Item) *workspace.Report {
 	if err != nil || it.Gate != workspace.GateAccepted || it.Repo != c.repo || !slices.ContainsFunc(claims, claim.isCode) {
 		return nil
 	}
-	j, _ := c.judgePins(&workspace.Reading{Item: *it}, claims)
+	r := &workspace.Reading{Item: *it}
+	j, _ := c.judgePins(r, claims)
 	report := &workspace.Report{Commit: c.checkout.Head(), Reason: j.reason, HeldAt: j.heldAt}
+	if slices.Equal(r.Evidence, it.Evidence) {
+		report.Where = movedSymbols(r, claims)
+	}
 	switch j.state {
 	case workspace.Unchecked:
 		return nil
@@ -24,6 +28,20 @@ func (c *Checker) Report(it *workspace.Item) *workspace.Report {
 		report.Holds, report.HeldAt = true, report.Commit
 	}
 	return report
+}
+
+// movedSymbols is r.Where without the lines, whose numbers shift with most commits.
+func movedSymbols(r *workspace.Reading, claims []claim) []string {
+	where := slices.Clone(r.Located())
+	for i, cl := range claims {
+		if cl.Kind == workspace.LinesEvidence {
+			where[i] = r.Evidence[i]
+		}
+	}
+	if slices.Equal(where, r.Evidence) {
+		return nil
+	}
+	return where
 }
 
 // FailingHere lists the pieces of an item's code evidence that do not hold in the

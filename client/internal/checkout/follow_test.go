@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
 )
 
 func renamed(code, name string) string { return strings.Replace(code, "round", name, 1) }
@@ -165,5 +166,20 @@ func TestARepinOfLinesLandsOnThemOrIsRefused(t *testing.T) {
 		if got := ann.sees(id, "verified").Evidence[0]; got != file+c.want {
 			t.Errorf("%s: repinned to %s, want %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAMovedSymbolsNoteIsFoundUnderItsNewFile(t *testing.T) {
+	ann := newShop(t)
+	bo := ann.join("Bo")
+	id := ann.note(taxRound)
+	ann.Git("mv", taxFile, "src/money.ts")
+	ann.push()
+	ann.sync()
+	bo.pull()
+	listed := must(bo.memo.List(t.Context(), client.Selection{Filter: workspace.Filter{Paths: []string{"src/money.ts"}}}))
+	reminded := must(bo.hooks().Remind(t.Context(), client.Agent{}, client.Cue{Paths: []string{"src/money.ts"}, Limit: 5}))
+	if len(listed) != 1 || len(reminded) != 1 || reminded[0].ID != id {
+		t.Errorf("the list has %d notes, and the hook %d", len(listed), len(reminded))
 	}
 }

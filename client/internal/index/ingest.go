@@ -84,7 +84,7 @@ func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, 
 			done.Parsed++
 		}
 	}
-	snapshot := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: Scope(include)}, Files: []api.SnapshotFile{}}
+	snapshot := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: Scope(include)}, Include: include, Files: []api.SnapshotFile{}}
 	for _, file := range files {
 		if key := file.Key(); unfetched[key] {
 			done.Unfetched++

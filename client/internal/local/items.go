@@ -60,14 +60,8 @@ const byFingerprint = "/"
 // anchors returns the symbols and files that an item's evidence names, and the
 // fingerprints by which a symbol is found once it is renamed or moved.
 func anchors(it *workspace.Item) (anchors []string) {
-	for _, spelling := range it.Evidence {
-		if e, err := workspace.ParseEvidence(spelling); err == nil {
-			for _, ref := range []codegraph.Ref{e.Ref, e.To} {
-				if ref.Path != "" {
-					anchors = append(anchors, ref.String())
-				}
-			}
-		}
+	for _, ref := range it.Refs() {
+		anchors = append(anchors, ref.String())
 	}
 	anchors = append(anchors, fixAnchors(it)...)
 	for _, pin := range it.Pins {

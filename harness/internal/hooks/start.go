@@ -66,7 +66,8 @@ func (c *call) greet(ctx context.Context) error {
 			connection, err = notices[0], errors.New(strings.Join(notices, "; "))
 		}
 	}
-	c.reply.message = fmt.Sprintf("memo %s · %s · notes served: %d", c.Version, connection, served)
+	version, _, _ := strings.Cut(c.Version, " ") // without the commit
+	c.reply.message = fmt.Sprintf("memo %s · %s · notes served: %d", version, connection, served)
 	return errors.Join(restoreErr, err)
 }
 
