@@ -3,6 +3,9 @@
 //
 // Package lang turns one file's bytes into [Facts]. [New] links the facts of a
 // set of files into a [Graph]. This package is pure Go and does no I/O.
+//
+// This package is not for users, whose Go API is package client and the agent runner.
+// It is exported for memo's other folders, and may change in any release.
 package codegraph
 
 import "strings"

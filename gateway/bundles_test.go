@@ -120,7 +120,7 @@ func TestABadImportChangesNothing(t *testing.T) {
 	for words, items := range map[string][]workspace.Item{
 		"cycle":   {a, b},
 		"private": {secret, item("citing", provenBy("item:"+secret.ID))},
-		"item 2":  {item("fine"), item("")},
+		"note 2":  {item("fine"), item("")},
 	} {
 		mentions(t, ann.refused(api.Invalid, "POST W/imports", api.Import{Items: items}), words)
 	}

@@ -4,7 +4,7 @@
 // [api].
 //
 // This package is not for users, who run `memo gateway serve` or import package
-// client. It is exported for memo's other folders.
+// client. It is exported for memo's other folders, and may change in any release.
 //
 // A request goes from [Gateway.ServeHTTP] through the table in routes.go and the
 // checks in access.go to one method of the store, which holds the rules.

@@ -56,7 +56,7 @@ func TestBadRequestsGetTheOneErrorShape(t *testing.T) {
 		{"POST W/items", `{"items": [`, api.Invalid, "body is not valid"},
 		{"POST W/items", `{"items": 3}`, api.Invalid, `"items" cannot be a JSON number`},
 		{"POST W/items", `{"items": [null]}`, api.Invalid, "32 lower-case hex digits"},
-		{"POST W/items", batch(item("fine"), item(" ")), api.Invalid, "item 2: the text is empty"},
+		{"POST W/items", batch(item("fine"), item(" ")), api.Invalid, "note 2: the text is empty"},
 		{"POST W/items", batch(make([]workspace.Item, api.MaxBatch+1)...), api.TooLarge, "3000"},
 		{"POST W/items", batch(item("big", func(it *workspace.Item) { it.Rejection = strings.Repeat("no ", 100_000) })), api.TooLarge, "limit"},
 		{"POST W/servings", `{"items": [` + strings.Repeat("{},", 10_000) + `{}]}`, api.TooLarge, "JSON objects"},

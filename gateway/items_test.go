@@ -76,7 +76,7 @@ func TestLinksNeedATargetAndNoCycle(t *testing.T) {
 	c := ann.note("c", provenBy("item:"+b.ID), edge(workspace.Supersedes, b.ID))
 	before := ann.texts()
 
-	for id, words := range map[string]string{workspace.NewID(): "no such item", hidden.ID: "no such item", mine.ID: "private"} {
+	for id, words := range map[string]string{workspace.NewID(): "no such note", hidden.ID: "no such note", mine.ID: "private"} {
 		mentions(t, ann.refused(api.Invalid, "POST W/items", batch(item("fine"), item("x", edge(workspace.DependsOn, id)))), words)
 		mentions(t, ann.refused(api.Invalid, "POST W/items", batch(item("x", provenBy("item:"+id)))), words)
 	}

@@ -6,6 +6,9 @@
 //
 // Ledgers hold counts, times, ids and paths, never text from a transcript. The
 // package has no way to send them anywhere: it links no network code.
+//
+// This package is not for users, whose Go API is package client and the agent runner.
+// It is exported for memo's other folders, and may change in any release.
 package usage
 
 import (

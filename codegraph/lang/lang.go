@@ -2,6 +2,9 @@
 // and into the fingerprints of its symbols. It holds all of the graph's cgo.
 //
 // Each family of languages is one folder under internal, named in [For].
+//
+// This package is not for users, whose Go API is package client and the agent runner.
+// It is exported for memo's other folders, and may change in any release.
 package lang
 
 import (

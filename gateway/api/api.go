@@ -1,5 +1,10 @@
 // Package api holds the wire types of the gateway's HTTP API. Each request type
 // names its route; W stands for /v1/workspaces/{workspace}.
+//
+// The types that package client takes or returns are for users, as is the JSON of
+// them all. Structs gain fields and errors gain codes, so name the fields in a
+// literal, and ignore what you do not know in an answer. The functions and methods
+// that hold rules are for memo's other folders.
 package api
 
 // Protocol is the version of the API that this build speaks.

@@ -65,9 +65,9 @@ func confirm(it *workspace.Item, name string, vouch bool) error {
 	case !vouch:
 		it.ConfirmedBy = ""
 	case it.Gate == workspace.GateRejected:
-		return &Error{Code: Invalid, Message: "a rejected item cannot be confirmed, because its evidence was false", Hint: "correct or remove the evidence first"}
+		return &Error{Code: Invalid, Message: "a rejected note cannot be confirmed, because its evidence was false", Hint: "correct or remove the evidence first"}
 	case len(it.Pins) != len(it.Evidence):
-		return &Error{Code: Invalid, Message: "the item's evidence has not been checked", Hint: "pin it in a checkout, or remove it"}
+		return &Error{Code: Invalid, Message: "the note's evidence has not been checked", Hint: "pin it in a checkout, or remove it"}
 	default:
 		it.ConfirmedBy, it.Gate = name, workspace.GateAccepted
 	}

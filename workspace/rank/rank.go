@@ -1,5 +1,8 @@
 // Package rank holds the rules that order items beyond their words: how a
 // score is made up, and which code is near a task.
+//
+// Only [Parts], which package client returns, is for users. The rest is exported for
+// memo's other folders, and may change in any release.
 package rank
 
 import (

@@ -59,7 +59,7 @@ func decide(v *visit) error {
 	for i := range q.Items {
 		if err := v.apply(q.Action, &q.Items[i], reason); err != nil {
 			status := v.explain(err)
-			v.Problem.Message = fmt.Sprintf("item %s: %s (%d of %d were done)", workspace.ShortID(q.Items[i].Item.ID), v.Problem.Message, i, len(q.Items))
+			v.Problem.Message = fmt.Sprintf("note %s: %s (%d of %d were done)", workspace.ShortID(q.Items[i].Item.ID), v.Problem.Message, i, len(q.Items))
 			q.Items = q.Items[i:]
 			return v.show(status, "decide", label(q.Action)+" "+spell.Count(len(q.Items), "item"), q)
 		}
@@ -79,7 +79,7 @@ func (v *visit) chosen() (items []portalapi.Standing, err error) {
 		id, _, _ := strings.Cut(ticket, ".")
 		found := fetch[portalapi.LinkedStanding](v, itemPath("standings", id)).Standing
 		if v.err == nil && v.Ticket(found) != ticket {
-			return nil, &api.Error{Code: api.Conflict, Message: "item " + workspace.ShortID(id) + " has changed since the page showed it, so nothing was done", Hint: "read it again"}
+			return nil, &api.Error{Code: api.Conflict, Message: "note " + workspace.ShortID(id) + " has changed since the page showed it, so nothing was done", Hint: "read it again"}
 		}
 		items = append(items, found)
 	}

@@ -25,13 +25,13 @@ func Invalid(format string, args ...any) error {
 
 // Deleted refuses the id of an item that was deleted.
 func Deleted(id string) error {
-	return New(api.Deleted, "there is no item "+workspace.ShortID(id)+" any more: it was deleted", "write a new one with `memo note`")
+	return New(api.Deleted, "there is no note "+workspace.ShortID(id)+" any more: it was deleted", "write a new one with `memo note`")
 }
 
 // InBatch says which item of several a refusal is about.
 func InBatch(err error, index, size int) error {
 	if refusal, ok := errors.AsType[*api.Error](err); ok && size > 1 {
-		return New(refusal.Code, fmt.Sprintf("item %d: %s", index+1, refusal.Message), refusal.Hint)
+		return New(refusal.Code, fmt.Sprintf("note %d: %s", index+1, refusal.Message), refusal.Hint)
 	}
 	return err
 }

@@ -24,7 +24,7 @@ func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref, operationID stri
 		return nil, err
 	}
 	if err := s.db.Scrub(context.WithoutCancel(ctx)); err != nil {
-		return nil, fmt.Errorf("the item is deleted, but the write-ahead log may still hold it: %w", err)
+		return nil, fmt.Errorf("the note is deleted, but the write-ahead log may still hold it: %w", err)
 	}
 	return cmp.Or(it, &results[0].Item), nil
 }

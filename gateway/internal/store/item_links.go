@@ -89,7 +89,7 @@ func (t *tx) checkLinks(c *Caller, old, next *workspace.Item) error {
 func (t *tx) checkLink(c *Caller, from *workspace.Item, link workspace.Edge, target *workspace.Item) error {
 	switch {
 	case target == nil || !mayRead(c.Member.ID, target):
-		return refusal.New(api.Invalid, fmt.Sprintf("%s %s: there is no such item", link.Kind, workspace.ShortID(link.To)), "find its id with `memo search`")
+		return refusal.New(api.Invalid, fmt.Sprintf("%s %s: there is no such note", link.Kind, workspace.ShortID(link.To)), "find its id with `memo search`")
 	case isPrivate(target) && !isPrivate(from):
 		return errSharedToPrivate(link)
 	}
@@ -101,12 +101,12 @@ func (t *tx) checkLink(c *Caller, from *workspace.Item, link workspace.Edge, tar
 }
 
 func errSharedToPrivate(link workspace.Edge) error {
-	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: a shared item cannot point at a private one", link.Kind, workspace.ShortID(link.To)),
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: a shared note cannot point at a private one", link.Kind, workspace.ShortID(link.To)),
 		"share that one first, or keep this one private")
 }
 
 func errCycle(link workspace.Edge) error {
-	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: that item leads back to this one, which would make a cycle", link.Kind, workspace.ShortID(link.To)),
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: that note leads back to this one, which would make a cycle", link.Kind, workspace.ShortID(link.To)),
 		"remove one of the links")
 }
 
@@ -131,7 +131,7 @@ func (t *tx) checkUnlinked(workspaceID, id string) error {
 	found, err := t.Get(scan.Into{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
 		WHERE l.workspace_id = $1 AND l.to_id = $2 AND i.workspace_id = $1 AND i.id = l.from_id AND NOT i.private LIMIT 1`, workspaceID, id)
 	if found {
-		return refusal.New(api.Invalid, fmt.Sprintf("it cannot be made private while the shared item %s points at it (%s)", workspace.ShortID(from), kind),
+		return refusal.New(api.Invalid, fmt.Sprintf("it cannot be made private while the shared note %s points at it (%s)", workspace.ShortID(from), kind),
 			"remove that link first")
 	}
 	return err

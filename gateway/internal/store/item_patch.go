@@ -42,7 +42,7 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 		return nil, err
 	}
 	if patch.Revision != 0 && patch.Revision != old.Revision {
-		return nil, refusal.New(api.Conflict, fmt.Sprintf("the item is at revision %d, and the change was made to revision %d", old.Revision, patch.Revision),
+		return nil, refusal.New(api.Conflict, fmt.Sprintf("the note is at revision %d, and the change was made to revision %d", old.Revision, patch.Revision),
 			"read it again, then repeat the change")
 	}
 	next, err := t.patched(c, old.ID, patch)
@@ -90,7 +90,7 @@ func (t *tx) checkNoTwin(c *Caller, old, next *workspace.Item) error {
 	}
 	twin, err := t.twin(c.workspace, c.Member.ID, next)
 	if twin != nil {
-		return refusal.New(api.Conflict, fmt.Sprintf("item %s already has this text", workspace.ShortID(twin.ID)), "keep that one, and delete this one")
+		return refusal.New(api.Conflict, fmt.Sprintf("note %s already has this text", workspace.ShortID(twin.ID)), "keep that one, and delete this one")
 	}
 	return err
 }

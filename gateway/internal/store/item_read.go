@@ -21,7 +21,7 @@ func (s *Store) Item(ctx context.Context, c *Caller, ref string) (*workspace.Ite
 func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	prefix := strings.ToLower(strings.TrimSpace(ref))
 	if !workspace.IsIDPrefix(prefix) {
-		return nil, refusal.New(api.Invalid, "an item's id is 4 to 32 hex digits", "find it with `memo list`")
+		return nil, refusal.New(api.Invalid, "a note's id is 4 to 32 hex digits", "find it with `memo list`")
 	}
 	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
 		c.workspace, c.Member.ID, prefix, prefix+"g")
@@ -31,7 +31,7 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	case len(items) == 0:
 		return nil, t.errNoItem(c, prefix)
 	case len(items) > 1:
-		return nil, refusal.New(api.Ambiguous, fmt.Sprintf("%s fits several items, such as %s and %s", prefix, items[0].ID, items[1].ID), "give more of the id")
+		return nil, refusal.New(api.Ambiguous, fmt.Sprintf("%s fits several notes, such as %s and %s", prefix, items[0].ID, items[1].ID), "give more of the id")
 	}
 	return &items[0], nil
 }
@@ -44,7 +44,7 @@ func (t *tx) errNoItem(c *Caller, prefix string) error {
 	if deleted {
 		return refusal.Deleted(id)
 	}
-	return cmp.Or(err, refusal.New(api.NotFound, "there is no item "+prefix, "find its id with `memo list` or `memo search`"))
+	return cmp.Or(err, refusal.New(api.NotFound, "there is no note "+prefix, "find its id with `memo list` or `memo search`"))
 }
 
 // Items lists the items that the caller may read, newest first.

@@ -44,7 +44,7 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 	for _, id := range ids {
 		if !workspace.IsID(id) {
-			return 0, refusal.Invalid("a deleted item's id is 32 hex digits")
+			return 0, refusal.Invalid("a deleted note's id is 32 hex digits")
 		}
 		it, known, err := t.lookUp(c.workspace, id)
 		switch {

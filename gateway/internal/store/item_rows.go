@@ -70,7 +70,7 @@ func cleanAndValidate(it *workspace.Item) error {
 	}
 	for _, id := range it.Cites() {
 		if !workspace.IsID(id) && !isRejected(it) {
-			return refusal.Invalid("the evidence item:%s needs the item's whole id", id)
+			return refusal.Invalid("the evidence item:%s needs the note's whole id", id)
 		}
 	}
 	return nil
@@ -88,10 +88,10 @@ const (
 func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
 	body, err := scan.Encode(it)
 	if err != nil {
-		return refusal.Invalid("the item cannot be stored: %v", err)
+		return refusal.Invalid("the note cannot be stored: %v", err)
 	}
 	if len(body) > maxItemBytes {
-		return refusal.New(api.TooLarge, fmt.Sprintf("the item takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
+		return refusal.New(api.TooLarge, fmt.Sprintf("the note takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
 	}
 	t.restated.Stored(workspaceID, it)
 	return t.ExecAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)

@@ -59,7 +59,7 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNe
 	case known && stored == nil:
 		return deletedResult(it.ID), false, nil
 	case known && !mayRead(c.Member.ID, stored):
-		return result, false, refusal.New(api.Conflict, "the id cannot be used", "give the item a new random one")
+		return result, false, refusal.New(api.Conflict, "the id cannot be used", "give the note a new random one")
 	case known:
 		return api.WriteResult{Item: *stored}, false, nil
 	}

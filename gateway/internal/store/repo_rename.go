@@ -28,7 +28,7 @@ func (t *tx) rename(c *Caller, formerRemote, repo string) error {
 		return err
 	case to != nil && to.Repo != from.Repo:
 		return refusal.New(api.AlreadyBound, fmt.Sprintf("%s already has a workspace, so it cannot take over that of %s", repo, former),
-			"use it, and bring the items along with `memo export` and `memo import`")
+			"use it, and bring the notes along with `memo export` and `memo import`")
 	case to != nil && from.Repo != former:
 		return nil // a teammate was first
 	}
