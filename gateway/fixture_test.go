@@ -2,7 +2,6 @@ package gateway_test
 
 import (
 	"compress/gzip"
-	"flag"
 	"io"
 	"os"
 	"strings"
@@ -14,14 +13,10 @@ import (
 )
 
 // The fixture is a backup, which is also a SQLite database, of the first schema.
+// It never changes: users have such databases.
 const fixture = "testdata/schema1.db.gz"
 
-var rewrite = flag.Bool("rewrite-fixture", false, "make the fixture again, which is right only while its schema is unreleased")
-
 func TestADatabaseOfTheFirstSchemaStillWorks(t *testing.T) {
-	if *rewrite {
-		writeFixture(t)
-	}
 	db := unpackFixture(t)
 	if dbtest.OnPostgres() {
 		db = asPostgres(t, db)
@@ -37,23 +32,13 @@ func TestADatabaseOfTheFirstSchemaStillWorks(t *testing.T) {
 }
 
 func TestMigratingTheFixtureGivesTodaysSchema(t *testing.T) {
-	equal(t, "the schema: add a migration, or if it is unreleased, pass -rewrite-fixture",
+	equal(t, "the schema: change it only by adding a migration",
 		schemaOf(openWorld(t, unpackFixture(t))), schemaOf(openWorld(t, dbtest.SQLite(t))))
 }
 
 func schemaOf(w *world) (schema string) {
 	err := w.sql().QueryRow(`SELECT group_concat(sql, ';' || char(10) ORDER BY rowid) FROM sqlite_schema`).Scan(&schema)
 	return must(schema, err)(w.t)
-}
-
-func writeFixture(t *testing.T) {
-	backup := dbtest.SQLite(t)
-	if err := lived(newWorld(t), "acme").Backup(t.Context(), backup); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(fixture, []byte(gzipped(string(must(os.ReadFile(backup))(t)))), 0o644); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func unpackFixture(t *testing.T) string {

@@ -1,6 +1,8 @@
 // Package facts holds what an extractor learns from one file and a linker reads.
 package facts
 
+import "slices"
+
 // Family names the linker that understands a file.
 type Family string
 
@@ -69,6 +71,11 @@ func (f *File) SymbolName(id SymbolID) string {
 		return ""
 	}
 	return f.Symbols[id-1].Name
+}
+
+// IndirectCalls returns the uses of functions as values.
+func (f *File) IndirectCalls() []Call {
+	return slices.DeleteFunc(slices.Clone(f.Calls), func(c Call) bool { return c.Form != Indirect })
 }
 
 // Values returns the values of the first setting with this key.

@@ -145,7 +145,7 @@ func (l *linker) readHanded(dir string) reach.Set {
 	}
 	for _, p := range paths {
 		if f := l.file(p); f != nil {
-			handed, _ := l.reach(f, slices.DeleteFunc(slices.Clone(f.Calls), func(c facts.Call) bool { return c.Form != facts.Indirect }), false)
+			handed, _ := l.reach(f, f.IndirectCalls(), false)
 			maps.Copy(all, handed)
 		}
 	}

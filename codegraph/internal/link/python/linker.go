@@ -166,8 +166,7 @@ func (l *linker) readHanded() reach.Set {
 	all := reach.Set{}
 	for _, p := range l.project.Paths() {
 		if isSource(p) && l.file(p) != nil {
-			handed := slices.DeleteFunc(slices.Clone(l.file(p).Calls), func(c facts.Call) bool { return c.Form != facts.Indirect })
-			maps.Copy(all, l.doubts(l.file(p), handed, false).reached)
+			maps.Copy(all, l.doubts(l.file(p), l.file(p).IndirectCalls(), false).reached)
 		}
 	}
 	return all
