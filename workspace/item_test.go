@@ -79,3 +79,9 @@ func TestFilterMatchesEveryFieldThatIsSet(t *testing.T) {
 		}
 	}
 }
+
+func TestCleanTextDropsWholeColourCodes(t *testing.T) {
+	if got := workspace.CleanText("\x1b[32mThe cache\x1b[0m is \x1bcold"); got != "The cache is cold" {
+		t.Errorf("got %q", got)
+	}
+}

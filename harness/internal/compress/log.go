@@ -5,7 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/memo/memo/internal/once"
+	"github.com/memo/memo/internal/spell"
 )
 
 // A kind says why a line is hidden.
@@ -38,7 +40,7 @@ type log struct {
 func split(output string) *log {
 	l := new(log)
 	for raw := range strings.Lines(strings.ToValidUTF8(output, "\uFFFD")) {
-		rewrites := strings.Split(strings.TrimRight(Plain(raw), "\r\n"), "\r")
+		rewrites := strings.Split(strings.TrimRight(spell.Plain(raw), "\r\n"), "\r")
 		for i, text := range rewrites {
 			if i == len(rewrites)-1 || Alarming(text) {
 				l.add(strings.TrimRight(text, " \t"))
@@ -56,24 +58,10 @@ func (l *log) add(text string) {
 	l.lines = append(l.lines, line{text: text})
 }
 
-// Plain removes colour and other terminal codes.
-func Plain(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	return compiled(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)|[()][0-B])`).ReplaceAllString(text, "")
-}
-
 // Patterns are compiled when first used, since every hook pays for start-up.
-var patterns sync.Map
+var patterns once.Map[string, *regexp.Regexp]
 
-func compiled(pattern string) *regexp.Regexp {
-	re, ok := patterns.Load(pattern)
-	if !ok {
-		re, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
-	}
-	return re.(*regexp.Regexp)
-}
+func compiled(pattern string) *regexp.Regexp { return patterns.Get(pattern, regexp.MustCompile) }
 
 // starts returns a test for text that starts with the pattern.
 func starts(pattern string) func(string) bool { return compiled("^(?:" + pattern + ")").MatchString }

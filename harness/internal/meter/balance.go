@@ -3,6 +3,7 @@ package meter
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -61,13 +62,16 @@ func BalanceOf(clone *client.Clone) Balance {
 }
 
 // load starts again from a file that is damaged.
-func (b Balance) load() map[string]Tally {
+func (b Balance) load() (map[string]Tally, error) {
 	var file balanceFile
 	data, _ := os.ReadFile(string(b))
-	if json.Unmarshal(data, &file) != nil || file.Version != balanceVersion || file.Models == nil {
-		return map[string]Tally{}
+	switch err := json.Unmarshal(data, &file); {
+	case file.Version > balanceVersion:
+		return nil, fmt.Errorf("%s was written by a newer memo; upgrade memo", b)
+	case err != nil || file.Version != balanceVersion || file.Models == nil:
+		return map[string]Tally{}, nil
 	}
-	return file.Models
+	return file.Models, nil
 }
 
 // Add counts tokens for a model, which is "" if unknown.
@@ -82,7 +86,10 @@ func (b Balance) Add(ctx context.Context, model string, t Tally) error {
 		return err
 	}
 	defer unlock()
-	models := b.load()
+	models, err := b.load()
+	if err != nil {
+		return err
+	}
 	models[model] = models[model].plus(t)
 	return home.CacheJSON(string(b), balanceFile{balanceVersion, models})
 }

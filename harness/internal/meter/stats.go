@@ -41,7 +41,11 @@ func StatsOf(ctx context.Context, memo *client.Client) (*Stats, error) {
 		return nil, err
 	}
 	if clone := memo.Clone(); clone != nil {
-		s.addUp(memo.Home(), BalanceOf(clone).load(), prices)
+		tallies, err := BalanceOf(clone).load()
+		if err != nil {
+			return nil, err
+		}
+		s.addUp(memo.Home(), tallies, prices)
 	}
 	s.Runs, err = CallsOf(memo).Totals(prices)
 	return s, err

@@ -14,6 +14,7 @@ import (
 	"github.com/memo/memo/harness/internal/compress"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/spell"
 )
 
 // A Use is what a call does. For other tools it is zero.
@@ -121,7 +122,7 @@ func ExitStatus(result string) (status int, known bool) {
 func Errors(result string) (lines []string) {
 	const most, longest = 3, 300
 	var last string
-	for line := range strings.Lines(compress.Plain(result)) {
+	for line := range strings.Lines(spell.Plain(result)) {
 		line = strings.TrimSpace(line[:min(len(line), longest)])
 		if isFrame(line) {
 			continue
