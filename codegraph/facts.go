@@ -9,10 +9,9 @@ import (
 // Facts are one file's symbols, imports and references. They depend on its
 // bytes and language alone, and hold no function bodies and no string literals
 // other than import specifiers, keys and the literal types in signatures.
-type Facts struct{ file facts.File }
+type Facts facts.Sealed
 
-// NewFacts wraps an extractor's result. It is for package lang alone.
-func NewFacts(file *facts.File) *Facts { return &Facts{*file} }
+func (f *Facts) file() *facts.File { return (*facts.Sealed)(f).File() }
 
 // UnmarshalFacts reads what MarshalBinary wrote. It is safe on any bytes, and
 // so is linking what it returns.
@@ -21,7 +20,7 @@ func UnmarshalFacts(data []byte) (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	return NewFacts(file), nil
+	return (*Facts)(facts.Seal(file)), nil
 }
 
 // MayDeclare reports, without decoding them, whether marshalled facts could have
@@ -30,13 +29,13 @@ func MayDeclare(data []byte, name string) bool { return bytes.Contains(data, []b
 
 // MarshalBinary returns the facts in a compact, versioned form. Equal facts
 // give equal bytes.
-func (f *Facts) MarshalBinary() ([]byte, error) { return f.file.Encode(), nil }
+func (f *Facts) MarshalBinary() ([]byte, error) { return f.file().Encode(), nil }
 
 // SymbolCount returns the number of symbols that the file declares.
-func (f *Facts) SymbolCount() int { return len(f.file.Symbols) }
+func (f *Facts) SymbolCount() int { return len(f.file().Symbols) }
 
 // Damaged reports whether the parse had errors.
-func (f *Facts) Damaged() bool { return f.file.Damaged }
+func (f *Facts) Damaged() bool { return f.file().Damaged }
 
 // RewriteText passes all free text through rewrite: signatures, doc lines,
 // import specifiers and a manifest's values. Call it before a Graph has the
@@ -47,15 +46,15 @@ func (f *Facts) RewriteText(rewrite func(string) string) {
 			*text = rewrite(*text)
 		}
 	}
-	for i := range f.file.Symbols {
-		apply(&f.file.Symbols[i].Signature)
-		apply(&f.file.Symbols[i].Doc)
+	for i := range f.file().Symbols {
+		apply(&f.file().Symbols[i].Signature)
+		apply(&f.file().Symbols[i].Doc)
 	}
-	for i := range f.file.Imports {
-		apply(&f.file.Imports[i])
+	for i := range f.file().Imports {
+		apply(&f.file().Imports[i])
 	}
-	for i := range f.file.Settings {
-		setting := &f.file.Settings[i]
+	for i := range f.file().Settings {
+		setting := &f.file().Settings[i]
 		apply(&setting.Name)
 		for j := range setting.Values {
 			apply(&setting.Values[j])

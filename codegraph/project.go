@@ -72,7 +72,7 @@ func (p *project) Facts(path string) *facts.File {
 	}
 	return f.facts.get(func() *facts.File {
 		if loaded := p.load(path); loaded != nil {
-			return &loaded.file
+			return loaded.file()
 		}
 		return nil
 	})

@@ -103,16 +103,6 @@ func (g *Gateway) findRoute(c *call) error {
 	if method == http.MethodHead {
 		method = http.MethodGet
 	}
-	switch { // the former spellings, until the client has moved
-	case path == "/v1/join":
-		path += "-codes/redeem"
-	case path == "/v1/binding":
-		path += "s/current"
-	case path == "/v1/binding/pipeline":
-		path = "/v1/bindings/pipeline"
-	case method == http.MethodGet && strings.HasSuffix(path, "/reports"):
-		path += "/latest"
-	}
 	var allowed []string
 	_, fromPortal := c.ctx.Value(sessionKey{}).(string)
 	for _, r := range g.routes {

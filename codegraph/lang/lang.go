@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/golang"
 	"github.com/memo/memo/codegraph/lang/internal/python"
@@ -92,7 +93,7 @@ func (l Language) Extract(src []byte) (_ *codegraph.Facts, err error) {
 		return nil, err
 	}
 	file.Generated = l.Source() && saysGenerated(text)
-	return codegraph.NewFacts(file), nil
+	return (*codegraph.Facts)(facts.Seal(file)), nil
 }
 
 // Declarations returns the symbols that Extract finds, in the same order, with

@@ -35,7 +35,9 @@ type mentions struct {
 
 func readMentions(task string) mentions {
 	m := mentions{exact: map[string]float64{}, phrases: map[string]bool{}}
-	words := strings.FieldsFunc(task, func(r rune) bool { return endsAPath(r) && !strings.ContainsRune("$#@", r) })
+	words := strings.FieldsFunc(task, func(r rune) bool {
+		return r > unicode.MaxLatin1 || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_$./#-@", r)
+	})
 	words = words[:min(len(words), maxTaskWords)]
 	for i, word := range words {
 		word = strings.TrimPrefix(strings.TrimLeft(strings.TrimRight(word, ".-"), "@-"), "./")

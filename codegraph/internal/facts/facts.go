@@ -95,3 +95,13 @@ func (f *File) Value(key string) string {
 	}
 	return ""
 }
+
+// Sealed is a File with nothing exported. Package codegraph defines its Facts as
+// one, so that package lang can make them and no other folder can look inside.
+type Sealed struct{ file File }
+
+// Seal wraps a file.
+func Seal(f *File) *Sealed { return &Sealed{*f} }
+
+// File returns what Seal wrapped.
+func (s *Sealed) File() *File { return &s.file }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/bm25"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
@@ -65,7 +66,7 @@ type ranking struct {
 
 func (r *reader) rank(q *Query, out mask) (k *ranking, err error) {
 	k = &ranking{reader: r, now: q.Now}
-	if k.text, err = r.bm25(rank.Words(q.Text), out); err != nil {
+	if k.text, err = r.textScores(bm25.Words(q.Text), out); err != nil {
 		return nil, err
 	}
 	k.sum = slices.Clone(k.text)

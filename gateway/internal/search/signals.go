@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/internal/bm25"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace/rank"
 )
 
 const maxWords = 256 // of a query
 
-// bm25 returns the score of each slot that is not ruled out, in full matches.
-func (r *reader) bm25(words []terms.Weighted, out mask) ([]float32, error) {
+// textScores returns the score of each slot that is not ruled out, in full matches.
+func (r *reader) textScores(words []terms.Weighted, out mask) ([]float32, error) {
 	scores := make([]float32, r.slots)
 	perWord := float64(r.docs) / float64(max(r.length, 1))
 	words = words[:min(len(words), maxWords)]
@@ -29,9 +30,9 @@ func (r *reader) bm25(words []terms.Weighted, out mask) ([]float32, error) {
 		if err != nil {
 			return nil, err
 		}
-		weight := word.Weight * rank.Rarity(len(list), r.docs)
+		weight := word.Weight * bm25.Rarity(len(list), r.docs)
 		for _, p := range list {
-			scores[p.doc] += float32(weight * rank.Frequency(float64(p.count), perWord*float64(p.length)))
+			scores[p.doc] += float32(weight * bm25.Frequency(float64(p.count), perWord*float64(p.length)))
 		}
 	}
 	var top float32
@@ -42,7 +43,7 @@ func (r *reader) bm25(words []terms.Weighted, out mask) ([]float32, error) {
 			top = score
 		}
 	}
-	scale := float32(rank.Scale(words, r.docs, float64(top)))
+	scale := float32(bm25.Scale(words, r.docs, float64(top)))
 	for slot := range scores {
 		scores[slot] /= scale
 	}

@@ -1,4 +1,4 @@
-package rank
+package bm25
 
 import (
 	"path"

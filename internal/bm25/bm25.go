@@ -1,4 +1,5 @@
-package rank
+// Package bm25 scores words, the same way in the gateway's index and in a client's copy.
+package bm25
 
 import (
 	"math"
@@ -24,17 +25,6 @@ func Rarity(having, docs int) float64 {
 	return math.Log(1 + (float64(max(docs-having, 0))+0.5)/(float64(having)+0.5))
 }
 
-// FullMatch is the least score that counts as one, for a query whose words have
-// that total weight: three rare words, if it has three.
-func FullMatch(weight float64, docs int) float64 { return min(max(weight, 0.1), 3) * Rarity(1, docs) }
-
-// Nearness is what citing a place of that weight is worth: less where the place is
-// crowded with items.
-func Nearness(weight float64, citing int) float64 {
-	const crowd = 20
-	return min(weight, 1) * math.Pow(min(1, crowd/float64(citing)), 0.25)
-}
-
 // Scale is the BM25 score that counts as a full match: that of three rare words, if
 // the query has three. No match counts for more than two, so a higher best shrinks all.
 func Scale(words []terms.Weighted, docs int, best float64) float64 {
@@ -42,5 +32,5 @@ func Scale(words []terms.Weighted, docs int, best float64) float64 {
 	for _, word := range words {
 		weight += word.Weight
 	}
-	return max(FullMatch(weight, docs), best/2)
+	return max(min(max(weight, 0.1), 3)*Rarity(1, docs), best/2)
 }
