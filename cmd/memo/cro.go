@@ -69,7 +69,7 @@ func runCROShow(c *cli.Context, memo *client.Client, ref string) error {
 		field("from", spell.OneLine(b.Repo))
 		field("made", fmt.Sprintf("%s by %s", localMinute(b.Created), spell.OneLine(b.Author)))
 		field("open to", describeAudience(b.BundleInfo))
-		field("notes", spell.Count(len(b.Contents), "note"))
+		field("notes", spell.Number(len(b.Contents)))
 		showContents(say, b)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -28,7 +27,7 @@ func gatewayWorkspacesCommand() *cli.Command {
 			return report(c, all, func() {
 				listing[api.Workspace]{
 					columns: []string{"ACCOUNT", "ID", "NAME", "NOTES"}, none: "There are no workspaces yet.",
-					rows: func(w api.Workspace) [][]string { return [][]string{{w.Account, w.ID, w.Name, strconv.Itoa(w.Items)}} },
+					rows: func(w api.Workspace) [][]string { return [][]string{{w.Account, w.ID, w.Name, spell.Number(w.Items)}} },
 				}.show(all)
 			})
 		}),

@@ -33,6 +33,8 @@ func runList(c *cli.Context) error {
 		}
 		return report(c, readings, func() {
 			switch {
+			case len(readings) == 0 && isFiltered(c):
+				tell("No note passes the filters.")
 			case len(readings) == 0:
 				tell("No notes.")
 			case capped && len(readings) > defaultListLimit:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -101,11 +102,7 @@ func showWritten(w *client.Written) {
 		warn("%s", warning)
 	}
 	if w.State == workspace.Pending {
-		next := "--evidence EVIDENCE"
-		if len(w.Suggested) > 0 {
-			next = "--evidence " + strings.Join(w.Suggested, " --evidence ")
-		}
-		tell("To verify it: `memo update %s %s`, or `memo confirm %[1]s`.", id, next)
+		tell("To verify it: `memo update %s %s`, or `memo confirm %[1]s`.", id, evidenceFlags(w.Suggested))
 	}
 	for _, similar := range w.Similar {
 		how := "is nearly the same as"
@@ -115,4 +112,13 @@ func showWritten(w *client.Written) {
 		other := workspace.ShortID(similar.ID)
 		tell("It %s %s: %s\n  Both stay. To replace that one: `memo update %s --supersedes %[2]s`", how, other, spell.OneLine(similar.Text), id)
 	}
+}
+
+// evidenceFlags quotes for a shell, since routes have paths such as app/(shop)/$id.tsx.
+func evidenceFlags(evidence []string) string {
+	var flags []string
+	for _, one := range evidence {
+		flags = append(flags, "--evidence '"+strings.ReplaceAll(one, "'", `'\''`)+"'")
+	}
+	return cmp.Or(strings.Join(flags, " "), "--evidence EVIDENCE")
 }

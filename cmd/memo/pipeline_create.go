@@ -2,13 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
 )
 
 func pipelineCreateCommand() *cli.Command {
@@ -20,15 +18,27 @@ func pipelineCreateCommand() *cli.Command {
 		Description: "Only the repos listed are grouped, all of them or none. For example:\n\n" +
 			"  memo pipeline create shop --repo git@github.com:acme/shop-dev.git --environment dev \\\n" +
 			"    --repo git@github.com:acme/shop.git --environment prod",
-		Flags: []cli.Flag{
-			&cli.GenericFlag{Name: "repo", Usage: "add the repo with this `REMOTE`, or that of the clone at this path", Value: flagFunc(repos.add)},
-			&cli.GenericFlag{Name: "environment", Usage: "give the --repo before it a `LABEL`, such as dev", Value: flagFunc(repos.label)},
-			boolFlag("allow-rebind", "move repos that already have a workspace; their notes stay in it"),
-			boolFlag("copy-items", "copy those notes into the pipeline"),
-			boolFlag("dry-run", "show the plan, and change nothing"),
-			jsonFlag(),
-		},
+		Flags:  repos.flags(),
 		Action: func(c *cli.Context) error { return runPipelineCreate(c, repos) },
+	}
+}
+
+func pipelineAddCommand() *cli.Command {
+	var repos repoFlags
+	return &cli.Command{
+		Name:        "add",
+		Usage:       "put more repos on a pipeline's workspace",
+		ArgsUsage:   "NAME",
+		Description: "The repos that it has already stay as they are, and their clones need no `memo init`.",
+		Flags:       repos.flags(),
+		Action: func(c *cli.Context) error {
+			if len(repos) == 0 {
+				return usagef(c, "--repo REMOTE is missing; a dot stands for this clone")
+			}
+			request := pipelineFrom(c, repos)
+			request.Extend = true
+			return withAccount(c, func(memo *client.Client) error { return groupRepos(c, memo, request) })
+		},
 	}
 }
 
@@ -39,6 +49,17 @@ func (f flagFunc) Set(value string) error { return f(value) }
 func (flagFunc) String() string           { return "" }
 
 type repoFlags []api.PipelineRepo
+
+func (r *repoFlags) flags() []cli.Flag {
+	return []cli.Flag{
+		&cli.GenericFlag{Name: "repo", Usage: "add the repo with this `REMOTE`, or that of the clone at this path", Value: flagFunc(r.add)},
+		&cli.GenericFlag{Name: "environment", Usage: "give the --repo before it a `LABEL`, such as dev", Value: flagFunc(r.label)},
+		boolFlag("allow-rebind", "move repos that already have a workspace; their notes stay in it"),
+		boolFlag("copy-items", "copy those notes into the pipeline"),
+		boolFlag("dry-run", "show the plan, and change nothing"),
+		jsonFlag(),
+	}
+}
 
 func (r *repoFlags) add(remote string) error {
 	*r = append(*r, api.PipelineRepo{Repo: remote})
@@ -53,12 +74,15 @@ func (r *repoFlags) label(environment string) error {
 	return nil
 }
 
-func runPipelineCreate(c *cli.Context, repos repoFlags) error {
-	request := api.NewPipeline{
+func pipelineFrom(c *cli.Context, repos repoFlags) api.NewPipeline {
+	return api.NewPipeline{
 		Name: c.Args().First(), Repos: repos,
 		AllowRebind: c.Bool("allow-rebind"), CopyItems: c.Bool("copy-items"), DryRun: c.Bool("dry-run"),
 	}
-	guided := len(repos) == 0
+}
+
+func runPipelineCreate(c *cli.Context, repos repoFlags) error {
+	request, guided := pipelineFrom(c, repos), len(repos) == 0
 	if guided && !canPrompt() {
 		return usagef(c, "there is no terminal to guide you on; give NAME --repo REMOTE [--environment LABEL] ...")
 	}
@@ -71,53 +95,17 @@ func runPipelineCreate(c *cli.Context, repos repoFlags) error {
 				return err
 			}
 		}
-		change, err := memo.CreatePipeline(c.Context, request)
-		switch {
-		case err != nil:
-			return err
-		case request.DryRun:
-			return report(c, change, func() { showPipelinePlan(say, memo, change, request.CopyItems) })
-		}
-		return reportMoves(c, memo, change, func() { showArrivals(memo, change, request.CopyItems) })
+		return groupRepos(c, memo, request)
 	})
 }
 
-func showPipelinePlan(show printer, memo *client.Client, plan *client.PipelineChange, copying bool) {
-	show("The plan for the pipeline %s, on %s:", plan.Name, describeGateway(memo.Gateway()))
-	showMoves(show, plan, func(m api.Move) string {
-		from := "leaves its workspace"
-		if m.FromPipeline != "" {
-			from = "leaves the pipeline " + m.FromPipeline
-		}
-		switch {
-		case m.From == "":
-			return "has no workspace yet"
-		case m.Items == 0:
-			return from
-		case copying:
-			return fmt.Sprintf("%s, with a copy of its %s", from, spell.Count(m.Items, "note"))
-		}
-		return fmt.Sprintf("%s; its %s will stay there", from, spell.Count(m.Items, "note"))
-	})
-}
-
-func showArrivals(memo *client.Client, change *client.PipelineChange, copied bool) {
-	say("Created the pipeline %s on %s, as workspace %s.", change.Name, describeGateway(memo.Gateway()), change.Workspace)
-	showMoves(say, change, func(m api.Move) string {
-		switch {
-		case m.Items == 0:
-			return ""
-		case copied:
-			return fmt.Sprintf("%s copied from workspace %s", spell.Count(m.Copied, "note"), m.From)
-		}
-		return fmt.Sprintf("%s left behind: memo list --workspace %s", spell.Count(m.Items, "note"), m.From)
-	})
-}
-
-func showMoves(show printer, change *client.PipelineChange, remark func(api.Move) string) {
-	var rows [][]string
-	for _, m := range change.Moves {
-		rows = append(rows, []string{"", m.Repo, m.Environment, remark(m)})
+func groupRepos(c *cli.Context, memo *client.Client, request api.NewPipeline) error {
+	change, err := memo.CreatePipeline(c.Context, request)
+	switch {
+	case err != nil:
+		return err
+	case request.DryRun:
+		return report(c, change, func() { showPipelinePlan(say, memo, change, request.CopyItems) })
 	}
-	showTable(show, rows)
+	return reportMoves(c, memo, change, func() { showArrivals(memo, change, request) })
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -58,4 +59,8 @@ func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
 	}
 	selection.States, err = parseEach(c, "state", workspace.ParseState)
 	return selection, err
+}
+
+func isFiltered(c *cli.Context) bool {
+	return slices.ContainsFunc(selectionFlags(), func(flag cli.Flag) bool { return c.IsSet(flag.Names()[0]) })
 }

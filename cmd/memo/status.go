@@ -38,7 +38,7 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("environment", status.Environment)
 		field("you", describeMember(status))
 		field("balance", describeBalance(status.Balance))
-		field("notes", spell.Count(status.Items, "note"))
+		field("notes", spell.Number(status.Items))
 		field("profile", status.Profile.String())
 		field("commit", spell.Commit(status.Commit))
 		field("graph", describeGraph(status))

@@ -100,7 +100,11 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 		if !r.Type.OutlivesCode() {
 			return warnings, onTask
 		}
-	case workspace.Verified, workspace.Unchecked, workspace.Disputed:
+	case workspace.Disputed:
+		if r.Gate == workspace.GatePending { // an objection must not lift it above the unverified
+			return unverified, onTask
+		}
+	case workspace.Verified, workspace.Unchecked:
 	default:
 		return 0, false
 	}

@@ -73,10 +73,27 @@ func basis(r *workspace.Reading) string {
 	case r.Reason == "":
 		return string(r.State)
 	case r.State == workspace.Verified || strings.HasPrefix(r.Reason, string(r.State)):
-		return label(r.Reason)
+		return label(briefReason(r))
 	default:
 		return string(r.State) + ": " + label(r.Reason)
 	}
+}
+
+// briefReason gives of a move only what differs from the place that the entry shows.
+func briefReason(r *workspace.Reading) string {
+	reason := r.Reason
+	for i, now := range r.Where[:min(len(r.Where), len(r.Evidence))] {
+		was := r.Evidence[i]
+		if path, name, isSymbol := strings.Cut(was, "#"); isSymbol && !strings.Contains(name, "#") {
+			if strings.HasPrefix(now, path+"#") {
+				was = name
+			} else if strings.HasSuffix(now, "#"+name) {
+				was = "in " + path
+			}
+		}
+		reason = strings.Replace(reason, r.Evidence[i]+" is now "+now, "was "+was, 1)
+	}
+	return reason
 }
 
 // age counts UTC dates, so that every entry changes at the same moment and a

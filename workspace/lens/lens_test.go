@@ -214,3 +214,28 @@ func TestObservationsNeverCrowdOutNotes(t *testing.T) {
 		t.Error(l.Text)
 	}
 }
+
+func TestADisputeDoesNotLiftAnUnverifiedNote(t *testing.T) {
+	c := many(1, 1, workspace.Convention, workspace.Disputed, 1)
+	c[0].Reading.Gate, c[0].Reading.Dispute = workspace.GatePending, &workspace.Dispute{By: "Cy", Reason: "no"}
+	if _, after, _ := strings.Cut(pack("x", 1000, c).Text, "## Unverified"); !strings.Contains(after, `disputed by Cy: "no"`) {
+		t.Errorf("it is not among the unverified, with its objection: %q", after)
+	}
+	if l := pack("", 1000, c); len(l.Items) != 0 {
+		t.Errorf("it is served without a task:\n%s", l.Text)
+	}
+}
+
+func TestAFollowedSymbolIsSpelledOnce(t *testing.T) {
+	for where, want := range map[string]string{
+		"src/cart.ts#Cart.sum":   "was Cart.total",
+		"src/bill.ts#Cart.total": "was in src/cart.ts",
+		"src/bill.ts#Bill.sum":   "was src/cart.ts#Cart.total",
+	} {
+		r := candidate(1, workspace.Fact, workspace.Verified, 1).Reading
+		r.Where, r.Reason = []string{where}, "evidence holds; src/cart.ts#Cart.total is now "+where
+		if got := lens.Entry(&r, now); !strings.HasSuffix(got, " at "+where+" (evidence holds; "+want+", today)") {
+			t.Errorf("no %q in %s", want, got)
+		}
+	}
+}
