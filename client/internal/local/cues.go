@@ -47,9 +47,9 @@ func (db *DB) Fixes(ctx context.Context, words []string, visit func(id string, w
 
 // InFile visits, newest first, the items whose evidence names a file or a symbol in it.
 func (db *DB) InFile(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
-	// The LIMIT makes SQLite sort row ids, and fetch only the bodies that are visited.
-	return db.items(ctx, visit, `SELECT (SELECT body FROM items WHERE rowid = n) FROM (SELECT rowid AS n FROM items WHERE id IN
-		(SELECT item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$') ORDER BY time DESC LIMIT -1)`, path)
+	// The LIMIT makes SQLite sort ids, and fetch only the bodies that are visited.
+	return db.items(ctx, visit, `SELECT (SELECT body FROM items WHERE id = item) FROM
+		(SELECT DISTINCT time, item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$' ORDER BY time DESC LIMIT -1)`, path)
 }
 
 // OfSession visits, newest first, the items that an agent session wrote.

@@ -24,6 +24,7 @@ CREATE INDEX supersedes_by_new ON supersedes (new);
 CREATE TABLE anchors (
 	ref TEXT NOT NULL,
 	item TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+	time INTEGER NOT NULL, -- the item's, so that a hook can sort without reading the items
 	PRIMARY KEY (ref, item)
 ) WITHOUT ROWID;
 CREATE INDEX anchors_by_item ON anchors (item);

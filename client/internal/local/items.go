@@ -15,18 +15,22 @@ import (
 
 // put replaces an item, or removes it if it is nil.
 func put(ctx context.Context, tx *sql.Tx, id string, it *workspace.Item) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM items WHERE id = ?`, id); err != nil || it == nil {
-		return err
-	}
 	body, err := json.Marshal(it)
 	if err != nil {
+		return err
+	}
+	// The feed brings back each of this machine's own writes.
+	if tx.QueryRowContext(ctx, `SELECT 1 FROM items WHERE id = ? AND body = ?`, id, body).Scan(new(int)) == nil {
+		return nil
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM items WHERE id = ?`, id); err != nil || it == nil {
 		return err
 	}
 	if _, err := tx.ExecContext(ctx, `INSERT INTO items VALUES (?, ?, ?)`, it.ID, it.Time.UnixMicro(), body); err != nil {
 		return err
 	}
 	for _, anchor := range anchors(it) {
-		if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO anchors VALUES (?, ?)`, anchor, it.ID); err != nil {
+		if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)`, anchor, it.ID, it.Time.UnixMicro()); err != nil {
 			return err
 		}
 	}

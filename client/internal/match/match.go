@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
@@ -124,13 +123,10 @@ func (c *corpus) add(it *workspace.Item) *document {
 	for _, path := range it.Paths() {
 		count(place(path))
 	}
-	for _, spelling := range it.Evidence {
-		e, _ := workspace.ParseEvidence(spelling)
-		for _, ref := range []codegraph.Ref{e.Ref, e.To} {
-			if ref.Name != "" {
-				count(place(ref.String()))
-				texts = append(texts, ref.Name)
-			}
+	for _, ref := range it.Refs() {
+		if ref.Name != "" {
+			count(place(ref.String()))
+			texts = append(texts, ref.Name)
 		}
 	}
 	for _, text := range texts {

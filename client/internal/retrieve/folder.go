@@ -89,6 +89,13 @@ func mainFolders(d *folder, limit int) []*folder {
 			}
 		}
 	}
+	// Nor does one whose code is nearly all in a folder below it, as a package's is in src.
+	all := slices.Clone(picked)
+	picked = slices.DeleteFunc(picked, func(outer *folder) bool {
+		return slices.ContainsFunc(all, func(inner *folder) bool {
+			return strings.HasPrefix(inner.path, outer.path+"/") && len(inner.files)*10 >= len(outer.files)*8
+		})
+	})
 	slices.SortFunc(picked, func(a, b *folder) int {
 		return cmp.Or(cmp.Compare(4*b.sources+len(b.files), 4*a.sources+len(a.files)), cmp.Compare(a.path, b.path))
 	})
@@ -104,9 +111,12 @@ func (a *answer) showFolder(d *folder) {
 	a.say(fmt.Sprintf("## %s (%s)", title, spell.Count(len(d.files), "source file")))
 	limit := 2 * a.listLength()
 	folders := a.add(&section{head: "Main folders:\n"})
+	var named []*node
 	for _, child := range mainFolders(d, limit) {
+		best := highlights(slices.DeleteFunc(slices.Clone(child.symbols), func(n *node) bool { return slices.Contains(named, n) }), 3)
+		named = append(named, best...)
 		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), spell.Count(len(child.files), "file"), child.files[0].tier.label())
-		folders.rows = append(folders.rows, row{text: text + namesAfterColon(highlights(child.symbols, 3)) + "\n"})
+		folders.rows = append(folders.rows, row{text: text + namesAfterColon(best) + "\n"})
 	}
 	files := a.add(&section{head: "Files, most used first:\n", more: andMore, units: len(d.files)})
 	for _, f := range first(d.files, limit) {
