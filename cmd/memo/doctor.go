@@ -136,7 +136,7 @@ func (d *diagnosis) checkGateway(c *cli.Context) bool {
 		return false
 	case errors.Is(err, context.DeadlineExceeded):
 		d.fail("gateway", fmt.Errorf("no answer in %v", doctorGatewayLimit), "check the network, and that `memo gateway serve` is running there")
-	case refusal != nil && refusal.Code == api.Unauthorized, err != nil && strings.HasPrefix(err.Error(), "there is no key"):
+	case refusal != nil && refusal.Code == api.Unauthorized, errors.Is(err, client.ErrNoKey):
 		d.fail("key", err, "ask a teammate for `memo invite`, and run `memo init --invite CODE`")
 	case refusal != nil && (refusal.Code == api.NoWorkspace || refusal.Code == api.Forbidden):
 		d.fail("binding", err, "run `memo init`")

@@ -57,7 +57,8 @@ func runKeyCreate(c *cli.Context) error {
 			if memo.Gateway() == client.LocalGateway {
 				tell("It is shown this once. Set it as MEMO_API_KEY. It is the embedded gateway's, so it works on this machine alone.")
 			} else {
-				tell("It is shown this once. Set it as MEMO_API_KEY, with MEMO_GATEWAY_URL=%s", memo.Gateway())
+				tell("It is shown this once. Set it as MEMO_API_KEY, with MEMO_GATEWAY_URL=%s in CI.\n"+
+					"On another machine of yours, set it for one `memo init --gateway %[1]s --save-key`.", memo.Gateway())
 			}
 		})
 	})

@@ -79,6 +79,9 @@ func parseNoteLine(data []byte, note client.Note) (_ client.Note, err error) {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
 			return note, fmt.Errorf("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
 		}
+		if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
+			return note, errors.New("it starts a JSON array, and each line must be one object; `jq -c '.[]'` converts it")
+		}
 		return note, fmt.Errorf("it is not one JSON object in UTF-8: %w", err)
 	}
 	note.Text, note.Confirm = line.Text, note.Confirm || line.Confirm

@@ -13,9 +13,11 @@ const minuteLayout = "2006-01-02 15:04"
 
 // parseTime takes a time without a zone as UTC.
 func parseTime(text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, minuteLayout, time.DateOnly} {
-		if when, err := time.Parse(layout, text); err == nil {
-			return when, nil
+	for _, clock := range []string{"", "T15:04:05", " 15:04:05", "T15:04", " 15:04"} {
+		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z0700"} {
+			if when, err := time.Parse(time.DateOnly+clock+zone, text); err == nil {
+				return when, nil
+			}
 		}
 	}
 	return time.Time{}, fmt.Errorf("%q is not a time; write it as 2026-01-31T09:30:00Z or 2026-01-31", text)

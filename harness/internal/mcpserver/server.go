@@ -20,6 +20,9 @@ const instructions = "memo is this repo's shared memory, checked against the cod
 	"Call memo_context with the task before you start, memo_retrieve to find code instead of grepping, " +
 	"and memo_note with evidence when you learn something that the next agent would need."
 
+// maxQueuedCalls is the most that mcp-go allows. Past its default of 100, it refuses calls.
+const maxQueuedCalls = 10_000
+
 // Options configure a server.
 type Options struct {
 	Client  client.Options
@@ -38,6 +41,7 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 		s.AddTool(definition(t), h.handler(t))
 	}
 	stdio := server.NewStdioServer(s)
+	server.WithQueueSize(maxQueuedCalls)(stdio)
 	stdio.SetErrorLogger(log.New(os.Stderr, "memo: ", 0))
 	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
 		return err

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/wire"
+	"github.com/memo/memo/internal/repokey"
+	"github.com/memo/memo/internal/spell"
+)
+
+const firstPrompt = `Explore this repo with memo_retrieve, then save the ten things that a new engineer most needs
+  to know (how it fits together, conventions, gotchas) with memo_note, each with evidence.`
+
+// setUp wires the harnesses even if the graph fails, so that one bad step does
+// not cost the others.
+func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
+	status, err := memo.Status(c.Context)
+	if err != nil {
+		return err
+	}
+	show := narrator(c)
+	show("Joined %s on %s, as %s.", describeRepo(status), describeGateway(status.Gateway), status.Member)
+	if status.Balance != nil {
+		show("The balance is %s.", describeBalance(status.Balance))
+	}
+	if repokey.IsRandom(status.Repo) {
+		show("This repo has no origin remote, so teammates cannot join yet. Add one, and run `memo init` again.")
+	}
+
+	for _, prefix := range status.Include {
+		if _, err := os.Stat(filepath.Join(clone.Root, prefix)); err != nil {
+			warn("--include %s is not in this work tree; give folders from the repo's root, or `--include .` for all", prefix)
+		}
+	}
+
+	synced, syncErr := syncWithProgress(c.Context, memo)
+	switch {
+	case errors.Is(syncErr, context.Canceled):
+		return syncErr
+	case errors.Is(syncErr, client.ErrTooManyFiles):
+		warn("%v", syncErr)
+		syncErr = nil
+	case syncErr != nil:
+		syncErr = fmt.Errorf("the graph was not built: %w\nthe clone is joined; `memo sync` tries again", syncErr)
+	default:
+		showSynced(show, synced)
+	}
+
+	plan, err := wire.Install(clone, wiringOptions(c, status.Gateway, status.Include))
+	if err == nil {
+		err = applyPlan(show, plan)
+	}
+	if err := errors.Join(syncErr, err); err != nil {
+		return err
+	}
+	if status.Items == 0 {
+		show("\nThe workspace has no notes yet. To get the first ones, paste this to your agent:\n\n  %s", firstPrompt)
+	} else {
+		show("\nThe workspace has %s. `memo context TASK` shows what an agent gets.", spell.Count(status.Items, "note"))
+	}
+	if c.Bool("json") {
+		if err := printStatus(c, memo); err != nil {
+			return err
+		}
+	}
+	return problemsOf(plan)
+}
