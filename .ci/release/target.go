@@ -24,7 +24,7 @@ func targets() []target {
 	return []target{
 		{"linux", "amd64", "x86_64-linux-musl-gcc", "gcc and musl-dev", pureGo, static, musl},
 		{"linux", "arm64", "aarch64-linux-musl-gcc", "gcc-aarch64-linux-gnu and musl-dev:arm64", pureGo, static, musl},
-		{"windows", "amd64", "x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64", "", "-extldflags '-static -Wl,--no-insert-timestamp'", mingw},
+		{"windows", "amd64", "x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64", "", "-extldflags=-static", mingw},
 		{"darwin", "amd64", "clang", "Xcode's command line tools", "", "", nil},
 		{"darwin", "arm64", "clang", "Xcode's command line tools", "", "", nil},
 	}
