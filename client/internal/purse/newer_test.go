@@ -1,0 +1,18 @@
+package purse
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAPaymentOfANewerMemoIsNotTakenForNone(t *testing.T) {
+	p := &Purse{path: filepath.Join(t.TempDir(), "payment.json")}
+	if err := os.WriteFile(p.path, []byte(`{"version": 99, "payment": "in another shape"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.Unfinished(); err == nil || !strings.Contains(err.Error(), "upgrade memo") {
+		t.Errorf("got %v", err)
+	}
+}
