@@ -36,14 +36,18 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 	if name, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); ok {
 		var names []string
 		for _, flag := range c.Command.Flags {
-			names = append(names, dashed(flag))
+			names = append(names, dashed(flag.Names()[0]))
 		}
 		if strings.ContainsAny(name, " \n") {
 			return usagef(c, "text that starts with a dash must come after --")
 		}
 		return usagef(c, "unknown flag --%s%s", name, didYouMean("--"+name, names))
 	}
-	return usagef(c, "%v", err)
+	if name, ok := strings.CutPrefix(err.Error(), "flag needs an argument: -"); ok {
+		return usagef(c, "%s needs a value", dashed(name))
+	}
+	// The flag package spells flags with one dash, and calls a bad number a parse error.
+	return usagef(c, "%s", strings.NewReplacer(" for flag -", " for --", ": parse error", "").Replace(err.Error()))
 }
 
 // chooseCommand runs when a group of commands is given none of them.

@@ -121,7 +121,7 @@ func candidates(app *cli.App, words []string, wantsFlag bool) (found []string) {
 
 func flagCandidates(command *cli.Command) (found []string) {
 	for _, flag := range append(command.VisibleFlags(), cli.HelpFlag) {
-		name := dashed(flag)
+		name := dashed(flag.Names()[0])
 		if documented, ok := flag.(cli.DocGenerationFlag); ok {
 			name += "\t" + strings.ReplaceAll(documented.GetUsage(), "`", "")
 		}

@@ -104,3 +104,10 @@ func visibilityFrom(c *cli.Context) (workspace.Visibility, error) {
 	}
 	return "", nil
 }
+
+func dashed(name string) string {
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
+}

@@ -45,7 +45,8 @@ func runGatewayInvite(c *cli.Context) error {
 		}
 		return report(c, code, func() {
 			say("%s", code.Secret)
-			tell("It works once, until %s. In a clone:\n  memo init --gateway URL --invite CODE", localMinute(code.Expires))
+			tell("It works once, until %s. In a clone, with the URL that %s is served at:\n  memo init --gateway URL --invite CODE",
+				localMinute(code.Expires), g.Database())
 			if readmits {
 				tell("Whoever redeems it becomes %s, private notes included. Their lost keys work until `memo key revoke`.", code.Name)
 			}

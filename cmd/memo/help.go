@@ -55,7 +55,7 @@ type helpRow struct{ heading, name, meaning string }
 // flagHelp takes the name of a flag's value from between the backquotes of its usage.
 func flagHelp(flag cli.Flag) helpRow {
 	doc := flag.(cli.DocGenerationFlag)
-	row := helpRow{"Flags", dashed(flag), doc.GetUsage()}
+	row := helpRow{"Flags", dashed(flag.Names()[0]), doc.GetUsage()}
 	if grouped, ok := flag.(cli.CategorizableFlag); ok {
 		row.heading = cmp.Or(grouped.GetCategory(), row.heading)
 	}
@@ -66,7 +66,7 @@ func flagHelp(flag cli.Flag) helpRow {
 		row.name, row.meaning = row.name+" "+parts[1], strings.Join(parts, "")
 	}
 	if _, repeats := flag.(*cli.StringSliceFlag); repeats {
-		row.name += "..."
+		row.meaning += " (repeatable)"
 	}
 	if value := strings.Trim(doc.GetDefaultText(), `"`); value != "" {
 		row.meaning += " (default: " + value + ")"
@@ -75,14 +75,6 @@ func flagHelp(flag cli.Flag) helpRow {
 		row.meaning += " [$" + variable + "]"
 	}
 	return row
-}
-
-func dashed(flag cli.Flag) string {
-	name := flag.Names()[0]
-	if len(name) == 1 {
-		return "-" + name
-	}
-	return "--" + name
 }
 
 func helpTable(rows []helpRow) string {

@@ -20,9 +20,9 @@ func TestEveryHelpPageFitsAndNamesEachFlagsValue(t *testing.T) {
 			}
 		}
 		for _, flag := range command.Flags {
-			want := "(?m)^  " + dashed(flag) + "  "
+			want := "(?m)^  " + dashed(flag.Names()[0]) + "  "
 			if flag.(cli.DocGenerationFlag).TakesValue() {
-				want = "(?m)^  " + dashed(flag) + " [A-Z]"
+				want = "(?m)^  " + dashed(flag.Names()[0]) + " [A-Z]"
 			}
 			if !regexp.MustCompile(want).MatchString(text) {
 				t.Errorf("%s: nothing matches %s in:\n%s", command.name, want, text)

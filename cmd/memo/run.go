@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -97,25 +97,23 @@ func readPlan(path string) (*runner.Plan, error) {
 }
 
 func showEstimate(estimate *runner.Report) {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(columns, "step\ttask\tagent\tmodel\ttokens")
+	rows := [][]string{{"step", "task", "agent", "model", "tokens"}}
 	for _, t := range slices.SortedStableFunc(slices.Values(estimate.Tasks), func(a, b runner.Result) int { return a.Step - b.Step }) {
 		tokens := "~" + spell.Number(t.Usage.InputTokens+t.Usage.OutputTokens)
 		if t.Resumed {
 			tokens = "done already"
 		}
-		fmt.Fprintf(columns, "%d\t%s\t%s\t%s\t%s\n", t.Step, t.ID, t.Agent, t.Model, tokens)
+		rows = append(rows, []string{strconv.Itoa(t.Step), t.ID, t.Agent, t.Model, tokens})
 	}
-	_ = columns.Flush() // a Builder never fails
+	showTable(say, rows)
 	u := estimate.Usage
-	say("%s\nAn estimated %s tokens in and %s out (%s), with one call a task and nothing cached.\nEach turn with tools is another call.",
-		&text, spell.Number(u.InputTokens), spell.Number(u.OutputTokens), spell.Cost(u.USD, u.Unpriced, u.Calls))
+	say("\nAn estimated %s tokens in and %s out (%s), with one call a task and nothing cached.\nEach turn with tools is another call.",
+		spell.Number(u.InputTokens), spell.Number(u.OutputTokens), spell.Cost(u.USD, u.Unpriced, u.Calls))
 }
 
 func showResults(result *runner.Report) {
 	for _, t := range result.Tasks {
-		say("== %s (%s): %s", t.ID, t.Agent, strings.TrimSuffix(string(t.State)+": "+t.Reason, ": "))
+		say("== %s (%s): %s", t.ID, t.Agent, joinSome(": ", string(t.State), t.Reason))
 		if t.Output != "" {
 			say("%s\n", strings.ReplaceAll(t.Output, "\r\n", "\n"))
 		}

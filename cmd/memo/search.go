@@ -9,8 +9,10 @@ import (
 
 func searchCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "search",
-		Usage:     "find notes by their words, or by the code that they are about",
+		Name:  "search",
+		Usage: "find notes by their words, or by the code that they are about",
+		Description: "Words match in any form, and as parts of identifiers and paths. No character or word is an\n" +
+			"operator, and common words such as \"the\" and \"not\" are not indexed.",
 		ArgsUsage: "QUERY...",
 		Flags: append(selectionFlags(), countFlag("limit", "show at most `N`", "10"),
 			boolFlag("explain", "show the parts of each score"), workspaceFlag(), jsonFlag()),

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -66,25 +64,30 @@ func showUsage(r *harness.UsageReport) {
 		say("No sessions yet. They appear once Claude Code has run in a repo after `memo init`, or Codex anywhere.")
 		return
 	}
-	var table strings.Builder
-	columns := tabwriter.NewWriter(&table, 0, 0, 3, ' ', 0)
-	row := func(saved string, cells ...string) {
-		if !r.Offline {
-			cells = append(cells, saved)
-		}
-		fmt.Fprintln(columns, strings.Join(cells, "\t"))
-	}
-	row("saved by memo", "output tokens", "today", "this week", "all time")
-	for _, m := range r.Report.Models {
-		row(describeSaving(m), spell.OneLine(m.Model), spell.Compact(m.Today), spell.Compact(m.Week), spell.Compact(m.AllTime))
-	}
-	_ = columns.Flush()
-	say("%s", table.String())
+	showModels(r)
 	if r.SavedElsewhere > 0 {
 		say("~%s more saved in sessions that have no ledger here.", spell.Compact(r.SavedElsewhere))
 	}
 	say("%s today, %d this week.", spell.Count(r.SessionsToday, "session"), r.SessionsWeek)
 	say("%s, %.1f KB, the oldest from %s.", spell.Count(r.Ledgers, "ledger"), float64(r.Bytes)/1000, r.Oldest.Format(time.DateOnly))
+}
+
+func showModels(r *harness.UsageReport) {
+	if len(r.Report.Models) == 0 {
+		say("No session has output tokens yet.")
+		return
+	}
+	rows := [][]string{{"output tokens", "today", "this week", "all time", "saved by memo"}}
+	for _, m := range r.Report.Models {
+		rows = append(rows, []string{m.Model, spell.Compact(m.Today), spell.Compact(m.Week), spell.Compact(m.AllTime), describeSaving(m)})
+	}
+	if r.Offline {
+		for i, row := range rows {
+			rows[i] = row[:len(row)-1]
+		}
+	}
+	showTable(say, rows)
+	say("")
 }
 
 func describeSaving(m usage.Model) string {
