@@ -49,11 +49,11 @@ func tasks() {
 	setup.Corpus("ra-core")
 	setup.Ready()
 	report.Table("Lens / BM25 alone", "Budget", "Mean tokens", "All notes needed", "Sharing a word with the task", "Sharing none")
+	all := runTasks("rxjs", "", usual)
 	if !setup.Quick {
 		runTasks("rxjs", "", tight)
 		runTasks("ra-core", " †", usual)
 	}
-	all := runTasks("rxjs", "", usual)
 	report.Headline("Notes that a coding task needs, served (model-labelled)",
 		fmt.Sprintf("%.0f%%", 100*all.lens/all.pairs), fmt.Sprintf("%.0f%% by BM25 at equal tokens", 100*all.bm25/all.pairs))
 }

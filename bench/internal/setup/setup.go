@@ -16,9 +16,10 @@ import (
 
 // The flags' values. Main makes the paths absolute.
 var (
-	Memo, Cache string
-	Quick       bool
-	prepare     bool
+	Memo    string
+	Cache   string
+	Quick   bool
+	prepare bool
 )
 
 // DefaultCache is the folder for inputs, unless -cache names another.
