@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
@@ -79,21 +80,36 @@ func basis(r *workspace.Reading) string {
 	}
 }
 
-// briefReason gives of a move only what differs from the place that the entry shows.
+// briefReason gives of each move only what differs from the place that the entry shows.
 func briefReason(r *workspace.Reading) string {
-	reason := r.Reason
-	for i, now := range r.Where[:min(len(r.Where), len(r.Evidence))] {
-		was := r.Evidence[i]
-		if path, name, isSymbol := strings.Cut(was, "#"); isSymbol && !strings.Contains(name, "#") {
-			if strings.HasPrefix(now, path+"#") {
-				was = name
-			} else if strings.HasSuffix(now, "#"+name) {
-				was = "in " + path
+	reason, told := r.Reason, map[string]bool{"": true}
+	for i, spelling := range r.Where[:min(len(r.Where), len(r.Evidence))] {
+		was, wasErr := workspace.ParseEvidence(r.Evidence[i])
+		now, nowErr := workspace.ParseEvidence(spelling)
+		if wasErr != nil || nowErr != nil || was.Ref == now.Ref && was.To == now.To {
+			continue
+		}
+		brief := ""
+		for _, former := range []string{formerly(was.Ref, now.Ref), formerly(was.To, now.To)} {
+			if !told[former] {
+				brief, told[former] = brief+"; was "+former, true
 			}
 		}
-		reason = strings.Replace(reason, r.Evidence[i]+" is now "+now, "was "+was, 1)
+		reason = strings.Replace(reason, "; "+r.Evidence[i]+" is now "+spelling, brief, 1)
 	}
 	return reason
+}
+
+func formerly(was, now codegraph.Ref) string {
+	switch {
+	case was == now:
+		return ""
+	case was.Path == now.Path:
+		return was.Name
+	case was.Name == now.Name:
+		return "in " + was.Path
+	}
+	return was.String()
 }
 
 // age counts UTC dates, so that every entry changes at the same moment and a

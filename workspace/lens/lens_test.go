@@ -239,3 +239,12 @@ func TestAFollowedSymbolIsSpelledOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestARenameUnderSeveralPiecesOfEvidenceIsToldOnce(t *testing.T) {
+	r := candidate(1, workspace.Fact, workspace.Verified, 1).Reading
+	r.Evidence, r.Where = []string{"a.ts#old", "calls:b.ts#f->a.ts#old"}, []string{"a.ts#new", "calls:c.ts#f->a.ts#new"}
+	r.Reason = "evidence holds; a.ts#old is now a.ts#new; calls:b.ts#f->a.ts#old is now calls:c.ts#f->a.ts#new"
+	if got := lens.Entry(&r, now); !strings.HasSuffix(got, "(evidence holds; was old; was in b.ts, today)") {
+		t.Error(got)
+	}
+}
