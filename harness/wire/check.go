@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -129,6 +130,9 @@ func (s *site) checkCommand(ctx context.Context, c command) Finding {
 		return Finding{Detail: "not run: memo did not write these arguments", Fix: "unless you added them, remove the entry and " + runInit}
 	}
 	detail, err := s.run(ctx, c, binary)
+	if errors.Is(err, exec.ErrNotFound) && runtime.GOOS == "windows" {
+		return Finding{Detail: err.Error(), Fix: "install Git for Windows, whose Bash runs hooks"}
+	}
 	if err != nil {
 		return Finding{Detail: err.Error(), Fix: fmt.Sprintf("make sure that %s is a current memo, or %s with one", binary, runInit)}
 	}

@@ -108,6 +108,8 @@ func (s *site) uninstall(f file) {
 	}
 	if f.part.present(after) {
 		s.kept = append(s.kept, s.display(f.path))
+	} else if !same(before, after) && f.part.present(s.committed(resolved)) {
+		s.shared = append(s.shared, s.display(f.path))
 	}
 	if change := s.write(f, resolved, before, after, 0); change != nil {
 		change.Action = "remove memo's " + f.part.what()

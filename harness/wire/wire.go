@@ -92,6 +92,9 @@ func Uninstall(c Clone) (*Plan, error) {
 	if len(s.kept) > 0 {
 		s.stepf("memo was already committed in %s, and stays there. Run `memo uninit` once more to remove that too.", strings.Join(s.kept, ", "))
 	}
+	if len(s.shared) > 0 {
+		s.stepf("memo is committed in %s. Unless the whole team is leaving, undo that change with `git restore`.", strings.Join(s.shared, ", "))
+	}
 	if len(s.plan.Problems) > 0 {
 		s.plan.record = s.record // the next try needs the originals
 	}
@@ -107,6 +110,7 @@ type site struct {
 	plan   *Plan
 	seen   map[string]bool // real paths, since two names may lead to one file
 	kept   []string        // files that came with memo's part, and keep it
+	shared []string        // files that lose memo's part, though the team has it
 	ran    map[command]Finding
 }
 

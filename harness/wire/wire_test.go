@@ -268,3 +268,13 @@ func TestStepsFollowWhatChanged(t *testing.T) {
 	steps := strings.Join(r.install(wire.Options{Harnesses: []string{"cursor"}}).Steps, "\n")
 	r.equal([]bool{true, false}, []bool{strings.Contains(steps, "Cursor: enable"), strings.Contains(steps, ".cursor/")})
 }
+
+func TestUninstallWarnsOfUnwiringTheTeam(t *testing.T) {
+	r := newRepo(t, nil)
+	r.install(wire.Options{})
+	r.equal(0, len(must(wire.Uninstall(r.Clone)).Steps))
+	r.git("add", ".")
+	r.git("commit", "-qm", "Wire memo")
+	want := "memo is committed in .mcp.json, CLAUDE.md. Unless the whole team is leaving, undo that change with `git restore`."
+	r.equal([]string{want}, must(wire.Uninstall(r.Clone)).Steps)
+}
