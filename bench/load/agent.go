@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -96,10 +97,11 @@ func (a *agent) followFeed(ctx context.Context) (err error) {
 
 func (a *agent) callBare(ctx context.Context) error {
 	var found []struct{ ID string }
-	if err := a.call(ctx, http.MethodPost, "/", bareRequest{a.note(a.session), a.task()}, &found); err != nil || len(found) == 0 {
-		return cmp.Or(err, errors.New("the bare handler found nothing"))
+	err := a.call(ctx, http.MethodPost, "/", bareRequest{a.note(a.session), a.task()}, &found)
+	if err == nil && len(found) == 0 && !setup.Quick { // a small store may lack a task's words
+		return errors.New("the bare handler found nothing")
 	}
-	return nil
+	return err
 }
 
 func (a *agent) countItems(ctx context.Context) (int, error) {
