@@ -40,6 +40,7 @@ func (s *session) fromRoot(file string) string {
 	if file == "" || s.repo == nil {
 		return file
 	}
+	file = filepath.ToSlash(file) // as teammates on other systems spell it
 	full := filepath.FromSlash(file)
 	if !filepath.IsAbs(full) {
 		if filepath.IsLocal(full) && exists(filepath.Join(s.repo.Root, full)) {

@@ -73,6 +73,9 @@ func join(ctx context.Context, opts Options, how Joining, signIn func(*session) 
 		if key != clone.Repo && !s.isSameClone(ctx, clone) {
 			clone = home.Clone{}
 		}
+		if key == "" && clone.Repo == "" {
+			clone = s.beforeItsMove(ctx)
+		}
 		if s.include, err = chooseInclude(how, clone); err != nil {
 			return err
 		}

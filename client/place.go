@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/internal/gatewayurl"
@@ -106,6 +108,18 @@ func (s *session) isSameClone(ctx context.Context, clone home.Clone) bool {
 	}
 	_, err := s.repo.CommitTime(ctx, clone.Commit)
 	return err == nil
+}
+
+// beforeItsMove finds the record of a repo with no remote whose folder has been
+// renamed: nothing else leads back to its workspace.
+func (s *session) beforeItsMove(ctx context.Context) home.Clone {
+	for _, dir := range slices.Sorted(maps.Keys(s.config.Clones)) {
+		if clone := s.config.Clones[dir]; repokey.IsRandom(clone.Repo) && clone.Commit != "" && !exists(dir) && s.isSameClone(ctx, clone) {
+			s.opts.Notice("this repo was at " + filepath.Dir(dir) + ", and keeps the notes that it had there")
+			return clone
+		}
+	}
+	return home.Clone{}
 }
 
 // usePinned keeps the clone only if it is the pinned repo's.
