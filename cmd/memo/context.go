@@ -20,8 +20,17 @@ func contextCommand() *cli.Command {
 				if err != nil {
 					return err
 				}
-				return report(c, lens, func() { say("%s", strings.TrimSuffix(lens.Text, "\n")) })
+				return report(c, lens, func() { showBudgeted(lens.Text) })
 			})
 		},
 	}
+}
+
+// showBudgeted prints a text that was cut to a budget, perhaps to nothing.
+func showBudgeted(text string) {
+	if text == "" {
+		tell("Nothing fits in that budget.")
+		return
+	}
+	say("%s", strings.TrimSuffix(text, "\n"))
 }

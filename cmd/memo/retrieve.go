@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
@@ -26,6 +24,6 @@ func runRetrieve(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		return report(c, result, func() { say("%s", strings.TrimSuffix(result.Text, "\n")) })
+		return report(c, result, func() { showBudgeted(result.Text) })
 	})
 }

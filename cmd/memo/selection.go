@@ -1,9 +1,11 @@
 package main
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -45,8 +47,14 @@ func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
 	if key, err := repokey.Normalize(selection.Repo); err == nil {
 		selection.Repo = key
 	}
-	for i, given := range selection.Paths {
-		selection.Paths[i] = path.Clean(filepath.ToSlash(given))
+	if len(selection.Paths) > 0 {
+		clone, _ := client.Locate(clientOptions(c)) // a pinned workspace has none
+		for i, given := range selection.Paths {
+			selection.Paths[i] = fromRoot(clone, given)
+		}
+		if slices.Contains(selection.Paths, ".") {
+			selection.Paths = nil
+		}
 	}
 	if selection.Since, err = momentFrom(c, "since"); err != nil {
 		return selection, err
@@ -63,4 +71,30 @@ func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
 
 func isFiltered(c *cli.Context) bool {
 	return slices.ContainsFunc(selectionFlags(), func(flag cli.Flag) bool { return c.IsSet(flag.Names()[0]) })
+}
+
+// fromRoot respells a path that is absolute, starts with . or .., or exists only from
+// the working folder. Any other is taken to be from the repo's root already.
+func fromRoot(clone *client.Clone, given string) string {
+	first, _, _ := strings.Cut(filepath.ToSlash(given), "/")
+	if clone != nil && (filepath.IsAbs(given) || first == "." || first == ".." || !exists(filepath.Join(clone.Root, given)) && exists(given)) {
+		if inside, err := filepath.Rel(resolved(clone.Root), resolved(given)); err == nil {
+			given = inside
+		}
+	}
+	return path.Clean(filepath.ToSlash(given))
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// resolved makes a path absolute and, if it exists, free of symlinks.
+func resolved(name string) string {
+	name, _ = filepath.Abs(name) // without a working folder, no clone was found
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	return name
 }
