@@ -21,24 +21,33 @@ type Imported struct {
 	States  map[workspace.State]int `json:"states"`  // of those added, in this checkout
 }
 
-// Export writes every item that the caller may read, with its history, as
-// versioned JSON lines. It returns how many there were, and how many of them are
-// the caller's private ones.
-func (c *Client) Export(ctx context.Context, w io.Writer) (items, private int, err error) {
-	all, err := c.archive(ctx)
-	if err != nil {
-		return 0, 0, err
-	}
-	return len(all), countPrivate(all), portable.WriteExport(w, c.place.Workspace, all)
+// Exported counts what an export wrote.
+type Exported struct {
+	Items   int
+	Private int // of those, the caller's private ones
 }
 
-func countPrivate(all []api.Archived) (n int) {
+// Export writes every item that the caller may read, with its history, as
+// versioned JSON lines.
+func (c *Client) Export(ctx context.Context, w io.Writer) (*Exported, error) {
+	all, err := c.archive(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.writeExport(w, all)
+}
+
+func (s *session) writeExport(w io.Writer, all []api.Archived) (*Exported, error) {
+	if err := portable.WriteExport(w, s.place.Workspace, all); err != nil {
+		return nil, err
+	}
+	exported := &Exported{Items: len(all)}
 	for i := range all {
 		if all[i].Item.Visibility == workspace.Private {
-			n++
+			exported.Private++
 		}
 	}
-	return n
+	return exported, nil
 }
 
 func (s *session) archive(ctx context.Context) ([]api.Archived, error) {
@@ -119,7 +128,7 @@ func (s *session) land(ctx context.Context, request api.Import) (*Imported, erro
 
 // ExportCopy is [Client.Export] from this machine's copy, which has no history. It
 // needs no gateway, so it can save the items of one that is lost.
-func ExportCopy(ctx context.Context, opts Options, w io.Writer) (items, private int, err error) {
+func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, error) {
 	c, err := open(opts, func(s *session) error {
 		clone, joined := s.recorded()
 		if !joined {
@@ -131,11 +140,11 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (items, private 
 		return s.openLocal(ctx)
 	})
 	if err != nil {
-		return 0, 0, err
+		return nil, err
 	}
 	defer func() { _ = c.Close() }()
 	if c.local.Touched(ctx).IsZero() {
-		return 0, 0, errors.New("this machine has no complete copy of the workspace; run `memo export` where the gateway answers")
+		return nil, errors.New("this machine has no complete copy of the workspace; run `memo export` where the gateway answers")
 	}
 	var all []api.Archived
 	err = c.local.Each(ctx, func(it *workspace.Item) bool {
@@ -143,8 +152,8 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (items, private 
 		return true
 	})
 	if err != nil {
-		return 0, 0, err
+		return nil, err
 	}
 	slices.Reverse(all)
-	return len(all), countPrivate(all), portable.WriteExport(w, c.place.Workspace, all)
+	return c.writeExport(w, all)
 }

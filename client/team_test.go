@@ -30,7 +30,7 @@ func TestWorkOnAWorkspaceSaysSoWhenThereIsNone(t *testing.T) {
 	errs := map[string]error{}
 	_, errs["CreateBundle"] = memo.CreateBundle(ctx, api.NewBundle{})
 	_, errs["ImportBundle"] = memo.ImportBundle(ctx, &api.Bundle{}, false)
-	_, _, errs["Export"] = memo.Export(ctx, io.Discard)
+	_, errs["Export"] = memo.Export(ctx, io.Discard)
 	_, errs["Import"] = memo.Import(ctx, new(bytes.Buffer))
 	_, errs["BringItems"] = memo.BringItems(ctx)
 	for method, err := range errs {

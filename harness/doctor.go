@@ -10,8 +10,13 @@ import (
 	"github.com/memo/memo/internal/home"
 )
 
-// CheckSettings reports a setting that hooks would have to pass over in silence.
-func CheckSettings(config *home.Config, getenv func(string) string) error {
+// CheckSettings reports a setting in memo's folder that hooks would have to pass over
+// in silence.
+func CheckSettings(dir string, getenv func(string) string) error {
+	config, err := home.Load(dir)
+	if err != nil {
+		return err
+	}
 	_, hooksErr := settings.Load(config, getenv)
 	_, usageErr := meter.Retention(config)
 	_, pricesErr := meter.Prices(config)

@@ -12,8 +12,12 @@ func ParseType(name string) (Type, error) { return parseName("type", name, Types
 // ParseState reads a state's name.
 func ParseState(name string) (State, error) { return parseName("state", name, States()) }
 
-// ParseEdgeKind reads a relation's name.
-func ParseEdgeKind(name string) (EdgeKind, error) { return parseName("edge", name, EdgeKinds()) }
+// ParseEdge reads KIND:ID. The id may be a prefix, and is not checked.
+func ParseEdge(spelling string) (Edge, error) {
+	name, id, _ := strings.Cut(spelling, ":")
+	kind, err := parseName("edge", name, EdgeKinds())
+	return Edge{Kind: kind, To: id}, err
+}
 
 func parseName[T ~string](what, name string, known []T) (T, error) {
 	value := T(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_"))

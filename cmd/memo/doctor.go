@@ -103,7 +103,7 @@ func (d *diagnosis) checkConfig() bool {
 	default:
 		d.pass("config", config.Path())
 	}
-	if err := harness.CheckSettings(config, os.Getenv); err != nil {
+	if err := harness.CheckSettings(dir, os.Getenv); err != nil {
 		d.fail("settings", err, "correct or remove that setting")
 	}
 	if last, log := harness.LastFailure(dir); last != "" {

@@ -40,13 +40,13 @@ func runExport(c *cli.Context) error {
 	return err
 }
 
-func tellExported(items, private int, err error) error {
+func tellExported(exported *client.Exported, err error) error {
 	switch {
 	case err != nil:
-	case private > 0:
-		tell("Exported %s, including your %s.", spell.Count(items, "note"), spell.Count(private, "private one"))
+	case exported.Private > 0:
+		tell("Exported %s, including your %s.", spell.Count(exported.Items, "note"), spell.Count(exported.Private, "private one"))
 	default:
-		tell("Exported %s.", spell.Count(items, "note"))
+		tell("Exported %s.", spell.Count(exported.Items, "note"))
 	}
 	return err
 }

@@ -72,16 +72,9 @@ func parseEach[T any](c *cli.Context, flag string, parse func(string) (T, error)
 	return values, nil
 }
 
-// parseEdge reads KIND:ID.
-func parseEdge(text string) (workspace.Edge, error) {
-	name, id, _ := strings.Cut(text, ":")
-	kind, err := workspace.ParseEdgeKind(name)
-	return workspace.Edge{Kind: kind, To: id}, err
-}
-
 // edgesFrom gathers --edge and its shorthand, --supersedes.
 func edgesFrom(c *cli.Context) ([]workspace.Edge, error) {
-	edges, err := parseEach(c, "edge", parseEdge)
+	edges, err := parseEach(c, "edge", workspace.ParseEdge)
 	for _, id := range c.StringSlice("supersedes") {
 		edges = append(edges, workspace.Edge{Kind: workspace.Supersedes, To: id})
 	}

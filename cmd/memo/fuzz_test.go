@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
 )
 
 func FuzzArguments(f *testing.F) {
@@ -22,7 +23,7 @@ func FuzzArguments(f *testing.F) {
 				t.Errorf("%q lasts %v", arg, d)
 			}
 			_, _ = parseTime(arg)
-			_, _ = parseEdge(arg)
+			_, _ = workspace.ParseEdge(arg)
 			_, _ = parseNoteLine([]byte(arg), client.Note{})
 		}
 	})

@@ -66,7 +66,7 @@ func changeFrom(c *cli.Context) (change client.Change, err error) {
 	if change.AddEdges, err = edgesFrom(c); err != nil {
 		return change, err
 	}
-	change.RemoveEdges, err = parseEach(c, "remove-edge", parseEdge)
+	change.RemoveEdges, err = parseEach(c, "remove-edge", workspace.ParseEdge)
 	return change, err
 }
 

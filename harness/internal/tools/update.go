@@ -55,12 +55,11 @@ func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (str
 	}
 	for _, edit := range a.Edges {
 		spelling, remove := strings.CutPrefix(string(edit), "-")
-		name, id, _ := strings.Cut(spelling, ":")
-		kind, err := workspace.ParseEdgeKind(name)
+		edge, err := workspace.ParseEdge(spelling)
 		if err != nil {
 			return "", err
 		}
-		if edge := (workspace.Edge{Kind: kind, To: id}); remove {
+		if remove {
 			change.RemoveEdges = append(change.RemoveEdges, edge)
 		} else {
 			change.AddEdges = append(change.AddEdges, edge)
