@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // maxLinks bounds a chain of symbolic links, as the kernel does.
@@ -50,7 +52,7 @@ func write(path string, data []byte, perm fs.FileMode, flush bool) (err error) {
 	if err = errors.Join(err, tmp.Chmod(perm), tmp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(tmp.Name(), target)
+	return robustio.Rename(tmp.Name(), target) // Windows refuses while a reader has the target open
 }
 
 // follow resolves links by hand because filepath.EvalSymlinks refuses one whose
