@@ -40,7 +40,7 @@ echo "# After memo init, one agent writes down what it found."
 show "memo note 'Uploads are retried, so the server must accept repeats' --evidence upload.ts#upload"
 
 cd ../other-clone
-printf '\n# Another, in another clone, gets it.\n'
+printf '\n# Later, in another clone, an agent gets it.\n'
 show "memo context 'move uploads to S3'"
 
 cat >upload.ts <<'CODE'

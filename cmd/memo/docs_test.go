@@ -53,6 +53,7 @@ func TestAnUntruePageFails(t *testing.T) {
 		"inline flag":      {"Run `memo -C shop check --bass main`.", "no --bass"},
 		"bare flag":        {"Pass `--bass`.", "no command takes"},
 		"source path":      {"See `client/nothing.go`.", "no client/nothing.go"},
+		"declaration":      {"See `Client.Nothing`, in `client/note.go`.", "does not declare Nothing"},
 		"link":             {"See [it](nothing.md).", "broken link"},
 		"anchor":           {"# Notes\nSee [it](#note).", "broken link"},
 	} {

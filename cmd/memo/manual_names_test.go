@@ -19,12 +19,13 @@ var (
 	quotedWord  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 	bareFlag    = regexp.MustCompile(`^--([a-z][a-z-]*)(?: [A-Z]+)?$`)
 	repoPath    = regexp.MustCompile(`(?m)(?:^|go (?:run|test|install|build) \./)((?:bench|client|cmd|codegraph|docs|gateway|harness|internal|testdata|usage|workspace|\.ci)/[\w./-]*\w)(?:$| )`)
+	placedName  = regexp.MustCompile("`(?:\\w+\\.)?(\\w+)`,? in `([\\w/]+\\.go)`")
 	pageLink    = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
 	headingLine = regexp.MustCompile(`(?m)^#+ (.*)$`)
 )
 
-// unknownNames lists the commands, flags and source paths that a page names and
-// that do not exist.
+// unknownNames lists the commands, flags, source paths and declarations that a
+// page names and that do not exist.
 func unknownNames(p page) (faults []string) {
 	app := newApp()
 	root := &cli.Command{Flags: app.Flags, Subcommands: app.Commands}
@@ -43,6 +44,12 @@ func unknownNames(p page) (faults []string) {
 			}
 		case "yaml", "ini":
 			code = append(code, b.lines...)
+		}
+	}
+	for _, m := range placedName.FindAllStringSubmatch(p.prose, -1) {
+		source, _ := os.ReadFile(filepath.Join(projectRoot, m[2])) // a missing file declares nothing
+		if !regexp.MustCompile(`(?m)^(func|var|type) (\(.*?\) )?` + m[1] + `\b`).Match(source) {
+			faults = append(faults, m[2]+" does not declare "+m[1])
 		}
 	}
 	for _, text := range code {
@@ -103,9 +110,6 @@ func brokenLinks(p page, manual []page) (faults []string) {
 		target := p.name
 		if link[1] != "" {
 			target = path.Join(path.Dir(p.name), link[1])
-		}
-		if target == "docs/install.md" || target == "docs/benchmarks.md" {
-			continue // being written
 		}
 		hasAnchor := func(other page) bool { return other.name == target && slices.Contains(other.anchors(), link[2]) }
 		if !inProject(target) || link[2] != "" && !slices.ContainsFunc(manual, hasAnchor) {
