@@ -109,3 +109,12 @@ func TestSecretsAreInNoFileOrLog(t *testing.T) {
 	}
 	mentions(t, ann.log.String(), `route="POST /v1/workspaces/{workspace}/items"`)
 }
+
+func TestARouteThatMemoExpectsAndTheGatewayLacksNamesTheUpgrade(t *testing.T) {
+	ann, _ := team(t)
+	for _, target := range []string{"GET /v1/later", "PUT /v1/me"} {
+		r := ann.request(target, nil)
+		r.Header.Set(api.ProtocolHeader, "1")
+		mentions(t, ann.serve(r).Body.String(), "upgrade the older")
+	}
+}

@@ -118,11 +118,17 @@ func (g *Gateway) findRoute(c *call) error {
 			allowed = append(allowed, r.Method)
 		}
 	}
+	refuse := func(code api.ErrorCode, cause, hint string) error {
+		if c.request.Header.Get(api.ProtocolHeader) != "" { // memo's own client made the path
+			hint += "; or this memo and the gateway are different versions, so upgrade the older"
+		}
+		return &api.Error{Code: code, Message: cause, Hint: hint}
+	}
 	if len(allowed) == 0 {
-		return &api.Error{Code: api.NotFound, Message: "the gateway has no such route", Hint: "check its URL; GET /v1/openapi.json describes the routes"}
+		return refuse(api.NotFound, "the gateway has no such route", "check its URL; GET /v1/openapi.json describes the routes")
 	}
 	c.response.Header().Set("Allow", strings.Join(allowed, ", "))
-	return &api.Error{Code: api.WrongMethod, Message: "the route does not take this method", Hint: "use " + strings.Join(allowed, " or ")}
+	return refuse(api.WrongMethod, "the route does not take this method", "use "+strings.Join(allowed, " or "))
 }
 
 // withQuery adds only declared parameters, so no route can read one that the

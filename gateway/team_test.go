@@ -131,7 +131,8 @@ func TestAGuestChangesTheirOwnItemsAndDisputesOthers(t *testing.T) {
 func TestOnlyAMembersWordVerifiesAnItem(t *testing.T) {
 	ann, _ := team(t)
 	gus := ann.guest("gus")
-	note := gus.note("on my word")
+	note := gus.note("on my word", confirmed, provenBy())
+	equal(t, "as it is written", []any{note.Gate, note.ConfirmedBy}, []any{workspace.GatePending, ""})
 	gus.refused(api.Forbidden, "PATCH W/items/"+note.ID, api.ItemPatch{Confirm: new(true)})
 	equal(t, "by an empty proof", gus.patch(note.ID, api.ItemPatch{Proof: proof()}).Gate, workspace.GatePending)
 

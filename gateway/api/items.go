@@ -9,7 +9,7 @@ import (
 // NewItems is the body of POST W/items, which stores all of them or none, and
 // answers with [Written]. The gateway stamps author, repo, environment and
 // revision, and the time if it is zero. A ConfirmedBy that is not empty becomes
-// the caller's name, and is refused from a guest.
+// the caller's name, or is dropped if they are a guest.
 //
 // GET W/items lists items, newest first. GET W/items/{item} and
 // DELETE W/items/{item} take an id or a prefix, and answer with the item. One that

@@ -43,7 +43,9 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 func prepareNew(c *Caller, it *workspace.Item) error {
 	it.Author, it.AuthorID, it.Revision = c.Member.Name, c.Member.ID, 1
 	it.Dispute, it.Done, it.Report, it.Lineage = nil, false, nil, nil
-	if it.ConfirmedBy != "" {
+	if c.Role.PermitConfirming() != nil { // the note is kept, for a member to confirm
+		it.ConfirmedBy = ""
+	} else if it.ConfirmedBy != "" {
 		it.ConfirmedBy = c.Member.Name
 	}
 	it.SettleGate()

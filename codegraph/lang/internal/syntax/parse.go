@@ -55,7 +55,6 @@ func NewGrammar(language *sitter.Language) *Grammar {
 	return g
 }
 
-
 // ParseMasked parses masked, a copy of src of the same length in which what
 // the grammar cannot read was overwritten. The tree's text comes from src.
 //
