@@ -75,7 +75,7 @@ func TestAgentsReadTheirOwnWritesWhileTheGatewayComesAndGoes(t *testing.T) {
 func TestTheCopyScoresWordsAsTheGatewayDoes(t *testing.T) {
 	ctx := t.Context()
 	memo, down := served(t)
-	random, words := rand.New(rand.NewPCG(1, 2)), strings.Fields("cart tax refunds invoice retryBudget cents coupon queue deploy token")
+	random, words := rand.New(rand.NewPCG(1, 2)), strings.Fields("cart tax refunds invoice retryBudget cents coupon queue deploy token src/queue/tax.ts")
 	phrase := func(most int) (text string) {
 		for range 1 + random.IntN(most) {
 			text += words[random.IntN(1+random.IntN(len(words)))] + " "

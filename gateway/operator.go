@@ -49,15 +49,6 @@ func (g *Gateway) Erase(ctx context.Context, h api.Holding, dryRun bool) (api.Er
 	return g.store.Erase(ctx, h, dryRun)
 }
 
-// AuditQuery selects the latest entries of the audit log.
-type AuditQuery = api.AuditQuery
-
-// Holding names what an operator exports or erases.
-type Holding = api.Holding
-
-// Erased counts what an erasure removes.
-type Erased = api.Erased
-
 // UnsettledDeposits lists every wallet's pending and failed deposits, oldest
 // first.
 func (g *Gateway) UnsettledDeposits(ctx context.Context) ([]api.Deposit, error) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/memo/memo/internal/bm25"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 )
@@ -43,7 +44,7 @@ type hit struct {
 
 // New returns a Matcher for some words.
 func New(words string) *Matcher {
-	weighted := terms.Weigh(words)
+	weighted := bm25.Words(words)
 	m := &Matcher{terms: weighted[:min(len(weighted), maxTerms)]}
 	m.counts = make([]int, len(m.terms))
 	for _, t := range m.terms {

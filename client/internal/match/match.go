@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/bm25"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
@@ -76,7 +77,7 @@ func place(name string) string { return "\x00" + name }
 
 // score returns the eligible items, newest first.
 func score(items Source, query string, near map[string]float64, eligible func(*workspace.Item) bool, now time.Time) (docs []*document, err error) {
-	words := terms.Weigh(query)
+	words := bm25.Words(query)
 	c := corpus{having: map[string]int{}}
 	for _, word := range words {
 		c.having[word.Term] = 0
@@ -92,16 +93,13 @@ func score(items Source, query string, near map[string]float64, eligible func(*w
 		}
 		return true
 	})
-	var weight, top float64
-	for _, word := range words {
-		weight += word.Weight
-	}
+	var top float64
 	for _, d := range docs {
 		d.parts = rank.Parts{Type: rank.TypeWeight(d.item.Type), Age: rank.AgeWeight(d.item.Type, d.item.Time, now), State: 1}
 		c.weigh(d, words, near)
 		top = max(top, d.parts.Text)
 	}
-	scale := max(top, rank.FullMatch(weight, c.docs))
+	scale := bm25.Scale(words, c.docs, top)
 	for _, d := range docs {
 		if d.parts.Text > 0 {
 			d.parts.Text /= scale
@@ -143,7 +141,7 @@ func (c *corpus) weigh(d *document, words []terms.Weighted, near map[string]floa
 	relativeLength := float64(d.length) * float64(c.docs) / float64(max(c.length, 1))
 	for _, word := range words {
 		if n := d.counts[word.Term]; n > 0 {
-			d.parts.Text += word.Weight * rank.Rarity(c.having[word.Term], c.docs) * rank.Frequency(float64(n), relativeLength)
+			d.parts.Text += word.Weight * bm25.Rarity(c.having[word.Term], c.docs) * bm25.Frequency(float64(n), relativeLength)
 		}
 	}
 	for key := range d.counts {
