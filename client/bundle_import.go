@@ -36,7 +36,7 @@ func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) 
 		return nil, err
 	}
 	if confirm {
-		if err := cmp.Or(v.binding.Role, api.RoleMember).PermitConfirming(); err != nil {
+		if err := v.role().PermitConfirming(); err != nil {
 			return nil, err
 		}
 		me, err := c.Me(ctx)

@@ -143,7 +143,9 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item) (hints []string
 		if c.agent.Unattended && !slices.ContainsFunc(d.Evidence, isSaid) {
 			return nil, errNeedsSaid
 		}
-		if it.ConfirmedBy = "the writer"; len(it.Pins) == len(it.Evidence) {
+		if refusal := v.role().PermitConfirming(); refusal != nil {
+			outcome.Hints = append(outcome.Hints, refusal.Error())
+		} else if it.ConfirmedBy = "the writer"; len(it.Pins) == len(it.Evidence) {
 			it.Gate = workspace.GateAccepted
 		}
 	}

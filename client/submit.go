@@ -79,15 +79,14 @@ func (s *session) mayWrite(v *view, e *outbox.Entry) error {
 	if s.lastReader().ReadOnly {
 		return &api.Error{Code: api.Forbidden, Message: "this key is read-only", Hint: "use one that may write"}
 	}
-	role := cmp.Or(v.binding.Role, api.RoleMember) // what is not known is left to the gateway
-	if slices.ContainsFunc(e.Items, func(it workspace.Item) bool { return it.ConfirmedBy != "" }) {
-		return role.PermitConfirming()
-	}
 	if it, err := v.items.Find(e.Item); err == nil {
-		return role.Permit(v.member, it, e.Patch)
+		return v.role().Permit(v.member, it, e.Patch)
 	}
 	return nil
 }
+
+// role is a member's if it is not known, which leaves refusing to the gateway.
+func (v *view) role() api.Role { return cmp.Or(v.binding.Role, api.RoleMember) }
 
 // expect foresees the gateway's answer, and takes out of the entry the notes whose
 // text is already an item.

@@ -42,9 +42,7 @@ func TestRecoveryAllowsNoMoreThanEditing(t *testing.T) {
 	ann, bob := team(t)
 	items := []workspace.Item{{ID: workspace.NewID(), Text: "shared"}, {ID: workspace.NewID(), Text: "hers", Visibility: workspace.Private}}
 	call[api.Written](ann, "POST W/items", api.NewItems{Items: items})
-	guest := ann.member("other", "gus").in("example.com/other/shop")
-	code := call[api.Code](ann, "POST W/join-codes", api.NewCode{})
-	guest.workspace = call[api.Binding](guest, "POST /v1/join-codes/redeem", api.Join{Code: code.Secret, Repo: guest.repo}).Workspace
+	guest := ann.guest("gus")
 	for u, id := range map[*user]string{&guest: items[0].ID, &bob: items[1].ID} {
 		for _, author := range []string{u.id, ann.id} {
 			forged := workspace.Item{ID: id, Text: "forged", Revision: 9, Author: "ann", AuthorID: author}
@@ -52,4 +50,22 @@ func TestRecoveryAllowsNoMoreThanEditing(t *testing.T) {
 		}
 		equal(t, "the events", len(call[api.Page[api.Event]](ann, "GET W/items/"+id+"/history", nil).Items), 1)
 	}
+}
+
+func TestOnlyAMembersCopyRecoversAConfirmation(t *testing.T) {
+	ann, _ := team(t)
+	gus := ann.guest("gus")
+	copied := workspace.Item{ID: workspace.NewID(), Text: "on her word", Revision: 2, Author: "gus", AuthorID: gus.id, ConfirmedBy: "ann"}
+	copied.SettleGate()
+	recoverAs := func(u user) []any {
+		call[api.Recovered](u, "POST W/recoveries", api.Recovery{Items: []workspace.Item{copied}})
+		it := call[workspace.Item](ann, "GET W/items/"+copied.ID, nil)
+		return []any{it.Gate, it.ConfirmedBy}
+	}
+	equal(t, "from the guest", recoverAs(gus), []any{workspace.GatePending, ""})
+	equal(t, "from a member", recoverAs(ann), []any{workspace.GateAccepted, "ann"})
+	copied.Revision++
+	equal(t, "the guest's later revision", recoverAs(gus), []any{workspace.GateAccepted, "ann"})
+	copied.Revision, copied.Text = 9, "in other words"
+	equal(t, "the guest's other text", recoverAs(gus), []any{workspace.GatePending, ""})
 }

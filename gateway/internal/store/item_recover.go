@@ -70,7 +70,7 @@ func (t *tx) bury(c *Caller, id string) error {
 func (t *tx) recoverItems(c *Caller, arrivals []*arrival) (changed int, err error) {
 	authors, err := t.creditable(c)
 	for i := 0; err == nil && i < len(arrivals); i++ {
-		err = t.adopt(c, arrivals[i], authors)
+		err = cmp.Or(t.adopt(c, arrivals[i], authors), t.doubtConfirmation(c, &arrivals[i].Item))
 		arrivals[i].history = []api.Event{t.event(c, "recovered", "", "")}
 	}
 	if err == nil {
@@ -86,6 +86,20 @@ func (t *tx) recoverItems(c *Caller, arrivals []*arrival) (changed int, err erro
 		}
 	}
 	return changed, err
+}
+
+// doubtConfirmation takes a guest's copy back to before it was confirmed, unless the
+// store knows of that. A member's copy then has the higher revision, and restores it.
+func (t *tx) doubtConfirmation(c *Caller, copied *workspace.Item) error {
+	if copied.ConfirmedBy == "" || c.Role.PermitConfirming() == nil {
+		return nil
+	}
+	stored, err := t.readableItem(c, copied.ID)
+	if stored == nil || stored.ConfirmedBy != copied.ConfirmedBy || stored.Text != copied.Text {
+		copied.ConfirmedBy, copied.Revision = "", max(copied.Revision-1, 1)
+		copied.SettleGate()
+	}
+	return err
 }
 
 // recoverRevision keeps in the history whichever text gives way.
