@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -200,10 +201,21 @@ func (b Box) Edit(ctx context.Context, e *Entry, change func(*Entry)) error {
 // editAbout edits each entry that has the id in it.
 func (b Box) editAbout(ctx context.Context, id string, change func(*Entry)) error {
 	entries, err := b.Entries()
-	for _, e := range entries {
-		if err == nil && e.names(id) {
-			err = b.Edit(ctx, e, change)
+	if err != nil {
+		return err
+	}
+	return b.editAmong(ctx, entries, id, change)
+}
+
+// editAmong goes from the last, so that a courier never meets an entry whose
+// ground has already been taken away.
+func (b Box) editAmong(ctx context.Context, entries []*Entry, id string, change func(*Entry)) error {
+	for _, e := range slices.Backward(entries) {
+		if e.names(id) {
+			if err := b.Edit(ctx, e, change); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }

@@ -50,6 +50,9 @@ func (c *Courier) Deliver(ctx context.Context) (settled int, err error) {
 	if entries, err = c.Box.Entries(); err != nil {
 		return 0, err
 	}
+	if err := c.Box.finishPurges(ctx, entries); err != nil {
+		return 0, fmt.Errorf("update the outbox: %w", err)
+	}
 	return c.deliverAll(ctx, entries)
 }
 

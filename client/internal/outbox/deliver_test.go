@@ -28,24 +28,42 @@ func newPost(t *testing.T, notes ...workspace.Item) *post {
 		Stored: func(context.Context, *Entry, []api.WriteResult) {}, Notice: func(string) {},
 	}
 	for _, it := range notes {
-		e := &Entry{Operation: workspace.NewID(), Workspace: "w", Member: api.Member{ID: "m"}, Items: []workspace.Item{it}}
-		if err := p.Box.Add(t.Context(), e); err != nil {
-			t.Fatal(err)
-		}
+		p.add(t, Entry{Items: []workspace.Item{it}})
 	}
 	return p
 }
 
 func (p *post) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodDelete {
+		p.taken += "-"
+		_, _ = w.Write([]byte("{}"))
+		return
+	}
+	if r.Method == http.MethodPatch { // of a note that never came
+		refuse(w, api.NotFound)
+		return
+	}
 	var in api.NewItems
 	_ = json.NewDecoder(r.Body).Decode(&in)
 	if code, refused := p.refusals[in.Items[0].Text]; refused {
-		w.WriteHeader(http.StatusBadRequest)
-		_ = json.NewEncoder(w).Encode(api.ErrorBody{Error: &api.Error{Code: code, Message: string(code)}})
+		refuse(w, code)
 		return
 	}
 	p.taken += in.Items[0].Text
 	_ = json.NewEncoder(w).Encode(api.Written{Results: []api.WriteResult{{Item: in.Items[0]}}})
+}
+
+func refuse(w http.ResponseWriter, code api.ErrorCode) {
+	w.WriteHeader(http.StatusBadRequest)
+	_ = json.NewEncoder(w).Encode(api.ErrorBody{Error: &api.Error{Code: code, Message: string(code)}})
+}
+
+func (p *post) add(t *testing.T, e Entry) {
+	t.Helper()
+	e.Operation, e.Workspace, e.Member = workspace.NewID(), "w", api.Member{ID: "m"}
+	if err := p.Box.Add(t.Context(), &e); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func (p *post) expect(t *testing.T, taken string) {
@@ -97,6 +115,29 @@ func TestAnEntryThatBreaksTheGatewayHoldsUpOnlyWhatNeedsIt(t *testing.T) {
 	p.expect(t, "c")
 	clear(p.refusals)
 	p.expect(t, "cab")
+}
+
+func TestADeletionThatWasKilledWhilePurgingLeavesNothingBehind(t *testing.T) {
+	for purged := range 1 << 3 { // each bit is an entry that it had got to
+		all := notes("ab")
+		doomed := &all[0]
+		p := newPost(t, all[1])
+		p.Notice = func(notice string) { t.Errorf("with %03b purged: %s", purged, notice) }
+		for i, e := range []Entry{
+			{Items: all[:1]},
+			{Item: doomed.ID, Base: doomed, Patch: &api.ItemPatch{Text: new("x")}, Refusal: "conflict"},
+			{Item: doomed.ID, Base: doomed, Patch: &api.ItemPatch{Text: new("y")}},
+		} {
+			if purged&(1<<i) == 0 {
+				p.add(t, e)
+			}
+		}
+		p.add(t, Entry{Item: doomed.ID})
+		p.expect(t, "b-")
+		if left, _ := p.Box.Entries(); len(left) > 0 {
+			t.Errorf("with %03b purged, the box keeps %s", purged, left[0].raw)
+		}
+	}
 }
 
 func TestMergedSetsHaveBothSidesChanges(t *testing.T) {

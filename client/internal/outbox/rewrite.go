@@ -9,7 +9,27 @@ import (
 
 // Purge takes the text of an item that is being deleted out of the box.
 func (b Box) Purge(ctx context.Context, id string) error {
-	return b.editAbout(ctx, id, func(e *Entry) {
+	entries, err := b.Entries()
+	if err != nil {
+		return err
+	}
+	return b.purge(ctx, entries, id)
+}
+
+// finishPurges does for each waiting deletion what its process may have been killed in.
+func (b Box) finishPurges(ctx context.Context, entries []*Entry) error {
+	for i, e := range entries {
+		if e.Waiting() && e.IsDeletion() {
+			if err := b.purge(ctx, entries[:i], e.Item); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b Box) purge(ctx context.Context, entries []*Entry, id string) error {
+	return b.editAmong(ctx, entries, id, func(e *Entry) {
 		before := len(e.Items)
 		if e.Items = slices.DeleteFunc(e.Items, func(it workspace.Item) bool { return it.ID == id }); len(e.Items) < before {
 			// The gateway ties an operation to its items. Their own ids keep the rest
