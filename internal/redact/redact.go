@@ -12,33 +12,40 @@ const marker = "[redacted]"
 // Text returns s with each secret replaced by "[redacted]". It is idempotent,
 // and does not allocate for text without a secret.
 func Text(s string) string {
+	clean, _ := Scan(s)
+	return clean
+}
+
+// Scan is Text, and also says what each replaced secret was, in a few words
+// that never hold it: "a password in a URL", "the value of DB_PASSWORD".
+func Scan(text string) (clean string, found []string) {
 	// Removing one secret can lay bare the start of another.
 	for {
-		next := replaceOnce(s)
-		if next == s {
-			return s
+		next, more := replaceOnce(text)
+		if len(more) == 0 {
+			return text, found
 		}
-		s = next
+		text, found = next, append(found, more...)
 	}
 }
 
 // span is the place of a secret; the zero span means there is none.
 type span struct{ start, end int }
 
-func replaceOnce(s string) string {
+func replaceOnce(s string) (clean string, found []string) {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(s); {
 		var secret span
-		next := i + 1
+		next, what := i+1, "a token or key"
 		switch c := s[i]; {
 		case isAlnum(c):
 			next = skip(s, i, isAlnum)
 			secret = atWord(s, i, next)
 		case c == ':' && strings.HasPrefix(s[i:], "://"):
-			secret = urlCredential(s, i)
+			secret, what = urlCredential(s, i), "a password in a URL"
 		case c == ':' || c == '=':
-			secret = assignedValue(s, i)
+			secret, what = assignedValue(s, i), "the value of a setting"
 		case c == '-':
 			secret = atDash(s, i)
 		case c == '\\' && next < len(s) && strings.IndexByte("nrt", s[next]) >= 0:
@@ -47,15 +54,16 @@ func replaceOnce(s string) string {
 		if secret.end > secret.start && !strings.HasPrefix(s[secret.start:], marker) {
 			out.WriteString(s[copied:secret.start])
 			out.WriteString(marker)
+			found = append(found, what)
 			copied, next = secret.end, secret.end
 		}
 		i = next
 	}
 	if copied == 0 {
-		return s
+		return s, nil
 	}
 	out.WriteString(s[copied:])
-	return out.String()
+	return out.String(), found
 }
 
 // skip returns the first index from i on whose byte is not in.
