@@ -31,13 +31,29 @@ const busyMilliseconds = "30000"
 // Immediate transactions wait for the write lock at the start, where the busy
 // timeout applies; a read that upgrades later would fail at once. Secure delete
 // zeroes what is purged.
-const options = "_txlock=immediate&_pragma=busy_timeout(" + busyMilliseconds + ")&_pragma=synchronous(normal)" +
-	"&_pragma=foreign_keys(on)&_pragma=secure_delete(on)"
+const options = "_txlock=immediate&_pragma=busy_timeout(" + busyMilliseconds + ")&_pragma=foreign_keys(on)&_pragma=secure_delete(on)"
+
+// On macOS only fullfsync empties the drive's own cache.
+const (
+	flushed   = "&_pragma=synchronous(full)&_pragma=fullfsync(on)"
+	unflushed = "&_pragma=synchronous(normal)"
+)
 
 // Open opens the database at path, creating it with mode 0600, and applies the
 // migrations that it lacks. Its schema version is the number applied, so the
 // list only ever grows. A current database is opened without any lock.
+// A commit is on disk when it returns.
 func Open(ctx context.Context, path string, migrations []string) (*sql.DB, error) {
+	return open(ctx, path, migrations, options+flushed)
+}
+
+// OpenCache is Open for what can be made again. Commits do not wait for the
+// disk, so a power cut may undo the last ones, but leaves the database sound.
+func OpenCache(ctx context.Context, path string, migrations []string) (*sql.DB, error) {
+	return open(ctx, path, migrations, options+unflushed)
+}
+
+func open(ctx context.Context, path string, migrations []string, options string) (*sql.DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
