@@ -1,13 +1,16 @@
 // Package atomicfile replaces files so that a reader, or a crash, sees either
-// the old content or the new.
+// the old content or the new, and makes changes to folders that outlast a power cut.
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -15,19 +18,44 @@ import (
 // maxLinks bounds a chain of symbolic links, as the kernel does.
 const maxLinks = 40
 
-// Write replaces the file at path with data and flushes it to disk. An existing
-// file keeps its mode, and a symbolic link keeps pointing at it; a new file
-// gets perm.
+// Write replaces the file at path with data. When it returns, both the content
+// and the name are on disk. An existing file keeps its mode, and a symbolic link
+// keeps pointing at it; a new file gets perm.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return write(path, data, perm, true)
+	return write("", path, data, perm, true)
 }
 
 // WriteCache is Write without the flush, for files that can be made again.
 func WriteCache(path string, data []byte, perm fs.FileMode) error {
-	return write(path, data, perm, false)
+	return write("", path, data, perm, false)
 }
 
-func write(path string, data []byte, perm fs.FileMode, flush bool) (err error) {
+// WriteVia is Write with the temporary file in the folder scratch, so that a
+// kill leaves nothing beside path. Where that cannot be, as when scratch is on
+// another disk, it is Write.
+func WriteVia(scratch, path string, data []byte, perm fs.FileMode) error {
+	if write(scratch, path, data, perm, true) == nil {
+		return nil
+	}
+	return Write(path, data, perm)
+}
+
+// Leftovers lists the temporary files in dir that killed writes of a file with
+// this name left behind. It includes that of a write which is under way.
+func Leftovers(dir, name string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		number, ok := strings.CutPrefix(entry.Name(), tempPrefix(name))
+		if _, err := strconv.ParseUint(number, 10, 32); ok && err == nil && entry.Type().IsRegular() {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func tempPrefix(name string) string { return "." + name + ".tmp" }
+
+func write(scratch, path string, data []byte, perm fs.FileMode, flush bool) (err error) {
 	target, existing, err := follow(path)
 	if err != nil {
 		return err
@@ -35,7 +63,7 @@ func write(path string, data []byte, perm fs.FileMode, flush bool) (err error) {
 	if existing != nil {
 		perm = existing.Mode().Perm()
 	}
-	tmp, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".tmp*")
+	tmp, err := os.CreateTemp(cmp.Or(scratch, filepath.Dir(target)), tempPrefix(filepath.Base(target))+"*")
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
@@ -46,13 +74,17 @@ func write(path string, data []byte, perm fs.FileMode, flush bool) (err error) {
 		}
 	}()
 	_, err = tmp.Write(data)
-	if err == nil && flush {
+	if err = errors.Join(err, tmp.Chmod(perm)); err == nil && flush {
 		err = tmp.Sync()
 	}
-	if err = errors.Join(err, tmp.Chmod(perm), tmp.Close()); err != nil {
+	if err = errors.Join(err, tmp.Close()); err != nil {
 		return err
 	}
-	return robustio.Rename(tmp.Name(), target) // Windows refuses while a reader has the target open
+	// Windows refuses while a reader has the target open.
+	if err = robustio.Rename(tmp.Name(), target); err != nil || !flush {
+		return err
+	}
+	return SyncDir(filepath.Dir(target))
 }
 
 // follow resolves links by hand because filepath.EvalSymlinks refuses one whose

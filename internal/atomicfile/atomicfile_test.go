@@ -1,6 +1,7 @@
 package atomicfile_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -41,5 +42,42 @@ func TestWriteRefusesLinkLoop(t *testing.T) {
 	}
 	if err := atomicfile.Write(link, nil, 0o600); err == nil {
 		t.Error("wrote through a loop of links")
+	}
+}
+
+func TestWriteViaWorksWithoutItsScratchFolder(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	for _, scratch := range []string{t.TempDir(), filepath.Join(dir, "missing")} {
+		err := atomicfile.WriteVia(scratch, path, []byte(scratch), 0o600)
+		if got, _ := os.ReadFile(path); err != nil || string(got) != scratch {
+			t.Errorf("via %s, the file holds %q: %v", scratch, got, err)
+		}
+	}
+}
+
+func TestLeftoversAreOnlyTemporaryFiles(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.md", ".a.md.tmp", ".a.md.tmpl", ".a.md.tmp12x", ".b.md.tmp12", ".a.md.tmp4012345678"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := atomicfile.Leftovers(dir, "a.md"); len(got) != 1 || filepath.Base(got[0]) != ".a.md.tmp4012345678" {
+		t.Errorf("found %v", got)
+	}
+}
+
+func TestMkdirAllAndRemoveFailAsTheStandardOnesDo(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a", "b")
+	path := filepath.Join(dir, "file")
+	if err := errors.Join(atomicfile.MkdirAll(dir, 0o700), atomicfile.MkdirAll(dir, 0o700), atomicfile.Write(path, nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if atomicfile.MkdirAll(path, 0o700) == nil {
+		t.Error("took a file for a folder")
+	}
+	if first, second := atomicfile.Remove(path), atomicfile.Remove(path); first != nil || !errors.Is(second, os.ErrNotExist) {
+		t.Errorf("removing twice gave %v, then %v", first, second)
 	}
 }
