@@ -35,15 +35,17 @@ type Options struct {
 func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
 	h := newHost(ctx, options)
 	defer h.close()
-	s := server.NewMCPServer("memo", options.Version,
+	conn, hooks := newConn(in, out), &server.Hooks{}
+	hooks.AddOnRequestInitialization(conn.refuseCancelled)
+	s := server.NewMCPServer("memo", options.Version, server.WithHooks(hooks),
 		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
 	for _, t := range tools.All() {
-		s.AddTool(definition(t), h.handler(t))
+		s.AddTool(definition(t), h.handler(t, conn))
 	}
 	stdio := server.NewStdioServer(s)
 	server.WithQueueSize(maxQueuedCalls)(stdio)
 	stdio.SetErrorLogger(log.New(os.Stderr, "memo: ", 0))
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+	if err := stdio.Listen(ctx, conn, conn); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

@@ -20,7 +20,8 @@ import (
 	"github.com/memo/memo/internal/tokens"
 )
 
-// grace lets a call finish after stdin has closed, so that a last note is not lost.
+// grace lets a call finish after stdin has closed, so that a last note is not lost,
+// and lets a write that has begun finish though it was cancelled.
 const grace = 3 * time.Second
 
 func definition(t tools.Tool) mcp.Tool {
@@ -31,13 +32,23 @@ func definition(t tools.Tool) mcp.Tool {
 	return d
 }
 
-func (h *host) handler(t tools.Tool) server.ToolHandlerFunc {
+func (h *host) handler(t tools.Tool, conn *conn) server.ToolHandlerFunc {
 	return func(request context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(context.WithoutCancel(request))
 		defer cancel()
-		defer context.AfterFunc(request, func() { time.AfterFunc(grace, cancel) })()
+		cancelled := func() bool { return request.Err() != nil && h.background.Err() == nil && !conn.ended.Load() }
+		defer context.AfterFunc(request, func() {
+			if t.Effect == tools.Reads && cancelled() {
+				cancel() // or notes that the agent never sees would count as served
+			} else {
+				time.AfterFunc(grace, cancel)
+			}
+		})()
 
 		text, err := h.call(ctx, t, call)
+		if cancelled() {
+			return nil, context.Canceled // the notices wait for an answer that is read
+		}
 		if errors.Is(err, client.ErrUnreachable) || errors.Is(err, client.ErrNotJoined) {
 			err = fmt.Errorf("%w. Tell the user, and carry on without memo", err)
 		}

@@ -3,12 +3,9 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/memo/memo/client"
 )
@@ -67,32 +64,4 @@ func New[A any](name, description string, e Effect, properties string, required 
 		}
 		return run(ctx, memo, arguments)
 	}}
-}
-
-// decode refuses unknown arguments, since a misspelt "private" or "evidence"
-// must not pass in silence.
-func decode(raw json.RawMessage, arguments any) error {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(arguments)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the argument %q cannot be a JSON %s", mismatch.Field, mismatch.Value)
-	} else if err != nil {
-		return errors.New(strings.Replace(err.Error(), "json: unknown field", "there is no argument", 1))
-	}
-	return nil
-}
-
-// list is an array of strings, which models sometimes send as one string.
-type list []string
-
-func (l *list) UnmarshalJSON(data []byte) error {
-	var one string
-	if json.Unmarshal(data, &one) != nil {
-		return json.Unmarshal(data, (*[]string)(l))
-	}
-	if json.Unmarshal([]byte(one), (*[]string)(l)) != nil && one != "" {
-		*l = list{one}
-	}
-	return nil
 }
