@@ -42,8 +42,14 @@ func codeSpan(text string) string {
 	return fence + " " + spell.OneLine(text) + " " + fence
 }
 
-// showStaleAnnotations prints GitHub Actions' workflow commands.
+// showStaleAnnotations prints GitHub Actions' workflow commands. GitHub shows ten
+// warnings of a step, so the tenth stands for all that would be dropped.
 func showStaleAnnotations(stale []workspace.Reading) {
+	const most = 10
+	var rest []workspace.Reading
+	if len(stale) > most {
+		stale, rest = stale[:most-1], stale[most-1:]
+	}
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := func(text string) string {
 		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(data.Replace(text))
@@ -55,4 +61,16 @@ func showStaleAnnotations(stale []workspace.Reading) {
 		}
 		say("::warning %s::%s", properties, data.Replace(r.Text+"\n\n"+r.Reason))
 	}
+	if rest == nil {
+		return
+	}
+	var ids []string
+	for _, r := range rest {
+		id := workspace.ShortID(r.ID)
+		ids = append(ids, id)
+		// The runner takes "##[" for a command wherever it stands in a line.
+		say("%s is stale: %s", id, strings.ReplaceAll(spell.OneLine(r.Text+" ("+r.Reason+")"), "##[", "## ["))
+	}
+	say("::warning title=%s::GitHub shows only %d warnings of a step. This step's log has the other notes: %s",
+		property(fmt.Sprintf("memo: %d more notes are stale", len(rest))), most, strings.Join(ids, ", "))
 }
