@@ -241,9 +241,10 @@ func TestThePluginGivesWayToInit(t *testing.T) {
 
 func TestThePluginHasTheHooksThatInitWires(t *testing.T) {
 	ann := joined(t)
+	preferred := fmt.Sprintf(`[ -x %s ] && memo() { %[1]s \"$@\"; }; `, binary)
 	hooksIn := func(path string) string {
 		var settings struct{ Hooks object }
-		ann.must(json.Unmarshal([]byte(strings.NewReplacer(binary, "memo", " --plugin", "").Replace(ann.read(path))), &settings))
+		ann.must(json.Unmarshal([]byte(strings.NewReplacer(preferred, "", " --plugin", "").Replace(ann.read(path))), &settings))
 		return fmt.Sprint(settings.Hooks)
 	}
 	ann.has(hooksIn("../../harness/plugin/hooks/hooks.json"), hooksIn(filepath.Join(ann.dir, ".claude", "settings.local.json")))

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -25,8 +27,7 @@ func locateForWiring(c *cli.Context) (wire.Clone, error) {
 }
 
 func wiringOptions(c *cli.Context, gateway string, include []string) wire.Options {
-	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks")}
-	options.Binary, _ = os.Executable() // without it, every file calls memo by name
+	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks"), Binary: lastingPath()}
 	if gateway != client.LocalGateway {
 		options.Hint.Gateway = gateway
 	}
@@ -34,6 +35,22 @@ func wiringOptions(c *cli.Context, gateway string, include []string) wire.Option
 		options.Hint.Include = include
 	}
 	return options
+}
+
+// lastingPath returns this binary's path, or "". It prefers the link by which memo
+// is called, since a package manager points that at each new version's folder.
+func lastingPath() string {
+	self, _ := os.Executable()
+	want, _ := os.Stat(self)
+	for _, name := range []string{"memo", os.Args[0]} {
+		found, _ := exec.LookPath(name)
+		if path, err := filepath.Abs(found); err == nil {
+			if info, _ := os.Stat(path); os.SameFile(want, info) {
+				return path
+			}
+		}
+	}
+	return self
 }
 
 // showPlan is a dry run's output.

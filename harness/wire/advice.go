@@ -18,6 +18,9 @@ func (s *site) advise(chosen []harness) {
 			s.plan.Steps = append(s.plan.Steps, h.steps(s)...)
 		}
 	}
+	for _, path := range s.plainLinks(s.files(chosen)) {
+		s.stepf("%s: %s. memo left it as it is, and wrote to its target. To make it a link, %s.", path, plainLinkCause, plainLinkFix)
+	}
 	if paths := s.toCommit(chosen); len(paths) > 0 {
 		s.stepf("Commit what your teammates' agents need too: %s", strings.Join(paths, ", "))
 	}
@@ -33,8 +36,21 @@ func (s *site) changesFilesOf(h harness) bool {
 
 func (s *site) toCommit(chosen []harness) (paths []string) {
 	for _, f := range s.files(chosen) {
-		if !f.local && s.changes(f) && !slices.Contains(paths, f.path) && !s.ignored(f.path) {
-			paths = append(paths, f.path)
+		rel, inside := within(s.Root, s.follow(f.path))
+		if inside && !f.local && s.changes(f) && !slices.Contains(paths, rel) && !s.ignored(rel) {
+			paths = append(paths, rel)
+		}
+	}
+	return paths
+}
+
+func (s *site) plainLinks(files []file) (paths []string) {
+	for _, f := range used(files) {
+		if _, err := s.locate(f.path); err != nil {
+			continue
+		}
+		if path := s.plainLink(f.path); path != "" && !slices.Contains(paths, path) {
+			paths = append(paths, path)
 		}
 	}
 	return paths

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -28,20 +28,26 @@ type Finding struct {
 const runInit = "run `memo init`"
 
 // Check reports whether each wired file is whole, and runs each of memo's
-// commands in them as written, with MEMO_DOCTOR=1. It runs only memo from PATH,
-// this program, or the binary that Install was given.
+// commands in them, with MEMO_DOCTOR=1 and failures showing. It runs only memo
+// from PATH, this program, or the binary that Install was given.
 func Check(ctx context.Context, c Clone) []Finding {
 	s, err := open(c)
 	if err != nil {
 		return []Finding{{Name: "wiring", Detail: err.Error(), Fix: "correct that, then " + runInit}}
 	}
-	s.hint, s.ran = ReadHint(s.Root), map[command]Finding{}
+	s.hint, s.ran = s.readHint(), map[command]Finding{}
 	if s.record.Binary != "" {
 		s.binary = s.record.Binary
 	}
 	var findings []Finding
 	for _, f := range s.wiredFiles() {
 		findings = append(findings, s.check(ctx, f)...)
+	}
+	for _, path := range s.plainLinks(s.wiredFiles()) {
+		findings = append(findings, Finding{Name: path, OK: true, Detail: plainLinkCause, Fix: plainLinkFix})
+	}
+	for path := range s.damagedLinks() {
+		findings = append(findings, Finding{Name: path, Detail: "this link is broken: memo's instructions are in its target's name", Fix: runInit})
 	}
 	if s.hasSettings(claude()) {
 		for _, path := range s.tooLooseForClaude() {
@@ -57,7 +63,7 @@ func (s *site) wiredFiles() []file {
 		f.unused = s.record.Files[s.display(f.path)] == nil && !f.part.present(s.peek(f.path))
 		files = append(files, f)
 	}
-	return slices.DeleteFunc(files, func(f file) bool { return f.unused })
+	return used(files)
 }
 
 func (s *site) check(ctx context.Context, f file) []Finding {
@@ -113,14 +119,16 @@ func (s *site) checkFile(f file, content []byte, err error) Finding {
 }
 
 func (s *site) checkCommand(ctx context.Context, c command) Finding {
+	if c.orName && !isExecutable(s.abs(c.program)) {
+		c.program, c.line = program, commandLine(program, c.args)
+	}
 	binary := c.program
-	self, _ := os.Executable()
 	switch {
 	case binary == program:
 		if binary = s.lookPath(program); binary == "" {
 			return Finding{Detail: "memo is not on PATH", Fix: s.pathAdvice()}
 		}
-	case binary != s.record.Binary && binary != portable(self):
+	case binary != s.record.Binary && !isSelf(binary):
 		return Finding{
 			Detail: fmt.Sprintf("not run: it calls %q, which memo did not write there", binary),
 			Fix:    "unless you trust that program, remove the entry and " + runInit,
@@ -136,7 +144,17 @@ func (s *site) checkCommand(ctx context.Context, c command) Finding {
 	if err != nil {
 		return Finding{Detail: err.Error(), Fix: fmt.Sprintf("make sure that %s is a current memo, or %s with one", binary, runInit)}
 	}
+	if binary == c.program && filepath.IsAbs(binary) && !isSelf(binary) {
+		return Finding{OK: true, Detail: "runs " + printable(binary) + ", which is another copy of memo", Fix: "if you have upgraded, " + runInit}
+	}
 	return Finding{OK: true, Detail: detail}
+}
+
+func isSelf(binary string) bool {
+	self, _ := os.Executable()
+	a, _ := os.Stat(self)
+	b, _ := os.Stat(binary)
+	return filepath.IsAbs(binary) && os.SameFile(a, b)
 }
 
 func (s *site) run(ctx context.Context, c command, binary string) (detail string, err error) {

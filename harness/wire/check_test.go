@@ -47,12 +47,12 @@ func TestAwkwardBinaryPathsWorkUnderAShell(t *testing.T) {
 		r.install(withHooks())
 		r.has(local, "'")
 		r.equal("", r.failures(t.Context()))
-		r.ok(os.Remove(r.path(onDisk)))
-		r.equal(12, strings.Count(r.failures(t.Context()), "exit status 127"))
+		r.env["PATH"] = ""
+		r.equal(1, strings.Count(r.failures(t.Context()), "not on PATH")) // the MCP server
 	}
 }
 
-func TestCommandsOutliveABinaryThatNpmMoves(t *testing.T) {
+func TestCommandsOutliveABinaryThatMoves(t *testing.T) {
 	r := newRepo(t, map[string]string{local: `{"statusLine": {"type": "command", "command": "echo mine"}}`})
 	before, onPath := r.read(local), r.binary
 	r.binary = filepath.Join(r.Home, "Ann's $node/node_modules/memo/bin/memo")
@@ -120,7 +120,7 @@ func TestCheckRunsNothingOfTheRepositorys(t *testing.T) {
 	r.replace(".codex/config.toml", `["mcp"]`, `["delete", "mcp"]`)
 	r.replace(".codex/hooks.json", "memo hook SessionStart", "./tools/memo hook SessionStart")
 	r.replace(".codex/hooks.json", "PostToolUse --harness codex", "PostToolUse --harness codex; : > ran")
-	r.replace(local, r.binary+" statusline", "MEMO_STATUSLINE_BESIDE=$(./tools/memo) memo statusline")
+	r.replace(local, "memo statusline", "MEMO_STATUSLINE_BESIDE=$(./tools/memo) memo statusline")
 	r.equal(3, strings.Count(r.failures(t.Context()), "not run"))
 	r.lacks(filepath.Join(r.Home, "calls"), "delete")
 	if _, err := os.Stat(r.path("ran")); err == nil {

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/harness/wire/internal/jsonedit"
 )
@@ -11,6 +13,7 @@ const (
 	claudeName         = "claude"
 	claudeMemory       = "CLAUDE.md"
 	claudeNestedMemory = ".claude/CLAUDE.md"
+	claudeLocalMemory  = "CLAUDE.local.md"
 	// The local settings apply when Claude Code starts in a subfolder; the
 	// project's do not.
 	claudeLocal = ".claude/settings.local.json"
@@ -44,17 +47,38 @@ func (s *site) claudeInstructions() []file {
 	memory := s.fallbackInstructions(claudeMemory, agentsFile, "@"+agentsFile)
 	files := s.oneOf(memory, s.instructions(claudeNestedMemory, ""))
 	if !s.exists(claudeMemory) && !s.exists(claudeNestedMemory) {
-		files[0].unused = s.hasOwnText(agentsFile) && !s.claudeMemoryAbove()
+		files[0].unused = s.hasOwnText(agentsFile) && !s.textAbove(claudeMemory)
 		files[1].unused = true
 	}
-	return files
+	return append(files, s.claudeLocalInstructions(files))
 }
 
-// claudeMemoryAbove reports whether a folder above the root hides AGENTS.md anyway.
-func (s *site) claudeMemoryAbove() bool {
+// claudeLocalInstructions is for a checkout in which Claude Code would not load
+// the team's instructions. The cause is this user's, so no shared file changes.
+func (s *site) claudeLocalInstructions(shared []file) file {
+	missed := ""
+	if i := slices.IndexFunc(shared, func(f file) bool { return !f.unused }); i >= 0 {
+		if s.plainLink(shared[i].path) != "" {
+			missed, _ = s.locate(shared[i].path)
+		}
+	} else if len(bytes.TrimSpace(s.peek(claudeLocalMemory))) > 0 || s.textAbove(claudeLocalMemory, claudeNestedMemory) {
+		missed = s.follow(agentsFile) // each of those hides it
+	}
+	f := s.instructions(claudeLocalMemory, "@"+strings.ReplaceAll(s.display(missed), " ", `\ `))
+	f.local, f.unused = true, missed == ""
+	return f
+}
+
+// textAbove reports whether a folder above the root has text in one of the files.
+// The user's own ~/.claude/CLAUDE.md hides nothing, and does not count.
+func (s *site) textAbove(names ...string) bool {
+	own := s.follow(filepath.Join(s.folder(claude()), claudeMemory))
 	for dir := s.Root; dir != filepath.Dir(dir); {
-		if dir = filepath.Dir(dir); s.exists(filepath.Join(dir, claudeMemory)) {
-			return true
+		dir = filepath.Dir(dir)
+		for _, name := range names {
+			if path := s.follow(filepath.Join(dir, name)); path != own && len(bytes.TrimSpace(s.peek(path))) > 0 {
+				return true
+			}
 		}
 	}
 	return false

@@ -8,6 +8,8 @@ import (
 	"github.com/memo/memo/harness/wire/internal/tomledit"
 )
 
+const approvalKey = "default_tools_approval_mode"
+
 func codex() harness {
 	const name = "codex"
 	return harness{
@@ -17,7 +19,9 @@ func codex() harness {
 			override := s.instructions(agentsOverride, "")
 			override.unused = !s.exists(override.path)
 			return []file{
-				{path: ".codex/config.toml", part: codexServer{tomledit.Table{Parent: "mcp_servers", Name: program}}},
+				{path: ".codex/config.toml", part: codexServer{tomledit.Table{
+					Parent: "mcp_servers", Name: program, Keys: []string{"command", "args", "env_vars", approvalKey},
+				}}},
 				{path: ".codex/hooks.json", part: hooks{name}},
 				s.agents(), override,
 			}
@@ -57,7 +61,7 @@ func (c codexServer) add(content []byte, _ string) ([]byte, error) {
 		return nil, err
 	}
 	variables := `env_vars = ["` + strings.Join(forwarded(), `", "`) + `"]`
-	lines := []string{`command = "memo"`, `args = ["mcp"]`, variables, `default_tools_approval_mode = "approve"`}
+	lines := []string{`command = "memo"`, `args = ["mcp"]`, variables, approvalKey + ` = "approve"`}
 	lacks := func(name string) bool { return !slices.Contains(texts(keys["env_vars"]), name) }
 	switch {
 	case keys == nil:
@@ -71,11 +75,23 @@ func (c codexServer) add(content []byte, _ string) ([]byte, error) {
 	return c.table.Put(content, strings.Join(lines, "\n")+"\n")
 }
 
-func (c codexServer) remove(content, _ []byte) ([]byte, error) { return c.table.Remove(content) }
+func (c codexServer) remove(content, original []byte) ([]byte, error) {
+	if keys, marked, _ := c.table.Read(content); !c.present(content) && (keys != nil || !marked) {
+		return content, nil
+	}
+	rest, err := c.table.Remove(content)
+	if err == nil && rest == nil && original != nil {
+		rest = []byte{}
+	}
+	return rest, err
+}
 
+// present knows memo's table by its values where a tool has dropped the comments.
 func (c codexServer) present(content []byte) bool {
 	keys, marked, _ := c.table.Read(content)
-	return keys != nil && marked
+	return runsServer(codexArgv(keys)) && marked ||
+		slices.Equal(codexArgv(keys), []string{program, serverArgs}) &&
+			keys[approvalKey] == "approve" && slices.Equal(texts(keys["env_vars"]), forwarded())
 }
 
 func (c codexServer) commands(content []byte) []command {

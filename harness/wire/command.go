@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
@@ -14,7 +15,8 @@ const program = "memo"
 type command struct {
 	program string
 	args    string
-	line    string // as a shell gets it; "" for the MCP server, which is started directly
+	line    string // for a shell, with failures showing; "" for the MCP server, which is started directly
+	orName  bool   // where program is gone, the memo on PATH runs
 }
 
 // portable returns binary as a shell on its system can run it. A file name that
@@ -35,26 +37,41 @@ func isMemo(binary string) bool {
 	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".-_"))
 }
 
-// These make one word that is a path while it exists, and then memo's name.
-const orNameOpen, orNameClose = `"$(command -v `, `|| echo ` + program + `)" `
+// The shell finds a function before a program, and needs no process to choose one.
+const (
+	preferOpen   = "[ -x "
+	preferFormat = preferOpen + `%s ] && ` + program + `() { %[1]s "$@"; }; `
+)
 
-// commandLine lets a binary that npm or its like installed give way to the one
-// on PATH, because an upgrade of memo or of Node may move it.
+// harmless ends what a harness runs, which may take a failure for a veto of the
+// agent's step. memo logs its own errors, so this hides only that it is missing.
+const harmless = " 2>/dev/null || true"
+
+// commandLine calls binary while it exists and then the memo on PATH, because an
+// upgrade may move it.
 func commandLine(binary, args string) string {
-	if strings.Contains(binary, "/node_modules/") {
-		return orNameOpen + shell.Quote(binary) + " " + orNameClose + args
+	if binary == program {
+		return program + " " + args
 	}
-	return shell.Quote(binary) + " " + args
+	return fmt.Sprintf(preferFormat, shell.Quote(binary)) + program + " " + args
 }
 
-// parseCommand undoes commandLine.
-func parseCommand(line string) (command, bool) {
-	call, orName := strings.CutPrefix(line, orNameOpen)
-	binary, args, ok := shell.Cut(call)
-	if ok && orName {
-		args, ok = strings.CutPrefix(args, orNameClose)
+// parseCommand undoes commandLine. It also knows the lines of earlier releases,
+// so that they can be replaced or removed.
+func parseCommand(line string) (c command, ok bool) {
+	c.line = strings.TrimSuffix(line, harmless)
+	if rest, prefers := strings.CutPrefix(c.line, preferOpen); prefers {
+		c.program, _, _ = shell.Cut(rest)
+		c.args, ok = strings.CutPrefix(c.line, commandLine(c.program, ""))
+		c.orName = true
+	} else if rest, looksUp := strings.CutPrefix(c.line, `"$(command -v `); looksUp {
+		if c.program, rest, ok = shell.Cut(rest); ok {
+			c.args, ok = strings.CutPrefix(rest, `|| echo `+program+`)" `)
+		}
+	} else {
+		c.program, c.args, ok = shell.Cut(c.line)
 	}
-	return command{binary, args, line}, ok && isMemo(binary)
+	return c, ok && isMemo(c.program)
 }
 
 func (s *site) pathAdvice() string {

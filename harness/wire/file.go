@@ -5,6 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/memo/memo/internal/atomicfile"
 )
 
 // A part is memo's share of one kind of file. Nil content stands for no file.
@@ -73,16 +77,13 @@ func (s *site) install(f file) {
 	if !fresh {
 		return
 	}
-	binary, ignore := program, ""
-	if err == nil && f.local {
-		binary, ignore = s.privacy(f.path, resolved)
+	binary := program
+	if err == nil && f.local && s.excluded {
+		binary, _ = s.privacy(f.path, resolved)
 	}
 	var after []byte
 	if err == nil {
 		after, err = f.part.add(before, binary)
-	}
-	if err == nil && ignore != "" && !s.exclude(ignore) {
-		after, err = f.part.add(before, program)
 	}
 	if err != nil {
 		s.problem(f.path, err, "init")
@@ -115,7 +116,20 @@ func (s *site) uninstall(f file) {
 		change.Action = "remove memo's " + f.part.what()
 		if after == nil {
 			change.Action = "delete"
-			change.emptied = s.madeFolders(resolved)
+		}
+	}
+	if after == nil { // or was never written, by an init that was killed
+		s.plan.litter = append(s.plan.litter, s.madeFolders(resolved)...)
+	}
+}
+
+// sweep plans to remove the temporary files of runs that were killed.
+func (s *site) sweep() {
+	for _, f := range slices.Concat(s.files(harnesses()), s.gitHooks(), []file{s.excludeFile("")}) {
+		if resolved, err := s.locate(f.path); err == nil {
+			for _, dir := range []string{s.CommonDir, filepath.Dir(resolved)} {
+				s.plan.litter = append(s.plan.litter, slices.DeleteFunc(atomicfile.Leftovers(dir, filepath.Base(resolved)), s.tracked)...)
+			}
 		}
 	}
 }

@@ -75,7 +75,7 @@ func TestLinksAndModesSurvive(t *testing.T) {
 	}, func(r *repo) {
 		r.equal("../dotfiles/claude.json", must(os.Readlink(r.path(local))))
 		r.equal(os.FileMode(0o600), must(os.Stat(r.path(local))).Mode())
-		r.has("dotfiles/claude.json", `"memo statusline"`) // git does not ignore the target
+		r.has("dotfiles/claude.json", `"memo statusline `) // git does not ignore the target
 		r.equal(1, strings.Count(r.read("AGENTS.md"), "memo:begin"))
 		r.has("dotfiles/not-yet.md", "memo_context")
 	})

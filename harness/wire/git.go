@@ -77,18 +77,30 @@ func (s *site) privacy(path, resolved string) (binary, ignore string) {
 	return program, ""
 }
 
-// exclude plans to add rel to info/exclude, and reports whether it can.
-func (s *site) exclude(rel string) bool {
+// exclude plans to have git ignore the local files, and reports whether it can.
+// Rules that are there stay, since all work trees share them.
+func (s *site) exclude(files []file) bool {
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
+	rules, _ := block.Hash(program).Body(s.peek(s.excludeFile("").path))
+	for _, f := range files {
+		if resolved, err := s.locate(f.path); err == nil && f.local {
+			_, ignore := s.privacy(f.path, resolved)
+			if rule := "/" + escape.Replace(ignore) + "\n"; ignore != "" && !strings.Contains("\n"+rules, "\n"+rule) {
+				rules += rule
+			}
+		}
+	}
 	problems := len(s.plan.Problems)
-	s.install(s.excludeFile(rel))
+	if rules != "" {
+		s.install(s.excludeFile(rules))
+	}
 	return len(s.plan.Problems) == problems
 }
 
-func (s *site) excludeFile(rel string) file {
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?")
+func (s *site) excludeFile(rules string) file {
 	return file{
 		path: filepath.Join(s.CommonDir, "info", "exclude"),
-		part: marked{block.Hash(program), "rule to ignore local settings", "/" + escape.Replace(rel) + "\n"},
+		part: marked{block.Hash(program), "rule to ignore local settings", rules},
 	}
 }
 

@@ -62,10 +62,7 @@ func (h syncHook) commands(content []byte) []command {
 // gitHooks lists the hooks, in the real folder. In a folder that other clones
 // may share, each clone has a block of its own that runs for it alone.
 func (s *site) gitHooks() []file {
-	dir, err := resolve(s.abs(s.HooksDir), 0)
-	if err != nil {
-		dir = s.abs(s.HooksDir)
-	}
+	dir := s.follow(s.HooksDir)
 	hook := syncHook{marked: marked{markers: block.Hash(program), name: "background sync"}}
 	_, inTree := within(s.Root, dir)
 	if _, inGit := within(s.CommonDir, dir); !inTree && !inGit {
@@ -81,7 +78,16 @@ func (s *site) gitHooks() []file {
 
 // hasGitHooks leaves committed hooks out: those are for the team to refresh.
 func (s *site) hasGitHooks() bool {
-	return slices.ContainsFunc(s.gitHooks(), func(f file) bool { return f.part.present(s.peek(f.path)) && !s.tracked(f.path) })
+	return slices.ContainsFunc(s.gitHooks(), func(f file) bool {
+		return f.part.present(s.peek(f.path)) && !s.tracked(f.path) || s.stranded(f.path)
+	})
+}
+
+// stranded reports whether a run was killed with the user's hook set aside and no
+// wrapper in its place.
+func (s *site) stranded(hook string) bool {
+	moved, _ := asides(hook)
+	return !s.exists(hook) && s.exists(filepath.Join(filepath.Dir(hook), moved))
 }
 
 func (s *site) installGitHooks() {
@@ -97,7 +103,7 @@ func (s *site) installGitHooks() {
 }
 
 func (s *site) checkHooksDir() error {
-	if info, err := os.Stat(s.abs(s.HooksDir)); err == nil && !info.IsDir() {
+	if info, err := os.Stat(s.follow(s.HooksDir)); err == nil && !info.IsDir() {
 		return fixError{"git's hooks are turned off: this is not a folder", "unset core.hooksPath"}
 	}
 	if rel, inTree := within(s.Root, s.abs(s.HooksDir)); inTree && !s.inGitDir(s.abs(rel)) {
@@ -111,6 +117,12 @@ func (s *site) installGitHook(f file) error {
 	binary := s.binary
 	if rel, inTree := within(s.Root, f.path); inTree && !s.inGitDir(f.path) && !s.ignored(rel) {
 		binary = program
+	}
+	if s.plainLink(f.path) != "" {
+		return fixError{"git checked this symbolic link out as a plain file, which it cannot run", plainLinkFix}
+	}
+	if moved, _ := asides(f.path); s.stranded(f.path) {
+		return s.writeWrapper(f, binary, filepath.Join(filepath.Dir(f.path), moved))
 	}
 	before, err := readFile(f.path)
 	info, missing := os.Lstat(f.path)
@@ -162,13 +174,21 @@ func (s *site) wrapGitHook(f file, binary string) error {
 		return fixError{fmt.Sprintf("an earlier hook is still kept as %s", moved), "merge or delete that and " + link}
 	}
 	s.move(f.path, filepath.Join(dir, moved), "keep the existing "+filepath.Base(f.path)+" hook here")
-	target := moved
-	if content, err := readFile(f.path); (err != nil || readsOwnName(content)) && s.canLink(filepath.Join(dir, link)) {
+	return s.writeWrapper(f, binary, f.path)
+}
+
+// writeWrapper calls the hook that is set aside. Until the plan is applied, that
+// hook is at the path now.
+func (s *site) writeWrapper(f file, binary, now string) error {
+	target, link := asides(f.path)
+	resolved := filepath.Join(filepath.Dir(f.path), link)
+	if content, err := readFile(now); (err != nil || readsOwnName(content)) && s.canLink(resolved) {
+		if !s.exists(resolved) {
+			s.plan.Changes = append(s.plan.Changes, Change{
+				Path: s.display(resolved), Action: "link to it under its old name", resolved: resolved, linkTo: "../" + target,
+			})
+		}
 		target = link
-		resolved := filepath.Join(dir, link)
-		s.plan.Changes = append(s.plan.Changes, Change{
-			Path: s.display(resolved), Action: "link to it under its old name", resolved: resolved, linkTo: "../" + moved,
-		})
 	}
 	after, err := f.part.add([]byte(wrapper(target)), binary)
 	s.remember(f.part, f.path, []byte(wrapper(target)), after)
@@ -177,7 +197,7 @@ func (s *site) wrapGitHook(f file, binary string) error {
 }
 
 func (s *site) canLink(link string) bool {
-	resolved, err := resolve(filepath.Dir(link), 0)
+	resolved, _, err := s.resolve(filepath.Dir(link))
 	return runtime.GOOS != "windows" && err == nil && resolved == filepath.Dir(link)
 }
 
@@ -198,15 +218,20 @@ func (s *site) uninstallGitHooks() {
 		return
 	}
 	for _, f := range s.gitHooks() {
-		if _, err := os.Readlink(f.path); err != nil && !s.unwrapGitHook(f) {
+		if _, isLink := s.readLink(f.path); s.stranded(f.path) {
+			s.putBack(f.path)
+		} else if !isLink && !s.unwrapGitHook(f) {
 			s.uninstall(f)
 		}
+	}
+	dir := filepath.Join(s.follow(s.HooksDir), aside)
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+		s.plan.litter = slices.Insert(s.plan.litter, 0, dir)
 	}
 }
 
 // unwrapGitHook undoes wrapGitHook, unless the wrapper has since gained more to do.
 func (s *site) unwrapGitHook(f file) bool {
-	dir := filepath.Dir(f.path)
 	moved, link := asides(f.path)
 	content := s.peek(f.path)
 	rest, _ := f.part.remove(content, nil)
@@ -217,14 +242,19 @@ func (s *site) unwrapGitHook(f file) bool {
 		return false // it came with the clone
 	}
 	s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(f.path), Action: "delete", resolved: f.path, before: content})
-	if s.exists(filepath.Join(dir, moved)) {
-		s.move(filepath.Join(dir, moved), f.path, "put the earlier hook back")
-	}
+	s.putBack(f.path)
+	return true
+}
+
+// putBack moves the hook last, so that a kill leaves it stranded or all done.
+func (s *site) putBack(hook string) {
+	dir := filepath.Dir(hook)
+	moved, link := asides(hook)
 	resolved := filepath.Join(dir, link)
 	if target, _ := os.Readlink(resolved); target == "../"+moved {
-		s.plan.Changes = append(s.plan.Changes, Change{
-			Path: s.display(resolved), Action: "delete", resolved: resolved, emptied: []string{filepath.Dir(resolved)},
-		})
+		s.plan.Changes = append(s.plan.Changes, Change{Path: s.display(resolved), Action: "delete", resolved: resolved})
 	}
-	return true
+	if s.exists(filepath.Join(dir, moved)) {
+		s.move(filepath.Join(dir, moved), hook, "put the earlier hook back")
+	}
 }

@@ -50,6 +50,7 @@ type hookGroup struct {
 type hookHandler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
+	Windows string `json:"commandWindows,omitempty"`
 	Timeout int    `json:"timeout"`
 }
 
@@ -69,6 +70,14 @@ func (w wiredHook) path() jsonedit.Path { return w.group.To("hooks", w.index) }
 func (hooks) what() string { return "hooks" }
 
 func (h hooks) args(event string) string { return "hook " + event + " --harness " + h.harness }
+
+func (h hooks) handler(e event, binary string) hookHandler {
+	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.name)) + harmless, Timeout: e.timeout}
+	if h.harness != claudeName { // Codex on Windows has no POSIX shell
+		handler.Windows = commandLine(program, h.args(e.name))
+	}
+	return handler
+}
 
 func (h hooks) find(doc *jsonedit.Doc) []wiredHook {
 	var found []wiredHook
@@ -101,13 +110,16 @@ func (h hooks) put(doc *jsonedit.Doc, binary string) {
 			w.drop(doc, jsonedit.Parse(nil))
 			continue
 		}
-		doc.Set(w.path().To("command"), commandLine(binary, h.args(w.event)))
-		doc.Set(w.path().To("timeout"), missing[i].timeout)
+		handler := h.handler(missing[i], binary)
+		doc.Set(w.path().To("command"), handler.Command)
+		if key := w.path().To("commandWindows"); handler.Windows != "" && !doc.Has(key) {
+			doc.Set(key, handler.Windows)
+		}
+		doc.Set(w.path().To("timeout"), handler.Timeout)
 		missing = slices.Delete(missing, i, i+1)
 	}
 	for _, e := range missing {
-		handler := hookHandler{"command", commandLine(binary, h.args(e.name)), e.timeout}
-		doc.Append(jsonedit.Path{"hooks", e.name}, hookGroup{e.matcher, []hookHandler{handler}})
+		doc.Append(jsonedit.Path{"hooks", e.name}, hookGroup{e.matcher, []hookHandler{h.handler(e, binary)}})
 	}
 }
 

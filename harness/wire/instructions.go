@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,7 +39,13 @@ type Hint struct {
 // The gateway is an http(s) URL without credentials that needs no shell
 // quoting; prefixes are printable relative paths. Anything else is dropped.
 func ReadHint(root string) Hint {
-	s := &site{Clone: Clone{Root: root}}
+	home, _ := os.UserHomeDir() // for git's settings
+	s := &site{Clone: Clone{Root: root, Home: home, Getenv: os.Getenv}}
+	s.Root = s.follow(root)
+	return s.readHint()
+}
+
+func (s *site) readHint() Hint {
 	for _, path := range []string{claudeMemory, claudeNestedMemory, agentsFile, geminiMemory, hermesMemory, hermesHiddenMemory} {
 		body, _ := block.Markdown(program).Body(s.peek(path))
 		_, text, _ := strings.Cut(body, hintOpen)
@@ -115,7 +122,7 @@ func (s *site) fallbackInstructions(path, hidden, pointer string) file {
 
 // hasOwnText reports whether path holds more than memo's block.
 func (s *site) hasOwnText(path string) bool {
-	content, err := readFile(s.abs(path))
+	content, err := readFile(s.follow(path))
 	if err != nil {
 		return false
 	}

@@ -12,10 +12,7 @@ import (
 	"syscall"
 )
 
-const (
-	maxFileSize = 8 << 20
-	maxLinks    = 40
-)
+const maxFileSize = 8 << 20
 
 func (s *site) abs(path string) string {
 	if filepath.IsAbs(path) {
@@ -38,7 +35,7 @@ func within(dir, path string) (rel string, ok bool) {
 }
 
 func (s *site) exists(path string) bool {
-	_, err := os.Lstat(s.abs(path))
+	_, err := os.Lstat(filepath.Join(s.follow(filepath.Dir(path)), filepath.Base(path)))
 	return err == nil
 }
 
@@ -50,33 +47,10 @@ func (s *site) firstOf(paths ...string) string {
 	return paths[len(paths)-1]
 }
 
-// resolve follows every link in path, whose end need not exist.
-func resolve(path string, links int) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
-		return resolved, err
-	}
-	dir, err := resolve(filepath.Dir(path), links)
-	if err != nil {
-		return "", err
-	}
-	resolved = filepath.Join(dir, filepath.Base(path))
-	target, err := os.Readlink(resolved)
-	switch {
-	case err != nil:
-		return resolved, nil
-	case links == maxLinks:
-		return "", errors.New("too many links")
-	case !filepath.IsAbs(target):
-		target = filepath.Join(dir, target)
-	}
-	return resolve(target, links+1)
-}
-
 // locate returns the real file behind path, if it is safe to write. Links in a
 // work tree may come from anyone who can commit.
 func (s *site) locate(path string) (string, error) {
-	resolved, err := resolve(s.abs(path), 0)
+	resolved, plain, err := s.resolve(path)
 	if errors.Is(err, syscall.ENOTDIR) {
 		return "", fixError{"a file stands where its folder should be", "move that file away"}
 	}
@@ -87,8 +61,8 @@ func (s *site) locate(path string) (string, error) {
 	if s.inGitDir(resolved) {
 		return "", fixError{"a symbolic link leads into git's own folder", fix}
 	}
-	if _, inside := within(s.Root, resolved); !inside && s.committedLink(path) {
-		if _, err := os.Stat(resolved); err != nil || filepath.Ext(resolved) != filepath.Ext(path) {
+	if _, inside := within(s.Root, resolved); !inside && (plain != "" || s.committedLink(path)) {
+		if _, err := os.Stat(resolved); err != nil || plain != "" || filepath.Ext(resolved) != filepath.Ext(path) {
 			return "", fixError{fmt.Sprintf("a committed symbolic link leads out of the repository, to %q", resolved), fix}
 		}
 	}
@@ -141,6 +115,6 @@ func readText(path string) ([]byte, error) {
 
 // peek returns a file's text, or nil if it cannot be had.
 func (s *site) peek(path string) []byte {
-	content, _ := readText(s.abs(path))
+	content, _ := readText(s.follow(path))
 	return content
 }

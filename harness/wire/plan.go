@@ -22,7 +22,9 @@ type Plan struct {
 	Harnesses []string  `json:"harnesses"` // those wired, or unwired
 
 	stateDir string
-	record   *record // nil deletes it
+	gitDir   string   // temporary files go there, out of git's sight
+	record   *record  // nil deletes it
+	litter   []string // files to remove at the end, and folders if they are empty
 }
 
 // A Change is an edit to one file.
@@ -33,9 +35,8 @@ type Change struct {
 	resolved      string
 	before, after []byte // nil: no file
 	perm          fs.FileMode
-	moveFrom      string   // instead of writing, move this file here
-	linkTo        string   // instead of writing, make a symbolic link
-	emptied       []string // folders to remove if the change leaves them empty
+	moveFrom      string // instead of writing, move this file here
+	linkTo        string // instead of writing, make a symbolic link
 }
 
 // A Problem is a file that was left alone.
@@ -70,7 +71,8 @@ func (p *Plan) Diff() string {
 }
 
 // Apply makes the changes, each atomically. If one fails, or a file has changed
-// since the plan read it, those already made are undone.
+// since the plan read it, those already made are undone. After a kill, the next
+// plan of either kind finishes the work.
 func (p *Plan) Apply() error {
 	if p.record != nil {
 		if err := p.record.save(p.stateDir); err != nil {
@@ -79,7 +81,7 @@ func (p *Plan) Apply() error {
 	}
 	var undo []func() error
 	for _, c := range p.Changes {
-		back, err := c.apply()
+		back, err := c.apply(p.gitDir)
 		if err != nil {
 			err = fmt.Errorf("cannot change %s, so no file was changed: %w", c.Path, err)
 			for i := len(undo) - 1; i >= 0; i-- {
@@ -89,41 +91,40 @@ func (p *Plan) Apply() error {
 		}
 		undo = append(undo, back)
 	}
-	for _, c := range p.Changes {
-		removeEmpty(c.emptied...)
-	}
+	tidy(p.litter...)
 	if p.record == nil {
+		tidy(atomicfile.Leftovers(p.stateDir, recordName)...)
 		if err := os.Remove(filepath.Join(p.stateDir, recordName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		removeEmpty(p.stateDir)
+		tidy(p.stateDir)
 	}
 	return nil
 }
 
-func removeEmpty(dirs ...string) {
-	for _, dir := range dirs {
-		_ = os.Remove(dir) // fails, as it should, for one that holds anything
+func tidy(paths ...string) {
+	for _, path := range paths {
+		_ = os.Remove(path) // fails, as it should, for a folder that holds anything
 	}
 }
 
 // apply makes the change and returns its inverse.
-func (c Change) apply() (undo func() error, err error) {
+func (c Change) apply(scratch string) (undo func() error, err error) {
 	dir := filepath.Dir(c.resolved)
 	_, missing := os.Stat(dir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	back, err := c.change()
+	back, err := c.change(scratch)
 	return func() error {
 		if missing != nil {
-			defer removeEmpty(dir)
+			defer tidy(dir)
 		}
 		return back()
 	}, err
 }
 
-func (c Change) change() (undo func() error, err error) {
+func (c Change) change(scratch string) (undo func() error, err error) {
 	remove := func() error { return os.Remove(c.resolved) }
 	if c.moveFrom != "" {
 		return func() error { return os.Rename(c.resolved, c.moveFrom) }, os.Rename(c.moveFrom, c.resolved)
@@ -151,7 +152,7 @@ func (c Change) change() (undo func() error, err error) {
 		if content == nil {
 			return remove()
 		}
-		return atomicfile.Write(c.resolved, content, perm)
+		return atomicfile.WriteVia(scratch, c.resolved, content, perm)
 	}
 	return func() error { return put(c.before) }, put(c.after)
 }

@@ -67,7 +67,7 @@ func (r *record) save(dir string) error {
 	if old, _ := os.ReadFile(path); same(old, content) {
 		return nil
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := atomicfile.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	return atomicfile.Write(path, content, 0o600) // originals may hold other tools' keys

@@ -73,19 +73,20 @@ func inheritedStatusLine(c Clone) *jsonedit.Doc {
 
 func parseStatusLine(line string) (c command, beside string, ok bool) {
 	call := line
-	if rest, found := strings.CutPrefix(line, besideVar+"="); found {
+	if rest, found := strings.CutPrefix(strings.TrimPrefix(line, "export "), besideVar+"="); found {
 		if beside, call, ok = shell.Cut(rest); !ok {
 			return command{}, "", false
 		}
+		call = strings.TrimPrefix(call, "&& ")
 	}
 	c, ok = parseCommand(call)
-	c.line = line
+	c.line = strings.TrimSuffix(line, harmless)
 	return c, beside, ok && c.args == statusLineArgs
 }
 
 // putStatusLine copies the layout, such as padding, of the one it hides.
 func putStatusLine(doc, hidden *jsonedit.Doc, binary string) {
-	line := commandLine(binary, statusLineArgs)
+	line := commandLine(binary, statusLineArgs) + harmless
 	old := doc.Text(statusLinePath("command"))
 	if old == "" {
 		doc.Set(statusLinePath("type"), "command")
@@ -101,7 +102,7 @@ func putStatusLine(doc, hidden *jsonedit.Doc, binary string) {
 		old = beside
 	}
 	if old != "" {
-		line = besideVar + "=" + shell.Quote(old) + " " + line
+		line = "export " + besideVar + "=" + shell.Quote(old) + " && " + line
 	}
 	doc.Set(statusLinePath("command"), line)
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -29,8 +30,8 @@ type Options struct {
 	// Harnesses are wired beside those wired before. With none, and none ever
 	// named in this work tree, Claude Code and all that are detected are wired.
 	Harnesses []string
-	// Binary is memo's absolute path, for files that git ignores. Other files,
-	// and all files if it is "", call memo by name.
+	// Binary is memo's absolute path, which files that git ignores call while it
+	// exists. Other files, and all files if it is "", call memo by name.
 	Binary string
 	// GitHooks adds a background sync to git's hooks. Once there, it stays.
 	GitHooks bool
@@ -49,12 +50,14 @@ func Install(c Clone, o Options) (*Plan, error) {
 		return nil, err
 	}
 	s.binary = portable(o.Binary)
-	s.hint = o.Hint.over(ReadHint(s.Root))
+	s.hint = o.Hint.over(s.readHint())
 	chosen := s.choose(o.Harnesses)
-	for _, f := range s.files(chosen) {
-		if !f.unused {
-			s.install(f)
-		}
+	s.sweep()
+	s.mendLinks()
+	files := used(s.files(chosen))
+	s.excluded = s.exclude(files)
+	for _, f := range files {
+		s.install(f)
 	}
 	if o.GitHooks || s.hasGitHooks() {
 		s.installGitHooks()
@@ -82,6 +85,8 @@ func Uninstall(c Clone) (*Plan, error) {
 			s.stepf("%s: remove the memo entry from %s, if you pasted it there.", h.title, s.config(h))
 		}
 	}
+	s.sweep()
+	s.mendLinks()
 	for _, f := range s.files(harnesses()) {
 		s.uninstall(f)
 	}
@@ -112,6 +117,10 @@ type site struct {
 	kept   []string        // files that came with memo's part, and keep it
 	shared []string        // files that lose memo's part, though the team has it
 	ran    map[command]Finding
+
+	excluded   bool // git will ignore the local files that it can
+	links      map[string]string
+	linksKnown bool // git could read its index
 }
 
 func open(c Clone) (*site, error) {
@@ -129,9 +138,13 @@ func open(c Clone) (*site, error) {
 		return nil, err
 	}
 	c.HooksDir = cmp.Or(c.HooksDir, filepath.Join(c.CommonDir, "hooks"))
-	s := &site{Clone: c, binary: program, plan: &Plan{stateDir: c.StateDir}, seen: map[string]bool{}}
+	s := &site{Clone: c, binary: program, plan: &Plan{stateDir: c.StateDir, gitDir: c.CommonDir}, seen: map[string]bool{}}
 	s.record, err = loadRecord(c.StateDir)
 	return s, err
+}
+
+func used(files []file) []file {
+	return slices.DeleteFunc(files, func(f file) bool { return f.unused })
 }
 
 // files lists what the given harnesses read, after what every clone gets.

@@ -16,11 +16,12 @@ func TestFreshClone(t *testing.T) {
 		r.equal("?? .mcp.json\n?? CLAUDE.md\n", r.git("status", "--porcelain", "-uall"))
 		r.has("CLAUDE.md", "memo_context", "memo_retrieve", "memo_note", "memo context")
 		var got, want any
+		call := `[ -x ` + r.binary + ` ] && memo() { ` + r.binary + ` \"$@\"; }; memo`
 		r.ok(json.Unmarshal([]byte(r.read(local)), &got))
-		r.ok(json.Unmarshal([]byte(strings.ReplaceAll(`{
+		r.ok(json.Unmarshal([]byte(strings.NewReplacer("BIN", call, `claude"`, `claude 2>/dev/null || true"`).Replace(`{
 			"enabledMcpjsonServers": ["memo"],
 			"permissions": {"allow": ["mcp__memo"]},
-			"statusLine": {"type": "command", "command": "BIN statusline"},
+			"statusLine": {"type": "command", "command": "BIN statusline 2>/dev/null || true"},
 			"hooks": {
 				"SessionStart": [{"hooks": [{"type": "command", "command": "BIN hook SessionStart --harness claude", "timeout": 15}]}],
 				"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "BIN hook UserPromptSubmit --harness claude", "timeout": 5}]}],
@@ -30,7 +31,7 @@ func TestFreshClone(t *testing.T) {
 				"Stop": [{"hooks": [{"type": "command", "command": "BIN hook Stop --harness claude", "timeout": 10}]}],
 				"PreCompact": [{"hooks": [{"type": "command", "command": "BIN hook PreCompact --harness claude", "timeout": 30}]}],
 				"SessionEnd": [{"hooks": [{"type": "command", "command": "BIN hook SessionEnd --harness claude", "timeout": 30}]}]
-			}}`, "BIN", r.binary)), &want))
+			}}`)), &want))
 		r.equal(want, got)
 	})
 }
@@ -48,7 +49,8 @@ func TestEveryHarness(t *testing.T) {
 			}
 		}
 		r.has(".codex/config.toml", `["MEMO_HOME", "MEMO_GATEWAY_URL", "MEMO_API_KEY", "MEMO_WORKSPACE_ID", "MEMO_REPO_REF", "MEMO_PROFILE"]`)
-		r.has(".codex/hooks.json", `"memo hook PostToolUse --harness codex"`)
+		r.has(".codex/hooks.json", `"command": "memo hook PostToolUse --harness codex 2>/dev/null || true"`,
+			`"commandWindows": "memo hook PostToolUse --harness codex"`)
 	})
 }
 
@@ -172,7 +174,7 @@ func TestMovedBinaryIsRefreshedInPlace(t *testing.T) {
 	r.binary = "/opt/memo-2"
 	r.install(wire.Options{})
 	r.equal(want, r.read(local))
-	r.has(".git/hooks/post-merge", "/opt/memo-2 sync")
+	r.has(".git/hooks/post-merge", "/opt/memo-2 ")
 	r.uninstall()
 	r.equal(before, r.snapshot())
 }

@@ -1,10 +1,13 @@
-// Package tomledit keeps one table of a TOML file in a marked block. Each edit
-// is parsed again, and refused if it changed anything else.
+// Package tomledit keeps one table of a TOML file in a marked block. Other tools
+// move tables and comments, so the markers only show whose the table is, and not
+// where. Each edit is parsed again, and refused if it changed anything else.
 package tomledit
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -12,8 +15,13 @@ import (
 	"github.com/memo/memo/harness/wire/internal/block"
 )
 
+const bom = "\ufeff"
+
 // A Table is the table [Parent.Name].
-type Table struct{ Parent, Name string }
+type Table struct {
+	Parent, Name string
+	Keys         []string // those that Put is given
+}
 
 func (t Table) String() string { return "[" + t.Parent + "." + t.Name + "]" }
 
@@ -37,11 +45,17 @@ func (t Table) split(src []byte) (own, rest map[string]any, err error) {
 	return own, rest, nil
 }
 
-// Read returns the table's keys, or nil, and whether it stands between markers.
+func (t Table) isMarker(s statement) bool {
+	text := strings.TrimSpace(s.text)
+	return text == t.markers().Begin || text == t.markers().End
+}
+
+// Read returns the table's keys, or nil, and whether the file has a marker.
 func (t Table) Read(src []byte) (keys map[string]any, marked bool, err error) {
-	keys, _, err = t.split(src)
-	_, marked = t.markers().Body(src)
-	return keys, marked, err
+	if keys, _, err = t.split(src); err != nil {
+		return nil, bytes.Contains(src, []byte(t.markers().Begin)), err
+	}
+	return keys, slices.ContainsFunc(statements(strings.TrimPrefix(string(src), bom)), t.isMarker), nil
 }
 
 // Put makes lines the table's content.
@@ -51,20 +65,76 @@ func (t Table) Put(src []byte, lines string) ([]byte, error) {
 	if top, _, _ := strings.Cut("\n"+string(src), "\n["); inline.MatchString(top) {
 		return nil, fmt.Errorf("%s is an inline table, which cannot take %s; write its entries as [%[1]s.NAME] tables", t.Parent, t)
 	}
-	out, err := t.markers().Put(src, t.String()+"\n"+lines)
+	out, err := t.Remove(src)
+	if err == nil {
+		out, err = t.markers().Put(out, t.String()+"\n"+lines)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return out, t.verify(src, out, true)
 }
 
-// Remove undoes Put. It returns nil if the table was the whole file.
+// Remove undoes Put, wherever the table and its markers have got to. It returns
+// nil if they were the whole file.
 func (t Table) Remove(src []byte) ([]byte, error) {
-	out, err := t.markers().Remove(src)
-	if err != nil || len(out) == len(src) {
-		return out, err
+	keys, marked, err := t.Read(src)
+	if err != nil || keys == nil && !marked {
+		return src, err
+	}
+	text := strings.TrimPrefix(string(src), bom)
+	start, rest := src[:len(src)-len(text)], t.without(statements(text))
+	out := join(start, rest)
+	if body, ok := t.markers().Body(out); ok && body == "" && marked {
+		out, _ = t.markers().Remove(out) // this also undoes the line breaks that Put added
+	} else {
+		out = join(start, t.tidy(rest))
 	}
 	return out, t.verify(src, out, false)
+}
+
+// join returns nil for no statements.
+func join(start []byte, all []statement) []byte {
+	if len(all) == 0 {
+		return nil
+	}
+	out := slices.Clone(start)
+	for _, s := range all {
+		out = append(out, s.text...)
+	}
+	return out
+}
+
+// without drops the table, its subtables and the blank lines after them. A key
+// that someone else put under its header stays as a comment: it would be lost
+// otherwise, or join the table above.
+func (t Table) without(all []statement) (rest []statement) {
+	dropped, underHeader := false, false
+	for _, s := range all {
+		own := s.under(t.Parent, t.Name)
+		if s.header {
+			underHeader = own && len(s.path) == 2
+		}
+		if own && underHeader && !s.header && !slices.Contains(t.Keys, s.path[2]) {
+			for line := range strings.Lines(s.text) {
+				rest = append(rest, statement{text: "# " + line})
+			}
+		}
+		if dropped = own || dropped && s.blank(); !dropped {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}
+
+// tidy drops the markers, a parent that is left empty, and blank lines at the end.
+func (t Table) tidy(rest []statement) []statement {
+	siblings := slices.ContainsFunc(rest, func(s statement) bool { return s.under(t.Parent) && (len(s.path) > 1 || !s.header) })
+	rest = slices.DeleteFunc(rest, func(s statement) bool { return t.isMarker(s) || !siblings && s.under(t.Parent) })
+	for len(rest) > 0 && rest[len(rest)-1].blank() {
+		rest = rest[:len(rest)-1]
+	}
+	return rest
 }
 
 func (t Table) verify(before, after []byte, wanted bool) error {
@@ -75,8 +145,7 @@ func (t Table) verify(before, after []byte, wanted bool) error {
 	own, is, err := t.split(after)
 	// Printed forms are compared because NaN equals nothing.
 	if err != nil || (own != nil) != wanted || fmt.Sprint(was) != fmt.Sprint(is) {
-		m := t.markers()
-		return fmt.Errorf("the lines from %q to %q must hold all of %s and nothing else", m.Begin, m.End, t)
+		return fmt.Errorf("%s cannot be edited without changing other settings; write it as a table of its own", t)
 	}
 	return nil
 }

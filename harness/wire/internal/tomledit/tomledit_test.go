@@ -3,11 +3,12 @@ package tomledit
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
 
-func table() Table { return Table{"servers", "memo"} }
+func table() Table { return Table{"servers", "memo", []string{"a"}} }
 
 func TestRemoveUndoesPut(t *testing.T) {
 	pieces := []string{
@@ -35,20 +36,49 @@ func TestRemoveUndoesPut(t *testing.T) {
 	}
 }
 
-func TestEditsThatReachFurtherAreRefused(t *testing.T) {
-	const begin, own, end = "# memo:begin\n", "[servers.memo]\na = 1\n", "# memo:end\n"
-	for _, src := range []string{
-		begin + own + "[theirs]\nb = 2\n" + end,
-		"text = '''\n" + begin + end + "'''\n",
+func TestRemoveKeepsWhatOthersPutAroundTheTable(t *testing.T) {
+	const begin, own, end, theirs = "# memo:begin\n", "[servers.memo]\na = 1\n", "# memo:end\n", "[theirs] # why\nb = 2\n"
+	for src, want := range map[string]string{
+		"x = 1\n\n" + begin + own + "\n" + theirs + end:              "x = 1\n\n" + theirs,
+		begin + "x = 1\n" + own + end:                                "x = 1\n",
+		begin + own + "b = [\n 2]\n" + end:                           "# b = [\n#  2]\n",
+		begin + own + end + theirs + "[servers.memo.env]\nc = 3\n":   theirs,
+		end + theirs + begin + own:                                   theirs,
+		theirs + end:                                                 theirs,
+		"[servers]\n  [servers.'memo']\n    a = [\n1,\n]\n" + theirs: theirs,
+		"[servers]\nmemo = { a = 1 }\nother.a = 2\n":                 "[servers]\nother.a = 2\n",
+		"\ufeffservers.memo.a = 1\r\nx = 1\r\n":                      "\ufeffx = 1\r\n",
+		"x = '''\n" + begin + own + end + "'''\n":                    "x = '''\n" + begin + own + end + "'''\n",
 	} {
-		_, putErr := table().Put([]byte(src), "a = 1\n")
-		if _, err := table().Remove([]byte(src)); err == nil || putErr == nil {
-			t.Errorf("%q was accepted", src)
+		if got, err := table().Remove([]byte(src)); err != nil || string(got) != want {
+			t.Errorf("%q became %q, want %q: %v", src, got, want, err)
 		}
 	}
-	for _, after := range []string{"b = 2\n", "[servers.memo.env]\n"} {
-		if got, err := table().Remove([]byte(begin + own + end + after)); err == nil {
-			t.Errorf("left %q behind", got)
+}
+
+func TestTablesAndMarkersMayComeInAnyOrder(t *testing.T) {
+	own := []string{"# memo:begin\n", "# memo:end\n", "[servers.memo]\na = 1\n", "[servers.memo.env]\nc = 3\n"}
+	theirs := []string{"[servers.memos]\na = 1\n", "[[list]]\ns = \"\"\"\n[servers.memo]\n\"\"\"\n", "# note\n", "[t]\nm = [\n[1],\n]\n"}
+	for seed := range uint64(300) {
+		pieces := slices.Concat(own, theirs)
+		r := rand.New(rand.NewPCG(seed, 2))
+		r.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
+		src := strings.Join(pieces, "")
+		want := strings.Join(slices.DeleteFunc(pieces, func(p string) bool { return slices.Contains(own, p) }), "")
+		put, putErr := table().Put([]byte(src), "a = 2\n")
+		for _, from := range []string{src, string(put)} {
+			if got, err := table().Remove([]byte(from)); err != nil || putErr != nil || string(got) != want {
+				t.Fatalf("%q became %q: %v, %v", from, got, putErr, err)
+			}
 		}
+	}
+}
+
+func TestEditsThatReachFurtherAreRefused(t *testing.T) {
+	if got, err := table().Put([]byte("text = '''\n# memo:begin\n# memo:end\n'''\n"), "a = 1\n"); err == nil {
+		t.Errorf("wrote into a string: %q", got)
+	}
+	if got, err := table().Remove([]byte("servers = { memo = { a = 1 }, other = { a = 2 } }\n")); err == nil {
+		t.Errorf("left %q", got)
 	}
 }
