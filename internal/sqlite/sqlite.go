@@ -7,15 +7,20 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/memo/memo/internal/atomicfile"
 )
 
 // ErrNewerSchema means that a later release has migrated the database.
@@ -42,25 +47,83 @@ const (
 // Open opens the database at path, creating it with mode 0600, and applies the
 // migrations that it lacks. Its schema version is the number applied, so the
 // list only ever grows. A current database is opened without any lock.
-// A commit is on disk when it returns.
+// A commit is on disk when it returns. Where nothing may be written, it opens a
+// copy that can only be read: see [Refusal].
 func Open(ctx context.Context, path string, migrations []string) (*sql.DB, error) {
-	return open(ctx, path, migrations, options+flushed)
+	flushLog(path)
+	db, err := open(ctx, path, migrations, flushed)
+	if IsReadOnly(err) {
+		return openSnapshot(ctx, path, migrations, fmt.Errorf("%s is read-only, or not yours to write in", filepath.Dir(path)))
+	}
+	return db, err
+}
+
+// flushLog is for a process that was killed between writing a commit and flushing
+// it. SQLite takes such a commit as made. It keeps no lock on the log to be dropped.
+func flushLog(path string) {
+	if log, err := os.OpenFile(path+"-wal", os.O_WRONLY, 0); err == nil {
+		_ = log.Sync() // a failing disk fails the next commit too
+		_ = log.Close()
+	}
 }
 
 // OpenCache is Open for what can be made again. Commits do not wait for the
 // disk, so a power cut may undo the last ones, but leaves the database sound.
-func OpenCache(ctx context.Context, path string, migrations []string) (*sql.DB, error) {
-	return open(ctx, path, migrations, options+unflushed)
+// Where nothing may be written, they go to a copy that lasts until it is closed.
+func OpenCache(ctx context.Context, path string, migrations []string) (db *sql.DB, err error) {
+	// SQLite would open a read-only file without a word.
+	lock, err := os.OpenFile(path+".lock", os.O_WRONLY, 0)
+	if err == nil {
+		_ = lock.Close()
+	}
+	if !IsReadOnly(err) {
+		db, err = open(ctx, path, migrations, unflushed)
+	}
+	if IsReadOnly(err) {
+		return openSnapshot(ctx, path, migrations, nil)
+	}
+	return db, err
 }
 
-func open(ctx context.Context, path string, migrations []string, options string) (*sql.DB, error) {
+// OpenUnchanged is Open for a database that is only to be read, such as a backup.
+// It migrates a copy, so the release that wrote the file can still open it.
+func OpenUnchanged(ctx context.Context, path string, migrations []string) (*sql.DB, error) {
+	if version, err := Peek(ctx, path, "PRAGMA user_version"); err != nil || version >= len(migrations) {
+		return Open(ctx, path, migrations)
+	}
+	return openSnapshot(ctx, path, migrations, errors.New(path+" was opened only to be read"))
+}
+
+// Peek asks an existing database for one number, whatever its schema.
+func Peek(ctx context.Context, path, query string) (number int, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return 0, err
+	}
+	// The second way needs no -shm file beside it, and so works in a read-only folder.
+	for _, way := range []string{"_pragma=busy_timeout(" + busyMilliseconds + ")", "immutable=1"} {
+		var db *sql.DB
+		if db, err = sql.Open("sqlite", uri(path, way)); err != nil {
+			break
+		}
+		err = db.QueryRowContext(ctx, query).Scan(&number)
+		if _ = db.Close(); !IsReadOnly(err) {
+			break
+		}
+	}
+	return number, err
+}
+
+// uri escapes an absolute path, because the driver reads options after a "?".
+func uri(path, options string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}).String()
+}
+
+func open(ctx context.Context, path string, migrations []string, flushing string) (*sql.DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	// The path is escaped because the driver reads options after a "?".
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	db, err := sql.Open("sqlite", name.String())
+	db, err := sql.Open("sqlite", uri(path, options+flushing))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +147,7 @@ func schemaVersion(ctx context.Context, db *sql.DB) (version int, err error) {
 // migrate holds a file lock, because SQLite does not wait for other processes
 // when it turns WAL mode on.
 func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := atomicfile.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	lock := flock.New(path + ".lock")
@@ -123,14 +186,29 @@ func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) 
 }
 
 // IsDamaged reports whether err says that the file is not a sound database.
-func IsDamaged(err error) bool {
-	const primary = 0xff // of an extended code
+func IsDamaged(err error) bool { return hasCode(err, codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB) }
+
+// IsReadOnly reports whether err says that the file or its folder may not be written.
+func IsReadOnly(err error) bool {
+	return hasCode(err, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}
+
+// IsFull covers any failure of the disk, since SQLite reports a quota as one.
+func IsFull(err error) bool { return hasCode(err, codes.SQLITE_FULL, codes.SQLITE_IOERR) }
+
+// IsBusy reports whether err says that another writer kept the lock for too long.
+func IsBusy(err error) bool { return hasCode(err, codes.SQLITE_BUSY) }
+
+func hasCode(err error, primary ...int) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && (failure.Code()&primary == codes.SQLITE_CORRUPT || failure.Code()&primary == codes.SQLITE_NOTADB)
+	return ok && slices.Contains(primary, failure.Code()&0xff)
 }
 
 // Write runs do in a transaction, which commits if do returns nil.
 func Write(ctx context.Context, db *sql.DB, do func(*sql.Tx) error) error {
+	if err := Refusal(db); err != nil {
+		return err
+	}
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
