@@ -13,6 +13,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -61,6 +62,10 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	s, err := store.Open(ctx, options.DB, embedder)
 	if err != nil {
 		return nil, err
+	}
+	if err := s.Refusal(); err != nil && options.Served {
+		_ = s.Close()
+		return nil, fmt.Errorf("%w; serve a database in a folder that you may write to", err)
 	}
 	g := &Gateway{store: s, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), till: payments}
 	if payments != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/refusal"
 )
 
 const (
@@ -40,6 +41,9 @@ func (g *Gateway) ready(c *call) (api.Health, error) {
 		return api.Health{}, notReady("a newer memo has migrated the database")
 	case err != nil:
 		return api.Health{}, fmt.Errorf("%w: %w", notReady("the database does not answer"), err)
+	}
+	if err := g.store.CheckWrites(ctx); err != nil {
+		return api.Health{}, fmt.Errorf("%w: %w", notReady(refusal.Of(err).Message), err)
 	}
 	return health(c)
 }

@@ -97,3 +97,19 @@ func TestGatewaysDoQueuedWorkOnce(t *testing.T) {
 	running.Wait()
 	equal(t, "calls to the model", calls.Load(), 1)
 }
+
+func TestAGatewayOnAReadOnlyPostgreSQLIsNotReady(t *testing.T) {
+	ann := openWorld(t, dbtest.Postgres(t)).member("acme", "ann").in(shop)
+	ann.world = openWorld(t, ann.db+"&default_transaction_read_only=on")
+	mentions(t, ann.refused(api.Unavailable, "GET /readyz", nil), "read-only")
+	mentions(t, ann.refused(api.Unavailable, "POST W/items", batch(item("refused"))), "read-only")
+	ann.do("GET W", nil)
+}
+
+func TestAGatewayThatWaitsForAnotherWriterIsReady(t *testing.T) {
+	w := openWorld(t, dbtest.SQLite(t))
+	writing := must(w.sql().Begin())(t)
+	defer func() { _ = writing.Rollback() }()
+	must(writing.Exec(`UPDATE identity SET id = id`))(t)
+	w.nobody().do("GET /readyz", nil)
+}

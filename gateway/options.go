@@ -21,6 +21,9 @@ type Options struct {
 	Embeddings Embeddings
 	// MustExist refuses to create the database.
 	MustExist bool
+	// Served refuses a SQLite file in a read-only folder. Others read a copy of it,
+	// which a server would never see change.
+	Served bool
 	// RateLimit is the most requests that a key may make in a minute, across all
 	// the database's gateways. Zero is no limit, nor any on the routes that need no key.
 	RateLimit int

@@ -56,6 +56,7 @@ func runGatewayServe(c *cli.Context) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
+	options.Served = true
 	g, err := gateway.Open(c.Context, options)
 	if err != nil {
 		return err

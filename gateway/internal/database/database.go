@@ -7,6 +7,7 @@ package database
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -16,8 +17,12 @@ import (
 	"github.com/memo/memo/internal/sqlite"
 )
 
-// ErrUnavailable marks a failure that may pass: the database is away or busy.
-var ErrUnavailable = errors.New("the database is unavailable")
+// These mark failures that may pass.
+var (
+	ErrUnavailable = errors.New("the database is away or busy")
+	ErrFull        = errors.New("the database cannot take writes, because its disk is full or failing")
+	ErrReadOnly    = errors.New("the database cannot take writes, because it is read-only")
+)
 
 // ErrNewerSchema means that a later release has migrated the database.
 const ErrNewerSchema = sqlite.ErrNewerSchema
@@ -26,8 +31,8 @@ const ErrNewerSchema = sqlite.ErrNewerSchema
 type engine interface {
 	// begin starts a transaction, which only reads if there are no locks.
 	begin(ctx context.Context, locks []Lock) (session, error)
-	// isPassing reports whether trying again later may mend an error.
-	isPassing(error) bool
+	// classify returns the mark of a failure that may pass, or else nil.
+	classify(error) error
 	version(*Tx) (int, error)
 	name() string
 	close() error
@@ -40,6 +45,8 @@ type DB struct {
 	// queues line up this process's writers. They would otherwise poll for
 	// SQLite's lock, or wait for PostgreSQL's on connections that readers need.
 	queues []chan struct{}
+	group  *group // SQLite's open one; only for the writer whose turn it is
+	probe  probe
 
 	transactions, queued atomic.Int64
 }
@@ -62,7 +69,19 @@ func isUnknownKind(name string) bool {
 
 // Open opens a SQLite file or a PostgreSQL URL, and applies the migrations that
 // it lacks. No error repeats a password.
-func Open(ctx context.Context, name string, migrations []string) (db *DB, err error) {
+func Open(ctx context.Context, name string, migrations []string) (*DB, error) {
+	return open(ctx, name, migrations, sqlite.Open)
+}
+
+// OpenSource is Open for a database to copy from. It leaves a SQLite file as it is.
+func OpenSource(ctx context.Context, name string, migrations []string) (*DB, error) {
+	if err := CheckExists(ctx, name); err != nil {
+		return nil, err
+	}
+	return open(ctx, name, migrations, sqlite.OpenUnchanged)
+}
+
+func open(ctx context.Context, name string, migrations []string, openFile func(context.Context, string, []string) (*sql.DB, error)) (db *DB, err error) {
 	db = &DB{migrations: len(migrations)}
 	switch {
 	case IsPostgres(name):
@@ -73,8 +92,9 @@ func Open(ctx context.Context, name string, migrations []string) (db *DB, err er
 	case isUnknownKind(name):
 		err = errUnknownKind
 	default:
-		db.queues = make([]chan struct{}, 1)
-		db.engine, err = openSQLite(ctx, name, migrations)
+		e := &sqliteEngine{path: name, readers: make(chan struct{}, sqliteReaders)}
+		db.queues, db.engine = make([]chan struct{}, 1), e
+		e.db, err = openFile(ctx, name, migrations)
 	}
 	if err != nil {
 		return nil, err
@@ -125,33 +145,62 @@ func hash(name string) uint64 {
 
 // Read runs do on one consistent view, without waiting for writers.
 func (db *DB) Read(ctx context.Context, do func(*Tx) error) error {
-	return db.transact(ctx, nil, do)
+	return db.mark(ctx, db.transact(ctx, nil, do))
 }
 
 // Write takes the locks in order, runs do, and commits unless it fails. There
-// is at least one lock, and the last is not shared.
+// is at least one lock, and the last is not shared. The write is on disk before
+// this returns, and before any reader sees it.
 func (db *DB) Write(ctx context.Context, locks []Lock, do func(*Tx) error) error {
+	err := db.mark(ctx, db.writeInTurn(ctx, locks, do))
+	if errors.Is(err, ErrFull) || errors.Is(err, ErrReadOnly) {
+		db.probe.doubted.Store(true)
+	}
+	return err
+}
+
+func (db *DB) writeInTurn(ctx context.Context, locks []Lock, do func(*Tx) error) error {
+	if err := db.Refusal(); err != nil {
+		return err
+	}
 	queue := db.queues[hash(locks[len(locks)-1].Name)%uint64(len(db.queues))]
 	db.queued.Add(1)
 	select {
 	case queue <- struct{}{}:
 		db.queued.Add(-1)
-		defer func() { <-queue }()
 	case <-ctx.Done():
 		db.queued.Add(-1)
 		return ctx.Err()
 	}
+	if _, grouped := db.engine.(*sqliteEngine); grouped {
+		return db.writeInGroup(ctx, queue, locks, do)
+	}
+	// PostgreSQL itself flushes the commits of different queues together.
+	defer func() { <-queue }()
 	return db.transact(ctx, locks, do)
+}
+
+// Refusal is [ErrReadOnly] if db is only a copy of a file that cannot be written.
+func (db *DB) Refusal() error {
+	if e, ok := db.engine.(*sqliteEngine); ok && sqlite.Refusal(e.db) != nil {
+		return fmt.Errorf("%w: %w", ErrReadOnly, sqlite.Refusal(e.db))
+	}
+	return nil
+}
+
+func (db *DB) mark(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() == nil {
+		if mark := db.engine.classify(err); mark != nil && !errors.Is(err, mark) {
+			return fmt.Errorf("%w: %w", mark, err)
+		}
+	}
+	return err
 }
 
 func (db *DB) transact(ctx context.Context, locks []Lock, do func(*Tx) error) error {
 	db.transactions.Add(1)
 	defer db.transactions.Add(-1)
-	err := run(ctx, db.engine, locks, do)
-	if err != nil && ctx.Err() == nil && db.engine.isPassing(err) {
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
-	}
-	return err
+	return run(ctx, db.engine, locks, do)
 }
 
 func run(ctx context.Context, e engine, locks []Lock, do func(*Tx) error) error {

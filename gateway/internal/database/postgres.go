@@ -22,9 +22,11 @@ const (
 
 	// Every query is written for an index, and a plan that was cached while a
 	// table was small would go on scanning it. A gateway that hangs or vanishes
-	// must not keep its locks.
+	// must not keep its locks. A commit waits for the disk whatever the server's
+	// default, and for standbys if that says so.
 	sessionSettings = `SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;
-		SET idle_in_transaction_session_timeout = '1min'`
+		SET idle_in_transaction_session_timeout = '1min';
+		SELECT set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)`
 )
 
 type postgresEngine struct {
@@ -75,25 +77,32 @@ func (e *postgresEngine) close() error {
 	return nil
 }
 
-func (e *postgresEngine) isPassing(err error) bool {
+func (e *postgresEngine) classify(err error) error {
 	if _, unreached := errors.AsType[*pgconn.ConnectError](err); unreached {
-		return true
+		return ErrUnavailable
 	}
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
-		switch failure.Code[:min(2, len(failure.Code))] {
-		case "40": // a deadlock, or the like
-			return true
-		case "08", "25", "57": // a lost connection, a primary that became a standby, a shutdown
+		switch failure.Code {
+		case "53100", "58030": // no space, or another failure of the disk
+			return ErrFull
+		case "25006": // a standby, or a setting that new connections may not have
 			e.pool.Reset()
-			return true
+			return ErrReadOnly
 		}
-		return false
+		switch failure.Code[:min(2, len(failure.Code))] {
+		case "40", "53": // a deadlock, a lack of memory, or the like
+			return ErrUnavailable
+		case "08", "25", "57": // a lost connection, a transaction that was idle too long, a shutdown
+			e.pool.Reset()
+			return ErrUnavailable
+		}
+		return nil
 	}
-	_, broken := errors.AsType[net.Error](err)
-	if broken = broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || pgconn.SafeToRetry(err); broken {
+	if _, broken := errors.AsType[net.Error](err); broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || pgconn.SafeToRetry(err) {
 		e.pool.Reset() // the other connections will have gone the same way
+		return ErrUnavailable
 	}
-	return broken
+	return nil
 }
 
 // A postgresSession holds statements back until it needs an answer, and then

@@ -3,18 +3,13 @@ package database
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-
-	driver "modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
 
 	"github.com/memo/memo/internal/sqlite"
 )
@@ -39,26 +34,12 @@ type sqliteConn struct {
 	statements map[string]*sql.Stmt
 }
 
-func openSQLite(ctx context.Context, path string, migrations []string) (*sqliteEngine, error) {
-	db, err := sqlite.Open(ctx, path, migrations)
-	return &sqliteEngine{db: db, path: path, readers: make(chan struct{}, sqliteReaders)}, err
-}
-
 func checkSQLite(ctx context.Context, path string) error {
 	if _, err := os.Stat(path); err != nil {
 		return fmt.Errorf("%w; give the path of a gateway's database", err)
 	}
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "_pragma=busy_timeout(30000)"}).String())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = db.Close() }()
-	if err := db.QueryRowContext(ctx, "SELECT 1 FROM identity, pragma_user_version WHERE user_version > 0").Scan(new(int)); err != nil {
-		return fmt.Errorf("%s cannot be read as a memo gateway's database or backup: %w; check that it is one, whole, and in a folder that you may write to", path, err)
+	if _, err := sqlite.Peek(ctx, path, "SELECT 1 FROM identity, pragma_user_version WHERE user_version > 0"); err != nil {
+		return fmt.Errorf("%s cannot be read as a memo gateway's database or backup: %w; check that it is one, and whole", path, err)
 	}
 	return nil
 }
@@ -68,23 +49,33 @@ func (e *sqliteEngine) name() string { return e.path }
 func (e *sqliteEngine) close() error {
 	e.running.Lock()
 	defer e.running.Unlock()
-	for _, conn := range e.idle {
-		conn.close()
-	}
-	e.idle = nil
+	e.closeIdle()
 	return e.db.Close()
 }
 
-func (c *sqliteConn) close() {
-	for _, stmt := range c.statements {
-		_ = stmt.Close()
+func (e *sqliteEngine) closeIdle() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, conn := range e.idle {
+		for _, stmt := range conn.statements {
+			_ = stmt.Close()
+		}
+		_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // Close would leave it in sql's own pool
 	}
-	_ = c.Close()
+	e.idle = nil
 }
 
-func (*sqliteEngine) isPassing(err error) bool {
-	failure, ok := errors.AsType[*driver.Error](err)
-	return ok && failure.Code()&0xff == codes.SQLITE_BUSY
+func (e *sqliteEngine) classify(err error) error {
+	switch {
+	case sqlite.IsBusy(err):
+		return ErrUnavailable
+	case sqlite.IsFull(err):
+		return ErrFull
+	case sqlite.IsReadOnly(err):
+		e.closeIdle() // one that was opened on a read-only file stays read-only
+		return ErrReadOnly
+	}
+	return nil
 }
 
 func (*sqliteEngine) version(tx *Tx) (version int, err error) {
@@ -95,10 +86,17 @@ func (*sqliteEngine) version(tx *Tx) (version int, err error) {
 // Scrub empties SQLite's write-ahead log, which still holds deleted rows.
 // PostgreSQL's go at its next vacuum.
 func (db *DB) Scrub(ctx context.Context) error {
-	if e, ok := db.engine.(*sqliteEngine); ok {
-		return sqlite.Scrub(ctx, e.db)
+	e, ok := db.engine.(*sqliteEngine)
+	if !ok {
+		return nil
 	}
-	return nil
+	// It takes a writer's turn, or a group would be in its way.
+	db.queues[0] <- struct{}{}
+	defer func() { <-db.queues[0] }()
+	if db.group != nil {
+		db.commitGroup(db.group)
+	}
+	return sqlite.Scrub(ctx, e.db)
 }
 
 func (e *sqliteEngine) connect(ctx context.Context) (*sqliteConn, error) {
@@ -112,6 +110,11 @@ func (e *sqliteEngine) connect(ctx context.Context) (*sqliteConn, error) {
 	e.mu.Unlock()
 	conn, err := e.db.Conn(ctx)
 	if err != nil {
+		return nil, err
+	}
+	// A group's savepoints would otherwise copy pages to a file in the temporary folder.
+	if _, err := conn.ExecContext(context.WithoutCancel(ctx), "PRAGMA temp_store = MEMORY"); err != nil {
+		_ = conn.Close()
 		return nil, err
 	}
 	return &sqliteConn{conn, map[string]*sql.Stmt{}}, nil

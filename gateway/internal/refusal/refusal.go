@@ -37,13 +37,18 @@ func InBatch(err error, index, size int) error {
 }
 
 // Of returns what a caller is told of any error. It keeps a failure's cause, such as a
-// full disk, because with an embedded gateway the caller is the operator.
+// damaged file, because with an embedded gateway the caller is the operator.
 func Of(err error) *api.Error {
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return refusal
 	}
 	if errors.Is(err, database.ErrUnavailable) { // the cause names hosts and users, so only the log has it
 		return &api.Error{Code: api.Unavailable, Message: "the gateway's database is away or busy", Hint: "try again in a moment", RetryAfter: 1}
+	}
+	for _, cause := range []error{database.ErrFull, database.ErrReadOnly} {
+		if errors.Is(err, cause) {
+			return &api.Error{Code: api.Unavailable, Message: cause.Error(), Hint: "try again once whoever runs the gateway has seen to that", RetryAfter: 1}
+		}
 	}
 	return &api.Error{Code: api.Internal, Message: "the gateway failed: " + err.Error(), Hint: "try again, and check its database and log if it goes on"}
 }

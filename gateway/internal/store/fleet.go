@@ -22,6 +22,17 @@ func (s *Store) CountRequests(ctx context.Context, sender string, minute int64, 
 	})
 }
 
+// CheckWrites fails while the database takes no writes. It leaves no row behind.
+func (s *Store) CheckWrites(ctx context.Context) error {
+	return s.db.CheckWrites(ctx, func(t *database.Tx, filler string) error {
+		return t.ExecAll([]string{`INSERT INTO leases (job, holder, expires) VALUES ('probe', $1, 0)`, `DELETE FROM leases WHERE job = 'probe'`}, filler)
+	})
+}
+
+// Refusal says why the store will never take a write, if it is only a copy of a
+// file in a read-only folder.
+func (s *Store) Refusal() error { return s.db.Refusal() }
+
 // Lease gives a job to one gateway for a time, unless another has it. A time of
 // zero gives it up.
 func (s *Store) Lease(ctx context.Context, job, holder string, life time.Duration) (held bool, err error) {
