@@ -1,11 +1,19 @@
 // Package redact removes secrets from text before it is stored or sent.
 //
-// It knows a secret by its shape (a provider's token, a private key, a JWT) or
-// by its place (a URL's password, a header, the value of a setting or flag with
-// a telling name). It does not go by randomness alone, so hashes and ids stay.
+// It knows a secret by its shape (a provider's token, a private key) or by its
+// place: in a URL, after a telling name, among a command's arguments, in a
+// sentence about a password. Each place sets a bar for how much its value must
+// look like a secret, so a plain word goes from DB_PASSWORD=… and stays in
+// User(password=…). Randomness alone is never enough, so hashes and ids stay.
+//
+// No rule looks further than a fixed distance, which keeps the scan linear.
 package redact
 
 import "strings"
+
+// Version changes with the rules, so that text which was derived under other
+// rules and stored can be made again.
+const Version = "2"
 
 const marker = "[redacted]"
 
@@ -19,7 +27,7 @@ func Text(s string) string {
 // Scan is Text, and also says what each replaced secret was, in a few words
 // that never hold it: "a password in a URL", "the value of DB_PASSWORD".
 func Scan(text string) (clean string, found []string) {
-	// Removing one secret can lay bare the start of another.
+	// A rule finds one secret, and may pass over another on its way there.
 	for {
 		next, more := replaceOnce(text)
 		if len(more) == 0 {
@@ -29,33 +37,40 @@ func Scan(text string) (clean string, found []string) {
 	}
 }
 
-// span is the place of a secret; the zero span means there is none.
-type span struct{ start, end int }
+// secret is a place in the text and what is there. The zero value means none.
+type secret struct {
+	start, end int
+	what       string
+}
+
+func (s secret) found() bool { return s.end > s.start }
 
 func replaceOnce(s string) (clean string, found []string) {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(s); {
-		var secret span
-		next, what := i+1, "a token or key"
+		var hit secret
+		next := i + 1
 		switch c := s[i]; {
 		case isAlnum(c):
 			next = skip(s, i, isAlnum)
-			secret = atWord(s, i, next)
+			hit = atWord(s, i, next)
 		case c == ':' && strings.HasPrefix(s[i:], "://"):
-			secret, what = urlCredential(s, i), "a password in a URL"
-		case c == ':' || c == '=':
-			secret, what = assignedValue(s, i), "the value of a setting"
-		case c == '-':
-			secret = atDash(s, i)
-		case c == '\\' && next < len(s) && strings.IndexByte("nrt", s[next]) >= 0:
+			hit = inURL(s, i+len("://"))
+		case c == '@':
+			hit = beforeHost(s, i)
+		case c == '-' && strings.HasPrefix(s[i:], pemBegin):
+			hit = keyBlock(s, i)
+		case c >= 0xd0:
+			hit = afterForeignNoun(s, i)
+		case c == '\\' && oneOf(at(s, next), "nrt"):
 			next++ // an escaped line break is not part of the next word
 		}
-		if secret.end > secret.start && !strings.HasPrefix(s[secret.start:], marker) {
-			out.WriteString(s[copied:secret.start])
+		if hit.found() && hit.start >= copied && !strings.Contains(s[hit.start:hit.end], marker) {
+			out.WriteString(s[copied:hit.start])
 			out.WriteString(marker)
-			found = append(found, what)
-			copied, next = secret.end, secret.end
+			found = append(found, hit.what)
+			copied, next = hit.end, max(next, hit.end)
 		}
 		i = next
 	}
@@ -66,36 +81,24 @@ func replaceOnce(s string) (clean string, found []string) {
 	return out.String(), found
 }
 
-// skip returns the first index from i on whose byte is not in.
-func skip(s string, i int, in func(byte) bool) int {
-	for i < len(s) && in(s[i]) {
-		i++
+// atWord finds a secret that starts at, or is announced by, the word s[start:end].
+func atWord(s string, start, end int) secret {
+	if hit := byShape(s, start, end); hit.found() {
+		return hit
 	}
-	return i
-}
-
-// skipBack returns the start of the run of bytes that are in and end before i.
-func skipBack(s string, i int, in func(byte) bool) int {
-	for i > 0 && in(s[i-1]) {
-		i--
+	if c := at(s, end); c == ' ' || c == '-' || c == '_' || c == '.' {
+		if hit := inCommand(s, start, end); hit.found() {
+			return hit
+		}
+		if c == '-' || c == '_' {
+			return secret{} // the name goes on
+		}
 	}
-	return i
+	if n := nameEndingAt(s, end); n.kind != public {
+		return afterName(s, n)
+	}
+	if oneOf(s[start]|0x20, "pkcsw") {
+		return afterForeignNoun(s, start)
+	}
+	return secret{}
 }
-
-func all(s string, in func(byte) bool) bool { return skip(s, 0, in) == len(s) }
-
-func has(s string, in func(byte) bool) bool {
-	return !all(s, func(c byte) bool { return !in(c) })
-}
-
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
-func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
-func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
-func isName(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
-func isDotted(c byte) bool { return isName(c) || c == '.' }
-func isBase64(c byte) bool { return isDotted(c) || c == '+' || c == '/' || c == '=' || c == '~' }

@@ -2,91 +2,103 @@ package redact
 
 import "strings"
 
-// shape is a token that announces itself: a prefix, then at least min bytes.
-type shape struct {
-	prefix string
-	min    int
-	body   func(byte) bool
-}
+// shortestToken is the length below which no token is known by its shape.
+const shortestToken = 18
 
-// shapes is indexed by the first byte of the prefix. It is static data, which
-// costs nothing at start-up.
-var shapes = [128][]shape{
-	'A': {{"AKIA", 16, isAlnum}, {"ASIA", 16, isAlnum}, {"AIza", 35, isName}, {"AGE-SECRET-KEY-1", 50, isAlnum}, {"ATATT3", 40, isBase64}},
-	'G': {{"GOCSPX-", 24, isName}},
-	'S': {{"SG.", 60, isDotted}},
-	'd': {{"dop_v1_", 40, isAlnum}, {"doo_v1_", 40, isAlnum}, {"dckr_pat_", 24, isName}, {"dapi", 32, isHex}, {"dp.pt.", 40, isAlnum}, {"dp.st.", 40, isDotted}},
-	'f': {{"figd_", 36, isName}},
-	'g': {
-		{"ghp_", 20, isAlnum}, {"gho_", 20, isAlnum}, {"ghu_", 20, isAlnum}, {"ghs_", 20, isDotted}, {"ghr_", 20, isAlnum},
-		{"github_pat_", 22, isName}, {"glpat-", 20, isDotted}, {"glrt-", 20, isDotted}, {"gldt-", 20, isName}, {"glptt-", 20, isName},
-		{"glsa_", 32, isName}, {"gsk_", 40, isAlnum},
-	},
-	'h': {{"hf_", 30, isAlnum}, {"hvs.", 24, isName}, {"hooks.slack.com/services/", 30, isBase64}},
-	'l': {{"lin_api_", 32, isAlnum}},
-	'm': {{"memo_key_", 26, isAlnum}, {"memo_inv_", 26, isAlnum}, {"memo_join_", 26, isAlnum}},
-	'n': {{"npm_", 30, isAlnum}, {"ntn_", 40, isAlnum}, {"nfp_", 32, isAlnum}},
-	'p': {{"pypi-Ag", 40, isName}, {"pplx-", 40, isAlnum}, {"pscale_pw_", 32, isName}, {"pscale_tkn_", 32, isName}},
-	'r': {{"rk_live_", 16, isAlnum}, {"rk_test_", 16, isAlnum}, {"r8_", 36, isAlnum}, {"rubygems_", 48, isHex}},
-	's': {
-		{"sk-", 20, isName}, {"sk_live_", 16, isAlnum}, {"sk_test_", 16, isAlnum}, {"shpat_", 32, isHex}, {"shpss_", 32, isHex},
-		{"sbp_", 40, isAlnum}, {"sb_secret_", 24, isName}, {"sntrys_", 40, isBase64}, {"sq0atp-", 22, isName}, {"sq0csp-", 40, isName},
-	},
-	't': {{"tskey-", 24, isName}},
-	'w': {{"whsec_", 24, isBase64}},
-	'x': {
-		{"xoxb-", 10, isName}, {"xoxp-", 10, isName}, {"xoxa-", 10, isName}, {"xoxr-", 10, isName}, {"xoxs-", 10, isName},
-		{"xoxe-", 10, isName}, {"xapp-", 20, isName}, {"xai-", 40, isAlnum}, {"xprv", 100, isAlnum},
-	},
-	'y': {{"ya29.", 24, isDotted}},
-}
-
-// atWord finds a secret that starts at, or is announced by, the word s[i:end].
-func atWord(s string, i, end int) span {
-	word := s[i:end]
-	switch {
-	case word == "Bearer" || word == "bearer":
-		start := skip(s, end, isBlank)
-		if stop := tokenEnd(s, start, isBase64); start > end && stop-start >= 12 && looksRandom(s[start:stop]) {
-			return span{start, stop}
-		}
-	case strings.HasPrefix(word, "eyJ"):
-		return jwt(s, i)
-	case len(word) == 64 || len(word) == 66:
-		if secret := walletKey(s, i, end); secret.end > 0 {
-			return secret
-		}
+// byShape finds a token that starts with the word s[start:end].
+func byShape(s string, start, end int) secret {
+	word, next := s[start:end], at(s, end)
+	if len(word) < shortestToken && !oneOf(next, "_-.~:/|") {
+		return secret{}
 	}
-	// A prefix is either inside a long word or ends at a separator.
-	if len(word) >= 20 || end < len(s) && isDotted(s[end]) {
-		return providerToken(s, i)
+	if next == ':' && isDigit(word[0]) && at(s, start-1) == ':' && list(" 5432 5433 6432 ").has(word) {
+		return inPgpass(s, end)
 	}
-	return span{}
+	if !isBare(at(s, start+shortestToken-1)) {
+		return secret{}
+	}
+	if hit := byPrefix(s, start, end); hit.found() {
+		return hit
+	}
+	what, stop := byLayout(ahead(s, end), start, end)
+	if what == "" {
+		return secret{}
+	}
+	if stop-start > reach/2 {
+		stop = tokenEnd(s, start, isDotted)
+	}
+	return secret{start, stop, what}
 }
 
-func providerToken(s string, i int) span {
-	for _, shape := range shapes[s[i]] {
-		if !strings.HasPrefix(s[i:], shape.prefix) {
+func byPrefix(s string, start, end int) secret {
+	for _, shape := range shapes[s[start]] {
+		if !strings.HasPrefix(s[start:], shape.prefix) {
 			continue
 		}
-		start := i + len(shape.prefix)
-		// A bounded look keeps a long run of false prefixes linear.
-		body := s[start:tokenEnd(s[:min(len(s), start+256)], start, shape.body)]
-		if len(body) >= shape.min && !isPhrase(body) {
-			return span{i, tokenEnd(s, start, shape.body)}
+		// A short prefix turns up by chance inside base64 and hashes.
+		if len(shape.prefix) <= 4 && start+len(shape.prefix) < end && (oneOf(at(s, start-1), "+/-_") || oneOf(at(s, end), "+=")) {
+			continue
+		}
+		from := start + len(shape.prefix)
+		body := s[from:tokenEnd(ahead(s, from), from, shape.body)]
+		if len(body) >= shape.min && !isPlaceholder(body) && isTokenBody(shape, body) && (shape.prefix != "key-" || !isName(at(s, start-1))) {
+			return secret{start, tokenEnd(s, from, shape.body), shape.what}
 		}
 	}
-	return span{}
+	return secret{}
 }
 
-// isPhrase reports whether s is short words joined up, as in sk-fading-circle-wrapper.
-func isPhrase(s string) bool {
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '-' || r == '_' }) {
-		if len(word) > 15 || len(word) > 3 && !all(word, isLower) {
-			return false
+// isTokenBody tells a token from a name that starts as one does: sk-fading-circle-wrapper.
+func isTokenBody(shape shape, body string) bool {
+	if len(shape.prefix) <= 3 && shape.prefix != "sk-" {
+		return isRandom(body) && has(body, func(c byte) bool { return isUpper(c) || isDigit(c) })
+	}
+	return isRandom(body) || has(body, isDigit) && len(body) < 2*shape.min+40 && !standIns.hasPieceOf(body) && (len(shape.prefix) > 3 || all(body, isAlnum)) ||
+		all(body, isAlnum) && (!has(body, isUpper) || !has(body, isLower))
+}
+
+// byLayout finds a token that has no prefix of its own, and returns its end.
+func byLayout(s string, start, end int) (what string, stop int) {
+	word := s[start:end]
+	stop = tokenEnd(s, start, isDotted)
+	token, rest := s[start:stop], s[end:stop]
+	switch number := strings.TrimPrefix(word, "bot"); {
+	case strings.HasPrefix(word, "eyJ") && len(token) >= 30 && (strings.Count(token, ".") >= 2 || strings.HasPrefix(word, "eyJrIjoi") || strings.HasPrefix(word, "eyJhbGci") && len(token) > 100):
+		return "a JSON web token", stop
+	case strings.HasPrefix(rest, ".atlasv1.") && len(rest) > 60:
+		return "a Terraform token", stop
+	case len(word) == 32 && strings.HasPrefix(rest, "-us") && len(rest) <= 5 && isDigit(rest[len(rest)-1]):
+		return "a Mailchimp key", stop
+	case len(token) == 40 && strings.HasSuffix(token, "_mmk"):
+		return "a MaxMind key", stop
+	case len(word) >= 24 && len(word) <= 26 && oneOf(word[0], "MNO") && len(rest) >= 35 && rest[0] == '.' && rest[7] == '.' && isRandom(token):
+		return "a Discord token", stop
+	case len(token) == 5 && token[4] == 'Q' && isDigit(token[3]) && at(s, stop) == '~':
+		if stop = tokenEnd(s, start, func(c byte) bool { return isDotted(c) || c == '~' }); stop-start >= 37 {
+			return "an Azure client secret", stop
+		}
+	case len(number) >= 8 && !isName(at(s, start-1)) && all(number, isDigit) && (strings.HasPrefix(s[end:], ":A") || at(s, end) == '|'):
+		if stop = skip(s, end+1, isName); stop-end > 27 && stop-end <= 41 && isRandom(s[end+1:stop]) {
+			return "a bot's or an app's token", stop
+		}
+	case len(word) == 64 || len(word) == 66:
+		if isWalletKey(s, start, end) {
+			return "a private key", end
+		}
+	case !isName(at(s, start-1)) && oneOf(at(s, end), "_-"):
+		// Many services start a key with what it is for: acme_live_…, acme_pat_….
+		stop = skip(s, start, isName)
+		tail := skipBack(s, stop, isAlnum)
+		if label := s[start:tail]; stop-tail >= 24 && len(label) <= 24 && at(s, stop) != '/' && isNoise(s[tail:stop]) && namesKey(label) {
+			return "a key or token", stop
 		}
 	}
-	return true
+	return "", 0
+}
+
+func namesKey(label string) bool {
+	return strings.HasSuffix(label, "_") && list(" live sk pat secret apikey token tkn ").hasPieceOf(label) && !list(" pk pub pi cs seti ").hasPieceOf(label) ||
+		label == "duffel_test_" || label == "shippo_test_"
 }
 
 // tokenEnd is skip, but leaves a sentence its full stop.
@@ -94,91 +106,22 @@ func tokenEnd(s string, i int, in func(byte) bool) int {
 	return i + len(strings.TrimRight(s[i:skip(s, i, in)], "."))
 }
 
-func jwt(s string, i int) span {
-	end := tokenEnd(s, i, isDotted)
-	if end-i < 30 || end-i < longValue && !strings.Contains(s[i:end], ".") {
-		return span{}
-	}
-	return span{i, end}
-}
+func isEscaped(c byte) bool { return isBase64(c) || c == '%' || c == '@' }
 
-// walletKey finds 32 bytes of hex that the words before them call a key. By
-// shape alone they could as well be a SHA-256 or a transaction.
-func walletKey(s string, i, end int) span {
-	digits := strings.TrimPrefix(s[i:end], "0x")
-	if len(digits) != 64 || !all(digits, isHex) {
-		return span{}
+// isWalletKey reports whether the nearest telling word before 32 bytes of hex
+// calls them a key. By shape alone they could as well be a SHA-256.
+func isWalletKey(s string, start, end int) bool {
+	if digits := strings.TrimPrefix(s[start:end], "0x"); len(digits) != 64 || !all(digits, isHex) {
+		return false
 	}
-	before := s[max(0, i-48):i]
-	before = strings.ToLower(before[strings.LastIndexByte(before, '\n')+1:])
-	if lastOf(before, "priv", "wallet", "secret", "signer", "signing", "seed", "key", "pk") >
-		lastOf(before, "hash", "sha", "tx", "transaction", "commit", "digest", "nonce", "public key", "publickey", "pubkey", "cache key", "cachekey") {
-		return span{i, end}
-	}
-	return span{}
-}
-
-// lastOf returns where the last of the words ends in s, or 0.
-func lastOf(s string, words ...string) int {
-	last := 0
-	for _, word := range words {
-		if i := strings.LastIndex(s, word); i >= 0 {
-			last = max(last, i+len(word))
+	before := s[max(0, start-48):start]
+	key := false
+	for piece := range pieces(before[strings.LastIndexByte(before, '\n')+1:]) {
+		if list(" private priv privkey wallet secret signer deployer pk ").has(piece) {
+			key = true
+		} else if idWords.has(piece) || list(" tx transaction nonce public pub ").has(piece) {
+			key = false
 		}
 	}
-	return last
-}
-
-// keyBlock finds a PEM or PGP private key, also one whose end was cut off.
-func keyBlock(s string, i int) span {
-	const begin, dashes = "-----BEGIN ", "-----"
-	label, _, closed := strings.Cut(s[i+len(begin):min(len(s), i+64)], dashes)
-	if !closed || !strings.Contains(label, "PRIVATE KEY") {
-		return span{}
-	}
-	start := i + len(begin) + len(label) + len(dashes)
-	body, _, _ := strings.Cut(s[start:], dashes)
-	if footer := "-----END " + label + dashes; strings.HasPrefix(s[start+len(body):], footer) {
-		if keyMaterialEnd(body, len(body)) == 0 && !strings.Contains(body, "\n") {
-			return span{} // prose that names both lines
-		}
-		return span{i, start + len(body) + len(footer)}
-	}
-	if end := keyMaterialEnd(body, 128); end > 0 {
-		return span{i, start + end}
-	}
-	return span{}
-}
-
-// keyMaterialEnd returns the end of the long base64 runs that start within gap
-// bytes of the start of body and follow each other closely.
-func keyMaterialEnd(body string, gap int) int {
-	end := 0
-	for i := 0; i < len(body) && i-end <= gap; {
-		stop := skip(body, i, isBase64)
-		if run := body[i:stop]; len(run) >= 16 && has(run, isUpper) && !strings.Contains(run, ".") {
-			end = stop
-		}
-		i = stop + 1
-	}
-	return end
-}
-
-// urlCredential finds the password of the URL whose "://" is at i, or a token
-// that stands in the user's place.
-func urlCredential(s string, i int) span {
-	start := i + len("://")
-	end := skip(s, start, func(c byte) bool { return c > ' ' && c != '/' && c != '"' && c != '`' })
-	at := strings.LastIndexByte(s[start:end], '@')
-	if at < 0 {
-		return span{}
-	}
-	user, password, _ := strings.Cut(s[start:start+at], ":")
-	switch {
-	case len(user) >= 20 && all(user, isName) && looksRandom(user):
-		return span{start, start + at}
-	case password == "" || isPlaceholder(password):
-		return span{}
-	}
-	return span{start + len(user) + 1, start + at}
+	return key
 }

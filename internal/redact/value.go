@@ -2,176 +2,114 @@ package redact
 
 import "strings"
 
-// longValue is the length from which an unbroken value is taken for a secret
-// unexamined, which also keeps the scan linear.
-const longValue = 256
-
-// value is what follows a setting's name.
+// value is a word or a string literal that may be a secret.
 type value struct {
-	span
-	text    string
-	quoted  bool
-	literal bool // written as in a shell or an env file, where a bare word is a string
+	text       string
+	start, end int
+	quoted     bool
+	next       int // where the text goes on, after any closing quote
 }
 
+// readValue reads the string literal or the unquoted value at i.
 func readValue(s string, i int) value {
-	quote := s[i : i+1]
-	if s[i] == '\\' && i+1 < len(s) && isQuote(s[i+1]) {
-		quote = s[i : i+2] // JSON inside a string
+	open := i
+	if oneOf(at(s, i), `\brufN@`) && isQuote(at(s, i+1)) {
+		open++
 	}
-	if isQuote(quote[len(quote)-1]) {
-		i += len(quote)
-		for end := i; end < len(s) && s[end] != '\n'; end++ {
-			if strings.HasPrefix(s[end:], quote) {
-				return value{span: span{i, end}, text: s[i:end], quoted: true}
+	if isQuote(at(s, open)) {
+		quote := s[open : open+1]
+		if s[i] == '\\' { // JSON inside a string
+			quote = s[i : open+1]
+		}
+		return readQuoted(s, open+1, quote)
+	}
+	if at(s, i) == '{' && at(s, i-1) == '=' && strings.Contains(behind(s, i), ";") && strings.Contains(behind(s, i), "Driver=") { // ODBC's quotes
+		return readQuoted(ahead(s, i), i+1, "}")
+	}
+	if strings.HasPrefix(s[i:], "“") {
+		return readQuoted(ahead(s, i), i+len("“"), "”")
+	}
+	end := bareEnd(ahead(s, i), i)
+	text := strings.TrimRight(s[i:end], ".,:;)]}")
+	if strings.HasSuffix(text, "**") && strings.Count(text, "*") == 2 { // the end of bold text
+		text = text[:len(text)-2]
+	}
+	return value{text: text, start: i, end: i + len(text), next: i + len(text)}
+}
+
+func readQuoted(s string, start int, quote string) value {
+	// In "password=" + p + "&", the quote closes a string.
+	if oneOf(at(s, start), " ,;)]}") || at(s, start) == '+' && !isRandom(s[start:skip(ahead(s, start), start, isBase64)]) {
+		return value{start: start, end: start, next: start}
+	}
+	for end := start; end < len(s) && s[end] != '\n'; end++ {
+		if strings.HasPrefix(s[end:], quote) {
+			return value{text: s[start:end], start: start, end: end, quoted: true, next: end + len(quote)}
+		}
+		if s[end] == '\\' {
+			end++
+		}
+	}
+	end := bareEnd(ahead(s, start), start) // the text was cut short
+	return value{text: s[start:end], start: start, end: end, next: end}
+}
+
+func bareEnd(s string, i int) int {
+	for ; i < len(s) && isBare(s[i]); i++ {
+		switch s[i] {
+		case '&', ';', ',': // a password may hold one, so it ends the value only before the next setting
+			next := skip(s, i+1, func(c byte) bool { return isDotted(c) || c == ' ' && s[i] == ';' })
+			if next == i+1 && !isBare(at(s, next)) || next > i+2 && oneOf(at(s, next), "=:") || at(s, i+1) == '&' {
+				return i
 			}
-			if s[end] == '\\' {
-				end++
+		case '<':
+			if at(s, i+1) == '/' {
+				return i
 			}
+		case 0xe3, 0xef: // Chinese and Japanese punctuation
+			return i
 		}
 	}
-	end := i
-	for end < len(s) && !endsBareValue(s, end) {
-		end++
-	}
-	text := strings.TrimRight(s[i:end], ".,:)]}")
-	return value{span: span{i, i + len(text)}, text: text}
+	return i
 }
 
-func endsBareValue(s string, i int) bool {
-	switch c := s[i]; c {
-	case '&', ';', ',': // only before the next setting, since a password may hold one
-		next := skip(s[:min(len(s), i+64)], i+1, isName)
-		return next == i+1 || next < len(s) && (s[next] == '=' || s[next] == ':')
-	default:
-		return c <= ' ' || c == '\\' || isQuote(c)
-	}
+// from returns the part of the value that starts n bytes in.
+func (v value) from(n int) value {
+	v.text, v.start = v.text[n:], v.start+n
+	return v
 }
 
-func (v value) isSecret(name string, level secrecy) bool {
-	switch {
-	case !v.quoted && len(v.text) >= longValue:
-		return true
-	case isPlaceholder(v.text) || isKeyword(v.text):
-		return false
-	case !v.quoted && (isReference(v.text) || isTypeOrCall(v.text)):
-		return false
-	case level == perhaps:
-		return len(v.text) >= 6 && looksRandom(v.text) && !strings.ContainsAny(v.text, " <") && !isPath(v.text)
-	case v.quoted:
-		return !isLabel(v.text, name) && (v.text[0] != ' ' || v.literal && !strings.HasSuffix(v.text, " "))
-	case v.literal:
-		return !isLabel(v.text, name) && !isPath(v.text) && isASCIIWord(v.text)
+// ifAtLeast returns the value as a secret if it reaches the bar.
+func (v value) ifAtLeast(s string, bar rating, what string) secret {
+	cutShort := strings.HasPrefix(s[v.end:], "...") && strings.ContainsAny(v.text, "-_")
+	if rate(v.text) < bar || !v.quoted && (cutShort || v.isCode(s) && !isJumble(v.text)) {
+		return secret{}
 	}
-	return looksRandom(v.text) && !isPath(v.text) && isASCIIWord(v.text)
+	if !v.quoted && len(v.text) > reach/2 { // it may go on out of reach
+		v.end = skip(s, v.end, isBase64)
+	}
+	return secret{v.start, v.end, what}
 }
 
-func isASCIIWord(s string) bool { return has(s, isAlnum) && s[0] < 0x80 }
-
-// isPlaceholder reports whether s stands for a secret: $TOKEN, <key>, ****.
-func isPlaceholder(s string) bool {
-	switch {
-	case len(s) != 1 && strings.Trim(s, "*xX.…•_-") == "", strings.Contains(s, "${"), strings.Contains(s, "{{"):
-		return true
-	case s[0] == '$':
-		return strings.HasPrefix(s, "$(") || all(s[1:], isName) && (!has(s, isLower) || !has(s, isDigit))
-	case s[0] == '#':
-		return len(s) == 7 && all(s[1:], isHex) // the colour of a lexer's token
-	case s[0] == '%':
-		return len(s) == 2 || strings.HasSuffix(s, "%")
-	}
-	return s[0] == '<' || s[0] == '{' || len(s) > 5 && (strings.EqualFold(s[:5], "your_") || strings.EqualFold(s[:5], "your-"))
-}
-
-func isKeyword(s string) bool {
-	switch s {
-	case "true", "false", "True", "False", "null", "nil", "None", "none", "undefined", "await", "new", "required", "optional",
-		"string", "str", "String", "number", "int", "bool", "boolean", "bytes", "any", "unknown":
-		return true
-	}
-	return false
-}
-
-// isLabel reports whether text speaks of the setting, as in password: "Enter
-// your password" and password=db_password, and so is not its value.
-func isLabel(text, name string) bool {
-	if has(text, isDigit) {
+// isCode reports whether the value starts as read(x), List<T>, args[0] or []byte do.
+func (v value) isCode(s string) bool {
+	s = ahead(s, v.start)
+	start := skipAny(s, v.start, "&*!$@+-")
+	end := skip(s, start, func(c byte) bool { return isDotted(c) || oneOf(c, "?:#$") })
+	callee := s[start:end]
+	if !oneOf(at(s, end), "([{<|),;") || strings.HasPrefix(s[end:], "</") || end >= v.end && oneOf(at(s, end), "),;") {
 		return false
 	}
-	if strings.Contains(text, " ") && (isUpper(text[0]) || text[0] >= 0x80) {
-		return true
+	if oneOf(at(s, end), ",;") {
+		return strings.Contains(callee, ".") && rate(callee) == harmless
 	}
-	noun := strings.ToLower(name[max(0, len(name)-3):])
-	return all(text, isDotted) && endsWith(text, noun) && (strings.ContainsAny(text, "_.") || endsWith(name, strings.ToLower(text)))
+	return callee == "" || end+1 >= v.end || strings.ContainsAny(callee, "._") && !isRandom(callee) ||
+		len(callee) > 2 && rate(callee) < madeUp && (!has(callee, isDigit) || isSpoken(callee[:pieceEnd(callee, 0)])) ||
+		!has(v.text, isDigit) || at(s, v.end) == ')' && isLower(callee[0]) || at(s, v.end) == ']' && at(s, end) == '['
 }
 
-// isReference reports whether s names a value in code: env.API_KEY, API_KEY, apiKey.
-func isReference(s string) bool {
-	s = strings.TrimRight(s, "!?")
-	if s == "" || isDigit(s[0]) {
-		return false
-	}
-	if all(s, isLetter) {
-		return classify(s) != public && !all(s, isLower) && isWords(s)
-	}
-	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune("._?#*&", r) }) {
-		if !isWords(part) {
-			return false
-		}
-	}
-	return strings.ContainsAny(s, ".*&") || strings.Contains(s, "_") && (!has(s, isLower) || classify(s) != public)
-}
-
-// isTypeOrCall reports whether s starts as Option<T>, read(), []byte or Uint8Array do.
-func isTypeOrCall(s string) bool {
-	s = strings.TrimLeft(s, "&*")
-	end := skip(s, 0, func(c byte) bool { return isAlnum(c) || c == '.' || c == '_' || c == '?' })
-	if end < len(s) && strings.IndexByte("(<[{|)", s[end]) >= 0 {
-		return end == 0 || isWords(s[:end]) || strings.ContainsAny(s[:end], "._")
-	}
-	return has(s, isDigit) && has(s, isUpper) && isWords(s)
-}
-
-// isWords reports whether s reads as a name: words in camel case, with only
-// the numbers that names have.
-func isWords(s string) bool {
-	pieces := 0
-	for i := 0; i < len(s); pieces++ {
-		end := skip(s, skip(s, i, isUpper), isLower)
-		if end == i {
-			end = skip(s, i, isDigit)
-			switch s[i:end] {
-			case "8", "16", "32", "58", "64", "128", "256", "512":
-			case "1", "2", "3":
-				if i == 0 || end == len(s) && s[i-1]|0x20 != 'v' || end < len(s) && !isUpper(s[end]) {
-					return false
-				}
-			default:
-				return false
-			}
-		}
-		if end-i > 20 {
-			return false
-		}
-		i = end
-	}
-	return pieces > 0 && pieces <= 1+len(s)/4
-}
-
-// looksRandom reports whether s is neither a word, a number nor a name.
-func looksRandom(s string) bool {
-	if isReference(s) || !has(s, isLetter) && len(s) < 6 {
-		return false
-	}
-	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune("-_./:!?", r) }) {
-		if !isWords(part) {
-			return true
-		}
-	}
-	return false
-}
-
-func isPath(s string) bool {
-	return strings.HasPrefix(s, "./") || strings.HasPrefix(s, "~/") || strings.Contains(s, "://") ||
-		s[0] == '/' && strings.Count(s, "/") > 1 && !has(s, isUpper)
+// endsClause reports whether the value is the last word of its clause.
+func (v value) endsClause(s string) bool {
+	next := skipAny(s, v.next, " \t")
+	return !isAlnum(at(s, next)) && !isQuote(at(s, next)) || list(" and but so for on until ").has(s[next:skip(ahead(s, next), next, isAlnum)])
 }
