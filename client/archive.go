@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/client/internal/portable"
 	"github.com/memo/memo/client/internal/remote"
@@ -17,8 +18,11 @@ import (
 // Imported counts what an import did.
 type Imported struct {
 	Items   int                     `json:"items"`   // added
+	Updated int                     `json:"updated"` // to the later form that the file had
 	Skipped int                     `json:"skipped"` // here already, or deleted here
 	States  map[workspace.State]int `json:"states"`  // of those added, in this checkout
+	// Kept are those skipped that differ from the file's, each with the reason.
+	Kept []api.Kept `json:"kept,omitempty"`
 }
 
 // Exported counts what an export wrote.
@@ -34,10 +38,19 @@ func (c *Client) Export(ctx context.Context, w io.Writer) (*Exported, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.writeExport(w, all)
+	return c.writeExport(ctx, w, all)
 }
 
-func (s *session) writeExport(w io.Writer, all []api.Archived) (*Exported, error) {
+// writeExport adds the captures to the gateway's items.
+func (s *session) writeExport(ctx context.Context, w io.Writer, all []api.Archived) (*Exported, error) {
+	captures, err := s.notes().Archive(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all = append(all, slices.DeleteFunc(captures, func(capture api.Archived) bool {
+		return slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.ID == capture.Item.ID })
+	})...)
+	slices.SortStableFunc(all, func(a, b api.Archived) int { return a.Item.Time.Compare(b.Item.Time) })
 	if err := portable.WriteExport(w, s.place.Workspace, all); err != nil {
 		return nil, err
 	}
@@ -58,7 +71,8 @@ func (s *session) archive(ctx context.Context) ([]api.Archived, error) {
 }
 
 // Import adds the items that [Client.Export] wrote, all of them or none, with
-// their ids, stamps and history. If they are all from one repo that does not use
+// their ids, stamps and history. One that is here already takes the file's form if
+// that is later, unless it has changed here too. Captures stay on this machine. If they are all from one repo that does not use
 // this workspace, they become this repo's, since no one else would check them.
 func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
 	if c.place.Workspace == "" {
@@ -106,18 +120,43 @@ func importOf(all []api.Archived, adopted string) api.Import {
 	return request
 }
 
-// land imports items in one transaction, and reads how they stand here.
+// land imports items in one transaction, then the captures among them, and reads how
+// they stand here.
 func (s *session) land(ctx context.Context, request api.Import) (*Imported, error) {
+	var captures, others []api.Archived
+	var secrets []string
+	request.Items = slices.DeleteFunc(request.Items, func(it workspace.Item) bool {
+		a := api.Archived{Item: it, History: request.History[it.ID]}
+		if found := it.Secrets(); len(found) > 0 {
+			secrets = append(secrets, fmt.Sprintf("%s (%s)", strings.Join(found, ", "), workspace.ShortID(it.ID)))
+		}
+		if !s.staysHere(&it) {
+			others = append(others, a)
+			return false
+		}
+		captures = append(captures, a)
+		delete(request.History, it.ID)
+		return true
+	})
+	for i := range request.Items {
+		request.Items[i].Clean()
+	}
 	answer, err := call[api.Imported](ctx, s.conn, http.MethodPost, s.path("/imports"), request)
 	if err != nil {
 		return nil, err
+	}
+	if len(secrets) > 0 {
+		s.opts.Notice(redaction(secrets))
 	}
 	v, err := s.view(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the notes were imported, and could not be read back: %w", err)
 	}
 	defer v.close()
-	imported := &Imported{Items: len(answer.Added), Skipped: answer.Skipped, States: map[workspace.State]int{}}
+	if err := s.importCaptures(v, captures, others, answer); err != nil {
+		return nil, fmt.Errorf("all but the captured notes were imported: %w; import again for those", err)
+	}
+	imported := &Imported{Items: len(answer.Added), Updated: len(answer.Updated), Skipped: answer.Skipped, Kept: answer.Kept, States: map[workspace.State]int{}}
 	for _, id := range answer.Added {
 		if it, err := v.items.Find(id); err == nil {
 			imported.States[v.read(it).State]++
@@ -147,7 +186,8 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, erro
 		return nil, errors.New("this machine has no complete copy of the workspace; run `memo export` where the gateway answers")
 	}
 	var all []api.Archived
-	err = c.local.Each(ctx, func(it *workspace.Item) bool {
+	c.reader = reader{Version: readerVersion, Member: api.Member{ID: c.place.Member}}
+	err = c.notes().Copied().Each(ctx, func(it *workspace.Item) bool {
 		all = append(all, api.Archived{Item: *it})
 		return true
 	})
@@ -155,5 +195,5 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, erro
 		return nil, err
 	}
 	slices.Reverse(all)
-	return c.writeExport(w, all)
+	return c.writeExport(ctx, w, all)
 }

@@ -74,9 +74,9 @@ func newUnpacking(v *view, b *api.Bundle) (*unpacking, error) {
 	for i := range b.Contents {
 		u.sources[b.Contents[i].ID] = &b.Contents[i]
 	}
-	return u, v.items.db.Each(v.ctx, func(it *workspace.Item) bool {
+	return u, v.each(func(it *workspace.Item) bool {
 		if it.Visibility == workspace.Shared && it.Gate != workspace.GateRejected {
-			u.here[workspace.TextKey(it.Text)] = it.ID
+			u.here[it.TextKey()] = it.ID
 		}
 		return true
 	})
@@ -90,8 +90,10 @@ func (u *unpacking) Find(prefix string) (*workspace.Item, error) {
 }
 
 // newID is the same at every import of one bundle, so a second adds nothing.
-func (u *unpacking) newID(sourceID string) string {
-	sum := sha256.Sum256([]byte(u.bundle.ID + "/" + sourceID))
+func (u *unpacking) newID(sourceID string) string { return derivedID(u.bundle.ID, sourceID) }
+
+func derivedID(salt, id string) string {
+	sum := sha256.Sum256([]byte(salt + "/" + id))
 	return hex.EncodeToString(sum[:16])
 }
 
@@ -101,7 +103,7 @@ func (u *unpacking) target(sourceID string) string {
 	if source == nil {
 		return sourceID
 	}
-	return cmp.Or(u.here[workspace.TextKey(source.Text)], u.newID(sourceID))
+	return cmp.Or(u.here[source.TextKey()], u.newID(sourceID))
 }
 
 // unpack settles what an item cites before the item itself.

@@ -7,11 +7,15 @@
 //
 // While a served gateway cannot be reached, reads come from this machine's copy
 // and changes wait in its outbox: see [Outbox].
+//
+// A private item with the tag "captured" is never sent: it is kept on this machine,
+// and read with the rest, until it is shared or the setting hooks.sync is on.
 package client
 
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -92,6 +96,7 @@ type session struct {
 	conn     remote.Conn
 	embedded *gateway.Gateway
 	local    *local.DB
+	captures *local.Captures
 	warm     warmIndex
 
 	insists   bool // its work cannot be done offline, so it calls even a gateway that has just failed
@@ -108,6 +113,7 @@ func newSession(opts Options) (s *session, err error) {
 	if s.home, err = home.Dir(s.opts.Getenv); err == nil {
 		s.config, err = home.Load(s.home)
 	}
+	s.captures = &local.Captures{Path: filepath.Join(s.home, "captured.db"), Warn: s.noticeOnce}
 	return s, err
 }
 
@@ -119,7 +125,7 @@ func (c *Client) Home() string { return c.home }
 
 // Close releases the Client's files, connections and processes.
 func (c *Client) Close() error {
-	var errs []error
+	errs := []error{c.captures.Close()}
 	if c.repo != nil {
 		errs = append(errs, c.repo.Close())
 	}

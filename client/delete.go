@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/memo/memo/client/internal/outbox"
@@ -38,10 +39,13 @@ func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, err
 }
 
 func (s *session) deleteItem(v *view, it *workspace.Item) error {
+	if v.isCaptured(it.ID) {
+		return errors.Join(s.captures.Delete(v.ctx, it.ID), s.box().Purge(v.ctx, it.ID))
+	}
 	if _, _, err := s.submit(v, &outbox.Entry{Item: it.ID}); err != nil {
 		return err
 	}
-	if err := s.box().Purge(v.ctx, it.ID); err != nil {
+	if err := errors.Join(s.box().Purge(v.ctx, it.ID), s.captures.Delete(v.ctx, it.ID)); err != nil {
 		return err
 	}
 	if len(v.queued) == 0 {

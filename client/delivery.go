@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
 )
 
 func (s *session) box() outbox.Box { return outbox.For(s.home, s.place.Gateway) }
@@ -16,6 +17,10 @@ func (s *session) courier(gateway string, conn remote.Conn) *outbox.Courier {
 	me := s.lastReader()
 	return &outbox.Courier{
 		Box: outbox.For(s.home, gateway), Conn: conn, Notice: s.noticeOnce, Stored: s.stored,
+		Keep: func(ctx context.Context, e *outbox.Entry) (bool, error) {
+			_, kept, err := s.keep(ctx, e)
+			return kept, err
+		},
 		Key: func(member string) string {
 			if member == me.Member.ID && !me.ReadOnly {
 				return conn.Key
@@ -28,6 +33,12 @@ func (s *session) courier(gateway string, conn remote.Conn) *outbox.Courier {
 // stored puts the gateway's answer in the copy, which the feed would do only if the
 // gateway is still there at the next call.
 func (s *session) stored(ctx context.Context, e *outbox.Entry, results []api.WriteResult) {
+	for _, it := range e.Items {
+		taken := slices.ContainsFunc(results, func(r api.WriteResult) bool { return r.Item.ID == it.ID && !r.Deleted })
+		if taken && slices.Contains(it.Tags, workspace.CapturedTag) {
+			_ = s.captures.Release(ctx, it.ID) // one that is left is hidden behind the gateway's
+		}
+	}
 	if s.local == nil || !s.isMine(e) {
 		return
 	}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,36 +11,95 @@ import (
 )
 
 // echo handles a text that was already an item. Repeating it adds no weight, but
-// what the new note brings is either taken or named in a warning.
-func (c *Client) echo(v *view, stored, repeat *workspace.Item) (*workspace.Item, []string) {
+// what the new note brings is either taken or named in a warning. It is an error if
+// the item was to be reopened or to supersede another, and cannot.
+func (c *Client) echo(v *view, stored, repeat *workspace.Item, w *Written) (*workspace.Item, error) {
+	warn := func(warnings ...string) { w.Warnings = append(w.Warnings, warnings...) }
 	if repeat.Gate == workspace.GateRejected {
 		refused := *stored
 		refused.Proof, refused.Done, refused.Revision = repeat.Proof, false, 0
-		return &refused, []string{"this text is already a note, which is left as it was"}
+		warn("this text is already a note, which is left as it was")
+		return &refused, nil
 	}
 	patch := c.gainFrom(v, stored, repeat)
-	if patch.Proof == nil && patch.Confirm == nil && patch.Edges == nil && patch.Visibility == nil {
-		return stored, notTaken(stored, repeat)
+	updated, err := c.takeRepeat(v, stored, repeat, patch)
+	id := workspace.ShortID(stored.ID)
+	switch {
+	case err != nil && (patch.Done != nil || len(supersededBy(valueOf(patch.Edges))) > len(supersededBy(stored.Edges))):
+		return stored, fmt.Errorf("this text is already the note %s, which was left as it was: %w", id, err)
+	case err != nil:
+		warn("the note was left as it was: " + err.Error())
+		return stored, nil
 	}
-	if c.agent.Unattended && stored.AuthorID != v.member {
-		return stored, []string{fmt.Sprintf("the note is %s's, and is left as it was; to replace it, write other words that supersede it", stored.Author)}
-	}
-	updated, err := c.patch(v, stored, patch)
-	if err != nil {
-		return stored, []string{"the note was left as it was: " + err.Error()}
-	}
-	warnings := notTaken(updated, repeat)
+	warn(notTaken(updated, repeat)...)
 	if patch.Visibility != nil {
-		warnings = append(warnings, fmt.Sprintf("the note was private, and is now shared; `memo update %s --private` undoes that", workspace.ShortID(stored.ID)))
+		warn(fmt.Sprintf("the note was private, and is now shared; `memo update %s --private` undoes that", id))
 	}
-	return updated, warnings
+	if patch.Done != nil {
+		warn("the note was done, and is open again")
+	}
+	return updated, nil
 }
 
-// gainFrom takes evidence that the item lacks here, a confirmation, edges, and being
-// shared. Only a person shares it: an agent may be repeating what its lens served.
+func (c *Client) takeRepeat(v *view, stored, repeat *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
+	reopensTask := patch.Done != nil && stored.Type == workspace.Task // which any agent may do
+	switch gains := patch.Proof != nil || patch.Confirm != nil || patch.Edges != nil || patch.Visibility != nil; {
+	case !gains && patch.Done == nil:
+		return stored, nil
+	case stored.Visibility == workspace.Shared && repeat.Visibility == workspace.Private:
+		return nil, errors.New("it is shared, and what you wrote is private; write it in other words, or change that note itself")
+	case c.agent.Unattended && stored.AuthorID != v.member && (gains || !reopensTask):
+		return nil, fmt.Errorf("it is %s's; to replace it, write other words that supersede it", stored.Author)
+	}
+	if err := c.reverseSupersession(v, stored, supersededBy(repeat.Edges)); err != nil {
+		return nil, err
+	}
+	return c.patch(v, stored, patch)
+}
+
+// reverseSupersession lets an item replace a note that had replaced it, directly or
+// through others, by removing the edge that started that series.
+func (c *Client) reverseSupersession(v *view, it *workspace.Item, replaced []string) error {
+	seen := map[string]bool{}
+	var leadsThere func(*workspace.Item) bool
+	leadsThere = func(successor *workspace.Item) bool {
+		if _, ok := seen[successor.ID]; !ok {
+			seen[successor.ID] = false // a damaged copy may hold a cycle
+			seen[successor.ID] = slices.Contains(replaced, successor.ID) || slices.ContainsFunc(v.items.Superseding(successor.ID), leadsThere)
+		}
+		return seen[successor.ID]
+	}
+	for _, successor := range v.items.Superseding(it.ID) {
+		if !leadsThere(successor) {
+			continue
+		}
+		change := Change{RemoveEdges: []workspace.Edge{{Kind: workspace.Supersedes, To: it.ID}}}
+		if err := c.mayChange(v, successor, change); err != nil {
+			return err
+		}
+		edges := withEdges(successor.Edges, nil, change.RemoveEdges)
+		if _, err := c.patch(v, successor, api.ItemPatch{Revision: successor.Revision, Agent: c.agent.Name, Edges: &edges}); err != nil {
+			return err
+		}
+		v.items.supersessions = nil
+	}
+	return nil
+}
+
+// gainFrom takes evidence that the item lacks here, a confirmation, edges, being open
+// and being shared. Only a person shares it: an agent may be repeating what its lens
+// served. What was merely captured reopens nothing, and changes only other captures.
 func (c *Client) gainFrom(v *view, stored, repeat *workspace.Item) api.ItemPatch {
 	patch := api.ItemPatch{Revision: stored.Revision, Agent: c.agent.Name}
-	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, v.checker.Read(stored).State)
+	if repeat.IsCapture() && (!stored.IsCapture() || c.staysHere(repeat) && !v.isCaptured(stored.ID)) {
+		return patch
+	}
+	if stored.Done && !repeat.IsCapture() {
+		patch.Done = new(false)
+	}
+	state := v.evidenceState(stored).State
+	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, state) ||
+		state == workspace.Superseded && len(supersededBy(repeat.Edges)) > 0
 	if lacksProof && repeat.Gate == workspace.GateAccepted && len(repeat.Evidence) > 0 && stored.Repo == v.binding.Repo {
 		patch.Proof = c.renew(v, stored, repeat.Proof)
 	}

@@ -63,7 +63,7 @@ func (v *view) notesAbout(ref codegraph.Ref) (entries []string) {
 		e, err := workspace.ParseEvidence(spelling)
 		return err == nil && (e.Ref == ref || e.To == ref)
 	}
-	_ = v.items.db.About(v.ctx, ref, v.fingerprint(ref), func(it *workspace.Item) bool {
+	_ = v.items.About(v.ctx, ref, v.fingerprint(ref), func(it *workspace.Item) bool {
 		if r := v.read(it); r.State == workspace.Verified && !r.Remote && slices.ContainsFunc(r.Located(), isAbout) {
 			entries = append(entries, lens.Entry(&r, time.Now()))
 		}
@@ -74,7 +74,7 @@ func (v *view) notesAbout(ref codegraph.Ref) (entries []string) {
 
 // fingerprint costs a parse, so it is left empty while no item pins a symbol.
 func (v *view) fingerprint(ref codegraph.Ref) string {
-	if v.checkout == nil || ref.Name == "" || !v.items.db.PinsSymbols(v.ctx) {
+	if v.checkout == nil || ref.Name == "" || !v.items.PinsSymbols(v.ctx) {
 		return ""
 	}
 	outline, _ := v.checkout.Outline(ref.Path)

@@ -35,10 +35,13 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 }
 
 // History returns what has happened to the item with that whole id, oldest first.
-// Only the gateway has that, so it is empty offline.
+// Unless it is a capture, only the gateway has that, so it is empty offline.
 func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	if !workspace.IsIDPrefix(id) {
 		return nil, &api.Error{Code: api.Invalid, Message: "that is not a note's id"}
+	}
+	if c.captures.Has(ctx, id) {
+		return c.captures.History(ctx, id)
 	}
 	events, err := remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
 	if _, route, lookErr := c.carriedPreference(ctx, id, err); lookErr == nil && route != "" {
@@ -62,7 +65,7 @@ func (c *Client) List(ctx context.Context, selection Selection) ([]workspace.Rea
 
 func (v *view) list(selection Selection) ([]workspace.Reading, error) {
 	readings := []workspace.Reading{}
-	err := v.items.db.Each(v.ctx, func(it *workspace.Item) bool {
+	err := v.items.Each(v.ctx, func(it *workspace.Item) bool {
 		if selection.Match(it) {
 			if r := v.read(it); selection.hasState(r.State) {
 				readings = append(readings, r)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memo/memo/gateway/api"
@@ -33,7 +34,9 @@ type Written struct {
 	// Duplicate is set when the text was already an item, which this then is.
 	Duplicate bool `json:"duplicate,omitempty"`
 	// Queued is set when the note waits in the outbox.
-	Queued    bool      `json:"queued,omitempty"`
+	Queued bool `json:"queued,omitempty"`
+	// Redacted describes each secret that was taken out. Warnings says so too.
+	Redacted  []string  `json:"redacted,omitempty"`
 	Suggested []string  `json:"suggested_evidence,omitempty"`
 	Warnings  []string  `json:"warnings,omitempty"`
 	Similar   []Similar `json:"similar,omitempty"`
@@ -88,10 +91,18 @@ func (c *Client) NoteAll(ctx context.Context, notes []Note) ([]Written, error) {
 }
 
 func (c *Client) write(v *view, notes []Note) ([]Written, error) {
-	items, written := make([]workspace.Item, len(notes)), make([]Written, len(notes))
+	items, written, replaced := make([]workspace.Item, len(notes)), make([]Written, len(notes)), make([][]string, len(notes))
+	if v.offline == nil && c.syncsCaptures() {
+		if err := c.uploadCaptures(v); err != nil {
+			c.noticeOnce("earlier captured notes stay on this machine for now: " + err.Error())
+		}
+	}
 	for i, note := range notes {
-		var err error
-		if written[i].Warnings, err = c.prepare(v, note, &items[i]); err != nil {
+		err := c.prepare(v, note, &items[i], &written[i])
+		if err == nil && !c.staysHere(&items[i]) {
+			replaced[i], err = detach(&items[i], v.isCaptured)
+		}
+		if err != nil {
 			return nil, &NoteError{i, err}
 		}
 	}
@@ -102,46 +113,78 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 			return nil, err
 		}
 		for i := range answer {
-			written[len(results)+i].Queued = waits
+			written[len(results)+i].Queued = waits[i]
 		}
 		results = append(results, answer...)
 	}
+	var errs []error
 	for i := range results {
-		stored := &results[i].Item
-		if written[i].Duplicate = results[i].Duplicate; written[i].Duplicate {
-			var warnings []string
-			stored, warnings = c.echo(v, stored, &items[i])
-			written[i].Warnings = append(written[i].Warnings, warnings...)
+		if results[i].Duplicate {
+			stored, err := c.echo(v, &results[i].Item, &items[i], &written[i])
+			results[i].Item, errs = *stored, append(errs, err)
 		}
-		written[i].Reading = v.read(stored)
+		errs = append(errs, c.captures.SetReplaced(v.ctx, results[i].Item.ID, replaced[i], nil))
 	}
-	return written, c.finishWrite(v)
+	errs = append(errs, c.finishWrite(v))
+	v.items.supersessions = nil // the notes may have changed them
+	for i := range results {
+		written[i].conclude(v.read(&results[i].Item), &results[i], notes[i].Edges)
+	}
+	return written, errors.Join(errs...)
+}
+
+// conclude sets how the note stands, and warns of what that does not show.
+func (w *Written) conclude(r workspace.Reading, result *api.WriteResult, edges []workspace.Edge) {
+	w.Reading, w.Duplicate, w.Redacted = r, result.Duplicate, append(w.Redacted, result.Redacted...)
+	if len(w.Redacted) > 0 {
+		w.Warnings = append(w.Warnings, redaction(w.Redacted))
+	}
+	if w.Duplicate && w.State == workspace.Superseded {
+		w.Warnings = append(w.Warnings, "the note stays superseded; to bring it back, write it again as superseding the note that replaced it")
+	} else if warning := notYetReplacing(&r, edges); warning != "" {
+		w.Warnings = append(w.Warnings, warning)
+	}
+}
+
+func redaction(secrets []string) string {
+	return "redacted what looks like a secret: " + strings.Join(secrets, ", ")
+}
+
+// notYetReplacing is empty unless edges supersede a note that the item cannot replace as it stands.
+func notYetReplacing(r *workspace.Reading, edges []workspace.Edge) string {
+	i := slices.IndexFunc(edges, func(edge workspace.Edge) bool { return edge.Kind == workspace.Supersedes })
+	if i < 0 || r.State == workspace.Verified || r.State == workspace.Superseded || r.State == workspace.Rejected {
+		return ""
+	}
+	return fmt.Sprintf("%s is not replaced until this note is verified, and it is %s", workspace.ShortID(edges[i].To), r.State)
 }
 
 // writeBatch keeps a call of full-length notes within the gateway's body limit.
 const writeBatch = 500
 
-// prepare puts a note through the gate, and returns the gate's hints.
-func (c *Client) prepare(v *view, note Note, it *workspace.Item) (hints []string, err error) {
+// prepare puts a note through the gate, and gives w the gate's hints and what was redacted.
+func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (err error) {
 	*it = workspace.Item{
 		ID: workspace.NewID(), Type: note.Type, Text: note.Text, Tags: slices.Clone(note.Tags), Visibility: note.Visibility,
 		Agent: c.agent.Name, Model: c.agent.Model, Session: cmp.Or(note.Session, c.agent.Session), Time: note.Time,
 	}
 	if it.Edges, err = v.resolveEdges(note.Edges); err != nil {
-		return nil, err
+		return err
 	}
-	if it.Clean(); v.checkout != nil {
+	w.Redacted = (&workspace.Item{Text: note.Text, Tags: note.Tags, Proof: workspace.Proof{Evidence: note.Evidence}}).Secrets()
+	it.Clean()
+	if v.checkout != nil {
 		it.Commit = v.checkout.Head()
 	}
 	d, err := c.draft(it, note.Evidence)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	outcome := v.checker.Prove(d)
 	it.Proof = outcome.Proof
 	if note.Confirm && it.Gate != workspace.GateRejected {
 		if c.agent.Unattended && !slices.ContainsFunc(d.Evidence, isSaid) {
-			return nil, errNeedsSaid
+			return errNeedsSaid
 		}
 		if refusal := v.role().PermitConfirming(); refusal != nil {
 			outcome.Hints = append(outcome.Hints, refusal.Error())
@@ -150,7 +193,8 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item) (hints []string
 		}
 	}
 	it.Clean()
-	return outcome.Hints, it.Validate()
+	w.Warnings = outcome.Hints
+	return it.Validate()
 }
 
 func (c *Client) advise(v *view, w *Written) {
@@ -160,7 +204,7 @@ func (c *Client) advise(v *view, w *Written) {
 		w.Suggested = advice.Suggested
 	}
 	const compared, shown = 8, 3
-	if w.Duplicate {
+	if w.Duplicate || w.IsCapture() { // a search would send its text
 		return
 	}
 	found, _ := c.hits(v, api.Search{Query: w.Text, Limit: compared}) // advice is no reason to fail

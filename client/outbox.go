@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
@@ -106,6 +107,8 @@ func (o *Outbox) sendTo(ctx context.Context, gateway string) error {
 		return err
 	}
 	s := &session{opts: o.s.opts, home: o.s.home, config: o.s.config, noticed: o.s.noticed, place: home.Place{Gateway: gateway}}
+	s.captures = &local.Captures{Path: o.s.captures.Path, Warn: s.noticeOnce}
+	defer func() { _ = s.captures.Close() }()
 	s.conn = o.s.remote(gateway)
 	defer s.conn.Close()
 	if named, _ := s.envGateway(); named == gateway || s.opts.Getenv("MEMO_API_KEY") == "" {

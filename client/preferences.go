@@ -20,27 +20,39 @@ func (c *Client) Preferences(ctx context.Context) ([]workspace.Reading, error) {
 		return nil, err
 	}
 	defer v.close()
-	if v.offline != nil {
-		own, err := v.list(Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Preference}, Author: v.member}})
-		return slices.DeleteFunc(own, func(r workspace.Reading) bool { return r.State == workspace.Superseded }), err
+	// The gateway's answer covers its other workspaces too, so it stands in for the copy.
+	var own []*workspace.Item
+	source := v.items.WithCarried()
+	if v.offline == nil {
+		var all api.Preferences
+		if err := c.conn.Get(ctx, "/v1/preferences", &all); err != nil {
+			return nil, err
+		}
+		for i := range all.Preferences {
+			own = append(own, &all.Preferences[i].Item)
+		}
+		source = source.Captured()
 	}
-	var all api.Preferences
-	if err := c.conn.Get(ctx, "/v1/preferences", &all); err != nil {
-		return nil, err
-	}
+	err = source.Each(ctx, func(it *workspace.Item) bool {
+		if it.Type == workspace.Preference && it.AuthorID == v.member {
+			own = append(own, it)
+		}
+		return true
+	})
+	slices.SortStableFunc(own, func(a, b *workspace.Item) int { return b.Time.Compare(a.Time) })
 	readings := []workspace.Reading{}
-	for i := range all.Preferences {
-		if r := v.read(&all.Preferences[i].Item); r.State != workspace.Superseded {
+	for _, it := range own {
+		if r := v.read(it); r.State != workspace.Superseded && r.State != workspace.Done {
 			readings = append(readings, r)
 		}
 	}
-	return readings, nil
+	return readings, err
 }
 
 // findAnywhere also finds a preference that another workspace keeps, since lenses
 // here show its id. It returns the item's route.
 func (c *Client) findAnywhere(v *view, id string) (*workspace.Item, string, error) {
-	it, err := v.items.Find(id)
+	it, err := (&viewItems{Items: v.items.WithCarried(), ctx: v.ctx}).Find(id)
 	if err == nil {
 		return it, c.path("/items/" + it.ID), nil
 	}

@@ -41,7 +41,7 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 			return len(found) < cue.Limit
 		}
 		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
-			err = v.items.db.InFile(ctx, cue.Paths[i], offer)
+			err = v.items.InFile(ctx, cue.Paths[i], offer)
 		}
 		if cue.Words != "" || cue.Fix != "" {
 			err = v.eachMatch(cue.Words, cue.Fix, offer)
@@ -87,14 +87,14 @@ func (v *view) eachMatch(words, fixTag string, visit func(*workspace.Item) bool)
 	var ids []string
 	if fixTag != "" {
 		var fixes int
-		fixes, err = v.items.db.Fixes(v.ctx, append(matcher.Terms(), fixTag), func(id string, words []byte) {
+		fixes, err = v.items.Fixes(v.ctx, append(matcher.Terms(), fixTag), func(id string, words []byte) {
 			if matcher.Skim(id, words); bytes.Contains(words, []byte(fixTag)) {
 				ids = append(ids, id)
 			}
 		})
 		matcher.OutOf(fixes)
 	} else if !matcher.Hopeless() {
-		err = v.items.db.Skim(v.ctx, matcher.Skim)
+		err = v.items.Skim(v.ctx, matcher.Skim)
 	}
 	tagged := len(ids)
 	for i, id := range append(ids, matcher.Candidates()...) {
@@ -115,9 +115,9 @@ func (c *Clone) Own(ctx context.Context, session string, paths []string) (found 
 			}
 			return true
 		}
-		err := v.items.db.OfSession(ctx, session, collect)
+		err := v.items.OfSession(ctx, session, collect)
 		for i := 0; err == nil && i < len(paths); i++ {
-			err = v.items.db.InFile(ctx, paths[i], collect)
+			err = v.items.InFile(ctx, paths[i], collect)
 		}
 		return err
 	})

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
+	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
@@ -66,6 +68,21 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	return matches[:min(len(matches), limit)], nil
+}
+
+// Similar returns the stored items that best match a text, unchecked. It reads only
+// what this machine has, so the text is sent nowhere.
+func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspace.Item, error) {
+	if c.local == nil {
+		return nil, ErrNotJoined
+	}
+	each := func(visit func(*workspace.Item) bool) error { return c.notes().Each(ctx, visit) }
+	found, err := match.Search(match.Source{Each: each}, api.Search{Query: cleanQuery(text), Limit: limit}, time.Now())
+	items := make([]workspace.Item, len(found.Hits))
+	for i := range found.Hits {
+		items[i] = found.Hits[i].Item
+	}
+	return items, err
 }
 
 // match checks a hit, and weighs it by its state here.

@@ -32,7 +32,8 @@ func servedDir(dir, place string) served.Dir {
 	return served.Dir(filepath.Join(dir, "served", home.Name(place)))
 }
 
-// reportServing drops its errors: the lens matters more than its count.
+// reportServing leaves out captures, and drops its errors: the lens matters more than
+// its count.
 func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens.Lens) {
 	if c.agent.Session != "" {
 		_ = c.local.AddCount(ctx, lensTokensCount, packed.Tokens)
@@ -43,7 +44,9 @@ func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens
 	}
 	serving := api.Serving{Session: c.agent.Session, Agent: c.agent.Name}
 	for _, r := range packed.Items {
-		serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
+		if !c.staysHere(&r.Item) {
+			serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
+		}
 	}
 	if len(serving.Items) > 0 {
 		_ = c.conn.Post(ctx, c.path("/servings"), serving, nil)

@@ -45,7 +45,7 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 	if s.LensTokens, err = c.local.Count(ctx, lensTokensCount); err != nil {
 		return nil, err
 	}
-	return s, c.local.Each(ctx, func(it *workspace.Item) bool {
+	return s, v.each(func(it *workspace.Item) bool {
 		if it.Type == workspace.Observation {
 			s.Observations++
 			return true

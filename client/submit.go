@@ -20,9 +20,12 @@ var ErrUndelivered = errors.New("the change has not reached the gateway, and wit
 // submit sends a change, or puts it in the outbox if it has to wait. It then returns
 // what the gateway is expected to make of it.
 func (s *session) submit(v *view, e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
-	e.Operation, e.Time = workspace.NewID(), time.Now().UTC()
-	e.Gateway, e.Workspace, e.Member = s.place.Gateway, s.place.Workspace, s.lastReader().Member
-	e.Repo, e.Environment = s.conn.Repo, v.binding.Environment
+	s.stamp(v, e)
+	if v.isCaptured(e.Item) {
+		if results, kept, err := s.keep(v.ctx, e); kept || err != nil {
+			return results, false, err
+		}
+	}
 	delay, err := s.mustWait(v)
 	if err != nil {
 		return nil, false, err
@@ -46,6 +49,12 @@ func (s *session) submit(v *view, e *outbox.Entry) (results []api.WriteResult, q
 	}
 	v.delay = delay
 	return results, true, nil
+}
+
+func (s *session) stamp(v *view, e *outbox.Entry) {
+	e.Operation, e.Time = workspace.NewID(), time.Now().UTC()
+	e.Gateway, e.Workspace, e.Member = s.place.Gateway, s.place.Workspace, s.lastReader().Member
+	e.Repo, e.Environment = s.conn.Repo, v.binding.Environment
 }
 
 // mustWait says why a change may not be sent now, if it may not.
@@ -103,22 +112,22 @@ func (v *view) expect(e *outbox.Entry) (results []api.WriteResult, err error) {
 	}
 	twins := map[string]*workspace.Item{}
 	for i := range e.Items {
-		if twins[workspace.TextKey(e.Items[i].Text)] = nil; e.Items[i].Time.IsZero() {
+		if twins[e.Items[i].TextKey()] = nil; e.Items[i].Time.IsZero() {
 			e.Items[i].Time = e.Time
 		}
 	}
 	learn := func(it *workspace.Item) bool {
-		key := workspace.TextKey(it.Text)
+		key := it.TextKey()
 		if twin, wanted := twins[key]; wanted && twin == nil && it.Gate != workspace.GateRejected {
 			twins[key] = it
 		}
 		return true
 	}
-	if err := v.each(learn); err != nil {
+	if err := v.items.Copied().Each(v.ctx, learn); err != nil {
 		return nil, err
 	}
 	e.Items = slices.DeleteFunc(slices.Clone(e.Items), func(it workspace.Item) bool {
-		if twin := twins[workspace.TextKey(it.Text)]; twin != nil {
+		if twin := twins[it.TextKey()]; twin != nil {
 			results = append(results, api.WriteResult{Item: *twin, Duplicate: true})
 			return true
 		}
@@ -130,20 +139,54 @@ func (v *view) expect(e *outbox.Entry) (results []api.WriteResult, err error) {
 	return results, nil
 }
 
-func (s *session) addItems(v *view, items []workspace.Item) ([]api.WriteResult, bool, error) {
-	results, queued, err := s.submit(v, &outbox.Entry{Items: items})
-	for _, r := range results {
-		if r.Deleted {
-			return nil, false, &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(r.Item.ID) + " was deleted as it was being written"}
+// addItems stores each item where it belongs: among the captures, or on the gateway.
+// It returns, in order, what became of each, and whether that waits in the outbox.
+func (s *session) addItems(v *view, items []workspace.Item) (results []api.WriteResult, queued []bool, err error) {
+	results, queued = make([]api.WriteResult, len(items)), make([]bool, len(items))
+	var kept, sent outbox.Entry
+	var keptAt, sentAt []int
+	for i := range items {
+		switch twin := v.items.CapturedTwin(v.ctx, &items[i]); {
+		case twin != nil && v.isCaptured(twin.ID):
+			results[i] = api.WriteResult{Item: *twin, Duplicate: true}
+		case s.staysHere(&items[i]):
+			kept.Items, keptAt = append(kept.Items, items[i]), append(keptAt, i)
+		default:
+			sent.Items, sentAt = append(sent.Items, items[i]), append(sentAt, i)
 		}
 	}
-	return results, queued, err
+	if len(sentAt) > 0 {
+		answer, waits, err := s.submit(v, &sent)
+		if err != nil {
+			return nil, nil, err
+		}
+		for j, i := range sentAt {
+			if results[i], queued[i] = answer[j], waits; answer[j].Deleted {
+				return nil, nil, &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(answer[j].Item.ID) + " was deleted as it was being written"}
+			}
+		}
+	}
+	if len(keptAt) == 0 {
+		return results, queued, nil
+	}
+	s.stamp(v, &kept)
+	answer, err := v.expect(&kept)
+	if err != nil {
+		return nil, nil, err
+	}
+	for j, i := range keptAt {
+		results[i] = answer[j]
+	}
+	return results, queued, s.addCaptures(v.ctx, &kept)
 }
 
 func (s *session) patch(v *view, base *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
 	results, _, err := s.submit(v, &outbox.Entry{Item: base.ID, Patch: &patch, Base: base})
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case results[0].Duplicate: // it was a capture being shared
+		return nil, &api.Error{Code: api.Conflict, Message: "note " + workspace.ShortID(results[0].Item.ID) + " already has this text", Hint: "keep that one, and delete this one"}
 	}
 	return &results[0].Item, nil
 }

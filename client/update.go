@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,14 +60,54 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	if err := c.mayChange(v, it, change); err != nil {
 		return nil, err
 	}
-	patch, err := c.plan(v, it, change)
+	next, err := v.applied(it, change)
 	if err != nil {
 		return nil, err
 	}
+	var replaced []string
+	if !v.isCaptured(it.ID) {
+		if replaced, err = detach(next, v.isCaptured); err != nil {
+			return nil, err
+		}
+	}
+	patch, err := c.plan(v, it, next, change)
+	if err != nil {
+		return nil, err
+	}
+	secrets := change.secrets(it)
 	if it, err = c.patch(v, it, patch); err != nil {
 		return nil, err
 	}
-	return new(v.read(it)), c.finishWrite(v)
+	if err := c.captures.SetReplaced(ctx, it.ID, replaced, supersededBy(change.RemoveEdges)); err != nil {
+		return nil, err
+	}
+	r := v.read(it)
+	if len(secrets) > 0 {
+		c.opts.Notice(redaction(secrets))
+	}
+	if warning := notYetReplacing(&r, change.AddEdges); warning != "" {
+		c.opts.Notice(warning)
+	}
+	return &r, c.finishWrite(v)
+}
+
+// secrets describes what will be redacted from the item once it is changed.
+func (change *Change) secrets(it *workspace.Item) []string {
+	typed := workspace.Item{
+		Text: *cmp.Or(change.Text, &it.Text), Tags: *cmp.Or(change.Tags, &it.Tags),
+		Proof: workspace.Proof{Evidence: valueOf(change.Evidence)}, Dispute: &workspace.Dispute{Reason: valueOf(change.Dispute)},
+	}
+	return typed.Secrets()
+}
+
+// supersededBy returns the ids, or their prefixes, that edges supersede.
+func supersededBy(edges []workspace.Edge) (ids []string) {
+	for _, edge := range edges {
+		if edge.Kind == workspace.Supersedes && edge.To != "" {
+			ids = append(ids, edge.To)
+		}
+	}
+	return ids
 }
 
 func (change *Change) confirms() bool { return change.Confirm != nil && *change.Confirm }
@@ -115,14 +156,10 @@ func valueOf[T any](pointer *T) (value T) {
 	return value
 }
 
-func (c *Client) plan(v *view, it *workspace.Item, change Change) (api.ItemPatch, error) {
-	patch := api.ItemPatch{
+func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch api.ItemPatch, err error) {
+	patch = api.ItemPatch{
 		Revision: it.Revision, Agent: c.agent.Name,
 		Type: change.Type, Visibility: change.Visibility, Confirm: change.Confirm, Done: change.Done,
-	}
-	next, err := v.applied(it, change)
-	if err != nil {
-		return patch, err
 	}
 	if next.Text != it.Text {
 		patch.Text = &next.Text
@@ -141,15 +178,20 @@ func (c *Client) plan(v *view, it *workspace.Item, change Change) (api.ItemPatch
 	} else if change.confirms() && it.Dispute != nil {
 		patch.Dispute = new("")
 	}
-	// What people decided would hide how the evidence stands.
-	bare := *it
-	bare.Dispute, bare.Done, bare.Revision = nil, false, 0
-	now := v.checker.Read(&bare)
+	now := v.evidenceState(it)
 	holds := now.State == workspace.Verified || now.State == workspace.Pending && len(it.Evidence) == 0
 	if patch.Text != nil || change.Evidence != nil || change.Repin || change.confirms() && !holds {
 		err = c.reprove(v, &now, next, change, &patch)
 	}
 	return patch, err
+}
+
+// evidenceState reads an item without what people decided, which would hide how its
+// evidence stands.
+func (v *view) evidenceState(it *workspace.Item) workspace.Reading {
+	bare := *it
+	bare.Dispute, bare.Done, bare.Revision = nil, false, 0
+	return v.checker.Read(&bare)
 }
 
 // applied returns the item with the change's plain fields in it.

@@ -13,13 +13,13 @@ import (
 	"github.com/memo/memo/workspace/verify"
 )
 
-// view is the workspace as one request sees it: the copy of the items,
+// view is the workspace as one request sees it: the copy and the captures,
 // checked against the files as they are now. Close it when the request is done.
 type view struct {
 	ctx      context.Context
 	member   string
 	binding  api.Binding
-	items    *copiedItems
+	items    *viewItems
 	library  *index.Library
 	clone    *checkout.Clone    // nil with no clone
 	checkout *checkout.Checkout // likewise
@@ -49,7 +49,7 @@ func (s *session) localView(ctx context.Context) (*view, error) {
 }
 
 func (s *session) viewWith(ctx context.Context, facts index.Gateway) (*view, error) {
-	v := &view{ctx: ctx, items: &copiedItems{ctx: ctx, db: s.local}, library: index.NewLibrary(facts, s.local, &s.warm.shelf)}
+	v := &view{ctx: ctx, items: &viewItems{Items: s.notes(), ctx: ctx}, library: index.NewLibrary(facts, s.local, &s.warm.shelf)}
 	v.member, v.binding = s.caller()
 	if s.repo == nil {
 		v.checker = verify.New(nil, v.items, v.binding.Repo)
@@ -89,19 +89,19 @@ func (v *view) close() {
 	}
 }
 
-// copiedItems is the local copy as a verify.Items.
-type copiedItems struct {
+// viewItems is what this machine has, as a verify.Items.
+type viewItems struct {
+	local.Items
 	ctx           context.Context
-	db            *local.DB
 	supersessions map[string][]string
 }
 
-func (c *copiedItems) Find(prefix string) (*workspace.Item, error) {
+func (c *viewItems) Find(prefix string) (*workspace.Item, error) {
 	id := strings.ToLower(strings.Trim(prefix, "[] "))
 	if !workspace.IsIDPrefix(id) {
 		return nil, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("%q is not a note's id", prefix), Hint: "give at least its first 4 hex digits"}
 	}
-	found, err := c.db.WithPrefix(c.ctx, id, 2)
+	found, err := c.WithPrefix(c.ctx, id)
 	switch {
 	case err != nil:
 		return nil, err
@@ -113,16 +113,15 @@ func (c *copiedItems) Find(prefix string) (*workspace.Item, error) {
 	return found[0], nil
 }
 
-func (c *copiedItems) Superseding(id string) (replacements []*workspace.Item) {
+func (c *viewItems) Superseding(id string) (replacements []*workspace.Item) {
 	if c.supersessions == nil {
-		c.supersessions, _ = c.db.Supersessions(c.ctx)
+		c.supersessions, _ = c.Supersessions(c.ctx)
 	}
 	for _, replacement := range c.supersessions[id] {
-		if it, err := c.Find(replacement); err == nil {
-			replacements = append(replacements, it)
-		}
+		found, _ := c.WithCarried().WithPrefix(c.ctx, replacement)
+		replacements = append(replacements, found...)
 	}
 	return replacements
 }
 
-func (v *view) each(visit func(*workspace.Item) bool) error { return v.items.db.Each(v.ctx, visit) }
+func (v *view) each(visit func(*workspace.Item) bool) error { return v.items.Each(v.ctx, visit) }

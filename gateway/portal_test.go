@@ -296,3 +296,13 @@ func TestThePortalShowsTheBalanceAndChargesOnlyForSearches(t *testing.T) {
 		b.page("items?q=retries")
 	})
 }
+
+func TestThePortalSaysWhatItRedactedAndHidesNoCharacter(t *testing.T) {
+	ann, _ := team(t)
+	b, it := ann.browser(), ann.note("first")
+	saved := b.post(http.StatusSeeOther, "items/"+it.ID+"/edit", "revision", "1", "text", "Use \u202epostgres://app:Fake-one-1@db", "type", "fact")
+	_, query, _ := strings.Cut(saved.Header().Get("Location"), "?")
+	page := b.page("items/"+it.ID+"?"+query)
+	mentions(t, page, "What looked like a secret now reads [redacted].")
+	mentions(t, page, "Use \ufffdpostgres://app:[redacted]@db")
+}

@@ -64,16 +64,27 @@ func (it *Item) freeText() []*string {
 	return texts
 }
 
+// Secrets describes what [Item.Clean] would redact, without quoting it.
+func (it *Item) Secrets() []string {
+	var secrets []string
+	for _, text := range it.freeText() {
+		_, found := redact.Scan(plain(*text))
+		secrets = append(secrets, found...)
+	}
+	return distinct(secrets)
+}
+
 // CleanText returns text trimmed, as valid UTF-8, with secrets redacted and no
 // terminal colours or control characters but line feeds and tabs.
-func CleanText(text string) string {
-	text = strings.Map(func(r rune) rune {
+func CleanText(text string) string { return redact.Text(plain(text)) }
+
+func plain(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
-	}, spell.Plain(text))
-	return redact.Text(strings.TrimSpace(text))
+	}, spell.Plain(text)))
 }
 
 func distinct[T comparable](list []T) []T {
@@ -95,4 +106,13 @@ func TextKey(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	sum := sha256.Sum256([]byte(string(unicode.ToLower(first)) + text[size:]))
 	return hex.EncodeToString(sum[:16])
+}
+
+// TextKey is the [TextKey] of the item's text. A redacted text has a key of its own,
+// since what told it from another may be gone.
+func (it *Item) TextKey() string {
+	if strings.Contains(it.Text, "[redacted]") {
+		return it.ID
+	}
+	return TextKey(it.Text)
 }

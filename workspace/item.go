@@ -38,6 +38,9 @@ type Item struct {
 
 	Revision int     `json:"revision"`         // from 1; every change but a report adds one
 	Report   *Report `json:"report,omitempty"` // nil until a sync has checked these pins
+	// Changed says when the gateway last took a change to each part, so that copies
+	// can be merged after a restore. A part that is as first written has no entry.
+	Changed map[string]time.Time `json:"changed,omitempty"`
 }
 
 // Proof is an item's evidence and what the gate made of it.
@@ -98,6 +101,14 @@ func (t Type) OutlivesCode() bool { return t != Fact && t != Fix }
 
 // StartsPrivate reports whether an item of this type is private until shared.
 func (t Type) StartsPrivate() bool { return t == Preference || t == Observation }
+
+// CapturedTag is on the notes that hooks made from what they overheard.
+const CapturedTag = "captured"
+
+// IsCapture reports whether the item was captured, and its owner has not shared it.
+func (it *Item) IsCapture() bool {
+	return it.Visibility == Private && slices.Contains(it.Tags, CapturedTag)
+}
 
 // Visibility says who may read an item.
 type Visibility string

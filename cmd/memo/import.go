@@ -17,7 +17,7 @@ func importCommand() *cli.Command {
 		Name:        "import",
 		Usage:       "add the notes that `memo export` wrote, all of them or none",
 		ArgsUsage:   "FILE",
-		Description: "A FILE of - is stdin. Notes keep their ids, authors and history, and those that are\nalready here are left as they are.",
+		Description: "A FILE of - is stdin. Notes keep their ids, authors and history, and captured ones stay\non this machine. A note that is here already takes the file's later changes, unless it has\nchanged here too.",
 		Flags:       []cli.Flag{jsonFlag()},
 		Action:      runImport,
 	}
@@ -47,8 +47,14 @@ func describeImported(imported *client.Imported) string {
 		}
 	}
 	text := joinSome(": ", spell.Count(imported.Items, "note"), strings.Join(states, ", ")) + "."
+	if imported.Updated > 0 {
+		text += fmt.Sprintf(" Updated %s.", spell.Count(imported.Updated, "note"))
+	}
 	if imported.Skipped > 0 {
 		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", spell.Count(imported.Skipped, "note"))
+	}
+	for _, kept := range imported.Kept {
+		text += fmt.Sprintf("\n%s differs, and was left as it is: %s; `memo update` changes it.", workspace.ShortID(kept.ID), kept.Reason)
 	}
 	return text
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/workspace"
@@ -35,21 +38,9 @@ func runNoteLines(c *cli.Context, defaults client.Note) error {
 	if c.Args().Present() {
 		return usagef(c, "--jsonl reads its notes from stdin, and takes no TEXT")
 	}
-	input, err := io.ReadAll(os.Stdin)
+	notes, numbers, err := readNoteLines(os.Stdin, defaults)
 	if err != nil {
-		return fmt.Errorf("read stdin: %w", err)
-	}
-	var notes []client.Note
-	var numbers []int
-	for i, line := range bytes.Split(bytes.TrimPrefix(input, []byte("\ufeff")), []byte("\n")) {
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		note, err := parseNoteLine(line, defaults)
-		if err != nil {
-			return badLine(i+1, err)
-		}
-		notes, numbers = append(notes, note), append(numbers, i+1)
+		return err
 	}
 	return withClient(c, func(memo *client.Client) error {
 		all, err := memo.NoteAll(c.Context, notes)
@@ -64,9 +55,45 @@ func runNoteLines(c *cli.Context, defaults client.Note) error {
 				warn("line %d was rejected: %s", numbers[i], written.Reason)
 				err = errReported
 			}
+			for _, warning := range written.Warnings {
+				warn("line %d: %s", numbers[i], warning)
+			}
 		}
 		return err
 	})
+}
+
+// Nothing is written unless every line is sound, so all of them are held in memory.
+const (
+	maxNoteLine  = 1 << 20
+	maxNoteLines = 128 << 20
+)
+
+// readNoteLines returns each note with the number of its line.
+func readNoteLines(input io.Reader, defaults client.Note) (notes []client.Note, numbers []int, err error) {
+	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxNoteLine)
+	number, size := 1, 0
+	for ; lines.Scan(); number++ {
+		if size += len(lines.Bytes()) + 1; size > maxNoteLines {
+			return nil, nil, fmt.Errorf("the input is over %d MiB, so nothing was written; send it in parts", maxNoteLines>>20)
+		}
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		note, err := parseNoteLine(lines.Bytes(), defaults)
+		if err != nil {
+			return nil, nil, badLine(number, err)
+		}
+		notes, numbers = append(notes, note), append(numbers, number)
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, nil, badLine(number, fmt.Errorf("it is over %d MiB, and each line must be one note of at most %d characters", maxNoteLine>>20, workspace.MaxText))
+	case err != nil:
+		return nil, nil, fmt.Errorf("read stdin: %w", err)
+	}
+	return notes, numbers, nil
 }
 
 func badLine(number int, err error) error {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
@@ -37,15 +36,7 @@ func narrator(c *cli.Context) printer {
 	return say
 }
 
-// harmless keeps a teammate's text, or a file's name, from driving the terminal.
-func harmless(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func harmless(text string) string { return spell.Visible(text) }
 
 // report prints value as JSON under --json, and else calls plain.
 func report(c *cli.Context, value any, plain func()) error {
@@ -57,7 +48,7 @@ func report(c *cli.Context, value any, plain func()) error {
 }
 
 func printJSON(value any, indent string) error {
-	encoder := json.NewEncoder(os.Stdout)
+	encoder := json.NewEncoder(spell.EscapeHidden(os.Stdout))
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
 	return encoder.Encode(value)

@@ -35,7 +35,8 @@ type Bundle struct {
 // Import is the body of POST W/imports, which lands items in one transaction
 // and answers with [Imported]. Unlike [NewItems] it keeps their stamps and what
 // people decided, though a guest's lose their confirmations. An item whose id or
-// text is already there is skipped.
+// text is already there is skipped, unless it is a later form of one that has not
+// changed here since.
 type Import struct {
 	Items []workspace.Item `json:"items"`
 	// Source is the workspace that a bundle came from, which may not import it.
@@ -46,8 +47,16 @@ type Import struct {
 
 // Imported counts what an [Import] did.
 type Imported struct {
-	Added   []string `json:"added"` // ids
+	Added   []string `json:"added"`             // ids
+	Updated []string `json:"updated,omitempty"` // likewise
 	Skipped int      `json:"skipped"`
+	Kept    []Kept   `json:"kept,omitempty"` // those skipped that differ from the import's
+}
+
+// Kept is an item that an [Import] left as it was.
+type Kept struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
 }
 
 // Recovery is the body of POST W/recoveries, which answers with [Recovered]. A

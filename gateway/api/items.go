@@ -43,6 +43,8 @@ type WriteResult struct {
 	// Deleted is set when the id is that of a deleted item, which stays deleted.
 	// Item then holds only the id.
 	Deleted bool `json:"deleted,omitempty"`
+	// Redacted describes each secret that the gateway took out of the item.
+	Redacted []string `json:"redacted,omitempty"`
 }
 
 // ItemPatch is the body of PATCH W/items/{item}, which answers with the item.

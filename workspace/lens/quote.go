@@ -49,10 +49,9 @@ func escape(text, special string) string {
 	return out.String()
 }
 
-// isHidden spares the joiners, which Persian, Indic scripts and emoji need.
+// isHidden also covers what has no assigned shape, which a model cannot see either.
 func isHidden(r rune) bool {
-	const nonJoiner, joiner, selectors, lastSelector = 0x200c, 0x200d, 0xe0100, 0xe01ef
-	return !unicode.IsGraphic(r) && r != nonJoiner && r != joiner || r >= selectors && r <= lastSelector
+	return spell.IsHidden(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
 }
 
 // opensMarkup reports whether what follows a "<" could close or open one of a

@@ -28,15 +28,15 @@ func fixAnchors(it *workspace.Item) (anchors []string) {
 
 // Fixes visits the id of each fix that has any of the tags or terms, with those that
 // it has. It returns how many fixes there are in all.
-func (db *DB) Fixes(ctx context.Context, words []string, visit func(id string, words []byte)) (total int, err error) {
+func (s Items) Fixes(ctx context.Context, words []string, visit func(id string, words []byte)) (total int, err error) {
 	list, err := json.Marshal(words)
 	if err == nil {
-		err = db.sql.QueryRowContext(ctx, `SELECT count(*) FROM anchors WHERE ref = ?`, byFixWord).Scan(&total)
+		total, err = s.count(ctx, `SELECT count(*) FROM anchors WHERE ref = ?`, byFixWord)
 	}
 	if err != nil {
 		return 0, err
 	}
-	return total, db.each(ctx, func(rows *sql.Rows) (bool, error) {
+	return total, s.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var id string
 		var has sql.RawBytes
 		err := rows.Scan(&id, &has)
@@ -46,22 +46,22 @@ func (db *DB) Fixes(ctx context.Context, words []string, visit func(id string, w
 }
 
 // InFile visits, newest first, the items whose evidence names a file or a symbol in it.
-func (db *DB) InFile(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
+func (s Items) InFile(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
 	// The LIMIT makes SQLite sort ids, and fetch only the bodies that are visited.
-	return db.items(ctx, visit, `SELECT (SELECT body FROM items WHERE id = item) FROM
+	return s.items(ctx, visit, `SELECT (SELECT body FROM items WHERE id = item) FROM
 		(SELECT DISTINCT time, item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$' ORDER BY time DESC LIMIT -1)`, path)
 }
 
 // OfSession visits, newest first, the items that an agent session wrote.
-func (db *DB) OfSession(ctx context.Context, session string, visit func(*workspace.Item) bool) error {
-	return db.items(ctx, visit, `SELECT body FROM items WHERE instr(CAST(body AS TEXT), '"session":' || json_quote(?)) ORDER BY time DESC`, session)
+func (s Items) OfSession(ctx context.Context, session string, visit func(*workspace.Item) bool) error {
+	return s.items(ctx, visit, `SELECT body FROM items WHERE instr(CAST(body AS TEXT), '"session":' || json_quote(?)) ORDER BY time DESC`, session)
 }
 
 // Skim visits the id of each item, with the JSON of its text, tags and evidence.
 // That is many times faster than decoding them.
-func (db *DB) Skim(ctx context.Context, visit func(id string, words []byte)) error {
+func (s Items) Skim(ctx context.Context, visit func(id string, words []byte)) error {
 	var words []byte
-	return db.each(ctx, func(rows *sql.Rows) (bool, error) {
+	return s.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var id string
 		var body sql.RawBytes
 		err := rows.Scan(&id, &body)

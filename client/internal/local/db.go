@@ -1,5 +1,6 @@
-// Package local is a machine's database for one workspace: its copy of the items,
-// what has held in its clones, and what it has parsed.
+// Package local has a machine's databases. A [DB] is a cache for one workspace: its
+// copy of the items, what has held in its clones, and what it has parsed. [Captures]
+// are the notes that exist nowhere else. [Items] reads both.
 package local
 
 import (
@@ -11,23 +12,8 @@ import (
 	"time"
 )
 
-const schema = `
+const schema = itemTables + `
 CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE items (id TEXT PRIMARY KEY, time INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE INDEX items_by_time ON items (time);
-CREATE TABLE supersedes (
-	old TEXT NOT NULL,
-	new TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
-	PRIMARY KEY (old, new)
-) WITHOUT ROWID;
-CREATE INDEX supersedes_by_new ON supersedes (new);
-CREATE TABLE anchors (
-	ref TEXT NOT NULL,
-	item TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
-	time INTEGER NOT NULL, -- the item's, so that a hook can sort without reading the items
-	PRIMARY KEY (ref, item)
-) WITHOUT ROWID;
-CREATE INDEX anchors_by_item ON anchors (item);
 -- The gateway's form, or NULL, of each item that an undelivered change has replaced.
 CREATE TABLE shadowed (id TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE deleted (id TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -103,10 +89,15 @@ func setMark(ctx context.Context, q querier, name, value string) error {
 	return err
 }
 
-// each calls scan for every row until it returns false or fails.
-func (db *DB) each(ctx context.Context, scan func(*sql.Rows) (bool, error), query string, args ...any) (err error) {
-	defer func() { err = db.check(err) }()
-	rows, err := db.sql.QueryContext(ctx, query, args...)
+func (db *DB) each(ctx context.Context, scan scanner, query string, args ...any) error {
+	return db.check(eachRow(ctx, db.sql, scan, query, args...))
+}
+
+// A scanner reads a row, and reports whether it wants more.
+type scanner = func(*sql.Rows) (bool, error)
+
+func eachRow(ctx context.Context, pool *sql.DB, scan scanner, query string, args ...any) error {
+	rows, err := pool.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}

@@ -5,13 +5,28 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
 )
+
+// itemTables are the same in a copy and in the captures.
+const itemTables = `
+CREATE TABLE items (id TEXT PRIMARY KEY, time INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX items_by_time ON items (time);
+CREATE TABLE supersedes (
+	old TEXT NOT NULL,
+	new TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+	PRIMARY KEY (old, new)
+) WITHOUT ROWID;
+CREATE INDEX supersedes_by_new ON supersedes (new);
+CREATE TABLE anchors (
+	ref TEXT NOT NULL,
+	item TEXT NOT NULL REFERENCES items ON DELETE CASCADE,
+	time INTEGER NOT NULL, -- the item's, so that a hook can sort without reading the items
+	PRIMARY KEY (ref, item)
+) WITHOUT ROWID;
+CREATE INDEX anchors_by_item ON anchors (item);
+`
 
 // put replaces an item, or removes it if it is nil.
 func put(ctx context.Context, tx *sql.Tx, id string, it *workspace.Item) error {
@@ -74,75 +89,4 @@ func anchors(it *workspace.Item) (anchors []string) {
 		}
 	}
 	return anchors
-}
-
-// About visits, newest first, the items whose evidence names a symbol or, if the
-// Name is empty, a file or its lines, and those that pin the fingerprint.
-func (db *DB) About(ctx context.Context, ref codegraph.Ref, fingerprint string, visit func(*workspace.Item) bool) error {
-	return db.items(ctx, visit, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref IN (?, ?)) ORDER BY time DESC`,
-		ref.String(), byFingerprint+fingerprint)
-}
-
-// PinsSymbols reports whether any item pins a fingerprint.
-func (db *DB) PinsSymbols(ctx context.Context) bool {
-	return db.sql.QueryRowContext(ctx, `SELECT 1 FROM anchors WHERE ref GLOB '`+byFingerprint+`*' LIMIT 1`).Scan(new(int)) == nil
-}
-
-// Each visits the items, newest first, until visit returns false. Decoding one takes
-// as long as checking it, so another goroutine keeps ahead of visit.
-func (db *DB) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
-	const ahead = 64
-	var reader errgroup.Group
-	var enough atomic.Bool
-	decoded := make(chan *workspace.Item, ahead)
-	reader.Go(func() error {
-		defer close(decoded)
-		send := func(it *workspace.Item) bool { decoded <- it; return !enough.Load() }
-		return db.items(ctx, send, `SELECT body FROM items ORDER BY time DESC, rowid DESC`)
-	})
-	for it := range decoded {
-		if !enough.Load() && !visit(it) {
-			enough.Store(true)
-		}
-	}
-	return reader.Wait()
-}
-
-// Len returns the number of items.
-func (db *DB) Len(ctx context.Context) (n int, err error) {
-	err = db.each(ctx, func(rows *sql.Rows) (bool, error) { return false, rows.Scan(&n) }, `SELECT count(*) FROM items`)
-	return n, err
-}
-
-// WithPrefix returns up to limit items whose ids start with the hex prefix.
-func (db *DB) WithPrefix(ctx context.Context, prefix string, limit int) (found []*workspace.Item, err error) {
-	collect := func(it *workspace.Item) bool { found = append(found, it); return true }
-	err = db.items(ctx, collect, `SELECT body FROM items WHERE id >= ? AND id < ? ORDER BY id LIMIT ?`, prefix, prefix+"g", limit)
-	return found, err
-}
-
-// Supersessions maps each replaced item's id to the ids of its replacements.
-func (db *DB) Supersessions(ctx context.Context) (map[string][]string, error) {
-	all := map[string][]string{}
-	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {
-		var old, replacement string
-		err := rows.Scan(&old, &replacement)
-		all[old] = append(all[old], replacement)
-		return true, err
-	}, `SELECT old, new FROM supersedes`)
-	return all, err
-}
-
-func (db *DB) items(ctx context.Context, visit func(*workspace.Item) bool, query string, args ...any) error {
-	return db.each(ctx, func(rows *sql.Rows) (bool, error) {
-		var body sql.RawBytes
-		if err := rows.Scan(&body); err != nil {
-			return false, err
-		}
-		it := new(workspace.Item)
-		if err := json.Unmarshal(body, it); err != nil {
-			return false, err
-		}
-		return visit(it), nil
-	}, query, args...)
 }

@@ -1,6 +1,7 @@
-// Package match ranks the local copy's items while the gateway cannot. It scores
-// words and nearness of code as the gateway does, and leaves out embeddings and the
-// lift from sessions and edges. It keeps no index: a query reads every item.
+// Package match ranks the items that the gateway cannot: captures, and the copy's while
+// it is away. It scores words and nearness of code as the gateway does, and leaves out
+// embeddings and the lift from sessions and edges. It keeps no index: a query reads
+// every item.
 package match
 
 import (
@@ -16,8 +17,15 @@ import (
 	"github.com/memo/memo/workspace/rank"
 )
 
-// Source visits the items, newest first.
-type Source func(visit func(*workspace.Item) bool) error
+// Source is what to rank.
+type Source struct {
+	// Each visits the items, newest first.
+	Each func(visit func(*workspace.Item) bool) error
+	// Ranked are the gateway's hits for the same query, and Unseen counts its other
+	// items. They only set how rare a word is, so that the two sets of scores compare.
+	Ranked []api.Hit
+	Unseen func() int
+}
 
 // Search answers as POST W/search does.
 func Search(items Source, q api.Search, now time.Time) (api.Hits, error) {
@@ -85,16 +93,31 @@ func score(items Source, query string, near map[string]float64, eligible func(*w
 	for name := range near {
 		c.having[place(name)] = 0
 	}
-	err = items(func(it *workspace.Item) bool {
-		if it.Gate != workspace.GateRejected {
+	ranked := map[string]bool{}
+	for i := range items.Ranked {
+		ranked[items.Ranked[i].Item.ID] = true
+	}
+	err = items.Each(func(it *workspace.Item) bool {
+		if it.Gate != workspace.GateRejected && !ranked[it.ID] {
 			if d := c.add(it); eligible(it) {
 				docs = append(docs, d)
 			}
 		}
 		return true
 	})
+	if len(docs) == 0 {
+		return nil, err
+	}
+	var rivals []*document
+	for i := range items.Ranked {
+		rivals = append(rivals, c.add(&items.Ranked[i].Item))
+	}
+	if items.Unseen != nil {
+		unseen := items.Unseen()
+		c.docs, c.length = c.docs+unseen, c.length+unseen*c.length/c.docs
+	}
 	var top float64
-	for _, d := range docs {
+	for _, d := range slices.Concat(docs, rivals) {
 		d.parts = rank.Parts{Type: rank.TypeWeight(d.item.Type), Age: rank.AgeWeight(d.item.Type, d.item.Time, now), State: 1}
 		c.weigh(d, words, near)
 		top = max(top, d.parts.Text)

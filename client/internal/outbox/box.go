@@ -124,7 +124,7 @@ func (e *Entry) save() (err error) {
 }
 
 func (b Box) lock(ctx context.Context, name string) (unlock func(), err error) {
-	if err := os.MkdirAll(string(b), 0o700); err != nil {
+	if err := atomicfile.MkdirAll(string(b), 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(string(b), name))
@@ -156,29 +156,14 @@ func (b Box) Add(ctx context.Context, e *Entry) error {
 			last, _, _ = parseName(names[len(names)-1])
 		}
 		e.Version, e.path = version, filepath.Join(string(b), fmt.Sprintf("%012d-%s.json", last+1, e.Operation))
-		if err := e.save(); err != nil {
-			return err
-		}
-		b.flush()
-		return nil
+		return e.save()
 	})
-}
-
-// flush makes the names of the files and of the new folders above them outlast a
-// power cut, on the systems that can be asked to.
-func (b Box) flush() {
-	for _, up := range []string{".", "..", "../.."} {
-		if dir, err := os.Open(filepath.Join(string(b), up)); err == nil {
-			_ = dir.Sync()
-			_ = dir.Close()
-		}
-	}
 }
 
 // Remove takes an entry out.
 func (b Box) Remove(ctx context.Context, e *Entry) error {
 	return b.locked(ctx, func() error {
-		if err := os.Remove(e.path); !errors.Is(err, fs.ErrNotExist) {
+		if err := atomicfile.Remove(e.path); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return nil
@@ -192,7 +177,7 @@ func (b Box) Edit(ctx context.Context, e *Entry, change func(*Entry)) error {
 			return nil
 		}
 		if change(e); len(e.Items) == 0 && e.Item == "" {
-			return os.Remove(e.path)
+			return atomicfile.Remove(e.path)
 		}
 		return e.save()
 	})

@@ -25,6 +25,9 @@ type Courier struct {
 	Conn remote.Conn
 	// Key returns a member's key, or "". An entry goes with no other.
 	Key func(member string) string
+	// Keep may take an entry that is not for the gateway after all, and reports whether
+	// it did. It may also rewrite the entry for this delivery.
+	Keep func(context.Context, *Entry) (bool, error)
 	// Stored is given what the gateway made of an entry, before it leaves the box.
 	Stored func(context.Context, *Entry, []api.WriteResult)
 	Notice func(string)
@@ -41,10 +44,10 @@ func (c *Courier) Deliver(ctx context.Context) (settled int, err error) {
 	defer cancel()
 	unlock, err := c.Box.lock(turn, "deliver.lock")
 	if err != nil {
-		if turn.Err() != nil {
-			err = nil
+		if turn.Err() == nil { // as in a read-only folder, where reading must still work
+			c.Notice(fmt.Sprintf("the outbox cannot be delivered from here, and waits: %v", err))
 		}
-		return 0, err
+		return 0, nil
 	}
 	defer unlock()
 	if entries, err = c.Box.Entries(); err != nil {
@@ -114,6 +117,9 @@ func (c *Courier) refuse(ctx context.Context, e *Entry, failure error) error {
 }
 
 func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
+	if kept, err := c.Keep(ctx, e); kept || err != nil {
+		return err
+	}
 	conn := c.Conn
 	conn.Key, conn.Repo = c.Key(e.Member.ID), e.Repo
 	var results []api.WriteResult
@@ -126,7 +132,7 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 		err = nil
 	}
 	for i := 0; err == nil && i < len(e.Items); i++ {
-		err = c.follow(ctx, e, e.Items[i].ID, &results[i])
+		err = c.follow(ctx, e, &e.Items[i], &results[i])
 	}
 	if err == nil {
 		c.Stored(ctx, e, results)
@@ -136,14 +142,17 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 
 // follow handles a note that the gateway keeps under another id: that of the same
 // text, written meanwhile. Edits follow it only to the member's own item.
-func (c *Courier) follow(ctx context.Context, e *Entry, id string, result *api.WriteResult) error {
+func (c *Courier) follow(ctx context.Context, e *Entry, note *workspace.Item, result *api.WriteResult) error {
 	stored := &result.Item
-	if stored.ID == id {
+	if stored.ID == note.ID {
 		return nil
 	}
-	c.Notice(fmt.Sprintf("the text of %s was already the note %s, so no second one was made", workspace.ShortID(id), workspace.ShortID(stored.ID)))
-	if err := c.Box.relink(ctx, id, stored.ID); err != nil || stored.AuthorID != e.Member.ID {
+	c.Notice(fmt.Sprintf("the text of %s was already the note %s, so no second one was made", workspace.ShortID(note.ID), workspace.ShortID(stored.ID)))
+	if stored.Done || slices.ContainsFunc(note.Edges, func(edge workspace.Edge) bool { return !slices.Contains(stored.Edges, edge) }) {
+		c.Notice(fmt.Sprintf("%s is left as it was, done or without your edges; write your note again to change that", workspace.ShortID(stored.ID)))
+	}
+	if err := c.Box.relink(ctx, note.ID, stored.ID); err != nil || stored.AuthorID != e.Member.ID {
 		return err
 	}
-	return c.Box.retarget(ctx, e, id, stored.ID)
+	return c.Box.retarget(ctx, e, note.ID, stored.ID)
 }

@@ -26,6 +26,7 @@ func newPost(t *testing.T, notes ...workspace.Item) *post {
 	p.Courier = Courier{
 		Box: Box(t.TempDir()), Conn: remote.Embed(p, nil), Key: func(string) string { return "key" },
 		Stored: func(context.Context, *Entry, []api.WriteResult) {}, Notice: func(string) {},
+		Keep: func(context.Context, *Entry) (bool, error) { return false, nil },
 	}
 	for _, it := range notes {
 		p.add(t, Entry{Items: []workspace.Item{it}})

@@ -58,6 +58,13 @@ func (e *Entry) merge(ctx context.Context, conn remote.Conn, revision int) ([]ap
 		if now.Revision == patch.Revision {
 			return nil, refusal // it is not about the revision
 		}
+		if exposes(e.Patch, e.Base, &now) {
+			return nil, &api.Error{
+				Code:    api.Conflict,
+				Message: fmt.Sprintf("%s was private when you changed it, and is shared on the gateway, so the change was not published", workspace.ShortID(now.ID)),
+				Hint:    "make the note private and retry, or repeat the change for all to read",
+			}
+		}
 		if part := clash(e.Patch, e.Base, &now); part != "" {
 			return nil, &clashError{part, &now}
 		}
@@ -65,11 +72,16 @@ func (e *Entry) merge(ctx context.Context, conn remote.Conn, revision int) ([]ap
 	}
 }
 
+// exposes reports whether a change to a private item would land in a shared one.
+func exposes(p *api.ItemPatch, base, now *workspace.Item) bool {
+	return base.Visibility == workspace.Private && now.Visibility != workspace.Private && p.Visibility == nil
+}
+
 // clash names what both the patch and someone else changed, or what the patch
 // passes judgement on and someone else changed.
 func clash(p *api.ItemPatch, base, now *workspace.Item) string {
 	sameEdit := p.Text != nil && *p.Text == now.Text
-	judges := p.Text != nil || p.Proof != nil || p.Confirm != nil || p.Dispute != nil || p.Visibility != nil
+	judges := p.Text != nil || p.Proof != nil || p.Confirm != nil || p.Dispute != nil || p.Visibility != nil && *p.Visibility == workspace.Shared
 	switch {
 	case judges && now.Text != base.Text && !sameEdit:
 		return "text"

@@ -33,6 +33,7 @@ func WriteExport(w io.Writer, workspaceID string, items []api.Archived) error {
 		return err
 	}
 	for _, it := range items {
+		it.Item.Changed = nil // it is of use only on the gateway that stamped it
 		if err := encoder.Encode(entry{it.Item, it.History}); err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -64,17 +65,24 @@ func checkKind(data []byte, want string) error {
 	return l.check(want)
 }
 
+// maxFile is the most that a gateway takes in one import.
+const maxFile = 128 << 20
+
 // readText honours a byte order mark, which PowerShell's redirection adds.
 func readText(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	if err == nil && len(bytes.TrimSpace(data)) == 0 {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFile+1))
+	switch {
+	case err != nil:
+	case len(data) > maxFile:
+		err = fmt.Errorf(`it is over %d MiB; split an export between lines, giving each part the first line without its "items"`, maxFile>>20)
+	case len(bytes.TrimSpace(data)) == 0:
 		err = errors.New("it is empty")
 	}
 	return data, err
 }
 
 func newEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(spell.EscapeHidden(w))
 	encoder.SetEscapeHTML(false)
 	return encoder
 }

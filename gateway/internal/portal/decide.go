@@ -67,7 +67,7 @@ func decide(v *visit) error {
 	if q.Action == "delete" && strings.HasPrefix(v.Back(), v.Link("items/")) {
 		v.r.Form.Set("back", v.Link("items"))
 	}
-	return v.goBack(q.Action, len(q.Items))
+	return v.goBack(q.Action, len(q.Items), workspace.Item{Text: reason})
 }
 
 func (v *visit) chosen() (items []portalapi.Standing, err error) {
@@ -138,12 +138,17 @@ func (v *visit) Back() string {
 	return (&url.URL{Path: back.Path, RawQuery: back.RawQuery}).String()
 }
 
-func (v *visit) goBack(action string, items int) error {
+// goBack takes what was typed, so that the notice can say if any of it was redacted.
+func (v *visit) goBack(action string, items int, typed workspace.Item) error {
 	back, separator := v.Back(), "?"
 	if strings.Contains(back, "?") {
 		separator = "&"
 	}
-	return v.redirect(fmt.Sprintf("%s%sdid=%s&n=%d", back, separator, action, items))
+	back += fmt.Sprintf("%sdid=%s&n=%d", separator, action, items)
+	if len(typed.Secrets()) > 0 {
+		back += "&redacted=1"
+	}
+	return v.redirect(back)
 }
 
 // Notice says what was just done. An address can choose only among these words.
@@ -154,7 +159,10 @@ func (v *visit) Notice() string {
 		"reopen": "Reopened", "delete": "Deleted", "edit": "Saved",
 	}[v.Get("did")]
 	if done != "" {
-		return done + " " + spell.Count(int(cmp.Or(items, 1)), "item") + "."
+		if done += " " + spell.Count(int(cmp.Or(items, 1)), "item") + "."; v.Get("redacted") != "" {
+			done += " What looked like a secret now reads [redacted]."
+		}
+		return done
 	}
 	if v.Get("did") == "change" {
 		return "Done."

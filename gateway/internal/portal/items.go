@@ -142,7 +142,7 @@ func saveEdit(v *visit) error {
 	if err := v.call(http.MethodPatch, path, patch, nil); err != nil {
 		return v.show(v.explain(err), "edit", "Edit item", form)
 	}
-	return v.goBack("edit", 1)
+	return v.goBack("edit", 1, workspace.Item{Text: form.Text, Tags: form.Tags})
 }
 
 // lines undoes what a browser does to a text area's line ends.

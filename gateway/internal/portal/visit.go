@@ -144,6 +144,7 @@ func workspacePath(id string) string { return root + "w/" + url.PathEscape(id) +
 func (v *visit) Here(pairs ...string) string {
 	query := v.r.URL.Query()
 	query.Del("did")
+	query.Del("redacted")
 	query.Del("n")
 	for i := 0; i+1 < len(pairs); i += 2 {
 		query.Del(pairs[i])

@@ -50,6 +50,7 @@ type span struct {
 
 // spans splits a text at its pairs of backticks, the only markup that is shown.
 func spans(text string) (all []span) {
+	text = spell.Visible(text)
 	for {
 		before, rest, _ := strings.Cut(text, "`")
 		code, after, closed := strings.Cut(rest, "`")

@@ -40,22 +40,24 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 			return out, err
 		}
 		err = t.land(c.workspace, arrivals, refuseLinks)
-		out.Added = []string{}
+		out = api.Imported{Added: []string{}}
 		for _, a := range arrivals {
 			if a.added {
 				out.Added = append(out.Added, a.ID)
+			} else if err == nil && in.Source == "" { // a bundle is frozen, so it has no later form
+				err = t.refresh(c, a, &out)
 			}
 		}
-		out.Skipped = len(arrivals) - len(out.Added)
 		if err != nil {
 			return out, err
 		}
-		return out, t.chargeWrites(c, len(out.Added))
+		out.Skipped = len(arrivals) - len(out.Added) - len(out.Updated)
+		return out, t.chargeWrites(c, len(out.Added)+len(out.Updated))
 	})
 }
 
 func prepareImport(it workspace.Item, history []api.Event) (a *arrival, err error) {
-	it.Report, it.Revision = nil, min(max(it.Revision, 1), maxRevision)
+	it.Report, it.Changed, it.Revision = nil, nil, min(max(it.Revision, 1), maxRevision)
 	if it.Environment, err = optionalName("an environment", it.Environment); err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (l *landing) admit(a *arrival) error {
 	}
 	if !isRejected(&a.Item) {
 		// A private item does not keep the same text from everyone else.
-		text := textOwner{key: workspace.TextKey(a.Text)}
+		text := textOwner{key: a.TextKey()}
 		if isPrivate(&a.Item) {
 			text.memberID = a.AuthorID
 		}

@@ -3,9 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
@@ -49,10 +46,7 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 	if err != nil {
 		return nil, err
 	}
-	var events []api.Event
-	for _, d := range differences(old, next) {
-		events = append(events, t.event(c, d.action, patch.Agent, d.detail))
-	}
+	events := t.changeEvents(c, patch.Agent, old, next)
 	if len(events) == 0 {
 		return old, nil
 	}
@@ -84,7 +78,7 @@ func (t *tx) patched(c *Caller, id string, p api.ItemPatch) (*workspace.Item, er
 
 // checkNoTwin keeps an edit from making a duplicate.
 func (t *tx) checkNoTwin(c *Caller, old, next *workspace.Item) error {
-	appears := workspace.TextKey(old.Text) != workspace.TextKey(next.Text) || isRejected(old) || isPrivate(old) && !isPrivate(next)
+	appears := old.TextKey() != next.TextKey() || isRejected(old) || isPrivate(old) && !isPrivate(next)
 	if !appears || isRejected(next) {
 		return nil
 	}
@@ -95,39 +89,10 @@ func (t *tx) checkNoTwin(c *Caller, old, next *workspace.Item) error {
 	return err
 }
 
-type difference struct {
-	changed        bool
-	action, detail string
-}
-
-// differences names each change for the history, with what it replaced.
-func differences(old, next *workspace.Item) []difference {
-	edges := make([]string, len(old.Edges))
-	for i, edge := range old.Edges {
-		edges[i] = string(edge.Kind) + " " + edge.To
+func (t *tx) changeEvents(c *Caller, agent string, old, next *workspace.Item) []api.Event {
+	events := api.Events(old, next)
+	for i, e := range events {
+		events[i] = t.event(c, e.Action, agent, e.Detail)
 	}
-	var objection string
-	if next.Dispute != nil {
-		objection = next.Dispute.Reason
-	}
-	// A gate that only follows the confirmation is told by that event.
-	regated := old.Gate != next.Gate && old.ConfirmedBy == next.ConfirmedBy || old.Rejection != next.Rejection
-	repinned := !slices.Equal(old.Evidence, next.Evidence) ||
-		!slices.EqualFunc(old.Pins, next.Pins, func(a, b workspace.Pin) bool { return reflect.DeepEqual(a, b) })
-	return slices.DeleteFunc([]difference{
-		{old.Text != next.Text, "edited", old.Text},
-		{old.Type != next.Type, "retyped", string(old.Type)},
-		{!slices.Equal(old.Tags, next.Tags), "tagged", strings.Join(old.Tags, "\n")},
-		{!slices.Equal(old.Edges, next.Edges), "linked", strings.Join(edges, "\n")},
-		{isPrivate(old) && !isPrivate(next), "shared", ""},
-		{!isPrivate(old) && isPrivate(next), "made private", ""},
-		{repinned || regated || old.Report != nil && next.Report == nil, "pinned", strings.Join(old.Evidence, "\n")},
-		{!reflect.DeepEqual(old.Lineage, next.Lineage), "retired evidence", ""},
-		{next.ConfirmedBy != "" && (old.ConfirmedBy != next.ConfirmedBy || old.Text != next.Text), "confirmed", ""},
-		{old.ConfirmedBy != "" && next.ConfirmedBy == "", "unconfirmed", ""},
-		{next.Dispute != nil && !reflect.DeepEqual(old.Dispute, next.Dispute), "disputed", objection},
-		{old.Dispute != nil && next.Dispute == nil, "undisputed", ""},
-		{!old.Done && next.Done, "done", ""},
-		{old.Done && !next.Done, "reopened", ""},
-	}, func(d difference) bool { return !d.changed })
+	return events
 }

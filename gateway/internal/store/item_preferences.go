@@ -53,11 +53,11 @@ func (t *tx) carriedPreferences(c *Caller, task string) ([]api.Hit, error) {
 	seen, words := map[string]bool{}, terms.Query(task)
 	for _, p := range all {
 		if p.Workspace == c.workspace {
-			seen[workspace.TextKey(p.Item.Text)] = true
+			seen[p.Item.TextKey()] = true
 		}
 	}
 	for _, p := range all {
-		key := workspace.TextKey(p.Item.Text)
+		key := p.Item.TextKey()
 		if seen[key] {
 			continue
 		}

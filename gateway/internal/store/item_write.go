@@ -11,9 +11,9 @@ import (
 
 // AddItems stores all of the items or none.
 func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.Written, error) {
-	ids := make([]string, len(in.Items))
+	ids, secrets := make([]string, len(in.Items)), make([][]string, len(in.Items))
 	for i := range in.Items {
-		ids[i] = in.Items[i].ID
+		ids[i], secrets[i] = in.Items[i].ID, in.Items[i].Secrets()
 		if err := prepareNew(c, &in.Items[i]); err != nil {
 			return api.Written{}, refusal.InBatch(err, i, len(in.Items))
 		}
@@ -36,13 +36,16 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 		}
 		return results, t.chargeWrites(c, billable)
 	})
+	for i := range results {
+		results[i].Redacted = secrets[i]
+	}
 	return api.Written{Results: results}, err
 }
 
 // prepareNew does what needs no lock, and drops what is not the writer's to say.
 func prepareNew(c *Caller, it *workspace.Item) error {
 	it.Author, it.AuthorID, it.Revision = c.Member.Name, c.Member.ID, 1
-	it.Dispute, it.Done, it.Report, it.Lineage = nil, false, nil, nil
+	it.Dispute, it.Done, it.Report, it.Lineage, it.Changed = nil, false, nil, nil, nil
 	if c.Role.PermitConfirming() != nil { // the note is kept, for a member to confirm
 		it.ConfirmedBy = ""
 	} else if it.ConfirmedBy != "" {
@@ -68,7 +71,7 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNe
 	// This is a twin or, failing that, the caller's own rejected try.
 	var earlier *workspace.Item
 	if _, err := t.Get(scan.JSONColumn(&earlier), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND (NOT rejected OR author_id = $2)
-		ORDER BY rejected, private, id LIMIT 1`, c.workspace, c.Member.ID, workspace.TextKey(it.Text)); err != nil {
+		ORDER BY rejected, private, id LIMIT 1`, c.workspace, c.Member.ID, it.TextKey()); err != nil {
 		return result, false, err
 	}
 	if earlier != nil && !isRejected(earlier) {

@@ -1,8 +1,8 @@
 // Package capture turns what agent sessions did and said into items: observations
 // from a session's journal, notes from its transcript, and summaries of both.
 //
-// All of them start private and pass the same gate as any note. None holds a
-// command's output or a file's content.
+// All of them stay on this machine until shared, and pass the same gate as any note.
+// None holds a command's output or a file's content.
 package capture
 
 import (
@@ -23,13 +23,11 @@ const (
 	stateVersion = 1
 	stateFile    = "capture.json"
 
-	// capturedTag is on every item made here, and on none that someone wrote.
-	capturedTag = "captured"
 	maxEvidence = 8
 )
 
 // state is how far a session has been captured. It is saved after the items are,
-// and the gateway keeps one item for one text, so a retry repeats nothing.
+// and one text is one item, so a retry repeats nothing.
 type state struct {
 	Version    int     `json:"version"`
 	Journal    int64   `json:"journal"`    // bytes observed
@@ -122,7 +120,7 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 	var sound []client.Note
 	for _, note := range notes {
 		claimed := note.Evidence
-		note.Evidence, note.Visibility, note.Tags = nil, workspace.Private, append(note.Tags, capturedTag)
+		note.Evidence, note.Visibility, note.Tags = nil, workspace.Private, append(note.Tags, workspace.CapturedTag)
 		for _, spelling := range claimed {
 			if !slices.Contains(holding, spelling) {
 				spelling = fileOf(spelling)
@@ -131,7 +129,7 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 				note.Evidence = append(note.Evidence, spelling)
 			}
 		}
-		// What is about files that are gone, or that git ignores, stays here.
+		// What is about files that are gone, or that git ignores, is not kept.
 		if len(note.Evidence) > 0 || len((&workspace.Item{Proof: workspace.Proof{Evidence: claimed}}).Paths()) == 0 {
 			sound = append(sound, note)
 		}

@@ -70,7 +70,7 @@ func (r *run) condense(ctx context.Context, least int) (Condensed, error) {
 	if err != nil || len(open) < least {
 		return done, err
 	}
-	summaries, err := r.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{capturedTag}})
+	summaries, err := r.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{workspace.CapturedTag}})
 	if err != nil {
 		return done, err
 	}
@@ -99,7 +99,7 @@ func derivedFrom(summaries []workspace.Reading, id string) (found []string) {
 func fold(observations []workspace.Reading) (notes []client.Note) {
 	for len(observations) > 0 {
 		first := observations[0]
-		note := client.Note{Type: workspace.Summary, Visibility: workspace.Private, Tags: []string{capturedTag}, Session: first.Session, Time: first.Time}
+		note := client.Note{Type: workspace.Summary, Visibility: workspace.Private, Tags: []string{workspace.CapturedTag}, Session: first.Session, Time: first.Time}
 		note.Text = fmt.Sprintf("A session on %s:", first.Time.UTC().Format(time.DateOnly))
 		observations = slices.DeleteFunc(slices.Clone(observations), func(it workspace.Reading) bool {
 			if it.Session != first.Session || len(note.Edges) == perSummary {
@@ -122,7 +122,7 @@ func (r *run) expire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	summaries, err := r.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{capturedTag}})
+	summaries, err := r.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{workspace.CapturedTag}})
 	for _, it := range old[:min(len(old), expiredPerPass)] {
 		// Deleting an item purges what was derived from it, and a summary is to outlive these.
 		for _, id := range derivedFrom(summaries, it.ID) {

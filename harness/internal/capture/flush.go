@@ -77,8 +77,8 @@ func (s *session) rules(ctx context.Context, stated []transcript.Turn) (notes []
 // come back as new.
 func (s *session) isKnown(ctx context.Context, text string) (bool, error) {
 	const compared = 5
-	similar, err := s.memo.Search(ctx, text, client.Selection{Limit: compared})
-	return slices.ContainsFunc(similar, func(r workspace.Reading) bool {
+	similar, err := s.memo.Similar(ctx, text, compared)
+	return slices.ContainsFunc(similar, func(r workspace.Item) bool {
 		echoed := strings.Contains(strings.ToLower(text), strings.ToLower(strings.TrimRight(r.Text, ". "))) && len(r.Text) > len(text)/3
 		return r.Type != workspace.Summary && r.Type != workspace.Observation && (echoed || verify.Compare(text, r.Text) == workspace.NearDuplicate)
 	}), err
@@ -132,7 +132,7 @@ func (s *session) dropOlderStops(ctx context.Context, newest *workspace.Reading)
 	all, err := s.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{stoppedTag}, Repo: newest.Repo})
 	others := 0
 	for i := 0; err == nil && i < len(all); i++ {
-		if all[i].ID == newest.ID || !slices.Contains(all[i].Tags, capturedTag) {
+		if all[i].ID == newest.ID || !slices.Contains(all[i].Tags, workspace.CapturedTag) {
 			continue
 		}
 		if all[i].Session != s.about.ID {

@@ -38,6 +38,8 @@ type Hooks struct {
 	// CondenseEvery is a number of observations. Zero leaves it to the profile.
 	CondenseEvery   int `json:"condenseEvery"`
 	ObservationDays int `json:"observationDays"`
+	// Sync sends captured notes to the gateway, as private ones. The client acts on it.
+	Sync bool `json:"sync"`
 	// Model finds more in a flush. Without a name there is none.
 	Model struct {
 		Name string `json:"name"`
@@ -75,7 +77,7 @@ func (h *Hooks) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode((*plain)(h)); err != nil {
-		return fmt.Errorf("%s; give it the lists off and nudgeWords, the numbers condenseEvery and observationDays, or a model with a name and a url", strings.TrimPrefix(err.Error(), "json: "))
+		return fmt.Errorf("%s; give it the lists off and nudgeWords, the numbers condenseEvery and observationDays, the switch sync, or a model with a name and a url", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if h.CondenseEvery < 0 || h.ObservationDays < 1 || h.ObservationDays > 3650 {
 		return errors.New("condenseEvery is 0 or more, and observationDays from 1 to 3650")

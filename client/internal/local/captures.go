@@ -1,0 +1,172 @@
+package local
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+)
+
+const capturesSchema = itemTables + `
+-- A row with no item is that of a deleted capture, which an import does not bring back.
+CREATE TABLE captures (
+	id TEXT PRIMARY KEY,
+	gateway TEXT NOT NULL,
+	workspace TEXT NOT NULL,
+	repo TEXT NOT NULL,
+	type TEXT NOT NULL DEFAULT '',
+	text_key TEXT NOT NULL DEFAULT '',
+	history BLOB
+);
+CREATE INDEX captures_by_text ON captures (text_key);
+-- The gateway's notes that supersede a capture. The gateway cannot hold that edge.
+CREATE TABLE replaced (old TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, new)) WITHOUT ROWID;
+`
+
+// Captures holds what hooks captured on this machine, in every repo. It is the only
+// copy, so a write is flushed and a damaged file is left alone. The first write makes
+// the file.
+type Captures struct {
+	Path string
+	// Warn is told why the captures cannot be read. Reads then go on without them.
+	Warn func(string)
+
+	mu   sync.Mutex
+	pool *sql.DB
+}
+
+// Scope selects the captures made in a workspace or in a repo. So they stay with a
+// repo that joins a team, and are served throughout a pipeline.
+type Scope struct {
+	Gateway, Workspace, Repo string
+
+	carried bool
+}
+
+// restrict makes a query of the copy's tables read the captures in scope.
+func (s Scope) restrict(query string) string {
+	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+	selected := "c.workspace = " + quote(s.Workspace) + " OR c.repo = " + quote(s.Repo)
+	if s.carried {
+		selected += " OR c.type = " + quote(string(workspace.Preference)) + " AND c.gateway = " + quote(s.Gateway)
+	}
+	return `WITH items AS NOT MATERIALIZED (
+			SELECT i.rowid AS rowid, i.*, c.text_key, c.history FROM main.items i JOIN captures c USING (id) WHERE ` + selected + `),
+		supersedes AS (SELECT old, new FROM main.supersedes UNION ALL SELECT old, new FROM replaced) ` + query
+}
+
+// open returns nil if there is no file and none is to be made.
+func (c *Captures) open(ctx context.Context, create bool) (_ *sql.DB, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.pool == nil {
+		if _, missing := os.Stat(c.Path); create || !errors.Is(missing, fs.ErrNotExist) {
+			c.pool, err = sqlite.Open(ctx, c.Path, []string{capturesSchema})
+		}
+	}
+	return c.pool, err
+}
+
+// Close closes the database.
+func (c *Captures) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.pool == nil {
+		return nil
+	}
+	return c.pool.Close()
+}
+
+func (c *Captures) explain(err error) error {
+	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled || sqlite.IsDamaged(err) {
+		return fmt.Errorf("%s, which holds the captured notes, is damaged (%w); put back a backup of it, or move it away to start afresh", c.Path, err)
+	}
+	if _, refused := errors.AsType[*api.Error](err); err == nil || refused {
+		return err
+	}
+	return fmt.Errorf("the captured notes: %w", err)
+}
+
+func (c *Captures) each(ctx context.Context, scan scanner, query string, args ...any) error {
+	pool, err := c.open(ctx, false)
+	if pool != nil {
+		err = eachRow(ctx, pool, scan, query, args...)
+	}
+	return c.explain(err)
+}
+
+func (c *Captures) eachOrWarn(ctx context.Context, scan scanner, query string, args ...any) {
+	if err := c.each(ctx, scan, query, args...); err != nil && ctx.Err() == nil {
+		c.Warn(err.Error())
+	}
+}
+
+// Has reports whether a capture of any repo has that whole id.
+func (c *Captures) Has(ctx context.Context, id string) (found bool) {
+	c.eachOrWarn(ctx, func(*sql.Rows) (bool, error) { found = true; return false, nil }, `SELECT 1 FROM items WHERE id = ?`, id)
+	return found
+}
+
+// Len returns the number of captures in a scope.
+func (c *Captures) Len(ctx context.Context, scope Scope) (int, error) {
+	return Items{Captures: c, Scope: scope}.Len(ctx)
+}
+
+// History returns a capture's events, oldest first.
+func (c *Captures) History(ctx context.Context, id string) (history []api.Event, err error) {
+	err = c.each(ctx, func(rows *sql.Rows) (bool, error) { return false, scanJSON(rows, &history) }, `SELECT history FROM captures WHERE id = ?`, id)
+	return history, err
+}
+
+// Archive returns the captures with their histories, oldest first. Unlike other reads
+// it fails if they cannot be read, so that no export lacks them in silence.
+func (s Items) Archive(ctx context.Context) (all []api.Archived, err error) {
+	err = s.Captures.each(ctx, func(rows *sql.Rows) (bool, error) {
+		var a api.Archived
+		err := scanJSON(rows, &a.Item, &a.History)
+		s.own(&a.Item)
+		all = append(all, a)
+		return true, err
+	}, s.Scope.restrict(`SELECT body, history FROM items ORDER BY time, rowid`))
+	return all, err
+}
+
+// CapturedTwin returns the capture that has the item's text, or nil.
+func (s Items) CapturedTwin(ctx context.Context, it *workspace.Item) (twin *workspace.Item) {
+	_ = s.Captured().items(ctx, func(capture *workspace.Item) bool {
+		if capture.Gate != workspace.GateRejected {
+			twin = capture
+		}
+		return twin == nil
+	}, `SELECT body FROM items WHERE text_key = ?`, textKey(it))
+	return twin
+}
+
+// textKey lets a session's redacted capture meet its own retry, and nothing else.
+func textKey(it *workspace.Item) string {
+	if key := it.TextKey(); key != it.ID || !it.IsCapture() || it.Session == "" {
+		return key
+	}
+	return workspace.TextKey(it.Session + "\n" + it.Text)
+}
+
+func scanJSON(row interface{ Scan(...any) error }, values ...any) error {
+	columns := make([]any, len(values))
+	for i := range columns {
+		columns[i] = new([]byte)
+	}
+	err := row.Scan(columns...)
+	for i := 0; err == nil && i < len(values); i++ {
+		err = json.Unmarshal(*columns[i].(*[]byte), values[i])
+	}
+	return err
+}

@@ -1,0 +1,137 @@
+package local
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+)
+
+// write does nothing if there is no file and none is to be made.
+func (c *Captures) write(ctx context.Context, create bool, do func(*sql.Tx) error) error {
+	pool, err := c.open(ctx, create)
+	if pool != nil {
+		err = sqlite.Write(ctx, pool, do)
+	}
+	return c.explain(err)
+}
+
+// Add stores, all or none, the captures whose ids were never here, and returns those ids.
+func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived) (added []string, err error) {
+	err = c.write(ctx, len(captures) > 0, func(tx *sql.Tx) error {
+		for _, a := range captures {
+			err := tx.QueryRowContext(ctx, `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?) RETURNING 1`,
+				a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo).Scan(new(int))
+			if err == nil {
+				added, err = append(added, a.Item.ID), putCapture(ctx, tx, &a)
+			}
+			if err != nil && !errors.Is(err, sql.ErrNoRows) {
+				return err
+			}
+		}
+		return nil
+	})
+	return added, err
+}
+
+// putCapture keeps the tag, by which an import knows not to upload it.
+func putCapture(ctx context.Context, tx *sql.Tx, a *api.Archived) error {
+	if !slices.Contains(a.Item.Tags, workspace.CapturedTag) {
+		a.Item.Tags = append(a.Item.Tags, workspace.CapturedTag)
+	}
+	history, err := json.Marshal(a.History)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, a.Item.Type, textKey(&a.Item), history, a.Item.ID)
+	}
+	if err != nil {
+		return err
+	}
+	return put(ctx, tx, a.Item.ID, &a.Item)
+}
+
+// Edit changes a capture as it is now, and returns what it became.
+func (c *Captures) Edit(ctx context.Context, id string, change func(*api.Archived) error) (*workspace.Item, error) {
+	var a api.Archived
+	return &a.Item, c.write(ctx, true, func(tx *sql.Tx) error {
+		err := scanJSON(tx.QueryRowContext(ctx, `SELECT body, history FROM items JOIN captures USING (id) WHERE id = ?`, id), &a.Item, &a.History)
+		if errors.Is(err, sql.ErrNoRows) {
+			return &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(id) + " was deleted"}
+		} else if err != nil {
+			return err
+		}
+		if err := change(&a); err != nil {
+			return err
+		}
+		return putCapture(ctx, tx, &a)
+	})
+}
+
+// Delete purges the capture with that id, if there is one, and the summaries that
+// were made from a note with that id.
+func (c *Captures) Delete(ctx context.Context, id string) error {
+	const doomed = `WITH RECURSIVE doomed (id) AS (SELECT ?1 UNION
+		SELECT c.id FROM doomed, captures c JOIN items i ON i.id = c.id, json_each(CAST(i.body AS TEXT), '$.edges') edge
+		WHERE c.type = ?2 AND edge.value ->> 'kind' = ?3 AND edge.value ->> 'to' = doomed.id) SELECT json_group_array(id) FROM doomed`
+	return c.remove(ctx, `UPDATE captures SET type = '', text_key = '', history = NULL`, doomed, id, workspace.Summary, workspace.DerivedFrom)
+}
+
+// Release forgets captures that a gateway now has.
+func (c *Captures) Release(ctx context.Context, ids ...string) error {
+	return c.remove(ctx, `DELETE FROM captures`, `SELECT ?`, jsonList(ids))
+}
+
+// remove deletes the items whose ids a query gives as a JSON array, and leaves
+// nothing of them in the log.
+func (c *Captures) remove(ctx context.Context, clearRows, query string, args ...any) error {
+	var removed int64
+	err := c.write(ctx, false, func(tx *sql.Tx) error {
+		const listed = ` WHERE id IN (SELECT value FROM json_each(?))`
+		var ids string
+		if err := tx.QueryRowContext(ctx, query, args...).Scan(&ids); err != nil {
+			return err
+		}
+		result, err := tx.ExecContext(ctx, `DELETE FROM items`+listed, ids)
+		if err != nil {
+			return err
+		}
+		removed, _ = result.RowsAffected()
+		_, err = tx.ExecContext(ctx, clearRows+listed, ids)
+		return err
+	})
+	if err != nil || removed == 0 {
+		return err
+	}
+	return c.explain(sqlite.Scrub(ctx, c.pool))
+}
+
+// SetReplaced records that one of the gateway's notes supersedes the captures in add,
+// and no longer those whose ids start with a prefix in drop.
+func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []string) error {
+	if len(add)+len(drop) == 0 {
+		return nil
+	}
+	return c.write(ctx, false, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
+		for i := 0; err == nil && i < len(add); i++ {
+			_, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO replaced VALUES (?, ?)`, add[i], by)
+		}
+		return err
+	})
+}
+
+// Rename moves a repo's captures to its new key.
+func (c *Captures) Rename(ctx context.Context, from, to string) error {
+	return c.write(ctx, false, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `UPDATE items SET body = CAST(json_set(CAST(body AS TEXT), '$.repo', ?2) AS BLOB)
+			WHERE id IN (SELECT id FROM captures WHERE repo = ?1)`, from, to)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE captures SET repo = ?2 WHERE repo = ?1`, from, to)
+		}
+		return err
+	})
+}

@@ -1,0 +1,183 @@
+package local
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// Items reads a workspace's copy and its captures as one list. Either may be nil.
+type Items struct {
+	Copy     *DB
+	Captures *Captures
+	Scope    Scope
+
+	// Reader owns the captures, whichever member they were when they made them.
+	Reader api.Member
+	// RepoKey is the gateway's present key for the repo in Scope.
+	RepoKey string
+}
+
+// Copied leaves out the captures.
+func (s Items) Copied() Items { s.Captures = nil; return s }
+
+// Captured leaves out the copy.
+func (s Items) Captured() Items { s.Copy = nil; return s }
+
+// WithCarried adds the preferences that were captured in the gateway's other repos.
+func (s Items) WithCarried() Items { s.Scope.carried = true; return s }
+
+// About visits, newest first, the items whose evidence names a symbol or, if the
+// Name is empty, a file or its lines, and those that pin the fingerprint.
+func (s Items) About(ctx context.Context, ref codegraph.Ref, fingerprint string, visit func(*workspace.Item) bool) error {
+	return s.items(ctx, visit, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref IN (?, ?)) ORDER BY time DESC`,
+		ref.String(), byFingerprint+fingerprint)
+}
+
+// PinsSymbols reports whether any item pins a fingerprint.
+func (s Items) PinsSymbols(ctx context.Context) bool {
+	n, _ := s.count(ctx, `SELECT 1 FROM anchors WHERE ref GLOB '`+byFingerprint+`*' LIMIT 1`)
+	return n > 0
+}
+
+// Each visits the items, newest first, until visit returns false. Decoding one takes
+// as long as checking it, so another goroutine keeps ahead of visit.
+func (s Items) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
+	const ahead = 64
+	var reader errgroup.Group
+	var enough atomic.Bool
+	decoded := make(chan *workspace.Item, ahead)
+	reader.Go(func() error {
+		defer close(decoded)
+		send := func(it *workspace.Item) bool { decoded <- it; return !enough.Load() }
+		return s.items(ctx, send, `SELECT body FROM items ORDER BY time DESC, rowid DESC`)
+	})
+	for it := range decoded {
+		if !enough.Load() && !visit(it) {
+			enough.Store(true)
+		}
+	}
+	return reader.Wait()
+}
+
+// Each is [Items.Each] of the copy alone.
+func (db *DB) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
+	return Items{Copy: db}.Each(ctx, visit)
+}
+
+// Len returns the number of items.
+func (s Items) Len(ctx context.Context) (int, error) {
+	return s.count(ctx, `SELECT count(*) FROM items`)
+}
+
+// Len is [Items.Len] of the copy alone.
+func (db *DB) Len(ctx context.Context) (int, error) { return Items{Copy: db}.Len(ctx) }
+
+// Has reports whether there is an item with that whole id.
+func (s Items) Has(ctx context.Context, id string) bool {
+	n, _ := s.count(ctx, `SELECT 1 FROM items WHERE id = ?`, id)
+	return n > 0
+}
+
+// WithPrefix returns items whose ids start with the hex prefix: all of them, or at
+// least two.
+func (s Items) WithPrefix(ctx context.Context, prefix string) (found []*workspace.Item, err error) {
+	collect := func(it *workspace.Item) bool { found = append(found, it); return len(found) < 2 }
+	err = s.items(ctx, collect, `SELECT body FROM items WHERE id >= ? AND id < ?`, prefix, prefix+"g")
+	return found, err
+}
+
+// Supersessions maps each replaced item's id to the ids of its replacements.
+func (s Items) Supersessions(ctx context.Context) (map[string][]string, error) {
+	all := map[string][]string{}
+	err := s.each(ctx, func(rows *sql.Rows) (bool, error) {
+		var old, replacement string
+		err := rows.Scan(&old, &replacement)
+		all[old] = append(all[old], replacement)
+		return true, err
+	}, `SELECT old, new FROM supersedes`)
+	return all, err
+}
+
+// each runs a query on the captures, then on the copy.
+func (s Items) each(ctx context.Context, scan scanner, query string, args ...any) error {
+	if s.Captures != nil {
+		s.Captures.eachOrWarn(ctx, scan, s.Scope.restrict(query), args...)
+	}
+	if s.Copy == nil {
+		return nil
+	}
+	return s.Copy.each(ctx, scan, query, args...)
+}
+
+func (s Items) count(ctx context.Context, query string, args ...any) (total int, err error) {
+	err = s.each(ctx, func(rows *sql.Rows) (bool, error) {
+		var n int
+		err := rows.Scan(&n)
+		total += n
+		return true, err
+	}, query, args...)
+	return total, err
+}
+
+// items runs a query for bodies, and merges the captures among the copy's by time. A
+// capture that is being shared is in both, and the copy's form counts.
+func (s Items) items(ctx context.Context, visit func(*workspace.Item) bool, query string, args ...any) error {
+	var captured []*workspace.Item
+	_ = s.Captured().each(ctx, decode(func(it *workspace.Item) bool {
+		captured = append(captured, s.own(it))
+		return true
+	}), query, args...)
+	more := true
+	next := func() { more, captured = visit(captured[0]), captured[1:] }
+	err := s.Copied().each(ctx, decode(func(it *workspace.Item) bool {
+		for more && len(captured) > 0 && captured[0].Time.After(it.Time) && captured[0].ID != it.ID {
+			next()
+		}
+		captured = slices.DeleteFunc(captured, func(capture *workspace.Item) bool { return capture.ID == it.ID })
+		more = more && (s.hides(it) || visit(it))
+		return more
+	}), query, args...)
+	for err == nil && more && len(captured) > 0 {
+		next()
+	}
+	return err
+}
+
+func (s Items) own(capture *workspace.Item) *workspace.Item {
+	if s.Reader.Name != "" {
+		capture.Author, capture.AuthorID = s.Reader.Name, s.Reader.ID
+	}
+	if s.RepoKey != "" && capture.Repo == s.Scope.Repo {
+		capture.Repo = s.RepoKey
+	}
+	return capture
+}
+
+// hides keeps a rejected note to its writer, whatever a gateway has sent.
+func (s Items) hides(it *workspace.Item) bool {
+	return it.Gate == workspace.GateRejected && s.Reader.ID != "" && it.AuthorID != s.Reader.ID
+}
+
+// decode skips a NULL, which an anchor of another repo's capture leads to.
+func decode(visit func(*workspace.Item) bool) scanner {
+	return func(rows *sql.Rows) (bool, error) {
+		var body sql.RawBytes
+		if err := rows.Scan(&body); err != nil || body == nil {
+			return true, err
+		}
+		it := new(workspace.Item)
+		if err := json.Unmarshal(body, it); err != nil {
+			return false, err
+		}
+		return visit(it), nil
+	}
+}

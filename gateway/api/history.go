@@ -1,0 +1,65 @@
+package api
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/workspace"
+)
+
+// Events names each difference between two forms of an item, with what it replaced.
+// Who made it, and when, is for the caller to fill in.
+func Events(old, next *workspace.Item) (events []Event) {
+	add := func(changed bool, action, detail string) {
+		if changed {
+			events = append(events, Event{Action: action, Detail: detail})
+		}
+	}
+	edges := make([]string, len(old.Edges))
+	for i, edge := range old.Edges {
+		edges[i] = string(edge.Kind) + " " + edge.To
+	}
+	var objection string
+	if next.Dispute != nil {
+		objection = next.Dispute.Reason
+	}
+	// A gate that only follows the confirmation is told by that event.
+	regated := old.Gate != next.Gate && old.ConfirmedBy == next.ConfirmedBy || old.Rejection != next.Rejection
+	repinned := !slices.Equal(old.Evidence, next.Evidence) ||
+		!slices.EqualFunc(old.Pins, next.Pins, func(a, b workspace.Pin) bool { return reflect.DeepEqual(a, b) })
+	add(old.Text != next.Text, "edited", old.Text)
+	add(old.Type != next.Type, "retyped", string(old.Type))
+	add(!slices.Equal(old.Tags, next.Tags), "tagged", strings.Join(old.Tags, "\n"))
+	add(!slices.Equal(old.Edges, next.Edges), "linked", strings.Join(edges, "\n"))
+	add(old.Visibility == workspace.Private && next.Visibility != workspace.Private, "shared", "")
+	add(old.Visibility != workspace.Private && next.Visibility == workspace.Private, "made private", "")
+	add(repinned || regated || old.Report != nil && next.Report == nil, "pinned", strings.Join(old.Evidence, "\n"))
+	add(!reflect.DeepEqual(old.Lineage, next.Lineage), "retired evidence", "")
+	add(next.ConfirmedBy != "" && (old.ConfirmedBy != next.ConfirmedBy || old.Text != next.Text), "confirmed", "")
+	add(old.ConfirmedBy != "" && next.ConfirmedBy == "", "unconfirmed", "")
+	add(next.Dispute != nil && !reflect.DeepEqual(old.Dispute, next.Dispute), "disputed", objection)
+	add(old.Dispute != nil && next.Dispute == nil, "undisputed", "")
+	add(!old.Done && next.Done, "done", "")
+	add(old.Done && !next.Done, "reopened", "")
+	return events
+}
+
+// Behind says why an imported form of an item may not replace the stored one. It is
+// empty if the import is later and knows of every change made here.
+func (a *Archived) Behind(stored *Archived) string {
+	changedHere := false
+	for _, event := range stored.History {
+		known := slices.ContainsFunc(a.History, func(other Event) bool { return other.Action == event.Action && other.Time.Equal(event.Time) })
+		changedHere = event.Action != "imported" && (changedHere || !known && event.Action != "created")
+	}
+	switch {
+	case a.Item.Revision < stored.Item.Revision:
+		return "the note here has more changes than the file's"
+	case changedHere:
+		return "it was changed here too"
+	case a.Item.Revision == stored.Item.Revision:
+		return "the file differs, but records no later change"
+	}
+	return ""
+}
