@@ -11,12 +11,15 @@ type usage struct {
 	position int // the password is this argument, not counting flags
 }
 
+// wrapped are the programs that sshpass runs.
+const wrapped list = " ssh scp sftp rsync git "
+
 func usageOf(program string) (u usage, ok bool) {
 	switch program {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlsh", "mariadb", "mariadb-dump", "7z", "7za", "rar", "unrar":
 		u = usage{flags: "p", attached: true}
 	case "sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell",
-		"rabbitmqadmin", "couchbase-cli", "beeline", "login", "rdesktop", "useradd", "usermod", "unlock-keychain", "create-keychain":
+		"psexec", "rabbitmqadmin", "couchbase-cli", "beeline", "login", "rdesktop", "useradd", "usermod", "unlock-keychain", "create-keychain":
 		u.flags = "p"
 	case "sqlcmd", "bcp", "osql", "isql", "tsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
 		u.flags = "P"
@@ -73,8 +76,8 @@ func inCommand(s string, start, end int) secret {
 	if program == "echo" || program == "printf" {
 		return piped(s, end)
 	}
-	if program == "net" && strings.HasPrefix(s[end:], " use") {
-		return nearby(s, end)
+	if program == "net" && strings.HasPrefix(s[end:], " use") || program == "mc" && strings.HasPrefix(s[end:], " alias set") {
+		return nearby(s, name{start: end, end: end, kind: password})
 	}
 	u, ok := usageOf(program)
 	if !ok {
@@ -112,6 +115,8 @@ func (u usage) find(s string, i int) secret {
 		switch {
 		case v.next == 0:
 			return secret{}
+		case wrapped.has(v.text):
+			return secret{} // it runs another program, whose flags follow
 		case isFlag && len(v.text) >= 2 && oneOf(v.text[1], u.flags+u.pair) && (len(v.text) > 2 || isQuote(at(s, v.next))) && (u.attached || !all(v.text[1:], isLower)):
 			v = readValue(s, v.start+2)
 			hit = u.ifPassword(s, v, nameLike)
@@ -180,7 +185,7 @@ func argumentBar(s string, v value) rating {
 	switch {
 	case !ok && oneOf(at(s, v.next), ".,:;)"):
 		return barIf(!strings.Contains(v.text, "-") && len(v.text) > 6, wordLike)
-	case !ok || !all(next.text, isLetter) || list(" ssh scp sftp rsync ").has(next.text):
+	case !ok || !all(next.text, isLetter) || wrapped.has(next.text):
 		return barIf(has(v.text, isLower) || has(v.text, isDigit), nameLike)
 	}
 	return barIf(!isOrdinary(next.text) || next.text == "to" && len(v.text) > 6, wordLike)
@@ -196,13 +201,23 @@ func piped(s string, i int) secret {
 	if v.next == 0 || at(s, pipe) != '|' {
 		return secret{}
 	}
-	const what = "a password piped to a command"
 	reader, _, _ := strings.Cut(ahead(s, pipe)[pipe+1:], "\n")
-	if strings.Contains(reader, "chpasswd") {
+	return fedTo(s, reader, v)
+}
+
+// inHereString finds what the "<<<" at i hands to a program that reads a password.
+func inHereString(s string, i int) secret {
+	line := behind(s, i)
+	return fedTo(s, line[strings.LastIndexByte(line, '\n')+1:], readValue(s, skipAny(s, i+len("<<<"), " ")))
+}
+
+func fedTo(s, command string, v value) secret {
+	const what = "a password piped to a command"
+	switch {
+	case strings.Contains(command, "chpasswd"):
 		return afterUser(s, v, ":", nameLike, what)
+	case containsAny(command, "sudo -S", "-stdin", "passwd", "--with-token", "--passphrase-fd", "kinit", "secret create", "secret set", "secret put", "cryptsetup"):
+		return v.ifAtLeast(s, wordLike, what)
 	}
-	if !containsAny(reader, "sudo -S", "-stdin", "passwd", "--with-token", "--passphrase-fd", "kinit", "secret create", "secret set", "secret put", "cryptsetup") {
-		return secret{}
-	}
-	return v.ifAtLeast(s, wordLike, what)
+	return secret{}
 }

@@ -12,6 +12,7 @@ const (
 	password      // a plain word counts too, where it cannot be code or prose
 	pin           // digits count
 	login         // a password may be among the words or the arguments that follow
+	user          // a password may be nearby
 	header        // a scheme and a credential follow
 	cookie        // names and values follow
 )
@@ -44,18 +45,18 @@ type noun struct {
 
 // nouns is indexed by the last letter.
 var nouns = [26][]noun{
-	'd' - 'a': {{"password", password}, {"passwd", password}, {"pswd", password}, {"pwd", password}, {"sessid", maybeKey}, {"jsessionid", maybeKey}, {"identified", password}, {"bind", login}},
-	'c' - 'a': {{"mnemonic", password}, {"basic", maybeKey}, {"hmac", login}},
-	'e' - 'a': {{"phrase", password}, {"passcode", password}, {"cookie", cookie}, {"signature", maybeKey}, {"authenticate", login}},
+	'd' - 'a': {{"password", password}, {"passwd", password}, {"pswd", password}, {"pwd", password}, {"sessid", maybeKey}, {"sid", maybeKey}, {"jsessionid", maybeKey}, {"identified", password}, {"bind", login}},
+	'c' - 'a': {{"mnemonic", password}, {"basic", maybeKey}, {"hmac", login}, {"keyspec", login}},
+	'e' - 'a': {{"phrase", password}, {"passcode", password}, {"username", user}, {"code", maybeKey}, {"cookie", cookie}, {"signature", maybeKey}, {"authenticate", login}},
 	'g' - 'a': {{"sig", maybeKey}},
 	'h' - 'a': {{"auth", maybeKey}},
 	'i' - 'a': {{"api", maybeKey}},
-	'k' - 'a': {{"psk", password}},
+	'k' - 'a': {{"psk", password}, {"authtok", password}},
 	'l' - 'a': {{"credential", token}},
-	'n' - 'a': {{"token", token}, {"session", maybeKey}, {"authorization", header}, {"login", login}, {"pin", pin}, {"in", login}, {"connection", login}},
-	'r' - 'a': {{"bearer", maybeKey}},
+	'n' - 'a': {{"token", token}, {"session", maybeKey}, {"authorization", header}, {"login", login}, {"admin", user}, {"pin", pin}, {"in", login}, {"connection", login}},
+	'r' - 'a': {{"bearer", maybeKey}, {"user", user}},
 	's' - 'a': {{"pass", token}, {"credentials", token}, {"creds", token}},
-	't' - 'a': {{"secret", token}, {"crypt", login}, {"pat", maybeKey}, {"jwt", maybeKey}, {"salt", maybeKey}, {"connect", login}, {"account", login}},
+	't' - 'a': {{"secret", token}, {"crypt", login}, {"fernet", login}, {"root", user}, {"pat", maybeKey}, {"jwt", maybeKey}, {"salt", maybeKey}, {"connect", login}, {"account", login}},
 	'w' - 'a': {{"pw", password}, {"psw", password}},
 	'y' - 'a': {{"key", maybeKey}},
 }
@@ -70,7 +71,7 @@ const (
 	keyUses list = " api secret access private priv signing sign encryption enc master account wallet license licence app application " +
 		"client consumer shared preshared auth service subscription admin deploy jwt hmac session cookie webhook totp nextauth unseal recovery "
 	// publicUses make a key or a token an identifier.
-	publicUses list = " public pub publishable site cache idempotency partition primary foreign sort row object storage s routing map " +
+	publicUses list = " public hot sub pub publishable site cache idempotency partition primary foreign sort row object storage s routing map " +
 		"index lookup hash gpg pgp host ssh kms dedup dedupe lock page next continuation cursor sync cancel cancellation resume " +
 		"pagination design project issue redis websocket restore tracking message query trace unique " +
 		"unexpected unknown illegal pad eos bos "
@@ -143,13 +144,14 @@ func (n noun) qualified(s string, start int) kind {
 	if glued && n.word == "crypt" && before != "b" {
 		return public // encrypt
 	}
-	if glued && len(n.word) <= 4 && !owners.has(before) && !keyUses.has(before) && n.word != "pwd" {
-		return public // monkey, bypass, oauth
+	if glued && len(n.word) <= 4 && !owners.has(before) && !keyUses.has(before) && n.word != "pwd" && (n.word != "key" || len(before) < 4) {
+		return public // bypass, oauth
 	}
 	inName := before != "" && at(s, end) != ' '
 	switch n.word {
 	case "pass":
-		if inName && (owners.has(before) || at(s, end) == '_' && isUpper(s[start])) {
+		if inName && (owners.has(before) || at(s, end) == '_' && isUpper(s[start])) ||
+			!inName && oneOf(at(s, start+len(n.word)), `":=`) && isLower(s[start]) && strings.Contains(s[max(0, start-60):start], "user") {
 			return password
 		}
 	case "pwd": // also the working directory
@@ -163,6 +165,14 @@ func (n noun) qualified(s string, start int) kind {
 	case "jwt":
 		if at(s, start+len(n.word)) == '.' {
 			return login // jwt.sign(claims, "secret")
+		}
+	case "code": // only an OAuth grant or a function's key, in a URL
+		if !oneOf(at(s, start-1), "?&") {
+			return public
+		}
+	case "sid":
+		if at(s, start+len(n.word)) != '=' {
+			return public
 		}
 	case "api", "session": // DATADOG_API, _shop_session
 		if !inName || at(s, end) != '_' || at(s, start+len(n.word)) != '=' {
@@ -182,7 +192,7 @@ func (n noun) qualified(s string, start int) kind {
 		}
 	case "key", "secret", "token":
 		switch {
-		case publicUses.has(before):
+		case publicUses.has(before), endsWith(s[:from], "public"):
 			return public
 		case inName && (n.word == "secret" && keyUses.has(before) || list(" api secret access auth refresh ").has(before)):
 			return password // people make these up too
@@ -194,7 +204,7 @@ func (n noun) qualified(s string, start int) kind {
 }
 
 func (n name) speaksOfPassword() bool {
-	return list(" password passwd pwd pw pass passcode credentials creds login in ").has(n.noun)
+	return list(" password passwd pwd pw pass passcode credential credentials creds login in auth secret user username phrase psk ").has(n.noun)
 }
 
 // describe says what the name's value is, unless the name could be a secret too.

@@ -2,31 +2,164 @@ package redact
 
 import "strings"
 
-// nearby finds a value around i that can hardly be anything but a password. It
-// catches the tables, logs and turns of phrase that no other rule knows.
-func nearby(s string, i int) secret {
-	const before, after = 80, 200
-	isPart := func(c byte) bool { return isBare(c) && c < 0x80 && c != '|' }
-	from := max(0, i-before)
-	from += strings.LastIndexByte(s[from:i], '\n') + 1
-	for start := from; start < min(len(s), i+after); start++ {
-		end := skip(ahead(s, i), start, isPart)
-		text := strings.TrimRight(s[start:end], ".,:;)")
-		if (start == 0 || !isPart(s[start-1])) && isUnmistakable(text) {
-			return secret{start, start + len(text), "a password"}
+// nearby finds a value around the name that can hardly be anything but a
+// password. It catches the tables, logs and turns of phrase that no other rule knows.
+func nearby(s string, n name) secret {
+	const before, after = 80, 160
+	if at(s, n.start-1) == '/' && at(s, n.start-2) != ' ' && n.kind != password {
+		return secret{} // part of a path
+	}
+	from := max(0, n.start-before)
+	from += strings.LastIndexByte(s[from:n.start], '\n') + 1
+	s = ahead(s, n.end)
+	for start := from; start < min(len(s), n.end+after); start++ {
+		end := skip(s, start, isPasswordPart)
+		if end-start >= 8 && !isPasswordPart(at(s, start-1)) && at(s, end) != '(' {
+			text := strings.TrimRight(s[start:end], ".")
+			v := value{text: text, start: start, end: start + len(text), next: start + len(text)}
+			if isUnmistakable(text) || n.kind == password && start > n.end && answers(s, n, v) {
+				return secret{v.start, v.end, "a password"}
+			}
 		}
 		start = end
+	}
+	// A generated password may hold any mark, so it is taken only from the end of the line.
+	line, _, _ := strings.Cut(s[n.end:], "\n")
+	if cut := strings.LastIndex(line, ": "); n.kind == password && cut >= 0 {
+		if text := strings.TrimRight(line[cut+2:], "\r"); isJumble(text) && has(text, isDigit) && strings.ContainsAny(text, "!#$%&*?@") && !has(text, isQuote) {
+			return secret{n.end + cut + 2, n.end + cut + 2 + len(text), "a password"}
+		}
 	}
 	return secret{}
 }
 
-// isUnmistakable reports whether s has all that password rules ask for, and is no code.
-func isUnmistakable(s string) bool {
-	if mark := strings.IndexByte(s, '#'); mark > 0 && (isLower(at(s, mark+1)) || !has(s[:mark], isLower)) {
-		return false // Class#method, PR#12a
+// answers reports whether v, somewhere after the word "password", is set out as its value.
+func answers(s string, n name, v value) bool {
+	if !has(v.text, isDigit) {
+		return false
 	}
-	return len(s) >= 8 && len(s) <= 40 && isAlnum(s[0]) && has(s, isUpper) && has(s, isLower) && has(s, isDigit) &&
-		strings.ContainsAny(s, "!#$@") && !strings.ContainsAny(s, "()[]{}=:/.,_") && rate(s) >= madeUp
+	sameLine := !strings.Contains(s[n.end:v.start], "\n")
+	afterColon := at(s, skipBack(s, v.start, func(c byte) bool { return c <= ' ' })-1) == ':'
+	inTable := oneOf(at(s, skipAny(s, n.end, " ")), "|,") && v.endsClause(s) && !sameLine && oneOf(at(s, skipBack(s, v.start, isBlank)-1), "|,") ||
+		at(s, n.start-1) == ',' && at(s, v.start-1) == ','
+	switch {
+	case sameLine && isQuote(at(s, v.start-1)):
+		typed := s[max(0, v.start-8):v.start]
+		return containsAny(typed, "fill(", "type(", "eys(") && rate(v.text) >= madeUp
+	case sameLine && isUpper(v.text[0]), inTable:
+		return isWordAndNumber(v.text)
+	}
+	return afterColon && startsLine(s, v.start) && endsLine(s, v.end) && isRandom(v.text)
+}
+
+// afterAccount finds X in "admin / X" and "root:X".
+func afterAccount(s string, n name) secret {
+	i := skipAny(s, n.end, " ")
+	if !oneOf(at(s, i), "/:") || oneOf(at(s, n.start-1), "/.") || !accounts.has(n.text) {
+		return secret{}
+	}
+	v := readValue(s, skipAny(s, i+1, " "))
+	if v.endsClause(s) && (isUnmistakable(v.text) || isUpper(at(v.text, 0)) && isWordAndNumber(v.text)) {
+		return secret{v.start, v.end, "a password"}
+	}
+	return secret{}
+}
+
+func isPasswordPart(c byte) bool { return isBare(c) && c < 0x80 && !oneOf(c, "|,;:=()<>") }
+
+// unannounced finds an unmistakable password that starts at i, where programs
+// and functions that no rule knows tend to take one.
+func unannounced(s string, i int) secret {
+	const what = "a password"
+	open := i
+	if isQuote(at(s, i-1)) {
+		open--
+	}
+	if !oneOf(at(s, open-1), " ,:(") {
+		return secret{}
+	}
+	text := s[i:skip(ahead(s, i), i, isPasswordPart)]
+	if !isUnmistakable(text) {
+		return secret{}
+	}
+	end := skipBack(s, open, isBlank)
+	previous := s[skipBack(s, end, func(c byte) bool { return c > ' ' }):end]
+	argument := open < i && oneOf(at(s, end-1), ",(") && (!all(text, isName) || oneOf(at(s, i+len(text)+1), ")."))
+	afterFlag := len(previous) <= 4 && oneOf(at(previous, 0), "-/") && has(previous, isLetter) || list(" send community ").has(previous)
+	if argument || afterFlag {
+		return secret{i, i + len(text), what}
+	}
+	return secret{}
+}
+
+// isUnmistakable reports whether s is a word disguised as people disguise them,
+// or has all that password rules ask for, and is no code.
+func isUnmistakable(s string) bool {
+	if len(s) < 8 || len(s) > 40 || !isAlnum(s[0]) || !has(s, isDigit) || !has(s, isLower) || strings.ContainsAny(s, "[]{}/._") {
+		return false
+	}
+	if isLower(s[0]) && has(s, isUpper) && oneOf(s[len(s)-1], "$0123456789") && all(s[:len(s)-1], isAlnum) {
+		return false // user1Name$, arg0AtIndex2
+	}
+	if mark := strings.IndexAny(s, "#$@"); mark > 0 && mark+1 < len(s) {
+		// Class#method2, PR#12a, Outer$Inner1, Object@1b6d3586
+		before, after := s[:mark], s[mark+1:]
+		if s[mark] == '#' && (isLower(after[0]) || !has(before, isLower)) || s[mark] == '$' && all(before, isLetter) && (isUpper(after[0]) || len(after) <= 2) ||
+			s[mark] == '@' && len(after) > 5 && all(after, isHex) {
+			return false
+		}
+	}
+	marked := has(s, isUpper) && strings.ContainsAny(s, "!#$@")
+	return (marked || isLeet(s)) && rate(s) >= madeUp
+}
+
+// isLeet reports whether s reads as words once its digits are taken for the
+// vowels that they resemble: Sw1tchb0ard.
+func isLeet(s string) bool {
+	var plain [40]byte
+	if suffix := s[strings.LastIndexAny(s, "-x")+1:]; len(s) > len(plain) || len(suffix) >= 7 && all(suffix, isHex) {
+		return false
+	}
+	swapped, word := 0, 0
+	for i := 0; i < len(s); i++ {
+		if plain[i] = s[i]; isUpper(s[i]) || !isAlnum(at(s, i-1)) {
+			word = i
+		}
+		end := skip(s, i, func(c byte) bool { return oneOf(c, "0134") })
+		if end > i && end-i <= 2 && isLetter(at(s, i-1)) && !numbered.has(s[word:i]) && goesOnAsWord(s, i, end) {
+			for swapped++; i < end; i++ {
+				plain[i] = "oi-ea"[s[i]-'0']
+			}
+			i--
+		}
+	}
+	if swapped == 0 || swapped == 1 && !has(s, isUpper) {
+		return false
+	}
+	spoken, other := 0, 0
+	for piece := range pieces(string(plain[:len(s)])) {
+		if isSpoken(piece) && isLower(piece[1]) {
+			spoken += len(piece)
+		} else if isLetter(piece[0]) {
+			other += len(piece)
+		}
+	}
+	return spoken >= 6 && other <= 2 && !isNoise(string(plain[:skip(s, 0, isAlnum)]))
+}
+
+// goesOnAsWord tells the digits s[start:end] of Tenn1s and b33 from those of Conv1d and C14N.
+func goesOnAsWord(s string, start, end int) bool {
+	if next := at(s, end); !isLower(next) {
+		return isUpper(next) && end-start == 2 && s[start] == s[start+1] && isLower(s[start-1])
+	}
+	return isLower(at(s, end+1)) || !oneOf(s[end], "dfijkuvx")
+}
+
+// isWordAndNumber reports whether s is one word and a number: Seagull1999.
+func isWordAndNumber(s string) bool {
+	end := skip(s, 1, isLower)
+	word, number := s[:end], s[end:]
+	return len(word) >= 4 && len(number) >= 2 && all(number, isDigit) && !numbered.has(word) && !sizes.has(number) && !ordinary.has(word)
 }
 
 // afterForeignNoun finds a made-up value soon after the word for a password in

@@ -2,7 +2,10 @@ package redact
 
 import "strings"
 
-const pemBegin = "-----BEGIN "
+const (
+	pemBegin   = "-----BEGIN "
+	puttyLines = "Private-Lines: "
+)
 
 // keyBlock finds a PEM or PGP private key, also one whose end was cut off.
 func keyBlock(s string, i int) secret {
@@ -23,6 +26,13 @@ func keyBlock(s string, i int) secret {
 		return secret{i, start + end, what}
 	}
 	return secret{}
+}
+
+// puttyKey finds the private lines of a PuTTY key, whose header is at i.
+func puttyKey(s string, i int) secret {
+	start := skipAny(s, i+len(puttyLines), "0123456789\r\n")
+	body, _, _ := strings.Cut(s[start:], "Private-")
+	return secret{start, start + keyMaterialEnd(body, 2), "a private key"}
 }
 
 // keyMaterialEnd returns the end of the long base64 runs that start within gap

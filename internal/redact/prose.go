@@ -5,7 +5,7 @@ import "strings"
 const (
 	// links join a noun to its value, and fillers may stand between them.
 	links   list = " is was are be = -> → — - becomes became remains stays reads equals use try "
-	fillers list = " now still just currently always simply literally actually set changed reset rotated updated been to the string "
+	fillers list = " now still just currently always simply literally actually set changed reset rotated updated been to the string usual same as before "
 	// changes make "to" a link.
 	changes list = " set sets setting change changes changed reset resets rotate rotated update updated defaults default switched "
 	// asides start the words that say whose secret it is: "for the staging box".
@@ -45,7 +45,12 @@ func inProse(s string, n name, i int) secret {
 
 // nextWord reads the word after i, unless the sentence or the line ends there.
 func nextWord(s string, i int) (v value, ok bool) {
-	if i = skipAny(s, i, ":)*"); at(s, i) == '@' { // 'user'@'host'
+	if i = skipAny(s, i, ":)*"); strings.HasPrefix(s[i:], ", it") { // "the token, it's X"
+		i = skipAny(s, i+len(", it"), "'")
+		if at(s, i) == 's' {
+			return value{text: "is", start: i, end: i + 1, next: i + 1}, true
+		}
+	} else if at(s, i) == '@' { // 'user'@'host'
 		i = readValue(s, i+1).next
 	}
 	start := skipAny(s, i, " ")
@@ -83,6 +88,9 @@ func afterNoun(s string, n name, i int) secret {
 		}
 		switch word := v.text; {
 		case link != "" && link != "to" && fillers.has(word):
+			if list(" the usual same as before ").has(word) {
+				link = ":" // a plain word after these is a noun
+			}
 		case link != "" && link != "to":
 			return secret{}
 		case word == "to" && (changes.has(previous) || changes.hasPieceOf(s[max(0, n.start-32):n.start])), links.has(word):
@@ -105,10 +113,12 @@ func proseBar(s string, n name, v value, link string, count int) rating {
 	case link == "" && oneOf(at(s, n.end), `"'`):
 		return never // name="password" type="text"
 	case n.kind != password && n.noun != "pass" && (link == "" || link == ":" && count > 0),
-		n.kind == token && n.noun == "secret" && !v.quoted && !has(v.text, isUpper):
+		n.kind == token && n.noun == "secret" && !v.quoted && !has(v.text, isUpper) && !list(" shared client ").has(before):
 		return random
 	case v.quoted:
 		return barIf(link != "" || before == "with", wordLike)
+	case len(v.text) >= 6 && all(v.text, isDigit):
+		return wordLike
 	case link == "" || link == ":" || !strings.EqualFold(n.text, n.noun):
 		return madeUp
 	}

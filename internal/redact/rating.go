@@ -23,7 +23,7 @@ func rate(s string) rating {
 		return harmless
 	case isRandom(s):
 		return random
-	case favourites.has(s):
+	case favourites.has(s), isLeet(s):
 		return madeUp
 	case strings.Contains(s, " "):
 		return ratePhrase(s)
@@ -128,7 +128,7 @@ func isPattern(s string) bool {
 	if containsAny(s, "a-z", "A-Z", "0-9", ".*", ".+", "%s", "%v", "%d", "%[", "{}", "()", "[]", "::", "->", ".#", "?.", "!.", "](", "})", "%}") {
 		return true
 	}
-	if callee, _, ok := strings.Cut(s, "("); ok && s[len(s)-1] == ')' && all(callee, isDotted) && !isNoise(callee) {
+	if callee, _, ok := strings.Cut(s, "("); ok && s[len(s)-1] == ')' && all(callee, isDotted) && !isNoise(callee) && (isLower(at(callee, 0)) || !has(s, isDigit)) {
 		return true
 	}
 	first := strings.IndexAny(s, "|,=")
@@ -231,7 +231,7 @@ func rateWords(s string) rating {
 		switch {
 		case standIns.has(piece) && (!has(s, isDigit) || !all(s, isAlnum)):
 			return harmless
-		case isDigit(piece[0]) && (numbered.has(last) && len(last)+len(piece) > 2 || words > 1 && sizes.has(piece)):
+		case isDigit(piece[0]) && (numbered.has(last) || len(last) == 1 && oneOf(toLower(last[0]), "pxvhs") && len(piece) > 1 || (words > 1 || len(last) == 1) && sizes.has(piece)):
 			plain++
 		case isDigit(piece[0]):
 			digits += len(piece)

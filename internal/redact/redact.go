@@ -61,6 +61,8 @@ func replaceOnce(s string) (clean string, found []string) {
 			hit = beforeHost(s, i)
 		case c == '-' && strings.HasPrefix(s[i:], pemBegin):
 			hit = keyBlock(s, i)
+		case c == '<' && strings.HasPrefix(s[i:], "<<<"):
+			hit = inHereString(s, i)
 		case c >= 0xd0:
 			hit = afterForeignNoun(s, i)
 		case c == '\\' && oneOf(at(s, next), "nrt"):
@@ -85,6 +87,11 @@ func replaceOnce(s string) (clean string, found []string) {
 func atWord(s string, start, end int) secret {
 	if hit := byShape(s, start, end); hit.found() {
 		return hit
+	}
+	if word := s[start:end]; len(word) > 1 && (has(word, isDigit) || oneOf(at(s, end), "!#$@")) {
+		if hit := unannounced(s, start); hit.found() {
+			return hit
+		}
 	}
 	if c := at(s, end); c == ' ' || c == '-' || c == '_' || c == '.' {
 		if hit := inCommand(s, start, end); hit.found() {

@@ -6,6 +6,12 @@ import "strings"
 func afterName(s string, n name) secret {
 	closed := skipAny(s, n.end, `"'`+"`"+`\]*`)
 	i := skipAny(s, closed, " \t")
+	if n.kind == user {
+		if hit := afterAccount(s, n); hit.found() {
+			return hit
+		}
+		return nearby(s, n)
+	}
 	hit := inSetting(s, n, closed, i)
 	if hit.found() && hit.what == "" {
 		hit.what = n.describe()
@@ -17,7 +23,7 @@ func afterName(s string, n name) secret {
 		hit = inProse(s, n, closed)
 	}
 	if !hit.found() && n.speaksOfPassword() {
-		hit = nearby(s, n.end)
+		hit = nearby(s, n)
 	}
 	return hit
 }
@@ -45,7 +51,9 @@ func inSetting(s string, n name, closed, i int) secret {
 		return n.ifValue(s, readValue(s, i+2), wordLike)
 	case "||", "??", "==", "===", "!=", "!==", "(":
 		if v := readValue(s, skipAny(s, i+len(op), " ")); v.quoted && (n.kind == password || rate(v.text) == random) {
-			return n.ifValue(s, v, barIf(!has(n.text, isLower) && oneOf(op[0], "|?"), wordLike))
+			fallback := !has(n.text, isLower) && oneOf(op[0], "|?")
+			given := n.noun == "password" && (op[0] != '(' || strings.HasPrefix(n.text, "set") || strings.HasPrefix(n.text, "with") || n.text == n.noun)
+			return n.ifValue(s, v, barIf(fallback || given && !quotedName, wordLike))
 		}
 	case ",": // setenv("NAME", "value")
 		opener := skipBack(s, n.start, func(c byte) bool { return isQuote(c) || isDotted(c) || c == '#' })
@@ -83,6 +91,12 @@ func barIf(plain bool, low rating) rating {
 // pairedValue returns where the value is if name and value are two fields, as in
 // name: X, value: Y, or else 0.
 func pairedValue(s string, i int) int {
+	if tags := ahead(s, i)[i:]; strings.HasPrefix(tags, "</") { // <name>X</name> <value>
+		_, tags, _ = strings.Cut(tags, ">")
+		if rest, ok := strings.CutPrefix(strings.TrimSpace(tags), "<value>"); ok && rest != "" {
+			return i + strings.Index(s[i:], "<value>") + len("<value>")
+		}
+	}
 	start := skipAny(s, i, " \t\r\n\"'\\,{-")
 	if block := ahead(s, start)[start:]; at(s, i) == '"' && at(s, i+2) == '{' { // Terraform's variable
 		block, _, _ = strings.Cut(block, "}")
@@ -144,7 +158,7 @@ func assigned(s string, n name, op, after int) secret {
 	case v.quoted && at(s, skipBack(s, start, func(c byte) bool { return isBlank(c) || isQuote(c) })-1) == '?': // a ? "password" : "text"
 		return n.ifValue(s, v, madeUp)
 	case v.quoted:
-		if n.text == "secret" {
+		if n.text == "secret" || n.text == "pwd" {
 			n.kind = password
 		}
 		if strings.HasPrefix(n.noun, "p") && all(v.text, isAlnum) {
@@ -245,6 +259,12 @@ func (n name) ifValue(s string, v value, place rating) secret {
 	case n.noun == "identified", !v.quoted && len(n.text) > len(n.noun) && strings.HasSuffix(v.text, n.text),
 		len(v.text) > len(n.noun) && len(v.text) <= len(n.text) && strings.EqualFold(n.text[len(n.text)-len(v.text):], v.text):
 		return secret{}
+	case n.kind == password && isAppPassword(s[v.start:]):
+		return secret{v.start, v.start + len("abcd efgh ijkl mnop"), "an app password"}
+	case n.noun == "key" && strings.Contains(s[max(0, n.end-12):n.end], "igning") && len(v.text) <= 40 && all(v.text, isHex) && !has(v.text, isLower):
+		return secret{} // the id of a GPG key
+	case n.noun == "auth" && strings.ContainsAny(v.text, ":/") && !isRandom(v.text) && !isLocation(v.text) && (v.quoted || oneOf(at(s, v.start-1), "=")):
+		return afterUser(s, v, ":/", madeUp, "")
 	case n.noun == "phrase" || n.noun == "mnemonic":
 		if hit := wordList(s, v.start); hit.found() && (!v.quoted || hit.end == v.end) {
 			return hit
@@ -252,7 +272,7 @@ func (n name) ifValue(s string, v value, place rating) secret {
 		if n.noun == "mnemonic" && !strings.Contains(v.text, " ") { // an instruction's, in an assembler
 			return secret{}
 		}
-	case (n.kind == token || n.text == "secret") && n.noun == "secret" && all(v.text, func(c byte) bool { return isName(c) && !isUpper(c) }) && strings.Contains(v.text, "-"):
+	case (n.kind == token || n.text == "secret") && n.noun == "secret" && all(v.text, func(c byte) bool { return isName(c) && !isUpper(c) }) && strings.Contains(v.text, "-") && !isLeet(v.text):
 		place = random // the name under which a secret is kept
 	case n.kind == maybeKey && strings.EqualFold(n.text, "key") && (len(v.text) < 20 || isUUID(v.text) || !isAlnum(at(v.text, 0)) || strings.ContainsAny(v.text, ":.") || !isNoise(v.text[:skip(v.text, 0, isAlnum)])):
 		return secret{} // a map's or a cache's
@@ -260,6 +280,20 @@ func (n name) ifValue(s string, v value, place rating) secret {
 		return secret{} // the subject of a commit or a note
 	}
 	return v.ifAtLeast(s, n.kind.bar(place), "")
+}
+
+// isAppPassword reports whether s starts with four groups of four random letters.
+func isAppPassword(s string) bool {
+	unspoken := 0
+	for i := 0; i < 20; i += 5 {
+		if skip(s[:min(len(s), i+5)], i, isLower) != i+4 || i < 15 && at(s, i+4) != ' ' {
+			return false
+		}
+		if !strings.ContainsAny(s[i:i+4], "aeiouy") || strings.ContainsAny(s[i:i+4], "jqxz") {
+			unspoken++
+		}
+	}
+	return unspoken > 0 && !isAlnum(at(s, 20))
 }
 
 // wordList finds a passphrase or a wallet's seed: four or more lower-case words,
@@ -294,7 +328,7 @@ func inArguments(s string, n name, i int) secret {
 	if !oneOf(at(s, i), "([") || n.kind == password && i != n.end {
 		return secret{}
 	}
-	for depth, first := 0, n.noun != "crypt"; i < len(s); i++ {
+	for depth, first := 0, !list(" crypt fernet keyspec ").has(n.noun) && n.text != "hmac"; i < len(s); i++ {
 		switch c := s[i]; {
 		case oneOf(c, "([{"):
 			depth++
@@ -306,8 +340,8 @@ func inArguments(s string, n name, i int) secret {
 			first = false
 		case isQuote(c):
 			v := readValue(s, i)
-			alone := oneOf(at(s, skipBack(s, i, func(c byte) bool { return c <= ' ' })-1), "(,")
-			if hit := v.ifAtLeast(s, madeUp, "a password in a call"); hit.found() && depth == 1 && !first && alone && v.quoted && !strings.ContainsAny(v.text, "/:=") {
+			alone := oneOf(at(s, skipBack(s, i, func(c byte) bool { return c <= ' ' || c == 'b' })-1), "(,")
+			if hit := v.ifAtLeast(s, madeUp, "a password in a call"); hit.found() && depth == 1 && !first && alone && v.quoted && (!strings.ContainsAny(v.text, "/:=") || n.noun == "fernet") {
 				return hit
 			}
 			i = max(i, v.next-1)

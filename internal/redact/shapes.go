@@ -14,6 +14,9 @@ func byShape(s string, start, end int) secret {
 	if next == ':' && isDigit(word[0]) && at(s, start-1) == ':' && list(" 5432 5433 6432 ").has(word) {
 		return inPgpass(s, end)
 	}
+	if strings.HasPrefix(s[start:], puttyLines) {
+		return puttyKey(s, start)
+	}
 	if !isBare(at(s, start+shortestToken-1)) {
 		return secret{}
 	}
@@ -50,6 +53,9 @@ func byPrefix(s string, start, end int) secret {
 
 // isTokenBody tells a token from a name that starts as one does: sk-fading-circle-wrapper.
 func isTokenBody(shape shape, body string) bool {
+	if strings.Trim(body, "ACGT") == "" {
+		return false // DNA
+	}
 	if len(shape.prefix) <= 3 && shape.prefix != "sk-" {
 		return isRandom(body) && has(body, func(c byte) bool { return isUpper(c) || isDigit(c) })
 	}
@@ -85,6 +91,8 @@ func byLayout(s string, start, end int) (what string, stop int) {
 		if isWalletKey(s, start, end) {
 			return "a private key", end
 		}
+	case len(word) >= 24 && isNoise(word) && (strings.HasSuffix(s[:start], "hooks/") || strings.HasSuffix(s[:start], "hook/")):
+		return "a webhook's secret", end
 	case !isName(at(s, start-1)) && oneOf(at(s, end), "_-"):
 		// Many services start a key with what it is for: acme_live_…, acme_pat_….
 		stop = skip(s, start, isName)

@@ -57,7 +57,7 @@ func beforeHost(s string, i int) secret {
 	switch {
 	case user == "" || strings.HasPrefix(password, "//") || strings.Contains(password, "://"):
 		return secret{}
-	case after == '(' && list(" tcp tcp4 tcp6 unix cloudsql ").has(host), host == "" && after == '/':
+	case after == '(' && list(" tcp tcp4 tcp6 unix cloudsql ").has(host), host == "" && oneOf(after, "/("):
 		bar = nameLike
 	case !isAlnum(at(host, 0)) || strings.HasPrefix(host, "sha") || isFigure(host) && strings.Count(host, ".") != 3 ||
 		strings.Contains(user, "/") || strings.ContainsAny(password, ":/=(>") || list(" mailto npm jsr github sip ").has(user):

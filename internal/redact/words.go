@@ -25,8 +25,7 @@ const ordinary list = " " +
 	"safe unsafe secure insecure public private hidden visible known lost gone sent kept read written shown given taken chosen stolen " +
 	"random unique static dynamic auto manual mandatory necessary sensitive case lowercase uppercase ascii unicode hex numeric " +
 	"garbage nonsense overkill legacy obsolete error failure success warning ready done skip ignore allow deny always local remote " +
-	"length size min max minimum maximum policy authentication bcrypt scrypt argon ldap oauth sso jwt " +
-	"ssh scp sftp rsync git "
+	"length size min max minimum maximum policy authentication bcrypt scrypt argon ldap oauth sso jwt "
 
 // joiners are the words that hold a sentence together, and so are in no passphrase.
 const joiners list = " a an the to of in on by is for and or but so not with from at it if when before after without through until "
@@ -39,8 +38,9 @@ const secretWords list = " password passwords passwd passphrase pass pwd pw secr
 const standIns list = " your yours here example placeholder redacted replace changeme insert dummy fake todo xxx xxxx xxxxx xxxxxx "
 
 // numbered are the terms that a number follows: SHA256, Uint8, OAuth2.
-const numbered list = " sha md utf ucs base b aes rsa des rc ed p x v h s ec es hs rs ps secp curve chacha poly blake argon pbkdf pkcs " +
-	"oauth auth tls ssl http ipv int uint float u i f win erc bip rfc iso fido saml ntlmv wpa log route k crc latin python cp "
+const numbered list = " sha md utf ucs base aes rsa des rc ed ec es hs rs ps secp curve chacha poly blake argon pbkdf pkcs " +
+	"oauth auth tls ssl http ipv int uint float win erc bip rfc iso fido saml ntlmv wpa log route k crc latin python cp " +
+	"web neo sqlite mp ext gpt py slf psycopg bzip socks pop windows ubuntu server issue "
 
 // sizes are the numbers that end names: PrivateKey256.
 const sizes list = " 16 32 64 128 192 224 256 384 512 768 1024 2048 4096 25519 "
