@@ -68,9 +68,14 @@ func (s *session) formerItems(ctx context.Context, former home.Place) ([]api.Arc
 }
 
 // formerPlace returns where the embedded gateway keeps the items of a repo that is
-// now on a team's, whichever of its clones wrote them.
+// now on a team's, whichever of its clones wrote them. For a clone whose new origin
+// has taken it off a team's, it is the place there, in case the repo was only renamed.
 func (s *session) formerPlace(before home.Clone) *home.Place {
 	switch {
+	case s.place.Gateway == LocalGateway && before.Gateway == LocalGateway:
+		return before.Former
+	case s.place.Gateway == LocalGateway && before.Gateway != "" && before.Repo != s.place.Repo:
+		return &before.Place
 	case s.place.Gateway == LocalGateway:
 		return nil
 	case before.Gateway == LocalGateway:

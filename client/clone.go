@@ -13,6 +13,9 @@ import (
 	"github.com/memo/memo/internal/home"
 )
 
+// ErrUnsafeRepo means that git refuses the clone, because another user owns it.
+var ErrUnsafeRepo error = gitrepo.ErrUnsafe
+
 // Clone is a work tree as this machine knows it. Finding one calls no gateway and
 // opens no database.
 type Clone struct {
@@ -32,8 +35,7 @@ func Locate(opts Options) (*Clone, error) {
 		if s.repo == nil {
 			return notRepo(s.opts.Dir)
 		}
-		_, joined := s.recorded()
-		found = s.clone(joined || s.opts.Getenv("MEMO_GATEWAY_URL") != "" || s.opts.Getenv("MEMO_WORKSPACE_ID") != "")
+		found = s.clone(s.isCovered())
 		return nil
 	})
 	if err != nil {
@@ -84,8 +86,8 @@ func (c *Clone) head() string {
 // gateway. The workspace and its items stay where they are.
 func (c *Clone) Leave(ctx context.Context) (*Status, error) {
 	left := &Status{Include: []string{}, Outbox: []Queued{}, Commit: c.head()}
-	if !c.Joined {
-		return left, nil
+	if config, err := home.Load(c.home); err != nil || config.Clones[c.CommonDir].Left || config.Clones[c.CommonDir].Repo == "" {
+		return left, err
 	}
 	return left, home.Update(ctx, c.home, func(config *home.Config) error {
 		if clone, ok := config.Clones[c.CommonDir]; ok {

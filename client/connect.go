@@ -48,14 +48,23 @@ func (s *session) dial(ctx context.Context) (err error) {
 	return nil
 }
 
-// findKey never gives a key that was set or saved for another gateway.
-func (s *session) findKey() string {
-	gatewayURL, _ := s.envGateway()
-	if key := strings.TrimSpace(s.opts.Getenv("MEMO_API_KEY")); key != "" && (gatewayURL == "" || gatewayURL == s.place.Gateway) {
+func (s *session) findKey() string { return s.keyFor(s.place) }
+
+// keyFor never gives a key that was set or saved for another gateway.
+func (s *session) keyFor(place home.Place) string {
+	meantFor, _ := s.envGateway()
+	if meantFor == "" && place.Gateway == LocalGateway {
+		meantFor = s.config.Gateway // a team's, on a machine that has joined one
+	}
+	if key := strings.TrimSpace(s.opts.Getenv("MEMO_API_KEY")); key != "" && (meantFor == "" || meantFor == place.Gateway) {
 		return key
 	}
-	saved := s.config.Gateways[s.place.Gateway]
-	return cmp.Or(saved.Keys[s.place.Member], saved.Keys[saved.Member])
+	return s.savedKey(place)
+}
+
+func (s *session) savedKey(place home.Place) string {
+	saved := s.config.Gateways[place.Gateway]
+	return cmp.Or(saved.Keys[place.Member], saved.Keys[saved.Member])
 }
 
 func (s *session) noKey() error {

@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -18,7 +17,8 @@ import (
 )
 
 // Joining says how [Init] finds a clone's workspace. The zero value keeps what
-// the clone has, or else takes the gateway last joined, or else the embedded one.
+// the clone has. A new clone takes a gateway whose account has the repo, or where a
+// repo of the same host and owner has joined, and otherwise the embedded one.
 type Joining struct {
 	Gateway  string // a URL, or LocalGateway
 	Invite   string // redeemed for a key
@@ -40,6 +40,13 @@ type Joining struct {
 	HintedGateway string
 	HintedInclude []string
 
+	// NewWorkspace leaves a workspace that the clone has under another spelling of
+	// its remote, for the one under the repo's own key.
+	NewWorkspace bool
+
+	// Share is asked whether a repo that may not be the team's should join its
+	// gateway all the same. If nil, it should not.
+	Share func(Destination) (bool, error)
 	// KeyIssued is given a new key as soon as it exists.
 	KeyIssued func(key string)
 	// KeepWorkspace is asked, when the origin has changed to a repo that has no
@@ -61,41 +68,30 @@ func Init(ctx context.Context, opts Options, how Joining) (*Client, error) {
 
 func join(ctx context.Context, opts Options, how Joining, signIn func(*session) error) (*Client, error) {
 	return open(opts, func(s *session) error {
-		if s.repo == nil {
-			return notRepo(s.opts.Dir)
-		}
-		s.insists, s.allowHTTP = true, how.AllowHTTP
-		key, err := s.originKey(ctx)
+		origin, clone, err := s.beginJoining(ctx, how)
 		if err != nil {
 			return err
-		}
-		clone := s.config.Clones[s.repo.CommonDir]
-		if key != clone.Repo && !s.isSameClone(ctx, clone) {
-			clone = home.Clone{}
-		}
-		if key == "" && clone.Repo == "" {
-			clone = s.beforeItsMove(ctx)
 		}
 		if s.include, err = chooseInclude(how, clone); err != nil {
 			return err
 		}
-		if err := s.chooseGateway(clone, how); err != nil {
+		if err := s.chooseGateway(ctx, origin, clone, how); err != nil {
 			return err
 		}
 		if err := signIn(s); err != nil {
 			return err
 		}
-		if s.place.Repo = cmp.Or(key, clone.Repo); s.place.Repo == "" {
-			s.place.Repo = repokey.Random()
+		if s.place.Repo = origin.Key; origin.Key == "" {
+			s.place.Repo = cmp.Or(clone.Repo, repokey.Random())
 		}
-		if err := s.bind(ctx, clone, how); err != nil {
+		if err := s.bind(ctx, origin, clone, how); err != nil {
 			return err
 		}
 		former := s.formerPlace(clone)
 		if err := s.remember(ctx, former, how); err != nil {
 			return err
 		}
-		if former != nil && how.ItemsLeft != nil && (clone.Gateway != s.place.Gateway || how.JoinCode != "") {
+		if former != nil && former.Gateway == LocalGateway && how.ItemsLeft != nil && (clone.Gateway != s.place.Gateway || how.JoinCode != "") {
 			// A broken embedded gateway is no reason to keep someone from their team.
 			if left, _ := s.formerItems(ctx, *former); len(left) > 0 {
 				how.ItemsLeft(len(left))
@@ -103,6 +99,31 @@ func join(ctx context.Context, opts Options, how Joining, signIn func(*session) 
 		}
 		return s.enter(ctx)
 	})
+}
+
+// beginJoining returns the clone's repo, and its record, which is zero if it has none.
+func (s *session) beginJoining(ctx context.Context, how Joining) (origin repokey.Repo, clone home.Clone, err error) {
+	if s.repo == nil {
+		return origin, clone, notRepo(s.opts.Dir)
+	}
+	s.insists, s.allowHTTP = true, how.AllowHTTP
+	if origin, err = s.origin(ctx); err != nil {
+		return origin, clone, err
+	}
+	clone = s.config.Clones[s.repo.CommonDir]
+	if !origin.Has(clone.Repo) {
+		same, err := s.isSameClone(ctx, clone)
+		if err != nil {
+			return origin, clone, err
+		}
+		if !same {
+			clone = home.Clone{}
+		}
+	}
+	if origin.Key == "" && clone.Repo == "" {
+		clone = s.beforeItsMove(ctx)
+	}
+	return origin, clone, nil
 }
 
 func chooseInclude(how Joining, clone home.Clone) ([]string, error) {
@@ -127,64 +148,81 @@ func chooseInclude(how Joining, clone home.Clone) ([]string, error) {
 	return slices.Compact(include), nil
 }
 
-func (s *session) chooseGateway(clone home.Clone, how Joining) (err error) {
-	chosen := how.Gateway
-	if chosen == "" {
-		chosen, err = s.envGateway()
-	} else if chosen != LocalGateway {
-		chosen, err = gatewayurl.Normalize(chosen)
+func (s *session) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, how Joining) error {
+	if how.JoinCode != "" {
+		return s.askBinding(ctx, "/v1/join-codes/redeem", api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: s.place.Repo})
 	}
+	list, err := listRepos(ctx, s.conn)
 	if err != nil {
 		return err
 	}
-	s.useUsualGateway(chosen, clone)
-	hinted, err := gatewayurl.Normalize(how.HintedGateway)
-	if err == nil && chosen == "" && clone.Gateway == "" && hinted != s.place.Gateway {
-		command := "memo init --gateway " + hinted
-		if len(s.config.Gateways[hinted].Keys) == 0 {
-			command += " --invite CODE"
+	before := clone.Place
+	if clone.Former != nil && clone.Gateway == LocalGateway && clone.Former.Gateway == s.place.Gateway {
+		before = *clone.Former
+	}
+	if before.Gateway != s.place.Gateway || before.Member != s.place.Member {
+		before = home.Place{}
+	}
+	request := api.Bind{Repo: s.place.Repo, Aliases: origin.Aliases}
+	switch listed := s.listedKey(list, origin, before, how); {
+	case listed == "":
+		if request.RenamedFrom, err = s.renamedFrom(ctx, before.Repo, how); err != nil {
+			return err
 		}
-		return fmt.Errorf("this repo's instructions say that its team uses %s. If you trust that, join it:\n  %s\nor keep your notes on this machine:\n  memo init --local", hinted, command)
+	case listed == origin.Key:
+	case list[listed].own && list[origin.Key].workspace == "" && !origin.MayBe(listed):
+		// The workspace moves to the key that every spelling gives. Its old one still leads there.
+		request.RenamedFrom = listed
+		if err := s.askBinding(ctx, "/v1/bindings", request); !remote.Is(err, api.Forbidden) {
+			return err
+		}
+		fallthrough // for a read-only key
+	default:
+		s.place.Repo, request = listed, api.Bind{Repo: listed}
 	}
-	if s.place.Gateway == LocalGateway && (how.Invite != "" || how.JoinCode != "") {
-		return errors.New("a code belongs to a served gateway; name it with --gateway URL")
-	}
-	return nil
+	return s.askBinding(ctx, "/v1/bindings", request)
 }
 
-func (s *session) bind(ctx context.Context, clone home.Clone, how Joining) error {
+func (s *session) askBinding(ctx context.Context, route string, request any) error {
 	var binding api.Binding
-	var err error
-	if how.JoinCode != "" {
-		err = s.conn.Post(ctx, "/v1/join-codes/redeem", api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: s.place.Repo}, &binding)
-	} else {
-		request := api.Bind{Repo: s.place.Repo}
-		if request.RenamedFrom, err = s.renamedFrom(ctx, clone, how); err == nil {
-			err = s.conn.Post(ctx, "/v1/bindings", request, &binding)
-		}
-	}
+	err := s.conn.Post(ctx, route, request, &binding)
 	s.place.Workspace = binding.Workspace
 	return err
 }
 
+// listedKey returns the key under which the account has the repo, or "". Where two
+// spellings have a workspace each, a clone keeps the one that has its notes.
+func (s *session) listedKey(list repoList, origin repokey.Repo, before home.Place, how Joining) string {
+	listed := list.find(origin)
+	own, ok := list[before.Repo]
+	if !ok || !origin.Has(before.Repo) || how.NewWorkspace || own.workspace == list[listed].workspace {
+		return listed
+	}
+	if listed != "" {
+		s.opts.Notice(fmt.Sprintf("this clone keeps its workspace as %s, but the same repo has another as %s. To move there with the notes:\n"+
+			"  memo export > notes.jsonl && memo init --new-workspace && memo import notes.jsonl", before.Repo, listed))
+	}
+	return before.Repo
+}
+
 // renamedFrom returns the clone's former key, if its workspace should follow it.
-func (s *session) renamedFrom(ctx context.Context, clone home.Clone, how Joining) (string, error) {
-	if clone.Gateway != s.place.Gateway || clone.Member != s.place.Member || clone.Repo == s.place.Repo {
+func (s *session) renamedFrom(ctx context.Context, former string, how Joining) (string, error) {
+	if former == "" || former == s.place.Repo {
 		return "", nil
 	}
 	if _, err := s.lookUpBinding(ctx, s.place.Repo); !remote.Is(err, api.NotFound) && !remote.Is(err, api.NoWorkspace) {
 		return "", err
 	}
-	if repokey.IsRandom(clone.Repo) {
-		return clone.Repo, nil // it has only gained its first remote
+	if repokey.IsRandom(former) {
+		return former, nil // it has only gained its first remote
 	}
 	if how.KeepWorkspace == nil {
 		return "", nil
 	}
-	if keep, err := how.KeepWorkspace(clone.Repo, s.place.Repo); err != nil || !keep {
+	if keep, err := how.KeepWorkspace(former, s.place.Repo); err != nil || !keep {
 		return "", err
 	}
-	return clone.Repo, nil
+	return former, nil
 }
 
 func (s *session) remember(ctx context.Context, former *home.Place, how Joining) error {
@@ -193,6 +231,9 @@ func (s *session) remember(ctx context.Context, former *home.Place, how Joining)
 		return err
 	}
 	clone := home.Clone{Place: s.place, Commit: head.Commit, Include: s.include, Former: former}
+	if spelling := s.originSpelling(); spelling != clone.Repo {
+		clone.Origin = spelling
+	}
 	return home.Update(ctx, s.home, func(config *home.Config) error {
 		config.Clones[s.repo.CommonDir] = clone
 		if how.AllowHTTP && gatewayurl.InTheClear(s.place.Gateway) {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -48,9 +49,15 @@ func (c *Client) CreatePipeline(ctx context.Context, request api.NewPipeline) (*
 // LeavePipeline returns a repo, spelled as for [Client.RepoKey], to the workspace
 // that it had before. If it had none, it is unbound.
 func (c *Client) LeavePipeline(ctx context.Context, repo string) (*PipelineChange, error) {
-	key, err := c.RepoKey(ctx, repo)
+	named, err := c.identify(ctx, repo)
 	if err != nil {
 		return nil, err
+	}
+	// The repo is often just the one in the working folder, which may not be the team's.
+	list, err := listRepos(ctx, c.conn)
+	key := list.find(named)
+	if key == "" {
+		return nil, cmp.Or[error](err, &api.Error{Code: api.NotFound, Message: named.Key + " is in none of your account's pipelines", Hint: "see them with `memo pipeline list`"})
 	}
 	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodDelete, "/v1/bindings/pipeline?repo="+url.QueryEscape(key), nil)
 	if err != nil {

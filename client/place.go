@@ -8,8 +8,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/repokey"
@@ -32,13 +32,11 @@ func (s *session) findWorkspace(ctx context.Context) error {
 		err = s.dropClone()
 	case s.repo == nil:
 		return notRepo(s.opts.Dir)
-	case joined && (gatewayURL == "" || gatewayURL == clone.Gateway):
+	case joined && (gatewayURL == "" || gatewayURL == clone.Gateway || clone.Gateway == LocalGateway && !s.isSet("CI")):
 		err = s.useRecorded(ctx, clone)
 	case gatewayURL != "":
 		s.place.Gateway, s.include = gatewayURL, clone.Include
-		if s.place.Repo, err = s.originKey(ctx); err == nil && s.place.Repo == "" {
-			err = errors.New("this clone has no origin remote to find its workspace by; add one, or run `memo init`")
-		}
+		return s.useEnvGateway(ctx)
 	default:
 		return ErrNotJoined
 	}
@@ -74,47 +72,69 @@ func (s *session) envGateway() (string, error) {
 	return gatewayURL, nil
 }
 
-// useUsualGateway takes the one named, or else the clone's, which it knows even after
-// leaving its workspace, or else the one last joined.
 func (s *session) useUsualGateway(named string, clone home.Clone) {
-	if s.place.Gateway = cmp.Or(named, clone.Gateway, s.config.Gateway, LocalGateway); s.place.Gateway == clone.Gateway {
-		s.place.Member = clone.Member
+	s.place = s.usualPlace(named, clone)
+}
+
+// usualPlace has the gateway named, or else the clone's, which it knows even after
+// leaving its workspace, or else the one last joined.
+func (s *session) usualPlace(named string, clone home.Clone) home.Place {
+	place := home.Place{Gateway: cmp.Or(named, clone.Gateway, s.config.Gateway, LocalGateway)}
+	if place.Gateway == clone.Gateway {
+		place.Member = clone.Member
+	} else if clone.Former != nil && place.Gateway == clone.Former.Gateway {
+		place.Member = clone.Former.Member
 	}
+	return place
 }
 
 func (s *session) useRecorded(ctx context.Context, clone home.Clone) error {
-	// Nearly always the origin is as it was, which can be seen without starting git.
-	key, _ := repokey.Normalize(s.repo.WrittenOrigin())
-	if key != clone.Repo {
-		var err error
-		if key, err = s.originKey(ctx); err != nil {
-			return err
-		}
-	}
-	if key != clone.Repo && (key != "" || !repokey.IsRandom(clone.Repo)) {
-		if !s.isSameClone(ctx, clone) {
-			return ErrNotJoined
-		}
-		s.noticeOnce(fmt.Sprintf("this clone joined as %s, and its origin has changed since; run `memo init`", clone.Repo))
-	}
 	s.place, s.include = clone.Place, clone.Include
+	if s.hasOriginOf(clone) {
+		return nil
+	}
+	origin, err := s.origin(ctx)
+	unchanged := origin.Key == "" && repokey.IsRandom(clone.Repo)
+	if err != nil || origin.Has(clone.Repo) || unchanged && clone.Gateway == LocalGateway {
+		return err
+	}
+	same, err := s.isSameClone(ctx, clone)
+	changed := fmt.Sprintf("this clone joined as %s, and its origin has changed since", clone.Repo)
+	switch owner := repokey.Owner(origin.Key); {
+	case err != nil:
+		return err
+	case !same:
+		return ErrNotJoined
+	case unchanged:
+	case clone.Gateway != LocalGateway && !repokey.IsRandom(clone.Repo) && (owner == "" || owner != repokey.Owner(clone.Repo)):
+		return notJoined(changed + " and may not be the team's, so nothing was sent; run `memo init`")
+	default:
+		s.noticeOnce(changed + "; run `memo init`")
+	}
 	return nil
 }
 
 // isSameClone tells a changed remote from another repo in the same folder.
-func (s *session) isSameClone(ctx context.Context, clone home.Clone) bool {
+func (s *session) isSameClone(ctx context.Context, clone home.Clone) (bool, error) {
 	if clone.Commit == "" {
-		return true
+		return true, nil
 	}
 	_, err := s.repo.CommitTime(ctx, clone.Commit)
-	return err == nil
+	if errors.Is(err, gitrepo.ErrMissing) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // beforeItsMove finds the record of a repo with no remote whose folder has been
 // renamed: nothing else leads back to its workspace.
 func (s *session) beforeItsMove(ctx context.Context) home.Clone {
 	for _, dir := range slices.Sorted(maps.Keys(s.config.Clones)) {
-		if clone := s.config.Clones[dir]; repokey.IsRandom(clone.Repo) && clone.Commit != "" && !exists(dir) && s.isSameClone(ctx, clone) {
+		clone := s.config.Clones[dir]
+		if !repokey.IsRandom(clone.Repo) || clone.Commit == "" || exists(dir) {
+			continue
+		}
+		if same, _ := s.isSameClone(ctx, clone); same {
 			s.opts.Notice("this repo was at " + filepath.Dir(dir) + ", and keeps the notes that it had there")
 			return clone
 		}
@@ -134,14 +154,30 @@ func (s *session) usePinned(ctx context.Context, gatewayURL, id, ref string) err
 			s.place.Gateway, s.place.Member = clone.Gateway, clone.Member
 		}
 	}
-	if s.repo != nil {
-		clone, _ := s.recorded()
-		if origin, _ := s.originKey(ctx); origin == key || clone.Repo == key {
-			s.include = clone.Include
-			return nil
-		}
+	if s.repo == nil || !s.isCloneOf(ctx, key) {
+		return s.dropClone()
 	}
-	return s.dropClone()
+	clone, _ := s.recorded()
+	s.include = clone.Include
+	return nil
+}
+
+func (s *session) isCloneOf(ctx context.Context, key string) bool {
+	if clone, _ := s.recorded(); clone.Repo == key || s.originSpelling() == key {
+		return true
+	}
+	origin, _ := s.origin(ctx)
+	return origin.Has(key)
+}
+
+// isCovered reports whether init or the environment gives the clone a workspace.
+func (s *session) isCovered() bool {
+	if s.opts.Getenv("MEMO_WORKSPACE_ID") != "" {
+		key, err := repokey.Normalize(s.opts.Getenv("MEMO_REPO_REF"))
+		return err != nil || s.isCloneOf(context.Background(), key) // Open names what is wrong
+	}
+	clone, joined := s.recorded()
+	return joined || !clone.Left && s.opts.Getenv("MEMO_GATEWAY_URL") != ""
 }
 
 func (s *session) dropClone() error {
@@ -150,20 +186,4 @@ func (s *session) dropClone() error {
 		return nil
 	}
 	return repo.Close()
-}
-
-// originKey returns the repo key of the origin remote, or "" without one.
-func (s *session) originKey(ctx context.Context) (string, error) {
-	origin, err := s.repo.Origin(ctx)
-	if err != nil || origin == "" {
-		return "", err
-	}
-	if strings.HasPrefix(origin, ".") {
-		origin = filepath.Join(s.repo.Root, origin)
-	}
-	key, err := repokey.Normalize(origin)
-	if err != nil {
-		return "", fmt.Errorf("the origin remote: %w; mend it with `git remote set-url origin URL`", err)
-	}
-	return key, nil
 }

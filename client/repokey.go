@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,48 +14,56 @@ import (
 // RepoKey returns the key of a repo, given any spelling of its remote or the path
 // of a clone. "." is the Client's own.
 func (c *Client) RepoKey(ctx context.Context, spelling string) (string, error) {
+	repo, err := c.identify(ctx, spelling)
+	if err != nil || len(repo.Keys()) == 1 {
+		return repo.Key, err
+	}
+	// The account may have it under another of its keys.
+	list, err := listRepos(ctx, c.conn)
+	return cmp.Or(list.find(repo), repo.Key), err
+}
+
+func (c *Client) identify(ctx context.Context, spelling string) (repo repokey.Repo, err error) {
 	if spelling = strings.TrimSpace(spelling); spelling == "." && c.place.Repo != "" {
-		return c.place.Repo, nil
+		return repokey.Repo{Key: c.place.Repo}, nil
 	}
 	dir := spelling
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(c.opts.Dir, dir)
 	}
 	if spelling == "." || spelling != "" && exists(filepath.Join(dir, ".git")) {
-		key, err := c.cloneKey(ctx, dir)
-		switch {
-		case key != "" || err != nil:
-			return key, err
+		switch repo, err := c.repoIn(ctx, dir); {
+		case repo.Key != "" || err != nil:
+			return repo, err
 		case spelling == ".":
-			return "", errors.New("this clone has no origin remote; add one, or run `memo init`")
+			return repo, errors.New("this clone has no origin remote; add one, or run `memo init`")
 		}
 	}
 	if strings.HasPrefix(spelling, ".") || spelling != "" && exists(dir) {
-		var err error
 		if spelling, err = filepath.Abs(dir); err != nil {
-			return "", err
+			return repo, err
 		}
 	}
-	key, err := repokey.Normalize(spelling)
-	if host, _, _ := strings.Cut(spelling, "/"); err == nil && host != "" && !strings.ContainsAny(host, ".:") && !repokey.IsRandom(key) {
-		c.noticeOnce(fmt.Sprintf("in %s, %q is taken for the host; a repo on GitHub is github.com/OWNER/NAME", key, host))
+	repo, err = repokey.Identify("", spelling, c.opts.Getenv)
+	if host, _, _ := strings.Cut(spelling, "/"); err == nil && host != "" && !strings.ContainsAny(host, ".:") && !repokey.IsRandom(repo.Key) {
+		c.noticeOnce(fmt.Sprintf("in %s, %q is taken for the host; a repo on GitHub is github.com/OWNER/NAME", repo.Key, host))
 	}
-	return key, err
+	return repo, err
 }
 
-// cloneKey is empty for a clone with no origin that has never joined.
-func (s *session) cloneKey(ctx context.Context, dir string) (key string, err error) {
+// repoIn has no key for a clone with no origin that has never joined.
+func (s *session) repoIn(ctx context.Context, dir string) (repo repokey.Repo, err error) {
 	other, err := open(Options{Dir: dir, Getenv: s.opts.Getenv}, func(s *session) (err error) {
 		if s.repo == nil {
 			return notRepo(dir)
 		}
-		if key, err = s.originKey(ctx); key == "" {
-			key = s.config.Clones[s.repo.CommonDir].Repo
+		if repo, err = s.origin(ctx); repo.Key == "" {
+			repo.Key = s.config.Clones[s.repo.CommonDir].Repo
 		}
 		return err
 	})
 	if err != nil {
-		return "", err
+		return repo, err
 	}
-	return key, other.Close()
+	return repo, other.Close()
 }

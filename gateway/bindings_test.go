@@ -57,3 +57,14 @@ func TestARenameTakesOverNoOtherRepo(t *testing.T) {
 	gus.repo = prod
 	gus.refused(api.Rebound, "POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c"}})
 }
+
+func TestAnAliasLeadsToItsRepoAndTakesOverNoOther(t *testing.T) {
+	const repo, alias = "example.com/pay/api", "example.com/scm/pay/api"
+	ann, bob := team(t)
+	bound := call[api.Binding](ann, "POST /v1/bindings", api.Bind{Repo: repo, Aliases: []string{alias, shop, repo}})
+	equal(t, "through the alias", bob.in(alias).workspace, bound.Workspace)
+	equal(t, "the other repo", bob.in(shop).workspace, ann.workspace)
+	equal(t, "the aliases", call[api.Workspace](ann.in(repo), "GET W", nil).Aliases, []string{alias})
+	equal(t, "a guest's", call[api.Workspace](ann.in(repo).guest("gus"), "GET W", nil).Aliases, []string{repo})
+	ann.refused(api.Invalid, "POST /v1/bindings", api.Bind{Repo: repo, Aliases: []string{"a/1", "a/2", "a/3", "a/4", "a/5"}})
+}

@@ -134,6 +134,9 @@ func (d *diagnosis) checkGateway(c *cli.Context) bool {
 	case errors.Is(err, client.ErrNotJoined), errors.Is(err, client.ErrNotRepo):
 		d.fail("binding", err, "run `memo init`")
 		return false
+	case errors.Is(err, client.ErrUnsafeRepo):
+		d.fail("git", err, "")
+		return false
 	case errors.Is(err, context.DeadlineExceeded):
 		d.fail("gateway", fmt.Errorf("no answer in %v", doctorGatewayLimit), "check the network, and that `memo gateway serve` is running there")
 	case refusal != nil && refusal.Code == api.Unauthorized, errors.Is(err, client.ErrNoKey):

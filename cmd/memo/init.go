@@ -16,8 +16,9 @@ func initCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "init",
 		Usage: "join this repo's workspace, build its code graph and wire your harnesses",
-		Description: "With no flags, a new clone takes the gateway that you last joined, or else keeps its notes\n" +
-			"on this machine. Running it again is safe, and refreshes everything in place.",
+		Description: "With no flags, a new clone joins your team's gateway if the team has the repo, or you have\n" +
+			"joined another of the same owner there. Otherwise it asks, or without a terminal keeps its\n" +
+			"notes on this machine. Running it again is safe, and refreshes everything in place.",
 		Flags: []cli.Flag{
 			stringFlag("gateway", "join the team's gateway at `URL`"),
 			stringFlag("invite", "redeem the invite `CODE` for a key"),
@@ -27,7 +28,7 @@ func initCommand() *cli.Command {
 			listFlag("include", "index only the folder `PREFIX`; remembered, until --include ."),
 			listFlag("harness", "wire `NAME` instead of those detected: "+strings.Join(wire.Names(), ", ")),
 			boolFlag("git-hooks", "sync in the background after each commit, merge and checkout"),
-			boolFlag("dry-run", "show the edits to harness files, and change nothing"),
+			boolFlag("dry-run", "name the gateway, show the edits to harness files, and change nothing"),
 			boolFlag("copy-items", "copy in the notes that this repo has on this machine's embedded gateway"),
 			boolFlag("keep-workspace", "the remote was renamed: keep its workspace"),
 			boolFlag("new-workspace", "the remote is another repo now: start a new workspace"),
@@ -52,11 +53,7 @@ func runInit(c *cli.Context) error {
 	}
 	how := joiningFrom(c, wire.ReadHint(clone.Root))
 	if c.Bool("dry-run") {
-		plan, err := wire.Install(clone, wiringOptions(c, how.Gateway, how.Include))
-		if err != nil {
-			return err
-		}
-		return showPlan(c, plan)
+		return previewInit(c, clone, how)
 	}
 	left := 0
 	how.ItemsLeft = func(count int) { left = count }
@@ -74,6 +71,45 @@ func runInit(c *cli.Context) error {
 	}
 	defer func() { _ = memo.Close() }()
 	return finish(memo)
+}
+
+func previewInit(c *cli.Context, clone wire.Clone, how client.Joining) error {
+	to, err := client.FindDestination(c.Context, clientOptions(c), how)
+	switch {
+	case err != nil:
+		warn("init would stop: %v", err)
+		to.Gateway = ""
+	case to.Doubt == "" || isRenamed(c, to):
+		tell("This clone would join %s.", describeGateway(to.Gateway))
+	default:
+		tell("This clone would join %s. Unless you agree on a terminal, %s", describeGateway(client.LocalGateway), to.Advice())
+		to.Gateway = client.LocalGateway
+	}
+	plan, err := wire.Install(clone, wiringOptions(c, to.Gateway, how.Include))
+	if err != nil {
+		return err
+	}
+	if !c.Bool("json") {
+		return showPlan(c, plan)
+	}
+	return errors.Join(printJSON(struct {
+		*wire.Plan
+		Diff    string `json:"diff"`
+		Gateway string `json:"gateway"`
+	}{plan, plan.Diff(), to.Gateway}, "  "), problemsOf(plan))
+}
+
+// isRenamed reports whether the user says that the new origin is the team's repo.
+func isRenamed(c *cli.Context, to client.Destination) bool {
+	return to.Former != "" && c.Bool("keep-workspace")
+}
+
+func share(c *cli.Context, to client.Destination) (bool, error) {
+	if isRenamed(c, to) || !canPrompt() {
+		return isRenamed(c, to), nil
+	}
+	tell("This repo may not be your team's: %s.", to.Doubt)
+	return askYes(c.Context, fmt.Sprintf("Share its code graph and notes with the team on %s?", to.Gateway), false)
 }
 
 func checkInitFlags(c *cli.Context) error {
@@ -98,12 +134,13 @@ func checkInitFlags(c *cli.Context) error {
 
 func joiningFrom(c *cli.Context, hint wire.Hint) client.Joining {
 	how := client.Joining{
-		AllowHTTP: c.Bool("allow-http"), SaveKey: c.Bool("save-key"),
+		AllowHTTP: c.Bool("allow-http"), SaveKey: c.Bool("save-key"), NewWorkspace: c.Bool("new-workspace"),
 		Gateway: c.String("gateway"), Invite: c.String("invite"), JoinCode: c.String("join"), Name: c.String("name"),
 		HintedGateway: hint.Gateway, HintedInclude: hint.Include,
 		KeyIssued: func(key string) {
 			tell("Your key, shown this once and saved in memo's config.json:\n  %s", key)
 		},
+		Share:         func(to client.Destination) (bool, error) { return share(c, to) },
 		KeepWorkspace: func(former, current string) (bool, error) { return keepWorkspace(c, former, current) },
 	}
 	if c.Bool("local") {

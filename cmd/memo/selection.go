@@ -44,8 +44,8 @@ func selectionFrom(c *cli.Context) (selection client.Selection, err error) {
 	selection.Tags, selection.Paths, selection.Limit = c.StringSlice("tag"), c.StringSlice("path"), c.Int("limit")
 	selection.Author, selection.Agent = c.String("author"), c.String("agent")
 	selection.Repo, selection.Environment = c.String("repo"), c.String("environment")
-	if key, err := repokey.Normalize(selection.Repo); err == nil {
-		selection.Repo = key
+	if repo, err := repokey.Identify("", selection.Repo, os.Getenv); err == nil {
+		selection.Repo = repo.Key
 	}
 	if len(selection.Paths) > 0 {
 		clone, _ := client.Locate(clientOptions(c)) // a pinned workspace has none

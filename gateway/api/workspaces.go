@@ -20,6 +20,9 @@ type Bind struct {
 	// RenamedFrom is the repo's former key. The new key takes over its binding,
 	// items and graph, and the former one remains an alias.
 	RenamedFrom string `json:"renamed_from,omitempty"`
+	// Aliases are up to four more keys of the repo. Those that are free lead to it
+	// from now on.
+	Aliases []string `json:"aliases,omitempty"`
 }
 
 // Workspace answers GET W. GET /v1/workspaces lists all that the caller may
@@ -33,6 +36,9 @@ type Workspace struct {
 	Repos    []PipelineRepo `json:"repos"` // bound to it now
 	Items    int            `json:"items"` // that the caller may read
 	Created  time.Time      `json:"created"`
+	// Aliases are the other keys that lead the caller here: former ones, other
+	// spellings and, for a guest, those that they joined with.
+	Aliases []string `json:"aliases,omitempty"`
 }
 
 // Pipeline is a group of repos on one workspace. GET /v1/pipelines lists them.

@@ -20,7 +20,7 @@ const configVersion = 1
 // packages, is kept as it was.
 type Config struct {
 	Version int `json:"version"`
-	// Gateway is the one last joined, which a new clone takes.
+	// Gateway is the one last joined, which a new clone of the team's takes.
 	Gateway  string             `json:"gateway"`
 	Gateways map[string]Gateway `json:"gateways"` // by URL
 	Clones   map[string]Clone   `json:"clones"`   // by git common directory
@@ -40,6 +40,8 @@ type Gateway struct {
 // Clone is where one clone's memory lives.
 type Clone struct {
 	Place
+	// Origin stands for the remote as it was spelled, if that is not the repo's key.
+	Origin  string   `json:"origin,omitempty"`
 	Commit  string   `json:"commit,omitempty"` // tells this clone from a later one in the same folder
 	Include []string `json:"include,omitempty"`
 	// Former is the workspace that it used before, whose items it may bring along.

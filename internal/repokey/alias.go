@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const azureHost = "dev.azure.com"
+const azureHost, azureLegacySSH = "dev.azure.com", "vs-ssh.visualstudio.com"
 
 // resolveAlias maps the other names of well-known hosts to their main one.
 func resolveAlias(host, repo string) (string, string) {
@@ -18,7 +18,7 @@ func resolveAlias(host, repo string) (string, string) {
 	}
 	org, legacy := strings.CutSuffix(host, ".visualstudio.com")
 	switch {
-	case host == "ssh."+azureHost || org == "vs-ssh" && legacy:
+	case host == "ssh."+azureHost || host == azureLegacySSH:
 		return azureHost, azurePath(strings.TrimPrefix(repo, "v3/"))
 	case legacy:
 		return azureHost, azurePath(org + "/" + strings.TrimPrefix(repo, "defaultcollection/"))

@@ -20,5 +20,6 @@ func FuzzNormalize(f *testing.F) {
 				t.Errorf("%q became %q, and then %q: %v", remote, key, again, err)
 			}
 		}
+		checkKeys(t, remote, noSettings)
 	})
 }

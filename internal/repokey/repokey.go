@@ -32,7 +32,8 @@ var (
 // Normalize returns the key of a remote in URL, scp or absolute path form.
 // A hosted repo's key is host/path in lower case, without user, port, query or
 // ".git"; a local one's is its clean path. A key maps to itself, so "a/b" is
-// host a: the caller resolves relative paths and insteadOf rules first.
+// host a: the caller resolves relative paths first. Gateways store what it
+// returns, so a rule that would change a key belongs in [Identify].
 func Normalize(remote string) (string, error) {
 	remote = strings.TrimSpace(remote)
 	if remote == "" {

@@ -47,6 +47,8 @@ func (o Outline) find(name string) (codegraph.Declaration, bool) {
 // History that cannot be read is answered as absent.
 type Checkout interface {
 	Tree
+	// Failure says why, if git has failed to answer a question so far.
+	Failure() error
 	// Peek is Read without the garbage: the content lasts until the next Peek. It
 	// is not for concurrent use.
 	Peek(path string) ([]byte, error)

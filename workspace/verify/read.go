@@ -187,6 +187,11 @@ func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgeme
 		return judgement{state: workspace.Unchecked, reason: f.what}
 	case f.verdict == refused:
 		return judgement{state: workspace.Rejected, reason: f.what}
+	case c.checkout.Failure() != nil && (f.verdict == absent || p.HeldAt == "" && !c.checkout.HeldBefore(it)):
+		// The code may only have moved, or the note may be another branch's.
+		return judgement{state: workspace.Unchecked, reason: fmt.Sprintf("%s, and git cannot say more: %s", f.what, spell.OneLine(c.checkout.Failure().Error()))}
+	case c.checkout.Failure() != nil:
+		return judgement{workspace.Stale, fmt.Sprintf("%s, and git cannot say when: %s", f.what, spell.OneLine(c.checkout.Failure().Error())), p.HeldAt}
 	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || c.checkout.HeldBefore(it) || c.reportedHere(it):
 		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}

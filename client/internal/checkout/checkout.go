@@ -5,7 +5,9 @@ package checkout
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -29,6 +31,22 @@ type Clone struct {
 	ctx      context.Context
 	trees    once.Map[string, *tree]
 	outlines once.Map[string, outlineResult] // by content, which most trees share
+	failure  atomic.Pointer[error]
+}
+
+// check keeps git's first failure. What is merely absent is none.
+func (c *Clone) check(err error) {
+	if err != nil && !errors.Is(err, gitrepo.ErrMissing) && !errors.Is(err, gitrepo.ErrTooLarge) && !errors.Is(err, gitrepo.ErrRefused) {
+		c.failure.CompareAndSwap(nil, &err)
+	}
+}
+
+// Failure returns that failure, if there has been one.
+func (c *Clone) Failure() error {
+	if err := c.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // WorkTree returns the files on disk.
@@ -85,6 +103,9 @@ type Checkout struct {
 
 // Head implements verify.Checkout.
 func (c *Checkout) Head() string { return c.head }
+
+// Failure implements verify.Checkout.
+func (c *Checkout) Failure() error { return c.clone.Failure() }
 
 // HeadTime implements verify.Checkout.
 func (c *Checkout) HeadTime() time.Time { return c.headTime() }

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -30,10 +31,12 @@ func (c *Clone) newDiskFiles(head string) *diskFiles {
 		tracked: sync.OnceValue(c.Repo.TrackedFiles),
 		changed: sync.OnceValues(func() ([]string, error) {
 			status, err := c.Repo.Status(c.ctx)
+			c.check(err)
 			return status.Changed, err
 		}),
 		unavailable: sync.OnceValue(func() map[string]string {
-			reasons, _ := c.Repo.Unavailable(c.ctx)
+			reasons, err := c.Repo.Unavailable(c.ctx)
+			c.check(err)
 			return reasons
 		}),
 	}
@@ -63,7 +66,7 @@ func (f *diskFiles) readInto(buffer []byte, path string, limit int64) (content [
 			return nil, errors.New("it is " + reason)
 		}
 		if err == nil && f.isIgnored(path) {
-			return nil, errors.New("git ignores it")
+			return nil, cmp.Or(f.clone.Failure(), errors.New("git ignores it"))
 		}
 	}
 	if errors.Is(err, gitrepo.ErrMissing) {
@@ -75,6 +78,7 @@ func (f *diskFiles) readInto(buffer []byte, path string, limit int64) (content [
 func (f *diskFiles) isIgnored(path string) bool {
 	return f.ignored.Get(path, func(string) bool {
 		ignored, err := f.clone.Repo.Ignored(f.clone.ctx, path)
+		f.clone.check(err)
 		return err != nil || ignored[path]
 	})
 }

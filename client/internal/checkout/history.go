@@ -21,7 +21,9 @@ func (c *Checkout) Ancestry(commit string) verify.Ancestry {
 		if !isObjectID(commit) || c.head == "" {
 			return verify.NotAncestor
 		}
-		switch c.clone.Repo.IsAncestor(c.clone.ctx, commit, c.head) {
+		ancestry, err := c.clone.Repo.Ancestry(c.clone.ctx, commit, c.head)
+		c.clone.check(err)
+		switch ancestry {
 		case gitrepo.Ancestor:
 			return verify.Ancestor
 		case gitrepo.NotAncestor:
@@ -34,10 +36,12 @@ func (c *Checkout) Ancestry(commit string) verify.Ancestry {
 
 // MergeBase implements verify.Checkout.
 func (c *Checkout) MergeBase(commit string) string {
-	return c.mergeBases.Get(commit, func(string) (base string) {
-		if isObjectID(commit) && c.head != "" {
-			base, _ = c.clone.Repo.MergeBase(c.clone.ctx, commit, c.head)
+	return c.mergeBases.Get(commit, func(string) string {
+		if !isObjectID(commit) || c.head == "" {
+			return ""
 		}
+		base, err := c.clone.Repo.MergeBase(c.clone.ctx, commit, c.head)
+		c.clone.check(err)
 		return base
 	})
 }
@@ -48,7 +52,8 @@ func (c *Checkout) Revisions(path, since string, limit int) []string {
 		if since == c.head {
 			return nil
 		}
-		history, _ := c.clone.Repo.FileHistory(c.clone.ctx, c.head, path, since, limit)
+		history, err := c.clone.Repo.FileHistory(c.clone.ctx, c.head, path, since, limit)
+		c.clone.check(err)
 		for _, revision := range history {
 			list = append(list, revision.Commit)
 		}
@@ -86,6 +91,7 @@ func (c *Clone) diff(from, to string) []string {
 		return strings.Split(string(list), "\x00")
 	}
 	paths, err := c.Repo.Diff(c.ctx, from, to)
+	c.check(err)
 	if list := strings.Join(paths, "\x00"); err == nil && list != "" && len(list) <= maxCached {
 		c.Library.KeepFinding(key, []byte(list))
 	}
@@ -95,14 +101,15 @@ func (c *Clone) diff(from, to string) []string {
 // Before implements verify.Checkout.
 func (c *Checkout) Before(when time.Time) string {
 	return c.before.Get(when.Unix(), func(int64) string {
-		commit, _ := c.clone.Repo.Before(c.clone.ctx, c.head, when)
+		commit, err := c.clone.Repo.Before(c.clone.ctx, c.head, when)
+		c.clone.check(err)
 		return commit
 	})
 }
 
 // Remember implements verify.Checkout. Each branch has its own answers.
 func (c *Checkout) Remember(question string, answer []byte) {
-	if c.clone.ctx.Err() == nil { // or git may have been cut short
+	if c.clone.ctx.Err() == nil && c.Failure() == nil { // or git may have been cut short
 		c.clone.Library.KeepFinding(c.branch+question, slices.Concat([]byte(c.head+" "), answer))
 	}
 }

@@ -127,7 +127,9 @@ func (c *Clone) commitTree(commit string) *tree {
 			if !isObjectID(commit) {
 				return nil, nil
 			}
-			return c.Repo.Tree(c.ctx, commit)
+			entries, err := c.Repo.Tree(c.ctx, commit)
+			c.check(err)
+			return entries, err
 		})})
 	})
 }
@@ -139,6 +141,7 @@ func (f *commitFiles) blob(path string) (string, error) {
 		return "", verify.ErrMissing
 	}
 	blob, err := f.clone.Repo.Lookup(f.clone.ctx, f.commit, path)
+	f.clone.check(err)
 	if errors.Is(err, gitrepo.ErrMissing) {
 		return "", verify.ErrMissing
 	}
@@ -151,6 +154,7 @@ func (f *commitFiles) read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	content, err := f.clone.Repo.Blob(f.clone.ctx, blob, limit)
+	f.clone.check(err)
 	if errors.Is(err, gitrepo.ErrMissing) {
 		return nil, fmt.Errorf("this partial clone has not fetched it (%w)", err)
 	}

@@ -112,6 +112,10 @@ func failure(ctx context.Context, command string, err error, stderr string) erro
 	if errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%w; install git, or add it to PATH", err)
 	}
+	// git's own advice quotes the folder as it wants it, for a shell.
+	if _, folder, ok := strings.Cut(stderr, "--add safe.directory "); ok {
+		return fmt.Errorf("%w; if you trust its owner, run `git config --global --add safe.directory %s`", ErrUnsafe, strings.TrimSpace(folder))
+	}
 	return &gitError{command, urlCredential.Get().ReplaceAllString(strings.TrimSpace(stderr), "://"), err}
 }
 

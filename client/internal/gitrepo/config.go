@@ -87,7 +87,7 @@ func (r *Repo) Origin(ctx context.Context) (string, error) {
 	switch {
 	case stderrHas(err, "No such remote"), out == "origin\n": // a remote without a URL echoes its name
 		return "", nil
-	case exitCode(err) > 0 && !stderrHas(err, "safe.directory"):
+	case exitCode(err) > 0:
 		// git's own words may quote the URL.
 		return "", fmt.Errorf("git cannot read the origin remote; run git remote -v in %s to see why", r.Root)
 	}

@@ -31,8 +31,14 @@ type Revision struct {
 // complete clone lacks is NotAncestor. A shallow clone can prove ancestry but
 // never rule it out.
 func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) Ancestry {
+	ancestry, _ := r.Ancestry(ctx, ancestor, commit)
+	return ancestry
+}
+
+// Ancestry is IsAncestor, with git's failure if that is why the answer is unknown.
+func (r *Repo) Ancestry(ctx context.Context, ancestor, commit string) (Ancestry, error) {
 	if _, proven := r.ancestors.Load([2]string{ancestor, commit}); proven {
-		return Ancestor
+		return Ancestor, nil
 	}
 	ids, err := r.commitIDs(ctx, ancestor, commit)
 	if err == nil && ids[0] != ids[1] {
@@ -40,13 +46,19 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) Ancestry
 	}
 	if err == nil {
 		r.ancestors.Store([2]string(ids), true)
-		return Ancestor
+		return Ancestor, nil
 	}
-	if notFound := errors.Is(err, ErrMissing) || exitCode(err) == 1; notFound && !exists(r.CommonDir, "shallow") {
-		return NotAncestor
+	switch {
+	case !errors.Is(err, ErrMissing) && !saysNo(err):
+		return UnknownAncestry, err
+	case exists(r.CommonDir, "shallow"):
+		return UnknownAncestry, nil
 	}
-	return UnknownAncestry
+	return NotAncestor, nil
 }
+
+// saysNo tells git's "no" from its failure to read a commit, which has the same status.
+func saysNo(err error) bool { return exitCode(err) == 1 && !stderrHas(err, "error:") }
 
 // MergeBase returns the best common ancestor of two commits. It is ErrMissing
 // if this clone has none.
@@ -56,7 +68,7 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 		return "", err
 	}
 	out, err := r.git(ctx, "merge-base", ids[0], ids[1])
-	if exitCode(err) == 1 {
+	if saysNo(err) {
 		err = fmt.Errorf("common ancestor of %s and %s %w", a, b, ErrMissing)
 		if exists(r.CommonDir, "shallow") {
 			err = fmt.Errorf("%w in this shallow clone; run git fetch --unshallow", err)

@@ -26,6 +26,8 @@ import (
 const (
 	// ErrNotRepo means that a folder is in no git work tree.
 	ErrNotRepo = sentinel.Error("not in a git repository")
+	// ErrUnsafe means that git's safe.directory setting does not allow the clone.
+	ErrUnsafe = sentinel.Error("git refuses this clone, because another user owns it")
 	// ErrMissing means that an object, revision or file is absent.
 	ErrMissing = sentinel.Error("not found")
 	// ErrTooLarge means that content is over the caller's limit.
@@ -62,6 +64,12 @@ func Open(dir string) (*Repo, error) {
 	r, err := discover(start)
 	if err != nil {
 		return nil, err
+	}
+	// Much is read without git, and none of it may be where git would refuse.
+	if !isOwn(r.Root, filepath.Join(r.Root, ".git"), r.GitDir) {
+		if _, err := r.git(context.Background(), "rev-parse", "--git-dir"); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.configure(); err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"github.com/memo/memo/gateway/internal/refusal"
 )
 
+const maxAliases = 4
+
 // Binding returns the workspace that a repo uses.
 func (s *Store) Binding(ctx context.Context, c *Caller, remote string) (*api.Binding, error) {
 	repo, err := repoKey(remote)
@@ -31,7 +33,9 @@ func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding,
 	switch {
 	case err != nil:
 		return nil, err
-	case b != nil && (in.RenamedFrom == "" || c.Key.ReadOnly):
+	case len(in.Aliases) > maxAliases:
+		return nil, refusal.Invalid("a repo takes at most %d aliases at once", maxAliases)
+	case b != nil && (in.RenamedFrom == "" && len(in.Aliases) == 0 || c.Key.ReadOnly):
 		return b, nil
 	case c.Key.ReadOnly:
 		return nil, refusal.New(api.Forbidden, repo+" has no workspace, and a read-only key cannot make one", "have a member run `memo init` in it first")
@@ -42,11 +46,27 @@ func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding,
 				return nil, err
 			}
 		}
-		if b, err := t.binding(c, repo); b != nil || err != nil {
-			return b, err
+		b, err := t.binding(c, repo)
+		if b == nil && err == nil {
+			b, err = t.bindNew(c, repo)
 		}
-		return t.bindNew(c, repo)
+		for i := 0; err == nil && b.Role == api.RoleMember && i < len(in.Aliases); i++ {
+			err = t.addAlias(c.accountID, in.Aliases[i], b.Repo)
+		}
+		return b, err
 	})
+}
+
+// addAlias leaves alone a key that leads anywhere already.
+func (t *tx) addAlias(accountID, remote, repo string) error {
+	alias, err := repoKey(remote)
+	if err != nil {
+		return err
+	}
+	if b, err := t.accountBinding(accountID, alias); b != nil || err != nil {
+		return err
+	}
+	return t.Exec(`INSERT INTO aliases (account_id, former, repo) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, accountID, alias, repo)
 }
 
 func (t *tx) bindNew(c *Caller, repo string) (*api.Binding, error) {

@@ -54,8 +54,19 @@ func (t *tx) describe(c *Caller, w *api.Workspace) error {
 		return err
 	}
 	w.Role = c.roleUnder(ownerID)
+	if w.Aliases, err = t.aliasesOf(c, w); err != nil {
+		return err
+	}
 	w.Repos, err = t.boundRepos(w.ID)
 	return err
+}
+
+func (t *tx) aliasesOf(c *Caller, w *api.Workspace) ([]string, error) {
+	if w.Role == api.RoleGuest {
+		return scan.All(t.Tx, scan.Column[string], `SELECT repo FROM guest_bindings WHERE member_id = $1 AND workspace_id = $2 ORDER BY repo`, c.Member.ID, w.ID)
+	}
+	return scan.All(t.Tx, scan.Column[string], `SELECT a.former FROM bindings b JOIN aliases a ON a.account_id = b.account_id AND a.repo = b.repo
+		WHERE b.workspace_id = $1 AND b.depth = (SELECT MAX(depth) FROM bindings WHERE account_id = b.account_id AND repo = b.repo) ORDER BY a.former`, w.ID)
 }
 
 // describeWhole is describe for the operator, who counts private items too.
