@@ -11,6 +11,9 @@ type usage struct {
 	position int // the password is this argument, not counting flags
 }
 
+// lastInBatch is the position of the last argument, if -b is given.
+const lastInBatch = -1
+
 // wrapped are the programs that sshpass runs.
 const wrapped list = " ssh scp sftp rsync git "
 
@@ -52,7 +55,7 @@ func usageOf(program string) (u usage, ok bool) {
 	case "add_user", "change_password", "authenticate_user", "wpa_passphrase":
 		u.position = 2
 	case "htpasswd", "mosquitto_passwd":
-		u.position = -1
+		u.position = lastInBatch
 	default:
 		return u, false
 	}
@@ -105,48 +108,68 @@ func nextArgument(s string, i int) value {
 	return readValue(s, start)
 }
 
+// find reads the arguments from i on.
 func (u usage) find(s string, i int) secret {
 	var flag string // the last argument, if it was a flag
 	position, batch := 0, false
 	for limit := i + reach; i < limit; {
 		v := nextArgument(s, i)
-		var hit secret
 		isFlag := at(v.text, 0) == '-' && !v.quoted
+		var hit secret
 		switch {
-		case v.next == 0:
+		case v.next == 0, wrapped.has(v.text):
 			return secret{}
-		case wrapped.has(v.text):
-			return secret{} // it runs another program, whose flags follow
-		case isFlag && len(v.text) >= 2 && oneOf(v.text[1], u.flags+u.pair) && (len(v.text) > 2 || isQuote(at(s, v.next))) && (u.attached || !all(v.text[1:], isLower)):
-			v = readValue(s, v.start+2)
-			hit = u.ifPassword(s, v, nameLike)
 		case isFlag:
-			batch = batch || strings.Contains(v.text, "b")
-			if strings.HasPrefix(v.text, "--user=") && u.pair != "" {
-				hit = u.ifPassword(s, readValue(s, v.start+len("--user=")), nameLike)
-			}
-		case u.pair != "" && (flag == "--user" || flag == "--proxy-user" || len(flag) > 1 && flag[1] != '-' && oneOf(flag[len(flag)-1], u.pair)):
-			hit = u.ifPassword(s, v, nameLike)
-		case len(flag) == 2 && oneOf(flag[1], u.flags) && !u.attached:
-			hit = u.ifPassword(s, v, argumentBar(s, v))
-		case flag == "-p" && u.attached && has(v.text, isUpper): // it would be a database's name, but people mistake that
-			hit = v.ifAtLeast(s, madeUp, "")
-		case strings.HasPrefix(v.text, "pass:"): // OpenSSL's -passin
-			hit = v.from(len("pass:")).ifAtLeast(s, nameLike, "")
-		case flag == "" && u.position == 0 && !v.quoted && ordinary.has(v.text) && !list(" user test data export import request login ").has(v.text):
-			return secret{} // another command, or a sentence
+			hit, batch = u.inFlag(s, v), batch || strings.Contains(v.text, "b")
+		case flag != "" && u.position == 0:
+			hit = u.afterFlag(s, flag, v)
+		case u.position == 0 && !v.quoted && ordinary.has(v.text) && !list(" user test data export import request login ").has(v.text):
+			return secret{} // a sentence about the program
 		default:
 			position++
-			if last := at(nextArgument(s, v.next).text, 0); position == u.position || u.position < 0 && batch && position > 1 && !isAlnum(last) && last != '[' && last != '$' {
+			following := at(nextArgument(s, v.next).text, 0)
+			isLast := !isAlnum(following) && !oneOf(following, "[$")
+			if position == u.position || u.position == lastInBatch && batch && position > 1 && isLast {
 				return u.ifPassword(s, v, barIf(u.marks != "" || v.quoted || position > 1 && v.endsClause(s), wordLike))
 			}
 		}
 		if hit.found() {
 			return hit
 		}
-		if i, flag = skip(ahead(s, v.next), v.next, func(c byte) bool { return c > ' ' && !oneOf(c, ";|&`") }), ""; isFlag && at(s, v.start) == '-' {
+		i, flag = skip(ahead(s, v.next), v.next, func(c byte) bool { return c > ' ' && !oneOf(c, ";|&`") }), ""
+		if isFlag {
 			flag = v.text
 		}
+	}
+	return secret{}
+}
+
+// inFlag finds the password of -pX or --user=name:X.
+func (u usage) inFlag(s string, flag value) secret {
+	if strings.HasPrefix(flag.text, "--user=") && u.pair != "" {
+		return u.ifPassword(s, readValue(s, flag.start+len("--user=")), nameLike)
+	}
+	letter := at(flag.text, 1)
+	hasValue := len(flag.text) > 2 || isQuote(at(s, flag.next))
+	isWord := all(flag.text[1:], isLower) && !u.attached // -print, -su
+	if !hasValue || isWord || !oneOf(letter, u.flags) && !oneOf(letter, u.pair) {
+		return secret{}
+	}
+	return u.ifPassword(s, readValue(s, flag.start+len("-p")), nameLike)
+}
+
+// afterFlag judges the argument that follows a flag.
+func (u usage) afterFlag(s, flag string, v value) secret {
+	switch letter := flag[len(flag)-1]; {
+	case u.pair != "" && (flag == "--user" || flag == "--proxy-user" || at(flag, 1) != '-' && oneOf(letter, u.pair)):
+		return u.ifPassword(s, v, nameLike)
+	case strings.HasPrefix(v.text, "pass:"): // OpenSSL's -passin
+		return v.from(len("pass:")).ifAtLeast(s, nameLike, "")
+	case len(flag) != 2 || !oneOf(letter, u.flags):
+	case !u.attached:
+		return u.ifPassword(s, v, argumentBar(s, v))
+	case has(v.text, isUpper): // it would be a database's name, but people mistake that
+		return v.ifAtLeast(s, madeUp, "")
 	}
 	return secret{}
 }

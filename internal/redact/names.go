@@ -85,12 +85,7 @@ func nameEndingAt(s string, end int) name {
 	stop := skipBack(s, end, isDigit)
 	n := nounEndingAt(s, stop)
 	if n.kind == public {
-		start := skipBack(s, stop, isLower)
-		if start == stop {
-			start = skipBack(s, stop, isUpper)
-		} else if isUpper(at(s, start-1)) {
-			start--
-		}
+		start := pieceStart(s, stop)
 		if !isName(at(s, start-1)) {
 			return n
 		}
@@ -121,109 +116,84 @@ func nounEndingAt(s string, end int) name {
 	return name{}
 }
 
-// qualified adjusts the kind of the noun at start by the word before it.
+// qualified adjusts the kind of the noun at start by what is around it.
 func (n noun) qualified(s string, start int) kind {
 	end := start
 	if oneOf(at(s, end-1), "_-. ") {
 		end--
 	}
-	from := skipBack(s, end, isLower)
-	if from == end {
-		from = skipBack(s, end, isUpper)
-	} else if isUpper(at(s, from-1)) {
-		from--
-	}
-	before := s[from:end]
-	if n.word == "in" {
-		if len(before) >= 3 && list(" log logs logged sign signs signed ").has(before) {
-			return login
-		}
-		return public
-	}
-	glued := before != "" && end == start && isUpper(s[start]) == isUpper(s[start-1]) && at(s, from-1) != '\\'
-	if glued && n.word == "crypt" && before != "b" {
-		return public // encrypt
-	}
-	if glued && len(n.word) <= 4 && !owners.has(before) && !keyUses.has(before) && n.word != "pwd" && (n.word != "key" || len(before) < 4) {
-		return public // bypass, oauth
-	}
+	from := pieceStart(s, end)
+	before, next := s[from:end], at(s, start+len(n.word))
 	inName := before != "" && at(s, end) != ' '
+	glued := before != "" && end == start && isUpper(s[start]) == isUpper(s[start-1]) && at(s, from-1) != '\\'
 	switch n.word {
-	case "pass":
-		if inName && (owners.has(before) || at(s, end) == '_' && isUpper(s[start])) ||
-			!inName && oneOf(at(s, start+len(n.word)), `":=`) && isLower(s[start]) && strings.Contains(s[max(0, start-60):start], "user") {
-			return password
-		}
+	case "in":
+		return n.kind.onlyIf(len(before) >= 3 && list(" log logs logged sign signs signed ").has(before))
+	case "crypt": // and not encrypt
+		return n.kind.onlyIf(!glued || before == "b")
+	case "phrase":
+		return n.kind.onlyIf(list(" pass seed recovery secret backup mnemonic ").has(before))
+	case "code", "signature", "sig": // only one in a URL grants access
+		return n.kind.onlyIf(oneOf(at(s, start-1), "?&") || list(" amz goog ").has(before))
+	case "sid":
+		return n.kind.onlyIf(!glued && next == '=')
+	case "api", "session": // DATADOG_API, _shop_session
+		return n.kind.onlyIf(inName && at(s, end) == '_' && next == '=')
+	case "pin": // also a verb
+		return n.kind.onlyIf(!glued && (inName || s[start:start+len(n.word)] == "PIN"))
 	case "pwd": // also the working directory
 		if !inName && at(s, start-1) != ';' || strings.EqualFold(before, "old") {
 			return token
 		}
-	case "auth":
-		if glued {
-			return password // Redis's masterauth
-		}
-	case "jwt":
-		if at(s, start+len(n.word)) == '.' {
-			return login // jwt.sign(claims, "secret")
-		}
-	case "code": // only an OAuth grant or a function's key, in a URL
-		if !oneOf(at(s, start-1), "?&") {
-			return public
-		}
-	case "sid":
-		if at(s, start+len(n.word)) != '=' {
-			return public
-		}
-	case "api", "session": // DATADOG_API, _shop_session
-		if !inName || at(s, end) != '_' || at(s, start+len(n.word)) != '=' {
-			return public
-		}
-	case "pin": // also a verb, and a chip's leg
-		if s[start:start+3] != "PIN" && !inName {
-			return public
-		}
-	case "phrase":
-		if !list(" pass seed recovery secret backup mnemonic ").has(before) {
-			return public
-		}
-	case "signature", "sig":
-		if !oneOf(at(s, start-1), "?&") && !list(" amz goog ").has(before) {
-			return public // only one in a URL grants access
-		}
+		return password
 	case "key", "secret", "token":
-		switch {
-		case publicUses.has(before), endsWith(s[:from], "public"):
-			return public
-		case inName && (n.word == "secret" && keyUses.has(before) || list(" api secret access auth refresh ").has(before)):
-			return password // people make these up too
-		case keyUses.has(before), list(" wifi fi wpa ").has(before):
-			return token
-		}
+		return n.byUse(before, inName).onlyIf(!endsWith(s[:from], "public") && (!glued || len(before) >= 4 || n.word != "key" || keyUses.has(before)))
+	}
+	switch {
+	case glued && len(n.word) <= 4 && !owners.has(before) && !keyUses.has(before):
+		return public // bypass, oauth
+	case n.word == "auth" && glued: // Redis's masterauth
+		return password
+	case n.word == "jwt" && next == '.': // jwt.sign(claims, "secret")
+		return login
+	case n.word == "pass" && inName && (owners.has(before) || at(s, end) == '_' && isUpper(s[start])):
+		return password
+	case n.word == "pass" && !inName && oneOf(next, `":=`) && isLower(s[start]) && followsUser(s, start):
+		return password
 	}
 	return n.kind
 }
+
+// byUse is the kind of a key, a secret or a token, given the word before it.
+func (n noun) byUse(use string, inName bool) kind {
+	switch {
+	case publicUses.has(use):
+		return public
+	case inName && (n.word == "secret" && keyUses.has(use) || list(" api secret access auth refresh ").has(use)):
+		return password // people make these up too
+	case keyUses.has(use), list(" wifi fi wpa ").has(use):
+		return token
+	}
+	return n.kind
+}
+
+func (k kind) onlyIf(telling bool) kind {
+	if telling {
+		return k
+	}
+	return public
+}
+
+// followsUser tells the "pass" of "user bob, pass X" from the verb.
+func followsUser(s string, i int) bool { return strings.Contains(s[max(0, i-60):i], "user") }
 
 func (n name) speaksOfPassword() bool {
 	return list(" password passwd pwd pw pass passcode credential credentials creds login in auth secret user username phrase psk ").has(n.noun)
 }
 
-// describe says what the name's value is, unless the name could be a secret too.
-func (n name) describe() string {
-	text := strings.Trim(n.text, "-")
-	if len(text) > 48 || strings.EqualFold(text, n.noun) || rate(text) >= madeUp {
-		return n.plainly()
-	}
-	return "the value of " + text
-}
+func (n name) isConstant() bool { return !has(n.text, isLower) }
+func (n name) isCompound() bool { return len(n.text) > len(n.noun) }
+func (n name) isFlag() bool     { return n.text[0] == '-' }
 
-func (n name) plainly() string {
-	switch {
-	case n.kind == pin:
-		return "a PIN"
-	case n.noun == "secret":
-		return "a secret"
-	case n.kind == password && n.noun != "key" && n.noun != "token", n.noun == "pass":
-		return "a password"
-	}
-	return "a key or token"
-}
+// endsPath tells acme/auth from the /password of a Windows command.
+func (n name) endsPath(s string) bool { return at(s, n.start-1) == '/' && at(s, n.start-2) != ' ' }

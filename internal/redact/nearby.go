@@ -6,8 +6,8 @@ import "strings"
 // password. It catches the tables, logs and turns of phrase that no other rule knows.
 func nearby(s string, n name) secret {
 	const before, after = 80, 160
-	if at(s, n.start-1) == '/' && at(s, n.start-2) != ' ' && n.kind != password {
-		return secret{} // part of a path
+	if n.endsPath(s) && n.kind != password {
+		return secret{}
 	}
 	from := max(0, n.start-before)
 	from += strings.LastIndexByte(s[from:n.start], '\n') + 1
@@ -111,48 +111,6 @@ func isUnmistakable(s string) bool {
 	}
 	marked := has(s, isUpper) && strings.ContainsAny(s, "!#$@")
 	return (marked || isLeet(s)) && rate(s) >= madeUp
-}
-
-// isLeet reports whether s reads as words once its digits are taken for the
-// vowels that they resemble: Sw1tchb0ard.
-func isLeet(s string) bool {
-	var plain [40]byte
-	if suffix := s[strings.LastIndexAny(s, "-x")+1:]; len(s) > len(plain) || len(suffix) >= 7 && all(suffix, isHex) {
-		return false
-	}
-	swapped, word := 0, 0
-	for i := 0; i < len(s); i++ {
-		if plain[i] = s[i]; isUpper(s[i]) || !isAlnum(at(s, i-1)) {
-			word = i
-		}
-		end := skip(s, i, func(c byte) bool { return oneOf(c, "0134") })
-		if end > i && end-i <= 2 && isLetter(at(s, i-1)) && !numbered.has(s[word:i]) && goesOnAsWord(s, i, end) {
-			for swapped++; i < end; i++ {
-				plain[i] = "oi-ea"[s[i]-'0']
-			}
-			i--
-		}
-	}
-	if swapped == 0 || swapped == 1 && !has(s, isUpper) {
-		return false
-	}
-	spoken, other := 0, 0
-	for piece := range pieces(string(plain[:len(s)])) {
-		if isSpoken(piece) && isLower(piece[1]) {
-			spoken += len(piece)
-		} else if isLetter(piece[0]) {
-			other += len(piece)
-		}
-	}
-	return spoken >= 6 && other <= 2 && !isNoise(string(plain[:skip(s, 0, isAlnum)]))
-}
-
-// goesOnAsWord tells the digits s[start:end] of Tenn1s and b33 from those of Conv1d and C14N.
-func goesOnAsWord(s string, start, end int) bool {
-	if next := at(s, end); !isLower(next) {
-		return isUpper(next) && end-start == 2 && s[start] == s[start+1] && isLower(s[start-1])
-	}
-	return isLower(at(s, end+1)) || !oneOf(s[end], "dfijkuvx")
 }
 
 // isWordAndNumber reports whether s is one word and a number: Seagull1999.

@@ -14,9 +14,10 @@ const (
 	idWords list = " id ids sha commit hash digest fingerprint checksum request trace uuid name version revision thumbprint kid "
 	// accounts are the users that come with a system.
 	accounts list = " admin administrator root guest test demo user postgres sa elastic ubuntu pi deploy qa dev "
-	// maxWords is how many words may come between a noun and its value.
-	maxWords = 10
 )
+
+// maxWords is how many words may come between a noun and its value.
+const maxWords = 10
 
 // inProse finds the secret in a sentence that has the name, which ends at i.
 func inProse(s string, n name, i int) secret {
@@ -28,9 +29,9 @@ func inProse(s string, n name, i int) secret {
 			return hit
 		}
 	}
-	if strings.EqualFold(n.text, "pass") && !strings.Contains(s[max(0, n.start-60):n.start], "user") && at(s, i) != ':' {
+	if strings.EqualFold(n.text, "pass") && !followsUser(s, n.start) && at(s, i) != ':' {
 		if next, _ := nextWord(s, i); next.text != "is" {
-			return secret{} // the verb, unless a user comes before it
+			return secret{}
 		}
 	}
 	hit := afterNoun(s, n, i)

@@ -63,12 +63,14 @@ func replaceOnce(s string) (clean string, found []string) {
 			hit = keyBlock(s, i)
 		case c == '<' && strings.HasPrefix(s[i:], "<<<"):
 			hit = inHereString(s, i)
+		case c == escape:
+			next = max(next, afterColour(s, i))
 		case c >= 0xd0:
 			hit = afterForeignNoun(s, i)
 		case c == '\\' && oneOf(at(s, next), "nrt"):
 			next++ // an escaped line break is not part of the next word
 		}
-		if hit.found() && hit.start >= copied && !strings.Contains(s[hit.start:hit.end], marker) {
+		if hit.found() && hit.start >= copied && s[hit.start:hit.end] != marker {
 			out.WriteString(s[copied:hit.start])
 			out.WriteString(marker)
 			found = append(found, hit.what)

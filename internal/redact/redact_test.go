@@ -1,11 +1,15 @@
 package redact_test
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/redact/redacttest"
 )
 
 // Fake secrets are put together at run time, so that scanners do not report them.
@@ -33,7 +37,14 @@ var secrets = []string{
 	"login --token «x7k2mq»", "--password «swordfish» --verbose", `--api-key="«open sesame»"`, "--token «abc123» and go", "curl -u me:«hunter» example.com",
 	"MEMO_WALLET_PRIVATE_KEY=«0x" + hex64 + "»", "the wallet key is «0x" + hex64 + "»", `privateKeyToAccount("«0x` + hex64 + `»")`,
 	"?sv=1&sig=«" + noise + "%3D»", "secret=«" + strings.Repeat(noise, 200) + "» next",
-	`mnemonic: "«test test test junk»"`,
+	`mnemonic: "«test test test junk»"`, "\x1b[32m«ghp" + "_" + noise + "»\x1b[0m", "\x1b[36mpassword=\x1b[0m«Hunter22»",
+	"sshpass -p «hunter» ssh -p 2222 box", "root:«swordtail»@tcp(db)/shop", "postgres://app:«ab/cdEf12»@db", "set it, DB_PW=«monkey», and go",
+	"password: see\n«" + header + "\n" + noise + "\nSw1tchb0ard\n" + footer + "»",
+	"The staging password is «marmalade».", "I changed the root password to «N3wpass» today", "log in with admin/«admin123»",
+	"mysql -uroot -p«Hunter22» shop", "echo '«Hunter22»' | sudo -S ls", "sqlplus scott/«tiger»@orcl", "db:5432:shop:app:«tangerine»",
+	"CREATE USER bob WITH PASSWORD '«tangerine»';", "- name: DB_PASSWORD\r\n  value: «tangerine»\r\n", "\uFEFFpassword: «tangerine»\r\n",
+	"<password>«tangerine»</password>", `smtp.login("bob", "«Hunter22»")`, "| user | password |\n|---|---|\n| bob | «Hunter22» |",
+	"the passphrase is «velvet otter canyon drum»", "数据库密码是«Zhang8866»。",
 }
 
 var harmless = []string{
@@ -50,6 +61,10 @@ var harmless = []string{
 	"Authorization: Bearer <token>", "Authorization: `Bearer ${token}`", "authorization: string", "a Bearer token-based scheme", "Authorization: Bearer token",
 	"ssh://git@github.com:22/a/b", "https://example.com:8080/a@b", "postgres://app:${PASS}@db", "task-runner sk-fading-circle-wrapper-item",
 	"the file starts with " + header + " on a line", "memo_key_short", "ASIA_PACIFIC_REGION_NAME", `STORAGE_KEY = "app.settings"`, "password: 必须填写",
+	"Deploy acme/auth:v1.24.3", "acme/api-token:3f9a2c1d", `"next-auth": "^4.24.5", "generate-password": "latest"`, "User(password=raw)",
+	"User(\n    password=candidate\n)", "signIn(credentials: Web3Credentials)", "The password is case-sensitive. The password is ephemeral.",
+	"We pass the password to libpq5.", "--- PASS: TestLogin2FA (0.01s)", "docker run --name mysql -p 3306:3306 mysql", "sshpass -e ssh -p 2222 box",
+	"src/auth/password.ts#OAuth2Client", "see Auth#login2 for the password bug", `["canonicalize", "C14NWriterTarget"]`, "secret: db-creds-v2",
 }
 
 func TestSecretsAreReplaced(t *testing.T) {
@@ -70,11 +85,78 @@ func TestHarmlessTextStays(t *testing.T) {
 	}
 }
 
+func TestModelWrittenSets(t *testing.T) {
+	for _, set := range redacttest.Sets() {
+		for seed := range uint64(5) {
+			cases, err := redacttest.Load(set, seed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var missed []string
+			for _, c := range cases {
+				clean := redact.Text(c.Text)
+				if c.Secret == "" && clean != c.Text {
+					t.Errorf("%s: Text(%q) = %q", set, c.Text, clean)
+				} else if c.Secret != "" && c.Leaks(clean) {
+					missed = append(missed, clean)
+				}
+			}
+			if 10*len(missed) > len(cases) {
+				t.Errorf("%s: %d of %d secrets stay: %q", set, len(missed), len(cases), missed)
+			}
+		}
+	}
+}
+
+func TestGeneratedPasswordsGo(t *testing.T) {
+	const alnum = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	r := rand.New(rand.NewPCG(3, 4))
+	for _, place := range []string{"DB_PW=%s", `password: "%s"`, "the password is %s", "sshpass -p '%s' ssh box", "postgres://app:%s@db/shop", "root:%s@tcp(db)/shop"} {
+		for _, alphabet := range []string{alnum, alnum + "+/", alnum + "-_", alnum + "!@#$%^&*", "0123456789abcdef"} {
+			missed := 0
+			for range 200 {
+				password := make([]byte, 12+r.IntN(20))
+				for i := range password {
+					password[i] = alphabet[r.IntN(len(alphabet))]
+				}
+				c := redacttest.Case{Text: fmt.Sprintf(place, password), Secret: string(password)}
+				if c.Leaks(redact.Text(c.Text)) {
+					missed++
+				}
+			}
+			if missed > 6 {
+				t.Errorf("%d of 200 passwords of %q stay in %q", missed, alphabet, place)
+			}
+		}
+	}
+}
+
+func TestScanSaysWhatWent(t *testing.T) {
+	clean, found := redact.Scan("use ghp" + "_" + noise + ", DB_PW=monkey and redis://:hunter@cache with sshpass -p Hunter22")
+	want := []string{"a GitHub token", "the value of DB_PW", "a password in a URL", "a password given to sshpass"}
+	if !slices.Equal(found, want) {
+		t.Errorf("Scan gives %q and found %q, want %q", clean, found, want)
+	}
+	for _, marked := range secrets {
+		before, rest, _ := strings.Cut(marked, "«")
+		secret, after, _ := strings.Cut(rest, "»")
+		if _, found := redact.Scan(before + secret + after); len(found) != 1 || found[0] == "" || strings.Contains(found[0], secret) {
+			t.Errorf("in %q, Scan found %q", marked, found)
+		}
+	}
+}
+
 func TestRedactingTwiceChangesNothing(t *testing.T) {
 	unmark := strings.NewReplacer("«", "", "»", "")
 	pieces := append(append([]string{"[redacted]", "\n", " ", `"`, `\`, "=", ":", "\xff"}, secrets...), harmless...)
+	for _, set := range redacttest.Sets() {
+		cases, _ := redacttest.Load(set, 0)
+		for _, c := range cases {
+			pieces = append(pieces, c.Text)
+		}
+	}
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 50_000 {
+	for range 30_000 {
 		var b strings.Builder
 		for range 1 + r.IntN(4) {
 			piece := unmark.Replace(pieces[r.IntN(len(pieces))])
@@ -84,6 +166,17 @@ func TestRedactingTwiceChangesNothing(t *testing.T) {
 			t.Fatalf("Text(%q) = %q, which changes again", b.String(), once)
 		}
 	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, text := range append(slices.Clone(secrets), harmless...) {
+		f.Add(strings.NewReplacer("«", "", "»", "").Replace(text))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if once := redact.Text(text); redact.Text(once) != once || utf8.ValidString(text) && !utf8.ValidString(once) {
+			t.Errorf("Text(%q) = %q", text, once)
+		}
+	})
 }
 
 const signature = "export function mergeMap<T, R>(project: (value: T, index: number) => R, concurrent: number = Infinity): OperatorFunction<T, R> // Projects each value to a stream."
@@ -98,5 +191,20 @@ func BenchmarkCleanText(b *testing.B) {
 	b.SetBytes(int64(len(signature)))
 	for b.Loop() {
 		redact.Text(signature)
+	}
+}
+
+// The rate must not fall with the size, or a rule looks too far.
+func BenchmarkRepeats(b *testing.B) {
+	for _, piece := range []string{"password=", `password:"`, "password ", "a1", "sk-", "a:b@", "://", "mysql -", header, "DB_PW=monkey ", "login("} {
+		for _, size := range []int{1 << 16, 1 << 20} {
+			text := strings.Repeat(piece, size/len(piece))
+			b.Run(fmt.Sprint(piece, size), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					redact.Text(text)
+				}
+			})
+		}
 	}
 }

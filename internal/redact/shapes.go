@@ -44,7 +44,7 @@ func byPrefix(s string, start, end int) secret {
 		}
 		from := start + len(shape.prefix)
 		body := s[from:tokenEnd(ahead(s, from), from, shape.body)]
-		if len(body) >= shape.min && !isPlaceholder(body) && isTokenBody(shape, body) && (shape.prefix != "key-" || !isName(at(s, start-1))) {
+		if len(body) >= shape.min && isTokenBody(shape, body) && !isPlaceholder(body) && (shape.prefix != "key-" || !isName(at(s, start-1))) {
 			return secret{start, tokenEnd(s, from, shape.body), shape.what}
 		}
 	}
@@ -53,14 +53,16 @@ func byPrefix(s string, start, end int) secret {
 
 // isTokenBody tells a token from a name that starts as one does: sk-fading-circle-wrapper.
 func isTokenBody(shape shape, body string) bool {
-	if strings.Trim(body, "ACGT") == "" {
-		return false // DNA
+	if strings.Trim(body, "ACGT") == "" || strings.Count(body, "-") > len(body)/4 {
+		return false // DNA, or short words
 	}
 	if len(shape.prefix) <= 3 && shape.prefix != "sk-" {
 		return isRandom(body) && has(body, func(c byte) bool { return isUpper(c) || isDigit(c) })
 	}
-	return isRandom(body) || has(body, isDigit) && len(body) < 2*shape.min+40 && !standIns.hasPieceOf(body) && (len(shape.prefix) > 3 || all(body, isAlnum)) ||
-		all(body, isAlnum) && (!has(body, isUpper) || !has(body, isLower))
+	if isRandom(body) || all(body, isAlnum) && (has(body, isDigit) || !has(body, isUpper) || !has(body, isLower)) {
+		return true
+	}
+	return len(shape.prefix) > 3 && has(body, isDigit) && !standIns.hasPieceOf(body)
 }
 
 // byLayout finds a token that has no prefix of its own, and returns its end.

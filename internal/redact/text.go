@@ -44,6 +44,18 @@ func skipAny(s string, i int, set string) int {
 	return skip(ahead(s, i), i, func(c byte) bool { return oneOf(c, set) })
 }
 
+const escape = 0x1b
+
+// afterColour returns the end of the terminal's colour code at i, or else i.
+func afterColour(s string, i int) int {
+	if at(s, i) == escape && at(s, i+1) == '[' {
+		if end := skipAny(s, i+2, "0123456789;"); at(s, end) == 'm' {
+			return end + 1
+		}
+	}
+	return i
+}
+
 // wordBefore returns the word that ends before i and any blanks, and its start.
 func wordBefore(s string, i int) (word string, start int) {
 	end := skipBack(s, i, isBlank)
@@ -87,6 +99,18 @@ func pieceEnd(s string, i int) int {
 	default:
 		return capitals
 	}
+}
+
+// pieceStart returns the start of the word of a name that ends at end.
+func pieceStart(s string, end int) int {
+	start := skipBack(s, end, isLower)
+	if start == end {
+		return skipBack(s, end, isUpper)
+	}
+	if isUpper(at(s, start-1)) {
+		return start - 1
+	}
+	return start
 }
 
 // A list is lower-case words with a space on both sides of each. Unlike a map,

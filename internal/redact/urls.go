@@ -12,10 +12,11 @@ func inURL(s string, start int) secret {
 	}
 	user, password, _ := strings.Cut(url[:end], ":")
 	port, _, hasPath := strings.Cut(password, "/")
+	isPort := port != "" && (all(port, isDigit) || isPlaceholder(port) || port == "port")
 	switch {
 	case strings.ContainsAny(user, "/?#[") || strings.HasPrefix(url[end:], "@sha256:"):
 		return secret{}
-	case hasPath && (strings.HasSuffix(password, "/") || port != "" && (all(port, isDigit) || isPlaceholder(port) || port == "port") && !strings.Contains(url[end:], ":") && !isRandom(password)):
+	case hasPath && strings.HasSuffix(password, "/"), hasPath && isPort && !strings.Contains(url[end:], ":") && !isRandom(password):
 		return secret{} // host:8080/@name
 	case len(user) >= 20 && isRandom(user) && rate(password) < madeUp:
 		return secret{start, start + len(user), "a token in a URL"}
@@ -46,6 +47,9 @@ func beforeHost(s string, i int) secret {
 	const what = "a password in a connection string"
 	hostEnd := skip(ahead(s, i), i+1, isDotted)
 	host, after := s[i+1:hostEnd], at(s, hostEnd)
+	if after != '(' && strings.Contains(s[i+1:skip(ahead(s, i), i+1, isBare)], "@") {
+		return secret{} // this one is part of the password
+	}
 	start := skipBack(s, i, isBare)
 	text := s[start:i]
 	if _, rest, ok := strings.Cut(text, "jdbc:oracle:thin:"); ok {
@@ -59,14 +63,17 @@ func beforeHost(s string, i int) secret {
 		return secret{}
 	case after == '(' && list(" tcp tcp4 tcp6 unix cloudsql ").has(host), host == "" && oneOf(after, "/("):
 		bar = nameLike
-	case !isAlnum(at(host, 0)) || strings.HasPrefix(host, "sha") || isFigure(host) && strings.Count(host, ".") != 3 ||
-		strings.Contains(user, "/") || strings.ContainsAny(password, ":/=(>") || list(" mailto npm jsr github sip ").has(user):
+	case !isAlnum(at(host, 0)) || strings.HasPrefix(host, "sha") || isFigure(host) && strings.Count(host, ".") != 3:
 		return secret{} // an image's digest, a package's version
-	case after != ':' && after != '/' && all(password, func(c byte) bool { return isDotted(c) && !isUpper(c) || c == '+' }) && !accounts.has(user) || user == "user" && after != ':':
+	case strings.Contains(user, "/") || strings.ContainsAny(password, ":/=(>") || list(" mailto npm jsr github sip ").has(user):
+		return secret{}
+	case after != ':' && (user == "user" || after != '/' && all(password, isMailbox) && !accounts.has(user)):
 		return secret{} // member:name@example.com
 	}
 	return value{text: password, start: i - len(password), end: i, quoted: true}.ifAtLeast(s, bar, what)
 }
+
+func isMailbox(c byte) bool { return isDotted(c) && !isUpper(c) || c == '+' }
 
 // inPgpass finds the password of host:port:database:user:password, from the port's end.
 func inPgpass(s string, i int) secret {

@@ -12,6 +12,7 @@ type value struct {
 
 // readValue reads the string literal or the unquoted value at i.
 func readValue(s string, i int) value {
+	i = afterColour(s, i)
 	open := i
 	if oneOf(at(s, i), `\brufN@`) && isQuote(at(s, i+1)) {
 		open++
@@ -91,21 +92,23 @@ func (v value) ifAtLeast(s string, bar rating, what string) secret {
 	return secret{v.start, v.end, what}
 }
 
-// isCode reports whether the value starts as read(x), List<T>, args[0] or []byte do.
+// isCode reports whether the value starts as read(x), List<T>, args[0] or a.b; do.
 func (v value) isCode(s string) bool {
 	s = ahead(s, v.start)
 	start := skipAny(s, v.start, "&*!$@+-")
 	end := skip(s, start, func(c byte) bool { return isDotted(c) || oneOf(c, "?:#$") })
-	callee := s[start:end]
-	if !oneOf(at(s, end), "([{<|),;") || strings.HasPrefix(s[end:], "</") || end >= v.end && oneOf(at(s, end), "),;") {
+	head, mark := s[start:end], at(s, end)
+	switch {
+	case !oneOf(mark, "([{<|),;") || strings.HasPrefix(s[end:], "</") || end >= v.end && oneOf(mark, "),;"):
 		return false
+	case oneOf(mark, ",;"):
+		return strings.Contains(head, ".") && rate(head) == harmless
+	case head == "" || end+1 >= v.end || !has(v.text, isDigit) || strings.ContainsAny(head, "._") && !isRandom(head):
+		return true
+	case at(s, v.end) == ')' && isLower(head[0]), at(s, v.end) == ']' && mark == '[':
+		return true
 	}
-	if oneOf(at(s, end), ",;") {
-		return strings.Contains(callee, ".") && rate(callee) == harmless
-	}
-	return callee == "" || end+1 >= v.end || strings.ContainsAny(callee, "._") && !isRandom(callee) ||
-		len(callee) > 2 && rate(callee) < madeUp && (!has(callee, isDigit) || isSpoken(callee[:pieceEnd(callee, 0)])) ||
-		!has(v.text, isDigit) || at(s, v.end) == ')' && isLower(callee[0]) || at(s, v.end) == ']' && at(s, end) == '['
+	return len(head) > 2 && rate(head) < madeUp && (!has(head, isDigit) || isSpoken(head[:pieceEnd(head, 0)]))
 }
 
 // endsClause reports whether the value is the last word of its clause.

@@ -29,9 +29,10 @@ type File struct {
 	Language lang.Language
 }
 
-// Key names the file's facts, which every file with these bytes shares.
+// Key names the file's facts, which every file with these bytes shares. Facts
+// are stored redacted, so other rules of redaction give other facts.
 func (f File) Key() string {
-	key := f.Language.Name() + "/" + strconv.Itoa(f.Language.Version()) + "/" + f.Blob
+	key := f.Language.Name() + "/" + strconv.Itoa(f.Language.Version()) + "." + redact.Version + "/" + f.Blob
 	if !f.Language.Source() {
 		return api.ManifestPrefix + key
 	}
@@ -40,7 +41,7 @@ func (f File) Key() string {
 
 // Scope digests what, beside the commit, decides a snapshot's content.
 func Scope(include []string) string {
-	return home.Name(append([]string{lang.Versions()}, include...)...)
+	return home.Name(append([]string{lang.Versions() + redact.Version}, include...)...)
 }
 
 // Select picks the entries that the graph covers, and counts the vendored ones

@@ -21,7 +21,16 @@ var files embed.FS
 // A Case is a text and the secret in it, if it has one.
 type Case struct{ Kind, Text, Secret string }
 
-// Load returns a set: secrets, harmless, secrets-heldout or harmless-heldout.
+// Sets names the sets. Every case of a set has a secret, or none has.
+func Sets() (names []string) {
+	entries, _ := files.ReadDir("testdata") // it is embedded
+	for _, entry := range entries {
+		names = append(names, strings.TrimSuffix(entry.Name(), ".jsonl"))
+	}
+	return names
+}
+
+// Load returns a set's cases, filled in from the seed.
 func Load(set string, seed uint64) ([]Case, error) {
 	data, err := files.ReadFile("testdata/" + set + ".jsonl")
 	if err != nil {
