@@ -42,7 +42,7 @@ type ModelUsage struct {
 	usage.Model
 	Saved        *int64   `json:"saved"`
 	SavedPercent *float64 `json:"saved_percent"`
-	CostUSD      *float64 `json:"cost_usd"` // of all its tokens; nil for a model without a price
+	CostUSD      *float64 `json:"cost_usd"` // of all its tokens; nil if any of them has no price
 }
 
 // Usage brings the ledgers up to date and adds them up. What it has to leave out
@@ -91,8 +91,8 @@ func (r *UsageReport) fillRows(prices usage.Prices) {
 		if !r.Offline {
 			row.Saved, row.SavedPercent = &model.Saved, &model.SavedPercent
 		}
-		if price, ok := prices.Of(model.Model); ok {
-			row.CostUSD = new(price.Cost(model))
+		if usd, known := r.Spending[model.Model].Cost(prices, model.Model); known && prices != nil {
+			row.CostUSD = &usd
 		}
 		r.Models = append(r.Models, row)
 	}

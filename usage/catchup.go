@@ -3,7 +3,6 @@ package usage
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/memo/memo/usage/internal/ledger"
 	"github.com/memo/memo/usage/internal/transcript"
@@ -32,7 +31,7 @@ func catchUp(file ledger.File) error {
 	if _, err := file.Entries(l); err != nil && !modified(l.Transcript).IsZero() {
 		l.Parts, l.Recent, l.Cursors = 0, nil, nil // a part is lost, but can be read again
 	}
-	moved, err := read(l, math.MaxInt64)
+	moved, err := read(l, transcript.All)
 	if moved {
 		err = errors.Join(err, file.Save(l))
 	}

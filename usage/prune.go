@@ -3,10 +3,10 @@ package usage
 import (
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/memo/memo/usage/internal/ledger"
+	"github.com/memo/memo/usage/internal/transcript"
 )
 
 // Prune deletes the ledgers of sessions that have been idle for longer than
@@ -58,7 +58,7 @@ func idleSince(file ledger.File, cutoff time.Time) bool {
 		return untouched && ledger.Damaged(err)
 	}
 	cursor := l.Cursors[cursorKey(l, l.Transcript)]
-	if info, err := os.Stat(l.Transcript); err == nil && !cursor.Current(info) && info.ModTime().After(cutoff) {
+	if info, err := transcript.Stat(l.Transcript); err == nil && !cursor.Current(info) && info.ModTime().After(cutoff) {
 		return false // it ran with no status line to update the ledger
 	}
 	return untouched || l.LastActive().Before(cutoff)

@@ -32,6 +32,8 @@ type Report struct {
 	Bytes   int64     `json:"bytes"`
 	Oldest  time.Time `json:"oldest,omitzero"` // the last activity of the longest idle
 	Damaged []Damage  `json:"damaged,omitempty"`
+
+	Spending map[string]Spending `json:"-"` // by model
 }
 
 // A Model is one model's row of a report.
@@ -78,6 +80,7 @@ func (ls Ledgers) Report(now time.Time, savings []Saving) (Report, error) {
 	rows := table{}
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
 	week := today.AddDate(0, 0, -(int(today.Weekday())+6)%7)
+	identify(histories)
 	for i, used := range tally(histories) {
 		active := histories[i].LastActive()
 		inDay, inWeek := !active.Before(today), !active.Before(week)
@@ -90,13 +93,22 @@ func (ls Ledgers) Report(now time.Time, savings []Saving) (Report, error) {
 		if r.Oldest.IsZero() || active.Before(r.Oldest) {
 			r.Oldest = active.In(now.Location())
 		}
-		for model, tokens := range used {
-			rows.row(model).add(tokens, inDay, inWeek)
+		for _, u := range used {
+			row := rows.row(u.model)
+			row.add(u.Tokens, inDay, inWeek)
+			r.spend(row.Model, u)
 		}
 	}
 	r.SavedElsewhere = rows.credit(savings, histories)
 	r.Models = rows.sorted()
 	return r, nil
+}
+
+func (r *Report) spend(model string, u use) {
+	if r.Spending == nil {
+		r.Spending = map[string]Spending{}
+	}
+	r.Spending[model] = r.Spending[model].plus(u)
 }
 
 // load reads the sound ledgers, first seen first, and notes the others in r.
@@ -129,7 +141,7 @@ func (r *Report) load(folder ledger.Folder) ([]*history, error) {
 func (h *history) modelAt(t time.Time) string {
 	model := h.Model
 	for _, entry := range h.entries {
-		if entry.Totals != nil || entry.Subagent {
+		if entry.Totals != nil || entry.Subagent || entry.Aside {
 			continue
 		}
 		if model = entry.Model; entry.At >= t.UnixMilli() {

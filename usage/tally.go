@@ -1,6 +1,8 @@
 package usage
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/memo/memo/usage/internal/transcript"
@@ -33,9 +35,20 @@ func (m byModel) sum() (n int64) {
 	return n
 }
 
-// A run is a stretch of a session that ends with the harness's own totals.
+// A use is tokens that one model took at one speed.
+type use struct {
+	model, speed string
+	transcript.Tokens
+	usd float64 // what the harness billed for them, or 0 if it did not say
+}
+
+// A run is a stretch of a session that ends with the harness's own totals. Those
+// name a model as it was asked for, and a response as its server did, so they are
+// compared by base name.
 type run struct {
 	*transcript.Totals
+	used      byModel
+	usd       map[string]float64
 	session   *history
 	responses []transcript.Entry
 	last      string // the id of the main thread's latest response
@@ -44,42 +57,76 @@ type run struct {
 // A census knows which sessions hold each response, and which runs may have
 // inherited one another's totals.
 type census struct {
-	holders  map[string][]*history // first seen first
-	highest  map[string]transcript.Tokens
-	lineages map[int64][]run // by Totals.Start
+	holders  map[string][]*history // the one that made the response first
+	merged   map[string]*transcript.Entry
+	lineages map[int64][]run    // by Totals.Start
+	billed   map[string]float64 // dollars, by response
+	bases    map[string]string  // the base names worked out so far
 }
 
 // tally returns what each session used. A response that forks copied counts in
-// the session seen first. On top come the calls that only Claude Code's totals
-// know of, such as compaction.
-func tally(histories []*history) []byModel {
-	c := census{map[string][]*history{}, map[string]transcript.Tokens{}, map[int64][]run{}}
+// the session that made it, or else the one seen first. On top come the calls that
+// only Claude Code's totals know of, such as compaction.
+func tally(histories []*history) [][]use {
+	c := census{map[string][]*history{}, map[string]*transcript.Entry{}, map[int64][]run{}, map[string]float64{}, map[string]string{}}
+	c.enrol(histories, false)
+	c.enrol(histories, true)
 	runs := make([][]run, len(histories))
 	for i, h := range histories {
-		for _, entry := range h.entries {
-			c.holders[entry.ID] = append(c.holders[entry.ID], h)
-			c.highest[entry.ID] = c.highest[entry.ID].Max(entry.Tokens)
-		}
 		runs[i] = h.runs()
 		for _, r := range runs[i] {
 			c.lineages[r.Start] = append(c.lineages[r.Start], r)
 		}
 	}
-	used := make([]byModel, len(histories))
-	for i, h := range histories {
-		used[i] = byModel{}
-		for _, entry := range h.entries {
-			if c.holders[entry.ID][0] == h {
-				used[i].add(entry.Model, c.highest[entry.ID])
+	used := make([][]use, len(histories))
+	for i := range histories {
+		for n, r := range runs[i] {
+			if before, paid, known := c.start(r, runs[i][:n]); known {
+				used[i] = append(used[i], c.settle(r, before, paid)...)
 			}
 		}
-		for n, r := range runs[i] {
-			for model, tokens := range c.unlisted(r, runs[i][:n]) {
-				used[i].add(model, tokens)
+	}
+	for i, h := range histories {
+		for _, entry := range h.entries {
+			if e := c.merged[entry.ID]; c.holders[e.ID][0] == h && e.Sum() > 0 {
+				used[i] = append(used[i], use{e.Model, e.Speed, e.Tokens, c.billed[e.ID]})
 			}
 		}
 	}
 	return used
+}
+
+func (c census) enrol(histories []*history, replayed bool) {
+	for _, h := range histories {
+		for _, entry := range h.entries {
+			if entry.Replayed != replayed {
+				continue
+			}
+			c.holders[entry.ID] = append(c.holders[entry.ID], h)
+			if first := c.merged[entry.ID]; first != nil {
+				first.Merge(entry)
+			} else {
+				c.merged[entry.ID] = new(entry)
+			}
+		}
+	}
+}
+
+func (c census) base(model string) string {
+	if _, known := c.bases[model]; !known {
+		c.bases[model] = transcript.BaseModel(model)
+	}
+	return c.bases[model]
+}
+
+func newRun(totals *transcript.Totals, h *history, responses []transcript.Entry, last string) run {
+	r := run{totals, byModel{}, map[string]float64{}, h, responses, last}
+	for model, tokens := range totals.Models {
+		base := transcript.BaseModel(model)
+		r.used.add(base, tokens)
+		r.usd[base] += totals.USD[model]
+	}
+	return r
 }
 
 // runs splits a session at its checkpoints. Responses after the last are in none.
@@ -91,9 +138,11 @@ func (h *history) runs() []run {
 	for _, entry := range h.entries {
 		switch {
 		case entry.Totals != nil:
-			runs, open = append(runs, run{entry.Totals, h, open, last}), nil
+			runs, open = append(runs, newRun(entry.Totals, h, open, last)), nil
 		case entry.Subagent:
 			subagents = append(subagents, entry)
+		case entry.Aside:
+			open = append(open, entry)
 		default:
 			open, last = append(open, entry), entry.ID
 			for len(resumed) < len(runs) {
@@ -114,34 +163,76 @@ func (h *history) runs() []run {
 	return runs
 }
 
-// unlisted is what a run's totals hold beyond its responses and the totals that
-// it began with: those of the session's run before, or of the one it forked from.
-func (c census) unlisted(r run, earlier []run) byModel {
-	totals := byModel(r.Models)
-	if n := len(earlier) - 1; n >= 0 && earlier[n].Start == r.Start && totals.covers(earlier[n].Models) {
-		return totals.beyond(earlier[n].Models).beyond(c.listed(r, nil))
+// start finds the totals that a run began with, those of the session's run before
+// or of the one it forked from, and the responses that it paid for since. They are
+// not known for a fork that follows none of its parent's checkpoints.
+func (c census) start(r run, earlier []run) (before run, paid []transcript.Entry, known bool) {
+	if n := len(earlier) - 1; n >= 0 && earlier[n].Start == r.Start && r.used.covers(earlier[n].used) {
+		return earlier[n], c.paidFor(r, nil), true
 	}
 	// A fork does not name its parent. Of the runs that it could follow, take
 	// the one that leaves the least unexplained.
-	var least byModel
+	var least int64
 	forked := false
 	for _, parent := range c.lineages[r.Start] {
-		if r.Start == 0 || parent.session == r.session || !parent.precedes(r) || !totals.covers(parent.Models) {
+		if r.Start == 0 || parent.session == r.session || !parent.precedes(r) || !r.used.covers(parent.used) {
 			continue
 		}
 		forked = true
 		if c.divergedBefore(parent, r) {
 			continue
 		}
-		gained, listed := totals.beyond(parent.Models), c.listed(r, parent.session)
-		if rest := gained.beyond(listed); gained.covers(listed) && (least == nil || rest.sum() < least.sum()) {
-			least = rest
+		responses := c.paidFor(r, parent.session)
+		gained, listed := r.used.beyond(parent.used), c.addUp(r, responses)
+		if rest := gained.beyond(listed).sum(); gained.covers(listed) && (!known || rest < least) {
+			before, paid, known, least = parent, responses, true, rest
 		}
 	}
 	if forked {
-		return least
+		return before, paid, known
 	}
-	return totals.beyond(c.listed(r, nil))
+	return run{}, c.paidFor(r, nil), true
+}
+
+// settle shares what the harness billed for a run among its responses, and returns
+// the calls that its totals hold beyond them.
+func (c census) settle(r, before run, paid []transcript.Entry) (unlisted []use) {
+	listed := c.addUp(r, paid)
+	for base, gained := range r.used.beyond(before.used) {
+		responses := slices.DeleteFunc(slices.Clone(paid), func(e transcript.Entry) bool { return c.billedAs(r, e) != base })
+		// The bill must be for all of these responses, no others, and the model that gave them.
+		var perToken float64
+		relayed := slices.ContainsFunc(responses, func(e transcript.Entry) bool { return c.base(e.Model) != base })
+		if !relayed && listed[base].Beyond(gained).Sum() == 0 && (before.usd[base] > 0 || before.used[base].Sum() == 0) {
+			perToken = max(r.usd[base]-before.usd[base], 0) / float64(gained.Sum())
+		}
+		for _, e := range responses {
+			c.billed[e.ID] = cmp.Or(c.billed[e.ID], perToken*float64(e.Sum()))
+		}
+		if rest := gained.Beyond(listed[base]); rest.Sum() > 0 {
+			unlisted = append(unlisted, use{model: c.nameOf(r, base), Tokens: rest, usd: perToken * float64(rest.Sum())})
+		}
+	}
+	return unlisted
+}
+
+// billedAs is the base name under which a run's totals hold a response.
+func (c census) billedAs(r run, e transcript.Entry) string {
+	if _, ok := r.used[c.base(e.Model)]; !ok && e.Requested != "" {
+		return c.base(e.Requested)
+	}
+	return c.base(e.Model)
+}
+
+// nameOf spells a model as the session's responses do, or else as its totals do.
+func (c census) nameOf(r run, base string) string {
+	for _, e := range r.session.entries {
+		if c.base(e.Model) == base {
+			return e.Model
+		}
+	}
+	names := slices.Sorted(maps.Keys(r.Models))
+	return names[slices.IndexFunc(names, func(name string) bool { return c.base(name) == base })]
 }
 
 func (r run) precedes(other run) bool {
@@ -155,16 +246,23 @@ func (c census) divergedBefore(parent, fork run) bool {
 	return !slices.Contains(c.holders[parent.last], fork.session) && slices.ContainsFunc(fork.responses, shared)
 }
 
-// listed adds up the responses that a run paid for: not those copied from
+// paidFor returns the responses that a run paid for: not those copied from
 // parent, nor those copied from anywhere before its count began.
-func (c census) listed(r run, parent *history) byModel {
-	sum := byModel{}
+func (c census) paidFor(r run, parent *history) (paid []transcript.Entry) {
 	for _, entry := range r.responses {
 		holders := c.holders[entry.ID]
 		predates := len(holders) > 1 && entry.At > 0 && entry.At < r.Start
 		if !predates && !slices.Contains(holders, parent) {
-			sum.add(entry.Model, c.highest[entry.ID])
+			paid = append(paid, *c.merged[entry.ID])
 		}
+	}
+	return paid
+}
+
+func (c census) addUp(r run, responses []transcript.Entry) byModel {
+	sum := byModel{}
+	for _, e := range responses {
+		sum.add(c.billedAs(r, e), e.Tokens)
 	}
 	return sum
 }

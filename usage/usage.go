@@ -17,7 +17,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -179,7 +178,7 @@ func add(l *ledger.Ledger, entry transcript.Entry, path string) {
 
 // modified is the zero time for a file that is gone.
 func modified(path string) time.Time {
-	info, err := os.Stat(path)
+	info, err := transcript.Stat(path)
 	if err != nil {
 		return time.Time{}
 	}

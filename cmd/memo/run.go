@@ -114,6 +114,9 @@ func showEstimate(estimate *runner.Report) {
 func showResults(result *runner.Report) {
 	for _, t := range result.Tasks {
 		say("== %s (%s): %s", t.ID, t.Agent, joinSome(": ", string(t.State), t.Reason))
+		if t.ToolsRefused {
+			say("(without tools, which %s cannot call)", t.Model)
+		}
 		if t.Output != "" {
 			say("%s\n", strings.ReplaceAll(t.Output, "\r\n", "\n"))
 		}

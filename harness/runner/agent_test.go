@@ -67,10 +67,45 @@ func TestAModelWithoutToolsIsShownTheCodeAndStillFinds(t *testing.T) {
 	if found := report.Tasks[0].Findings; len(found) != 1 || found[0].State != workspace.Verified {
 		t.Errorf("found %+v", found)
 	}
+	if !report.Tasks[0].ToolsRefused || !report.Tasks[1].ToolsRefused {
+		t.Errorf("the report hides that there were no tools: %+v", report)
+	}
 	if len(w.server.Requests()) != 3 {
 		t.Errorf("tools were offered again: %+v", w.server.Requests())
 	}
 	wantIn(t, w.asked("total")[1].User, "cents.reduce")
+}
+
+func TestAModelThatTakesToolsOnlyWithoutReasoningKeepsThem(t *testing.T) {
+	w := newWorld(t, func(r request) answer {
+		switch {
+		case r.Tools != nil && !strings.Contains(r.Body, `"reasoning_effort":"none"`):
+			return answer{Status: http.StatusBadRequest, Text: "Function tools with reasoning_effort are not supported for small in /v1/chat/completions."}
+		case r.Tools != nil && r.Turn == 0:
+			return call("read_file", `{"path": "src/pay.ts"}`)
+		}
+		return answer{Text: "I read " + strings.Join(r.Results, "")}
+	}).useOpenAI()
+	wantIn(t, w.mustRun(planOf("total researcher")).Tasks[0].Output, "function charge")
+}
+
+func TestATaskWhoseToolsDidNotWorkIsNotDone(t *testing.T) {
+	for want, withTools := range map[string]answer{
+		"/v1/responses": {Status: http.StatusBadRequest, Text: "Function tools with reasoning_effort are not supported; use /v1/responses"},
+		"keyword":       {Status: http.StatusBadRequest, Text: "tools[0].function.parameters: unsupported keyword"},
+		"tool parser":   {Text: `<tool_call>{"name": "read_file"}</tool_call>`},
+	} {
+		t.Run(want, func(t *testing.T) {
+			w := newWorld(t, func(r request) answer {
+				if r.Tools != nil {
+					return withTools
+				}
+				return answer{Text: "A guess."}
+			}).useOpenAI()
+			report, _ := w.run(planOf("total researcher"), "failed")
+			wantIn(t, report.Tasks[0].Reason, want)
+		})
+	}
 }
 
 func TestAnAgentReadsOnlyTheReposOwnFiles(t *testing.T) {

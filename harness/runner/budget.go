@@ -21,10 +21,11 @@ type budget struct {
 	pending int   // calls that are under way
 	settled chan struct{}
 	reached error
+	speeds  map[string]string // by model, that of its latest reply
 }
 
 func newBudget(maxTokens int, maxUSD float64) *budget {
-	return &budget{maxTokens: maxTokens, maxUSD: maxUSD, settled: make(chan struct{})}
+	return &budget{maxTokens: maxTokens, maxUSD: maxUSD, settled: make(chan struct{}), speeds: map[string]string{}}
 }
 
 // reserve returns how many output tokens a call may have, which is fewer than it
@@ -47,7 +48,7 @@ func (b *budget) reserve(ctx context.Context, j *job, input, wanted int) (grante
 	if granted = min(wanted, b.room(j, input)); b.reached != nil || granted < min(wanted, leastUseful) {
 		return 0, nil, b.reach()
 	}
-	most := j.priced(model.Usage{CacheWrite5m: input, Output: granted})
+	most := b.most(j, input, granted)
 	b.taken.add(most)
 	b.pending++
 	return granted, func(used Usage) {
@@ -60,6 +61,11 @@ func (b *budget) reserve(ctx context.Context, j *job, input, wanted int) (grante
 	}, nil
 }
 
+// most is what a call takes if all of its input has to be written to the cache.
+func (b *budget) most(j *job, input, output int) Usage {
+	return j.priced(model.Usage{CacheWrite5m: input, Output: output, Speed: b.speeds[j.Model]})
+}
+
 // room is the output that the caps leave a call with that input.
 func (b *budget) room(j *job, input int) int {
 	room := float64(math.MaxInt32)
@@ -67,11 +73,14 @@ func (b *budget) room(j *job, input int) int {
 		room = min(room, float64(b.maxTokens-b.taken.InputTokens-b.taken.OutputTokens-input))
 	}
 	if b.maxUSD > 0 {
-		left := b.maxUSD - b.taken.USD - j.priced(model.Usage{CacheWrite5m: input}).USD
+		prompt := b.most(j, input, 0).USD
+		left := b.maxUSD - b.taken.USD - prompt
 		if left <= 0 {
 			return 0
 		}
-		room = min(room, left/j.priced(model.Usage{Output: 1}).USD)
+		// The rate for output may depend on the prompt's length.
+		const sample = 1_000_000
+		room = min(room, left*sample/(b.most(j, input, sample).USD-prompt))
 	}
 	return int(room)
 }
@@ -81,6 +90,17 @@ func (b *budget) reach() error {
 		b.reached = fmt.Errorf("%w: one more call could take it past", ErrCapReached)
 	}
 	return b.reached
+}
+
+// expect takes a reply's speed, which a proxy may choose, for that of later calls.
+// At one that has no price, a cap in dollars cannot hold.
+func (b *budget) expect(j *job, speed string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.speeds[j.Model] = speed
+	if b.maxUSD > 0 && b.reached == nil && b.most(j, 0, 0).Unpriced > 0 {
+		b.reached = fmt.Errorf(`%w: the server ran %s in %s mode, which has no price; give it a "fast" in "prices" in config.json, or cap the tokens`, ErrCapReached, j.Model, speed)
+	}
 }
 
 // exhaust stops the run, because a reply did not fit in what was left.
@@ -99,17 +119,17 @@ func (b *budget) err() error {
 // metered returns one of the job's calls as the metrics keep it.
 func (j *job) metered(u model.Usage) meter.Call {
 	return meter.Call{
-		Agent: j.Agent, Model: j.Model, Input: u.Input, CacheRead: u.CacheRead,
+		Agent: j.Agent, Model: j.Model, Speed: u.Speed, Input: u.Input, CacheRead: u.CacheRead,
 		CacheWrite5m: u.CacheWrite5m, CacheWrite1h: u.CacheWrite1h, Output: u.Output,
 	}
 }
 
 func (j *job) priced(u model.Usage) Usage {
-	priced := Usage{Calls: 1, InputTokens: u.Prompt(), CachedTokens: u.CacheRead, OutputTokens: u.Output}
-	if j.price == nil {
-		priced.Unpriced = 1
-	} else {
-		priced.USD = j.metered(u).Cost(*j.price)
+	priced := Usage{Calls: 1, InputTokens: u.Prompt(), CachedTokens: u.CacheRead, OutputTokens: u.Output, Unpriced: 1}
+	if j.price != nil {
+		if usd, known := j.metered(u).Cost(*j.price); known {
+			priced.USD, priced.Unpriced = usd, 0
+		}
 	}
 	return priced
 }

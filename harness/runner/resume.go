@@ -31,7 +31,8 @@ type savedResult struct {
 	Model   string `json:"model"`
 	Output  string `json:"output"`
 	// Findings are ids, so that each is checked again and a deleted one stays gone.
-	Findings []string `json:"findings"`
+	Findings     []string `json:"findings"`
+	ToolsRefused bool     `json:"tools_refused,omitempty"`
 }
 
 func savedResultsOf(memo *client.Client, options client.Options) savedResults {
@@ -45,7 +46,7 @@ func savedResultsOf(memo *client.Client, options client.Options) savedResults {
 func (s savedResults) path(j *job) string { return filepath.Join(string(s), j.key+".json") }
 
 func (s savedResults) save(j *job) error {
-	saved := savedResult{Version: savedVersion, Model: j.Model, Output: redact.Text(j.Output)}
+	saved := savedResult{Version: savedVersion, Model: j.Model, Output: redact.Text(j.Output), ToolsRefused: j.ToolsRefused}
 	for _, f := range j.Findings {
 		if f.State != workspace.Rejected || f.Revision > 0 { // else the id is another item's
 			saved.Findings = append(saved.Findings, f.ID)
@@ -106,7 +107,7 @@ func (r *run) resume(ctx context.Context) error {
 }
 
 func (j *job) restore(ctx context.Context, saved savedResult) error {
-	j.State, j.Resumed, j.Model, j.Output = Done, true, saved.Model, saved.Output
+	j.State, j.Resumed, j.Model, j.Output, j.ToolsRefused = Done, true, saved.Model, saved.Output, saved.ToolsRefused
 	for _, id := range saved.Findings {
 		if finding, err := j.memo.Get(ctx, id); err == nil {
 			j.Findings = append(j.Findings, *finding)

@@ -85,6 +85,8 @@ type Result struct {
 	State   State  `json:"state"`
 	Reason  string `json:"reason,omitempty"`  // why it is not done
 	Resumed bool   `json:"resumed,omitempty"` // an earlier run did it, and paid for it
+	// ToolsRefused means that the model cannot call tools, so it saw only its prompt.
+	ToolsRefused bool `json:"tools_refused,omitempty"`
 
 	// Output is the agent's answer: for a failed task, whatever there was of it.
 	Output string `json:"output"`

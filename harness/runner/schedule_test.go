@@ -3,6 +3,7 @@ package runner_test
 import (
 	"context"
 	"errors"
+	"math"
 	"net/http"
 	"strings"
 	"sync"
@@ -122,6 +123,24 @@ func TestACapIsNeverPassed(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFastRepliesArePricedAsSuchOrStopACappedRun(t *testing.T) {
+	w := newWorld(t, func(request) answer { return answer{Text: "Done.", Speed: "fast"} })
+	w.options.MaxUSD, w.options.Model = 10, "us.anthropic.claude-opus-5"
+	got := w.mustRun(planOf("a coder")).Usage
+	sent := w.server.Requests()[0].Received
+	standard := (5*float64(sent.Input) + 6.25*float64(sent.CacheWrite) + 25*float64(got.OutputTokens)) / 1e6
+	if math.Abs(got.USD-2*standard) > 1e-9 {
+		t.Errorf("got $%g, and the standard price is $%g", got.USD, standard)
+	}
+
+	w.options.Model = "claude-sonnet-5-6"
+	report, err := w.run(planOf("a coder", "b coder a"), "done stopped")
+	if !errors.Is(err, runner.ErrCapReached) || report.Usage.Unpriced != 1 || report.Usage.USD != 0 {
+		t.Errorf("got %+v: %v", report.Usage, err)
+	}
+	wantIn(t, report.Tasks[1].Reason, "fast mode, which has no price")
 }
 
 func TestNoCallIsMadeForARunThatCannotWork(t *testing.T) {

@@ -33,8 +33,9 @@ func (r *run) work(ctx context.Context, j *job) error {
 		if _, known := r.toolless.Swap(j.Model, true); !known {
 			r.tell("", Running, j.Model+" cannot call tools, so it is asked for plain text")
 		}
-		err = r.converse(ctx, j, nil)
+		offered, err = nil, r.converse(ctx, j, nil)
 	}
+	j.ToolsRefused = offered == nil && !r.options.NoTools
 	if err != nil {
 		return r.withHint(err)
 	}
@@ -117,6 +118,8 @@ func (j *job) judge(last *model.Reply) error {
 		return errors.New("the model declined the task")
 	case last.Stop == model.WantsTool:
 		return errors.New("the model went on calling tools when it had to answer; split the task")
+	case strings.HasPrefix(j.Output, "<tool_call>") || strings.HasSuffix(j.Output, "</tool_call>") || strings.HasPrefix(j.Output, "[TOOL_CALLS]"):
+		return errors.New("the model called a tool, but its server passed that on as text; turn on the server's tool parser, or use --no-tools")
 	case j.Output == "" && len(j.Findings) == 0:
 		return errors.New("the model's reply was empty")
 	}
@@ -143,6 +146,7 @@ func (r *run) call(ctx context.Context, j *job, request model.Request) (*model.R
 		release(Usage{})
 		return nil, err
 	}
+	r.budget.expect(j, reply.Usage.Speed)
 	used, record := j.priced(reply.Usage), j.metered(reply.Usage)
 	release(used)
 	j.Usage.add(used)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
 	"github.com/memo/memo/internal/endpoint"
 )
@@ -133,21 +134,28 @@ func breakpoint(cache bool) (control anthropic.CacheControlEphemeralParam) {
 
 func anthropicReply(m *anthropic.Message) *Reply {
 	hour := m.Usage.CacheCreation.Ephemeral1hInputTokens
-	reply := &Reply{Message: Message{Assistant: true, native: m.ToParam()}, Stop: Finished, Usage: Usage{
+	reply := &Reply{Message: Message{Assistant: true}, Stop: Finished, Usage: Usage{
 		Input: int(m.Usage.InputTokens), Output: int(m.Usage.OutputTokens), CacheRead: int(m.Usage.CacheReadInputTokens),
 		// A proxy may give the total of cache writes without its parts.
 		CacheWrite5m: int(max(m.Usage.CacheCreation.Ephemeral5mInputTokens, m.Usage.CacheCreationInputTokens-hour)),
-		CacheWrite1h: int(hour),
+		CacheWrite1h: int(hour), Speed: string(m.Usage.Speed),
 	}}
+	var verbatim []anthropic.ContentBlockParamUnion // the SDK's own copy would drop what a proxy adds
 	for i := range m.Content {
-		switch block := &m.Content[i]; block.Type {
+		block := &m.Content[i]
+		switch block.Type {
 		case "text":
+			if strings.TrimSpace(block.Text) == "" {
+				continue // Anthropic writes such blocks, but refuses them
+			}
 			reply.Blocks = append(reply.Blocks, Block{Text: block.Text})
 		case "tool_use":
 			reply.Calls = append(reply.Calls, Call{ID: block.ID, Name: block.Name, Arguments: block.Input})
 			reply.Stop = WantsTool
 		}
+		verbatim = append(verbatim, param.Override[anthropic.ContentBlockParamUnion](json.RawMessage(block.RawJSON())))
 	}
+	reply.native = anthropic.NewAssistantMessage(verbatim...)
 	switch m.StopReason {
 	case anthropic.StopReasonMaxTokens, anthropic.StopReasonModelContextWindowExceeded, anthropic.StopReasonPauseTurn:
 		reply.Stop = CutOff

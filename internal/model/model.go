@@ -48,6 +48,7 @@ type Message struct {
 	Calls     []Call
 
 	native any // the turn as its server wants it back, signed thinking included
+	tokens int // what the server counted for it, thinking included
 }
 
 // User returns a turn of plain text.
@@ -96,6 +97,8 @@ type Usage struct {
 	CacheWrite5m int
 	CacheWrite1h int
 	Output       int // thinking included
+
+	Speed string // "standard" or "fast", if the server says
 }
 
 // Prompt is all of the input, cached or not.
@@ -111,7 +114,7 @@ func (r *Request) Estimate() int {
 		size += len(t.Name) + len(t.Description) + len(t.Schema)
 	}
 	for _, m := range r.Messages {
-		size += m.size()
+		size += max(m.size(), m.tokens*bytesPerToken)
 	}
 	return size/bytesPerToken + 1
 }

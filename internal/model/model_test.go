@@ -119,6 +119,11 @@ func TestRepliesAreReadAsServersWriteThem(t *testing.T) {
 			"a", model.CutOff, model.Usage{Input: 3, CacheRead: 7, Output: 2},
 		},
 		{
+			model.OpenAI, `{"choices":[{"message":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"a"}]}}],
+			"usage":{"prompt_tokens":10,"completion_tokens":2,"total_tokens":50}}`,
+			"a", model.Finished, model.Usage{Input: 10, Output: 40},
+		},
+		{
 			model.OpenAI, `{"choices":[{"finish_reason":"stop","message":{"content":null,"tool_calls":[{"function":{"name":"f","arguments":{"a":1}}}]}}]}`,
 			"", model.WantsTool, model.Usage{Input: 2, Output: 2},
 		},

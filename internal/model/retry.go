@@ -37,19 +37,6 @@ func (e *Error) Error() string {
 // Unreachable reports whether err says that there is no server to talk to.
 func Unreachable(err error) bool { return endpoint.Unreachable(err) }
 
-// RefusesTools reports whether err says that the model cannot be given tools, as
-// Ollama, llama.cpp and vLLM each do in their own words.
-func RefusesTools(err error) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.refusesTools()
-}
-
-func (e *Error) refusesTools() bool {
-	text := strings.ToLower(e.Message)
-	return strings.Contains(text, "tool") &&
-		(strings.Contains(text, "support") || strings.Contains(text, "requires --"))
-}
-
 // errDropped marks a connection that broke before the reply was whole.
 var errDropped = errors.New("the connection to the model's server broke")
 
@@ -103,9 +90,10 @@ func (r *retrying) attempt(ctx context.Context, request *Request) (*Reply, error
 		return nil, r.explain(err)
 	}
 	reply.Seconds = time.Since(start).Seconds()
-	if reply.Usage == (Usage{}) { // some servers do not count
+	if reply.Usage.Prompt()+reply.Usage.Output == 0 { // some servers do not count
 		reply.Usage = Usage{Input: request.Estimate(), Output: reply.size() / bytesPerToken}
 	}
+	reply.tokens = reply.Usage.Output
 	settle(reply.Usage.Prompt() - reply.Usage.CacheRead + reply.Usage.Output)
 	return reply, nil
 }

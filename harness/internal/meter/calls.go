@@ -33,15 +33,25 @@ type Call struct {
 	CacheWrite1h int       `json:"cache_write_1h"`
 	Output       int       `json:"output"`
 	Seconds      float64   `json:"seconds"`
+	Speed        string    `json:"speed,omitempty"` // as the server reported it
 }
 
-// Cost returns what the call cost, in dollars.
-func (c Call) Cost(price usage.Price) float64 {
-	return price.Cost(usage.Model{
+// Cost returns what the call cost, in dollars, unless its speed has no price.
+func (c Call) Cost(price usage.Price) (usd float64, known bool) {
+	if price, known = price.At(c.Speed); !known {
+		return 0, false
+	}
+	usd = price.Cost(usage.Model{
 		Input: int64(c.Input), AllTime: int64(c.Output), CacheRead: int64(c.CacheRead),
 		CacheWrite: int64(c.CacheWrite5m + c.CacheWrite1h), CacheWrite1h: int64(c.CacheWrite1h),
 	})
+	if c.prompt() > usage.LongPrompt {
+		usd *= max(price.Long, 1)
+	}
+	return usd, true
 }
+
+func (c Call) prompt() int { return c.Input + c.CacheRead + c.CacheWrite5m + c.CacheWrite1h }
 
 // CallsOf returns the clone's file. All runs outside a clone share one.
 func CallsOf(memo *client.Client) Calls {
@@ -80,16 +90,16 @@ type RunTotals struct {
 }
 
 func (t *RunTotals) add(c Call, prices usage.Prices) {
-	input := c.Input + c.CacheRead + c.CacheWrite5m + c.CacheWrite1h
 	t.Calls++
-	t.InputTokens += input
+	t.InputTokens += c.prompt()
 	t.CachedTokens += c.CacheRead
 	t.OutputTokens += c.Output
 	t.CacheHitRate = float64(t.CachedTokens) / float64(max(t.InputTokens, 1))
 	t.MeanSeconds += (c.Seconds - t.MeanSeconds) / float64(t.Calls)
-	if price, ok := prices.Of(c.Model); ok {
-		t.USD += c.Cost(price)
-		t.UncachedUSD += Call{Input: input, Output: c.Output}.Cost(price)
+	price, listed := prices.Of(c.Model)
+	if usd, known := c.Cost(price); listed && known {
+		uncached, _ := Call{Input: c.prompt(), Output: c.Output, Speed: c.Speed}.Cost(price)
+		t.USD, t.UncachedUSD = t.USD+usd, t.UncachedUSD+uncached
 	} else {
 		t.Unpriced++
 	}

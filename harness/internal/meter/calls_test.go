@@ -1,6 +1,7 @@
 package meter_test
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -35,5 +36,15 @@ func TestCallsAreAddedUpByAgentAtEachTokensOwnPrice(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
+	}
+}
+
+func TestALongPromptIsPricedAtItsOwnRates(t *testing.T) {
+	haiku, _ := usage.ListPrices().Of("claude-haiku-5-5")
+	// What Claude Code 2.1.358 billed for each call.
+	for want, call := range map[float64]meter.Call{0.01: {Input: 100_000}, 0.0075005: {Input: 1, CacheRead: 100_000, Output: 1000}} {
+		if got, known := call.Cost(haiku); !known || math.Abs(got-want) > 1e-12 {
+			t.Errorf("%+v costs %g, want %g", call, got, want)
+		}
 	}
 }

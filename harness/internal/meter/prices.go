@@ -1,8 +1,8 @@
 package meter
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/usage"
@@ -14,13 +14,15 @@ func Prices(config *home.Config) (usage.Prices, error) {
 	if err := config.Setting("prices", &own); err != nil {
 		return nil, fmt.Errorf(`%w; write it as {"MODEL": {"input": 3, "output": 15}}`, err)
 	}
+	list, prices := usage.ListPrices(), usage.ListPrices()
 	for model, p := range own {
-		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite, p.CacheWrite1h) < 0 || p.Input == 0 && p.Output == 0 {
+		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite, p.CacheWrite1h, p.Fast) < 0 || p.Input == 0 && p.Output == 0 {
 			return nil, fmt.Errorf(`%s: the price of %q is wrong; give it an "input" and an "output" in dollars per million tokens`, config.Path(), model)
 		}
+		listed, _ := list.Of(model)
+		p.Fast, p.Long, p.Own = cmp.Or(p.Fast, listed.Fast), listed.Long, true
+		prices[model] = p
 	}
-	prices := usage.ListPrices()
-	maps.Copy(prices, own)
 	return prices, nil
 }
 

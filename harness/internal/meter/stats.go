@@ -57,16 +57,12 @@ func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices)
 	var dollars float64
 	for _, model := range slices.Sorted(maps.Keys(tallies)) {
 		s.Tokens = s.Tokens.plus(tallies[model])
-		price, priced := prices.Of(model)
+		perToken, priced := report.Spending[model].PerNewToken(prices, model)
 		if !priced {
 			s.Unpriced = append(s.Unpriced, cmp.Or(model, unknownModel))
 			continue
 		}
-		var used usage.Model
-		if i := slices.IndexFunc(report.Models, func(m usage.Model) bool { return m.Model == model }); i >= 0 {
-			used = report.Models[i]
-		}
-		dollars += float64(tallies[model].Net()) * price.PerNewToken(used)
+		dollars += float64(tallies[model].Net()) * perToken
 		s.DollarsSaved = &dollars
 	}
 	if s.TokensSaved = s.Tokens.Net(); s.Tokens.After > 0 {

@@ -187,7 +187,7 @@ func message(r *Request, a Answer, thinks bool) object {
 	return object{
 		"id": "msg_1", "type": "message", "role": "assistant", "model": r.Model, "content": content, "stop_reason": stop,
 		"usage": object{
-			"input_tokens": r.Received.Input, "output_tokens": a.tokens(),
+			"input_tokens": r.Received.Input, "output_tokens": a.tokens(), "speed": a.Speed,
 			"cache_read_input_tokens": r.Received.CacheRead, "cache_creation_input_tokens": r.Received.CacheWrite,
 			"cache_creation": object{"ephemeral_5m_input_tokens": r.Received.CacheWrite, "ephemeral_1h_input_tokens": 0},
 		},

@@ -39,6 +39,7 @@ type Answer struct {
 	Text   string
 	Calls  []Call
 	CutOff bool
+	Speed  string // in Anthropic's protocol
 
 	// A Status makes it a refusal, with Text as the message.
 	Status int

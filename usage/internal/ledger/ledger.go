@@ -60,8 +60,8 @@ func (l *Ledger) LastActive() time.Time {
 
 // Add appends an entry, or merges it with the last if that is the same response.
 func (l *Ledger) Add(entry transcript.Entry) {
-	if last := len(l.Recent) - 1; last >= 0 && l.Recent[last].ID == entry.ID {
-		l.Recent[last].Tokens = l.Recent[last].Max(entry.Tokens)
+	if last := len(l.Recent) - 1; last >= 0 && l.Recent[last].ID == entry.ID && l.Recent[last].Mark == entry.Mark {
+		l.Recent[last].Merge(entry)
 		return
 	}
 	l.Recent = append(l.Recent, entry)
@@ -91,17 +91,30 @@ func (f File) Entries(l *Ledger) ([]transcript.Entry, error) {
 		all = append(all, p.Entries...)
 	}
 	all = append(all, l.Recent...)
-	index := make(map[string]int, len(all))
+	return distinct(all), nil
+}
+
+// distinct merges the rows of each response. An entry without a mark is the first
+// release's, and stays only if its transcript could not be read again.
+func distinct(all []transcript.Entry) []transcript.Entry {
+	reread := make(map[string]bool, len(all))
+	for _, entry := range all {
+		if entry.Mark != "" {
+			reread[entry.ID] = true
+		}
+	}
+	index := make(map[[2]string]int, len(all))
 	unique := all[:0]
 	for _, entry := range all {
-		if i, seen := index[entry.ID]; seen {
-			unique[i].Tokens = unique[i].Max(entry.Tokens)
-			continue
+		key := [2]string{entry.ID, entry.Mark}
+		if i, seen := index[key]; seen {
+			unique[i].Merge(entry)
+		} else if entry.Mark != "" || !reread[entry.ID] {
+			index[key] = len(unique)
+			unique = append(unique, entry)
 		}
-		index[entry.ID] = len(unique)
-		unique = append(unique, entry)
 	}
-	return slices.Clip(unique), nil
+	return slices.Clip(unique)
 }
 
 // Save writes the ledger. The caller holds the lock. A new part is written

@@ -3,9 +3,9 @@
 package transcript
 
 import (
+	"cmp"
 	"hash/fnv"
 	"strconv"
-	"strings"
 )
 
 // Tokens counts the four kinds of token that a request is billed for. Input
@@ -39,14 +39,31 @@ func (t Tokens) Beyond(u Tokens) Tokens {
 // Sum is the number of tokens of all kinds.
 func (t Tokens) Sum() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
 
+// Prompt is the number of input tokens, cached or not.
+func (t Tokens) Prompt() int64 { return t.Sum() - t.Output }
+
 // An Entry is one response of a model or, if Totals is set, a checkpoint.
 type Entry struct {
-	ID       string `json:"id"` // a hash, equal for every copy of the entry
-	Model    string `json:"model,omitempty"`
-	At       int64  `json:"at,omitempty"` // Unix milliseconds; 0 if unknown
-	Subagent bool   `json:"subagent,omitempty"`
+	ID string `json:"id"` // a hash, equal for every copy of the entry
+	// Mark is a second hash, for when ID is not enough: of a Claude response's
+	// request, or of a Codex response's counts. The first release wrote none.
+	Mark     string `json:"mark,omitempty"`
+	Reused   bool   `json:"reused,omitempty"`   // other responses may have this ID, with another Mark
+	Replayed bool   `json:"replayed,omitempty"` // it may be a parent's response, with another ID and this Mark
+
+	Model     string `json:"model,omitempty"`
+	Requested string `json:"requested,omitempty"` // the model that was asked for, if named otherwise
+	Speed     string `json:"speed,omitempty"`     // empty for the standard one
+	At        int64  `json:"at,omitempty"`        // Unix milliseconds; 0 if unknown
+	Subagent  bool   `json:"subagent,omitempty"`
+	Aside     bool   `json:"aside,omitempty"` // another model's share of a response, such as an advisor's
 	Tokens
 	Totals *Totals `json:"totals,omitempty"`
+}
+
+// Merge takes in a later row of the same response.
+func (e *Entry) Merge(row Entry) {
+	e.Tokens, e.Speed = e.Max(row.Tokens), cmp.Or(e.Speed, row.Speed)
 }
 
 // Totals is Claude Code's own running count, which it writes on exit. It takes
@@ -56,13 +73,8 @@ type Totals struct {
 	Start   int64             `json:"start"`   // when counting began, in Unix milliseconds; a fork inherits it
 	Elapsed int64             `json:"elapsed"` // milliseconds counted; it only grows from a session to its forks
 	Models  map[string]Tokens `json:"models"`
-}
-
-// ModelName drops the context-window suffix that a harness adds to a model's
-// id in some places and not in others, as in "claude-opus-5[1m]".
-func ModelName(id string) string {
-	name, _, _ := strings.Cut(id, "[")
-	return name
+	// USD is what Claude Code billed for each model, unless it guessed at a price.
+	USD map[string]float64 `json:"usd,omitempty"`
 }
 
 func hash(parts ...[]byte) string {

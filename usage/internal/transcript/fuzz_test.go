@@ -23,9 +23,11 @@ func FuzzLine(f *testing.F) {
 			t.Errorf("%q is not read as an object", line)
 		}
 		for _, format := range []Format{Claude, Codex} {
-			if e, ok := format(line, new(Cursor)); ok && min(e.Input, e.Output, e.CacheRead, e.CacheWrite, e.Sum()) < 0 {
-				t.Errorf("%q counts %+v", line, e)
-			}
+			format(line, new(Cursor), func(e Entry) {
+				if min(e.Input, e.Output, e.CacheRead, e.CacheWrite, e.Sum()) < 0 {
+					t.Errorf("%q counts %+v", line, e)
+				}
+			})
 		}
 	})
 }

@@ -43,6 +43,18 @@ func members(data []byte, visit func(key, value []byte)) bool {
 	}
 }
 
+// elements returns the raw values in a JSON array.
+func elements(data []byte) (values [][]byte) {
+	for rest, ok := after(data, '['); ok; rest, ok = after(rest, ',') {
+		n := valueLen(rest)
+		if n == 0 {
+			break
+		}
+		values, rest = append(values, rest[:n]), rest[n:]
+	}
+	return values
+}
+
 // after steps over mark and the white space around it.
 func after(data []byte, mark byte) (rest []byte, found bool) {
 	data = trimSpace(data)
@@ -113,7 +125,7 @@ func valueLen(data []byte) int {
 
 // pick returns the raw values of an object's keys, nil for each that is absent,
 // and all nil unless the object is whole.
-func pick(object []byte, keys ...string) (values [5][]byte) {
+func pick(object []byte, keys ...string) (values [10][]byte) {
 	whole := members(object, func(key, value []byte) {
 		for i, want := range keys {
 			if string(key) == want {
@@ -140,18 +152,20 @@ func text(value []byte) string {
 	return s
 }
 
-// count decodes a number. What no count can be is 0, so that sums cannot
+// number decodes one. What no count or cost can be is 0, so that sums cannot
 // overflow.
-func count(value []byte) int64 {
+func number(value []byte) float64 {
 	if len(value) == 0 {
 		return 0
 	}
 	n, err := strconv.ParseFloat(string(value), 64)
 	if err == nil && n >= 0 && n < 1e14 {
-		return int64(n)
+		return n
 	}
 	return 0
 }
+
+func count(value []byte) int64 { return int64(number(value)) }
 
 // millis decodes a timestamp; any other value is 0.
 func millis(value []byte) int64 {

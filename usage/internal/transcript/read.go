@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
 const (
@@ -18,17 +21,27 @@ const (
 	markSize = 1 << 10
 )
 
-// A Format finds the entry in a line, if it has one.
-type Format func(line []byte, c *Cursor) (Entry, bool)
+// All is the budget that reads a file to its end.
+const All = math.MaxInt64
+
+// readerVersion rises when the same lines come to give other entries, so that
+// every transcript that is still there is read again.
+const readerVersion = 2
+
+// A Format passes emit the entries in a line.
+type Format func(line []byte, c *Cursor, emit func(Entry))
 
 // A Cursor is how far a file has been read. The zero value is its start.
 type Cursor struct {
+	Reader   int    `json:"reader,omitempty"` // its version
 	Offset   int64  `json:"offset"`
 	Mark     string `json:"mark,omitempty"`
 	Skipping bool   `json:"skipping,omitempty"` // Offset is inside an overlong line
 	// Size and Modified describe the file as it was when last read to its end.
 	Size     int64 `json:"size,omitempty"`
 	Modified int64 `json:"modified,omitempty"` // Unix nanoseconds
+
+	Last response `json:"last,omitzero"`
 	codexState
 }
 
@@ -42,27 +55,27 @@ func (c *Cursor) Current(file os.FileInfo) bool {
 // was truncated or replaced is read from its start, and a last line that has no
 // end yet is read again next time, so an entry may be emitted more than once.
 func (c *Cursor) Read(path string, format Format, budget int64, emit func(Entry)) (int64, error) {
-	info, err := os.Stat(path)
-	if err != nil || c.Current(info) {
+	info, err := Stat(path)
+	if err != nil || c.Current(info) && c.Reader == readerVersion {
 		return 0, err
 	}
 	if !info.Mode().IsRegular() { // opening a pipe would block
 		return 0, fmt.Errorf("transcript %s is not a regular file", path)
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(filepath.Join(filepath.Dir(path), info.Name()))
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	if c.Offset > info.Size() || c.Mark != mark(file, c.Offset) {
-		*c = Cursor{}
+	visit := func(line []byte) { format(bytes.TrimPrefix(line, []byte("\ufeff")), c, emit) }
+	if strings.HasSuffix(info.Name(), packedSuffix) {
+		return c.readPacked(file, info, budget, visit)
+	}
+	if c.Reader != readerVersion || c.Offset > info.Size() || c.Mark != mark(file, c.Offset) {
+		*c = Cursor{Reader: readerVersion}
 	}
 	start := c.Offset
-	n, err := c.scan(io.NewSectionReader(file, start, info.Size()-start), budget, func(line []byte) {
-		if entry, ok := format(bytes.TrimPrefix(line, []byte("\ufeff")), c); ok {
-			emit(entry)
-		}
-	})
+	n, err := c.scan(io.NewSectionReader(file, start, info.Size()-start), info.Size()-start, budget, visit)
 	c.Mark, c.Size, c.Modified = mark(file, c.Offset), 0, 0
 	if start+n == info.Size() {
 		c.Size, c.Modified = info.Size(), info.ModTime().UnixNano()
@@ -70,9 +83,10 @@ func (c *Cursor) Read(path string, format Format, budget int64, emit func(Entry)
 	return n, err
 }
 
-func (c *Cursor) scan(r *io.SectionReader, budget int64, visit func(line []byte)) (read int64, err error) {
+// scan visits the lines of r, which has at most size bytes.
+func (c *Cursor) scan(r io.Reader, size, budget int64, visit func(line []byte)) (read int64, err error) {
 	start := c.Offset
-	buf := make([]byte, 0, min(chunkSize, r.Size()+1))
+	buf := make([]byte, 0, min(chunkSize-1, size)+1)
 	for c.Offset-start < budget {
 		if len(buf) == cap(buf) {
 			buf = append(make([]byte, 0, 2*len(buf)), buf...)
@@ -80,7 +94,7 @@ func (c *Cursor) scan(r *io.SectionReader, budget int64, visit func(line []byte)
 		n, err := r.Read(buf[len(buf):cap(buf)])
 		read += int64(n)
 		buf = append(buf[:0], c.lines(buf[:len(buf)+n], visit)...)
-		if read == r.Size() || errors.Is(err, io.EOF) {
+		if read == size || errors.Is(err, io.EOF) {
 			visit(buf)
 			break
 		}

@@ -1,0 +1,57 @@
+package usage
+
+import "slices"
+
+// Spending is one model's tokens, split by what decides their price.
+type Spending []use
+
+func (s Spending) plus(u use) Spending {
+	i := slices.IndexFunc(s, func(v use) bool { return v.speed == u.speed && (v.usd > 0) == (u.usd > 0) })
+	if i < 0 {
+		return append(s, u)
+	}
+	s[i].Tokens, s[i].usd = s[i].Plus(u.Tokens), s[i].usd+u.usd
+	return s
+}
+
+func (u use) row() (m Model) {
+	m.add(u.Tokens, false, false)
+	return m
+}
+
+// Cost returns what the tokens cost, in dollars, unless any of them has no price.
+// The user's own price comes first, then what the harness billed, then the list.
+func (s Spending) Cost(prices Prices, model string) (usd float64, known bool) {
+	standard, listed := prices.Of(model)
+	for _, u := range s {
+		price, known := standard.At(u.speed)
+		switch {
+		case u.usd > 0 && (!price.Own || !known):
+			usd += u.usd
+		case listed && known:
+			usd += price.Cost(u.row())
+		default:
+			return 0, false
+		}
+	}
+	return usd, listed || len(s) > 0
+}
+
+// PerNewToken returns what the model's sessions have paid, on average, for a token
+// that was not yet in the cache, unless any of them has no price.
+func (s Spending) PerNewToken(prices Prices, model string) (usd float64, known bool) {
+	standard, listed := prices.Of(model)
+	var tokens float64
+	for _, u := range s {
+		price, known := standard.At(u.speed)
+		if !known {
+			return 0, false
+		}
+		n := float64(u.Input + u.CacheWrite)
+		usd, tokens = usd+n*price.PerNewToken(u.row()), tokens+n
+	}
+	if tokens == 0 {
+		return standard.PerNewToken(Model{}), listed
+	}
+	return usd / tokens, listed
+}
