@@ -36,7 +36,7 @@ func paymentFlags() []cli.Flag {
 	}
 	flags := []cli.Flag{
 		flag("pay-to", "take deposits of USDC at `ADDRESS`", ""),
-		flag("facilitator", "settle them through the x402 facilitator at `URL`, with MEMO_FACILITATOR_KEY if it is set", ""),
+		flag("facilitator", "settle them through the x402 facilitator at `URL`, with MEMO_FACILITATOR_KEY if it is set, or for Coinbase's with CDP_API_KEY_ID and CDP_API_KEY_SECRET", ""),
 		flag("network", "take them on the network `CAIP2`: eip155:8453 (Base) or eip155:84532 (Base Sepolia)", ""),
 		flag("public-url", "the `URL` that clients use; wallets need it beyond loopback", ""),
 		flag("chain-rpc", "ask the node at `URL` about deposits whose outcome is unknown", ""),
@@ -60,6 +60,7 @@ func paymentsFrom(c *cli.Context) (*gateway.Payments, error) {
 	p := &gateway.Payments{
 		PayTo: c.String("pay-to"), Network: c.String("network"), PublicURL: c.String("public-url"),
 		Facilitator: c.String("facilitator"), FacilitatorKey: os.Getenv("MEMO_FACILITATOR_KEY"),
+		CoinbaseKeyID: os.Getenv("CDP_API_KEY_ID"), CoinbaseKeySecret: os.Getenv("CDP_API_KEY_SECRET"),
 		ChainRPC: c.String("chain-rpc"),
 	}
 	for _, s := range amountSettings(p) {

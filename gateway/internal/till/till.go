@@ -23,6 +23,9 @@ type Settings struct {
 	Network        string // in CAIP-2 form, as in eip155:8453
 	Facilitator    string // its URL
 	FacilitatorKey string // sent to it as a bearer token, if set
+	// CoinbaseKeyID and CoinbaseKeySecret are for Coinbase's facilitator. The secret
+	// stays here, and signs a token for each request.
+	CoinbaseKeyID, CoinbaseKeySecret string
 	// ChainRPC is the URL of a node of the network. Without one, a deposit whose
 	// outcome the facilitator cannot tell waits for [Resolve].
 	ChainRPC string
@@ -58,7 +61,8 @@ func New(p *Settings) (t *Till, err error) {
 	if t.payTo, err = x402.ParseAddress(p.PayTo); err != nil {
 		return nil, fmt.Errorf("the payee: %w", err)
 	}
-	if t.facilitator, err = settle.NewFacilitator(p.Facilitator, p.FacilitatorKey); err == nil && p.ChainRPC != "" {
+	coinbase := settle.CoinbaseKey{ID: p.CoinbaseKeyID, Secret: p.CoinbaseKeySecret}
+	if t.facilitator, err = settle.NewFacilitator(p.Facilitator, p.FacilitatorKey, coinbase); err == nil && p.ChainRPC != "" {
 		t.chain, err = settle.NewChain(p.ChainRPC)
 	}
 	if err == nil && p.PublicURL != "" {

@@ -8,7 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,8 +26,8 @@ const (
 	maxAnswer     = 4 << 20
 )
 
-// ErrNotSent marks a call that failed before the other side could hear it.
-var ErrNotSent = errors.New("no connection")
+// ErrNotSent marks a call that failed before the other side could act on it.
+var ErrNotSent = errors.New("the call did not get through")
 
 // post decodes any answer below 500, since refusals come as 200 or as 400.
 func post(ctx context.Context, to endpoint.Endpoint, timeout time.Duration, in, out any) error {
@@ -37,6 +40,9 @@ func post(ctx context.Context, to endpoint.Endpoint, timeout time.Duration, in, 
 		return endpoint.Cause(err)
 	}
 	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode == http.StatusUnauthorized {
+		return fmt.Errorf("%w: HTTP 401; check the key, and this machine's clock", ErrNotSent)
+	}
 	if response.StatusCode >= http.StatusInternalServerError || json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(out) != nil {
 		return fmt.Errorf("HTTP %d, with no usable answer", response.StatusCode)
 	}
@@ -44,18 +50,38 @@ func post(ctx context.Context, to endpoint.Endpoint, timeout time.Duration, in, 
 }
 
 // Facilitator checks payments and sends them to the chain.
-type Facilitator struct{ verify, settle endpoint.Endpoint }
+type Facilitator struct {
+	base  *url.URL
+	token func(route *url.URL) (string, error)
+}
 
-// NewFacilitator takes an optional bearer key.
-func NewFacilitator(address, key string) (*Facilitator, error) {
+// NewFacilitator takes an optional bearer key, and an optional key of Coinbase's.
+// That may be in the environment for another purpose, so no other facilitator hears
+// of it, except one on this machine that has no key of its own.
+func NewFacilitator(address, key string, coinbase CoinbaseKey) (*Facilitator, error) {
 	base, ok := endpoint.Parse(address)
 	if !ok {
 		return nil, errors.New("the facilitator is not a URL; write it as https://HOST/PATH")
 	}
-	at := func(path string) endpoint.Endpoint {
-		return endpoint.Endpoint{URL: base.JoinPath(path).String(), Key: key}
+	host := strings.ToLower(base.Hostname())
+	local := host == "localhost" || net.ParseIP(host).IsLoopback()
+	if host == coinbaseHost || local && key == "" && coinbase != (CoinbaseKey{}) {
+		token, err := coinbase.signer()
+		return &Facilitator{base, token}, err
 	}
-	return &Facilitator{at("verify"), at("settle")}, nil
+	return &Facilitator{base, func(*url.URL) (string, error) { return key, nil }}, nil
+}
+
+// ask takes the payment's offer for the seller's own, so the caller must have made
+// it so.
+func (f *Facilitator) ask(ctx context.Context, path string, timeout time.Duration, p *x402.Payment, answer any) error {
+	route := f.base.JoinPath(path)
+	token, err := f.token(route)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNotSent, err)
+	}
+	request := map[string]any{"x402Version": x402.Version, "paymentPayload": p, "paymentRequirements": p.Accepted}
+	return post(ctx, endpoint.Endpoint{URL: route.String(), Key: token}, timeout, request, answer)
 }
 
 // Refusal is a facilitator's word that a call moved no money.
@@ -70,12 +96,6 @@ func refusal(reason, message string) *Refusal {
 	return &Refusal{Reason: fmt.Sprintf("%.100s", reason), TooLittleUSD: poor}
 }
 
-// request takes the payment's offer for the seller's own, so the caller must
-// have made it so.
-func request(p *x402.Payment) any {
-	return map[string]any{"x402Version": x402.Version, "paymentPayload": p, "paymentRequirements": p.Accepted}
-}
-
 var errNoVerdict = errors.New("its answer has no verdict")
 
 // Verify returns nil for a payment that could be settled now. It reserves nothing.
@@ -84,7 +104,7 @@ func (f *Facilitator) Verify(ctx context.Context, p *x402.Payment) (*Refusal, er
 		IsValid                       *bool
 		InvalidReason, InvalidMessage string
 	}
-	switch err := post(ctx, f.verify, askTimeout, request(p), &answer); {
+	switch err := f.ask(ctx, "verify", askTimeout, p, &answer); {
 	case err != nil:
 		return nil, err
 	case answer.IsValid == nil:
@@ -103,6 +123,15 @@ type Result struct {
 	Transaction string // if one was sent
 }
 
+// leavesOpen reports whether the money may yet move after a failure for that reason.
+// All but the first two are Coinbase's.
+func leavesOpen(reason string) bool {
+	return slices.Contains([]string{
+		"settlement_pending", "unexpected_settle_error",
+		"settle_exact_evm_transaction_confirmation_timed_out", "settle_exact_node_failure", "unknown_error",
+	}, reason)
+}
+
 // Settle moves the money. After an error other than ErrNotSent it may have moved.
 func (f *Facilitator) Settle(ctx context.Context, p *x402.Payment) (Result, error) {
 	var answer struct {
@@ -110,7 +139,7 @@ func (f *Facilitator) Settle(ctx context.Context, p *x402.Payment) (Result, erro
 		Success      *bool `json:"success"`
 		ErrorMessage string
 	}
-	if err := post(ctx, f.settle, settleTimeout, request(p), &answer); err != nil {
+	if err := f.ask(ctx, "settle", settleTimeout, p, &answer); err != nil {
 		return Result{}, err
 	}
 	var result Result
@@ -121,7 +150,7 @@ func (f *Facilitator) Settle(ctx context.Context, p *x402.Payment) (Result, erro
 	switch {
 	case answer.Success == nil:
 		return result, errNoVerdict
-	case answer.ErrorReason == "settlement_pending", answer.ErrorReason == "unexpected_settle_error":
+	case leavesOpen(answer.ErrorReason):
 	case !*answer.Success:
 		result.Refusal = refusal(answer.ErrorReason, answer.ErrorMessage)
 	case differs(answer.Network, p.Accepted.Network), differs(answer.Amount, p.Accepted.Amount), differs(answer.Payer, p.Payload.Authorization.From.String()):
