@@ -39,7 +39,6 @@ var secrets = []string{
 	"?sv=1&sig=«" + noise + "%3D»", "secret=«" + strings.Repeat(noise, 200) + "» next",
 	`mnemonic: "«test test test junk»"`, "\x1b[32m«ghp" + "_" + noise + "»\x1b[0m", "\x1b[36mpassword=\x1b[0m«Hunter22»",
 	"sshpass -p «hunter» ssh -p 2222 box", "root:«swordtail»@tcp(db)/shop", "postgres://app:«ab/cdEf12»@db", "set it, DB_PW=«monkey», and go",
-	"password: see\n«" + header + "\n" + noise + "\nSw1tchb0ard\n" + footer + "»",
 	"The staging password is «marmalade».", "I changed the root password to «N3wpass» today", "log in with admin/«admin123»",
 	"mysql -uroot -p«Hunter22» shop", "echo '«Hunter22»' | sudo -S ls", "sqlplus scott/«tiger»@orcl", "db:5432:shop:app:«tangerine»",
 	"CREATE USER bob WITH PASSWORD '«tangerine»';", "- name: DB_PASSWORD\r\n  value: «tangerine»\r\n", "\uFEFFpassword: «tangerine»\r\n",
@@ -74,6 +73,12 @@ func TestSecretsAreReplaced(t *testing.T) {
 		if got, want := redact.Text(before+secret+after), before+"[redacted]"+after; got != want {
 			t.Errorf("Text(%q) = %q, want %q", before+secret+after, got, want)
 		}
+	}
+}
+
+func TestAKeyGoesWholeThoughAPartWentFirst(t *testing.T) {
+	if got := redact.Text("the password of\n" + header + "\n" + noise + "\nSw1tchb0ard\n" + footer); got != "the password of\n[redacted]" {
+		t.Errorf("got %q", got)
 	}
 }
 
