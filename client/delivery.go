@@ -39,16 +39,13 @@ func (s *session) stored(ctx context.Context, e *outbox.Entry, results []api.Wri
 			_ = s.captures.Release(ctx, it.ID) // one that is left is hidden behind the gateway's
 		}
 	}
-	if s.local == nil || !s.isMine(e) {
-		return
-	}
 	changes := make([]api.Change, len(results))
 	for i := range results {
 		if changes[i] = (api.Change{ID: results[i].Item.ID, Deleted: results[i].Deleted}); !results[i].Deleted {
 			changes[i].Item = &results[i].Item
 		}
 	}
-	_ = s.local.Put(ctx, e.Member.ID, changes)
+	s.keepAnswer(ctx, e, changes)
 }
 
 func (s *session) isMine(e *outbox.Entry) bool {

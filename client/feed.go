@@ -36,12 +36,11 @@ func (s *session) exchange(ctx context.Context) error {
 	if err := s.pull(ctx); err != nil {
 		return err
 	}
-	recovered, err := s.sendAgain(ctx)
-	if err != nil {
+	if err := s.sendAgain(ctx); err != nil {
 		return err
 	}
-	settled, err := s.courier(s.place.Gateway, s.conn).Deliver(ctx)
-	if err == nil && (recovered || settled > 0) {
+	settled, err := s.deliver(ctx)
+	if err == nil && settled > 0 {
 		err = s.pull(ctx)
 	}
 	if err != nil {
@@ -50,11 +49,35 @@ func (s *session) exchange(ctx context.Context) error {
 	return s.showOutbox(ctx)
 }
 
+// pull follows the feed to its end. That must bring back every change that the gateway
+// had acknowledged before. If it does not, the gateway has lost one, and the copy starts
+// again as it does in a new epoch.
 func (s *session) pull(ctx context.Context) error {
+	unread, err := s.local.Unread(ctx)
+	if err != nil {
+		return s.brokenCopy(err)
+	}
+	if err := s.follow(ctx); err != nil {
+		return err
+	}
+	if lost, err := s.local.RewindIfUnread(ctx, unread); err != nil || !lost {
+		return s.brokenCopy(err)
+	}
+	return s.follow(ctx)
+}
+
+// follow ends when the copy has reached what was the feed's end during this call,
+// whichever process took it there.
+func (s *session) follow(ctx context.Context) error {
+	var last *api.Changes
 	for {
 		from, err := s.local.Position(ctx)
 		if err != nil {
 			return s.brokenCopy(err)
+		}
+		if last != nil && from.Epoch == last.Epoch && from.Seq >= last.Seq {
+			s.warnOfMove(last.Binding)
+			return s.learn(ctx, last)
 		}
 		var page api.Changes
 		route := fmt.Sprintf("/changes?after=%d&epoch=%s", from.Seq, url.QueryEscape(from.Epoch))
@@ -67,9 +90,8 @@ func (s *session) pull(ctx context.Context) error {
 		if err := s.local.Apply(ctx, from, &page); err != nil {
 			return s.brokenCopy(err)
 		}
-		if !page.More {
-			s.warnOfMove(page.Binding)
-			return s.learn(ctx, &page)
+		if !page.More && (last == nil || page.Epoch != last.Epoch || page.Seq < last.Seq) {
+			last = &page
 		}
 	}
 }

@@ -10,60 +10,97 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
+// reportTries bounds a race with teammates who report at the same moment.
+const reportTries = 3
+
 // report tells the gateway which items hold on the default branch, for readers who
-// do not have this code. With the same commit and items as last time it has
-// nothing to add.
-func (s *session) report(ctx context.Context) error {
+// do not have this code, unless someone has seen that branch since this clone did.
+func (s *session) report(ctx context.Context) (err error) {
 	commit, err := s.repo.DefaultCommit(ctx)
 	if err != nil || commit == "" || s.conn.Repo == "" {
 		return err
 	}
-	position, err := s.local.Position(ctx)
-	if err != nil {
-		return err
+	seen := s.sighting(ctx, commit)
+	for try, done := 0, false; err == nil && !done && try < reportTries; try++ {
+		done, err = s.tryReport(ctx, commit, seen)
 	}
-	mark, stamp := "report "+s.place.Repo, fmt.Sprint(commit, position)
-	if last, err := s.local.Mark(ctx, mark); err != nil || last == stamp {
-		return err
-	}
+	return err
+}
+
+func (s *session) tryReport(ctx context.Context, commit string, seen sighting) (done bool, err error) {
 	var current api.ReportHead
 	if err := s.conn.Get(ctx, s.path("/reports/latest"), &current); err != nil {
-		return err
+		return false, err
 	}
-	if !s.precedes(ctx, commit, current.Commit) {
-		if err := s.sendReport(ctx, commit, current); err != nil {
-			return err
-		}
+	report, due := s.succeed(ctx, current, commit, seen)
+	if !due {
+		return true, nil
 	}
-	return s.local.SetMark(ctx, mark, stamp)
-}
-
-// precedes reports whether a is known to be an ancestor of b, and not b itself.
-func (s *session) precedes(ctx context.Context, a, b string) bool {
-	return a != "" && b != "" && a != b && s.repo.IsAncestor(ctx, a, b) == gitrepo.Ancestor
-}
-
-func (s *session) sendReport(ctx context.Context, commit string, current api.ReportHead) (err error) {
-	report := api.Report{ReportHead: api.ReportHead{Commit: commit}}
-	if report.CommitTime, err = s.repo.CommitTime(ctx, commit); err != nil {
-		return err
+	// Only verdicts that differ from the copy's are sent, so it must have the current ones.
+	if err := s.pull(ctx); err != nil {
+		return false, err
 	}
-	if s.precedes(ctx, current.Commit, commit) {
-		report.Follows = current.Commit
-	}
-	verdicts, err := s.verdicts(ctx, commit)
+	position, err := s.local.Position(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if len(verdicts) == 0 && commit != current.Commit {
-		return s.conn.Post(ctx, s.path("/reports"), report, nil)
+	mark, stamp := "report "+s.place.Repo, fmt.Sprint(commit, position, seen.time.UnixNano())
+	if last, err := s.local.Mark(ctx, mark); err != nil || last == stamp && current.Commit == commit {
+		return true, err
 	}
-	for report.Verdicts = range slices.Chunk(verdicts, api.MaxBatch) {
-		if err := s.conn.Post(ctx, s.path("/reports"), report, nil); err != nil {
-			return err
+	if taken, err := s.sendReport(ctx, report, seen); err != nil || !taken {
+		return report.Age == 0, err
+	}
+	return true, s.local.SetMark(ctx, mark, stamp)
+}
+
+// succeed says whether a report on the commit should take the current one's place, and
+// on what ground. Ancestry alone cannot: a branch that was forced back looks like one
+// that has not been fetched. So the later sighting wins, unless the branch only grew.
+func (s *session) succeed(ctx context.Context, current api.ReportHead, commit string, seen sighting) (report api.Report, due bool) {
+	report.Commit, report.Age = commit, seen.age()
+	later := report.Age != 0 && report.Age < current.Age
+	switch {
+	case current.Commit == "" || current.Commit == commit:
+	case s.precedes(ctx, current.Commit, commit):
+		report.Follows = current.Commit
+		return report, later || !current.Forced || report.Age == 0 // or it is what the branch was forced back from
+	case report.Age == 0 || current.Age == 0: // the gateway, which may be an older one, goes by the commits' times
+		return report, !s.precedes(ctx, commit, current.Commit)
+	case later, seen.ownWord && current.Forced && !s.has(ctx, current.Commit): // or two unrelated histories take turns
+		report.Replaces = current.Commit
+	default:
+		return report, false
+	}
+	return report, true
+}
+
+// precedes reports whether a is known to be an ancestor of b.
+func (s *session) precedes(ctx context.Context, a, b string) bool {
+	return s.repo.IsAncestor(ctx, a, b) == gitrepo.Ancestor
+}
+
+func (s *session) has(ctx context.Context, commit string) bool {
+	return s.precedes(ctx, commit, commit)
+}
+
+func (s *session) sendReport(ctx context.Context, report api.Report, seen sighting) (taken bool, err error) {
+	if report.CommitTime, err = s.repo.CommitTime(ctx, report.Commit); err != nil {
+		return false, err
+	}
+	verdicts, err := s.verdicts(ctx, report.Commit)
+	if err != nil {
+		return false, err
+	}
+	for {
+		var inForce api.ReportHead
+		size := min(len(verdicts), api.MaxBatch)
+		report.Age, report.Verdicts, verdicts = seen.age(), verdicts[:size], verdicts[size:]
+		err := s.conn.Post(ctx, s.path("/reports"), report, &inForce)
+		if taken = inForce.Commit == report.Commit; !taken || len(verdicts) == 0 {
+			return taken, err
 		}
 	}
-	return nil
 }
 
 // verdicts checks every item at a commit, and returns what the gateway does not know.

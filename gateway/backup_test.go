@@ -56,8 +56,8 @@ func TestABackupTakenDuringWritesIsConsistent(t *testing.T) {
 	done.Store(true)
 	running.Wait()
 	rows := rowCounts(restored.world)
-	seq := int(call[api.Changes](restored, "GET W/changes", nil).Seq)
-	equal(t, "events, indexed items and the sequence", []int{rows["events"], rows["search_docs"], seq}, []int{rows["items"], rows["items"], rows["items"]})
+	changes := len(call[api.Changes](restored, "GET W/changes", nil).Changes)
+	equal(t, "events, indexed items and changes", []int{rows["events"], rows["search_docs"], changes}, []int{rows["items"], rows["items"], rows["items"]})
 }
 
 func TestADeletionDoesNotWaitForALongReader(t *testing.T) {

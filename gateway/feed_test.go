@@ -91,6 +91,44 @@ func TestACopyStartsAgainUnderAnotherEpoch(t *testing.T) {
 	r.catchUp(ann)
 }
 
+// putBack returns a gateway on the database as it is now. Unlike a restore, that
+// leaves no sign in it.
+func (w *world) putBack(t *testing.T) *world {
+	var identity string
+	if err := w.sql().QueryRow(`SELECT id FROM identity`).Scan(&identity); err != nil {
+		t.Fatal(err)
+	}
+	earlier := w.copy(t)
+	must(earlier.sql().Exec(`UPDATE identity SET id = $1`, identity))(t)
+	return earlier
+}
+
+func TestACopyNoticesEveryHistoryButItsOwn(t *testing.T) {
+	for _, since := range []int{0, 2, 3, 4, 12} {
+		ann, bob := team(t)
+		edited := ann.note("kept").ID
+		var r, early replica
+		early.catchUp(ann)
+		epoch := early.epoch
+		for round := range 2 {
+			earlier := ann.putBack(t)
+			ann.write(notes(100*round, 3)...)
+			r.catchUp(ann)
+			ann.world, bob.world = earlier, earlier
+			for i := range since {
+				bob.note(fmt.Sprint("bob's ", round, i))
+			}
+			r.catchUp(ann)
+			followed := r.epoch
+			bob.patch(edited, api.ItemPatch{Done: new(round == 0)})
+			r.catchUp(ann)
+			equal(t, "the epoch after the fork", r.epoch, followed)
+		}
+		early.catchUp(ann)
+		equal(t, "the epoch of a copy from before the forks", early.epoch, epoch)
+	}
+}
+
 func (u user) report(commit string, day int64, follows string, verdicts ...api.Verdict) string {
 	u.t.Helper()
 	head := api.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0)}
@@ -122,6 +160,22 @@ func TestAnOlderCommitNeverOverwritesANewerReport(t *testing.T) {
 	equal(t, "new pins", ann.patch(id, api.ItemPatch{Proof: proof("b.ts")}).Report, nil)
 	bob.report("e", 1, "", holds)
 	equal(t, "a verdict on an earlier revision", ann.get(id).Report, nil)
+}
+
+func TestAReportWithAnAgeMustNameTheOneThatItReplaces(t *testing.T) {
+	ann, _ := team(t)
+	send := func(commit, replaces string, day int64) api.ReportHead {
+		head := api.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0), Age: time.Minute.Milliseconds()}
+		return call[api.ReportHead](ann, "POST W/reports", api.Report{ReportHead: head, Replaces: replaces})
+	}
+	send("b", "", 2)
+	equal(t, "after one that lost a race", send("c", "a", 3).Commit, "b")
+	equal(t, "after an older commit", send("a", "b", 1).Commit, "a")
+	ann.wait(time.Hour)
+	head := call[api.ReportHead](ann, "GET W/reports/latest", nil)
+	equal(t, "an hour on", []any{head.Age / time.Minute.Milliseconds(), head.Forced}, []any{int64(61), true})
+	ann.wait(-2 * time.Hour)
+	equal(t, "it counts as old once the clock is put back", call[api.ReportHead](ann, "GET W/reports/latest", nil).Age > head.Age, true)
 }
 
 func TestARepoReportsOnlyOnItsOwnItems(t *testing.T) {

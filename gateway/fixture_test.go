@@ -31,6 +31,20 @@ func TestADatabaseOfTheFirstSchemaStillWorks(t *testing.T) {
 	u.do("DELETE W/items/"+u.note("new").ID, nil)
 }
 
+func TestMigratingHidesOthersRejectedItems(t *testing.T) {
+	db := unpackFixture(t)
+	before := (&world{t: t, db: db}).sql()
+	must(before.Exec(`
+		UPDATE items SET rejected = TRUE, body = json_set(body, '$.gate', 'rejected') WHERE body ->> 'text' = 'first of acme';
+		UPDATE standings SET state = 'rejected' WHERE item_id IN (SELECT id FROM items WHERE rejected)`))(t)
+	if _ = before.Close(); dbtest.OnPostgres() {
+		db = asPostgres(t, db)
+	}
+	newcomer := openWorld(t, db).member("acme", "newcomer").in("example.com/acme/old")
+	equal(t, "items", newcomer.texts(), []string{"second of acme"})
+	equal(t, "count", call[api.Workspace](newcomer, "GET W", nil).Items, 1)
+}
+
 func TestMigratingTheFixtureGivesTodaysSchema(t *testing.T) {
 	equal(t, "the schema: change it only by adding a migration",
 		schemaOf(openWorld(t, unpackFixture(t))), schemaOf(openWorld(t, dbtest.SQLite(t))))

@@ -61,3 +61,40 @@ func TestSharingAnItemDoesNotShareItsDrafts(t *testing.T) {
 		t.Errorf("a teammate sees %s", seen)
 	}
 }
+
+// browse adds to observe what the portal reads.
+func (u user) browse() string {
+	seen := u.observe()
+	for _, route := range []string{"counts", "overview", "standings", "events", "servings"} {
+		seen += encode(u.t, call[any](u, "GET W/"+route, nil))
+	}
+	return seen
+}
+
+func TestARejectedItemIsItsAuthorsAloneUntilItIsCorrected(t *testing.T) {
+	ann, bob := team(t)
+	gus, later := ann.guest("gus"), ann.note("shared at first").ID
+	var copied replica
+	copied.catchUp(bob)
+	canary := ann.note("CANARY-1 deploys", rejected)
+	ann.patch(later, api.ItemPatch{Text: new("CANARY-2"), Proof: &canary.Proof})
+	mentions(t, ann.browse(), canary.Text)
+	copied.catchUp(bob)
+	equal(t, "a teammate's copy", len(copied.items), 0)
+	for _, other := range []user{bob, gus} {
+		seen := other.browse()
+		for _, trace := range []string{"CANARY", canary.ID, `"rejected"`} {
+			if strings.Contains(seen, trace) {
+				t.Errorf("%s shows in %s", trace, seen)
+			}
+		}
+		equal(t, "count", call[api.Workspace](other, "GET W", nil).Items, 0)
+		for _, target := range []string{"GET W/items/ID", "GET W/items/ID/history", "PATCH W/items/ID", "DELETE W/items/ID"} {
+			other.refused(api.NotFound, strings.Replace(target, "ID", canary.ID, 1), api.ItemPatch{Dispute: new("no")})
+		}
+	}
+	ann.patch(canary.ID, api.ItemPatch{Text: new("corrected"), Proof: proof("a.ts")})
+	if seen := bob.browse(); strings.Contains(seen, "CANARY") || !strings.Contains(seen, "corrected") {
+		t.Errorf("once it is corrected, a teammate sees %s", seen)
+	}
+}

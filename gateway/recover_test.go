@@ -38,6 +38,34 @@ func TestCopiesRecoverTheSameInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestRecoveryMergesWhatBothHistoriesChanged(t *testing.T) {
+	ann, bob := team(t)
+	gus := ann.guest("gus")
+	id, freed := ann.note("first words").ID, ann.note("a text that is freed").ID
+	stale, earlier := ann.get(id), ann.putBack(t)
+	disputed := gus.patch(id, api.ItemPatch{Dispute: new("not so")})
+	lost := []workspace.Item{
+		ann.patch(id, api.ItemPatch{Text: new("lost words"), Tags: &[]string{"hers"}, Visibility: new(workspace.Private)}),
+		ann.patch(freed, api.ItemPatch{Text: new("another text")}),
+		ann.note("a text that is freed"),
+	}
+	ann.world, bob.world, gus.world = earlier, earlier, earlier
+	for _, tags := range [][]string{{"a"}, {"b"}, {"c"}, {"his"}} {
+		bob.patch(id, api.ItemPatch{Tags: &tags, Done: new(true)})
+	}
+	gus.do("POST W/recoveries", api.Recovery{Items: []workspace.Item{disputed}})
+	equal(t, "a guest's objection", bob.get(id).Dispute, disputed.Dispute)
+	for _, want := range []int{3, 0} {
+		equal(t, "recovered", call[api.Recovered](ann, "POST W/recoveries", api.Recovery{Items: lost}).Items, want)
+	}
+	for _, u := range []user{ann, bob} {
+		equal(t, "from a stale copy", call[api.Recovered](u, "POST W/recoveries", api.Recovery{Items: []workspace.Item{stale}}).Items, 0)
+	}
+	it := ann.get(id)
+	equal(t, "the note", []any{it.Text, it.Tags, it.Done, it.Visibility}, []any{"lost words", []string{"his", "hers"}, true, workspace.Private})
+	equal(t, "what a teammate reads", bob.texts(), []string{"a text that is freed", "another text"})
+}
+
 func TestRecoveryAllowsNoMoreThanEditing(t *testing.T) {
 	ann, bob := team(t)
 	items := []workspace.Item{{ID: workspace.NewID(), Text: "shared"}, {ID: workspace.NewID(), Text: "hers", Visibility: workspace.Private}}

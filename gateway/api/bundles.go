@@ -61,8 +61,8 @@ type Kept struct {
 
 // Recovery is the body of POST W/recoveries, which answers with [Recovered]. A
 // client that sees a new epoch sends what its copy had and the gateway lacks. An
-// item is added, or replaces a lower revision, and the text that gives way goes to
-// the history. What the caller may not change is skipped.
+// item is added, or merged by [workspace.Item.Merged], and a text that gives way goes
+// to the history. What the caller may not change is skipped.
 type Recovery struct {
 	Items   []workspace.Item `json:"items"`
 	Deleted []string         `json:"deleted"` // ids

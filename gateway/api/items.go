@@ -81,7 +81,7 @@ type Event struct {
 // the workspace lacks, in order.
 type Changes struct {
 	Changes []Change `json:"changes"`
-	Seq     int64    `json:"seq"` // the next call's "after"
+	Seq     int64    `json:"seq"` // the next call's "after"; it rises in random steps
 	More    bool     `json:"more"`
 	// Epoch names the numbering and the reader. When it differs from the one
 	// sent, the changes start from nothing and the copy must too.
@@ -101,12 +101,13 @@ type Change struct {
 }
 
 // Report is the body of POST W/reports, which answers with the [ReportHead] now
-// in force. It is taken if its commit is the current report's, follows it, or
-// is later in time.
+// in force. It is taken if its commit is the current report's, or follows or
+// replaces it. One with no age is also taken if its commit is later in time.
 type Report struct {
 	ReportHead
-	Follows  string    `json:"follows,omitempty"` // the current report's commit, if that is an ancestor
-	Verdicts []Verdict `json:"verdicts"`          // only those that changed
+	Follows  string    `json:"follows,omitempty"`  // the current report's commit, if that is an ancestor
+	Replaces string    `json:"replaces,omitempty"` // the current report's commit, if the branch has since left it
+	Verdicts []Verdict `json:"verdicts"`           // only those that changed
 }
 
 // ReportHead answers GET W/reports/latest: the default branch's last reported commit
@@ -114,6 +115,11 @@ type Report struct {
 type ReportHead struct {
 	Commit     string    `json:"commit"`
 	CommitTime time.Time `json:"commit_time"`
+	// Age is how many milliseconds ago the branch was last seen at the commit, or
+	// zero if that is not known. Unlike a time, it needs no two clocks to agree.
+	Age int64 `json:"age_ms,omitempty"`
+	// Forced is set by the gateway when the commit did not follow the one before.
+	Forced bool `json:"forced,omitempty"`
 }
 
 // Verdict says whether one revision of an item holds at a report's commit.

@@ -4,12 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
 )
 
 // Position is how far the copy has followed the change feed.
@@ -33,8 +35,8 @@ func parsePosition(value string) Position {
 // Member returns the id of the member whose copy this is, or "" if it is empty.
 func (db *DB) Member(ctx context.Context) (string, error) { return db.Mark(ctx, "member") }
 
-// Apply adds a page of the feed that was asked for at from. If another process
-// has meanwhile gone further, or elsewhere, the page is dropped.
+// Apply adds a page of the feed that was asked for at from. If another process has
+// moved the copy meanwhile, perhaps along another history, the page is dropped.
 func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error {
 	if from == (Position{page.Epoch, page.Seq}) {
 		return nil
@@ -44,7 +46,7 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 		switch now := parsePosition(value); {
 		case err != nil:
 			return err
-		case now.Epoch == page.Epoch && now.Seq >= page.Seq, now.Epoch != page.Epoch && from.Epoch == page.Epoch:
+		case now != from && (now.Epoch == page.Epoch || from.Epoch == page.Epoch):
 			return nil
 		case now.Epoch != page.Epoch:
 			if err := startOver(ctx, tx, page.Member); err != nil {
@@ -52,12 +54,65 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 			}
 		}
 		for _, change := range page.Changes {
+			if err := readBack(ctx, tx, change); err != nil {
+				return err
+			}
 			if err := store(ctx, tx, change); err != nil {
+				return err
+			}
+		}
+		if !page.More {
+			if _, err := tx.ExecContext(ctx, `DELETE FROM former WHERE body = (SELECT body FROM items WHERE id = substr(former.id, 1, 32))`); err != nil {
 				return err
 			}
 		}
 		return setMark(ctx, tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
 	})
+}
+
+// unreadMark, followed by an item's id, marks an answer that the feed has yet to bring.
+const unreadMark = "unread "
+
+// readBack sets aside what the feed shows the gateway to be without: a deletion, however
+// old, or a change that it acknowledged.
+func readBack(ctx context.Context, tx *sql.Tx, change api.Change) error {
+	unread := tx.QueryRowContext(ctx, `DELETE FROM marks WHERE name = ? RETURNING 1`, unreadMark+change.ID).Scan(new(int))
+	if unread != nil && !errors.Is(unread, sql.ErrNoRows) {
+		return unread
+	}
+	if change.Item == nil {
+		return nil
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted WHERE id = ?`, change.ID); err != nil || unread != nil {
+		return err
+	}
+	answer, err := delivered(ctx, tx, change.ID)
+	if answer == nil || !mayLack(change.Item, answer) {
+		return err
+	}
+	return setAside(ctx, tx, answer)
+}
+
+// Unread names the answers that [DB.Put] has added and the feed has yet to bring.
+func (db *DB) Unread(ctx context.Context) (answers []string, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
+		answers = append(answers, "")
+		return true, rows.Scan(&answers[len(answers)-1])
+	}, `SELECT value FROM marks WHERE name GLOB '`+unreadMark+`*'`)
+	return answers, err
+}
+
+// RewindIfUnread makes the next read of the feed start from nothing, if any of those
+// answers is still unread.
+func (db *DB) RewindIfUnread(ctx context.Context, answers []string) (rewound bool, err error) {
+	if len(answers) == 0 {
+		return false, nil
+	}
+	still, err := db.Unread(ctx)
+	if err != nil || !slices.ContainsFunc(still, func(answer string) bool { return slices.Contains(answers, answer) }) {
+		return false, err
+	}
+	return true, db.SetMark(ctx, "feed", "")
 }
 
 // Put adds what the gateway has answered to this machine's own changes, unless the
@@ -68,20 +123,29 @@ func (db *DB) Put(ctx context.Context, member string, changes []api.Change) erro
 			return err
 		}
 		for _, change := range changes {
-			known, err := delivered(ctx, tx, change.ID)
-			if err != nil {
-				return err
-			}
-			gone := tx.QueryRowContext(ctx, `SELECT 1 FROM deleted WHERE id = ?`, change.ID).Scan(new(int)) == nil
-			if gone || known != nil && change.Item != nil && known.Revision >= change.Item.Revision {
-				continue
-			}
-			if err := store(ctx, tx, change); err != nil {
+			if err := putAnswer(ctx, tx, change); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func putAnswer(ctx context.Context, tx *sql.Tx, answer api.Change) error {
+	known, err := delivered(ctx, tx, answer.ID)
+	gone := tx.QueryRowContext(ctx, `SELECT 1 FROM deleted WHERE id = ?`, answer.ID).Scan(new(int)) == nil
+	if err != nil || gone {
+		return err
+	}
+	if known != nil && answer.Item != nil {
+		if !known.Lacks(answer.Item) {
+			return nil
+		}
+		if answer.Item.Lacks(known) { // the gateway was put back between the two
+			err = setAside(ctx, tx, known)
+		}
+	}
+	return errors.Join(err, store(ctx, tx, answer), setMark(ctx, tx, unreadMark+answer.ID, workspace.NewID()))
 }
 
 // change leaves nothing in the log of an item that the changes remove.
@@ -116,7 +180,7 @@ func store(ctx context.Context, tx *sql.Tx, change api.Change) error {
 }
 
 func forget(ctx context.Context, tx *sql.Tx, change api.Change) error {
-	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`, `DELETE FROM former WHERE id = ?`}
+	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`, `DELETE FROM former WHERE id BETWEEN ?1 AND ?1 || '!'`}
 	if change.Deleted {
 		statements = append(statements, `INSERT OR IGNORE INTO deleted VALUES (?)`)
 	}

@@ -4,9 +4,20 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
+)
+
+// The table former has what the gateway once had and may have lost. A deletion's key is
+// the item's id. An item's is its id and a random suffix, since each history that the
+// gateway has had may have left a form of it with changes of its own.
+const (
+	formerSuffix = ` || ' ' || hex(randomblob(4))`
+	// formerAndNow joins each entry f to the gateway's form of its item, as now.
+	formerAndNow = `(SELECT f.rowid AS place, f.id AS key, substr(f.id, 1, 32) AS id, f.body, iif(s.id IS NULL, i.body, s.body) AS now
+		FROM former f LEFT JOIN items i ON i.id = substr(f.id, 1, 32) LEFT JOIN shadowed s ON s.id = substr(f.id, 1, 32))`
 )
 
 // startOver empties the copy for a new epoch. What it held is set aside, in case the
@@ -16,51 +27,77 @@ func startOver(ctx context.Context, tx *sql.Tx, member string) error {
 		return err
 	}
 	_, err := tx.ExecContext(ctx, `
-		INSERT INTO former SELECT id, body FROM items WHERE TRUE ORDER BY time ON CONFLICT DO UPDATE SET body = excluded.body
-			WHERE CAST(excluded.body AS TEXT) ->> 'revision' > CAST(former.body AS TEXT) ->> 'revision';
-		INSERT OR REPLACE INTO former SELECT id, NULL FROM deleted;
+		INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted;
+		INSERT INTO former SELECT id`+formerSuffix+`, body FROM items ORDER BY time;
 		DELETE FROM items;
-		DELETE FROM deleted;
-		DELETE FROM former WHERE CAST(body AS TEXT) ->> 'visibility' = 'private' AND CAST(body AS TEXT) ->> 'author_id' <> ?`, member)
+		DELETE FROM marks WHERE name GLOB '`+unreadMark+`*';
+		DELETE FROM former WHERE CAST(body AS TEXT) ->> 'author_id' <> ?
+			AND (CAST(body AS TEXT) ->> 'visibility' = 'private' OR CAST(body AS TEXT) ->> 'gate' = 'rejected')`, member)
 	if err != nil {
 		return err
 	}
 	return setMark(ctx, tx, "member", member)
 }
 
-// Lacking compares up to limit of the oldest entries from earlier epochs with the
-// copy, and returns those that the gateway may lack. Pass the ids to [DB.Settle] once
-// it has them.
-func (db *DB) Lacking(ctx context.Context, limit int) (lacking api.Recovery, ids []string, err error) {
-	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
-		var id string
-		var before, now []byte
-		if err := rows.Scan(&id, &before, &now); err != nil {
-			return false, err
-		}
-		if ids = append(ids, id); before == nil {
-			lacking.Deleted = append(lacking.Deleted, id)
-			return true, nil
-		}
-		var was, is workspace.Item
-		err := json.Unmarshal(before, &was)
-		if err == nil && now != nil {
-			err = json.Unmarshal(now, &is)
-		}
-		if was.Revision > is.Revision || was.Text != is.Text {
-			lacking.Items = append(lacking.Items, was)
-		}
-		return true, err
-	}, `SELECT f.id, f.body, iif(s.id IS NULL, i.body, s.body)
-		FROM (SELECT rowid, id, body FROM former ORDER BY rowid LIMIT ?) f LEFT JOIN items i USING (id) LEFT JOIN shadowed s USING (id)
-		ORDER BY f.rowid`, limit)
-	return lacking, ids, err
+func setAside(ctx context.Context, tx *sql.Tx, it *workspace.Item) error {
+	body, _ := json.Marshal(it) // it came as JSON
+	_, err := tx.ExecContext(ctx, `INSERT INTO former VALUES (?`+formerSuffix+`, ?)`, it.ID, body)
+	return err
 }
 
-// Settle forgets entries from earlier epochs.
-func (db *DB) Settle(ctx context.Context, ids []string) error {
+// mayLack includes another text, which is lost unless the item's history has it.
+func mayLack(now, before *workspace.Item) bool { return now.Lacks(before) || now.Text != before.Text }
+
+// Lacking compares up to limit of the oldest entries that were set aside with the copy,
+// and returns those that the gateway may lack. Removals are deletions and changes to
+// private, and the rest come apart from them. Pass the keys to [DB.Settle] once the
+// gateway has them.
+func (db *DB) Lacking(ctx context.Context, removals bool, limit int) (lacking api.Recovery, keys []string, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
+		key, was, is, err := scanFormer(rows)
+		switch keys = append(keys, key); {
+		case err != nil:
+		case was == nil:
+			lacking.Deleted = append(lacking.Deleted, key)
+		case is == nil || mayLack(is, was):
+			lacking.Items = append(lacking.Items, *was)
+		}
+		return true, err
+	}, `SELECT key, body, now FROM `+formerAndNow+` WHERE ? = (body IS NULL OR
+		CAST(body AS TEXT) ->> 'visibility' = 'private' AND CAST(now AS TEXT) ->> 'visibility' IS 'workspace') ORDER BY place LIMIT ?`, removals, limit)
+	return lacking, keys, err
+}
+
+// Unsent counts the items of which the gateway lacks a change that was set aside.
+func (db *DB) Unsent(ctx context.Context) (int, error) {
+	ids := map[string]bool{}
+	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {
+		key, was, is, err := scanFormer(rows)
+		if was == nil && is != nil {
+			ids[key] = true
+		} else if was != nil && (is == nil || is.Lacks(was)) {
+			ids[was.ID] = true
+		}
+		return true, err
+	}, `SELECT key, body, now FROM `+formerAndNow)
+	return len(ids), err
+}
+
+func scanFormer(rows *sql.Rows) (key string, was, is *workspace.Item, err error) {
+	var before, now []byte
+	if err = rows.Scan(&key, &before, &now); before != nil {
+		err = errors.Join(err, json.Unmarshal(before, &was))
+	}
+	if now != nil {
+		err = errors.Join(err, json.Unmarshal(now, &is))
+	}
+	return key, was, is, err
+}
+
+// Settle forgets entries that were set aside.
+func (db *DB) Settle(ctx context.Context, keys []string) error {
 	return db.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
+		_, err := tx.ExecContext(ctx, `DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
 		return err
 	})
 }

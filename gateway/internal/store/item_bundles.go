@@ -56,6 +56,7 @@ func (t *tx) freeze(c *Caller, in api.NewBundle) (b api.Bundle, err error) {
 	}
 	for i := range b.Contents {
 		it := &b.Contents[i]
+		it.Changed = nil // it is of use only in the workspace that stamped it
 		it.Edges = slices.DeleteFunc(it.Edges, func(e workspace.Edge) bool { return !inside[e.To] })
 	}
 	b.BundleInfo = api.BundleInfo{Workspace: c.workspace, Repo: c.repo, Author: c.Member.Name, Created: t.now, Published: in.Publish, Count: len(b.Contents)}

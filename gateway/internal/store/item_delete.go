@@ -51,8 +51,10 @@ func (t *tx) purge(workspaceID string, it *workspace.Item) error {
 	if err := t.unindex(workspaceID, it); err != nil {
 		return err
 	}
+	if err := t.advanceFeed(workspaceID, it.ID); err != nil {
+		return err
+	}
 	err := t.ExecAll([]string{
-		advanceFeed,
 		`UPDATE items SET deleted = TRUE, seq = ` + latestSeq + `, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
 		`UPDATE operations SET body = '' WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM events WHERE workspace_id = $1 AND item_id = $2`,

@@ -3,6 +3,10 @@ package store
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
@@ -24,10 +28,10 @@ func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Change
 			return out, err
 		}
 		out.Member, out.Epoch = c.Member.ID, hash(identity + c.workspace + c.Member.ID)[:32]
-		if q.Epoch == out.Epoch && q.After > out.Seq {
-			// The database was put back to an earlier state. A passing epoch makes
-			// the copy start again.
-			out.Epoch += "-rewound"
+		if strings.HasPrefix(q.Epoch, out.Epoch) {
+			if out.Epoch, err = t.continueEpoch(c, q, &out); err != nil {
+				return out, err
+			}
 		}
 		if q.Epoch != out.Epoch {
 			q.After = 0
@@ -40,6 +44,40 @@ func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Change
 		err = t.fillChanges(c, q, &out)
 		return out, err
 	})
+}
+
+// continueEpoch keeps the caller's epoch if this database gave the number that their
+// copy has come to. If not, it was put back behind the copy, and a new epoch makes the
+// copy start again.
+func (t *tx) continueEpoch(c *Caller, q FeedQuery, now *api.Changes) (string, error) {
+	if q.After == 0 || q.After == now.Seq {
+		return q.Epoch, nil
+	}
+	const given = ` WHERE workspace_id = $1 AND seq = $2`
+	if found, err := t.exists(`FROM items`+given+` UNION ALL SELECT 1 FROM passed`+given, c.workspace, q.After); found || err != nil {
+		return q.Epoch, err
+	}
+	return now.Epoch + "-" + hash(fmt.Sprint(q.Epoch, q.After))[:8], nil
+}
+
+// feedStep bounds the random step from one number to the next. Two histories that have
+// parted then share about one number in eight million, and a workspace takes a billion
+// changes to outgrow the integers that JavaScript reads exactly.
+const feedStep = 1 << 24
+
+// latestSeq is the place that advanceFeed last took in workspace $1's feed.
+const latestSeq = `(SELECT seq FROM workspaces WHERE id = $1)`
+
+// advanceFeed takes the next place in a workspace's feed for an item, and remembers the
+// one that the item leaves. The workspace is locked until the commit, so changes become
+// visible in the order of their numbers.
+func (t *tx) advanceFeed(workspaceID, id string) error {
+	// The clock is mixed in because a machine's snapshot also puts back its random numbers.
+	step := 1 + (rand.Int64()^time.Now().UnixNano())&(feedStep-1)
+	return t.ExecAll([]string{
+		`INSERT INTO passed SELECT workspace_id, seq FROM items WHERE workspace_id = $1 AND id = $2`,
+		`UPDATE workspaces SET seq = seq + $3 WHERE id = $1`,
+	}, workspaceID, id, step)
 }
 
 func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) error {

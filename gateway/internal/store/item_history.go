@@ -16,7 +16,7 @@ func (t *tx) event(c *Caller, action, agent, detail string) api.Event {
 
 func (t *tx) addEvents(workspaceID string, it *workspace.Item, events []api.Event) error {
 	for _, e := range events {
-		e.Private = e.Private || isPrivate(it)
+		e.Private = e.Private || isHidden(it)
 		body, err := scan.Encode(e)
 		if err != nil {
 			return err
@@ -74,6 +74,7 @@ func (s *Store) Archive(ctx context.Context, c *Caller, p paging.Request) (page 
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) > ($3, $4) ORDER BY time, id LIMIT $5`,
 			c.workspace, c.Member.ID, start.Order, start.ID, p.Size()+1)
 		for i := 0; err == nil && i < len(rows); i++ {
+			rows[i].Item.Changed = nil // it is of use only in the workspace that stamped it
 			rows[i].History, err = t.history(c.workspace, c.Member.ID, &rows[i].Item)
 		}
 		return paging.Cut(p, rows, func(a *api.Archived) paging.Position { return paging.At(a.Item.Time, a.Item.ID) }), err

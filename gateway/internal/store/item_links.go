@@ -63,7 +63,7 @@ func (t *tx) checkLinks(c *Caller, old, next *workspace.Item) error {
 	if old != nil {
 		had = linksOf(old)
 	}
-	sharing := old != nil && isPrivate(old) && !isPrivate(next)
+	sharing := old != nil && isHidden(old) && !isHidden(next)
 	for _, link := range linksOf(next) {
 		isNew := !slices.Contains(had, link)
 		if !isNew && !sharing {
@@ -124,12 +124,12 @@ func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, e
 		) SELECT 1 FROM reach WHERE id = $4`, workspaceID, string(link.Kind), from, link.To)
 }
 
-// checkUnlinked ignores links from private items, since a refusal would tell of
+// checkUnlinked ignores links from hidden items, since a refusal would tell of
 // them.
 func (t *tx) checkUnlinked(workspaceID, id string) error {
 	var from, kind string
 	found, err := t.Get(scan.Into{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
-		WHERE l.workspace_id = $1 AND l.to_id = $2 AND i.workspace_id = $1 AND i.id = l.from_id AND NOT i.private LIMIT 1`, workspaceID, id)
+		WHERE l.workspace_id = $1 AND l.to_id = $2 AND i.workspace_id = $1 AND i.id = l.from_id AND NOT (i.private OR i.rejected) LIMIT 1`, workspaceID, id)
 	if found {
 		return refusal.New(api.Invalid, fmt.Sprintf("it cannot be made private while the shared note %s points at it (%s)", workspace.ShortID(from), kind),
 			"remove that link first")

@@ -3,7 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
+	"time"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
@@ -12,7 +14,7 @@ import (
 
 // Recover takes back from a client's copy what a restored backup lacked. Copies may
 // come in any order and give the same result, because a deletion beats everything
-// and the higher revision beats the lower.
+// and the later change to a part beats the earlier.
 func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out api.Recovered, err error) {
 	var arrivals []*arrival
 	for i, it := range in.Items {
@@ -20,7 +22,9 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 		if err != nil {
 			return out, refusal.InBatch(err, i, len(in.Items))
 		}
-		if c.mayRecover(&a.Item) {
+		if mayRead(c.Member.ID, &a.Item) {
+			a.Changed = it.Changed
+			a.TrimChanges()
 			arrivals = append(arrivals, a)
 		}
 	}
@@ -28,10 +32,11 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 		if out.Deleted, err = t.deleteAgain(c, in.Deleted); err != nil {
 			return out, err
 		}
-		if out.Items, err = t.recoverItems(c, arrivals); err != nil {
+		var written int
+		if out.Items, written, err = t.recoverItems(c, arrivals); err != nil {
 			return out, err
 		}
-		return out, t.chargeWrites(c, out.Items) // the backup lacked their charges too
+		return out, t.chargeWrites(c, written) // the backup lacked their charges too
 	})
 	if err == nil && out.Deleted > 0 {
 		err = s.db.Scrub(context.WithoutCancel(ctx))
@@ -62,34 +67,56 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 }
 
 func (t *tx) bury(c *Caller, id string) error {
-	return t.ExecAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
-		VALUES ($1, $2, ` + latestSeq + `, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`}, c.workspace, id, c.Member.ID)
+	if err := t.advanceFeed(c.workspace, id); err != nil {
+		return err
+	}
+	return t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
+		VALUES ($1, $2, `+latestSeq+`, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`, c.workspace, id, c.Member.ID)
 }
 
-// recoverItems adds the missing items first, since the others may link to them.
-func (t *tx) recoverItems(c *Caller, arrivals []*arrival) (changed int, err error) {
+// recoverItems counts the items that it changes, and those of them that cost a write.
+// It adds the missing ones first, since the others may link to them, and tries again
+// at the end, since a lost edit may have freed a text for one of them.
+func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed, written int, err error) {
 	authors, err := t.creditable(c)
-	for i := 0; err == nil && i < len(arrivals); i++ {
-		err = cmp.Or(t.adopt(c, arrivals[i], authors), t.doubtConfirmation(c, &arrivals[i].Item))
-		arrivals[i].history = []api.Event{t.event(c, "recovered", "", "")}
+	var own []*arrival
+	for i := 0; err == nil && i < len(copies); i++ {
+		if a := copies[i]; c.mayRecover(&a.Item) {
+			err = cmp.Or(t.adopt(c, a, authors), t.doubtConfirmation(c, &a.Item))
+			a.history, own = []api.Event{t.event(c, "recovered", "", "")}, append(own, a)
+		}
 	}
 	if err == nil {
-		err = t.land(c.workspace, arrivals, mendLinks)
+		err = t.land(c.workspace, own, mendLinks)
 	}
-	for i := 0; err == nil && i < len(arrivals); i++ {
-		revised := arrivals[i].added
-		if !revised {
-			revised, err = t.recoverRevision(c, &arrivals[i].Item)
+	for i := 0; err == nil && i < len(copies); i++ {
+		if copies[i].added {
+			changed, written = changed+1, written+1
+			continue
 		}
-		if revised {
-			changed++
+		var stored, merged *workspace.Item
+		if stored, merged, err = t.recoverChanges(c, &copies[i].Item); merged == nil {
+			continue
+		}
+		// Making a note private is never held back for want of money.
+		if changed++; merged.Text != stored.Text && (isPrivate(stored) || !isPrivate(merged)) {
+			written++
 		}
 	}
-	return changed, err
+	own = slices.DeleteFunc(own, func(a *arrival) bool { return a.added })
+	if err == nil {
+		err = t.land(c.workspace, own, mendLinks)
+	}
+	for _, a := range own {
+		if a.added {
+			changed, written = changed+1, written+1
+		}
+	}
+	return changed, written, err
 }
 
 // doubtConfirmation takes a guest's copy back to before it was confirmed, unless the
-// store knows of that. A member's copy then has the higher revision, and restores it.
+// store knows of that. A member's copy is then the later, and restores it.
 func (t *tx) doubtConfirmation(c *Caller, copied *workspace.Item) error {
 	if copied.ConfirmedBy == "" || c.Role.PermitConfirming() == nil {
 		return nil
@@ -98,38 +125,47 @@ func (t *tx) doubtConfirmation(c *Caller, copied *workspace.Item) error {
 	if stored == nil || stored.ConfirmedBy != copied.ConfirmedBy || stored.Text != copied.Text {
 		copied.ConfirmedBy, copied.Revision = "", max(copied.Revision-1, 1)
 		copied.SettleGate()
+		if changed, ok := copied.Changed[workspace.ProofPart]; ok {
+			copied.Changed[workspace.ProofPart] = changed.Add(-time.Microsecond)
+		}
 	}
 	return err
 }
 
-// recoverRevision keeps in the history whichever text gives way.
-func (t *tx) recoverRevision(c *Caller, copied *workspace.Item) (revised bool, err error) {
-	stored, err := t.readableItem(c, copied.ID)
-	if stored == nil || !c.mayRecover(stored) {
-		return false, err
+// recoverChanges merges a copy into the stored item, and keeps in the history whichever
+// text gives way. Merged is nil if nothing changed.
+func (t *tx) recoverChanges(c *Caller, copied *workspace.Item) (stored, merged *workspace.Item, err error) {
+	if stored, err = t.readableItem(c, copied.ID); stored == nil {
+		return nil, nil, err
 	}
-	if copied.Revision <= stored.Revision {
-		return false, t.keepText(c, stored, copied)
+	merged = stored.Merged(copied, func(part workspace.Part) bool { return c.mayRecoverPart(part, stored, copied) })
+	if c.mayRecover(stored) && merged.Text == stored.Text {
+		err = t.keepText(c, stored, copied)
 	}
-	copied.Author, copied.AuthorID = stored.Author, stored.AuthorID
-	if stored.AuthorID != c.Member.ID {
-		copied.Visibility = stored.Visibility
-	}
-	if c.Role != api.RoleMember {
-		copied.Dispute = cmp.Or(stored.Dispute, copied.Dispute)
-	}
-	if err := t.unindex(c.workspace, stored); err != nil {
-		return false, err
+	if err != nil || reflect.DeepEqual(merged, stored) {
+		return stored, nil, err
 	}
 	l := &landing{tx: t, workspace: c.workspace, policy: mendLinks}
-	if err := l.relink(copied); err != nil {
-		return false, err
+	if err := cmp.Or(t.unindex(c.workspace, stored), l.relink(merged)); err != nil {
+		return stored, nil, err
 	}
 	event := t.event(c, "recovered", "", "")
-	if event.Private = isPrivate(stored); stored.Text != copied.Text {
+	if event.Private = isHidden(stored); stored.Text != merged.Text {
 		event.Detail = stored.Text
 	}
-	return true, t.insertItem(c.workspace, "", copied, event)
+	return stored, merged, t.insertItem(c.workspace, "", merged, event)
+}
+
+// mayRecoverPart allows what a patch would.
+func (c *Caller) mayRecoverPart(part workspace.Part, stored, copied *workspace.Item) bool {
+	mine := func(d *workspace.Dispute) bool { return d == nil || d.ByID == c.Member.ID }
+	switch {
+	case part == workspace.DisputePart:
+		return c.Role == api.RoleMember || mine(stored.Dispute) && mine(copied.Dispute)
+	case part == workspace.VisibilityPart, isHidden(copied):
+		return stored.AuthorID == c.Member.ID
+	}
+	return c.mayRecover(stored)
 }
 
 func (t *tx) keepText(c *Caller, stored, copied *workspace.Item) error {
@@ -141,7 +177,7 @@ func (t *tx) keepText(c *Caller, stored, copied *workspace.Item) error {
 		return err
 	}
 	event := t.event(c, "recovered an older text", "", copied.Text)
-	event.Private = isPrivate(copied)
+	event.Private = isHidden(copied)
 	return t.addEvents(c.workspace, stored, []api.Event{event})
 }
 

@@ -13,7 +13,7 @@ import (
 
 // readable selects the items of workspace $1 that member $2 may read. Every
 // query on a caller's behalf goes through it.
-const readable = ` workspace_id = $1 AND NOT deleted AND (NOT private OR author_id = $2) `
+const readable = ` workspace_id = $1 AND NOT deleted AND (NOT (private OR rejected) OR author_id = $2) `
 
 // maxItemBytes bounds the parts of an item that have no limit of their own.
 const maxItemBytes = 256 << 10
@@ -21,8 +21,12 @@ const maxItemBytes = 256 << 10
 func isPrivate(it *workspace.Item) bool  { return it.Visibility == workspace.Private }
 func isRejected(it *workspace.Item) bool { return it.Gate == workspace.GateRejected }
 
+// isHidden holds for the items that only their author may read. A rejected one is
+// among them, since its text is likely false and is of use only to whoever corrects it.
+func isHidden(it *workspace.Item) bool { return isPrivate(it) || isRejected(it) }
+
 func mayRead(memberID string, it *workspace.Item) bool {
-	return !isPrivate(it) || it.AuthorID == memberID
+	return !isHidden(it) || it.AuthorID == memberID
 }
 
 // placed is an item with where it is stored.
@@ -55,7 +59,7 @@ func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item, err error) 
 // Rejected items do not count, and a shared one comes first.
 func (t *tx) twin(workspaceID, memberID string, it *workspace.Item) (twin *workspace.Item, err error) {
 	_, err = t.Get(scan.JSONColumn(&twin), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
-		ORDER BY private, id LIMIT 1`, workspaceID, memberID, workspace.TextKey(it.Text), it.ID)
+		ORDER BY private, id LIMIT 1`, workspaceID, memberID, it.TextKey(), it.ID)
 	return twin, err
 }
 
@@ -76,14 +80,6 @@ func cleanAndValidate(it *workspace.Item) error {
 	return nil
 }
 
-// advanceFeed takes the next place in workspace $1's feed, which latestSeq then
-// gives. The workspace is locked until the commit, so changes become visible in
-// the order of their numbers.
-const (
-	advanceFeed = `UPDATE workspaces SET seq = seq + 1 WHERE id = $1`
-	latestSeq   = `(SELECT seq FROM workspaces WHERE id = $1)`
-)
-
 // putRow stores an item at the end of the feed. Origin matters only for a copy.
 func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
 	body, err := scan.Encode(it)
@@ -93,13 +89,16 @@ func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
 	if len(body) > maxItemBytes {
 		return refusal.New(api.TooLarge, fmt.Sprintf("the note takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
 	}
+	if err := t.advanceFeed(workspaceID, it.ID); err != nil {
+		return err
+	}
 	t.restated.Stored(workspaceID, it)
-	return t.ExecAll([]string{advanceFeed, `INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
-		VALUES ($1, $2, ` + latestSeq + `, $3, $4, $5, NOT $5, $6, $7, $8, $9, $10)
-		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR NOT $5,
-			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`},
+	return t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
+		VALUES ($1, $2, `+latestSeq+`, $3, $4, $5, NOT ($5 OR $6), $6, $7, $8, $9, $10)
+		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR excluded.was_shared,
+			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`,
 		workspaceID, it.ID, cmp.Or(origin, workspaceID), it.AuthorID, isPrivate(it), isRejected(it),
-		workspace.TextKey(it.Text), it.Repo, it.Time.UnixMicro(), body)
+		it.TextKey(), it.Repo, it.Time.UnixMicro(), body)
 }
 
 // insertItem stores an item with its links, postings and events.
@@ -120,9 +119,10 @@ func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ..
 		return err
 	}
 	for i := range events {
-		events[i].Private = isPrivate(old)
+		events[i].Private = isHidden(old)
 	}
 	next.Revision = old.Revision + 1
+	next.StampChanges(old, t.now)
 	return t.insertItem(workspaceID, "", next, events...)
 }
 

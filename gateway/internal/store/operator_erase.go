@@ -38,7 +38,7 @@ func (t *tx) findHolding(name api.Holding) (h holding, err error) {
 const abroad = ` FROM items WHERE author_id = ANY($1) AND NOT deleted AND workspace_id IN (SELECT id FROM workspaces WHERE account_id <> $2) `
 
 // Erase removes an account or a workspace with all that it holds. An account's
-// private items in others' workspaces go too.
+// private and rejected items in others' workspaces go too.
 func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erased api.Erased, err error) {
 	var hosts []string
 	h, err := read(ctx, s, func(t *tx) (h holding, err error) {
@@ -46,7 +46,7 @@ func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erase
 			return h, err
 		}
 		erased.Members, erased.Workspaces = len(h.members), len(h.workspaces)
-		if _, err := t.Get(scan.Into{&erased.Items}, `SELECT (SELECT COUNT(*)`+abroad+`AND private) +
+		if _, err := t.Get(scan.Into{&erased.Items}, `SELECT (SELECT COUNT(*)`+abroad+`AND (private OR rejected)) +
 			(SELECT COUNT(*) FROM items WHERE workspace_id = ANY($3) AND NOT deleted)`, h.members, h.accountID, h.workspaces); err != nil {
 			return h, err
 		}
@@ -90,7 +90,7 @@ func (t *tx) erase(name api.Holding) error {
 func (t *tx) eraseWorkspace(id string) error {
 	statements := []string{`DELETE FROM fact_data WHERE id IN (SELECT data_id FROM facts WHERE workspace_id = $1)`}
 	for _, table := range []string{
-		"facts", "snapshots", "reports", "bundles", "servings", "operations", "events", "links", "items", "codes", "guests", "bindings",
+		"facts", "snapshots", "reports", "bundles", "servings", "operations", "events", "links", "items", "passed", "codes", "guests", "bindings",
 		"standings", "facets", "kind_counts", "place_counts", "item_reuses", "daily_reuses",
 	} {
 		statements = append(statements, `DELETE FROM `+table+` WHERE workspace_id = $1`)
@@ -102,7 +102,7 @@ func (t *tx) eraseWorkspace(id string) error {
 }
 
 func (t *tx) eraseAccount(h holding, name string) error {
-	private, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+abroad+`AND private`, h.members, h.accountID)
+	private, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+abroad+`AND (private OR rejected)`, h.members, h.accountID)
 	for i := 0; err == nil && i < len(private); i++ {
 		err = t.purge(private[i].workspace, &private[i].Item)
 	}

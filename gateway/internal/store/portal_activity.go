@@ -63,7 +63,7 @@ func (t *tx) reuseByDay(c *Caller) ([]portalapi.Day, error) {
 }
 
 // readableAsI is readable, for a query that joins items as i.
-const readableAsI = ` i.workspace_id = $1 AND NOT i.deleted AND (NOT i.private OR i.author_id = $2) `
+const readableAsI = ` i.workspace_id = $1 AND NOT i.deleted AND (NOT (i.private OR i.rejected) OR i.author_id = $2) `
 
 // Events lists the history of all the caller's items, latest first.
 func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (api.Page[portalapi.ItemEvent], error) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
@@ -20,31 +21,50 @@ func (s *Store) ReportHead(ctx context.Context, c *Caller) (api.ReportHead, erro
 }
 
 func (t *tx) reportHead(c *Caller) (head api.ReportHead, err error) {
-	_, err = t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime)},
-		`SELECT commit_id, commit_time FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
+	var seen time.Time
+	found, err := t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime), scan.Time(&seen), &head.Forced},
+		`SELECT commit_id, commit_time, seen, forced FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
+	if found {
+		head.Age = max(t.now.Sub(seen).Milliseconds(), 1)
+	}
+	if seen.Sub(t.now) > time.Second { // the clock was put back, which must not hold up every report
+		head.Age = t.now.UnixMilli()
+	}
 	return head, err
 }
 
-// Report records how items fare on the default branch, unless a newer commit
-// has been reported.
+// Report records how items fare on the default branch, unless its sender has not
+// reckoned with the report in force.
 func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.ReportHead, error) {
 	if err := refusal.CheckToken("the commit", in.Commit); err != nil {
 		return api.ReportHead{}, err
 	}
 	return writeBound(ctx, s, c, func(t *tx) (api.ReportHead, error) {
 		head, err := t.reportHead(c)
-		current := head.Commit == "" || head.Commit == in.Commit || head.Commit == in.Follows || in.CommitTime.After(head.CommitTime)
-		if err != nil || !current {
+		next := api.ReportHead{Commit: in.Commit, CommitTime: in.CommitTime, Age: min(max(in.Age, 0), t.now.UnixMilli())}
+		switch {
+		case err != nil:
 			return head, err
+		case head.Commit == "":
+		case head.Commit == in.Commit:
+			if next.Forced = head.Forced; in.Age <= 0 || in.Age > head.Age {
+				next.Age = head.Age
+			}
+		case head.Commit == in.Follows:
+			next.Age = min(next.Age, head.Age)
+		case head.Commit == in.Replaces, in.Age == 0 && in.CommitTime.After(head.CommitTime):
+			next.Forced = true
+		default:
+			return head, nil
 		}
 		for _, verdict := range in.Verdicts {
 			if err := t.applyVerdict(c, in.Commit, verdict); err != nil {
 				return head, err
 			}
 		}
-		err = t.Exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time) VALUES ($1, $2, $3, $4)
-			ON CONFLICT (workspace_id, repo) DO UPDATE SET commit_id = $3, commit_time = $4`, c.workspace, c.repo, in.Commit, in.CommitTime.UnixMicro())
-		return in.ReportHead, err
+		return next, t.Exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time, seen, forced) VALUES ($1, $2, $3, $4, $5, $6)
+			ON CONFLICT (workspace_id, repo) DO UPDATE SET commit_id = $3, commit_time = $4, seen = $5, forced = $6`,
+			c.workspace, c.repo, next.Commit, next.CommitTime.UnixMicro(), t.now.UnixMicro()-1000*next.Age, next.Forced)
 	})
 }
 

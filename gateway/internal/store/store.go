@@ -13,6 +13,7 @@ import (
 	"crypto/sha256"
 	_ "embed" // the schema
 	"encoding/hex"
+	"fmt"
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
@@ -27,9 +28,16 @@ var schema string
 //go:embed portal.sql
 var portalSchema string
 
-// migrations only ever grows. Each database gets an identity of its own.
+//go:embed schema2.sql
+var schema2 string
+
+// migrations only ever grows. Each database gets an identity of its own. The second
+// renews it, because a copy that followed evenly spaced numbers may have missed a fork.
 func migrations() []string {
-	return []string{schema + portalSchema + search.Schema + "INSERT INTO identity VALUES ('" + newID() + "');"}
+	return []string{
+		schema + portalSchema + search.Schema + "INSERT INTO identity VALUES ('');",
+		schema2 + fmt.Sprintf("UPDATE identity SET id = '%s'; UPDATE reports SET seen = %d;", newID(), time.Now().UnixMicro()),
+	}
 }
 
 const day = 24 * time.Hour

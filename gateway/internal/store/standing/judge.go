@@ -40,7 +40,7 @@ func (j *Judge) Err() error { return j.err }
 
 // ownerOf is the one member who may know of an item, or empty if all may.
 func ownerOf(it *workspace.Item) string {
-	if it.Visibility == workspace.Private {
+	if it.Visibility == workspace.Private || it.Gate == workspace.GateRejected {
 		return it.AuthorID
 	}
 	return ""

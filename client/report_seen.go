@@ -1,0 +1,74 @@
+package client
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// sighting is when a clone last saw its default branch at the commit that it has.
+// Git tells that only by the times of the files that a clone, fetch, push or commit
+// writes. The reflog's times will not do, since they are the committer's.
+type sighting struct {
+	time    time.Time // zero if no file tells
+	ownWord bool      // the clone tracks no remote, so it is HEAD's branch
+}
+
+func (s *session) sighting(ctx context.Context, commit string) (seen sighting) {
+	branches := []string{"main", "master"}
+	pointer, cloned := readWithTime(s.repo.CommonDir, "refs/remotes/origin/HEAD")
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(pointer), "ref: refs/remotes/origin/"); ok {
+		branches = append([]string{branch}, branches...)
+	}
+	for _, branch := range branches {
+		ref := "refs/remotes/origin/" + branch
+		if _, err := s.repo.Resolve(ctx, ref); err != nil {
+			continue
+		}
+		seen.time = cloned
+		seen.look(s.repo.CommonDir, ref, commit)
+		for _, dir := range []string{s.repo.GitDir, s.repo.CommonDir} {
+			seen.look(dir, "FETCH_HEAD", commit, "\tbranch '"+branch+"' of ")
+		}
+		return seen
+	}
+	if head, err := s.repo.Head(); err == nil && head.Branch != "" {
+		seen.ownWord = true
+		seen.look(s.repo.CommonDir, "refs/heads/"+head.Branch, commit)
+	}
+	return seen
+}
+
+// look takes a file's time, if that is later and one of its lines has all the words.
+func (s *sighting) look(dir, name string, words ...string) {
+	content, written := readWithTime(dir, name)
+	for line := range strings.Lines(content) {
+		has := written.After(s.time)
+		for _, word := range words {
+			has = has && strings.Contains(line, word)
+		}
+		if has {
+			s.time = written
+		}
+	}
+}
+
+// age is in milliseconds, or zero if it is not known, as when the clock was put back.
+func (s sighting) age() int64 {
+	if since := time.Since(s.time); !s.time.IsZero() && since >= 0 {
+		return since.Milliseconds() + 1
+	}
+	return 0
+}
+
+func readWithTime(dir, name string) (string, time.Time) {
+	path := filepath.Join(dir, name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", time.Time{}
+	}
+	content, _ := os.ReadFile(path)
+	return string(content), info.ModTime()
+}
