@@ -27,7 +27,8 @@ func (s *site) advise(chosen []harness) {
 }
 
 func (s *site) changes(f file) bool {
-	return slices.ContainsFunc(s.plan.Changes, func(c Change) bool { return c.Path == s.display(f.path) })
+	resolved := s.follow(f.path)
+	return slices.ContainsFunc(s.plan.Changes, func(c Change) bool { return c.resolved == resolved })
 }
 
 func (s *site) changesFilesOf(h harness) bool {

@@ -43,6 +43,9 @@ func Check(ctx context.Context, c Clone) []Finding {
 	for _, f := range s.wiredFiles() {
 		findings = append(findings, s.check(ctx, f)...)
 	}
+	if isExecutable(s.binary) && filepath.IsAbs(s.binary) && !isSelf(s.binary) {
+		findings = append(findings, Finding{Name: "hooks", OK: true, Detail: "they run another copy of memo, " + s.binary, Fix: "if you have upgraded, " + runInit})
+	}
 	for _, path := range s.plainLinks(s.wiredFiles()) {
 		findings = append(findings, Finding{Name: path, OK: true, Detail: plainLinkCause, Fix: plainLinkFix})
 	}
@@ -143,9 +146,6 @@ func (s *site) checkCommand(ctx context.Context, c command) Finding {
 	}
 	if err != nil {
 		return Finding{Detail: err.Error(), Fix: fmt.Sprintf("make sure that %s is a current memo, or %s with one", binary, runInit)}
-	}
-	if binary == c.program && filepath.IsAbs(binary) && !isSelf(binary) {
-		return Finding{OK: true, Detail: "runs " + printable(binary) + ", which is another copy of memo", Fix: "if you have upgraded, " + runInit}
 	}
 	return Finding{OK: true, Detail: detail}
 }

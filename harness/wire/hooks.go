@@ -28,8 +28,12 @@ func (h hooks) events() []event {
 		{name: "PreCompact", timeout: 30},
 		{name: "SessionEnd", timeout: 30},
 	}
-	// Codex has no event for a failure.
-	return slices.DeleteFunc(all, func(e event) bool { return e.name == "PostToolUseFailure" && h.harness != claudeName })
+	if h.harness == claudeName {
+		return all
+	}
+	// Codex warns of a longer wait for SessionEnd, and has no event for a failure.
+	all[len(all)-1].timeout = 3
+	return slices.DeleteFunc(all, func(e event) bool { return e.name == "PostToolUseFailure" })
 }
 
 // HasClaudeHook reports whether init has wired an event for Claude Code in a work

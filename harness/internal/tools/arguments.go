@@ -67,6 +67,11 @@ func fit(value json.RawMessage, t reflect.Type) (fitted json.RawMessage, wanted 
 			value = strconv.AppendFloat(nil, f, 'f', 0, 64)
 		}
 		return value, "a whole number"
+	case reflect.String:
+		if strings.ContainsAny(string(value[:1]), "-0123456789") { // an id may be all digits
+			value = strconv.AppendQuote(nil, text)
+		}
+		return value, "a string"
 	case reflect.Slice:
 		var items []json.RawMessage
 		if text != "" && json.Unmarshal([]byte(text), &items) != nil {
@@ -78,10 +83,7 @@ func fit(value json.RawMessage, t reflect.Type) (fitted json.RawMessage, wanted 
 		}
 		return fmt.Appendf(nil, "[%s]", bytes.Join(fitted, []byte(","))), "a list of strings"
 	}
-	if strings.ContainsAny(string(value[:1]), "-0123456789") { // an id may be all digits
-		value = strconv.AppendQuote(nil, text)
-	}
-	return value, "a string"
+	return value, "another value"
 }
 
 // unquote returns the text in a JSON string, or else the value as it is spelled.
