@@ -22,6 +22,9 @@ type Output struct {
 	ForModel bool // and not for a person, so that it counts in the clone's stats
 }
 
+// MaxOutput is the most bytes that [Compress] shortens, so a caller need hold no more.
+const MaxOutput = compress.MaxBytes
+
 // Compress shortens an output, and keeps its original for [Recall]. It reports false
 // if the output is better left whole.
 func Compress(ctx context.Context, options client.Options, output Output) (short string, ok bool) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -15,9 +17,9 @@ func compressCommand() *cli.Command {
 		Name:  "compress",
 		Usage: "shorten a command's output, from stdin to stdout",
 		Description: "   npm test 2>&1 | memo compress --command 'npm test'\n\n" +
-			"Failures, warnings and unrecognised lines are kept. Output that is short, or that --command\n" +
-			"shows to be a file, passes through unchanged. A pipe hides the command's exit status, unless\n" +
-			"the shell has `set -o pipefail`.",
+			"Only lines that a known tool prints as routine are left out. Output passes through unchanged\n" +
+			"if it is short, if it is over 4 MiB, or if --command runs any other program. A pipe hides the\n" +
+			"command's exit status, unless the shell has `set -o pipefail`.",
 		Flags: []cli.Flag{
 			stringFlag("command", "the `CMD` that printed it; it is not run"),
 			&cli.IntFlag{Name: "exit-code", Usage: "its exit `STATUS`, which is shown unless it is 0", DefaultText: "unknown"},
@@ -30,17 +32,15 @@ func runCompress(c *cli.Context) error {
 	if isTerminal(os.Stdin) {
 		return usagef(c, "pipe a command's output in, as in: npm test 2>&1 | memo compress --command 'npm test'")
 	}
-	input, err := io.ReadAll(os.Stdin)
-	if err != nil {
-		return err
-	}
-	if status := c.Int("exit-code"); status != 0 {
+	status := c.Int("exit-code")
+	if status != 0 {
 		fmt.Printf("Failed with exit code %d\n", status)
 	}
-	output := harness.Output{Command: c.String("command"), Text: string(input), Failed: c.Int("exit-code") != 0, ForModel: !isTerminal(os.Stdout)}
+	start, err := io.ReadAll(io.LimitReader(os.Stdin, harness.MaxOutput+1))
+	output := harness.Output{Command: c.String("command"), Text: string(start), Failed: status != 0, ForModel: !isTerminal(os.Stdout)}
 	if short, ok := harness.Compress(c.Context, clientOptions(c), output); ok {
-		input = []byte(short + "\n")
+		start = []byte(short + "\n")
 	}
-	_, err = os.Stdout.Write(input)
-	return err
+	_, copyErr := io.Copy(os.Stdout, io.MultiReader(bytes.NewReader(start), os.Stdin))
+	return cmp.Or(err, copyErr)
 }

@@ -1,149 +1,225 @@
 package compress
 
 import (
-	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/memo/memo/harness/internal/shellline"
+	"github.com/memo/memo/internal/spell"
 )
 
-// TestFiltersHideOnlyTheMarkedLines reads samples in which "- " starts a line that
-// goes, and two spaces one that stays. No command is given, so the output alone
-// must call for its filter.
-func TestFiltersHideOnlyTheMarkedLines(t *testing.T) {
-	data, err := os.ReadFile("testdata/samples.txtar")
-	if err != nil {
-		t.Fatal(err)
+var update = flag.Bool("update", false, "write what is shown of each recorded log to its .shown file")
+
+// A recording is a log that bench/compress/record-samples made.
+type recording struct{ name, command, output string }
+
+func recordings(t *testing.T, filter string) (all []recording) {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/" + filter + ".*.log")
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		header, output, _ := strings.Cut(string(data), "\n")
+		_, command, _ := strings.Cut(header, " ")
+		all = append(all, recording{strings.TrimSuffix(path, ".log"), command, output})
 	}
-	for _, sample := range txtar.Parse(data).Files {
-		var input, want strings.Builder
-		for line := range strings.Lines(string(sample.Data)) {
-			if input.WriteString(line[2:]); line[0] != '-' {
-				want.WriteString(line[2:])
+	if all == nil {
+		t.Fatalf("%s has no log of its real tool; add one with bench/compress/record-samples", filter)
+	}
+	return all
+}
+
+// shown is Shorten without its thresholds and its note.
+func shown(command, output string) string {
+	return filtered(command, output, calledFor(command, filters())).String()
+}
+
+func TestEveryFilterShortensALogOfItsRealTool(t *testing.T) {
+	for _, f := range filters() {
+		if !slices.ContainsFunc(recordings(t, f.name), func(r recording) bool {
+			_, ok := shorten(r.command, r.output, "ID", []filter{f})
+			return ok
+		}) {
+			t.Errorf("%s shortens none of its logs", f.name)
+		}
+	}
+}
+
+func TestWhatIsShownOfRecordedLogs(t *testing.T) {
+	for _, r := range recordings(t, "*") {
+		got := shown(r.command, r.output)
+		if *update {
+			if err := os.WriteFile(r.name+".shown", []byte(got), 0o600); err != nil {
+				t.Fatal(err)
 			}
 		}
-		for _, ending := range []string{"\n", "\r\n", "\x1b[0m\n"} {
-			l := split(strings.ReplaceAll(input.String(), "\n", ending))
-			l.apply(shellline.Line{}, filters())
-			if got := l.String(); got != want.String() {
-				t.Errorf("%s, with lines that end in %q:\n%s", sample.Name, ending, got)
+		if want, err := os.ReadFile(r.name + ".shown"); got != string(want) {
+			t.Errorf("%s (%v) shows:\n%s", r.name, err, got)
+		}
+		if alone := shown("", r.output); alone != got {
+			t.Errorf("without its command, %s shows:\n%s", r.name, alone)
+		}
+		if strings.Contains(r.output, "\r") {
+			continue
+		}
+		for _, ending := range []string{"\r\n", "\x1b[0m\n"} {
+			dressed := shown(r.command, "\uFEFF"+strings.ReplaceAll(r.output, "\n", ending))
+			if strings.NewReplacer("\r", "", "\uFEFF", "").Replace(spell.Plain(dressed)) != spell.Plain(got) {
+				t.Errorf("with a BOM and lines that end in %q, %s shows:\n%s", ending, r.name, dressed)
 			}
 		}
 	}
 }
 
-var noise = strings.Repeat("=== RUN   TestA\n--- PASS: TestA (0.00s)\n", 50)
-
-func mustShorten(t *testing.T, command, output string) string {
-	t.Helper()
-	short, ok := Shorten(command, output, "ID")
-	if !ok || !utf8.ValidString(short) || !strings.HasSuffix(short, "memo recall ID") {
-		t.Fatalf("ok=%v: %q", ok, short)
+// The samples' tests print these, some in the very shape of a runner's own lines.
+func TestWhatTestsPrintedStays(t *testing.T) {
+	printed := starts(`(?i).*(inner|TestLogged|deprecated|3 warnings|seeded 40|rows were skipped|loading \.|retry|int tax|let tax|help:|\.env|fridge)`)
+	for _, r := range recordings(t, "*") {
+		lines := slices.DeleteFunc(slices.Collect(strings.Lines(r.output)), func(line string) bool { return !printed(line) })
+		if got := shown(r.command, r.output); !hasInOrder(got, lines) {
+			t.Errorf("%s loses some of %q:\n%s", r.name, lines, got)
+		}
 	}
-	return short
+}
+
+func hasInOrder(text string, lines []string) bool {
+	for line := range strings.Lines(text) {
+		if len(lines) > 0 && line == lines[0] {
+			lines = lines[1:]
+		}
+	}
+	return len(lines) == 0
+}
+
+// foreign are lines of data and of scripts. Many are near misses of routine lines.
+var foreign = []string{
+	"the kettle is on", "error: no room", "WARNING old flag", "✓ Compiled with 3 warnings", "✔ Logged in", "✓ seeded 40 rows",
+	"ok computer", "PASS the salt", "okay 3", "# a comment", "loading ... ok", "....", "---", "Compiling the report", "Collecting the rent now",
+	"Downloading the internet", "plugins: none", "10% ███░░░░░░░", "20% ██████░░░░", "[=====>    ] 5/10", "create mode 100644 .env",
+	"a.go | 3 ++-", "at run (node_modules/a/b.js:3:4)", `File "/usr/lib/python3/a.py", line 5, in run`, "3 | int c;", "|     ^~~",
+	`{"id": 7, "error": null}`, "a,b,c", "trailing space  ", "\x1b[31mred\x1b[0m", "가나다\xff\x00", "(use \"git add\" to track)",
+}
+
+func TestForeignLinesSurviveAnywhereInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, r := range recordings(t, "*") {
+		for range 40 {
+			lines := slices.Collect(strings.Lines(r.output))
+			var spliced []string
+			for at := random.IntN(len(lines)); at < len(lines); at += 1 + random.IntN(len(lines)) {
+				line := strings.Repeat(" ", random.IntN(7)) + foreign[random.IntN(len(foreign))] + "\n"
+				copies := slices.Repeat([]string{line}, 1+random.IntN(4)/3*5)
+				lines, spliced = slices.Insert(lines, at, copies...), append(spliced, copies...)
+				at += len(copies)
+			}
+			input := strings.Join(lines, "")
+			for _, command := range []string{r.command, ""} {
+				got := shown(command, input)
+				if !hasInOrder(got, spliced) {
+					t.Fatalf("%s, run by %q, loses some of %q:\n%s\nfrom:\n%s", r.name, command, spliced, got, input)
+				}
+				if !strings.Contains(r.output, "\r") && !hasInOrder(input+"\n", slices.Collect(strings.Lines(got))) {
+					t.Fatalf("%s has a line changed or added:\n%s", r.name, got)
+				}
+			}
+		}
+	}
+}
+
+// A test may run another tool, and print its whole log on failing.
+func TestAFailureKeepsAnyLogThatItQuotes(t *testing.T) {
+	for name, place := range map[string]struct{ after, indent string }{
+		"go.fail":       {"retry\n", ""},
+		"go.quiet-fail": {"retry\n", ""},
+		"cargo.fail":    {"---- adds stdout ----\n", ""},
+		"pytest.fail":   {"rootdir: /inner\n", ""},
+		"unittest.fail": {"AssertionError: got:\n", ""},
+		"mocha.fail":    {"Error: got:\n", ""},
+		"vitest.fail":   {"\nError: got:\n", ""},
+		"jest.fail":     {"    got:\n", "    "},
+		"node.fail":     {"Error: got:\n", "      "},
+		"tap.node-fail": {"error: |-\n", "            "},
+	} {
+		all := recordings(t, "*")
+		failed := all[slices.IndexFunc(all, func(r recording) bool { return filepath.Base(r.name) == name })]
+		if !strings.Contains(failed.output, place.after) {
+			t.Fatalf("%s has no %q", name, place.after)
+		}
+		for _, inner := range all {
+			quoted := place.indent + strings.ReplaceAll(inner.output, "\n", "\n"+place.indent) + "\n"
+			if strings.Contains(quoted, "\r") {
+				continue
+			}
+			for _, command := range []string{failed.command, "make test"} {
+				if got := shown(command, strings.Replace(failed.output, place.after, place.after+quoted, 1)); !strings.Contains(got, quoted) {
+					t.Errorf("%s, run by %q, loses some of %s", name, command, inner.name)
+				}
+			}
+		}
+	}
+}
+
+func TestDataIsLeftWhole(t *testing.T) {
+	for _, line := range foreign {
+		for _, command := range []string{"", "npm test", "make", "go test ./...", "pytest", "npx mocha"} {
+			if short, ok := Shorten(command, strings.Repeat("  "+line+"\n"+line+"\n", 100), "ID"); ok {
+				t.Errorf("%q shortens lines of %q to:\n%s", command, line, short)
+			}
+		}
+	}
+}
+
+var passes = strings.Repeat("=== RUN   TestA\n--- PASS: TestA (0.00s)\n", 50)
+
+func TestOnlyAKnownToolsOutputIsShortened(t *testing.T) {
+	for _, command := range []string{
+		"cat test.log", "git diff", "git commit -m x", "gh run view --log", "curl ci/log", "kubectl logs job", "./report.sh", "python latest.py",
+		"go run .", "cargo run", "pytest", "echo go test", "docker exec db cat /log", `python3 -c "print(1)"`, "python - <<END\nprint(1)\nEND",
+		"go test -v | grep PASS", "go test -v; cat old.log", "go test -v && ./report.sh", "go test -v | tail old.log", "cat a | tail", "cd a",
+		"go test -v | memo compress", "memo recall 0123456789", "go test 'unclosed", "$RUNNER", "npm view test-utils", "node -e 'x' a.test.js",
+	} {
+		if _, ok := Shorten(command, passes, "ID"); ok {
+			t.Errorf("the output of %q was shortened", command)
+		}
+	}
+	for _, command := range []string{
+		"", "go test -v ./... 2>&1 | tail -n 500", "cd a && make test", "go vet ./... && CGO_ENABLED=0 /usr/local/go/bin/go test -v | tee log",
+		"timeout 60 env A=b go test $(go list ./... | grep -v x)", "pnpm -r test", "npm run check", "./scripts/run-tests.sh", "node test/cart.js",
+		"uv run --frozen tox", "bash test.sh", "python3 test_cart.py -v",
+	} {
+		if _, ok := Shorten(command, passes, "ID"); !ok {
+			t.Errorf("the output of %q was left whole", command)
+		}
+	}
 }
 
 func TestNoFailureIsCalledAPass(t *testing.T) {
 	for _, failure := range []string{"stat ./cmd/nope: directory not found", "=== 9 passed, 1 error in 0.1s ===", "Killed"} {
-		short := mustShorten(t, "go test ./... || pytest", noise+failure+"\n")
-		if rest, kept := strings.CutPrefix(short, failure+"\n"); !kept || strings.Contains(strings.ToLower(rest), "pass") {
-			t.Errorf("got %q", short)
+		want := fmt.Sprintf("%s\n[memo hid 50 ok, 50 routine lines] memo recall ID", failure)
+		if got, _ := Shorten("go test ./... || pytest", passes+failure, "ID"); got != want {
+			t.Errorf("got %q", got)
 		}
-	}
-}
-
-func TestWhatWasAskedForIsNeverCut(t *testing.T) {
-	for _, command := range []string{
-		"cat test.log", "grep x sixty.txt | wc -l", "git diff > p.patch", "head -825 a", "cd a && sed -n 1,900p b", "git -C a show HEAD:x",
-		`for f in *.log; do /bin/cat "$f"; done`, "find . | xargs tail", "docker exec db cat /log", `python3 -c "print(open('a').read())"`,
-		"go test -v | grep PASS", "python - <<END\nprint(1)\nEND", "echo \"$(<a)\"", "memo recall 0123456789", "go test 'unclosed",
-	} {
-		if _, ok := Shorten(command, noise, "ID"); ok {
-			t.Errorf("the output of %q was cut", command)
-		}
-	}
-	for _, command := range []string{"", "go test -v ./... 2>&1 | tail -500", "cd a && make test"} {
-		mustShorten(t, command, noise)
-	}
-}
-
-func TestTextStaysValidAndWhole(t *testing.T) {
-	for _, start := range []string{"", "a", "ab"} {
-		long := start + strings.Repeat("가", 20000)
-		if short := mustShorten(t, "", long+"\n\xff\n"+strings.Repeat(noise, 20)); !strings.Contains(short, long) {
-			t.Error("an unrecognised line was cut")
-		}
-		mustShorten(t, "curl", `["`+long+`"]`)
 	}
 }
 
 func TestAFilterThatFailsGivesTheOriginal(t *testing.T) {
-	broken := append(filters(), filter{hide: func(l *log) { l.hide(len(l.lines), routine) }})
-	if short, ok := shorten(shellline.Line{}, noise, "ID", broken); ok {
+	broken := append(filters(), filter{hide: func(l *log) { l.set(routine, len(l.lines)) }})
+	if short, ok := shorten("", passes, "ID", broken); ok {
 		t.Errorf("got %q", short)
 	}
 }
 
-func TestRepeatsAreCountedAndRewritesResolved(t *testing.T) {
-	block := "✖ adds\n  got 1\n  want 2\n  in a.js\n"
-	got := mustShorten(t, "", strings.Repeat("waiting\n", 99)+"10%\rerror: slow\r50%\r100%\n"+block+"again:\n"+block)
-	want := "waiting [99 times]\nerror: slow\n100%\n" + block + "again:\n✖ adds [then the same 3 lines as the first time]\n"
-	if !strings.HasPrefix(got, want) {
-		t.Errorf("got:\n%s", got)
-	}
-}
-
-func TestARepeatedRustWarningKeepsEveryPlace(t *testing.T) {
-	warning := func(message, place string) string {
-		return "warning: " + message + "\n --> " + place + "\n" + strings.Repeat("  |\n2 | let a = 1;\n", 9) + "\n"
-	}
-	got := mustShorten(t, "cargo build", warning("unused", "a.rs:1:1")+warning("dead", "b.rs:1:1")+warning("unused", "c.rs:1:1"))
-	if !strings.HasPrefix(got, "warning: unused\n --> a.rs:1:1\n --> c.rs:1:1\n\nwarning: dead\n --> b.rs:1:1\n\n[memo") {
-		t.Errorf("got:\n%s", got)
-	}
-}
-
-func TestLargeJSONKeepsItsShapeAndItsErrors(t *testing.T) {
-	var rows []string
-	for i := range 500 {
-		rows = append(rows, fmt.Sprintf(`{"id": %d, "price": 1.50, "error": null}`, i))
-	}
-	rows[400] = `{"id": 400, "error": "out of stock"}`
-	got, _, _ := strings.Cut(mustShorten(t, "curl -s shop", `{"z": 1, "rows": [`+strings.Join(rows, ",\n")+`], "a": true}`), "\n")
-	if !json.Valid([]byte(got)) || !strings.HasPrefix(got, `{"z":1,"rows":[{"id":0,"price":1.50,`) || !strings.HasSuffix(got, `"out of stock"},"… 494 more"],"a":true}`) {
-		t.Errorf("got %s", got)
-	}
-}
-
-// Lines of every tool, in any order, never make a filter fail or lose a stranger.
-func TestUnrecognisedLinesSurviveAnyMixture(t *testing.T) {
-	data, _ := os.ReadFile("testdata/samples.txtar")
-	known := strings.Split(string(data), "\n")
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 200 {
-		var input strings.Builder
-		var strangers []string
-		for i := range 80 {
-			line := known[random.IntN(len(known))]
-			if line = line[min(len(line), 2):]; random.IntN(8) == 0 {
-				line = fmt.Sprint([]string{"error: no room ", "WARNING old flag ", "the kettle is on ", "    fatal: lost "}[random.IntN(4)], i)
-				strangers = append(strangers, line)
-			}
-			input.WriteString(line + "\n")
-		}
-		l := split(input.String())
-		l.apply(shellline.Line{}, filters())
-		for _, line := range strangers {
-			if !strings.Contains(l.String(), line+"\n") {
-				t.Fatalf("%q is lost from:\n%s", line, &input)
-			}
+func TestOutputOverALimitIsLeftWhole(t *testing.T) {
+	for _, output := range []string{strings.Repeat(passes, MaxBytes/len(passes)+1), passes + strings.Repeat("\n", maxLines)} {
+		if _, ok := Shorten("go test -v", output, "ID"); ok {
+			t.Errorf("%d bytes were shortened", len(output))
 		}
 	}
 }

@@ -3,73 +3,60 @@ package compress
 import (
 	"fmt"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/internal/spell"
 )
 
-// A kind says why a line is hidden.
-type kind uint8
+// A mark says what becomes of a line. Of two marks, the later one here wins.
+type mark uint8
 
 const (
-	shown kind = iota
-	okTest
-	frame
-	repeat
+	unknown mark = iota // shown
 	routine
-	scaffold // a runner's own line around a test, whose name may sound alarming
-	kinds
+	okTest
+	kept // shown whatever it looks like, as a part of a failure or of what a test printed
 )
 
 type line struct {
-	text    string
-	repeats int // further copies that followed
-	sequel  int // the lines after it that are hidden as repeats
-	hidden  kind
+	raw  string // as printed, with its ending
+	text string // without colours or trailing space
+	mark mark
 }
 
-func (l *line) indent() int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
-
-// A log is output as a terminal would show it.
+// A log is a command's output. Each redrawing of a line counts as a line.
 type log struct {
-	lines []line
+	lines   []line
+	verbose bool // the command has -v
 }
 
 func split(output string) *log {
 	l := new(log)
-	for raw := range strings.Lines(strings.ToValidUTF8(output, "\uFFFD")) {
-		rewrites := strings.Split(strings.TrimRight(spell.Plain(raw), "\r\n"), "\r")
-		for i, text := range rewrites {
-			if i == len(rewrites)-1 || Alarming(text) {
-				l.add(strings.TrimRight(text, " \t"))
-			}
+	for output != "" {
+		end := strings.IndexAny(output, "\r\n") + 1
+		if end == 0 {
+			end = len(output)
+		} else if strings.HasPrefix(output[end-1:], "\r\n") {
+			end++
 		}
+		text := strings.TrimPrefix(spell.Plain(output[:end]), "\uFEFF")
+		l.lines = append(l.lines, line{raw: output[:end], text: strings.TrimRight(text, " \r\n")})
+		output = output[end:]
 	}
 	return l
-}
-
-func (l *log) add(text string) {
-	if last := len(l.lines) - 1; last >= 0 && l.lines[last].text == text {
-		l.lines[last].repeats++
-		return
-	}
-	l.lines = append(l.lines, line{text: text})
 }
 
 // Patterns are compiled when first used, since every hook pays for start-up.
 var patterns once.Map[string, *regexp.Regexp]
 
-func compiled(pattern string) *regexp.Regexp { return patterns.Get(pattern, regexp.MustCompile) }
+func compiled(pattern string) *regexp.Regexp {
+	return patterns.Get("^(?:"+pattern+")", regexp.MustCompile)
+}
 
 // starts returns a test for text that starts with the pattern.
-func starts(pattern string) func(string) bool { return compiled("^(?:" + pattern + ")").MatchString }
-
-func (l *log) has(pattern string) bool {
-	matches := starts(pattern)
-	return slices.ContainsFunc(l.lines, func(line line) bool { return matches(line.text) })
-}
+func starts(pattern string) func(string) bool { return compiled(pattern).MatchString }
 
 // text is "" outside the log.
 func (l *log) text(i int) string {
@@ -79,69 +66,119 @@ func (l *log) text(i int) string {
 	return l.lines[i].text
 }
 
-// hide refuses a routine line that sounds alarming.
-func (l *log) hide(i int, why kind) {
-	if line := &l.lines[i]; line.hidden == shown && (why != routine || !Alarming(line.text)) {
-		line.hidden = why
-	}
+func (l *log) indent(i int) int { return len(l.text(i)) - len(strings.TrimLeft(l.text(i), " ")) }
+
+func (l *log) hidden(i int) bool {
+	return i >= 0 && i < len(l.lines) && (l.lines[i].mark == routine || l.lines[i].mark == okTest)
 }
 
-func (l *log) hideAll(pattern string, why kind) {
+// find returns the first line from there on that matches, or else the log's length.
+func (l *log) find(from int, pattern string) int {
+	for matches := starts(pattern); from < len(l.lines); from++ {
+		if matches(l.text(from)) {
+			return from
+		}
+	}
+	return len(l.lines)
+}
+
+// matching returns the lines that match and are not kept.
+func (l *log) matching(pattern string) (found []int) {
 	matches := starts(pattern)
-	for i := range l.lines {
-		if l.lines[i].hidden == shown && matches(l.lines[i].text) {
-			l.hide(i, why)
+	for i, line := range l.lines {
+		if line.mark != kept && matches(line.text) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// sum adds up the figure that the pattern captures, over the runs that the log sums up.
+func (l *log) sum(pattern string) (total int) {
+	summary := compiled(pattern)
+	for _, line := range l.lines {
+		if found := summary.FindStringSubmatch(line.text); found != nil {
+			n, _ := strconv.Atoi(found[1])
+			total += n
+		}
+	}
+	return total
+}
+
+func (l *log) set(m mark, lines ...int) {
+	for _, i := range lines {
+		l.lines[i].mark = max(l.lines[i].mark, m)
+	}
+}
+
+// keep marks the lines from one up to another.
+func (l *log) keep(from, to int) {
+	for i := from; i < to; i++ {
+		l.set(kept, i)
+	}
+}
+
+// keepFrom keeps the rest of the log after a heading. What a failure prints may hold
+// any line, the one that would end it too.
+func (l *log) keepFrom(heading string) { l.keep(l.find(0, heading), len(l.lines)) }
+
+// keepBetween keeps each stretch from a line that opens it to one that closes it.
+func (l *log) keepBetween(opens func(string) bool, closing string) {
+	for i := 0; i < len(l.lines); i++ {
+		if opens(l.text(i)) {
+			end := l.find(i+1, closing)
+			l.keep(i, end)
+			i = end
 		}
 	}
 }
 
-// hideMany is hideAll for lines that are worth reading when they are few.
-func (l *log) hideMany(pattern string, why kind) {
-	const few = 5
-	matches, n := starts(pattern), 0
-	for i := range l.lines {
-		if matches(l.lines[i].text) {
-			n++
+// keepBelow keeps each heading with the lines that are indented below it.
+func (l *log) keepBelow(heading string) {
+	for i := l.find(0, heading); i < len(l.lines); {
+		end := i + 1
+		for end < len(l.lines) && (l.text(end) == "" || l.indent(end) > l.indent(i)) {
+			end++
 		}
-	}
-	if n > few {
-		l.hideAll(pattern, why)
+		l.keep(i, end)
+		i = l.find(end, heading)
 	}
 }
 
+// hidePasses hides the lines of passed tests, unless there are more of them than the
+// runner counted. Then a test has printed one, and nothing tells which.
+func (l *log) hidePasses(lines []int, counted int) {
+	if len(lines) <= counted {
+		l.set(okTest, lines...)
+	}
+}
+
+// String returns the lines that are shown. A blank line goes with the line above it.
 func (l *log) String() string {
 	var out strings.Builder
-	blank := true
-	for _, line := range l.lines {
-		if line.hidden != shown || line.text == "" && blank {
-			continue
+	gone := false
+	for i, line := range l.lines {
+		if gone = l.hidden(i) || gone && line.text == "" && line.mark != kept; !gone {
+			out.WriteString(line.raw)
 		}
-		out.WriteString(line.text)
-		if blank = line.text == ""; line.repeats > 0 && !blank {
-			fmt.Fprintf(&out, " [%d times]", line.repeats+1)
-		}
-		if line.sequel > 0 {
-			fmt.Fprintf(&out, " [then the same %d lines as the first time]", line.sequel)
-		}
+	}
+	if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
 		out.WriteByte('\n')
 	}
 	return out.String()
 }
 
 func (l *log) tally() string {
-	var counts [kinds]int
+	var counts [kept + 1]int
 	for _, line := range l.lines {
-		counts[line.hidden] += 1 + line.repeats
+		counts[line.mark]++
 	}
-	counts[routine] += counts[scaffold]
 	var parts []string
-	for why, name := range [kinds]string{okTest: "ok", frame: "stack", repeat: "repeated", routine: "routine"} {
-		if name != "" && counts[why] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[why], name))
-		}
+	if counts[okTest] > 0 {
+		parts = append(parts, fmt.Sprint(counts[okTest], " ok"))
 	}
-	if parts == nil {
-		return "hid repeats and terminal codes"
+	if counts[routine] > 0 {
+		parts = append(parts, fmt.Sprint(counts[routine], " routine"))
 	}
-	return "hid " + strings.Join(parts, ", ") + " lines"
+	return strings.Join(parts, ", ")
 }

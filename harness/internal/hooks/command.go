@@ -18,10 +18,7 @@ import (
 	"github.com/memo/memo/usage"
 )
 
-const (
-	notesForError = 2
-	maxSaved      = 4 << 20 // of an output that the harness put in a file; more takes too long
-)
+const notesForError = 2
 
 // afterCommand handles a command that the harness does not call a failure.
 func (c *call) afterCommand(use tooluse.Use) error {
@@ -79,7 +76,7 @@ func (c *call) shorten(command string, outcome *tooluse.Outcome) (string, error)
 }
 
 func readSaved(path string) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSaved {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > compress.MaxBytes {
 		return "", err
 	}
 	data, err := os.ReadFile(path)

@@ -79,7 +79,12 @@ func (c *call) answer(ctx context.Context, h handler, in io.Reader) (err error) 
 			c.reply, err = reply{}, fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	unread := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&c.payload)
+	limited := &io.LimitedReader{R: in, N: maxPayload}
+	unread := json.NewDecoder(limited).Decode(&c.payload)
+	if unread != nil && limited.N == 0 {
+		_, _ = io.Copy(io.Discard, in) // or the harness's write would fail
+		return fmt.Errorf("the event was left alone, since its payload is over %d MiB", maxPayload>>20)
+	}
 	if err := c.locate(); err != nil || c.clone == nil {
 		return err
 	}

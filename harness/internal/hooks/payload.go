@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	maxPayload = 64 << 20
+	// maxPayload bounds memory: decoding takes several times a payload's size.
+	maxPayload = 16 << 20
 	// maxContext is in bytes, which are never fewer than the characters that Claude
 	// Code counts. Past 10,000 of those its model gets only a preview.
 	maxContext = 9500

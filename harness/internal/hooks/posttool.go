@@ -54,7 +54,7 @@ func (c *call) describeEdit(path string) journal.Event {
 		return e
 	}
 	file := filepath.Join(c.clone.Root, path)
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxPayload {
 		return e
 	}
 	content, _ := os.ReadFile(file)

@@ -23,7 +23,6 @@ const (
 	idBytes = 5
 
 	lifetime = 3 * 24 * time.Hour
-	maxEntry = 8 << 20
 	maxTotal = 64 << 20
 	maxFiles = 500
 	// A small entry leaves the sweep to one that comes a minute after the last.
@@ -47,12 +46,12 @@ func isID(id string) bool { return len(id) == 2*idBytes && strings.Trim(id, "012
 
 func (s Store) path(id string) string { return filepath.Join(string(s), id+suffix) }
 
-// Put keeps an output. Of a huge one it keeps both ends.
+// Put keeps an output.
 func (s Store) Put(id, output string) error {
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return err
 	}
-	output = strings.ToValidUTF8(redact.Text(bothEnds(output)), "\uFFFD")
+	output = strings.ToValidUTF8(redact.Text(output), "\uFFFD")
 	if err := atomicfile.WriteCache(s.path(id), []byte(output), 0o600); err != nil {
 		return err
 	}
@@ -62,21 +61,6 @@ func (s Store) Put(id, output string) error {
 	}
 	s.Sweep()
 	return os.WriteFile(stamp, []byte("\n"), 0o600)
-}
-
-// bothEnds cuts between lines or else words, so that no secret is halved.
-func bothEnds(output string) string {
-	if len(output) <= maxEntry {
-		return output
-	}
-	head, tail := output[:maxEntry/2], output[len(output)-maxEntry/2:]
-	for _, gap := range []string{"\n", " "} {
-		if i, j := strings.LastIndex(head, gap), strings.Index(tail, gap); i >= 0 && j >= 0 {
-			head, tail = head[:i], tail[j+1:]
-			break
-		}
-	}
-	return fmt.Sprintf("%s\n[memo did not keep the %d bytes here]\n%s", head, len(output)-len(head)-len(tail), tail)
 }
 
 // Get returns an original.

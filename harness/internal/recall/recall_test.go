@@ -35,15 +35,6 @@ func TestOriginalsExpireAndAreCapped(t *testing.T) {
 	}
 }
 
-func TestAHugeOriginalKeepsBothEnds(t *testing.T) {
-	s := In(t.TempDir())
-	got, err := s.Get(put(t, s, "first\n"+strings.Repeat("가나다\n", maxEntry/8)+"last\n", 0))
-	if err != nil || len(got) > maxEntry+100 || !strings.HasPrefix(got, "first\n") || !strings.HasSuffix(got, "last\n") ||
-		!strings.Contains(got, "다\n[memo did not keep") || strings.Contains(got, "\uFFFD") {
-		t.Errorf("%d bytes: %v", len(got), err)
-	}
-}
-
 func TestOnlyAnIDNamesAnOriginal(t *testing.T) {
 	if _, err := In(t.TempDir()).Get("../../x/yz"); err == nil || !strings.Contains(err.Error(), "not the id") {
 		t.Error(err)

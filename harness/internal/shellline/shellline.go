@@ -19,6 +19,7 @@ type Line struct {
 type call struct {
 	words []string
 	piped bool // its input is another command's output
+	inner bool // its output becomes a word of another command
 }
 
 // Parse reads a line as bash would.
@@ -29,14 +30,17 @@ func Parse(text string) Line {
 	}
 	var l Line
 	piped := map[syntax.Command]bool{}
+	var innerEnd uint
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.BinaryCmd:
 			piped[n.Y.Cmd] = piped[n.Y.Cmd] || n.Op == syntax.Pipe || n.Op == syntax.PipeAll
 		case *syntax.Redirect:
 			l.opaque = l.opaque || n.Hdoc != nil || n.Op == syntax.RdrIn
+		case *syntax.CmdSubst:
+			innerEnd = max(innerEnd, n.End().Offset())
 		case *syntax.CallExpr:
-			if c := (call{words(n), piped[n]}); len(c.words) > 0 {
+			if c := (call{words(n), piped[n], n.Pos().Offset() < innerEnd}); len(c.words) > 0 {
 				l.calls, l.opaque = append(l.calls, c), l.opaque || c.runsInlineCode()
 			}
 		}
@@ -83,16 +87,46 @@ const (
 	viewers  = printers + " grep egrep rg ag jq yq diff xxd od hexdump strings cut sort uniq column zcat base64 find ls tree wc"
 )
 
-// ShowsFiles reports whether the output may be a file, or lines that were picked on
-// purpose. It errs towards yes.
-func (l Line) ShowsFiles() bool {
-	return l.opaque || slices.ContainsFunc(l.calls, func(c call) bool {
-		if c.piped && isOneOf(c.words[0], "head tail") {
-			return false
+// Printers returns each command that writes to the line's output, as the program's
+// name and its arguments, without a launcher such as npx. Known is false if the line
+// does not tell.
+func (l Line) Printers() (commands []string, known bool) {
+	const silent = "cd export source . set unset true sleep mkdir rm touch"
+	for _, c := range l.calls {
+		if c.inner || isOneOf(c.words[0], silent) || c.passesOn() {
+			continue
 		}
-		isMemo := isOneOf(c.words[0], "memo")
-		return isMemo || c.has(viewers) || c.has("git gh") && c.has("show blame log cat-file ls-files view -p --patch -v")
-	})
+		words := launched(c.words)
+		commands = append(commands, strings.Join(append([]string{path.Base(words[0])}, words[1:]...), " "))
+	}
+	return commands, !l.opaque
+}
+
+// launched returns a command without the words that only start it.
+func launched(words []string) []string {
+	if len(words) < 2 {
+		return words
+	}
+	switch first, second := words[0], words[1]; {
+	case isOption(first), isOneOf(first, "sudo env time nice timeout npx bunx xvfb-run c8 nyc cross-env"),
+		strings.HasPrefix(path.Base(first), "python") && second == "-m",
+		isOneOf(first, "pnpm yarn") && isOneOf(second, "vitest jest mocha tape"):
+		return launched(words[1:])
+	case len(words) > 2 && (second == "run" && isOneOf(first, "uv poetry pipenv pdm coverage") || second == "exec" && isOneOf(first, "npm pnpm yarn")):
+		return launched(words[2:])
+	}
+	return words
+}
+
+// passesOn reports whether the call only repeats lines of its input.
+func (c call) passesOn() bool {
+	namesFile := slices.ContainsFunc(c.words[1:], func(word string) bool { return !isOption(word) })
+	return c.piped && (isOneOf(c.words[0], "tee") || isOneOf(c.words[0], "head tail") && !namesFile)
+}
+
+// isOption takes in a figure, as of `timeout 60`, and a variable's setting.
+func isOption(word string) bool {
+	return strings.IndexAny(word, "-+0123456789") == 0 || strings.Contains(word, "=")
 }
 
 // Printed returns the arguments of commands such as cat, some of which name files.
@@ -117,11 +151,6 @@ func (l Line) Restored() (args []string) {
 		}
 	}
 	return args
-}
-
-// Mentions reports whether any word is one of the names, which spaces separate.
-func (l Line) Mentions(names string) bool {
-	return slices.ContainsFunc(l.calls, func(c call) bool { return c.has(names) })
 }
 
 // Work returns the line's one command that builds, tests or runs something, as

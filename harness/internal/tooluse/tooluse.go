@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/harness/internal/compress"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/internal/spell"
@@ -127,7 +126,7 @@ func Errors(result string) (lines []string) {
 		if isFrame(line) {
 			continue
 		}
-		if last = line; compress.Alarming(line) && !strings.Contains(strings.ToLower(line), "warn") {
+		if last = line; isAlarming(line) && !strings.Contains(strings.ToLower(line), "warn") {
 			if lines = append(lines, line); len(lines) == most {
 				break
 			}
@@ -137,6 +136,20 @@ func Errors(result string) (lines []string) {
 		return []string{last}
 	}
 	return lines
+}
+
+// isAlarming reports whether a line speaks of an error or a warning.
+func isAlarming(line string) bool {
+	line = strings.ToLower(line)
+	for _, word := range []string{
+		"err", "warn", "fail", "panic", "fatal", "exception", "deprecat", "denied", "not found", "not ok", "cannot", "can't",
+		"unable", " expected ", "invalid", "conflict", "abort", "timed out", "vulnerab", "✖", "✗", "×", "⚠",
+	} {
+		if strings.Contains(line, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFrame tells the lines around an error from the error: the harness's own, and
