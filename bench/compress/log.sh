@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # What record and record-samples share. Each log is OUT/TOOL.CASE.log: a line
 # "STATUS COMMAND", then the output, with this machine's paths and hosts replaced.
 set -uo pipefail

@@ -80,10 +80,9 @@ func filters() []filter {
 }
 
 // tasks are the commands that run tools of the project's choosing: package scripts,
-// make and its kin, and a script that is named for its tests.
+// make and its kin, and a script that is named for tests or checks.
 const tasks = `(npm|pnpm|yarn|bun) ((-\S+|workspace)( [^- ]\S*)? )*(t|run|(test|build|check)\S*)|g?make|just|task|tox|nox|turbo|` +
-	`((node|tsx|python[\d.]*|bash|sh) (\S*/)?(tests?/\S*)?|)(\S*[._-])?(run)?(tests?|spec)([._-]\S*)?\.(sh|py|[cm]?[jt]s)|` +
-	`(node|tsx|python[\d.]*) (\S*/)?tests?/\S+`
+	`((node|tsx|python[\d.]*|bash|sh) )?(\S*[/._-])?(run)?(tests?|spec|check)([/._-]\S*)?`
 
 // calledFor returns the filters of the tools that a command line runs. It returns
 // none if the line runs anything else that prints, since that may be data in any shape.

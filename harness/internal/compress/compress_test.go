@@ -192,7 +192,7 @@ func TestOnlyAKnownToolsOutputIsShortened(t *testing.T) {
 	for _, command := range []string{
 		"", "go test -v ./... 2>&1 | tail -n 500", "cd a && make test", "go vet ./... && CGO_ENABLED=0 /usr/local/go/bin/go test -v | tee log",
 		"timeout 60 env A=b go test $(go list ./... | grep -v x)", "pnpm -r test", "npm run check", "./scripts/run-tests.sh", "node test/cart.js",
-		"uv run --frozen tox", "bash test.sh", "python3 test_cart.py -v",
+		"uv run --frozen tox", "sh check", "script/test", "python3 test_cart.py -v",
 	} {
 		if _, ok := Shorten(command, passes, "ID"); !ok {
 			t.Errorf("the output of %q was left whole", command)
