@@ -61,7 +61,7 @@ func colonIsNoAssignment(s string, n name, from int) bool {
 		return false
 	case at(s, n.start-1) == ':':
 		return true
-	case n.kind == password || n.noun == "pass" || isQuote(at(s, from)):
+	case n.speaksOfPassword() && n.noun != "secret" && n.noun != "auth" || isQuote(at(s, from)):
 		return false
 	}
 	return n.kind == maybeKey || !isRandom(readValue(s, from).text)

@@ -27,8 +27,10 @@ func isPlaceholder(s string) bool {
 
 // isLocation reports whether s says where something is: a URL, a path, an address.
 func isLocation(s string) bool {
-	if strings.Contains(s, "://") || strings.HasPrefix(s, "arn:") || strings.HasPrefix(s, "urn:") ||
-		strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || strings.HasPrefix(s, "~/") || strings.HasPrefix(s[1:], `:\`) {
+	if scheme, _, ok := strings.Cut(s, ":"); ok && list(" arn urn npm jsr github git file link env vault ").has(scheme) {
+		return true
+	}
+	if strings.Contains(s, "://") || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || strings.HasPrefix(s, "~/") || strings.HasPrefix(s[1:], `:\`) {
 		return true
 	}
 	if user, host, ok := strings.Cut(s, "@"); ok && all(user, isBase64) && all(host, isDotted) {
@@ -63,7 +65,7 @@ func isFigure(s string) bool {
 	case after[0] == '*' && digits == 1: // a grammar's repetition
 		return true
 	case rest[0] == '0' && after[0] == 'x':
-		return all(after[1:], isHex)
+		return all(after[1:], func(c byte) bool { return isHex(c) || c == '_' })
 	default:
 		unit, _, _ := strings.Cut(strings.TrimLeft(after, "-+%"), "-")
 		return unit == "" || units.has(unit)

@@ -67,7 +67,8 @@ func (n name) takesAsID(s string, v value) bool {
 	case n.kind == maybeKey && strings.EqualFold(n.text, "key"): // of an entry in a map or a cache
 		return len(v.text) < 20 || isUUID(v.text) || strings.ContainsAny(v.text, ":.") || !isNoise(v.text[:skip(v.text, 0, isAlnum)])
 	case n.noun == "secret" && (n.kind == token || n.text == "secret"): // of a secret in a store: db-creds-2
-		return all(v.text, isName) && !has(v.text, isUpper) && strings.Contains(v.text, "-") && !isLeet(v.text) && !isRandom(v.text)
+		return all(v.text, isName) && !has(v.text, isUpper) && strings.Contains(v.text, "-") &&
+			(secretWords.hasPieceOf(v.text) || !isLeet(v.text) && !isRandom(v.text))
 	case strings.EqualFold(n.text, "auth"): // of a commit: "auth: 9d63… broke login"
 		return !v.quoted && !v.endsClause(s)
 	}

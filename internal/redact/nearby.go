@@ -39,17 +39,18 @@ func answers(s string, n name, v value) bool {
 		return false
 	}
 	sameLine := !strings.Contains(s[n.end:v.start], "\n")
-	afterColon := at(s, skipBack(s, v.start, func(c byte) bool { return c <= ' ' })-1) == ':'
-	inTable := oneOf(at(s, skipAny(s, n.end, " ")), "|,") && v.endsClause(s) && !sameLine && oneOf(at(s, skipBack(s, v.start, isBlank)-1), "|,") ||
-		at(s, n.start-1) == ',' && at(s, v.start-1) == ','
+	word, _ := wordBefore(s, v.start)
+	mark := at(s, skipBack(s, v.start, func(c byte) bool { return c <= ' ' })-1)
+	inHeading := oneOf(at(s, skipAny(s, n.end, " ")), "|,") || at(s, n.start-1) == ','
 	switch {
-	case sameLine && isQuote(at(s, v.start-1)):
-		typed := s[max(0, v.start-8):v.start]
-		return containsAny(typed, "fill(", "type(", "eys(") && rate(v.text) >= madeUp
-	case sameLine && isUpper(v.text[0]), inTable:
-		return isWordAndNumber(v.text)
+	case sameLine && isQuote(mark): // a test types it into a form
+		return containsAny(s[max(0, v.start-8):v.start], "fill(", "type(", "eys(") && rate(v.text) >= madeUp
+	case sameLine:
+		return (oneOf(mark, ",:(-") || list(" is was ").has(word)) && isUpper(v.text[0]) && isWordAndNumber(v.text)
+	case inHeading && oneOf(mark, "|,"): // of a table
+		return v.endsClause(s) && isWordAndNumber(v.text)
 	}
-	return afterColon && startsLine(s, v.start) && endsLine(s, v.end) && isRandom(v.text)
+	return mark == ':' && startsLine(s, v.start) && endsLine(s, v.end) && isRandom(v.text)
 }
 
 // afterAccount finds X in "admin / X" and "root:X".
@@ -98,7 +99,7 @@ func isUnmistakable(s string) bool {
 	if len(s) < 8 || len(s) > 40 || !isAlnum(s[0]) || !has(s, isDigit) || !has(s, isLower) || strings.ContainsAny(s, "[]{}/._") {
 		return false
 	}
-	if isLower(s[0]) && has(s, isUpper) && oneOf(s[len(s)-1], "$0123456789") && all(s[:len(s)-1], isAlnum) {
+	if isLower(s[0]) && has(s, isUpper) && (isVariable(s) || oneOf(s[len(s)-1], "$0123456789") && all(s[:len(s)-1], isAlnum)) {
 		return false // user1Name$, arg0AtIndex2
 	}
 	if mark := strings.IndexAny(s, "#$@"); mark > 0 && mark+1 < len(s) {

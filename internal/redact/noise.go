@@ -77,7 +77,7 @@ func isSpoken(piece string) bool {
 // vowels that they resemble: Sw1tchb0ard.
 func isLeet(s string) bool {
 	var plain [40]byte
-	if suffix := s[strings.LastIndexAny(s, "-x")+1:]; len(s) > len(plain) || len(suffix) >= 7 && all(suffix, isHex) {
+	if suffix := s[strings.LastIndexAny(s, "-x")+1:]; len(s) > len(plain) || isDigit(at(s, 0)) && isDigit(at(s, 2)) || len(suffix) >= 7 && all(suffix, isHex) {
 		return false
 	}
 	swapped, word := 0, 0

@@ -111,15 +111,15 @@ func afterNoun(s string, n name, i int) secret {
 func proseBar(s string, n name, v value, link string, count int) rating {
 	before, _ := wordBefore(s, n.start)
 	switch {
-	case link == "" && oneOf(at(s, n.end), `"'`):
-		return never // name="password" type="text"
+	case link == "" && (oneOf(at(s, n.end), `"'`) || n.noun == "passwd"):
+		return never // name="password" type="text", passwd user2024
 	case n.kind != password && n.noun != "pass" && (link == "" || link == ":" && count > 0),
-		n.kind == token && n.noun == "secret" && !v.quoted && !has(v.text, isUpper) && !list(" shared client ").has(before):
+		n.kind == token && (n.noun == "secret" || strings.Contains(v.text, "-")) && !v.quoted && !has(v.text, isUpper) && !list(" shared client ").has(before):
 		return random
 	case v.quoted:
 		return barIf(link != "" || before == "with", wordLike)
 	case len(v.text) >= 6 && all(v.text, isDigit):
-		return wordLike
+		return barIf(link != "" || v.endsClause(s), wordLike)
 	case link == "" || link == ":" || !strings.EqualFold(n.text, n.noun):
 		return madeUp
 	}

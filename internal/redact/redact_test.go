@@ -64,6 +64,7 @@ var harmless = []string{
 	"User(\n    password=candidate\n)", "signIn(credentials: Web3Credentials)", "The password is case-sensitive. The password is ephemeral.",
 	"We pass the password to libpq5.", "--- PASS: TestLogin2FA (0.01s)", "docker run --name mysql -p 3306:3306 mysql", "sshpass -e ssh -p 2222 box",
 	"src/auth/password.ts#OAuth2Client", "see Auth#login2 for the password bug", `["canonicalize", "C14NWriterTarget"]`, "secret: db-creds-v2",
+	"{PrivateKey: sigKey1, token: apiKey2}", "var privateKey = test1024Key", "login({ teamId: team1Id! })", `parse("1h10m10s")`,
 }
 
 func TestSecretsAreReplaced(t *testing.T) {

@@ -56,7 +56,7 @@ func beforeHost(s string, i int) secret {
 		return afterUser(s, value{text: rest, start: i - len(rest), end: i, quoted: true}, "/", nameLike, what)
 	}
 	user, password, _ := strings.Cut(text, ":")
-	user = user[skipBack(user, len(user), isBase64):]
+	user = user[skipBack(user, len(user), func(c byte) bool { return isDotted(c) || c == '/' }):]
 	bar := madeUp
 	switch {
 	case user == "" || strings.HasPrefix(password, "//") || strings.Contains(password, "://"):

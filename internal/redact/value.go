@@ -83,7 +83,7 @@ func (v value) from(n int) value {
 // ifAtLeast returns the value as a secret if it reaches the bar.
 func (v value) ifAtLeast(s string, bar rating, what string) secret {
 	cutShort := strings.HasPrefix(s[v.end:], "...") && strings.ContainsAny(v.text, "-_")
-	if rate(v.text) < bar || !v.quoted && (cutShort || v.isCode(s) && !isJumble(v.text)) {
+	if rate(v.text) < bar || !v.quoted && (cutShort || v.isCode(s) && (!isJumble(v.text) || isVariable(v.text))) {
 		return secret{}
 	}
 	if !v.quoted && len(v.text) > reach/2 { // it may go on out of reach
@@ -92,13 +92,16 @@ func (v value) ifAtLeast(s string, bar rating, what string) secret {
 	return secret{v.start, v.end, what}
 }
 
-// isCode reports whether the value starts as read(x), List<T>, args[0] or a.b; do.
+// isCode reports whether the value starts as read(x), List<T>, args[0] or a.b; do, or
+// is a variable where code has one.
 func (v value) isCode(s string) bool {
 	s = ahead(s, v.start)
 	start := skipAny(s, v.start, "&*!$@+-")
 	end := skip(s, start, func(c byte) bool { return isDotted(c) || oneOf(c, "?:#$") })
 	head, mark := s[start:end], at(s, end)
 	switch {
+	case isVariable(v.text) && (oneOf(at(s, v.end), ",;)}") || strings.HasSuffix(s[:v.start], "= ")):
+		return true
 	case !oneOf(mark, "([{<|),;") || strings.HasPrefix(s[end:], "</") || end >= v.end && oneOf(mark, "),;"):
 		return false
 	case oneOf(mark, ",;"):
@@ -109,6 +112,16 @@ func (v value) isCode(s string) bool {
 		return true
 	}
 	return len(head) > 2 && rate(head) < madeUp && (!has(head, isDigit) || isSpoken(head[:pieceEnd(head, 0)]))
+}
+
+// isVariable knows names with a number, such as apiKey2 and team1Id!.
+func isVariable(s string) bool {
+	s = strings.TrimSuffix(s, "!")
+	word := strings.TrimRight(s, "0123456789")
+	if !isLower(at(s, 0)) || !all(s, isAlnum) || len(s)-len(word) > 1 && !sizes.has(s[len(word):]) || isLeet(s) {
+		return false
+	}
+	return isOrdinary(word[pieceStart(word, len(word)):])
 }
 
 // endsClause reports whether the value is the last word of its clause.

@@ -24,7 +24,7 @@ const ordinary list = " " +
 	"empty blank unset absent present missing valid invalid wrong right correct incorrect bad good fine weak strong short stale fresh " +
 	"safe unsafe secure insecure public private hidden visible known lost gone sent kept read written shown given taken chosen stolen " +
 	"random unique static dynamic auto manual mandatory necessary sensitive case lowercase uppercase ascii unicode hex numeric " +
-	"garbage nonsense overkill legacy obsolete error failure success warning ready done skip ignore allow deny always local remote " +
+	"shorter longer stronger weaker simpler gibberish garbage nonsense overkill legacy obsolete error failure success warning ready done skip ignore allow deny always local remote " +
 	"length size min max minimum maximum policy authentication bcrypt scrypt argon ldap oauth sso jwt "
 
 // joiners are the words that hold a sentence together, and so are in no passphrase.
@@ -40,18 +40,17 @@ const standIns list = " your yours here example placeholder redacted replace cha
 // numbered are the terms that a number follows: SHA256, Uint8, OAuth2.
 const numbered list = " sha md utf ucs base aes rsa des rc ed ec es hs rs ps secp curve chacha poly blake argon pbkdf pkcs " +
 	"oauth auth tls ssl http ipv int uint float win erc bip rfc iso fido saml ntlmv wpa log route k crc latin python cp " +
-	"web neo sqlite mp ext gpt py slf psycopg bzip socks pop windows ubuntu server issue "
+	"bcrypt web neo sqlite mp ext gpt py slf psycopg bzip socks pop windows ubuntu server issue "
 
 // sizes are the numbers that end names: PrivateKey256.
 const sizes list = " 16 32 64 128 192 224 256 384 512 768 1024 2048 4096 25519 "
 
 // units are what follows a number in a quantity.
-const units list = " s ms m h d w y k kb mb gb b bit bits byte bytes char chars character characters digit digits word words " +
+const units list = " s ms m h d w y k kb mb gb b bit bits byte bytes char chars character characters digit digits hex word words " +
 	"sec secs second seconds min mins minute minutes hr hour hours day days px em rem x fa password st nd rd th "
 
 // favourites are passwords that many people choose, and that mean nothing else.
-const favourites list = " letmein qwerty qwertyuiop asdfgh asdfghjkl iloveyou swordfish opensesame changeit supersecret topsecret " +
-	"123456 1234567 12345678 123456789 "
+const favourites list = " letmein qwerty qwertyuiop asdfgh asdfghjkl iloveyou swordfish opensesame changeit supersecret topsecret "
 
 // readsAsEnglish reports whether a word ends as adjectives, adverbs and
 // abstract nouns do, which spares listing them.
