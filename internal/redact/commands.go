@@ -11,8 +11,11 @@ type usage struct {
 	position int // the password is this argument, not counting flags
 }
 
-// lastInBatch is the position of the last argument, if -b is given.
-const lastInBatch = -1
+// Positions that are no fixed number.
+const (
+	lastInBatch = -1 // the last argument, if -b is given
+	afterNames  = -2 // any from the third on that looks the part
+)
 
 // wrapped are the programs that sshpass runs.
 const wrapped list = " ssh scp sftp rsync git "
@@ -54,6 +57,8 @@ func usageOf(program string) (u usage, ok bool) {
 		u.position = 1
 	case "add_user", "change_password", "authenticate_user", "wpa_passphrase":
 		u.position = 2
+	case "net", "mc":
+		u.position = afterNames
 	case "htpasswd", "mosquitto_passwd":
 		u.position = lastInBatch
 	default:
@@ -79,11 +84,8 @@ func inCommand(s string, start, end int) secret {
 	if program == "echo" || program == "printf" {
 		return piped(s, end)
 	}
-	if program == "net" && strings.HasPrefix(s[end:], " use") || program == "mc" && strings.HasPrefix(s[end:], " alias set") {
-		return nearby(s, name{start: end, end: end, kind: password})
-	}
 	u, ok := usageOf(program)
-	if !ok {
+	if !ok || u.position == afterNames && !containsAny(s[end:min(len(s), end+len(" alias"))], " use", " alias") {
 		return secret{}
 	}
 	if tool, _ := wordBefore(s, start); program == "login" && tool == "vault" {
@@ -104,6 +106,10 @@ func nextArgument(s string, i int) value {
 	}
 	if start == i || oneOf(at(s, start), "|;&<>`") {
 		return value{}
+	}
+	if strings.HasPrefix(s[start:], `\\`) { // \\server\share
+		end := skip(ahead(s, start), start, func(c byte) bool { return c > ' ' })
+		return value{text: s[start:end], start: start, end: end, next: end}
 	}
 	return readValue(s, start)
 }
@@ -126,7 +132,9 @@ func (u usage) find(s string, i int) secret {
 		case u.position == 0 && !v.quoted && ordinary.has(v.text) && !list(" user test data export import request login ").has(v.text):
 			return secret{} // a sentence about the program
 		default:
-			position++
+			if position++; u.position == afterNames && position > 2 && looksThePart(v.text) {
+				return secret{v.start, v.end, ""}
+			}
 			following := at(nextArgument(s, v.next).text, 0)
 			isLast := !isAlnum(following) && !oneOf(following, "[$")
 			if position == u.position || u.position == lastInBatch && batch && position > 1 && isLast {

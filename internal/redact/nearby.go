@@ -60,7 +60,7 @@ func afterAccount(s string, n name) secret {
 		return secret{}
 	}
 	v := readValue(s, skipAny(s, i+1, " "))
-	if v.endsClause(s) && (isUnmistakable(v.text) || isUpper(at(v.text, 0)) && isWordAndNumber(v.text)) {
+	if v.endsClause(s) && looksThePart(v.text) {
 		return secret{v.start, v.end, "a password"}
 	}
 	return secret{}
@@ -113,6 +113,8 @@ func isUnmistakable(s string) bool {
 	marked := has(s, isUpper) && strings.ContainsAny(s, "!#$@")
 	return (marked || isLeet(s)) && rate(s) >= madeUp
 }
+
+func looksThePart(s string) bool { return isUnmistakable(s) || isUpper(at(s, 0)) && isWordAndNumber(s) }
 
 // isWordAndNumber reports whether s is one word and a number: Seagull1999.
 func isWordAndNumber(s string) bool {

@@ -117,7 +117,7 @@ func proseBar(s string, n name, v value, link string, count int) rating {
 		n.kind == token && (n.noun == "secret" || strings.Contains(v.text, "-")) && !v.quoted && !has(v.text, isUpper) && !list(" shared client ").has(before):
 		return random
 	case v.quoted:
-		return barIf(link != "" || before == "with", wordLike)
+		return barIf(link != "" || before == "with" || v.endsClause(s) && s[v.end] != '`', wordLike)
 	case len(v.text) >= 6 && all(v.text, isDigit):
 		return barIf(link != "" || v.endsClause(s), wordLike)
 	case link == "" || link == ":" || !strings.EqualFold(n.text, n.noun):

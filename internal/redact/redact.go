@@ -9,7 +9,10 @@
 // No rule looks further than a fixed distance, which keeps the scan linear.
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Version changes with the rules, so that text which was derived under other
 // rules and stored can be made again.
@@ -71,6 +74,7 @@ func replaceOnce(s string) (clean string, found []string) {
 			next++ // an escaped line break is not part of the next word
 		}
 		if hit.found() && hit.start >= copied && s[hit.start:hit.end] != marker {
+			hit.end = skip(s, hit.end, func(c byte) bool { return !utf8.RuneStart(c) }) // reach may end inside a character
 			out.WriteString(s[copied:hit.start])
 			out.WriteString(marker)
 			found = append(found, hit.what)

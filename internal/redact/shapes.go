@@ -56,13 +56,13 @@ func isTokenBody(shape shape, body string) bool {
 	if strings.Trim(body, "ACGT") == "" || strings.Count(body, "-") > len(body)/4 {
 		return false // DNA, or short words
 	}
-	if len(shape.prefix) <= 3 && shape.prefix != "sk-" {
+	switch {
+	case len(shape.prefix) <= 3 && !strings.ContainsAny(shape.prefix, "_-"):
 		return isRandom(body) && has(body, func(c byte) bool { return isUpper(c) || isDigit(c) })
-	}
-	if isRandom(body) || all(body, isAlnum) && (has(body, isDigit) || !has(body, isUpper) || !has(body, isLower)) {
+	case isRandom(body), all(body, isAlnum) && has(body, isDigit):
 		return true
 	}
-	return len(shape.prefix) > 3 && has(body, isDigit) && !standIns.hasPieceOf(body)
+	return !standIns.hasPieceOf(body) && (all(body, isAlnum) || len(shape.prefix) > 3 && has(body, isDigit))
 }
 
 // byLayout finds a token that has no prefix of its own, and returns its end.

@@ -56,7 +56,8 @@ func readQuoted(s string, start int, quote string) value {
 }
 
 func bareEnd(s string, i int) int {
-	for ; i < len(s) && isBare(s[i]); i++ {
+	const firstCJK = 0xe3 // those scripts put no space after a word
+	for ; i < len(s) && isBare(s[i]) && s[i] < firstCJK; i++ {
 		switch s[i] {
 		case '&', ';', ',': // a password may hold one, so it ends the value only before the next setting
 			next := skip(s, i+1, func(c byte) bool { return isDotted(c) || c == ' ' && s[i] == ';' })
@@ -67,8 +68,6 @@ func bareEnd(s string, i int) int {
 			if at(s, i+1) == '/' {
 				return i
 			}
-		case 0xe3, 0xef: // Chinese and Japanese punctuation
-			return i
 		}
 	}
 	return i
@@ -87,7 +86,7 @@ func (v value) ifAtLeast(s string, bar rating, what string) secret {
 		return secret{}
 	}
 	if !v.quoted && len(v.text) > reach/2 { // it may go on out of reach
-		v.end = skip(s, v.end, isBase64)
+		v.end = skip(s, v.end, isBare)
 	}
 	return secret{v.start, v.end, what}
 }
@@ -121,7 +120,8 @@ func isVariable(s string) bool {
 	if !isLower(at(s, 0)) || !all(s, isAlnum) || len(s)-len(word) > 1 && !sizes.has(s[len(word):]) || isLeet(s) {
 		return false
 	}
-	return isOrdinary(word[pieceStart(word, len(word)):])
+	last := word[pieceStart(word, len(word)):]
+	return len(last) > 1 && (last == word || isUpper(last[0])) && isOrdinary(last) && len(s) < 24
 }
 
 // endsClause reports whether the value is the last word of its clause.
