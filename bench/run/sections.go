@@ -32,6 +32,7 @@ var sections = []section{
 	{"python-graph", "pygraph", "", false, short},
 	{"prompts", "hooks", "prompts", false, short},
 	{"compression", "compress", "", false, short},
+	{"redaction", "redact", "", false, short},
 	{"prompt-cache", "promptcache", "", false, short},
 	{"start-up", "hooks", "start-up", true, short},
 	{"check", "freshness", "check", true, short},
