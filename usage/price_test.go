@@ -74,6 +74,7 @@ func TestWhatClaudeCodeBilledComesBeforeTheList(t *testing.T) {
 		want       float64
 	}{
 		"with a compaction":      {opus, []string{one, billed(opus, 10, 2, 60, false)}, nil, 60},
+		"on its own row":         {opus, []string{strings.Replace(one, "{", `{"costUSD":7,`, 1), two}, nil, 7 + 25},
 		"resumed and running":    {opus, []string{one, exit, two}, nil, 30 + 25},
 		"resumed and ended":      {opus, []string{one, exit, two, billed(opus, 20, 2, 70, false)}, nil, 70},
 		"forked":                 {opus, []string{one, exit}, []string{one, two, billed(opus, 20, 2, 70, false)}, 70},

@@ -1,6 +1,9 @@
 package usage
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Spending is one model's tokens, split by what decides their price.
 type Spending []use
@@ -34,7 +37,7 @@ func (s Spending) Cost(prices Prices, model string) (usd float64, known bool) {
 			return 0, false
 		}
 	}
-	return usd, listed || len(s) > 0
+	return math.Round(usd*1e9) / 1e9, listed || len(s) > 0
 }
 
 // PerNewToken returns what the model's sessions have paid, on average, for a token

@@ -89,7 +89,7 @@ func tally(histories []*history) [][]use {
 	for i, h := range histories {
 		for _, entry := range h.entries {
 			if e := c.merged[entry.ID]; c.holders[e.ID][0] == h && e.Sum() > 0 {
-				used[i] = append(used[i], use{e.Model, e.Speed, e.Tokens, c.billed[e.ID]})
+				used[i] = append(used[i], use{e.Model, e.Speed, e.Tokens, cmp.Or(e.USD, c.billed[e.ID])})
 			}
 		}
 	}

@@ -34,10 +34,11 @@ func (q *quirks) learn(e *Error, r *Request) bool {
 	unsupported := e.says("unsupported", "not support", "not enabled", "not allowed", "not permitted", "unrecognized", "unknown")
 	words := strings.FieldsFunc(e.Message, func(c rune) bool { return c != '_' && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') })
 	named := slices.DeleteFunc(q.extras(r), func(name string) bool { return !slices.Contains(words, name) })
+	blamesReasoning := e.says("reasoning_effort") || slices.Contains(words, "reasoning") && e.says("tool", "effort") && len(named) == 0
 	switch {
 	case q.limitField == "" && (e.says("max_completion_tokens") && !e.says("too large") || unsupported && e.says("max_tokens")):
 		q.limitField = "max_completion_tokens"
-	case !q.noReasoning && len(r.Tools) > 0 && e.says("reasoning_effort", "reasoning effort", "reasoning.effort"):
+	case !q.noReasoning && len(r.Tools) > 0 && blamesReasoning:
 		q.noReasoning = true
 	case !q.noToolChoice && r.TextOnly && e.says("tool_choice", "tool choice"):
 		q.noToolChoice = true

@@ -20,7 +20,7 @@ func Claude(line []byte, c *Cursor, emit func(Entry)) {
 	if !bytes.Contains(line, []byte(`kens"`)) && !c.Last.awaitsUser() {
 		return
 	}
-	row := pick(line, "type", "message", "timestamp", "isSidechain", "uuid", "parentUuid", "requestId", "requestRef", "requestedModel")
+	row := pick(line, "type", "message", "timestamp", "isSidechain", "uuid", "parentUuid", "requestId", "requestRef", "requestedModel", "costUSD")
 	switch string(row[0]) {
 	case `"user"`:
 		c.Last.Answered = true
@@ -28,7 +28,7 @@ func Claude(line []byte, c *Cursor, emit func(Entry)) {
 		emit(claudeCheckpoint(line))
 	case `"assistant"`:
 		message := pick(row[1], "id", "model", "usage", "content", "stop_reason")
-		entry := Entry{Model: ModelName(text(message[1])), At: millis(row[2]), Subagent: string(row[3]) == "true"}
+		entry := Entry{Model: ModelName(text(message[1])), At: millis(row[2]), Subagent: string(row[3]) == "true", USD: number(row[9])}
 		entry, asides := claudeUsage(entry, message[2])
 		if entry.Sum() == 0 && asides == nil {
 			return // errors are rows of a "<synthetic>" model that used nothing

@@ -58,12 +58,13 @@ type Entry struct {
 	Subagent  bool   `json:"subagent,omitempty"`
 	Aside     bool   `json:"aside,omitempty"` // another model's share of a response, such as an advisor's
 	Tokens
+	USD    float64 `json:"usd,omitempty"` // its cost, which early versions of Claude Code recorded
 	Totals *Totals `json:"totals,omitempty"`
 }
 
 // Merge takes in a later row of the same response.
 func (e *Entry) Merge(row Entry) {
-	e.Tokens, e.Speed = e.Max(row.Tokens), cmp.Or(e.Speed, row.Speed)
+	e.Tokens, e.Speed, e.USD = e.Max(row.Tokens), cmp.Or(e.Speed, row.Speed), max(e.USD, row.USD)
 }
 
 // Totals is Claude Code's own running count, which it writes on exit. It takes
