@@ -177,7 +177,9 @@ func TestAReplayedResponseFallsOnTheDayThatItWasMade(t *testing.T) {
 func TestARolloutCountsOnceAsItIsPackedAndUnpacked(t *testing.T) {
 	m, th := newMachine(t), thread{id: "s", outputs: []int{1}}
 	plain := m.rolloutPath("s")
-	for _, form := range []string{"", ".zst", "", ".zst"} {
+	forms := []string{"", ".zst"}
+	for i := range 4 {
+		form, other := forms[i%2], forms[1-i%2]
 		th.outputs = append(th.outputs, 10)
 		text := th.rollout()
 		if form != "" {
@@ -185,7 +187,7 @@ func TestARolloutCountsOnceAsItIsPackedAndUnpacked(t *testing.T) {
 		}
 		m.write(plain+form, text)
 		m.must(m.CatchUp(m.home)) // while there are both
-		m.must(os.RemoveAll(plain + strings.TrimPrefix(".zst", form)))
+		m.must(os.RemoveAll(plain + other))
 		m.must(m.CatchUp(m.home))
 		m.wantOutput(output{"gpt": int64(10*len(th.outputs) - 9)})
 	}
@@ -213,7 +215,7 @@ func TestTheFirstReleasesCountsArePutRightWhereTheyCanBe(t *testing.T) {
 	} {
 		m := newMachine(t)
 		m.must(os.CopyFS(m.home, os.DirFS("testdata/first-release")))
-		m.must(filepath.WalkDir(m.home, func(path string, file os.DirEntry, _ error) error {
+		m.must(filepath.WalkDir(m.home, func(path string, _ os.DirEntry, _ error) error {
 			if data, err := os.ReadFile(path); err == nil && strings.HasSuffix(path, ".json") {
 				return os.WriteFile(path, []byte(strings.ReplaceAll(string(data), "/tmp/memo-fixture", filepath.ToSlash(m.home))), 0o600)
 			}
