@@ -3,8 +3,11 @@ package outbox
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -157,4 +160,16 @@ func TestMergedSetsHaveBothSidesChanges(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAPurgeRemovesWhatAKilledWriteLeft(t *testing.T) {
+	p := newPost(t, notes("a")...)
+	left := filepath.Join(string(p.Box), ".000000000002-"+workspace.NewID()+".json.tmp123")
+	if err := errors.Join(os.WriteFile(left, []byte("a text"), 0o600), p.Box.Purge(t.Context(), workspace.NewID())); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(left); err == nil {
+		t.Error("it is still there")
+	}
+	p.expect(t, "a")
 }

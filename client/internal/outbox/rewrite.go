@@ -2,6 +2,10 @@ package outbox
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/memo/memo/workspace"
@@ -13,7 +17,23 @@ func (b Box) Purge(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return b.purge(ctx, entries, id)
+	return errors.Join(b.purge(ctx, entries, id), b.sweep(ctx))
+}
+
+// sweep removes the temporary files of writes that were killed, which hold notes' text.
+func (b Box) sweep(ctx context.Context) error {
+	names, _ := fs.Glob(os.DirFS(string(b)), ".*.json.tmp*")
+	if len(names) == 0 {
+		return nil
+	}
+	return b.locked(ctx, func() error { // so that none is a living write's
+		for _, name := range names {
+			if err := os.Remove(filepath.Join(string(b), name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // finishPurges does for each waiting deletion what its process may have been killed in.

@@ -15,9 +15,6 @@ import (
 	"github.com/memo/memo/internal/spell"
 )
 
-// list is an array of strings.
-type list []string
-
 // decode fills the struct that arguments points to. Harnesses and models often
 // send a value in the wrong JSON type, so any spelling with one plain meaning is
 // taken. Unknown arguments are refused, since a misspelt "private" or "evidence"

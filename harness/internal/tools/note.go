@@ -10,12 +10,12 @@ import (
 )
 
 type noteArguments struct {
-	Text       string `json:"text"`
-	Type       string `json:"type"`
-	Evidence   list   `json:"evidence"`
-	Tags       list   `json:"tags"`
-	Private    bool   `json:"private"`
-	Supersedes list   `json:"supersedes"`
+	Text       string   `json:"text"`
+	Type       string   `json:"type"`
+	Evidence   []string `json:"evidence"`
+	Tags       []string `json:"tags"`
+	Private    bool     `json:"private"`
+	Supersedes []string `json:"supersedes"`
 }
 
 // Note returns memo_note, which tells written of each note that reaches the gate.

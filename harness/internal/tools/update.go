@@ -14,7 +14,7 @@ import (
 type updateArguments struct {
 	ID       string     `json:"id"`
 	Text     *string    `json:"text"`
-	Evidence *list      `json:"evidence"`
+	Evidence *[]string  `json:"evidence"`
 	Edges    []edgeEdit `json:"edges"`
 	Repin    bool       `json:"repin"`
 	Confirm  bool       `json:"confirm"`
@@ -49,7 +49,7 @@ func updateTool() Tool {
 }
 
 func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (string, error) {
-	change := client.Change{Text: a.Text, Evidence: (*[]string)(a.Evidence), Repin: a.Repin, Dispute: a.Dispute, Done: a.Done}
+	change := client.Change{Text: a.Text, Evidence: a.Evidence, Repin: a.Repin, Dispute: a.Dispute, Done: a.Done}
 	if a.Confirm {
 		change.Confirm = &a.Confirm
 	}
