@@ -27,7 +27,7 @@ func usageOf(program string) (u usage, ok bool) {
 	case "sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell",
 		"psexec", "rabbitmqadmin", "couchbase-cli", "beeline", "login", "rdesktop", "useradd", "usermod", "unlock-keychain", "create-keychain":
 		u.flags = "p"
-	case "sqlcmd", "bcp", "osql", "isql", "tsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd", "bcp", "osql", "isql", "tsql", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the program's name
 		u.flags = "P"
 	case "redis-cli", "valkey-cli", "redis-benchmark":
 		u.flags = "a"
@@ -59,7 +59,7 @@ func usageOf(program string) (u usage, ok bool) {
 		u.position = 2
 	case "net", "mc":
 		u.position = afterNames
-	case "htpasswd", "mosquitto_passwd":
+	case "htpasswd", "mosquitto_passwd": //nolint:misspell // the program's name
 		u.position = lastInBatch
 	default:
 		return u, false

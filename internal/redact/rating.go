@@ -66,7 +66,7 @@ func rateWords(s string) rating {
 	var last string
 	for piece := range pieces(s) {
 		switch {
-		case standIns.has(piece) && (!has(s, isDigit) || !all(s, isAlnum)):
+		case standIns.has(piece) && (!has(s, isDigit) || isPlaceholder(piece)):
 			return harmless
 		case isDigit(piece[0]) && isTermNumber(last, piece, words):
 			plain++
@@ -77,7 +77,7 @@ func rateWords(s string) rating {
 		default:
 			words++
 		}
-		if last = piece; digits == 1 && isDigit(piece[0]) && piece[0] <= '2' && plain >= words && strings.HasSuffix(s, piece) {
+		if last = piece; digits == 1 && isDigit(piece[0]) && piece[0] <= '2' && plain >= words && strings.HasSuffix(s, piece) && !strings.Contains(s, "-") {
 			return nameLike // password1 is a favourite, and also a form's field
 		}
 	}
@@ -89,9 +89,9 @@ func rateWords(s string) rating {
 		return harmless // a field, a file, a host
 	case digits == 1 && words > 1 && isUpper(last[0]) && isOrdinary(last):
 		return nameLike // Web3Credentials
-	case digits > 0 && words > 0 && len(s) >= 6 && (digits > 1 || !strings.ContainsAny(s, "-_")):
+	case digits > 0 && words > 0 && len(s) >= 6 && (digits > 1 || !strings.ContainsAny(s, "-_") || words > 1 && isUpper(s[0]) && has(s, isLower)):
 		return madeUp
-	case digits > 0 && plain < max(words, 1):
+	case digits > 0 && (plain < max(words, 1) || words > 1 && strings.Contains(s, "-")):
 		return wordLike
 	case plain >= words || words > 1 && secretWords.has(last) || has(s, func(c byte) bool { return c >= 0x80 }):
 		return harmless

@@ -43,7 +43,8 @@ var secrets = []string{
 	"mysql -uroot -p«Hunter22» shop", "echo '«Hunter22»' | sudo -S ls", "sqlplus scott/«tiger»@orcl", "db:5432:shop:app:«tangerine»",
 	"CREATE USER bob WITH PASSWORD '«tangerine»';", "- name: DB_PASSWORD\r\n  value: «tangerine»\r\n", "\uFEFFpassword: «tangerine»\r\n",
 	"<password>«tangerine»</password>", `smtp.login("bob", "«Hunter22»")`, "| user | password |\n|---|---|\n| bob | «Hunter22» |",
-	"the passphrase is «velvet otter canyon drum»", "数据库密码是«Zhang8866»。", "用 DB_PW=«abc123»登录", "password=«A1!" + strings.Repeat("é", 300) + "» next",
+	"the passphrase is «velvet otter canyon drum»", "postgres://app:«Fake-one-1»@db", "DB_PW=«fake-pw-9»", "«sk" + "-ant-api03-fake-1234567890»",
+	"数据库密码是«Zhang8866»。", "用 DB_PW=«abc123»登录", "password=«A1!" + strings.Repeat("é", 300) + "» next",
 }
 
 var harmless = []string{

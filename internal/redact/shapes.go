@@ -59,10 +59,12 @@ func isTokenBody(shape shape, body string) bool {
 	switch {
 	case len(shape.prefix) <= 3 && !strings.ContainsAny(shape.prefix, "_-"):
 		return isRandom(body) && has(body, func(c byte) bool { return isUpper(c) || isDigit(c) })
-	case isRandom(body), all(body, isAlnum) && has(body, isDigit):
+	case isRandom(body):
 		return true
+	case has(body, isDigit): // made up by hand, or short
+		return len(shape.prefix) > 3 || all(body, isAlnum) || has(body, isUpper) || countOf(body, isDigit) > 3
 	}
-	return !standIns.hasPieceOf(body) && (all(body, isAlnum) || len(shape.prefix) > 3 && has(body, isDigit))
+	return all(body, isAlnum) && !standIns.hasPieceOf(body)
 }
 
 // byLayout finds a token that has no prefix of its own, and returns its end.

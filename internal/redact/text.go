@@ -159,6 +159,15 @@ func has(s string, in func(byte) bool) bool {
 	return !all(s, func(c byte) bool { return !in(c) })
 }
 
+func countOf(s string, in func(byte) bool) (count int) {
+	for i := range len(s) {
+		if in(s[i]) {
+			count++
+		}
+	}
+	return count
+}
+
 func toLower(c byte) byte {
 	if isUpper(c) {
 		return c | 0x20
