@@ -87,6 +87,11 @@ func join(ctx context.Context, opts Options, how Joining, signIn func(*session) 
 		if err := s.bind(ctx, origin, clone, how); err != nil {
 			return err
 		}
+		if origin.Has(clone.Repo) || repokey.IsRandom(clone.Repo) {
+			if err := s.renameCaptures(ctx, clone.Repo); err != nil {
+				return err
+			}
+		}
 		former := s.formerPlace(clone)
 		if err := s.remember(ctx, former, how); err != nil {
 			return err
@@ -180,7 +185,18 @@ func (s *session) bind(ctx context.Context, origin repokey.Repo, clone home.Clon
 	default:
 		s.place.Repo, request = listed, api.Bind{Repo: listed}
 	}
-	return s.askBinding(ctx, "/v1/bindings", request)
+	if err := s.askBinding(ctx, "/v1/bindings", request); err != nil {
+		return err
+	}
+	return s.renameCaptures(ctx, request.RenamedFrom)
+}
+
+// renameCaptures keeps what hooks captured under a former key with the repo.
+func (s *session) renameCaptures(ctx context.Context, former string) error {
+	if former == "" || former == s.place.Repo {
+		return nil
+	}
+	return s.captures.Rename(ctx, former, s.place.Repo)
 }
 
 func (s *session) askBinding(ctx context.Context, route string, request any) error {

@@ -18,11 +18,13 @@ type Status struct {
 	Commit      string   `json:"commit"`      // HEAD, or empty
 	BalanceUSD  *float64 `json:"balance_usd"` // nil if the account is not metered, or offline
 
-	Account  string       `json:"account"`
-	Member   string       `json:"member"`
-	Role     api.Role     `json:"role"`
-	ReadOnly bool         `json:"read_only"`
-	Items    int          `json:"items"`
+	Account  string   `json:"account"`
+	Member   string   `json:"member"`
+	Role     api.Role `json:"role"`
+	ReadOnly bool     `json:"read_only"`
+	Items    int      `json:"items"`
+	// Captured counts the notes that hooks captured, and that only this machine has.
+	Captured int          `json:"captured"`
 	Include  []string     `json:"include"`
 	Profile  lens.Profile `json:"profile"`
 	// Balance has the exact amount. It is nil when BalanceUSD is.
@@ -58,6 +60,9 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 		return nil, err
 	}
 	if status.Outbox, err = (&Outbox{c.session}).List(); err != nil {
+		return nil, err
+	}
+	if status.Captured, err = c.captures.Len(ctx, c.scope()); err != nil {
 		return nil, err
 	}
 	if away != nil {

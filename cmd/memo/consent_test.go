@@ -245,3 +245,20 @@ func TestVariablesInAShellsProfileSendNothingFromOtherRepos(t *testing.T) {
 	job := repoAt(t, "https://github.com/partner/tool").Dir
 	newPerson(t, job).in(job, url, key).says(0, "1 symbol", "sync")
 }
+
+func TestARepoThatWasSharedByMistakeCanBeTakenBack(t *testing.T) {
+	t.Parallel()
+	team, side := overhear(t), repoAt(t, "git@github.com:me/side-project.git")
+	ann := team.admit(newPerson(t, side.Dir))
+	ann.run("note", "My own plan", "--evidence", "a.ts#a")
+	shared, notes := decoded[client.Status](ann, "status"), ann.run("export")
+	ann.run("init", "--local")
+	ann.feed(notes, "import", "-")
+	ann.run("gateway", "erase", "--db", team.db, "--workspace", shared.Workspace, "--yes")
+	ann.has(ann.run("list", "--state", "verified"), "My own plan")
+	ann.has(ann.run("gateway", "export", "--db", team.db, "--account", "acme"), "!My own plan", "!a.ts")
+
+	team.heard()
+	ann.in(repoAt(t, "git@github.com:me/side-project.git").Dir).run("init")
+	team.wantOnlyLists(t, "init in another clone of it")
+}

@@ -39,6 +39,9 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("you", describeMember(status))
 		field("balance", describeBalance(status.Balance))
 		field("notes", spell.Number(status.Items))
+		if status.Captured > 0 {
+			field("captured", spell.Count(status.Captured, "note")+", on this machine only")
+		}
 		field("profile", status.Profile.String())
 		field("commit", spell.Commit(status.Commit))
 		field("graph", describeGraph(status))
