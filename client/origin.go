@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -45,7 +44,7 @@ func (s *session) originSpelling() string {
 // hasOriginOf reports whether the origin is still spelled as it was at init.
 func (s *session) hasOriginOf(clone home.Clone) bool {
 	spelling := s.originSpelling()
-	return spelling != "" && spelling == cmp.Or(clone.Origin, clone.Repo)
+	return spelling != "" && (spelling == clone.Origin || spelling == clone.Repo)
 }
 
 // repoList has an account's repos by key. Searching it here, and not on the

@@ -24,9 +24,11 @@ type Status struct {
 	ReadOnly bool     `json:"read_only"`
 	Items    int      `json:"items"`
 	// Captured counts the notes that hooks captured, and that only this machine has.
-	Captured int          `json:"captured"`
-	Include  []string     `json:"include"`
-	Profile  lens.Profile `json:"profile"`
+	Captured int `json:"captured"`
+	// Unsent counts what this machine holds and a restored gateway still lacks.
+	Unsent  int          `json:"unsent"`
+	Include []string     `json:"include"`
+	Profile lens.Profile `json:"profile"`
 	// Balance has the exact amount. It is nil when BalanceUSD is.
 	Balance *api.Balance `json:"balance,omitempty"`
 	// Current is false when the repo has moved on to another workspace.
@@ -69,6 +71,9 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 		status.Offline = c.offline(ctx, away)
 		status.Items, err = c.local.Len(ctx)
 		return status, err
+	}
+	if status.Unsent, err = c.local.Unsent(ctx); err != nil {
+		return nil, c.brokenCopy(err)
 	}
 	return status, c.askStatus(ctx, status)
 }

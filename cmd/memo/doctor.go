@@ -160,6 +160,10 @@ func (d *diagnosis) checkStatus(status *client.Status) {
 	}
 	d.pass("gateway", describeGateway(status.Gateway))
 	d.pass("key", describeMember(status))
+	if status.Unsent > 0 {
+		d.add(wire.Finding{Name: "copy", Detail: "the gateway was restored, and still lacks " + spell.Count(status.Unsent, "change") + " that this machine holds",
+			Fix: "run `memo list` with a key that may write, and correct what it says"})
+	}
 	if status.Current {
 		d.pass("binding", describeRepo(status))
 	}

@@ -132,6 +132,9 @@ func Update(ctx context.Context, dir string, change func(*Config) error) error {
 		return fmt.Errorf("lock the config: %w; set MEMO_HOME to a folder that you can write", err)
 	}
 	defer unlock()
+	for _, path := range atomicfile.Leftovers(dir, "config.json") {
+		_ = os.Remove(path) // of a process that was killed; it holds keys
+	}
 	c, err := Load(dir)
 	if err != nil {
 		return err
