@@ -58,14 +58,15 @@ func isShorthand(remote, key string) bool {
 
 func resolve(remote string, getenv func(string) string) (Repo, error) {
 	remote = strings.TrimSpace(remote)
-	literal, err := Normalize(remote)
+	literal, _ := Normalize(remote) // a helper's address may have none
 	helper, address := cutHelper(remote)
 	var repo Repo
-	switch {
-	case helper == "codecommit":
+	var err error
+	switch helper {
+	case "codecommit":
 		repo, err = codeCommit(address, getenv)
-	case helper == "ext":
-		repo, err = opaque(helper, address), nil // a command line, which may hold a secret
+	case "ext":
+		repo = opaque(helper, address) // a command line, which may hold a secret
 	default:
 		if repo, err = locate(address, getenv); err != nil && helper != "" {
 			repo, err = opaque(helper, address), nil
@@ -121,8 +122,8 @@ func locate(remote string, getenv func(string) string) (Repo, error) {
 		org, _, _ := strings.Cut(user, ":")
 		host = org + ".visualstudio.com"
 	}
-	if real, err := Normalize(host + "/" + escape(path, true)); err == nil {
-		key = real
+	if found, err := Normalize(host + "/" + escape(path, true)); err == nil {
+		key = found
 	}
 	return Repo{Key: key, Aliases: webKeys(key, afterLast(authority, ":"))}, nil
 }

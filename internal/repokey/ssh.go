@@ -16,20 +16,20 @@ const maxIncludes = 256
 
 // realHost returns the name that teammates know an ssh host by.
 func realHost(host string, getenv func(string) string) string {
-	real := sshHostName(host, home.User(getenv))
-	address, err := netip.ParseAddr(real)
-	switch isName := strings.Contains(host, "."); {
-	case isPublic(host), real == "localhost", err == nil && (isName || address.IsLoopback()):
-		real = host // HostName is only the way there, such as a tunnel
+	name := sshHostName(host, home.User(getenv))
+	address, err := netip.ParseAddr(name)
+	switch isDomain := strings.Contains(host, "."); {
+	case isPublic(host), name == "localhost", err == nil && (isDomain || address.IsLoopback()):
+		name = host // HostName is only the way there, such as a tunnel
 	case address.Is6():
-		real = "[" + real + "]"
+		name = "[" + name + "]"
 	}
 	for _, door := range []string{"ssh.", "altssh."} {
-		if main, ok := strings.CutPrefix(real, door); ok && strings.Contains(main, ".") && main != azureHost {
+		if main, ok := strings.CutPrefix(name, door); ok && strings.Contains(main, ".") && main != azureHost {
 			return main
 		}
 	}
-	return real
+	return name
 }
 
 // sshHostName returns the HostName that ssh's config gives a host. `ssh -G` would
