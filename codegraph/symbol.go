@@ -46,4 +46,22 @@ type Declaration struct {
 	Name, Kind             string
 	Line, EndLine          int
 	Signature, Fingerprint string
+
+	// Shape is like Fingerprint, but a name that refers to a top-level symbol, to
+	// a member of the own class or to an import counts as its place in Names, so
+	// renaming what it refers to is no change. Shape also covers Later, and
+	// directives in comments.
+	Shape string
+	Names []string // as written, in order of first use
+	Later []Lines  // top-level statements that change a constant, such as LIST.push(x)
+
+	Constant bool // an enum, or a top-level variable or static field that is not a function
+	Trivial  bool // too slight to identify the symbol
 }
+
+// Part is the Kind of a Declaration that is a constant but no symbol, such as
+// the static field "Cart.MAX".
+const Part = "part"
+
+// Lines is a range of lines, from 1 and inclusive.
+type Lines struct{ First, Last int }

@@ -97,7 +97,8 @@ func (l Language) Extract(src []byte) (_ *codegraph.Facts, err error) {
 }
 
 // Declarations returns the symbols that Extract finds, in the same order, with
-// their fingerprints. A manifest has none.
+// their fingerprints, and then the constants of the kind [codegraph.Part]. A
+// manifest has none.
 func (l Language) Declarations(src []byte) (_ []codegraph.Declaration, err error) {
 	defer skipOnPanic(&err)
 	text, err := l.text(src)

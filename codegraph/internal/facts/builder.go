@@ -13,6 +13,7 @@ type Builder struct {
 	importIDs map[string]uint32
 	nodeIDs   map[nodeKey]ID
 	calls     map[Call]struct{}
+	uses      map[Use]struct{}
 }
 
 // Spec describes a node to add. See Op for the meaning of its fields.
@@ -35,6 +36,7 @@ func NewBuilder(family Family) *Builder {
 		importIDs: map[string]uint32{},
 		nodeIDs:   map[nodeKey]ID{},
 		calls:     map[Call]struct{}{},
+		uses:      map[Use]struct{}{},
 	}
 }
 
@@ -88,6 +90,15 @@ func (b *Builder) AddCall(c Call) {
 	if _, ok := b.calls[c]; !ok {
 		b.calls[c] = struct{}{}
 		b.Calls = append(b.Calls, c)
+	}
+}
+
+// AddUse records a use.
+func (b *Builder) AddUse(u Use) {
+	if _, ok := b.uses[u]; !ok {
+		u.Part, u.Name = strings.Clone(u.Part), strings.Clone(u.Name)
+		b.uses[u] = struct{}{}
+		b.Uses = append(b.Uses, u)
 	}
 }
 

@@ -19,10 +19,11 @@ func Decode(data []byte) (*File, error) {
 		return nil, errCorrupt
 	}
 	d := &decoder{data: rest, text: string(rest)}
-	switch version := d.int(); {
+	version := d.int()
+	switch {
 	case version > formatVersion:
 		return nil, fmt.Errorf("code graph facts are in format %d, and this memo reads up to %d; upgrade memo", version, formatVersion)
-	case version != formatVersion:
+	case version == 0:
 		return nil, errCorrupt
 	}
 	f := &File{Family: Family(d.string()), Damaged: d.bool(), Generated: d.bool()}
@@ -40,6 +41,9 @@ func Decode(data []byte) (*File, error) {
 	f.Calls = decodeList(d, 3, func() Call {
 		return Call{SymbolID(d.below(len(f.Symbols) + 1)), d.id(f), Form(d.below(int(formCount)))}
 	})
+	if version > 1 {
+		f.Uses = d.uses(f)
+	}
 	if d.failed || d.pos != len(d.data) || f.Node(0) != (Node{}) {
 		return nil, errCorrupt
 	}
@@ -76,6 +80,20 @@ func (d *decoder) node(f *File) Node {
 		}
 	}
 	return n
+}
+
+func (d *decoder) uses(f *File) []Use {
+	table := d.strings()
+	name := func() string {
+		if i := d.below(len(table)); i < len(table) {
+			return table[i]
+		}
+		d.failed = true
+		return ""
+	}
+	return decodeList(d, 5, func() Use {
+		return Use{SymbolID(d.below(len(f.Symbols) + 1)), name(), name(), d.id(f), d.bool()}
+	})
 }
 
 // below reads a number that must be zero or less than limit.

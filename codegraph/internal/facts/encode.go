@@ -4,10 +4,10 @@ import "encoding/binary"
 
 // The stored form is magic, the format's version, then the fields of File in
 // the order written here. Numbers are varints; strings and lists start with
-// their length.
+// their length. Version 1 ended before Uses.
 const (
 	magic         = "mF"
-	formatVersion = 1
+	formatVersion = 2
 )
 
 // A node starts with its op and a byte that says which operands follow.
@@ -58,7 +58,26 @@ func (f *File) Encode() []byte {
 		e.int(int(c.Callee))
 		e.int(int(c.Form))
 	}
+	e.uses(f.Uses)
 	return e.buf
+}
+
+// uses writes a table of their names, and then each use.
+func (e *encoder) uses(uses []Use) {
+	ids, table := map[string]uint32{}, []string(nil)
+	for _, u := range uses {
+		intern(ids, &table, u.Part)
+		intern(ids, &table, u.Name)
+	}
+	e.strings(table)
+	e.int(len(uses))
+	for _, u := range uses {
+		e.int(int(u.From))
+		e.int(int(ids[u.Part]))
+		e.int(int(ids[u.Name]))
+		e.int(int(u.Of))
+		e.bool(u.Called)
+	}
 }
 
 func (e *encoder) node(n Node, list []ID) {

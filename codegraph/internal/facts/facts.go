@@ -19,6 +19,7 @@ type File struct {
 	Symbols  []Symbol  // in source order, each name once
 	Imports  []string  // specifiers as written; "" stands for one computed at run time
 	Calls    []Call    // each (From, Callee, Form) once
+	Uses     []Use     // each once
 	Settings []Setting // what a manifest says, in its order
 
 	// Root is the node that describes what the file offers to other files.
@@ -57,6 +58,15 @@ const (
 	Indirect             // handed to other code, as in xs.map(f): never an edge, but it could be one
 	formCount
 )
+
+// Use is a place where a symbol's code names something outside itself.
+type Use struct {
+	From   SymbolID
+	Part   string // the full name of the constant within From whose code it is, if that is no symbol
+	Name   string // as written: "MAX", "limits.MAX", "this.MAX"
+	Of     ID     // what the name stands for
+	Called bool
+}
 
 // Setting is one entry of a manifest.
 type Setting struct {

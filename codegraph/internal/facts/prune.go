@@ -1,8 +1,8 @@
 package facts
 
 // Pruned returns the file without the nodes and names that neither its Root nor
-// a call leads to, so that an extractor may describe every expression it meets.
-// The builder is spent.
+// a call or a use leads to, so that an extractor may describe every expression
+// it meets. The builder is spent.
 func (b *Builder) Pruned() *File {
 	f := *b.File
 	f.names, f.nodes, f.lists = []string{""}, []Node{{}}, nil
@@ -17,6 +17,9 @@ func (b *Builder) Pruned() *File {
 	f.Root = keep(f.Root)
 	for i := range f.Calls {
 		f.Calls[i].Callee = keep(f.Calls[i].Callee)
+	}
+	for i := range f.Uses {
+		f.Uses[i].Of = keep(f.Uses[i].Of)
 	}
 	for i := 1; i < len(f.nodes); i++ {
 		n := f.nodes[i]

@@ -31,6 +31,21 @@ type Linker interface {
 	MayCall(path string, calls []facts.Call, to Target) bool
 }
 
+// UseLinker is a Linker that resolves uses.
+type UseLinker interface {
+	// Uses returns what these uses and calls of path refer to, in any order and
+	// with any repeats.
+	Uses(path string, uses []facts.Use, calls []facts.Call) []Use
+}
+
+// Use is a resolved facts.Use or facts.Call. See codegraph.Use.
+type Use struct {
+	Name    string
+	To      Target
+	Outside string
+	Called  bool
+}
+
 // Target is a symbol, or with no Name the top level of a file.
 type Target struct{ Path, Name string }
 

@@ -1,0 +1,106 @@
+package codegraph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+	"github.com/memo/memo/codegraph/internal/link"
+)
+
+// Use is something that a symbol's code refers to. A name may have several, as
+// "Cart.MAX" has the class and its field.
+type Use struct {
+	Name    string // as written, as in Declaration.Names; empty for a callee that is reached through a value
+	To      Ref    // a symbol or a Part; zero if it is not in the repo
+	Outside string // for a name from a dependency: "specifier#name"
+	Called  bool
+}
+
+// Uses returns all that the code of a symbol or a Part refers to, sorted. A
+// class's code includes the methods that are written inside it.
+func (g *Graph) Uses(ref Ref) []Use { return g.project.uses(ref, g.project.linkers) }
+
+// Through returns, sorted, the files whose facts decide the Uses of refs, and
+// the paths that were looked for in vain. A file that joins a package's folder
+// is in neither list.
+func (g *Graph) Through(refs ...Ref) (read, missing []string) {
+	w := &watched{g.project, map[string]bool{}, map[string]bool{}}
+	linkers := newLinkers(w)
+	for _, ref := range refs {
+		w.Facts(ref.Path)
+		g.project.uses(ref, linkers)
+	}
+	return slices.Sorted(maps.Keys(w.read)), slices.Sorted(maps.Keys(w.missing))
+}
+
+// watched notes what linkers ask of a project, from one goroutine.
+type watched struct {
+	*project
+	read, missing map[string]bool
+}
+
+func (w *watched) Has(path string) bool {
+	has := w.project.Has(path)
+	if !has {
+		w.missing[path] = true
+	}
+	return has
+}
+
+func (w *watched) Facts(path string) *facts.File {
+	if w.Has(path) {
+		w.read[path] = true
+	}
+	return w.project.Facts(path)
+}
+
+func (p *project) uses(ref Ref, linkers map[facts.Family]link.Linker) []Use {
+	f := p.Facts(ref.Path)
+	if f == nil || linkers[f.Family] == nil {
+		return nil
+	}
+	self, isSymbol := p.symbol(ref)
+	within := func(id facts.SymbolID) bool {
+		name := f.SymbolName(id)
+		return name == ref.Name || isSymbol && strings.HasPrefix(name, ref.Name+".") &&
+			self.Line <= f.Symbols[id-1].Line && f.Symbols[id-1].Line <= self.EndLine
+	}
+	var resolved []link.Use
+	if linker, ok := linkers[f.Family].(link.UseLinker); ok {
+		written := slices.DeleteFunc(slices.Clone(f.Uses), func(u facts.Use) bool {
+			return !within(u.From) && (u.Part == "" || u.Part != ref.Name)
+		})
+		calls := slices.DeleteFunc(slices.Clone(f.Calls), func(c facts.Call) bool { return !within(c.From) })
+		resolved = linker.Uses(ref.Path, written, calls)
+	} else {
+		for _, e := range linkers[f.Family].Calls(ref.Path) {
+			if within(e.From) {
+				resolved = append(resolved, link.Use{To: e.To, Called: true})
+			}
+		}
+	}
+	return mergeUses(ref, resolved)
+}
+
+// mergeUses leaves one Use for each name and target, and none without a name
+// for a target that has one.
+func mergeUses(self Ref, resolved []link.Use) []Use {
+	called, named := map[link.Target]bool{}, map[link.Target]bool{}
+	for _, u := range resolved {
+		called[u.To] = called[u.To] || u.Called
+		named[u.To] = named[u.To] || u.Name != ""
+	}
+	var uses []Use
+	for _, u := range resolved {
+		if Ref(u.To) != self && (u.Name != "" || !named[u.To]) {
+			uses = append(uses, Use{u.Name, Ref(u.To), u.Outside, u.To != link.Target{} && called[u.To]})
+		}
+	}
+	slices.SortFunc(uses, func(a, b Use) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), compareRefs(a.To, b.To), cmp.Compare(a.Outside, b.Outside))
+	})
+	return slices.Compact(uses)
+}
