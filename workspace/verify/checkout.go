@@ -44,11 +44,10 @@ func (o Outline) find(name string) (codegraph.Declaration, bool) {
 }
 
 // Checkout is the tree in front of the reader, with the history behind it.
-// History that cannot be read is answered as absent.
+// History that cannot be read is answered as absent. One that also has a method
+// Failure() error can say that this has happened, and why.
 type Checkout interface {
 	Tree
-	// Failure says why, if git has failed to answer a question so far.
-	Failure() error
 	// Peek is Read without the garbage: the content lasts until the next Peek. It
 	// is not for concurrent use.
 	Peek(path string) ([]byte, error)

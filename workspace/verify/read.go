@@ -179,19 +179,27 @@ func relocate(r *workspace.Reading, i int, f finding) {
 	}
 }
 
+// gitFailure says why, if the checkout has failed to answer a question so far.
+func (c *Checker) gitFailure() string {
+	if fallible, ok := c.checkout.(interface{ Failure() error }); ok && fallible.Failure() != nil {
+		return spell.OneLine(fallible.Failure().Error())
+	}
+	return ""
+}
+
 func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgement {
-	switch {
+	switch failure := c.gitFailure(); {
 	case f.verdict == holds:
 		return judgement{state: workspace.Verified}
 	case f.verdict == unreadable:
 		return judgement{state: workspace.Unchecked, reason: f.what}
 	case f.verdict == refused:
 		return judgement{state: workspace.Rejected, reason: f.what}
-	case c.checkout.Failure() != nil && (f.verdict == absent || p.HeldAt == "" && !c.checkout.HeldBefore(it)):
+	case failure != "" && (f.verdict == absent || p.HeldAt == "" && !c.checkout.HeldBefore(it)):
 		// The code may only have moved, or the note may be another branch's.
-		return judgement{state: workspace.Unchecked, reason: fmt.Sprintf("%s, and git cannot say more: %s", f.what, spell.OneLine(c.checkout.Failure().Error()))}
-	case c.checkout.Failure() != nil:
-		return judgement{workspace.Stale, fmt.Sprintf("%s, and git cannot say when: %s", f.what, spell.OneLine(c.checkout.Failure().Error())), p.HeldAt}
+		return judgement{state: workspace.Unchecked, reason: fmt.Sprintf("%s, and git cannot say more: %s", f.what, failure)}
+	case failure != "":
+		return judgement{workspace.Stale, fmt.Sprintf("%s, and git cannot say when: %s", f.what, failure), p.HeldAt}
 	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || c.checkout.HeldBefore(it) || c.reportedHere(it):
 		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}

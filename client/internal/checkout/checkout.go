@@ -104,7 +104,7 @@ type Checkout struct {
 // Head implements verify.Checkout.
 func (c *Checkout) Head() string { return c.head }
 
-// Failure implements verify.Checkout.
+// Failure tells the verifier that git has failed to answer.
 func (c *Checkout) Failure() error { return c.clone.Failure() }
 
 // HeadTime implements verify.Checkout.
