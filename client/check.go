@@ -1,11 +1,13 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/workspace"
 )
 
@@ -22,19 +24,23 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 	}
 	defer v.close()
 	stale, err := v.list(Selection{Filter: workspace.Filter{Repo: v.binding.Repo}, States: []workspace.State{workspace.Stale}})
-	if err != nil || base == "" {
+	// A note that git could not judge is unchecked, and must not pass for one that holds.
+	if err = cmp.Or(err, v.checkout.Failure()); err != nil || base == "" {
 		return stale, err
 	}
 	commit, err := c.repo.Resolve(ctx, base)
-	if err != nil {
+	if errors.Is(err, gitrepo.ErrMissing) {
 		return nil, fmt.Errorf("this clone has no commit %q; check the name, or fetch it first", base)
+	} else if err != nil {
+		return nil, err
 	}
 	// A shallow clone may lack the fork, and has only the base itself to go by.
 	if fork := v.checkout.MergeBase(commit); fork != "" {
 		commit = fork
 	}
 	before := v.at(commit)
-	return slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale }), nil
+	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
+	return stale, v.checkout.Failure()
 }
 
 // Diff returns, as a unified diff, how the files that an item's evidence names

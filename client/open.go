@@ -20,7 +20,7 @@ func Open(ctx context.Context, opts Options) (*Client, error) {
 }
 
 // Connect is Open for work on an account, such as its keys and pipelines. Outside
-// a joined clone it takes the gateway that [Init] would, and the Client has no
+// a joined clone it takes the gateway last joined, and the Client has no
 // workspace.
 func Connect(ctx context.Context, opts Options) (*Client, error) {
 	return open(opts, func(s *session) error {

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -77,9 +76,7 @@ func (s *session) caller() (member string, binding api.Binding) {
 
 // findBinding is for a clone that init has not recorded.
 func (s *session) findBinding(ctx context.Context) (binding api.Binding, err error) {
-	if s.copyOnly {
-		err = errors.New("this machine has no copy of the notes yet")
-	} else if err = s.conn.Within(patience(ctx)).Post(ctx, "/v1/bindings", api.Bind{Repo: s.place.Repo}, &binding); !remote.Away(err) {
+	if err = s.conn.Within(patience(ctx)).Post(ctx, "/v1/bindings", api.Bind{Repo: s.place.Repo}, &binding); !remote.Away(err) {
 		return binding, err
 	}
 	if last := s.lastReader().Binding; last != nil {

@@ -25,11 +25,11 @@ type host struct {
 	stop       context.CancelFunc
 	working    sync.WaitGroup
 
-	mu         sync.Mutex
-	memo       *client.Client
-	configTime time.Time
-	synced     string // the last HEAD that a sync was started for
-	syncing    bool
+	mu          sync.Mutex
+	memo        *client.Client
+	configTimes [2]time.Time
+	synced      string // the last HEAD that a sync was started for
+	syncing     bool
 
 	noticeMu sync.Mutex
 	notices  []string
@@ -64,6 +64,7 @@ func (h *host) client(ctx context.Context) (*client.Client, error) {
 			return nil, err
 		}
 		h.synced = ""
+		h.configChanged() // now that the clone is known
 	}
 	h.syncIfMoved()
 	return h.memo, nil
@@ -81,16 +82,23 @@ func (h *host) retire(memo *client.Client) {
 	})
 }
 
+// configChanged watches git's config too, since a new origin may not be the team's.
 func (h *host) configChanged() bool {
-	var now time.Time
-	if dir, err := home.Dir(h.options.Client.Getenv); err == nil {
-		if info, err := os.Stat(filepath.Join(dir, "config.json")); err == nil {
-			now = info.ModTime()
-		}
+	dir, _ := home.Dir(h.options.Client.Getenv) // Open names a failure
+	now := [2]time.Time{modTime(filepath.Join(dir, "config.json"))}
+	if h.memo != nil && h.memo.Clone() != nil {
+		now[1] = modTime(filepath.Join(h.memo.Clone().CommonDir, "config"))
 	}
-	before := h.configTime
-	h.configTime = now
-	return !now.Equal(before)
+	before := h.configTimes
+	h.configTimes = now
+	return now != before
+}
+
+func modTime(path string) time.Time {
+	if info, err := os.Stat(path); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
 }
 
 // syncIfMoved never holds up a call: reads are right before any sync, and a
