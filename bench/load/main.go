@@ -24,6 +24,7 @@ import (
 
 type bench struct {
 	postgres, dir string
+	before        string // an older binary to compare, if any
 	items, agents int
 	span          time.Duration
 }
@@ -33,6 +34,7 @@ func main() {
 	flag.IntVar(&b.items, "items", 100_000, "items in the busy workspace")
 	flag.IntVar(&b.agents, "agents", 200, "agents at once")
 	flag.DurationVar(&b.span, "time", 6*time.Second, "how long each load lasts")
+	flag.StringVar(&b.before, "before", os.Getenv("MEMO_BENCH_BEFORE"), "also load this older `binary`, turn about (default: $MEMO_BENCH_BEFORE)")
 	bare := flag.String("bare", "", "serve the bare handler on this `database`, as the benchmark has itself do")
 	setup.Main(func() {
 		setup.Ready()
@@ -54,6 +56,7 @@ type stores struct {
 	full string // the busy workspace, the small one, and many others
 	few  string // the small one, and a tenth as many others
 	bare string
+	old  string // a copy of full, for the older binary
 }
 
 func (b *bench) run(ctx context.Context) {
@@ -63,18 +66,25 @@ func (b *bench) run(ctx context.Context) {
 	defer cluster.Remove()
 	b.postgres = cluster.URL
 
-	lite := stores{filepath.Join(b.dir, "full.db"), filepath.Join(b.dir, "few.db"), filepath.Join(b.dir, "bare.db")}
+	lite := stores{filepath.Join(b.dir, "full.db"), filepath.Join(b.dir, "few.db"), filepath.Join(b.dir, "bare.db"), filepath.Join(b.dir, "old.db")}
 	team := must.Get(b.seed(ctx, lite))
 	itemSize := int(must.Get(os.Stat(lite.full)).Size()) / (b.items + smallItems + 10*fewOthers*otherItems)
 	var pg stores
-	for _, name := range []*string{&pg.full, &pg.few, &pg.bare} {
+	for _, name := range []*string{&pg.full, &pg.few, &pg.bare, &pg.old} {
 		schema, _, err := dbtest.NewSchema(b.postgres) // it goes with the cluster
 		must.Do(err)
 		*name = schema + "&application_name=" + filepath.Base(b.dir)
 	}
 	// Nothing is timed yet, so these may share the cores.
 	var filling errgroup.Group
-	filling.Go(func() error { return cmp.Or(move(ctx, lite.full, pg.full), move(ctx, lite.few, pg.few)) })
+	filling.Go(func() error {
+		return cmp.Or(b.move(setup.Memo, lite.full, pg.full), b.move(setup.Memo, lite.few, pg.few))
+	})
+	if b.before != "" {
+		// A copy of the file keeps its pages as they lie, which a backup would tidy.
+		must.Do(os.WriteFile(lite.old, must.Get(os.ReadFile(lite.full)), 0o600))
+		filling.Go(func() error { return b.move(b.before, lite.old, pg.old) })
+	}
 	filling.Go(func() error {
 		notes := busyNotes(b.items)
 		return cmp.Or(fillBare(ctx, lite.bare, notes), fillBare(ctx, pg.bare, notes))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"os"
-	"os/exec"
 	"slices"
 
 	"github.com/memo/memo/bench/internal/must"
@@ -13,7 +12,7 @@ import (
 )
 
 // servers are those of one kind of database.
-type servers struct{ bare, few, first, second *process.Server }
+type servers struct{ bare, few, first, second, old *process.Server }
 
 // results are those of one kind of database.
 type results struct {
@@ -22,21 +21,23 @@ type results struct {
 	smallNote, smallLens [2]tally // one agent in the small one, beside few others and many
 	crowdBare            tally    // all agents
 	crowd                [2]tally // all agents, with one gateway and two
+	crowdOld             tally    // all agents, with one gateway of the older binary
 	peakMemory           int64
 }
 
 func (b *bench) measure(ctx context.Context, kind string, s stores, t team) *results {
-	self := must.Get(os.Executable())
-	serve := []string{setup.Memo, "gateway", "serve", "--listen", "127.0.0.1:0", "--db"}
-	var started []*process.Server
-	for _, command := range [][]string{{self, "-memo", setup.Memo, "-cache", setup.Cache, "-bare", s.bare}, append(serve, s.few), append(serve, s.full), append(serve, s.full)} {
-		cmd := exec.Command(command[0], command[1:]...)
-		cmd.Env = []string{"HOME=" + b.dir}
-		one := must.Get(process.Serve(cmd))
-		defer one.Stop()
-		started = append(started, one)
+	bare := b.command(must.Get(os.Executable()), "-memo", setup.Memo, "-cache", setup.Cache, "-bare", s.bare)
+	up, r := servers{}, &results{kind: kind}
+	up.bare = must.Get(process.Serve(bare))
+	defer up.bare.Stop()
+	for server, db := range map[**process.Server]string{&up.few: s.few, &up.first: s.full, &up.second: s.full} {
+		*server = b.serve(setup.Memo, db)
+		defer (*server).Stop()
 	}
-	up, r := servers{started[0], started[1], started[2], started[3]}, &results{kind: kind}
+	if b.before != "" {
+		up.old = b.serve(b.before, s.old)
+		defer up.old.Stop()
+	}
 	t.busy = slices.Clone(t.busy) // with no place in the other database's feed
 	b.alone(ctx, r, up, t)
 	b.together(ctx, r, up, t.busy)
@@ -68,30 +69,47 @@ func (b *bench) alone(ctx context.Context, r *results, up servers, t team) {
 	}
 }
 
-// together fails if any call does, or if a note is missing afterwards.
+// together takes turns between the two binaries, if there are two.
 func (b *bench) together(ctx context.Context, r *results, up servers, agents []agent) {
+	const turns = 3
 	must.Do(b.drive(ctx, &r.crowdBare, []*process.Server{up.bare}, agents, b.span, bareStep))
-	for i := range r.crowd {
-		want := must.Get(catchUp(ctx, up.first, agents))
-		must.Do(b.drive(ctx, &r.crowd[i], []*process.Server{up.first, up.second}[:i+1], agents, b.span, lensStep, noteStep, feedStep))
-		for i := range agents {
-			want += agents[i].written
+	if up.old == nil {
+		b.crowd(ctx, &r.crowd[0], agents, up.first)
+	} else {
+		others := slices.Clone(agents)
+		for range turns {
+			b.crowd(ctx, &r.crowd[0], agents, up.first)
+			b.crowd(ctx, &r.crowdOld, others, up.old)
 		}
-		got := must.Get(agents[0].countItems(ctx))
-		must.Hold(got == want, "the workspace has %d items, and should have %d", got, want)
 	}
+	b.crowd(ctx, &r.crowd[1], agents, up.first, up.second)
 }
 
-// catchUp gives every agent a copy that is current, and counts the items. No item
-// was changed or deleted, so their count is the feed's last number.
+// crowd fails if any call does, or if a note is missing afterwards.
+func (b *bench) crowd(ctx context.Context, t *tally, agents []agent, gateways ...*process.Server) {
+	want := must.Get(catchUp(ctx, gateways[0], agents))
+	must.Do(b.drive(ctx, t, gateways, agents, b.span, lensStep, noteStep, feedStep))
+	for i := range agents {
+		want += agents[i].written
+	}
+	got := must.Get(agents[0].countItems(ctx))
+	must.Hold(got == want, "the workspace has %d items, and should have %d", got, want)
+}
+
+// catchUp gives every agent a copy that is current, and counts the items. One agent
+// follows the feed to its end, and the others take its place there.
 func catchUp(ctx context.Context, s *process.Server, agents []agent) (items int, err error) {
 	agents[0].url = s.URL
-	items, err = agents[0].countItems(ctx)
+	err = agents[0].followFeed(ctx)
+	end := agents[0].feed.Seq
 	for i := 0; err == nil && i < len(agents); i++ {
 		a := &agents[i]
 		a.url, a.written = s.URL, 0
-		err = a.call(ctx, http.MethodGet, "changes?limit=1", nil, &a.feed)
-		a.feed.Seq = int64(items)
+		err = a.call(ctx, http.MethodGet, "changes?limit=1", nil, &a.feed) // for its own epoch
+		a.feed.Seq = end
 	}
-	return items, err
+	if err != nil {
+		return 0, err
+	}
+	return agents[0].countItems(ctx)
 }

@@ -35,6 +35,13 @@ func (b *bench) print(all []*results, itemSize int) {
 			report.Row(r.kind+", "+name, t.rate(), t.cpuPerRound(), t.spread(lensStep), t.spread(noteStep))
 		}
 	}
+	if b.before != "" {
+		report.Table("One gateway, rounds a second", "The older binary", "This one", "Kept", "Target", "Met")
+		for _, r := range all {
+			kept := 100 * r.crowd[0].rate() / r.crowdOld.rate()
+			report.Row(r.kind, r.crowdOld.rate(), r.crowd[0].rate(), fmt.Sprint(kept, "%"), "at least 80%", report.Met(kept >= 80))
+		}
+	}
 	lite, pg := all[0], all[1]
 	report.Say("No call failed, and every note was there. A gateway's memory peaked at %s on SQLite and %s on PostgreSQL.",
 		report.Megabytes(lite.peakMemory), report.Megabytes(pg.peakMemory))

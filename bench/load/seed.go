@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
+	"os/exec"
 	"slices"
+	"strings"
 
-	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -33,28 +37,26 @@ func notes(a author, count int) []workspace.Item {
 	return items
 }
 
-// seed fills the SQLite stores through the API.
+// seed fills the SQLite stores through the API of the older binary, if there is one,
+// since only its databases open in both.
 func (b *bench) seed(ctx context.Context, s stores) (t team, err error) {
-	g, err := gateway.Open(ctx, gateway.Options{DB: s.full})
-	if err != nil {
-		return t, err
-	}
-	defer g.Close()
-	server := httptest.NewServer(g)
-	defer server.Close()
+	memo := cmp.Or(b.before, setup.Memo)
+	server := b.serve(memo, s.full, "--rate-limit", "0")
+	defer server.Stop()
 	seeds := 0
 	join := func(account string, items []workspace.Item) (a agent) {
 		seeds++
-		a = agent{author: newAuthor(seeds), client: server.Client(), url: server.URL, repo: "example.com/acme/" + account, session: fmt.Sprint("session ", seeds)}
+		a = agent{author: newAuthor(seeds), client: http.DefaultClient, url: server.URL, repo: "example.com/acme/" + account, session: fmt.Sprint("session ", seeds)}
 		if err == nil {
-			err = a.join(ctx, g, account, items)
+			invite := must.Get(b.operate(memo, "invite", s.full, "--account", account, "--json"))
+			err = a.join(ctx, must.Lines[api.Code](strings.ReplaceAll(invite, "\n", ""))[0], items)
 		}
 		return a
 	}
 	t.small = join("small", notes(newAuthor(-1), smallItems))
 	for i := range 10 * fewOthers {
 		if i == fewOthers && err == nil {
-			err = g.Backup(ctx, s.few)
+			_, err = b.operate(memo, "backup", s.full, s.few)
 		}
 		join(fmt.Sprint("other", i), notes(newAuthor(-2-i), otherItems))
 	}
@@ -65,13 +67,9 @@ func (b *bench) seed(ctx context.Context, s stores) (t team, err error) {
 }
 
 // join makes the agent a new member of an account, and writes the items.
-func (a *agent) join(ctx context.Context, g *gateway.Gateway, account string, items []workspace.Item) error {
-	code, err := g.Invite(ctx, account, api.NewCode{Name: a.session})
-	if err != nil {
-		return err
-	}
+func (a *agent) join(ctx context.Context, code api.Code, items []workspace.Item) error {
 	var me api.Me
-	if err := a.call(ctx, http.MethodPost, "/v1/invites/redeem", api.Redeem{Code: code.Secret}, &me); err != nil {
+	if err := a.call(ctx, http.MethodPost, "/v1/invites/redeem", api.Redeem{Code: code.Secret, Name: a.session}, &me); err != nil {
 		return err
 	}
 	var binding api.Binding
@@ -88,11 +86,22 @@ func (a *agent) join(ctx context.Context, g *gateway.Gateway, account string, it
 	return nil
 }
 
-func move(ctx context.Context, from, to string) error {
-	g, err := gateway.Open(ctx, gateway.Options{DB: to})
-	if err != nil {
-		return err
-	}
-	defer g.Close()
-	return g.Restore(ctx, from, false)
+// command runs a program with none of this machine's settings.
+func (b *bench) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Env = []string{"HOME=" + b.dir}
+	return cmd
+}
+
+func (b *bench) operate(memo, verb, db string, args ...string) (string, error) {
+	return process.Output(b.command(memo, append([]string{"gateway", verb, "--db", db}, args...)...))
+}
+
+func (b *bench) serve(memo, db string, args ...string) *process.Server {
+	return must.Get(process.Serve(b.command(memo, append([]string{"gateway", "serve", "--listen", "127.0.0.1:0", "--db", db}, args...)...)))
+}
+
+func (b *bench) move(memo, from, to string) error {
+	_, err := b.operate(memo, "move", from, "--to", to)
+	return err
 }
