@@ -302,7 +302,7 @@ func TestThePortalSaysWhatItRedactedAndHidesNoCharacter(t *testing.T) {
 	b, it := ann.browser(), ann.note("first")
 	saved := b.post(http.StatusSeeOther, "items/"+it.ID+"/edit", "revision", "1", "text", "Use \u202epostgres://app:Fake-one-1@db", "type", "fact")
 	_, query, _ := strings.Cut(saved.Header().Get("Location"), "?")
-	page := b.page("items/"+it.ID+"?"+query)
+	page := b.page("items/" + it.ID + "?" + query)
 	mentions(t, page, "What looked like a secret now reads [redacted].")
 	mentions(t, page, "Use \ufffdpostgres://app:[redacted]@db")
 }

@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/gateway/api"
 )
 
 func gatewayBackupCommand() *cli.Command {
@@ -21,7 +23,8 @@ func gatewayBackupCommand() *cli.Command {
 				if err := g.Backup(c.Context, c.Args().First()); err != nil {
 					return err
 				}
-				return reportCopy(c, "Backed up", g.Database(), c.Args().First())
+				from, to := g.Database(), c.Args().First()
+				return report(c, map[string]string{"from": from, "to": to}, func() { say("Backed up %s to %s", from, to) })
 			})
 		},
 	}
@@ -33,14 +36,19 @@ func gatewayRestoreCommand() *cli.Command {
 		Usage:     "fill the database from a backup",
 		ArgsUsage: "FILE",
 		Description: "Stop the database's gateways first. Clients then rebuild their copies.\n" +
-			"Keys that were revoked since the backup work again, so revoke them again.",
+			"Payments, members, keys, removals and changes to private carry over from the database\n" +
+			"that is replaced, so restore over it and do not delete it first.",
 		Flags: []cli.Flag{dbFlag(), replaceFlag(), jsonFlag()},
 		Action: func(c *cli.Context) error {
 			to, err := databaseName(c)
 			if err != nil {
 				return err
 			}
-			return copyDatabase(c, "Restored", c.Args().First(), to)
+			restored, err := restoreDatabase(c, c.Args().First(), to)
+			if err != nil {
+				return err
+			}
+			return reportRestore(c, "Restored", restored)
 		},
 	}
 }
@@ -59,29 +67,56 @@ func gatewayMoveCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return copyDatabase(c, "Copied", from, c.String("to"))
+			restored, err := restoreDatabase(c, from, c.String("to"))
+			if err != nil {
+				return err
+			}
+			if restored.Replaced == api.ReplacedNothing { // the source is the latest there is
+				restored.Check = []string{}
+			}
+			return reportRestore(c, "Copied", restored)
 		},
 	}
 }
 
 func replaceFlag() cli.Flag {
-	return boolFlag("replace", "discard what the database to fill holds now")
+	return boolFlag("replace", "fill a database that is in use, keeping its payments, members and removals")
 }
 
-// copyDatabase opens the source first, so that a wrong one leaves nothing behind.
-func copyDatabase(c *cli.Context, verb, from, to string) error {
-	return openGateway(c, gateway.Options{DB: from, MustExist: true}, func(source *gateway.Gateway) error {
-		return openGateway(c, gateway.Options{DB: to}, func(g *gateway.Gateway) error {
-			if err := g.Restore(c.Context, from, c.Bool("replace")); errors.Is(err, gateway.ErrNotEmpty) {
-				return fmt.Errorf("%s already has accounts; choose an empty database, or discard them with --replace", g.Database())
-			} else if err != nil {
-				return fmt.Errorf("nothing was copied: %w", err)
+func restoreDatabase(c *cli.Context, from, to string) (*api.Restored, error) {
+	restored, err := gateway.Restore(c.Context, from, to, c.Bool("replace"))
+	if errors.Is(err, gateway.ErrNotEmpty) {
+		return nil, fmt.Errorf("%w; choose an empty database, or pass --replace", err)
+	} else if err != nil {
+		return nil, fmt.Errorf("nothing was copied: %w", err)
+	}
+	return restored, nil
+}
+
+func reportRestore(c *cli.Context, verb string, r *api.Restored) error {
+	const mostNames = 10
+	return report(c, r, func() {
+		say("%s %s to %s", verb, r.From, r.To)
+		if r.SetAside != "" {
+			say("The database that was there is damaged, and is now %s", r.SetAside)
+		}
+		if len(r.Carried) > 0 {
+			say("Carried over from the database that was replaced:")
+		} else if r.Replaced == api.ReplacedSame {
+			say("The database that was replaced had nothing to carry over.")
+		}
+		for _, carried := range r.Carried {
+			names := strings.Join(carried.Names[:min(len(carried.Names), mostNames)], ", ")
+			if len(carried.Names) > mostNames {
+				names += ", and more that --json lists"
 			}
-			return reportCopy(c, verb, source.Database(), g.Database())
-		})
+			say("  %s", strings.TrimSpace(fmt.Sprintf("%-20s %d  %s", strings.ReplaceAll(carried.Kind, "_", " "), carried.Count, names)))
+		}
+		if len(r.Check) > 0 {
+			say("Check before you serve it:")
+		}
+		for _, advice := range r.Check {
+			say("  - %s", advice)
+		}
 	})
-}
-
-func reportCopy(c *cli.Context, verb, from, to string) error {
-	return report(c, map[string]string{"from": from, "to": to}, func() { say("%s %s to %s", verb, from, to) })
 }

@@ -39,8 +39,9 @@ func tables(tx *Tx) (all []*table, err error) {
 }
 
 // Replace makes the transaction's database hold the rows of one consistent view
-// of another, and no others. One of the two is SQLite.
-func (t *Tx) Replace(ctx context.Context, from *DB) error {
+// of another, and no others. One of the two is SQLite. If any tables are named,
+// it touches only those.
+func (t *Tx) Replace(ctx context.Context, from *DB, only ...string) error {
 	return from.Read(ctx, func(source *Tx) error {
 		described := source
 		_, toPostgres := t.session.(*postgresSession)
@@ -50,6 +51,9 @@ func (t *Tx) Replace(ctx context.Context, from *DB) error {
 			return errors.New("one of the databases must be SQLite")
 		}
 		all, err := tables(described)
+		if len(only) > 0 {
+			all = slices.DeleteFunc(all, func(t *table) bool { return !slices.Contains(only, t.name) })
+		}
 		if err == nil {
 			err = t.empty(all, toPostgres)
 		}
@@ -58,6 +62,16 @@ func (t *Tx) Replace(ctx context.Context, from *DB) error {
 		}
 		return err
 	})
+}
+
+// Keep copies columns of a table to a temporary one, old_TABLE, which outlasts
+// Replace. Nobody else can then change the table. The caller drops the copy.
+func (t *Tx) Keep(table, columns string) error {
+	statement := fmt.Sprintf("CREATE TEMP TABLE old_%s AS SELECT %s FROM %[1]s", table, columns)
+	if _, postgres := t.session.(*postgresSession); postgres {
+		return t.script(fmt.Sprintf("LOCK TABLE %s; %s; ANALYZE old_%[1]s", table, statement))
+	}
+	return t.Exec(statement)
 }
 
 func (t *Tx) empty(all []*table, postgres bool) error {

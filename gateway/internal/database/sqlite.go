@@ -44,6 +44,15 @@ func checkSQLite(ctx context.Context, path string) error {
 	return nil
 }
 
+// IsDamaged reports whether name is a SQLite file that is not sound. It reads all of it.
+func IsDamaged(ctx context.Context, name string) bool {
+	if _, err := os.Stat(name); err != nil {
+		return false
+	}
+	faults, err := sqlite.Peek(ctx, name, "SELECT COUNT(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'")
+	return faults > 0 || sqlite.IsDamaged(err)
+}
+
 func (e *sqliteEngine) name() string { return e.path }
 
 func (e *sqliteEngine) close() error {

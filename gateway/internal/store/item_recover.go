@@ -32,11 +32,11 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 		if out.Deleted, err = t.deleteAgain(c, in.Deleted); err != nil {
 			return out, err
 		}
-		var written int
+		var written []string
 		if out.Items, written, err = t.recoverItems(c, arrivals); err != nil {
 			return out, err
 		}
-		return out, t.chargeWrites(c, written) // the backup lacked their charges too
+		return out, t.chargeRecovered(c, written)
 	})
 	if err == nil && out.Deleted > 0 {
 		err = s.db.Scrub(context.WithoutCancel(ctx))
@@ -74,10 +74,10 @@ func (t *tx) bury(c *Caller, id string) error {
 		VALUES ($1, $2, `+latestSeq+`, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`, c.workspace, id, c.Member.ID)
 }
 
-// recoverItems counts the items that it changes, and those of them that cost a write.
+// recoverItems counts the items that it changes, and lists those that cost a write.
 // It adds the missing ones first, since the others may link to them, and tries again
 // at the end, since a lost edit may have freed a text for one of them.
-func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed, written int, err error) {
+func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed int, written []string, err error) {
 	authors, err := t.creditable(c)
 	var own []*arrival
 	for i := 0; err == nil && i < len(copies); i++ {
@@ -91,7 +91,7 @@ func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed, written int, e
 	}
 	for i := 0; err == nil && i < len(copies); i++ {
 		if copies[i].added {
-			changed, written = changed+1, written+1
+			changed, written = changed+1, append(written, copies[i].ID)
 			continue
 		}
 		var stored, merged *workspace.Item
@@ -100,7 +100,7 @@ func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed, written int, e
 		}
 		// Making a note private is never held back for want of money.
 		if changed++; merged.Text != stored.Text && (isPrivate(stored) || !isPrivate(merged)) {
-			written++
+			written = append(written, merged.ID)
 		}
 	}
 	own = slices.DeleteFunc(own, func(a *arrival) bool { return a.added })
@@ -109,7 +109,7 @@ func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed, written int, e
 	}
 	for _, a := range own {
 		if a.added {
-			changed, written = changed+1, written+1
+			changed, written = changed+1, append(written, a.ID)
 		}
 	}
 	return changed, written, err

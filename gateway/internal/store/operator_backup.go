@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"time"
 
+	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 )
 
@@ -19,19 +21,51 @@ func (s *Store) Backup(ctx context.Context, to *Store) error {
 	})
 }
 
-// Restore fills the store from one consistent view of another, all or nothing.
-// Unless replace is set, it leaves a store that has accounts as it is.
-func (s *Store) Restore(ctx context.Context, from *Store, replace bool) (restored bool, err error) {
-	return write(ctx, s, func(t *tx) (bool, error) {
+// OpenSource opens a database to restore from. It leaves a SQLite file as it is.
+func OpenSource(ctx context.Context, name string) (*Store, error) {
+	db, err := database.OpenSource(ctx, name, migrations())
+	return &Store{Now: time.Now, db: db}, err
+}
+
+// Restore fills the store from one consistent view of another, all or nothing, and
+// carries over what must not be undone. Unless replace is set, it leaves a store
+// that has accounts as it is, and returns nil.
+func (s *Store) Restore(ctx context.Context, from *Store, replace bool) (*api.Restored, error) {
+	restored, err := write(ctx, s, func(t *tx) (*api.Restored, error) {
 		if used, err := t.exists(`FROM accounts`); err != nil || used && !replace {
-			return false, err
+			return nil, err
 		}
-		if err := t.Replace(ctx, from.db); err != nil {
-			return false, err
+		out := &api.Restored{From: from.Name(), To: s.Name(), Carried: []api.Carried{}, Check: []string{}}
+		if err := t.carryAcross(out, func() error { return t.Replace(ctx, from.db) }); err != nil {
+			return nil, err
 		}
 		if err := t.Exec(renew, newID()); err != nil {
-			return false, err
+			return nil, err
 		}
-		return true, t.audit(operator(""), "database.restored", from.Name())
+		return out, t.audit(operator(""), "database.restored", from.Name())
 	})
+	if restored != nil {
+		_ = s.db.Scrub(context.WithoutCancel(ctx)) // or else the log goes when the store is closed
+	}
+	return restored, err
+}
+
+// Salvage fills a new store with what Restore would carry over from a damaged one,
+// and reports whether all of that could be read. The people and the money come
+// whole or not at all, since half a ledger would give wrong balances.
+func (s *Store) Salvage(ctx context.Context, name string) (whole bool) {
+	damaged, err := OpenSource(ctx, name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = damaged.Close() }()
+	var itemsErr error
+	_, err = write(ctx, s, func(t *tx) (struct{}, error) {
+		err := t.Replace(ctx, damaged.db, carriedTables()...)
+		if err == nil {
+			itemsErr = t.Replace(ctx, damaged.db, "items") // those before the damage are of use
+		}
+		return struct{}{}, err
+	})
+	return err == nil && itemsErr == nil
 }

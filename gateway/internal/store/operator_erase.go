@@ -127,7 +127,7 @@ func (t *tx) eraseAccount(h holding, name string) error {
 	}, h.members, h.accountID, name); err != nil {
 		return err
 	}
-	if err := t.audit(operator(h.accountID), "account.erased", ""); err != nil {
+	if err := t.audit(operator(h.accountID), "account.erased", h.accountID); err != nil {
 		return err
 	}
 	return t.Exec(`DELETE FROM accounts WHERE id = $1`, h.accountID)

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/workspace"
+)
+
+// keptOfItems has a body only for a note that was taken back from the team.
+const keptOfItems = `workspace_id, id, seq, origin, author_id, was_shared, deleted, CASE WHEN private AND was_shared THEN body ELSE '' END AS body`
+
+// carryNotes deletes and hides notes again. It does so even for those that the backup
+// never had, or a copy that missed the change would bring them back shared.
+func (t *tx) carryNotes(out *api.Restored) error {
+	type change struct {
+		workspace, id, origin, authorID string
+		wasShared                       bool
+		private                         *workspace.Item // nil for a deletion
+	}
+	changes, err := scan.All(t.Tx, func(c *change) scan.Into {
+		return scan.Into{&c.workspace, &c.id, &c.origin, &c.authorID, &c.wasShared, scan.JSON(&c.private)}
+	}, `SELECT workspace_id, id, origin, author_id, was_shared, body FROM old_items o WHERE (deleted OR body <> '') AND workspace_id IN (SELECT id FROM workspaces)
+		AND NOT EXISTS (SELECT 1 FROM items WHERE workspace_id = o.workspace_id AND id = o.id AND (deleted OR private AND NOT o.deleted)) ORDER BY workspace_id, seq`)
+	if err != nil {
+		return err
+	}
+	deleted, hidden := 0, 0
+	for _, c := range changes {
+		stored, known, err := t.lookUp(c.workspace, c.id)
+		if err != nil {
+			return err
+		}
+		switch {
+		case c.private == nil && stored != nil:
+			deleted, err = deleted+1, t.purge(c.workspace, stored)
+		case c.private == nil && !known:
+			deleted, err = deleted+1, t.bury(&Caller{workspace: c.workspace, Me: api.Me{Member: api.Member{ID: c.authorID}}}, c.id)
+		case stored == nil && known: // a summary, which went with its source
+			deleted++
+		default:
+			var done bool
+			if done, err = t.hideAgain(c.workspace, c.origin, stored, c.private); done {
+				hidden++
+			}
+		}
+		if err == nil && c.wasShared { // so that the feed tells the copies to drop it
+			err = t.Exec(`UPDATE items SET was_shared = TRUE WHERE workspace_id = $1 AND id = $2`, c.workspace, c.id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	tally(out, "deleted_notes", deleted)
+	tally(out, "notes_made_private", hidden)
+	return nil
+}
+
+// hideAgain stores the private form whole, unless the backup is the later and its
+// author has shared the note again.
+func (t *tx) hideAgain(workspaceID, origin string, stored, private *workspace.Item) (done bool, err error) {
+	event := api.Event{Time: t.now, Action: "made private", Member: private.Author}
+	if stored != nil {
+		history, err := t.history(workspaceID, stored.AuthorID, stored)
+		if err != nil || stored.Revision > private.Revision && slices.ContainsFunc(history, func(e api.Event) bool { return e.Action == "shared" }) {
+			return false, err
+		}
+		if private.Revision = max(private.Revision, stored.Revision+1); stored.Text != private.Text {
+			event.Detail = stored.Text
+		}
+		if err := t.unindex(workspaceID, stored); err != nil {
+			return false, err
+		}
+	}
+	l := &landing{tx: t, workspace: workspaceID, policy: mendLinks}
+	return true, cmp.Or(l.relink(private), t.insertItem(workspaceID, origin, private, event))
+}
