@@ -18,11 +18,11 @@ import (
 type printer func(format string, args ...any)
 
 // say prints a line of results.
-func say(format string, args ...any) { fmt.Println(harmless(fmt.Sprintf(format, args...))) }
+func say(format string, args ...any) { fmt.Println(spell.Visible(fmt.Sprintf(format, args...))) }
 
 // tell prints a line of progress or advice, which is not a result.
 func tell(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, harmless(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, spell.Visible(fmt.Sprintf(format, args...)))
 }
 
 // warn prints an error or a warning.
@@ -35,8 +35,6 @@ func narrator(c *cli.Context) printer {
 	}
 	return say
 }
-
-func harmless(text string) string { return spell.Visible(text) }
 
 // report prints value as JSON under --json, and else calls plain.
 func report(c *cli.Context, value any, plain func()) error {

@@ -30,7 +30,7 @@ func showDiff(diff string, at *workspace.Position) {
 		say("… %s before", spell.Count(first, "line"))
 	}
 	for _, line := range lines[first:last] {
-		fmt.Println(colorDiff(harmless(line)))
+		fmt.Println(colorDiff(spell.Visible(line)))
 	}
 	if last < len(lines) {
 		say("… %s after", spell.Count(len(lines)-last, "line"))

@@ -46,6 +46,15 @@ func TestARunIsShownAndCounted(t *testing.T) {
 	}
 }
 
+func TestADeletedFindingLeavesTheSavedResults(t *testing.T) {
+	t.Parallel()
+	p, _ := newPlanner(t, modeltest.Say("Seen.\nFINDING: It is always one.\nEVIDENCE: cart.ts#total"))
+	p.run("run", "plan.yaml")
+	p.run("delete", p.only("fact").ID)
+	p.has(p.run("run", "plan.yaml", "--resume"), "Seen.", "[a deleted note]", "!always one")
+	p.has(p.onDisk(), "!always one")
+}
+
 func TestCtrlCStopsARunThatCanThenBeResumed(t *testing.T) {
 	t.Parallel()
 	var calls atomic.Int32

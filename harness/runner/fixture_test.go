@@ -4,6 +4,8 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"github.com/memo/memo/harness/internal/results"
 )
 
 func TestAPlanOfVersion1Opens(t *testing.T) {
@@ -23,7 +25,7 @@ func TestAPlanOfVersion1Opens(t *testing.T) {
 }
 
 func TestAResultOfVersion1Opens(t *testing.T) {
-	got, ok := savedResults("../../testdata/formats/v1/runs").load(&job{key: "result"})
+	got, ok := results.Read(savedResults("../../testdata/formats/v1/runs").path(&job{key: "result"}))
 	if !ok || got.Model != "claude-sonnet-5-5" || got.Output != "Totals are rounded at checkout." || len(got.Findings) != 1 {
 		t.Errorf("got %+v", got)
 	}

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,56 +11,35 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/harness/internal/results"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
 )
 
-const (
-	savedVersion = 1
-	savedFor     = 30 * 24 * time.Hour
-)
+const savedFor = 30 * 24 * time.Hour
 
 // savedResults is a folder with a file for each task that a work tree has finished.
 type savedResults string
-
-type savedResult struct {
-	Version int    `json:"version"`
-	Model   string `json:"model"`
-	Output  string `json:"output"`
-	// Findings are ids, so that each is checked again and a deleted one stays gone.
-	Findings     []string `json:"findings"`
-	ToolsRefused bool     `json:"tools_refused,omitempty"`
-}
 
 func savedResultsOf(memo *client.Client, options client.Options) savedResults {
 	var root string
 	if clone := memo.Clone(); clone != nil {
 		root = clone.Root
 	}
-	return savedResults(filepath.Join(memo.Home(), "runs", "results", home.Name(root, options.Getenv("MEMO_WORKSPACE_ID"), options.Workspace)))
+	return savedResults(filepath.Join(results.Dir(memo.Home()), home.Name(root, options.Getenv("MEMO_WORKSPACE_ID"), options.Workspace)))
 }
 
 func (s savedResults) path(j *job) string { return filepath.Join(string(s), j.key+".json") }
 
 func (s savedResults) save(j *job) error {
-	saved := savedResult{Version: savedVersion, Model: j.Model, Output: redact.Text(j.Output), ToolsRefused: j.ToolsRefused}
+	saved := results.Saved{Model: j.Model, Output: redact.Text(j.Output), ToolsRefused: j.ToolsRefused}
 	for _, f := range j.Findings {
 		if f.State != workspace.Rejected || f.Revision > 0 { // else the id is another item's
 			saved.Findings = append(saved.Findings, f.ID)
 		}
 	}
-	data, err := json.Marshal(saved)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(s.path(j), data, 0o600)
-}
-
-func (s savedResults) load(j *job) (saved savedResult, ok bool) {
-	data, err := os.ReadFile(s.path(j))
-	return saved, err == nil && json.Unmarshal(data, &saved) == nil && saved.Version == savedVersion
+	return saved.Write(s.path(j))
 }
 
 // forget drops what the jobs will redo, which a later resume must not mistake for
@@ -93,7 +71,7 @@ func (r *run) resume(ctx context.Context) error {
 			parts = append(parts, need.key)
 		}
 		j.key = home.Name(parts...)
-		if saved, ok := r.saved.load(j); ok && r.options.Resume && j.isReady() {
+		if saved, ok := results.Read(r.saved.path(j)); ok && r.options.Resume && j.isReady() {
 			if err := j.restore(ctx, saved); err != nil {
 				return fmt.Errorf("resume %s: %w", j.ID, err)
 			}
@@ -106,7 +84,7 @@ func (r *run) resume(ctx context.Context) error {
 	return r.saved.forget(slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.Resumed }))
 }
 
-func (j *job) restore(ctx context.Context, saved savedResult) error {
+func (j *job) restore(ctx context.Context, saved results.Saved) error {
 	j.State, j.Resumed, j.Model, j.Output, j.ToolsRefused = Done, true, saved.Model, saved.Output, saved.ToolsRefused
 	for _, id := range saved.Findings {
 		if finding, err := j.memo.Get(ctx, id); err == nil {

@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/memo/memo/internal/once"
 )
 
 // quirks are the ways in which a model behind an OpenAI-compatible server wants
@@ -81,12 +82,12 @@ func RefusesTools(err error) bool {
 }
 
 // noTools matches the words of Ollama, llama.cpp, vLLM and the hosted servers.
-var noTools = sync.OnceValue(func() *regexp.Regexp {
+var noTools = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 	const tools = `\W*(tools?( use| calls| calling| choice| param)?|function call(s|ing))\W*`
 	return regexp.MustCompile(`(?i)(not support|n't support|that support|unsupported param\w*:) ` + tools + `($|[.,;]| for | with this | in this )` +
 		`|` + tools + ` ((is |are )?(not (currently )?(supported|enabled)|unsupported)|requires --)`)
-})
+}}
 
 func (e *Error) refusesTools() bool {
-	return noTools().MatchString(e.Message) && !e.says("reasoning_effort", "reasoning effort", "with reasoning", "thinking mode", "/responses")
+	return noTools.Get().MatchString(e.Message) && !e.says("reasoning_effort", "reasoning effort", "with reasoning", "thinking mode", "/responses")
 }

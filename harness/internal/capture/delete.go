@@ -9,16 +9,21 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/recall"
+	"github.com/memo/memo/harness/internal/results"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
 )
 
 // Delete deletes an item. With a command's observation go that command's saved
-// outputs and its lines in this work tree's journals.
+// outputs and its lines in this work tree's journals, and any item's text goes from
+// the results of `memo run`.
 func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Reading, error) {
 	it, err := memo.Delete(ctx, id)
 	if clone := memo.Clone(); it != nil && clone != nil && it.Type == workspace.Observation {
 		err = errors.Join(err, forget(clone, it.Tags))
+	}
+	if it != nil {
+		err = errors.Join(err, results.Erase(memo.Home(), it.Text))
 	}
 	return it, err
 }
