@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,13 +25,9 @@ type compiledModule struct {
 }
 
 func loadModule(t *testing.T) compiledModule {
-	// The binary's build has left all of this in the cache. A public package that
-	// the binary does not use is compiled now.
-	patterns := []string{"."}
-	for path := range strings.FieldsSeq(string(goList(t, "-find", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, modulePath+"..."))) {
-		if isPublicPath(path) {
-			patterns = append(patterns, path)
-		}
+	patterns := []string{"."} // whose build has left all of this in the cache
+	for _, path := range promisedPackages {
+		patterns = append(patterns, modulePath+path)
 	}
 	m, exports := compiledModule{files: token.NewFileSet()}, map[string]string{}
 	for all := json.NewDecoder(bytes.NewReader(goList(t, append([]string{"-deps", "-export", "-json=ImportPath,Export,GoFiles"}, patterns...)...))); all.More(); {
@@ -67,8 +64,12 @@ func goList(t *testing.T, args ...string) []byte {
 	return out
 }
 
+// promisedPackages are the Go API, and the two packages whose types it shows throughout.
+// Any other type counts only if one of these shows it.
+var promisedPackages = []string{"client", "harness/runner", "workspace", "gateway/api"}
+
 func isPublicPath(path string) bool {
-	return !strings.Contains(path+"/", "/internal/") && !strings.HasPrefix(path, modulePath+"cmd/")
+	return slices.Contains(promisedPackages, strings.TrimPrefix(path, modulePath))
 }
 
 // goSurface spells declarations without what their users cannot depend on: the
