@@ -6,8 +6,10 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/keys"
 )
 
 // EvidenceKind says what a piece of evidence claims.
@@ -15,15 +17,17 @@ type EvidenceKind int
 
 // The kinds of evidence, each with its spelling.
 const (
-	FileEvidence    EvidenceKind = iota + 1 // package.json
-	SymbolEvidence                          // src/cart.ts#Cart.total
-	LinesEvidence                           // src/cart.ts:40-52
-	QuoteEvidence                           // deploy.yml:"replicas: 3"
-	CallsEvidence                           // calls:A->B
-	ImportsEvidence                         // imports:A->B
-	ItemEvidence                            // item:ID
-	RanEvidence                             // ran:npm test
-	SaidEvidence                            // said:"we only use pnpm"
+	FileEvidence      EvidenceKind = iota + 1 // package.json
+	SymbolEvidence                            // src/cart.ts#Cart.total
+	LinesEvidence                             // src/cart.ts:40-52
+	QuoteEvidence                             // deploy.yml:"replicas: 3"
+	CallsEvidence                             // calls:A->B
+	ImportsEvidence                           // imports:A->B
+	ItemEvidence                              // item:ID
+	RanEvidence                               // ran:npm test
+	SaidEvidence                              // said:"we only use pnpm"
+	KeyEvidence                               // package.json#scripts.test
+	ReferenceEvidence                         // commit:ee5332d, https://example.com/adr/7
 )
 
 // Evidence is one parsed piece of evidence.
@@ -33,7 +37,7 @@ type Evidence struct {
 	To          codegraph.Ref // where an edge ends
 	Negated     bool          // the edge is claimed absent
 	First, Last int           // lines, from 1, inclusive
-	Text        string        // the quote, id, command or words
+	Text        string        // the quote, id, command, words, key or reference
 }
 
 // ParseEvidence reads the one spelling that the CLI, MCP and the SDK share.
@@ -58,8 +62,18 @@ func parseEvidence(s string) (Evidence, error) {
 	if len(prefix) == len(s) {
 		return parseLocation(s)
 	}
+	if scheme := strings.ToLower(prefix); (scheme == "https" || scheme == "http") && strings.HasPrefix(rest, "//") {
+		if strings.Trim(rest, "/") == "" || strings.ContainsFunc(rest, unicode.IsSpace) {
+			return Evidence{}, errors.New("a link needs a host and has no spaces, as in https://example.com/adr/7")
+		}
+		return Evidence{Kind: ReferenceEvidence, Text: scheme + ":" + rest}, nil
+	}
 	rest = strings.TrimSpace(rest)
 	switch prefix {
+	case "commit":
+		if id := strings.ToLower(rest); len(id) >= 4 && len(id) <= 64 && strings.Trim(id, "0123456789abcdef") == "" {
+			return Evidence{Kind: ReferenceEvidence, Text: "commit:" + id}, nil
+		}
 	case "calls", "!calls":
 		return parseEdge(CallsEvidence, prefix[0] == '!', rest)
 	case "imports", "!imports":
@@ -104,6 +118,10 @@ func parseLocation(s string) (Evidence, error) {
 		ref, err := fileRef(file)
 		return Evidence{Kind: QuoteEvidence, Ref: ref, Text: quote}, err
 	}
+	if file, key := cutKey(s); key != "" {
+		ref, err := fileRef(file)
+		return Evidence{Kind: KeyEvidence, Ref: ref, Text: key}, err
+	}
 	if i := strings.LastIndexByte(s, ':'); i >= 0 && i+1 < len(s) && strings.Trim(s[i+1:], "0123456789-") == "" {
 		return parseLines(s[:i], s[i+1:])
 	}
@@ -147,18 +165,50 @@ func parseEdge(kind EvidenceKind, negated bool, ends string) (Evidence, error) {
 	return e, nil
 }
 
-// parseRef splits at the first # of the last path element, because a folder
-// may have one (C#/), and so may a private method (Cart.#total).
+// cutKey splits at the first # after the name of a file that has keys. The key may
+// have any character, as in package.json#exports../sub.
+func cutKey(s string) (file, key string) {
+	for i := range len(s) {
+		if s[i] == '#' && keys.Format(strings.TrimSpace(s[:i])) != "" {
+			return s[:i], strings.TrimSpace(s[i+1:])
+		}
+	}
+	return s, ""
+}
+
+// parseRef splits at the first # after an extension in the last path element, because
+// a folder may have one (C#/), a file (C#.md), and a private method (Cart.#total).
 func parseRef(s string) (codegraph.Ref, error) {
-	base := strings.LastIndexByte(s, '/') + 1
-	file, name, _ := strings.Cut(s[base:], "#")
-	ref, err := fileRef(s[:base] + file)
+	file, name := s, ""
+	for i := strings.LastIndexByte(s, '/') + 1; i < len(s); i++ {
+		if s[i] == '#' && (hasExtension(s[:i]) || i == 0 && !strings.Contains(s, ".")) {
+			file, name = s[:i], s[i+1:]
+			break
+		}
+	}
+	ref, err := fileRef(file)
 	ref.Name = strings.TrimSpace(name)
 	return ref, err
 }
 
+func hasExtension(file string) bool {
+	ext := path.Ext(strings.TrimSpace(file))
+	return len(ext) > 1 && unicode.IsLetter(rune(ext[1])) && !strings.ContainsAny(ext, `#\`)
+}
+
+// spellPath escapes each # that would be taken for the end of the file's name, as in
+// draft.md\#2.
+func spellPath(file string) string {
+	for i := len(file) - 1; i > 0; i-- {
+		if file[i] == '#' && (hasExtension(file[:i]) && !strings.Contains(file[i:], "/") || keys.Format(strings.TrimSpace(file[:i])) != "") {
+			file = file[:i] + `\` + file[i:]
+		}
+	}
+	return file
+}
+
 func fileRef(file string) (codegraph.Ref, error) {
-	if file = path.Clean(strings.TrimSpace(file)); file == "." {
+	if file = path.Clean(strings.ReplaceAll(strings.TrimSpace(file), `\#`, "#")); file == "." {
 		return codegraph.Ref{}, errors.New("it names no file; write a path from the repo's root, as in src/cart.ts#Cart.total")
 	}
 	return codegraph.Ref{Path: file}, nil
@@ -169,11 +219,15 @@ func (e Evidence) String() string {
 	switch e.Kind {
 	case LinesEvidence:
 		if e.First == e.Last {
-			return fmt.Sprintf("%s:%d", e.Ref.Path, e.First)
+			return fmt.Sprintf("%s:%d", spellPath(e.Ref.Path), e.First)
 		}
-		return fmt.Sprintf("%s:%d-%d", e.Ref.Path, e.First, e.Last)
+		return fmt.Sprintf("%s:%d-%d", spellPath(e.Ref.Path), e.First, e.Last)
 	case QuoteEvidence:
 		return e.Ref.Path + `:"` + e.Text + `"`
+	case KeyEvidence:
+		return spellPath(e.Ref.Path) + "#" + e.Text
+	case ReferenceEvidence:
+		return e.Text
 	case CallsEvidence:
 		return e.edge("calls:")
 	case ImportsEvidence:
@@ -198,9 +252,9 @@ func (e Evidence) edge(prefix string) string {
 
 func spellRef(ref codegraph.Ref) string {
 	if ref.Name == "" {
-		return ref.Path
+		return spellPath(ref.Path)
 	}
-	return ref.String()
+	return spellPath(ref.Path) + "#" + ref.Name
 }
 
 // IsHistory reports whether the evidence is something that happened, which no

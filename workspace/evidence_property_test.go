@@ -10,6 +10,7 @@ func TestWhateverParsesIsSpelledSoThatItParsesTheSame(t *testing.T) {
 	pieces := []string{
 		"calls:", "!calls:", "imports:", "!imports:", "item:", "ran:", "said:", "src/", "C#/", "./", "../", "/", "a.ts", "[id].tsx",
 		"é b", "#", "Cart.total", "#x", ":", ":4", "-", "9", `:"`, `"`, "'", "->", " ", "\n", "3F9A1c", ".",
+		"b.json", "https://", "commit:", `\`, "[0]",
 	}
 	random, kinds := rand.New(rand.NewPCG(5, 5)), map[EvidenceKind]bool{}
 	for range 200_000 {
@@ -26,7 +27,7 @@ func TestWhateverParsesIsSpelledSoThatItParsesTheSame(t *testing.T) {
 			t.Fatalf("%q is spelled %q, which gives %#v (%v), not %#v", spelling, e, again, err, e)
 		}
 	}
-	if len(kinds) != int(SaidEvidence) {
+	if len(kinds) != int(ReferenceEvidence) {
 		t.Errorf("only the kinds %v were tried", kinds)
 	}
 }

@@ -167,16 +167,28 @@ type Report struct {
 	Where []string `json:"where,omitempty"`
 }
 
-// SettleGate makes an item without evidence accepted exactly while someone
+// SettleGate makes an item with nothing to check accepted exactly while someone
 // vouches for it.
 func (it *Item) SettleGate() {
 	switch {
-	case len(it.Evidence) > 0:
+	case !it.HasOnlyReferences():
 	case it.ConfirmedBy == "" && it.Gate == GateAccepted:
 		it.Gate = GatePending
 	case it.ConfirmedBy != "" && (it.Gate == GatePending || it.Gate == ""):
 		it.Gate = GateAccepted
+		for len(it.Pins) < len(it.Evidence) {
+			it.Pins = append(slices.Clip(it.Pins), Pin{Version: PinVersion})
+		}
 	}
+}
+
+// HasOnlyReferences reports whether none of the item's evidence, if it has any, could
+// verify it.
+func (it *Item) HasOnlyReferences() bool {
+	return !slices.ContainsFunc(it.Evidence, func(spelling string) bool {
+		e, _ := ParseEvidence(spelling)
+		return e.Kind != ReferenceEvidence
+	})
 }
 
 // Cites returns the ids that the item's evidence names.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/harness/wire/internal/jsonedit"
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 const (

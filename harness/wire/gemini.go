@@ -3,7 +3,7 @@ package wire
 import (
 	"slices"
 
-	"github.com/memo/memo/harness/wire/internal/jsonedit"
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 const geminiMemory = "GEMINI.md"

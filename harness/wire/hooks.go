@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/harness/wire/internal/jsonedit"
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 // An event is a moment at which a harness calls `memo hook`.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/harness/wire/internal/jsonedit"
 	"github.com/memo/memo/harness/wire/internal/shell"
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 const (

@@ -22,11 +22,13 @@ func hash(content []byte) string {
 
 func hashFile(content []byte) string { return hash(normalize(content)) }
 
-func splitLines(content []byte) [][]byte {
-	if len(content) == 0 {
+func splitLines(content []byte) [][]byte { return cutLines(Text(content)) }
+
+func cutLines(text []byte) [][]byte {
+	if len(text) == 0 {
 		return nil
 	}
-	return bytes.Split(bytes.TrimSuffix(normalize(content), []byte("\n")), []byte("\n"))
+	return bytes.Split(bytes.TrimSuffix(text, []byte("\n")), []byte("\n"))
 }
 
 func hashLines(lines [][]byte) string { return hash(bytes.Join(lines, []byte("\n"))) }

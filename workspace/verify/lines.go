@@ -13,6 +13,10 @@ import (
 func probeLines(content []byte, cl claim) finding {
 	lines := splitLines(content)
 	first, found := findLines(lines, cl.Evidence, cl.pin)
+	if !found {
+		// The first release pinned lines without decoding them.
+		first, found = findLines(cutLines(normalize(content)), cl.Evidence, cl.pin)
+	}
 	var f finding
 	if !found {
 		f = failure(differs, "%s changed", cl)

@@ -13,25 +13,25 @@ const (
 	maxDepth = 200
 )
 
-// A node is a value and where it stands in the source.
-type node struct {
-	key        string // in an object
-	lead       int    // where the key starts, or else the value
-	start, end int
+// A Node is a value and where it stands in the source.
+type Node struct {
+	Key        string // in an object
+	Lead       int    // where the key starts, or else the value
+	Start, End int
 	comma      int  // offset of the comma after the value, or 0
-	kind       byte // the value's first byte
-	items      []*node
+	Kind       byte // the value's first byte
+	Items      []*Node
 }
 
-func (n *node) isContainer() bool { return n.kind == '{' || n.kind == '[' }
+func (n *Node) isContainer() bool { return n.Kind == '{' || n.Kind == '[' }
 
 type parser struct {
 	src []byte
 	pos int
 }
 
-// parse returns a nil root for a source of only white space and comments.
-func parse(src []byte) (*node, error) {
+// Tree reads any value. It returns nil for a source of only white space and comments.
+func Tree(src []byte) (*Node, error) {
 	p := &parser{src: src}
 	if bytes.HasPrefix(src, []byte(bom)) {
 		p.pos = len(bom)
@@ -93,8 +93,8 @@ func (p *parser) skip() error {
 }
 
 // value reads one value and the white space after it.
-func (p *parser) value(depth int) (*node, error) {
-	n := &node{lead: p.pos, start: p.pos, kind: p.peek()}
+func (p *parser) value(depth int) (*Node, error) {
+	n := &Node{Lead: p.pos, Start: p.pos, Kind: p.peek()}
 	var err error
 	switch {
 	case depth > maxDepth:
@@ -107,7 +107,7 @@ func (p *parser) value(depth int) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.end = p.pos
+	n.End = p.pos
 	return n, p.skip()
 }
 
@@ -135,9 +135,9 @@ func (p *parser) scalar() error {
 	return nil
 }
 
-func (p *parser) container(n *node, depth int) error {
+func (p *parser) container(n *Node, depth int) error {
 	closer := byte(']')
-	if n.kind == '{' {
+	if n.Kind == '{' {
 		closer = '}'
 	}
 	p.pos++
@@ -149,11 +149,11 @@ func (p *parser) container(n *node, depth int) error {
 			p.pos++
 			return nil
 		}
-		item, err := p.item(n.kind == '{', depth+1)
+		item, err := p.item(n.Kind == '{', depth+1)
 		if err != nil {
 			return err
 		}
-		n.items = append(n.items, item)
+		n.Items = append(n.Items, item)
 		if p.peek() == ',' {
 			item.comma = p.pos
 			p.pos++
@@ -163,7 +163,7 @@ func (p *parser) container(n *node, depth int) error {
 	}
 }
 
-func (p *parser) item(keyed bool, depth int) (*node, error) {
+func (p *parser) item(keyed bool, depth int) (*Node, error) {
 	if !keyed {
 		return p.value(depth)
 	}
@@ -185,6 +185,6 @@ func (p *parser) item(keyed bool, depth int) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.lead = key.start
-	return n, json.Unmarshal(p.src[key.start:key.end], &n.key)
+	n.Lead = key.Start
+	return n, json.Unmarshal(p.src[key.Start:key.End], &n.Key)
 }

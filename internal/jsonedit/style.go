@@ -17,17 +17,17 @@ type style struct {
 // style follows the file's first member.
 func (d *Doc) style() style {
 	s := style{newline: d.newline(), unit: "  ", gap: " "}
-	if len(d.root.items) == 0 {
+	if len(d.root.Items) == 0 {
 		return s
 	}
-	first := d.root.items[0]
-	if d.src[first.start-1] == ':' {
+	first := d.root.Items[0]
+	if d.src[first.Start-1] == ':' {
 		s.gap = ""
 	}
-	if indent, starts := d.indent(first.lead); starts {
-		outer, _ := d.indent(d.root.start)
+	if indent, starts := d.indent(first.Lead); starts {
+		outer, _ := d.indent(d.root.Start)
 		s.unit = strings.TrimPrefix(indent, outer)
-	} else if !bytes.ContainsAny(d.src[d.root.start:d.root.end], "\r\n") {
+	} else if !bytes.ContainsAny(d.src[d.root.Start:d.root.End], "\r\n") {
 		s.newline = ""
 	}
 	return s
@@ -49,34 +49,34 @@ func (d *Doc) indent(pos int) (indent string, starts bool) {
 }
 
 // render lays out n, a node of src, for a line that starts with indent.
-func (s style) render(src []byte, n *node, indent string) string {
+func (s style) render(src []byte, n *Node, indent string) string {
 	if !n.isContainer() {
-		return string(src[n.start:n.end])
+		return string(src[n.Start:n.End])
 	}
-	items := make([]string, len(n.items))
-	for i, item := range n.items {
-		items[i] = s.item(src, item, n.kind == '{', indent+s.unit)
+	items := make([]string, len(n.Items))
+	for i, item := range n.Items {
+		items[i] = s.item(src, item, n.Kind == '{', indent+s.unit)
 	}
 	body := strings.Join(items, ","+s.gap)
-	flat := len(items) == 0 || n.kind == '[' && !slices.ContainsFunc(n.items, (*node).isContainer)
+	flat := len(items) == 0 || n.Kind == '[' && !slices.ContainsFunc(n.Items, (*Node).isContainer)
 	if s.newline != "" && !flat {
 		line := s.newline + indent + s.unit
 		body = line + strings.Join(items, ","+line) + s.newline + indent
 	}
-	return string(n.kind) + body + string(src[n.end-1])
+	return string(n.Kind) + body + string(src[n.End-1])
 }
 
-func (s style) item(src []byte, n *node, keyed bool, indent string) string {
+func (s style) item(src []byte, n *Node, keyed bool, indent string) string {
 	value := s.render(src, n, indent)
 	if !keyed {
 		return value
 	}
-	key, _, _ := encode(n.key) // a string always encodes
+	key, _, _ := encode(n.Key) // a string always encodes
 	return string(key) + ":" + s.gap + value
 }
 
 // encode returns v as compact JSON, with its tree.
-func encode(v any) ([]byte, *node, error) {
+func encode(v any) ([]byte, *Node, error) {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
@@ -84,6 +84,6 @@ func encode(v any) ([]byte, *node, error) {
 		return nil, nil, err
 	}
 	src := bytes.TrimSpace(buf.Bytes())
-	n, err := parse(src)
+	n, err := Tree(src)
 	return src, n, err
 }

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/memo/memo/harness/wire/internal/jsonedit"
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 func FuzzEdit(f *testing.F) {

@@ -33,8 +33,8 @@ func (d *Doc) Set(p Path, v any) {
 	}
 	if old := d.find(p); old != nil {
 		if !equal(d.Raw(p), src) {
-			indent, _ := d.indent(old.lead)
-			d.apply(splice{old.start, old.end, d.style().render(src, value, indent)})
+			indent, _ := d.indent(old.Lead)
+			d.apply(splice{old.Start, old.End, d.style().render(src, value, indent)})
 		}
 		return
 	}
@@ -47,10 +47,10 @@ func (d *Doc) Set(p Path, v any) {
 	above := p[:len(p)-1]
 	key, keyed := p[len(p)-1].(string)
 	switch parent := d.find(above); {
-	case keyed && (parent == nil || parent.kind == 'n'):
+	case keyed && (parent == nil || parent.Kind == 'n'):
 		d.Set(above, map[string]any{key: v})
-	case keyed && parent.kind == '{':
-		value.key = key
+	case keyed && parent.Kind == '{':
+		value.Key = key
 		d.insert(parent, src, value)
 	default:
 		d.fail(fmt.Errorf("%q is not an object", above))
@@ -63,9 +63,9 @@ func (d *Doc) Append(p Path, v any) {
 	switch list := d.find(p); {
 	case err != nil:
 		d.fail(err)
-	case list == nil || list.kind == 'n':
+	case list == nil || list.Kind == 'n':
 		d.Set(p, []any{v})
-	case list.kind == '[':
+	case list.Kind == '[':
 		d.insert(list, src, value)
 	default:
 		d.fail(fmt.Errorf("%q is not an array", p))
@@ -86,33 +86,33 @@ func (d *Doc) startObject() {
 }
 
 // insert adds value, a node of src, as the last item of parent.
-func (d *Doc) insert(parent *node, src []byte, value *node) {
-	if len(parent.items) == 0 {
+func (d *Doc) insert(parent *Node, src []byte, value *Node) {
+	if len(parent.Items) == 0 {
 		d.insertOnly(parent, src, value)
 		return
 	}
 	s := d.style()
-	last := parent.items[len(parent.items)-1]
-	indent, ownLine := d.indent(last.lead)
-	at, lead := max(last.end, last.comma+1), s.gap
+	last := parent.Items[len(parent.Items)-1]
+	indent, ownLine := d.indent(last.Lead)
+	at, lead := max(last.End, last.comma+1), s.gap
 	if ownLine {
-		at, lead = d.trimBack(parent.end-1), d.newline()+indent
+		at, lead = d.trimBack(parent.End-1), d.newline()+indent
 	} else {
 		s.newline = ""
 	}
-	text := lead + s.item(src, value, parent.kind == '{', indent)
+	text := lead + s.item(src, value, parent.Kind == '{', indent)
 	if last.comma != 0 {
 		d.apply(splice{at, at, text + ","})
 	} else {
-		d.apply(splice{last.end, last.end, ","}, splice{at, at, text})
+		d.apply(splice{last.End, last.End, ","}, splice{at, at, text})
 	}
 }
 
-func (d *Doc) insertOnly(parent *node, src []byte, value *node) {
+func (d *Doc) insertOnly(parent *Node, src []byte, value *Node) {
 	s := d.style()
-	outer, _ := d.indent(parent.lead)
-	at, closer := d.trimBack(parent.end-1), parent.end-1
-	text := s.item(src, value, parent.kind == '{', outer+s.unit)
+	outer, _ := d.indent(parent.Lead)
+	at, closer := d.trimBack(parent.End-1), parent.End-1
+	text := s.item(src, value, parent.Kind == '{', outer+s.unit)
 	if s.newline != "" {
 		text = s.newline + outer + s.unit + text
 		if d.hollow(parent) && !bytes.Contains(d.src[at:closer], []byte("\n")) {
@@ -133,30 +133,30 @@ func (d *Doc) Delete(p Path) {
 		return
 	}
 	parent := d.find(p[:len(p)-1])
-	i := slices.Index(parent.items, n)
+	i := slices.Index(parent.Items, n)
 	var cuts []splice
 	if n.comma == 0 && i > 0 {
-		comma := parent.items[i-1].comma
+		comma := parent.Items[i-1].comma
 		cuts = append(cuts, splice{from: comma, to: comma + 1})
 	}
-	cut := splice{from: d.trimBack(n.lead), to: n.end}
-	if n.comma == n.end {
+	cut := splice{from: d.trimBack(n.Lead), to: n.End}
+	if n.comma == n.End {
 		cut.to++
 	}
 	// A line break before the value may end a comment, so it goes only if another follows.
 	rest := bytes.TrimLeft(d.src[cut.to:], " \t")
-	_, ownLine := d.indent(n.lead)
+	_, ownLine := d.indent(n.Lead)
 	endsLine := rest[0] == '\r' || rest[0] == '\n'
-	previous := parent.start
+	previous := parent.Start
 	if i > 0 {
-		previous = parent.items[i-1].comma
+		previous = parent.Items[i-1].comma
 	}
 	afterComment := endsInComment(d.src[previous+1 : cut.from])
-	if !endsLine && (ownLine && afterComment || (ownLine || i == 0) && i < len(parent.items)-1) {
-		cut.from, cut.to = n.lead, len(d.src)-len(rest)
+	if !endsLine && (ownLine && afterComment || (ownLine || i == 0) && i < len(parent.Items)-1) {
+		cut.from, cut.to = n.Lead, len(d.src)-len(rest)
 	}
 	cuts = append(cuts, cut)
-	if n.comma > n.end {
+	if n.comma > n.End {
 		cuts = append(cuts, splice{from: n.comma, to: n.comma + 1})
 	}
 	d.apply(cuts...)
@@ -165,7 +165,7 @@ func (d *Doc) Delete(p Path) {
 // endsInComment reports whether text put after gap, which is only white space
 // and comments, would be commented out.
 func endsInComment(gap []byte) bool {
-	root, _ := parse(slices.Concat(gap, []byte("0")))
+	root, _ := Tree(slices.Concat(gap, []byte("0")))
 	return root == nil
 }
 
@@ -177,11 +177,11 @@ func (d *Doc) Prune(p Path, original *Doc) {
 		switch {
 		case n == nil || !d.hollow(n):
 			return
-		case was != nil && (was.kind == 'n' || original.hollow(was)):
-			d.apply(splice{n.start, n.end, string(original.src[was.start:was.end])})
+		case was != nil && (was.Kind == 'n' || original.hollow(was)):
+			d.apply(splice{n.Start, n.End, string(original.src[was.Start:was.End])})
 			return
 		case len(p) == 0:
-			d.apply(splice{from: n.start + 1, to: n.end - 1})
+			d.apply(splice{from: n.Start + 1, to: n.End - 1})
 			return
 		}
 		d.Delete(p)

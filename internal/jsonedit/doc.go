@@ -29,15 +29,15 @@ func (p Path) String() string {
 // ignores edits; Bytes reports that error.
 type Doc struct {
 	src  []byte
-	root *node
+	root *Node
 	err  error
 }
 
 // Parse reads an object. A file without any value counts as an empty one.
 func Parse(src []byte) *Doc {
 	d := &Doc{src: src}
-	d.root, d.err = parse(src)
-	if d.root != nil && d.root.kind != '{' {
+	d.root, d.err = Tree(src)
+	if d.root != nil && d.root.Kind != '{' {
 		d.fail(errors.New("the top level is not a JSON object"))
 	}
 	return d
@@ -58,7 +58,7 @@ func (d *Doc) fail(err error) {
 }
 
 // find takes the last of repeated keys, as JSON.parse does.
-func (d *Doc) find(p Path) *node {
+func (d *Doc) find(p Path) *Node {
 	n := d.root
 	for _, step := range p {
 		if n == nil {
@@ -66,8 +66,8 @@ func (d *Doc) find(p Path) *node {
 		}
 		parent := n
 		n = nil
-		for i, item := range parent.items {
-			if parent.kind == '{' && step == item.key || parent.kind == '[' && step == i {
+		for i, item := range parent.Items {
+			if parent.Kind == '{' && step == item.Key || parent.Kind == '[' && step == i {
 				n = item
 			}
 		}
@@ -81,7 +81,7 @@ func (d *Doc) Has(p Path) bool { return d.find(p) != nil }
 // Len counts the items of the array or object at p.
 func (d *Doc) Len(p Path) int {
 	if n := d.find(p); n != nil {
-		return len(n.items)
+		return len(n.Items)
 	}
 	return 0
 }
@@ -89,9 +89,9 @@ func (d *Doc) Len(p Path) int {
 // Keys lists the keys of the object at p in order.
 func (d *Doc) Keys(p Path) []string {
 	var keys []string
-	if n := d.find(p); n != nil && n.kind == '{' {
-		for _, item := range n.items {
-			keys = append(keys, item.key)
+	if n := d.find(p); n != nil && n.Kind == '{' {
+		for _, item := range n.Items {
+			keys = append(keys, item.Key)
 		}
 	}
 	return keys
@@ -139,6 +139,6 @@ func (d *Doc) Loose() bool {
 }
 
 // hollow reports whether n is a container without items or comments.
-func (d *Doc) hollow(n *node) bool {
-	return n.isContainer() && len(bytes.TrimSpace(d.src[n.start+1:n.end-1])) == 0
+func (d *Doc) hollow(n *Node) bool {
+	return n.isContainer() && len(bytes.TrimSpace(d.src[n.Start+1:n.End-1])) == 0
 }

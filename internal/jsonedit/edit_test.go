@@ -110,7 +110,7 @@ func TestDeleteKeepsEverythingElse(t *testing.T) {
 		d, plain := Parse([]byte(src)), Parse([]byte(g.strict.String()))
 		n, siblings := d.find(at), d.Len(at[:len(at)-1])
 		comments := func(s string) int { return strings.Count(s, "/* , } */") + strings.Count(s, `// "x": {`) }
-		want := comments(src) - comments(src[n.lead:n.end])
+		want := comments(src) - comments(src[n.Lead:n.End])
 		d.Delete(at)
 		plain.Delete(at)
 		if !json.Valid(plain.src) || string(d.Raw(nil)) != string(plain.src) ||
@@ -123,7 +123,7 @@ func TestDeleteKeepsEverythingElse(t *testing.T) {
 func TestTruncatedFilesAreRefused(t *testing.T) {
 	eachDocument(t, func(g *generator, src string) {
 		root := Parse([]byte(src)).root
-		d := Parse([]byte(src[:root.start+1+g.IntN(root.end-root.start-1)]))
+		d := Parse([]byte(src[:root.Start+1+g.IntN(root.End-root.Start-1)]))
 		d.Set(Path{"a"}, 1)
 		if got, err := d.Bytes(); err == nil {
 			t.Errorf("got %q", got)
