@@ -57,7 +57,7 @@ func (c *Client) Diff(ctx context.Context, r *workspace.Reading) (string, error)
 	var diff string
 	var errs []error
 	for _, change := range v.checker.Changes(&r.Item) {
-		patch, err := c.repo.Patch(ctx, change.Since, change.Path)
+		patch, err := c.repo.Patch(ctx, change.Since, change.New.Path)
 		diff, errs = diff+patch, append(errs, err)
 	}
 	return diff, errors.Join(errs...)

@@ -13,6 +13,7 @@ type Pin struct {
 	CommitTime int64  `json:"commit_time,omitempty"` // Unix seconds
 	Dirty      bool   `json:"dirty,omitempty"`       // the files differed from Commit
 	FileHash   string `json:"file_hash,omitempty"`   // with line ends normalized
+	Blob       string `json:"blob,omitempty"`        // git's id for a file that it converts, as with LFS
 
 	// A symbol.
 	Fingerprint        string   `json:"fingerprint,omitempty"`

@@ -13,7 +13,7 @@ const (
 	Pending    State = "pending"    // nothing to check yet
 	Rejected   State = "rejected"   // its evidence was false when written
 	Disputed   State = "disputed"   // a member contests it
-	Superseded State = "superseded" // an item that is verified here replaced it
+	Superseded State = "superseded" // an item that holds or once held here replaced it
 	Done       State = "done"       // finished, or put away
 )
 
@@ -37,6 +37,15 @@ type Reading struct {
 	Remote bool `json:"remote,omitempty"`
 	// FailsAt is where a stale item's evidence first fails in this checkout.
 	FailsAt *Position `json:"fails_at,omitempty"`
+	// Caveats say what changed near a verified item's evidence, such as a callee.
+	Caveats []string `json:"caveats,omitempty"`
+	// Change is a short diff of what the item rests on, from the reader's own git.
+	// It is never sent or stored.
+	Change string `json:"change,omitempty"`
+	// Gone lists the terms of a stale item's text that its code no longer has, and
+	// Removed says that the cited code is gone. Either makes it most likely false.
+	Gone    []string `json:"gone_terms,omitempty"`
+	Removed bool     `json:"removed,omitempty"`
 }
 
 // Position is a place in a file. Line counts from 1, and is 0 if unknown.

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -78,25 +77,13 @@ func (c *Checker) probe(tree Tree, cl claim) finding {
 	case cl.Kind == workspace.CallsEvidence || cl.Kind == workspace.ImportsEvidence:
 		return probeEdge(tree, cl.Evidence)
 	case cl.Kind == workspace.SymbolEvidence:
-		return c.probeSymbol(tree, cl)
+		return c.probeStored(tree, cl, c.probeSymbol(tree, cl))
 	}
 	content, err := tree.Read(cl.Ref.Path)
 	if err != nil {
 		return readFailure(cl.Ref.Path, err)
 	}
-	switch cl.Kind {
-	case workspace.LinesEvidence:
-		return probeLines(content, cl)
-	case workspace.QuoteEvidence:
-		if !bytes.Contains(normalize(content), normalize([]byte(cl.Text))) {
-			return failure(differs, "%s lost the text %q", cl.Ref.Path, cl.Text)
-		}
-	default:
-		if hashFile(content) != cl.pin.FileHash {
-			return failure(differs, "%s changed", cl.Ref.Path)
-		}
-	}
-	return finding{}
+	return c.probeStored(tree, cl, c.probeContent(content, cl))
 }
 
 func (c *Checker) probeSymbol(tree Tree, cl claim) finding {

@@ -72,7 +72,7 @@ func namesCode(e workspace.Evidence) bool { return e.Ref.Path != "" }
 
 // bearsOn keeps one passing command from verifying any text at all.
 func bearsOn(e workspace.Evidence, text string) bool {
-	return e.Kind != workspace.RanEvidence || namesCommand(text, e.Text)
+	return e.Kind != workspace.ReferenceEvidence && (e.Kind != workspace.RanEvidence || namesCommand(text, e.Text))
 }
 
 // pin may complete e, as it does an item's short id.
@@ -86,6 +86,9 @@ func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) 
 		return workspace.Pin{Attested: when}, no
 	}
 	switch {
+	case e.Kind == workspace.ReferenceEvidence:
+		e.Text = workspace.CleanText(e.Text)
+		return workspace.Pin{}, nil
 	case e.Kind == workspace.ItemEvidence:
 		return workspace.Pin{}, c.cite(d.Item, e)
 	case workspace.CleanText(e.String()) != e.String():
@@ -110,6 +113,9 @@ func (c *Checker) pinFile(e workspace.Evidence, pin *workspace.Pin) *refusal {
 		return no
 	}
 	pin.FileHash = hashFile(content)
+	if no := c.pinStored(e, pin); no != nil {
+		return no
+	}
 	switch e.Kind {
 	case workspace.SymbolEvidence:
 		return c.pinSymbol(e.Ref, pin)
@@ -124,11 +130,9 @@ func (c *Checker) pinFile(e workspace.Evidence, pin *workspace.Pin) *refusal {
 		}
 		pin.FirstLineHash, pin.LinesHash = hash(lines[0]), hashLines(lines)
 	case workspace.QuoteEvidence:
-		if !bytes.Contains(normalize(content), normalize([]byte(e.Text))) {
-			no := refuse("%s does not have the text %q", e.Ref.Path, e.Text)
-			no.hint = nearLine(e, splitLines(content))
-			return no
-		}
+		return pinQuote(e, content, pin)
+	case workspace.KeyEvidence:
+		return c.pinKey(e, content, pin)
 	}
 	return nil
 }

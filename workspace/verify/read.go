@@ -141,12 +141,13 @@ func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {
 		}
 		f, p := c.examine(cl)
 		relocate(r, i, f)
+		r.Removed = r.Removed || f.verdict == absent
 		if j = j.and(c.judge(&r.Item, cl, f, p)); j.state == workspace.Stale && r.FailsAt == nil {
 			r.FailsAt = &workspace.Position{Path: cmp.Or(f.newFile, cl.Ref.Path), Line: cmp.Or(f.line, cl.First, cl.pin.Line)}
 		}
 	}
 	if j.state != workspace.Stale {
-		r.FailsAt = nil
+		r.FailsAt, r.Removed = nil, false
 	}
 	return j
 }
@@ -238,7 +239,7 @@ func (c *Checker) judgeCitation(id string) judgement {
 
 func basis(r *workspace.Reading, claims []claim) string {
 	var parts []string
-	if slices.ContainsFunc(claims, func(cl claim) bool { return !cl.IsHistory() }) {
+	if slices.ContainsFunc(claims, func(cl claim) bool { return !cl.IsHistory() && cl.Kind != workspace.ReferenceEvidence }) {
 		parts = append(parts, "evidence holds")
 	}
 	for i, where := range r.Where {
@@ -259,6 +260,8 @@ func pendingReason(it *workspace.Item) string {
 	switch {
 	case len(it.Evidence) == 0:
 		return "no evidence yet"
+	case it.HasOnlyReferences():
+		return "its only evidence is a reference, which verifies nothing"
 	case it.Lineage != nil && len(it.Pins) == 0:
 		return "its evidence held in " + it.Lineage.Repo + ", and did not here"
 	case len(it.Pins) == 0:

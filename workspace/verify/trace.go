@@ -1,14 +1,12 @@
 package verify
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"sort"
 	"time"
 
 	"github.com/memo/memo/internal/spell"
-	"github.com/memo/memo/workspace"
 )
 
 // How much of a file's history is searched for a version in which failing
@@ -120,25 +118,4 @@ func explain(cl claim, f finding, p past) string {
 		reason += ": " + f.detail
 	}
 	return reason
-}
-
-// Change is a file in which an item's evidence has failed since a commit.
-type Change struct{ Path, Since string }
-
-// Changes says where to look for what made an item stale.
-func (c *Checker) Changes(it *workspace.Item) []Change {
-	claims, _ := claimsOf(it)
-	var changes []Change
-	for _, cl := range keep(claims, claim.isCode) {
-		f, p := c.examine(cl)
-		if f.verdict != differs && f.verdict != absent || p.HeldAt == "" {
-			continue
-		}
-		for _, path := range []string{cl.Ref.Path, cmp.Or(f.newFile, cl.To.Path)} {
-			if path != "" && !slices.ContainsFunc(changes, func(change Change) bool { return change.Path == path }) {
-				changes = append(changes, Change{path, p.HeldAt})
-			}
-		}
-	}
-	return changes
 }

@@ -1,0 +1,89 @@
+package verify
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// termPattern matches a quoted string, a number or a word. An apostrophe opens no
+// string, since the word before it is matched first, with it.
+var termPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`[^`\n]+`" + `|"[^"\n]+"|“[^”\n]+”|'[^'\s][^'\n]*'\B|--[a-z][\w-]*|[A-Z]\w*(?:-[A-Z]\w*)+|` +
+		`\d{1,3}(?:,\d{3})+\b|\d[\d_]*(?:\.\d+)*\w*|[\p{Latin}\p{Cyrillic}\p{Greek}_$][\p{Latin}\p{Cyrillic}\p{Greek}\w$]*(?:'\w*)?`)
+})
+
+// Terms lists the numbers, quoted strings and identifiers of a text, each once.
+// Ordinary words are none, unless they are marked as code.
+func Terms(text string) (terms []string) {
+	scanTerms(text, false, func(term string) {
+		if term != "" && !slices.Contains(terms, term) {
+			terms = append(terms, term)
+		}
+	})
+	return terms
+}
+
+func scanTerms(text string, isCode bool, add func(string)) {
+	for _, at := range termPattern().FindAllStringIndex(text, -1) {
+		word, before, after := text[at[0]:at[1]], text[:at[0]], text[at[1]:]
+		switch {
+		case word[0] == '`':
+			scanTerms(word[1:len(word)-1], true, add)
+		case word[0] == '"' || word[0] == '\'' || strings.HasPrefix(word, "“"):
+			add(strings.TrimSpace(strings.Trim(word, `"'“”`)))
+		case isDigit(word[0]):
+			add(numberIn(word))
+		default:
+			word, _, _ = strings.Cut(word, "'")
+			if isCode || isIdentifier(word) || isUsedAsCode(before, after) {
+				add(word)
+			}
+		}
+	}
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// numberIn drops a number's separators and its unit, as in 1,000 or 30s.
+func numberIn(word string) string {
+	if strings.HasPrefix(word, "0x") || strings.HasPrefix(word, "0o") || strings.HasPrefix(word, "0b") {
+		return word
+	}
+	return strings.NewReplacer(",", "", "_", "").Replace(strings.TrimRightFunc(word, unicode.IsLetter))
+}
+
+// isIdentifier is true of max_age, maxAge, NotFound, HS256, POST, --force and X-Id.
+func isIdentifier(word string) bool {
+	return len(word) > 1 && (strings.ContainsAny(word, "_$-0123456789") || hasHump(word) ||
+		len(word) > 2 && strings.ToUpper(word[:2]) == word[:2] && word[0] <= 'Z')
+}
+
+// isUsedAsCode is true of the words of send(), cart.total and limit=5.
+func isUsedAsCode(before, after string) bool {
+	startsName := func(s string) bool { return len(s) > 1 && joinsWords(rune(s[0])) && joinsWords(rune(s[1])) }
+	member, isOwner := strings.CutPrefix(after, ".")
+	owner, isMember := strings.CutSuffix(before, ".")
+	return strings.HasPrefix(after, "(") && !strings.HasPrefix(after, "(s)") || strings.HasPrefix(after, "=") ||
+		isOwner && startsName(member) || isMember && owner != "" && joinsWords(rune(owner[len(owner)-1])) && !strings.HasSuffix(owner, " e") && !strings.HasSuffix(owner, " i")
+}
+
+// hasTerm reports whether code has the term as whole words. A number may be written
+// with separators, a fraction of zero or a unit.
+func hasTerm(code []byte, term string) bool {
+	if _, whole, _ := findQuote(code, term); whole || strings.Trim(term, "0123456789.") != "" {
+		return whole
+	}
+	code = bytes.ReplaceAll(code, []byte("_"), nil)
+	for s := range occurrences(code, term) {
+		s = s.widen(code)
+		word := string(code[s.start:s.end])
+		if isDigit(word[0]) && strings.TrimSuffix(numberIn(word), ".0") == term {
+			return true
+		}
+	}
+	return false
+}
