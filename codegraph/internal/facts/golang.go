@@ -7,7 +7,14 @@ package facts
 // does. A declared type is a Generic. A struct is a Shape and an interface an
 // Intersection, both of Decls and, for what they embed, Aliases. Pointers are
 // described as what they point at. TypeParam.N is the parameter's position.
+//
+// A Use has no Name, since its Members and Global spell that. A Use of a Shape
+// lists the keys of a literal of the type A, which are uses unless A is a struct.
 const Go Family = "go"
+
+// GoInitPart, with a variable's name, names the Part that is what a file's init
+// does to that variable of another file.
+const GoInitPart = "init."
 
 // The kinds of Generic in Go.
 const (

@@ -1,5 +1,7 @@
 package facts
 
+import "slices"
+
 // Python covers Python source and pyproject.toml.
 //
 // Root is a Shape with an Alias for each top-level name; its A is an
@@ -32,3 +34,14 @@ const (
 	PythonAll   = "all"   // __all__, if it is a plain list
 	PythonRoots = "roots" // folders that hold top-level packages
 )
+
+// Chain splits a.b.c into the node of a, and the names of the Members after it.
+// Go's uses are read with it too.
+func (f *File) Chain(id ID) (root ID, names []string) {
+	const longest = 100 // nodes may form cycles
+	for n := f.Node(id); n.Op == Member && len(names) < longest; n = f.Node(id) {
+		id, names = n.A, append(names, f.Name(n))
+	}
+	slices.Reverse(names)
+	return id, names
+}

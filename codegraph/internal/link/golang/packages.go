@@ -23,7 +23,8 @@ type file struct {
 type pkg struct {
 	name, dir string
 	files     []*file
-	decls     map[string][]decl // a method is under "Type.name"; several where builds differ
+	decls     map[string][]decl  // a method is under "Type.name"; several where builds differ
+	changers  map[string][]*file // by variable, the other files whose init changes it
 }
 
 type decl struct {
@@ -124,7 +125,7 @@ func (l *linker) readFolder(dir string) *folder {
 		}
 		name := loaded.Value(facts.GoPackage)
 		if packages[name] == nil {
-			packages[name] = &pkg{name: name, dir: dir, decls: map[string][]decl{}}
+			packages[name] = &pkg{name: name, dir: dir, decls: map[string][]decl{}, changers: map[string][]*file{}}
 		}
 		f := &file{loaded, p, packages[name], strings.HasSuffix(p, "_test.go"), buildConstraint(p, loaded)}
 		d.files[p] = f
@@ -143,6 +144,11 @@ func (p *pkg) add(f *file) {
 	for _, id := range f.List(f.Node(f.Root)) {
 		if n := f.Node(id); n.Op == facts.Decl {
 			p.decls[f.Name(n)] = append(p.decls[f.Name(n)], decl{f, n})
+		}
+	}
+	for _, u := range f.Uses {
+		if name, ok := strings.CutPrefix(u.Part, facts.GoInitPart); ok {
+			p.changers[name] = slices.Compact(append(p.changers[name], f))
 		}
 	}
 }

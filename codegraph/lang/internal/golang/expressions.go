@@ -36,13 +36,8 @@ func (e *extractor) result(of facts.ID, i int) facts.ID {
 // can tell a call from a conversion, or an index from a type argument.
 func (e *extractor) expr(expr ast.Expr) facts.ID {
 	switch x := expr.(type) {
-	case *ast.Ident:
-		if id, ok := e.lookup(x.Name); ok || x.Name == "nil" || x.Name == "true" || x.Name == "false" {
-			return id
-		}
-		return e.Add(facts.Spec{Op: facts.Global, Name: x.Name})
-	case *ast.SelectorExpr:
-		return e.Add(facts.Spec{Op: facts.Member, A: e.expr(x.X), Name: x.Sel.Name})
+	case *ast.Ident, *ast.SelectorExpr:
+		return e.reference(x)
 	case *ast.CallExpr:
 		return e.call(x)
 	case *ast.ParenExpr:
@@ -68,13 +63,9 @@ func (e *extractor) expr(expr ast.Expr) facts.ID {
 		}
 		return e.valueOf(x.Type)
 	case *ast.CompositeLit:
-		for _, element := range x.Elts {
-			e.handed(element)
-		}
-		return e.valueOf(x.Type)
-	case *ast.KeyValueExpr:
-		e.expr(x.Key)
-		return e.handed(x.Value)
+		value := e.valueOf(x.Type)
+		e.composite(x, x.Type, value)
+		return value
 	case *ast.FuncLit:
 		return e.Add(facts.Spec{Op: facts.TypeRef, A: e.function(x.Type, x.Body)})
 	}
@@ -131,7 +122,7 @@ func (e *extractor) instantiated(base ast.Expr, id facts.ID) facts.ID {
 }
 
 func (e *extractor) call(x *ast.CallExpr) facts.ID {
-	function := e.expr(x.Fun)
+	function := e.callee(x.Fun)
 	call := facts.Call{From: e.from, Callee: e.named(x.Fun, function)}
 	if call.Callee == 0 {
 		call.Callee = e.Add(facts.Spec{Op: facts.Alias, A: function})
@@ -151,6 +142,7 @@ func (e *extractor) call(x *ast.CallExpr) facts.ID {
 func (e *extractor) typeLiteral(expr ast.Expr) facts.ID {
 	switch x := expr.(type) {
 	case *ast.ArrayType:
+		e.expr(x.Len)
 		return e.Add(facts.Spec{Op: facts.Array, A: e.expr(x.Elt)})
 	case *ast.Ellipsis:
 		return e.Add(facts.Spec{Op: facts.Rest, A: e.expr(x.Elt)})

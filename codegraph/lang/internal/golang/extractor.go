@@ -9,9 +9,12 @@ import (
 	"github.com/memo/memo/codegraph/internal/facts"
 )
 
-// An extractor describes each expression as a node, and records calls on the way.
+// An extractor describes each expression as a node, and records calls and sites
+// on the way.
 type extractor struct {
 	*facts.Builder
+	*outline
+	piece    *piece
 	from     facts.SymbolID
 	receiver facts.ID
 	scopes
@@ -19,11 +22,22 @@ type extractor struct {
 }
 
 func extractSource(text string) (*facts.File, error) {
+	e, err := walk(text)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range e.subjects() {
+		e.addUses(s)
+	}
+	return e.Pruned(), nil
+}
+
+func walk(text string) (*extractor, error) {
 	o, err := newOutline(text)
 	if err != nil {
 		return nil, err
 	}
-	e := &extractor{Builder: facts.NewBuilder(facts.Go), described: map[ast.Expr]facts.ID{}}
+	e := &extractor{Builder: facts.NewBuilder(facts.Go), outline: o, described: map[ast.Expr]facts.ID{}}
 	e.Symbols, e.Damaged = o.symbols, o.damaged
 	e.header(o.pieces[0].File)
 	var members []facts.ID
@@ -38,7 +52,7 @@ func extractSource(text string) (*facts.File, error) {
 		}
 	}
 	e.Root = e.Add(facts.Spec{Op: facts.Shape, N: facts.ModuleShape, List: members})
-	return e.Pruned(), nil
+	return e, nil
 }
 
 func (e *extractor) header(file *ast.File) {
@@ -66,7 +80,7 @@ func (e *extractor) importSpec(spec *ast.ImportSpec) facts.ID {
 
 func (e *extractor) part(p part) facts.Spec {
 	defer e.leave(e.enter())
-	e.from, e.receiver = p.symbol, 0
+	e.piece, e.from, e.receiver = p.piece, p.symbol, 0
 	decl := facts.Spec{Op: facts.Decl, Name: e.SymbolName(p.symbol), N: uint32(p.symbol)}
 	switch node := p.node.(type) {
 	case *ast.FuncDecl:
@@ -106,6 +120,8 @@ func (e *extractor) declareReceiver(decl *ast.FuncDecl) {
 		name, _ := baseName(param)
 		e.declare(name, e.Add(facts.Spec{Op: facts.TypeParam, N: uint32(i)}))
 	}
+	sites := e.piece.sites
 	e.receiver = e.Add(facts.Spec{Op: facts.Self, A: e.expr(field.Type)})
+	e.piece.sites = sites // belonging to a type is no use of it
 	e.declare(receiverName(decl), e.receiver)
 }

@@ -8,25 +8,35 @@ import (
 	"strings"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 )
 
-func declarations(text string) ([]codegraph.Declaration, error) {
-	o, err := newOutline(text)
+func declarations(text string) (list []codegraph.Declaration, err error) {
+	e, err := walk(text)
 	if err != nil {
 		return nil, err
 	}
-	symbols := make([]extract.Hasher, len(o.symbols)+1)
 	shared := map[ast.Node]digest{}
-	for _, p := range o.parts {
-		symbols[p.symbol].Add(extract.Mark, p.fingerprint(shared))
-	}
-	list := make([]codegraph.Declaration, len(o.symbols))
-	for i, s := range o.symbols {
-		list[i] = codegraph.Declaration{
-			Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine,
-			Signature: s.Signature, Fingerprint: symbols[i+1].Sum(),
+	for _, s := range e.subjects() {
+		var whole extract.Hasher
+		for _, p := range s.parts {
+			whole.Add(extract.Mark, p.fingerprint(shared))
 		}
+		d := codegraph.Declaration{Name: facts.GoInitPart + s.name, Kind: codegraph.Part}
+		if s.symbol != 0 {
+			symbol := e.symbols[s.symbol-1]
+			d = codegraph.Declaration{Name: symbol.Name, Kind: symbol.Kind, Line: symbol.Line, EndLine: symbol.EndLine, Signature: symbol.Signature}
+		} else {
+			for _, c := range s.changes {
+				whole.Add(extract.Mark, digestOf(c.node, shared).sum)
+			}
+			first := s.changes[0].lines()
+			d.Line, d.EndLine = first.First, first.Last
+		}
+		d.Fingerprint = whole.Sum()
+		s.describe(&d)
+		list = append(list, d)
 	}
 	return list, nil
 }
@@ -39,6 +49,7 @@ type fingerprinter struct {
 	owner    string
 	receiver string
 	usesIota bool
+	names    map[ast.Node]string // the sites that a shape numbers
 }
 
 type digest struct {
@@ -49,11 +60,22 @@ type digest struct {
 // fingerprint hashes a part. Shared remembers the types and values of specs,
 // each of which may serve thousands of names.
 func (p part) fingerprint(shared map[ast.Node]digest) string {
-	f := fingerprinter{own: p.name.Name, owner: p.owner}
+	var f fingerprinter
 	if p.damaged {
 		f.damaged(p, shared)
 		return f.Sum()
 	}
+	f.part(p, func(expr ast.Expr) bool {
+		d := digestOf(expr, shared)
+		f.Add(extract.Mark, d.sum)
+		return d.usesIota
+	})
+	return f.Sum()
+}
+
+// part hashes a part, and has hash add a variable's type and value.
+func (f *fingerprinter) part(p part, hash func(ast.Expr) (usesIota bool)) {
+	f.own, f.owner = p.name.Name, p.owner
 	switch node := p.node.(type) {
 	case *ast.FuncDecl:
 		if p.owner == "" && declaresLocal(node, f.own) {
@@ -64,29 +86,27 @@ func (p part) fingerprint(shared map[ast.Node]digest) string {
 	case *ast.TypeSpec:
 		f.node(&ast.TypeSpec{TypeParams: node.TypeParams, Assign: node.Assign, Type: node.Type})
 	case *ast.ValueSpec:
+		f.own = "" // a variable cannot refer to itself
 		value, whole := p.value()
 		f.Add(extract.Code, p.keyword.String())
-		f.Add(extract.Mark, digestOf(p.given.Type, shared).sum)
-		d := digestOf(value, shared)
-		f.Add(extract.Mark, d.sum)
+		hash(p.given.Type)
+		usesIota := hash(value)
 		if whole {
 			f.Add(extract.Mark, "result "+strconv.Itoa(p.index))
 		}
-		if d.usesIota {
+		if usesIota {
 			f.Add(extract.Mark, "iota "+strconv.Itoa(p.iota))
 		}
 	}
-	return f.Sum()
 }
 
-// digestOf needs no own name, since a variable cannot refer to itself.
-func digestOf(expr ast.Expr, shared map[ast.Node]digest) digest {
-	d, ok := shared[expr]
-	if !ok && expr != nil {
+func digestOf(node ast.Node, shared map[ast.Node]digest) digest {
+	d, ok := shared[node]
+	if !ok && node != nil {
 		var f fingerprinter
-		f.node(expr)
+		f.node(node)
 		d = digest{f.Sum(), f.usesIota}
-		shared[expr] = d
+		shared[node] = d
 	}
 	return d
 }
@@ -105,7 +125,15 @@ func (f *fingerprinter) damaged(p part, shared map[ast.Node]digest) {
 	f.Add(extract.Code, p.name.Name)
 }
 
+// refer gives the tokens since pos the number of the name that they spell, if any.
+func (f *fingerprinter) refer(pos int, node ast.Node) {
+	if name, ok := f.names[node]; ok {
+		f.Refer(pos, name)
+	}
+}
+
 func (f *fingerprinter) node(node ast.Node) {
+	defer f.refer(f.Pos(), node)
 	switch n := node.(type) {
 	case *ast.ParenExpr:
 		f.node(n.X)
@@ -119,7 +147,9 @@ func (f *fingerprinter) node(node ast.Node) {
 		if x, ok := ast.Unparen(n.X).(*ast.Ident); ok && x.Name == f.receiver && n.Sel.Name == f.own {
 			f.Add(extract.OwnName, "")
 		} else {
+			pos := f.Pos()
 			f.Add(extract.Key, n.Sel.Name)
+			f.refer(pos, n.Sel)
 		}
 	default:
 		f.fields(reflect.ValueOf(node).Elem())
@@ -182,7 +212,9 @@ func (f *fingerprinter) child(field string, node ast.Node) {
 	case *ast.Ident:
 		if field == "Names" || field == "Key" || field == "Label" { // never a use of the symbol
 			f.Add(extract.Mark, field)
+			pos := f.Pos()
 			f.Add(extract.Code, n.Name)
+			f.refer(pos, n)
 			return
 		}
 	}

@@ -23,8 +23,9 @@ type part struct {
 	*piece
 	symbol facts.SymbolID // zero for the blank name
 	name   *ast.Ident
-	owner  string   // the type of a method's receiver
-	node   ast.Node // a FuncDecl, TypeSpec or ValueSpec
+	owner  string    // the type of a method's receiver
+	node   ast.Node  // a FuncDecl, TypeSpec or ValueSpec
+	after  token.Pos // where the declaration before it ends
 
 	// For a ValueSpec:
 	keyword token.Token
@@ -40,19 +41,21 @@ func newOutline(text string) (*outline, error) {
 	}
 	o := &outline{pieces: pieces, damaged: damaged, ids: map[string]facts.SymbolID{}}
 	for _, p := range pieces {
+		after := p.Package
 		for _, decl := range p.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				o.function(p, decl)
+				o.function(p, decl, after)
 			case *ast.GenDecl:
-				o.group(p, decl)
+				o.group(p, decl, after)
 			}
+			after = decl.End()
 		}
 	}
 	return o, nil
 }
 
-func (o *outline) function(p *piece, decl *ast.FuncDecl) {
+func (o *outline) function(p *piece, decl *ast.FuncDecl, after token.Pos) {
 	kind, owner := "function", ""
 	if decl.Recv.NumFields() > 0 {
 		kind = "method"
@@ -60,10 +63,10 @@ func (o *outline) function(p *piece, decl *ast.FuncDecl) {
 			return
 		}
 	}
-	o.add(part{piece: p, name: decl.Name, owner: owner, node: decl}, kind, p.text(decl.Pos(), decl.Type.End()), decl.Doc)
+	o.add(part{piece: p, name: decl.Name, owner: owner, node: decl, after: after}, kind, p.text(decl.Pos(), decl.Type.End()), decl.Doc)
 }
 
-func (o *outline) group(p *piece, decl *ast.GenDecl) {
+func (o *outline) group(p *piece, decl *ast.GenDecl, after token.Pos) {
 	var given *ast.ValueSpec
 	var shared *ast.CommentGroup // a comment on a group of several is about none of them
 	if len(decl.Specs) == 1 {
@@ -79,7 +82,7 @@ func (o *outline) group(p *piece, decl *ast.GenDecl) {
 			case *ast.InterfaceType:
 				kind, header = "interface", p.text(spec.Pos(), spec.Type.Pos())+"interface"
 			}
-			o.add(part{piece: p, name: spec.Name, node: spec}, kind, "type "+header, spec.Doc, shared, spec.Comment)
+			o.add(part{piece: p, name: spec.Name, node: spec, after: after}, kind, "type "+header, spec.Doc, shared, spec.Comment)
 		case *ast.ValueSpec:
 			if given == nil || decl.Tok == token.VAR || spec.Values != nil {
 				given = spec
@@ -89,10 +92,11 @@ func (o *outline) group(p *piece, decl *ast.GenDecl) {
 				if given.Type != nil {
 					header += " " + p.text(given.Type.Pos(), min(given.Type.End(), given.Type.Pos()+maxHeader))
 				}
-				value := part{piece: p, name: name, node: spec, keyword: decl.Tok, given: given, index: i, iota: n}
+				value := part{piece: p, name: name, node: spec, after: after, keyword: decl.Tok, given: given, index: i, iota: n}
 				o.add(value, "variable", header, spec.Doc, shared, spec.Comment)
 			}
 		}
+		after = spec.End()
 	}
 }
 

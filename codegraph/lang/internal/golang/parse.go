@@ -18,6 +18,7 @@ type piece struct {
 	positions   *token.File
 	linesBefore int
 	damaged     bool
+	sites       []site // which the extractor finds
 }
 
 // parse parses a file. One with errors is parsed again declaration by
@@ -49,7 +50,7 @@ func parsePiece(src string, linesBefore int) (*piece, error) {
 	if err != nil && strings.Contains(err.Error(), "exceeded max nesting depth") {
 		return nil, syntax.ErrTooDeep
 	}
-	return &piece{file, src, files.File(file.FileStart), linesBefore, err != nil}, nil
+	return &piece{file, src, files.File(file.FileStart), linesBefore, err != nil, nil}, nil
 }
 
 // cuts returns where each declaration that starts a line begins, with the

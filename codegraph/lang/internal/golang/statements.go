@@ -152,6 +152,7 @@ func (e *extractor) typeSwitch(s *ast.TypeSwitchStmt) {
 		if len(clause.List) == 1 {
 			e.declare(name, e.valueOf(clause.List[0]))
 		} else {
+			each(clause.List, e.expr)
 			e.declare(name, subject)
 		}
 		e.statements(clause.Body...)
