@@ -14,7 +14,13 @@ import "slices"
 //
 // "from a import b" is the specifier "a:b". A Module with a Name is the
 // top-level package of its specifier, which is what "import a.b" binds.
+//
+// A Use is a chain of Members on a Global, a class or a function's own import.
+// Its Name is only what the chain does not spell: "self", or that import's name.
 const Python Family = "python"
+
+// DeclaredMember is the N of a class's Alias that is a symbol or a Part.
+const DeclaredMember = 1
 
 // PropertyFunc is the N of a Func that is called by reading it.
 const PropertyFunc = 1

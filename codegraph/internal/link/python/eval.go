@@ -22,10 +22,15 @@ type evaluator struct {
 	starred map[*file]bool // those searched for the name being looked up
 	cycle   int            // the least depth that the current evaluation has looped back to
 	fuel    int
+
+	following map[place]bool // the bindings that a use is being followed through
 }
 
 func (l *linker) evaluator() *evaluator {
-	return &evaluator{linker: l, values: map[place]values{}, pending: map[place]int{}, orders: map[place][]value{}, starred: map[*file]bool{}}
+	return &evaluator{
+		linker: l, values: map[place]values{}, pending: map[place]int{}, orders: map[place][]value{},
+		starred: map[*file]bool{}, following: map[place]bool{},
+	}
 }
 
 func (e *evaluator) eval(f *file, id facts.ID) values {
@@ -75,8 +80,8 @@ func (e *evaluator) compute(at place) values {
 	case facts.Decl:
 		return e.eval(f, n.A).changed(func(v *value) { v.variable = f.target(n) })
 	case facts.Global:
-		if vs, ok := e.global(f, f.Name(n), false); ok {
-			return vs
+		if at, ok := e.global(f, f.Name(n), false); ok {
+			return e.eval(at.file, at.id)
 		}
 		return values{{kind: isForeign, name: "builtins." + f.Name(n)}}
 	case facts.Module:
@@ -146,35 +151,41 @@ func (e *evaluator) union(f *file, n facts.Node) values {
 }
 
 func (e *evaluator) imported(f *file, n facts.Node) values {
-	if int(n.N) >= len(f.Imports) || f.Imports[n.N] == "" {
-		return one(isUnknown)
-	}
-	from, name, _ := strings.Cut(f.Imports[n.N], ":")
-	if top := f.Name(n); top != "" {
-		from = top
-	}
-	v := value{kind: isModule, module: e.resolve(f.path, from)}
-	if !v.module.exists() {
-		v = value{kind: isForeign, name: from}
-	}
+	v, name := e.source(f, n)
 	if name != "" {
 		return e.member(v, name)
 	}
 	return values{v}
 }
 
+// source returns the module of an import, and the name that it takes from that.
+func (e *evaluator) source(f *file, n facts.Node) (v value, name string) {
+	if int(n.N) >= len(f.Imports) || f.Imports[n.N] == "" {
+		return value{}, ""
+	}
+	from, name, _ := strings.Cut(f.Imports[n.N], ":")
+	if top := f.Name(n); top != "" {
+		from = top
+	}
+	v = value{kind: isModule, module: e.resolve(f.path, from)}
+	if !v.module.exists() {
+		v = value{kind: isForeign, name: from}
+	}
+	return v, name
+}
+
 // global looks up a top-level name, and then in what the file imports with *.
 // With public, it sees only what such an import of this file would.
-func (e *evaluator) global(f *file, name string, public bool) (values, bool) {
+func (e *evaluator) global(f *file, name string, public bool) (place, bool) {
 	if e.fuel--; e.fuel < 0 {
-		return one(isUnknown), true
+		return place{file: f}, true
 	}
 	if all := f.Values(facts.PythonAll); public && (all != nil && !slices.Contains(all, name) || all == nil && strings.HasPrefix(name, "_")) {
-		return nil, false
+		return place{}, false
 	}
 	root := f.Node(f.Root)
 	if id, ok := f.own(root, name); ok {
-		return e.eval(f, id), true
+		return place{f, id}, true
 	}
 	if !public {
 		clear(e.starred)
@@ -183,13 +194,13 @@ func (e *evaluator) global(f *file, name string, public bool) (values, bool) {
 		if n := f.Node(star); int(n.N) < len(f.Imports) {
 			if from := e.file(e.resolve(f.path, f.Imports[n.N]).file); from != nil && !e.starred[from] {
 				e.starred[from] = true
-				if vs, ok := e.global(from, name, true); ok {
-					return vs, true
+				if at, ok := e.global(from, name, true); ok {
+					return at, true
 				}
 			}
 		}
 	}
-	return nil, false
+	return place{}, false
 }
 
 // own finds a name among a Shape's members, which are sorted.
@@ -204,7 +215,9 @@ func (f *file) own(shape facts.Node, name string) (facts.ID, bool) {
 
 func (e *evaluator) moduleMember(m module, name string) (vs values) {
 	if f := e.file(m.file); f != nil {
-		vs, _ = e.global(f, name, false)
+		if at, ok := e.global(f, name, false); ok {
+			vs = e.eval(at.file, at.id)
+		}
 	}
 	// A package's own `from . import name` leads back here, and means the submodule.
 	if !vs.onlyNone() {

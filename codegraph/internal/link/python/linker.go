@@ -26,7 +26,8 @@ type linker struct {
 
 type file struct {
 	*facts.File
-	path string
+	path  string
+	parts func() map[string]bool // the names of those that use anything
 }
 
 // New returns the linker of facts.Python.
@@ -40,7 +41,7 @@ func New(project link.Project) link.Linker {
 func (l *linker) file(p string) *file {
 	return l.files.Get(p, func(p string) *file {
 		if f := l.project.Facts(p); f != nil && f.Family == facts.Python {
-			return &file{f, p}
+			return &file{f, p, sync.OnceValue(func() map[string]bool { return partsOf(f) })}
 		}
 		return nil
 	})

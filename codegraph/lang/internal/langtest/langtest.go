@@ -139,6 +139,7 @@ func Mangled(t *testing.T, p Project, _ string) {
 		for _, from := range refs {
 			to := refs[r.IntN(len(refs))]
 			g.CallEdge(from, to)
+			g.Uses(from)
 			g.ImportEdge(from.Path, to.Path)
 			for _, callee := range g.Callees(from) {
 				if !slices.Contains(refs, callee) {
@@ -213,8 +214,13 @@ func Hostile(t *testing.T, path string, sources map[string]string) {
 		t.Run(name, func(t *testing.T) {
 			g := Project{path: []byte(src)}.Graph(func([]byte) {})
 			g.CallEdge(codegraph.Ref{Path: path}, codegraph.Ref{Path: path})
-			if symbols, declarations := g.Symbols(path), Declarations(t, path, src); len(symbols) != len(declarations) {
+			symbols := g.Symbols(path)
+			declarations := slices.DeleteFunc(Declarations(t, path, src), func(d codegraph.Declaration) bool { return d.Kind == codegraph.Part })
+			if len(symbols) != len(declarations) {
 				t.Errorf("%d symbols, but %d declarations", len(symbols), len(declarations))
+			}
+			for _, s := range symbols[:min(len(symbols), 10)] {
+				g.Uses(s.Ref)
 			}
 		})
 	}

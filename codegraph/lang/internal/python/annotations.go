@@ -15,6 +15,7 @@ func (e *extractor) annotated(n node) facts.ID {
 			i = call.After() - 1
 		}
 	}
+	e.noteAll(n)
 	return e.derive(facts.TypeRef, e.annotation(n), 0)
 }
 

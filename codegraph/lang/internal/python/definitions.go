@@ -68,7 +68,7 @@ func (e *extractor) class(n node) facts.ID {
 	e.block(n.Field("body"))
 	if !e.binding {
 		e.Set(e.scope.class, facts.Spec{
-			Op: facts.Shape, N: facts.ClassShape, List: e.members(e.scope),
+			Op: facts.Shape, N: facts.ClassShape, List: e.members(e.scope, e.SymbolName(e.byNode[n.Field("name")])),
 			A: e.Add(facts.Spec{Op: facts.Tuple, List: bases}), B: e.symbolOf(n),
 		})
 	}

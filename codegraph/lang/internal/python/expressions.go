@@ -27,6 +27,7 @@ func (e *extractor) silent(n node) facts.ID {
 	case "":
 		return 0
 	case "identifier":
+		e.note(n)
 		return e.use(n.Text(), n)
 	case "attribute":
 		return e.member(e.object(n.Field("object")), n.Field("attribute").Text())

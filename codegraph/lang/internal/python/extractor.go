@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -10,10 +11,10 @@ import (
 
 // An extractor walks a file twice. A name is local wherever in a function it is
 // bound, so the first walk only finds the bindings. The second describes them,
-// and records calls.
+// and records calls and sites.
 type extractor struct {
 	*facts.Builder
-	*outline
+	*tracker
 	binding bool // this is the first walk
 
 	scope  *scope
@@ -24,14 +25,27 @@ type extractor struct {
 	scopeOf  map[node]*scope
 	bindings map[node]*binding
 	starred  []facts.ID
+	sites    []site
 }
 
 func extractSource(text string) (*facts.File, error) {
+	e, err := walk(text)
+	if err != nil {
+		return nil, err
+	}
+	e.exports()
+	e.addUses()
+	stars := e.Add(facts.Spec{Op: facts.Intersection, List: e.starred})
+	e.Root = e.Add(facts.Spec{Op: facts.Shape, N: facts.ModuleShape, A: stars, List: e.members(e.scope, "")})
+	return e.Pruned(), nil
+}
+
+func walk(text string) (*extractor, error) {
 	o, err := newOutline(text)
 	if err != nil {
 		return nil, err
 	}
-	e := &extractor{Builder: facts.NewBuilder(facts.Python), outline: o, scopeOf: map[node]*scope{}, bindings: map[node]*binding{}}
+	e := &extractor{Builder: facts.NewBuilder(facts.Python), tracker: track(o), scopeOf: map[node]*scope{}, bindings: map[node]*binding{}}
 	e.Symbols, e.Damaged = o.symbols, o.tree.Damaged()
 	e.enter(o.tree.At(0), moduleScope)
 	for _, e.binding = range []bool{true, false} {
@@ -43,10 +57,8 @@ func extractSource(text string) (*facts.File, error) {
 			settle(e.scopes)
 		}
 	}
-	e.exports()
-	stars := e.Add(facts.Spec{Op: facts.Intersection, List: e.starred})
-	e.Root = e.Add(facts.Spec{Op: facts.Shape, N: facts.ModuleShape, A: stars, List: e.members(e.scope)})
-	return e.Pruned(), nil
+	slices.SortStableFunc(e.sites, func(a, b site) int { return cmp.Compare(a.first.Index(), b.first.Index()) })
+	return e, nil
 }
 
 func (e *extractor) add(s facts.Spec) facts.ID {
@@ -121,8 +133,9 @@ func (e *extractor) bindIn(s *scope, name node, b binding, value facts.ID) {
 	e.Set(e.bindings[name].id, spec)
 }
 
-// members describes the names that a module or class ends up with.
-func (e *extractor) members(s *scope) (list []facts.ID) {
+// members describes the names that a module or class ends up with. Owner is a
+// class's symbol, if it has one.
+func (e *extractor) members(s *scope, owner string) (list []facts.ID) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(s.names)), maps.Keys(s.fields))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -137,7 +150,11 @@ func (e *extractor) members(s *scope) (list []facts.ID) {
 			}
 		}
 		if len(member.values) > 0 {
-			list = append(list, e.add(facts.Spec{Op: facts.Alias, Name: name, A: e.orElse(member.declared, e.either(member.values))}))
+			alias := facts.Spec{Op: facts.Alias, Name: name, A: e.orElse(member.declared, e.either(member.values))}
+			if full := owner + "." + name; e.byName[full] != 0 || e.named[full] != nil {
+				alias.N = facts.DeclaredMember
+			}
+			list = append(list, e.add(alias))
 		}
 	}
 	return list

@@ -9,18 +9,30 @@ import (
 )
 
 func declarations(text string) ([]codegraph.Declaration, error) {
-	o, err := newOutline(text)
+	e, err := walk(text)
 	if err != nil {
 		return nil, err
 	}
-	list := make([]codegraph.Declaration, len(o.symbols))
-	statements := map[node]string{}
-	for i, s := range o.symbols {
+	list := make([]codegraph.Declaration, len(e.symbols))
+	statements, shapes := map[node]string{}, newShaper(e)
+	for i, s := range e.symbols {
 		var whole extract.Hasher
-		for _, p := range o.parts[i] {
-			whole.Add(extract.Mark, o.fingerprint(s.Name, p, statements))
+		for _, p := range e.parts[i] {
+			whole.Add(extract.Mark, e.fingerprint(s.Name, p, statements))
 		}
 		list[i] = codegraph.Declaration{Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine, Signature: s.Signature, Fingerprint: whole.Sum()}
+		shapes.describe(&list[i], e.parts[i])
+	}
+	for _, v := range e.variables {
+		if v.symbol == 0 {
+			first := v.changes[0].statement
+			d := codegraph.Declaration{Name: v.name, Kind: codegraph.Part, Line: first.Line(), EndLine: lastLine(first)}
+			literal := fingerprinter{source: text}
+			literal.variable(v, &codegraph.Declaration{})
+			d.Fingerprint = literal.Sum()
+			shapes.describe(&d, nil)
+			list = append(list, d)
+		}
 	}
 	return list, nil
 }
@@ -33,16 +45,28 @@ type fingerprinter struct {
 	name       node
 	own, owner string
 	shadowed   bool // a local has the symbol's name, which a rename would leave alone
+
+	// For a shape:
+	sites     map[node]string // their names, by their last identifiers
+	siteStart int
+	siteIsOwn bool
+}
+
+// become says whose code comes next, and which identifier in it declares that.
+func (f *fingerprinter) become(symbol string, name node) {
+	names := strings.Split(symbol, ".")
+	f.name, f.own, f.owner = name, names[len(names)-1], ""
+	if len(names) > 1 {
+		f.owner = names[len(names)-2]
+	}
 }
 
 // fingerprint hashes a part. Statements remembers those that assign several names.
 func (o *outline) fingerprint(symbol string, p part, statements map[node]string) string {
-	f := fingerprinter{source: o.tree.Source, name: p.name, own: p.name.Text()}
-	if owners := strings.Split(symbol, "."); len(owners) > 1 {
-		f.owner = owners[len(owners)-2]
-	}
+	f := fingerprinter{source: o.tree.Source}
+	f.become(symbol, p.name)
 	switch assignment := p.whole.First(); {
-	case p.whole.Root().HasError() && (p.whole.HasError() || p.whole.Parent().Kind() == "ERROR" || p.whole.Following().Kind() == "ERROR"):
+	case isDamaged(p.whole):
 		// The tree may have cut the symbol short, so all of its piece counts.
 		root := p.whole.Root()
 		if statements[root] == "" {
@@ -50,7 +74,7 @@ func (o *outline) fingerprint(symbol string, p part, statements map[node]string)
 			statements[root] = f.Sum()
 		}
 		f.Add(extract.Mark, statements[root]+symbol)
-	case assignment.Kind() == "assignment" && (unwrap(assignment.Field("left")) != p.name || assignment.Field("right").Kind() == "assignment"):
+	case isShared(assignment, p.name):
 		if statements[p.whole] == "" {
 			f.name, f.own = p.name.None(), ""
 			f.sharedAssignment(assignment)
@@ -62,6 +86,15 @@ func (o *outline) fingerprint(symbol string, p part, statements map[node]string)
 		f.write(p.whole)
 	}
 	return f.Sum()
+}
+
+func isDamaged(n node) bool {
+	return n.Root().HasError() && (n.HasError() || n.Parent().Kind() == "ERROR" || n.Following().Kind() == "ERROR")
+}
+
+// isShared reports whether n assigns to more than this name.
+func isShared(n, name node) bool {
+	return n.Kind() == "assignment" && (unwrap(n.Field("left")) != name || n.Field("right").Kind() == "assignment")
 }
 
 // sharedAssignment hashes `a, b = c = value` without the names assigned.
@@ -140,15 +173,16 @@ func (f *fingerprinter) write(n node) {
 func (f *fingerprinter) identifier(n node) {
 	text, use := n.Text(), n.Role() != "attribute" && n.Role() != "name" && n.Parent().Kind() != "dotted_name"
 	object := func() string { return unwrap(n.Parent().Field("object")).Text() }
+	pos, class := f.Pos(), extract.Code
 	switch {
 	case n == f.name,
 		text == f.own && f.owner == "" && use && !f.shadowed,
 		text == f.own && f.owner != "" && n.Role() == "attribute" && (object() == "self" || object() == "cls" || object() == f.owner),
 		text == f.own && n.Role() == "object" && n.Parent().Parent().Kind() == "decorator": // @name.setter
-		f.Add(extract.OwnName, "")
+		class, text = extract.OwnName, ""
 	case text == f.owner && use:
-		f.Add(extract.OwnerName, "")
-	default:
-		f.Add(extract.Code, text)
+		class, text = extract.OwnerName, ""
 	}
+	f.Add(class, text)
+	f.refer(n, pos, class)
 }

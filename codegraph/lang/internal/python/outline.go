@@ -56,20 +56,24 @@ func (o *outline) statement(n node, owner string) {
 	case "expression_statement":
 		first := len(o.byNode)
 		for a := n.First(); a.Kind() == "assignment" && owner == ""; a = a.Field("right") {
-			o.variables(a.Field("left"), n, first)
+			o.targets(a.Field("left"), n, first)
 		}
 	case "type_alias_statement":
 		if name := aliasName(n); name.Exists() && owner == "" {
 			o.add(part{name: name, whole: n}, "", "type", header(n, n.End()), "")
 		}
 	default:
-		if kind == "block" || kind == "module" || kind == "ERROR" || kind == "decorated_definition" ||
-			strings.HasSuffix(kind, "_statement") || strings.HasSuffix(kind, "_clause") {
+		if holdsStatements(kind) {
 			for child := range n.Children() {
 				o.statement(child, owner)
 			}
 		}
 	}
+}
+
+func holdsStatements(kind string) bool {
+	return kind == "block" || kind == "module" || kind == "ERROR" || kind == "decorated_definition" ||
+		strings.HasSuffix(kind, "_statement") || strings.HasSuffix(kind, "_clause")
 }
 
 // aliasName returns X in `type X[T] = ...`. The grammar also takes
@@ -89,8 +93,8 @@ func (o *outline) definition(n node, owner, kind string) {
 	o.add(part{name: n.Field("name"), whole: whole}, owner, kind, strings.TrimSuffix(header(n, body.Start()), ":"), docLine(body.First()))
 }
 
-// variables adds the names in a target. First is how many parts preceded the statement.
-func (o *outline) variables(target, statement node, first int) {
+// targets adds the names in a target. First is how many parts preceded the statement.
+func (o *outline) targets(target, statement node, first int) {
 	switch target.Kind() {
 	case "identifier":
 		signature := target.Text()
@@ -100,7 +104,7 @@ func (o *outline) variables(target, statement node, first int) {
 		o.add(part{target, statement, len(o.byNode) - first}, "", "variable", signature, docLine(statement.Next()))
 	case "pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern":
 		for child := range target.Children() {
-			o.variables(child, statement, first)
+			o.targets(child, statement, first)
 		}
 	}
 }

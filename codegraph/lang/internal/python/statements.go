@@ -35,6 +35,7 @@ func (e *extractor) statement(n node) {
 				e.scope.outer = map[string]string{}
 			}
 			e.scope.outer[name.Text()] = n.FirstToken().Token()
+			e.noteTarget(name)
 		}
 	case "assignment":
 		e.assignment(n)
@@ -58,6 +59,7 @@ func (e *extractor) statement(n node) {
 		e.pattern(n, n.Parent().Field("consequence"))
 	case "type_alias_statement":
 		if name := aliasName(n); name.Exists() {
+			e.noteAll(n.Last())
 			e.bind(name, e.annotation(n.Last()), n.End())
 		} else {
 			e.children(n)
@@ -99,6 +101,7 @@ func (e *extractor) assignment(n node) facts.ID {
 func (e *extractor) assign(target node, value facts.ID, at int) {
 	switch target = unwrap(target); target.Kind() {
 	case "identifier":
+		e.noteTarget(target)
 		e.bind(target, value, at)
 	case "as_pattern_target":
 		e.assign(target.First(), value, at)
@@ -215,6 +218,8 @@ func (e *extractor) pattern(n, body node) {
 	switch kind := n.Kind(); {
 	case kind == "dotted_name" && n.First() == n.Last() && n.Next().Token() != "(":
 		capture(n.First(), 0)
+	case kind == "dotted_name":
+		e.note(n.First())
 	case kind == "splat_pattern" && n.First().Exists():
 		capture(n.First(), 0)
 	case kind == "as_pattern" && n.Last().Kind() == "identifier":
