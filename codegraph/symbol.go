@@ -59,8 +59,8 @@ type Declaration struct {
 	Trivial  bool // too slight to identify the symbol
 }
 
-// Part is the Kind of a Declaration that is a constant but no symbol, such as
-// the static field "Cart.MAX".
+// Part is the Kind of a Declaration that other code can use though it is no
+// symbol, such as the static field "Cart.MAX".
 const Part = "part"
 
 // Lines is a range of lines, from 1 and inclusive.

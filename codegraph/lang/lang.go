@@ -29,20 +29,17 @@ const MaxFileSize = 2 << 20
 // fit to show beside its path. A file with syntax errors is not an error.
 type Language struct{ def extract.Language }
 
-// For returns the language of a file, going by its name. Manifests, such as
+// For returns the language of a file, going by its path. Manifests, such as
 // package.json, have one too. The path has forward slashes.
 func For(file string) (Language, bool) {
-	name := path.Base(file)
-	for _, find := range [...]func(name string) (extract.Language, bool){
-		typescript.For,
-		golang.For,
-		python.For,
-	} {
-		if def, ok := find(name); ok {
-			return Language{def}, true
-		}
+	def, ok := typescript.For(file)
+	if !ok {
+		def, ok = golang.For(path.Base(file))
 	}
-	return Language{}, false
+	if !ok {
+		def, ok = python.For(path.Base(file))
+	}
+	return Language{def}, ok
 }
 
 // Vendored reports whether a path, relative to the repo's root, names a copy of
@@ -97,7 +94,7 @@ func (l Language) Extract(src []byte) (_ *codegraph.Facts, err error) {
 }
 
 // Declarations returns the symbols that Extract finds, in the same order, with
-// their fingerprints, and then the constants of the kind [codegraph.Part]. A
+// their fingerprints, and then those of the kind [codegraph.Part]. A
 // manifest has none.
 func (l Language) Declarations(src []byte) (_ []codegraph.Declaration, err error) {
 	defer skipOnPanic(&err)

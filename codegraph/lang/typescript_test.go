@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/memo/memo/codegraph"
 )
 
 const typeScriptSample = `import { x } from "./x" // not a doc
@@ -165,7 +167,9 @@ func TestDeclarationsAgreeWithFactsOnAnyText(t *testing.T) {
 			}
 		}
 		for _, d := range declarations(t, path, src) {
-			declared = append(declared, fmt.Sprint(d.Name, d.Kind, d.Line, d.EndLine, d.Signature))
+			if d.Kind != codegraph.Part {
+				declared = append(declared, fmt.Sprint(d.Name, d.Kind, d.Line, d.EndLine, d.Signature))
+			}
 		}
 		if diff := cmp.Diff(fromFacts, declared); diff != "" {
 			t.Fatalf("%s\nin:\n%s", diff, src)

@@ -83,16 +83,18 @@ func (d *decoder) node(f *File) Node {
 }
 
 func (d *decoder) uses(f *File) []Use {
-	table := d.strings()
-	name := func() string {
-		if i := d.below(len(table)); i < len(table) {
-			return table[i]
-		}
-		d.failed = true
-		return ""
+	table := append(f.knownNames(), d.strings()...)
+	if len(table) == 0 {
+		table = []string{""}
 	}
-	return decodeList(d, 5, func() Use {
-		return Use{SymbolID(d.below(len(f.Symbols) + 1)), name(), name(), d.id(f), d.bool()}
+	return decodeList(d, 3, func() Use {
+		name := d.below(len(table) * useFlags)
+		u := Use{Name: table[name/useFlags], Called: name&isCalled != 0}
+		if name&hasPart != 0 {
+			u.Part = table[d.below(len(table))]
+		}
+		u.From, u.Of = SymbolID(d.below(len(f.Symbols)+1)), d.id(f)
+		return u
 	})
 }
 

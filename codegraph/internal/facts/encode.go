@@ -58,26 +58,52 @@ func (f *File) Encode() []byte {
 		e.int(int(c.Callee))
 		e.int(int(c.Form))
 	}
-	e.uses(f.Uses)
+	e.uses(f)
 	return e.buf
 }
 
-// uses writes a table of their names, and then each use.
-func (e *encoder) uses(uses []Use) {
-	ids, table := map[string]uint32{}, []string(nil)
-	for _, u := range uses {
+// A use's name is a number, with these flags below it.
+const (
+	isCalled = 1 << iota
+	hasPart
+	useFlags
+)
+
+// uses writes the names that the file does not have yet, and then each use.
+func (e *encoder) uses(f *File) {
+	table := f.knownNames()
+	known, ids := len(table), make(map[string]uint32, len(table))
+	for i, name := range table {
+		ids[name] = uint32(i)
+	}
+	for _, u := range f.Uses {
 		intern(ids, &table, u.Part)
 		intern(ids, &table, u.Name)
 	}
-	e.strings(table)
-	e.int(len(uses))
-	for _, u := range uses {
+	e.strings(table[known:])
+	e.int(len(f.Uses))
+	for _, u := range f.Uses {
+		name := int(ids[u.Name]) * useFlags
+		if u.Called {
+			name |= isCalled
+		}
+		if u.Part == "" {
+			e.int(name)
+		} else {
+			e.int(name | hasPart)
+			e.int(int(ids[u.Part]))
+		}
 		e.int(int(u.From))
-		e.int(int(ids[u.Part]))
-		e.int(int(ids[u.Name]))
 		e.int(int(u.Of))
-		e.bool(u.Called)
 	}
+}
+
+func (f *File) knownNames() []string {
+	names := append(make([]string, 0, len(f.names)+len(f.Symbols)), f.names...)
+	for _, s := range f.Symbols {
+		names = append(names, s.Name)
+	}
+	return names
 }
 
 func (e *encoder) node(n Node, list []ID) {

@@ -9,6 +9,10 @@ type Family string
 // TypeScript covers TypeScript, JavaScript, tsconfig.json and package.json.
 const TypeScript Family = "typescript"
 
+// TypeScriptParts is the setting of a source file that names what it declares
+// beside its symbols. A Decl without a SymbolID stands for the one of its Name.
+const TypeScriptParts = "parts"
+
 // File is everything known about one file. It depends on the file's bytes and
 // language alone, never on its path.
 type File struct {

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,28 +10,48 @@ import (
 	"github.com/memo/memo/codegraph/internal/link"
 )
 
-// MayImport doubts a computed import, and an unresolved specifier that ends in
-// the file's name, which may be a bundler's alias.
+// MayImport doubts a computed import, a specifier that another build resolves
+// to the file, and one that could name it by rules that memo does not know.
 func (l *linker) MayImport(from, to string) bool {
-	m := l.module(from)
-	for i, specifier := range m.Imports {
-		if specifier == "" || l.imported(m, uint32(i)) == "" && l.couldName(from, specifier, to) {
-			return true
+	return slices.ContainsFunc(l.builds(from, to), func(build *linker) bool {
+		m := build.module(from)
+		for i, specifier := range m.Imports {
+			if file := build.imported(m, uint32(i)); specifier == "" || file == to || build.couldName(from, specifier, file, to) {
+				return true
+			}
 		}
-	}
-	return false
+		return false
+	})
 }
 
-func (l *linker) couldName(from, specifier, file string) bool {
-	if root, _ := l.findPackage(path.Dir(from), specifier); root != "" {
-		return within(file, root)
-	}
-	specifier, _, hasQuery := strings.Cut(specifier, "?")
-	if isRelative(specifier) && !hasQuery || strings.HasPrefix(specifier, "node:") {
+// couldName reports whether a specifier that leads to the file resolved, or to
+// none, could name the file to: by a bundler's alias or suffix, or by a config
+// that could not be read.
+func (l *linker) couldName(from, specifier, resolved, to string) bool {
+	dir := path.Dir(from)
+	partial := l.isPartial(dir)
+	if resolved != "" && !partial || strings.HasPrefix(specifier, "node:") {
 		return false
 	}
+	specifier, _, hasQuery := strings.Cut(specifier, "?")
+	if isRelative(specifier) && !hasQuery {
+		target := withoutExtension(cmp.Or(resolved, path.Join(dir, specifier)))
+		return hasSuffixed(to, target, partial) || hasSuffixed(to, target+"/index", partial) ||
+			partial && resolved == "" && path.Base(target) == stem(to) // by rootDirs
+	}
+	if root, _ := l.findPackage(dir, specifier); root != "" && !partial {
+		return within(to, root)
+	}
 	name := strings.TrimLeft(stem(specifier), "@#~$")
-	return name == stem(file) || stem(file) == "index" && name == path.Base(path.Dir(file))
+	return partial || name == stem(to) || hasSuffixed(path.Base(to), name, false) ||
+		(stem(to) == "index" || hasSuffixed(path.Base(to), "index", false)) && name == path.Base(path.Dir(to))
+}
+
+// hasSuffixed reports whether a file is target with a suffix such as ".tizen",
+// or with any suffix at all.
+func hasSuffixed(file, target string, anySuffix bool) bool {
+	suffix, ok := strings.CutPrefix(withoutExtension(file), target)
+	return ok && suffix != "" && !strings.Contains(suffix, "/") && (anySuffix || suffix[0] == '.')
 }
 
 func stem(file string) string {
@@ -39,8 +60,12 @@ func stem(file string) string {
 }
 
 // MayCall doubts a call or a mention that leads to the target, or that has its
-// name and is not known to be something else.
+// name and is not known to be something else, in any build.
 func (l *linker) MayCall(from string, calls []facts.Call, to link.Target) bool {
+	return slices.ContainsFunc(l.builds(from, to.Path), func(build *linker) bool { return build.mayCall(from, calls, to) })
+}
+
+func (l *linker) mayCall(from string, calls []facts.Call, to link.Target) bool {
 	m := l.module(from)
 	d := doubter{l.newEvaluator(), to, l.targetNames(to)}
 	for _, c := range calls {
@@ -86,7 +111,7 @@ func (d doubter) could(t term, handedOn bool) bool {
 	}
 	declarations := d.declarations(t)
 	for _, decl := range declarations {
-		if d.isTarget(decl) || d.isAnotherName(decl) || handedOn && d.exports(d.eval(decl)) {
+		if d.isTarget(decl) || d.mayStandIn(decl) || d.isAnotherName(decl) || handedOn && d.exports(d.eval(decl)) {
 			return true
 		}
 	}
@@ -98,6 +123,13 @@ func isReflective(name string) bool { return name == "call" || name == "apply" |
 func (d doubter) isTarget(decl term) bool {
 	target, ok := decl.symbol()
 	return ok && (target == d.to || d.to.Name == "" && target.Path == d.to.Path)
+}
+
+// mayStandIn reports whether the target is decl's namesake, in a file that a
+// config which could not be read may put in the place of decl's.
+func (d doubter) mayStandIn(decl term) bool {
+	target, ok := decl.symbol()
+	return ok && (d.to.Name == "" || d.to.Name == target.Name) && hasSuffixed(d.to.Path, withoutExtension(target.Path), true) && d.isPartial(path.Dir(target.Path))
 }
 
 // isAnotherName follows `const g = f` and `{ g: f }`.
@@ -168,7 +200,7 @@ func (d doubter) isUnresolvedImport(alias term) bool {
 		return named // through a barrel that leads nowhere, or a skipped file
 	}
 	specifier := alias.module.Imports[from.N]
-	return d.couldName(alias.module.path, specifier, d.to.Path) || named && !strings.HasPrefix(specifier, "node:")
+	return d.couldName(alias.module.path, specifier, "", d.to.Path) || named && !strings.HasPrefix(specifier, "node:")
 }
 
 // holds reports whether indexing a value could give the target.

@@ -15,12 +15,16 @@ type linker struct {
 	modules  memo[string, *module]
 	configs  memo[string, []*config] // by folder
 	packages func() map[string][]string
+
+	variant
+	variants  memo[string, *linker]
+	manifests func() []string
 }
 
 // New returns the linker of a project.
 func New(p link.Project) link.Linker {
 	l := &linker{project: p}
-	l.packages = sync.OnceValue(l.findPackages)
+	l.packages, l.manifests = sync.OnceValue(l.findPackages), sync.OnceValue(l.findManifests)
 	return l
 }
 
@@ -48,9 +52,12 @@ func (l *linker) Imports(path string) []string {
 }
 
 func (l *linker) Calls(path string) []link.Edge {
-	var edges []link.Edge
-	m, e := l.module(path), l.newEvaluator()
-	for _, c := range m.Calls {
+	m := l.module(path)
+	return l.newEvaluator().edges(m, m.Calls)
+}
+
+func (e *evaluator) edges(m *module, calls []facts.Call) (edges []link.Edge) {
+	for _, c := range calls {
 		if c.Form == facts.Indirect {
 			continue
 		}

@@ -14,6 +14,8 @@ type module struct {
 	exports memo[string, term]
 	shapes  memo[facts.ID, map[string][]facts.ID]
 	own     func() map[string]facts.ID // exports, without those of `export *`
+	parts   func() map[string]bool
+	classOf func() map[facts.ID]string // by static member
 }
 
 func newModule(path string, file *facts.File) *module {
@@ -30,7 +32,28 @@ func newModule(path string, file *facts.File) *module {
 		}
 		return own
 	})
+	m.parts = sync.OnceValue(func() map[string]bool {
+		parts := map[string]bool{}
+		for _, name := range m.Values(facts.TypeScriptParts) {
+			parts[name] = true
+		}
+		return parts
+	})
+	m.classOf = sync.OnceValue(m.findStatics)
 	return m
+}
+
+func (m *module) findStatics() map[facts.ID]string {
+	classes := map[facts.ID]string{}
+	for id := range facts.ID(m.NodeCount()) {
+		decl := m.Node(id)
+		if class := m.Node(decl.A); decl.Op == facts.Decl && class.Op == facts.Shape && class.N == facts.ClassShape {
+			for _, member := range m.List(class) {
+				classes[member] = m.SymbolName(facts.SymbolID(decl.N))
+			}
+		}
+	}
+	return classes
 }
 
 // candidates returns the members of a Shape that could have a name: all those

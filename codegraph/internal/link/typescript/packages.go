@@ -104,7 +104,7 @@ func (l *linker) privateImport(dir, specifier string) string {
 func (l *linker) entry(root string, manifest *facts.File) string {
 	var targets []string
 	for _, s := range manifest.Settings {
-		if s.Key == "entry" {
+		if s.Key == "entry" || s.Key == "platform entry" && l.condition > 0 {
 			targets = append(targets, s.Values...)
 		}
 	}
@@ -114,6 +114,9 @@ func (l *linker) entry(root string, manifest *facts.File) string {
 // firstSource returns the source of the first target that has one, and code
 // sooner than a declaration file.
 func (l *linker) firstSource(root string, targets []string) string {
+	if l.condition > 0 {
+		return l.otherSource(root, targets)
+	}
 	declarations := ""
 	for _, target := range targets {
 		file := l.source(root, target)

@@ -15,6 +15,8 @@ func (l *linker) resolve(from, specifier string) string {
 		return ""
 	case isRelative(specifier):
 		return l.relative(dir, specifier)
+	case l.files[moduleKey+specifier] != "":
+		return l.files[moduleKey+specifier]
 	}
 	for _, c := range l.configsFor(dir) {
 		if file := l.aliased(c, specifier); file != "" {
@@ -71,6 +73,9 @@ func (l *linker) file(target string) string {
 	default:
 		// A declaration file comes last: calls should lead to code.
 		stem, candidates = target, []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".mjs", ".cts", ".cjs"}
+	}
+	if standIn := l.files[stem]; standIn != "" {
+		return standIn
 	}
 	for _, candidate := range candidates {
 		if l.project.Has(stem + candidate) {

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type config struct {
 	rootDir  string
 	rootDirs []string
 	outDirs  [2]string
+	suffixes []string
+	partial  bool // it, or a base in the repo, could not be read
 }
 
 // configsFor returns the nearest config above a folder, then those that it
@@ -27,11 +30,16 @@ func (l *linker) configsFor(dir string) []*config {
 		if file == "" {
 			file = l.nearest(dir, "tsconfig.base.json")
 		}
-		manifest := l.project.Facts(file)
-		if manifest == nil {
+		if l.config != "" && within(dir, path.Dir(l.config)) {
+			file = l.config
+		}
+		if file == "" {
 			return nil
 		}
-		configs := []*config{l.loadConfig(file)}
+		configs, manifest := []*config{l.loadConfig(file)}, l.project.Facts(file)
+		if manifest == nil {
+			return configs
+		}
 		for _, s := range manifest.Settings {
 			if s.Key != "references" || len(s.Values) == 0 {
 				continue
@@ -42,6 +50,11 @@ func (l *linker) configsFor(dir string) []*config {
 		}
 		return configs
 	})
+}
+
+// isPartial reports whether a folder's config has a part that could not be read.
+func (l *linker) isPartial(dir string) bool {
+	return slices.ContainsFunc(l.configsFor(dir), func(c *config) bool { return c.partial })
 }
 
 func within(file, dir string) bool {
@@ -57,7 +70,7 @@ func (l *linker) loadConfig(file string) *config {
 // inherit fills in what c lacks, from a file and then from its bases.
 func (l *linker) inherit(c *config, file string, seen map[string]bool) {
 	manifest := l.project.Facts(file)
-	if manifest == nil || seen[file] {
+	if c.partial = c.partial || manifest == nil; manifest == nil || seen[file] {
 		return
 	}
 	seen[file] = true
@@ -75,8 +88,11 @@ func (l *linker) inherit(c *config, file string, seen map[string]bool) {
 	if c.paths == nil && slices.ContainsFunc(manifest.Settings, func(s facts.Setting) bool { return s.Key == "paths" }) {
 		c.paths, c.pathsDir = manifest, dir
 	}
-	for _, base := range slices.Backward(manifest.Values("extends")) {
-		l.inherit(c, l.baseConfig(dir, base), seen)
+	c.suffixes = append(c.suffixes, manifest.Values("moduleSuffixes")...)
+	for _, specifier := range slices.Backward(manifest.Values("extends")) {
+		if base, inRepo := l.baseConfig(dir, specifier); inRepo {
+			l.inherit(c, base, seen)
+		}
 	}
 }
 
@@ -88,14 +104,19 @@ func (c *config) join(dir, value string) string {
 	return path.Join(dir, value)
 }
 
-func (l *linker) baseConfig(dir, specifier string) string {
+// baseConfig returns "" for a base that the graph does not have.
+func (l *linker) baseConfig(dir, specifier string) (file string, inRepo bool) {
 	if specifier = strings.ReplaceAll(specifier, `\`, "/"); isRelative(specifier) {
-		return l.configFile(path.Join(dir, specifier))
+		return l.configFile(path.Join(dir, specifier)), !strings.Contains(specifier, "node_modules/")
 	}
-	if root, subpath := l.findPackage(dir, specifier); root != "" {
-		return l.configFile(path.Join(root, subpath))
+	root, subpath := l.findPackage(dir, specifier)
+	if root == "" {
+		return "", false
 	}
-	return ""
+	if targets, _ := match(l.project.Facts(path.Join(root, "package.json")), "exports", subpath); len(targets) > 0 {
+		file = l.configFile(path.Join(root, targets[0]))
+	}
+	return cmp.Or(file, l.configFile(path.Join(root, subpath))), true
 }
 
 func (l *linker) configFile(target string) string {

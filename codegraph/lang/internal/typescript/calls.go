@@ -35,6 +35,9 @@ func (x *extractor) visit(n node, from facts.SymbolID) {
 			x.loaded(n)
 		} else {
 			x.call(from, callee)
+			if importsByPattern(callee) {
+				x.AddImport("")
+			}
 		}
 	case "new_expression":
 		x.call(from, n.Field("constructor"))
@@ -47,6 +50,11 @@ func (x *extractor) visit(n node, from facts.SymbolID) {
 	case "member_expression":
 		x.mentionMember(from, n)
 	}
+}
+
+// importsByPattern knows the ways in which bundlers import whole folders.
+func importsByPattern(callee node) bool {
+	return callee.Text() == "require.context" || strings.HasPrefix(callee.Text(), "import.meta.glob")
 }
 
 func isIntrinsic(tag node) bool {

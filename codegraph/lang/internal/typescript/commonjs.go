@@ -45,8 +45,10 @@ func (o *outline) addAssigned(whole, n node) {
 		case isExportsObject(object):
 			o.addExported(part{whole, n, name}, value)
 		case isFunctionLiteral(value) && prototypeOwner(target).Exists():
+			o.owners[value.Index()] = prototypeOwner(target).Text()
 			o.add(prototypeOwner(target).Text(), name.Text(), "method", part{whole, n, name})
 		case isFunctionLiteral(value) && object.Kind() == "identifier" && o.byName[object.Text()] != 0:
+			o.owners[value.Index()] = object.Text()
 			o.add(object.Text(), name.Text(), "method", part{whole, n, name})
 		default:
 			continue
@@ -62,6 +64,7 @@ func (o *outline) addWholeExport(whole, value node) {
 	case isClass(value):
 		o.addMethods(o.addNamed("class", whole, value), value)
 	case value.Kind() == "object":
+		o.owners[value.Index()] = ""
 		for member := range value.Children() {
 			if member.Kind() == "method_definition" {
 				o.add("", keyName(member.Field("name")), "function", part{member, member, member.Field("name")})

@@ -2,14 +2,12 @@ package typescript
 
 import "github.com/memo/memo/codegraph/internal/facts"
 
-// extractor describes a file's callees and exports as nodes. It works on
-// demand, so code that neither of them depends on costs no space.
+// extractor describes a file's callees, uses and exports as nodes. It works on
+// demand, so code that none of them depends on costs no space.
 type extractor struct {
-	*outline
+	*scopes
 	*facts.Builder
 
-	bindings map[scopedName]*binding
-	isScope  []bool           // by node index
 	symbolAt []facts.SymbolID // by node index: the symbol that the node declares
 	values   map[int]facts.ID // by node index
 	classes  map[int]classIDs // by node index
@@ -28,9 +26,7 @@ func (d dialect) extract(text string) (*facts.File, error) {
 		return nil, err
 	}
 	x := &extractor{
-		outline: o, Builder: facts.NewBuilder(facts.TypeScript),
-		bindings: make(map[scopedName]*binding, o.tree.Len()/24),
-		isScope:  make([]bool, o.tree.Len()),
+		scopes: newScopes(o), Builder: facts.NewBuilder(facts.TypeScript),
 		symbolAt: make([]facts.SymbolID, o.tree.Len()),
 		values:   map[int]facts.ID{},
 		classes:  map[int]classIDs{},
@@ -38,14 +34,20 @@ func (d dialect) extract(text string) (*facts.File, error) {
 	}
 	x.Damaged = o.tree.Damaged()
 	x.markSymbols()
-	x.declareAll()
 	x.Root = x.fileShape()
 	x.findCalls()
+	x.describePending()
+	x.findUses()
+	x.describePending()
+	x.listSymbols()
+	return x.File, nil
+}
+
+func (x *extractor) describePending() {
 	for i := 0; i < len(x.pending); i++ {
 		x.pending[i]()
 	}
-	x.listSymbols()
-	return x.File, nil
+	x.pending = nil
 }
 
 func (x *extractor) markSymbols() {

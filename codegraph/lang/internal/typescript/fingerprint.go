@@ -15,18 +15,18 @@ func (d dialect) declarations(text string) ([]codegraph.Declaration, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &fingerprinter{outline: o, wholeFile: sync.OnceValue(func() string {
+	f := &fingerprinter{scopes: newScopes(o), wholeFile: sync.OnceValue(func() string {
 		var h extract.Hasher
 		h.Add(extract.Text, text)
 		return h.Sum()
 	})}
-	declarations := make([]codegraph.Declaration, len(o.symbols))
+	f.pragmas = jsxPragmas(o.tree)
+	declarations := make([]codegraph.Declaration, 0, len(o.symbols)+len(o.minor))
 	for i := range o.symbols {
-		s := &o.symbols[i]
-		declarations[i] = codegraph.Declaration{
-			Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine,
-			Signature: s.signature(), Fingerprint: f.fingerprint(s),
-		}
+		declarations = append(declarations, f.declare(&o.symbols[i], o.symbols[i].signature()))
+	}
+	for _, s := range o.minor {
+		declarations = append(declarations, f.declare(s, s.Name))
 	}
 	return declarations, nil
 }
@@ -35,12 +35,14 @@ func (d dialect) declarations(text string) ([]codegraph.Declaration, error) {
 // valid code wrongly, which could hide a change. The tree only decides which
 // tokens a formatter is free to add, drop or respell.
 type fingerprinter struct {
-	*outline
+	*scopes
 	extract.Hasher
 	symbol   *symbol
 	part     part
 	shadowed bool // a local has the symbol's name
+	inName   bool // the tokens being written are within a name that refers to other code
 	hashed   int  // bytes so far
+	pragmas  string
 	// wholeFile returns a hash of the file's exact text.
 	wholeFile func() string
 }
@@ -49,7 +51,11 @@ type fingerprinter struct {
 // initialiser or one damaged range. Past it, any edit changes a fingerprint.
 const maxHashed = 16 << 20
 
-func (f *fingerprinter) fingerprint(s *symbol) string {
+func (f *fingerprinter) declare(s *symbol, signature string) codegraph.Declaration {
+	d := codegraph.Declaration{
+		Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine, Signature: signature,
+		Constant: s.isConstant(), Trivial: s.isTrivial(),
+	}
 	f.symbol = s
 	for _, f.part = range s.parts {
 		switch {
@@ -64,7 +70,18 @@ func (f *fingerprinter) fingerprint(s *symbol) string {
 		}
 		f.Add(extract.Mark, "part")
 	}
-	return f.Sum()
+	f.ShapeOnly, f.shadowed = true, false
+	for _, statement := range s.later {
+		d.Later = append(d.Later, codegraph.Lines{First: statement.Line(), Last: statement.EndLine()})
+		if f.hashed += statement.End() - statement.Start(); f.hashed > maxHashed {
+			f.Add(extract.Mark, f.wholeFile())
+		} else {
+			f.write(statement)
+		}
+		f.Add(extract.Mark, "later")
+	}
+	f.Fill(&d)
+	return d
 }
 
 func (f *fingerprinter) declaration(p part) {
@@ -112,10 +129,16 @@ func (f *fingerprinter) destructured(n node) {
 }
 
 func (f *fingerprinter) write(n node) {
+	if !f.inName && f.refer(n) {
+		return
+	}
 	switch n.Kind() {
 	case "":
 		f.keyword(n)
 	case "comment", "html_comment":
+		if isBundlerDirective(n) {
+			f.addToShape(extract.Text, strings.Join(strings.Fields(strings.ReplaceAll(n.Text(), "'", `"`)), ""))
+		}
 	case "identifier", "type_identifier":
 		f.identifier(n)
 	case "property_identifier", "private_property_identifier":
@@ -129,7 +152,11 @@ func (f *fingerprinter) write(n node) {
 	case "template_string", "template_literal_type":
 		f.template(n)
 	case "jsx_element":
+		f.addToShape(extract.Text, f.pragmas)
 		f.jsxElement(n)
+	case "jsx_self_closing_element":
+		f.addToShape(extract.Text, f.pragmas)
+		f.compound(n)
 	case "parenthesized_expression", "parenthesized_type":
 		f.children(n, isRedundant(n))
 	default:

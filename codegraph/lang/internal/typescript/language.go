@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	version            = 1
+	version            = 2
 	fingerprintVersion = 1
 )
 
@@ -38,8 +38,9 @@ var (
 	jsxGrammar = once.Value[*syntax.Grammar]{Make: func() *syntax.Grammar { return syntax.NewGrammar(tsx.GetLanguage()) }}
 )
 
-// For returns the language of a file name.
-func For(name string) (extract.Language, bool) {
+// For returns the language of a file.
+func For(file string) (extract.Language, bool) {
+	name := path.Base(file)
 	switch path.Ext(name) {
 	case ".ts", ".mts", ".cts":
 		return plainTS.language(), true
@@ -51,11 +52,18 @@ func For(name string) (extract.Language, bool) {
 		if name == "package.json" {
 			return extract.Language{Name: "package.json", Version: version, Extract: extractPackage}, true
 		}
-		if strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "jsconfig") || strings.HasSuffix(name, ".tsconfig.json") {
+		if isConfig(path.Base(path.Dir(file)), name) {
 			return extract.Language{Name: "tsconfig", Version: version, Extract: extractConfig}, true
 		}
 	}
 	return extract.Language{}, false
+}
+
+// isConfig knows a tsconfig by its name, and a shared base by its folder too. The
+// linker doubts what depends on a base that goes by any other name.
+func isConfig(folder, name string) bool {
+	return strings.Contains(name, "tsconfig") || strings.HasPrefix(name, "jsconfig") || name == "base.json" ||
+		strings.Contains(folder, "tsconfig") || strings.Contains(folder, "config") && (strings.Contains(folder, "typescript") || strings.HasPrefix(folder, "ts-"))
 }
 
 func (d dialect) language() extract.Language {

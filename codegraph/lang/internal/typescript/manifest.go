@@ -22,7 +22,7 @@ func extractConfig(text string) (*facts.File, error) {
 		m.set("references", "", reference.get("path"))
 	}
 	options := root.get("compilerOptions")
-	for _, key := range [...]string{"baseUrl", "rootDir", "rootDirs", "outDir", "declarationDir"} {
+	for _, key := range [...]string{"baseUrl", "rootDir", "rootDirs", "outDir", "declarationDir", "moduleSuffixes"} {
 		m.set(key, "", options.get(key))
 	}
 	if paths := options.get("paths"); paths.key != "" {
@@ -49,6 +49,10 @@ func extractPackage(text string) (*facts.File, error) {
 		m.set("exports", ".", exports)
 	}
 	m.setTable("imports", root.get("imports"))
+	for _, platform := range [...]string{"browser", "react-native"} {
+		m.set("platform entry", "", jsonValue{text: root.get(platform).text})
+		m.setTable("platform file", root.get(platform))
+	}
 	return m.File, nil
 }
 

@@ -31,8 +31,8 @@ func testedName(n node) node {
 
 // narrowBy climbs from a test through the condition that it is part of, and
 // records the code that runs only if the test held.
-func (x *extractor) narrowBy(test node) {
-	b := x.lookup(testedName(test), asValue)
+func (s *scopes) narrowBy(test node) {
+	b := s.lookup(testedName(test), asValue)
 	if b == nil || len(b.narrowings) > maxNarrowings {
 		return
 	}

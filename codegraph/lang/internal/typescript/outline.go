@@ -13,12 +13,17 @@ type outline struct {
 	tree    *syntax.Tree
 	symbols []symbol
 	byName  map[string]facts.SymbolID
+	owners  map[int]string // by the index of a class's body, an object or a function: what `this` is in it
+
+	minor       []*symbol // what other code can read, though it is no symbol; see minor.go
+	minorByName map[string]*symbol
 }
 
 type symbol struct {
 	facts.Symbol
 	own, owner string // the two halves of a method's name; else owner is ""
 	parts      []part
+	later      []node // the statements that change its value
 }
 
 // part is one of a symbol's declarations.
@@ -29,12 +34,16 @@ type part struct {
 	name        node // absent for an anonymous default export
 }
 
+func newOutline(d dialect, tree *syntax.Tree) *outline {
+	return &outline{dialect: d, tree: tree, byName: map[string]facts.SymbolID{}, owners: map[int]string{}, minorByName: map[string]*symbol{}}
+}
+
 func (d dialect) outline(text string) (*outline, error) {
 	tree, err := d.parse(text)
 	if err != nil {
 		return nil, err
 	}
-	o := &outline{dialect: d, tree: tree, byName: map[string]facts.SymbolID{}}
+	o := newOutline(d, tree)
 	for root := range tree.Roots() {
 		if root.HasError() {
 			o.addDamaged(root)
@@ -97,6 +106,7 @@ func (o *outline) addVariables(whole, declarator node) {
 }
 
 func (o *outline) addMethods(className string, class node) {
+	o.owners[class.Field("body").Index()] = className
 	for member := range class.Field("body").Children() {
 		if name := member.Field("name"); isMethod(member) && keyName(name) != "constructor" {
 			o.add(className, keyName(name), "method", part{member, member, name})
@@ -168,7 +178,7 @@ func (o *outline) addDamaged(root node) {
 func (o *outline) declares(root node, offset int) bool {
 	for statement := range root.Children() {
 		if statement.Start() <= offset && offset < statement.End() {
-			probe := &outline{dialect: o.dialect, tree: o.tree, byName: map[string]facts.SymbolID{}}
+			probe := newOutline(o.dialect, o.tree)
 			probe.addStatement(statement, statement)
 			return len(probe.symbols) > 0 || !statement.HasError() && statement.Kind() == "lexical_declaration"
 		}

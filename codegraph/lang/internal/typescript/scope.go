@@ -28,83 +28,94 @@ type binding struct {
 	visited bool
 }
 
-func (x *extractor) declareAll() {
+// scopes knows what each name of a file is bound to.
+type scopes struct {
+	*outline
+	bindings map[scopedName]*binding
+	isScope  []bool // by node index
+}
+
+func newScopes(o *outline) *scopes {
+	s := &scopes{o, make(map[scopedName]*binding, o.tree.Len()/24), make([]bool, o.tree.Len())}
 	var tests []node
-	for i := 1; i < x.tree.Len(); i++ {
-		n := x.tree.At(i)
+	for i := 1; i < s.tree.Len(); i++ {
+		n := s.tree.At(i)
 		if n.IsLeaf() {
 			continue
 		}
-		if x.declareIn(n); testedName(n).Exists() {
+		if s.declareIn(n); testedName(n).Exists() {
 			tests = append(tests, n)
 		}
 	}
 	for _, test := range tests {
-		x.narrowBy(test)
+		s.narrowBy(test)
 	}
+	s.findMinor()
+	s.findLater()
+	return s
 }
 
-func (x *extractor) declareIn(n node) {
+func (s *scopes) declareIn(n node) {
 	switch n.Kind() {
 	case "variable_declarator":
-		x.declarePattern(x.variableScope(n.Parent()), n.Field("name"))
+		s.declarePattern(s.variableScope(n.Parent()), n.Field("name"))
 	case "required_parameter", "optional_parameter":
 		if function := n.Parent().Parent(); isFunction(function) {
-			x.declarePattern(function, n.Field("pattern"))
+			s.declarePattern(function, n.Field("pattern"))
 		}
 	case "arrow_function", "catch_clause":
-		x.declarePattern(n, n.Field("parameter"))
+		s.declarePattern(n, n.Field("parameter"))
 	case "for_in_statement":
 		if kind := n.Field("kind"); kind.Token() == "var" {
-			x.declarePattern(functionScope(n), n.Field("left"))
+			s.declarePattern(functionScope(n), n.Field("left"))
 		} else if kind.Exists() {
-			x.declarePattern(n, n.Field("left"))
+			s.declarePattern(n, n.Field("left"))
 		}
 	case "assignment_expression":
 		if n.HasToken("using") {
-			x.declarePattern(blockScope(n), n.Field("left"))
+			s.declarePattern(blockScope(n), n.Field("left"))
 		}
 	case "function_declaration", "generator_function_declaration", "function_signature":
-		x.declare(blockScope(n), n.Field("name"), asValue)
+		s.declare(blockScope(n), n.Field("name"), asValue)
 	case "class_declaration", "abstract_class_declaration", "enum_declaration":
-		x.declare(blockScope(n), n.Field("name"), asEither)
+		s.declare(blockScope(n), n.Field("name"), asEither)
 	case "interface_declaration", "type_alias_declaration":
-		x.declare(blockScope(n), n.Field("name"), asType)
+		s.declare(blockScope(n), n.Field("name"), asType)
 	case "internal_module", "module":
 		if name := n.Field("name").FirstToken(); name.Kind() == "identifier" {
-			x.declare(blockScope(n), name, asEither)
+			s.declare(blockScope(n), name, asEither)
 		}
 	case "function_expression", "generator_function":
-		x.declare(n, n.Field("name"), asValue)
+		s.declare(n, n.Field("name"), asValue)
 	case "class":
-		x.declare(n, n.Field("name"), asEither)
+		s.declare(n, n.Field("name"), asEither)
 	case "type_parameter":
-		x.declare(n.Parent().Parent(), n.Field("name"), asType)
+		s.declare(n.Parent().Parent(), n.Field("name"), asType)
 	case "import_clause", "namespace_import", "import_require_clause", "import_alias":
-		x.declare(blockScope(n), n.Child("identifier"), asEither)
+		s.declare(blockScope(n), n.Child("identifier"), asEither)
 	case "import_specifier":
-		x.declare(blockScope(n), n.Last(), asEither)
+		s.declare(blockScope(n), n.Last(), asEither)
 	}
 }
 
-func (x *extractor) declarePattern(scope, pattern node) {
-	boundNames(pattern, func(name node) { x.declare(scope, name, asValue) })
+func (s *scopes) declarePattern(scope, pattern node) {
+	boundNames(pattern, func(name node) { s.declare(scope, name, asValue) })
 }
 
-func (x *extractor) declare(scope, name node, m meaning) {
+func (s *scopes) declare(scope, name node, m meaning) {
 	if !name.Exists() {
 		return
 	}
 	key := scopedName{scope.Index(), name.Text()}
-	b := x.bindings[key]
+	b := s.bindings[key]
 	if b == nil {
 		b = &binding{scope: scope}
-		x.bindings[key], x.isScope[key.scope] = b, true
+		s.bindings[key], s.isScope[key.scope] = b, true
 	}
 	b.names, b.meaning = append(b.names, name), b.meaning|m
 }
 
-func (x *extractor) variableScope(list node) node {
+func (s *scopes) variableScope(list node) node {
 	if list.Kind() == "variable_declaration" {
 		return functionScope(list)
 	}
@@ -135,11 +146,11 @@ func functionScope(n node) node {
 func isNamespace(n node) bool { return n.Kind() == "internal_module" || n.Kind() == "module" }
 
 // lookup returns what a name means where it stands, or nil for a global.
-func (x *extractor) lookup(name node, m meaning) *binding {
+func (s *scopes) lookup(name node, m meaning) *binding {
 	text := name.Text()
 	for scope := name.Parent(); ; scope = scope.Parent() {
-		if x.isScope[scope.Index()] {
-			if b := x.bindings[scopedName{scope.Index(), text}]; b != nil && b.meaning&m != 0 {
+		if s.isScope[scope.Index()] {
+			if b := s.bindings[scopedName{scope.Index(), text}]; b != nil && b.meaning&m != 0 {
 				return b
 			}
 		}
