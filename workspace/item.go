@@ -52,6 +52,16 @@ type Proof struct {
 	// Earlier is the code of which this same text was true before each repin,
 	// newest first. Other branches may still have it.
 	Earlier []Pinned `json:"earlier,omitempty"`
+	// Awaits is set while a correction or confirmation has yet to be pinned.
+	Awaits *Awaited `json:"awaits,omitempty"`
+}
+
+// Awaited names the member who corrected or confirmed an item where there was no
+// checkout. Their next command in one pins it.
+type Awaited struct {
+	By     string `json:"by"`
+	ByID   string `json:"by_id"`
+	Commit string `json:"commit,omitempty"` // where the evidence was reported to fail, if it was
 }
 
 // MaxEarlier is how many replaced sets of pins an item keeps.
