@@ -78,6 +78,9 @@ func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
 	if c.place.Workspace == "" {
 		return nil, errNoWorkspace
 	}
+	if c.agent.Unattended {
+		return nil, errors.New("only the user can import notes, since they bring other members' names and confirmations; they can run `memo import` in their own terminal")
+	}
 	all, err := portable.ReadExport(r)
 	if err != nil {
 		return nil, fmt.Errorf("nothing was imported from the file: %w", err)

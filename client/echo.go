@@ -49,7 +49,11 @@ func (c *Client) takeRepeat(v *view, stored, repeat *workspace.Item, patch api.I
 	case stored.Visibility == workspace.Shared && repeat.Visibility == workspace.Private:
 		return nil, errors.New("it is shared, and what you wrote is private; write it in other words, or change that note itself")
 	case c.agent.Unattended && stored.AuthorID != v.member && (gains || !reopensTask):
-		return nil, fmt.Errorf("it is %s's; to replace it, write other words that supersede it", stored.Author)
+		return nil, fmt.Errorf("it is %s's; repin it if it is still true, or write other words that supersede it", stored.Author)
+	case patch.Proof != nil && (c.agent.Unattended || repeat.ConfirmedBy == ""):
+		if err := v.checkTerms(stored, repeat.Text); err != nil {
+			return nil, err
+		}
 	}
 	if err := c.reverseSupersession(v, stored, supersededBy(repeat.Edges)); err != nil {
 		return nil, err
@@ -97,10 +101,10 @@ func (c *Client) gainFrom(v *view, stored, repeat *workspace.Item) api.ItemPatch
 	if stored.Done && !repeat.IsCapture() {
 		patch.Done = new(false)
 	}
-	state := v.evidenceState(stored).State
-	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, state) ||
-		state == workspace.Superseded && len(supersededBy(repeat.Edges)) > 0
-	if lacksProof && repeat.Gate == workspace.GateAccepted && len(repeat.Evidence) > 0 && stored.Repo == v.binding.Repo {
+	now := v.evidenceState(stored)
+	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, now.State) ||
+		len(now.Caveats) > 0 && containsAll(repeat.Evidence, stored.Evidence) || now.State == workspace.Superseded && len(supersededBy(repeat.Edges)) > 0
+	if lacksProof && repeat.Gate == workspace.GateAccepted && !repeat.HasOnlyReferences() && stored.Repo == v.binding.Repo {
 		patch.Proof = c.renew(v, stored, repeat.Proof)
 	}
 	if repeat.ConfirmedBy != "" && stored.Gate == workspace.GatePending && len(stored.Pins) == len(stored.Evidence) {

@@ -25,11 +25,11 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	case len(spellings) == 0 && change.Repin:
 		return fmt.Errorf("%s has no evidence to repin; give it some, or confirm it", workspace.ShortID(now.ID))
 	}
-	if lost := v.checker.LostLines(&now.Item); len(lost) > 0 && keepsEvidence && now.Repo == v.binding.Repo {
-		return &RejectedError{
-			Reason: "the lines " + strings.Join(lost, " and ") + " have changed, and cannot be found",
-			Hints:  []string{"update the note with their new numbers as its evidence"},
-		}
+	if err := v.checkLines(&now.Item); err != nil && keepsEvidence {
+		return err
+	}
+	if patch.Text != nil && change.Evidence == nil && len(now.Paths()) > 0 {
+		spellings = c.withoutLapsed(v, spellings)
 	}
 	d, err := c.draft(next, spellings)
 	if err != nil {
@@ -63,6 +63,39 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	}
 	return nil
 }
+
+func (v *view) checkLines(it *workspace.Item) error {
+	lost := v.checker.LostLines(it)
+	if len(lost) == 0 || it.Repo != v.binding.Repo {
+		return nil
+	}
+	return &RejectedError{
+		Reason: "the lines " + strings.Join(lost, " and ") + " have changed, and cannot be found",
+		Hints:  []string{"update the note with their new numbers as its evidence"},
+	}
+}
+
+// checkTerms refuses to pin the same words again once the code has lost a term of theirs.
+func (v *view) checkTerms(it *workspace.Item, text string) error {
+	if v.checkout == nil || !verify.SameWords(it.Text, text) {
+		return nil
+	}
+	bare := *it
+	bare.Dispute, bare.Done = nil, false
+	r := verify.New(v.checkout, unreplaced{v.items}, v.binding.Repo).Read(&bare)
+	if len(r.Gone) == 0 {
+		return nil
+	}
+	return &RejectedError{
+		Reason: fmt.Sprintf("%s cannot be repinned, since it says `%s` and the code no longer does", workspace.ShortID(it.ID), strings.Join(r.Gone, "` and `")),
+		Hints:  []string{"correct its text, or supersede it"},
+	}
+}
+
+// unreplaced is a workspace in which nothing is superseded, which would hide how evidence stands.
+type unreplaced struct{ verify.Items }
+
+func (unreplaced) Superseding(string) []*workspace.Item { return nil }
 
 // renew keeps, behind a new proof of the same text, the pins that other branches
 // still need.

@@ -10,11 +10,14 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
 )
 
 // Change says how to change an item. What is nil or empty stays as it is.
 type Change struct {
-	Text       *string // a new text is checked again
+	// Text is checked again. An agent's text for another member's item becomes a new
+	// item, which supersedes that one.
+	Text       *string
 	Type       *workspace.Type
 	Tags       *[]string
 	Visibility *workspace.Visibility
@@ -23,8 +26,11 @@ type Change struct {
 	Evidence    *[]string
 	AddEdges    []workspace.Edge
 	RemoveEdges []workspace.Edge
-	// Repin says that the text is still true of the code as it is now.
+	// Repin says that the text is still true of the code as it is now. It is refused
+	// if a term of the text has gone from that code.
 	Repin bool
+	// UndoRepin goes back to the pins that the latest repin replaced.
+	UndoRepin bool
 	// Confirm vouches for the text, which repins it and settles a dispute. False
 	// takes a confirmation back.
 	Confirm *bool
@@ -42,11 +48,8 @@ func (e *RejectedError) Error() string {
 	return "nothing was changed: " + strings.Join(append([]string{e.Reason}, e.Hints...), "; ")
 }
 
-var errNeedsSaid = errors.New(`only the user can confirm a note; ask them, then pass their words as evidence: said:"their exact words"`)
-
-func isSaid(e workspace.Evidence) bool { return e.Kind == workspace.SaidEvidence }
-
-// Update changes the item with that id, or prefix of one.
+// Update changes the item with that id, or prefix of one. It returns the item or, if
+// the change superseded it, the new one.
 func (c *Client) Update(ctx context.Context, id string, change Change) (*workspace.Reading, error) {
 	v, err := c.view(ctx)
 	if err != nil {
@@ -56,6 +59,12 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	it, err := v.items.Find(id)
 	if err != nil {
 		return nil, err
+	}
+	if change, err = c.dropIdleConfirmation(v, it, change.withoutRepeats(it)); err != nil {
+		return nil, err
+	}
+	if c.agent.Unattended && it.AuthorID != v.member && change.Text != nil {
+		return c.correct(v, it, change)
 	}
 	if err := c.mayChange(v, it, change); err != nil {
 		return nil, err
@@ -91,6 +100,18 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	return &r, c.finishWrite(v)
 }
 
+// withoutRepeats leaves out a text that the item has already, and the evidence that a
+// repin would keep anyway.
+func (change Change) withoutRepeats(it *workspace.Item) Change {
+	if change.Text != nil && workspace.CleanText(*change.Text) == it.Text {
+		change.Text = nil
+	}
+	if change.Repin && change.Evidence != nil && slices.Equal(*change.Evidence, it.Evidence) {
+		change.Evidence = nil
+	}
+	return change
+}
+
 // secrets describes what will be redacted from the item once it is changed.
 func (change *Change) secrets(it *workspace.Item) []string {
 	typed := workspace.Item{
@@ -118,23 +139,16 @@ func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
 	if !c.agent.Unattended {
 		return nil
 	}
-	said, other := 0, 0
-	for _, spelling := range valueOf(change.Evidence) {
-		if e, err := workspace.ParseEvidence(spelling); err == nil && isSaid(e) {
-			said++
-		} else {
-			other++
-		}
+	if it.Visibility == workspace.Private && valueOf(change.Visibility) == workspace.Shared {
+		return fmt.Errorf("only the user can share a private note; they can run `memo update %s --share` in their own terminal", workspace.ShortID(it.ID))
 	}
-	if change.confirms() && said == 0 {
-		return errNeedsSaid
-	}
+	_, other := splitSaid(valueOf(change.Evidence))
 	if change.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != v.member {
 		return fmt.Errorf("the objection is %s's, and only a person can settle it", it.Dispute.By)
 	}
-	edits := change.Text != nil || change.Type != nil || change.Tags != nil || change.Visibility != nil || change.Repin ||
+	edits := change.Text != nil || change.Type != nil || change.Tags != nil || change.Visibility != nil ||
 		len(change.AddEdges)+len(change.RemoveEdges) > 0 || change.Done != nil && it.Type != workspace.Task ||
-		!change.confirms() && (change.Evidence != nil || change.Confirm != nil) || other > 0
+		!change.confirms() && (change.Evidence != nil || change.Confirm != nil) || len(other) > 0
 	if edits && it.AuthorID != v.member {
 		return notYours(it)
 	}
@@ -145,7 +159,7 @@ func notYours(it *workspace.Item) error {
 	return &api.Error{
 		Code:    api.Forbidden,
 		Message: fmt.Sprintf("%s is %s's, and an agent may not edit or delete another member's note", workspace.ShortID(it.ID), it.Author),
-		Hint:    "dispute it, or write a note that supersedes it",
+		Hint:    "repin it, dispute it, or give a corrected text, which supersedes it",
 	}
 }
 
@@ -179,8 +193,23 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 		patch.Dispute = new("")
 	}
 	now := v.evidenceState(it)
-	holds := now.State == workspace.Verified || now.State == workspace.Pending && len(it.Evidence) == 0
-	if patch.Text != nil || change.Evidence != nil || change.Repin || change.confirms() && !holds {
+	holds := now.State == workspace.Verified && len(now.Caveats) == 0 || now.State == workspace.Pending && it.HasOnlyReferences()
+	switch reproves := patch.Text != nil || change.Evidence != nil || change.Repin || change.confirms() && !holds; {
+	case change.UndoRepin && reproves:
+		return patch, errors.New("a repin cannot be undone in the same call that checks the note again; do one, then the other")
+	case change.UndoRepin:
+		before, ok := verify.BeforeRepin(it.Proof)
+		if !ok {
+			return patch, fmt.Errorf("%s has no repin to undo: it has no earlier pins for its present text", workspace.ShortID(it.ID))
+		}
+		patch.Proof = &before
+	case reproves:
+		// A person may overrule a term that has gone, by any means but a bare repin.
+		if c.agent.Unattended || patch.Text == nil && change.Evidence == nil && !change.confirms() {
+			if err := v.checkTerms(it, next.Text); err != nil {
+				return patch, err
+			}
+		}
 		err = c.reprove(v, &now, next, change, &patch)
 	}
 	return patch, err

@@ -32,7 +32,8 @@ func using(c *cli.Context, open func(context.Context, client.Options) (*client.C
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	err = do(memo)
+	terminal := isTerminal(os.Stdin) || isTerminal(os.Stdout) || isTerminal(os.Stderr)
+	err = do(memo.As(harness.ShellAgent(memo.Home(), os.Getenv, terminal)))
 	harness.EmbedLater(c.Context, memo, os.Getenv)
 	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.NoWorkspace && c.IsSet("workspace") {
 		refusal.Hint = "`memo workspace list` shows the ids"

@@ -16,7 +16,8 @@ func updateCommand() *cli.Command {
 		Usage:     "change a note",
 		ArgsUsage: "ID",
 		Description: "New text or evidence is checked again; if the evidence is false, the note stays as it was.\n" +
-			"--evidence and --tag replace what the note has, and an empty value clears it.",
+			"--evidence and --tag replace what the note has, and an empty value clears it.\n" +
+			"In an agent's shell, --text on a teammate's note writes a new note that supersedes it.",
 		Flags: []cli.Flag{
 			stringFlag("text", "the new `TEXT`"),
 			stringFlag("type", "the new `TYPE`"),
@@ -28,6 +29,7 @@ func updateCommand() *cli.Command {
 			edgeFlag(),
 			listFlag("remove-edge", "undo the edge `KIND:ID`, as in supersedes:3f9a1c2b"),
 			boolFlag("repin", "the text is still true of the code as it is now"),
+			boolFlag("undo-repin", "go back to the pins from before the latest repin"),
 			jsonFlag(),
 		},
 		Action: runUpdate,
@@ -46,7 +48,7 @@ func runUpdate(c *cli.Context) error {
 }
 
 func changeFrom(c *cli.Context) (change client.Change, err error) {
-	change = client.Change{Evidence: replacement(c, "evidence"), Tags: replacement(c, "tag"), Repin: c.Bool("repin")}
+	change = client.Change{Evidence: replacement(c, "evidence"), Tags: replacement(c, "tag"), Repin: c.Bool("repin"), UndoRepin: c.Bool("undo-repin")}
 	if c.IsSet("text") {
 		change.Text = new(c.String("text"))
 	}

@@ -13,14 +13,15 @@ import (
 // Record is what hooks saw in a checkout during the last day, oldest first and
 // redacted.
 type Record struct {
-	Ran  []Seen // command lines that exited 0
+	Ran  []Seen // command lines
 	Said []Seen // what the user typed
 }
 
 // Seen is one entry of a [Record].
 type Seen struct {
-	Text string
-	Time time.Time
+	Text   string
+	Time   time.Time
+	Failed bool // of a command line: it is not known to have exited 0
 }
 
 func (r Record) attest(e workspace.Evidence) (time.Time, *refusal) {
@@ -41,10 +42,13 @@ func (r Record) attestRan(line string) (time.Time, *refusal) {
 	var passed []string
 	masked := false
 	for _, seen := range slices.Backward(r.Ran) {
+		if seen.Failed {
+			continue
+		}
 		ran := commandsIn(seen.Text)
 		masked = masked || coversAll(ran, wanted)
 		if ran = slices.DeleteFunc(ran, command.isHidden); coversAll(ran, wanted) {
-			return seen.Time, nil
+			return seen.Time, r.failedSince(wanted)
 		}
 		for _, c := range ran {
 			passed = append(passed, c.String())
@@ -60,6 +64,27 @@ func (r Record) attestRan(line string) (time.Time, *refusal) {
 		no.hint = "memo's hooks have recorded no command here; `memo doctor` checks them"
 	}
 	return time.Time{}, no
+}
+
+// failedSince refuses commands of which one is not known to have passed when it last ran.
+func (r Record) failedSince(wanted []command) *refusal {
+	folders := keep(wanted, command.changesFolder)
+	left := slices.DeleteFunc(slices.Clone(wanted), command.changesFolder)
+	for i := len(r.Ran) - 1; i >= 0 && len(left) > 0; i-- {
+		ran := commandsIn(r.Ran[i].Text)
+		if slices.ContainsFunc(ran, command.changesFolder) && !coversAll(ran, folders) {
+			continue // the same words in another folder are another command
+		}
+		for _, c := range slices.Backward(ran) {
+			if at := slices.IndexFunc(left, c.covers); at < 0 {
+				continue
+			} else if r.Ran[i].Failed || c.isHidden() {
+				return refuse("`%s` passed earlier, but its latest run is not known to have exited 0; run it again, alone", left[at])
+			}
+			left = slices.DeleteFunc(left, c.covers)
+		}
+	}
+	return nil
 }
 
 func coversAll(ran, wanted []command) bool {
@@ -126,7 +151,7 @@ func words(text string) []string {
 // in its clause.
 func clauseWords(text string) (list []string, negated []bool) {
 	const reach = 3
-	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",.;:!?\n—，。；：！？", r) }) {
+	for clause := range strings.FieldsFuncSeq(text, endsClause) {
 		inClause := words(clause)
 		for i := range inClause {
 			negated = append(negated, slices.ContainsFunc(inClause[max(i-reach, 0):i], isNegation))
@@ -135,6 +160,8 @@ func clauseWords(text string) (list []string, negated []bool) {
 	}
 	return list, negated
 }
+
+func endsClause(r rune) bool { return strings.ContainsRune(",.;:!?\n—，。；：！？", r) }
 
 const negations = " not no never cannot cant dont doesnt isnt arent wont without avoid 不 没 "
 

@@ -86,3 +86,31 @@ func TestSaidNeedsTheUsersOwnWords(t *testing.T) {
 		{"what?!", "?!", no},
 	})
 }
+
+func TestRanGoesByTheLatestRun(t *testing.T) {
+	for _, c := range []struct {
+		runs, cited string // a run that failed starts with -
+		holds       bool
+	}{
+		{"go test,-go test", "go test", false},
+		{"go test,-go test,go test", "go test", true},
+		{"go test,-go vet,-go test -run X", "go test", true},
+		{"go test,-go vet && go test", "go test", false},
+		{"go test,-CI=1 go test 2>&1", "go test", false},
+		{"go test,go test | tail", "go test", false},
+		{"go vet && go test,-go vet", "go vet && go test", false},
+		{"go vet && go test,-go vet,go vet", "go vet && go test", true},
+		{"cd web && npm test,-npm test", "cd web && npm test", false},
+		{"cd web && npm test,-cd api && npm test,-cd web && npm ci", "cd web && npm test", true},
+		{"-go test", "go test", false},
+	} {
+		var r Record
+		for line := range strings.SplitSeq(c.runs, ",") {
+			line, failed := strings.CutPrefix(line, "-")
+			r.Ran = append(r.Ran, Seen{Text: line, Failed: failed})
+		}
+		if _, no := r.attestRan(c.cited); c.holds != (no == nil) {
+			t.Errorf("after %s, ran:%s gives %v", c.runs, c.cited, no)
+		}
+	}
+}

@@ -23,6 +23,8 @@ func (c command) covers(wanted command) bool {
 
 func (c command) isHidden() bool { return !c.succeeded }
 
+func (c command) changesFolder() bool { return strings.HasPrefix(c.words, "cd ") }
+
 // commandsIn lists the simple commands of a shell line.
 func commandsIn(line string) []command {
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")

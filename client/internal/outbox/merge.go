@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
 )
 
 // noRevision is one that no item has. A patch to it changes nothing, and succeeds
@@ -104,6 +106,12 @@ func objection(it *workspace.Item) []string {
 
 func rebase(p api.ItemPatch, base, now *workspace.Item) api.ItemPatch {
 	p.Revision = now.Revision
+	if p.Proof != nil && len(p.Proof.Earlier) > 0 && !reflect.DeepEqual(now.Pins, base.Pins) {
+		// Both repinned it, perhaps on different branches, so both sets of pins stay.
+		mine := *p.Proof
+		mine.Earlier = nil
+		p.Proof = new(verify.New(nil, nil, "").Renew(now, mine))
+	}
 	if p.Tags != nil {
 		p.Tags = new(mergeSets(base.Tags, *p.Tags, now.Tags))
 	}

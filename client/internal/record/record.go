@@ -1,6 +1,6 @@
 // Package record keeps what hooks saw in a checkout for a day: the commands that
-// exited 0 and the words that the user typed. It is redacted, and never leaves
-// the machine.
+// ran and the words that the user typed. It is redacted, and never leaves the
+// machine.
 package record
 
 import (
@@ -27,8 +27,9 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Ran  Kind = "ran"
-	Said Kind = "said"
+	Ran    Kind = "ran"    // a command line that exited 0
+	Failed Kind = "failed" // one that is not known to have
+	Said   Kind = "said"
 )
 
 type entry struct {
@@ -51,7 +52,7 @@ func (l Log) file(day time.Time) string {
 // Add appends an entry. Many processes may add at once.
 func (l Log) Add(kind Kind, text string, now time.Time) error {
 	if text = workspace.CleanText(text); len(text) > maxText {
-		if kind == Ran {
+		if kind != Said {
 			return nil // cut short, it would be another command
 		}
 		text = spell.HeadBytes(text, maxText)
@@ -80,8 +81,8 @@ func (l Log) Recent(now time.Time) verify.Record {
 			if json.Unmarshal(line, &e) != nil || e.Version != version || now.Sub(e.Time) > lifetime {
 				continue
 			}
-			switch seen := (verify.Seen{Text: e.Text, Time: e.Time}); e.Kind {
-			case Ran:
+			switch seen := (verify.Seen{Text: e.Text, Time: e.Time, Failed: e.Kind == Failed}); e.Kind {
+			case Ran, Failed:
 				r.Ran = append(r.Ran, seen)
 			case Said:
 				r.Said = append(r.Said, seen)

@@ -25,11 +25,8 @@ func (c *call) afterCommand(use tooluse.Use) error {
 	var outcome tooluse.Outcome
 	described := c.Harness == usage.Claude && json.Unmarshal(c.Response, &outcome) == nil && outcome.Stdout != nil
 	finished := described && !use.Background && !outcome.HidesStatus()
-	var errs []error
+	errs := []error{c.recordCommand(use.Command, finished)}
 	var e journal.Event
-	if finished && !c.strayed && c.settings.On(settings.Record) {
-		errs = append(errs, c.clone.RecordCommand(use.Command))
-	}
 	if finished && !shellline.HidesStatus(use.Command) {
 		e.Status = new(0)
 	}
@@ -39,6 +36,16 @@ func (c *call) afterCommand(use tooluse.Use) error {
 		errs = append(errs, err)
 	}
 	return errors.Join(append(errs, c.noteCommand(use.Command, e))...)
+}
+
+func (c *call) recordCommand(line string, passed bool) error {
+	switch {
+	case line == "" || c.strayed || !c.settings.On(settings.Record):
+		return nil
+	case passed:
+		return c.clone.RecordCommand(line)
+	}
+	return c.clone.RecordFailure(line)
 }
 
 func (c *call) noteCommand(line string, e journal.Event) error {
@@ -86,10 +93,11 @@ func readSaved(path string) (string, error) {
 func (c *call) postToolUseFailure(ctx context.Context) error {
 	use := tooluse.Parse(c.Tool, c.Input)
 	status, ran := tooluse.ExitStatus(c.Failure)
+	err := c.recordCommand(use.Command, false)
 	if use.Command == "" || !ran || c.Interrupted {
-		return nil
+		return err
 	}
-	err := c.noteCommand(use.Command, journal.Event{Status: &status})
+	err = errors.Join(err, c.noteCommand(use.Command, journal.Event{Status: &status}))
 	if tag := tooluse.ErrorTag(c.Failure); tag != "" && c.settings.On(settings.Fixes) {
 		cue := client.Cue{Fix: tag, Words: strings.Join(tooluse.Errors(c.Failure), "\n"), Limit: notesForError}
 		err = errors.Join(err, c.remind(ctx, "What memo has on fixing this error before", cue))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 
@@ -17,6 +18,7 @@ type updateArguments struct {
 	Evidence *[]string  `json:"evidence"`
 	Edges    []edgeEdit `json:"edges"`
 	Repin    bool       `json:"repin"`
+	Undo     bool       `json:"undo_repin"`
 	Confirm  bool       `json:"confirm"`
 	Dispute  *string    `json:"dispute"`
 	Done     *bool      `json:"done"`
@@ -36,20 +38,21 @@ func (e *edgeEdit) UnmarshalJSON(data []byte) error {
 
 func updateTool() Tool {
 	return New("memo_update",
-		"Correct, repin, dispute or finish a note. New text or evidence is checked again. A teammate's note can only be disputed or superseded.",
+		"Correct, repin, dispute or finish a note. New text or evidence is checked again. New text for a teammate's note supersedes it.",
 		Writes, idProperty+`,
 		"text": {"type": "string"},
 		"evidence": {"type": "array", "items": {"type": "string"}, "description": "Replaces it; as in memo_note"},
 		"edges": {"type": "array", "items": {"type": "string"}, "description": "Add KIND:ID, or remove -KIND:ID. KIND: supersedes, contradicts, depends_on, derived_from"},
 		"repin": {"type": "boolean", "description": "You checked that the stale note is still true of the code"},
-		"confirm": {"type": "boolean", "description": "The user vouched for it; pass said:\"their words\" as evidence"},
+		"undo_repin": {"type": "boolean"},
+		"confirm": {"type": "boolean", "description": "The user vouched for it; pass said:\"their words about it\" as evidence"},
 		"dispute": {"type": "string", "description": "Why it is wrong; empty withdraws"},
 		"done": {"type": "boolean"}`, []string{"id"},
 		runUpdate)
 }
 
 func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (string, error) {
-	change := client.Change{Text: a.Text, Evidence: a.Evidence, Repin: a.Repin, Dispute: a.Dispute, Done: a.Done}
+	change := client.Change{Text: a.Text, Evidence: a.Evidence, Repin: a.Repin, UndoRepin: a.Undo, Dispute: a.Dispute, Done: a.Done}
 	if a.Confirm {
 		change.Confirm = &a.Confirm
 	}
@@ -71,6 +74,9 @@ func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (str
 	r, err := memo.Update(ctx, a.ID, change)
 	if err != nil {
 		return "", err
+	}
+	if id := strings.ToLower(strings.Trim(a.ID, "[] ")); !strings.HasPrefix(r.ID, id) {
+		return fmt.Sprintf("%s\nThis is a new note of yours, written to supersede your teammate's %s.", describeState(r), workspace.ShortID(id)), nil
 	}
 	return describeState(r), nil
 }

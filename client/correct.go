@@ -1,0 +1,66 @@
+package client
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/workspace"
+)
+
+// correct writes an agent's text for another member's item as a new item that
+// supersedes it, so that nobody's words are changed for them.
+func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace.Reading, error) {
+	next, err := v.applied(it, change)
+	if err != nil {
+		return nil, err
+	}
+	if change.Dispute != nil || change.Done != nil || change.UndoRepin || len(change.RemoveEdges) > 0 {
+		return nil, notYours(it)
+	}
+	if r := v.checker.Read(it); r.State == workspace.Superseded {
+		return v.earlierCorrection(&r, next.Text)
+	}
+	if err := v.checkTerms(it, next.Text); err != nil {
+		return nil, err
+	}
+	if next.TextKey() == it.TextKey() {
+		return nil, fmt.Errorf("that is the text of %s already; repin it if it is still true", workspace.ShortID(it.ID))
+	}
+	note := Note{
+		Text: *change.Text, Type: next.Type, Tags: next.Tags, Visibility: next.Visibility, Confirm: change.confirms(),
+		Edges:    append([]workspace.Edge{{Kind: workspace.Supersedes, To: it.ID}}, change.AddEdges...),
+		Evidence: valueOf(change.Evidence),
+	}
+	if change.Evidence == nil || change.confirms() {
+		now := v.evidenceState(it)
+		if err := v.checkLines(&now.Item); err != nil {
+			return nil, err
+		}
+		note.Evidence = append(c.withoutLapsed(v, now.Located()), note.Evidence...)
+	}
+	// A trial, since a change that is refused must leave no rejected note behind.
+	var trial Written
+	if err := c.prepare(v, note, &trial.Item, &trial); err != nil {
+		return nil, err
+	} else if trial.Gate == workspace.GateRejected {
+		return nil, &RejectedError{trial.Rejection, append(trial.Warnings, "give the new text with evidence that holds")}
+	}
+	written, err := c.write(v, []Note{note})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range written[0].Warnings {
+		c.opts.Notice(warning)
+	}
+	return &written[0].Reading, nil
+}
+
+// earlierCorrection answers one who corrects an item that was replaced meanwhile: with
+// the replacement if it has their text, and otherwise by naming it.
+func (v *view) earlierCorrection(r *workspace.Reading, text string) (*workspace.Reading, error) {
+	successors := v.items.Superseding(r.ID)
+	if i := slices.IndexFunc(successors, func(it *workspace.Item) bool { return it.TextKey() == workspace.TextKey(text) }); i >= 0 {
+		return new(v.read(successors[i])), nil
+	}
+	return nil, fmt.Errorf("nothing was changed: %s has been %s; read that note, and correct it if it is wrong too", workspace.ShortID(r.ID), r.Reason)
+}

@@ -1,0 +1,122 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/memo/memo/internal/terms"
+	"github.com/memo/memo/workspace"
+)
+
+// BearsOn reports whether evidence that holds can verify the text. It keeps one passing
+// command, or any two words of the user's, from verifying every text.
+func BearsOn(e workspace.Evidence, text string) bool {
+	switch e.Kind {
+	case workspace.RanEvidence:
+		return namesCommand(text, e.Text)
+	case workspace.SaidEvidence:
+		return restates(text, e.Text)
+	}
+	return e.Kind != workspace.ReferenceEvidence
+}
+
+// Words that carry no subject, that make a rule, that forbid, and that let a forbidding
+// clause ask for something ("never push without tests"), in the commonest languages.
+const (
+	grammarWords = " yes yeah yep ok okay sure right correct true fine good great thanks thank please confirm confirmed agree agreed exactly sounds ahead user " +
+		"der die das den dem ein eine einen und oder wir ich du ist sind mit für von zu im auf bitte ja " +
+		"el la los las un una y o de del en con por para que es favor sí le les des une et ou du au pour avec nous est oui plaît " +
+		"os um uma e em com sim il di per и в на с мы это для да пожалуйста "
+	ruleWords = " always only prefer prefers use uses must should remember instead rule convention " +
+		"immer nur benutze benutzen verwende verwenden nutzen siempre solo sólo usa usamos prefiero toujours seulement uniquement utilise utilisons préfère " +
+		"sempre só apenas prefiro usiamo всегда только используй используем предпочитаю 总是 一律 只 用 必须 记住 必ず 常に 使 항상 사용 "
+	forbiddingWords = negations + "shouldnt mustnt nobody none nothing nor stop ban banned forbid forbids forbidden prohibited disallowed avoids omit skip dislikes instead rather out off " +
+		"nicht nie niemals kein keine keinen verboten nunca jamás prohibido evita pas jamais interdit não non mai не нет никогда нельзя запрещено " +
+		"别 禁止 勿 避免 ない ません 않 마세요 말 금지 "
+	exceptionWords = " without unless until before ohne bevor sin antes sans avant sem без "
+)
+
+// restates reports whether a text is mostly made of a quote's words, or has enough of
+// them to be that statement reworded. It goes by words, so it cannot follow a
+// translation that shares none.
+func restates(text, quote string) bool {
+	written, said := subjects(text), subjects(quote)
+	shared := keep(written, func(term string) bool { return hasSubject(said, term) })
+	isRule := hasAny(quote, ruleWords) || hasAny(quote, forbiddingWords)
+	switch {
+	case SameWords(text, quote):
+		return true
+	case len(shared) == 0, changesNumbers(text, quote),
+		forbids(quote, shared) && !hasAny(text, forbiddingWords),
+		forbids(text, shared) && isRule && !hasAny(quote, forbiddingWords):
+		return false
+	case 2*len(shared) > len(written):
+		return true
+	}
+	telling := keep(shared, func(term string) bool { return !isOfAnyTask(term) })
+	return 4*len(shared) >= len(said) && (isRule || len(telling) >= 2)
+}
+
+// subjects returns the stems of the words that say what a text is about.
+func subjects(text string) (list []string) {
+	var spaced strings.Builder
+	for _, word := range words(text) {
+		r, _ := utf8.DecodeRuneInString(word)
+		switch padded := " " + word + " "; {
+		case unicode.Is(unicode.Hiragana, r), strings.Contains(" 的 了 我 们 请 是 好 对 "+grammarWords+ruleWords+forbiddingWords+exceptionWords, padded):
+			spaced.WriteByte(' ')
+		case unspaced(r):
+			spaced.WriteString(word)
+		default:
+			spaced.WriteString(padded)
+		}
+	}
+	for _, term := range terms.Weigh(spaced.String()) {
+		r, size := utf8.DecodeRuneInString(term.Term)
+		if term.Weight == 1 && !terms.IsStopWord(term.Term) && (size < len(term.Term) || unicode.IsDigit(r)) {
+			list = append(list, term.Term)
+		}
+	}
+	return list
+}
+
+// hasSubject allows for the endings of languages that are not stemmed.
+func hasSubject(list []string, term string) bool {
+	const stem = 6
+	head := func(s string) string { return string([]rune(s)[:min(stem, utf8.RuneCountInString(s))]) }
+	return slices.ContainsFunc(list, func(other string) bool { return head(other) == head(term) })
+}
+
+func isOfAnyTask(stem string) bool {
+	return strings.Contains(" bug build check error fail file issu problem run test ", " "+stem+" ")
+}
+
+// hasAny finds a word of the list, which in Chinese, Japanese and Korean may be part of a run.
+func hasAny(text, list string) bool {
+	typed := words(text)
+	return slices.ContainsFunc(strings.Fields(list), func(word string) bool {
+		r, _ := utf8.DecodeRuneInString(word)
+		return slices.Contains(typed, word) || (unspaced(r) || unicode.Is(unicode.Hangul, r)) && strings.Contains(text, word)
+	})
+}
+
+// forbids reports whether the text denies the subjects wherever it speaks of them.
+func forbids(text string, about []string) bool {
+	for clause := range strings.FieldsFuncSeq(text, endsClause) {
+		speaks := slices.ContainsFunc(subjects(clause), func(term string) bool { return hasSubject(about, term) })
+		if speaks && (!hasAny(clause, forbiddingWords) || hasAny(clause, exceptionWords+"instead rather out off")) {
+			return false
+		}
+	}
+	return true
+}
+
+func changesNumbers(text, quote string) bool {
+	written, said := statementOf(text).numbers, statementOf(quote).numbers
+	return len(written) > 0 && len(said) > 0 && !slices.ContainsFunc(written, func(n string) bool { return slices.Contains(said, n) })
+}
+
+// SameWords reports whether two texts differ only in case, spacing and punctuation.
+func SameWords(a, b string) bool { return slices.Equal(words(a), words(b)) }
