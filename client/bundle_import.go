@@ -137,7 +137,7 @@ func (u *unpacking) unpack(source *workspace.Item) *workspace.Item {
 }
 
 func (u *unpacking) prove(it, source *workspace.Item) {
-	var holding []workspace.Evidence
+	var holding, references []workspace.Evidence
 	var failing []string
 	differing := u.checker.FailingHere(source)
 	for i, spelling := range source.Evidence {
@@ -146,6 +146,9 @@ func (u *unpacking) prove(it, source *workspace.Item) {
 		switch {
 		case err != nil || e.IsHistory(): // what ran or was said there is no evidence here
 			it.Lineage.Evidence = append(it.Lineage.Evidence, spelling)
+			continue
+		case e.Kind == workspace.ReferenceEvidence:
+			it.Evidence, references = append(it.Evidence, spelling), append(references, e)
 			continue
 		case e.Kind == workspace.ItemEvidence:
 			e.Text = u.target(e.Text)
@@ -164,7 +167,7 @@ func (u *unpacking) prove(it, source *workspace.Item) {
 		}
 		it.ConfirmedBy, it.Lineage.Evidence = u.voucher, append(it.Lineage.Evidence, failing...)
 	}
-	it.Proof = u.checker.Prove(verify.Draft{Item: it, Evidence: holding}).Proof
+	it.Proof = u.checker.Prove(verify.Draft{Item: it, Evidence: append(holding, references...)}).Proof
 	it.Gate = workspace.GateAccepted
 }
 
@@ -187,7 +190,7 @@ func provable(checker *verify.Checker, it *workspace.Item, e workspace.Evidence)
 // and what cannot.
 func (v *view) sift(it *workspace.Item, spellings []string) (kept, retired []string) {
 	for _, spelling := range spellings {
-		if e, err := workspace.ParseEvidence(spelling); err == nil && provable(v.checker, it, e) {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && (e.Kind == workspace.ReferenceEvidence || provable(v.checker, it, e)) {
 			kept = append(kept, spelling)
 		} else {
 			retired = append(retired, spelling)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client/internal/record"
+	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -21,10 +22,24 @@ func (s *session) draft(it *workspace.Item, spellings []string) (verify.Draft, e
 		if err != nil {
 			return d, err
 		}
+		e = s.asFile(e)
 		e.Ref.Path, e.To.Path = s.fromRoot(e.Ref.Path), s.fromRoot(e.To.Path)
 		d.Evidence = append(d.Evidence, e)
 	}
 	return d, nil
+}
+
+// asFile takes what looks like a symbol or a key for a file with # in its name, such as
+// draft.md#2, if that file exists.
+func (s *session) asFile(e workspace.Evidence) workspace.Evidence {
+	if s.repo == nil || e.Kind != workspace.SymbolEvidence && e.Kind != workspace.KeyEvidence {
+		return e
+	}
+	has := func(file string) bool { return exists(filepath.Join(s.repo.Root, s.fromRoot(file))) }
+	if whole := e.Ref.Path + "#" + e.Ref.Name + e.Text; has(whole) {
+		return workspace.Evidence{Kind: workspace.FileEvidence, Ref: codegraph.Ref{Path: whole}}
+	}
+	return e
 }
 
 func (s *session) recentRecord() verify.Record {

@@ -36,7 +36,9 @@ type Written struct {
 	// Queued is set when the note waits in the outbox.
 	Queued bool `json:"queued,omitempty"`
 	// Redacted describes each secret that was taken out. Warnings says so too.
-	Redacted  []string  `json:"redacted,omitempty"`
+	Redacted []string `json:"redacted,omitempty"`
+	// Suggested is evidence to put in place of the note's: some where it has none, or
+	// narrower where it cites a whole file or class.
 	Suggested []string  `json:"suggested_evidence,omitempty"`
 	Warnings  []string  `json:"warnings,omitempty"`
 	Similar   []Similar `json:"similar,omitempty"`
@@ -200,8 +202,10 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (er
 func (c *Client) advise(v *view, w *Written) {
 	advice := v.checker.Advise(w.Text)
 	w.Warnings = append(w.Warnings, advice.Warnings...)
-	if len(w.Evidence) == 0 {
-		w.Suggested = advice.Suggested
+	if !w.HasOnlyReferences() {
+		w.Suggested = v.checker.Narrow(w.Text, w.Evidence)
+	} else if len(advice.Suggested) > 0 {
+		w.Suggested = append(advice.Suggested, w.Evidence...)
 	}
 	const compared, shown = 8, 3
 	if w.Duplicate || w.IsCapture() { // a search would send its text

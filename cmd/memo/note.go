@@ -14,13 +14,15 @@ import (
 const evidenceHelp = `Evidence ties a note to the code. The note is verified while all of it holds:
 
   src/cart.ts#Cart.total        the symbol is unchanged, though renamed, moved or reformatted
+  package.json#scripts.test     that key of a JSON, TOML or YAML file has the same value
   package.json                  the file is unchanged
   src/cart.ts:40-52             those lines are still in the file
-  deploy.yml:"replicas: 3"      the file has that text
+  deploy.yml:"replicas: 3"      the file has that text, as whole words
   calls:A->B, imports:A->B      the code graph has that edge; with ! in front, it has not
   item:ID                       that note is verified
   ran:npm test                  an agent ran it here, and it passed
   said:"we only use pnpm"       the user typed that to an agent here
+  commit:ee5332d, https://...   always; a reference is shown with the note, and verifies nothing
 
 False evidence is rejected, with near matches and exit status 1.`
 
@@ -103,6 +105,8 @@ func showWritten(w *client.Written) {
 	}
 	if w.State == workspace.Pending {
 		tell("To verify it: `memo update %s %s`, or `memo confirm %[1]s`.", id, evidenceFlags(w.Suggested))
+	} else if len(w.Suggested) > 0 {
+		tell("Narrower evidence would outlast unrelated edits: `memo update %s %s`.", id, evidenceFlags(w.Suggested))
 	}
 	for _, similar := range w.Similar {
 		how := "is nearly the same as"

@@ -4,8 +4,6 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-
-	"github.com/memo/memo/internal/redact"
 )
 
 // Found is a key's value.
@@ -13,7 +11,7 @@ type Found struct {
 	Hash        string
 	First, Last int // its lines, from 1
 
-	name  string
+	names []string // that lead to it
 	value *value
 }
 
@@ -26,17 +24,17 @@ func (f *File) Find(key string) (Found, bool) {
 	s := search{}
 	for _, document := range f.documents {
 		all.push(document)
-		if c, name, ok := s.find(document.value, key); ok {
+		if c, names, ok := s.find(document.value, key); ok {
 			if values.push(c); found.First == 0 {
-				found = Found{First: c.first, name: name}
+				found = Found{First: c.first, names: names}
 			}
 			found.Last = c.last
 		}
 	}
 	if found.First == 0 && len(f.documents) > 1 {
-		if c, name, ok := s.find(all, key); ok {
+		if c, names, ok := s.find(all, key); ok {
 			values.push(c)
-			found = Found{First: c.first, Last: c.last, name: name}
+			found = Found{First: c.first, Last: c.last, names: names}
 		}
 	}
 	found.Hash, found.value = values.hash(), values
@@ -51,27 +49,22 @@ type deadEnd struct {
 	rest int
 }
 
-func (s search) find(v *value, key string) (_ child, name string, found bool) {
+func (s search) find(v *value, key string) (_ child, names []string, found bool) {
 	if s[deadEnd{v, len(key)}] {
-		return child{}, "", false
+		return child{}, nil, false
 	}
 	for name, rest := range firstSteps(key) {
 		c, ok := v.children[name]
 		if ok && rest != "" {
-			var inner string
-			if c, inner, ok = s.find(c.value, strings.TrimPrefix(rest, ".")); !isIndex(inner) {
-				name = inner
-			}
+			c, names, ok = s.find(c.value, strings.TrimPrefix(rest, "."))
 		}
 		if ok {
-			return c, name, true
+			return c, append(names, v.label(name)), true
 		}
 	}
 	s[deadEnd{v, len(key)}] = true
-	return child{}, "", false
+	return child{}, nil, false
 }
-
-func isIndex(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }
 
 // firstSteps yields each name with which a key may begin, shortest first, and the rest.
 func firstSteps(key string) iter.Seq2[string, string] {
@@ -100,45 +93,19 @@ func unwrap(step string) string {
 	return step
 }
 
-// HasSecret reports whether memo would redact any part of the value, given its key.
-func (f Found) HasSecret() bool {
-	type visit struct {
-		*value
-		name string
-	}
-	seen := map[visit]bool{}
-	var secret func(name string, v *value) bool
-	secret = func(name string, v *value) bool {
-		if v.children != nil && v.kind != "list" {
-			name = ""
-		}
-		if seen[visit{v, name}] {
-			return false
-		}
-		seen[visit{v, name}] = true
-		for inner, c := range v.children {
-			switch label := v.children["name"]; {
-			case v.kind == "list":
-				inner = name
-			case inner == "value" && label.value != nil: // as in a pod's env
-				inner = label.text
-			}
-			if secret(inner, c.value) {
-				return true
-			}
-		}
-		return v.children == nil && (isRedacted(v.text) || isRedacted(strconv.Quote(name)+": "+strconv.Quote(v.text)))
-	}
-	return secret(f.name, f.value)
+// Key is one of a file's keys.
+type Key struct {
+	Spelling    string // as Find reads it
+	Name, Table string // its last name, and the one before; empty for an index
+	Text        string // a scalar's
+	IsTable     bool
 }
 
-func isRedacted(text string) bool { return redact.Text(text) != text }
-
-// Keys lists up to limit keys that Find accepts, the shallowest first.
-func (f *File) Keys(limit int) (keys []string) {
+// Keys lists up to limit keys, the shallowest first.
+func (f *File) Keys(limit int) (keys []Key) {
 	type place struct {
 		*value
-		key string
+		key Key
 	}
 	var queue []place
 	for _, document := range f.documents {
@@ -150,8 +117,15 @@ func (f *File) Keys(limit int) (keys []string) {
 			if len(keys) == limit {
 				return keys
 			}
-			key := strings.TrimPrefix(parent.key+parent.step(name), ".")
-			keys, queue = append(keys, key), append(queue, place{parent.children[name].value, key})
+			v := parent.children[name].value
+			key := Key{strings.TrimPrefix(parent.step(name), "."), name, parent.key.Name, v.text, v.kind == "table"}
+			if parent.key.Spelling != "" {
+				key.Spelling = parent.key.Spelling + parent.step(name)
+			}
+			if parent.kind == "list" {
+				key.Name = ""
+			}
+			keys, queue = append(keys, key), append(queue, place{v, key})
 		}
 	}
 	return keys

@@ -5,6 +5,7 @@ package keys
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -60,12 +61,16 @@ func Parse(format string, text []byte) (*File, error) {
 	if len(text) > maxSize {
 		return nil, fmt.Errorf("memo reads keys in files of up to %d MiB", maxSize>>20)
 	}
-	read := readJSON
+	var read func([]byte) ([]child, error)
 	switch format {
+	case "JSON":
+		read = readJSON
 	case "TOML":
 		read = readTOML
 	case "YAML":
 		read = readYAML
+	default:
+		return nil, errors.New("it is not a JSON, TOML or YAML file")
 	}
 	documents, err := read(text)
 	return &File{documents}, err

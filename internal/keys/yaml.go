@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -52,7 +53,8 @@ func (r *yamlReader) lastLine(n *yaml.Node, following []*yaml.Node, last int) in
 	}
 	for last = min(last, len(r.lines)); last > n.Line; last-- {
 		line := bytes.TrimSpace(r.lines[last-1])
-		if len(line) > 0 && line[0] != '#' && string(line) != "---" && string(line) != "-" {
+		isComment := bytes.HasPrefix(line, []byte("#")) && bytes.IndexByte(r.lines[last-1], '#') < n.Column // a deeper one may be text
+		if len(line) > 0 && !isComment && string(line) != "---" && string(line) != "-" {
 			break
 		}
 	}
@@ -112,12 +114,8 @@ func (r *yamlReader) table(n *yaml.Node, last, depth int) (*value, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case key.Tag == "!!merge" && c.kind == "table":
+		case key.Tag == "!!merge" && c.children != nil:
 			bases = append(bases, c.value)
-		case key.Tag == "!!merge" && c.kind == "list":
-			for i := range len(c.children) {
-				bases = append(bases, c.children[fmt.Sprint(i)].value)
-			}
 		case name.children != nil:
 			table.children[name.hash()] = c
 		case key.Kind == yaml.AliasNode:
@@ -125,23 +123,32 @@ func (r *yamlReader) table(n *yaml.Node, last, depth int) (*value, error) {
 		default:
 			table.children[key.Value] = c
 		}
-		if r.merged+len(bases) > maxMerged {
-			break
+	}
+	for _, base := range bases {
+		if err := r.merge(table, base); err != nil {
+			return nil, err
 		}
 	}
-	return table, r.merge(table, bases)
+	return table, nil
 }
 
-// merge adds the keys that a table lacks, from the first base that has each.
-func (r *yamlReader) merge(table *value, bases []*value) error {
-	for _, base := range bases {
-		if r.merged += 1 + len(base.children); r.merged > maxMerged {
-			return errors.New("its merge keys copy too many keys")
-		}
-		for name, c := range base.children {
-			if _, own := table.children[name]; !own {
-				table.children[name] = c
+// merge adds the keys that a table lacks from another, or from the first in a list that
+// has each.
+func (r *yamlReader) merge(table, base *value) error {
+	if r.merged += len(base.children); r.merged > maxMerged {
+		return errors.New("its merge keys copy too many keys")
+	}
+	if base.kind == "list" {
+		for i := range len(base.children) {
+			if err := r.merge(table, base.children[strconv.Itoa(i)].value); err != nil {
+				return err
 			}
+		}
+		return nil
+	}
+	for name, c := range base.children {
+		if _, own := table.children[name]; !own {
+			table.children[name] = c
 		}
 	}
 	return nil

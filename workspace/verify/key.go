@@ -45,7 +45,7 @@ func (c *Checker) pinKey(e workspace.Evidence, content []byte, pin *workspace.Pi
 		return nil
 	}
 	// Guesses could be tried against any hash, so readers compare with the commit.
-	pin.Fingerprint, pin.FileHash = "", ""
+	pin.Fingerprint, pin.FileHash, pin.Blob = "", "", ""
 	if committed, _ := c.committedKey(claim{e, *pin}); committed.Hash != value.Hash {
 		return refuse("%s looks like a secret and is not committed, so memo has no safe way to notice a change; cite another key, or quote this one's name", e)
 	}
@@ -53,7 +53,11 @@ func (c *Checker) pinKey(e workspace.Evidence, content []byte, pin *workspace.Pi
 }
 
 func (c *Checker) committedKey(cl claim) (keys.Found, bool) {
-	content, _ := c.checkout.At(cl.pin.Commit).Read(cl.Ref.Path)
+	tree := c.checkout.At(cl.pin.Commit)
+	content, _ := tree.Read(cl.Ref.Path)
+	if stored := storedIn(tree, cl.Ref.Path); stored.Content != nil {
+		content = stored.Content
+	}
 	return findKey(content, cl.Ref.Path, cl.Text)
 }
 
@@ -91,8 +95,12 @@ func nearKey(e workspace.Evidence, file *keys.File) []string {
 	if lines, ok := lineAnchor(ref); ok {
 		return []string{lines}
 	}
+	var all []string
+	for _, key := range file.Keys(maxKeys) {
+		all = append(all, key.Spelling)
+	}
 	wanted := e.Text
-	near := nearest(file.Keys(maxKeys), 0.5, func(key string) float64 {
+	near := nearest(all, 0.5, func(key string) float64 {
 		if strings.HasSuffix(key, "."+wanted) {
 			return 0
 		}

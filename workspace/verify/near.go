@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/workspace"
 )
 
@@ -53,6 +54,9 @@ func nearest(candidates []string, limit float64, score func(string) float64) []s
 // nearFile suggests evidence for a path that does not exist, which may be a
 // symbol's name written without its file.
 func (c *Checker) nearFile(ref codegraph.Ref) []string {
+	if strings.HasPrefix(ref.Path, "commit:") {
+		return []string{"commit:" + spell.Commit(cmp.Or(c.checkout.Head(), "ee5332d")) + ", with a commit's id"}
+	}
 	if respelled := c.respell(ref); len(respelled) > 0 {
 		return respelled
 	}
@@ -75,6 +79,9 @@ func (c *Checker) nearFile(ref codegraph.Ref) []string {
 // file:symbol, file::symbol or file:'text'.
 func (c *Checker) respell(ref codegraph.Ref) []string {
 	file, rest, found := strings.Cut(spellRef(ref), ":")
+	if !found {
+		file, rest, found = strings.Cut(ref.Path, "#") // a file with no extension has no symbols
+	}
 	content, err := c.checkout.Read(file)
 	if rest = strings.Trim(rest, ":'` "); !found || err != nil || rest == "" {
 		return nil
@@ -85,7 +92,10 @@ func (c *Checker) respell(ref codegraph.Ref) []string {
 	if outline, err := c.checkout.Outline(file); err == nil && !strings.Contains(rest, " ") {
 		return c.nearSymbol(codegraph.Ref{Path: file, Name: rest}, outline)
 	}
-	if strings.Contains(string(content), rest) {
+	if _, found := findKey(content, file, rest); found {
+		return []string{file + "#" + rest}
+	}
+	if hasWord(Text(content), rest) {
 		return []string{file + `:"` + rest + `"`}
 	}
 	return nil

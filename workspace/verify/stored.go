@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/memo/memo/workspace"
 )
@@ -10,6 +11,7 @@ import (
 // such as LFS, by ident or by working-tree-encoding. It is zero for other files.
 type Stored struct {
 	Blob    string // git's id for it, which every clone agrees on
+	SHA256  string // of the file, where the tree has only a Git LFS pointer to it
 	Content []byte // as a work tree would have it
 	Hidden  string // why there is no Content
 }
@@ -30,8 +32,8 @@ func storedIn(tree Tree, path string) Stored {
 // its pointer.
 func (c *Checker) pinStored(e workspace.Evidence, pin *workspace.Pin) *refusal {
 	stored := storedIn(c.checkout, e.Ref.Path)
-	if stored.Hidden != "" && e.Kind != workspace.FileEvidence {
-		return refuse("%s cannot be read: %s", e.Ref.Path, stored.Hidden)
+	if pin.Blob = stored.Blob; stored.SHA256 != "" && e.Kind != workspace.FileEvidence {
+		return refuse("%s is only a Git LFS pointer here; run `git lfs pull`, or cite the whole file", e.Ref.Path)
 	}
 	return nil
 }
@@ -45,12 +47,15 @@ func (c *Checker) probeStored(tree Tree, cl claim, f finding) finding {
 	if stored.Blob == "" {
 		return f
 	}
-	pinned := ""
+	pinned := cl.pin.Blob
 	if pinned == "" && !cl.pin.Dirty {
 		pinned = storedIn(c.checkout.At(cl.pin.Commit), cl.Ref.Path).Blob
 	}
 	switch {
-	case stored.Blob == pinned:
+	case stored.Content != nil && (cl.Kind == workspace.QuoteEvidence || cl.Kind == workspace.KeyEvidence):
+		// They may be in what the filter leaves out of the blob.
+		return c.probeContent(stored.Content, cl)
+	case stored.Blob == pinned || cl.pin.FileHash != "" && strings.HasPrefix(stored.SHA256, cl.pin.FileHash):
 		return finding{}
 	case stored.Hidden != "" && (cl.Kind != workspace.FileEvidence || pinned == ""):
 		return failure(unreadable, "%s cannot be checked: %s", cl.Ref.Path, stored.Hidden)

@@ -31,6 +31,7 @@ type tree struct {
 	files
 	clone    *Clone
 	outlines once.Map[string, outlineResult]
+	stored   once.Map[string, verify.Stored]
 	graph    func() *codegraph.Graph
 }
 

@@ -142,7 +142,7 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 
 func fileOf(spelling string) string {
 	if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SymbolEvidence {
-		return e.Ref.Path
+		return spellPlace(e.Ref.Path, "")
 	}
 	return spelling
 }

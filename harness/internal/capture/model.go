@@ -101,7 +101,8 @@ func (s *session) noteFindings(ctx context.Context, digest string) error {
 		if err != nil {
 			return err
 		}
-		if !known && len(holding) > 0 && len(holding) == len(note.Evidence) {
+		proves := !(&workspace.Item{Proof: workspace.Proof{Evidence: holding}}).HasOnlyReferences()
+		if !known && proves && len(holding) == len(note.Evidence) {
 			notes = append(notes, note)
 		}
 	}

@@ -87,11 +87,24 @@ func editObservation(e journal.Event) client.Note {
 	return observation("Edited "+e.Path, facts, []string{"edit", concept(e.Path)}, anchors(e.Path, e.Changed))
 }
 
-func anchors(file string, symbols []string) []string {
+// anchors leaves out a class that changed with one of its methods, or an edit to any
+// other would make the note stale.
+func anchors(file string, symbols []string) (evidence []string) {
 	if len(symbols) == 0 {
-		return []string{file}
+		return []string{spellPlace(file, "")}
 	}
-	return each(symbols, func(name string) string { return file + "#" + name })
+	for _, name := range symbols {
+		if !slices.ContainsFunc(symbols, func(other string) bool { return strings.HasPrefix(other, name+".") }) {
+			evidence = append(evidence, spellPlace(file, name))
+		}
+	}
+	return evidence
+}
+
+func spellPlace(file, symbol string) string {
+	var e workspace.Evidence
+	e.Ref.Path, e.Ref.Name = file, symbol
+	return e.String()
 }
 
 func commandObservation(e journal.Event) client.Note {

@@ -26,7 +26,7 @@ func Note(written func(*client.Written)) Tool {
 		"text": {"type": "string", "description": "One self-contained claim, with the why"},
 		"type": {"type": "string", "enum": ["fact", "decision", "convention", "gotcha", "fix", "dead_end", "task", "preference"]},
 		"evidence": {"type": "array", "items": {"type": "string"}, "description":
-			"Each one of: path#Class.method (best) | path | path:10-20 | path:\"exact text\" | calls:path#f->path#g | imports:path->path (! in front denies an edge) | item:ID | ran:COMMAND that just passed | said:\"the user's words\""},
+			"Each one of: path#Class.method (best) | file.json#key.subkey (or TOML, YAML) | path | path:10-20 | path:\"exact text\" | calls:path#f->path#g | imports:path->path (! in front denies an edge) | item:ID | ran:COMMAND that just passed | said:\"the user's words\" | commit:ID or URL (shown, proves nothing)"},
 		"tags": {"type": "array", "items": {"type": "string"}},
 		"private": {"type": "boolean", "description": "Hide from teammates"},
 		"supersedes": {"type": "string", "description": "Id of the note this replaces"}`, []string{"text"},
@@ -70,10 +70,13 @@ func describeWritten(w *client.Written) string {
 	for _, warning := range w.Warnings {
 		lines = append(lines, "Warning: "+warning)
 	}
+	suggested := strings.ReplaceAll(fmt.Sprintf("%q", w.Suggested), `" "`, `", "`)
 	if len(w.Suggested) > 0 && w.State == workspace.Pending {
-		lines = append(lines, fmt.Sprintf(`To verify it, call memo_update with evidence ["%s"].`, strings.Join(w.Suggested, `", "`)))
+		lines = append(lines, "To verify it, call memo_update with evidence "+suggested+".")
 	} else if w.State == workspace.Pending {
 		lines = append(lines, "It is served last, as unverified, until memo_update gives it evidence.")
+	} else if len(w.Suggested) > 0 {
+		lines = append(lines, "Narrower evidence would outlast unrelated edits: call memo_update with evidence "+suggested+".")
 	}
 	for _, similar := range w.Similar {
 		how := "is nearly the same as"
