@@ -181,7 +181,7 @@ func cutKey(s string) (file, key string) {
 func parseRef(s string) (codegraph.Ref, error) {
 	file, name := s, ""
 	for i := strings.LastIndexByte(s, '/') + 1; i < len(s); i++ {
-		if s[i] == '#' && (hasExtension(s[:i]) || i == 0 && !strings.Contains(s, ".")) {
+		if s[i] == '#' && hasExtension(s[:i]) {
 			file, name = s[:i], s[i+1:]
 			break
 		}
