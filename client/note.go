@@ -188,7 +188,7 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (er
 		if c.agent.Unattended && !slices.ContainsFunc(d.Evidence, isSaid) {
 			return errNeedsSaid
 		}
-		if refusal := v.role().PermitConfirming(); refusal != nil {
+		if refusal := c.mayConfirm(v, it.Text, d.Evidence); refusal != nil {
 			outcome.Hints = append(outcome.Hints, refusal.Error())
 		} else if it.ConfirmedBy = "the writer"; len(it.Pins) == len(it.Evidence) {
 			it.Gate = workspace.GateAccepted

@@ -13,6 +13,12 @@ const (
 	maxKeys    = 5000 // of one file, looked through for a suggestion
 )
 
+// parsedKeys is what came of parsing one version of a file.
+type parsedKeys struct {
+	file *keys.File
+	err  error
+}
+
 func parseKeys(content []byte, path string) (*keys.File, error) {
 	return keys.Parse(keys.Format(path), Text(content))
 }
