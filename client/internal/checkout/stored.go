@@ -1,6 +1,9 @@
 package checkout
 
 import (
+	"bytes"
+	"slices"
+
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -16,8 +19,12 @@ func (t *tree) Stored(path string) verify.Stored {
 		}
 		repo := t.clone.Repo
 		s := verify.Stored{Blob: repo.HashBlob(content), SHA256: gitrepo.LFSPointer(content)}
+		_, onDisk := t.files.(*diskFiles)
 		if s.SHA256 != "" {
-			if s.Content = repo.LFSObject(s.SHA256, maxEvidenceFile); s.Content == nil {
+			if s.Content = repo.LFSObject(s.SHA256, maxEvidenceFile); s.Content == nil && !onDisk {
+				s.Content = t.clone.checkedOut(path, s.Blob)
+			}
+			if s.Content == nil {
 				s.Hidden = "this clone has only its Git LFS pointer; `git lfs pull` fetches it"
 			}
 			return s
@@ -26,7 +33,7 @@ func (t *tree) Stored(path string) verify.Stored {
 		if err != nil || conversion == (gitrepo.Conversion{}) {
 			return verify.Stored{}
 		}
-		if _, onDisk := t.files.(*diskFiles); onDisk {
+		if onDisk {
 			err = t.clone.convertedOnDisk(&s, path, content, conversion)
 		} else {
 			err = t.clone.convertedInCommit(&s, path, conversion)
@@ -43,8 +50,11 @@ func (c *Clone) convertedOnDisk(s *verify.Stored, path string, content []byte, c
 		s.Hidden = "this clone is not set up for its filter, " + conversion.Filter
 		return nil
 	}
-	s.Content = content
-	s.Blob, err = c.Repo.CleanBlob(c.ctx, path)
+	if s.Blob, err = c.Repo.CleanBlob(c.ctx, path); conversion.Filter != "" && s.Blob == c.Repo.HashBlob(content) && isPlaceholder(content) {
+		s.Hidden = "the filter " + conversion.Filter + " has not fetched it"
+	} else {
+		s.Content = content
+	}
 	return err
 }
 
@@ -53,10 +63,24 @@ func (c *Clone) convertedInCommit(s *verify.Stored, path string, conversion gitr
 		s.Content, err = c.Repo.Converted(c.ctx, s.Blob, path)
 		return err
 	}
-	if onDisk := c.newTree(c.newDiskFiles("")).Stored(path); onDisk.Blob == s.Blob {
-		*s = onDisk
-	} else {
+	if s.Content = c.checkedOut(path, s.Blob); s.Content == nil {
 		s.Hidden = "that version is behind the filter " + conversion.Filter + ", and is not checked out"
 	}
 	return nil
+}
+
+// checkedOut returns a blob as the work tree has it, or nil if that has another.
+func (c *Clone) checkedOut(path, blob string) []byte {
+	if onDisk := c.newTree(c.newDiskFiles("")).Stored(path); onDisk.Blob == blob {
+		return onDisk.Content
+	}
+	return nil
+}
+
+// isPlaceholder is true of the line or two with a hash that git-annex and its like leave
+// for a file.
+func isPlaceholder(content []byte) bool {
+	const maxSize, minHash = 300, 32
+	notHex := func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'f') }
+	return len(content) <= maxSize && slices.ContainsFunc(bytes.FieldsFunc(content, notHex), func(run []byte) bool { return len(run) >= minHash })
 }

@@ -83,3 +83,19 @@ func TestAnLFSPointerStandsForItsFile(t *testing.T) {
 	reader.sees(ids[0], "stale")
 	reader.seesAll(ids[1:], "verified")
 }
+
+func TestAnotherFiltersPlaceholderStandsForItsFile(t *testing.T) {
+	ann := newShop(t)
+	const clean = `text=$(cat); case "$text" in fat*) echo "$text";; *) echo fat $(echo "$text" | git hash-object --stdin);; esac`
+	ann.Git("config", "filter.fat.clean", clean)
+	ann.Write(".gitattributes", "prices.yml filter=fat\n")
+	ann.Write("prices.yml", prices)
+	ann.push()
+	ids, bob := ann.notesOnPrices(), ann.join("Bob")
+	bob.Git("config", "filter.fat.clean", clean)
+	bob.seesAll(ids, "verified")
+	ann.replace("prices.yml", "cents", "euros")
+	ann.push()
+	bob.pull()
+	bob.seesAll(ids[1:], "unchecked: *the filter fat has not fetched it")
+}
