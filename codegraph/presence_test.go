@@ -68,6 +68,8 @@ func TestImportEdge(t *testing.T) {
 		`import "~/lib/db"`:                   codegraph.Possible,
 		`import "./lib/db?worker"`:            codegraph.Possible,
 		"await import(`./lib/${name}`)":       codegraph.Possible,
+		`import.meta.glob("./lib/*.ts")`:      codegraph.Possible,
+		`require.context("./lib")`:            codegraph.Possible,
 		"\x00\x00 skipped as binary":          codegraph.Possible,
 	} {
 		g := repoOf(t, "-- lib/db.ts --\n-- a.ts --\n"+code).graph()

@@ -34,8 +34,12 @@ func extracted(which uint8, src []byte) (path string, data []byte, err error) {
 }
 
 func link(t *testing.T, path string, facts *codegraph.Facts) {
-	if err := codegraph.New([]string{path}, func(string) *codegraph.Facts { return facts }).Export(io.Discard); err != nil {
+	g := codegraph.New([]string{path}, func(string) *codegraph.Facts { return facts })
+	if err := g.Export(io.Discard); err != nil {
 		t.Error(err)
+	}
+	for _, s := range g.Symbols(path) {
+		g.Uses(s.Ref)
 	}
 }
 

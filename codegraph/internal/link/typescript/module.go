@@ -103,12 +103,16 @@ func (l *linker) export(m *module, name string) term {
 	return m.exports.get(name, func() term { return l.searchStars(m, name, map[*module]bool{m: true}) })
 }
 
-func (l *linker) searchStars(m *module, name string, seen map[*module]bool) term {
-	stars := []facts.ID{m.Node(m.Root).A}
-	if n := m.Node(stars[0]); n.Op == facts.Intersection {
-		stars = m.List(n)
+// stars returns what m passes on whole, by `export *` or a spread.
+func (m *module) stars() []facts.ID {
+	if n := m.Node(m.Node(m.Root).A); n.Op == facts.Intersection {
+		return m.List(n)
 	}
-	for _, id := range stars {
+	return []facts.ID{m.Node(m.Root).A}
+}
+
+func (l *linker) searchStars(m *module, name string, seen map[*module]bool) term {
+	for _, id := range m.stars() {
 		n := m.Node(id)
 		if n.Op == facts.Member { // `...require("x")`
 			n = m.Node(n.A)

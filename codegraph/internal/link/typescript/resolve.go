@@ -23,10 +23,40 @@ func (l *linker) resolve(from, specifier string) string {
 			return file
 		}
 	}
+	find := l.packageImport
 	if specifier[0] == '#' {
-		return l.privateImport(dir, specifier)
+		find = l.privateImport
 	}
-	return l.packageImport(dir, specifier)
+	file := find(dir, specifier)
+	if file == "" && l.guesses && l.couldBeAlias(dir, specifier) {
+		return l.guess(dir, specifier)
+	}
+	return file
+}
+
+// couldBeAlias reports whether a specifier that led nowhere could still name a
+// file: no package is spelled like it, or a config could not be read.
+func (l *linker) couldBeAlias(dir, specifier string) bool {
+	return specifier != "" && !isRelative(specifier) &&
+		(strings.HasPrefix(specifier, "@/") || strings.ContainsAny(specifier[:1], "~$#") || l.isPartial(dir))
+}
+
+// guess returns the nearest file whose path ends as a specifier does.
+func (l *linker) guess(dir, specifier string) (best string) {
+	whole := strings.TrimLeft(withoutExtension(specifier), "@~$#/")
+	_, rest, _ := strings.Cut(whole, "/")
+	for _, tail := range [...]string{whole, rest} {
+		for _, file := range l.project.Paths() {
+			fits := tail != "" && isScript(file) && strings.HasSuffix("/"+strings.TrimSuffix(withoutExtension(file), "/index"), "/"+tail)
+			if fits && (best == "" || sharedFolders(dir, file) > sharedFolders(dir, best)) {
+				best = file
+			}
+		}
+		if best != "" {
+			break
+		}
+	}
+	return best
 }
 
 func isRelative(specifier string) bool {

@@ -9,20 +9,28 @@ import (
 	"github.com/memo/memo/codegraph/internal/link"
 )
 
-// Uses resolves for every platform, since each of them runs the code.
+// Uses resolves for every platform, since each of them runs the code. A missed
+// use costs more than a wrong one, so it also guesses at unknown aliases.
 func (l *linker) Uses(from string, uses []facts.Use, calls []facts.Call) []link.Use {
 	found := l.usesHere(from, uses, calls)
 	if len(l.module(from).Imports) == 0 {
 		return found
 	}
-	platforms := l.platforms(l.configsFor(path.Dir(from)))
-	if len(platforms) == 0 {
+	dir := path.Dir(from)
+	others := l.platforms(l.configsFor(dir))
+	if slices.ContainsFunc(found, func(u link.Use) bool {
+		specifier := u.Outside[:max(0, strings.LastIndexByte(u.Outside, '#'))]
+		return l.couldBeAlias(dir, specifier)
+	}) {
+		others = append(others, l.variantOf("guess", func() variant { return variant{guesses: true} }))
+	}
+	if len(others) == 0 {
 		return found
 	}
-	for _, platform := range platforms {
-		found = append(found, platform.usesHere(from, uses, calls)...)
+	for _, other := range others {
+		found = append(found, other.usesHere(from, uses, calls)...)
 	}
-	// A module that some platforms lack is still the repo's own.
+	// A module that only some of them find is still the repo's own.
 	inRepo := map[string]bool{}
 	for _, u := range found {
 		inRepo[u.Name] = inRepo[u.Name] || u.Outside == ""
@@ -67,10 +75,13 @@ func (r *useResolver) resolve(last term, u facts.Use) {
 			r.found = append(r.found, link.Use{Name: name, To: to, Called: isLast && u.Called})
 		}
 		for _, decl := range declarations {
-			r.useValue(name, decl, isLast, isLast && u.Called)
+			if isLast || isReflective(chain[i+1].name()) {
+				r.handOn(name, decl)
+			}
 		}
-		if i == named && targets == nil && chain[0].node().Op == facts.Alias && !r.eval(t).isShape(facts.ModuleShape) {
-			r.found = append(r.found, link.Use{Name: name, Outside: r.outside(t)})
+		if i == named && targets == nil && chain[0].node().Op == facts.Alias && r.file(t) == nil {
+			source := r.source(name, t)
+			r.found = append(r.found, link.Use{Name: name, Outside: source})
 		}
 	}
 }
@@ -87,7 +98,7 @@ func (r *useResolver) targets(declarations []term, owners []link.Target, t term)
 			targets = append(targets, to)
 		}
 	}
-	if targets != nil || t.node().Op != facts.Member {
+	if targets != nil {
 		return targets
 	}
 	for _, owner := range owners {
@@ -121,47 +132,61 @@ func (t term) part(owner string) (link.Target, bool) {
 	return link.Target{Path: t.module.path, Name: name}, true
 }
 
-// useValue adds what comes with a declaration: a function that is handed on
-// counts as called, and a module that is handed on as all that it declares.
-func (r *useResolver) useValue(name string, decl term, isLast, called bool) {
+// handOn adds what comes with a value: a function counts as called, and a module
+// as all that it exports.
+func (r *useResolver) handOn(name string, decl term) {
 	n := decl.node()
 	if to, ok := decl.symbol(); ok {
 		if kind := decl.module.Symbols[n.N-1].Kind; kind == "function" || kind == "method" || kind == "variable" && decl.at(n.A).node().Op == facts.Func {
-			r.found = append(r.found, link.Use{Name: name, To: to, Called: isLast})
+			r.found = append(r.found, link.Use{Name: name, To: to, Called: true})
 		}
-		return
-	}
-	if !isLast || called || n.Op != facts.Module && decl.id != decl.module.Root {
-		return
-	}
-	if module := r.eval(decl); module.isShape(facts.ModuleShape) {
-		for _, id := range module.list() {
-			for _, to := range r.targets(r.declarations(module.at(id)), nil, term{}) {
-				r.found = append(r.found, link.Use{Name: name, To: to})
-			}
+	} else if module := r.file(decl); module != nil {
+		for _, id := range module.List(module.Node(module.Root)) {
+			r.add(name, r.declarations(term{module, id, nil})...)
 		}
 	}
 }
 
-// outside says where a name that leads to no declaration comes from.
-func (r *useResolver) outside(t term) string {
+func (r *useResolver) add(name string, declarations ...term) {
+	for _, to := range r.targets(declarations, nil, term{}) {
+		r.found = append(r.found, link.Use{Name: name, To: to})
+	}
+}
+
+// file returns the module that t is as a whole, or nil.
+func (r *useResolver) file(t term) *module {
+	if value := r.eval(t); value.is(facts.Shape) && value.id == value.module.Root {
+		return value.module
+	}
+	return nil
+}
+
+// source spells where an import comes from that is no declaration: from a
+// dependency, or from a property of a constant, which it then adds as a use.
+func (r *useResolver) source(name string, t term) string {
 	if !r.enter() {
 		return "#"
 	}
 	defer r.leave()
 	switch n := t.node(); n.Op {
+	case facts.Decl:
+		r.add(name, t)
 	case facts.Alias:
-		return r.outside(t.at(n.A))
+		return r.source(name, t.at(n.A))
 	case facts.Module:
 		return t.module.specifier(n.N) + "#"
 	case facts.Member:
-		if from := r.eval(t.at(n.A)); from.isShape(facts.ModuleShape) && from.id == from.module.Root {
-			if export := r.export(from.module, t.name()); export.module != nil {
-				return r.outside(export)
+		holder := t.at(n.A)
+		if m := r.file(holder); m != nil {
+			if export := r.export(m, t.name()); export.module != nil {
+				return r.source(name, export)
 			}
-			return "#" + t.name()
+			for _, spread := range m.stars() {
+				r.add(name, term{m, spread, nil})
+			}
+			holder = r.export(m, facts.WholeExport)
 		}
-		switch source := r.outside(t.at(n.A)); {
+		switch source := r.source(name, holder); {
 		case t.name() == facts.WholeExport:
 			return source
 		case strings.HasSuffix(source, "#"):

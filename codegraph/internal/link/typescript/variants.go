@@ -17,6 +17,7 @@ type variant struct {
 	files     map[string]string // by a path without its extension: the file that stands in for it
 	config    string            // applies instead of the nearest one
 	condition int               // which of a package's entry points is taken
+	guesses   bool              // an unknown alias names the file that ends like it
 }
 
 // variantOf returns the linker of a variant. Equal keys mean equal variants.

@@ -77,7 +77,7 @@ func (u *useFinder) useName(name name, n node) {
 		u.useMembers(name.text, u.reference(n, asValue), n) // the member may be inherited
 	default:
 		u.add(name.text, u.declaration(own), isCallee(n) || own.Kind == "variable" && !own.isConstant())
-		if owner := u.find(own.owner); owner != nil && strings.HasPrefix(name.text, own.owner+".") {
+		if owner := u.find(own.owner); owner != nil && owner.Kind == "class" && strings.HasPrefix(name.text, own.owner+".") {
 			u.add(name.text, u.declaration(owner), false)
 		}
 	}
@@ -99,7 +99,7 @@ func (u *useFinder) useUnnamed(n node) {
 		if object.Kind() != "this" && object.Kind() != "super" || isCallee(n) {
 			return
 		}
-		if class := receiverOf(n).Parent().Parent(); extendsClause(class).Exists() {
+		if class := receiverOf(n).Parent().Parent(); isClass(class) && extendsClause(class).Exists() {
 			u.add(object.Text()+"."+member, u.access(u.value(object), member), false)
 		}
 	}
@@ -124,12 +124,11 @@ func (u *useFinder) useMembers(text string, id facts.ID, n node) {
 		}
 		id, n = u.access(id, member), n.Parent()
 	}
-	pattern := n.Parent().Field("name")
-	if n.Role() != "value" || pattern.Kind() != "object_pattern" {
+	if n.Role() != "value" || n.Parent().Field("name").Kind() != "object_pattern" {
 		u.add(text, id, isCallee(n))
 		return
 	}
-	for item := range pattern.Children() {
+	for item := range n.Parent().Field("name").Children() {
 		switch key := item.FirstToken(); {
 		case n.Parent() == u.part.decl && !item.Contains(u.part.name):
 		case key.Kind() == "":
