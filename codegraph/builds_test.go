@@ -64,6 +64,23 @@ func TestAnEdgeIsAbsentOnlyInEveryBuild(t *testing.T) {
 	}
 }
 
+func TestACallCouldBeRenamedBehindAnUnreadAlias(t *testing.T) {
+	g := repoOf(t, `
+-- tsconfig.json --
+{ "extends": "./odd.json" }
+-- tap.ts --
+import { shake } from "@lib"
+function tap() { shake() }
+-- lib/index.ts --
+export { buzz as shake } from "./haptics"
+-- lib/haptics.ts --
+export function buzz() {}
+`).graph()
+	if got := g.CallEdge(ref("tap.ts#tap"), ref("lib/haptics.ts#buzz")); got != codegraph.Possible {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestACallThroughABarrelCouldReachAnyPlatform(t *testing.T) {
 	g := repoOf(t, `
 -- tap.ts --

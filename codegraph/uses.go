@@ -68,21 +68,11 @@ func (p *project) uses(ref Ref, linkers map[facts.Family]link.Linker) []Use {
 		return name == ref.Name || isSymbol && strings.HasPrefix(name, ref.Name+".") &&
 			self.Line <= f.Symbols[id-1].Line && f.Symbols[id-1].Line <= self.EndLine
 	}
-	var resolved []link.Use
-	if linker, ok := linkers[f.Family].(link.UseLinker); ok {
-		written := slices.DeleteFunc(slices.Clone(f.Uses), func(u facts.Use) bool {
-			return !within(u.From) && (u.Part == "" || u.Part != ref.Name)
-		})
-		calls := slices.DeleteFunc(slices.Clone(f.Calls), func(c facts.Call) bool { return !within(c.From) })
-		resolved = linker.Uses(ref.Path, written, calls)
-	} else {
-		for _, e := range linkers[f.Family].Calls(ref.Path) {
-			if within(e.From) {
-				resolved = append(resolved, link.Use{To: e.To, Called: true})
-			}
-		}
-	}
-	return mergeUses(ref, resolved)
+	written := slices.DeleteFunc(slices.Clone(f.Uses), func(u facts.Use) bool {
+		return !within(u.From) && (u.Part == "" || u.Part != ref.Name)
+	})
+	calls := slices.DeleteFunc(slices.Clone(f.Calls), func(c facts.Call) bool { return !within(c.From) })
+	return mergeUses(ref, linkers[f.Family].Uses(ref.Path, written, calls))
 }
 
 // mergeUses leaves one Use for each name and target, and none without a name

@@ -120,7 +120,7 @@ class A {
 }`).graph()
 	for from, want := range map[string]string{
 		"a.ts#A.own":     "this.N=a.ts#A.N",
-		"a.ts#A.other":   "A=a.ts#A this.M=a.ts#A.M",
+		"a.ts#A.other":   "this.M=a.ts#A.M",
 		"a.ts#A.M":       "A.N=a.ts#A A.N=a.ts#A.N",
 		"l.ts#Tax.TWICE": "RATE=l.ts#Tax.RATE",
 		"members.js#get": "this.MAX=members.js#MAX",

@@ -24,18 +24,14 @@ type Linker interface {
 	Imports(path string) []string
 	// Calls returns the calls made in path that resolve, in any order.
 	Calls(path string) []Edge
+	// Uses returns what these uses and calls of path refer to, in any order and
+	// with any repeats.
+	Uses(path string, uses []facts.Use, calls []facts.Call) []Use
 	// MayImport reports whether an unresolved import of path could be to.
 	MayImport(path, to string) bool
 	// MayCall reports whether one of these calls of path could reach to,
 	// though none is known to.
 	MayCall(path string, calls []facts.Call, to Target) bool
-}
-
-// UseLinker is a Linker that resolves uses.
-type UseLinker interface {
-	// Uses returns what these uses and calls of path refer to, in any order and
-	// with any repeats.
-	Uses(path string, uses []facts.Use, calls []facts.Call) []Use
 }
 
 // Use is a resolved facts.Use or facts.Call. See codegraph.Use.

@@ -22,7 +22,7 @@ func (l *linker) Uses(from string, uses []facts.Use, calls []facts.Call) []link.
 		specifier := u.Outside[:max(0, strings.LastIndexByte(u.Outside, '#'))]
 		return l.couldBeAlias(dir, specifier)
 	}) {
-		others = append(others, l.variantOf("guess", func() variant { return variant{guesses: true} }))
+		others = append(others, l.guessing())
 	}
 	if len(others) == 0 {
 		return found

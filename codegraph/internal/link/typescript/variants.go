@@ -27,6 +27,10 @@ func (l *linker) variantOf(key string, describe func() variant) *linker {
 	})
 }
 
+func (l *linker) guessing() *linker {
+	return l.variantOf("guess", func() variant { return variant{guesses: true} })
+}
+
 // platformSuffixes are those that React Native's bundlers and their kin try.
 var platformSuffixes = [...]string{".ios", ".android", ".native", ".web", ".windows", ".macos", ".tv", ".visionos", ".harmony", ".electron"}
 
@@ -71,7 +75,7 @@ func (l *linker) withSuffix(suffix string) map[string]string {
 // builds returns the linkers of every way to build the code that could make an
 // edge between two files.
 func (l *linker) builds(from, to string) []*linker {
-	linkers, configs := []*linker{l}, l.configsFor(path.Dir(from))
+	linkers, configs := []*linker{l, l.guessing()}, l.configsFor(path.Dir(from))
 	for _, file := range l.manifests() {
 		switch dir := path.Dir(file); {
 		case path.Base(file) == "package.json":
