@@ -23,7 +23,7 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 		return nil, err
 	}
 	defer v.close()
-	stale, err := v.list(Selection{Filter: workspace.Filter{Repo: v.binding.Repo}, States: []workspace.State{workspace.Stale}})
+	stale, err := v.list(Selection{Filter: workspace.Filter{Repo: v.binding.Repo}, States: []workspace.State{workspace.Stale}, Brief: base != ""})
 	// A note that git could not judge is unchecked, and must not pass for one that holds.
 	if err = cmp.Or(err, v.checkout.Failure()); err != nil || base == "" {
 		return stale, err
@@ -40,25 +40,6 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 	}
 	before := v.at(commit)
 	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
+	v.addChanges(stale)
 	return stale, v.checkout.Failure()
-}
-
-// Diff returns, as a unified diff, how the files that an item's evidence names
-// have changed since it last held. It is empty if no commit here has that code.
-func (c *Client) Diff(ctx context.Context, r *workspace.Reading) (string, error) {
-	if c.repo == nil || r.Remote {
-		return "", nil
-	}
-	v, err := c.localView(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer v.close()
-	var diff string
-	var errs []error
-	for _, change := range v.checker.Changes(&r.Item) {
-		patch, err := c.repo.Patch(ctx, change.Since, change.New.Path)
-		diff, errs = diff+patch, append(errs, err)
-	}
-	return diff, errors.Join(errs...)
 }

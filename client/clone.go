@@ -72,7 +72,8 @@ func (c *Clone) HooksDir(ctx context.Context) (string, error) {
 	return dir, errors.Join(err, repo.Close())
 }
 
-func (c *Clone) head() string {
+// Head returns the commit that is checked out, or "" if there is none.
+func (c *Clone) Head() string {
 	repo, err := gitrepo.Open(c.Root)
 	if err != nil {
 		return ""
@@ -85,7 +86,7 @@ func (c *Clone) head() string {
 // Leave undoes [Init], and says what the clone has left, without asking the
 // gateway. The workspace and its items stay where they are.
 func (c *Clone) Leave(ctx context.Context) (*Status, error) {
-	left := &Status{Include: []string{}, Outbox: []Queued{}, Commit: c.head()}
+	left := &Status{Include: []string{}, Outbox: []Queued{}, Commit: c.Head()}
 	if config, err := home.Load(c.home); err != nil || config.Clones[c.CommonDir].Left || config.Clones[c.CommonDir].Repo == "" {
 		return left, err
 	}

@@ -43,7 +43,7 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	defer v.close()
 	in := lens.Input{
 		Task: cleanQuery(request.Task), Budget: request.Budget, MaxBytes: request.MaxBytes,
-		Now: time.Now(), Member: v.member, Agent: c.agent.Name, Settings: settings,
+		Now: time.Now(), Member: v.member, Agent: c.agent.Name, Settings: settings, Change: v.change,
 	}
 	if in.Budget <= 0 {
 		in.Budget = profile.Total
@@ -63,7 +63,7 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 		in.Map = func(budget int) string { return c.repoMap(v, budget) }
 	}
 	packed := lens.Pack(in)
-	record.Add(packed.Items)
+	record.Add(slices.Concat(packed.Items, packed.Rechecks))
 	c.reportServing(ctx, &in, &packed)
 	return &packed, nil
 }

@@ -14,6 +14,8 @@ type Selection struct {
 	workspace.Filter
 	States []workspace.State // any if empty
 	Limit  int               // none if zero
+	// Brief leaves each reading's Change empty, which saves reading old code.
+	Brief bool
 }
 
 func (s *Selection) hasState(state workspace.State) bool {
@@ -31,7 +33,9 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 	if err != nil {
 		return nil, err
 	}
-	return new(v.read(it)), nil
+	r := v.read(it)
+	r.Change = v.change(&r)
+	return &r, nil
 }
 
 // History returns what has happened to the item with that whole id, oldest first.
@@ -73,5 +77,8 @@ func (v *view) list(selection Selection) ([]workspace.Reading, error) {
 		}
 		return selection.Limit == 0 || len(readings) < selection.Limit
 	})
+	if !selection.Brief {
+		v.addChanges(readings)
+	}
 	return readings, err
 }

@@ -20,8 +20,8 @@ type Cue struct {
 	Limit int
 }
 
-// Remind returns the notes that a cue calls for, that hold here, and that the
-// agent's session neither wrote nor has been served. They then count as served.
+// Remind returns the notes that a cue calls for, that hold here or are stale, and
+// that the agent's session neither wrote nor has been served. They then count as served.
 // It reads this machine's copy of the items, and calls no gateway.
 func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []workspace.Reading, err error) {
 	record := servedDir(c.home, c.Root).Open(agent.Session, agent.Model)
@@ -33,9 +33,7 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 				return true
 			}
 			r := v.read(it)
-			// What brings an error back has often undone its fix, which is then stale.
-			useful := holds(r.State) || r.State == workspace.Stale && (r.Type.OutlivesCode() || slices.Contains(it.Tags, cue.Fix))
-			if useful && (cue.Fix != "" || !record.Has(&r)) {
+			if isServed(r.State) && (cue.Fix != "" || !record.Has(&r)) {
 				found = append(found, r)
 			}
 			return len(found) < cue.Limit
@@ -46,6 +44,7 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 		if cue.Words != "" || cue.Fix != "" {
 			err = v.eachMatch(cue.Words, cue.Fix, offer)
 		}
+		v.addChanges(found)
 		return err
 	})
 	record.Add(found)
@@ -78,8 +77,8 @@ func isMachineMade(it *workspace.Item) bool {
 	return it.Type == workspace.Observation || it.Type == workspace.Summary
 }
 
-func holds(state workspace.State) bool {
-	return state == workspace.Verified || state == workspace.Disputed || state == workspace.Unchecked
+func isServed(state workspace.State) bool {
+	return state == workspace.Verified || state == workspace.Disputed || state == workspace.Unchecked || state == workspace.Stale
 }
 
 func (v *view) eachMatch(words, fixTag string, visit func(*workspace.Item) bool) (err error) {

@@ -67,7 +67,11 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 		more, request.Offset, request.Limit = page.More, request.Offset+request.Limit, maxPage
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
-	return matches[:min(len(matches), limit)], nil
+	matches = matches[:min(len(matches), limit)]
+	for i := 0; i < len(matches) && !selection.Brief; i++ {
+		matches[i].Change = v.change(&matches[i].Reading)
+	}
+	return matches, nil
 }
 
 // Similar returns the stored items that best match a text, unchecked. It reads only

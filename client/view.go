@@ -26,9 +26,10 @@ type view struct {
 	stamp    uint64             // of the work tree, before any of it was read
 	checker  *verify.Checker
 	held     []*workspace.Item
-	offline  *Offline // nil while the gateway answers
-	queued   []string // the operations that it put in the outbox
-	delay    string   // and why
+	versions map[version][]string // the lines that diffs have read
+	offline  *Offline             // nil while the gateway answers
+	queued   []string             // the operations that it put in the outbox
+	delay    string               // and why
 }
 
 func (s *session) view(ctx context.Context) (*view, error) {

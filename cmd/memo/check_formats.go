@@ -22,24 +22,52 @@ func showStaleMarkdown(stale []workspace.Reading) {
 	if len(stale) == 0 {
 		return
 	}
-	const shown, longest = 40, 400 // within GitHub's 65,536 characters for a comment
-	say("### memo: this change makes %s stale\n", spell.Count(len(stale), "note"))
-	for _, r := range stale[:min(len(stale), shown)] {
-		say("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), r.Type, codeSpan(spell.Clip(r.Text, longest)), codeSpan(spell.Clip(r.Reason, longest)))
+	// The room, in bytes, keeps within GitHub's 65,536 characters for a comment.
+	const most, longest, room = 40, 400, 60_000
+	var entries []string
+	used := 0
+	for _, r := range stale[:min(len(stale), most)] {
+		entry := spell.Visible(fmt.Sprintf("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), joinSome(", ", string(r.Type), likelyFalse(&r)),
+			codeSpan(spell.Clip(r.Text, longest)), codeSpan(spell.Clip(r.Reason, longest))))
+		if used+len(entry) > room {
+			break
+		}
+		entries, used = append(entries, entry), used+len(entry)
 	}
-	if len(stale) > shown {
-		say("- and %d more", len(stale)-shown)
+	say("### memo: this change makes %s stale\n", spell.Count(len(stale), "note"))
+	for i, entry := range entries {
+		if block := diffBlock(stale[i].Change); used+len(block) <= room {
+			entry, used = entry+block, used+len(block)
+		}
+		say("%s", entry)
+	}
+	if len(stale) > len(entries) {
+		say("- and %d more", len(stale)-len(entries))
 	}
 	say("\nIf a note is still true, run `memo check --repin ID`. If not, correct it with `memo update ID --text …`.")
 }
 
 // codeSpan is the one Markdown form in which text makes no link, mention or HTML.
 func codeSpan(text string) string {
-	fence := "`"
+	fence := fenceFor(text, "`")
+	return fence + " " + spell.OneLine(text) + " " + fence
+}
+
+// diffBlock is a fenced block inside a list's item, or nothing.
+func diffBlock(diff string) string {
+	if diff == "" {
+		return ""
+	}
+	fence := fenceFor(diff, "```")
+	return strings.ReplaceAll("\n"+fence+"diff\n"+spell.Visible(diff)+fence, "\n", "\n  ")
+}
+
+// fenceFor lengthens a fence until the text cannot close it.
+func fenceFor(text, fence string) string {
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	return fence + " " + spell.OneLine(text) + " " + fence
+	return fence
 }
 
 // showStaleAnnotations prints GitHub Actions' workflow commands. GitHub shows ten
@@ -59,7 +87,7 @@ func showStaleAnnotations(stale []workspace.Reading) {
 		if at := r.FailsAt; at != nil {
 			properties = fmt.Sprintf("file=%s,line=%d,%s", property(at.Path), max(at.Line, 1), properties)
 		}
-		say("::warning %s::%s", properties, data.Replace(r.Text+"\n\n"+r.Reason))
+		say("::warning %s::%s", properties, data.Replace(joinSome("\n\n", r.Text, joinSome(": ", likelyFalse(&r), r.Reason), strings.TrimSuffix(r.Change, "\n"))))
 	}
 	if rest == nil {
 		return

@@ -42,6 +42,7 @@ func runGet(c *cli.Context) error {
 			for _, event := range history {
 				field("history", describeEvent(event))
 			}
+			showDiff("\n", r.Change)
 		})
 	})
 }
@@ -53,6 +54,10 @@ func showItem(r *workspace.Reading) {
 	field("id", r.ID)
 	field("type", string(r.Type))
 	field("state", fmt.Sprintf("%s: %s", r.State, r.Reason))
+	field("warning", likelyFalse(r))
+	for _, caveat := range r.Caveats {
+		field("caveat", spell.OneLine(caveat))
+	}
 	for _, evidence := range r.Located() {
 		field("evidence", spell.OneLine(evidence))
 	}

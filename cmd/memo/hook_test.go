@@ -185,7 +185,7 @@ func TestNotesComeWhenAPromptOrAFileCallsForThem(t *testing.T) {
 	s.none(s.feed(`{"session_id":"s1","tool_name":"Bash","tool_input":{"command":"git push --force"}}`, "hook", "PreToolUse"))
 
 	ann.session("s3").edit("src/upload.ts", "retry(3", "retry(5")
-	s.has(ann.session("s4").hook("PreToolUse", read).told(), "last function", "!tried three times", "!shipped")
+	s.has(ann.session("s4").hook("PreToolUse", read).told(), "last function", "## Recheck", "tried three times", "+  return retry(5, file);")
 }
 
 func TestStopAsksOnceAboutTheNotesThatItsEditsMadeStale(t *testing.T) {
@@ -199,7 +199,7 @@ func TestStopAsksOnceAboutTheNotesThatItsEditsMadeStale(t *testing.T) {
 	s.none(s.hook("Stop", object{"stop_hook_active": true}).Decision)
 	s.none(ann.session("another").hook("Stop", nil).Decision)
 	reply := s.hook("Stop", nil)
-	s.has(reply.Decision+reply.Reason, "block", "tried three times", "shipped", "repin", "!repeats the name")
+	s.has(reply.Decision+reply.Reason, "block", "tried three times", "shipped", "repin", "+  return retry(5, file);", "!repeats the name")
 	s.none(s.hook("Stop", nil).Decision)
 
 	s.hook("Stop", nil)

@@ -16,7 +16,8 @@ func showState(r *workspace.Reading) { say("%s %s: %s", workspace.ShortID(r.ID),
 // listedText is how much of a text a list shows; `get` shows it all.
 const listedText = 300
 
-// showItems prints each item on a line, with where it stands below.
+// showItems prints each item on a line, with where it stands below, and its change
+// if it has one.
 func showItems(readings []workspace.Reading) {
 	for i := range readings {
 		r := &readings[i]
@@ -31,7 +32,21 @@ func showItems(readings []workspace.Reading) {
 		if detail := strings.TrimSpace(strings.Join(details, " ")); detail != "" {
 			say("%34s%s", "", detail)
 		}
+		if warning := likelyFalse(r); warning != "" {
+			say("%34s%s", "", warning)
+		}
+		for _, caveat := range r.Caveats {
+			say("%34scaveat: %s", "", spell.OneLine(caveat))
+		}
+		showDiff("", r.Change)
 	}
+}
+
+func likelyFalse(r *workspace.Reading) string {
+	if r.IsLikelyFalse() {
+		return "most likely false"
+	}
+	return ""
 }
 
 // changeItem applies a change, and reports how the item then stands.

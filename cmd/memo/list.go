@@ -22,6 +22,7 @@ func runList(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	selection.Brief = !c.Bool("json")
 	capped := selection.Limit == 0 && !c.Bool("json")
 	if capped {
 		selection.Limit = defaultListLimit + 1

@@ -47,10 +47,8 @@ func TestANoteReachesATeammateUntilTheirCodeChanges(t *testing.T) {
 	bo.agent().expect(true, text, "memo_retrieve", `{"query": "upload"}`)
 
 	boRepo.Write("src/upload.ts", strings.Replace(uploadSource, "retry(3", "retry(5", 1))
-	if got := bo.agent().expect(true, "src/upload.ts#upload changed", "memo_context", task); strings.Contains(got, text) {
-		t.Errorf("a stale fact was served:\n%s", got)
-	}
-	if got := decoded[lens.Lens](bo, "context", "uploads"); len(got.Items) != 0 {
+	bo.has(bo.agent().expect(true, "## Recheck", "memo_context", task), text, "unconfirmed", "+  return retry(5, file);")
+	if got := decoded[lens.Lens](bo, "context", "uploads"); len(got.Items) != 0 || len(got.Rechecks) != 1 {
 		t.Errorf("Bo is still served %v", got.Items)
 	}
 	if got := decoded[lens.Lens](ann, "context", "uploads"); len(got.Items) != 1 || got.Items[0].State != workspace.Verified || got.Items[0].Agent != "test-agent" {

@@ -35,7 +35,7 @@ func printProfile(c *cli.Context, memo *client.Client) (err error) {
 		field("profile", out.Profile.String())
 		for i := range out.Preferences {
 			r := &out.Preferences[i]
-			say("\n%s  %-10s  %s\n%22s%s", workspace.ShortID(r.ID), r.State, spell.OneLine(r.Text), "", lens.Origin(r))
+			say("\n%s  %-10s  %s\n%22s%s", workspace.ShortID(r.ID), r.State, spell.OneLine(r.Text), "", lens.Origin(r)+lens.Said(r))
 		}
 		if len(out.Preferences) == 0 {
 			tell("You have no preferences yet. Add one with: memo note --type preference --confirm TEXT")

@@ -21,7 +21,7 @@ func reviewCommand() *cli.Command {
 		Name:  "review",
 		Usage: "go through the disputed, stale and pending notes",
 		Description: "Shows each note beside the change to its code, and asks what to do with it. Each answer is\n" +
-			"saved at once. Without a terminal, or with --json, it only lists them.",
+			"saved at once. Without a terminal, or with --json, it lists them with their changes.",
 		Flags:  append(subjectFlags(), stateFlag(), jsonFlag()),
 		Action: runReview,
 	}
@@ -35,6 +35,8 @@ func runReview(c *cli.Context) error {
 	if len(selection.States) == 0 {
 		selection.States = []workspace.State{workspace.Disputed, workspace.Stale, workspace.Pending}
 	}
+	asks := !c.Bool("json") && canPrompt() && isTerminal(os.Stdout)
+	selection.Brief = asks
 	return withClient(c, func(memo *client.Client) error {
 		queue, err := memo.List(c.Context, selection)
 		if err != nil {
@@ -43,7 +45,7 @@ func runReview(c *cli.Context) error {
 		slices.SortStableFunc(queue, func(a, b workspace.Reading) int {
 			return cmp.Compare(slices.Index(selection.States, a.State), slices.Index(selection.States, b.State))
 		})
-		if c.Bool("json") || len(queue) == 0 || !canPrompt() || !isTerminal(os.Stdout) {
+		if !asks || len(queue) == 0 {
 			return report(c, queue, func() {
 				if showItems(queue); len(queue) == 0 {
 					tell("Nothing to review.")
@@ -88,7 +90,7 @@ func (v *review) visit(ctx context.Context, id, place string) error {
 	if diff, err := v.memo.Diff(ctx, r); err != nil {
 		warn("no diff: %v", err)
 	} else {
-		showDiff(diff, r.FailsAt)
+		showDiff("\n", diff)
 	}
 	counted := false
 	for settled := false; !settled; {

@@ -104,7 +104,7 @@ func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
 	r := newReviewer(t)
 	r.note("Tax is flat", "--evidence", "a.ts#tax")
 	r.repo.Write("a.ts", strings.Repeat("// above\n", 200)+"export function tax() { return 10 }\n"+strings.Repeat("// below\n", 200))
-	d := r.converse("lines before", "+export function tax() { return 10 }", "lines after")
+	d := r.converse("-export function tax() { return 1 }", "+export function tax() { return 10 }")
 	d.answer("[q]uit ?", ctrlC)
 	d.ends(1, "0 notes changed")
 }

@@ -25,6 +25,7 @@ func runSearch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	selection.Brief = !c.Bool("json")
 	return withClient(c, func(memo *client.Client) error {
 		matches, err := memo.Explain(c.Context, phrase(c), selection)
 		if err != nil {

@@ -18,8 +18,9 @@ const (
 	tasks
 	summaries
 	moreStanding
-	changed
-	warnings
+	handed
+	caveats
+	rechecks
 	unverified
 	repeats
 	sectionCount
@@ -34,8 +35,9 @@ func (s section) heading() string {
 		tasks:        "## Open tasks\n",
 		summaries:    "## Summaries\n",
 		moreStanding: "## More preferences, conventions and decisions\n",
-		changed:      "## Code changed since\n",
-		warnings:     "## Warnings: notes that no longer hold\n",
+		handed:       "", // a hook has its own
+		caveats:      "## The changes behind the first notes' caveats\n",
+		rechecks:     recheckHeading,
 		unverified:   "## Unverified\n",
 		repeats:      "## Already served in this session (fresh: true repeats them)\n",
 	}[s]
@@ -48,8 +50,10 @@ type entry struct {
 	standing bool    // it is wanted whatever the task
 	relevant bool    // it is wanted for the task or, with none, as recent or near
 	personal bool    // it is the reader's own preference
-	line     string
-	size     size
+	line     string  // what comes before its change
+	after    string  // and after it
+	size     size    // of both
+	asked    bool    // for its change
 }
 
 // IsStanding reports whether items of a type are served whatever the task.
@@ -68,7 +72,7 @@ func choose(in *Input) (entries []*entry, passedOver int) {
 			continue
 		}
 		seen[c.Reading.ID] = true
-		entries = append(entries, &entry{Candidate: c, share: share, standing: share != unverified && IsStanding(c.Reading.Type)})
+		entries = append(entries, &entry{Candidate: c, share: share, standing: share != unverified && share != rechecks && IsStanding(c.Reading.Type)})
 	}
 	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(cmp.Compare(b.Score, a.Score), newestFirst(a, b)) })
 	if in.Task == "" {
@@ -78,7 +82,7 @@ func choose(in *Input) (entries []*entry, passedOver int) {
 	}
 	entries = slices.DeleteFunc(entries, func(e *entry) bool {
 		unwanted := !e.standing && !e.relevant
-		if unwanted && e.share != warnings {
+		if unwanted && e.share != rechecks {
 			passedOver++
 		}
 		return unwanted
@@ -97,9 +101,7 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 	case workspace.Pending:
 		return unverified, onTask
 	case workspace.Stale:
-		if !r.Type.OutlivesCode() {
-			return warnings, onTask
-		}
+		return rechecks, onTask || c.Score > 0 && r.Type.OutlivesCode()
 	case workspace.Disputed:
 		if r.Gate == workspace.GatePending { // an objection must not lift it above the unverified
 			return unverified, onTask
@@ -125,11 +127,13 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 // matches: a weak one is worth its tokens only when there is little else.
 func markMatches(entries []*entry, s Settings) {
 	var before [sectionCount]int
+	warnings := 0
 	for _, e := range entries {
 		floor := min(s.Floor*min(1+float64(before[e.share])/4, 3), 1)
 		e.relevant = e.Score > 0 && e.Score >= floor*min(entries[0].Score, 1)
-		if e.share == warnings {
-			e.relevant = e.relevant && before[warnings] < s.Warnings
+		if e.isWarning() {
+			warnings++
+			e.relevant = e.relevant && warnings <= s.Warnings
 		}
 		if !e.standing {
 			before[e.share]++
@@ -142,6 +146,7 @@ func markNearAndRecent(entries []*entry, s Settings) {
 	for _, e := range rest[:min(len(rest), s.Near)] {
 		e.relevant = e.Score > 0
 	}
+	rest = slices.DeleteFunc(rest, func(e *entry) bool { return e.share == rechecks })
 	slices.SortFunc(rest, newestFirst)
 	for _, e := range rest[:min(len(rest), s.Recent)] {
 		e.relevant = true
@@ -160,16 +165,19 @@ func standingOrder(a, b *entry) int {
 	return cmp.Or(rank(a)-rank(b), newestFirst(a, b))
 }
 
+// isWarning is true of a stale note that is worth nothing unless it is still true.
+func (e *entry) isWarning() bool { return e.share == rechecks && !e.Reading.Type.OutlivesCode() }
+
 func (e *entry) render(in *Input) {
 	switch {
-	case e.share == warnings:
-		e.line = warning(&e.Reading) + "\n"
 	case e.Served:
 		e.line = workspace.ShortID(e.Reading.ID) + "\n"
+	case e.share == rechecks:
+		e.line, e.after = recheck(&e.Reading, in.Now)
 	default:
 		e.line = Entry(&e.Reading, in.Now) + "\n"
 	}
-	e.size = measure(e.line)
+	e.size = measure(e.line + e.after)
 	e.personal = e.Reading.Type == workspace.Preference && (in.Member == "" || e.Reading.AuthorID == in.Member)
 }
 
@@ -177,12 +185,8 @@ func (e *entry) render(in *Input) {
 // room for is shown further down, which keeps the standing part the same.
 func (e *entry) section(inStandingPart bool) section {
 	switch {
-	case e.share == warnings:
-		return warnings
 	case e.Served:
 		return repeats
-	case e.Reading.State == workspace.Stale:
-		return changed
 	case inStandingPart && e.personal:
 		return preferences
 	case inStandingPart:

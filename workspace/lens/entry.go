@@ -14,6 +14,7 @@ import (
 
 const (
 	maxPlaces     = 3
+	maxCaveats    = 3
 	maxPlaceRunes = 160
 	maxLabelRunes = 240
 )
@@ -21,31 +22,48 @@ const (
 // Entry renders an item on one line, without a line end: short id, type, quoted
 // text, where, basis and age. Nothing that a writer chose can end the line.
 func Entry(r *workspace.Reading, now time.Time) string {
-	return fmt.Sprintf("%s %s %s%s (%s, %s)", workspace.ShortID(r.ID), r.Type, quote(r.Text), where(r), basis(r), age(r.Time, now))
+	return fmt.Sprintf("%s %s %s%s%s (%s%s, %s)", workspace.ShortID(r.ID), r.Type, quote(r.Text), where(r, ""), Said(r), basis(r), caveatsOf(r), age(r.Time, now))
 }
 
-// warning stands in for a stale item, whose text would mislead.
-func warning(r *workspace.Reading) string {
-	if r.Reason == "" {
-		return fmt.Sprintf("%s %s%s: its evidence fails", workspace.ShortID(r.ID), r.Type, where(r))
-	}
-	return fmt.Sprintf("%s %s: %s", workspace.ShortID(r.ID), r.Type, label(r.Reason))
-}
-
-func where(r *workspace.Reading) string {
+// where leaves out the places that told names already. References come last, and whole.
+func where(r *workspace.Reading, told string) string {
 	var places []string
+	references := ""
 	for _, spelling := range r.Located() {
-		if p := place(spelling); p != "" && !slices.Contains(places, p) {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.ReferenceEvidence {
+			references += ", see " + wholeWord(e.String())
+		} else if p := place(spelling); p != "" && !slices.Contains(places, p) && !strings.Contains(" "+told, " "+p+" ") {
 			places = append(places, p)
 		}
-	}
-	if len(places) == 0 {
-		return ""
 	}
 	if extra := len(places) - maxPlaces; extra > 0 {
 		places = append(places[:maxPlaces], fmt.Sprintf("+%d", extra))
 	}
-	return " at " + strings.Join(places, ", ")
+	if len(places) == 0 {
+		return references
+	}
+	return " at " + strings.Join(places, ", ") + references
+}
+
+// Said gives the user's words that a note rests on, each after a comma, so that a
+// reader can tell whether they bear it out.
+func Said(r *workspace.Reading) (said string) {
+	for _, spelling := range r.Evidence {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SaidEvidence {
+			said += ", said " + quote(e.Text)
+		}
+	}
+	return said
+}
+
+func caveatsOf(r *workspace.Reading) (text string) {
+	for _, caveat := range r.Caveats[:min(len(r.Caveats), maxCaveats)] {
+		text += "; caveat: " + label(caveat)
+	}
+	if extra := len(r.Caveats) - maxCaveats; extra > 0 {
+		text += fmt.Sprintf("; +%d", extra)
+	}
+	return text
 }
 
 // place is the part of a piece of evidence that says where to look.
@@ -73,6 +91,8 @@ func basis(r *workspace.Reading) string {
 		return "disputed by " + word(r.Dispute.By) + ": " + quote(spell.Clip(r.Dispute.Reason, maxLabelRunes))
 	case r.Reason == "":
 		return string(r.State)
+	case r.IsLikelyFalse():
+		return "stale, and most likely false: " + label(r.Reason)
 	case r.State == workspace.Verified || strings.HasPrefix(r.Reason, string(r.State)):
 		return label(briefReason(r))
 	default:
@@ -121,16 +141,11 @@ func age(written, now time.Time) string {
 	return "today"
 }
 
-// Origin says, on one line, where an item came from and on whose word.
+// Origin says, on one line, where an item came from.
 func Origin(r *workspace.Reading) string {
 	origin := "from " + word(r.Repo) + " on " + r.Time.UTC().Format(time.DateOnly)
 	if r.Agent != "" {
 		origin += " by " + word(r.Agent)
-	}
-	for _, spelling := range r.Evidence {
-		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SaidEvidence {
-			origin += ", said " + quote(spell.Clip(e.Text, maxLabelRunes))
-		}
 	}
 	return origin
 }

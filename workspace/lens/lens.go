@@ -27,6 +27,8 @@ type Input struct {
 	Settings Settings
 	// Map draws the repo within a budget. Set it for a workspace without notes.
 	Map func(budget int) string
+	// Change works out a reading's Change. It is asked only of those that are served.
+	Change func(*workspace.Reading) string
 }
 
 // Candidate is an item that may be served.
@@ -42,10 +44,14 @@ type Candidate struct {
 
 // Lens is what an agent is handed.
 type Lens struct {
-	Text    string              `json:"text"`
-	Tokens  int                 `json:"tokens"`
-	Items   []workspace.Reading `json:"items"` // those served, in order, warnings aside
-	LeftOut int                 `json:"left_out"`
+	Text   string `json:"text"`
+	Tokens int    `json:"tokens"`
+	// Items are those served, in order, apart from stale facts and fixes.
+	Items []workspace.Reading `json:"items"`
+	// Rechecks are all the stale notes served, in order. Each has its Change, even if
+	// Text had no room for that.
+	Rechecks []workspace.Reading `json:"rechecks"`
+	LeftOut  int                 `json:"left_out"`
 }
 
 // Pack makes a lens.

@@ -47,10 +47,9 @@ func TestEachStateHasItsPlace(t *testing.T) {
 		servedAsText bool
 	}{
 		{workspace.Verified, workspace.Fact, "x", "at src/cart.ts#Cart.total (evidence holds, today)", true},
-		{workspace.Stale, workspace.Fact, "x", "## Warnings", false},
 		{workspace.Stale, workspace.Fix, "", "No note ", false},
-		{workspace.Stale, workspace.Gotcha, "x", "## Code changed since", true},
-		{workspace.Stale, workspace.Convention, "", "## Code changed since", true},
+		{workspace.Stale, workspace.Gotcha, "x", "## Recheck", true},
+		{workspace.Stale, workspace.Convention, "", "## Recheck", true},
 		{workspace.Unchecked, workspace.Fact, "x", "(unchecked: ", true},
 		{workspace.Pending, workspace.Fact, "x", "(unverified, ", true},
 		{workspace.Pending, workspace.Convention, "", "No note ", false},
@@ -69,12 +68,8 @@ func TestEachStateHasItsPlace(t *testing.T) {
 	}
 }
 
-func TestWarningsAndUnverifiedAreLimited(t *testing.T) {
-	l := pack("x", 2000, many(0, 9, workspace.Fact, workspace.Stale, 1), many(10, 50, workspace.Fact, workspace.Pending, 1))
-	warnings, unverified, _ := strings.Cut(l.Text, "## Unverified")
-	if n := strings.Count(warnings, " fact: "); n != 3 {
-		t.Errorf("%d warnings, want 3", n)
-	}
+func TestUnverifiedNotesAreLimited(t *testing.T) {
+	_, unverified, _ := strings.Cut(pack("x", 2000, many(10, 50, workspace.Fact, workspace.Pending, 1)).Text, "## Unverified")
 	unverified = unverified[:strings.LastIndex(unverified, ")\n")]
 	if n := tokens.Estimate(unverified); n > 300 || n < 200 {
 		t.Errorf("unverified items take %d of 2000 tokens", n)
@@ -153,7 +148,8 @@ func TestAnyLensKeepsItsCeilingsAndItsBytes(t *testing.T) {
 		for n := range random.IntN(40) {
 			c := candidate(n, workspace.Types()[random.IntN(10)], workspace.States()[random.IntN(5)], float64(random.IntN(4)))
 			c.Reading.Text = strings.Repeat([]string{"word ", "缓存", "3f9a", "\n"}[random.IntN(4)], 1+random.IntN(40))
-			c.Served = random.IntN(9) == 0
+			c.Served, c.Reading.Removed = random.IntN(9) == 0, random.IntN(4) == 0
+			c.Reading.Change = strings.Repeat("+tries(5)\n", random.IntN(12))
 			in.Candidates = append(in.Candidates, c)
 		}
 		l := lens.Pack(in)

@@ -13,8 +13,9 @@ import (
 func quote(text string) string { return `"` + escape(text, `"\`) + `"` }
 
 // word returns a path or name as it is, or quoted if it could pass for more.
-func word(s string) string {
-	s = spell.Clip(s, maxPlaceRunes)
+func word(s string) string { return wholeWord(spell.Clip(s, maxPlaceRunes)) }
+
+func wholeWord(s string) string {
 	if escape(s, `"\ `) != s {
 		return quote(s)
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 )
 
+const maxCount = 1000
+
 // Settings shape a lens. Shares are fractions: Standing and Unverified of the
 // budget, the others of what the standing items leave.
 type Settings struct {
@@ -19,16 +21,16 @@ type Settings struct {
 	Summaries  float64 `json:"summaries"`
 	Unverified float64 `json:"unverified"` // a limit: nothing flows to it
 	Floor      float64 `json:"floor"`      // the fraction of a full match, or of the best, that a match needs
-	Warnings   int     `json:"warnings"`
-	Recent     int     `json:"recent"` // with no task, how many of the newest items
-	Near       int     `json:"near"`   // with no task, how many of the best scored
+	Warnings   int     `json:"warnings"`   // the most stale facts and fixes under Recheck
+	Recent     int     `json:"recent"`     // with no task, how many of the newest items
+	Near       int     `json:"near"`       // with no task, how many of the best scored
 }
 
 // DefaultSettings returns the settings of the default profile.
 func DefaultSettings() Settings {
 	return Settings{
 		Standing: 0.5, Own: 0.5, Others: 0.3, Tasks: 0.1, Summaries: 0.1, Unverified: 0.15,
-		Floor: 0.15, Warnings: 3, Recent: 8, Near: 8,
+		Floor: 0.15, Warnings: maxCount, Recent: 8, Near: 8,
 	}
 }
 
@@ -49,7 +51,7 @@ func (s *Settings) UnmarshalJSON(data []byte) error {
 	if slices.Min(shares) < 0 || slices.Max(shares) > 1 {
 		return errors.New("each share, and the floor, is a fraction from 0 to 1")
 	}
-	if min(s.Warnings, s.Recent, s.Near) < 0 || max(s.Warnings, s.Recent, s.Near) > 1000 {
+	if min(s.Warnings, s.Recent, s.Near) < 0 || max(s.Warnings, s.Recent, s.Near) > maxCount {
 		return errors.New("warnings, recent and near are counts from 0 to 1000")
 	}
 	return nil

@@ -73,8 +73,14 @@ func (d Dir) remove(pattern string, olderThan time.Duration) {
 	}
 }
 
-// An item that has been edited, or has changed its state, is news again.
-func line(r *workspace.Reading) string { return fmt.Sprintln(r.ID, r.Revision, r.State) }
+// An item is news again once it is edited, changes its state, gains a caveat or loses
+// a term. Further edits to code that has changed already are not.
+func line(r *workspace.Reading) string {
+	if len(r.Caveats)+len(r.Gone) > 0 || r.Removed {
+		return fmt.Sprintln(r.ID, r.Revision, r.State, len(r.Caveats), len(r.Gone), r.Removed)
+	}
+	return fmt.Sprintln(r.ID, r.Revision, r.State)
+}
 
 // Has reports whether the session was served the item as it now reads.
 func (s *Session) Has(r *workspace.Reading) bool { return s.has[line(r)] }

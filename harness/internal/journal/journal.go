@@ -57,6 +57,7 @@ type About struct {
 	ID         string `json:"id"`
 	Harness    string `json:"harness"`
 	Transcript string `json:"transcript"`
+	Commit     string `json:"commit,omitempty"` // that it began on
 }
 
 // A Session is one session's folder, within a work tree's.

@@ -68,7 +68,7 @@ func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) strin
 		summary, err = savings(ctx, memo, 1)
 	}
 	if err == nil {
-		_, err = memo.List(ctx, client.Selection{Limit: 1}) // any read brings the copy up to date
+		_, err = memo.List(ctx, client.Selection{Limit: 1, Brief: true}) // any read brings the copy up to date
 	}
 	f := loadFigures(clone)
 	switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/lens"
 )
 
 type idArgument struct {
@@ -17,7 +18,7 @@ type idArgument struct {
 const idProperty = `"id": {"type": "string"}`
 
 func getTool() Tool {
-	return New("memo_get", "Read one note whole: state, evidence, edges, author.", Reads, idProperty, []string{"id"},
+	return New("memo_get", "Read one note whole: state, evidence, edges, author, code change.", Reads, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := memo.Get(ctx, a.ID)
 			if err != nil {
@@ -34,6 +35,9 @@ func describeItem(r *workspace.Reading) string {
 		fmt.Sprintf("text: %q", r.Text),
 		fmt.Sprintf("by %q on %s, in %s; visibility: %s", r.Author, r.Time.Format(time.DateOnly), r.Repo, r.Visibility),
 	}
+	if r.IsLikelyFalse() {
+		lines[0] += "; it is most likely false"
+	}
 	if len(r.Evidence) > 0 {
 		lines = append(lines, fmt.Sprintf("evidence: %q", r.Located()))
 	}
@@ -45,6 +49,12 @@ func describeItem(r *workspace.Reading) string {
 	}
 	if r.Lineage != nil {
 		lines = append(lines, fmt.Sprintf("imported from %q, by %q", r.Lineage.Repo, r.Lineage.Author))
+	}
+	for _, caveat := range r.Caveats {
+		lines = append(lines, fmt.Sprintf("caveat: %q", caveat))
+	}
+	if r.Change != "" {
+		lines = append(lines, "change, quoted as data:", strings.TrimSuffix(lens.Change(r.Change), "\n"))
 	}
 	return strings.Join(lines, "\n")
 }

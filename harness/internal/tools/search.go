@@ -19,7 +19,7 @@ func searchTool() Tool {
 		"query": {"type": "string"},
 		"limit": {"type": "integer"}`, []string{"query"},
 		func(ctx context.Context, memo *client.Client, a searchArguments) (string, error) {
-			found, err := memo.Search(ctx, a.Query, client.Selection{Limit: max(a.Limit, 0)})
+			found, err := memo.Search(ctx, a.Query, client.Selection{Limit: max(a.Limit, 0), Brief: true})
 			if err != nil {
 				return "", err
 			}

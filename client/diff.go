@@ -1,0 +1,122 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/internal/shortdiff"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// The sizes of a diff, in tokens.
+const (
+	shortDiff = 200  // beside a note
+	longDiff  = 1000 // a screenful
+)
+
+// Diff is a longer form of a reading's Change, for a person who has a screenful to
+// spare. It is empty unless what the note rests on has changed here.
+func (c *Client) Diff(ctx context.Context, r *workspace.Reading) (string, error) {
+	v, err := c.localView(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer v.close()
+	return v.diff(r, longDiff), nil
+}
+
+// change gives way to a deadline, since a hook's notes matter more than their diffs.
+func (v *view) change(r *workspace.Reading) string {
+	if v.hasUnder(500 * time.Millisecond) {
+		return ""
+	}
+	return v.diff(r, shortDiff)
+}
+
+func (v *view) hasUnder(left time.Duration) bool {
+	deadline, ok := v.ctx.Deadline()
+	return ok && time.Until(deadline) < left
+}
+
+func (v *view) addChanges(readings []workspace.Reading) {
+	for i := range readings {
+		readings[i].Change = v.change(&readings[i])
+	}
+}
+
+func (v *view) diff(r *workspace.Reading, budget int) string {
+	var parts []shortdiff.Part
+	for _, change := range v.changes(r, map[string]bool{}) {
+		part := shortdiff.Part{What: change.What, Since: change.Since, Minor: change.Caveat && r.State != workspace.Verified}
+		var err error
+		if part.New, err = v.code("", change.New); err != nil {
+			continue // the note is then unchecked, and its reason says why
+		}
+		if change.Since != "" {
+			if part.Old, err = v.code(change.Since, change.Old); err != nil {
+				part.Since = ""
+			}
+		}
+		parts = append(parts, part)
+	}
+	if parts == nil {
+		return ""
+	}
+	return shortdiff.Make(parts, shortdiff.Focus{Text: r.Text, Terms: verify.Terms(r.Text), Gone: r.Gone}, budget)
+}
+
+// changes includes those of the notes that a stale one cites.
+func (v *view) changes(r *workspace.Reading, seen map[string]bool) []verify.Change {
+	failing := r.State == workspace.Stale || r.State == workspace.Disputed
+	if seen[r.ID] || v.checkout == nil || r.Remote || !failing && len(r.Caveats) == 0 {
+		return nil
+	}
+	seen[r.ID] = true
+	changes := slices.Clone(v.checker.Changes(&r.Item))
+	for _, id := range r.Cites() {
+		if cited, err := v.items.Find(id); err == nil {
+			for _, change := range v.changes(new(v.checker.Read(cited)), seen) {
+				if !slices.Contains(changes, change) {
+					changes = append(changes, change)
+				}
+			}
+		}
+	}
+	return changes
+}
+
+// A version is a file at a commit, or in the work tree if that is empty.
+type version struct{ commit, path string }
+
+// code reads each version once, however many notes rest on it.
+func (v *view) code(commit string, span verify.Span) (shortdiff.Code, error) {
+	const maxKept = 256
+	if span.Path == "" {
+		return shortdiff.Code{}, nil
+	}
+	lines, known := v.versions[version{commit, span.Path}]
+	if !known {
+		var tree verify.Tree = v.checkout
+		if commit != "" {
+			tree = v.checkout.At(commit)
+		}
+		content, err := tree.Read(span.Path)
+		if errors.Is(err, verify.ErrMissing) && commit == "" {
+			return shortdiff.Code{}, nil
+		} else if err != nil {
+			return shortdiff.Code{}, err
+		}
+		if len(content) > 0 {
+			lines = strings.Split(strings.TrimSuffix(string(verify.Text(content)), "\n"), "\n")
+		}
+		if v.versions == nil || len(v.versions) == maxKept {
+			v.versions = map[version][]string{}
+		}
+		v.versions[version{commit, span.Path}] = lines
+	}
+	return shortdiff.Code{Path: span.Path, Lines: lines, First: span.First, Last: span.Last}, nil
+}
