@@ -140,10 +140,12 @@ func TestLayoutAndCommentsChangeNoFingerprint(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := langtest.Fingerprints(t, "a.go", src)
+		want := langtest.Declarations(t, "a.go", src)
 		for _, variant := range []string{messy, string(tidy), "\ufeff" + strings.ReplaceAll(src, "\n", "\r\n")} {
-			if !slices.Equal(want, langtest.Fingerprints(t, "a.go", variant)) {
-				t.Errorf("fingerprints changed in:\n%s", variant)
+			if !slices.EqualFunc(want, langtest.Declarations(t, "a.go", variant), func(a, b codegraph.Declaration) bool {
+				return a.Fingerprint == b.Fingerprint && a.Shape == b.Shape && a.Trivial == b.Trivial && slices.Equal(a.Names, b.Names)
+			}) {
+				t.Errorf("fingerprints or shapes changed in:\n%s", variant)
 			}
 		}
 	}
@@ -181,6 +183,8 @@ func TestHostileSourceEnds(t *testing.T) {
 		"chain":           head + "type T struct{}\nfunc (T) m() T\nfunc f(x0 T) {\n" + langtest.Numbered(10000, "x%[2]d := x%[1]d.m()\n") + "}",
 		"cycles":          head + "type A struct{ *B; *A }\ntype B struct{ *A; *B }\ntype C C\ntype G[T any] G[G[T]]\nvar x, y = y, x\nfunc f(a A, c C, g G[A]) { a.m(); c.m(); x.m(); g.m() }",
 		"inherited value": head + "const (\na = " + strings.Repeat("iota+", 5000) + "1\n" + langtest.Numbered(10000, "c%[1]d_%[2]d\n") + ")",
+		"shared names":    head + "const (\na = " + langtest.Numbered(5000, "n%[1]d_%[2]d+") + "1\n" + langtest.Numbered(10000, "c%[1]d_%[2]d\n") + ")",
+		"shared init":     head + "func init() {\nn := 1\n" + langtest.Numbered(10000, "v%[1]d_%[2]d = n\n") + "}",
 		"all broken":      head + strings.Repeat("func f( {\n", 10000),
 	})
 }

@@ -18,7 +18,7 @@ func (s *subject) describe(d *codegraph.Declaration) {
 		d.Shape = d.Fingerprint
 		return
 	}
-	d.Trivial = len(s.parts) == 1 && s.parts[0].isTrivial()
+	d.Trivial = len(s.parts) == 1 && s.changes == nil && s.parts[0].isTrivial()
 	f := fingerprinter{names: s.names()}
 	for _, p := range s.parts {
 		if p.damaged {
@@ -90,12 +90,12 @@ func (p part) isTrivial() bool {
 	case *ast.TypeSpec:
 		body = node.Type
 	default:
-		code := p.code()
-		if len(code) == 0 {
+		value, _ := p.value()
+		if value == nil {
 			return true
 		}
-		body = code[len(code)-1].node
-		if function, ok := ast.Unparen(body.(ast.Expr)).(*ast.FuncLit); ok {
+		body = value
+		if function, ok := ast.Unparen(value).(*ast.FuncLit); ok {
 			body = function.Body
 		}
 	}

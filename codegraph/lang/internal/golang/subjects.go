@@ -18,7 +18,7 @@ type subject struct {
 	symbol  facts.SymbolID
 	parts   []part
 	changes []span // the statements of init that change a variable
-	code    []span // that of parts and changes; none past maxCode
+	code    []span // that of parts and changes; none past maxShared
 }
 
 type span struct {
@@ -26,9 +26,9 @@ type span struct {
 	node ast.Node
 }
 
-// maxCode bounds the bytes that a file's subjects cover, since thousands of
-// them may share one value or one init.
-const maxCode = 16 << 20
+// maxShared bounds the bytes that a file's subjects cover beyond its own length,
+// since thousands of them may share one value or one init.
+const maxShared = 1 << 20
 
 // subjects returns the symbols in order, and then the rest. It needs the sites.
 func (o *outline) subjects() []*subject {
@@ -54,7 +54,10 @@ func (o *outline) subjects() []*subject {
 			}
 		}
 	}
-	size := 0
+	left := maxShared
+	for _, p := range o.pieces {
+		left += len(p.src)
+	}
 	for _, s := range list {
 		s.changes = slices.Compact(s.changes)
 		for _, p := range s.parts {
@@ -62,11 +65,11 @@ func (o *outline) subjects() []*subject {
 		}
 		s.code = append(s.code, s.changes...)
 		for _, c := range s.code {
-			if size <= maxCode {
-				size += int(c.node.End() - c.node.Pos())
+			if left >= 0 {
+				left -= int(c.node.End() - c.node.Pos())
 			}
 		}
-		if size > maxCode {
+		if left < 0 {
 			s.code = nil
 		}
 	}

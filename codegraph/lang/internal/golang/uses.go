@@ -79,10 +79,10 @@ func isPredeclared(name string) bool {
 }
 
 // isBuiltin matters only in a call. Anywhere else such a name is the package's own.
+// The late arrivals min, max and clear are left out: many packages have theirs.
 func isBuiltin(name string) bool {
 	switch name {
-	case "append", "cap", "clear", "close", "complex", "copy", "delete", "imag", "len", "make", "max", "min", "new", "panic",
-		"print", "println", "real", "recover":
+	case "append", "cap", "close", "complex", "copy", "delete", "imag", "len", "make", "new", "panic", "print", "println", "real", "recover":
 		return true
 	}
 	return false

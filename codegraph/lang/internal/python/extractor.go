@@ -119,7 +119,7 @@ func (e *extractor) bindIn(s *scope, name node, b binding, value facts.ID) {
 		b.id = e.Reserve()
 		v := s.variable(name.Text())
 		v.bindings, e.bindings[name] = append(v.bindings, &b), &b
-		v.imported = v.imported || name.Parent().Kind() == "dotted_name" || name.Parent().Kind() == "aliased_import"
+		v.imported = v.imported || name.Parent().Kind() == "aliased_import" || strings.HasPrefix(name.Parent().Parent().Kind(), "import_")
 		v.class = v.class || name.Parent().Kind() == "class_definition" || name.Parent().Kind() == "type"
 		return
 	}

@@ -231,6 +231,8 @@ func TestHostileSourceEnds(t *testing.T) {
 		"targets":     langtest.Numbered(5000, "a%[1]d_%[2]d, ") + "z = f()",
 		"wide":        "a = [\n" + strings.Repeat("(b),\n", 10000) + "]",
 		"comments":    "def f():\n" + strings.Repeat("  # c\n", 100000) + "  pass",
+		"branches":    "if a: pass\n" + langtest.Numbered(5000, "elif a%[1]d: v%[2]d = 1\n"),
+		"shared try":  "try:\n" + langtest.Numbered(5000, " v%[2]d = v%[1]d\n") + "finally: pass",
 		"all broken":  strings.Repeat("def f(:\n", 1000),
 	})
 	langtest.Hostile(t, "pyproject.toml", map[string]string{"deep": "a = " + strings.Repeat("[", 1e6), "broken": "[tool"})

@@ -13,7 +13,7 @@ import (
 type tracked struct {
 	name    string
 	symbol  facts.SymbolID
-	changes []change // none past maxCode
+	changes []change // none past maxShared
 }
 
 // A change is a statement that sets or alters a variable.
@@ -36,16 +36,16 @@ func (c change) code() []node {
 
 func isElse(guard node) bool { return guard.Kind() == "else_clause" }
 
-// maxCode bounds the nodes that a file's changes cover, since thousands of
-// variables may share one statement or one condition.
-const maxCode = 2 << 20
+// maxShared bounds the nodes that a file's changes cover beyond its own count,
+// since thousands of variables may share one statement or one condition.
+const maxShared = 500_000
 
 // A tracker finds the tracked variables of a file.
 type tracker struct {
 	*outline
 	variables []*tracked
 	named     map[string]*tracked
-	size      int
+	left      int // of maxShared
 }
 
 // A place is where a statement stands.
@@ -57,11 +57,11 @@ type place struct {
 }
 
 func track(o *outline) *tracker {
-	t := &tracker{outline: o, named: map[string]*tracked{}}
+	t := &tracker{outline: o, named: map[string]*tracked{}, left: o.tree.Len() + maxShared}
 	for root := range o.tree.Roots() {
 		t.visit(root, place{whole: root.None()})
 	}
-	if t.size > maxCode {
+	if t.left < 0 {
 		for _, v := range t.variables {
 			v.changes = v.changes[:0]
 		}
@@ -216,11 +216,11 @@ func (t *tracker) variable(name string) *tracked {
 
 func (t *tracker) record(v *tracked, c change, at place) {
 	c.guards, c.whole = at.guards, at.whole
-	if last := len(v.changes) - 1; t.size > maxCode || last >= 0 && !c.target.Exists() && v.changes[last].statement == c.statement {
+	if last := len(v.changes) - 1; t.left < 0 || last >= 0 && !c.target.Exists() && v.changes[last].statement == c.statement {
 		return
 	}
 	v.changes = append(v.changes, c)
 	for _, n := range c.code() {
-		t.size += n.After() - n.Index()
+		t.left -= n.After() - n.Index()
 	}
 }
