@@ -52,7 +52,7 @@ func (c *Checker) pinKey(e workspace.Evidence, content []byte, pin *workspace.Pi
 	}
 	// Guesses could be tried against any hash, so readers compare with the commit.
 	pin.Fingerprint, pin.FileHash, pin.Blob = "", "", ""
-	if committed, _ := c.committedKey(claim{e, *pin}); committed.Hash != value.Hash {
+	if committed, _ := c.committedKey(claim{Evidence: e, pin: *pin}); committed.Hash != value.Hash {
 		return refuse("%s looks like a secret and is not committed, so memo has no safe way to notice a change; cite another key, or quote this one's name", e)
 	}
 	return nil
