@@ -12,8 +12,8 @@ package facts
 // lists the keys of a literal of the type A, which are uses unless A is a struct.
 const Go Family = "go"
 
-// GoInitPart, with a variable's name, names the Part that is what a file's init
-// does to that variable of another file.
+// GoInitPart starts the name of the Part that holds what a file's init does to
+// a variable of another file, as in "init.table".
 const GoInitPart = "init."
 
 // The kinds of Generic in Go.
