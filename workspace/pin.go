@@ -26,6 +26,9 @@ type Pin struct {
 	FirstLineHash string `json:"first_line_hash,omitempty"`
 	LinesHash     string `json:"lines_hash,omitempty"`
 
+	// Footprint is zero in older pins, and older readers pass over it.
+	Footprint Footprint `json:"footprint,omitzero"`
+
 	// Attested is when the command ran, or the user spoke.
 	Attested time.Time `json:"attested,omitzero"`
 }

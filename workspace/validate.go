@@ -99,6 +99,9 @@ func (p *Proof) validate() error {
 		if len(pin.Signature) > maxPinDetail || len(pin.Twins) > maxPinDetail {
 			return errors.New("a pin is too large")
 		}
+		if !pin.Footprint.isValid() {
+			return errors.New("a pin's footprint is too large, or has control characters")
+		}
 	}
 	return nil
 }

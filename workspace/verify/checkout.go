@@ -32,6 +32,7 @@ type Tree interface {
 type Outline struct {
 	Version int // of the fingerprint algorithm
 	Symbols []codegraph.Declaration
+	Parts   []codegraph.Declaration // constants that cannot be cited, such as static fields
 }
 
 func (o Outline) find(name string) (codegraph.Declaration, bool) {
@@ -70,10 +71,15 @@ type Checkout interface {
 	// Revisions lists up to limit commits that changed the file, newest first,
 	// from Head back to the commit since, which may be empty.
 	Revisions(path, since string, limit int) []string
+	// RevisionsOfAny is Revisions for several files.
+	RevisionsOfAny(paths []string, since string, limit int) []string
 	// Remember keeps an answer about Head's history for later requests. Recall
 	// returns it, or nil once a commit has touched one of the paths.
 	Remember(question string, answer []byte)
 	Recall(question string, paths ...string) []byte
+	// Keep stores an answer for later requests on any branch, and Kept returns it.
+	Keep(question string, answer []byte)
+	Kept(question string) []byte
 	// HeldBefore reports whether the item's pins were once seen to hold on this
 	// branch of this clone.
 	HeldBefore(*workspace.Item) bool
@@ -112,7 +118,7 @@ type Checker struct {
 	items    Items
 	repo     string
 
-	hashes   map[string]string
+	hashes   map[string]fileHash
 	shifts   map[[3]string]*shift
 	names    map[string][]string // symbols by name, once needed
 	surveys  int
@@ -127,7 +133,7 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		checkout: checkout,
 		items:    items,
 		repo:     repo,
-		hashes:   map[string]string{},
+		hashes:   map[string]fileHash{},
 		shifts:   map[[3]string]*shift{},
 		readings: map[string]*workspace.Reading{},
 		open:     map[string]bool{},

@@ -15,23 +15,27 @@ func (c *Checker) follow(cl claim, gone finding, p past) finding {
 	s := c.shiftFor(cl, p)
 	found, ambiguous := s.successor(cl, c.matcher(cl))
 	namesakes := keep(s.appeared, func(symbol placed) bool { return symbol.Name == cl.Ref.Name })
-	moved := cl.Evidence
 	switch {
 	case ambiguous:
 		gone.detail = "it has look-alikes, and none is clearly it: " + listRefs(found)
-	case len(found) == 1 && !c.mayBeChance(cl, found[0], p):
-		moved.Ref = found[0].ref()
-		return finding{movedTo: &moved}
+	case len(found) == 1 && !c.mayBeChance(cl, found[0], s, p):
+		return arrived(cl, found[0], found[0].Fingerprint)
 	case len(found) == 1:
 		gone.detail = fmt.Sprintf("%s has the same code, perhaps by chance", found[0].ref())
 	case len(namesakes) == 1:
-		moved.Ref = namesakes[0].ref()
-		changed := changedSymbol(cl, namesakes[0].Declaration)
-		changed.what = fmt.Sprintf("%s moved to %s and changed", cl, moved.Ref.Path)
-		changed.movedTo, changed.newFile = &moved, moved.Ref.Path
-		return changed
+		return arrived(cl, namesakes[0], "")
 	}
 	return gone
+}
+
+// arrived checks a symbol at the place to which it was followed.
+func arrived(cl claim, heir placed, fingerprint string) finding {
+	f, moved := compareSymbol(cl, heir.Declaration, fingerprint), cl.Evidence
+	moved.Ref = heir.ref()
+	if f.movedTo = &moved; f.verdict != holds {
+		f.what, f.newFile = fmt.Sprintf("%s moved to %s and changed", cl, heir.path), heir.path
+	}
+	return f
 }
 
 // followEnds checks a call again, between the symbols that its ends have become.
@@ -47,7 +51,7 @@ func (c *Checker) followEnds(cl claim, gone finding, p past) finding {
 			continue
 		}
 		// An edge's pin has no fingerprints, so the end is pinned where it last held.
-		symbol := claim{workspace.Evidence{Kind: workspace.SymbolEvidence, Ref: *end}, workspace.Pin{Commit: p.HeldAt}}
+		symbol := claim{Evidence: workspace.Evidence{Kind: workspace.SymbolEvidence, Ref: *end}, pin: workspace.Pin{Commit: p.HeldAt}}
 		if !before.pin(end.Name, &symbol.pin) {
 			return gone
 		}
@@ -75,14 +79,19 @@ func (c *Checker) matcher(cl claim) func(placed) bool {
 	}
 }
 
-// mayBeChance keeps `const RETRIES = 3` from being followed to `const COLUMNS = 3`.
-// Code that slight is renamed only within its file, and in one step.
-func (c *Checker) mayBeChance(cl claim, heir placed, p past) bool {
-	const distinctive = 40 // bytes of a signature, less the name
-	isFunction := heir.Kind != "method" && strings.Contains(heir.Signature, "(")
+// mayBeChance keeps `isAuthDisabled() { return false }` from being followed to
+// `isDarkMode() { return false }`. Code that slight is known by its name alone,
+// except that a constant may be renamed within its file, in one step.
+func (c *Checker) mayBeChance(cl claim, heir placed, s *shift, p past) bool {
+	hasOwner := func(symbols []placed, member string) bool {
+		return slices.ContainsFunc(symbols, func(owner placed) bool { return member == owner.Name+"."+memberName(member) })
+	}
 	switch {
-	case heir.Name == cl.Ref.Name || heir.EndLine > heir.Line || isFunction || len(heir.Signature)-len(memberName(heir.Name)) >= distinctive:
+	case !heir.Trivial || heir.Name == cl.Ref.Name:
 		return false
+	case !heir.Constant:
+		isClassRenamed := hasOwner(s.vanished, cl.Ref.Name) && hasOwner(s.appeared, heir.Name)
+		return !isClassRenamed || memberName(heir.Name) != memberName(cl.Ref.Name)
 	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry:
 		return true
 	case p.BrokenBy == "":
@@ -149,4 +158,17 @@ func listRefs(symbols []placed) string {
 		names = append(names, symbol.ref().String())
 	}
 	return strings.Join(names, ", ")
+}
+
+// followQuote finds the lines that stand where a lost quote's did.
+func (c *Checker) followQuote(cl claim, lost finding, p past) finding {
+	old := locate(c.checkout.At(p.HeldAt), cl.Evidence)
+	if lost.line > 0 || len(old.spans) == 0 {
+		return lost
+	}
+	now, s := linesOf(c.checkout, cl.Ref.Path), old.spans[0]
+	if first, last, found := findBetween(now, old.lines[:s.First-1], old.lines[s.Last:]); found {
+		lost.line, lost.lastLine = first, last
+	}
+	return lost
 }

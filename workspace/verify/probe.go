@@ -11,7 +11,8 @@ import (
 // claim is one piece of evidence with its pin.
 type claim struct {
 	workspace.Evidence
-	pin workspace.Pin
+	pin  workspace.Pin
+	text string // the item's
 }
 
 type verdict int
@@ -26,12 +27,17 @@ const (
 
 // finding is how a claim fares in one tree.
 type finding struct {
-	verdict verdict
-	what    string              // what fails
-	detail  string              // the old and new signature, or where the symbol may have gone
-	line    int                 // where the changed code is now
-	movedTo *workspace.Evidence // where it is, if not where it was pinned
-	newFile string              // set if a changed symbol is in another file
+	verdict  verdict
+	what     string              // what fails
+	detail   string              // the old and new signature, or where the symbol may have gone
+	line     int                 // where the changed code is now
+	movedTo  *workspace.Evidence // where it is, if not where it was pinned
+	newFile  string              // set if a changed symbol is in another file
+	lastLine int                 // where the lines end that stand in place of a quote
+
+	drift
+	drifted bool // the cited code holds, and what it rests on does not
+	renamed bool // it holds only if the names that differ in it were renamed
 }
 
 func failure(v verdict, format string, args ...any) finding {
@@ -49,27 +55,30 @@ func readFailure(path string, err error) finding {
 	}
 }
 
-// probeHere checks a claim against the checkout, without following symbols. An
-// unchanged file is read and hashed once, however many claims name it.
+// probeHere checks a claim and its footprint against the checkout, without following
+// symbols.
 func (c *Checker) probeHere(cl claim) finding {
-	if cl.pin.FileHash == "" || cl.Kind == workspace.QuoteEvidence {
-		return c.probe(c.checkout, cl)
+	cl = c.withFootprint(cl)
+	f := c.probeCitedHere(cl)
+	if f.verdict != holds {
+		return f
 	}
-	if c.hashes[cl.Ref.Path] == "" {
-		content, err := c.checkout.Peek(cl.Ref.Path)
-		if errors.Is(err, ErrMissing) {
-			return c.probe(c.checkout, cl)
-		} else if err != nil {
+	return c.probeFootprint(c.checkout, cl, f)
+}
+
+// probeCitedHere parses no file that is as it was pinned.
+func (c *Checker) probeCitedHere(cl claim) finding {
+	if cl.pin.FileHash != "" && cl.Kind != workspace.QuoteEvidence {
+		if sum, err := c.hashIn(c.checkout, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
+			return finding{}
+		} else if err != nil && !errors.Is(err, ErrMissing) {
 			return readFailure(cl.Ref.Path, err)
 		}
-		c.hashes[cl.Ref.Path] = hashFile(content)
-	}
-	if cl.pin.FileHash == c.hashes[cl.Ref.Path] {
-		return finding{}
 	}
 	return c.probe(c.checkout, cl)
 }
 
+// probe checks the cited code alone.
 func (c *Checker) probe(tree Tree, cl claim) finding {
 	switch {
 	case cl.pin.Version > workspace.PinVersion:
@@ -101,8 +110,16 @@ func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 	switch {
 	case !ok:
 		return failure(unreadable, "%s was pinned by another version of memo; repin it if it still holds", cl)
-	case symbol.Fingerprint == pinned:
-		return finding{}
+	}
+	return compareSymbol(cl, symbol, pinned)
+}
+
+// compareSymbol goes by the shape where one was pinned. Whether other names in the
+// same shape mean the same things is for the footprint to say.
+func compareSymbol(cl claim, symbol codegraph.Declaration, fingerprint string) finding {
+	shape := cl.pin.Footprint.Shape
+	if shape == "" && symbol.Fingerprint == fingerprint || shape == short(symbol.Shape) {
+		return finding{renamed: symbol.Fingerprint != fingerprint}
 	}
 	return changedSymbol(cl, symbol)
 }

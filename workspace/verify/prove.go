@@ -104,7 +104,11 @@ func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) 
 		pin.Dirty = pin.Dirty || c.checkout.Modified(e.To.Path)
 		return pin, c.proveEdge(*e)
 	}
-	return pin, c.pinFile(*e, &pin)
+	no := c.pinFile(*e, &pin)
+	if no == nil {
+		c.pinFootprint(*e, d.Item.Text, &pin)
+	}
+	return pin, no
 }
 
 func (c *Checker) pinFile(e workspace.Evidence, pin *workspace.Pin) *refusal {

@@ -51,11 +51,11 @@ func (c *Checker) read(it *workspace.Item) *workspace.Reading {
 	return r
 }
 
-// successorOf counts a successor that was itself replaced, or the third item of
-// a series would bring the first one back.
+// successorOf counts a successor that was itself replaced or has gone stale, since
+// neither makes the item true again.
 func (c *Checker) successorOf(it *workspace.Item) string {
 	for _, other := range c.items.Superseding(it.ID) {
-		if state := c.Read(other).State; state == workspace.Verified || state == workspace.Superseded {
+		if state := c.Read(other).State; state == workspace.Verified || state == workspace.Stale || state == workspace.Superseded {
 			return other.ID
 		}
 	}
@@ -100,12 +100,15 @@ func (c *Checker) weigh(r *workspace.Reading) {
 	j, claims := c.judgePins(r, claims)
 	for _, cl := range claims {
 		if cl.Kind == workspace.ItemEvidence {
-			j = j.and(c.judgeCitation(cl.Text))
+			j = j.and(c.judgeCitation(r, cl.Text))
 		}
 	}
 	r.State, r.Reason = j.state, j.reason
 	if r.State == workspace.Verified && !r.Remote {
 		r.Reason = basis(r, claims)
+	}
+	if r.State != workspace.Verified {
+		r.Caveats = nil
 	}
 }
 
@@ -119,7 +122,7 @@ func claimsOf(it *workspace.Item) ([]claim, error) {
 		if err != nil {
 			return nil, err
 		}
-		claims[i] = claim{e, it.Pins[i]}
+		claims[i] = claim{e, it.Pins[i], it.Text}
 	}
 	return claims, nil
 }
@@ -140,20 +143,21 @@ func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {
 			continue
 		}
 		f, p := c.examine(cl)
-		relocate(r, i, f)
+		record(r, i, f)
 		r.Removed = r.Removed || f.verdict == absent
 		if j = j.and(c.judge(&r.Item, cl, f, p)); j.state == workspace.Stale && r.FailsAt == nil {
 			r.FailsAt = &workspace.Position{Path: cmp.Or(f.newFile, cl.Ref.Path), Line: cmp.Or(f.line, cl.First, cl.pin.Line)}
 		}
 	}
 	if j.state != workspace.Stale {
-		r.FailsAt, r.Removed = nil, false
+		r.FailsAt, r.Removed, r.Gone = nil, false, nil
 	}
 	return j
 }
 
 // examine checks a claim here, and if it fails, looks into its past.
 func (c *Checker) examine(cl claim) (finding, past) {
+	cl = c.withFootprint(cl)
 	f := c.probeHere(cl)
 	if f.verdict == refused && c.probe(c.checkout.At(cl.pin.Commit), cl).verdict == holds {
 		f = failure(absent, "%s is no longer a regular file", cl.Ref.Path)
@@ -161,8 +165,12 @@ func (c *Checker) examine(cl claim) (finding, past) {
 	if f.verdict != absent && f.verdict != differs {
 		return f, past{}
 	}
-	p := c.trace(cl)
+	p := c.trace(cl, f)
 	switch {
+	case f.drifted:
+		return f, p
+	case f.verdict == differs && cl.Kind == workspace.QuoteEvidence:
+		f = c.followQuote(cl, f, p)
 	case f.verdict == absent && cl.Kind == workspace.SymbolEvidence:
 		f = c.follow(cl, f, p)
 	case f.verdict == absent && cl.Kind == workspace.CallsEvidence:
@@ -170,10 +178,28 @@ func (c *Checker) examine(cl claim) (finding, past) {
 	case f.verdict == differs && cl.Kind == workspace.LinesEvidence:
 		f = c.followLines(cl, f, p)
 	}
+	if f = c.probeFootprint(c.checkout, cl, f); f.drifted {
+		p.BrokenBy = "" // which only moved it
+	}
 	return f, p
 }
 
-func relocate(r *workspace.Reading, i int, f finding) {
+func addNew(list *[]string, more ...string) {
+	for _, s := range more {
+		if !slices.Contains(*list, s) {
+			*list = append(*list, s)
+		}
+	}
+}
+
+// record notes in r what was found for its piece of evidence i.
+func record(r *workspace.Reading, i int, f finding) {
+	addNew(&r.Gone, f.Gone...)
+	for _, d := range f.Differences {
+		if d.Caveat {
+			addNew(&r.Caveats, d.What)
+		}
+	}
 	if f.movedTo != nil {
 		r.Where = slices.Clone(r.Located())
 		r.Where[i] = f.movedTo.String()
@@ -205,8 +231,11 @@ func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgeme
 		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}
 	origin := "at " + spell.Commit(cl.pin.Commit) + ", which is not in this branch"
-	if cl.pin.Dirty {
+	if cl.pin.Dirty || f.drifted && cl.pin.Footprint.Dirty {
 		origin = "against an uncommitted edit"
+	}
+	if f.drifted {
+		return judgement{state: workspace.Elsewhere, reason: fmt.Sprintf("what %s rests on has never been here (%s); it was written %s", cl, f.what, origin)}
 	}
 	return judgement{state: workspace.Elsewhere, reason: fmt.Sprintf("%s has never held here; it was written %s", cl, origin)}
 }
@@ -215,7 +244,7 @@ func (c *Checker) reportedHere(it *workspace.Item) bool {
 	return it.Report != nil && it.Report.HeldAt != "" && c.checkout.Ancestry(it.Report.HeldAt) == Ancestor
 }
 
-func (c *Checker) judgeCitation(id string) judgement {
+func (c *Checker) judgeCitation(citing *workspace.Reading, id string) judgement {
 	const restsOn = "it rests on "
 	rests := restsOn + workspace.ShortID(id) + ", which "
 	cited, err := c.items.Find(id)
@@ -224,6 +253,7 @@ func (c *Checker) judgeCitation(id string) judgement {
 	}
 	switch r := c.Read(cited); r.State {
 	case workspace.Verified:
+		addNew(&citing.Caveats, r.Caveats...)
 		return judgement{state: r.State}
 	case workspace.Elsewhere, workspace.Unchecked:
 		return judgement{state: r.State, reason: rests + "is " + string(r.State)}

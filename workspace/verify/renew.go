@@ -49,7 +49,9 @@ func (c *Checker) pinsHold(p workspace.Pinned) bool {
 }
 
 func sameCode(a, b workspace.Pinned) bool {
-	return slices.Equal(a.Evidence, b.Evidence) && slices.EqualFunc(a.Pins, b.Pins, func(a, b workspace.Pin) bool { return a.FileHash == b.FileHash })
+	return slices.Equal(a.Evidence, b.Evidence) && slices.EqualFunc(a.Pins, b.Pins, func(a, b workspace.Pin) bool {
+		return a.FileHash == b.FileHash && a.Footprint.Uses == b.Footprint.Uses
+	})
 }
 
 // split parts a proof's pinned evidence into that about code and the rest.
@@ -79,18 +81,29 @@ func rewind(p workspace.Proof, i int) workspace.Proof {
 func (c *Checker) judgePins(r *workspace.Reading, claims []claim) (judgement, []claim) {
 	stored := r.Item
 	j := c.judgeCode(r, claims)
-	for i := 0; i < len(stored.Earlier) && (j.state == workspace.Stale || j.state == workspace.Elsewhere); i++ {
+	for i := 0; i < len(stored.Earlier) && (j.state == workspace.Stale || j.state == workspace.Elsewhere || len(r.Caveats) > 0); i++ {
 		older := workspace.Reading{Item: stored}
 		older.Proof = rewind(stored.Proof, i)
 		olderClaims, err := claimsOf(&older.Item)
-		if err != nil || !slices.ContainsFunc(olderClaims, claim.isCode) {
+		if err != nil || !slices.ContainsFunc(olderClaims, claim.isCode) || c.knowsLess(olderClaims, claims) {
 			continue
 		}
 		then := c.judgeCode(&older, olderClaims)
 		// Of two stale sets, the one that history saw hold can say what changed.
-		if severity(then.state) < severity(j.state) || then.state == j.state && j.heldAt == "" && then.heldAt != "" {
+		if severity(then.state) < severity(j.state) || then.state == j.state && j.heldAt == "" && then.heldAt != "" ||
+			then.state == workspace.Verified && len(older.Caveats) < len(r.Caveats) {
 			*r, j, claims = older, then, olderClaims
 		}
 	}
 	return j, claims
+}
+
+// knowsLess reports whether older pins the same file as newer does, with a footprint
+// that cannot be known. It would then hold whatever became of that footprint.
+func (c *Checker) knowsLess(older, newer []claim) bool {
+	return c.checkout != nil && slices.ContainsFunc(older, func(old claim) bool {
+		return c.withFootprint(old).pin.Footprint.Version == 0 && slices.ContainsFunc(newer, func(cl claim) bool {
+			return cl.Evidence == old.Evidence && cl.pin.FileHash == old.pin.FileHash && cl.pin.Footprint.Uses != ""
+		})
+	})
 }

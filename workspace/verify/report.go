@@ -68,7 +68,7 @@ func (c *Checker) judgeForeign(r *workspace.Reading, claims []claim) judgement {
 		for i, cl := range claims {
 			if cl.isCode() {
 				f := c.probeHere(cl)
-				relocate(r, i, f)
+				record(r, i, f)
 				if f.verdict > worst.verdict {
 					worst = f
 				}
@@ -87,7 +87,7 @@ func (c *Checker) judgeForeign(r *workspace.Reading, claims []claim) judgement {
 			here = "; not checked here"
 		}
 	}
-	r.Remote, r.Where = true, nil
+	r.Remote, r.Where, r.Caveats, r.Gone = true, nil, nil, nil
 	home := cmp.Or(r.Environment, r.Repo)
 	switch report := r.Report; {
 	case report == nil:

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"sort"
@@ -16,7 +17,7 @@ const (
 	newestTried  = 10   // where it would have broken lately
 	oldestTried  = 20   // where the writer's work would have landed
 	clockSkew    = 24 * time.Hour
-	pastVersion  = 1
+	pastVersion  = 2
 )
 
 // past is what this checkout's history says of a claim that fails now. It is
@@ -31,17 +32,17 @@ type past struct {
 
 // trace looks for the last commit at which the claim held. Looking at the files,
 // and not only at ancestry, is what sees through squash merges and rebases.
-func (c *Checker) trace(cl claim) (p past) {
+func (c *Checker) trace(cl claim, f finding) (p past) {
 	head := c.checkout.Head()
 	if head == "" {
 		return p
 	}
-	question, _ := json.Marshal([]any{pastVersion, cl.String(), cl.pin})
-	key := hash(question)
-	if answer := c.checkout.Recall(key, cl.Ref.Path, cl.To.Path); json.Unmarshal(answer, &p) == nil {
+	paths := suspects(cl, f)
+	key := cacheKey(pastVersion, cl.String(), cl.pin, f.drifted, paths)
+	if answer := c.checkout.Recall(key, append(paths, cl.To.Path)...); json.Unmarshal(answer, &p) == nil {
 		return p
 	}
-	p = c.search(cl)
+	p = c.search(cl, f.drifted, paths)
 	// The rest may change with a fetch, or with a commit to any file.
 	if p.Ancestry != UnknownAncestry && !p.Uncommitted {
 		answer, _ := json.Marshal(p)
@@ -50,8 +51,28 @@ func (c *Checker) trace(cl claim) (p past) {
 	return p
 }
 
-func (c *Checker) search(cl claim) (p past) {
-	verdictAt := func(commit string) verdict { return c.probe(c.checkout.At(commit), cl).verdict }
+// suspects lists the files in whose history a claim may have broken.
+func suspects(cl claim, f finding) []string {
+	paths := []string{cl.Ref.Path}
+	for _, d := range f.Differences {
+		addNew(&paths, cmp.Or(d.Old.Path, cl.Ref.Path), cmp.Or(d.New.Path, cl.Ref.Path))
+		if d.Rebound {
+			addNew(&paths, slices.Collect(cl.pin.Footprint.Files.Paths())...)
+		}
+	}
+	return paths
+}
+
+// search looks at the footprint only if that is what failed, since it is costly.
+func (c *Checker) search(cl claim, drifted bool, paths []string) (p past) {
+	verdictAt := func(commit string) verdict {
+		tree := c.checkout.At(commit)
+		f := c.probe(tree, cl)
+		if f.verdict == holds && (drifted || f.renamed) {
+			f = c.probeFootprint(tree, cl, f)
+		}
+		return f.verdict
+	}
 	heldAt := func(commit string) bool { return verdictAt(commit) == holds }
 	if head := c.checkout.Head(); heldAt(head) {
 		return past{HeldAt: head, Uncommitted: true}
@@ -61,10 +82,10 @@ func (c *Checker) search(cl claim) (p past) {
 	if base == "" && cl.pin.CommitTime != 0 {
 		base = c.checkout.Before(time.Unix(cl.pin.CommitTime, 0).Add(-clockSkew))
 	}
-	revisions := c.checkout.Revisions(cl.Ref.Path, base, maxRevisions)
+	revisions := c.checkout.RevisionsOfAny(paths, base, maxRevisions)
 	held := slices.IndexFunc(revisions[:min(len(revisions), newestTried)], heldAt)
 	// An edge also depends on files that its pin does not cover.
-	pinnedHere := p.Ancestry == Ancestor && !cl.pin.Dirty && cl.To.Path == ""
+	pinnedHere := p.Ancestry == Ancestor && !cl.pin.Dirty && cl.To.Path == "" && (!drifted || !cl.pin.Footprint.Dirty)
 	if held < 0 && base != "" && (pinnedHere || heldAt(base)) {
 		if len(revisions) == maxRevisions {
 			p.HeldAt = base
@@ -107,7 +128,7 @@ func explain(cl claim, f finding, p past) string {
 	switch {
 	case p.Uncommitted:
 		reason += " in an uncommitted edit"
-	case p.BrokenBy != "" && cl.To.Path == "" && f.newFile == "": // else it may have broken in another file
+	case p.BrokenBy != "" && cl.To.Path == "" && (f.newFile == "" || f.drifted): // else it may have broken in another file
 		reason += " in " + spell.Commit(p.BrokenBy)
 	case p.HeldAt != "":
 		reason += " since " + spell.Commit(p.HeldAt)

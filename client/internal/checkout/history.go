@@ -114,6 +114,18 @@ func (c *Checkout) Remember(question string, answer []byte) {
 	}
 }
 
+// Keep implements verify.Checkout.
+func (c *Checkout) Keep(question string, answer []byte) {
+	if c.clone.ctx.Err() == nil && c.Failure() == nil {
+		c.clone.Library.KeepFinding(question, answer)
+	}
+}
+
+// Kept implements verify.Checkout.
+func (c *Checkout) Kept(question string) []byte {
+	return c.clone.Library.Finding(c.clone.ctx, question)
+}
+
 // Recall implements verify.Checkout.
 func (c *Checkout) Recall(question string, paths ...string) []byte {
 	head, answer, _ := bytes.Cut(c.clone.Library.Finding(c.clone.ctx, c.branch+question), []byte(" "))

@@ -17,7 +17,7 @@ import (
 const (
 	ownFacts    = "own:"
 	sharedFacts = "shared:"
-	outlines    = "outline:"
+	outlines    = "outline2:"
 )
 
 // Library finds a file's facts and outline at the least cost: from the local
@@ -66,20 +66,25 @@ func (l *Library) store(key string, data []byte) {
 func (l *Library) Outline(ctx context.Context, file File, read func(File) ([]byte, error)) (verify.Outline, error) {
 	outline := verify.Outline{Version: file.Language.FingerprintVersion()}
 	key := outlines + strconv.Itoa(outline.Version) + "/" + file.Key()
-	if data, ok := l.lookup(ctx, key); ok && json.Unmarshal(data, &outline.Symbols) == nil {
+	if data, ok := l.lookup(ctx, key); ok && json.Unmarshal(data, &outline) == nil {
 		return outline, nil
 	}
 	content, err := read(file)
 	if err != nil {
 		return outline, err
 	}
-	if outline.Symbols, err = file.Language.Declarations(content); err != nil {
+	declarations, err := file.Language.Declarations(content)
+	if err != nil {
 		return outline, err
 	}
-	for i := range outline.Symbols {
-		outline.Symbols[i].Signature = redact.Text(outline.Symbols[i].Signature)
+	for _, d := range declarations {
+		if d.Signature = redact.Text(d.Signature); d.Kind == codegraph.Part {
+			outline.Parts = append(outline.Parts, d)
+		} else {
+			outline.Symbols = append(outline.Symbols, d)
+		}
 	}
-	data, err := json.Marshal(outline.Symbols)
+	data, err := json.Marshal(outline)
 	l.store(key, data)
 	return outline, err
 }

@@ -52,7 +52,7 @@ func (db *DB) RememberHeld(ctx context.Context, branch string, items []*workspac
 func digest(it *workspace.Item) string {
 	parts := []string{strings.Join(it.Evidence, "\n")}
 	for _, pin := range it.Pins {
-		parts = append(parts, pin.Commit, pin.FileHash)
+		parts = append(parts, pin.Commit, pin.FileHash+pin.Footprint.FilesHash)
 	}
 	return home.Name(parts...)
 }

@@ -1,0 +1,165 @@
+package verify
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/workspace"
+)
+
+// footprintVersion changes with anything that would give the same code another
+// footprint. One of another version is worked out again from the pinned commit.
+const footprintVersion = 1
+
+const maxTerms = 200
+
+// footprintOf records what evidence that holds in a tree rests on there.
+func (c *Checker) footprintOf(tree Tree, e workspace.Evidence, text string) workspace.Footprint {
+	r := locate(tree, e).link()
+	fp := workspace.Footprint{Version: footprintVersion, Lines: joinHashes(r.lineHashes())}
+	if r.symbol.Shape != "" {
+		fp.Shape = short(r.symbol.Shape)
+	}
+	terms := Terms(text)
+	if len(terms) > 0 {
+		code := slices.Concat(r.code, codeOf(tree, r.uses, callee))
+		own := strings.Split(e.Ref.Name, ".") // a renamed symbol is followed
+		var hashes []string
+		for _, term := range terms {
+			if !slices.Contains(own, term) && hasTerm(code, term) {
+				hashes = append(hashes, short(term))
+			}
+		}
+		fp.Terms = joinHashes(hashes[:min(len(hashes), maxTerms)])
+	}
+	for i, u := range r.uses {
+		if u.from == 0 && (u.role == callee || u.role == bound) && !encloses(u.ref, e.Ref) && namesUse(text, terms, u) {
+			r.uses[i].role = named
+		}
+	}
+	fp.Uses = spellUses(tree, r.uses, e.Ref.Path)
+	files := r.files()
+	if fp.Files = workspace.ListFiles(files); len(fp.Files) <= workspace.MaxFootprintList {
+		fp.FilesHash = c.hashFiles(tree, fp.Files)
+	}
+	for len(fp.Files) > workspace.MaxFootprintList {
+		files = files[:len(files)*3/4]
+		fp.Files = workspace.ListFiles(files)
+	}
+	return fp
+}
+
+func encloses(outer, inner codegraph.Ref) bool {
+	return outer.Path == inner.Path && strings.HasPrefix(inner.Name, outer.Name+".")
+}
+
+// namesUse reports whether the text names a symbol. "Cart.total" does not name Cart,
+// and a capital inside a sentence is enough to mark a function's name.
+func namesUse(text string, terms []string, u use) bool {
+	text = " " + text + " "
+	return slices.ContainsFunc([]string{memberName(u.ref.Name), memberName(u.written)}, func(name string) bool {
+		for s := range occurrences([]byte(text), name) {
+			isOwner := text[s.end:] != "" && text[s.end] == '.' && unicode.IsLetter(rune(text[s.end+1]))
+			if name == "" || isOwner || !s.isWhole([]byte(text)) {
+				continue
+			}
+			before := strings.TrimSpace(text[:s.start])
+			inSentence := before != "" && !strings.ContainsAny(before[len(before)-1:], ".:!?")
+			isFunction := u.symbol.Kind == "function" || u.symbol.Kind == "method"
+			if slices.Contains(terms, name) || isFunction && inSentence && unicode.IsUpper(rune(name[0])) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// pinFootprint adds the footprint to a new pin.
+func (c *Checker) pinFootprint(e workspace.Evidence, text string, pin *workspace.Pin) {
+	pin.Footprint = c.footprintOf(c.checkout, e, workspace.CleanText(text))
+	pin.Footprint.Dirty = slices.ContainsFunc(slices.Collect(pin.Footprint.Files.Paths()), c.checkout.Modified)
+}
+
+type fileHash struct {
+	hash string
+	err  error
+}
+
+// hashIn reads a file of the checkout once, however many claims rest on it.
+func (c *Checker) hashIn(tree Tree, path string) (string, error) {
+	if tree != Tree(c.checkout) {
+		content, err := tree.Read(path)
+		return hashFile(content), err
+	}
+	known, ok := c.hashes[path]
+	if !ok {
+		content, err := c.checkout.Peek(path)
+		known = fileHash{hashFile(content), err}
+		c.hashes[path] = known
+	}
+	return known.hash, known.err
+}
+
+func (c *Checker) hashFiles(tree Tree, files workspace.FileList) string {
+	all := make([]byte, 0, 1024)
+	for path := range files.Paths() {
+		sum, err := c.hashIn(tree, path)
+		if errors.Is(err, ErrMissing) {
+			sum = "-"
+		}
+		all = append(all, sum...)
+	}
+	return hash(all)[:16]
+}
+
+// withFootprint gives an older pin the footprint that it had in its commit, if this
+// clone can tell.
+func (c *Checker) withFootprint(cl claim) claim {
+	if cl.pin.Footprint.Version == footprintVersion {
+		return cl
+	}
+	cl.pin.Footprint = workspace.Footprint{}
+	if cl.pin.FileHash == "" || cl.pin.Commit == "" || cl.pin.Version > workspace.PinVersion {
+		return cl
+	}
+	key := cacheKey("footprint", cl.String(), cl.pin.Commit, cl.pin.FileHash, cl.text)
+	if json.Unmarshal(c.checkout.Kept(key), &cl.pin.Footprint) == nil {
+		return cl
+	}
+	tree := c.checkout.At(c.pinnedCommit(cl, key))
+	if sum, err := c.hashIn(tree, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
+		if fp := c.footprintOf(tree, cl.Evidence, cl.text); c.checkout.Failure() == nil {
+			cl.pin.Footprint = fp
+			data, _ := json.Marshal(fp)
+			c.checkout.Keep(key, data)
+		}
+	}
+	return cl
+}
+
+// pinnedCommit is the pin's commit or, for an uncommitted edit, the first that has it.
+func (c *Checker) pinnedCommit(cl claim, key string) string {
+	if !cl.pin.Dirty {
+		return cl.pin.Commit
+	}
+	if len(c.checkout.Recall(key, cl.Ref.Path)) > 0 || c.checkout.Ancestry(cl.pin.Commit) != Ancestor {
+		return ""
+	}
+	revisions := c.checkout.Revisions(cl.Ref.Path, cl.pin.Commit, maxRevisions)
+	for _, commit := range slices.Backward(revisions[max(len(revisions)-oldestTried, 0):]) {
+		if sum, _ := c.hashIn(c.checkout.At(commit), cl.Ref.Path); sum == cl.pin.FileHash {
+			return commit
+		}
+	}
+	c.checkout.Remember(key, []byte("none"))
+	return ""
+}
+
+func cacheKey(parts ...any) string {
+	data, _ := json.Marshal(append(parts, footprintVersion))
+	return hash(data)
+}

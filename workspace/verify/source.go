@@ -1,0 +1,90 @@
+package verify
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/memo/memo/codegraph"
+)
+
+// linesOf returns a file's lines, or none if it cannot be read.
+func linesOf(tree Tree, file string) [][]byte {
+	content, _ := tree.Read(file)
+	return splitLines(content)
+}
+
+// textOf joins the lines of spans that are all in one file.
+func textOf(lines [][]byte, spans ...Span) (text []byte) {
+	for _, s := range spans {
+		if s.First == 0 {
+			s.First, s.Last = 1, len(lines)
+		}
+		for _, line := range lines[min(s.First-1, len(lines)):min(max(s.Last, s.First-1), len(lines))] {
+			text = append(append(text, line...), '\n')
+		}
+	}
+	return text
+}
+
+// spansOf gives a symbol's lines with its decorators, then those of the statements
+// that change it later.
+func spansOf(lines [][]byte, file string, symbol codegraph.Declaration) []Span {
+	spans := []Span{{file, symbol.Line, symbol.EndLine}}
+	for open, n := 0, min(symbol.Line-1, len(lines)); n > 0; n-- {
+		line := bytes.TrimSpace(lines[n-1])
+		open += bytes.Count(line, []byte(")")) - bytes.Count(line, []byte("("))
+		if open <= 0 && (bytes.HasPrefix(line, []byte("@")) || bytes.HasPrefix(line, []byte("//go:"))) {
+			spans[0].First = n
+		} else if open <= 0 || len(line) == 0 {
+			break
+		}
+	}
+	for _, later := range symbol.Later {
+		spans = append(spans, Span{file, later.First, later.Last})
+	}
+	return spans
+}
+
+// These match strings, so as to pass over them, and in their group a comment.
+var (
+	slashComments = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`" + `|(//.*|/\*(?s:.*?)\*/)`)
+	})
+	hashComments = sync.OnceValue(func() *regexp.Regexp {
+		const long = `(?s:""".*?"""|'''.*?''')`
+		return regexp.MustCompile(`(#.*|:\n\s*r?` + long + `)|` + long + `|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	})
+)
+
+// uncommented drops comments and docstrings, which may repeat a term that the code
+// has lost, or lose one that it never had.
+func uncommented(code []byte, file string) (kept []byte) {
+	pattern, from := slashComments, 0
+	if strings.HasPrefix(path.Ext(file), ".py") {
+		pattern = hashComments
+	}
+	for _, at := range pattern().FindAllSubmatchIndex(code, -1) {
+		if at[2] >= 0 {
+			kept, from = append(append(kept, code[from:at[2]]...), '\n'), at[3]
+		}
+	}
+	return append(kept, code[from:]...)
+}
+
+// codeOf returns the code of the uses that have one of the roles.
+func codeOf(tree Tree, uses []use, roles ...role) (code []byte) {
+	files, seen := map[string][][]byte{}, map[codegraph.Ref]bool{}
+	for _, u := range uses {
+		if file := u.ref.Path; slices.Contains(roles, u.role) && !seen[u.ref] {
+			if seen[u.ref] = true; files[file] == nil {
+				files[file] = linesOf(tree, file)
+			}
+			code = append(code, uncommented(textOf(files[file], spansOf(files[file], file, u.symbol)...), file)...)
+		}
+	}
+	return code
+}

@@ -1,0 +1,207 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/workspace"
+)
+
+// role says what a change to a used thing does to a note.
+type role string
+
+const (
+	constant role = "k" // stale
+	named    role = "n" // stale: the note's text names it
+	callee   role = "c" // a caveat
+	around   role = "a" // a caveat: the symbol around a quote or lines
+	bound    role = "b" // nothing, while the name still refers to it
+	outside  role = "o" // likewise, for what is no symbol of the repo
+	overflow role = "+" // stands for all the uses that did not fit
+)
+
+// Slots that are no name.
+const (
+	throughValue = "-"
+	enclosing    = "^"
+)
+
+// use is one thing that the cited code, or a constant that it reads, refers to.
+type use struct {
+	from int    // 0 for the cited code, or the place from 1 of the constant's use
+	slot string // which of that code's names refers to it
+	role role
+	ref  codegraph.Ref
+	// The thing is unchanged if either hash is. The first covers its code as
+	// written, and the second outlasts a rename of what it uses in turn.
+	exact, loose string
+
+	// These are not pinned.
+	written string
+	symbol  codegraph.Declaration
+}
+
+func short(parts ...string) string { return hash([]byte(strings.Join(parts, "\x00")))[:8] }
+
+func declared(tree Tree, ref codegraph.Ref) (codegraph.Declaration, bool) {
+	outline, _ := tree.Outline(ref.Path)
+	if symbol, found := outline.find(ref.Name); found {
+		return symbol, true
+	}
+	return Outline{Symbols: outline.Parts}.find(ref.Name)
+}
+
+// usesOf lists what a symbol's own code refers to. Its slots are places in
+// symbol.Names, which a rename does not disturb.
+func usesOf(tree Tree, ref codegraph.Ref, symbol codegraph.Declaration) (uses []use) {
+	byName := map[string][]codegraph.Use{}
+	names := slices.Clone(symbol.Names)
+	for _, u := range tree.Graph().Uses(ref) {
+		if len(byName[u.Name]) == 0 && !slices.Contains(symbol.Names, u.Name) {
+			names = append(names, u.Name)
+		}
+		byName[u.Name] = append(byName[u.Name], u)
+	}
+	for i, name := range names {
+		slot := throughValue
+		if i < len(symbol.Names) {
+			slot = strconv.Itoa(i)
+		}
+		for _, target := range completed(name, byName[name], ref) {
+			u := use{slot: slot, role: outside, exact: short(target.Outside), written: name}
+			if to, found := declared(tree, target.To); found {
+				u.ref, u.symbol, u.role, u.exact = target.To, to, bound, exactHash(to)
+			}
+			switch {
+			case u.role == outside && slot == throughValue && name == "":
+				continue
+			case u.symbol.Constant:
+				u.role = constant
+			case u.role == bound && target.Called:
+				u.role = callee
+			}
+			uses = append(uses, u)
+		}
+	}
+	return uses
+}
+
+// completed adds the part of a name that its targets do not account for, or
+// Color.Red would pass for a renamed Color.Blue.
+func completed(name string, targets []codegraph.Use, self codegraph.Ref) []codegraph.Use {
+	last := memberName(name)
+	accounts := func(u codegraph.Use) bool {
+		return u.Outside != "" || last == name || memberName(u.To.Name) == last
+	}
+	if slices.ContainsFunc(targets, accounts) || len(targets) == 0 && last == memberName(self.Name) {
+		return targets
+	}
+	if len(targets) > 0 {
+		name = last
+	}
+	return append(targets, codegraph.Use{Outside: "#" + name})
+}
+
+// exactHash leaves out a constant's names, since what they refer to is followed.
+func exactHash(symbol codegraph.Declaration) string {
+	if symbol.Constant {
+		return short(cmp.Or(symbol.Shape, symbol.Fingerprint))
+	}
+	return writtenHash(symbol)
+}
+
+func writtenHash(symbol codegraph.Declaration) string { return short(symbol.Shape, symbol.Fingerprint) }
+
+func joinHashes(hashes []string) string { return strings.Join(hashes, " ") }
+
+// looseHash hashes a use's symbol for the role that it was pinned in.
+func looseHash(tree Tree, u use, pinned role) string {
+	switch {
+	case pinned == constant || pinned == outside || u.symbol.Shape == "":
+		return ""
+	case pinned == bound:
+		return short(u.symbol.Shape)
+	}
+	var parts []string
+	for _, inner := range usesOf(tree, u.ref, u.symbol) {
+		if inner.slot != throughValue {
+			parts = append(parts, inner.slot+cmp.Or(inner.symbol.Shape, inner.exact))
+		}
+	}
+	slices.Sort(parts)
+	return short(append(parts, u.symbol.Shape)...)
+}
+
+// withConstants appends what the constants among the uses refer to, and so on.
+func withConstants(tree Tree, uses []use) []use {
+	seen := map[codegraph.Ref]bool{}
+	for i := 0; i < len(uses); i++ {
+		if u := uses[i]; u.role == constant && !seen[u.ref] {
+			seen[u.ref] = true
+			for _, inner := range usesOf(tree, u.ref, u.symbol) {
+				if inner.from = i + 1; inner.role == callee {
+					inner.role = bound
+				}
+				uses = append(uses, inner)
+			}
+		}
+	}
+	return uses
+}
+
+// overflowOf sums up uses that are too many to list: in exact those whose change
+// makes a note stale, and in loose the callees.
+func overflowOf(uses []use) use {
+	var hard, soft []string
+	for _, u := range uses {
+		switch u.role {
+		case constant, outside:
+			hard = append(hard, u.slot+u.exact)
+		case bound:
+			hard = append(hard, u.slot+u.ref.Name)
+		default:
+			soft = append(soft, u.exact)
+		}
+	}
+	slices.Sort(soft)
+	return use{role: overflow, exact: short(hard...), loose: short(soft...)}
+}
+
+// spellUses writes a line for each use, and leaves out the path of those in home.
+func spellUses(tree Tree, uses []use, home string) string {
+	const roomForOverflow = 64
+	var list strings.Builder
+	line := func(u use) string {
+		if u.ref.Path == home {
+			u.ref.Path = ""
+		}
+		return strings.TrimRight(fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s", u.from, u.slot, u.role, u.exact, u.loose, u.ref.Name, u.ref.Path), "\t") + "\n"
+	}
+	for i, u := range uses {
+		u.loose = looseHash(tree, u, u.role)
+		next := line(u)
+		if list.Len()+len(next) > workspace.MaxFootprintList-roomForOverflow || strings.ContainsFunc(u.ref.String(), unicode.IsControl) {
+			return list.String() + line(overflowOf(uses[i:]))
+		}
+		list.WriteString(next)
+	}
+	return list.String()
+}
+
+func parseUses(list, home string) (uses []use) {
+	for line := range strings.Lines(list) {
+		var f [7]string
+		copy(f[:], strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+		u := use{slot: f[1], role: role(f[2]), exact: f[3], loose: f[4]}
+		if u.from, _ = strconv.Atoi(f[0]); f[5] != "" {
+			u.ref = codegraph.Ref{Path: cmp.Or(f[6], home), Name: f[5]}
+		}
+		uses = append(uses, u)
+	}
+	return uses
+}
