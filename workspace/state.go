@@ -38,7 +38,7 @@ type Reading struct {
 	// FailsAt is where a stale item's evidence first fails in this checkout.
 	FailsAt *Position `json:"fails_at,omitempty"`
 	// Caveats say what changed near a verified item's evidence, such as a callee.
-	Caveats []string `json:"caveats,omitempty"`
+	Caveats []string `json:"caveats"`
 	// Change is a short diff of what the item rests on, from the reader's own git.
 	// It is never sent or stored.
 	Change string `json:"change,omitempty"`

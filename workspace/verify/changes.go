@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/memo/memo/codegraph"
@@ -10,7 +11,7 @@ import (
 
 // Change is something that an item rests on, and that has changed.
 type Change struct {
-	What     string // one line
+	What     string // its name
 	Since    string // a commit with the old code; empty without the history
 	Old, New Span   // zero if absent
 	Caveat   bool
@@ -28,14 +29,22 @@ func (c *Checker) Changes(it *workspace.Item) []Change {
 	if c.checkout == nil {
 		return nil
 	}
-	gone := c.Read(it).Gone
-	changes, ranks := c.changesUnder(it, map[string]bool{}), map[Change]int{}
+	r := c.Read(it) // with the pins that fit best
+	if r.Remote {
+		return nil
+	}
+	var changes []Change
+	claims, _ := claimsOf(&r.Item)
+	for _, cl := range keep(claims, claim.isCode) {
+		changes = append(changes, c.changesOf(c.withFootprint(cl))...)
+	}
+	ranks := map[Change]int{}
 	changes = keep(changes, func(change Change) bool {
 		if ranks[change] != 0 {
 			return false
 		}
 		switch {
-		case len(gone) > 0 && c.loses(change, gone):
+		case len(r.Gone) > 0 && c.loses(change, r.Gone):
 			ranks[change] = 1
 		case !change.Caveat:
 			ranks[change] = 2
@@ -56,30 +65,16 @@ func (c *Checker) loses(change Change, terms []string) bool {
 	return slices.ContainsFunc(terms, func(term string) bool { return hasTerm(old, term) })
 }
 
-// changesUnder takes in the changes of the items that this one cites.
-func (c *Checker) changesUnder(it *workspace.Item, seen map[string]bool) (changes []Change) {
-	seen[it.ID] = true
-	r := c.Read(it) // with the pins that fit best
-	claims, _ := claimsOf(&r.Item)
-	for _, cl := range claims {
-		if cl.isCode() && !r.Remote {
-			changes = append(changes, c.changesOf(c.withFootprint(cl))...)
-		} else if cl.Kind == workspace.ItemEvidence {
-			if cited, err := c.items.Find(cl.Text); err == nil && !seen[cited.ID] {
-				changes = append(changes, c.changesUnder(cited, seen)...)
-			}
-		}
-	}
-	return changes
-}
-
 func (c *Checker) changesOf(cl claim) (changes []Change) {
 	f, p := c.examine(cl)
 	if (f.verdict == differs || f.verdict == absent) && (!f.drifted || len(f.Differences) == 0) {
-		changes = c.citedChanges(cl, f, Change{What: f.what, Since: p.HeldAt})
+		changes = c.citedChanges(cl, f, Change{What: cl.String(), Since: p.HeldAt})
 	}
 	for _, d := range f.Differences {
-		change := Change{What: d.What, Since: c.lastWith(cl, d, p), Caveat: d.Caveat}
+		change := Change{What: cl.String(), Since: c.lastWith(cl, d, p), Caveat: d.Caveat}
+		if ref := cmp.Or(d.New, d.Old); ref.Name != "" {
+			change.What = ref.String()
+		}
 		switch {
 		case d.Old.Path != "" && d.Old.Name == "":
 			changes = append(changes, c.citedChanges(cl, f, change)...)
@@ -214,6 +209,7 @@ func (c *Checker) changeOnTheWay(cl claim, change Change) Change {
 			if oldErr == nil {
 				change.Old.Path = file
 			}
+			change.What = file
 			break
 		}
 	}

@@ -57,20 +57,18 @@ func (c *Checker) probeFootprint(tree Tree, cl claim, f finding) finding {
 	case len(hard) > 0:
 		f.what, f.line, f.newFile = hard[0].What, hard[0].Line, hard[0].New.Path
 		if len(hard) > 1 {
-			f.detail = fmt.Sprintf("so did %d more of what it rests on", len(hard)-1)
+			f.detail = fmt.Sprintf("%d more of the things that it rests on changed too", len(hard)-1)
 		}
 		f.verdict, f.drifted = differs, true
 	case len(f.Gone) > 0:
-		f.verdict, f.drifted, f.what = differs, true, fmt.Sprintf("%s lost %s, which the note names", cl, quoteAll(f.Gone))
+		f.verdict, f.drifted, f.what = differs, true, cl.String()+" changed"
 		if len(f.Differences) > 0 {
 			d := f.Differences[0]
-			f.what, f.line, f.newFile = fmt.Sprintf("%s and lost %s", d.What, quoteAll(f.Gone)), d.Line, d.New.Path
+			f.what, f.line, f.newFile = d.What, d.Line, d.New.Path
 		}
 	}
 	return f
 }
-
-func quoteAll(terms []string) string { return "`" + strings.Join(terms, "`, `") + "`" }
 
 // driftIn remembers its answer for the checkout, or one edit to a manifest would
 // have every later read link the code again.

@@ -62,18 +62,13 @@ func (c *Checker) Prove(d Draft) Outcome {
 	case c.checkout == nil && slices.ContainsFunc(d.Evidence, namesCode):
 		out.Gate, out.Pins = workspace.GatePending, nil
 		out.Hints = append(out.Hints, "there is no clone here to check the evidence in; `memo check --repin ID` in one will")
-	case !slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return bearsOn(e, d.Item.Text) }):
+	case !slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return BearsOn(e, d.Item.Text) }):
 		out.Gate = workspace.GatePending
 	}
 	return out
 }
 
 func namesCode(e workspace.Evidence) bool { return e.Ref.Path != "" }
-
-// bearsOn keeps one passing command from verifying any text at all.
-func bearsOn(e workspace.Evidence, text string) bool {
-	return e.Kind != workspace.ReferenceEvidence && (e.Kind != workspace.RanEvidence || namesCommand(text, e.Text))
-}
 
 // pin may complete e, as it does an item's short id.
 func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) {

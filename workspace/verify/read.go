@@ -22,6 +22,9 @@ func (c *Checker) Read(it *workspace.Item) workspace.Reading {
 	c.open[it.ID] = true
 	defer delete(c.open, it.ID)
 	r := c.read(it)
+	if r.State != workspace.Verified || r.Caveats == nil {
+		r.Caveats = []string{}
+	}
 	c.readings[it.ID] = r
 	return *r
 }
@@ -106,9 +109,6 @@ func (c *Checker) weigh(r *workspace.Reading) {
 	r.State, r.Reason = j.state, j.reason
 	if r.State == workspace.Verified && !r.Remote {
 		r.Reason = basis(r, claims)
-	}
-	if r.State != workspace.Verified {
-		r.Caveats = nil
 	}
 }
 
@@ -288,6 +288,8 @@ func basis(r *workspace.Reading, claims []claim) string {
 
 func pendingReason(it *workspace.Item) string {
 	switch {
+	case it.Awaits != nil:
+		return "it was corrected or confirmed in the portal, and waits for " + it.Awaits.By + "'s next memo command in a checkout"
 	case len(it.Evidence) == 0:
 		return "no evidence yet"
 	case it.HasOnlyReferences():
@@ -297,5 +299,5 @@ func pendingReason(it *workspace.Item) string {
 	case len(it.Pins) == 0:
 		return "its evidence has not been checked"
 	}
-	return "its only evidence is a command that its text does not name"
+	return "its only evidence is a command that its text does not name, or words that do not bear on it"
 }

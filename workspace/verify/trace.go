@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/memo/memo/internal/spell"
@@ -137,6 +138,9 @@ func explain(cl claim, f finding, p past) string {
 	}
 	if f.detail != "" {
 		reason += ": " + f.detail
+	}
+	if len(f.Gone) > 0 {
+		reason += "; the code no longer has `" + strings.Join(f.Gone, "`, `") + "`"
 	}
 	return reason
 }

@@ -61,6 +61,18 @@ func (c *Checkout) Revisions(path, since string, limit int) []string {
 	})
 }
 
+// RevisionsOfAny implements verify.Checkout.
+func (c *Checkout) RevisionsOfAny(paths []string, since string, limit int) []string {
+	if len(paths) == 1 || since == c.head {
+		return c.Revisions(paths[0], since, limit)
+	}
+	return c.revisions.Get([2]string{strings.Join(paths, "\x00"), since}, func([2]string) []string {
+		list, err := c.clone.Repo.Commits(c.clone.ctx, c.head, paths, since, limit)
+		c.clone.check(err)
+		return list
+	})
+}
+
 // ChangedSince implements verify.Checkout.
 func (c *Checkout) ChangedSince(commit string) []string {
 	return c.changedSince.Get(commit, func(string) (paths []string) {

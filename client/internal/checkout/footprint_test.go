@@ -1,0 +1,211 @@
+package checkout_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/workspace"
+)
+
+const upload = "up.ts#upload"
+
+var uploader = map[string]string{
+	"up.ts": `import { MAX_TRIES, Mode } from './limits';
+import { send, log } from './net';
+import { sleep } from 'timers';
+
+export function upload(file: string) {
+  for (let i = 0; i < MAX_TRIES; i++) {
+    if (send(file, Mode.Fast)) return log('sent');
+    sleep(250);
+  }
+}
+export function other() { return 1; }
+`,
+	"limits.ts":    "const BASE = 2;\nexport const MAX_TRIES = BASE + 1;\nexport const UNUSED = 2;\nexport enum Mode { Fast, Safe }\n",
+	"net/index.ts": "export * from './http';\n",
+	"net/http.ts": `export function send(file: string, mode: number) {
+  // A 502 is final.
+  return post(file, mode) !== 502;
+}
+export function log(text: string) { console.log(text); }
+function post(file: string, mode: number) { return file.length + mode; }
+`,
+	"net/mock.ts": "export function send() { return true; }\nexport function log(text: string) { console.log(text); }\n",
+
+	"go.mod":         "module example.com/shop\n",
+	"api/get.go":     "package api\n\nimport \"example.com/shop/conf\"\n\nfunc Get() int { return wait(conf.Timeout) }\n",
+	"api/wait.go":    "package api\n\nfunc wait(n int) int { return n * 1000 }\n",
+	"conf/conf.go":   "package conf\n\nconst Timeout = 30\n",
+	"ansi.py":        "import re\n\nANSI = re.compile('a+')\nALLOWED = ['a']\n\ndef strip_ansi(text):\n    return ANSI.sub('', text)\n",
+	"cycle.ts":       "const A = { next: () => B, n: 1 };\nconst B = { next: () => A, n: 2 };\nexport function walk() { return A.next(); }\n",
+	"flags.ts":       "export function isAuthDisabled() {\n  return false;\n}\n",
+	"toolchain.toml": "rust-version = \"1.77.2\"\nedition = 2021\n",
+}
+
+func newUploader(t *testing.T) *member {
+	ann := newShop(t)
+	for path, content := range uploader {
+		ann.Write(path, content)
+	}
+	ann.push()
+	return ann
+}
+
+func (m *member) says(text string, evidence ...string) string {
+	m.t.Helper()
+	id := m.write(client.Note{Text: text, Evidence: evidence}).ID
+	m.finds(id, "verified")
+	return id
+}
+
+// finds is sees for "caveat: ...", and for a "verified" that has none.
+func (m *member) finds(id, pattern string) *workspace.Reading {
+	m.t.Helper()
+	r := must(m.memo.Get(m.t.Context(), id))
+	if len(r.Caveats) > 0 {
+		m.match("caveat: "+strings.Join(r.Caveats, "; "), pattern)
+	} else {
+		m.match(string(r.State)+": "+r.Reason, pattern)
+	}
+	return r
+}
+
+func TestANoteRestsOnItsFootprint(t *testing.T) {
+	type edits = [][3]string // a file, a text in it or "" for a new file, and its replacement
+	renameSend := edits{{"net/http.ts", "send", "transmit"}, {"up.ts", "send", "transmit"}}
+	const plain, final = "Uploads are retried", "A 502 stops an upload"
+	for name, c := range map[string]struct {
+		text, evidence string
+		edits          edits
+		want, gone     string
+	}{
+		"constant":            {plain, upload, edits{{"limits.ts", "+ 1", "+ 2"}}, "stale: limits.ts#MAX_TRIES, which up.ts#upload reads, changed in COMMIT", ""},
+		"chain":               {plain, upload, edits{{"limits.ts", "BASE = 2", "BASE = 0"}}, "stale: limits.ts#BASE*in COMMIT", ""},
+		"cycle":               {plain, "cycle.ts#walk", edits{{"cycle.ts", "n: 2", "n: 3"}}, "stale: cycle.ts#B", ""},
+		"enum":                {plain, upload, edits{{"limits.ts", "Fast, Safe", "Safe, Fast"}}, "stale: limits.ts#Mode", ""},
+		"other enum member":   {plain, upload, edits{{"up.ts", "Mode.Fast", "Mode.Safe"}}, "stale: up.ts#upload changed in COMMIT", ""},
+		"look-alike constant": {plain, upload, edits{{"limits.ts", "BASE + 1", "UNUSED + 1"}}, "stale", ""},
+		"unused constant":     {plain, upload, edits{{"limits.ts", "UNUSED = 2", "UNUSED = 5"}, {"up.ts", "return 1", "return 2"}}, "verified", ""},
+		"renamed constants":   {plain, upload, edits{{"limits.ts", "BASE", "FIRST"}, {"limits.ts", "MAX_TRIES", "TRIES"}, {"up.ts", "MAX_TRIES", "TRIES"}}, "verified", ""},
+		"import":              {plain, upload, edits{{"up.ts", "'./net'", "'./net/mock'"}}, "stale: `send` in up.ts#upload came to mean net/mock.ts#send*in COMMIT", ""},
+		"barrel":              {plain, upload, edits{{"net/index.ts", "http", "mock"}}, "stale: `send`*in COMMIT", ""},
+		"shadowing file":      {plain, upload, edits{{"net.ts", "", uploader["net/mock.ts"]}}, "stale: `send`*net.ts#send*in COMMIT", ""},
+		"dependency":          {plain, upload, edits{{"up.ts", "'timers'", "'other-timers'"}}, "stale: `sleep`", ""},
+		"moved callees":       {plain, upload, edits{{"wire.ts", "", uploader["net/http.ts"]}, {"net/http.ts", "", ""}, {"net/index.ts", "./http", "../wire"}}, "verified", ""},
+		"renamed callee":      {plain, upload, renameSend, "verified", ""},
+		"renamed named":       {"It calls `send`", upload, renameSend, "stale", "send"},
+		"callee":              {plain, upload, edits{{"net/http.ts", "502;", "503;"}}, "caveat: net/http.ts#send, which up.ts#upload calls, changed", ""},
+		"an ordinary word":    {"It will send files", upload, edits{{"net/http.ts", "502;", "503;"}}, "caveat", ""},
+		"named callee":        {"It relies on send()", upload, edits{{"net/http.ts", "502;", "503;"}}, "stale: net/http.ts#send", ""},
+		"term in a callee":    {final, upload, edits{{"net/http.ts", "502;", "503;"}}, "stale: net/http.ts#send*in COMMIT*`502`", "502"},
+		"term kept":           {final, upload, edits{{"net/http.ts", "!==", "!="}}, "caveat", ""},
+		"comment":             {final, upload, edits{{"net/http.ts", "A 502", "This"}}, "verified", ""},
+		"callee's callee":     {plain, upload, edits{{"net/http.ts", "+ mode", "- mode"}}, "verified", ""},
+		"its rename":          {plain, upload, edits{{"net/http.ts", "post", "put"}}, "verified", ""},
+		"term in cited code":  {"It waits 250ms", upload, edits{{"up.ts", "250", "2500"}}, "stale: up.ts#upload changed", "250"},
+		"around a quote":      {plain, `up.ts:"sleep(250)"`, edits{{"up.ts", "i = 0", "i = 1"}}, "caveat: up.ts#upload, around", ""},
+		"around lines":        {plain, "up.ts:8-8", edits{{"up.ts", "i = 0", "i = 1"}}, "caveat: up.ts#upload, around", ""},
+		"wrapped quote":       {"It waits 250ms", `up.ts:"sleep("`, edits{{"up.ts", "(250)", "(\n250\n)"}}, "verified", ""},
+		"constant on lines":   {plain, "up.ts:6-6", edits{{"limits.ts", "+ 1", "+ 2"}}, "stale: limits.ts#MAX_TRIES", ""},
+		"constant off lines":  {plain, "up.ts:8-8", edits{{"limits.ts", "+ 1", "+ 2"}}, "verified", ""},
+		"constant of a file":  {plain, "up.ts", edits{{"limits.ts", "+ 1", "+ 2"}}, "stale: limits.ts#MAX_TRIES", ""},
+		"a quote's line":      {"There is an MSRV", `toolchain.toml:"rust-version"`, edits{{"toolchain.toml", "1.77.2", "1.90.0"}}, "caveat: the line of", ""},
+		"term on that line":   {"MSRV is 1.77.2", `toolchain.toml:"rust-version"`, edits{{"toolchain.toml", "1.77.2", "1.90.0"}}, "stale", "1.77.2"},
+		"term of a key":       {"MSRV is 1.77.2", "toolchain.toml#rust-version", edits{{"toolchain.toml", "1.77.2", "1.90.0"}}, "stale", "1.77.2"},
+		"lost quote":          {"It runs 3 pods", `deploy.yml:"replicas: 3"`, edits{{"deploy.yml", "replicas: 3", "replicas: 5"}}, "stale", "3"},
+		"go constant":         {plain, "api/get.go#Get", edits{{"conf/conf.go", "30", "60"}}, "stale: conf/conf.go#Timeout", ""},
+		"go callee":           {plain, "api/get.go#Get", edits{{"api/wait.go", "1000", "10"}}, "caveat: api/wait.go#wait", ""},
+		"go rename":           {plain, "api/get.go#Get", edits{{"api/wait.go", "wait(", "pause("}, {"api/get.go", "wait(", "pause("}}, "verified", ""},
+		"python pattern":      {plain, "ansi.py#strip_ansi", edits{{"ansi.py", "a+", "b+"}}, "stale: ansi.py#ANSI", ""},
+		"python addition":     {plain, "ansi.py#ALLOWED", edits{{"ansi.py", "\ndef ", "ALLOWED += ['*']\n\ndef "}}, "stale", ""},
+		"trivial body":        {plain, "flags.ts#isAuthDisabled", edits{{"flags.ts", "isAuthDisabled", "isDarkMode"}}, "stale", ""},
+		"moved, and constant": {plain, upload, edits{{"down.ts", "", uploader["up.ts"]}, {"up.ts", "", ""}, {"limits.ts", "+ 1", "+ 2"}}, "stale: limits.ts#MAX_TRIES", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ann := newUploader(t)
+			id := ann.says(c.text, c.evidence)
+			for _, e := range c.edits {
+				if e[1] == "" {
+					ann.Write(e[0], e[2])
+				} else {
+					ann.replace(e[0], e[1], e[2])
+				}
+			}
+			ann.finds(id, strings.Replace(c.want, "COMMIT", "an uncommitted edit", 1))
+			r := ann.finds(id, strings.Replace(c.want, "COMMIT", ann.push()[:7], 1))
+			if !slices.Equal(r.Gone, strings.Fields(c.gone)) {
+				t.Errorf("the terms %q have gone, want %q", r.Gone, c.gone)
+			}
+		})
+	}
+}
+
+func TestAFootprintBelongsToItsBranch(t *testing.T) {
+	ann := newUploader(t)
+	bob := ann.join("Bob")
+	ann.replace("limits.ts", "+ 1", "+ 2")
+	id := ann.says("Uploads are retried", upload)
+	bob.finds(id, "elsewhere: *against an uncommitted edit")
+	ann.push()
+	bob.pull()
+	bob.finds(id, "verified")
+	ann.replace("limits.ts", "+ 2", "+ 3")
+	commit := ann.push()
+	ann.join("Cy").finds(id, "stale: *changed in "+commit[:7])
+}
+
+func TestARepinOfAFootprintKeepsTheOldCodeVerified(t *testing.T) {
+	ann := newUploader(t)
+	bob := ann.join("Bob")
+	id := ann.says("Uploads are retried", upload)
+	for _, edit := range [][3]string{{"net/http.ts", "502;", "503;"}, {"limits.ts", "+ 1", "+ 2"}} {
+		ann.replace(edit[0], edit[1], edit[2])
+		ann.push()
+		ann.update(id, client.Change{Repin: true})
+		ann.finds(id, "verified")
+		bob.finds(id, "verified")
+	}
+}
+
+func TestACaveatReachesTheNotesThatCiteIt(t *testing.T) {
+	ann := newUploader(t)
+	citing := ann.says("So a slow upload is normal", "item:"+ann.says("Uploads are retried", upload))
+	ann.replace("net/http.ts", "502;", "503;")
+	ann.finds(citing, "caveat: net/http.ts#send")
+}
+
+func TestALongChainIsCoveredByABoundedPin(t *testing.T) {
+	ann := newShop(t)
+	code := "const C0 = 'hunter-value';\n"
+	for i := 1; i <= 1000; i++ {
+		code += fmt.Sprintf("const C%d = C%d + 1;\n", i, i-1)
+	}
+	ann.Write("chain.ts", code+"export function last() { return C1000; }\n")
+	id := ann.says("It is the last", "chain.ts#last")
+	if pins := must(json.Marshal(ann.finds(id, "verified").Pins)); len(pins) > 2*workspace.MaxFootprintList || strings.Contains(string(pins), "hunter") {
+		t.Errorf("the pins are too large, or hold a value: %s", pins)
+	}
+	ann.replace("chain.ts", "const C0", "// The first.\nconst C0")
+	ann.finds(id, "verified")
+	ann.replace("chain.ts", "hunter", "gatherer")
+	ann.finds(id, "stale")
+}
+
+func TestASupersededNoteOutlastsItsSuccessor(t *testing.T) {
+	ann := newShop(t)
+	bob := ann.join("Bob")
+	old := ann.says("Install with npm", cartFile)
+	ann.Write("package.json", `{"version": "1.0.0"}`)
+	ann.push()
+	next := ann.write(client.Note{Text: "Install with pnpm", Evidence: []string{"package.json"}, Edges: []workspace.Edge{{Kind: workspace.Supersedes, To: old}}}).ID
+	ann.replace("package.json", "1.0.0", "1.0.1")
+	ann.push()
+	ann.finds(next, "stale")
+	ann.finds(old, "superseded")
+	bob.finds(old, "verified")
+}
