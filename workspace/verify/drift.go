@@ -82,7 +82,7 @@ func (c *Checker) driftIn(tree Tree, cl claim, now workspace.Evidence, f finding
 	}
 	r := locate(tree, now).link()
 	d = compare(r, cl, f)
-	if err := c.checkout.Failure(); err != nil && len(d.Differences) > 0 {
+	if err := c.gitFailure(); err != "" && len(d.Differences) > 0 {
 		return drift{Unreadable: fmt.Sprintf("what %s uses cannot be checked: %v", cl, err)}
 	}
 	d.Files = workspace.ListFiles(append(r.files(), now.Ref.Path))

@@ -132,7 +132,7 @@ func (c *Checker) withFootprint(cl claim) claim {
 	}
 	tree := c.checkout.At(c.pinnedCommit(cl, key))
 	if sum, err := c.hashIn(tree, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
-		if fp := c.footprintOf(tree, cl.Evidence, cl.text); c.checkout.Failure() == nil {
+		if fp := c.footprintOf(tree, cl.Evidence, cl.text); c.gitFailure() == "" {
 			cl.pin.Footprint = fp
 			data, _ := json.Marshal(fp)
 			c.checkout.Keep(key, data)

@@ -23,7 +23,7 @@ func TestLinesAreFoundExactlyWhereACopyIsNearest(t *testing.T) {
 		first := 1 + random.IntN(len(old)-2)
 		e := workspace.Evidence{Kind: workspace.LinesEvidence, First: first, Last: first + random.IntN(3)}
 		pinned := splitLines([]byte(strings.Join(old, "\n") + "\n"))[e.First-1 : e.Last]
-		cl := claim{e, workspace.Pin{FirstLineHash: hash(pinned[0]), LinesHash: hashLines(pinned)}}
+		cl := claim{Evidence: e, pin: workspace.Pin{FirstLineHash: hash(pinned[0]), LinesHash: hashLines(pinned)}}
 
 		at := random.IntN(len(old))
 		now := slices.Replace(slices.Clone(old), at, at+random.IntN(2), someLines(1+random.IntN(4))...)

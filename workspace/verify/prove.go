@@ -100,7 +100,7 @@ func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) 
 		return pin, c.proveEdge(*e)
 	}
 	no := c.pinFile(*e, &pin)
-	if no == nil {
+	if no == nil && pin.FileHash != "" { // a secret gets no hash at all
 		c.pinFootprint(*e, d.Item.Text, &pin)
 	}
 	return pin, no
