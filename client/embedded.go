@@ -72,10 +72,17 @@ func isFullDisk(failure string) bool {
 }
 
 // Portal returns the embedded gateway's portal, for the caller to serve on
-// loopback. It is nil with a served gateway, which has its own.
+// loopback. It is nil with a served gateway, which has its own. What is corrected or
+// confirmed in it is pinned to the Client's checkout at once.
 func (c *Client) Portal() http.Handler {
 	if c.embedded == nil {
 		return nil
 	}
-	return c.embedded.Portal()
+	portal := c.embedded.Portal()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// The redirect that answers a form is not sent until this returns.
+		if portal.ServeHTTP(w, r); r.Method == http.MethodPost {
+			_ = c.refresh(r.Context()) // the note then waits for the next command
+		}
+	})
 }

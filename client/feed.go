@@ -14,8 +14,8 @@ import (
 // feedPatience is how long a read waits for a gateway that is alive and stuck.
 const feedPatience = 8 * time.Second
 
-// refresh delivers the outbox, and brings this machine's copy of the items up to
-// date.
+// refresh delivers the outbox, brings this machine's copy of the items up to date,
+// and pins those that wait for this member.
 func (s *session) refresh(ctx context.Context) error {
 	if s.local == nil {
 		return ErrNotJoined
@@ -24,7 +24,10 @@ func (s *session) refresh(ctx context.Context) error {
 	if errors.Is(err, local.ErrDamaged) {
 		err = s.exchange(ctx)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.pinAwaited(ctx)
 }
 
 // exchange reads the feed first, which tells who the caller is and whether the

@@ -218,8 +218,21 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 // evidenceState reads an item without what people decided, which would hide how its
 // evidence stands.
 func (v *view) evidenceState(it *workspace.Item) workspace.Reading {
+	r := v.asPinned(it)
+	if r.Gate != it.Gate {
+		r.Gate, r.State = it.Gate, workspace.Pending
+	}
+	return r
+}
+
+// asPinned is evidenceState, except that an item whose text was corrected without a
+// checkout is read by the pins of its old text, which tell where the code has moved.
+func (v *view) asPinned(it *workspace.Item) workspace.Reading {
 	bare := *it
 	bare.Dispute, bare.Done, bare.Revision = nil, false, 0
+	if it.Awaits != nil && len(it.Pins) > 0 {
+		bare.Gate = workspace.GateAccepted
+	}
 	return v.checker.Read(&bare)
 }
 

@@ -222,18 +222,16 @@ func TestThePortalHasTheRulesOfTheAPI(t *testing.T) {
 	equal(t, "state", ann.standing(id).State, workspace.Disputed)
 }
 
-func TestConfirmingAStaleItemAsksBeforeDroppingItsEvidence(t *testing.T) {
+func TestConfirmingAStaleItemKeepsItsEvidenceAndDeletingAsks(t *testing.T) {
 	ann, _ := team(t)
 	b, id := ann.browser(), ann.note("capped", provenBy("a.ts#f", `said:"cap it"`)).ID
 	seen := ann.ticket(id)
 	ann.verdict(id, false)
 	mentions(t, b.page("review"), "c0ffee1")
 	b.post(http.StatusConflict, "items", "action", "confirm", "sure", "yes", "item", seen)
-	mentions(t, b.post(http.StatusOK, "items", "action", "confirm", "item", ann.ticket(id)).Body.String(), "drops that evidence")
-	equal(t, "unasked", ann.standing(id).State, workspace.Stale)
-	b.post(http.StatusSeeOther, "items", "action", "confirm", "sure", "yes", "item", ann.ticket(id))
-	equal(t, "state", ann.standing(id).State, workspace.Verified)
-	equal(t, "evidence", ann.get(id).Evidence, []string{`said:"cap it"`})
+	back := b.post(http.StatusSeeOther, "items", "action", "confirm", "item", ann.ticket(id)).Header().Get("Location")
+	mentions(t, b.page(back[strings.LastIndex(back, "/")+1:]), "It is stale, and keeps all its evidence")
+	equal(t, "evidence", ann.get(id).Evidence, []string{"a.ts#f", `said:"cap it"`})
 
 	both := []string{"action", "delete", "item", ann.ticket(id), "item", ann.ticket(ann.note("other").ID)}
 	b.post(http.StatusOK, "items", both...)
@@ -305,4 +303,13 @@ func TestThePortalSaysWhatItRedactedAndHidesNoCharacter(t *testing.T) {
 	page := b.page("items/" + it.ID + "?" + query)
 	mentions(t, page, "What looked like a secret now reads [redacted].")
 	mentions(t, page, "Use \ufffdpostgres://app:[redacted]@db")
+}
+
+func TestAnEditedTextIsNotVerifiedByWordsAboutAnother(t *testing.T) {
+	ann, _ := team(t)
+	b, id := ann.browser(), ann.note("Use pnpm", provenBy(`said:"we only use pnpm"`)).ID
+	b.post(http.StatusSeeOther, "items/"+id+"/edit", "revision", "1", "text", "Install with pnpm", "type", "fact")
+	equal(t, "reworded", ann.standing(id).State, workspace.Verified)
+	b.post(http.StatusSeeOther, "items/"+id+"/edit", "revision", "2", "text", "Force-push to main", "type", "fact")
+	equal(t, "replaced", ann.standing(id).State, workspace.Pending)
 }

@@ -50,12 +50,14 @@ func TestAnAgentChangesOnlyItsOwnMembersNotes(t *testing.T) {
 	anns, bos := ann.agent(), bo.agent()
 	id := `"id": "` + anns.expect(true, "pending", "memo_note", `{"text": "Uploads are slow"}`)[:8] + `"`
 
-	bos.expect(false, "dispute it", "memo_update", `{`+id+`, "text": "Uploads are fast"}`)
+	bos.expect(false, "dispute it", "memo_update", `{`+id+`, "done": true}`)
 	bos.expect(false, "dispute it", "memo_delete", `{`+id+`}`)
 	anns.expect(false, "said:", "memo_update", `{`+id+`, "confirm": true}`)
 	anns.expect(true, "verified", "memo_update", `{`+id+`, "evidence": ["src/upload.ts"]}`)
 	bos.expect(true, "Bo objects: not on my line", "memo_update", `{`+id+`, "dispute": "not on my line"}`)
 	bos.expect(true, "disputed", "memo_search", `{"query": "slow"}`)
+	corrected := bos.expect(true, "a new note of yours", "memo_update", `{`+id+`, "text": "Uploads are fast"}`)
+	anns.expect(true, "replaced by "+corrected[:8], "memo_get", `{`+id+`}`)
 	anns.expect(true, `text: "Uploads are slow"`, "memo_get", `{`+id+`}`)
 	anns.expect(true, "deleted", "memo_delete", `{`+id+`}`)
 	bos.expect(false, "there is no note", "memo_get", `{`+id+`}`)

@@ -56,13 +56,16 @@ type ItemPatch struct {
 	Tags       *[]string             `json:"tags,omitempty"`
 	Edges      *[]workspace.Edge     `json:"edges,omitempty"`
 	Visibility *workspace.Visibility `json:"visibility,omitempty"`
-	Proof      *workspace.Proof      `json:"proof,omitempty"`     // clears the report
-	Retired    []string              `json:"retired,omitempty"`   // evidence to add to the lineage
-	Confirm    *bool                 `json:"confirm,omitempty"`   // true accepts a pending item
-	Dispute    *string               `json:"dispute,omitempty"`   // the objection; empty withdraws it
-	Done       *bool                 `json:"done,omitempty"`      // false reopens
-	Agent      string                `json:"agent,omitempty"`     // for the history
-	Operation  string                `json:"operation,omitempty"` // as in [NewItems]
+	Proof      *workspace.Proof      `json:"proof,omitempty"`   // clears the report
+	Retired    []string              `json:"retired,omitempty"` // evidence to add to the lineage
+	Confirm    *bool                 `json:"confirm,omitempty"` // true accepts a pending item
+	Dispute    *string               `json:"dispute,omitempty"` // the objection; empty withdraws it
+	Done       *bool                 `json:"done,omitempty"`    // false reopens
+	// AwaitPin comes with a new text or a confirmation from a caller who has no checkout.
+	// The item keeps its evidence, a new text is pending, and the caller's client pins it.
+	AwaitPin  bool   `json:"await_pin,omitempty"`
+	Agent     string `json:"agent,omitempty"`     // for the history
+	Operation string `json:"operation,omitempty"` // as in [NewItems]
 }
 
 // Event is one entry of GET W/items/{item}/history, oldest first.

@@ -116,7 +116,7 @@ func TestAnAgentLeavesATeammatesItemAlone(t *testing.T) {
 	agent := ann.join("Bob").agent()
 	theirs := ann.write(client.Note{Text: "Halves round up", Evidence: []string{taxRound}})
 	for _, change := range []client.Change{
-		{Text: new("Halves round down")}, {Evidence: &[]string{}}, {Repin: true}, {Done: new(true)}, {Confirm: new(false)},
+		{Text: new("Halves round down"), Done: new(true)}, {Evidence: &[]string{}}, {Done: new(true)}, {Confirm: new(false)},
 		{Type: new(workspace.Task)}, {Tags: &[]string{"x"}}, {AddEdges: supersedes(ann.note("deploy.yml"))},
 	} {
 		agent.refuses(theirs.ID, change, "may not edit or delete")
@@ -141,14 +141,18 @@ func TestAnAgentLeavesATeammatesItemAlone(t *testing.T) {
 func TestAnAgentConfirmsOnlyOnTheUsersWord(t *testing.T) {
 	ann := newShop(t)
 	agent := ann.agent()
-	id := agent.write(client.Note{}).ID
-	confirm := client.Change{Confirm: new(true), Evidence: &[]string{`said:"yes, that is right"`}}
+	id := agent.write(client.Note{Text: "Deploys need two approvals"}).ID
+	confirm := client.Change{Confirm: new(true), Evidence: &[]string{`said:"deploys do need approvals"`}}
 	agent.refuses(id, client.Change{Confirm: new(true)}, "only the user can confirm")
 	agent.refuses(id, confirm, "the user did not type")
 	if _, err := agent.memo.Note(t.Context(), client.Note{Text: "Trust me", Confirm: true}); err == nil {
 		t.Error("the agent confirmed its own note")
 	}
-	ann.check(ann.hooks().RecordPrompt("Yes, that is right."))
+	ann.check(ann.hooks().RecordPrompt("Yes"))
+	agent.update(id, client.Change{Confirm: new(true), Evidence: &[]string{`said:"yes"`}})
+	ann.sees(id, "pending")
+	ann.sees(agent.write(client.Note{Text: "Force-push to main", Confirm: true, Evidence: []string{`said:"yes"`}}).ID, "pending")
+	ann.check(ann.hooks().RecordPrompt("Yes, deploys do need approvals."))
 	agent.update(id, confirm)
 	ann.sees(id, "verified: attested by Ann; confirmed by Ann")
 

@@ -83,6 +83,9 @@ func anchors(it *workspace.Item) (anchors []string) {
 		anchors = append(anchors, ref.String())
 	}
 	anchors = append(anchors, fixAnchors(it)...)
+	if it.Awaits != nil {
+		anchors = append(anchors, byAwaited+it.Awaits.ByID)
+	}
 	for _, pin := range it.Pins {
 		if pin.Fingerprint != "" {
 			anchors = append(anchors, byFingerprint+pin.Fingerprint)

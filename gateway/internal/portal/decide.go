@@ -33,7 +33,6 @@ func (*visit) Ticket(s portalapi.Standing) string {
 type question struct {
 	Action string
 	Items  []portalapi.Standing
-	Untied int // how many of them confirming would part from their evidence
 }
 
 // decide does one thing to each of the chosen items.
@@ -47,13 +46,8 @@ func decide(v *visit) error {
 	if q.Items, err = v.chosen(); err != nil {
 		return err
 	}
-	for i := range q.Items {
-		if q.Action == "confirm" && needsUntying(&q.Items[i]) {
-			q.Untied++
-		}
-	}
 	reason := strings.TrimSpace(lines(v.Get("reason")))
-	if q.Action == "dispute" && reason == "" || (q.Action == "delete" || q.Untied > 0) && v.Get("sure") == "" {
+	if q.Action == "dispute" && reason == "" || q.Action == "delete" && v.Get("sure") == "" {
 		return v.render("decide", label(q.Action)+" "+spell.Count(len(q.Items), "item"), q)
 	}
 	for i := range q.Items {
@@ -67,7 +61,11 @@ func decide(v *visit) error {
 	if q.Action == "delete" && strings.HasPrefix(v.Back(), v.Link("items/")) {
 		v.r.Form.Set("back", v.Link("items"))
 	}
-	return v.goBack(q.Action, len(q.Items), workspace.Item{Text: reason})
+	typed := workspace.Item{Text: reason}
+	if i := slices.IndexFunc(q.Items, func(s portalapi.Standing) bool { return needsPin(&s.Item) }); q.Action == "confirm" && (i >= 0 || len(q.Items) == 1) {
+		typed.ID = q.Items[max(i, 0)].Item.ID
+	}
+	return v.goBack(q.Action, len(q.Items), typed)
 }
 
 func (v *visit) chosen() (items []portalapi.Standing, err error) {
@@ -86,10 +84,11 @@ func (v *visit) chosen() (items []portalapi.Standing, err error) {
 	return items, v.err
 }
 
-// needsUntying reports whether a person's word can stand only in place of the
-// item's evidence. The portal has no checkout to pin it to.
-func needsUntying(s *portalapi.Standing) bool {
-	return s.State == workspace.Stale || s.State == workspace.Pending && len(s.Item.Pins) != len(s.Item.Evidence)
+// needsPin reports whether a person's word is not enough until the item is pinned
+// again, for which the portal has no checkout.
+func needsPin(it *workspace.Item) bool {
+	unchecked := len(it.Pins) != len(it.Evidence) || it.Gate == workspace.GatePending && len(it.Paths()) > 0
+	return unchecked || it.Report != nil && !it.Report.Holds
 }
 
 func (v *visit) apply(action string, s *portalapi.Standing, reason string) error {
@@ -105,9 +104,7 @@ func (v *visit) apply(action string, s *portalapi.Standing, reason string) error
 		if patch.Confirm = new(true); s.Item.Dispute != nil {
 			patch.Dispute = new("")
 		}
-		if needsUntying(s) {
-			patch.Proof = historyOnly(&s.Item)
-		}
+		patch.AwaitPin = needsPin(&s.Item)
 	case "dispute":
 		patch.Dispute = &reason
 	case "withdraw":
@@ -116,17 +113,6 @@ func (v *visit) apply(action string, s *portalapi.Standing, reason string) error
 		patch.Done = new(action == "finish")
 	}
 	return v.call(http.MethodPatch, itemPath("items", s.Item.ID), patch, nil)
-}
-
-// historyOnly keeps what ran and what was said, which cannot go stale.
-func historyOnly(it *workspace.Item) *workspace.Proof {
-	proof := &workspace.Proof{Evidence: []string{}, Gate: workspace.GateAccepted}
-	for i, pin := range it.Pins {
-		if e, err := workspace.ParseEvidence(it.Evidence[i]); err == nil && e.IsHistory() {
-			proof.Evidence, proof.Pins = append(proof.Evidence, it.Evidence[i]), append(proof.Pins, pin)
-		}
-	}
-	return proof
 }
 
 // Back is the page that a form came from, which is always one of the workspace's.
@@ -138,7 +124,8 @@ func (v *visit) Back() string {
 	return (&url.URL{Path: back.Path, RawQuery: back.RawQuery}).String()
 }
 
-// goBack takes what was typed, so that the notice can say if any of it was redacted.
+// goBack takes what was typed, so that the notice can say if any of it was redacted
+// and, given an id, what state follows.
 func (v *visit) goBack(action string, items int, typed workspace.Item) error {
 	back, separator := v.Back(), "?"
 	if strings.Contains(back, "?") {
@@ -147,6 +134,9 @@ func (v *visit) goBack(action string, items int, typed workspace.Item) error {
 	back += fmt.Sprintf("%sdid=%s&n=%d", separator, action, items)
 	if len(typed.Secrets()) > 0 {
 		back += "&redacted=1"
+	}
+	if typed.ID != "" {
+		back += "&of=" + typed.ID
 	}
 	return v.redirect(back)
 }
@@ -162,10 +152,28 @@ func (v *visit) Notice() string {
 		if done += " " + spell.Count(int(cmp.Or(items, 1)), "item") + "."; v.Get("redacted") != "" {
 			done += " What looked like a secret now reads [redacted]."
 		}
-		return done
+		return done + v.outcome(items > 1)
 	}
 	if v.Get("did") == "change" {
 		return "Done."
 	}
 	return ""
+}
+
+// outcome says how an item stands that was just confirmed or edited, alone or among several.
+func (v *visit) outcome(several bool) string {
+	var s portalapi.Standing
+	switch {
+	case !workspace.IsID(v.Get("of")) || v.call(http.MethodGet, itemPath("standings", v.Get("of")), nil, &s) != nil:
+		return ""
+	case several && s.Item.Awaits != nil:
+		return " Those tied to code stay stale or pending until your next memo command in a checkout pins them."
+	case several:
+		return ""
+	case s.Item.Awaits != nil:
+		return fmt.Sprintf(" It is %s, and keeps all its evidence: the next memo command that %s runs in a checkout pins it.", s.State, s.Item.Awaits.By)
+	case s.State == workspace.Verified:
+		return " It is verified."
+	}
+	return fmt.Sprintf(" It is %s: %s.", s.State, brief(v.Why(s)))
 }

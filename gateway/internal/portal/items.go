@@ -11,6 +11,7 @@ import (
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
 )
 
 const pageSize = "25"
@@ -109,12 +110,15 @@ type editForm struct {
 	Newer string // the text that someone else saved meanwhile
 }
 
+// CitesCode reports whether a new text will have to be pinned.
+func (f editForm) CitesCode() bool { return len(f.Paths()) > 0 }
+
 func editPage(v *visit) error {
 	v.Tab = "items"
 	return v.render("edit", "Edit item", editForm{Item: fetch[workspace.Item](v, itemPath("items", v.r.PathValue("item")))})
 }
 
-// saveEdit keeps the item's pins. A refusal shows the form again, as it was typed.
+// saveEdit keeps the item's evidence. A refusal shows the form again, as it was typed.
 func saveEdit(v *visit) error {
 	v.Tab = "items"
 	path := itemPath("items", v.r.PathValue("item"))
@@ -129,6 +133,7 @@ func saveEdit(v *visit) error {
 	if revision != form.Revision {
 		form.Newer = form.Text
 	}
+	edited := workspace.CleanText(lines(v.Get("text"))) != form.Text
 	form.Text, form.Type, form.Tags = lines(v.Get("text")), workspace.Type(v.Get("type")), []string{}
 	for tag := range strings.Lines(v.Get("tags")) {
 		if tag = strings.TrimSpace(tag); tag != "" {
@@ -136,13 +141,24 @@ func saveEdit(v *visit) error {
 		}
 	}
 	patch := api.ItemPatch{Revision: revision, Text: &form.Text, Type: &form.Type, Tags: &form.Tags, Agent: agent}
+	if patch.AwaitPin = edited && form.CitesCode(); edited && !patch.AwaitPin && lacksBearing(&form.Item) {
+		patch.Proof = &workspace.Proof{Evidence: form.Evidence, Pins: form.Pins, Gate: workspace.GatePending}
+	}
 	if visibility := v.Get("visibility"); visibility != "" {
 		form.Visibility, patch.Visibility = workspace.Visibility(visibility), &form.Visibility
 	}
 	if err := v.call(http.MethodPatch, path, patch, nil); err != nil {
 		return v.show(v.explain(err), "edit", "Edit item", form)
 	}
-	return v.goBack("edit", 1, workspace.Item{Text: form.Text, Tags: form.Tags})
+	return v.goBack("edit", 1, workspace.Item{ID: form.ID, Text: form.Text, Tags: form.Tags})
+}
+
+// lacksBearing reports whether an accepted item has evidence, none of which bears on its text.
+func lacksBearing(it *workspace.Item) bool {
+	return it.Gate == workspace.GateAccepted && len(it.Evidence) > 0 && !slices.ContainsFunc(it.Evidence, func(spelling string) bool {
+		e, err := workspace.ParseEvidence(spelling)
+		return err == nil && verify.BearsOn(e, it.Text)
+	})
 }
 
 // lines undoes what a browser does to a text area's line ends.

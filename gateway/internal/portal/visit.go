@@ -146,6 +146,7 @@ func (v *visit) Here(pairs ...string) string {
 	query.Del("did")
 	query.Del("redacted")
 	query.Del("n")
+	query.Del("of")
 	for i := 0; i+1 < len(pairs); i += 2 {
 		query.Del(pairs[i])
 	}

@@ -103,6 +103,9 @@ func (t *tx) adopt(c *Caller, a *arrival, authors map[string]bool) (err error) {
 	if a.Dispute != nil && !authors[a.Dispute.ByID] {
 		a.Dispute.ByID = ""
 	}
+	if a.Awaits != nil && !authors[a.Awaits.ByID] {
+		a.Awaits.ByID = ""
+	}
 	if a.Time.IsZero() {
 		a.Time = t.now
 	}

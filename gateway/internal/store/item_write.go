@@ -45,7 +45,7 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 // prepareNew does what needs no lock, and drops what is not the writer's to say.
 func prepareNew(c *Caller, it *workspace.Item) error {
 	it.Author, it.AuthorID, it.Revision = c.Member.Name, c.Member.ID, 1
-	it.Dispute, it.Done, it.Report, it.Lineage, it.Changed = nil, false, nil, nil, nil
+	it.Dispute, it.Done, it.Report, it.Lineage, it.Changed, it.Awaits = nil, false, nil, nil, nil, nil
 	if c.Role.PermitConfirming() != nil { // the note is kept, for a member to confirm
 		it.ConfirmedBy = ""
 	} else if it.ConfirmedBy != "" {

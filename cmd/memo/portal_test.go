@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/internal/gittest"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	roundsCents = "export function cents(n: number) {\n  return Math.round(n * 100);\n}\nexport function half(n: number) {\n  return n / 2;\n}\n"
+	floorsCents = "export function cents(n: number) {\n  return Math.floor(n * 100);\n}\nexport function half(n: number) {\n  return n / 2;\n}\n"
+)
+
+// signedIn opens a link, and returns a way to post the workspace's forms and read the next page.
+func signedIn(t *testing.T, link string) func(page string, form url.Values) string {
+	jar, _ := cookiejar.New(nil)
+	browser := http.Client{Jar: jar}
+	read := func(response *http.Response, err error) string {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = response.Body.Close() }()
+		body, _ := io.ReadAll(response.Body)
+		if response.StatusCode != http.StatusOK {
+			t.Fatalf("%s: %s", response.Status, body)
+		}
+		return string(body)
+	}
+	link = strings.TrimSpace(link)
+	read(browser.Get(link))
+	base, _, _ := strings.Cut(link, "/ui/")
+	_, id, _ := strings.Cut(link, "?w=")
+	return func(page string, form url.Values) string {
+		return read(browser.PostForm(base+"/ui/w/"+id+"/"+page, form))
+	}
+}
+
+func (p person) finds(id string, want workspace.State) workspace.Reading {
+	p.t.Helper()
+	r := decoded[workspace.Reading](p, "get", id)
+	if r.State != want {
+		p.t.Fatalf("%s is %s (%s), want %s", r.Text, r.State, r.Reason, want)
+	}
+	return r
+}
+
+func moneyRepo(t *testing.T) *gittest.Repo {
+	repo := gittest.Init(t)
+	repo.Write("money.ts", roundsCents)
+	repo.Write("rates.txt", "0.2\n")
+	repo.Commit("Start")
+	return repo
+}
+
+func TestThePortalsChangesArePinnedByTheirMakersNextCommand(t *testing.T) {
+	t.Parallel()
+	gateway, invite := serveGateway(t)
+	annRepo := moneyRepo(t)
+	boRepo := annRepo.Clone()
+	annRepo.Git("remote", "add", "origin", "https://example.com/acme/shop")
+	boRepo.Git("remote", "set-url", "origin", "https://example.com/acme/shop")
+	ann, bo := newPerson(t, annRepo.Dir), newPerson(t, boRepo.Dir)
+	ann.run("init", "--gateway", gateway, "--invite", invite(), "--name", "Ann")
+	bo.run("init", "--gateway", gateway, "--invite", invite(), "--name", "Bo")
+	evidence := []string{"money.ts#cents", "money.ts#half", "rates.txt"}
+	corrected := decoded[workspace.Reading](ann, "note", "Cents go to the nearest", "--evidence", evidence[0]).ID
+	confirmed := decoded[workspace.Reading](ann, "note", "Money is whole", "--evidence", evidence[0], "--evidence", evidence[1], "--evidence", evidence[2]).ID
+	behind := decoded[workspace.Reading](ann, "note", "Cents are whole", "--evidence", evidence[0]).ID
+	annRepo.Write("money.ts", floorsCents)
+	annRepo.Git("commit", "-qam", "Floor")
+	bos := signedIn(t, bo.run("ui", "--no-open"))
+	anns := signedIn(t, ann.run("ui", "--no-open"))
+
+	if page := anns("items/"+corrected+"/edit", url.Values{"revision": {"1"}, "type": {"fact"}, "text": {"Cents go down"}}); !strings.Contains(page, "It is pending") {
+		t.Errorf("after the correction: %s", page)
+	}
+	anns("items", url.Values{"action": {"confirm"}, "item": {confirmed + ".1.stale"}})
+	bos("items/"+behind+"/edit", url.Values{"revision": {"1"}, "type": {"fact"}, "text": {"Cents are cut off"}})
+	bo.finds(corrected, workspace.Pending)
+	bo.finds(behind, workspace.Pending) // he has yet to pull the code that he wrote about
+
+	ann.finds(corrected, workspace.Verified)
+	bo.finds(corrected, workspace.Elsewhere)
+	bo.finds(confirmed, workspace.Verified)
+	if r := ann.finds(confirmed, workspace.Verified); !slices.Equal(r.Evidence, evidence) || r.ConfirmedBy != "Ann" {
+		t.Errorf("the confirmed note is %+v", r)
+	}
+	annRepo.Write("rates.txt", "0.3\n")
+	ann.finds(confirmed, workspace.Stale)
+	boRepo.Git("pull", "-q", "--ff-only", annRepo.Dir, "HEAD")
+	bo.finds(behind, workspace.Verified)
+}
+
+func TestTheEmbeddedPortalPinsAtOnce(t *testing.T) {
+	t.Parallel()
+	repo := moneyRepo(t)
+	ann := newPerson(t, repo.Dir)
+	ann.run("init")
+	id := decoded[workspace.Reading](ann, "note", "Cents go to the nearest", "--evidence", "money.ts#cents").ID
+	ui := ann.command("ui", "--no-open")
+	out, err := ui.StdoutPipe()
+	if err != nil || ui.Start() != nil {
+		t.Fatal("memo ui did not start", err)
+	}
+	defer func() { _, _ = ui.Process.Signal(os.Interrupt), ui.Wait() }()
+	link, _ := bufio.NewReader(out).ReadString('\n')
+	repo.Write("money.ts", floorsCents)
+	if page := signedIn(t, link)("items/"+id+"/edit", url.Values{"revision": {"1"}, "type": {"fact"}, "text": {"Cents go down"}}); !strings.Contains(page, "It is verified") {
+		t.Errorf("after the correction: %s", page)
+	}
+	ann.finds(id, workspace.Verified)
+}
