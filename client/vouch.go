@@ -19,7 +19,7 @@ var (
 )
 
 // RecordFailure is [Clone.RecordCommand] for a shell line that ran and is not known to
-// have exited 0. Its earlier runs then stop counting.
+// have exited 0. Its earlier runs then stop counting. Only hashes of it are kept.
 func (c *Clone) RecordFailure(line string) error { return c.record(record.Failed, line) }
 
 func isSaid(e workspace.Evidence) bool { return e.Kind == workspace.SaidEvidence }

@@ -21,7 +21,7 @@ type Record struct {
 type Seen struct {
 	Text   string
 	Time   time.Time
-	Failed bool // of a command line: it is not known to have exited 0
+	Failed bool // of a command line: it is not known to have exited 0, and Text is its [Mask]
 }
 
 func (r Record) attest(e workspace.Evidence) (time.Time, *refusal) {
@@ -48,7 +48,7 @@ func (r Record) attestRan(line string) (time.Time, *refusal) {
 		ran := commandsIn(seen.Text)
 		masked = masked || coversAll(ran, wanted)
 		if ran = slices.DeleteFunc(ran, command.isHidden); coversAll(ran, wanted) {
-			return seen.Time, r.failedSince(wanted)
+			return seen.Time, r.failedSince(line)
 		}
 		for _, c := range ran {
 			passed = append(passed, c.String())
@@ -66,20 +66,23 @@ func (r Record) attestRan(line string) (time.Time, *refusal) {
 	return time.Time{}, no
 }
 
-// failedSince refuses commands of which one is not known to have passed when it last ran.
-func (r Record) failedSince(wanted []command) *refusal {
+// failedSince refuses a line with a command that is not known to have passed when it last ran.
+func (r Record) failedSince(line string) *refusal {
+	wanted := commandsIn(Mask(line))
 	folders := keep(wanted, command.changesFolder)
 	left := slices.DeleteFunc(slices.Clone(wanted), command.changesFolder)
 	for i := len(r.Ran) - 1; i >= 0 && len(left) > 0; i-- {
-		ran := commandsIn(r.Ran[i].Text)
+		seen := r.Ran[i]
+		ran := commandsIn(seen.Text)
+		for j := 0; j < len(ran) && !seen.Failed; j++ {
+			ran[j] = ran[j].masked()
+		}
 		if slices.ContainsFunc(ran, command.changesFolder) && !coversAll(ran, folders) {
 			continue // the same words in another folder are another command
 		}
 		for _, c := range slices.Backward(ran) {
-			if at := slices.IndexFunc(left, c.covers); at < 0 {
-				continue
-			} else if r.Ran[i].Failed || c.isHidden() {
-				return refuse("`%s` passed earlier, but its latest run is not known to have exited 0; run it again, alone", left[at])
+			if (seen.Failed || c.isHidden()) && slices.ContainsFunc(left, c.covers) {
+				return refuse("`%s` passed earlier, but its latest run is not known to have exited 0; run it again, alone", line)
 			}
 			left = slices.DeleteFunc(left, c.covers)
 		}

@@ -107,6 +107,9 @@ func TestRanGoesByTheLatestRun(t *testing.T) {
 		var r Record
 		for line := range strings.SplitSeq(c.runs, ",") {
 			line, failed := strings.CutPrefix(line, "-")
+			if failed {
+				line = Mask(line)
+			}
 			r.Ran = append(r.Ran, Seen{Text: line, Failed: failed})
 		}
 		if _, no := r.attestRan(c.cited); c.holds != (no == nil) {

@@ -25,6 +25,27 @@ func (c command) isHidden() bool { return !c.succeeded }
 
 func (c command) changesFolder() bool { return strings.HasPrefix(c.words, "cd ") }
 
+// Mask replaces the commands of a shell line by their hashes. That is enough to know
+// them again, so a line that can never be evidence need not be kept.
+func Mask(line string) string {
+	var masked []string
+	for _, c := range commandsIn(line) {
+		masked = append(masked, c.masked().String())
+	}
+	return strings.Join(masked, "; ")
+}
+
+func (c command) masked() command {
+	masked := command{words: hash([]byte(c.words)), succeeded: c.succeeded}
+	if c.changesFolder() {
+		masked.words = "cd " + masked.words
+	}
+	for _, setting := range c.settings {
+		masked.settings = append(masked.settings, "_="+hash([]byte(setting)))
+	}
+	return masked
+}
+
 // commandsIn lists the simple commands of a shell line.
 func commandsIn(line string) []command {
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")

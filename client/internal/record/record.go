@@ -28,7 +28,7 @@ type Kind string
 // The kinds of entry.
 const (
 	Ran    Kind = "ran"    // a command line that exited 0
-	Failed Kind = "failed" // one that is not known to have
+	Failed Kind = "failed" // one that is not known to have, of which only hashes are kept
 	Said   Kind = "said"
 )
 
@@ -56,6 +56,9 @@ func (l Log) Add(kind Kind, text string, now time.Time) error {
 			return nil // cut short, it would be another command
 		}
 		text = spell.HeadBytes(text, maxText)
+	}
+	if kind == Failed {
+		text = verify.Mask(text)
 	}
 	l.expire(now)
 	return home.AppendJSON(l.file(now), entry{version, kind, text, now.UTC()})
