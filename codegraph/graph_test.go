@@ -137,6 +137,7 @@ func TestCorruptFactsAreRefusedOrLinkSafely(t *testing.T) {
 			}
 			for _, s := range g.Symbols(r.paths[0]) {
 				g.CallEdge(codegraph.Ref{Path: path}, s.Ref)
+				g.Uses(s.Ref)
 			}
 			g.ImportEdge(path, r.paths[0])
 			r.stored[path] = intact
@@ -152,7 +153,8 @@ func TestFactsFromANewerMemoNameTheUpgrade(t *testing.T) {
 
 func TestFactsHoldNoValuesAndTheirTextCanBeRewritten(t *testing.T) {
 	stored := repoOf(t, `-- a.ts --
-import "./hunter2"
+import { users } from "./hunter2"
+class Vault { static KEY = "opensesame"; open() { return users["opensesame"] + Vault.KEY } }
 const key = "opensesame", { x = "opensesame" } = f("opensesame")
 // Uses hunter2.
 export function login(user: "hunter2", password = "opensesame") { return send("opensesame") }

@@ -54,7 +54,7 @@ const maxHashed = 16 << 20
 func (f *fingerprinter) declare(s *symbol, signature string) codegraph.Declaration {
 	d := codegraph.Declaration{
 		Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine, Signature: signature,
-		Constant: s.isConstant(), Trivial: s.isTrivial(),
+		Constant: s.constant, Trivial: s.isTrivial(),
 	}
 	f.symbol = s
 	for _, f.part = range s.parts {

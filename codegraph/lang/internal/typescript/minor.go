@@ -55,7 +55,7 @@ func (o *outline) addUnnamed(statement node) {
 			switch _, isOutlined := o.owners[value.Index()]; {
 			case isModuleExports(target) && !isOutlined && !isClass(value) && (!isFunctionLiteral(value) || o.dialect != javaScript):
 				addDefault(value)
-			case owner != nil && !owner.isConstant() && name.Text() != "prototype" && o.find(owner.Name+"."+name.Text()) == nil:
+			case owner != nil && !owner.constant && name.Text() != "prototype" && o.find(owner.Name+"."+name.Text()) == nil:
 				o.addMinor(owner.Name, name.Text(), part{statement, statement.First(), name})
 			}
 		}
@@ -110,7 +110,7 @@ func (o *outline) addMinor(owner, own string, p part) {
 		s = &symbol{Symbol: facts.Symbol{Name: strings.Clone(name), Kind: codegraph.Part, Line: p.decl.Line()}, own: own, owner: owner}
 		o.minor, o.minorByName[name] = append(o.minor, s), s
 	}
-	s.parts, s.EndLine = append(s.parts, p), max(s.EndLine, p.decl.EndLine())
+	s.addPart(p)
 }
 
 func qualified(owner, own string) string {

@@ -24,6 +24,11 @@ type symbol struct {
 	own, owner string // the two halves of a method's name; else owner is ""
 	parts      []part
 	later      []node // the statements that change its value
+	constant   bool
+}
+
+func (s *symbol) addPart(p part) {
+	s.parts, s.constant, s.EndLine = append(s.parts, p), s.constant || p.isConstant(), max(s.EndLine, p.decl.EndLine())
 }
 
 // part is one of a symbol's declarations.
@@ -130,8 +135,7 @@ func (o *outline) add(owner, own, kind string, p part) {
 		at = p.whole
 	}
 	if s := o.symbolFor(owner, own, kind, at.Start()); s != nil {
-		s.parts = append(s.parts, p)
-		s.EndLine = max(s.EndLine, p.decl.EndLine())
+		s.addPart(p)
 	}
 }
 
@@ -161,6 +165,7 @@ func (o *outline) addDamaged(root node) {
 	if kind, name := declarationHeader(t); kind != "" && !o.declares(root, root.Start()+int(t.at(name).start)) {
 		if s := o.symbolFor("", t.text(name), kind, root.Start()+int(t.at(name).start)); s != nil {
 			s.parts = append(s.parts, part{root, root.None(), root.None()})
+			s.constant = kind == "variable" || kind == "enum"
 			s.EndLine = o.tree.Line(root.Start() + int(t.at(len(t.list)-1).start))
 		}
 	}

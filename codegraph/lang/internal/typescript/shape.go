@@ -78,23 +78,19 @@ func (p part) value() node {
 	return unwrap(p.decl)
 }
 
-// isConstant reports whether s is an enum, or holds a value that is not written
+// isConstant reports whether p is an enum, or holds a value that is not written
 // as a function or a class.
-func (s *symbol) isConstant() bool {
-	return slices.ContainsFunc(s.parts, func(p part) bool {
-		switch value := p.value(); value.Kind() {
-		case "":
-			return p.decl.Exists() || s.Kind == "variable" || s.Kind == "enum"
-		case "interface_declaration", "type_alias_declaration", "function_signature", "method_signature", "abstract_method_signature":
-			return false
-		default:
-			return !isFunction(value) && !isClass(value) && !isNamespace(value)
-		}
-	})
+func (p part) isConstant() bool {
+	switch value := p.value(); value.Kind() {
+	case "interface_declaration", "type_alias_declaration", "function_signature", "method_signature", "abstract_method_signature":
+		return false
+	default:
+		return !isFunction(value) && !isClass(value) && !isNamespace(value)
+	}
 }
 
 // isVariable reports whether a statement can give s another value.
-func (s *symbol) isVariable() bool { return s.Kind == "variable" || s.isConstant() }
+func (s *symbol) isVariable() bool { return s.Kind == "variable" || s.constant }
 
 func (s *symbol) isTrivial() bool {
 	var words []string

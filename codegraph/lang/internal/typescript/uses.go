@@ -6,9 +6,12 @@ import (
 	"github.com/memo/memo/codegraph/internal/facts"
 )
 
-// maxVisits bounds the nodes that are searched for uses, where many symbols may
-// share one initialiser. Past it, the file counts as damaged.
-const maxVisits = 16 << 20
+// Many symbols may share one initialiser or one later statement. Past these
+// bounds, the file counts as damaged.
+const (
+	maxVisits = 16 << 20
+	maxUses   = 200_000
+)
 
 // findUses records the names of other code in each declaration.
 func (x *extractor) findUses() {
@@ -49,7 +52,7 @@ func (u *useFinder) search(s *symbol, from facts.Use) {
 }
 
 func (u *useFinder) searchNodes(first, after int) {
-	if u.visits += after - first; u.visits > maxVisits {
+	if u.visits += after - first; u.visits > maxVisits || len(u.Uses) > maxUses {
 		u.Damaged = true
 		return
 	}
@@ -76,7 +79,7 @@ func (u *useFinder) useName(name name, n node) {
 	case own.Kind == "class" && n.Kind() == "identifier" && (n.Role() == "object" || n.Role() == "value"):
 		u.useMembers(name.text, u.reference(n, asValue), n) // the member may be inherited
 	default:
-		u.add(name.text, u.declaration(own), isCallee(n) || own.Kind == "variable" && !own.isConstant())
+		u.add(name.text, u.declaration(own), isCallee(n) || own.Kind == "variable" && !own.constant)
 		if owner := u.find(own.owner); owner != nil && owner.Kind == "class" && strings.HasPrefix(name.text, own.owner+".") {
 			u.add(name.text, u.declaration(owner), false)
 		}
@@ -119,7 +122,7 @@ func (u *useFinder) useMembers(text string, id facts.ID, n node) {
 			n = n.Parent()
 		}
 		object, member := memberOf(n.Parent())
-		if object != n || member == "" {
+		if object != n || member == "" || n.Parent().Kind() == "subscript_expression" { // its string may be a secret
 			break
 		}
 		id, n = u.access(id, member), n.Parent()
