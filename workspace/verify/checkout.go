@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace"
 )
 
@@ -122,6 +123,7 @@ type Checker struct {
 	shifts   map[[3]string]*shift
 	names    map[string][]string // symbols by name, once needed
 	surveys  int
+	keyFiles once.Map[string, parsedKeys]
 	readings map[string]*workspace.Reading
 	open     map[string]bool // items being read, against loops
 }

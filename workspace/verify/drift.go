@@ -33,6 +33,8 @@ type difference struct {
 	Rebound  bool // a name refers to something else, which any file on the way may cause
 }
 
+func (d difference) isStale() bool { return !d.Caveat }
+
 // probeFootprint completes a finding about the cited code with what that code rests
 // on. Cited code that fails keeps its verdict, and gains the terms that have gone.
 func (c *Checker) probeFootprint(tree Tree, cl claim, f finding) finding {
@@ -50,7 +52,7 @@ func (c *Checker) probeFootprint(tree Tree, cl claim, f finding) finding {
 	if f.verdict != holds {
 		return f
 	}
-	hard := keep(f.Differences, func(d difference) bool { return !d.Caveat })
+	hard := keep(f.Differences, difference.isStale)
 	switch {
 	case f.Unreadable != "":
 		f.verdict, f.what = unreadable, f.Unreadable
@@ -76,7 +78,7 @@ func (c *Checker) driftIn(tree Tree, cl claim, now workspace.Evidence, f finding
 	if tree != Tree(c.checkout) {
 		return compare(locate(tree, now).link(), cl, f)
 	}
-	key := cacheKey("drift", cl.String(), now.String(), cl.pin, cl.text, f.verdict, f.line)
+	key := cacheKey("drift", cl.String(), now.String(), cl.pin, cl.text, f.verdict, f.line, f.lastLine)
 	if json.Unmarshal(c.checkout.Kept(key), &d) == nil && c.hashFiles(tree, d.Files) == d.FilesHash {
 		return d
 	}
@@ -102,7 +104,7 @@ type comparison struct {
 }
 
 func compare(r *region, cl claim, f finding) drift {
-	m := &comparison{region: r, cl: cl, respelled: f.verdict != holds || r.symbol.Fingerprint != cl.pin.Fingerprint}
+	m := &comparison{region: r, cl: cl, respelled: f.verdict != holds || f.renamed}
 	pinned := parseUses(cl.pin.Footprint.Uses, cl.Ref.Path)
 	if f.verdict == holds {
 		m.compareUses(pinned)
@@ -116,38 +118,55 @@ func compare(r *region, cl claim, f finding) drift {
 	return m.drift
 }
 
+// place is a slot of the cited code, or of a constant that it reads.
+type place struct {
+	owner codegraph.Ref // zero for the cited code
+	slot  string
+}
+
+func (m *comparison) placeOf(u use) place {
+	if u.from == 0 {
+		return place{slot: u.slot}
+	}
+	return place{m.uses[u.from-1].ref, u.slot}
+}
+
 // compareUses matches each pinned use with what its slot refers to now.
 func (m *comparison) compareUses(pinned []use) {
-	type place struct {
-		owner codegraph.Ref // zero for the cited code
-		slot  string
+	type match struct {
+		place
+		ref   codegraph.Ref
+		exact string
 	}
-	current := map[place][]use{}
+	current, matched := map[place][]use{}, map[match]bool{}
 	for _, u := range m.uses {
-		at := place{slot: u.slot}
-		if u.from > 0 {
-			at.owner = m.uses[u.from-1].ref
-		}
-		current[at] = append(current[at], u)
+		current[m.placeOf(u)] = append(current[m.placeOf(u)], u)
 	}
 	// The slots of a constant that has changed no longer line up.
-	owners, known := map[int]codegraph.Ref{0: {}}, map[codegraph.Ref]bool{}
+	owners := map[int]codegraph.Ref{0: {}}
 	for i, old := range pinned {
 		if old.role == overflow {
 			m.compareOverflow(old, m.uses[min(i, len(m.uses)):])
 			return
 		}
 		if owner, aligned := owners[old.from]; aligned {
-			now, same := m.compareUse(old, current[place{owner, old.slot}])
-			if known[now.ref] = true; same && old.role == constant {
+			at := place{owner, old.slot}
+			now, same := m.compareUse(old, current[at])
+			if matched[match{at, now.ref, now.exact}] = true; same && old.role == constant {
 				owners[i+1] = now.ref
 			}
 		}
 	}
-	// Code that is unchanged can still gain a constant, as from another file's init.
+	if m.Kind != workspace.SymbolEvidence || slices.ContainsFunc(m.Differences, difference.isStale) {
+		return
+	}
+	// A slot can also gain a use: TIMEOUT becomes TIMEOUT.seconds, or another file's
+	// init comes to change a variable.
 	for _, u := range m.uses {
-		if u.role == constant && !known[u.ref] && m.Kind == workspace.SymbolEvidence && !slices.ContainsFunc(m.Differences, func(d difference) bool { return !d.Caveat }) {
-			m.add(use{}, u, difference{What: fmt.Sprintf("%s came to rest on %s", m.cl, u.ref), Rebound: true})
+		counts := u.role == constant || u.role != bound && u.slot != throughValue
+		if counts && !matched[match{m.placeOf(u), u.ref, u.exact}] {
+			m.addRebound(use{role: outside}, u)
+			return
 		}
 	}
 }
@@ -197,10 +216,12 @@ func isSameSymbol(a, b codegraph.Ref) bool {
 	return a == b || a.Name == b.Name && goPackage(a.Path) != "" && goPackage(a.Path) == goPackage(b.Path)
 }
 
-// isOther tells a look-alike from a rename: what was renamed is no longer there.
+// isOther tells a look-alike from a rename: what was renamed is no longer there, and
+// a trivial function is not known by its body in another file.
 func (m *comparison) isOther(old, now use) bool {
 	symbol, stays := declared(m.tree, old.ref)
-	return stays && old.ref.Name != now.ref.Name && symbol.Shape == now.symbol.Shape
+	isSlight := now.symbol.Trivial && !now.symbol.Constant && old.ref.Path != now.ref.Path
+	return old.ref.Name != now.ref.Name && (isSlight || stays && symbol.Shape == now.symbol.Shape)
 }
 
 func (m *comparison) add(old, now use, d difference) {
@@ -237,7 +258,10 @@ func (m *comparison) addRebound(old, now use) {
 		target += " instead of " + old.ref.String()
 	}
 	d := difference{What: fmt.Sprintf("`%s` in %s came to mean %s", now.written, user, target), Rebound: true}
-	if now.from == 0 && m.symbol.Fingerprint != m.cl.pin.Fingerprint {
+	if now.written == "" {
+		d.What = fmt.Sprintf("%s came to rest on %s", user, target)
+	}
+	if now.from == 0 && m.Kind == workspace.SymbolEvidence && m.symbol.Fingerprint != m.cl.pin.Fingerprint {
 		d.What, old, now = m.cl.String()+" changed", use{ref: m.cl.Ref}, use{ref: m.Ref, symbol: m.symbol}
 	}
 	m.add(old, now, d)

@@ -50,7 +50,7 @@ func (c *Checker) pinsHold(p workspace.Pinned) bool {
 
 func sameCode(a, b workspace.Pinned) bool {
 	return slices.Equal(a.Evidence, b.Evidence) && slices.EqualFunc(a.Pins, b.Pins, func(a, b workspace.Pin) bool {
-		return a.FileHash == b.FileHash && a.Footprint.Uses == b.Footprint.Uses
+		return a.FileHash == b.FileHash && a.Footprint.Uses == b.Footprint.Uses && (a.FileHash != "" || a.Commit == b.Commit)
 	})
 }
 
