@@ -105,7 +105,7 @@ func (c *Checker) scoreSymbols(best *leaders, text []byte, whole codegraph.Ref) 
 	class, isClass := outline.find(whole.Name)
 	for _, symbol := range outline.Symbols {
 		isMember := strings.HasPrefix(symbol.Name, class.Name+".") && symbol.Line >= class.Line && symbol.EndLine <= class.EndLine
-		if symbol.Kind == codegraph.Part || whole.Name != "" && !isMember {
+		if whole.Name != "" && !isMember {
 			continue
 		}
 		name := memberName(symbol.Name)

@@ -1,6 +1,8 @@
 package checkout_test
 
 import (
+	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,8 +53,9 @@ func TestASecretValueLeavesNoHashToGuessFrom(t *testing.T) {
 	ann.rejects("db.yml#db.password", "db.yml#db.password looks like a secret and is not committed")
 	first := ann.push()
 	id := ann.note("db.yml#db")
-	if pin := ann.sees(id, "verified").Pins[0]; pin.Fingerprint+pin.FileHash+pin.LinesHash+pin.Blob != "" || pin.Commit != first {
-		t.Errorf("the pin is %+v", pin)
+	pin := string(must(json.Marshal(ann.sees(id, "verified").Pins)))
+	if hashes := regexp.MustCompile(`[\w+/-]{16,}`).FindAllString(pin, -1); !slices.Equal(hashes, []string{first}) {
+		t.Errorf("the pin is %s", pin)
 	}
 	ann.replace("db.yml", "port: 1", "port: 2")
 	ann.push()

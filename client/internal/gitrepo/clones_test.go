@@ -243,8 +243,6 @@ func checkEdits(t *testing.T, g *gittest.Repo, r *gitrepo.Repo) {
 		Changed: []string{"--flag.ts", "src/.gitignore", "src/[id].ts", "src/i.ts", "src/new/deep/é.ts"},
 	})
 	equal(t, "Ignored", must(r.Ignored(ctx, "src/x.log", "src/cart.ts", "src/new/deep/é.ts")), map[string]bool{"src/x.log": true})
-	_, hunk, _ := strings.Cut(must(r.Patch(ctx, "HEAD", "src/[id].ts")), "@@ -1 +1 @@\n")
-	equal(t, "Patch", hunk, "-src/[id].ts\n+edited\n")
 }
 
 func TestOrdinaryClonesFindTheirCommitsWithNoProcess(t *testing.T) {

@@ -130,22 +130,6 @@ func (r *Repo) FileHistory(ctx context.Context, commit, path, exclude string, li
 	return revisions, nil
 }
 
-// Patch returns the unified diff of a path from a commit to the work tree. As
-// for git diff, an untracked file is not in the work tree.
-func (r *Repo) Patch(ctx context.Context, commit, path string) (string, error) {
-	path, err := cleanPath(path)
-	if err != nil {
-		return "", err
-	}
-	c, err := r.commit(ctx, commit)
-	if err != nil {
-		return "", err
-	}
-	// Not git diff, which rewrites the index and obeys the user's diff settings.
-	return r.git(ctx, "diff-index", "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames",
-		"--ignore-submodules", c.id, "--", literal(path))
-}
-
 func (r *Repo) commitIDs(ctx context.Context, revs ...string) ([]string, error) {
 	ids := make([]string, len(revs))
 	for i, rev := range revs {

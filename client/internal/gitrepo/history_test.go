@@ -98,15 +98,3 @@ func TestFileHistoryListsTheCommitsThatChangedAFile(t *testing.T) {
 	wantError(t, errOf(r.FileHistory(ctx, "HEAD", "[id].ts", strings.Repeat("a", 40), 0)), gitrepo.ErrMissing)
 	wantError(t, errOf(r.FileHistory(ctx, "HEAD", "../x", "", 0)), gitrepo.ErrRefused)
 }
-
-func TestPatchIgnoresTheUsersDiffSettings(t *testing.T) {
-	globalConfig(t, "[color]\nui = always\n[diff]\nexternal = false\nnoprefix = true\n[diff \"up\"]\ntextconv = false\n")
-	g := fresh(t)
-	g.Write(".gitattributes", "*.ts diff=up\n")
-	g.Write("src/日本é.ts", "edited\n")
-	g.Write("src/cart.ts", "src/cart.ts\n")
-	r := open(t, g.Dir)
-	_, patch, _ := strings.Cut(must(r.Patch(t.Context(), "HEAD", "src/日本é.ts")), "\n--- ")
-	equal(t, "Patch", patch, "a/src/日本é.ts\n+++ b/src/日本é.ts\n@@ -1 +1 @@\n-src/日本é.ts\n+edited\n")
-	equal(t, "Patch of a file only touched", must(r.Patch(t.Context(), "HEAD", "src/cart.ts")), "")
-}

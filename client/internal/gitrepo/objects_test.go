@@ -79,7 +79,6 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 
 	history := must(r.FileHistory(ctx, head, "near.ts", "", 0))
 	wantError(t, errOf(r.Blob(ctx, history[1].Blob, 0)), gitrepo.ErrMissing)
-	wantError(t, errOf(r.Patch(ctx, first, "near.ts")), gitrepo.ErrMissing)
 	equal(t, "Diff", must(r.Diff(ctx, first, head)), []string{"near.ts"})
 	equal(t, "IsAncestor", r.IsAncestor(ctx, unfetched, head), gitrepo.NotAncestor)
 	equal(t, "files of the git directory", snapshot(r.CommonDir), before)

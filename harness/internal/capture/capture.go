@@ -10,6 +10,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/journal"
@@ -104,12 +105,12 @@ func Flush(ctx context.Context, memo *client.Client, id string, getenv func(stri
 }
 
 // write stores notes as private and captured, each with what of its evidence holds
-// now. Where a symbol does not, its file stands in.
+// now. Where a symbol does not, its class or its file stands in.
 func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Written, error) {
 	var evidence []string
 	for _, note := range notes {
 		for _, spelling := range note.Evidence {
-			evidence = append(evidence, spelling, fileOf(spelling))
+			evidence = append(evidence, widening(spelling)...)
 		}
 	}
 	slices.Sort(evidence)
@@ -122,11 +123,9 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 		claimed := note.Evidence
 		note.Evidence, note.Visibility, note.Tags = nil, workspace.Private, append(note.Tags, workspace.CapturedTag)
 		for _, spelling := range claimed {
-			if !slices.Contains(holding, spelling) {
-				spelling = fileOf(spelling)
-			}
-			if slices.Contains(holding, spelling) && !slices.Contains(note.Evidence, spelling) && len(note.Evidence) < maxEvidence {
-				note.Evidence = append(note.Evidence, spelling)
+			held := slices.DeleteFunc(widening(spelling), func(wider string) bool { return !slices.Contains(holding, wider) })
+			if len(held) > 0 && !slices.Contains(note.Evidence, held[0]) && len(note.Evidence) < maxEvidence {
+				note.Evidence = append(note.Evidence, held[0])
 			}
 		}
 		// What is about files that are gone, or that git ignores, is not kept.
@@ -140,17 +139,20 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 	return s.memo.NoteAll(ctx, sound)
 }
 
-func fileOf(spelling string) string {
-	if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SymbolEvidence {
-		return spellPlace(e.Ref.Path, "")
+// widening lists a piece of evidence and, for a symbol, what is around it.
+func widening(spelling string) []string {
+	e, err := workspace.ParseEvidence(spelling)
+	if err != nil || e.Kind != workspace.SymbolEvidence {
+		return []string{spelling}
 	}
-	return spelling
+	class, _, _ := strings.Cut(e.Ref.Name, ".")
+	return []string{spelling, spellPlace(e.Ref.Path, class), spellPlace(e.Ref.Path, "")}
 }
 
 // private lists items of one type, newest first. One that has been shared is the
 // team's, and is neither folded nor expired.
 func (r *run) private(ctx context.Context, t workspace.Type, filter workspace.Filter) ([]workspace.Reading, error) {
 	filter.Types = []workspace.Type{t}
-	all, err := r.memo.List(ctx, client.Selection{Filter: filter})
+	all, err := r.memo.List(ctx, client.Selection{Filter: filter, Brief: true})
 	return slices.DeleteFunc(all, func(it workspace.Reading) bool { return it.Visibility != workspace.Private }), err
 }

@@ -72,7 +72,7 @@ func deleteCommandOf(ctx context.Context, options client.Options, clone *client.
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	observations, err := memo.List(ctx, client.Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Observation}, Tags: tags}})
+	observations, err := memo.List(ctx, client.Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Observation}, Tags: tags}, Brief: true})
 	for i := 0; err == nil && i < len(observations); i++ {
 		_, err = memo.Delete(ctx, observations[i].ID)
 	}
