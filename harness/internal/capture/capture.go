@@ -156,3 +156,8 @@ func (r *run) private(ctx context.Context, t workspace.Type, filter workspace.Fi
 	all, err := r.memo.List(ctx, client.Selection{Filter: filter, Brief: true})
 	return slices.DeleteFunc(all, func(it workspace.Reading) bool { return it.Visibility != workspace.Private }), err
 }
+
+func fileOf(spelling string) string {
+	wider := widening(spelling)
+	return wider[len(wider)-1]
+}
