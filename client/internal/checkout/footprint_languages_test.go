@@ -1,0 +1,72 @@
+package checkout_test
+
+import "testing"
+
+var goAndPython = map[string]string{
+	"go.mod":       "module example.com/shop\n",
+	"api/level.go": "package api\n\nconst (\n\tLow = iota\n\tHigh\n)\n\nvar table = map[string]int{}\n\n//go:embed a.txt\nvar page string\n\nvar config struct{ Min, Max int }\n",
+	"api/more.go":  "package api\n\nfunc unrelated() {}\n",
+	"api/get.go": `package api
+
+type Client struct{}
+
+func (c *Client) send(a, b any) any { return []any{a, b} }
+
+func Get(c *Client) any { return c.send(table[page]+High, config.Max) }
+`,
+	"shop/__init__.py": "from .limits import *\n",
+	"shop/limits.py":   "import enum\n\nTRIES = 3\nHOSTS = ['a']\n\nclass Color(enum.Enum):\n    RED = enum.auto()\n    BLUE = enum.auto()\n",
+	"cart.py": `from shop import TRIES, HOSTS, Color
+
+class Base:
+    UNIT = 'kg'
+    OTHER = 1
+
+class Cart(Base):
+    def add(self, tries=TRIES):
+        return self.UNIT, HOSTS, Color.RED
+`,
+}
+
+func TestFootprintsInGoAndPython(t *testing.T) {
+	type edits = [][3]string
+	const get, add = "api/get.go#Get", "cart.py#Cart.add"
+	const initTable = "func init() { table[\"a\"] = 1 }"
+	for name, c := range map[string]struct {
+		evidence string
+		edits    edits
+		want     string
+	}{
+		"shifted iota":     {get, edits{{"api/level.go", "\tHigh", "\tMid\n\tHigh"}}, "stale: api/level.go#High"},
+		"longer iota":      {get, edits{{"api/level.go", "\tHigh", "\tHigh\n\tTop"}}, "verified"},
+		"embedded file":    {get, edits{{"api/level.go", "a.txt", "b.txt"}}, "stale: api/level.go#page"},
+		"cited embed":      {"api/level.go#page", edits{{"api/level.go", "a.txt", "b.txt"}}, "stale"},
+		"another init":     {get, edits{{"api/more.go", "func unrelated() {}", initTable}}, "stale"},
+		"cited, and init":  {"api/level.go#table", edits{{"api/more.go", "func unrelated() {}", initTable}}, "stale"},
+		"another field":    {get, edits{{"api/get.go", "config.Max", "config.Min"}}, "stale"},
+		"renamed method":   {get, edits{{"api/get.go", "send", "post"}}, "verified"},
+		"changed method":   {get, edits{{"api/get.go", "{a, b}", "{b, a}"}}, "caveat: api/get.go#Client.send"},
+		"default":          {add, edits{{"shop/limits.py", "3", "1"}}, "stale: shop/limits.py#TRIES"},
+		"renamed default":  {add, edits{{"shop/limits.py", "TRIES", "MOST"}, {"cart.py", "TRIES", "MOST"}}, "verified"},
+		"inherited":        {add, edits{{"cart.py", "kg", "lb"}}, "stale: cart.py#Base.UNIT"},
+		"overridden":       {add, edits{{"cart.py", "(Base):", "(Base):\n    UNIT = 'lb'"}}, "stale"},
+		"other attribute":  {add, edits{{"cart.py", "OTHER = 1", "OTHER = 2"}}, "verified"},
+		"shifted member":   {add, edits{{"shop/limits.py", "    RED", "    PINK = enum.auto()\n    RED"}}, "stale: shop/limits.py#Color"},
+		"another member":   {add, edits{{"cart.py", "Color.RED", "Color.BLUE"}}, "stale"},
+		"a member's value": {add, edits{{"cart.py", "Color.RED", "Color.RED.value"}}, "stale"},
+		"added on the way": {add, edits{{"shop/__init__.py", "*\n", "*\nHOSTS.append('b')\n"}}, "stale"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ann := newShop(t)
+			for path, content := range goAndPython {
+				ann.Write(path, content)
+			}
+			ann.push()
+			id := ann.says("It works as it should", c.evidence)
+			for _, e := range c.edits {
+				ann.replace(e[0], e[1], e[2])
+			}
+			ann.finds(id, c.want)
+		})
+	}
+}
