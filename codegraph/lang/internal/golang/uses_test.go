@@ -53,7 +53,7 @@ func TestShapeOfVariable(t *testing.T) {
 
 func TestInitIsListedAsLater(t *testing.T) {
 	d := langtest.Declared(t, "a.go", "package p\nvar v int\nfunc init() {\n\tother()\n\tv = max(\n\t\tA, 2)\n}", "v")
-	if !slices.Equal(d.Later, []codegraph.Lines{{First: 5, Last: 6}}) || !slices.Equal(d.Names, []string{"A"}) {
+	if !slices.Equal(d.Later, []codegraph.Lines{{First: 5, Last: 6}}) || !slices.Equal(d.Names, []string{"max", "A"}) {
 		t.Errorf("Later is %v and Names is %v", d.Later, d.Names)
 	}
 }
