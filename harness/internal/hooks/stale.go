@@ -34,7 +34,7 @@ type asked struct {
 // askAboutStaleNotes asks about each note once, unless it is mended and breaks again. A
 // second request could only nag, or loop.
 func (c *call) askAboutStaleNotes(ctx context.Context) error {
-	events := slices.DeleteFunc(c.journal.Events(), func(e journal.Event) bool { return e.Kind != journal.Edit })
+	events := slices.DeleteFunc(c.journal.Events(), func(e journal.Event) bool { return e.Kind != journal.Edit && e.Kind != journal.Write })
 	if len(events) == 0 {
 		return nil
 	}
@@ -69,7 +69,7 @@ func editedSymbols(edits []journal.Event) map[string][]string {
 	for _, e := range edits {
 		earlier, edited := files[e.Path]
 		if names := slices.Concat(e.Changed, e.Removed); len(names) == 0 || edited && earlier == nil {
-			files[e.Path] = nil // the harness did not say what the file was before
+			files[e.Path] = nil // nothing says what the file was before
 		} else {
 			files[e.Path] = append(earlier, names...)
 		}

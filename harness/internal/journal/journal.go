@@ -31,6 +31,7 @@ const (
 	Read    Kind = "read"
 	Edit    Kind = "edit"
 	Command Kind = "command"
+	Write   Kind = "write" // a file that a command was about to change
 )
 
 // An Event is one use of a tool.

@@ -25,7 +25,7 @@ func Sum(events []Event) (w Work) {
 				e.Changed, e.Removed = merge(was.Changed, e.Changed, e.Removed), merge(was.Removed, e.Removed, e.Changed)
 			}
 			w.Edits, w.Reads = append(slices.DeleteFunc(w.Edits, same), e), slices.DeleteFunc(w.Reads, same)
-		case earlier < 0:
+		case e.Kind == Read && earlier < 0:
 			w.Reads = append(slices.DeleteFunc(w.Reads, same), e)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 // A Line is a parsed shell line.
 type Line struct {
-	calls []call
+	calls   []call
+	outputs []string // the files that it redirects into
 	// opaque is set if the line does not parse, or carries a script of its own.
 	opaque bool
 }
@@ -37,10 +38,13 @@ func Parse(text string) Line {
 			piped[n.Y.Cmd] = piped[n.Y.Cmd] || n.Op == syntax.Pipe || n.Op == syntax.PipeAll
 		case *syntax.Redirect:
 			l.opaque = l.opaque || n.Hdoc != nil || n.Op == syntax.RdrIn
+			if n.Op == syntax.RdrOut || n.Op == syntax.AppOut {
+				l.outputs = append(l.outputs, words(n.Word)...)
+			}
 		case *syntax.CmdSubst:
 			innerEnd = max(innerEnd, n.End().Offset())
 		case *syntax.CallExpr:
-			if c := (call{words(n), piped[n], n.Pos().Offset() < innerEnd}); len(c.words) > 0 {
+			if c := (call{words(n.Args...), piped[n], n.Pos().Offset() < innerEnd}); len(c.words) > 0 {
 				l.calls, l.opaque = append(l.calls, c), l.opaque || c.runsInlineCode()
 			}
 		}
@@ -50,9 +54,9 @@ func Parse(text string) Line {
 }
 
 // words gives each argument without its quotes, and without what it expands.
-func words(n *syntax.CallExpr) []string {
-	all := make([]string, len(n.Args))
-	for i, word := range n.Args {
+func words(args ...*syntax.Word) []string {
+	all := make([]string, len(args))
+	for i, word := range args {
 		syntax.Walk(word, func(node syntax.Node) bool {
 			switch part := node.(type) {
 			case *syntax.Lit:
@@ -134,6 +138,23 @@ func (l Line) Printed() (args []string) {
 	for _, c := range l.calls {
 		if isOneOf(c.words[0], printers) {
 			args = append(args, c.words[1:]...)
+		}
+	}
+	return args
+}
+
+// Written returns the words that may name a file which the line changes or removes.
+func (l Line) Written() []string {
+	args := slices.Clone(l.outputs)
+	inPlace := func(word string) bool {
+		return strings.HasPrefix(word, "-i") || strings.HasPrefix(word, "-pi") || strings.HasPrefix(word, "--in-place")
+	}
+	for _, c := range l.calls {
+		switch first := c.words[0]; {
+		case isOneOf(first, "rm mv tee"), first == "git" && c.has("rm mv"), isOneOf(first, "sed perl") && slices.ContainsFunc(c.words, inPlace):
+			args = append(args, c.words[1:]...)
+		case isOneOf(first, "cp"):
+			args = append(args, c.words[len(c.words)-1])
 		}
 	}
 	return args
