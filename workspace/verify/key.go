@@ -15,12 +15,24 @@ const (
 
 // parsedKeys is what came of parsing one version of a file.
 type parsedKeys struct {
+	hash string
 	file *keys.File
 	err  error
 }
 
-func parseKeys(content []byte, path string) (*keys.File, error) {
-	return keys.Parse(keys.Format(path), Text(content))
+// parseKeys keeps the first version that it meets of each file, which is the checkout's.
+// Those of a lock file's history would be too much to hold.
+func (c *Checker) parseKeys(content []byte, path string) (*keys.File, error) {
+	parse := func(string) (p parsedKeys) {
+		p.hash = hash(content)
+		p.file, p.err = keys.Parse(keys.Format(path), Text(content))
+		return p
+	}
+	p := c.keyFiles.Get(path, parse)
+	if p.hash != hash(content) {
+		p = parse(path)
+	}
+	return p.file, p.err
 }
 
 // KeyLines gives the lines, from 1, of a key and its value in a JSON, TOML or YAML file.
@@ -30,7 +42,7 @@ func KeyLines(content []byte, path, key string) (first, last int, found bool) {
 }
 
 func findKey(content []byte, path, key string) (keys.Found, bool) {
-	file, err := parseKeys(content, path)
+	file, err := keys.Parse(keys.Format(path), Text(content))
 	if err != nil {
 		return keys.Found{}, false
 	}
@@ -38,7 +50,7 @@ func findKey(content []byte, path, key string) (keys.Found, bool) {
 }
 
 func (c *Checker) pinKey(e workspace.Evidence, content []byte, pin *workspace.Pin) *refusal {
-	file, err := parseKeys(content, e.Ref.Path)
+	file, err := c.parseKeys(content, e.Ref.Path)
 	if err != nil {
 		return refuse(`the keys of %s cannot be read (%v); mend the file, or cite %[1]s:"some text"`, e.Ref.Path, err)
 	}
@@ -71,7 +83,7 @@ func (c *Checker) probeKey(content []byte, cl claim) finding {
 	if cl.pin.FingerprintVersion != keyVersion {
 		return failure(unreadable, "%s was pinned by another version of memo; repin it if it still holds", cl)
 	}
-	file, err := parseKeys(content, cl.Ref.Path)
+	file, err := c.parseKeys(content, cl.Ref.Path)
 	if err != nil {
 		return readFailure(cl.Ref.Path, err)
 	}

@@ -80,7 +80,7 @@ func points(n int, earned bool) int {
 
 func (c *Checker) scoreKeys(best *leaders, text []byte, whole workspace.Evidence) {
 	content, _ := c.checkout.Read(whole.Ref.Path)
-	file, err := parseKeys(content, whole.Ref.Path)
+	file, err := c.parseKeys(content, whole.Ref.Path)
 	if err != nil {
 		return
 	}
