@@ -36,12 +36,13 @@ func (f Footprint) isValid() bool {
 }
 
 // FileList has a line for each folder: its path, then its files, all parted by tabs.
+// A file that differs from the last only in its extension is a slash and that extension.
 type FileList string
 
 // ListFiles leaves out the paths that have control characters.
 func ListFiles(paths []string) FileList {
 	var lines []string
-	lineOf := map[string]int{}
+	lineOf, last := map[string]int{}, map[string]string{}
 	for _, file := range paths {
 		if strings.ContainsFunc(file, unicode.IsControl) {
 			continue
@@ -50,18 +51,29 @@ func ListFiles(paths []string) FileList {
 		if _, listed := lineOf[folder]; !listed {
 			lineOf[folder], lines = len(lines), append(lines, folder)
 		}
-		lines[lineOf[folder]] += "\t" + name
+		spelling := name
+		if ext := path.Ext(name); ext != "" && last[folder] != "" && stem(name) == stem(last[folder]) {
+			spelling = "/" + ext[1:]
+		}
+		lines[lineOf[folder]] += "\t" + spelling
+		last[folder] = name
 	}
 	return FileList(strings.Join(lines, "\n"))
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // Paths yields the files.
 func (l FileList) Paths() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.SplitSeq(string(l), "\n") {
 			folder, names, _ := strings.Cut(line, "\t")
+			last := ""
 			for name := range strings.SplitSeq(names, "\t") {
-				if name != "" && !yield(folder+name) {
+				if ext, isShort := strings.CutPrefix(name, "/"); isShort {
+					name = stem(last) + "." + ext
+				}
+				if last = name; name != "" && !yield(folder+name) {
 					return
 				}
 			}

@@ -53,6 +53,9 @@ type Checkout interface {
 	// Peek is Read without the garbage: the content lasts until the next Peek. It
 	// is not for concurrent use.
 	Peek(path string) ([]byte, error)
+	// Lacks is a cheap test that is true only if Read would give no content. It is not
+	// for concurrent use.
+	Lacks(path string) bool
 	// Head is the commit that the tree is based on; empty before the first.
 	Head() string
 	HeadTime() time.Time

@@ -98,7 +98,9 @@ func (c *Checker) hashIn(tree Tree, path string) (string, error) {
 	known, ok := c.hashes[path]
 	if !ok {
 		content, err := c.checkout.Peek(path)
-		known = fileHash{hashFile(content), err}
+		if known.err = err; err == nil {
+			known.hash = hashFile(content)
+		}
 		c.hashes[path] = known
 	}
 	return known.hash, known.err
@@ -107,11 +109,13 @@ func (c *Checker) hashIn(tree Tree, path string) (string, error) {
 func (c *Checker) hashFiles(tree Tree, files workspace.FileList) string {
 	all := make([]byte, 0, 1024)
 	for path := range files.Paths() {
-		sum, err := c.hashIn(tree, path)
-		if errors.Is(err, ErrMissing) {
-			sum = "-"
+		if tree == Tree(c.checkout) && c.checkout.Lacks(path) {
+			all = append(all, '-')
+		} else if sum, err := c.hashIn(tree, path); err == nil {
+			all = append(all, sum...)
+		} else if errors.Is(err, ErrMissing) {
+			all = append(all, '-')
 		}
-		all = append(all, sum...)
 	}
 	return hash(all)[:16]
 }

@@ -1,6 +1,9 @@
 package verify
 
 import (
+	"bytes"
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -136,11 +139,43 @@ func (r *region) files() []string {
 	read = keep(read, func(file string) bool {
 		return goPackage(file) == "" || packages[goPackage(file)] && !strings.HasSuffix(file, "_test.go")
 	})
+	if len(read) > fewFiles {
+		read, missing = r.withoutBystanders(read, missing)
+	}
 	seen := map[string]bool{"": true, r.Ref.Path: true}
 	return keep(slices.Concat(files, read, missing), func(file string) bool {
 		isNew := !seen[file]
 		seen[file] = true
 		return isNew
+	})
+}
+
+// fewFiles is how many files cost too little to be worth sifting.
+const fewFiles = 8
+
+// withoutBystanders drops the files that a barrel had searched in vain. One of them can
+// take over a name only if the file that has it now changes too.
+func (r *region) withoutBystanders(read, missing []string) (_, _ []string) {
+	words := []string{"* from", "* as", "import *", "require("}
+	for _, u := range r.uses {
+		owner, _, _ := strings.Cut(u.ref.Name, ".")
+		if u.ref.Path != r.Ref.Path {
+			addNew(&words, cmp.Or(owner, memberName(u.written)))
+		}
+	}
+	stem := func(file string) string { return strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d") }
+	dropped := map[string]bool{}
+	read = keep(read, func(file string) bool {
+		content, _ := r.tree.Read(file)
+		content = bytes.ReplaceAll(content, []byte("import * as"), nil)
+		isKept := file == r.Ref.Path || goPackage(file) != "" || len(r.tree.Graph().Symbols(file)) == 0 ||
+			slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(content, []byte(word)) && hasTerm(content, word) })
+		dropped[stem(file)] = !isKept
+		return isKept
+	})
+	return read, keep(missing, func(file string) bool {
+		folder, _ := path.Split(file)
+		return !dropped[stem(file)] && slices.ContainsFunc(read, func(other string) bool { return strings.HasPrefix(other, folder) })
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/memo/memo/client"
 )
 
-const feeCode = "export function fee(): number {\n  return 30;\n}\n"
+const feeCode = "export function fee(): number {\n  return Math.round(30 * 1.2);\n}\n"
 
 // startFeature commits new and changed code on a branch, and notes it.
 func (m *member) startFeature() (ids []string) {

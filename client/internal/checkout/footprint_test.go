@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
 
@@ -209,4 +210,37 @@ func TestASupersededNoteOutlastsItsSuccessor(t *testing.T) {
 	ann.finds(next, "stale")
 	ann.finds(old, "superseded")
 	bob.finds(old, "verified")
+}
+
+func TestAnOlderPinGetsItsFootprintFromItsCommit(t *testing.T) {
+	ann := newUploader(t)
+	older := func(commit string) string {
+		it := workspace.Item{ID: workspace.NewID(), Proof: ann.finds(ann.note(upload), "verified").Proof}
+		it.Text, it.Pins[0].Commit, it.Pins[0].Footprint = "Known at "+commit, commit, workspace.Footprint{}
+		ann.post("/items", api.NewItems{Items: []workspace.Item{it}})
+		return it.ID
+	}
+	known, unknown := older(ann.memo.Head()), older(strings.Repeat("a", 40))
+	ann.replace("limits.ts", "UNUSED = 2", "UNUSED = 5")
+	ann.finds(known, "verified")
+	ann.replace("limits.ts", "+ 1", "+ 2")
+	ann.finds(known, "stale: limits.ts#MAX_TRIES*in "+ann.push()[:7])
+	ann.finds(unknown, "verified")
+}
+
+func TestAWideBarrelIsWatchedOnlyAlongTheWay(t *testing.T) {
+	ann := newUploader(t)
+	barrel := "export * from './way';\n"
+	for i := range 20 {
+		ann.Write(fmt.Sprintf("net/extra%d.ts", i), fmt.Sprintf("export function extra%d() {}\n", i))
+		barrel = fmt.Sprintf("export * from './extra%d';\n", i) + barrel
+	}
+	ann.Write("net/index.ts", barrel)
+	ann.Write("net/way.ts", "export * from './http';\nexport function way() {}\n")
+	id := ann.says("Uploads are retried", upload)
+	if files := ann.finds(id, "verified").Pins[0].Footprint.Files; strings.Contains(string(files), "extra") {
+		t.Errorf("the pin lists bystanders: %s", files)
+	}
+	ann.replace("net/way.ts", "http", "mock")
+	ann.finds(id, "stale: `send`")
 }
