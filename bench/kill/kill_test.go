@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -16,9 +17,14 @@ func TestEveryAcknowledgedWriteOutlivesKillsOnce(t *testing.T) {
 	}
 	for _, database := range []string{"SQLite", "PostgreSQL"} {
 		t.Run(database, func(t *testing.T) {
-			short := trial{
-				binary: binary, dir: t.TempDir(), postgres: database == "PostgreSQL", root: "../..",
-				writers: 8, kills: 8, seed: 1,
+			dir, err := newFolder()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer os.RemoveAll(dir)
+			short := &trial{
+				binary: binary, dir: dir, postgres: database == "PostgreSQL", root: "../..",
+				writers: 8, seed: 1, faults: faults{kills: 6, putBacks: 2, restores: 1},
 			}
 			if short.postgres {
 				dbtest.Postgres(t) // where there is one server, another can be started
@@ -37,11 +43,17 @@ func TestEveryAcknowledgedWriteOutlivesKillsOnce(t *testing.T) {
 func TestALostOrRepeatedWriteIsNoticed(t *testing.T) {
 	n := note{texts: []string{"a", "b"}, unsure: new("c")}
 	for _, stored := range [][]string{nil, {"a"}, {"b"}, {"b", "a"}, {"a", "b", "b"}, {"a", "c"}} {
-		if n.fits(stored) {
+		if n.fits(stored, wholeHistory) {
 			t.Errorf("%q passes for a, b and perhaps c", stored)
 		}
 	}
-	if gone := (note{texts: []string{"a", deleted}}); gone.fits([]string{"a"}) || !gone.fits(nil) {
+	if gone := (note{texts: []string{"a", deleted}}); gone.fits([]string{"a"}, lastState) || !gone.fits(nil, lastState) {
 		t.Error("a deletion is not checked")
+	}
+	hidden := note{texts: []string{"a", "b", madePrivate}}
+	for _, stored := range [][]string{nil, {"a", "b"}, {"a", madePrivate}} {
+		if hidden.fits(stored, lastState) {
+			t.Errorf("%q passes for b, made private", stored)
+		}
 	}
 }

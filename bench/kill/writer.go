@@ -10,15 +10,15 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
-
-	"github.com/memo/memo/bench/internal/process"
-	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/workspace"
 )
 
-// deleted stands for a note's text once it is gone.
-const deleted = ""
+// What stands for a text in a note's deletion, and in its being made private.
+const (
+	deleted     = ""
+	madePrivate = "made private"
+)
 
 // note is what a writer was told of one note.
 type note struct {
@@ -33,10 +33,12 @@ type writer struct {
 	number    int
 	machine   *machine
 	random    *rand.Rand
+	turn      *sync.RWMutex // held to read while a command runs
 	running   atomic.Pointer[os.Process]
 	delivered atomic.Int64 // writes that reached the gateway before their command ended
 
-	notes                        []*note
+	notes, open                  []*note // the open ones may yet change
+	steps                        int
 	acknowledged, queued, killed int
 	failures                     []error
 }
@@ -46,17 +48,19 @@ func (w *writer) kill() bool {
 	return process != nil && process.Kill() == nil
 }
 
-// work writes notes, and edits or deletes its latest, which may be in the outbox.
+// work writes notes, and edits, hides or deletes its latest, which may be in the outbox.
 func (w *writer) work(ctx context.Context) {
-	var open []*note
-	for step := 0; ctx.Err() == nil; step++ {
-		text := fmt.Sprintf("Writer %d took step %d", w.number, step)
+	for ; ctx.Err() == nil; w.steps++ {
+		text := fmt.Sprintf("Writer %d took step %d", w.number, w.steps)
 		n, args := &note{}, []string{"note", text}
-		if choice := w.random.IntN(10); choice < 5 || len(open) == 0 {
-			w.notes, open = append(w.notes, n), append(open, n)
+		if choice := w.random.IntN(10); choice < 5 || len(w.open) == 0 {
+			w.notes, w.open = append(w.notes, n), append(w.open, n)
 		} else {
-			n = open[len(open)-1-w.random.IntN(min(len(open), 3))]
-			if args = []string{"update", n.id, "--text", text}; choice == 9 {
+			n = w.open[len(w.open)-1-w.random.IntN(min(len(w.open), 3))]
+			switch args = []string{"update", n.id, "--text", text}; choice {
+			case 8:
+				args, text = []string{"update", n.id, "--private"}, madePrivate
+			case 9:
 				args, text = []string{"delete", n.id}, deleted
 			}
 		}
@@ -65,12 +69,16 @@ func (w *writer) work(ctx context.Context) {
 		} else {
 			n.unsure = &text
 		}
-		open = slices.DeleteFunc(open, func(o *note) bool { return o == n && (n.unsure != nil || text == deleted) })
+		if n.unsure != nil || text == deleted || text == madePrivate {
+			w.open = slices.DeleteFunc(w.open, func(o *note) bool { return o == n })
+		}
 	}
 }
 
 // run counts as a failure any command that ends badly by itself.
 func (w *writer) run(args []string) (id string, acknowledged bool) {
+	w.turn.RLock()
+	defer w.turn.RUnlock()
 	var stdout, stderr bytes.Buffer
 	cmd := w.machine.memo(append(args, "--json")...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -94,65 +102,4 @@ func (w *writer) run(args []string) (id string, acknowledged bool) {
 		w.delivered.Add(1)
 	}
 	return item.ID, true
-}
-
-// verify compares every text that each note has had, in order, with what its writer
-// was told.
-func verify(reader *machine, writers []*writer) error {
-	stored, err := histories(reader)
-	if err != nil {
-		return err
-	}
-	unsure := map[string]bool{}
-	for _, w := range writers {
-		for _, n := range w.notes {
-			if n.id == "" {
-				unsure[*n.unsure] = true
-			} else if !n.fits(stored[n.id]) {
-				err = errors.Join(err, fmt.Errorf("%s was written as %q, and is stored as %q", n.id, n.texts, stored[n.id]))
-			}
-			delete(stored, n.id)
-		}
-	}
-	for id, texts := range stored {
-		if len(texts) != 1 || !unsure[texts[0]] {
-			err = errors.Join(err, fmt.Errorf("%s is stored as %q, which no one wrote", id, texts))
-		}
-		delete(unsure, texts[0])
-	}
-	return err
-}
-
-func (n *note) fits(stored []string) bool {
-	is := func(texts []string) bool {
-		if texts[len(texts)-1] == deleted {
-			return stored == nil
-		}
-		return slices.Equal(stored, texts)
-	}
-	return is(n.texts) || n.unsure != nil && is(append(slices.Clone(n.texts), *n.unsure))
-}
-
-// histories returns each note's texts, oldest first. Every event but the first gives
-// one, so a change that was made twice shows.
-func histories(reader *machine) (map[string][]string, error) {
-	export, err := process.Output(reader.memo("export"))
-	if err != nil {
-		return nil, err
-	}
-	all := map[string][]string{}
-	for _, line := range strings.Split(export, "\n")[1:] {
-		var it struct {
-			workspace.Item
-			History []api.Event
-		}
-		if err := json.Unmarshal([]byte(line), &it); err != nil || len(it.History) == 0 {
-			return nil, errors.Join(err, fmt.Errorf("the export has the line %s", line))
-		}
-		for _, event := range it.History[1:] {
-			all[it.ID] = append(all[it.ID], event.Detail)
-		}
-		all[it.ID] = append(all[it.ID], it.Text)
-	}
-	return all, nil
 }
