@@ -189,7 +189,7 @@ func TestEveryPageKeepsTextAsTextAndPrivateItemsPrivate(t *testing.T) {
 	bob.do("POST W/bundles", api.NewBundle{})
 	ann.pipeline("product", piped, "example.com/acme/other")
 
-	for name, u := range map[string]user{"author": bob, "member": ann, "guest": ann.guest("gus"), "read-only": ann.readOnly()} {
+	for name, u := range map[string]user{"author": bob, "member": ann, "guest": ann.guest("gus"), "read-only": bob.readOnly()} {
 		var whole strings.Builder
 		for _, page := range u.browser().crawl() {
 			whole.WriteString(page)

@@ -98,3 +98,18 @@ func TestARejectedItemIsItsAuthorsAloneUntilItIsCorrected(t *testing.T) {
 		t.Errorf("once it is corrected, a teammate sees %s", seen)
 	}
 }
+
+func TestAReadOnlyKeyDoesNotReadItsMakersPrivateItems(t *testing.T) {
+	ann, _ := team(t)
+	shared, canary := ann.note("CANARY-2 in a draft", private), ann.note("CANARY-1 deploys", private, func(it *workspace.Item) { it.Type = workspace.Preference })
+	ann.patch(shared.ID, api.ItemPatch{Text: new("deploys are on Fridays"), Visibility: new(workspace.Shared)})
+	ci := ann.readOnly()
+	seen := encode(t, call[any](ci, "POST W/search", api.Search{Query: "deploys"})) + encode(t, call[any](ci, "POST W/candidates", api.Gather{Standing: 9, Recent: 9}))
+	for _, target := range []string{"GET W/items", "GET W/archive", "GET W/changes", "GET /v1/preferences", "GET W/standings", "GET W/events"} {
+		seen += encode(t, call[any](ci, target, nil))
+	}
+	if strings.Contains(seen, "CANARY") || strings.Contains(seen, canary.ID) || !strings.Contains(seen, "Fridays") {
+		t.Errorf("it sees %s", seen)
+	}
+	ci.refused(api.NotFound, "GET W/items/"+canary.ID, nil)
+}

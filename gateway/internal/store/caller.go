@@ -24,6 +24,15 @@ type Caller struct {
 	environment string // known once checkBound has passed
 }
 
+// reader is the member whose private items the caller may read. A read-only key has
+// none, since such keys are handed to CI, whose secrets and logs the whole team sees.
+func (c *Caller) reader() string {
+	if c.Key.ReadOnly {
+		return "nobody"
+	}
+	return c.Member.ID
+}
+
 // Credentials is what a request says of its caller.
 type Credentials struct {
 	Key       string

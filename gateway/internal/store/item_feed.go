@@ -27,7 +27,7 @@ func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Change
 		if _, err := t.Get(scan.Into{&identity, &out.Seq}, `SELECT i.id, w.seq FROM identity i, workspaces w WHERE w.id = $1`, c.workspace); err != nil {
 			return out, err
 		}
-		out.Member, out.Epoch = c.Member.ID, hash(identity + c.workspace + c.Member.ID)[:32]
+		out.Member, out.Epoch = c.Member.ID, hash(identity + c.workspace + c.reader())[:32]
 		if strings.HasPrefix(q.Epoch, out.Epoch) {
 			if out.Epoch, err = t.continueEpoch(c, q, &out); err != nil {
 				return out, err
@@ -89,7 +89,7 @@ func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) error {
 	rows, err := scan.All(t.Tx, func(n *numbered) scan.Into { return scan.Into{&n.ID, &n.seq, &n.Deleted, scan.JSON(&n.Item)} },
 		`SELECT id, seq, deleted, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
 		WHERE workspace_id = $1 AND seq > $3 AND (was_shared OR author_id = $2) ORDER BY seq LIMIT $4`,
-		c.workspace, c.Member.ID, q.After, size+1)
+		c.workspace, c.reader(), q.After, size+1)
 	if len(rows) > size {
 		rows = rows[:size]
 		out.Seq, out.More = rows[size-1].seq, true

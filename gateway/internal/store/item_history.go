@@ -51,7 +51,7 @@ func (s *Store) History(ctx context.Context, c *Caller, ref string, p paging.Req
 		if err != nil {
 			return nil, err
 		}
-		return t.history(c.workspace, c.Member.ID, it)
+		return t.history(c.workspace, c.reader(), it)
 	})
 	if err != nil {
 		return api.Page[api.Event]{}, err
@@ -72,10 +72,10 @@ func (s *Store) Archive(ctx context.Context, c *Caller, p paging.Request) (page 
 	return read(ctx, s, func(t *tx) (api.Page[api.Archived], error) {
 		rows, err := scan.All(t.Tx, func(a *api.Archived) scan.Into { return scan.JSONColumn(&a.Item) },
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) > ($3, $4) ORDER BY time, id LIMIT $5`,
-			c.workspace, c.Member.ID, start.Order, start.ID, p.Size()+1)
+			c.workspace, c.reader(), start.Order, start.ID, p.Size()+1)
 		for i := 0; err == nil && i < len(rows); i++ {
 			rows[i].Item.Changed = nil // it is of use only in the workspace that stamped it
-			rows[i].History, err = t.history(c.workspace, c.Member.ID, &rows[i].Item)
+			rows[i].History, err = t.history(c.workspace, c.reader(), &rows[i].Item)
 		}
 		return paging.Cut(p, rows, func(a *api.Archived) paging.Position { return paging.At(a.Item.Time, a.Item.ID) }), err
 	})

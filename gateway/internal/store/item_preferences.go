@@ -25,7 +25,7 @@ func (t *tx) preferences(c *Caller) ([]api.Preference, error) {
 		`SELECT i.body, p.workspace_id FROM search_preferences p
 		JOIN items i ON i.workspace_id = p.workspace_id AND i.id = p.item_id JOIN workspaces w ON w.id = p.workspace_id
 		WHERE p.member_id = $1 AND (w.account_id = $2 OR EXISTS (SELECT 1 FROM guests WHERE member_id = $1 AND workspace_id = w.id))`,
-		c.Member.ID, c.accountID)
+		c.reader(), c.accountID)
 	slices.SortFunc(all, func(a, b api.Preference) int {
 		return cmp.Or(b.Item.Time.Compare(a.Item.Time), cmp.Compare(a.Item.ID, b.Item.ID), b.Item.Revision-a.Item.Revision, cmp.Compare(a.Workspace, b.Workspace))
 	})

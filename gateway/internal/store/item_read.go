@@ -24,7 +24,7 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 		return nil, refusal.New(api.Invalid, "a note's id is 4 to 32 hex digits", "find it with `memo list`")
 	}
 	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
-		c.workspace, c.Member.ID, prefix, prefix+"g")
+		c.workspace, c.reader(), prefix, prefix+"g")
 	switch {
 	case err != nil:
 		return nil, err
@@ -40,7 +40,7 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 func (t *tx) errNoItem(c *Caller, prefix string) error {
 	var id string
 	deleted, err := t.Get(scan.Into{&id}, `SELECT id FROM items WHERE workspace_id = $1 AND id >= $3 AND id < $4
-		AND deleted AND (was_shared OR author_id = $2) LIMIT 1`, c.workspace, c.Member.ID, prefix, prefix+"g")
+		AND deleted AND (was_shared OR author_id = $2) LIMIT 1`, c.workspace, c.reader(), prefix, prefix+"g")
 	if deleted {
 		return refusal.Deleted(id)
 	}
@@ -56,7 +56,7 @@ func (s *Store) Items(ctx context.Context, c *Caller, p paging.Request) (page ap
 	return read(ctx, s, func(t *tx) (api.Page[workspace.Item], error) {
 		items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) < ($3, $4) ORDER BY time DESC, id DESC LIMIT $5`,
-			c.workspace, c.Member.ID, start.Order, start.ID, p.Size()+1)
+			c.workspace, c.reader(), start.Order, start.ID, p.Size()+1)
 		return paging.Cut(p, items, func(it *workspace.Item) paging.Position { return paging.At(it.Time, it.ID) }), err
 	})
 }

@@ -51,7 +51,7 @@ func (t *tx) lookUp(workspaceID, id string) (it *workspace.Item, known bool, err
 
 // readableItem returns the item with this id, or nil if the caller has none.
 func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item, err error) {
-	_, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.Member.ID, id)
+	_, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.reader(), id)
 	return it, err
 }
 

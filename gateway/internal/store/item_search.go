@@ -84,7 +84,7 @@ func (s *Store) query(ctx context.Context, c *Caller, text string, near map[stri
 	if max(len(near), len(filter.Types)+len(filter.Tags)+len(filter.Paths)) > rank.MaxPlaces {
 		return search.Query{}, refusal.Invalid("a search takes at most %d places, and as many types, tags and paths", rank.MaxPlaces)
 	}
-	q := search.Query{Workspace: c.workspace, Member: c.Member.ID, Text: strings.TrimSpace(text), Near: near, Filter: filter, Now: s.Now()}
+	q := search.Query{Workspace: c.workspace, Member: c.reader(), Text: strings.TrimSpace(text), Near: near, Filter: filter, Now: s.Now()}
 	if s.Embedder != nil && q.Text != "" {
 		if vector, err := s.Embedder.Query(ctx, redact.Text(q.Text)); err == nil {
 			q.Embedding = &search.Embedding{Model: s.Embedder.Model, Vector: vector}
@@ -109,7 +109,7 @@ func (s *Store) withIndex(ctx context.Context, c *Caller, find func(*tx) ([]api.
 func (t *tx) hits(c *Caller, matches []search.Match) ([]api.Hit, error) {
 	hits, args := make([]api.Hit, 0, len(matches)), make([][]any, len(matches))
 	for i, m := range matches {
-		args[i] = []any{c.workspace, c.Member.ID, m.ID}
+		args[i] = []any{c.workspace, c.reader(), m.ID}
 	}
 	err := t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
 		hits = append(hits, api.Hit{Score: matches[i].Score, Parts: matches[i].Parts})

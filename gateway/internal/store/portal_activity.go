@@ -39,7 +39,7 @@ func (s *Store) Overview(ctx context.Context, c *Caller) (portalapi.Overview, er
 }
 
 func (t *tx) topStandings(c *Caller, query string) ([]portalapi.Standing, error) {
-	ids, err := scan.All(t.Tx, scan.Column[string], query, c.workspace, c.Member.ID)
+	ids, err := scan.All(t.Tx, scan.Column[string], query, c.workspace, c.reader())
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (t *tx) reuseByDay(c *Caller) ([]portalapi.Day, error) {
 	busy, err := scan.All(t.Tx, func(d *portalapi.Day) scan.Into { return scan.Into{scan.Time(&d.Start), &d.Reuses, &d.SavedTokens} },
 		`SELECT day, CAST(SUM(reuses) AS BIGINT), CAST(SUM(tokens) AS BIGINT) FROM daily_reuses
 		WHERE workspace_id = $1 AND day BETWEEN $3 AND $4 AND (NOT private OR member_id = $2) GROUP BY day`,
-		c.workspace, c.Member.ID, first.UnixMicro(), t.now.UnixMicro())
+		c.workspace, c.reader(), first.UnixMicro(), t.now.UnixMicro())
 	for _, d := range busy {
 		days[d.Start.Sub(first)/day] = d
 	}
@@ -73,7 +73,7 @@ func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (api.Pa
 		}, `SELECT e.id, e.body, i.body FROM events e CROSS JOIN items i
 			WHERE e.workspace_id = $1 AND e.id < $3 AND i.id = e.item_id AND`+readableAsI+`ORDER BY e.id DESC LIMIT $5`)
 		for i := range page.Items {
-			hideDraft(&page.Items[i].Event, c.Member.ID, &page.Items[i].Item)
+			hideDraft(&page.Items[i].Event, c.reader(), &page.Items[i].Item)
 		}
 		return page, err
 	})

@@ -17,7 +17,7 @@ import (
 )
 
 func (t *tx) view(c *Caller) standing.View {
-	return standing.View{Tx: t.Tx, Workspace: c.workspace, Member: c.Member.ID}
+	return standing.View{Tx: t.Tx, Workspace: c.workspace, Member: c.reader()}
 }
 
 // Counts counts the caller's items by state and type.
@@ -105,7 +105,7 @@ func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query
 func (t *tx) standings(c *Caller, ids []string) ([]portalapi.Standing, error) {
 	all, args := make([]portalapi.Standing, 0, len(ids)), make([][]any, len(ids))
 	for i, id := range ids {
-		args[i] = []any{c.workspace, c.Member.ID, id}
+		args[i] = []any{c.workspace, c.reader(), id}
 	}
 	err := t.QueryEach(`SELECT body, COALESCE((SELECT since FROM standings WHERE workspace_id = $1 AND item_id = $3), time),
 		COALESCE((SELECT reuses FROM item_reuses WHERE workspace_id = $1 AND item_id = $3), 0) FROM items WHERE`+readable+`AND id = $3`, args,
@@ -135,7 +135,7 @@ func (s *Store) Standing(ctx context.Context, c *Caller, ref string) (portalapi.
 		}
 		inbound, err := scan.All(t.Tx, func(e *workspace.Edge) scan.Into { return scan.Into{(*string)(&e.Kind), &e.To} },
 			`SELECT kind, from_id FROM links WHERE workspace_id = $1 AND to_id = $3
-			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = links.from_id) ORDER BY kind, from_id LIMIT $4`, c.workspace, c.Member.ID, it.ID, paging.DefaultSize)
+			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = links.from_id) ORDER BY kind, from_id LIMIT $4`, c.workspace, c.reader(), it.ID, paging.DefaultSize)
 		own := linksOf(it)
 		links, ids := slices.Concat(own, inbound), []string{it.ID}
 		for _, link := range links {

@@ -50,7 +50,7 @@ func (t *tx) describe(c *Caller, w *api.Workspace) error {
 	if err != nil {
 		return err
 	}
-	if w.Items, err = (standing.View{Tx: t.Tx, Workspace: w.ID, Member: c.Member.ID}).Total(); err != nil {
+	if w.Items, err = (standing.View{Tx: t.Tx, Workspace: w.ID, Member: c.reader()}).Total(); err != nil {
 		return err
 	}
 	w.Role = c.roleUnder(ownerID)

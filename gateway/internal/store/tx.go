@@ -103,7 +103,7 @@ func latestFirst[T any](t *tx, c *Caller, p paging.Request, into func(*numbered[
 	if err != nil {
 		return page, err
 	}
-	rows, err := scan.All(t.Tx, into, query, append([]any{c.workspace, c.Member.ID, start.Order, start.ID, p.Size() + 1}, more...)...)
+	rows, err := scan.All(t.Tx, into, query, append([]any{c.workspace, c.reader(), start.Order, start.ID, p.Size() + 1}, more...)...)
 	chosen := paging.Cut(p, rows, func(r *numbered[T]) paging.Position { return r.Position })
 	page.Items, page.Next = make([]T, len(chosen.Items)), chosen.Next
 	for i, r := range chosen.Items {
