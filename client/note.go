@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
@@ -204,10 +205,18 @@ func (c *Client) advise(v *view, w *Written) {
 		w.Suggested = advice.Suggested
 	}
 	const compared, shown = 8, 3
-	if w.Duplicate || w.IsCapture() { // a search would send its text
+	if w.Duplicate {
 		return
 	}
-	found, _ := c.hits(v, api.Search{Query: w.Text, Limit: compared}) // advice is no reason to fail
+	// The gateway may not see a capture's text, and would charge for a redacted one,
+	// which it cannot tell to be the note's.
+	search := c.hits
+	if w.IsCapture() || len(w.Redacted) > 0 {
+		search = func(v *view, q api.Search) (api.Hits, error) {
+			return match.Search(match.Source{Each: v.each}, q, time.Now())
+		}
+	}
+	found, _ := search(v, api.Search{Query: w.Text, Limit: compared}) // advice is no reason to fail
 	for _, hit := range found.Hits {
 		other := &hit.Item
 		linked := slices.ContainsFunc(w.Edges, func(edge workspace.Edge) bool { return edge.To == other.ID })
