@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,7 +38,7 @@ func main() {
 }
 
 func onBoth(f faults, writers int, seed uint64) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	databases := []string{"SQLite", "PostgreSQL"}
 	results := make([]result, len(databases))
