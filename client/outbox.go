@@ -121,7 +121,7 @@ func (o *Outbox) sendTo(ctx context.Context, gateway string) error {
 		}
 		s.reader = reader{Version: readerVersion, Member: me.Member}
 	}
-	_, err := s.courier(gateway, s.conn).Deliver(ctx)
+	_, err := s.deliver(ctx)
 	return err
 }
 

@@ -72,7 +72,7 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 		status.Items, err = c.local.Len(ctx)
 		return status, err
 	}
-	if status.Unsent, err = c.local.Unsent(ctx); err != nil {
+	if status.Unsent, err = c.local.Unsent(ctx, who.ReadOnly); err != nil {
 		return nil, c.brokenCopy(err)
 	}
 	return status, c.askStatus(ctx, status)

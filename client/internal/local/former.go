@@ -69,18 +69,23 @@ func (db *DB) Lacking(ctx context.Context, removals bool, limit int) (lacking ap
 }
 
 // Unsent counts the items of which the gateway lacks a change that was set aside.
-func (db *DB) Unsent(ctx context.Context) (int, error) {
+// A read-only key cannot tell that of private items, which it is not shown.
+func (db *DB) Unsent(ctx context.Context, readOnly bool) (int, error) {
 	ids := map[string]bool{}
 	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		key, was, is, err := scanFormer(rows)
 		if was == nil && is != nil {
 			ids[key] = true
-		} else if was != nil && (is == nil || is.Lacks(was)) {
+		} else if was != nil && (is == nil && (!readOnly || !isOwnOnly(was)) || is != nil && is.Lacks(was)) {
 			ids[was.ID] = true
 		}
 		return true, err
 	}, `SELECT key, body, now FROM `+formerAndNow)
 	return len(ids), err
+}
+
+func isOwnOnly(it *workspace.Item) bool {
+	return it.Visibility == workspace.Private || it.Gate == workspace.GateRejected
 }
 
 func scanFormer(rows *sql.Rows) (key string, was, is *workspace.Item, err error) {
