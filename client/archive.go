@@ -51,6 +51,7 @@ func (s *session) writeExport(ctx context.Context, w io.Writer, all []api.Archiv
 		return slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.ID == capture.Item.ID })
 	})...)
 	slices.SortStableFunc(all, func(a, b api.Archived) int { return a.Item.Time.Compare(b.Item.Time) })
+	unlinkPrivate(all)
 	if err := portable.WriteExport(w, s.place.Workspace, all); err != nil {
 		return nil, err
 	}
@@ -61,6 +62,20 @@ func (s *session) writeExport(ctx context.Context, w io.Writer, all []api.Archiv
 		}
 	}
 	return exported, nil
+}
+
+// unlinkPrivate drops the edges from shared items to private ones, which a restore can
+// leave behind and an import refuses.
+func unlinkPrivate(all []api.Archived) {
+	private := map[string]bool{}
+	for _, a := range all {
+		private[a.Item.ID] = a.Item.Visibility == workspace.Private
+	}
+	for i := range all {
+		if it := &all[i].Item; !private[it.ID] {
+			it.Edges = slices.DeleteFunc(it.Edges, func(edge workspace.Edge) bool { return private[edge.To] })
+		}
+	}
 }
 
 func (s *session) archive(ctx context.Context) ([]api.Archived, error) {

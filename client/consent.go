@@ -118,8 +118,12 @@ func (s *session) findTeam(ctx context.Context, origin repokey.Repo, clone home.
 		}
 	}
 	accounts := s.accounts(home.Place{Gateway: to.Gateway, Member: to.member})
-	for _, account := range accounts {
+	lists := make([]repoList, len(accounts))
+	for i, account := range accounts {
 		list, err := s.reposOf(ctx, account, account == accounts[0])
+		if err == nil {
+			lists[i] = list
+		}
 		if list.find(origin) != "" {
 			to.Gateway, to.member = account.Gateway, account.Member
 			return
@@ -128,8 +132,8 @@ func (s *session) findTeam(ctx context.Context, origin repokey.Repo, clone home.
 			doubt = fmt.Sprintf("your team's repos could not be listed (%v)", err)
 		}
 	}
-	for _, account := range accounts {
-		if sibling, ok := s.sibling(account.Gateway, origin.Key); ok {
+	for i, account := range accounts {
+		if sibling, ok := s.sibling(account.Gateway, origin.Key, lists[i]); ok {
 			to.Gateway, to.member = sibling.Gateway, sibling.Member
 			return
 		}
@@ -168,10 +172,12 @@ func (s *session) reposOf(ctx context.Context, account home.Place, usual bool) (
 }
 
 // sibling finds a joined clone on the gateway whose repo has the same host and owner.
-func (s *session) sibling(gatewayURL, key string) (home.Place, bool) {
+// One that has since been erased does not count, if the account's list is to hand.
+func (s *session) sibling(gatewayURL, key string, list repoList) (home.Place, bool) {
 	owner := repokey.Owner(key)
 	for _, dir := range slices.Sorted(maps.Keys(s.config.Clones)) {
-		if clone := s.config.Clones[dir]; owner != "" && !clone.Left && clone.Gateway == gatewayURL && repokey.Owner(clone.Repo) == owner {
+		clone := s.config.Clones[dir]
+		if _, listed := list[clone.Repo]; (listed || list == nil) && owner != "" && !clone.Left && clone.Gateway == gatewayURL && repokey.Owner(clone.Repo) == owner {
 			return clone.Place, true
 		}
 	}

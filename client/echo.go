@@ -32,6 +32,9 @@ func (c *Client) echo(v *view, stored, repeat *workspace.Item, w *Written) (*wor
 		return stored, nil
 	}
 	warn(notTaken(updated, repeat)...)
+	if v.isCaptured(updated.ID) && !repeat.IsCapture() && patch.Visibility == nil {
+		warn("hooks had captured this text, so the note is only on this machine; delete it and write it again to keep it on the gateway")
+	}
 	if patch.Visibility != nil {
 		warn(fmt.Sprintf("the note was private, and is now shared; `memo update %s --private` undoes that", id))
 	}
@@ -109,7 +112,9 @@ func (c *Client) gainFrom(v *view, stored, repeat *workspace.Item) api.ItemPatch
 	if edges := withEdges(stored.Edges, repeat.Edges, nil); len(edges) > len(stored.Edges) {
 		patch.Edges = &edges
 	}
-	if stored.Visibility == workspace.Private && repeat.Visibility == workspace.Shared && !c.agent.Unattended {
+	// Sharing the item would publish all of it, not only what was written again.
+	holdsNoMore := containsAll(repeat.Tags, stored.Tags) && containsAll(repeat.Evidence, stored.Evidence) && stored.Dispute == nil
+	if stored.Visibility == workspace.Private && repeat.Visibility == workspace.Shared && holdsNoMore && !c.agent.Unattended {
 		patch.Visibility = &repeat.Visibility
 	}
 	return patch

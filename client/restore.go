@@ -62,15 +62,15 @@ func (s *session) sendBatchAgain(ctx context.Context, removals bool, total *api.
 	return false, nil
 }
 
-// deliver sends the gateway's outbox, for every workspace. A change to a note must not
-// reach a restored gateway ahead of the note, so each copy concerned catches up first.
+// deliver sends the gateway's outbox, for every workspace. A change or link to a note must
+// not reach a restored gateway ahead of the note, so each copy concerned catches up first.
 func (s *session) deliver(ctx context.Context) (settled int, err error) {
 	courier := s.courier(s.place.Gateway, s.conn)
 	entries, _ := courier.Box.Entries() // the courier will say what is wrong
 	seen := map[string]bool{s.place.Workspace: true}
 	for _, e := range entries {
 		key := courier.Key(e.Member.ID)
-		if !e.Waiting() || e.Item == "" || key == "" || seen[e.Workspace] {
+		if !e.Waiting() || key == "" || seen[e.Workspace] {
 			continue
 		}
 		seen[e.Workspace] = true

@@ -36,6 +36,9 @@ func runCapturesWithdraw(c *cli.Context) error {
 			if say("Removed %s from %s.", spell.Count(done.Items, "captured note"), describeGateway(memo.Gateway())); done.Items > 0 {
 				tell("This machine keeps them: `memo list --tag captured` shows a repo's.")
 			}
+			if memo.Gateway() == client.LocalGateway {
+				tell("To remove those on a team's gateway, run this in a clone that has joined it.")
+			}
 		})
 	})
 }

@@ -267,3 +267,15 @@ func TestARepoThatWasSharedByMistakeCanBeTakenBack(t *testing.T) {
 	ann.in(repoAt(t, "git@github.com:me/side-project.git").Dir).run("init")
 	team.wantOnlyLists(t, "init in another clone of it")
 }
+
+func TestAnErasedRepoDoesNotVouchForItsOwnersOthers(t *testing.T) {
+	t.Parallel()
+	team := overhear(t)
+	ann := team.admit(newPerson(t, repoAt(t, "git@github.com:acme/shop.git").Dir))
+	side := ann.in(repoAt(t, "git@github.com:ann/side.git").Dir)
+	side.run("init", "--gateway", team.URL)
+	ann.run("gateway", "erase", "--db", team.db, "--yes", "--workspace", decoded[client.Status](side, "status").Workspace)
+	team.heard()
+	ann.in(repoAt(t, "git@github.com:ann/diary.git").Dir).run("init")
+	team.wantOnlyLists(t, "init in another of that owner's")
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 
 	"github.com/memo/memo/client/internal/remote"
@@ -37,6 +38,9 @@ func (e *clashError) Unwrap() error {
 func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) ([]api.WriteResult, error) {
 	results, err := e.merge(ctx, conn, noRevision)
 	if clash, ok := errors.AsType[*clashError](err); ok && e.Patch.Text != nil && *e.Patch.Text != clash.now.Text {
+		if err := c.keepPrivate(ctx, conn, e); err != nil {
+			return nil, err
+		}
 		return c.keepBoth(ctx, conn, e, clash.now)
 	}
 	return results, err
@@ -127,6 +131,19 @@ func mergeSets[T comparable](base, mine, theirs []T) []T {
 		}
 	}
 	return merged
+}
+
+// keepPrivate sends by itself a change to private that came with a clashing text.
+func (c *Courier) keepPrivate(ctx context.Context, conn remote.Conn, e *Entry) error {
+	if e.Patch.Visibility == nil || *e.Patch.Visibility != workspace.Private {
+		return nil
+	}
+	err := conn.Do(ctx, http.MethodPatch, e.route(), api.ItemPatch{Visibility: e.Patch.Visibility, Agent: e.Patch.Agent}, nil)
+	if Final(err) {
+		c.Notice(fmt.Sprintf("%s stays shared, without your text: %v", workspace.ShortID(e.Item), err))
+		return nil
+	}
+	return err
 }
 
 // keepBoth writes the late text as a note of its own, which contradicts the other.
