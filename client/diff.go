@@ -14,7 +14,7 @@ import (
 
 // The sizes of a diff, in tokens.
 const (
-	shortDiff = 200  // beside a note
+	shortDiff = 220  // beside a note
 	longDiff  = 1000 // a screenful
 )
 
@@ -50,8 +50,16 @@ func (v *view) addChanges(readings []workspace.Reading) {
 
 func (v *view) diff(r *workspace.Reading, budget int) string {
 	var parts []shortdiff.Part
-	for _, change := range v.changes(r, map[string]bool{}) {
-		part := shortdiff.Part{What: change.What, Since: change.Since, Minor: change.Caveat && r.State != workspace.Verified}
+	changes := v.changes(r, map[string]bool{})
+	isCited := func(c verify.Change) bool { return !c.Caveat && slices.Contains(r.Evidence, c.What) }
+	citedChanged := slices.ContainsFunc(changes, isCited)
+	for i, change := range changes {
+		// A method's change is its class's too.
+		if slices.ContainsFunc(changes[:i], func(c verify.Change) bool { return covers(c, change) || change.Caveat && covers(change, c) }) {
+			continue
+		}
+		minor := change.Caveat && r.State != workspace.Verified || citedChanged && !isCited(change)
+		part := shortdiff.Part{What: change.What, Since: change.Since, Minor: minor}
 		var err error
 		if part.New, err = v.code("", change.New); err != nil {
 			continue // the note is then unchecked, and its reason says why
@@ -67,6 +75,11 @@ func (v *view) diff(r *workspace.Reading, budget int) string {
 		return ""
 	}
 	return shortdiff.Make(parts, shortdiff.Focus{Text: r.Text, Terms: verify.Terms(r.Text), Gone: r.Gone}, budget)
+}
+
+func covers(outer, inner verify.Change) bool {
+	a, b := outer.New, inner.New
+	return a.Path != "" && a.Path == b.Path && outer.Old.Path == inner.Old.Path && (a.First == 0 || a.First <= b.First && b.Last <= a.Last)
 }
 
 // changes includes those of the notes that a stale one cites.

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	maxWhole = 6  // changed lines in a row that are shown together or not at all
-	maxTried = 40 // units, since each try renders the diff
+	maxWhole  = 6 // changed lines in a row that are shown together or not at all
+	maxMisses = 6 // units that did not fit, since each try renders the diff
 )
 
 // A unit is the rows from one to before another, which are shown together.
@@ -27,13 +27,10 @@ type unit struct {
 func (all sections) choose(focus Focus, budget int) {
 	units := all.units(focus)
 	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.score, a.score) })
-	started, tried := map[*section]bool{}, 0
+	started, misses := map[*section]bool{}, 0
 	for _, u := range units {
 		if u.rows[u.from].shown || u.score == 0 && units[0].score > 0 && (started[u.section] || u.Minor) {
 			continue
-		}
-		if tried++; tried > maxTried {
-			return
 		}
 		added := u.show()
 		if len(started) == 0 || tokens.Estimate(all.render(focus)+all.leftOut()) <= budget {
@@ -42,6 +39,9 @@ func (all sections) choose(focus Focus, budget int) {
 		}
 		for _, i := range added {
 			u.rows[i].shown = false
+		}
+		if misses++; misses == maxMisses {
+			return
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (all sections) units(focus Focus) (units []unit) {
 // scores weighs each changed row by what it shares with the focus. A word counts for
 // less the more rows have it.
 func (all sections) scores(focus Focus) [][]float64 {
-	const term, gone, minor = 3, 10, 0.3
+	const term, gone, minor = 3, 10, 0.2
 	wanted := map[string]bool{}
 	for _, word := range terms.Query(focus.Text) {
 		wanted[word] = true

@@ -1,6 +1,7 @@
 package shortdiff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/spell"
 )
 
 const (
@@ -29,7 +31,9 @@ type row struct {
 // compare goes by the lines as they are and shows them redacted, so that a secret
 // that was replaced still shows as a change.
 func compare(part Part) *section {
+	const longestName = 100
 	s := &section{Part: part}
+	s.name = spell.Clip(spell.OneLine(redact.Text(cmp.Or(part.What, s.path()))), longestName)
 	if part.Since == "" {
 		part.Old = Code{}
 	}

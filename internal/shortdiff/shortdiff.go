@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/internal/spell"
 	"github.com/memo/memo/internal/tokens"
 )
@@ -58,6 +57,7 @@ func Make(parts []Part, focus Focus, budget int) string {
 type section struct {
 	Part
 	rows   []row
+	name   string // fit to print
 	remark string // why there are no rows
 }
 
@@ -94,7 +94,7 @@ func (all sections) render(focus Focus) string {
 	for _, s := range all {
 		if s.remark != "" {
 			if remarks++; remarks <= maxRemarks {
-				fmt.Fprintf(&text, "… %s %s\n", s.name(), s.remark)
+				fmt.Fprintf(&text, "… %s %s\n", s.name, s.remark)
 			} else if remarks == maxRemarks+1 {
 				text.WriteString("… and more that cannot be shown\n")
 			}
@@ -112,11 +112,6 @@ func (all sections) render(focus Focus) string {
 }
 
 func (s *section) path() string { return cmp.Or(s.New.Path, s.Old.Path) }
-
-func (s *section) name() string {
-	const longest = 100
-	return spell.Clip(spell.OneLine(redact.Text(cmp.Or(s.What, s.path()))), longest)
-}
 
 func (s *section) files() string {
 	to := "+++ " + pathWord("b/"+s.path()) + "\n"
@@ -141,14 +136,14 @@ func (s *section) visible(i int) bool {
 	return r.shown || !r.changed && (beside(i-1) && beside(i+1) || (beside(i-1) || beside(i+1)) && len(strings.TrimSpace(r.text)) > 2)
 }
 
-// hunks returns ranges of rows. Changed lines that are left out do not end one, so
-// that an old line stays with the new one that took its place.
+// hunks returns ranges of rows. A part that is cut short is one hunk with gaps, which
+// cost less than headings.
 func (s *section) hunks() (hunks [][2]int) {
-	open := false
-	for i, r := range s.rows {
+	open, cut := false, slices.ContainsFunc(s.rows, func(r row) bool { return r.changed && !r.shown })
+	for i := range s.rows {
 		switch {
 		case !s.visible(i):
-			open = open && r.changed
+			open = open && cut
 		case open:
 			hunks[len(hunks)-1][1] = i + 1
 		default:
@@ -175,8 +170,8 @@ func (s *section) writeHunk(text *strings.Builder, from, to int, first bool, foc
 		return fmt.Sprintf("%d,%d", start, n)
 	}
 	name := ""
-	if first && s.name() != s.path() {
-		name = " " + strings.TrimPrefix(s.name(), s.path()+"#")
+	if first && s.name != s.path() {
+		name = " " + strings.TrimPrefix(s.name, s.path()+"#")
 	}
 	if s.Since == "" {
 		fmt.Fprintf(text, "@@ +%s @@%s (as it is now; this clone lacks the old code)\n", span(s.rows[from].new, '-'), name)
@@ -220,7 +215,7 @@ func commonPrefix(a, b string) (n int) {
 // leftOut counts the lines that are not shown, names the parts of which none is, and
 // says which commit to compare with for the rest.
 func (all sections) leftOut() string {
-	const maxNamed = 3
+	const maxNamed = 2
 	lines, kind, since := 0, "line", ""
 	var unseen []string
 	for _, s := range all {
@@ -229,7 +224,7 @@ func (all sections) leftOut() string {
 			kind, since = "changed line", cmp.Or(since, s.Since)
 		}
 		if n > 0 && s.count(func(r row) bool { return r.shown }) == 0 {
-			unseen = append(unseen, strings.TrimPrefix(s.name(), s.path()+"#"))
+			unseen = append(unseen, strings.TrimPrefix(s.name, s.path()+"#"))
 		}
 	}
 	if lines == 0 {

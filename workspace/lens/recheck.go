@@ -2,9 +2,11 @@ package lens
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace"
 )
 
@@ -17,11 +19,17 @@ const (
 	indent = "  "
 )
 
+// signatures finds what a reason says of a signature that is the same or long. The diff
+// makes better use of those tokens.
+var signatures = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
+	return regexp.MustCompile(": (its signature is (the same|still `[^`]*`)|was `[^`]{60,}`, now `[^`]*`)")
+}}
+
 // recheck renders a stale note as what comes before its change, and what comes after.
 // A reader believes what it reads first, so text that is likely false comes last.
 func recheck(r *workspace.Reading, now time.Time) (before, after string) {
 	start := workspace.ShortID(r.ID) + " " + string(r.Type)
-	reason := label(r.Reason)
+	reason := label(signatures.Get().ReplaceAllString(r.Reason, ""))
 	note := quote(r.Text) + where(r, reason) + Said(r)
 	if r.IsLikelyFalse() {
 		verdict := "is most likely false"
