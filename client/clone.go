@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -123,7 +124,7 @@ func (*Clone) Declarations(path string, content []byte) []codegraph.Declaration 
 		return nil
 	}
 	declarations, _ := language.Declarations(content)
-	return declarations
+	return slices.DeleteFunc(declarations, func(d codegraph.Declaration) bool { return d.Kind == codegraph.Part })
 }
 
 // Head returns the commit that the clone has checked out, or "" if there is none.

@@ -105,7 +105,7 @@ func (b blame) made(change verify.Change) bool {
 	}
 	outline, _ := tree.Outline(span.Path)
 	return !slices.ContainsFunc(outline.Symbols, func(d codegraph.Declaration) bool {
-		return d.Line <= span.First && span.Last <= d.EndLine && !slices.Contains(names, d.Name) &&
+		return d.Kind != codegraph.Part && d.Line <= span.First && span.Last <= d.EndLine && !slices.Contains(names, d.Name) &&
 			fingerprint(b.checkout.At(cmp.Or(change.Since, b.base)), d.Name) != fingerprint(b.checkout, d.Name)
 	})
 }

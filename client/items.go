@@ -57,7 +57,11 @@ func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	return events, err
 }
 
-// List returns the selected items, newest first.
+// maxListedChanges keeps a list of everything quick, as a diff takes milliseconds.
+const maxListedChanges = 250
+
+// List returns the selected items, newest first. Unless it selects by state, only the
+// first 250 that have a Change are given it.
 func (c *Client) List(ctx context.Context, selection Selection) ([]workspace.Reading, error) {
 	v, err := c.view(ctx)
 	if err != nil {
@@ -77,8 +81,10 @@ func (v *view) list(selection Selection) ([]workspace.Reading, error) {
 		}
 		return selection.Limit == 0 || len(readings) < selection.Limit
 	})
-	if !selection.Brief {
-		v.addChanges(readings)
+	for i, diffs := 0, 0; i < len(readings) && !selection.Brief && (diffs < maxListedChanges || len(selection.States) > 0); i++ {
+		if readings[i].Change = v.change(&readings[i]); readings[i].Change != "" {
+			diffs++
+		}
 	}
 	return readings, err
 }

@@ -157,6 +157,21 @@ func TestStopAsksAboutNotesBrokenThroughTheirFootprint(t *testing.T) {
 	}
 }
 
+func TestOnlyAListByStateHasEveryChange(t *testing.T) {
+	repo, ann := alone(t)
+	var notes strings.Builder
+	for i := range 260 {
+		fmt.Fprintf(&notes, `{"text": "Note n%d", "evidence": ["src/upload.ts"]}`+"\n", i)
+	}
+	ann.feed(notes.String(), "note", "--jsonl")
+	repo.Write("src/upload.ts", "")
+	for want, command := range map[int]string{250: "list --json", 260: "list --json --state stale", 0: "list"} {
+		if got := strings.Count(ann.run(strings.Fields(command)...), "--- a/src/upload.ts"); got != want {
+			t.Errorf("%s has %d changes, want %d", command, got, want)
+		}
+	}
+}
+
 func TestACaveatComesWithItsDiffAndIsNewsToASession(t *testing.T) {
 	repo, ann := alone(t)
 	id := ann.noteOn("src/upload.ts#upload", "Uploads are safe to call twice")
