@@ -37,11 +37,11 @@ func signedIn(t *testing.T, link string) func(page string, form url.Values) stri
 		return string(body)
 	}
 	link = strings.TrimSpace(link)
-	read(browser.Get(link))
+	read(browser.Get(link)) //nolint:bodyclose // read closes it
 	base, _, _ := strings.Cut(link, "/ui/")
 	_, id, _ := strings.Cut(link, "?w=")
 	return func(page string, form url.Values) string {
-		return read(browser.PostForm(base+"/ui/w/"+id+"/"+page, form))
+		return read(browser.PostForm(base+"/ui/w/"+id+"/"+page, form)) //nolint:bodyclose // likewise
 	}
 }
 

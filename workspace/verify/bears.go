@@ -28,7 +28,7 @@ const (
 	grammarWords = " yes yeah yep ok okay sure right correct true fine good great thanks thank please confirm confirmed agree agreed exactly sounds ahead user " +
 		"der die das den dem ein eine einen und oder wir ich du ist sind mit für von zu im auf bitte ja " +
 		"el la los las un una y o de del en con por para que es favor sí le les des une et ou du au pour avec nous est oui plaît " +
-		"os um uma e em com sim il di per и в на с мы это для да пожалуйста "
+		"os um uma e em com sim il di per и в на с мы это для да пожалуйста 的 了 我 们 请 是 好 对 "
 	ruleWords = " always only prefer prefers use uses must should remember instead rule convention " +
 		"immer nur benutze benutzen verwende verwenden nutzen siempre solo sólo usa usamos prefiero toujours seulement uniquement utilise utilisons préfère " +
 		"sempre só apenas prefiro usiamo всегда только используй используем предпочитаю 总是 一律 只 用 必须 记住 必ず 常に 使 항상 사용 "
@@ -55,7 +55,7 @@ func restates(text, quote string) bool {
 	case 2*len(shared) > len(written):
 		return true
 	}
-	telling := keep(shared, func(term string) bool { return !isOfAnyTask(term) })
+	telling := keep(shared, func(term string) bool { return !isListed(term, taskStems) })
 	return 4*len(shared) >= len(said) && (isRule || len(telling) >= 2)
 }
 
@@ -64,13 +64,13 @@ func subjects(text string) (list []string) {
 	var spaced strings.Builder
 	for _, word := range words(text) {
 		r, _ := utf8.DecodeRuneInString(word)
-		switch padded := " " + word + " "; {
-		case unicode.Is(unicode.Hiragana, r), strings.Contains(" 的 了 我 们 请 是 好 对 "+grammarWords+ruleWords+forbiddingWords+exceptionWords, padded):
+		switch {
+		case unicode.Is(unicode.Hiragana, r), isListed(word, grammarWords+ruleWords+forbiddingWords+exceptionWords):
 			spaced.WriteByte(' ')
 		case unspaced(r):
 			spaced.WriteString(word)
 		default:
-			spaced.WriteString(padded)
+			spaced.WriteString(" " + word + " ")
 		}
 	}
 	for _, term := range terms.Weigh(spaced.String()) {
@@ -89,9 +89,10 @@ func hasSubject(list []string, term string) bool {
 	return slices.ContainsFunc(list, func(other string) bool { return head(other) == head(term) })
 }
 
-func isOfAnyTask(stem string) bool {
-	return strings.Contains(" bug build check error fail file issu problem run test ", " "+stem+" ")
-}
+// taskStems come up in any request, so sharing them says little.
+const taskStems = " bug build check error fail file issu problem run test "
+
+func isListed(word, list string) bool { return strings.Contains(list, " "+word+" ") }
 
 // hasAny finds a word of the list, which in Chinese, Japanese and Korean may be part of a run.
 func hasAny(text, list string) bool {
