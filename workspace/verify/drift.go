@@ -82,13 +82,14 @@ func (c *Checker) driftIn(tree Tree, cl claim, now workspace.Evidence, f finding
 	if json.Unmarshal(c.checkout.Kept(key), &d) == nil && c.hashFiles(tree, d.Files) == d.FilesHash {
 		return d
 	}
-	r := locate(tree, now).link()
+	r := locate(filledIn{c.checkout}, now).link()
 	d = compare(r, cl, f)
 	if err := c.gitFailure(); err != "" && len(d.Differences) > 0 {
 		return drift{Unreadable: fmt.Sprintf("what %s uses cannot be checked: %v", cl, err)}
 	}
 	d.Files = workspace.ListFiles(append(r.files(), now.Ref.Path))
-	if d.FilesHash = c.hashFiles(tree, d.Files); d.Unreadable == "" {
+	// A file that is left out of the checkout can change without a sign on disk.
+	if d.FilesHash = c.hashFiles(tree, d.Files); d.Unreadable == "" && d.FilesHash == c.hashFiles(r.tree, d.Files) {
 		data, _ := json.Marshal(d)
 		c.checkout.Keep(key, data)
 	}

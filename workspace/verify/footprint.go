@@ -80,8 +80,32 @@ func namesUse(text string, terms []string, u use) bool {
 
 // pinFootprint adds the footprint to a new pin.
 func (c *Checker) pinFootprint(e workspace.Evidence, text string, pin *workspace.Pin) {
-	pin.Footprint = c.footprintOf(c.checkout, e, workspace.CleanText(text))
+	pin.Footprint = c.footprintOf(filledIn{c.checkout}, e, workspace.CleanText(text))
 	pin.Footprint.Dirty = slices.ContainsFunc(slices.Collect(pin.Footprint.Files.Paths()), c.checkout.Modified)
+}
+
+// filledIn has HEAD's copy of each file that a sparse checkout leaves out, since
+// cited code may well use one.
+type filledIn struct{ Checkout }
+
+func (t filledIn) Read(path string) ([]byte, error) {
+	content, err := t.Checkout.Read(path)
+	if t.isLeftOut(path, err) {
+		return t.At(t.Head()).Read(path)
+	}
+	return content, err
+}
+
+func (t filledIn) Outline(path string) (Outline, error) {
+	outline, err := t.Checkout.Outline(path)
+	if t.isLeftOut(path, err) {
+		return t.At(t.Head()).Outline(path)
+	}
+	return outline, err
+}
+
+func (t filledIn) isLeftOut(path string, err error) bool {
+	return err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoParser) && t.Lacks(path) && !t.Modified(path)
 }
 
 type fileHash struct {

@@ -244,3 +244,16 @@ func TestAWideBarrelIsWatchedOnlyAlongTheWay(t *testing.T) {
 	ann.replace("net/way.ts", "http", "mock")
 	ann.finds(id, "stale: `send`")
 }
+
+func TestAFootprintReachesOutsideASparseCheckout(t *testing.T) {
+	ann := newUploader(t)
+	id := ann.says("Uploads are retried", upload)
+	bob := ann.join("Bob")
+	bob.Git("sparse-checkout", "set", "src")
+	bob.finds(id, "verified")
+	ann.finds(bob.says("Uploads may fail", upload), "verified")
+	ann.replace("net/http.ts", "502;", "503;")
+	ann.push()
+	bob.pull()
+	bob.finds(id, "caveat: net/http.ts#send")
+}
