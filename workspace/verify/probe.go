@@ -107,8 +107,7 @@ func (c *Checker) probeSymbol(tree Tree, cl claim) finding {
 		return failure(absent, "%s was removed", cl)
 	}
 	pinned, ok := c.fingerprint(cl, outline.Version)
-	switch {
-	case !ok:
+	if !ok {
 		return failure(unreadable, "%s was pinned by another version of memo; repin it if it still holds", cl)
 	}
 	return compareSymbol(cl, symbol, pinned)
