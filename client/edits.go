@@ -30,6 +30,12 @@ type Edits struct {
 // their changes. Near the context's deadline it returns those that it has, and is not
 // complete. Like Remind, it calls no gateway.
 func (c *Clone) MadeStale(ctx context.Context, edits Edits) (found []workspace.Reading, complete bool, err error) {
+	if deadline, ok := ctx.Deadline(); ok {
+		// One note's long history must not cost the caller those that were found before it.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-300*time.Millisecond))
+		defer cancel()
+	}
 	err = c.readCopy(ctx, func(v *view) error {
 		b := blame{view: v, Edits: edits, base: cmp.Or(edits.Base, v.checkout.Head())}
 		b.atBase, b.atHead = v.at(b.base), v.at(v.checkout.Head())
