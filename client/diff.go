@@ -14,7 +14,7 @@ import (
 
 // The sizes of a diff, in tokens.
 const (
-	shortDiff = 220  // beside a note
+	shortDiff = 200  // beside a note
 	longDiff  = 1000 // a screenful
 )
 
