@@ -48,5 +48,5 @@ export function upload(file: File) {
   return fetch("/files", { method: "PUT", body: file });
 }
 CODE
-printf '\n# Then someone edits upload(), and the note is no longer served as true.\n'
+printf '\n# Then someone edits upload(), and the note comes with the change, to be judged again.\n'
 show "memo context 'move uploads to S3'"

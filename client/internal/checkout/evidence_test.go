@@ -169,7 +169,7 @@ func TestRanAndSaidGoByWhatHooksSawInThisClone(t *testing.T) {
 	ann.check(ann.hooks().RecordPrompt("Remember: we only use pnpm."))
 
 	ran := ann.write(client.Note{Text: "`npm test` passes offline", Evidence: []string{"ran:npm test"}}).ID
-	said := ann.note(`said:"We only use pnpm"`)
+	said := ann.write(client.Note{Text: "Install with pnpm", Evidence: []string{`said:"We only use pnpm"`}}).ID
 	bob.sees(ran, "verified: attested by Ann")
 	bob.sees(said, "verified: attested by Ann")
 	ann.sees(ann.write(client.Note{Text: "Totals are exact", Evidence: []string{"ran:npm test"}}).ID, "pending: *does not name")
