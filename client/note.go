@@ -206,7 +206,7 @@ func (c *Client) advise(v *view, w *Written) {
 	if !w.HasOnlyReferences() {
 		w.Suggested = v.checker.Narrow(w.Text, w.Evidence)
 	} else if len(advice.Suggested) > 0 {
-		w.Suggested = append(advice.Suggested, w.Evidence...)
+		w.Suggested = slices.Concat(advice.Suggested, w.Evidence)
 	}
 	const compared, shown = 8, 3
 	if w.Duplicate {

@@ -28,5 +28,5 @@ func (r *Repo) Commits(ctx context.Context, commit string, paths []string, exclu
 		args = append(args, literal(path))
 	}
 	out, err := r.git(ctx, args...)
-	return strings.Fields(string(out)), err
+	return strings.Fields(out), err
 }

@@ -71,11 +71,12 @@ func describeWritten(w *client.Written) string {
 		lines = append(lines, "Warning: "+warning)
 	}
 	suggested := strings.ReplaceAll(fmt.Sprintf("%q", w.Suggested), `" "`, `", "`)
-	if len(w.Suggested) > 0 && w.State == workspace.Pending {
+	switch {
+	case len(w.Suggested) > 0 && w.State == workspace.Pending:
 		lines = append(lines, "To verify it, call memo_update with evidence "+suggested+".")
-	} else if w.State == workspace.Pending {
+	case w.State == workspace.Pending:
 		lines = append(lines, "It is served last, as unverified, until memo_update gives it evidence.")
-	} else if len(w.Suggested) > 0 {
+	case len(w.Suggested) > 0:
 		lines = append(lines, "Narrower evidence would outlast unrelated edits: call memo_update with evidence "+suggested+".")
 	}
 	for _, similar := range w.Similar {
