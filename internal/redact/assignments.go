@@ -32,6 +32,8 @@ func assigned(s string, n name, op, after int) secret {
 		return inLiteral(s, n, v, start)
 	case start < n.start && strings.ContainsAny(v.text, ",;)}") && !startsLine(s, start): // minified code
 		return secret{}
+	case n.kind == password && bracketsNoise(s, v):
+		return secret{v.start, v.end + 1, ""}
 	case tight && !colon && (n.isConstant() || n.isFlag()):
 		return inEnvironment(s, n, v)
 	case inCode(s, start, v):
@@ -99,6 +101,13 @@ func unwrapped(s string, v value) value {
 		}
 	}
 	return v
+}
+
+// bracketsNoise tells {Xk29vLq} and Summer(Xk29vLq) from a template and a call,
+// which have a name in their brackets.
+func bracketsNoise(s string, v value) bool {
+	open := skip(v.text, 0, isAlnum)
+	return oneOf(at(v.text, open), "{([") && oneOf(at(s, v.end), "})]") && isScrambled(v.text[open+1:])
 }
 
 // inCode reports whether the name at start and its unquoted value are an

@@ -89,7 +89,11 @@ func inCommand(s string, start, end int) secret {
 		return secret{}
 	}
 	if tool, _ := wordBefore(s, start); program == "login" && tool == "vault" {
-		return nextArgument(s, end).ifAtLeast(s, random, "a Vault token")
+		v, bar := nextArgument(s, end), random
+		if looksThePart(v.text) { // a development server's is made up
+			bar = madeUp
+		}
+		return v.ifAtLeast(s, bar, "a Vault token")
 	}
 	hit := u.find(s, end)
 	if hit.found() {

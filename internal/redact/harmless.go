@@ -48,9 +48,9 @@ func isLocation(s string) bool {
 	return len(s) == 42 && strings.HasPrefix(s, "0x") && all(s[2:], isHex) // an account on a blockchain
 }
 
-// isFigure reports whether s is a version, a range, a date, a quantity or a ticket.
+// isFigure reports whether s is a version, a range, a date, a quantity or a reference.
 func isFigure(s string) bool {
-	if project, number, ok := strings.Cut(s, "-"); ok && len(project) <= 5 && all(project, isUpper) && all(number, isDigit) {
+	if isReference(s) {
 		return true
 	}
 	rest := strings.TrimLeft(s, "^~<>=v#+-")
@@ -61,7 +61,8 @@ func isFigure(s string) bool {
 	case after == "":
 		return rest != s || digits < 4
 	case oneOf(after[0], ".:-/,") && (isDigit(at(after, 1)) || oneOf(at(after, 1), "x*")):
-		return true
+		tail := after[skip(after, 0, func(c byte) bool { return !isLetter(c) }):] // 1.2.3rc1 and 1.5GiB, but not 1.2.3abcXk
+		return len(tail) < 5 || !all(tail, isAlnum) || !has(tail, isLower) || !has(tail[1:], isUpper)
 	case after[0] == '*' && digits == 1: // a grammar's repetition
 		return true
 	case rest[0] == '0' && after[0] == 'x':
@@ -70,6 +71,30 @@ func isFigure(s string) bool {
 		unit, _, _ := strings.Cut(strings.TrimLeft(after, "-+%"), "-")
 		return unit == "" || units.has(unit)
 	}
+}
+
+// isReference knows SHOP-12, CVE-2024-1234, PR#12 and U+FEFF.
+func isReference(s string) bool {
+	cut := skip(s, 0, isLetter)
+	series, number := s[:cut], s[min(cut+1, len(s)):]
+	switch at(s, cut) {
+	case '-':
+		if year, serial, ok := strings.Cut(number, "-"); ok && len(year) == 4 && series != "" {
+			number = year + serial
+		}
+		return len(series) <= 5 && all(series, isUpper) && all(number, isDigit)
+	case '#', '!':
+		return list(" pr mr gh issue bug ticket ").has(series) && all(number, isDigit)
+	case '+':
+		return series == "U" && len(number) <= 6 && all(number, isHex)
+	}
+	return false
+}
+
+// isTerm reports whether s is an abbreviation with a digit, or an adjective made of one: i18n-ready.
+func isTerm(s string) bool {
+	term, rest, _ := strings.Cut(s, "-")
+	return list(" i18n l10n a11y o11y k8s k3s e2e e2ee p2p b2b b2c m2m u2f ").has(term) && all(rest, isLower)
 }
 
 // isPattern reports whether s is a regular expression, a format, a call or a list of rules.

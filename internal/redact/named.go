@@ -10,6 +10,9 @@ func afterName(s string, n name) secret {
 		}
 		return nearby(s, n)
 	}
+	if n.noun == "passwords" {
+		return inSeries(s, n.end)
+	}
 	closed := skipAny(s, n.end, "\"'`\\]*")
 	i := skipAny(s, closed, " \t")
 	hit := inSetting(s, n, closed, i)
@@ -69,6 +72,9 @@ func (n name) takesAsID(s string, v value) bool {
 	case n.noun == "secret" && (n.kind == token || n.text == "secret"): // of a secret in a store: db-creds-2
 		return all(v.text, isName) && !has(v.text, isUpper) && strings.Contains(v.text, "-") &&
 			(secretWords.hasPieceOf(v.text) || !isLeet(v.text) && !isRandom(v.text))
+	case n.kind == token && strings.EqualFold(n.text, "pass"): // of a compiler's pass: mem2reg
+		from, to, _ := strings.Cut(v.text, "2")
+		return len(from) > 1 && len(to) > 1 && all(from, isLower) && all(to, isLower)
 	case strings.EqualFold(n.text, "auth"): // of a commit: "auth: 9d63… broke login"
 		return !v.quoted && !v.endsClause(s)
 	}

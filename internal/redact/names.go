@@ -55,7 +55,7 @@ var nouns = [26][]noun{
 	'l' - 'a': {{"credential", token}},
 	'n' - 'a': {{"token", token}, {"session", maybeKey}, {"authorization", header}, {"login", login}, {"admin", user}, {"pin", pin}, {"in", login}, {"connection", login}},
 	'r' - 'a': {{"bearer", maybeKey}, {"user", user}},
-	's' - 'a': {{"pass", token}, {"credentials", token}, {"creds", token}},
+	's' - 'a': {{"pass", token}, {"passwords", login}, {"credentials", token}, {"creds", token}},
 	't' - 'a': {{"secret", token}, {"crypt", login}, {"fernet", login}, {"root", user}, {"pat", maybeKey}, {"jwt", maybeKey}, {"salt", maybeKey}, {"connect", login}, {"account", login}},
 	'w' - 'a': {{"pw", password}, {"psw", password}},
 	'y' - 'a': {{"key", maybeKey}},
@@ -67,6 +67,8 @@ const (
 	// owners have passwords, so DB_PASS is one and FIRST_PASS may not be.
 	owners list = " db pg sql mysql postgres redis mongo rabbitmq smtp mail email ftp ssh ldap vpn wifi proxy admin root user default " +
 		"store key keystore require bind master auth login become sudo my "
+	// stages make a pass one over some data.
+	stages list = " first second third final last next each every single compiler llvm optimization optimisation analysis lowering render "
 	// keyUses make a key or a secret one that grants access.
 	keyUses list = " api secret access private priv signing sign encryption enc master account wallet license licence app application " +
 		"client consumer shared preshared auth service subscription admin deploy jwt hmac session cookie webhook totp nextauth unseal recovery "
@@ -158,6 +160,8 @@ func (n noun) qualified(s string, start int) kind {
 		return login
 	case n.word == "pass" && inName && (owners.has(before) || at(s, end) == '_' && isUpper(s[start])):
 		return password
+	case n.word == "pass" && stages.has(before):
+		return maybeKey
 	case n.word == "pass" && !inName && oneOf(next, `":=`) && isLower(s[start]) && followsUser(s, start):
 		return password
 	}

@@ -114,7 +114,10 @@ func isUnmistakable(s string) bool {
 	return (marked || isLeet(s)) && rate(s) >= madeUp
 }
 
-func looksThePart(s string) bool { return isUnmistakable(s) || isUpper(at(s, 0)) && isWordAndNumber(s) }
+func looksThePart(s string) bool { return isNoName(s) || isUpper(at(s, 0)) && isWordAndNumber(s) }
+
+// isNoName reports whether s is a password that could not be a product, as Office365 could.
+func isNoName(s string) bool { return isUnmistakable(s) || isScrambled(s) }
 
 // isWordAndNumber reports whether s is one word and a number: Seagull1999.
 func isWordAndNumber(s string) bool {

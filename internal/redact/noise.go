@@ -40,6 +40,17 @@ func isJumble(s string) bool {
 	return count >= 5 && 5*count >= 2*size && 5*spoken < 2*size && !isFigure(s)
 }
 
+// isScrambled is isJumble for a short run of letters and digits, which must then hold no word at all.
+func isScrambled(s string) bool {
+	count := 0
+	for piece := range pieces(s) {
+		if count++; isLetter(piece[0]) && (len(piece) > 3 || len(piece) > 1 && (isOrdinary(piece) || numbered.has(piece))) {
+			return false
+		}
+	}
+	return count >= 4 && len(s) >= 7 && all(s, isAlnum) && has(s, isUpper) && has(s, isLower) && has(s, isDigit)
+}
+
 func isUUID(s string) bool {
 	return len(s) == 36 && strings.Count(s, "-") == 4 && all(s, func(c byte) bool { return isHex(c) || c == '-' })
 }

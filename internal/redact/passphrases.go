@@ -16,14 +16,14 @@ func isAppPassword(s string) bool {
 	return unspoken > 0 && !isAlnum(at(s, 20))
 }
 
-// wordList finds a passphrase or a wallet's seed: four or more lower-case words,
-// few of them ordinary, that end their clause.
+// wordList finds a passphrase or a wallet's seed: four or more lower-case or
+// made-up words, few of them ordinary, that end their clause.
 func wordList(s string, start int) secret {
-	end := skip(ahead(s, start), start, func(c byte) bool { return isLower(c) || c == ' ' })
+	end := skip(ahead(s, start), start, func(c byte) bool { return isAlnum(c) || c == ' ' })
 	text := strings.TrimRight(s[start:end], " ")
 	words, plain := 0, 0
 	for word := range strings.FieldsSeq(text) {
-		if words++; joiners.has(word) {
+		if words++; joiners.has(word) || !all(word, isLower) && !isNoName(word) {
 			return secret{}
 		} else if isOrdinary(word) {
 			plain++

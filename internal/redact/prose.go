@@ -30,11 +30,14 @@ func inProse(s string, n name, i int) secret {
 		}
 	}
 	if strings.EqualFold(n.text, "pass") && !followsUser(s, n.start) && at(s, i) != ':' {
-		if next, _ := nextWord(s, i); next.text != "is" {
+		if next, _ := nextWord(s, i); next.text != "is" && !isNoName(next.text) {
 			return secret{}
 		}
 	}
 	hit := afterNoun(s, n, i)
+	if !hit.found() && n.kind == password {
+		hit = inChange(s, n, i)
+	}
 	if !hit.found() {
 		hit = beforeNoun(s, n, i)
 	}
@@ -94,6 +97,8 @@ func afterNoun(s string, n name, i int) secret {
 			}
 		case link != "" && link != "to":
 			return secret{}
+		case count == 1 && (word == "is" || word == "was") && list(" reset change update ").has(previous):
+			return secret{} // "the password reset is X" is about the reset
 		case word == "to" && (changes.has(previous) || changes.hasPieceOf(s[max(0, n.start-32):n.start])), links.has(word):
 			link = word
 		case idWords.hasPieceOf(word), count == 0 && !asides.has(word) && !changes.has(word) && !all(word, isDigit) && at(s, v.start-1) != '(':
@@ -102,6 +107,59 @@ func afterNoun(s string, n name, i int) secret {
 			link = ""
 		}
 		i, previous = v.next, v.text
+	}
+	return secret{}
+}
+
+// inChange finds X and Y in "the password was changed from X to Y".
+func inChange(s string, n name, i int) secret {
+	changed := changes.hasPieceOf(s[max(0, n.start-32):n.start])
+	for range maxWords {
+		v, ok := nextWord(s, i)
+		if !ok {
+			break
+		}
+		if changed && v.text == "from" {
+			old, _ := nextWord(s, v.next)
+			to, _ := nextWord(s, skipAny(s, old.next, "]"))
+			if next, ok := nextWord(s, to.next); ok && to.text == "to" {
+				return firstPassword(old, next)
+			}
+			break
+		}
+		if !asides.has(v.text) && !links.has(v.text) && !fillers.has(v.text) {
+			break
+		}
+		i, changed = v.next, changed || changes.has(v.text)
+	}
+	return secret{}
+}
+
+// inSeries finds each of "passwords are X, Y and Z", from the noun's end.
+func inSeries(s string, i int) secret {
+	if link, _ := nextWord(s, i); link.text == "are" || link.text == "were" {
+		i = link.next
+	} else if at(s, i) != ':' {
+		return secret{}
+	}
+	for range maxWords {
+		v, ok := nextWord(s, i)
+		if !ok {
+			break
+		}
+		if !strings.HasPrefix(s[v.start:], marker) && v.text != "and" && v.text != "or" {
+			return firstPassword(v)
+		}
+		i = skipAny(s, v.next, "],")
+	}
+	return secret{}
+}
+
+func firstPassword(values ...value) secret {
+	for _, v := range values {
+		if isNoName(v.text) || v.text != "" && isWordAndNumber(v.text) {
+			return secret{v.start, v.end, "a password"}
+		}
 	}
 	return secret{}
 }
@@ -165,7 +223,7 @@ func afterLogin(s string, n name, i int) secret {
 		switch cut := strings.IndexAny(v.text, ":/"); {
 		case previous == "/":
 			hit = v.ifAtLeast(s, barIf(isAccount(user) && v.endsClause(s) && v.text == user, nameLike), what)
-		case named && (previous == "with" || previous == "using"), previous == "and" && isAccount(user):
+		case named && (previous == "with" || previous == "using"), previous == "and" && (isAccount(user) || n.noun == "in" && isNoName(v.text)):
 			if v.endsClause(s) {
 				hit = v.ifAtLeast(s, madeUp, what)
 			}

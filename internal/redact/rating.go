@@ -31,6 +31,8 @@ func rate(s string) rating {
 		return harmless
 	case isRandom(s):
 		return random
+	case isTerm(s):
+		return nameLike
 	case favourites.has(s), isLeet(s):
 		return madeUp
 	case strings.Contains(s, " "):

@@ -44,6 +44,9 @@ var secrets = []string{
 	"CREATE USER bob WITH PASSWORD '«tangerine»';", "- name: DB_PASSWORD\r\n  value: «tangerine»\r\n", "\uFEFFpassword: «tangerine»\r\n",
 	"<password>«tangerine»</password>", `smtp.login("bob", "«Hunter22»")`, "| user | password |\n|---|---|\n| bob | «Hunter22» |",
 	"the passphrase is «velvet otter canyon drum»", "postgres://app:«Fake-one-1»@db", "DB_PW=«fake-pw-9»", "«sk" + "-ant-api03-fake-1234567890»",
+	"postgres://app:«12345/Xk29vLq»@db", "mysql+pymysql://app:«80/abc»@db/shop", "DB_PASSWORD=«{Xk29vLq}»", "password: «Summer(Xk29vLq)»",
+	"DB_PASSWORD=«1.2.3abcXk»", "password：«hunter22»", "token ＝ «abc123»", "log in with bob and «Xk29vLq»", "ssh in as deploy, pass «Xk29vLq»",
+	"vault login «Xk29vLq»", "net user bob «Xk29vLq» /add", "The passphrase is «correct horse Xk29vLq staple»", "pass: «hunter2»", "user: bob pass: «love2code»",
 	"数据库密码是«Zhang8866»。", "用 DB_PW=«abc123»登录", "password=«A1!" + strings.Repeat("é", 300) + "» next",
 }
 
@@ -65,6 +68,10 @@ var harmless = []string{
 	"User(\n    password=candidate\n)", "signIn(credentials: Web3Credentials)", "The password is case-sensitive. The password is ephemeral.",
 	"We pass the password to libpq5.", "--- PASS: TestLogin2FA (0.01s)", "docker run --name mysql -p 3306:3306 mysql", "sshpass -e ssh -p 2222 box",
 	"src/auth/password.ts#OAuth2Client", "see Auth#login2 for the password bug", `["canonicalize", "C14NWriterTarget"]`, "secret: db-creds-v2",
+	"Password reset is CVE-2024-12345", "The password reset is PR#1234", "The password change is release-2024b", "password: issue#4821", "Invalid token: U+FEFF",
+	"The password is i18n-ready", "The password is e2e-encrypted", "Second pass: mem2reg", "pass: mem2reg", "Final pass: unroll16", "password: 1.2.3rc1", "token: 1.5GiB",
+	"postgres://db:5432/shop?user=bob@corp", "http://minio:9000/logo123@2x.png", "DB_PASSWORD={dbPass2}", "password: decode(b64Pw2)", "vault login failed",
+	"The password changed from SHA256 to Argon2id", "Passwords are base64url and bcrypt12", "log in with google and Office365", "then pass utf8mb4",
 	"{PrivateKey: sigKey1, token: apiKey2}", "var privateKey = test1024Key", "login({ teamId: team1Id! })", `parse("1h10m10s")`,
 }
 
@@ -74,6 +81,17 @@ func TestSecretsAreReplaced(t *testing.T) {
 		secret, after, _ := strings.Cut(rest, "»")
 		if got, want := redact.Text(before+secret+after), before+"[redacted]"+after; got != want {
 			t.Errorf("Text(%q) = %q, want %q", before+secret+after, got, want)
+		}
+	}
+}
+
+func TestEveryPasswordOfASentenceGoes(t *testing.T) {
+	for _, sentence := range []string{
+		"The DB password changed from %s to %s", "I changed the password from %s to %s.", "the password was reset from '%s' to '%s'",
+		"the passwords are %s and %s", "Passwords: %s, %s",
+	} {
+		if got, want := redact.Text(fmt.Sprintf(sentence, "Xk29vLq", "hunter22")), fmt.Sprintf(sentence, "[redacted]", "[redacted]"); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

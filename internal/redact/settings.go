@@ -19,6 +19,9 @@ func inSetting(s string, n name, closed, i int) secret {
 	if from := afterType(s, i); from > 0 {
 		return n.ifValue(s, readValue(s, from), wordLike)
 	}
+	if strings.HasPrefix(s[i:], "：") || strings.HasPrefix(s[i:], "＝") {
+		return n.ifValue(s, readValue(s, skipAny(s, i+len("："), " ")), madeUp)
+	}
 	quotedName := isQuote(at(s, closed-1))
 	switch op := s[i:skipAny(s, i, "=:>?|!-,(")]; op {
 	case "=", ":", ":=", "=>", "?=", "||=":

@@ -2,6 +2,9 @@ package redact
 
 import "strings"
 
+// services are the schemes whose paths hold no '@', so what comes before one is no port and path.
+const services list = " postgres postgresql mysql mariadb mssql sqlserver oracle clickhouse mongodb redis rediss amqp amqps nats smtp smtps "
+
 // inURL finds the password of the URL whose user starts at start, or a token
 // that stands in the user's place.
 func inURL(s string, start int) secret {
@@ -13,9 +16,11 @@ func inURL(s string, start int) secret {
 	user, password, _ := strings.Cut(url[:end], ":")
 	port, _, hasPath := strings.Cut(password, "/")
 	isPort := port != "" && (all(port, isDigit) || isPlaceholder(port) || port == "port")
+	scheme, _, _ := strings.Cut(s[skipBack(s, start-len("://"), func(c byte) bool { return isAlnum(c) || c == '+' }):start-len("://")], "+")
 	switch {
 	case strings.ContainsAny(user, "/?#[") || strings.HasPrefix(url[end:], "@sha256:"):
 		return secret{}
+	case hasPath && services.has(scheme) && !strings.ContainsAny(password, "?;=") && !isPlaceholder(password):
 	case hasPath && strings.HasSuffix(password, "/"), hasPath && isPort && !strings.Contains(url[end:], ":") && !isRandom(password):
 		return secret{} // host:8080/@name
 	case len(user) >= 20 && isRandom(user) && rate(password) < madeUp:
