@@ -135,10 +135,11 @@ func Owner(key string) string {
 	switch host := parts[0]; {
 	case host == "" || len(parts) < 3 || strings.HasPrefix(host, codeCommitHost):
 		return ""
-	case isPublic(host) || hasLabel(host, "gitlab"):
+	case isPublic(host):
 		return host + "/" + parts[1]
 	}
-	// On any other server the first folder may be everyone's, as /home is.
+	// On any other server the first folder may be everyone's, as /home is, or the
+	// path that a GitLab is served under.
 	return strings.Join(parts[:len(parts)-1], "/")
 }
 

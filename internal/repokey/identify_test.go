@@ -133,7 +133,9 @@ func TestOwners(t *testing.T) {
 	for key, want := range map[string]string{
 		"github.com/acme/shop": "github.com/acme", "gitlab.com/acme/web/shop": "gitlab.com/acme", "dev.azure.com/acme/web/api": "dev.azure.com/acme",
 		"git.corp.test/~ann/shop": "git.corp.test/~ann", "box/home/ann/shop": "box/home/ann",
-		"/srv/git/shop": "", "gerrit.corp.test/shop": "", repokey.Random(): "", "git-codecommit.us-east-1.amazonaws.com/v1/repos/shop": "", "": "",
+		"gitlab.corp.test/acme/shop": "gitlab.corp.test/acme", "gitlab.corp.test/gitlab/acme/shop": "gitlab.corp.test/gitlab/acme",
+		"gitlab.corp.test/tools/code/ann/diary": "gitlab.corp.test/tools/code/ann",
+		"/srv/git/shop":                         "", "gerrit.corp.test/shop": "", repokey.Random(): "", "git-codecommit.us-east-1.amazonaws.com/v1/repos/shop": "", "": "",
 	} {
 		if got := repokey.Owner(key); got != want {
 			t.Errorf("the owner of %q is %q; want %q", key, got, want)
