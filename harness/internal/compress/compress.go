@@ -80,9 +80,15 @@ func filters() []filter {
 }
 
 // tasks are the commands that run tools of the project's choosing: package scripts,
-// make and its kin, and a script that is named for tests or checks.
-const tasks = `(npm|pnpm|yarn|bun) ((-\S+|workspace)( [^- ]\S*)? )*(t|run|(test|build|check)\S*)|g?make|just|task|tox|nox|turbo|` +
-	`((node|tsx|python[\d.]*|bash|sh) )?(\S*[/._-])?(run)?(tests?|spec|check)([/._-]\S*)?`
+// targets of make and its kin, and scripts, if they are named for tests or builds. One of
+// another name, such as show or check-hosts, may print data in any shape.
+const (
+	tasks = `(npm|pnpm|yarn|bun) ((-\S+|workspace)( [^- ]\S*)? )*(t|(run (-\S+ )*)?` + target + `)|tox|nox|` +
+		`(g?make|just|task|turbo)((` + option + `)*$|(` + option + `| \w\S*)* ` + target + `)|` +
+		`((node|tsx|python[\d.]*|bash|sh) )?(\S*[/._-])?(run)?((tests?|spec)([/._-]\S*)?|check(\.\w+)?)`
+	option = ` -[Cf] ?\S+| -[^Cf ]\S*| \d+| \S+=\S*`
+	target = `((\S*[:_-])?((tests?|spec|unit|e2e|integration|cover|coverage|build|compile|install|deps)([:_-]\S*)?|check|verify)|all|ci)`
+)
 
 // calledFor returns the filters of the tools that a command line runs. It returns
 // none if the line runs anything else that prints, since that may be data in any shape.

@@ -184,6 +184,7 @@ func TestOnlyAKnownToolsOutputIsShortened(t *testing.T) {
 		"go run .", "cargo run", "pytest", "echo go test", "docker exec db cat /log", `python3 -c "print(1)"`, "python - <<END\nprint(1)\nEND",
 		"go test -v | grep PASS", "go test -v; cat old.log", "go test -v && ./report.sh", "go test -v | tail old.log", "cat a | tail", "cd a",
 		"go test -v | memo compress", "memo recall 0123456789", "go test 'unclosed", "$RUNNER", "npm view test-utils", "node -e 'x' a.test.js",
+		"make show", "make -s -C test report", "just logs", "npm run report", "npm run check-hosts", "make latest", "./check-hosts.sh", "sh check_disks",
 	} {
 		if _, ok := Shorten(command, passes, "ID"); ok {
 			t.Errorf("the output of %q was shortened", command)
@@ -193,9 +194,32 @@ func TestOnlyAKnownToolsOutputIsShortened(t *testing.T) {
 		"", "go test -v ./... 2>&1 | tail -n 500", "cd a && make test", "go vet ./... && CGO_ENABLED=0 /usr/local/go/bin/go test -v | tee log",
 		"timeout 60 env A=b go test $(go list ./... | grep -v x)", "pnpm -r test", "npm run check", "./scripts/run-tests.sh", "node test/cart.js",
 		"uv run --frozen tox", "sh check", "script/test", "python3 test_cart.py -v",
+		"make", "make -j 4 -C api V=1", "make clean unit-tests", "npm run -s test:unit", "yarn build", "turbo run test", "just ci", "scripts/check.sh",
 	} {
 		if _, ok := Shorten(command, passes, "ID"); !ok {
 			t.Errorf("the output of %q was left whole", command)
+		}
+	}
+}
+
+func TestAScriptsOwnTicksStay(t *testing.T) {
+	rows := strings.Repeat("  ✓ host disk 91% full\n", 30) + "  30 passing (2s)\n"
+	for _, command := range []string{"", "./test-hosts.sh", "make check"} {
+		if short, ok := Shorten(command, rows, "ID"); ok {
+			t.Errorf("%q shortens its rows to:\n%s", command, short)
+		}
+	}
+}
+
+func TestARetriedTestStays(t *testing.T) {
+	for _, run := range []struct{ command, pass, retried, summary string }{
+		{"vitest", " ✓ a.test.ts > will retry 1ms\n", " ✓ a.test.ts > pays 9ms (retry x2)\n", " Test Files  1 passed (1)\n      Tests  31 passed (31)\n"},
+		{"mocha", "  ✔ adds\n", "  ✔ pays (attempt 2)\n", "\n  31 passing (9ms)\n"},
+		{"pytest", "a.py::adds PASSED\n", "a.py::pays RERUN\na.py::pays PASSED\n", "=== 31 passed, 1 rerun in 0.1s ===\n"},
+	} {
+		got := shown(run.command, strings.Repeat(run.pass, 30)+run.retried+run.summary)
+		if got != run.retried+run.summary {
+			t.Errorf("%s shows:\n%s", run.command, got)
 		}
 	}
 }

@@ -43,7 +43,11 @@ func hideJest(l *log) {
 
 func hideMocha(l *log) {
 	l.keepFrom(`  \d+ failing$`)
-	l.hideTicks(l.sum(`  (\d+) passing \(`))
+	const summary = `  (\d+) passing \(`
+	// Mocha sets its summary apart, so one that is not is a script's own.
+	if !slices.ContainsFunc(l.matching(summary), func(i int) bool { return l.text(i-1) != "" }) {
+		l.hideTicks(l.sum(summary))
+	}
 }
 
 // hideTicks is for runners that put any words after a tick, as any script may. So the

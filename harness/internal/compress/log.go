@@ -105,9 +105,14 @@ func (l *log) sum(pattern string) (total int) {
 	return total
 }
 
+// retried is a runner's remark that a test passed only at a later try, which is news.
+const retried = `(?i).* [(\[#] ?(retry|retried|\d+ retries|rerun|flaky|(passed on )?attempt)\b`
+
 func (l *log) set(m mark, lines ...int) {
 	for _, i := range lines {
-		l.lines[i].mark = max(l.lines[i].mark, m)
+		if m != okTest || !starts(retried)(l.text(i)) {
+			l.lines[i].mark = max(l.lines[i].mark, m)
+		}
 	}
 }
 

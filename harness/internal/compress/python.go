@@ -11,6 +11,9 @@ func hidePytest(l *log) {
 	)
 	l.keepFrom(`=+ (FAILURES|ERRORS|PASSES|XPASSES|XFAILURES|warnings summary|short test summary info) =+$`)
 	passes := l.matching(test + ` PASSED( +` + progress + `)?$|\[gw\d+\] ` + progress + ` PASSED ` + test + `$|(\S+\.\w+ )?\.+ +` + progress + `$`)
+	for _, i := range l.matching(test + ` RERUN`) { // the next line tells how the retry went
+		l.keep(i, min(i+2, len(l.lines)))
+	}
 	l.hidePasses(passes, l.sum(pytestSummary))
 	// With workers, a test is also named as it starts.
 	passed := map[string]bool{}
