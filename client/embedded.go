@@ -54,12 +54,19 @@ func (c *Client) Drain(ctx context.Context) error {
 func (s *session) embeddedDB() string { return filepath.Join(s.home, "memo.db") }
 
 // wayBack returns the next step after a failure of the embedded gateway's database,
-// or "". SQLite's words are all that the HTTP API lets through.
+// or "". The failure's words are all that the HTTP API lets through.
 func (s *session) wayBack(failure string) string {
 	switch {
 	case strings.Contains(failure, "malformed"), strings.Contains(failure, "not a database"):
 		return fmt.Sprintf("%s is damaged. Its notes are also in this machine's copies: in each repo run `memo export --offline > FILE`, "+
 			"then move memo.db and its -wal and -shm files away, and in each repo run `memo init` and `memo import FILE`", s.embeddedDB())
+	case strings.Contains(failure, "read-only"), strings.Contains(failure, "readonly"):
+		return "make " + s.home + " and its files writable, or set MEMO_HOME to a folder that is"
+	case strings.Contains(failure, "does not know this key") && s.findKey() != s.savedKey(s.place):
+		return "unset MEMO_API_KEY, since this repo uses the embedded gateway"
+	case strings.Contains(failure, "does not know this key"):
+		return s.embeddedDB() + " was removed or replaced. Put it back, or start again from this machine's copies: " +
+			"in each repo run `memo export --offline > FILE`, `memo init` and `memo import FILE`"
 	case isFullDisk(failure):
 		return "the disk that holds " + s.home + " may be full: make room, and try again"
 	}

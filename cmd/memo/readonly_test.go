@@ -81,6 +81,8 @@ func TestReadingWorksWithAReadOnlyHome(t *testing.T) {
 			// A write is acknowledged only where it can be kept.
 			if out, err := memo("note", "Carts expire"); (err == nil) != (gateway == "served") {
 				t.Errorf("note: %v\n%s", err, out)
+			} else if err != nil {
+				ann.has(out, "writable, or set MEMO_HOME")
 			}
 			if out, err := memo("done", fix); err == nil || !strings.Contains(out, "read-only") {
 				t.Errorf("a change to a capture: %v\n%s", err, out)

@@ -10,6 +10,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strconv"
 
 	"github.com/memo/memo/internal/atomicfile"
 )
@@ -106,10 +108,35 @@ func (c *Config) Setting(name string, value any) error {
 	if !ok {
 		return nil
 	}
-	if err := json.Unmarshal(raw, value); err != nil {
+	err := json.Unmarshal(raw, value)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // its own words name Go's types
+		subject := "it"
+		if mismatch.Field != "" {
+			subject = strconv.Quote(mismatch.Field)
+		}
+		err = fmt.Errorf("%s must be %s, not a JSON %s", subject, jsonFor(mismatch.Type), mismatch.Value)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: the setting %q is wrong: %w", c.path, name, err)
 	}
 	return nil
+}
+
+// jsonFor says what JSON decodes into the type.
+func jsonFor(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt(), zero.CanUint():
+		return "a whole number"
+	case zero.CanFloat():
+		return "a number"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.String:
+		return "a string"
+	case t.Kind() == reflect.Slice:
+		return "an array"
+	}
+	return "an object"
 }
 
 // Path returns where the config is kept.

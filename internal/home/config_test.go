@@ -97,3 +97,26 @@ func TestUpdatesAtOnceLoseNothing(t *testing.T) {
 		t.Errorf("%+v: %v", c, err)
 	}
 }
+
+func TestAWrongSettingIsToldInJSONsTerms(t *testing.T) {
+	for setting, want := range map[string]string{
+		`[]`:             "it must be an object, not a JSON array",
+		`{"days": 1.5}`:  `"days" must be a whole number, not a JSON number 1.5`,
+		`{"on": "yes"}`:  `"on" must be true or false, not a JSON string`,
+		`{"names": "a"}`: `"names" must be an array, not a JSON string`,
+	} {
+		dir, _ := folderWith(t, `{"usage": `+setting+`}`)
+		c, err := home.Load(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var usage struct {
+			Days  int      `json:"days"`
+			On    bool     `json:"on"`
+			Names []string `json:"names"`
+		}
+		if err := c.Setting("usage", &usage); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%s gives %v; want %s", setting, err, want)
+		}
+	}
+}

@@ -39,7 +39,9 @@ func (s *Settings) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode((*plain)(s))
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field == "" {
+		return fmt.Errorf("it must be an object, not a JSON %s", wrong.Value)
+	} else if ok {
 		return fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
 	} else if err != nil {
 		return fmt.Errorf("%s; it takes an object with any of standing, own, others, tasks, summaries, unverified, floor, warnings, recent and near",

@@ -68,7 +68,7 @@ func (c Conn) decode(a *answer, out any) error {
 	var refusal api.ErrorBody
 	switch {
 	case json.Unmarshal(a.body, &refusal) == nil && refusal.Error != nil && refusal.Error.Code != "":
-		if failure := refusal.Error; c.advise != nil && a.status >= http.StatusInternalServerError {
+		if failure := refusal.Error; c.advise != nil && (a.status >= http.StatusInternalServerError || failure.Code == api.Unauthorized) {
 			failure.Hint = cmp.Or(c.advise(failure.Message), failure.Hint)
 		}
 		return refusal.Error

@@ -76,7 +76,10 @@ func (h *Hooks) UnmarshalJSON(data []byte) error {
 	type plain Hooks
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode((*plain)(h)); err != nil {
+	err := decoder.Decode((*plain)(h))
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return mismatch // which the config puts in plain words
+	} else if err != nil {
 		return fmt.Errorf("%s; give it the lists off and nudgeWords, the numbers condenseEvery and observationDays, the switch sync, or a model with a name and a url", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if h.CondenseEvery < 0 || h.ObservationDays < 1 || h.ObservationDays > 3650 {
