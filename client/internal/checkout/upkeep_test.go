@@ -100,13 +100,13 @@ func TestDisputeAndDoneCanBeUndoneAndStayInTheHistory(t *testing.T) {
 	ann.match(ann.history(id), "disputed undisputed done reopened")
 }
 
-func TestAStaleFactShrinksAndADecisionOutlivesTheCode(t *testing.T) {
+func TestStaleNotesKeepTheirTextAndShareOneDiff(t *testing.T) {
 	ann := newShop(t)
 	ann.write(client.Note{Text: "Halves go upwards", Evidence: []string{taxRound}})
 	ann.write(client.Note{Text: "We chose to keep halves simple", Type: workspace.Decision, Evidence: []string{taxRound}})
 	ann.replace(taxFile, "0.5", "0.4")
 	lens := ann.lens("halves")
-	if strings.Contains(lens, "go upwards") || !strings.Contains(lens, "fact: src/tax.ts#round changed") || !strings.Contains(lens, "keep halves simple") {
+	if !strings.Contains(lens, `upwards" (stale, unconfirmed`) || !strings.Contains(lens, `simple" (stale, unconfirmed`) || strings.Count(lens, "cents + 0.4") != 1 {
 		t.Errorf("the lens is:\n%s", lens)
 	}
 }
