@@ -29,10 +29,12 @@ var verbose = flag.Bool("v", false, "list each symbol that memo got wrong")
 func main() { setup.Parts(map[string]func(){"histories": scoreHistories, "check": check}) }
 
 func scoreHistories() {
-	var s score
+	today, first, before := score{}, score{}, setup.Before()
 	for _, h := range setup.Size(histories, histories[5:]) {
-		h.measure(&s)
+		if h.measure(setup.Memo, &today); !setup.Preparing() {
+			h.measure(before, &first)
+		}
 	}
 	setup.Ready()
-	s.print()
+	today.print(&first)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/bench/internal/setup"
-	"github.com/memo/memo/workspace"
 )
 
 // prettierStyles differ from each other in every option, so each package meets
@@ -23,14 +22,14 @@ const refactorRounds = 2
 
 // measure notes every symbol of each release and reads the notes at the next.
 // The last release's are read after reformatting and refactoring instead.
-func (h history) measure(s *score) {
+func (h history) measure(binary string, s *score) {
 	name, versions := "histories/"+h.name, strings.Fields(h.versions)
 	var releases []string
 	for _, version := range versions {
 		releases = append(releases, h.pkg+"@"+version)
 	}
 	c := &corpus{sandbox.New(setup.Corpus(name, releases...)), name}
-	defer c.Remove()
+	defer c.Use(binary).Remove()
 	for i, version := range versions {
 		t := &trial{corpus: c, score: s, release: "v" + version}
 		if t.start(); i+1 < len(versions) {
@@ -40,7 +39,6 @@ func (h history) measure(s *score) {
 			t.refactor("move", &s.madeMoves)
 			t.refactor("rename", &s.madeRenames)
 		}
-		must.Do(t.notes.Close())
 	}
 }
 
@@ -50,85 +48,84 @@ type trial struct {
 	*score
 	release string
 	before  truth
-	notes   *notebook
 }
 
 func (t *trial) start() {
 	t.before = t.truth(t.release)
 	ids := slices.Sorted(maps.Keys(t.before))
 	if setup.Preparing() {
-		ids = nil // the truths and edits are still made
+		return // the truths and edits are still made
 	}
-	t.notes = t.note(ids)
-	for _, id := range ids {
-		t.refused.add(slices.Contains(t.notes.refused, id), false, t.release, "refused", id)
+	for i, item := range t.note(ids) {
+		t.refused.add(item.State != "verified", false, t.release, "refused", ids[i], item.Reason)
 	}
 }
 
 // outcome is what memo, and the whole-file rule, make of one note.
 type outcome struct {
 	symbol
-	verified, fileChanged bool
-	where, reason         string
+	verified, flagged, fileChanged bool
+	where, reason                  string
 }
 
 func (t *trial) outcomes() (all []outcome) {
-	readings, changed := t.notes.read(), t.changedFiles(t.release)
-	for _, id := range slices.Sorted(maps.Keys(readings)) {
-		r, s := readings[id], t.before[id]
-		all = append(all, outcome{s, r.State == workspace.Verified, changed[s.Path], r.Located()[0], r.Reason})
+	if setup.Preparing() {
+		return nil
 	}
+	changed := t.changedFiles(t.release)
+	for _, it := range t.Items() {
+		if it.State != "rejected" {
+			s := t.before[it.Evidence[0]]
+			reason := strings.Join(append([]string{s.id() + " is " + it.State, it.Reason}, it.Caveats...), "; ")
+			all = append(all, outcome{s, it.State == "verified", it.Flagged(), changed[s.Path], append(it.Where, s.id())[0], reason})
+		}
+	}
+	slices.SortFunc(all, func(a, b outcome) int { return strings.Compare(a.id(), b.id()) })
 	return all
 }
 
 func (t *trial) upgrade(release string) {
-	after := t.truth(release)
-	gone, appeared := t.before.without(after), after.without(t.before)
+	u := compare(t.before, t.truth(release))
 	for _, o := range t.outcomes() {
-		now, stayed := after[o.id()]
-		heirs := o.heirs(appeared, gone)
-		switch {
-		case stayed && now.Shape == o.Shape:
-			t.falseAlarms.add(!o.verified, o.fileChanged, release, "false alarm", o.reason)
-		case stayed || len(heirs) == 0:
-			t.misses.add(o.verified, !o.fileChanged, release, "missed", o.id(), o.reason)
-		case len(heirs) > 1 || len(heirs[0].heirs(gone, appeared)) > 1:
-			// One became several, or several one. With no right answer, any one is wrong.
-			t.wrong.add(o.verified, false, release, "guessed", o.reason)
-		case heirs[0].Name == o.Name:
-			t.scoreFollowing(&t.realMoves, o, heirs[0].id())
+		switch heir := u.heirs[o.id()]; {
+		case u.ambiguous[o.id()]:
+			// With no right answer, any one is wrong.
+			t.wrong.add(o.verified, false, t.release, "guessed", o.reason)
+		case u.changed(o.id()):
+			t.misses.add(o.verified, !o.fileChanged, t.release, "missed", o.reason)
+		case heir.id() == o.id():
+			t.scoreUnchanged(o, u.drift(o.id()))
+		case u.drift(o.id()).footprint: // it may be stale, but not astray
+			t.scoreAstray(o, heir.id())
+		case heir.Name == o.Name:
+			t.scoreFollowing(&t.realMoves, o, heir.id())
 		default:
-			t.scoreFollowing(&t.realRenames, o, heirs[0].id())
+			t.scoreFollowing(&t.realRenames, o, heir.id())
 		}
 	}
 }
 
-func (t truth) without(other truth) []symbol {
-	return slices.DeleteFunc(slices.Collect(maps.Values(t)), func(s symbol) bool { _, ok := other[s.id()]; return ok })
-}
-
-// heirs returns the new symbols that have the code of one that is gone: those
-// that kept its name, else its name as a member, else any that no other
-// vanished symbol has a better claim to.
-func (s symbol) heirs(appeared, gone []symbol) []symbol {
-	member := func(s symbol) string { return s.Name[strings.IndexByte(s.Name, '.')+1:] }
-	for _, like := range []func(symbol) bool{
-		func(other symbol) bool { return other.Name == s.Name },
-		func(other symbol) bool { return member(other) == member(s) },
-		func(other symbol) bool {
-			return !slices.ContainsFunc(gone, func(g symbol) bool { return member(g) == member(other) && g.Nameless == other.Nameless })
-		},
-	} {
-		heirs := slices.DeleteFunc(slices.Clone(appeared), func(other symbol) bool { return other.Nameless != s.Nameless || !like(other) })
-		if len(heirs) > 0 {
-			return heirs
-		}
+func (t *trial) scoreUnchanged(o outcome, d drift) {
+	if !d.footprint {
+		t.falseAlarms.add(!o.verified, o.fileChanged, t.release, "false alarm", o.reason)
 	}
-	return nil
+	if !d.anything {
+		t.falseFlags.add(o.flagged, o.fileChanged, t.release, "flagged", o.reason)
+	}
+	if d.callee != "" {
+		t.callees.add(!o.flagged, !o.fileChanged, t.release, "missed the callee", d.callee, "of", o.reason)
+	}
+	if d.constant != "" {
+		t.constants.add(!o.flagged, !o.fileChanged, t.release, "missed the constant", d.constant, "of", o.reason)
+	}
 }
 
 func (t *trial) scoreFollowing(lost *rate, o outcome, heir string) {
 	lost.add(!o.verified || o.where != heir, o.fileChanged, t.release, "not followed to", heir, o.reason)
+	t.scoreAstray(o, heir)
+}
+
+func (t *trial) scoreAstray(o outcome, heir string) {
 	t.wrong.add(o.verified && o.where != heir, false, t.release, "should be", heir, o.reason)
 }
 
@@ -137,7 +134,7 @@ func (t *trial) reformat() {
 		args := []string{"bench/node_modules/prettier/bin/prettier.cjs", "--write", "--no-config", "--no-editorconfig", "--log-level=error"}
 		t.edit(t.release, "prettier"+strconv.Itoa(i), slices.Concat(args, strings.Fields(style), []string{t.Repo + "/src/**/*.{ts,tsx}"})...)
 		for _, o := range t.outcomes() {
-			t.reformatted.add(!o.verified, o.fileChanged, t.release, "reformatted", o.reason)
+			t.reformatted.add(o.flagged, o.fileChanged, t.release, "reformatted", o.reason)
 		}
 	}
 }
@@ -145,10 +142,12 @@ func (t *trial) reformat() {
 func (t *trial) refactor(mode string, lost *rate) {
 	for round := range refactorRounds {
 		seed := strconv.Itoa(round + 1)
-		heirs := must.Lines[map[string]string](t.edit(t.release, mode+seed, "bench/freshness/refactor.mjs", t.Repo, mode, seed))[0]
+		heirs := must.Lines[map[string]string](t.edit(t.release, "whole-"+mode+seed, "bench/freshness/refactor.mjs", t.Repo, mode, seed))[0]
 		for _, o := range t.outcomes() {
 			if heir, ok := heirs[o.id()]; ok {
 				t.scoreFollowing(lost, o, heir)
+			} else if slices.ContainsFunc(o.Uses, func(used string) bool { return heirs[used] != "" }) {
+				t.users.add(o.flagged, o.fileChanged, t.release, "flagged after a "+mode, o.reason)
 			}
 		}
 	}

@@ -2,7 +2,7 @@
 // @ts-check
 // Ground truth for a code graph, taken from the TypeScript 5 type checker.
 //
-//   node oracle.mjs REPO [--symbols] > truth.jsonl
+//   node oracle.mjs REPO [--uses] > truth.jsonl
 //
 // Run `npm install` in bench/ first.
 //
@@ -13,8 +13,12 @@
 // `via` says how the callee is written: name `f()`, namespace `ns.f()`,
 // static `Class.f()`, this `this.f()` or `super.f()`, member `value.f()`.
 // `shape` hashes a symbol's syntax tree: it changes with the code, and not with
-// comments or formatting. --symbols skips the edges, which is much quicker, and
-// adds `nameless`: the shape without the symbol's own name, which a rename keeps.
+// comments or formatting. --uses gives no edges, and adds to each symbol:
+//   nameless   the shape without the symbol's own name, which a rename keeps
+//   skeleton   the shape without the name of any symbol that it uses either
+//   uses       the "path#name" of each of those, in order and with repeats
+//   calls      those that it calls
+//   constant   whether it is an enum, or a variable that is not itself a function
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -22,9 +26,9 @@ import path from 'node:path';
 import ts from 'typescript';
 import { Rows } from './rows.mjs';
 
-const symbolsOnly = process.argv[3] === '--symbols';
-if (process.argv.length !== (symbolsOnly ? 4 : 3)) {
-  console.error('usage: oracle.mjs REPO [--symbols]');
+const withUses = process.argv[3] === '--uses';
+if (process.argv.length !== (withUses ? 4 : 3)) {
+  console.error('usage: oracle.mjs REPO [--uses]');
   process.exit(2);
 }
 const root = fs.realpathSync(process.argv[2]);
@@ -44,7 +48,7 @@ for (const file of list(':(glob)**/package.json')) {
 }
 const program = ts.createProgram([...files], {
   target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.ESNext, jsx: ts.JsxEmit.Preserve,
-  moduleResolution: ts.ModuleResolutionKind.Bundler, strict: true, noEmit: true, types: [], paths, noLib: symbolsOnly,
+  moduleResolution: ts.ModuleResolutionKind.Bundler, strict: true, noEmit: true, types: [], paths,
 });
 const checker = program.getTypeChecker();
 const sources = program.getSourceFiles().filter((s) => files.has(s.fileName));
@@ -79,6 +83,8 @@ function syntax(n, skip) {
 // merged with a value, a getter and its setter) collapse into the first.
 /** @type {Map<ts.Node, string>} */
 const ids = new Map(); // declaration node -> "path#name"
+/** @type {[ts.NamedDeclaration, import('./rows.mjs').SymbolRow][]} */
+const declared = [];
 /**
  * @param {ts.NamedDeclaration} node
  * @param {string} name
@@ -93,7 +99,7 @@ function declare(node, name, kind) {
   const fresh = { type: 'symbol', path: rel(source), name, kind, line, shape: '' };
   const row = rows.add(fresh);
   row.shape = digest(row.shape + syntax(node));
-  if (symbolsOnly) row.nameless = digest((row.nameless ?? '') + syntax(node, (n) => isOwnName(n, node)));
+  if (withUses) declared.push([node, row]);
 }
 /**
  * Whether n is the declaration's name, or a use of it: bare, or for a method on `this`.
@@ -185,6 +191,34 @@ function walk(node, file, owner) {
   }
   ts.forEachChild(node, (child) => void walk(child, file, owner));
 }
-for (const source of symbolsOnly ? [] : sources) walk(source, rel(source), `${rel(source)}#`);
+for (const source of withUses ? [] : sources) walk(source, rel(source), `${rel(source)}#`);
+
+/**
+ * The repo's symbols that a name refers to. A declaration's name refers to none.
+ * @param {ts.Identifier | ts.PrivateIdentifier | ts.PropertyAccessExpression} n
+ */
+function targets(n) {
+  if (ids.has(n.parent) && ts.getNameOfDeclaration(/** @type {ts.Declaration} */ (n.parent)) === n) return [];
+  let symbol = (ts.isShorthandPropertyAssignment(n.parent) && n.parent.name === n && checker.getShorthandAssignmentValueSymbol(n.parent)) || symbolAt(n);
+  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+  return [...new Set(symbol?.declarations?.flatMap((d) => ids.get(d) ?? []))];
+}
+for (const [node, row] of declared) {
+  const uses = (row.uses ??= []), calls = (row.calls ??= []);
+  /** @param {ts.Node} n */
+  const isUse = (n) => {
+    const e = callee(n);
+    if (e) calls.push(...targets(e));
+    if (isOwnName(n, node)) return true;
+    const found = ts.isMemberName(n) || (ts.isPropertyAccessExpression(n) && via(n) === 'namespace') ? targets(n) : [];
+    uses.push(...found);
+    return found.length > 0 && !ts.isShorthandPropertyAssignment(n.parent); // there the name is a key too
+  };
+  row.nameless = digest((row.nameless ?? '') + syntax(node, (n) => isOwnName(n, node)));
+  row.skeleton = digest((row.skeleton ?? '') + syntax(node, isUse));
+  row.constant ||= ts.isEnumDeclaration(node) || ts.isBindingElement(node) || (ts.isVariableDeclaration(node) && !isFunction(node.initializer));
+  // A value counts for more than a type of the same name.
+  if (['interface', 'type'].includes(row.kind) && !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node)) row.kind = 'variable';
+}
 
 rows.print();

@@ -48,7 +48,7 @@ func run() {
 		return
 	}
 	scoreSets(old, peer)
-	report.Table("Real text", "Lines", "Changed by memo", "By "+lastRelease, "In tests and fixtures, by memo", "By "+lastRelease)
+	report.Table("Real text", "Lines", "Changed by memo", "By "+setup.FirstRelease, "In tests and fixtures, by memo", "By "+setup.FirstRelease)
 	for i, folder := range folders {
 		code, tests := read(folder)
 		lines := 0
@@ -61,7 +61,7 @@ func run() {
 }
 
 func scoreSets(old, peer redactor) {
-	report.Table("Model-written set", "memo", lastRelease, "gitleaks "+gitleaksVersion)
+	report.Table("Model-written set", "memo", setup.FirstRelease, "gitleaks "+gitleaksVersion)
 	for _, set := range redacttest.Sets() {
 		cases := must.Get(redacttest.Load(set, 0))
 		texts := make([]string, len(cases))

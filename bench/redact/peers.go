@@ -13,10 +13,7 @@ import (
 	"github.com/memo/memo/bench/internal/setup"
 )
 
-const (
-	lastRelease     = "41404f8"
-	gitleaksVersion = "v8.30.1"
-)
+const gitleaksVersion = "v8.30.1"
 
 // filter is a main package around the release's rules, from one JSON list to another.
 const filter = `package main
@@ -32,11 +29,11 @@ func main() {
 
 // release builds the last release's rules from the repo's history.
 func release() redactor {
-	program := setup.Cached("redact-"+lastRelease, func(path string) {
+	program := setup.Cached("redact-"+setup.FirstRelease, func(path string) {
 		files := []string{filepath.Join(filepath.Dir(path), "main.go")}
 		must.Do(os.WriteFile(files[0], []byte(filter), 0o600))
 		for _, name := range []string{"redact.go", "settings.go", "shapes.go", "value.go"} {
-			text := setup.Tool("git", "show", lastRelease+":internal/redact/"+name)
+			text := setup.Tool("git", "show", setup.FirstRelease+":internal/redact/"+name)
 			files = append(files, filepath.Join(filepath.Dir(path), name))
 			must.Do(os.WriteFile(files[len(files)-1], []byte(strings.Replace(text, "package redact", "package main", 1)), 0o600))
 		}

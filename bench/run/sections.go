@@ -21,7 +21,8 @@ const (
 
 // sections run in this order: the most important first, and the longest last.
 var sections = []section{
-	{"freshness", "freshness", "histories", false, short},
+	{"notes", "notes", "", false, short},
+	{"freshness", "freshness", "histories", false, long},
 	{"graph-accuracy", "graph", "accuracy", false, short},
 	{"harnesses", "harness", "", false, short},
 	{"recall", "lens", "recall", false, short},

@@ -30,7 +30,7 @@ func New(source string) *Box {
 	for _, folder := range []string{b.Repo, filepath.Join(dir, "bin"), filepath.Join(dir, "tmp")} {
 		must.Do(os.Mkdir(folder, 0o700))
 	}
-	must.Do(os.Symlink(setup.Memo, filepath.Join(dir, "bin", "memo")))
+	b.Use(setup.Memo)
 	b.Env = []string{"HOME=" + b.Home, "PATH=" + filepath.Join(dir, "bin") + ":/usr/bin:/bin", "TMPDIR=" + filepath.Join(dir, "tmp"), "LANG=C.UTF-8"}
 	b.Forget()
 	if source == "" {
@@ -39,6 +39,20 @@ func New(source string) *Box {
 		b.Git("clone", "-q", "file://"+source, ".") // packed, as a real clone is
 	}
 	return b
+}
+
+// Use makes a binary the box's memo, as an upgrade would.
+func (b *Box) Use(binary string) *Box {
+	link := filepath.Join(b.Dir, "bin", "memo")
+	must.Do(os.RemoveAll(link))
+	must.Do(os.Symlink(binary, link))
+	return b
+}
+
+// CheckOut leaves the work tree as a revision has it.
+func (b *Box) CheckOut(revision string) {
+	b.Git("checkout", "-qf", "--detach", revision)
+	b.Git("clean", "-qfd")
 }
 
 // Forget empties the HOME, as for someone who has never run memo.
@@ -129,15 +143,49 @@ type Note struct {
 }
 
 // An Item is a note as memo stored it.
-type Item struct{ ID, State string }
+type Item struct {
+	ID, State, Reason, Change string
+	Evidence, Where, Caveats  []string
+	Gone                      []string `json:"gone_terms"`
+	Removed                   bool
+}
 
-// Note writes notes, and returns their items in order.
+// Flagged reports whether a reader is warned of the item at all.
+func (it Item) Flagged() bool { return it.State != "verified" || len(it.Caveats) > 0 }
+
+// Items lists the notes by id, as they stand in the work tree.
+func (b *Box) Items() map[string]Item {
+	var list []Item
+	b.Decode(&list, "list")
+	items := map[string]Item{}
+	for _, it := range list {
+		items[it.ID] = it
+	}
+	return items
+}
+
+// Note writes notes, none of which may be rejected, and returns their items in order.
 func (b *Box) Note(notes []Note) []Item {
+	items := must.Lines[Item](b.Run(jsonLines(notes), "memo", "note", "--jsonl"))
+	must.Hold(len(items) == len(notes), "%d notes gave %d items", len(notes), len(items))
+	return items
+}
+
+// Offer is Note for notes that may be rejected, at which memo's exit status is 1.
+func (b *Box) Offer(notes []Note) []Item {
+	var said strings.Builder
+	cmd := b.Command(jsonLines(notes), "memo", "note", "--jsonl")
+	cmd.Stderr = &said
+	out, err := cmd.Output()
+	items := must.Lines[Item](string(out))
+	must.Hold(len(items) == len(notes), "%d notes gave %d items: %v\n%.2000s", len(notes), len(items), err, &said)
+	return items
+}
+
+func jsonLines(notes []Note) string {
 	var lines strings.Builder
 	for _, n := range notes {
 		lines.WriteString(must.JSON(n) + "\n")
 	}
-	items := must.Lines[Item](b.Run(lines.String(), "memo", "note", "--jsonl"))
-	must.Hold(len(items) == len(notes), "%d notes gave %d items", len(notes), len(items))
-	return items
+	return lines.String()
 }

@@ -64,6 +64,23 @@ func Program(pkg, version, pattern string) string {
 	return found[0]
 }
 
+// FirstRelease is the commit that targets are set against.
+const FirstRelease = "41404f8"
+
+// Before returns the first release's binary: the one that MEMO_BENCH_BEFORE names,
+// or else one built from the repo's history.
+func Before() string {
+	if binary := os.Getenv("MEMO_BENCH_BEFORE"); binary != "" {
+		return must.Get(filepath.Abs(binary))
+	}
+	return Cached("memo-"+FirstRelease, func(path string) {
+		dir := filepath.Dir(path)
+		Tool("git", "archive", "--output", path+".tar", FirstRelease)
+		Tool("tar", "-xf", path+".tar", "-C", dir)
+		Tool("go", "build", "-C", dir, "-o", path, "./cmd/memo")
+	})
+}
+
 // NodeModules installs the packages of bench/package.json, unless they are there.
 func NodeModules() string {
 	const dir = "bench/node_modules"
