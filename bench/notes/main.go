@@ -156,6 +156,7 @@ func serves(lens, text string) bool {
 		}
 		return -1
 	}
+	lens = strings.ReplaceAll(lens, `\u003c`, "<")
 	return strings.Contains(strings.Map(letters, lens), strings.Map(letters, text))
 }
 
