@@ -76,6 +76,11 @@ func (c *Checker) changesOf(cl claim) (changes []Change) {
 			change.What = ref.String()
 		}
 		switch {
+		case d.Copies:
+			if change.New.Path = d.New.Path; change.Since != "" {
+				change.Old.Path = d.Old.Path
+			}
+			changes = append(changes, change)
 		case d.Old.Path != "" && d.Old.Name == "":
 			changes = append(changes, c.citedChanges(cl, f, change)...)
 		case d.Rebound && (d.Old.Name == "" || d.New.Name == ""):
@@ -174,6 +179,9 @@ func (c *Checker) lastWith(cl claim, d difference, p past) string {
 	}
 	has := func(commit string) bool {
 		tree := c.checkout.At(commit)
+		if d.Copies {
+			return locate(tree, cl.Evidence).places() == cl.pin.Footprint.Places
+		}
 		if d.Old.Name == "" {
 			hashes := locate(tree, cl.Evidence).lineHashes()
 			return len(hashes) > 0 && joinHashes(hashes) == cl.pin.Footprint.Lines

@@ -30,6 +30,7 @@ type difference struct {
 	Was      string        // Old's exact hash
 	Line     int           // in New
 	Caveat   bool
+	Copies   bool // a quote or lines left one of several places
 	Rebound  bool // a name refers to something else, which any file on the way may cause
 }
 
@@ -110,11 +111,15 @@ func compare(r *region, cl claim, f finding) drift {
 	if f.verdict == holds {
 		m.compareUses(pinned)
 		m.compareLines(pinned)
+		m.comparePlaces()
 	} else {
 		m.compareByName(pinned)
 	}
 	if m.respelled || len(m.Differences) > 0 {
 		m.findGone(f)
+	}
+	if f.verdict == holds {
+		m.ownUpToSeals(pinned)
 	}
 	return m.drift
 }
@@ -173,6 +178,9 @@ func (m *comparison) compareUses(pinned []use) {
 }
 
 func (m *comparison) isSame(old, now use) bool {
+	if isSealed(old.exact) {
+		return isSameSymbol(old.ref, now.ref)
+	}
 	return now.exact == old.exact || old.loose != "" && now.role != outside && looseHash(m.tree, now, old.role) == old.loose
 }
 
@@ -269,6 +277,9 @@ func (m *comparison) addRebound(old, now use) {
 }
 
 func (m *comparison) compareOverflow(old use, rest []use) {
+	if isSealed(old.exact) {
+		return
+	}
 	if now := overflowOf(rest); now.exact != old.exact {
 		m.add(use{}, use{}, difference{What: fmt.Sprintf("one of the many things that %s uses changed", m.cl), Rebound: true})
 	} else if now.loose != old.loose {
@@ -290,7 +301,7 @@ func (m *comparison) compareByName(pinned []use) {
 // code can only have been laid out anew.
 func (m *comparison) compareLines(pinned []use) {
 	hashes := m.lineHashes()
-	if !slices.ContainsFunc(strings.Fields(m.cl.pin.Footprint.Lines), func(old string) bool { return !slices.Contains(hashes, old) }) || len(m.spans) == 0 {
+	if !slices.ContainsFunc(strings.Fields(m.cl.pin.Footprint.Lines), func(old string) bool { return !isSealed(old) && !slices.Contains(hashes, old) }) || len(m.spans) == 0 {
 		return
 	}
 	isAround := func(u use) bool { return u.role == around }

@@ -14,6 +14,9 @@ import (
 func (c *Checker) follow(cl claim, gone finding, p past) finding {
 	s := c.shiftFor(cl, p)
 	found, ambiguous := s.successor(cl, c.matcher(cl))
+	if len(found) == 0 && p.HeldAt != "" { // without history, an old neighbour could pass for it
+		found, ambiguous = s.successor(cl, c.respelledMatcher(cl))
+	}
 	namesakes := keep(s.appeared, func(symbol placed) bool { return symbol.Name == cl.Ref.Name })
 	switch {
 	case ambiguous:
@@ -22,8 +25,10 @@ func (c *Checker) follow(cl claim, gone finding, p past) finding {
 		return arrived(cl, found[0], found[0].Fingerprint)
 	case len(found) == 1:
 		gone.detail = fmt.Sprintf("%s has the same code, perhaps by chance", found[0].ref())
-	case len(namesakes) == 1:
+	case len(namesakes) == 1 && c.isKin(cl, namesakes[0], s, p):
 		return arrived(cl, namesakes[0], "")
+	case len(namesakes) == 1:
+		gone.detail = fmt.Sprintf("%s has the same name, and other code", namesakes[0].ref())
 	}
 	return gone
 }
@@ -81,18 +86,15 @@ func (c *Checker) matcher(cl claim) func(placed) bool {
 
 // mayBeChance keeps `isAuthDisabled() { return false }` from being followed to
 // `isDarkMode() { return false }`. Code that slight is known by its name alone,
-// except that a constant may be renamed within its file, in one step.
+// except that a method goes with its class, and a constant with a value of its own
+// may be renamed within its file, in one step.
 func (c *Checker) mayBeChance(cl claim, heir placed, s *shift, p past) bool {
-	hasOwner := func(symbols []placed, member string) bool {
-		return slices.ContainsFunc(symbols, func(owner placed) bool { return member == owner.Name+"."+memberName(member) })
-	}
 	switch {
 	case !heir.Trivial || heir.Name == cl.Ref.Name:
 		return false
 	case !heir.Constant:
-		isClassRenamed := hasOwner(s.vanished, cl.Ref.Name) && hasOwner(s.appeared, heir.Name)
-		return !isClassRenamed || memberName(heir.Name) != memberName(cl.Ref.Name)
-	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry:
+		return memberName(heir.Name) != memberName(cl.Ref.Name) || !s.isOwnerRenamed(cl.Ref, heir)
+	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry || c.isBland(heir):
 		return true
 	case p.BrokenBy == "":
 		return false

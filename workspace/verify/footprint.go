@@ -17,10 +17,10 @@ const footprintVersion = 1
 
 const maxTerms = 200
 
-// footprintOf records what evidence that holds in a tree rests on there.
-func (c *Checker) footprintOf(tree Tree, e workspace.Evidence, text string) workspace.Footprint {
-	r := locate(tree, e).link()
-	fp := workspace.Footprint{Version: footprintVersion, Lines: joinHashes(r.lineHashes())}
+// footprintOf records what a linked region rests on.
+func (c *Checker) footprintOf(r *region, text string) workspace.Footprint {
+	tree, e := r.tree, r.Evidence
+	fp := workspace.Footprint{Version: footprintVersion, Lines: joinHashes(r.lineHashes()), Places: r.places()}
 	if r.symbol.Shape != "" {
 		fp.Shape = short(r.symbol.Shape)
 	}
@@ -80,7 +80,9 @@ func namesUse(text string, terms []string, u use) bool {
 
 // pinFootprint adds the footprint to a new pin.
 func (c *Checker) pinFootprint(e workspace.Evidence, text string, pin *workspace.Pin) {
-	pin.Footprint = c.footprintOf(filledIn{c.checkout}, e, workspace.CleanText(text))
+	r := locate(filledIn{c.checkout}, e).link()
+	pin.Footprint = c.footprintOf(r, workspace.CleanText(text))
+	c.seal(r, pin)
 	pin.Footprint.Dirty = slices.ContainsFunc(slices.Collect(pin.Footprint.Files.Paths()), c.checkout.Modified)
 }
 
@@ -144,10 +146,13 @@ func (c *Checker) hashFiles(tree Tree, files workspace.FileList) string {
 	return hash(all)[:16]
 }
 
-// withFootprint gives an older pin the footprint that it had in its commit, if this
-// clone can tell.
+// withFootprint gives an older pin the footprint that it had in its commit, and a
+// newer one its sealed hashes, if this clone can tell.
 func (c *Checker) withFootprint(cl claim) claim {
 	if cl.pin.Footprint.Version == footprintVersion {
+		if hasSeal(cl.pin.Footprint) {
+			cl.pin.Footprint = c.unsealed(cl)
+		}
 		return cl
 	}
 	cl.pin.Footprint = workspace.Footprint{}
@@ -160,7 +165,7 @@ func (c *Checker) withFootprint(cl claim) claim {
 	}
 	tree := c.checkout.At(c.pinnedCommit(cl, key))
 	if sum, err := c.hashIn(tree, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
-		if fp := c.footprintOf(tree, cl.Evidence, cl.text); c.gitFailure() == "" {
+		if fp := c.footprintOf(locate(tree, cl.Evidence).link(), cl.text); c.gitFailure() == "" {
 			cl.pin.Footprint = fp
 			data, _ := json.Marshal(fp)
 			c.checkout.Keep(key, data)

@@ -37,7 +37,6 @@ func locate(tree Tree, e workspace.Evidence) *region {
 	case e.Kind == workspace.LinesEvidence:
 		r.spans = []Span{{file, e.First, e.Last}}
 	case e.Kind == workspace.QuoteEvidence:
-		const maxPlaces = 16
 		places := QuoteSpans(content, e.Text)
 		for _, lines := range places[:min(len(places), maxPlaces)] {
 			r.spans = append(r.spans, Span{file, lines[0], lines[1]})

@@ -50,7 +50,7 @@ func (c *Checker) pinsHold(p workspace.Pinned) bool {
 
 func sameCode(a, b workspace.Pinned) bool {
 	return slices.Equal(a.Evidence, b.Evidence) && slices.EqualFunc(a.Pins, b.Pins, func(a, b workspace.Pin) bool {
-		return a.FileHash == b.FileHash && a.Footprint.Uses == b.Footprint.Uses && (a.FileHash != "" || a.Commit == b.Commit)
+		return a.FileHash == b.FileHash && a.Footprint.Uses == b.Footprint.Uses && (a.FileHash != "" && !hasSeal(a.Footprint) || a.Commit == b.Commit)
 	})
 }
 
@@ -81,7 +81,7 @@ func rewind(p workspace.Proof, i int) workspace.Proof {
 func (c *Checker) judgePins(r *workspace.Reading, claims []claim) (judgement, []claim) {
 	stored := r.Item
 	j := c.judgeCode(r, claims)
-	for i := 0; i < len(stored.Earlier) && (j.state == workspace.Stale || j.state == workspace.Elsewhere || len(r.Caveats) > 0); i++ {
+	for i := 0; i < len(stored.Earlier) && (j.state != workspace.Verified && j.state != workspace.Rejected || len(r.Caveats) > 0); i++ {
 		older := workspace.Reading{Item: stored}
 		older.Proof = rewind(stored.Proof, i)
 		olderClaims, err := claimsOf(&older.Item)

@@ -176,21 +176,22 @@ func overflowOf(uses []use) use {
 func spellUses(tree Tree, uses []use, home string) string {
 	const roomForOverflow = 64
 	var list strings.Builder
-	line := func(u use) string {
-		if u.ref.Path == home {
-			u.ref.Path = ""
-		}
-		return strings.TrimRight(fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s", u.from, u.slot, u.role, u.exact, u.loose, u.ref.Name, u.ref.Path), "\t") + "\n"
-	}
 	for i, u := range uses {
 		u.loose = looseHash(tree, u, u.role)
-		next := line(u)
+		next := u.spell(home)
 		if list.Len()+len(next) > workspace.MaxFootprintList-roomForOverflow || strings.ContainsFunc(u.ref.String(), unicode.IsControl) {
-			return list.String() + line(overflowOf(uses[i:]))
+			return list.String() + overflowOf(uses[i:]).spell(home)
 		}
 		list.WriteString(next)
 	}
 	return list.String()
+}
+
+func (u use) spell(home string) string {
+	if u.ref.Path == home {
+		u.ref.Path = ""
+	}
+	return strings.TrimRight(fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s", u.from, u.slot, u.role, u.exact, u.loose, u.ref.Name, u.ref.Path), "\t") + "\n"
 }
 
 func parseUses(list, home string) (uses []use) {

@@ -14,6 +14,9 @@ func renamed(code, name string) string { return strings.Replace(code, "round", n
 func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 	type files map[string]string
 	const retries = "export const RETRIES = 3;\n"
+	const auth = "export class Auth {\n  off() { return false; }\n  sign(x: string) { return hash(x, 7); }\n}\n"
+	const up = "const MOST = 3;\nexport function up(x: string) { for (let i = 0; i < MOST; i++) log(x); }\n"
+	swap := func(code string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(code) }
 	ann := newShop(t)
 	for i, c := range []struct {
 		name, symbol  string
@@ -35,6 +38,16 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 		{"renamed beside a twin", "round", files{"a": roundCode + renamed(roundCode, "twin")}, files{"a": renamed(roundCode, "up") + renamed(roundCode, "twin")}, "verified: *#up"},
 		{"twins renamed in their own files", "round", files{"a": roundCode, "b": renamed(roundCode, "twin")}, files{"a": renamed(roundCode, "up"), "b": renamed(roundCode, "down")}, "verified: */a.ts#up"},
 		{"a constant renamed", "RETRIES", files{"a": retries}, files{"a": "export const ATTEMPTS = 3;\n"}, "verified: *#ATTEMPTS"},
+		{"a flag replaced", "OFF", files{"a": "export const OFF = false;\n"}, files{"a": "export const DARK = false;\n"}, "stale: *perhaps by chance"},
+		{"an empty string replaced", "KEY", files{"a": "export const KEY: string = '';\n"}, files{"a": "export const TAG: string = '';\n"}, "stale: *perhaps by chance"},
+		{"a flag moved", "OFF", files{"a": "export const OFF = false;\n"}, files{"a": "", "b": "export const OFF = false;\n"}, "verified: */b.ts#OFF"},
+		{"another class's trivial method", "Auth.off", files{"a": auth}, files{"a": "export class Theme {\n  x = 1;\n  off() { return false; }\n}\n"}, "stale: *perhaps by chance"},
+		{"a trivial method's class renamed", "A.on", files{"a": "export class A { on() { return true; } }\n"}, files{"a": "", "b": "export class B { on() { return true; } }\n"}, "verified: *#B.on"},
+		{"its class renamed and extended", "Auth.off", files{"a": auth}, files{"a": swap(auth, "Auth {", "Login {\n  x = 1;")}, "verified: *#Login.off"},
+		{"renamed with its constant", "up", files{"a": up}, files{"a": swap(up, "up", "put", "MOST", "LIMIT"), "b": "export function up() { migrate(); }\n"}, "verified: */a.ts#put"},
+		{"the same shape on another value", "up", files{"a": up}, files{"a": swap(up, "up", "put", "MOST", "LIMIT", "3", "4")}, "stale: *was removed"},
+		{"an unrelated namesake", "up", files{"a": up}, files{"a": "", "b": "export function up(db: Db) { return db.migrate(); }\n"}, "stale: *was removed*the same name, and other code"},
+		{"another's heir", "up", files{"a": up, "b": swap(up, "log(x)", "log(x, 1)")}, files{"a": "", "b": "", "c": swap(up, "log(x)", "log(x, 1)")}, "stale: *was removed"},
 		{"a constant alike by chance", "RETRIES", files{"a": retries}, files{"a": "", "b": "export const COLUMNS = 3;\n"}, "stale: *perhaps by chance"},
 	} {
 		write := func(all files) {

@@ -257,3 +257,37 @@ func TestAFootprintReachesOutsideASparseCheckout(t *testing.T) {
 	bob.pull()
 	bob.finds(id, "caveat: net/http.ts#send")
 }
+
+func TestACopyDoesNotPassForThePlaceThatWasCited(t *testing.T) {
+	const web, db = "web:\n  replicas: 3\n", "db:\n  replicas: 3\n"
+	ann := newShop(t)
+	ann.Write("pods.yml", web+db)
+	ann.push()
+	for _, id := range []string{ann.note(`pods.yml:"replicas: 3"`), ann.note("pods.yml:2-2")} {
+		ann.Write("pods.yml", "# Pods\n"+db+web+"cache:\n  replicas: 3\n")
+		ann.finds(id, "verified")
+		ann.Write("pods.yml", "web:\n  replicas: 1\n"+db)
+		r := ann.finds(id, "caveat: *stood in 2 places, and now stands in 1")
+		ann.match(must(ann.memo.Diff(t.Context(), r)), "*-  replicas: 3*+  replicas: 1")
+		ann.Write("pods.yml", "web:\n  replicas: 1\n"+db+"cache:\n  replicas: 3\n")
+		ann.finds(id, "caveat: *has gone from a place")
+	}
+}
+
+func TestAChangedConstantIsStaleForEveryKindOfReader(t *testing.T) {
+	ann := newUploader(t)
+	id, reader, base := ann.says("Uploads are retried", upload), ann.withoutClone(), ann.memo.Head()
+	ann.join("Sal", "--depth=1").finds(id, "verified")
+	ann.replace("limits.ts", "+ 1", "+ 2")
+	ann.sync()
+	reader.sees(id, "verified: holds in ")
+	breaking := ann.push()
+	ann.sync()
+	reader.sees(id, "stale: *limits.ts#MAX_TRIES*changed in "+breaking[:7])
+	for since, want := range map[string]int{base: 1, breaking: 0} {
+		if stale := must(ann.memo.Check(t.Context(), since)); len(stale) != want {
+			t.Errorf("%d notes went stale since %s, want %d", len(stale), since, want)
+		}
+	}
+	ann.join("Sam", "--depth=1").finds(id, "stale: limits.ts#MAX_TRIES*this shallow clone cannot tell when")
+}

@@ -1,0 +1,91 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/workspace"
+)
+
+func symbolCode(tree Tree, ref codegraph.Ref) string {
+	return string(locate(tree, workspace.Evidence{Kind: workspace.SymbolEvidence, Ref: ref}).code)
+}
+
+func sameSymbolCode(a, b placed) bool {
+	return a.Fingerprint == b.Fingerprint || a.Shape != "" && a.Shape == b.Shape
+}
+
+// isBland is true of a trivial constant whose value any other might have.
+func (c *Checker) isBland(constant placed) bool {
+	_, rest, _ := strings.Cut(symbolCode(c.checkout, constant.ref()), memberName(constant.Name))
+	_, value, _ := strings.Cut(rest, "=")
+	value, _, _ = strings.Cut(strings.ReplaceAll(value, ",", ";"), ";")
+	found := strings.FieldsFunc(strings.TrimSuffix(value, " as const"), func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return len(found) == 0 || slices.Contains(strings.Fields("false true 0 1 0.0 1.0 null nil none undefined iota"), strings.ToLower(found[0]))
+}
+
+// isOwnerRenamed reports whether the class of a member that is gone became heir's: it
+// has the same code, or took along a member that says more.
+func (s *shift) isOwnerRenamed(member codegraph.Ref, heir placed) bool {
+	owner := func(ref codegraph.Ref) codegraph.Ref {
+		return codegraph.Ref{Path: ref.Path, Name: strings.TrimSuffix(ref.Name, "."+memberName(ref.Name))}
+	}
+	from, to := owner(member), owner(heir.ref())
+	went := slices.IndexFunc(s.vanished, func(class placed) bool { return class.ref() != member && isSameSymbol(class.ref(), from) })
+	came := slices.IndexFunc(s.appeared, func(class placed) bool { return class.ref() != heir.ref() && isSameSymbol(class.ref(), to) })
+	if went < 0 || came < 0 {
+		return false
+	}
+	return sameSymbolCode(s.vanished[went], s.appeared[came]) || slices.ContainsFunc(s.vanished, func(old placed) bool {
+		return !old.Trivial && isSameSymbol(owner(old.ref()), from) && slices.ContainsFunc(s.appeared, func(now placed) bool {
+			return isSameSymbol(owner(now.ref()), to) && sameSymbolCode(old, now)
+		})
+	})
+}
+
+// respelledMatcher tests for the pinned code with other names for the same things, as
+// when a function is renamed together with its constant.
+func (c *Checker) respelledMatcher(cl claim) func(placed) bool {
+	return func(symbol placed) bool {
+		if short(symbol.Shape) != cl.pin.Footprint.Shape {
+			return false
+		}
+		if _, isHere := declared(c.checkout, symbol.ref()); !isHere {
+			return true // a rival
+		}
+		f := c.probeFootprint(c.checkout, cl, arrived(cl, symbol, symbol.Fingerprint))
+		return f.Unreadable == "" && !slices.ContainsFunc(f.Differences, difference.isStale)
+	}
+}
+
+// isKin reports whether more than its name ties a new symbol to the claim's.
+func (c *Checker) isKin(cl claim, namesake placed, s *shift, p past) bool {
+	switch {
+	case short(namesake.Shape) == cl.pin.Footprint.Shape:
+		return true
+	case slices.ContainsFunc(s.vanished, func(other placed) bool {
+		return other.Name == namesake.Name && other.path != cl.Ref.Path && sameSymbolCode(other, namesake)
+	}):
+		return false // it is another's heir
+	case slices.ContainsFunc(s.vanished, func(old placed) bool {
+		return old.path == cl.Ref.Path && old.Name != cl.Ref.Name && !encloses(old.ref(), cl.Ref) &&
+			slices.ContainsFunc(s.appeared, func(now placed) bool { return now.path == namesake.path && now.Name == old.Name })
+	}):
+		return true // its neighbours went the same way
+	case p.HeldAt == "":
+		return workspace.CleanText(namesake.Signature) == cl.pin.Signature
+	}
+	old, now := codeWords(symbolCode(c.checkout.At(p.HeldAt), cl.Ref)), codeWords(symbolCode(c.checkout, namesake.ref()))
+	shared := len(keep(old, func(word string) bool { return slices.Contains(now, word) })) - 1 // but for the name
+	return 4*shared >= len(old)+len(now)-2 || namesake.Constant && len(old) <= 2 && len(now) <= 2
+}
+
+// codeWords lists the names and literals of code, each once.
+func codeWords(code string) []string {
+	common := strings.Fields("export function func def const let var return async await if else for this self string number int")
+	all := strings.FieldsFunc(code, func(r rune) bool { return !joinsWords(r) })
+	slices.Sort(all)
+	return keep(slices.Compact(all), func(word string) bool { return !slices.Contains(common, word) })
+}
