@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	_ "modernc.org/sqlite" // for the local copy's cache
+
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/bench/internal/sandbox"
