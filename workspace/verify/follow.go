@@ -18,6 +18,9 @@ func (c *Checker) follow(cl claim, gone finding, p past) finding {
 		found, ambiguous = s.successor(cl, c.respelledMatcher(cl))
 	}
 	namesakes := keep(s.appeared, func(symbol placed) bool { return symbol.Name == cl.Ref.Name })
+	if len(namesakes) == 0 {
+		namesakes = keep(s.appeared, func(symbol placed) bool { return differsInVisibility(symbol.ref(), cl.Ref) })
+	}
 	switch {
 	case ambiguous:
 		gone.detail = "it has look-alikes, and none is clearly it: " + listRefs(found)
@@ -39,6 +42,9 @@ func arrived(cl claim, heir placed, fingerprint string) finding {
 	moved.Ref = heir.ref()
 	if f.movedTo = &moved; f.verdict != holds {
 		f.what, f.newFile = fmt.Sprintf("%s moved to %s and changed", cl, heir.path), heir.path
+		if heir.Name != cl.Ref.Name {
+			f.what = fmt.Sprintf("%s became %s and changed", cl, heir.ref())
+		}
 	}
 	return f
 }

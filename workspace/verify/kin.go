@@ -1,6 +1,9 @@
 package verify
 
 import (
+	"bytes"
+	"errors"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,6 +83,36 @@ func (c *Checker) isKin(cl claim, namesake placed, s *shift, p past) bool {
 	old, now := codeWords(symbolCode(c.checkout.At(p.HeldAt), cl.Ref)), codeWords(symbolCode(c.checkout, namesake.ref()))
 	shared := len(keep(old, func(word string) bool { return slices.Contains(now, word) })) - 1 // but for the name
 	return 4*shared >= len(old)+len(now)-2 || namesake.Constant && len(old) <= 2 && len(now) <= 2
+}
+
+// differsInVisibility is true of send and #send, _send or Send in one file.
+func differsInVisibility(a, b codegraph.Ref) bool {
+	bare := strings.NewReplacer(".#", ".", "._", ".")
+	return a.Path == b.Path && strings.EqualFold(bare.Replace("."+a.Name), bare.Replace("."+b.Name))
+}
+
+// followFile points from a file that is gone to the one new file of its name that
+// has most of its lines. The note stays stale, since a path may be what it is about.
+func (c *Checker) followFile(cl claim, gone finding, p past) finding {
+	if _, err := c.checkout.Read(cl.Ref.Path); p.HeldAt == "" || !errors.Is(err, ErrMissing) {
+		return gone
+	}
+	before := c.checkout.At(p.HeldAt)
+	heirs := keep(c.checkout.ChangedSince(p.HeldAt), func(file string) bool {
+		if path.Base(file) != path.Base(cl.Ref.Path) || len(linesOf(before, file)) > 0 {
+			return false
+		}
+		has := map[string]bool{}
+		for _, line := range linesOf(c.checkout, file) {
+			has[string(unformatted(line))] = true
+		}
+		old := keep(linesOf(before, cl.Ref.Path), func(line []byte) bool { return bytes.ContainsFunc(line, joinsWords) })
+		return 2*len(keep(old, func(line []byte) bool { return has[string(unformatted(line))] })) > len(old)
+	})
+	if len(heirs) == 1 {
+		gone.hasHeir, gone.detail = true, "it seems to have moved to "+heirs[0]
+	}
+	return gone
 }
 
 // codeWords lists the names and literals of code, each once.

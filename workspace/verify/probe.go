@@ -37,6 +37,7 @@ type finding struct {
 
 	drift
 	drifted bool // the cited code holds, and what it rests on does not
+	hasHeir bool // its file is absent, but seems to have moved
 	renamed bool // it holds only if the names that differ in it were renamed
 }
 

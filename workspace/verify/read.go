@@ -144,7 +144,7 @@ func (c *Checker) judgeCode(r *workspace.Reading, claims []claim) judgement {
 		}
 		f, p := c.examine(cl)
 		record(r, i, f)
-		r.Removed = r.Removed || f.verdict == absent
+		r.Removed = r.Removed || f.verdict == absent && !f.hasHeir
 		if j = j.and(c.judge(&r.Item, cl, f, p)); j.state == workspace.Stale && r.FailsAt == nil {
 			r.FailsAt = &workspace.Position{Path: cmp.Or(f.newFile, cl.Ref.Path), Line: cmp.Or(f.line, cl.First, cl.pin.Line)}
 		}
@@ -175,6 +175,8 @@ func (c *Checker) examine(cl claim) (finding, past) {
 		f = c.follow(cl, f, p)
 	case f.verdict == absent && cl.Kind == workspace.CallsEvidence:
 		f = c.followEnds(cl, f, p)
+	case f.verdict == absent && cl.To.Path == "":
+		f = c.followFile(cl, f, p)
 	case f.verdict == differs && cl.Kind == workspace.LinesEvidence:
 		f = c.followLines(cl, f, p)
 	}

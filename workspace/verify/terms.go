@@ -9,10 +9,14 @@ import (
 	"unicode"
 )
 
-// termPattern matches a quoted string, a number or a word. An apostrophe opens no
+// pathPattern matches a file's path, whose words are not the code's. Without a folder,
+// res.json is more likely a method.
+const pathPattern = `(?:[\w@.-]+/)+[\w.-]+\.(?:json|ya?ml|toml|md)\b|(?:[\w@.-]+/)*\w[\w.-]*\.(?:[cm]?[jt]sx?|py|go)\b`
+
+// termPattern matches a quoted string, a path, a number or a word. An apostrophe opens no
 // string, since the word before it is matched first, with it.
 var termPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`\n]+`" + `|"[^"\n]+"|“[^”\n]+”|'[^'\s][^'\n]*'\B|--[a-z][\w-]*|[A-Z]\w*(?:-[A-Z]\w*)+|` +
+	return regexp.MustCompile("`[^`\n]+`" + `|"[^"\n]+"|“[^”\n]+”|'[^'\s][^'\n]*'\B|` + pathPattern + `|--[a-z][\w-]*|[A-Z]\w*(?:-[A-Z]\w*)+|` +
 		`\d{1,3}(?:,\d{3})+\b|\d[\d_]*(?:\.\d+)*\w*|[\p{Latin}\p{Cyrillic}\p{Greek}_$][\p{Latin}\p{Cyrillic}\p{Greek}\w$]*(?:'\w*)?`)
 })
 
@@ -35,6 +39,8 @@ func scanTerms(text string, isCode bool, add func(string)) {
 			scanTerms(word[1:len(word)-1], true, add)
 		case word[0] == '"' || word[0] == '\'' || strings.HasPrefix(word, "“"):
 			add(strings.TrimSpace(strings.Trim(word, `"'“”`)))
+		case strings.Contains(word, ".") && (strings.Contains(word, "/") || !isDigit(word[0])): // a path
+			add(word)
 		case isDigit(word[0]):
 			add(numberIn(word))
 		default:

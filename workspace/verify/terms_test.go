@@ -7,11 +7,12 @@ import (
 
 func TestTermsAreNumbersStringsAndIdentifiers(t *testing.T) {
 	for text, want := range map[string][]string{
-		"It doesn't retry the users' file(s), e.g. on Monday.":    nil,
-		"Waits 30s, then 1,000 ms, on 1.77.2.":                    {"30", "1000", "1.77.2"},
-		`Sends 'no-cache' or "not found" with X-Request-Id`:       {"no-cache", "not found", "X-Request-Id"},
-		"`send` calls flush() with max_age, maxAge and --force":   {"send", "flush", "max_age", "maxAge", "--force"},
-		"A POST to cart.total with limit=5 raises NotFound, once": {"POST", "cart", "total", "limit", "5", "NotFound"},
+		"It doesn't retry the users' file(s), e.g. on Monday.":     nil,
+		"Waits 30s, then 1,000 ms, on 1.77.2.":                     {"30", "1000", "1.77.2"},
+		`Sends 'no-cache' or "not found" with X-Request-Id`:        {"no-cache", "not found", "X-Request-Id"},
+		"`send` calls flush() with max_age, maxAge and --force":    {"send", "flush", "max_age", "maxAge", "--force"},
+		"See src/utils/plugins.ts#getPlugin, up.py and res.json()": {"src/utils/plugins.ts", "getPlugin", "up.py", "res", "json"},
+		"A POST to cart.total with limit=5 raises NotFound, once":  {"POST", "cart", "total", "limit", "5", "NotFound"},
 	} {
 		if got := Terms(text); !slices.Equal(got, want) {
 			t.Errorf("%q has the terms %q, want %q", text, got, want)

@@ -48,6 +48,8 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 		{"the same shape on another value", "up", files{"a": up}, files{"a": swap(up, "up", "put", "MOST", "LIMIT", "3", "4")}, "stale: *was removed"},
 		{"an unrelated namesake", "up", files{"a": up}, files{"a": "", "b": "export function up(db: Db) { return db.migrate(); }\n"}, "stale: *was removed*the same name, and other code"},
 		{"another's heir", "up", files{"a": up, "b": swap(up, "log(x)", "log(x, 1)")}, files{"a": "", "b": "", "c": swap(up, "log(x)", "log(x, 1)")}, "stale: *was removed"},
+		{"renamed with the class that it names", "Node.copy", files{"a": "export class Node { copy(n: number) { return new Node(n, 1); } }\n"}, files{"a": "export class Leaf { copy(n: number) { return new Leaf(n, 1); } }\n"}, "verified: *#Leaf.copy"},
+		{"made private and changed", "Auth.sign", files{"a": auth}, files{"a": swap(auth, "sign", "#sign", "7", "8")}, "stale: *became *Auth.#sign and changed"},
 		{"a constant alike by chance", "RETRIES", files{"a": retries}, files{"a": "", "b": "export const COLUMNS = 3;\n"}, "stale: *perhaps by chance"},
 	} {
 		write := func(all files) {
@@ -75,6 +77,18 @@ func TestAConstantAddedLaterIsNoRename(t *testing.T) {
 	ann.Write("a.ts", "export const COLUMNS = 3;\n")
 	ann.Commit("Add another")
 	ann.sees(id, "stale: *perhaps by chance")
+}
+
+func TestAMovedFileIsNotTakenForRemoved(t *testing.T) {
+	ann := newShop(t)
+	id := ann.note("deploy.yml#replicas")
+	ann.Remove("deploy.yml")
+	for content, isRemoved := range map[string]bool{"name: shop\nreplicas: 3\nregion: us\n": false, "jobs: []\n": true} {
+		ann.Write("ops/deploy.yml", content)
+		if r := ann.sees(id, "stale"); r.Removed != isRemoved || strings.Contains(r.Reason, "moved to ops/deploy.yml") == isRemoved {
+			t.Errorf("with %q, removed is %v: %s", content, r.Removed, r.Reason)
+		}
+	}
 }
 
 func TestTheLensShowsWhereASymbolIsNow(t *testing.T) {
