@@ -100,7 +100,7 @@ func (c *Checker) mayBeChance(cl claim, heir placed, s *shift, p past) bool {
 		return false
 	case !heir.Constant:
 		return memberName(heir.Name) != memberName(cl.Ref.Name) || !s.isOwnerRenamed(cl.Ref, heir)
-	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry || c.isBland(heir):
+	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry || c.isBland(heir) && !c.tookUsesAlong(cl, heir, p):
 		return true
 	case p.BrokenBy == "":
 		return false

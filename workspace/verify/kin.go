@@ -29,6 +29,25 @@ func (c *Checker) isBland(constant placed) bool {
 	return len(found) == 0 || slices.Contains(strings.Fields("false true 0 1 0.0 1.0 null nil none undefined iota"), strings.ToLower(found[0]))
 }
 
+// tookUsesAlong reports whether some code has heir's name just where it had the claim's.
+func (c *Checker) tookUsesAlong(cl claim, heir placed, p past) bool {
+	slotOf := func(user placed, name string) int {
+		return slices.IndexFunc(user.Names, func(written string) bool { return slices.Contains(strings.Split(written, "."), name) })
+	}
+	files := c.checkout.ChangedSince(p.HeldAt)
+	if p.BrokenBy != "" {
+		files = c.checkout.ChangedIn(p.BrokenBy)
+	}
+	return p.HeldAt != "" && slices.ContainsFunc(files[:min(len(files), maxShiftFiles)], func(file string) bool {
+		return slices.ContainsFunc(symbolsIn(c.checkout.At(p.HeldAt), file), func(old placed) bool {
+			slot := slotOf(old, cl.Ref.Name)
+			return slot >= 0 && old.ref() != cl.Ref && slices.ContainsFunc(symbolsIn(c.checkout, file), func(now placed) bool {
+				return now.Shape == old.Shape && slotOf(now, heir.Name) == slot
+			})
+		})
+	})
+}
+
 // isOwnerRenamed reports whether the class of a member that is gone became heir's: it
 // has the same code, or took along a member that says more.
 func (s *shift) isOwnerRenamed(member codegraph.Ref, heir placed) bool {
