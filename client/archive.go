@@ -78,11 +78,11 @@ func unlinkPrivate(all []api.Archived) {
 	}
 }
 
-func (s *session) archive(ctx context.Context) ([]api.Archived, error) {
-	if err := s.needWorkspace(ctx); err != nil {
+func (c *Client) archive(ctx context.Context) ([]api.Archived, error) {
+	if err := c.needWorkspace(ctx); err != nil {
 		return nil, err
 	}
-	return remote.List[api.Archived](ctx, s.conn, s.path("/archive"))
+	return remote.List[api.Archived](ctx, c.conn, c.path("/archive"))
 }
 
 // Import adds the items that [Client.Export] wrote, all of them or none, with
@@ -140,7 +140,7 @@ func importOf(all []api.Archived, adopted string) api.Import {
 
 // land imports items in one transaction, then the captures among them, and reads how
 // they stand here.
-func (s *session) land(ctx context.Context, request api.Import) (*Imported, error) {
+func (c *Client) land(ctx context.Context, request api.Import) (*Imported, error) {
 	var captures, others []api.Archived
 	var secrets []string
 	request.Items = slices.DeleteFunc(request.Items, func(it workspace.Item) bool {
@@ -148,7 +148,7 @@ func (s *session) land(ctx context.Context, request api.Import) (*Imported, erro
 		if found := it.Secrets(); len(found) > 0 {
 			secrets = append(secrets, fmt.Sprintf("%s (%s)", strings.Join(found, ", "), workspace.ShortID(it.ID)))
 		}
-		if !s.staysHere(&it) {
+		if !c.staysHere(&it) {
 			others = append(others, a)
 			return false
 		}
@@ -159,19 +159,19 @@ func (s *session) land(ctx context.Context, request api.Import) (*Imported, erro
 	for i := range request.Items {
 		request.Items[i].Clean()
 	}
-	answer, err := call[api.Imported](ctx, s.conn, http.MethodPost, s.path("/imports"), request)
+	answer, err := call[api.Imported](ctx, c.conn, http.MethodPost, c.path("/imports"), request)
 	if err != nil {
 		return nil, err
 	}
 	if len(secrets) > 0 {
-		s.opts.Notice(redaction(secrets))
+		c.opts.Notice(redaction(secrets))
 	}
-	v, err := s.view(ctx)
+	v, err := c.view(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the notes were imported, and could not be read back: %w", err)
 	}
 	defer v.close()
-	if err := s.importCaptures(v, captures, others, answer); err != nil {
+	if err := c.importCaptures(v, captures, others, answer); err != nil {
 		return nil, fmt.Errorf("all but the captured notes were imported: %w; import again for those", err)
 	}
 	imported := &Imported{Items: len(answer.Added), Updated: len(answer.Updated), Skipped: answer.Skipped, Kept: answer.Kept, States: map[workspace.State]int{}}

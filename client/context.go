@@ -2,8 +2,11 @@ package client
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/memo/memo/codegraph"
@@ -55,8 +58,13 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	if v.offline != nil {
 		in.Caveat = "Offline: " + v.offline.age() + "."
 	}
+	named := sync.OnceValue(func() map[string]float64 { return c.near(v, in.Task, nil) })
 	for i := range found.Hits {
 		m := v.match(&found.Hits[i])
+		// An edit makes a note stale, and must not also make it a match for every task.
+		if in.Task != "" && m.State == workspace.Stale && m.Parts.Text+m.Parts.Semantic+m.Parts.Edges == 0 && !isAmong(&found.Hits[i].Item, named()) {
+			m.Score = 0
+		}
 		in.Candidates = append(in.Candidates, lens.Candidate{Reading: m.Reading, Score: m.Score, Served: !request.Fresh && record.Has(&m.Reading)})
 	}
 	if in.Unsent = found.Unsent; found.Empty {
@@ -66,6 +74,10 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	record.Add(slices.Concat(packed.Items, packed.Rechecks))
 	c.reportServing(ctx, &in, &packed)
 	return &packed, nil
+}
+
+func isAmong(it *workspace.Item, places map[string]float64) bool {
+	return slices.ContainsFunc(it.Refs(), func(ref codegraph.Ref) bool { return places[ref.Path]+places[ref.String()] > 0 })
 }
 
 // gather asks for more than could fit, since some will not hold here.
@@ -107,10 +119,31 @@ func (s *session) near(v *view, task string, changed []string) map[string]float6
 	})
 	if wanted && s.warm.isWithin(v, maxLinkedFiles) {
 		if code, err := s.warm.get(v); err == nil {
-			return rank.Near(code.graph, task, changed)
+			return v.withReaders(rank.Near(code.graph, task, changed))
 		}
 	}
 	return rank.Near(codegraph.New(nil, nil), task, changed)
+}
+
+// withReaders adds the cited code that reads a constant which the task names. The
+// graph's edges are calls and imports, so only footprints know it.
+func (v *view) withReaders(places map[string]float64) map[string]float64 {
+	const named, toReader = 0.8, 0.9
+	for _, place := range slices.Sorted(maps.Keys(places)) {
+		weight := places[place]
+		if weight < named || !strings.Contains(place, "#") {
+			continue
+		}
+		_ = v.items.Reading(v.ctx, place, func(it *workspace.Item) bool { // a copy that fails is reported by what reads it next
+			for _, ref := range it.Refs() {
+				if name := strings.TrimSuffix(ref.String(), "#"); places[name] > 0 || len(places) < rank.MaxPlaces {
+					places[name] = max(places[name], weight*toReader)
+				}
+			}
+			return len(places) < rank.MaxPlaces
+		})
+	}
+	return places
 }
 
 func (s *session) repoMap(v *view, budget int) string {

@@ -20,7 +20,7 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 	if r := v.checker.Read(it); r.State == workspace.Superseded {
 		return v.earlierCorrection(&r, next.Text)
 	}
-	if err := v.checkTerms(it, next.Text); err != nil {
+	if err := v.checkTerms(it, next.Text, change.Evidence); err != nil {
 		return nil, err
 	}
 	if next.TextKey() == it.TextKey() {
@@ -62,5 +62,5 @@ func (v *view) earlierCorrection(r *workspace.Reading, text string) (*workspace.
 	if i := slices.IndexFunc(successors, func(it *workspace.Item) bool { return it.TextKey() == workspace.TextKey(text) }); i >= 0 {
 		return new(v.read(successors[i])), nil
 	}
-	return nil, fmt.Errorf("nothing was changed: %s has been %s; read that note, and correct it if it is wrong too", workspace.ShortID(r.ID), r.Reason)
+	return nil, fmt.Errorf(nothingChanged+"%s has been %s; read that note, and correct it if it is wrong too", workspace.ShortID(r.ID), r.Reason)
 }

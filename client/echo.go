@@ -26,9 +26,9 @@ func (c *Client) echo(v *view, stored, repeat *workspace.Item, w *Written) (*wor
 	id := workspace.ShortID(stored.ID)
 	switch {
 	case err != nil && (patch.Done != nil || len(supersededBy(valueOf(patch.Edges))) > len(supersededBy(stored.Edges))):
-		return stored, fmt.Errorf("this text is already the note %s, which was left as it was: %w", id, err)
+		return stored, fmt.Errorf("this text is already the note %s, which was left as it was: %s", id, strings.TrimPrefix(err.Error(), nothingChanged))
 	case err != nil:
-		warn("the note was left as it was: " + err.Error())
+		warn("the note was left as it was: " + strings.TrimPrefix(err.Error(), nothingChanged))
 		return stored, nil
 	}
 	warn(notTaken(updated, repeat)...)
@@ -54,7 +54,7 @@ func (c *Client) takeRepeat(v *view, stored, repeat *workspace.Item, patch api.I
 	case c.agent.Unattended && stored.AuthorID != v.member && (gains || !reopensTask):
 		return nil, fmt.Errorf("it is %s's; repin it if it is still true, or write other words that supersede it", stored.Author)
 	case patch.Proof != nil && (c.agent.Unattended || repeat.ConfirmedBy == ""):
-		if err := v.checkTerms(stored, repeat.Text); err != nil {
+		if err := v.checkTerms(stored, repeat.Text, nil); err != nil {
 			return nil, err
 		}
 	}

@@ -16,18 +16,18 @@ const feedPatience = 8 * time.Second
 
 // refresh delivers the outbox, brings this machine's copy of the items up to date,
 // and pins those that wait for this member.
-func (s *session) refresh(ctx context.Context) error {
-	if s.local == nil {
+func (c *Client) refresh(ctx context.Context) error {
+	if c.local == nil {
 		return ErrNotJoined
 	}
-	err := s.exchange(ctx)
+	err := c.exchange(ctx)
 	if errors.Is(err, local.ErrDamaged) {
-		err = s.exchange(ctx)
+		err = c.exchange(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	return s.pinAwaited(ctx)
+	return c.pinAwaited(ctx)
 }
 
 // exchange reads the feed first, which tells who the caller is and whether the

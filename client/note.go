@@ -176,6 +176,13 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (er
 	}
 	w.Redacted = (&workspace.Item{Text: note.Text, Tags: note.Tags, Proof: workspace.Proof{Evidence: note.Evidence}}).Secrets()
 	it.Clean()
+	for _, id := range supersededBy(it.Edges) {
+		if old, err := v.items.Find(id); err == nil && c.agent.Unattended && !it.IsCapture() {
+			if err := v.checkTerms(old, it.Text, &note.Evidence); err != nil {
+				return err
+			}
+		}
+	}
 	if v.checkout != nil {
 		it.Commit = v.checkout.Head()
 	}

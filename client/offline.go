@@ -48,21 +48,21 @@ func (s *session) isAway(err error) bool { return s.embedded == nil && remote.Aw
 // refreshOrDoWithout is refresh, except that a gateway's being away is no error if
 // the copy can stand in for it. That takes knowing whose key this is, since a copy
 // holds its member's private items.
-func (s *session) refreshOrDoWithout(ctx context.Context) (away, err error) {
-	if err = s.refresh(ctx); !s.isAway(err) {
+func (c *Client) refreshOrDoWithout(ctx context.Context) (away, err error) {
+	if err = c.refresh(ctx); !c.isAway(err) {
 		return nil, err
 	}
 	away = err
-	member := s.lastReader().Member.ID
+	member := c.lastReader().Member.ID
 	if member == "" {
-		member = s.assumeSavedMember()
+		member = c.assumeSavedMember()
 	}
-	if owner, err := s.local.Member(ctx); err != nil {
-		return nil, s.brokenCopy(err)
+	if owner, err := c.local.Member(ctx); err != nil {
+		return nil, c.brokenCopy(err)
 	} else if member == "" || owner != "" && owner != member {
 		return nil, away
 	}
-	return away, s.showOutbox(ctx)
+	return away, c.showOutbox(ctx)
 }
 
 // assumeSavedMember lets a machine whose copies were deleted go on writing.

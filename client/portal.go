@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/memo/memo/gateway/api"
@@ -10,6 +11,9 @@ import (
 // SignIn returns a single-use link to the portal, as a path on the gateway. It
 // first reports on the default branch, which the portal's states follow.
 func (c *Client) SignIn(ctx context.Context) (*api.SignIn, error) {
+	if c.agent.Unattended {
+		return nil, errors.New("only the user can sign in to the portal; they can run `memo ui` in their own terminal")
+	}
 	if c.place.Workspace != "" && c.repo != nil && c.conn.Repo != "" {
 		if err := c.refresh(ctx); err != nil {
 			return nil, err

@@ -41,6 +41,9 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
 			err = v.items.InFile(ctx, cue.Paths[i], offer)
 		}
+		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
+			err = v.items.Reading(ctx, cue.Paths[i]+"#", offer)
+		}
 		if cue.Words != "" || cue.Fix != "" {
 			err = v.eachMatch(cue.Words, cue.Fix, offer)
 		}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,9 +76,11 @@ func (v *view) checkLines(it *workspace.Item) error {
 	}
 }
 
-// checkTerms refuses to pin the same words again once the code has lost a term of theirs.
-func (v *view) checkTerms(it *workspace.Item, text string) error {
-	if v.checkout == nil || !verify.SameWords(it.Text, text) {
+// checkTerms refuses a text for an item, or in its place, that has a term which the
+// item's code has lost. Other words may keep one that their evidence has, which is the
+// item's if nil.
+func (v *view) checkTerms(it *workspace.Item, text string, evidence *[]string) error {
+	if v.checkout == nil {
 		return nil
 	}
 	bare := *it
@@ -85,6 +88,16 @@ func (v *view) checkTerms(it *workspace.Item, text string) error {
 	r := verify.New(v.checkout, unreplaced{v.items}, v.binding.Repo).Read(&bare)
 	if len(r.Gone) == 0 {
 		return nil
+	}
+	if !verify.SameWords(it.Text, text) {
+		kept := slices.DeleteFunc(verify.Terms(text), func(term string) bool { return !slices.Contains(r.Gone, term) })
+		if _, kept = v.checker.SiftTerms(kept, *cmp.Or(evidence, new(r.Located()))); len(kept) == 0 {
+			return nil
+		}
+		return &RejectedError{
+			Reason: fmt.Sprintf("the new text still says `%s`, and the code of %s no longer does", strings.Join(kept, "` and `"), workspace.ShortID(it.ID)),
+			Hints:  []string{"say only what the code does now, or cite the code that has it"},
+		}
 	}
 	return &RejectedError{
 		Reason: fmt.Sprintf("%s cannot be repinned, since it says `%s` and the code no longer does", workspace.ShortID(it.ID), strings.Join(r.Gone, "` and `")),

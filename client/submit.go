@@ -193,18 +193,18 @@ func (s *session) patch(v *view, base *workspace.Item, patch api.ItemPatch) (*wo
 
 // finishWrite shows a request's changes in the copy, and says so if they wait. They
 // are safe either way, so a copy that fails is left for the next call.
-func (s *session) finishWrite(v *view) error {
+func (c *Client) finishWrite(v *view) error {
 	if len(v.queued) == 0 {
 		return nil
 	}
-	inCI := s.isSet("CI")
+	inCI := c.isSet("CI")
 	if inCI {
-		s.conn.Resume()
+		c.conn.Resume()
 	}
-	if v.offline != nil && !inCI || s.refresh(v.ctx) != nil {
-		_ = s.showOutbox(context.WithoutCancel(v.ctx))
+	if v.offline != nil && !inCI || c.refresh(v.ctx) != nil {
+		_ = c.showOutbox(context.WithoutCancel(v.ctx))
 	}
-	entries, _ := s.box().Entries()
+	entries, _ := c.box().Entries()
 	switch i := slices.IndexFunc(entries, func(e *outbox.Entry) bool { return slices.Contains(v.queued, e.Operation) }); {
 	case i < 0:
 	case !entries[i].Waiting():
@@ -212,7 +212,7 @@ func (s *session) finishWrite(v *view) error {
 	case inCI:
 		return fmt.Errorf("%w: %s", ErrUndelivered, v.delay)
 	default:
-		s.opts.Notice("the change is kept in this machine's outbox, and a later command will deliver it")
+		c.opts.Notice("the change is kept in this machine's outbox, and a later command will deliver it")
 	}
 	return nil
 }

@@ -27,14 +27,14 @@ func (c *Client) Me(ctx context.Context) (*api.Me, error) {
 }
 
 // needWorkspace also tells the user if their repo has moved on from it.
-func (s *session) needWorkspace(ctx context.Context) error {
+func (c *Client) needWorkspace(ctx context.Context) error {
 	switch {
-	case s.place.Workspace == "":
+	case c.place.Workspace == "":
 		return errNoWorkspace
-	case s.conn.Repo == "":
+	case c.conn.Repo == "":
 		return nil
 	}
-	return s.refresh(ctx)
+	return c.refresh(ctx)
 }
 
 // Invite makes a single-use code that admits a teammate to the caller's account.

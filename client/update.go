@@ -44,8 +44,10 @@ type RejectedError struct {
 	Hints  []string
 }
 
+const nothingChanged = "nothing was changed: "
+
 func (e *RejectedError) Error() string {
-	return "nothing was changed: " + strings.Join(append([]string{e.Reason}, e.Hints...), "; ")
+	return nothingChanged + strings.Join(append([]string{e.Reason}, e.Hints...), "; ")
 }
 
 // Update changes the item with that id, or prefix of one. It returns the item or, if
@@ -206,7 +208,7 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 	case reproves:
 		// A person may overrule a term that has gone, by any means but a bare repin.
 		if c.agent.Unattended || patch.Text == nil && change.Evidence == nil && !change.confirms() {
-			if err := v.checkTerms(it, next.Text); err != nil {
+			if err := v.checkTerms(it, next.Text, change.Evidence); err != nil {
 				return patch, err
 			}
 		}

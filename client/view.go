@@ -32,14 +32,14 @@ type view struct {
 	delay    string               // and why
 }
 
-func (s *session) view(ctx context.Context) (*view, error) {
-	away, err := s.refreshOrDoWithout(ctx)
+func (c *Client) view(ctx context.Context) (*view, error) {
+	away, err := c.refreshOrDoWithout(ctx)
 	if err != nil {
 		return nil, err
 	}
-	v, err := s.localView(ctx)
+	v, err := c.localView(ctx)
 	if err == nil && away != nil {
-		s.goOffline(v, away)
+		c.goOffline(v, away)
 	}
 	return v, err
 }

@@ -58,7 +58,7 @@ func work(ctx context.Context, job background.Job, getenv func(string) string) e
 		return err
 	}
 	if job.Kind == hooks.FlushJob {
-		err = capture.Flush(ctx, memo, job.Session, getenv)
+		err = capture.Flush(ctx, memo.As(client.Agent{Unattended: true}), job.Session, getenv)
 	}
 	return errors.Join(err, memo.Drain(ctx), memo.Close())
 }

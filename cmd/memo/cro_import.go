@@ -36,7 +36,7 @@ func runCROImport(c *cli.Context) error {
 		return report(c, result, func() {
 			say("Imported %s", describeImported(imported))
 			if imported.States[workspace.Pending] > 0 || imported.Skipped > 0 && c.Bool("confirm") {
-				tell("`memo list --state pending` shows the notes that nothing here bears out, and `memo confirm ID` vouches for one.")
+				tell("`memo list --state pending` shows the notes that nothing here bears out, and a person can vouch for one with `memo confirm ID`.")
 			}
 		})
 	})

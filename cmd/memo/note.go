@@ -104,7 +104,7 @@ func showWritten(w *client.Written) {
 		warn("%s", warning)
 	}
 	if w.State == workspace.Pending {
-		tell("To verify it: `memo update %s %s`, or `memo confirm %[1]s`.", id, evidenceFlags(w.Suggested))
+		tell("To verify it: `memo update %s %s`, or the user can run `memo confirm %[1]s` in their own terminal.", id, evidenceFlags(w.Suggested))
 	} else if len(w.Suggested) > 0 {
 		tell("Narrower evidence would outlast unrelated edits: `memo update %s %s`.", id, evidenceFlags(w.Suggested))
 	}

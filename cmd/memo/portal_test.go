@@ -101,6 +101,33 @@ func TestThePortalsChangesArePinnedByTheirMakersNextCommand(t *testing.T) {
 	bo.finds(behind, workspace.Verified)
 }
 
+func TestAPortalCorrectionWaitsForCodeThatBearsItOut(t *testing.T) {
+	t.Parallel()
+	gateway, invite := serveGateway(t)
+	repo := moneyRepo(t)
+	repo.Git("remote", "add", "origin", "https://example.com/acme/shop")
+	ann := newPerson(t, repo.Dir)
+	ann.run("init", "--gateway", gateway, "--invite", invite(), "--name", "Ann")
+	post := signedIn(t, ann.run("ui", "--no-open"))
+	var ids []string
+	for _, texts := range [][2]string{{"Cents use `round`", "Cents use `floor`"}, {"It calls `round`", "It goes down"}, {"Cents are near", "Cents take Math.floor"}} {
+		ids = append(ids, decoded[workspace.Reading](ann, "note", texts[0], "--evidence", "money.ts#cents").ID)
+		post("items/"+ids[len(ids)-1]+"/edit", url.Values{"revision": {"1"}, "type": {"fact"}, "text": {texts[1]}})
+	}
+	for _, id := range ids {
+		ann.finds(id, workspace.Pending)
+	}
+	repo.Write("money.ts", floorsCents)
+	agent := ann.command("list", "--state", "verified")
+	agent.Env = append(agent.Env, "CODEX_THREAD_ID=t1")
+	if out, err := agent.CombinedOutput(); err != nil || strings.Count(string(out), "uncommitted edits") != len(ids) {
+		t.Errorf("an agent's command gave %v: %s", err, out)
+	}
+	for _, id := range ids {
+		ann.finds(id, workspace.Verified)
+	}
+}
+
 func TestTheEmbeddedPortalPinsAtOnce(t *testing.T) {
 	t.Parallel()
 	repo := moneyRepo(t)

@@ -41,7 +41,7 @@ func compare(part Part) *section {
 	trimShared(&old, &now)
 	switch {
 	case part.Since == "" && now.Path == "":
-		s.remark = "is gone, and this clone lacks the old code"
+		s.remark = "is gone, and no commit here has the old code"
 		return s
 	case old.isBinary() || now.isBinary():
 		s.remark = "is binary"

@@ -107,8 +107,22 @@ func (all sections) render(focus Focus) string {
 			}
 			s.writeHunk(&text, hunk[0], hunk[1], i == 0, focus)
 		}
+		if s.hidesChange() {
+			text.WriteString("… lines that look the same differ in a redacted secret\n")
+		}
 	}
 	return text.String()
+}
+
+func (s *section) hidesChange() bool {
+	for i, r := range s.rows {
+		if r.shown && r.op == '-' && strings.Contains(r.text, "[redacted") {
+			if j := s.counterpart(i); j >= 0 && s.rows[j].text == r.text {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *section) path() string { return cmp.Or(s.New.Path, s.Old.Path) }
@@ -174,7 +188,7 @@ func (s *section) writeHunk(text *strings.Builder, from, to int, first bool, foc
 		name = " " + strings.TrimPrefix(s.name, s.path()+"#")
 	}
 	if s.Since == "" {
-		fmt.Fprintf(text, "@@ +%s @@%s (as it is now; this clone lacks the old code)\n", span(s.rows[from].new, '-'), name)
+		fmt.Fprintf(text, "@@ +%s @@%s (as it is now; no commit here has the old code)\n", span(s.rows[from].new, '-'), name)
 	} else {
 		fmt.Fprintf(text, "@@ -%s +%s @@%s\n", span(s.rows[from].old, '+'), span(s.rows[from].new, '-'), name)
 	}

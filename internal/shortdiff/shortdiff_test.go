@@ -92,6 +92,7 @@ func TestSecretsAreRedactedBeforeLinesAreCut(t *testing.T) {
 	}
 	old, now := key("Xy7Qz"), key("Pk3Wm")
 	expect(t, shortdiff.Make(part(old, now), shortdiff.Focus{Text: "size password"}, budget), "+size = P", "+DB_PASSWORD=[redacted]", "!MIIE", "!hunter")
+	expect(t, shortdiff.Make(part(file("DB_PASSWORD=hunter2x"), file("DB_PASSWORD=hunter3y")), shortdiff.Focus{}, budget), "differ in a redacted secret")
 	old.First, old.Last, now.First, now.Last = 20, 21, 20, 21
 	expect(t, shortdiff.Make(part(old, now), shortdiff.Focus{}, budget), "-[redacted]", "+[redacted]", "!MIIE")
 }

@@ -98,7 +98,7 @@ func coversAll(ran, wanted []command) bool {
 
 func (r Record) attestSaid(quote string) (time.Time, *refusal) {
 	wanted := words(quote)
-	dropsNegation := false
+	dropsNegation, onlyAsked := false, false
 	for _, seen := range slices.Backward(r.Said) {
 		said, negated := clauseWords(seen.Text)
 		// One word of a longer message would vouch for anything.
@@ -107,15 +107,22 @@ func (r Record) attestSaid(quote string) (time.Time, *refusal) {
 		}
 		for i := 0; i+len(wanted) <= len(said); i++ {
 			if slices.Equal(said[i:i+len(wanted)], wanted) {
-				if !negated[i] {
+				switch {
+				case negated[i]:
+					dropsNegation = true
+				case slices.Contains(askedWords(seen.Text)[i:i+len(wanted)], true):
+					onlyAsked = true
+				default:
 					return seen.Time, nil
 				}
-				dropsNegation = true
 			}
 		}
 	}
 	if dropsNegation {
 		return time.Time{}, refuse("the user negated %q; quote their negation with it", quote)
+	}
+	if onlyAsked {
+		return time.Time{}, refuse("the user typed %q in a question; quote them stating it", quote)
 	}
 	no := refuse("the user did not type %q in this checkout in the last day; quote two or more of their words exactly", quote)
 	if len(r.Said) == 0 {
@@ -162,6 +169,39 @@ func clauseWords(text string) (list []string, negated []bool) {
 		list = append(list, inClause...)
 	}
 	return list, negated
+}
+
+// askedWords says of each of a text's words whether it is in a question: a clause that
+// ends in a question mark, or a sentence that opens as a question does.
+func askedWords(text string) (asked []bool) {
+	const openers, openersIfMarked = " is are does shall why ", " can could should would will may do did what how "
+	sentence, clause, start, opener := 0, 0, 0, ""
+	for i, r := range text + "\n" {
+		if !endsClause(r) {
+			continue
+		}
+		list := words(text[start:i])
+		if len(list) > 0 && opener == "" {
+			opener = list[0]
+		}
+		asked, start = append(asked, make([]bool, len(list))...), i+utf8.RuneLen(r)
+		if r == '.' && start < len(text) && !unicode.IsSpace(rune(text[start])) {
+			continue // as in package.json
+		}
+		from, marked := len(asked), r == '?' || r == '？'
+		if isListed(opener, openers) || marked && isListed(opener, openersIfMarked) {
+			from = sentence
+		} else if marked {
+			from = clause
+		}
+		for ; from < len(asked); from++ {
+			asked[from] = true
+		}
+		if clause = len(asked); r != ',' && r != '，' {
+			sentence, opener = clause, ""
+		}
+	}
+	return asked
 }
 
 func endsClause(r rune) bool { return strings.ContainsRune(",.;:!?\n—，。；：！？", r) }

@@ -84,6 +84,12 @@ func TestSaidNeedsTheUsersOwnWords(t *testing.T) {
 		{"No, use pnpm", "use pnpm", ""},
 		{"不要用yarn", "用yarn", "negated"},
 		{"what?!", "?!", no},
+		{"Is it ok to force-push to main?", "ok to force-push to main", "in a question"},
+		{"is it ok to force-push", "ok to force-push", "in a question"},
+		{"Can we edit package.json, or not?", "we edit", "in a question"},
+		{"so we edit package.json?", "we edit", "in a question"},
+		{"We use pnpm, ok?", "we use pnpm", ""},
+		{"Why npm? We use pnpm. Can you fix it?", "we use pnpm", ""},
 	})
 }
 

@@ -48,7 +48,7 @@ func restates(text, quote string) bool {
 	switch {
 	case SameWords(text, quote):
 		return true
-	case len(shared) == 0, changesNumbers(text, quote),
+	case len(shared) == 0, changesNumbers(text, quote), changesHead(text, quote, isRule), swapsSides(text, quote),
 		forbids(quote, shared) && !hasAny(text, forbiddingWords),
 		forbids(text, shared) && isRule && !hasAny(quote, forbiddingWords):
 		return false
@@ -112,6 +112,52 @@ func forbids(text string, about []string) bool {
 		}
 	}
 	return true
+}
+
+// changesHead reports whether the text has a verb or subject of its own, as "Delete the
+// failing test" has. Those come first, except in the scripts that it passes over. A rule
+// may be given a verb ("Install with pnpm"), and a passive sentence its subject.
+func changesHead(text, quote string, isRule bool) bool {
+	const framing, linking = " want ask said sai say team project repo ", "is are was were"
+	written := keep(subjects(text), func(term string) bool { return !isListed(term, framing) })
+	said := subjects(quote)
+	if len(written) == 0 || strings.ContainsFunc(written[0], func(r rune) bool { return unspaced(r) || unicode.Is(unicode.Hangul, r) }) {
+		return false
+	}
+	if hasSubject(said, written[0]) {
+		isName := isListed(words(quote)[0], " the a an ") && len(said) <= 2 && !isRule && !hasAny(quote, linking)
+		return isName && len(written) > len(said)
+	}
+	keepsHead := slices.ContainsFunc(strings.FieldsFunc(quote, endsClause), func(clause string) bool {
+		about := subjects(clause)
+		return len(about) > 0 && hasSubject(written, about[0]) && !isListed(about[0], taskStems)
+	})
+	return !keepsHead || !isRule && !hasAny(text, linking)
+}
+
+// swapsSides reports whether the text chooses what the quote turns down.
+func swapsSides(text, quote string) bool {
+	chosen, refused := sides(text)
+	saidChosen, saidRefused := sides(quote)
+	meet := func(a, b []string) bool {
+		return slices.ContainsFunc(a, func(term string) bool { return hasSubject(b, term) })
+	}
+	return meet(chosen, saidRefused) && (meet(refused, saidChosen) || !meet(chosen, saidChosen) && !hasAny(text, forbiddingWords))
+}
+
+// sides parts the subjects of "A instead of B", and leaves out those that are on both.
+func sides(text string) (chosen, refused []string) {
+	const turns = " instead rather over not dont never statt anstatt nicht вместо "
+	var before, after []string
+	for clause := range strings.FieldsFuncSeq(text, endsClause) {
+		list := words(clause)
+		i := slices.IndexFunc(list, func(word string) bool { return isListed(word, turns) })
+		if i < 0 {
+			i = len(list)
+		}
+		before, after = append(before, subjects(strings.Join(list[:i], " "))...), append(after, subjects(strings.Join(list[i:], " "))...)
+	}
+	return keep(before, func(term string) bool { return !hasSubject(after, term) }), keep(after, func(term string) bool { return !hasSubject(before, term) })
 }
 
 func changesNumbers(text, quote string) bool {

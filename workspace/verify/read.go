@@ -55,14 +55,54 @@ func (c *Checker) read(it *workspace.Item) *workspace.Reading {
 }
 
 // successorOf counts a successor that was itself replaced or has gone stale, since
-// neither makes the item true again.
+// neither makes the item true again, unless the code that it is about never came here.
 func (c *Checker) successorOf(it *workspace.Item) string {
-	for _, other := range c.items.Superseding(it.ID) {
-		if state := c.Read(other).State; state == workspace.Verified || state == workspace.Stale || state == workspace.Superseded {
-			return other.ID
+	var seen []string // a damaged copy may hold a cycle
+	var replaces func(*workspace.Item) bool
+	replaces = func(other *workspace.Item) bool {
+		if slices.Contains(seen, other.ID) {
+			return false
 		}
+		seen = append(seen, other.ID)
+		state := c.Read(other).State
+		if state != workspace.Stale && state != workspace.Superseded {
+			return state == workspace.Verified
+		}
+		return !c.neverCame(other, it) || slices.ContainsFunc(c.items.Superseding(other.ID), replaces)
+	}
+	successors := c.items.Superseding(it.ID)
+	if i := slices.IndexFunc(successors, replaces); i >= 0 {
+		return successors[i].ID
 	}
 	return ""
+}
+
+// neverCame reports whether a successor held in no commit here, while the original
+// holds. An edit that was built on, or a shallow clone, also leaves no such commit, so
+// the code must be seen to be the old: the original cites it, or it is as it was.
+func (c *Checker) neverCame(successor, original *workspace.Item) bool {
+	claims, err := claimsOf(successor)
+	if err != nil || c.checkout == nil || successor.Repo != c.repo || c.reportedHere(successor) {
+		return false
+	}
+	j, claims := c.judgePins(&workspace.Reading{Item: *successor}, claims)
+	if j.state != workspace.Stale || j.heldAt != "" {
+		return false
+	}
+	isOld := func(cl claim) bool {
+		if slices.Contains(original.Paths(), cl.Ref.Path) {
+			return true
+		}
+		then, _ := c.hashIn(c.checkout.At(cl.pin.Commit), cl.Ref.Path)
+		now, _ := c.hashIn(c.checkout, cl.Ref.Path)
+		return cl.pin.Dirty && then == now
+	}
+	if !slices.ContainsFunc(keep(claims, claim.isCode), isOld) {
+		return false
+	}
+	r := workspace.Reading{Item: *original}
+	c.weigh(&r)
+	return r.State == workspace.Verified
 }
 
 // judgement is the state that one piece of evidence, or all of it, would give.

@@ -58,6 +58,13 @@ func TestNoAgentPinsTheSameWordsOnceATermHasGone(t *testing.T) {
 	}
 	agent.write(client.Note{Text: text, Evidence: evidence})
 	bob.refuses(id, client.Change{Text: new("the rate is 0.2!")}, "correct its text, or supersede it")
+	agent.refuses(id, client.Change{Text: new("Tax is 0.2 of the price")}, "still says `0.2`")
+	bob.refuses(id, client.Change{Text: new("Tax is 0.2 of the price")}, "still says `0.2`")
+	for _, words := range []string{text + "!", "Tax is 0.2 of the price"} {
+		if w, err := bob.memo.Note(t.Context(), client.Note{Text: words, Evidence: evidence, Edges: supersedes(id)}); err == nil {
+			t.Errorf("%q is %s", words, w.State)
+		}
+	}
 	ann.refuses(id, client.Change{Repin: true}, "`0.2`")
 	ann.sees(id, "stale")
 	ann.update(id, client.Change{Confirm: new(true)})
@@ -89,4 +96,41 @@ func TestAnAgentsCorrectionOfATeammatesNoteSupersedesIt(t *testing.T) {
 		t.Errorf("the same correction made %+v", same)
 	}
 	cat.refuses(old.ID, client.Change{Text: new("Tax is 30%")}, "replaced by "+workspace.ShortID(got.ID))
+}
+
+func TestACorrectionOfADiscardedEditGivesWayToTheOriginal(t *testing.T) {
+	ann := newShop(t)
+	id := ann.write(client.Note{Text: "The rate is 0.2", Evidence: []string{"src/tax.ts#rate"}}).ID
+	bob := ann.join("Bob").agent()
+	bob.replace(taxFile, "0.2", "0.3")
+	first := must(bob.memo.Update(t.Context(), id, client.Change{Text: new("The rate is 0.3")})).ID
+	bob.replace(taxFile, "0.3", "0.4")
+	bob.write(client.Note{Text: "The rate is 0.4", Evidence: []string{"src/tax.ts#rate"}, Edges: supersedes(first)})
+	bob.sees(id, "superseded")
+	bob.Git("checkout", ".")
+	bob.sees(id, "verified")
+}
+
+func TestAStaleNoteIsNotServedOnlyForBeingInAChangedFile(t *testing.T) {
+	ann := newShop(t)
+	ann.write(client.Note{Text: "Halves go upwards", Evidence: []string{taxRound}})
+	ann.replace(taxFile, "0.5", "0.4")
+	for task, want := range map[string]int{"write a haiku about bananas": 0, "halves": 1, "tidy " + taxFile: 1} {
+		if got := must(ann.memo.Lens(t.Context(), client.LensRequest{Task: task, Fresh: true})); len(got.Rechecks) != want {
+			t.Errorf("for %q: %s", task, got.Text)
+		}
+	}
+}
+
+func TestAConstantLeadsToTheNotesThatRestOnIt(t *testing.T) {
+	ann := newUploader(t)
+	ann.write(client.Note{Text: "It gives up early", Evidence: []string{upload}})
+	ann.replace("limits.ts", "+ 1", "+ 2")
+	ann.push()
+	if got := must(ann.memo.Context(t.Context(), "raise MAX_TRIES", 0)); len(got.Rechecks) != 1 {
+		t.Errorf("the lens is %s", got.Text)
+	}
+	if got := must(ann.hooks().Remind(t.Context(), client.Agent{Session: "s"}, client.Cue{Paths: []string{"limits.ts"}, Limit: 5})); len(got) != 1 {
+		t.Errorf("the hook found %+v", got)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/verify"
 )
 
 // itemTables are the same in a copy and in the captures.
@@ -83,6 +84,9 @@ func anchors(it *workspace.Item) (anchors []string) {
 		anchors = append(anchors, ref.String())
 	}
 	anchors = append(anchors, fixAnchors(it)...)
+	for _, ref := range verify.Constants(it) {
+		anchors = append(anchors, byConstant+ref.String())
+	}
 	if it.Awaits != nil {
 		anchors = append(anchors, byAwaited+it.Awaits.ByID)
 	}

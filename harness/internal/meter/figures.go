@@ -65,6 +65,7 @@ func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) strin
 	var summary *client.Savings
 	if err == nil {
 		defer func() { _ = memo.Close() }()
+		memo = memo.As(client.Agent{Unattended: true})
 		summary, err = savings(ctx, memo, 1)
 	}
 	if err == nil {
