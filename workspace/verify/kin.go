@@ -22,8 +22,11 @@ func sameSymbolCode(a, b placed) bool {
 
 // isBland is true of a trivial constant whose value any other might have.
 func (c *Checker) isBland(constant placed) bool {
-	_, rest, _ := strings.Cut(symbolCode(c.checkout, constant.ref()), memberName(constant.Name))
-	_, value, _ := strings.Cut(rest, "=")
+	head, rest, _ := strings.Cut(symbolCode(c.checkout, constant.ref()), memberName(constant.Name))
+	_, value, hasValue := strings.Cut(rest, "=")
+	if !hasValue && hasTerm([]byte(head), "declare") {
+		return false // a global's type, whose value is set elsewhere
+	}
 	value, _, _ = strings.Cut(strings.ReplaceAll(value, ",", ";"), ";")
 	found := strings.FieldsFunc(strings.TrimSuffix(value, " as const"), func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return len(found) == 0 || slices.Contains(strings.Fields("false true 0 1 0.0 1.0 null nil none undefined iota"), strings.ToLower(found[0]))

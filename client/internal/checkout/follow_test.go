@@ -41,6 +41,7 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 		{"a flag replaced", "OFF", files{"a": "export const OFF = false;\n"}, files{"a": "export const DARK = false;\n"}, "stale: *perhaps by chance"},
 		{"an empty string replaced", "KEY", files{"a": "export const KEY: string = '';\n"}, files{"a": "export const TAG: string = '';\n"}, "stale: *perhaps by chance"},
 		{"a flag renamed with its uses", "OFF", files{"a": "const OFF = false;\nexport function go() { run(OFF); }\n"}, files{"a": "const SHUT = false;\nexport function go() { run(SHUT); }\n"}, "verified: *#SHUT"},
+		{"a declared global renamed", "DEV", files{"a": "declare const DEV: boolean;\n"}, files{"a": "declare const DEBUG: boolean;\n"}, "verified: *#DEBUG"},
 		{"a flag moved", "OFF", files{"a": "export const OFF = false;\n"}, files{"a": "", "b": "export const OFF = false;\n"}, "verified: */b.ts#OFF"},
 		{"another class's trivial method", "Auth.off", files{"a": auth}, files{"a": "export class Theme {\n  x = 1;\n  off() { return false; }\n}\n"}, "stale: *perhaps by chance"},
 		{"a trivial method's class renamed", "A.on", files{"a": "export class A { on() { return true; } }\n"}, files{"a": "", "b": "export class B { on() { return true; } }\n"}, "verified: *#B.on"},
