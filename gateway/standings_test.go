@@ -105,7 +105,7 @@ func checkStandings(t *testing.T, u user) {
 	}
 }
 
-func TestStalenessReachesWhatRestsOnAnItemAndWhatItReplaced(t *testing.T) {
+func TestStalenessReachesWhatRestsOnAnItemAndNotWhatItReplaced(t *testing.T) {
 	ann, _ := team(t)
 	old := ann.note("old", confirmed)
 	base := ann.note("base", provenBy("a.ts"), edge(workspace.Supersedes, old.ID))
@@ -117,7 +117,7 @@ func TestStalenessReachesWhatRestsOnAnItemAndWhatItReplaced(t *testing.T) {
 	equal(t, "superseded", texts("state=superseded"), []string{"old"})
 	ann.verdict(base.ID, false)
 	equal(t, "stale", texts("state=stale"), []string{"top", "middle", "base"})
-	equal(t, "verified", texts("state=verified"), []string{"old"})
+	equal(t, "superseded still", texts("state=superseded"), []string{"old"})
 	equal(t, "links", each(ann.standing(base.ID).Links, func(l portalapi.Link) string { return fmt.Sprint(l.Kind, " ", l.Inbound, " ", l.Other.Item.Text) }),
 		[]string{"supersedes false old", "cites true middle"})
 }

@@ -82,7 +82,8 @@ func TestTheDemoShowsANoteGoingStaleInAnotherClone(t *testing.T) {
 	want := []string{
 		"...", "2de003e6 verified: evidence holds",
 		"...", `2de003e6 fact "Uploads are retried…(evidence holds, today)`,
-		"...", "2de003e6 fact: upload.ts#upload changed…",
+		"...", `2de003e6 fact "Uploads are retried…(stale, unconfirmed: upload.ts#upload changed…`,
+		"...", "  +export function upload(file: File) {", "...",
 	}
 	if err != nil || !(aliases{}).match(want, string(out)) {
 		t.Errorf("%v\n%s", err, out)

@@ -17,7 +17,7 @@ const (
 	maxDepth = 200
 )
 
-var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
+var errTooDeep = errors.New("it is nested more than 200 levels deep") // maxDepth
 
 // value is a table, a list or a scalar. YAML's aliases make one value the child of
 // many, so whatever walks values must visit each only once.

@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/once"
 )
 
 // linesOf returns a file's lines, or none if it cannot be read.
@@ -51,13 +51,13 @@ func spansOf(lines [][]byte, file string, symbol codegraph.Declaration) []Span {
 
 // These match strings, so as to pass over them, and in their group a comment.
 var (
-	slashComments = sync.OnceValue(func() *regexp.Regexp {
+	slashComments = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 		return regexp.MustCompile(`\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`" + `|(//.*|/\*(?s:.*?)\*/)`)
-	})
-	hashComments = sync.OnceValue(func() *regexp.Regexp {
+	}}
+	hashComments = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 		const long = `(?s:""".*?"""|'''.*?''')`
 		return regexp.MustCompile(`(#.*|:\n\s*r?` + long + `)|` + long + `|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	})
+	}}
 )
 
 // uncommented drops comments and docstrings, which may repeat a term that the code

@@ -5,8 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/memo/memo/internal/once"
 )
 
 // pathPattern matches a file's path, whose words are not the code's. Without a folder,
@@ -15,10 +16,10 @@ const pathPattern = `(?:[\w@.-]+/)+[\w.-]+\.(?:json|ya?ml|toml|md)\b|(?:[\w@.-]+
 
 // termPattern matches a quoted string, a path, a number or a word. An apostrophe opens no
 // string, since the word before it is matched first, with it.
-var termPattern = sync.OnceValue(func() *regexp.Regexp {
+var termPattern = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 	return regexp.MustCompile("`[^`\n]+`" + `|"[^"\n]+"|“[^”\n]+”|'[^'\s][^'\n]*'\B|` + pathPattern + `|--[a-z][\w-]*|[A-Z]\w*(?:-[A-Z]\w*)+|` +
 		`\d{1,3}(?:,\d{3})+\b|\d[\d_]*(?:\.\d+)*\w*|[\p{Latin}\p{Cyrillic}\p{Greek}_$][\p{Latin}\p{Cyrillic}\p{Greek}\w$]*(?:'\w*)?`)
-})
+}}
 
 // Terms lists the numbers, quoted strings and identifiers of a text, each once.
 // Ordinary words are none, unless they are marked as code.
@@ -32,7 +33,7 @@ func Terms(text string) (terms []string) {
 }
 
 func scanTerms(text string, isCode bool, add func(string)) {
-	for _, at := range termPattern().FindAllStringIndex(text, -1) {
+	for _, at := range termPattern.Get().FindAllStringIndex(text, -1) {
 		word, before, after := text[at[0]:at[1]], text[:at[0]], text[at[1]:]
 		switch {
 		case word[0] == '`':
