@@ -25,6 +25,9 @@ var (
 type Tree interface {
 	Read(path string) ([]byte, error)
 	Outline(path string) (Outline, error)
+	// Identity names a file's content more cheaply than reading it. Two files with one
+	// identity have the same code, though two with the same code may differ in it.
+	Identity(path string) (string, error)
 	Paths() []string
 	Graph() *codegraph.Graph
 }
@@ -122,25 +125,29 @@ type Checker struct {
 	items    Items
 	repo     string
 
-	hashes   map[string]fileHash
-	shifts   map[[3]string]*shift
-	names    map[string][]string // symbols by name, once needed
-	surveys  int
-	keyFiles once.Map[string, parsedKeys]
-	readings map[string]*workspace.Reading
-	open     map[string]bool // items being read, against loops
+	hashes     map[string]fileHash
+	shifts     map[[3]string]*shift
+	names      map[string][]string           // symbols by name, once needed
+	identified map[string]string             // the checkout's identities, by path
+	listed     map[workspace.FileList]string // and by folder
+	surveys    int
+	keyFiles   once.Map[string, parsedKeys]
+	readings   map[string]*workspace.Reading
+	open       map[string]bool // items being read, against loops
 }
 
 // New returns a Checker for a reader in the repo with that key. A reader with
 // no code passes a nil checkout, and goes by reports.
 func New(checkout Checkout, items Items, repo string) *Checker {
 	return &Checker{
-		checkout: checkout,
-		items:    items,
-		repo:     repo,
-		hashes:   map[string]fileHash{},
-		shifts:   map[[3]string]*shift{},
-		readings: map[string]*workspace.Reading{},
-		open:     map[string]bool{},
+		checkout:   checkout,
+		items:      items,
+		repo:       repo,
+		hashes:     map[string]fileHash{},
+		shifts:     map[[3]string]*shift{},
+		identified: map[string]string{},
+		listed:     map[workspace.FileList]string{},
+		readings:   map[string]*workspace.Reading{},
+		open:       map[string]bool{},
 	}
 }

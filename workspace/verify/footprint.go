@@ -106,6 +106,14 @@ func (t filledIn) Outline(path string) (Outline, error) {
 	return outline, err
 }
 
+func (t filledIn) Identity(path string) (string, error) {
+	id, err := t.Checkout.Identity(path)
+	if t.isLeftOut(path, err) {
+		return t.At(t.Head()).Identity(path)
+	}
+	return id, err
+}
+
 func (t filledIn) isLeftOut(path string, err error) bool {
 	return err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoParser) && t.Lacks(path) && !t.Modified(path)
 }
@@ -134,16 +142,44 @@ func (c *Checker) hashIn(tree Tree, path string) (string, error) {
 
 func (c *Checker) hashFiles(tree Tree, files workspace.FileList) string {
 	all := make([]byte, 0, 1024)
-	for path := range files.Paths() {
-		if tree == Tree(c.checkout) && c.checkout.Lacks(path) {
-			all = append(all, '-')
-		} else if sum, err := c.hashIn(tree, path); err == nil {
-			all = append(all, sum...)
-		} else if errors.Is(err, ErrMissing) {
-			all = append(all, '-')
-		}
+	for folder := range strings.SplitSeq(string(files), "\n") {
+		all = append(all, c.identities(tree, workspace.FileList(folder))...)
 	}
 	return hash(all)[:16]
+}
+
+// identities remembers the checkout's, since most footprints list the same manifests.
+func (c *Checker) identities(tree Tree, files workspace.FileList) string {
+	here := tree == Tree(c.checkout)
+	if known, ok := c.listed[files]; ok && here {
+		return known
+	}
+	var all strings.Builder
+	for path := range files.Paths() {
+		id, known := c.identified[path]
+		if !known || !here {
+			id = c.identity(tree, path)
+		}
+		if all.WriteString(id); here && !known {
+			c.identified[path] = id
+		}
+	}
+	if here {
+		c.listed[files] = all.String()
+	}
+	return all.String()
+}
+
+// identity is "-" for a file that is not there, and empty for one that cannot be read.
+func (c *Checker) identity(tree Tree, path string) string {
+	if tree == Tree(c.checkout) && c.checkout.Lacks(path) {
+		return "-"
+	}
+	id, err := tree.Identity(path)
+	if errors.Is(err, ErrMissing) {
+		return "-"
+	}
+	return id
 }
 
 // withFootprint gives an older pin the footprint that it had in its commit, and a

@@ -63,11 +63,11 @@ var (
 // uncommented drops comments and docstrings, which may repeat a term that the code
 // has lost, or lose one that it never had.
 func uncommented(code []byte, file string) (kept []byte) {
-	pattern, from := slashComments, 0
+	pattern, from := &slashComments, 0
 	if strings.HasPrefix(path.Ext(file), ".py") {
-		pattern = hashComments
+		pattern = &hashComments
 	}
-	for _, at := range pattern().FindAllSubmatchIndex(code, -1) {
+	for _, at := range pattern.Get().FindAllSubmatchIndex(code, -1) {
 		if at[2] >= 0 {
 			kept, from = append(append(kept, code[from:at[2]]...), '\n'), at[3]
 		}

@@ -75,7 +75,7 @@ func (c *Clone) Commit(ctx context.Context, commit string) *Checkout {
 }
 
 func (c *Clone) newCheckout(t *tree, head string) *Checkout {
-	checkout := &Checkout{tree: t, head: head, lacking: map[string]bool{}}
+	checkout := &Checkout{tree: t, head: head}
 	checkout.headTime = sync.OnceValue(func() time.Time {
 		when, _ := c.Repo.CommitTime(c.ctx, head)
 		return when
@@ -93,7 +93,6 @@ type Checkout struct {
 	disk     *diskFiles // nil for a commit
 	branch   string     // names this branch of this clone
 	peeked   []byte
-	lacking  map[string]bool
 
 	ancestry                once.Map[string, verify.Ancestry]
 	mergeBases              once.Map[string, string]
@@ -131,15 +130,11 @@ func (c *Checkout) Peek(path string) ([]byte, error) {
 
 // Lacks implements verify.Checkout.
 func (c *Checkout) Lacks(path string) bool {
-	lacks, known := c.lacking[path]
-	if !known && c.disk != nil {
-		if !c.disk.tracked().Has(path) && filepath.IsLocal(path) {
-			_, err := os.Lstat(c.clone.Repo.Root + "/" + path)
-			lacks = errors.Is(err, fs.ErrNotExist)
-		}
-		c.lacking[path] = lacks
+	if c.disk == nil || c.disk.tracked().Has(path) || !filepath.IsLocal(path) {
+		return false
 	}
-	return lacks
+	_, err := os.Lstat(c.clone.Repo.Root + "/" + path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // Changed lists the paths that differ from HEAD.

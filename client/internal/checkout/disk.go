@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -89,6 +90,18 @@ func (f *diskFiles) blob(path string) (string, error) {
 		return "", err
 	}
 	return f.clone.Repo.HashBlob(content), nil
+}
+
+// Identity is the blob id that git has, or most likely would have, for the file.
+func (f *diskFiles) Identity(path string) (string, error) {
+	if blob := f.clone.Repo.UntouchedBlob(f.tracked(), path); blob != "" {
+		return blob, nil
+	}
+	content, err := f.read(path, maxEvidenceFile)
+	if err != nil {
+		return "", err
+	}
+	return f.clone.Repo.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))), nil
 }
 
 func (f *diskFiles) isChanged(path string) bool {

@@ -22,6 +22,8 @@ type files interface {
 	read(path string, limit int64) ([]byte, error)
 	// blob returns the id of the file's content.
 	blob(path string) (string, error)
+	// Identity is as in verify.Tree.
+	Identity(path string) (string, error)
 	// entries lists the files. A Blob is empty where the disk differs from HEAD.
 	entries() ([]gitrepo.Entry, error)
 }
@@ -136,6 +138,8 @@ func (c *Clone) commitTree(commit string) *tree {
 }
 
 func (f *commitFiles) entries() ([]gitrepo.Entry, error) { return f.list() }
+
+func (f *commitFiles) Identity(path string) (string, error) { return f.blob(path) }
 
 func (f *commitFiles) blob(path string) (string, error) {
 	if !isObjectID(f.commit) {

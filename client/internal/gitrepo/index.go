@@ -31,6 +31,7 @@ const (
 type indexEntry struct {
 	path            []byte
 	hash            []byte
+	stat            []byte // of the file, when git last saw it with that hash
 	mode            uint32
 	conflicted      bool
 	skipWorktree    bool
@@ -49,7 +50,7 @@ func (r *Repo) selectIndex(ctx context.Context, keep func(indexEntry) bool) ([]i
 	var kept []indexEntry
 	visit := func(e indexEntry) {
 		if keep(e) {
-			e.path, e.hash = bytes.Clone(e.path), bytes.Clone(e.hash)
+			e.path, e.hash, e.stat = bytes.Clone(e.path), bytes.Clone(e.hash), nil
 			kept = append(kept, e)
 		}
 	}
@@ -129,6 +130,7 @@ func (p *indexParser) entry() (e indexEntry, ok bool) {
 	}
 	flags := binary.BigEndian.Uint16(data[at:])
 	e.mode, e.hash = binary.BigEndian.Uint32(data[entryModeOffset:]), data[entryStatSize:at]
+	e.stat = data[:entryStatSize]
 	e.conflicted, e.assumeUnchanged = flags&flagStage != 0, flags&flagAssumeUnchanged != 0
 	at += 2
 	if flags&flagExtended != 0 {

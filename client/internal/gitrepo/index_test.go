@@ -5,9 +5,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -73,6 +75,37 @@ func TestIndexParserSurvivesDamage(t *testing.T) {
 			if parseIndex(damaged, 20, func(indexEntry) { visits++ }) && visits < 60 {
 				t.Fatalf("version %s: took %d of 60 entries for the whole index", version, visits)
 			}
+		}
+	}
+}
+
+func TestOnlyAnUntouchedFileGetsTheIndexsBlob(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux's stat data is compared")
+	}
+	repo, past := gittest.New(t), time.Now().Add(-time.Hour)
+	write := func(name, text string, at time.Time) {
+		repo.Write(name, text)
+		if err := os.Chtimes(filepath.Join(repo.Dir, name), at, at); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("same.ts", "one", past)
+	write("edited.ts", "one", past)
+	write("racy.ts", "one", time.Now().Add(time.Hour))
+	repo.Commit("Start")
+	if err := os.Rename(filepath.Join(repo.Dir, "edited.ts"), filepath.Join(repo.Dir, "untracked.ts")); err != nil {
+		t.Fatal(err)
+	}
+	write("edited.ts", "two", past) // with the size and time that git saw
+	r, err := Open(repo.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	for name, want := range map[string]string{"same.ts": r.HashBlob([]byte("one")), "edited.ts": "", "racy.ts": "", "untracked.ts": ""} {
+		if got := r.UntouchedBlob(r.TrackedFiles(), name); got != want {
+			t.Errorf("%s has %q, want %q", name, got, want)
 		}
 	}
 }

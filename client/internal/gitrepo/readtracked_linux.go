@@ -23,3 +23,13 @@ func readWithoutLinks(path string, limit int64, buffer []byte) ([]byte, bool) {
 	size, err := unix.Read(fd, content)
 	return content[:info.Size], err == nil && int64(size) == info.Size
 }
+
+// matchesStat never trusts a size of zero, which is how git marks an entry that it doubts.
+func matchesStat(path string, stat []byte) bool {
+	var info unix.Stat_t
+	is := func(offset int, t unix.Timespec) bool {
+		return statField(stat, offset) == uint32(t.Sec) && statField(stat, offset+4) == uint32(t.Nsec)
+	}
+	return unix.Lstat(path, &info) == nil && info.Mode&unix.S_IFMT == unix.S_IFREG && is(statChanged, info.Ctim) && is(statModified, info.Mtim) &&
+		statField(stat, statInode) == uint32(info.Ino) && statField(stat, statSize) == uint32(info.Size) && info.Size > 0
+}
