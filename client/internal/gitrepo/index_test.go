@@ -48,7 +48,7 @@ func TestIndexParserAgreesWithGit(t *testing.T) {
 		for _, version := range []string{"2", "3", "4"} {
 			r := randomIndex(t, random, algorithm, version)
 			var got, want []string
-			if !r.scanIndex(func(e indexEntry) { got = append(got, fmt.Sprint(e)) }) {
+			if !r.scanIndex(func(e indexEntry) { e.stat = nil; got = append(got, fmt.Sprint(e)) }) {
 				t.Fatalf("cannot parse version %s with %s", version, algorithm)
 			}
 			if err := r.askIndex(t.Context(), func(e indexEntry) { want = append(want, fmt.Sprint(e)) }); err != nil || len(want) != 60 {

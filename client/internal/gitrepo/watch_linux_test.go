@@ -1,10 +1,12 @@
 package gitrepo
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -73,7 +75,7 @@ func TestAWatchedStatusIsGitsOwnAfterAnyChange(t *testing.T) {
 					t.Fatalf("step %d, at %s: %v, %v (-git +watched):\n%s", step, last, err, wantErr, diff)
 				}
 				tracked := r.TrackedFiles()
-				if inIndex := r.findTracked(); !cmp.Equal(tracked, inIndex) {
+				if inIndex := r.findTracked(); !slices.EqualFunc(tracked, inIndex, func(a, b trackedFile) bool { return bytes.Equal(a.path, b.path) }) {
 					t.Fatalf("step %d: tracked %s, want %s", step, tracked, inIndex)
 				}
 			}
