@@ -15,8 +15,10 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-func fixture(t *testing.T) []byte {
-	packed, err := os.ReadFile("../../../testdata/formats/v1/copy.db.gz")
+func fixture(t *testing.T) []byte { return unpacked(t, "copy.db.gz") }
+
+func unpacked(t *testing.T, name string) []byte {
+	packed, err := os.ReadFile("../../../testdata/formats/v1/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,5 +117,21 @@ func TestACopyThatIsDeletedWhileOpenIsRebuilt(t *testing.T) {
 	defer other.Close()
 	if got, err := texts(t, other); got != "New. " {
 		t.Errorf("another process reads %q: %v", got, err)
+	}
+}
+
+func TestCapturesOfVersion1Open(t *testing.T) {
+	captures := &Captures{Path: filepath.Join(t.TempDir(), "captured.db"), Warn: func(text string) { t.Error(text) }}
+	if err := os.WriteFile(captures.Path, unpacked(t, "captured.db.gz"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	defer captures.Close()
+	items := Items{Captures: captures, Scope: Scope{Repo: "example.com/acme/shop"}}
+	all, err := items.Archive(t.Context())
+	if err != nil || len(all) != 1 || all[0].Item.Text != "Totals are in pence" || all[0].History[1].Detail != "Totals are in cents" {
+		t.Fatalf("got %+v: %v", all, err)
+	}
+	if replaced, err := items.Supersessions(t.Context()); len(replaced[all[0].Item.ID]) != 1 {
+		t.Errorf("it is superseded by %v: %v", replaced, err)
 	}
 }
