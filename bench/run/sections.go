@@ -16,7 +16,7 @@ type section struct {
 
 const (
 	short = 4 * time.Minute
-	long  = 10 * time.Minute
+	long  = 20 * time.Minute
 )
 
 // sections run in this order: the most important first, and the longest last.
