@@ -21,7 +21,7 @@ const (
 
 // sections run in this order: the most important first, and the longest last.
 var sections = []section{
-	{"notes", "notes", "", false, short},
+	{"notes", "notes", "", false, long},
 	{"freshness", "freshness", "histories", false, long},
 	{"graph-accuracy", "graph", "accuracy", false, short},
 	{"harnesses", "harness", "", false, short},
