@@ -74,7 +74,11 @@ func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
 				payload["session_id"] = "repeated"
 			}
 			box.Run(must.JSON(object{"session_id": payload["session_id"]}), "memo", "hook", "PreToolUse")
-			box.Write(changed, strings.Replace(original, "return this;", fmt.Sprintf("return this || %d;", runs), 1)+fmt.Sprintln("//", runs))
+			content := original // which the footprints of most notes include
+			if strings.Contains(name, "(parses") {
+				content = strings.Replace(original, "return this;", fmt.Sprintf("return this || %d;", runs), 1) + fmt.Sprintln("//", runs)
+			}
+			box.Write(changed, content)
 			return box.Command(must.JSON(payload), "memo", "hook", event)
 		}}
 	}
@@ -99,6 +103,7 @@ func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
 	}
 	return light, []*sandbox.Trial{
 		hook("a changed file with notes (parses)", "PreToolUse", "Notes from memo", false, file("Read", changed)),
+		hook("a file whose notes rest on a changed one (parses)", "PreToolUse", "Notes from memo", false, file("Read", unchanged)),
 		hook("an edit (parses twice)", "PostToolUse", "", false, edit),
 		hook("a match (once a turn)", "UserPromptSubmit", "build first", false, object{"prompt": "why is the widget cache missing its manifest?"}),
 	}

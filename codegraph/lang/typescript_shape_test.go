@@ -82,6 +82,13 @@ func TestALaterStatementIsPartOfAConstant(t *testing.T) {
 	}
 }
 
+func TestAnotherVariablesInitializerIsNoPartOfAVariable(t *testing.T) {
+	alone := declared(t, "a.ts", "let f = true")
+	if d := declared(t, "a.ts", "let f = true;\nexport const state = (function () { f = false; return {} })()"); d.Shape != alone.Shape {
+		t.Errorf("got %+v", d)
+	}
+}
+
 func TestTypeScriptNamesAreInOrderOfFirstUse(t *testing.T) {
 	got := declared(t, "a.ts", "import * as l from 'l'; const B = 1; class A { static N = 1; g() {} f(x) { this.g(B.c, l.d.e, x, A.N, B, this.f, Math) } }").Names
 	if diff := cmp.Diff([]string{"this.g", "B", "l.d", "A.N"}, got); diff != "" {

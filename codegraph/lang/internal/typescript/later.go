@@ -92,14 +92,15 @@ func changedBy(call node) node {
 }
 
 // runsAtOnce reports whether a function is called where it stands, itself or by
-// a loop such as forEach.
+// a loop such as forEach. One that makes a variable's value does not count: it is
+// that variable's code, which can be renamed or moved by itself.
 func runsAtOnce(function node) bool {
 	n := function
 	for n.Parent().Kind() == "parenthesized_expression" {
 		n = n.Parent()
 	}
 	if n.Parent().Kind() != "arguments" {
-		return n.Role() == "function"
+		return n.Role() == "function" && n.Parent().Parent().Kind() != "variable_declarator"
 	}
 	switch calleeOf(n.Parent().Parent()).Field("property").Text() {
 	case "forEach", "map", "reduce":
