@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/client/internal/purse"
 	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/client/internal/wallet"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/x402"
@@ -43,7 +43,7 @@ type funder struct {
 	how    Joining
 	wallet *x402.Wallet
 	amount x402.Amount
-	purse  *purse.Purse // nil until there is something to pay
+	payer  *wallet.Payer // nil until there is something to pay
 	paid   bool
 }
 
@@ -75,8 +75,8 @@ func initFunded(ctx context.Context, opts Options, how Joining) (*Client, error)
 		return nil, err
 	}
 	c, err := join(ctx, opts, how, func(s *session) error { return f.signIn(ctx, s) })
-	if f.purse != nil {
-		defer f.purse.Close()
+	if f.payer != nil {
+		defer f.payer.Close()
 	}
 	if err != nil {
 		if f.paid {
@@ -89,7 +89,7 @@ func initFunded(ctx context.Context, opts Options, how Joining) (*Client, error)
 	}
 	// A failure of Then may never mend, and must not stand in the way of top-ups.
 	if f.paid && ctx.Err() == nil {
-		if err = errors.Join(err, f.purse.Forget()); err != nil {
+		if err = errors.Join(err, f.payer.Forget()); err != nil {
 			err = fmt.Errorf("%w\nthe deposit is credited and the clone is joined: go on with `memo init`, without --pay", err)
 		}
 	}
@@ -130,20 +130,20 @@ func (f *funder) signIn(ctx context.Context, s *session) error {
 	}
 	err := f.fetchKey(ctx, s)
 	if f.paid && remote.Is(err, api.NotFound) { // the account has been erased since
-		f.paid, err = false, errors.Join(err, f.purse.Forget())
+		f.paid, err = false, errors.Join(err, f.payer.Forget())
 	}
 	return err
 }
 
 func (f *funder) deposit(ctx context.Context, s *session) (err error) {
-	if f.purse, err = purse.Open(s.home, s.conn, f.wallet); err != nil {
+	if f.payer, err = wallet.Open(s.home, s.conn, f.wallet); err != nil {
 		return err
 	}
 	verb := "Finishing an earlier payment, and signing no new one:"
-	payment, err := f.purse.Unfinished()
+	payment, err := f.payer.Unfinished()
 	if payment == nil && err == nil {
 		verb = "Paying"
-		payment, err = f.purse.Sign(ctx, f.amount)
+		payment, err = f.payer.Sign(ctx, f.amount)
 	}
 	if err != nil {
 		return err
@@ -153,7 +153,7 @@ func (f *funder) deposit(ctx context.Context, s *session) (err error) {
 		return err
 	}
 	f.tell("%s %s in USDC on %s to %s, from %s.", verb, t.Amount, t.Network, t.To, f.wallet.Address)
-	deposit, err := f.purse.Send(ctx, payment)
+	deposit, err := f.payer.Send(ctx, payment)
 	if f.paid = err == nil; f.paid {
 		f.tell("Credited %s. Transaction: %s", t.Amount, cmp.Or(deposit.Transaction, "not named"))
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -20,7 +20,7 @@ const maxTaskBytes = 16 << 10
 
 // cleanQuery keeps secrets in a task from leaving the machine.
 func cleanQuery(text string) string {
-	return spell.HeadBytes(strings.ToValidUTF8(redact.Text(strings.TrimSpace(text)), ""), maxTaskBytes)
+	return textfmt.HeadBytes(strings.ToValidUTF8(redact.Text(strings.TrimSpace(text)), ""), maxTaskBytes)
 }
 
 // ask posts a query to the gateway, and reports false if the copy must answer it:

@@ -22,7 +22,7 @@ func (g *Gateway) Routes() []string {
 func (g *Gateway) SetPatience(d time.Duration) { g.bodies.Patience = d }
 
 // Reconcile looks once at the deposits that are due, as Work does.
-func (g *Gateway) Reconcile(ctx context.Context) error { return g.till.Reconcile(ctx) }
+func (g *Gateway) Reconcile(ctx context.Context) error { return g.payments.Reconcile(ctx) }
 
 // FromPortal makes a request reach the routes that only the portal may call.
 func FromPortal(r *http.Request) *http.Request {

@@ -23,24 +23,24 @@ import (
 	"github.com/memo/memo/gateway/internal/body"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/metrics"
+	"github.com/memo/memo/gateway/internal/payments"
 	"github.com/memo/memo/gateway/internal/rate"
 	"github.com/memo/memo/gateway/internal/store"
-	"github.com/memo/memo/gateway/internal/till"
 )
 
 // Gateway serves the HTTP API. It is safe for concurrent use, and any number of
 // processes may open the same database.
 type Gateway struct {
-	store   *store.Store
-	db      string // as it was given, with any password
-	log     *slog.Logger
-	routes  []*route
-	proxies []netip.Prefix
-	bodies  *body.Decoder
-	till    *till.Till // nil without payments
-	meter   metrics.Meter
-	portal  func() http.Handler // made when a browser first asks
-	retired atomic.Bool
+	store    *store.Store
+	db       string // as it was given, with any password
+	log      *slog.Logger
+	routes   []*route
+	proxies  []netip.Prefix
+	bodies   *body.Decoder
+	payments *payments.Service // nil without payments
+	meter    metrics.Meter
+	portal   func() http.Handler // made when a browser first asks
+	retired  atomic.Bool
 
 	keyRate, keylessRate *rate.Limiter
 }
@@ -51,7 +51,7 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 	if err != nil {
 		return nil, err
 	}
-	payments, err := till.New(options.Payments)
+	service, err := payments.New(options.Payments)
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +68,9 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 		_ = s.Close()
 		return nil, fmt.Errorf("%w; serve a database in a folder that you may write to", err)
 	}
-	g := &Gateway{store: s, db: options.DB, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), till: payments}
-	if payments != nil {
-		payments.Store, payments.Log, s.Tariff = s, g.log, payments.Tariff()
+	g := &Gateway{store: s, db: options.DB, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), payments: service}
+	if service != nil {
+		service.Store, service.Log, s.Tariff = s, g.log, service.Tariff()
 	}
 	g.limitRates(options.RateLimit)
 	g.routes, g.portal = append(g.routeTable(), g.portalRoutes()...), sync.OnceValue(g.newPortal)

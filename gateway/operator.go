@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/gateway/internal/till"
+	"github.com/memo/memo/gateway/internal/payments"
 )
 
 // The methods here are for the operator, and need no key.
@@ -58,5 +58,5 @@ func (g *Gateway) UnsettledDeposits(ctx context.Context) ([]api.Deposit, error) 
 // ResolveDeposit takes the operator's word that a deposit moved in a transaction,
 // or with none, that it expired unused. A settled deposit stays as it is.
 func (g *Gateway) ResolveDeposit(ctx context.Context, id, transaction string) (api.Deposit, error) {
-	return till.Resolve(ctx, g.store, id, transaction)
+	return payments.Resolve(ctx, g.store, id, transaction)
 }

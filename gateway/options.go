@@ -6,7 +6,7 @@ import (
 	"net/netip"
 
 	"github.com/memo/memo/gateway/internal/embed"
-	"github.com/memo/memo/gateway/internal/till"
+	"github.com/memo/memo/gateway/internal/payments"
 )
 
 // Options configure a gateway.
@@ -34,7 +34,7 @@ type Options struct {
 }
 
 // Payments let a wallet fund an account of its own, over x402.
-type Payments = till.Settings
+type Payments = payments.Settings
 
 // Embeddings names an OpenAI-compatible endpoint. It is sent the text of every
 // item, private ones too, and of every search.

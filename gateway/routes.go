@@ -136,18 +136,18 @@ func (g *Gateway) latestSnapshot(c *call) (api.Snapshot, error) {
 	return g.store.LatestSnapshot(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
 }
 
-func (g *Gateway) prices(*call) (api.Terms, error) { return g.till.Terms() }
+func (g *Gateway) prices(*call) (api.Terms, error) { return g.payments.Terms() }
 
 func (g *Gateway) deposit(c *call, in api.NewDeposit) (api.Deposit, error) {
-	return g.till.Deposit(c.response, c.request, in)
+	return g.payments.Deposit(c.response, c.request, in)
 }
 
 func (g *Gateway) challenge(c *call, in api.NewChallenge) (api.Challenge, error) {
-	return g.till.Challenge(c.ctx, in)
+	return g.payments.Challenge(c.ctx, in)
 }
 
 func (g *Gateway) walletKey(c *call, in api.WalletProof) (api.Me, error) {
-	return g.till.Key(c.ctx, in)
+	return g.payments.Key(c.ctx, in)
 }
 
 func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {

@@ -29,8 +29,8 @@ func (g *Gateway) Drain(ctx context.Context) (err error) {
 func (g *Gateway) Work(ctx context.Context) {
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
-	if g.till != nil {
-		jobs.Go(func() { g.repeat(ctx, "deposits", 2*time.Second, 2*time.Second, g.till.Reconcile) })
+	if g.payments != nil {
+		jobs.Go(func() { g.repeat(ctx, "deposits", 2*time.Second, 2*time.Second, g.payments.Reconcile) })
 	}
 	if g.store.Embedder != nil {
 		self := rand.Text()

@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/harness/internal/compress"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/internal/recall"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // Output is what a command printed.
@@ -90,7 +90,7 @@ func (r Recalling) choose(original string) (string, error) {
 		}
 	}
 	if chosen.Len() == 0 {
-		return "", fmt.Errorf("none of its %s is chosen", spell.Count(n, "line"))
+		return "", fmt.Errorf("none of its %s is chosen", textfmt.Count(n, "line"))
 	}
 	return chosen.String(), nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/meter"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // ShellAgent returns the agent whose shell has this environment, or the zero Agent for
@@ -23,7 +23,7 @@ func ShellAgent(dir string, getenv func(string) string, terminal bool) client.Ag
 		{"opencode", "", nil, "OPENCODE"},
 		{"cursor", "", []string{"CURSOR_AGENT"}, "CURSOR_VERSION"},
 		{"claude-code", "CLAUDE_CODE_SESSION_ID", []string{"CLAUDE_CODE_CHILD_SESSION"}, "CLAUDECODE"},
-		{spell.Head(getenv("AI_AGENT"), 40), "", nil, "AI_AGENT"},
+		{textfmt.Head(getenv("AI_AGENT"), 40), "", nil, "AI_AGENT"},
 	} {
 		if isSet(h.session) || slices.ContainsFunc(h.marks, isSet) || !terminal && isSet(h.loose) {
 			agent := client.Agent{Name: h.name, Session: getenv(h.session), Unattended: true}

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // Clean fills in defaults, drops repeats and control characters, and redacts
@@ -84,7 +84,7 @@ func plain(text string) string {
 			return -1
 		}
 		return r
-	}, spell.Plain(text)))
+	}, textfmt.Plain(text)))
 }
 
 func distinct[T comparable](list []T) []T {
@@ -102,7 +102,7 @@ func distinct[T comparable](list []T) []T {
 // TextKey is equal for texts that differ only in spacing, a capital at the
 // start or a full stop at the end. Items with one key are one item.
 func TextKey(text string) string {
-	text = strings.TrimRight(spell.OneLine(text), ".。")
+	text = strings.TrimRight(textfmt.OneLine(text), ".。")
 	first, size := utf8.DecodeRuneInString(text)
 	sum := sha256.Sum256([]byte(string(unicode.ToLower(first)) + text[size:]))
 	return hex.EncodeToString(sum[:16])

@@ -16,7 +16,7 @@ import (
 	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/bench/internal/setup"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -78,10 +78,10 @@ func measure(box *sandbox.Box, path string) result {
 	}
 	// Each needed line must be there as often as it was.
 	left := map[string]int{}
-	for line := range strings.Lines(spell.Plain(replacement)) {
+	for line := range strings.Lines(textfmt.Plain(replacement)) {
 		left[strings.TrimSpace(line)]++
 	}
-	for line := range strings.Lines(spell.Plain(output)) {
+	for line := range strings.Lines(textfmt.Plain(output)) {
 		if line = strings.TrimSpace(line); detail.MatchString(line) || trouble.MatchString(line) && !innocent.MatchString(line) {
 			r.needed++
 			if left[line]--; left[line] < 0 {
@@ -96,16 +96,16 @@ func measure(box *sandbox.Box, path string) result {
 // throughHook sends memo the event that Claude Code would. It returns what the model
 // is shown without memo, and what the hook puts in its place, if anything.
 func throughHook(box *sandbox.Box, command, status, output string) (shown, replacement string) {
-	event, shown := "PostToolUse", spell.Head(output, shownOfSuccess)
+	event, shown := "PostToolUse", textfmt.Head(output, shownOfSuccess)
 	payload := object{"session_id": "bench", "cwd": box.Repo, "tool_name": "Bash", "tool_input": object{"command": command}}
 	switch {
 	case status != "0":
-		event, shown = "PostToolUseFailure", spell.Head(output, shownOfFailure)
+		event, shown = "PostToolUseFailure", textfmt.Head(output, shownOfFailure)
 		payload["error"] = "Exit code " + status + "\n" + shown
 	case shown != output:
 		box.Write("../saved.txt", output)
 		payload["tool_response"] = object{"stdout": shown, "persistedOutputPath": filepath.Join(box.Dir, "saved.txt")}
-		shown = spell.Head(output, shownOfOverrun)
+		shown = textfmt.Head(output, shownOfOverrun)
 	default:
 		payload["tool_response"] = object{"stdout": output}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -60,14 +60,14 @@ func (b bill) show() {
 	for _, e := range b.Entries {
 		what := e.Kind
 		if e.Quantity > 1 {
-			what = spell.Count(int(e.Quantity), e.Kind)
+			what = textfmt.Count(int(e.Quantity), e.Kind)
 		}
 		rows = append(rows, []string{localMinute(e.Time), what, usd(e.Amount), usd(e.Balance), e.Member + e.Transaction})
 	}
 	say("")
 	showTable(say, rows)
 	if n := len(b.Entries); n > 0 && b.Entries[n-1].Seq > 1 {
-		tell("These are the latest %d of %s; --limit shows more.", n, spell.Number(int(b.Entries[0].Seq)))
+		tell("These are the latest %d of %s; --limit shows more.", n, textfmt.Number(int(b.Entries[0].Seq)))
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/memo/memo/harness"
 	"github.com/memo/memo/internal/model/modeltest"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 )
@@ -231,7 +231,7 @@ func TestSavingsCountOnlyWhatTheModelWouldHaveSeen(t *testing.T) {
 	s.must(os.WriteFile(huge, []byte(strings.Repeat(strings.TrimSuffix(passingTests, "PASS\nok  \tshop\t0.1s\n"), 10)), 0o600))
 	reply := s.use("Bash", object{"command": "go test -v"}, "", object{"stdout": passingTests, "persistedOutputPath": huge})
 	stats := decoded[tokenStats](s.person, "stats")
-	if injected == 0 || stats.Tokens.Before != int64(tokens.Estimate(spell.Head(passingTests, 2000))) || stats.TokensSaved != stats.Tokens.Before-stats.Tokens.After-injected {
+	if injected == 0 || stats.Tokens.Before != int64(tokens.Estimate(textfmt.Head(passingTests, 2000))) || stats.TokensSaved != stats.Tokens.Before-stats.Tokens.After-injected {
 		t.Errorf("after one huge output: %+v", stats)
 	}
 	s.run("recall", recallID(reply.HookSpecificOutput.UpdatedToolOutput.Stdout))

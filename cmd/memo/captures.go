@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func capturesCommand() *cli.Command {
@@ -28,12 +28,12 @@ func runCapturesWithdraw(c *cli.Context) error {
 	return withAccount(c, func(memo *client.Client) error {
 		done, err := memo.WithdrawCaptures(c.Context)
 		if err != nil && done != nil && done.Items > 0 {
-			return fmt.Errorf("%w\nit stopped after %s; run it again for the rest", err, spell.Count(done.Items, "note"))
+			return fmt.Errorf("%w\nit stopped after %s; run it again for the rest", err, textfmt.Count(done.Items, "note"))
 		} else if err != nil {
 			return err
 		}
 		return report(c, done, func() {
-			if say("Removed %s from %s.", spell.Count(done.Items, "captured note"), describeGateway(memo.Gateway())); done.Items > 0 {
+			if say("Removed %s from %s.", textfmt.Count(done.Items, "captured note"), describeGateway(memo.Gateway())); done.Items > 0 {
 				tell("This machine keeps them: `memo list --tag captured` shows a repo's.")
 			}
 			if memo.Gateway() == client.LocalGateway {

@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -55,5 +55,5 @@ func showStale(stale []workspace.Reading) {
 		return
 	}
 	showItems(stale)
-	tell("%s stale. Still true: `memo check --repin ID`. No longer: `memo update ID --text …`, or `memo review`.", spell.Count(len(stale), "note"))
+	tell("%s stale. Still true: `memo check --repin ID`. No longer: `memo update ID --text …`, or `memo review`.", textfmt.Count(len(stale), "note"))
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -27,14 +27,14 @@ func showStaleMarkdown(stale []workspace.Reading) {
 	var entries []string
 	used := 0
 	for _, r := range stale[:min(len(stale), most)] {
-		entry := spell.Visible(fmt.Sprintf("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), joinSome(", ", string(r.Type), likelyFalse(&r)),
-			codeSpan(spell.Clip(r.Text, longest)), codeSpan(spell.Clip(r.Reason, longest))))
+		entry := textfmt.Visible(fmt.Sprintf("- `%s` %s: %s\n  - %s", workspace.ShortID(r.ID), joinSome(", ", string(r.Type), likelyFalse(&r)),
+			codeSpan(textfmt.Clip(r.Text, longest)), codeSpan(textfmt.Clip(r.Reason, longest))))
 		if used+len(entry) > room {
 			break
 		}
 		entries, used = append(entries, entry), used+len(entry)
 	}
-	say("### memo: this change makes %s stale\n", spell.Count(len(stale), "note"))
+	say("### memo: this change makes %s stale\n", textfmt.Count(len(stale), "note"))
 	for i, entry := range entries {
 		if block := diffBlock(stale[i].Change); used+len(block) <= room {
 			entry, used = entry+block, used+len(block)
@@ -50,7 +50,7 @@ func showStaleMarkdown(stale []workspace.Reading) {
 // codeSpan is the one Markdown form in which text makes no link, mention or HTML.
 func codeSpan(text string) string {
 	fence := fenceFor(text, "`")
-	return fence + " " + spell.OneLine(text) + " " + fence
+	return fence + " " + textfmt.OneLine(text) + " " + fence
 }
 
 // diffBlock is a fenced block inside a list's item, or nothing.
@@ -59,7 +59,7 @@ func diffBlock(diff string) string {
 		return ""
 	}
 	fence := fenceFor(diff, "```")
-	return strings.ReplaceAll("\n"+fence+"diff\n"+spell.Visible(diff)+fence, "\n", "\n  ")
+	return strings.ReplaceAll("\n"+fence+"diff\n"+textfmt.Visible(diff)+fence, "\n", "\n  ")
 }
 
 // fenceFor lengthens a fence until the text cannot close it.
@@ -97,7 +97,7 @@ func showStaleAnnotations(stale []workspace.Reading) {
 		id := workspace.ShortID(r.ID)
 		ids = append(ids, id)
 		// The runner takes "##[" for a command wherever it stands in a line.
-		say("%s is stale: %s", id, strings.ReplaceAll(spell.OneLine(r.Text+" ("+r.Reason+")"), "##[", "## ["))
+		say("%s is stale: %s", id, strings.ReplaceAll(textfmt.OneLine(r.Text+" ("+r.Reason+")"), "##[", "## ["))
 	}
 	say("::warning title=%s::GitHub shows only %d warnings of a step. This step's log has the other notes: %s",
 		property(fmt.Sprintf("memo: %d more notes are stale", len(rest))), most, strings.Join(ids, ", "))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func condenseCommand() *cli.Command {
@@ -26,7 +26,7 @@ func condenseCommand() *cli.Command {
 					if done.Observations == 0 {
 						say("There is nothing to fold.")
 					} else {
-						say("Folded %s; `memo list --type summary` shows the result.", spell.Count(done.Observations, "observation"))
+						say("Folded %s; `memo list --type summary` shows the result.", textfmt.Count(done.Observations, "observation"))
 					}
 				})
 			})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -18,7 +18,7 @@ func croCommand() *cli.Command {
 		fetch:   (*client.Client).Bundles,
 		columns: []string{"ID", "FROM", "NOTES", "AUTHOR", "CREATED", "OPEN TO"},
 		rows: func(b api.BundleInfo) [][]string {
-			return [][]string{{b.ID, b.Repo, spell.Number(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
+			return [][]string{{b.ID, b.Repo, textfmt.Number(b.Count), b.Author, localMinute(b.Created), describeAudience(b)}}
 		},
 		none: "No bundles. `memo cro export` makes one.",
 	}
@@ -66,10 +66,10 @@ func runCROShow(c *cli.Context, memo *client.Client, ref string) error {
 	}
 	return report(c, b, func() {
 		field("bundle", b.ID)
-		field("from", spell.OneLine(b.Repo))
-		field("made", fmt.Sprintf("%s by %s", localMinute(b.Created), spell.OneLine(b.Author)))
+		field("from", textfmt.OneLine(b.Repo))
+		field("made", fmt.Sprintf("%s by %s", localMinute(b.Created), textfmt.OneLine(b.Author)))
 		field("open to", describeAudience(b.BundleInfo))
-		field("notes", spell.Number(len(b.Contents)))
+		field("notes", textfmt.Number(len(b.Contents)))
 		showContents(say, b)
 	})
 }
@@ -86,7 +86,7 @@ func runCROWithdraw(c *cli.Context, memo *client.Client, id string) error {
 func showContents(show printer, b *api.Bundle) {
 	for i := range b.Contents {
 		it := &b.Contents[i]
-		show("%s  %-10s  %s", workspace.ShortID(it.ID), it.Type, spell.OneLine(it.Text))
+		show("%s  %-10s  %s", workspace.ShortID(it.ID), it.Type, textfmt.OneLine(it.Text))
 		details := []string{"by " + it.Author, strings.Join(it.Evidence, ", ")}
 		if len(it.Tags) > 0 {
 			details = append(details, "tagged "+strings.Join(it.Tags, ", "))
@@ -97,6 +97,6 @@ func showContents(show printer, b *api.Bundle) {
 		if it.Done {
 			details = append(details, "done")
 		}
-		show("%22s%s", "", spell.OneLine(joinSome("; ", details...)))
+		show("%22s%s", "", textfmt.OneLine(joinSome("; ", details...)))
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func croExportCommand() *cli.Command {
@@ -46,7 +46,7 @@ func runCROExport(c *cli.Context) error {
 		case err != nil:
 			return err
 		case request.DryRun:
-			tell("The bundle would hold %s.", spell.Count(b.Count, "note"))
+			tell("The bundle would hold %s.", textfmt.Count(b.Count, "note"))
 			return report(c, b, func() { showContents(say, b) })
 		}
 		if err := saveBundle(c, b); err != nil {
@@ -60,7 +60,7 @@ func runCROExport(c *cli.Context) error {
 		}
 		return report(c, b.BundleInfo, func() {
 			say("%s", b.ID)
-			tell("Froze %s. In a clone of another repo:\n  memo cro import %s", spell.Count(b.Count, "note"), cmp.Or(c.String("file"), b.ID))
+			tell("Froze %s. In a clone of another repo:\n  memo cro import %s", textfmt.Count(b.Count, "note"), cmp.Or(c.String("file"), b.ID))
 		})
 	})
 }
@@ -72,7 +72,7 @@ func confirmPublishing(ctx context.Context, memo *client.Client, request api.New
 		return err
 	}
 	tell("Publishing opens %s from %s to anyone on %s who has the bundle's id,\nwith their authors, times, commits, evidence and the signatures that it pins:",
-		spell.Count(b.Count, "note"), b.Repo, describeGateway(memo.Gateway()))
+		textfmt.Count(b.Count, "note"), b.Repo, describeGateway(memo.Gateway()))
 	showContents(tell, b)
 	if memo.Gateway() == client.LocalGateway {
 		warn("no one else can reach the embedded gateway; hand them a --file instead")

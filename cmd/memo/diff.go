@@ -5,14 +5,14 @@ import (
 	"os"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // showDiff prints a diff, if there is one, after a gap. It is indented, so that no line
 // of code can pass for a note or a field.
 func showDiff(gap, diff string) {
 	for line := range strings.Lines(diff) {
-		fmt.Println(gap + "    " + colorDiff(spell.Visible(strings.TrimSuffix(line, "\n"))))
+		fmt.Println(gap + "    " + colorDiff(textfmt.Visible(strings.TrimSuffix(line, "\n"))))
 		gap = ""
 	}
 }

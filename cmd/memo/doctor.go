@@ -16,7 +16,7 @@ import (
 	"github.com/memo/memo/harness"
 	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const doctorGatewayLimit = 10 * time.Second
@@ -161,7 +161,7 @@ func (d *diagnosis) checkStatus(status *client.Status) {
 	d.pass("gateway", describeGateway(status.Gateway))
 	d.pass("key", describeMember(status))
 	if status.Unsent > 0 {
-		d.add(wire.Finding{Name: "copy", Detail: "the gateway was restored, and still lacks " + spell.Count(status.Unsent, "change") + " that this machine holds",
+		d.add(wire.Finding{Name: "copy", Detail: "the gateway was restored, and still lacks " + textfmt.Count(status.Unsent, "change") + " that this machine holds",
 			Fix: "run `memo list` with a key that may write, and correct what it says"})
 	}
 	if status.Current {
@@ -192,7 +192,7 @@ func (d *diagnosis) print() {
 		}
 	}
 	if failures > 0 {
-		say("\n%s failed.", spell.Count(failures, "check"))
+		say("\n%s failed.", textfmt.Count(failures, "check"))
 	}
 }
 

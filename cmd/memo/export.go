@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func exportCommand() *cli.Command {
@@ -44,9 +44,9 @@ func tellExported(exported *client.Exported, err error) error {
 	switch {
 	case err != nil:
 	case exported.Private > 0:
-		tell("Exported %s, including your %s.", spell.Count(exported.Items, "note"), spell.Count(exported.Private, "private one"))
+		tell("Exported %s, including your %s.", textfmt.Count(exported.Items, "note"), textfmt.Count(exported.Private, "private one"))
 	default:
-		tell("Exported %s.", spell.Count(exported.Items, "note"))
+		tell("Exported %s.", textfmt.Count(exported.Items, "note"))
 	}
 	return err
 }

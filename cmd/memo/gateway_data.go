@@ -11,7 +11,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func gatewayWorkspacesCommand() *cli.Command {
@@ -27,7 +27,9 @@ func gatewayWorkspacesCommand() *cli.Command {
 			return report(c, all, func() {
 				listing[api.Workspace]{
 					columns: []string{"ACCOUNT", "ID", "NAME", "NOTES"}, none: "There are no workspaces yet.",
-					rows: func(w api.Workspace) [][]string { return [][]string{{w.Account, w.ID, w.Name, spell.Number(w.Items)}} },
+					rows: func(w api.Workspace) [][]string {
+						return [][]string{{w.Account, w.ID, w.Name, textfmt.Number(w.Items)}}
+					},
 				}.show(all)
 			})
 		}),
@@ -133,7 +135,7 @@ func runGatewayErase(c *cli.Context, g *gateway.Gateway) error {
 }
 
 func describeErased(e api.Erased) string {
-	text := spell.Count(e.Members, "member") + ", " + spell.Count(e.Workspaces, "workspace") + " and " + spell.Count(e.Items, "note")
+	text := textfmt.Count(e.Members, "member") + ", " + textfmt.Count(e.Workspaces, "workspace") + " and " + textfmt.Count(e.Items, "note")
 	if e.Balance > 0 {
 		text += ", with an unspent balance of " + usd(e.Balance)
 	}

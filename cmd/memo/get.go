@@ -9,7 +9,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -56,10 +56,10 @@ func showItem(r *workspace.Reading) {
 	field("state", fmt.Sprintf("%s: %s", r.State, r.Reason))
 	field("warning", likelyFalse(r))
 	for _, caveat := range r.Caveats {
-		field("caveat", spell.OneLine(caveat))
+		field("caveat", textfmt.OneLine(caveat))
 	}
 	for _, evidence := range r.Located() {
-		field("evidence", spell.OneLine(evidence))
+		field("evidence", textfmt.OneLine(evidence))
 	}
 	field("tags", strings.Join(r.Tags, ", "))
 	for _, edge := range r.Edges {
@@ -67,14 +67,14 @@ func showItem(r *workspace.Reading) {
 	}
 	field("visibility", string(r.Visibility))
 	field("written", fmt.Sprintf("%s by %s", r.Time.Local().Format(time.DateOnly), joinSome(", ", r.Author, r.Agent, r.Model)))
-	field("repo", joinSome(" ", r.Repo, r.Environment, spell.Commit(r.Commit)))
+	field("repo", joinSome(" ", r.Repo, r.Environment, textfmt.Commit(r.Commit)))
 	if from := r.Lineage; from != nil {
 		field("lineage", fmt.Sprintf("by %s in %s, through bundle %s", from.Author, from.Repo, from.Bundle))
-		field("held there", spell.OneLine(strings.Join(from.Evidence, ", ")))
+		field("held there", textfmt.OneLine(strings.Join(from.Evidence, ", ")))
 	}
 }
 
 func describeEvent(event api.Event) string {
 	text := fmt.Sprintf("%s  %s by %s", event.Time.Local().Format(minuteLayout), event.Action, joinSome(", ", event.Member, event.Agent))
-	return joinSome(": ", text, spell.OneLine(event.Detail))
+	return joinSome(": ", text, textfmt.OneLine(event.Detail))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -43,15 +43,15 @@ func describeImported(imported *client.Imported) string {
 	var states []string
 	for _, state := range workspace.States() {
 		if n := imported.States[state]; n > 0 {
-			states = append(states, spell.Number(n)+" "+string(state))
+			states = append(states, textfmt.Number(n)+" "+string(state))
 		}
 	}
-	text := joinSome(": ", spell.Count(imported.Items, "note"), strings.Join(states, ", ")) + "."
+	text := joinSome(": ", textfmt.Count(imported.Items, "note"), strings.Join(states, ", ")) + "."
 	if imported.Updated > 0 {
-		text += fmt.Sprintf(" Updated %s.", spell.Count(imported.Updated, "note"))
+		text += fmt.Sprintf(" Updated %s.", textfmt.Count(imported.Updated, "note"))
 	}
 	if imported.Skipped > 0 {
-		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", spell.Count(imported.Skipped, "note"))
+		text += fmt.Sprintf(" Skipped %s that this workspace has, or once had.", textfmt.Count(imported.Skipped, "note"))
 	}
 	for _, kept := range imported.Kept {
 		text += fmt.Sprintf("\n%s differs, and was left as it is: %s; `memo update` changes it.", workspace.ShortID(kept.ID), kept.Reason)

@@ -12,7 +12,7 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/repokey"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const firstPrompt = `Explore this repo with memo_retrieve, then save the ten things that a new engineer most needs
@@ -63,7 +63,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	if status.Items == 0 {
 		show("\nThe workspace has no notes yet. To get the first ones, paste this to your agent:\n\n  %s", firstPrompt)
 	} else {
-		show("\nThe workspace has %s. `memo context TASK` shows what an agent gets.", spell.Count(status.Items, "note"))
+		show("\nThe workspace has %s. `memo context TASK` shows what an agent gets.", textfmt.Count(status.Items, "note"))
 	}
 	if c.Bool("json") {
 		if err := printStatus(c, memo); err != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -21,8 +21,8 @@ const listedText = 300
 func showItems(readings []workspace.Reading) {
 	for i := range readings {
 		r := &readings[i]
-		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, spell.Clip(spell.OneLine(r.Text), listedText))
-		details := []string{spell.OneLine(strings.Join(r.Located(), ", "))}
+		say("%s  %-10s  %-11s %s", workspace.ShortID(r.ID), r.State, r.Type, textfmt.Clip(textfmt.OneLine(r.Text), listedText))
+		details := []string{textfmt.OneLine(strings.Join(r.Located(), ", "))}
 		if r.State != workspace.Verified && r.State != workspace.Pending || r.Remote {
 			details = []string{r.Reason}
 		}
@@ -36,7 +36,7 @@ func showItems(readings []workspace.Reading) {
 			say("%34s%s", "", warning)
 		}
 		for _, caveat := range r.Caveats {
-			say("%34scaveat: %s", "", spell.OneLine(caveat))
+			say("%34scaveat: %s", "", textfmt.OneLine(caveat))
 		}
 		showDiff("", r.Change)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -114,7 +114,7 @@ func showWritten(w *client.Written) {
 			how = "may contradict"
 		}
 		other := workspace.ShortID(similar.ID)
-		tell("It %s %s: %s\n  Both stay. To replace that one: `memo update %s --supersedes %[2]s`", how, other, spell.OneLine(similar.Text), id)
+		tell("It %s %s: %s\n  Both stay. To replace that one: `memo update %s --supersedes %[2]s`", how, other, textfmt.OneLine(similar.Text), id)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -129,12 +129,12 @@ func describeOutbox(all []client.Queued) string {
 	var parts []string
 	refused := countRefused(all)
 	if waiting := len(all) - refused; waiting > 0 {
-		parts = append(parts, spell.Count(waiting, "change")+" waiting")
+		parts = append(parts, textfmt.Count(waiting, "change")+" waiting")
 	}
 	if refused > 0 {
 		first := all[slices.IndexFunc(all, func(q client.Queued) bool { return q.Refused })]
 		cause, _, _ := strings.Cut(first.Reason, "; ")
-		parts = append(parts, fmt.Sprintf("%s refused (%s)", spell.Count(refused, "change"), cause))
+		parts = append(parts, fmt.Sprintf("%s refused (%s)", textfmt.Count(refused, "change"), cause))
 	}
 	return strings.Join(parts, ", ")
 }

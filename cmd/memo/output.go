@@ -11,18 +11,18 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // A printer is say or tell.
 type printer func(format string, args ...any)
 
 // say prints a line of results.
-func say(format string, args ...any) { fmt.Println(spell.Visible(fmt.Sprintf(format, args...))) }
+func say(format string, args ...any) { fmt.Println(textfmt.Visible(fmt.Sprintf(format, args...))) }
 
 // tell prints a line of progress or advice, which is not a result.
 func tell(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, spell.Visible(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, textfmt.Visible(fmt.Sprintf(format, args...)))
 }
 
 // warn prints an error or a warning.
@@ -46,7 +46,7 @@ func report(c *cli.Context, value any, plain func()) error {
 }
 
 func printJSON(value any, indent string) error {
-	encoder := json.NewEncoder(spell.EscapeHidden(os.Stdout))
+	encoder := json.NewEncoder(textfmt.EscapeHidden(os.Stdout))
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
 	return encoder.Encode(value)
@@ -71,7 +71,7 @@ func showTable(show printer, rows [][]string) {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for _, cell := range row {
-			_, _ = table.Write([]byte(spell.OneLine(cell) + "\t")) // a Builder cannot fail
+			_, _ = table.Write([]byte(textfmt.OneLine(cell) + "\t")) // a Builder cannot fail
 		}
 		_, _ = table.Write([]byte("\n"))
 	}

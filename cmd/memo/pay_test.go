@@ -26,15 +26,15 @@ import (
 )
 
 type (
-	tillKey struct{}
-	// till is a script's facilitator and chain, once it has asked for them.
-	till struct {
+	chainKey struct{}
+	// testChain is a script's facilitator and chain, once it has asked for them.
+	testChain struct {
 		t       testing.TB
 		network *x402test.Network
 	}
 )
 
-func (t *till) payments() *gateway.Payments {
+func (t *testChain) payments() *gateway.Payments {
 	if t.network == nil {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (t *till) payments() *gateway.Payments {
 }
 
 func scriptFacilitator(ts *testscript.TestScript, _ bool, args []string) {
-	t := ts.Value(tillKey{}).(*till)
+	t := ts.Value(chainKey{}).(*testChain)
 	if t.network == nil {
 		t.network = x402test.New(t.t, time.Now)
 	}
@@ -55,12 +55,12 @@ func scriptFacilitator(ts *testscript.TestScript, _ bool, args []string) {
 func scriptWallet(ts *testscript.TestScript, _ bool, args []string) {
 	amount, err := x402.ParseUSD(args[0])
 	ts.Check(err)
-	_, key := ts.Value(tillKey{}).(*till).network.NewWallet(amount)
+	_, key := ts.Value(chainKey{}).(*testChain).network.NewWallet(amount)
 	ts.Setenv(client.WalletVariable, key)
 }
 
 func scriptReceived(ts *testscript.TestScript, _ bool, args []string) {
-	network := ts.Value(tillKey{}).(*till).network
+	network := ts.Value(chainKey{}).(*testChain).network
 	if got := fmt.Sprint(network.Received().Decimal(), " ", network.Payments()); got != strings.Join(args, " ") {
 		ts.Fatalf("the dollars received and the payments sent are %s", got)
 	}
@@ -80,15 +80,15 @@ func shopper(t *testing.T, walletKey string) person {
 
 // paidGateway serves a gateway that takes payments, behind a handler of the test's.
 func paidGateway(t *testing.T, serve func(g http.Handler, w http.ResponseWriter, r *http.Request)) (string, *x402test.Network) {
-	till := &till{t, x402test.New(t, time.Now)}
-	g, err := gateway.Open(t.Context(), gateway.Options{DB: dbtest.New(t), Payments: till.payments()})
+	testChain := &testChain{t, x402test.New(t, time.Now)}
+	g, err := gateway.Open(t.Context(), gateway.Options{DB: dbtest.New(t), Payments: testChain.payments()})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = g.Close() })
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { serve(g, w, r) }))
 	t.Cleanup(server.Close)
-	return server.URL, till.network
+	return server.URL, testChain.network
 }
 
 func TestAClientKilledAtAnyCallPaysOnce(t *testing.T) {

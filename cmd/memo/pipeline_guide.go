@@ -8,7 +8,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 var errNotCreated = errors.New("no pipeline was created, and nothing has changed")
@@ -87,13 +87,13 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 	}
 	if bound > 0 && !request.AllowRebind {
 		tell("`memo pipeline remove` can take a repo back to the workspace that it leaves.")
-		if err := insist(ctx, fmt.Sprintf("Move %s?", spell.Count(bound, "repo"))); err != nil {
+		if err := insist(ctx, fmt.Sprintf("Move %s?", textfmt.Count(bound, "repo"))); err != nil {
 			return err
 		}
 		request.AllowRebind = true
 	}
 	if notes > 0 && !request.CopyItems {
-		if request.CopyItems, err = askYes(ctx, fmt.Sprintf("Copy the %s into the pipeline?", spell.Count(notes, "earlier note")), true); err != nil {
+		if request.CopyItems, err = askYes(ctx, fmt.Sprintf("Copy the %s into the pipeline?", textfmt.Count(notes, "earlier note")), true); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // reportMoves also builds this clone's graph in the workspace that it has moved to.
@@ -71,15 +71,15 @@ func showPipelinePlan(show printer, memo *client.Client, plan *client.PipelineCh
 		case m.Items == 0:
 			return from
 		case copying:
-			return fmt.Sprintf("%s, with a copy of its %s", from, spell.Count(m.Items, "note"))
+			return fmt.Sprintf("%s, with a copy of its %s", from, textfmt.Count(m.Items, "note"))
 		}
-		return fmt.Sprintf("%s; its %s will stay there", from, spell.Count(m.Items, "note"))
+		return fmt.Sprintf("%s; its %s will stay there", from, textfmt.Count(m.Items, "note"))
 	})
 }
 
 func showArrivals(memo *client.Client, change *client.PipelineChange, request api.NewPipeline) {
 	if request.Extend {
-		say("Added %s to the pipeline %s.", spell.Count(len(change.Moves), "repo"), change.Name)
+		say("Added %s to the pipeline %s.", textfmt.Count(len(change.Moves), "repo"), change.Name)
 	} else {
 		say("Created the pipeline %s on %s, as workspace %s.", change.Name, describeGateway(memo.Gateway()), change.Workspace)
 	}
@@ -88,9 +88,9 @@ func showArrivals(memo *client.Client, change *client.PipelineChange, request ap
 		case m.Items == 0:
 			return ""
 		case request.CopyItems:
-			return fmt.Sprintf("%s copied from workspace %s", spell.Count(m.Copied, "note"), m.From)
+			return fmt.Sprintf("%s copied from workspace %s", textfmt.Count(m.Copied, "note"), m.From)
 		}
-		return fmt.Sprintf("%s left behind: memo list --workspace %s", spell.Count(m.Items, "note"), m.From)
+		return fmt.Sprintf("%s left behind: memo list --workspace %s", textfmt.Count(m.Items, "note"), m.From)
 	})
 }
 

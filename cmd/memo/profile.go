@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 )
@@ -35,7 +35,7 @@ func printProfile(c *cli.Context, memo *client.Client) (err error) {
 		field("profile", out.Profile.String())
 		for i := range out.Preferences {
 			r := &out.Preferences[i]
-			say("\n%s  %-10s  %s\n%22s%s", workspace.ShortID(r.ID), r.State, spell.OneLine(r.Text), "", lens.Origin(r)+lens.Said(r))
+			say("\n%s  %-10s  %s\n%22s%s", workspace.ShortID(r.ID), r.State, textfmt.OneLine(r.Text), "", lens.Origin(r)+lens.Said(r))
 		}
 		if len(out.Preferences) == 0 {
 			tell("You have no preferences yet. Add one with: memo note --type preference --confirm TEXT")

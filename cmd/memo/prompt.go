@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/once"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // canPrompt reports whether there is a person to ask.
@@ -30,7 +30,7 @@ func nextAnswer() <-chan string {
 
 // ask reads a line. Ctrl-C and Ctrl-D both give context.Canceled.
 func ask(ctx context.Context, question string) (string, error) {
-	fmt.Fprint(os.Stderr, spell.Visible(question), " ")
+	fmt.Fprint(os.Stderr, textfmt.Visible(question), " ")
 	select {
 	case line, ok := <-nextAnswer():
 		if ok {

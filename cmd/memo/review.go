@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -69,7 +69,7 @@ func (v *review) walk(ctx context.Context, queue []workspace.Reading) (err error
 	for i := 0; i < len(queue) && err == nil; i++ {
 		err = v.visit(ctx, queue[i].ID, fmt.Sprintf("%d of %d", i+1, len(queue)))
 	}
-	tell("\n%s changed.", spell.Count(v.changed, "note"))
+	tell("\n%s changed.", textfmt.Count(v.changed, "note"))
 	if errors.Is(err, errQuit) {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/harness/runner"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -99,7 +99,7 @@ func readPlan(path string) (*runner.Plan, error) {
 func showEstimate(estimate *runner.Report) {
 	rows := [][]string{{"step", "task", "agent", "model", "tokens"}}
 	for _, t := range slices.SortedStableFunc(slices.Values(estimate.Tasks), func(a, b runner.Result) int { return a.Step - b.Step }) {
-		tokens := "~" + spell.Number(t.Usage.InputTokens+t.Usage.OutputTokens)
+		tokens := "~" + textfmt.Number(t.Usage.InputTokens+t.Usage.OutputTokens)
 		if t.Resumed {
 			tokens = "done already"
 		}
@@ -108,7 +108,7 @@ func showEstimate(estimate *runner.Report) {
 	showTable(say, rows)
 	u := estimate.Usage
 	say("\nAn estimated %s tokens in and %s out (%s), with one call a task and nothing cached.\nEach turn with tools is another call.",
-		spell.Number(u.InputTokens), spell.Number(u.OutputTokens), spell.Cost(u.USD, u.Unpriced, u.Calls))
+		textfmt.Number(u.InputTokens), textfmt.Number(u.OutputTokens), textfmt.Cost(u.USD, u.Unpriced, u.Calls))
 }
 
 func showResults(result *runner.Report) {
@@ -121,7 +121,7 @@ func showResults(result *runner.Report) {
 			say("%s\n", strings.ReplaceAll(t.Output, "\r\n", "\n"))
 		}
 		for _, f := range t.Findings {
-			say("%s  %-9s %s", workspace.ShortID(f.ID), f.State, spell.OneLine(f.Text))
+			say("%s  %-9s %s", workspace.ShortID(f.ID), f.State, textfmt.OneLine(f.Text))
 		}
 		if len(t.Findings) > 0 {
 			say("")
@@ -137,8 +137,8 @@ func sumUp(result *runner.Report, err error) error {
 			done++
 		}
 	}
-	tell("%d of %s done in %s: %s tokens in (%s cached), %s out, %s.", done, spell.Count(len(result.Tasks), "task"), spell.Count(u.Calls, "call"),
-		spell.Number(u.InputTokens), spell.Number(u.CachedTokens), spell.Number(u.OutputTokens), spell.Cost(u.USD, u.Unpriced, u.Calls))
+	tell("%d of %s done in %s: %s tokens in (%s cached), %s out, %s.", done, textfmt.Count(len(result.Tasks), "task"), textfmt.Count(u.Calls, "call"),
+		textfmt.Number(u.InputTokens), textfmt.Number(u.CachedTokens), textfmt.Number(u.OutputTokens), textfmt.Cost(u.USD, u.Unpriced, u.Calls))
 	switch {
 	case err == nil:
 		return nil

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/memo/memo/harness/runner"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // runProgress prints a line for each event and, on a terminal, keeps a last line
@@ -79,5 +79,5 @@ func (p *runProgress) redraw(change func()) {
 	}
 	width, _, _ := term.GetSize(int(os.Stderr.Fd()))
 	line := fmt.Sprintf("[%d/%d, %s] %s", p.ended, p.total, time.Since(p.start).Round(time.Second), strings.Join(p.running, ", "))
-	fmt.Fprintf(os.Stderr, "%.*s", cmp.Or(width, 80)-1, spell.Visible(line))
+	fmt.Fprintf(os.Stderr, "%.*s", cmp.Or(width, 80)-1, textfmt.Visible(line))
 }

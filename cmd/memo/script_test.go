@@ -50,7 +50,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Defer(func() { awaitWorkers(env.WorkDir) })
 			env.Values[servedKey{}] = &served{db: sync.OnceValue(func() string { return dbtest.New(env.T().(testing.TB)) })}
-			env.Values[tillKey{}] = &till{t: env.T().(testing.TB)}
+			env.Values[chainKey{}] = &testChain{t: env.T().(testing.TB)}
 			return become(env.Setenv, env.WorkDir, "Ann")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -123,7 +123,7 @@ type (
 
 func scriptServe(ts *testscript.TestScript, _ bool, _ []string) {
 	db := ts.Value(servedKey{}).(*served).db()
-	g, err := gateway.Open(context.Background(), gateway.Options{DB: db, Payments: ts.Value(tillKey{}).(*till).payments()})
+	g, err := gateway.Open(context.Background(), gateway.Options{DB: db, Payments: ts.Value(chainKey{}).(*testChain).payments()})
 	ts.Check(err)
 	server := httptest.NewServer(ts.Value(servedKey{}).(*served).network.to(g))
 	stop := sync.OnceFunc(func() {

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func statusCommand() *cli.Command {
@@ -38,12 +38,12 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("environment", status.Environment)
 		field("you", describeMember(status))
 		field("balance", describeBalance(status.Balance))
-		field("notes", spell.Number(status.Items))
+		field("notes", textfmt.Number(status.Items))
 		if status.Captured > 0 {
-			field("captured", spell.Count(status.Captured, "note")+", on this machine only")
+			field("captured", textfmt.Count(status.Captured, "note")+", on this machine only")
 		}
 		field("profile", status.Profile.String())
-		field("commit", spell.Commit(status.Commit))
+		field("commit", textfmt.Commit(status.Commit))
 		field("graph", describeGraph(status))
 		field("include", strings.Join(status.Include, ", "))
 	})
@@ -81,5 +81,5 @@ func describeGraph(status *client.Status) string {
 	case status.Graph == nil:
 		return "this commit is not synced; run `memo sync`"
 	}
-	return spell.Count(status.Graph.Files, "file") + ", " + spell.Count(status.Graph.Symbols, "symbol")
+	return textfmt.Count(status.Graph.Files, "file") + ", " + textfmt.Count(status.Graph.Symbols, "symbol")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func syncCommand() *cli.Command {
@@ -50,7 +50,7 @@ func syncWithProgress(ctx context.Context, memo *client.Client) (*client.Synced,
 	return memo.Sync(ctx, func(parsed, total int) {
 		if time.Since(drawn) >= interval {
 			drawn = time.Now()
-			fmt.Fprintf(os.Stderr, "%sParsing %s: %d%%", clearLine, spell.Count(total, "file"), 100*parsed/total)
+			fmt.Fprintf(os.Stderr, "%sParsing %s: %d%%", clearLine, textfmt.Count(total, "file"), 100*parsed/total)
 		}
 	})
 }
@@ -60,28 +60,28 @@ func showSynced(show printer, synced *client.Synced) {
 		show("There is no commit to index yet; uncommitted files count all the same.")
 		return
 	}
-	work := "parsed " + spell.Count(synced.Parsed, "file")
+	work := "parsed " + textfmt.Count(synced.Parsed, "file")
 	if synced.Unchanged {
 		work = "already synced"
 	}
-	show("Graph at %s: %s, %s (%s).", spell.Commit(synced.Commit), spell.Count(synced.Files, "file"), spell.Count(synced.Symbols, "symbol"), work)
+	show("Graph at %s: %s, %s (%s).", textfmt.Commit(synced.Commit), textfmt.Count(synced.Files, "file"), textfmt.Count(synced.Symbols, "symbol"), work)
 	if synced.Unchanged {
 		return
 	}
 	if synced.Damaged > 0 {
-		show("  indexed as far as the syntax allows: %s", spell.Count(synced.Damaged, "file"))
+		show("  indexed as far as the syntax allows: %s", textfmt.Count(synced.Damaged, "file"))
 	}
 	if synced.Vendored > 0 {
-		show("  left out as vendored or minified: %s", spell.Count(synced.Vendored, "file"))
+		show("  left out as vendored or minified: %s", textfmt.Count(synced.Vendored, "file"))
 	}
 	if synced.Unfetched > 0 {
-		show("  not fetched by this partial clone: %s", spell.Count(synced.Unfetched, "file"))
+		show("  not fetched by this partial clone: %s", textfmt.Count(synced.Unfetched, "file"))
 	}
 	const named = 10
 	for _, file := range synced.SkippedFiles[:min(len(synced.SkippedFiles), named)] {
 		show("  skipped %s: %s", file.Path, file.Reason)
 	}
 	if synced.Skipped > named {
-		show("  skipped %s in all; `memo sync --json` names more", spell.Count(synced.Skipped, "file"))
+		show("  skipped %s in all; `memo sync --json` names more", textfmt.Count(synced.Skipped, "file"))
 	}
 }

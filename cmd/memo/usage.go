@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/harness"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/usage"
 )
 
@@ -54,7 +54,7 @@ func runUsage(c *cli.Context) error {
 		return err
 	}
 	if options.Prune != nil {
-		tell("Deleted %s.", spell.Count(r.Pruned, "ledger"))
+		tell("Deleted %s.", textfmt.Count(r.Pruned, "ledger"))
 	}
 	return report(c, r, func() { showUsage(r) })
 }
@@ -66,10 +66,10 @@ func showUsage(r *harness.UsageReport) {
 	}
 	showModels(r)
 	if r.SavedElsewhere > 0 {
-		say("~%s more saved in sessions that have no ledger here.", spell.Compact(r.SavedElsewhere))
+		say("~%s more saved in sessions that have no ledger here.", textfmt.Compact(r.SavedElsewhere))
 	}
-	say("%s today, %d this week.", spell.Count(r.SessionsToday, "session"), r.SessionsWeek)
-	say("%s, %.1f KB, the oldest from %s.", spell.Count(r.Ledgers, "ledger"), float64(r.Bytes)/1000, r.Oldest.Format(time.DateOnly))
+	say("%s today, %d this week.", textfmt.Count(r.SessionsToday, "session"), r.SessionsWeek)
+	say("%s, %.1f KB, the oldest from %s.", textfmt.Count(r.Ledgers, "ledger"), float64(r.Bytes)/1000, r.Oldest.Format(time.DateOnly))
 }
 
 func showModels(r *harness.UsageReport) {
@@ -79,7 +79,7 @@ func showModels(r *harness.UsageReport) {
 	}
 	rows := [][]string{{"output tokens", "today", "this week", "all time", "saved by memo"}}
 	for _, m := range r.Report.Models {
-		rows = append(rows, []string{m.Model, spell.Compact(m.Today), spell.Compact(m.Week), spell.Compact(m.AllTime), describeSaving(m)})
+		rows = append(rows, []string{m.Model, textfmt.Compact(m.Today), textfmt.Compact(m.Week), textfmt.Compact(m.AllTime), describeSaving(m)})
 	}
 	if r.Offline {
 		for i, row := range rows {
@@ -91,7 +91,7 @@ func showModels(r *harness.UsageReport) {
 }
 
 func describeSaving(m usage.Model) string {
-	saved := "~" + spell.Compact(m.Saved) + " all-time"
+	saved := "~" + textfmt.Compact(m.Saved) + " all-time"
 	switch {
 	case m.Saved == 0:
 		return "0"

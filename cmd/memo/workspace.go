@@ -5,7 +5,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func workspaceCommand() *cli.Command {
@@ -14,7 +14,7 @@ func workspaceCommand() *cli.Command {
 		fetch:   (*client.Client).Workspaces,
 		columns: []string{"ID", "NAME", "NOTES", "ROLE", "STATUS"},
 		rows: func(w api.Workspace) [][]string {
-			return [][]string{{w.ID, w.Name, spell.Number(w.Items), string(w.Role), describeUse(w)}}
+			return [][]string{{w.ID, w.Name, textfmt.Number(w.Items), string(w.Role), describeUse(w)}}
 		},
 		none:   "No workspaces. `memo init` in a clone makes its repo's.",
 		advice: "To read one, add --workspace ID to list, search, get, export or cro export.",
@@ -31,7 +31,7 @@ func describeUse(w api.Workspace) string {
 	case len(w.Repos) == 0:
 		return "no longer in use"
 	case w.Pipeline != "":
-		return "pipeline of " + spell.Count(len(w.Repos), "repo")
+		return "pipeline of " + textfmt.Count(len(w.Repos), "repo")
 	}
 	return "in use"
 }

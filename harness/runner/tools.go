@@ -14,7 +14,7 @@ import (
 	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/internal/model"
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // toolsFor returns nil for a model that is asked for plain text. It leaves out what
@@ -33,7 +33,7 @@ func (r *run) toolsFor(j *job) []tools.Tool {
 func (r *run) useTools(ctx context.Context, j *job, offered []tools.Tool, calls []model.Call) []model.Result {
 	results := make([]model.Result, len(calls))
 	for i, call := range calls {
-		r.tell(j.ID, Running, fmt.Sprintf("%.40s %.80s", call.Name, spell.OneLine(redact.Text(string(call.Arguments)))))
+		r.tell(j.ID, Running, fmt.Sprintf("%.40s %.80s", call.Name, textfmt.OneLine(redact.Text(string(call.Arguments)))))
 		text, err := useTool(ctx, j.memo, offered, call)
 		if err != nil {
 			text = "Error: " + err.Error()

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/endpoint"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -104,7 +104,7 @@ func (r *retrying) explain(err error) error {
 		if r.Key != "" {
 			e.Message = strings.ReplaceAll(e.Message, r.Key, "[key]")
 		}
-		e.Message = spell.Head(spell.OneLine(e.Message), 400)
+		e.Message = textfmt.Head(textfmt.OneLine(e.Message), 400)
 		return e
 	}
 	e, ok := errors.AsType[*url.Error](err)

@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -33,7 +33,7 @@ type row struct {
 func compare(part Part) *section {
 	const longestName = 100
 	s := &section{Part: part}
-	s.name = spell.Clip(spell.OneLine(redact.Text(cmp.Or(part.What, s.path()))), longestName)
+	s.name = textfmt.Clip(textfmt.OneLine(redact.Text(cmp.Or(part.What, s.path()))), longestName)
 	if part.Since == "" {
 		part.Old = Code{}
 	}

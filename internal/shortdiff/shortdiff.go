@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -214,9 +214,9 @@ func (s *section) clipped(i int, focus Focus) string {
 		at = strings.Index(line, focus.Terms[k])
 	}
 	if at < longest-lead {
-		return spell.Clip(line, longest)
+		return textfmt.Clip(line, longest)
 	}
-	return "…" + spell.Clip(line[len(spell.HeadBytes(line, at-lead)):], longest)
+	return "…" + textfmt.Clip(line[len(textfmt.HeadBytes(line, at-lead)):], longest)
 }
 
 func commonPrefix(a, b string) (n int) {
@@ -244,7 +244,7 @@ func (all sections) leftOut() string {
 	if lines == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("… %s left out", spell.Count(lines, kind))
+	text := fmt.Sprintf("… %s left out", textfmt.Count(lines, kind))
 	if extra := len(unseen) - maxNamed; extra > 0 {
 		unseen = append(unseen[:maxNamed], fmt.Sprintf("%d more", extra))
 	}
@@ -252,7 +252,7 @@ func (all sections) leftOut() string {
 		text += ", with all of " + strings.Join(unseen, ", ")
 	}
 	if since != "" {
-		text += " (since " + spell.Commit(since) + ")"
+		text += " (since " + textfmt.Commit(since) + ")"
 	}
 	return text + "\n"
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
@@ -88,7 +88,7 @@ func basis(r *workspace.Reading) string {
 	case r.State == workspace.Pending:
 		return "unverified"
 	case r.State == workspace.Disputed && r.Dispute != nil:
-		return "disputed by " + word(r.Dispute.By) + ": " + quote(spell.Clip(r.Dispute.Reason, maxLabelRunes))
+		return "disputed by " + word(r.Dispute.By) + ": " + quote(textfmt.Clip(r.Dispute.Reason, maxLabelRunes))
 	case r.Reason == "":
 		return string(r.State)
 	case r.IsLikelyFalse():

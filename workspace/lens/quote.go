@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // quote returns text as a Go string literal that a model cannot mistake for
@@ -13,7 +13,7 @@ import (
 func quote(text string) string { return `"` + escape(text, `"\`) + `"` }
 
 // word returns a path or name as it is, or quoted if it could pass for more.
-func word(s string) string { return wholeWord(spell.Clip(s, maxPlaceRunes)) }
+func word(s string) string { return wholeWord(textfmt.Clip(s, maxPlaceRunes)) }
 
 func wholeWord(s string) string {
 	if escape(s, `"\ `) != s {
@@ -23,7 +23,7 @@ func wholeWord(s string) string {
 }
 
 // label returns memo's own words, which may hold names and paths, on one line.
-func label(s string) string { return escape(spell.Clip(s, maxLabelRunes), "") }
+func label(s string) string { return escape(textfmt.Clip(s, maxLabelRunes), "") }
 
 // escape spells out line ends, invisible characters and the start of markup
 // that harnesses use, and puts a backslash before each of special.
@@ -52,7 +52,7 @@ func escape(text, special string) string {
 
 // isHidden also covers what has no assigned shape, which a model cannot see either.
 func isHidden(r rune) bool {
-	return spell.IsHidden(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
+	return textfmt.IsHidden(r) || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r)
 }
 
 // opensMarkup reports whether what follows a "<" could close or open one of a

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/keys"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -95,7 +95,7 @@ func (c *Checker) probeKey(content []byte, cl claim) finding {
 	if pinned == "" {
 		committed, found := c.committedKey(cl)
 		if pinned = committed.Hash; !found {
-			return failure(unreadable, "%s looks like a secret, so it can only be compared with %s, which this clone lacks", cl, spell.Commit(cl.pin.Commit))
+			return failure(unreadable, "%s looks like a secret, so it can only be compared with %s, which this clone lacks", cl, textfmt.Commit(cl.pin.Commit))
 		}
 	}
 	if value.Hash == pinned {

@@ -10,7 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -55,7 +55,7 @@ func nearest(candidates []string, limit float64, score func(string) float64) []s
 // symbol's name written without its file.
 func (c *Checker) nearFile(ref codegraph.Ref) []string {
 	if strings.HasPrefix(ref.Path, "commit:") {
-		return []string{"commit:" + spell.Commit(cmp.Or(c.checkout.Head(), "ee5332d")) + ", with a commit's id"}
+		return []string{"commit:" + textfmt.Commit(cmp.Or(c.checkout.Head(), "ee5332d")) + ", with a commit's id"}
 	}
 	if respelled := c.respell(ref); len(respelled) > 0 {
 		return respelled

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -45,7 +45,7 @@ func (c *Checker) read(it *workspace.Item) *workspace.Reading {
 	}
 	c.weigh(r)
 	if it.Dispute != nil && r.State != workspace.Elsewhere && r.State != workspace.Rejected {
-		objection := fmt.Sprintf("%s objects: %s", it.Dispute.By, spell.OneLine(it.Dispute.Reason))
+		objection := fmt.Sprintf("%s objects: %s", it.Dispute.By, textfmt.OneLine(it.Dispute.Reason))
 		if r.State == workspace.Stale {
 			objection += "; also, " + r.Reason
 		}
@@ -251,7 +251,7 @@ func record(r *workspace.Reading, i int, f finding) {
 // gitFailure says why, if the checkout has failed to answer a question so far.
 func (c *Checker) gitFailure() string {
 	if fallible, ok := c.checkout.(interface{ Failure() error }); ok && fallible.Failure() != nil {
-		return spell.OneLine(fallible.Failure().Error())
+		return textfmt.OneLine(fallible.Failure().Error())
 	}
 	return ""
 }
@@ -272,7 +272,7 @@ func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgeme
 	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || c.checkout.HeldBefore(it) || c.reportedHere(it):
 		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}
-	origin := "at " + spell.Commit(cl.pin.Commit) + ", which is not in this branch"
+	origin := "at " + textfmt.Commit(cl.pin.Commit) + ", which is not in this branch"
 	if cl.pin.Dirty || f.drifted && cl.pin.Footprint.Dirty {
 		origin = "against an uncommitted edit"
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -147,7 +147,7 @@ func (m *comparison) ownUpToSeals(pinned []use) {
 	if len(m.Gone) > 0 || slices.ContainsFunc(m.Differences, difference.isStale) {
 		return
 	}
-	why := fmt.Sprintf("seems to hold a secret, so it can only be compared with %s, which this clone lacks", spell.Commit(m.cl.pin.Commit))
+	why := fmt.Sprintf("seems to hold a secret, so it can only be compared with %s, which this clone lacks", textfmt.Commit(m.cl.pin.Commit))
 	if m.cl.pin.Footprint.Lines == sealed {
 		file := codegraph.Ref{Path: m.Ref.Path}
 		m.add(use{ref: file}, use{ref: file}, difference{What: fmt.Sprintf("the line of %s %s", m.cl, why), Caveat: true})

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // How much of a file's history is searched for a version in which failing
@@ -130,9 +130,9 @@ func explain(cl claim, f finding, p past) string {
 	case p.Uncommitted:
 		reason += " in an uncommitted edit"
 	case p.BrokenBy != "" && cl.To.Path == "" && (f.newFile == "" || f.drifted): // else it may have broken in another file
-		reason += " in " + spell.Commit(p.BrokenBy)
+		reason += " in " + textfmt.Commit(p.BrokenBy)
 	case p.HeldAt != "":
-		reason += " since " + spell.Commit(p.HeldAt)
+		reason += " since " + textfmt.Commit(p.HeldAt)
 	case p.Ancestry == UnknownAncestry:
 		reason += " (this shallow clone cannot tell when)"
 	}

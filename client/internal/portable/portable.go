@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -82,7 +82,7 @@ func readText(r io.Reader) ([]byte, error) {
 }
 
 func newEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(spell.EscapeHidden(w))
+	encoder := json.NewEncoder(textfmt.EscapeHidden(w))
 	encoder.SetEscapeHTML(false)
 	return encoder
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -55,7 +55,7 @@ func (l Log) Add(kind Kind, text string, now time.Time) error {
 		if kind != Said {
 			return nil // cut short, it would be another command
 		}
-		text = spell.HeadBytes(text, maxText)
+		text = textfmt.HeadBytes(text, maxText)
 	}
 	if kind == Failed {
 		text = verify.Mask(text)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -26,7 +26,7 @@ func (a *answer) body(n *node) (s *section, whole bool) {
 	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 	lines := strings.Split(text, "\n")
 	s = &section{more: func(left int) string {
-		return fmt.Sprintf("(%s more, to line %d)", spell.Count(left, "line"), n.EndLine)
+		return fmt.Sprintf("(%s more, to line %d)", textfmt.Count(left, "line"), n.EndLine)
 	}}
 	if start := implementationLine(lines); start >= maxOverloadLines && len(n.members) == 0 {
 		lines, s.head = lines[start:], fmt.Sprintf("After its overloads, from line %d:\n", n.Line+start)

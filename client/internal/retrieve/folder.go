@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 type folder struct {
@@ -108,14 +108,14 @@ func (a *answer) showFolder(d *folder) {
 	if d.path != "" {
 		title = inline(d.path) + "/"
 	}
-	a.say(fmt.Sprintf("## %s (%s)", title, spell.Count(len(d.files), "source file")))
+	a.say(fmt.Sprintf("## %s (%s)", title, textfmt.Count(len(d.files), "source file")))
 	limit := 2 * a.listLength()
 	folders := a.add(&section{head: "Main folders:\n"})
 	var named []*node
 	for _, child := range mainFolders(d, limit) {
 		best := highlights(slices.DeleteFunc(slices.Clone(child.symbols), func(n *node) bool { return slices.Contains(named, n) }), 3)
 		named = append(named, best...)
-		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), spell.Count(len(child.files), "file"), child.files[0].tier.label())
+		text := fmt.Sprintf("- %s/ (%s%s)", inline(child.path), textfmt.Count(len(child.files), "file"), child.files[0].tier.label())
 		folders.rows = append(folders.rows, row{text: text + namesAfterColon(best) + "\n"})
 	}
 	files := a.add(&section{head: "Files, most used first:\n", more: andMore, units: len(d.files)})
@@ -166,6 +166,6 @@ func (a *answer) showFolderUsers(d *folder) {
 	}
 	slices.SortFunc(users, compareFiles)
 	users = slices.Compact(users)
-	a.say(fmt.Sprintf("## %s/ is imported by %s outside it", inline(d.path), spell.Count(len(users), "file")))
+	a.say(fmt.Sprintf("## %s/ is imported by %s outside it", inline(d.path), textfmt.Count(len(users), "file")))
 	a.fill(a.add(fileList("Imported by", users)), 4*a.listLength())
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -64,7 +64,7 @@ func (a *answer) showImpact(nodes []*node, depth int) {
 }
 
 func impactSummary(symbols, files, depth int, complete bool) string {
-	extent := spell.Count(symbols, "caller") + " in " + spell.Count(files, "file")
+	extent := textfmt.Count(symbols, "caller") + " in " + textfmt.Count(files, "file")
 	switch {
 	case symbols == 0:
 		return "The graph has no call to it."

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 )
 
 // showFile outlines a file in the most detail that fits: signatures with doc
 // lines, signatures, or names, of which the least used go first.
 func (a *answer) showFile(f *file, namesakes []*node) {
-	a.say(fmt.Sprintf("## %s (%s%s)", inline(f.path), spell.Count(len(f.symbols), "symbol"), f.tier.label()))
+	a.say(fmt.Sprintf("## %s (%s%s)", inline(f.path), textfmt.Count(len(f.symbols), "symbol"), f.tier.label()))
 	outline := a.add(&section{units: len(f.symbols), more: func(left int) string {
 		return fmt.Sprintf("- and %d less used; raise the budget to see them", left)
 	}})

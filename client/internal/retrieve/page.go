@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -159,5 +159,5 @@ func clip(s string, bytes int) string {
 	if len(s) <= bytes {
 		return s
 	}
-	return spell.HeadBytes(s, bytes) + "…"
+	return textfmt.HeadBytes(s, bytes) + "…"
 }

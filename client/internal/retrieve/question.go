@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/once"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const maxQuery = 1000 // bytes
@@ -74,7 +74,7 @@ var patterns = once.Value[[]pattern]{Make: func() []pattern {
 
 func cleanQuery(query string) string {
 	query = strings.Map(printable, query[:min(len(query), maxQuery)])
-	return strings.TrimRight(spell.OneLine(query), "?？ ")
+	return strings.TrimRight(textfmt.OneLine(query), "?？ ")
 }
 
 // respond works out what is asked, and answers it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // maxEnds is how many symbols of one name are tried as an end of a chain.
@@ -29,7 +29,7 @@ func (a *answer) showReach(from, to []*node) {
 	}
 	files := shortest([]*file{from[0].file}, []*file{to[0].file}, func(f *file) []*file { return f.imports })
 	if len(files) > 1 {
-		a.say("The files are joined by " + spell.Count(len(files)-1, "import") + ":")
+		a.say("The files are joined by " + textfmt.Count(len(files)-1, "import") + ":")
 		s := fileList("", files)
 		s.head = ""
 		a.fill(a.add(s), len(files))
@@ -102,7 +102,7 @@ func shortest[T comparable](starts, goals []T, next func(T) []T) []T {
 
 func (a *answer) showChain(chain []*node) {
 	last := len(chain) - 1
-	a.say(fmt.Sprintf("## %s reaches %s in %s", chain[0].label(), chain[last].label(), spell.Count(last, "step")))
+	a.say(fmt.Sprintf("## %s reaches %s in %s", chain[0].label(), chain[last].label(), textfmt.Count(last, "step")))
 	steps := make([]*section, len(chain))
 	details := make([]*section, len(chain))
 	for i, n := range chain {

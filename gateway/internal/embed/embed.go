@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/endpoint"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -56,7 +56,7 @@ func (c *Client) Query(ctx context.Context, text string) ([]float32, error) {
 	if time.Now().UnixNano() < c.restUntil.Load() {
 		return nil, errors.New("embeddings: the endpoint failed a moment ago")
 	}
-	vectors, err := c.post(ctx, queryTimeout, []string{spell.Head(text, 4*shortRunes)})
+	vectors, err := c.post(ctx, queryTimeout, []string{textfmt.Head(text, 4*shortRunes)})
 	if err != nil {
 		if ctx.Err() == nil && !errors.Is(err, errRefused) {
 			c.restUntil.Store(time.Now().Add(restAfterErr).UnixNano())
@@ -81,7 +81,7 @@ func (c *Client) Batch(ctx context.Context, texts []string) ([][]float32, error)
 	}
 	vectors = make([][]float32, len(texts))
 	for i, text := range texts {
-		for _, attempt := range slices.Compact([]string{text, spell.Head(text, shortRunes)}) {
+		for _, attempt := range slices.Compact([]string{text, textfmt.Head(text, shortRunes)}) {
 			one, err := c.post(ctx, batchTimeout, []string{attempt})
 			if err == nil {
 				vectors[i] = one[0]

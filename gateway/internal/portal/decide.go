@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -48,14 +48,14 @@ func decide(v *visit) error {
 	}
 	reason := strings.TrimSpace(lines(v.Get("reason")))
 	if q.Action == "dispute" && reason == "" || q.Action == "delete" && v.Get("sure") == "" {
-		return v.render("decide", label(q.Action)+" "+spell.Count(len(q.Items), "item"), q)
+		return v.render("decide", label(q.Action)+" "+textfmt.Count(len(q.Items), "item"), q)
 	}
 	for i := range q.Items {
 		if err := v.apply(q.Action, &q.Items[i], reason); err != nil {
 			status := v.explain(err)
 			v.Problem.Message = fmt.Sprintf("note %s: %s (%d of %d were done)", workspace.ShortID(q.Items[i].Item.ID), v.Problem.Message, i, len(q.Items))
 			q.Items = q.Items[i:]
-			return v.show(status, "decide", label(q.Action)+" "+spell.Count(len(q.Items), "item"), q)
+			return v.show(status, "decide", label(q.Action)+" "+textfmt.Count(len(q.Items), "item"), q)
 		}
 	}
 	if q.Action == "delete" && strings.HasPrefix(v.Back(), v.Link("items/")) {
@@ -149,7 +149,7 @@ func (v *visit) Notice() string {
 		"reopen": "Reopened", "delete": "Deleted", "edit": "Saved",
 	}[v.Get("did")]
 	if done != "" {
-		if done += " " + spell.Count(int(cmp.Or(items, 1)), "item") + "."; v.Get("redacted") != "" {
+		if done += " " + textfmt.Count(int(cmp.Or(items, 1)), "item") + "."; v.Get("redacted") != "" {
 			done += " What looked like a secret now reads [redacted]."
 		}
 		return done + v.outcome(items > 1)

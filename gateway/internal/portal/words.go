@@ -9,16 +9,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"number": func(n any) string { return spell.Number(reflect.ValueOf(n).Int()) },
-		"count":  func(n any, noun string) string { return spell.Count(reflect.ValueOf(n).Int(), noun) },
+		"number": func(n any) string { return textfmt.Number(reflect.ValueOf(n).Int()) },
+		"count":  func(n any, noun string) string { return textfmt.Count(reflect.ValueOf(n).Int(), noun) },
 		"label":  label, "sentence": sentence, "spans": spans, "ago": ago, "clip": clip, "brief": brief,
-		"id": workspace.ShortID, "commit": spell.Commit, "states": workspace.States, "types": workspace.Types, "home": workspacePath,
+		"id": workspace.ShortID, "commit": textfmt.Commit, "states": workspace.States, "types": workspace.Types, "home": workspacePath,
 		"usd":  func(amount *float64) string { return fmt.Sprintf("$%.2f", *amount) },
 		"pass": func(v *visit, value any) scoped { return scoped{v, value} },
 		"pc":   func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
@@ -50,7 +50,7 @@ type span struct {
 
 // spans splits a text at its pairs of backticks, the only markup that is shown.
 func spans(text string) (all []span) {
-	text = spell.Visible(text)
+	text = textfmt.Visible(text)
 	for {
 		before, rest, _ := strings.Cut(text, "`")
 		code, after, closed := strings.Cut(rest, "`")
@@ -91,8 +91,8 @@ func ago(t time.Time) string {
 	case age < time.Hour:
 		return fmt.Sprintf("%d min ago", age/time.Minute)
 	case age < day:
-		return spell.Count(age/time.Hour, "hour") + " ago"
+		return textfmt.Count(age/time.Hour, "hour") + " ago"
 	default:
-		return spell.Count(age/day, "day") + " ago"
+		return textfmt.Count(age/day, "day") + " ago"
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -70,9 +70,9 @@ func prepareImport(it workspace.Item, history []api.Event) (a *arrival, err erro
 	for i := range history {
 		e := &history[i]
 		for _, text := range []*string{&e.Action, &e.Member, &e.Agent} {
-			*text = spell.Head(workspace.CleanText(*text), refusal.MaxToken)
+			*text = textfmt.Head(workspace.CleanText(*text), refusal.MaxToken)
 		}
-		e.Detail = spell.Head(workspace.CleanText(e.Detail), maxEventDetail)
+		e.Detail = textfmt.Head(workspace.CleanText(e.Detail), maxEventDetail)
 	}
 	a = &arrival{Item: it, history: history}
 	return a, cleanAndValidate(&a.Item)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -90,7 +90,7 @@ func (t *tx) warnOfLosses(out *api.Restored) error {
 	cause := "There was no readable database to carry later changes over from."
 	if out.Replaced == api.ReplacedOther {
 		cause = fmt.Sprintf("The database that was replaced had no account of this backup's, so nothing was carried over. Gone with it: %s, with balances of %s.",
-			spell.Count(accounts, "account"), x402.Amount(balances))
+			textfmt.Count(accounts, "account"), x402.Amount(balances))
 	}
 	if latest.Unix() > 0 {
 		cause += " The backup's audit log ends at " + latest.Format(time.RFC3339) + "."

@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -80,7 +80,7 @@ func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
 	if v.Holds {
 		next.HeldAt = cmp.Or(v.HeldAt, commit)
 	} else {
-		next.Reason = spell.Head(workspace.CleanText(v.Reason), workspace.MaxText)
+		next.Reason = textfmt.Head(workspace.CleanText(v.Reason), workspace.MaxText)
 	}
 	moved := next.Where != nil
 	if old := it.Report; old != nil {

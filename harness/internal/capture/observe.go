@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/settings"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -121,7 +121,7 @@ func commandObservation(e journal.Event) client.Note {
 
 // clip redacts before it cuts, since half a secret is not recognised.
 func clip(text string, runes int) string {
-	return spell.Clip(spell.OneLine(workspace.CleanText(text)), runes)
+	return textfmt.Clip(textfmt.OneLine(workspace.CleanText(text)), runes)
 }
 
 // some lists up to limit names, and counts the rest.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 var update = flag.Bool("update", false, "write what is shown of each recorded log to its .shown file")
@@ -71,7 +71,7 @@ func TestWhatIsShownOfRecordedLogs(t *testing.T) {
 		}
 		for _, ending := range []string{"\r\n", "\x1b[0m\n"} {
 			dressed := shown(r.command, "\uFEFF"+strings.ReplaceAll(r.output, "\n", ending))
-			if strings.NewReplacer("\r", "", "\uFEFF", "").Replace(spell.Plain(dressed)) != spell.Plain(got) {
+			if strings.NewReplacer("\r", "", "\uFEFF", "").Replace(textfmt.Plain(dressed)) != textfmt.Plain(got) {
 				t.Errorf("with a BOM and lines that end in %q, %s shows:\n%s", ending, r.name, dressed)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/once"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // A mark says what becomes of a line. Of two marks, the later one here wins.
@@ -41,7 +41,7 @@ func split(output string) *log {
 		} else if strings.HasPrefix(output[end-1:], "\r\n") {
 			end++
 		}
-		text := strings.TrimPrefix(spell.Plain(output[:end]), "\uFEFF")
+		text := strings.TrimPrefix(textfmt.Plain(output[:end]), "\uFEFF")
 		l.lines = append(l.lines, line{raw: output[:end], text: strings.TrimRight(text, " \r\n")})
 		output = output[end:]
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -32,8 +32,8 @@ func Add(dir, who string, err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFile {
 		_ = os.Rename(path, path+".1")
 	}
-	line := spell.OneLine(workspace.CleanText(who + ": " + err.Error()))
-	_, _ = home.Append(path, fmt.Sprintln(time.Now().UTC().Format(time.RFC3339), spell.HeadBytes(line, maxLine)))
+	line := textfmt.OneLine(workspace.CleanText(who + ": " + err.Error()))
+	_, _ = home.Append(path, fmt.Sprintln(time.Now().UTC().Format(time.RFC3339), textfmt.HeadBytes(line, maxLine)))
 }
 
 // Last returns the newest line, or "" if it is older than age.

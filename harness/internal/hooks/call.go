@@ -14,7 +14,7 @@ import (
 	"github.com/memo/memo/harness/internal/settings"
 	"github.com/memo/memo/harness/internal/tooluse"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
@@ -134,5 +134,5 @@ func firstLines(text string, limit int) string {
 	if end := strings.LastIndexByte(text[:limit], '\n'); end > limit/10 {
 		return text[:end]
 	}
-	return spell.HeadBytes(text, limit)
+	return textfmt.HeadBytes(text, limit)
 }

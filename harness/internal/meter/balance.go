@@ -10,7 +10,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 )
 
@@ -40,7 +40,7 @@ func (t Tally) plus(u Tally) Tally {
 }
 
 // TokensIn estimates the tokens in the first limit characters of a text.
-func TokensIn(text string, limit int) int64 { return int64(tokens.Estimate(spell.Head(text, limit))) }
+func TokensIn(text string, limit int) int64 { return int64(tokens.Estimate(textfmt.Head(text, limit))) }
 
 // Shortened is the tally of one output, of which so many characters would have been
 // shown.

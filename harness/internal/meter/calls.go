@@ -15,7 +15,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/usage"
 )
 
@@ -140,7 +140,7 @@ func (r Runs) table() string {
 	r.Agent = "total"
 	for _, t := range append(slices.Clone(r.Agents), r.RunTotals) {
 		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%.0f%%\t%d\t%s\t%s\t%.1fs\n", t.Agent, t.Calls, t.InputTokens, t.CachedTokens,
-			100*t.CacheHitRate, t.OutputTokens, spell.Cost(t.USD, t.Unpriced, t.Calls), spell.Cost(t.UncachedUSD, t.Unpriced, t.Calls), t.MeanSeconds)
+			100*t.CacheHitRate, t.OutputTokens, textfmt.Cost(t.USD, t.Unpriced, t.Calls), textfmt.Cost(t.UncachedUSD, t.Unpriced, t.Calls), t.MeanSeconds)
 	}
 	_ = columns.Flush() // a Builder never fails
 	return "\n\n" + strings.TrimSuffix(text.String(), "\n")

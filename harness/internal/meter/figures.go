@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/background"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -89,7 +89,7 @@ func Figures(clone *client.Clone) string {
 	f := loadFigures(clone)
 	var parts []string
 	if f.Known && f.Saved > 0 {
-		parts = append(parts, "~"+spell.Compact(f.Saved)+" tokens saved")
+		parts = append(parts, "~"+textfmt.Compact(f.Saved)+" tokens saved")
 	} else if f.Known {
 		parts = append(parts, "0 tokens saved")
 	}

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // decode fills the struct that arguments points to. Harnesses and models often
@@ -42,7 +42,7 @@ func decode(raw json.RawMessage, arguments any) error {
 			return fmt.Errorf("the argument %q is given twice", name)
 		}
 		if fitted, wanted := fit(value, field.Type()); json.Unmarshal(fitted, field.Addr().Interface()) != nil {
-			return fmt.Errorf("the argument %q must be %s, not %s", name, wanted, spell.Clip(string(value), 60))
+			return fmt.Errorf("the argument %q must be %s, not %s", name, wanted, textfmt.Clip(string(value), 60))
 		}
 	}
 	return nil

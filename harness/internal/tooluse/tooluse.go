@@ -13,7 +13,7 @@ import (
 
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/redact"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // A Use is what a call does. For other tools it is zero.
@@ -121,7 +121,7 @@ func ExitStatus(result string) (status int, known bool) {
 func Errors(result string) (lines []string) {
 	const most, longest = 3, 300
 	var last string
-	for line := range strings.Lines(spell.Plain(result)) {
+	for line := range strings.Lines(textfmt.Plain(result)) {
 		line = strings.TrimSpace(line[:min(len(line), longest)])
 		if isFrame(line) {
 			continue

@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/internal/spell"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -106,7 +106,7 @@ func (r Repo) insertFact(f *api.Fact) error {
 		return err
 	}
 	return r.Exec(`INSERT INTO facts (workspace_id, key, data_id, symbols, damaged, skipped) VALUES ($1, $2, $3, $4, $5, $6)`,
-		r.Workspace, f.Key, dataID, f.Symbols, f.Damaged, spell.Head(workspace.CleanText(f.Skipped), maxSkipReason))
+		r.Workspace, f.Key, dataID, f.Symbols, f.Damaged, textfmt.Head(workspace.CleanText(f.Skipped), maxSkipReason))
 }
 
 func (r Repo) allFacts() ([]factInfo, error) {

@@ -1,5 +1,5 @@
-// Package spell shortens text and spells numbers for messages, the same way everywhere.
-package spell
+// Package textfmt shortens text and spells numbers for messages, the same way everywhere.
+package textfmt
 
 import (
 	"strings"

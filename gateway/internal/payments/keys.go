@@ -1,4 +1,4 @@
-package till
+package payments
 
 import (
 	"context"
@@ -10,15 +10,15 @@ import (
 
 // checkAddressee refuses a request that a wallet meant for another gateway, which
 // could be passing it on. The Host header is no evidence: the sender chooses it.
-func (t *Till) checkAddressee(in api.NewChallenge) (wallet x402.Address, err error) {
-	if t == nil {
+func (s *Service) checkAddressee(in api.NewChallenge) (wallet x402.Address, err error) {
+	if s == nil {
 		return wallet, errNoPayments()
 	}
 	address, err := gatewayurl.Normalize(in.Gateway)
 	if err == nil {
 		wallet, err = x402.ParseAddress(in.Wallet)
 	}
-	switch own := t.publicURL; {
+	switch own := s.publicURL; {
 	case err != nil:
 		return wallet, &api.Error{Code: api.Invalid, Message: err.Error()}
 	case own != "" && address != own:
@@ -31,8 +31,8 @@ func (t *Till) checkAddressee(in api.NewChallenge) (wallet x402.Address, err err
 }
 
 // Challenge makes one for a wallet to sign.
-func (t *Till) Challenge(ctx context.Context, in api.NewChallenge) (api.Challenge, error) {
-	wallet, err := t.checkAddressee(in)
+func (s *Service) Challenge(ctx context.Context, in api.NewChallenge) (api.Challenge, error) {
+	wallet, err := s.checkAddressee(in)
 	if err != nil {
 		return api.Challenge{}, err
 	}
@@ -40,12 +40,12 @@ func (t *Till) Challenge(ctx context.Context, in api.NewChallenge) (api.Challeng
 	if len(in.Gateway) > maxGatewayURL {
 		return api.Challenge{}, &api.Error{Code: api.Invalid, Message: "the gateway's URL is too long"}
 	}
-	return t.Store.Challenge(ctx, in.Gateway, wallet)
+	return s.Store.Challenge(ctx, in.Gateway, wallet)
 }
 
 // Key trades a signed challenge for a key.
-func (t *Till) Key(ctx context.Context, in api.WalletProof) (api.Me, error) {
-	wallet, err := t.checkAddressee(in.NewChallenge)
+func (s *Service) Key(ctx context.Context, in api.WalletProof) (api.Me, error) {
+	wallet, err := s.checkAddressee(in.NewChallenge)
 	if err != nil {
 		return api.Me{}, err
 	}
@@ -53,5 +53,5 @@ func (t *Till) Key(ctx context.Context, in api.WalletProof) (api.Me, error) {
 	if request.Challenge.UnmarshalText([]byte(in.Challenge)) != nil || !request.SignedWith(in.Signature) {
 		return api.Me{}, &api.Error{Code: api.Forbidden, Message: "that is not the wallet's signature of this request", Hint: "sign a new challenge with the wallet that paid"}
 	}
-	return t.Store.WalletKey(ctx, request, in.Name)
+	return s.Store.WalletKey(ctx, request, in.Name)
 }

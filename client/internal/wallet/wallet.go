@@ -1,6 +1,6 @@
-// Package purse makes a wallet's deposits to a gateway. A payment is on disk before
+// Package wallet makes a wallet's deposits to a gateway. A payment is on disk before
 // it is sent, and while it is there no other is signed.
-package purse
+package wallet
 
 import (
 	"context"
@@ -38,22 +38,22 @@ type record struct {
 	Payment x402.Payment `json:"payment"`
 }
 
-// Purse is one wallet at one gateway, held by one process.
-type Purse struct {
+// Payer is one wallet at one gateway, held by one process.
+type Payer struct {
 	conn   remote.Conn
 	wallet *x402.Wallet
 	path   string
 	lock   *flock.Flock
 }
 
-// Open takes the purse in memo's folder.
-func Open(dir string, conn remote.Conn, wallet *x402.Wallet) (*Purse, error) {
+// Open locks the wallet in memo's folder.
+func Open(dir string, conn remote.Conn, signer *x402.Wallet) (*Payer, error) {
 	dir = filepath.Join(dir, "payments")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("make a folder for payments: %w; set MEMO_HOME to one that you can write", err)
 	}
-	name := filepath.Join(dir, home.Name(conn.URL, wallet.Address.String()))
-	p := &Purse{conn: conn, wallet: wallet, path: name + ".json", lock: flock.New(name + ".lock")}
+	name := filepath.Join(dir, home.Name(conn.URL, signer.Address.String()))
+	p := &Payer{conn: conn, wallet: signer, path: name + ".json", lock: flock.New(name + ".lock")}
 	p.conn.Key = ""
 	if locked, err := p.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the payments: %w", err)
@@ -64,10 +64,10 @@ func Open(dir string, conn remote.Conn, wallet *x402.Wallet) (*Purse, error) {
 }
 
 // Close leaves the payment on record.
-func (p *Purse) Close() { _ = p.lock.Unlock() }
+func (p *Payer) Close() { _ = p.lock.Unlock() }
 
 // Forget ends the payment on record, so that the next deposit is a new one.
-func (p *Purse) Forget() error {
+func (p *Payer) Forget() error {
 	if err := os.Remove(p.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -75,7 +75,7 @@ func (p *Purse) Forget() error {
 }
 
 // Unfinished returns the payment on record, or nil.
-func (p *Purse) Unfinished() (*x402.Payment, error) {
+func (p *Payer) Unfinished() (*x402.Payment, error) {
 	data, err := os.ReadFile(p.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -97,7 +97,7 @@ func (p *Purse) Unfinished() (*x402.Payment, error) {
 }
 
 // Sign asks for the gateway's offer, and puts a payment of it on record.
-func (p *Purse) Sign(ctx context.Context, amount x402.Amount) (*x402.Payment, error) {
+func (p *Payer) Sign(ctx context.Context, amount x402.Amount) (*x402.Payment, error) {
 	header, err := p.conn.PostWithHeaders(ctx, depositsRoute, nil, api.NewDeposit{USD: amount.Decimal()}, nil)
 	if err != nil && header.Get(x402.RequiredHeader) == "" {
 		return nil, err
@@ -122,7 +122,7 @@ func (p *Purse) Sign(ctx context.Context, amount x402.Amount) (*x402.Payment, er
 
 // Send has the gateway settle the payment on record. Only a refusal takes it off
 // the record.
-func (p *Purse) Send(ctx context.Context, payment *x402.Payment) (deposit api.Deposit, err error) {
+func (p *Payer) Send(ctx context.Context, payment *x402.Payment) (deposit api.Deposit, err error) {
 	header := http.Header{x402.SignatureHeader: {x402.Encode(*payment)}}
 	request := api.NewDeposit{USD: payment.Payload.Authorization.Value.Decimal()}
 	for deadline := time.Now().Add(pendingPatience); ; {

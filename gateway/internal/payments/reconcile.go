@@ -1,71 +1,71 @@
-package till
+package payments
 
 import (
 	"context"
 	"errors"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/payments/settle"
 	"github.com/memo/memo/gateway/internal/store"
-	"github.com/memo/memo/gateway/internal/till/settle"
 	"github.com/memo/memo/internal/x402"
 )
 
 // advance does the next thing for a deposit that is due. Any gateway may, at any
 // time: only proof that the money moved credits it, and only proof that it did
 // not fails it.
-func (t *Till) advance(ctx context.Context, id string) (*store.Deposit, error) {
-	d, taken, err := t.Store.TakeDeposit(ctx, id)
+func (s *Service) advance(ctx context.Context, id string) (*store.Deposit, error) {
+	d, taken, err := s.Store.TakeDeposit(ctx, id)
 	if !taken {
 		return d, err
 	}
 	if d.Doubts > 0 || d.State == api.DepositFailed {
-		switch fate := t.askChain(ctx, d); {
+		switch fate := s.askChain(ctx, d); {
 		case fate.Transaction != "":
-			return t.Store.CreditDeposit(ctx, id, fate.Transaction)
-		case fate.Never != "", d.State == api.DepositFailed && t.chain == nil:
-			return t.Store.FailDeposit(ctx, id, fate.Never)
+			return s.Store.CreditDeposit(ctx, id, fate.Transaction)
+		case fate.Never != "", d.State == api.DepositFailed && s.chain == nil:
+			return s.Store.FailDeposit(ctx, id, fate.Never)
 		}
 	}
-	if d, err = t.Store.BeginSettling(ctx, id); err != nil || d.State != api.DepositPending {
+	if d, err = s.Store.BeginSettling(ctx, id); err != nil || d.State != api.DepositPending {
 		return d, err
 	}
-	return t.settle(context.WithoutCancel(ctx), d)
+	return s.settle(context.WithoutCancel(ctx), d)
 }
 
-func (t *Till) settle(ctx context.Context, d *store.Deposit) (*store.Deposit, error) {
-	result, err := t.facilitator.Settle(ctx, &d.Payment)
+func (s *Service) settle(ctx context.Context, d *store.Deposit) (*store.Deposit, error) {
+	result, err := s.facilitator.Settle(ctx, &d.Payment)
 	if result.Settled {
-		return t.Store.CreditDeposit(ctx, d.ID, result.Transaction)
+		return s.Store.CreditDeposit(ctx, d.ID, result.Transaction)
 	}
 	attempt := store.Attempt{MovedNothing: result.Refusal != nil || errors.Is(err, settle.ErrNotSent), Transaction: result.Transaction}
 	if result.Refusal != nil {
 		attempt.Refusal = explain(result.Refusal, &d.Payment)
 		// It is also refused if someone else has just sent it to the chain.
-		if fate := t.askChain(ctx, d); fate.Transaction != "" {
-			return t.Store.CreditDeposit(ctx, d.ID, fate.Transaction)
+		if fate := s.askChain(ctx, d); fate.Transaction != "" {
+			return s.Store.CreditDeposit(ctx, d.ID, fate.Transaction)
 		}
 	}
-	t.Log.WarnContext(ctx, "a deposit was not settled", "deposit", d.ID, "transaction", result.Transaction, "refusal", attempt.Refusal, "error", err)
-	return t.Store.EndSettling(ctx, d.ID, attempt)
+	s.Log.WarnContext(ctx, "a deposit was not settled", "deposit", d.ID, "transaction", result.Transaction, "refusal", attempt.Refusal, "error", err)
+	return s.Store.EndSettling(ctx, d.ID, attempt)
 }
 
 // askChain learns nothing without a node that answers.
-func (t *Till) askChain(ctx context.Context, d *store.Deposit) settle.Fate {
-	if t.chain == nil {
+func (s *Service) askChain(ctx context.Context, d *store.Deposit) settle.Fate {
+	if s.chain == nil {
 		return settle.Fate{}
 	}
-	fate, err := t.chain.Fate(ctx, &d.Payment, d.Created)
+	fate, err := s.chain.Fate(ctx, &d.Payment, d.Created)
 	if err != nil {
-		t.Log.WarnContext(ctx, "the chain did not tell what became of a deposit", "deposit", d.ID, "error", err)
+		s.Log.WarnContext(ctx, "the chain did not tell what became of a deposit", "deposit", d.ID, "error", err)
 	}
 	return fate
 }
 
 // Reconcile looks once at the deposits that are due.
-func (t *Till) Reconcile(ctx context.Context) error {
-	ids, err := t.Store.DueDeposits(ctx)
+func (s *Service) Reconcile(ctx context.Context) error {
+	ids, err := s.Store.DueDeposits(ctx)
 	for i := 0; err == nil && i < len(ids); i++ {
-		_, err = t.advance(ctx, ids[i])
+		_, err = s.advance(ctx, ids[i])
 	}
 	return err
 }

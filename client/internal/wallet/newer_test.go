@@ -1,4 +1,4 @@
-package purse
+package wallet
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 )
 
 func TestAPaymentOfANewerMemoIsNotTakenForNone(t *testing.T) {
-	p := &Purse{path: filepath.Join(t.TempDir(), "payment.json")}
+	p := &Payer{path: filepath.Join(t.TempDir(), "payment.json")}
 	if err := os.WriteFile(p.path, []byte(`{"version": 99, "payment": "in another shape"}`), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package till
+package payments
 
 import (
 	"cmp"
@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/payments/settle"
 	"github.com/memo/memo/gateway/internal/store"
-	"github.com/memo/memo/gateway/internal/till/settle"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -18,21 +18,21 @@ const maxValidity = 3 * x402.ValiditySeconds * time.Second
 
 // Deposit is the x402 resource. Anyone may send a payment again, and learns only
 // what the chain shows.
-func (t *Till) Deposit(w http.ResponseWriter, r *http.Request, in api.NewDeposit) (api.Deposit, error) {
-	if t == nil {
+func (s *Service) Deposit(w http.ResponseWriter, r *http.Request, in api.NewDeposit) (api.Deposit, error) {
+	if s == nil {
 		return api.Deposit{}, errNoPayments()
 	}
 	amount, err := x402.ParseDeposit(in.USD)
 	if err != nil {
 		return api.Deposit{}, &api.Error{Code: api.Invalid, Message: err.Error()}
 	}
-	asked := x402.Transfer{Network: t.network, To: t.payTo, Amount: amount}
+	asked := x402.Transfer{Network: s.network, To: s.payTo, Amount: amount}
 	header := r.Header.Get(x402.SignatureHeader)
 	if header == "" {
-		if err := t.checkLimits(amount); err != nil {
+		if err := s.checkLimits(amount); err != nil {
 			return api.Deposit{}, &api.Error{Code: api.Invalid, Message: err.Error(), Hint: "deposit an amount within it"}
 		}
-		t.offer(w, r, asked, "")
+		s.offer(w, r, asked, "")
 		return api.Deposit{}, &api.Error{Code: api.PaymentRequired, Message: "a deposit needs a payment", Hint: "pay with x402, or run `memo init --pay --usd N`"}
 	}
 	payment, err := x402.Decode[x402.Payment](header)
@@ -40,36 +40,36 @@ func (t *Till) Deposit(w http.ResponseWriter, r *http.Request, in api.NewDeposit
 		return api.Deposit{}, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("the %s header is not a payment: %.200v", x402.SignatureHeader, err)}
 	}
 	// A payer who hangs up must not leave the outcome unknown.
-	d, err := t.receive(context.WithoutCancel(r.Context()), &payment, asked)
+	d, err := s.receive(context.WithoutCancel(r.Context()), &payment, asked)
 	if err != nil {
 		return api.Deposit{}, err
 	}
-	return t.answerDeposit(w, r, d, asked)
+	return s.answerDeposit(w, r, d, asked)
 }
 
-func (t *Till) checkLimits(amount x402.Amount) error {
-	if int64(amount) < t.terms.MinDeposit || int64(amount) > t.terms.MaxDeposit {
-		return fmt.Errorf("%s is outside this gateway's limit of %s to %s for a deposit", amount, x402.Amount(t.terms.MinDeposit), x402.Amount(t.terms.MaxDeposit))
+func (s *Service) checkLimits(amount x402.Amount) error {
+	if int64(amount) < s.terms.MinDeposit || int64(amount) > s.terms.MaxDeposit {
+		return fmt.Errorf("%s is outside this gateway's limit of %s to %s for a deposit", amount, x402.Amount(s.terms.MinDeposit), x402.Amount(s.terms.MaxDeposit))
 	}
 	return nil
 }
 
-func (t *Till) offer(w http.ResponseWriter, r *http.Request, asked x402.Transfer, refusal string) {
+func (s *Service) offer(w http.ResponseWriter, r *http.Request, asked x402.Transfer, refusal string) {
 	own := "http://" + r.Host
 	if r.TLS != nil {
 		own = "https://" + r.Host
 	}
-	resource := x402.Resource{URL: cmp.Or(t.publicURL, own) + r.URL.Path, Description: "A deposit to a memo account", MimeType: "application/json"}
+	resource := x402.Resource{URL: cmp.Or(s.publicURL, own) + r.URL.Path, Description: "A deposit to a memo account", MimeType: "application/json"}
 	w.Header().Set(x402.RequiredHeader, x402.Encode(x402.Required{Version: x402.Version, Error: refusal, Resource: resource, Accepts: []x402.Offer{asked.Offer()}}))
 }
 
-func (t *Till) answerDeposit(w http.ResponseWriter, r *http.Request, d *store.Deposit, asked x402.Transfer) (api.Deposit, error) {
+func (s *Service) answerDeposit(w http.ResponseWriter, r *http.Request, d *store.Deposit, asked x402.Transfer) (api.Deposit, error) {
 	out := d.Public()
 	receipt := x402.Settlement{Success: d.State == api.DepositSettled, ErrorReason: d.Reason, Transaction: d.Transaction, Network: out.Network, Payer: out.Wallet}
 	var err error
 	switch d.State {
 	case api.DepositFailed:
-		t.offer(w, r, asked, d.Reason)
+		s.offer(w, r, asked, d.Reason)
 		err = &api.Error{Code: api.PaymentRefused, Message: "the payment was refused, and no money moved: " + d.Reason}
 	case api.DepositPending:
 		// This is no 402, which would have an x402 client sign again.
@@ -83,7 +83,7 @@ func (t *Till) answerDeposit(w http.ResponseWriter, r *http.Request, d *store.De
 
 // receive takes a payment as far as it can go now. One that it turns away is not
 // stored, so that strangers cannot fill the database.
-func (t *Till) receive(ctx context.Context, p *x402.Payment, asked x402.Transfer) (*store.Deposit, error) {
+func (s *Service) receive(ctx context.Context, p *x402.Payment, asked x402.Transfer) (*store.Deposit, error) {
 	refused := func(reason string) (*store.Deposit, error) {
 		return &store.Deposit{Payment: *p, State: api.DepositFailed, Reason: reason}, nil
 	}
@@ -93,14 +93,14 @@ func (t *Till) receive(ctx context.Context, p *x402.Payment, asked x402.Transfer
 	}
 	// One that is known keeps its answer, even if the terms have changed since.
 	id := store.DepositID(p)
-	d, err := t.Store.Deposit(ctx, id)
+	d, err := s.Store.Deposit(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	if d == nil {
-		reason, admitErr := t.admit(ctx, p, signed, asked)
+		reason, admitErr := s.admit(ctx, p, signed, asked)
 		// Another request may have settled it meanwhile, and so made it invalid.
-		if d, err = t.Store.Deposit(ctx, id); err != nil || d == nil && admitErr != nil {
+		if d, err = s.Store.Deposit(ctx, id); err != nil || d == nil && admitErr != nil {
 			return nil, cmp.Or(err, admitErr)
 		} else if d == nil {
 			return refused(reason)
@@ -112,13 +112,13 @@ func (t *Till) receive(ctx context.Context, p *x402.Payment, asked x402.Transfer
 	if d.State != api.DepositPending {
 		return d, nil
 	}
-	return t.advance(ctx, id)
+	return s.advance(ctx, id)
 }
 
 // admit stores a payment that fits the offer and could be settled, or says why not.
-func (t *Till) admit(ctx context.Context, p *x402.Payment, signed, asked x402.Transfer) (reason string, err error) {
-	now, validBefore := t.Store.Now(), p.Payload.Authorization.ValidBefore
-	switch err := t.checkLimits(asked.Amount); {
+func (s *Service) admit(ctx context.Context, p *x402.Payment, signed, asked x402.Transfer) (reason string, err error) {
+	now, validBefore := s.Store.Now(), p.Payload.Authorization.ValidBefore
+	switch err := s.checkLimits(asked.Amount); {
 	case err != nil:
 		return err.Error(), nil
 	case signed != asked:
@@ -129,14 +129,14 @@ func (t *Till) admit(ctx context.Context, p *x402.Payment, signed, asked x402.Tr
 		return "its authorization lasts longer than was offered; check the payer's clock", nil
 	}
 	p.Accepted = asked.Offer()
-	refusal, err := t.facilitator.Verify(ctx, p)
+	refusal, err := s.facilitator.Verify(ctx, p)
 	if err != nil {
-		t.Log.ErrorContext(ctx, "the facilitator did not verify a payment", "error", err)
+		s.Log.ErrorContext(ctx, "the facilitator did not verify a payment", "error", err)
 		return "", &api.Error{Code: api.FacilitatorDown, Message: "the gateway's payment facilitator is down, so no money moved", Hint: "try again later", RetryAfter: 5}
 	} else if refusal != nil {
 		return explain(refusal, p), nil
 	}
-	return "", t.Store.AddDeposit(ctx, p)
+	return "", s.Store.AddDeposit(ctx, p)
 }
 
 func explain(r *settle.Refusal, p *x402.Payment) string {

@@ -1,6 +1,6 @@
-// Package till takes deposits over x402, follows them until their outcome is known,
+// Package payments takes deposits over x402, follows them until their outcome is known,
 // and gives the wallets that paid their keys.
-package till
+package payments
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/payments/settle"
 	"github.com/memo/memo/gateway/internal/store"
-	"github.com/memo/memo/gateway/internal/till/settle"
 	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/x402"
 )
@@ -36,8 +36,8 @@ type Settings struct {
 	Prices                 api.Prices
 }
 
-// Till refuses every request if it is nil. Store and Log are set before its first.
-type Till struct {
+// Service refuses every request if it is nil. Store and Log are set before its first.
+type Service struct {
 	Store *store.Store
 	Log   *slog.Logger
 
@@ -50,36 +50,36 @@ type Till struct {
 }
 
 // New checks the settings. Without any it returns nil.
-func New(p *Settings) (t *Till, err error) {
+func New(p *Settings) (s *Service, err error) {
 	if p == nil {
 		return nil, nil
 	}
-	t = &Till{}
-	if t.network, err = x402.FindNetwork(p.Network); err != nil {
+	s = &Service{}
+	if s.network, err = x402.FindNetwork(p.Network); err != nil {
 		return nil, err
 	}
-	if t.payTo, err = x402.ParseAddress(p.PayTo); err != nil {
+	if s.payTo, err = x402.ParseAddress(p.PayTo); err != nil {
 		return nil, fmt.Errorf("the payee: %w", err)
 	}
 	coinbase := settle.CoinbaseKey{ID: p.CoinbaseKeyID, Secret: p.CoinbaseKeySecret}
-	if t.facilitator, err = settle.NewFacilitator(p.Facilitator, p.FacilitatorKey, coinbase); err == nil && p.ChainRPC != "" {
-		t.chain, err = settle.NewChain(p.ChainRPC)
+	if s.facilitator, err = settle.NewFacilitator(p.Facilitator, p.FacilitatorKey, coinbase); err == nil && p.ChainRPC != "" {
+		s.chain, err = settle.NewChain(p.ChainRPC)
 	}
 	if err == nil && p.PublicURL != "" {
-		t.publicURL, err = gatewayurl.Normalize(p.PublicURL)
+		s.publicURL, err = gatewayurl.Normalize(p.PublicURL)
 	}
-	t.terms = api.Terms{
-		Network: p.Network, Asset: t.network.USDC.String(), PayTo: t.payTo.String(), MinDeposit: p.MinDeposit, MaxDeposit: p.MaxDeposit, Prices: p.Prices,
+	s.terms = api.Terms{
+		Network: p.Network, Asset: s.network.USDC.String(), PayTo: s.payTo.String(), MinDeposit: p.MinDeposit, MaxDeposit: p.MaxDeposit, Prices: p.Prices,
 	}
-	return t, cmp.Or(err, t.check())
+	return s, cmp.Or(err, s.check())
 }
 
-func (t *Till) check() error {
-	p, most := t.terms.Prices, int64(x402.MaxAmount)
+func (s *Service) check() error {
+	p, most := s.terms.Prices, int64(x402.MaxAmount)
 	switch {
-	case t.payTo == x402.Address{} || t.payTo == t.network.USDC:
+	case s.payTo == x402.Address{} || s.payTo == s.network.USDC:
 		return errors.New("money sent to that payee would be lost; give the address of a wallet of yours")
-	case t.terms.MinDeposit < 1 || t.terms.MinDeposit > t.terms.MaxDeposit || t.terms.MaxDeposit > most:
+	case s.terms.MinDeposit < 1 || s.terms.MinDeposit > s.terms.MaxDeposit || s.terms.MaxDeposit > most:
 		return fmt.Errorf("the smallest deposit must be above zero, and the largest between it and %s", x402.MaxAmount)
 	case min(p.Write, p.Lens, p.Search, p.Sync) < 0 || max(p.Write, p.Lens, p.Search, p.Sync) > most:
 		return fmt.Errorf("a price is from zero to %s", x402.MaxAmount)
@@ -88,13 +88,13 @@ func (t *Till) check() error {
 }
 
 // Tariff is what the accounts of wallets pay.
-func (t *Till) Tariff() *store.Tariff {
+func (s *Service) Tariff() *store.Tariff {
 	command := "memo init"
-	if t.publicURL != "" {
-		command += " --gateway " + t.publicURL
+	if s.publicURL != "" {
+		command += " --gateway " + s.publicURL
 	}
-	usual := x402.Amount(min(max(int64(5*x402.Dollar), t.terms.MinDeposit), t.terms.MaxDeposit))
-	return &store.Tariff{Prices: t.terms.Prices, TopUp: command + " --pay --usd " + strings.TrimSuffix(usual.Decimal(), ".00")}
+	usual := x402.Amount(min(max(int64(5*x402.Dollar), s.terms.MinDeposit), s.terms.MaxDeposit))
+	return &store.Tariff{Prices: s.terms.Prices, TopUp: command + " --pay --usd " + strings.TrimSuffix(usual.Decimal(), ".00")}
 }
 
 func errNoPayments() error {
@@ -102,9 +102,9 @@ func errNoPayments() error {
 }
 
 // Terms returns the prices, and how to pay.
-func (t *Till) Terms() (api.Terms, error) {
-	if t == nil {
+func (s *Service) Terms() (api.Terms, error) {
+	if s == nil {
 		return api.Terms{}, errNoPayments()
 	}
-	return t.terms, nil
+	return s.terms, nil
 }
