@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/cue"
-	"github.com/memo/memo/client/internal/index"
 	"github.com/memo/memo/workspace"
 )
 
@@ -64,7 +64,7 @@ func (c *Clone) readCopy(ctx context.Context, read func(*view) error) error {
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	v, err := memo.viewWith(ctx, index.Gateway{})
+	v, err := memo.viewWith(ctx, codefacts.Gateway{})
 	if err != nil {
 		return err
 	}

@@ -5,14 +5,14 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 )
 
 // ErrTooManyFiles is in the error of a repo too large for one graph. The error's
 // text suggests folders to include.
-var ErrTooManyFiles error = index.ErrTooManyFiles
+var ErrTooManyFiles error = codefacts.ErrTooManyFiles
 
 // Synced says what the gateway now has of HEAD's code graph.
 type Synced struct {

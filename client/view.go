@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client/internal/checkout"
-	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
@@ -20,7 +20,7 @@ type view struct {
 	member   string
 	binding  api.Binding
 	items    *viewItems
-	library  *index.Library
+	library  *codefacts.Library
 	clone    *checkout.Clone    // nil with no clone
 	checkout *checkout.Checkout // likewise
 	stamp    uint64             // of the work tree, before any of it was read
@@ -49,8 +49,8 @@ func (s *session) localView(ctx context.Context) (*view, error) {
 	return s.viewWith(ctx, s.graphRoutes())
 }
 
-func (s *session) viewWith(ctx context.Context, facts index.Gateway) (*view, error) {
-	v := &view{ctx: ctx, items: &viewItems{Items: s.notes(), ctx: ctx}, library: index.NewLibrary(facts, s.local, &s.warm.shelf)}
+func (s *session) viewWith(ctx context.Context, facts codefacts.Gateway) (*view, error) {
+	v := &view{ctx: ctx, items: &viewItems{Items: s.notes(), ctx: ctx}, library: codefacts.NewLibrary(facts, s.local, &s.warm.shelf)}
 	v.member, v.binding = s.caller()
 	if s.repo == nil {
 		v.checker = verify.New(nil, v.items, v.binding.Repo)
@@ -66,7 +66,9 @@ func (s *session) viewWith(ctx context.Context, facts index.Gateway) (*view, err
 	return v, nil
 }
 
-func (s *session) graphRoutes() index.Gateway { return index.Gateway{Conn: s.conn, Path: s.path("")} }
+func (s *session) graphRoutes() codefacts.Gateway {
+	return codefacts.Gateway{Conn: s.conn, Path: s.path("")}
+}
 
 // at returns a checker for one of the clone's commits.
 func (v *view) at(commit string) *verify.Checker {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/memo/memo/client/internal/index"
+	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/retrieve"
 	"github.com/memo/memo/codegraph"
@@ -13,14 +13,14 @@ import (
 
 // indexedGraph is the whole graph of some files, ready for questions.
 type indexedGraph struct {
-	whole *index.Whole
+	whole *codefacts.Whole
 	graph *codegraph.Graph
 	index *retrieve.Index
 }
 
 // warmIndex keeps the graph from one request to the next.
 type warmIndex struct {
-	shelf index.Shelf
+	shelf codefacts.Shelf
 
 	mu   sync.Mutex
 	last indexedGraph
@@ -74,7 +74,7 @@ func (w *warmIndex) isWithin(v *view, files int) bool {
 	return err == nil && len(listed) <= files
 }
 
-func (w *warmIndex) moveTo(whole *index.Whole) {
+func (w *warmIndex) moveTo(whole *codefacts.Whole) {
 	if w.last.whole == nil {
 		graph := whole.Graph()
 		w.last = indexedGraph{whole, graph, retrieve.NewIndex(graph)}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -31,7 +30,7 @@ func databaseName(c *cli.Context) (string, error) {
 		return c.String("db"), nil
 	}
 	dir, err := home.Dir(os.Getenv)
-	return filepath.Join(dir, "gateway.db"), err
+	return home.Folder(dir).GatewayDB(), err
 }
 
 // existing is for a command that a mistyped --db must not give an empty database.

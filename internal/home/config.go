@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/problem"
 )
 
 const configVersion = 1
@@ -63,7 +64,7 @@ type Place struct {
 
 // Load reads the config in memo's folder. A missing one is empty.
 func Load(dir string) (*Config, error) {
-	c := &Config{path: filepath.Join(dir, "config.json")}
+	c := &Config{path: Folder(dir).Config()}
 	data, err := os.ReadFile(c.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the config: %w", err)
@@ -77,7 +78,7 @@ func Load(dir string) (*Config, error) {
 		}
 	}
 	if c.Version > configVersion {
-		return nil, fmt.Errorf("%s was written by a newer memo; upgrade memo to use it", c.path)
+		return nil, problem.New(c.path+" was written by a newer memo", "upgrade memo to use it")
 	}
 	if c.Gateways == nil {
 		c.Gateways = map[string]Gateway{}
@@ -99,7 +100,7 @@ func (c *Config) broken(data []byte, err error) error {
 			cause = "it must hold a JSON object"
 		}
 	}
-	return fmt.Errorf("%s is broken: %s; mend it by hand, since it may hold your keys", c.path, cause)
+	return problem.New(c.path+" is broken: "+cause, "mend it by hand, since it may hold your keys")
 }
 
 // Setting decodes the top-level field of that name into value, if it is there.
@@ -154,12 +155,12 @@ func (c *Config) SaveKey(gateway, member, key string) {
 // Update changes the config under a lock, so that no other process's change is
 // lost. Nothing is written if change fails.
 func Update(ctx context.Context, dir string, change func(*Config) error) error {
-	unlock, err := Lock(ctx, filepath.Join(dir, "config.lock"))
+	unlock, err := Lock(ctx, Folder(dir).ConfigLock())
 	if err != nil {
-		return fmt.Errorf("lock the config: %w; set MEMO_HOME to a folder that you can write", err)
+		return problem.Wrap(fmt.Errorf("lock the config: %w", err), "set MEMO_HOME to a folder that you can write")
 	}
 	defer unlock()
-	for _, path := range atomicfile.Leftovers(dir, "config.json") {
+	for _, path := range atomicfile.Leftovers(dir, filepath.Base(Folder(dir).Config())) {
 		_ = os.Remove(path) // of a process that was killed; it holds keys
 	}
 	c, err := Load(dir)

@@ -1,12 +1,13 @@
-// Package home finds memo's folder, and keeps the config.json in it.
+// Package home finds memo's folder, names every path in it, and keeps its config.json.
 package home
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"path/filepath"
 	"strings"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 // Dir returns memo's folder, which may not exist yet.
@@ -17,7 +18,7 @@ func Dir(getenv func(string) string) (string, error) {
 	if user := User(getenv); user != "" {
 		return filepath.Abs(filepath.Join(user, ".memo"))
 	}
-	return "", errors.New("memo has nowhere to keep its files; set HOME or MEMO_HOME")
+	return "", problem.New("memo has nowhere to keep its files", "set HOME or MEMO_HOME")
 }
 
 // User returns the user's home folder, or "" if the environment names none.

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/gitrepo"
-	"github.com/memo/memo/client/internal/index"
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/internal/home"
@@ -27,7 +27,7 @@ import (
 // the verifier's interfaces take none.
 type Clone struct {
 	Repo    *gitrepo.Repo
-	Library *index.Library
+	Library *codefacts.Library
 	Local   *local.DB
 	Include []string
 
@@ -80,7 +80,7 @@ func (c *Clone) newCheckout(t *tree, head string) *Checkout {
 		when, _ := c.Repo.CommitTime(c.ctx, head)
 		return when
 	})
-	checkout.graphFiles = sync.OnceValues(func() ([]index.File, error) { return t.selected(c.Include) })
+	checkout.graphFiles = sync.OnceValues(func() ([]codefacts.File, error) { return t.selected(c.Include) })
 	checkout.whole = sync.OnceValues(checkout.loadWhole)
 	return checkout
 }
@@ -100,8 +100,8 @@ type Checkout struct {
 	changedSince, changedIn once.Map[string, []string]
 	before                  once.Map[int64, string]
 	touched                 once.Map[string, func(path string) bool]
-	graphFiles              func() ([]index.File, error)
-	whole                   func() (*index.Whole, error)
+	graphFiles              func() ([]codefacts.File, error)
+	whole                   func() (*codefacts.Whole, error)
 }
 
 // Head implements verify.Checkout.
@@ -183,14 +183,14 @@ func (c *Checkout) Survey(name string) *codegraph.Graph {
 
 // GraphFiles lists the files that the whole graph covers: HEAD's, with the
 // modified and untracked ones laid over them.
-func (c *Checkout) GraphFiles() ([]index.File, error) { return c.graphFiles() }
+func (c *Checkout) GraphFiles() ([]codefacts.File, error) { return c.graphFiles() }
 
 // Whole loads the facts of those files.
-func (c *Checkout) Whole() (*index.Whole, error) { return c.whole() }
+func (c *Checkout) Whole() (*codefacts.Whole, error) { return c.whole() }
 
-func (c *Checkout) loadWhole() (*index.Whole, error) {
+func (c *Checkout) loadWhole() (*codefacts.Whole, error) {
 	files, err := c.graphFiles()
-	if err := cmp.Or(err, index.CheckSize(files, index.MaxFiles)); err != nil {
+	if err := cmp.Or(err, codefacts.CheckSize(files, codefacts.MaxFiles)); err != nil {
 		return nil, err
 	}
 	committed := func(path string) bool { return !c.Modified(path) }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/gitrepo"
-	"github.com/memo/memo/client/internal/index"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/internal/once"
@@ -52,7 +52,7 @@ func (t *tree) Read(path string) ([]byte, error) { return t.read(path, maxEviden
 
 // source returns the very bytes that the file's blob id names. The disk may not
 // have them: the file is sparse, has other line ends, or was just edited.
-func (t *tree) source(file index.File) ([]byte, error) {
+func (t *tree) source(file codefacts.File) ([]byte, error) {
 	if content, err := t.read(file.Path, lang.MaxFileSize); err == nil && t.clone.Repo.HashBlob(content) == file.Blob {
 		return content, nil
 	}
@@ -69,7 +69,7 @@ func (t *tree) Outline(path string) (verify.Outline, error) {
 		if err != nil {
 			return outlineResult{err: err}
 		}
-		file := index.File{Entry: gitrepo.Entry{Path: path, Blob: blob}, Language: language}
+		file := codefacts.File{Entry: gitrepo.Entry{Path: path, Blob: blob}, Language: language}
 		return t.clone.outlines.Get(file.Key(), func(string) outlineResult {
 			outline, err := t.clone.Library.Outline(t.clone.ctx, file, t.source)
 			return outlineResult{outline, err}
@@ -92,7 +92,7 @@ func (t *tree) Graph() *codegraph.Graph { return t.graph() }
 // ownGraph parses only the files that a question reaches.
 func (t *tree) ownGraph() *codegraph.Graph {
 	selected, _ := t.selected(nil)
-	byPath, paths := make(map[string]index.File, len(selected)), make([]string, len(selected))
+	byPath, paths := make(map[string]codefacts.File, len(selected)), make([]string, len(selected))
 	for i, file := range selected {
 		byPath[file.Path], paths[i] = file, file.Path
 	}
@@ -102,9 +102,9 @@ func (t *tree) ownGraph() *codegraph.Graph {
 }
 
 // selected lists the files that the graph covers, each with its blob id.
-func (t *tree) selected(include []string) ([]index.File, error) {
+func (t *tree) selected(include []string) ([]codefacts.File, error) {
 	entries, err := t.entries()
-	all, _ := index.Select(entries, include)
+	all, _ := codefacts.Select(entries, include)
 	selected := all[:0]
 	for _, file := range all {
 		if file.Blob == "" {

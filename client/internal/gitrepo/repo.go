@@ -20,21 +20,21 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/memo/memo/client/internal/sentinel"
+	"github.com/memo/memo/internal/problem"
 )
 
 const (
 	// ErrNotRepo means that a folder is in no git work tree.
-	ErrNotRepo = sentinel.Error("not in a git repository")
+	ErrNotRepo = problem.Sentinel("not in a git repository")
 	// ErrUnsafe means that git's safe.directory setting does not allow the clone.
-	ErrUnsafe = sentinel.Error("git refuses this clone, because another user owns it")
+	ErrUnsafe = problem.Sentinel("git refuses this clone, because another user owns it")
 	// ErrMissing means that an object, revision or file is absent.
-	ErrMissing = sentinel.Error("not found")
+	ErrMissing = problem.Sentinel("not found")
 	// ErrTooLarge means that content is over the caller's limit.
-	ErrTooLarge = sentinel.Error("too large")
+	ErrTooLarge = problem.Sentinel("too large")
 	// ErrRefused means that a path names something other than a regular file
 	// of this work tree.
-	ErrRefused = sentinel.Error("refused")
+	ErrRefused = problem.Sentinel("refused")
 )
 
 // Repo is one work tree of a clone. Its folders are absolute, with symlinks

@@ -12,13 +12,13 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/memo/memo/client/internal/sentinel"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 )
 
 // ErrUnreachable means that no gateway answered. Something else may have, such as
 // a proxy or a hotel's sign-in page.
-const ErrUnreachable = sentinel.Error("cannot reach the gateway")
+const ErrUnreachable = problem.Sentinel("cannot reach the gateway")
 
 // Is reports whether err is the gateway's refusal with that code.
 func Is(err error, code api.ErrorCode) bool {

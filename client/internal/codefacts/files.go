@@ -1,6 +1,6 @@
-// Package index turns a clone's files into the code graph's facts, and moves
+// Package codefacts turns a clone's files into the code graph's facts, and moves
 // those to and from the gateway.
-package index
+package codefacts
 
 import (
 	"cmp"
@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client/internal/gitrepo"
-	"github.com/memo/memo/client/internal/sentinel"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace"
 )
@@ -63,7 +63,7 @@ func Select(entries []gitrepo.Entry, include []string) (files []File, vendored i
 }
 
 // ErrTooManyFiles is in the error for a repo past [MaxFiles].
-const ErrTooManyFiles = sentinel.Error("too many files")
+const ErrTooManyFiles = problem.Sentinel("too many files")
 
 type tooManyFiles struct {
 	Files    int
