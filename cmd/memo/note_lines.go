@@ -11,10 +11,9 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/internal/textfile"
 	"github.com/memo/memo/workspace"
 )
 
@@ -71,7 +70,7 @@ const (
 
 // readNoteLines returns each note with the number of its line.
 func readNoteLines(input io.Reader, defaults client.Note) (notes []client.Note, numbers []int, err error) {
-	lines := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(textfile.NewReader(input))
 	lines.Buffer(nil, maxNoteLine)
 	number, size := 1, 0
 	for ; lines.Scan(); number++ {

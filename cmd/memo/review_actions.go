@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness"
+	"github.com/memo/memo/internal/textfile"
 	"github.com/memo/memo/workspace"
 )
 
@@ -159,5 +160,5 @@ func askText(ctx context.Context, old string) (string, error) {
 		return "", fmt.Errorf("the editor %q failed, so the note is as it was: %w", editor, err)
 	}
 	text, err := os.ReadFile(file.Name())
-	return workspace.CleanText(strings.TrimPrefix(string(text), "\ufeff")), err
+	return workspace.CleanText(textfile.Text(text)), err
 }

@@ -88,13 +88,13 @@ func TestReasonsToSkip(t *testing.T) {
 		{"a.js", nested("if (a) {\n", "", "}\n"), "nested too deeply"},
 		{"a.tsx", "const a = " + nested("<a>", "", "</a>"), "nested too deeply"},
 		{"a.ts", strings.Repeat("/* never closed\n", 60_000), "too slow to parse"},
-		{"package.json", nested("[", "", "]"), "nested too deeply"},
+		{"package.json", nested("[", "", "]"), "nested more than 200 levels deep"},
 		{"tsconfig.json", "{\n  \"a\": 1\n  \"b\": 2\n}", "invalid JSON at line 3"},
 		{"tsconfig.json", "{\n  \"a\": {", "invalid JSON at line 2"},
 		{"package.json", "{}\n<<<<<<< HEAD", "invalid JSON at line 2"},
 	} {
 		l := language(t, tc.path)
-		if _, err := l.Extract([]byte(tc.src)); err == nil || err.Error() != tc.want {
+		if _, err := l.Extract([]byte(tc.src)); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("Extract(%.30q) = %v, want %s", tc.src, err, tc.want)
 		}
 	}

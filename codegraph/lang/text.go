@@ -1,12 +1,10 @@
 package lang
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/memo/memo/internal/textfile"
 )
 
 var (
@@ -21,54 +19,14 @@ func (l Language) text(src []byte) (string, error) {
 	if len(src) > MaxFileSize {
 		return "", errTooLarge
 	}
-	text := decode(src)
+	text := textfile.Text(src)
 	if isBinary(text) {
 		return "", errBinary
-	}
-	if strings.Contains(text, "\r") {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	if l.Source() && isMinified(text) {
 		return "", errMinified
 	}
 	return text, nil
-}
-
-func decode(src []byte) string {
-	if rest, ok := bytes.CutPrefix(src, []byte("\xff\xfe")); ok {
-		return decodeUTF16(rest, binary.LittleEndian)
-	}
-	if rest, ok := bytes.CutPrefix(src, []byte("\xfe\xff")); ok {
-		return decodeUTF16(rest, binary.BigEndian)
-	}
-	src = bytes.TrimPrefix(src, []byte("\xef\xbb\xbf"))
-	if utf8.Valid(src) {
-		return string(src)
-	}
-	return decodeLatin1(src)
-}
-
-func decodeUTF16(src []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(src)/2)
-	for i := range units {
-		units[i] = order.Uint16(src[2*i:])
-	}
-	return string(utf16.Decode(units))
-}
-
-// decodeLatin1 reads as Latin-1 only the bytes that are not UTF-8, so that one
-// stray byte does not change the meaning of the rest.
-func decodeLatin1(src []byte) string {
-	var text strings.Builder
-	for len(src) > 0 {
-		r, size := utf8.DecodeRune(src)
-		if size == 1 {
-			r = rune(src[0])
-		}
-		text.WriteRune(r)
-		src = src[size:]
-	}
-	return text.String()
 }
 
 // isBinary follows git, which looks for a NUL in the first 8,000 bytes, except

@@ -15,6 +15,7 @@ import (
 
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/textfile"
 )
 
 const configVersion = 1
@@ -69,7 +70,7 @@ func Load(dir string) (*Config, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the config: %w", err)
 	}
-	if data = bytes.TrimPrefix(data, []byte("\ufeff")); len(bytes.TrimSpace(data)) > 0 {
+	if data = textfile.Decode(data); len(bytes.TrimSpace(data)) > 0 {
 		if err := json.Unmarshal(data, &c.rest); err != nil {
 			return nil, c.broken(data, err)
 		}

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/internal/textfile"
 )
 
 // A Path leads to a value through object keys (string) and array indexes (int).
@@ -28,6 +30,7 @@ func (p Path) String() string {
 // A Doc is a file being edited. After the first error it reads as empty and
 // ignores edits; Bytes reports that error.
 type Doc struct {
+	mark []byte // the byte order mark before src, if any
 	src  []byte
 	root *Node
 	err  error
@@ -35,8 +38,9 @@ type Doc struct {
 
 // Parse reads an object. A file without any value counts as an empty one.
 func Parse(src []byte) *Doc {
-	d := &Doc{src: src}
-	d.root, d.err = Tree(src)
+	d := &Doc{}
+	d.mark, d.src = textfile.CutMark(src)
+	d.root, d.err = Tree(d.src)
 	if d.root != nil && d.root.Kind != '{' {
 		d.fail(errors.New("the top level is not a JSON object"))
 	}
@@ -48,7 +52,7 @@ func (d *Doc) Bytes() ([]byte, error) {
 	if d.err != nil {
 		return nil, d.err
 	}
-	return d.src, nil
+	return append(d.mark, d.src...), nil
 }
 
 func (d *Doc) fail(err error) {
@@ -125,7 +129,7 @@ func (d *Doc) Texts(p Path) []string {
 func (d *Doc) BytesOr(original []byte) ([]byte, error) {
 	if start := Parse(original); start.root == nil && start.err == nil {
 		start.startObject()
-		if bytes.Equal(bytes.Trim(start.src, space+bom), bytes.Trim(d.src, space+bom)) {
+		if bytes.Equal(bytes.Trim(start.src, space), bytes.Trim(d.src, space)) {
 			return original, nil
 		}
 	}
@@ -134,7 +138,7 @@ func (d *Doc) BytesOr(original []byte) ([]byte, error) {
 
 // Loose reports whether the file has comments or trailing commas.
 func (d *Doc) Loose() bool {
-	text := bytes.Trim(d.src, space+bom)
+	text := bytes.Trim(d.src, space)
 	return d.err == nil && len(text) > 0 && !json.Valid(text)
 }
 

@@ -20,7 +20,7 @@ func (d *Doc) apply(splices ...splice) {
 	for _, s := range slices.Backward(splices) {
 		src = slices.Concat(src[:s.from], []byte(s.text), src[s.to:])
 	}
-	*d = *Parse(src)
+	*d = *Parse(append(d.mark, src...))
 }
 
 // Set puts v at p, making the objects that lead there. An equal value keeps its
@@ -79,7 +79,7 @@ func equal(a, b []byte) bool {
 
 func (d *Doc) startObject() {
 	text := "{}" + d.newline()
-	if len(bytes.Trim(d.src, space+bom)) > 0 && !bytes.HasSuffix(d.src, []byte("\n")) {
+	if len(bytes.Trim(d.src, space)) > 0 && !bytes.HasSuffix(d.src, []byte("\n")) {
 		text = d.newline() + text
 	}
 	d.apply(splice{len(d.src), len(d.src), text})

@@ -65,7 +65,7 @@ func (g *generator) container(open, closer string, item func(int) Path) {
 func eachDocument(t *testing.T, check func(g *generator, src string)) {
 	for seed := range uint64(3000) {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
-		g.loose.WriteString(g.pick("", "", bom))
+		g.loose.WriteString(g.pick("", "", "\ufeff"))
 		g.value(nil)
 		g.gap()
 		if check(g, g.loose.String()); t.Failed() {
@@ -110,7 +110,7 @@ func TestDeleteKeepsEverythingElse(t *testing.T) {
 		d, plain := Parse([]byte(src)), Parse([]byte(g.strict.String()))
 		n, siblings := d.find(at), d.Len(at[:len(at)-1])
 		comments := func(s string) int { return strings.Count(s, "/* , } */") + strings.Count(s, `// "x": {`) }
-		want := comments(src) - comments(src[n.Lead:n.End])
+		want := comments(src) - comments(string(d.src[n.Lead:n.End]))
 		d.Delete(at)
 		plain.Delete(at)
 		if !json.Valid(plain.src) || string(d.Raw(nil)) != string(plain.src) ||
@@ -122,8 +122,9 @@ func TestDeleteKeepsEverythingElse(t *testing.T) {
 
 func TestTruncatedFilesAreRefused(t *testing.T) {
 	eachDocument(t, func(g *generator, src string) {
-		root := Parse([]byte(src)).root
-		d := Parse([]byte(src[:root.Start+1+g.IntN(root.End-root.Start-1)]))
+		whole := Parse([]byte(src))
+		root := whole.root
+		d := Parse(whole.src[:root.Start+1+g.IntN(root.End-root.Start-1)])
 		d.Set(Path{"a"}, 1)
 		if got, err := d.Bytes(); err == nil {
 			t.Errorf("got %q", got)

@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	bom      = "\ufeff"
 	space    = " \t\r\n"
 	maxDepth = 200
 )
@@ -23,6 +22,14 @@ type Node struct {
 	Items      []*Node
 }
 
+// Text returns the value of a string in src, and "" for anything else.
+func (n *Node) Text(src []byte) (text string) {
+	if n.Kind == '"' {
+		_ = json.Unmarshal(src[n.Start:n.End], &text) // Tree has checked it
+	}
+	return text
+}
+
 func (n *Node) isContainer() bool { return n.Kind == '{' || n.Kind == '[' }
 
 type parser struct {
@@ -30,12 +37,9 @@ type parser struct {
 	pos int
 }
 
-// Tree reads any value. It returns nil for a source of only white space and comments.
+// Tree reads any value from a decoded text. It returns nil for a source of only white space and comments.
 func Tree(src []byte) (*Node, error) {
 	p := &parser{src: src}
-	if bytes.HasPrefix(src, []byte(bom)) {
-		p.pos = len(bom)
-	}
 	if err := p.skip(); err != nil || p.pos == len(src) {
 		return nil, err
 	}

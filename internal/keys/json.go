@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"encoding/json"
 	"sort"
 
 	"github.com/memo/memo/internal/jsonedit"
@@ -35,8 +34,7 @@ func readJSON(text []byte) ([]child, error) {
 				c.push(convert(item))
 			}
 		case '"':
-			c.value = &value{kind: "string"}
-			_ = json.Unmarshal(text[n.Start:n.End], &c.text) // Tree has checked it
+			c.value = &value{kind: "string", text: n.Text(text)}
 		default:
 			// As written, since 1.10 may be a version and a float64 drops digits.
 			c.value = &value{kind: "literal", text: string(text[n.Start:n.End])}

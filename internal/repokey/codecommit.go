@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/textfile"
 )
 
 const (
@@ -69,5 +70,5 @@ func awsRegion(profile string, getenv func(string) string) string {
 // readSettings is empty for a file that cannot be read.
 func readSettings(name string) string {
 	data, _ := os.ReadFile(name)
-	return strings.TrimPrefix(string(data), "\ufeff")
+	return textfile.Text(data)
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -35,6 +36,13 @@ func Decode(file []byte) []byte {
 func Text(file []byte) string {
 	text := strings.ReplaceAll(string(Decode(file)), "\r\n", "\n")
 	return strings.ReplaceAll(text, "\r", "\n")
+}
+
+// CutMark splits off UTF-8's byte order mark, for work that must keep every other
+// byte whatever the encoding.
+func CutMark(file []byte) (mark, rest []byte) {
+	rest = bytes.TrimPrefix(file, []byte("\ufeff"))
+	return slices.Clip(file[:len(file)-len(rest)]), rest
 }
 
 // ErrEncoding is for a text that cannot be saved the way its file was.

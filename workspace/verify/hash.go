@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+
+	"github.com/memo/memo/internal/textfile"
 )
 
 // normalize gives the content that every platform's checkout agrees on.
 func normalize(content []byte) []byte {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	_, content = textfile.CutMark(content)
 	if bytes.IndexByte(content, '\r') < 0 {
 		return content
 	}

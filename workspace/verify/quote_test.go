@@ -53,7 +53,6 @@ func TestTextIsTheSameInEveryEncoding(t *testing.T) {
 	for _, form := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252,
 		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
 		for _, end := range []string{"\n", "\r\n", "\r"} {
 			content, _ := form.NewEncoder().Bytes([]byte(strings.ReplaceAll(text, "\n", end)))

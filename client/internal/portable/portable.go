@@ -12,9 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/memo/memo/internal/textfile"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
@@ -70,7 +68,7 @@ const maxFile = 128 << 20
 
 // readText honours a byte order mark, which PowerShell's redirection adds.
 func readText(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFile+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxFile+1))
 	switch {
 	case err != nil:
 	case len(data) > maxFile:

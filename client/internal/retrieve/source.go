@@ -1,8 +1,9 @@
 package retrieve
 
 import (
-	"bytes"
 	"strings"
+
+	"github.com/memo/memo/internal/textfile"
 )
 
 const maxReads = 200 // files that one answer reads
@@ -23,8 +24,10 @@ func (a *answer) read(f *file) *sourceText {
 		return src
 	}
 	a.sources[f] = src
-	if data, ok := a.req.Source(f.path); ok && bytes.IndexByte(data, 0) < 0 {
-		src.text = strings.TrimPrefix(string(data), "\ufeff")
+	if data, ok := a.req.Source(f.path); ok {
+		if text := textfile.Text(data); !strings.Contains(text, "\x00") {
+			src.text = text
+		}
 	}
 	return src
 }

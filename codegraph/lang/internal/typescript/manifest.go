@@ -1,13 +1,10 @@
 package typescript
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/memo/memo/codegraph/internal/facts"
-	"github.com/memo/memo/codegraph/lang/internal/syntax"
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 // extractConfig reads the settings of a tsconfig.json that bear on imports.
@@ -97,80 +94,20 @@ func (v jsonValue) strings(list []string) []string {
 	return list
 }
 
-// parseJSON reads JSON with comments and trailing commas. No text at all is an
-// empty object, as it is to the compiler.
+// parseJSON takes no text at all for an empty object, as the compiler does.
 func parseJSON(text string) (jsonValue, error) {
-	p := &jsonParser{tokens: lex(text, nil)}
-	if len(p.list) == 0 {
-		return jsonValue{}, nil
+	src := []byte(text)
+	root, err := jsonedit.Tree(src)
+	if root == nil {
+		return jsonValue{}, err
 	}
-	root, err := p.value(0)
-	if errors.Is(err, errJSON) || err == nil && p.next < len(p.list) {
-		offset := p.at(min(p.next, len(p.list)-1)).start
-		err = fmt.Errorf("%w at line %d", errJSON, 1+strings.Count(text[:offset], "\n"))
-	}
-	return root, err
+	return newJSONValue(src, root), nil
 }
 
-var errJSON = errors.New("invalid JSON")
-
-type jsonParser struct {
-	*tokens
-	next int
-}
-
-func (p *jsonParser) accept(text string) bool {
-	found := p.text(p.next) == text
-	if found {
-		p.next++
+func newJSONValue(src []byte, n *jsonedit.Node) jsonValue {
+	v := jsonValue{key: n.Key, text: n.Text(src)}
+	for _, item := range n.Items {
+		v.items = append(v.items, newJSONValue(src, item))
 	}
-	return found
-}
-
-func (p *jsonParser) value(depth int) (v jsonValue, err error) {
-	switch {
-	case depth > syntax.MaxDepth:
-		return v, syntax.ErrTooDeep
-	case p.accept("{"):
-		return p.items("}", depth)
-	case p.accept("["):
-		return p.items("]", depth)
-	case p.at(p.next).kind == stringToken:
-		v.text, err = p.string()
-		return v, err
-	}
-	if p.accept("-"); !json.Valid([]byte(p.text(p.next))) {
-		return v, errJSON
-	}
-	p.next++
-	return v, nil
-}
-
-func (p *jsonParser) string() (text string, err error) {
-	if p.at(p.next).kind != stringToken || json.Unmarshal([]byte(p.text(p.next)), &text) != nil {
-		return "", errJSON
-	}
-	p.next++
-	return text, nil
-}
-
-func (p *jsonParser) items(closing string, depth int) (v jsonValue, err error) {
-	for !p.accept(closing) {
-		key := ""
-		if closing == "}" {
-			if key, err = p.string(); err != nil || !p.accept(":") {
-				return v, errJSON
-			}
-		}
-		item, err := p.value(depth + 1)
-		if err != nil {
-			return v, err
-		}
-		item.key = key
-		v.items = append(v.items, item)
-		if !p.accept(",") && p.text(p.next) != closing {
-			return v, errJSON
-		}
-	}
-	return v, nil
+	return v
 }

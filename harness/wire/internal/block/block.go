@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-const bom = "\ufeff"
+	"github.com/memo/memo/internal/textfile"
+)
 
 // Markers are the lines around a block.
 type Markers struct {
@@ -36,8 +36,9 @@ type line struct {
 
 func split(src []byte) []line {
 	var lines []line
-	pos := len(src) - len(bytes.TrimPrefix(src, []byte(bom)))
-	for raw := range bytes.Lines(src[pos:]) {
+	mark, rest := textfile.CutMark(src)
+	pos := len(mark)
+	for raw := range bytes.Lines(rest) {
 		text := bytes.TrimSuffix(bytes.TrimSuffix(raw, []byte("\n")), []byte("\r"))
 		lines = append(lines, line{string(bytes.TrimSpace(text)), len(lines) + 1, pos, pos + len(text), pos + len(raw)})
 		pos += len(raw)

@@ -14,7 +14,7 @@ func TestRemoveUndoesPut(t *testing.T) {
 	}
 	for seed := range uint64(5000) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		src := [][]byte{nil, {}, []byte(bom)}[r.IntN(3)]
+		src := [][]byte{nil, {}, []byte("\ufeff")}[r.IntN(3)]
 		for range r.IntN(6) {
 			src = append(src, pieces[r.IntN(len(pieces))]...)
 		}
@@ -34,7 +34,7 @@ func TestPut(t *testing.T) {
 	for src, want := range map[string]string{
 		"a\r\n":                              "a\r\n\r\n# m:begin\r\nx\r\n# m:end\r\n",
 		"a\n  # m:begin \nold\n# m:end\nb\n": "a\n  # m:begin \nx\n# m:end\nb\n",
-		bom + "# m:begin\n# m:end":           bom + "# m:begin\nx\n# m:end",
+		"\ufeff# m:begin\n# m:end":           "\ufeff" + "# m:begin\nx\n# m:end",
 	} {
 		if got, err := Hash("m").Put([]byte(src), "x\n"); string(got) != want {
 			t.Errorf("%q: got %q, %v", src, got, err)

@@ -13,9 +13,8 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/memo/memo/harness/wire/internal/block"
+	"github.com/memo/memo/internal/textfile"
 )
-
-const bom = "\ufeff"
 
 // A Table is the table [Parent.Name].
 type Table struct {
@@ -55,14 +54,14 @@ func (t Table) Read(src []byte) (keys map[string]any, marked bool, err error) {
 	if keys, _, err = t.split(src); err != nil {
 		return nil, bytes.Contains(src, []byte(t.markers().Begin)), err
 	}
-	return keys, slices.ContainsFunc(statements(strings.TrimPrefix(string(src), bom)), t.isMarker), nil
+	return keys, slices.ContainsFunc(statements(textfile.Text(src)), t.isMarker), nil
 }
 
 // Put makes lines the table's content.
 func (t Table) Put(src []byte, lines string) ([]byte, error) {
 	// The parser lets a header extend an inline table; the format does not.
-	inline := regexp.MustCompile(`(?m)^\x{feff}?[ \t]*["']?` + regexp.QuoteMeta(t.Parent) + `["']?[ \t]*=[ \t]*\{`)
-	if top, _, _ := strings.Cut("\n"+string(src), "\n["); inline.MatchString(top) {
+	inline := regexp.MustCompile(`(?m)^[ \t]*["']?` + regexp.QuoteMeta(t.Parent) + `["']?[ \t]*=[ \t]*\{`)
+	if top, _, _ := strings.Cut("\n"+textfile.Text(src), "\n["); inline.MatchString(top) {
 		return nil, fmt.Errorf("%s is an inline table, which cannot take %s; write its entries as [%[1]s.NAME] tables", t.Parent, t)
 	}
 	out, err := t.Remove(src)
@@ -82,8 +81,8 @@ func (t Table) Remove(src []byte) ([]byte, error) {
 	if err != nil || keys == nil && !marked {
 		return src, err
 	}
-	text := strings.TrimPrefix(string(src), bom)
-	start, rest := src[:len(src)-len(text)], t.without(statements(text))
+	start, text := textfile.CutMark(src)
+	rest := t.without(statements(string(text)))
 	out := join(start, rest)
 	if body, ok := t.markers().Body(out); ok && body == "" && marked {
 		out, _ = t.markers().Remove(out) // this also undoes the line breaks that Put added
