@@ -34,7 +34,7 @@ func (g *Gateway) Work(ctx context.Context) {
 	}
 	if g.store.Embedder != nil {
 		self := rand.Text()
-		g.repeat(ctx, "embeddings", time.Second, time.Minute, func(ctx context.Context) error { return g.takeTurn(ctx, self) })
+		g.repeat(ctx, "embeddings", time.Second, time.Minute, func(ctx context.Context) error { return g.drainUnderLease(ctx, self) })
 	}
 }
 
@@ -56,9 +56,9 @@ func (g *Gateway) repeat(ctx context.Context, job string, shortest, longest time
 	}
 }
 
-// takeTurn is Drain under a lease, so that no text is paid for twice. The lease
+// drainUnderLease is Drain under a lease, so that no text is paid for twice. The lease
 // outlasts the wait for a batch.
-func (g *Gateway) takeTurn(ctx context.Context, self string) error {
+func (g *Gateway) drainUnderLease(ctx context.Context, self string) error {
 	const job, life = "embeddings", 3 * time.Minute
 	more, err := g.HasBacklog(ctx)
 	if !more {

@@ -16,7 +16,7 @@ func hookCommand() *cli.Command {
 		Description: "EVENT is the harness's own name, such as SessionStart. A hook always exits 0, and logs\n" +
 			"what went wrong to logs/hooks.log in memo's folder.",
 		Flags:        []cli.Flag{stringFlag("harness", "the caller's `NAME`: claude or codex"), boolFlag("plugin", "do nothing where init has wired the same hook")},
-		OnUsageError: forgiveUsage,
+		OnUsageError: ignoreUsageError,
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
 				warn("EVENT is missing\nsee `memo hook --help`")
@@ -29,8 +29,8 @@ func hookCommand() *cli.Command {
 	}
 }
 
-// forgiveUsage keeps the exit status 0: a harness takes 2 for "block the agent".
-func forgiveUsage(c *cli.Context, err error, isSubcommand bool) error {
+// ignoreUsageError keeps the exit status 0: a harness takes 2 for "block the agent".
+func ignoreUsageError(c *cli.Context, err error, isSubcommand bool) error {
 	warn("%v", onUsageError(c, err, isSubcommand))
 	return nil
 }

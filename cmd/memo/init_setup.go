@@ -25,7 +25,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	if err != nil {
 		return err
 	}
-	show := narrator(c)
+	show := stepPrinter(c)
 	show("Joined %s on %s, as %s.", describeRepo(status), describeGateway(status.Gateway), status.Member)
 	if status.Balance != nil {
 		show("The balance is %s.", describeBalance(status.Balance))

@@ -28,8 +28,8 @@ func tell(format string, args ...any) {
 // warn prints an error or a warning.
 func warn(format string, args ...any) { tell("memo: "+format, args...) }
 
-// narrator prints an account of a command's steps, which --json keeps off stdout.
-func narrator(c *cli.Context) printer {
+// stepPrinter prints an account of a command's steps, which --json keeps off stdout.
+func stepPrinter(c *cli.Context) printer {
 	if c.Bool("json") {
 		return tell
 	}

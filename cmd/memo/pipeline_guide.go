@@ -87,7 +87,7 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 	}
 	if bound > 0 && !request.AllowRebind {
 		tell("`memo pipeline remove` can take a repo back to the workspace that it leaves.")
-		if err := insist(ctx, fmt.Sprintf("Move %s?", textfmt.Count(bound, "repo"))); err != nil {
+		if err := requireYes(ctx, fmt.Sprintf("Move %s?", textfmt.Count(bound, "repo"))); err != nil {
 			return err
 		}
 		request.AllowRebind = true
@@ -97,11 +97,11 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 			return err
 		}
 	}
-	return insist(ctx, "Create the pipeline?")
+	return requireYes(ctx, "Create the pipeline?")
 }
 
-// insist stops the setup at anything but a yes.
-func insist(ctx context.Context, question string) error {
+// requireYes stops the setup at anything but a yes.
+func requireYes(ctx context.Context, question string) error {
 	yes, err := askYes(ctx, question, false)
 	if err == nil && !yes {
 		return errNotCreated

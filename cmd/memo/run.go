@@ -70,7 +70,7 @@ func runPlan(c *cli.Context) error {
 	if err := report(c, result, func() { showResults(result) }); err != nil {
 		return err
 	}
-	return sumUp(result, err)
+	return printRunSummary(result, err)
 }
 
 func runOptions(c *cli.Context) runner.Options {
@@ -129,8 +129,8 @@ func showResults(result *runner.Report) {
 	}
 }
 
-// sumUp says what the run took and, if it left tasks undone, how to go on.
-func sumUp(result *runner.Report, err error) error {
+// printRunSummary says what the run took and, if it left tasks undone, how to go on.
+func printRunSummary(result *runner.Report, err error) error {
 	u, done := result.Usage, 0
 	for _, t := range result.Tasks {
 		if t.State == runner.Done {

@@ -17,7 +17,7 @@ func statuslineCommand() *cli.Command {
 		Usage: "print Claude Code's status line: tokens saved by reuse, and the balance",
 		Description: "Reads the harness's JSON on stdin, and updates that session's token ledger. The gateway's\n" +
 			"figures are up to a minute old, so it never waits on the network. It always exits 0.",
-		OnUsageError: forgiveUsage,
+		OnUsageError: ignoreUsageError,
 		Action: func(c *cli.Context) error {
 			var in io.Reader = os.Stdin
 			if isTerminal(os.Stdin) {

@@ -29,7 +29,7 @@ func runUninit(c *cli.Context) error {
 	if c.Bool("dry-run") {
 		return showPlan(c, plan)
 	}
-	if err := applyPlan(narrator(c), plan); err != nil {
+	if err := applyPlan(stepPrinter(c), plan); err != nil {
 		return err
 	}
 	clone, err := client.Locate(clientOptions(c))

@@ -27,7 +27,7 @@ func locateForWiring(c *cli.Context) (wire.Clone, error) {
 }
 
 func wiringOptions(c *cli.Context, gateway string, include []string) wire.Options {
-	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks"), Binary: lastingPath()}
+	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks"), Binary: stablePath()}
 	if gateway != client.LocalGateway {
 		options.Hint.Gateway = gateway
 	}
@@ -37,9 +37,9 @@ func wiringOptions(c *cli.Context, gateway string, include []string) wire.Option
 	return options
 }
 
-// lastingPath returns this binary's path, or "". It prefers the link by which memo
+// stablePath returns this binary's path, or "". It prefers the link by which memo
 // is called, since a package manager points that at each new version's folder.
-func lastingPath() string {
+func stablePath() string {
 	self, _ := os.Executable()
 	want, _ := os.Stat(self)
 	for _, name := range []string{"memo", os.Args[0]} {

@@ -32,7 +32,7 @@ type Bundle struct {
 	Contents []workspace.Item `json:"contents"`
 }
 
-// Import is the body of POST W/imports, which lands items in one transaction
+// Import is the body of POST W/imports, which stores items in one transaction
 // and answers with [Imported]. Unlike [NewItems] it keeps their stamps and what
 // people decided, though a guest's lose their confirmations. An item whose id or
 // text is already there is skipped, unless it is a later form of one that has not

@@ -23,7 +23,7 @@ func ParsePlan(data []byte) (*Plan, error) {
 		return nil, err
 	}
 	var (
-		m       mistakes
+		m       planErrors
 		plan    Plan
 		version int
 	)
@@ -103,7 +103,7 @@ type (
 
 // decode reads a mapping by hand, because the library's own messages speak of Go's
 // types and it keeps no lines.
-func (m *mistakes) decode(node *yaml.Node, what string, into fields) lines {
+func (m *planErrors) decode(node *yaml.Node, what string, into fields) lines {
 	at, names := lines{"": node.Line}, slices.Sorted(maps.Keys(into))
 	var values map[string]yaml.Node
 	if node = followed(node); node.Kind != yaml.MappingNode {
@@ -131,7 +131,7 @@ func (m *mistakes) decode(node *yaml.Node, what string, into fields) lines {
 	return at
 }
 
-func (m *mistakes) decodeField(node *yaml.Node, name string, target any, at lines) {
+func (m *planErrors) decodeField(node *yaml.Node, name string, target any, at lines) {
 	switch target := target.(type) {
 	case *string:
 		*target = m.text(node, name)
@@ -159,7 +159,7 @@ func (m *mistakes) decodeField(node *yaml.Node, name string, target any, at line
 	}
 }
 
-func (m *mistakes) text(node *yaml.Node, name string) string {
+func (m *planErrors) text(node *yaml.Node, name string) string {
 	comment := node.LineComment
 	switch {
 	case node.Kind != yaml.ScalarNode:

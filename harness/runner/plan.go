@@ -61,13 +61,13 @@ func (e *PlanError) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
 }
 
-type mistakes []*PlanError
+type planErrors []*PlanError
 
-func (m *mistakes) add(line int, format string, args ...any) {
+func (m *planErrors) add(line int, format string, args ...any) {
 	*m = append(*m, &PlanError{line, fmt.Sprintf(format, args...)})
 }
 
-func (m mistakes) err() error {
+func (m planErrors) err() error {
 	slices.SortStableFunc(m, func(a, b *PlanError) int { return a.Line - b.Line })
 	errs := make([]error, len(m))
 	for i, mistake := range m {
@@ -77,7 +77,7 @@ func (m mistakes) err() error {
 }
 
 func (p *Plan) check() error {
-	var m mistakes
+	var m planErrors
 	if p == nil || len(p.Tasks) == 0 {
 		return &PlanError{Message: "the plan has no tasks; list them under tasks:, each with an id, an agent and a task"}
 	}
@@ -105,7 +105,7 @@ func (p *Plan) check() error {
 	return m.err()
 }
 
-func (p *Plan) checkAgents(m *mistakes) {
+func (p *Plan) checkAgents(m *planErrors) {
 	names := map[string]int{}
 	for _, a := range p.Agents {
 		m.checkName(a.Name, "agent", "name", a.lines, names)
@@ -119,7 +119,7 @@ func (p *Plan) checkAgents(m *mistakes) {
 }
 
 // checkName adds a name to those seen, with its line.
-func (m *mistakes) checkName(name, owner, field string, at lines, seen map[string]int) {
+func (m *planErrors) checkName(name, owner, field string, at lines, seen map[string]int) {
 	const longest = 64
 	line := at.of(field)
 	first, repeated := seen[name]
@@ -138,7 +138,7 @@ func (m *mistakes) checkName(name, owner, field string, at lines, seen map[strin
 }
 
 // steps returns how deep in the graph each task is, and reports each cycle.
-func (p *Plan) steps(m *mistakes) map[string]int {
+func (p *Plan) steps(m *planErrors) map[string]int {
 	tasks, steps := map[string]Task{}, map[string]int{}
 	for _, t := range slices.Backward(p.Tasks) {
 		tasks[t.ID] = t

@@ -99,7 +99,7 @@ func (r *run) configure() (usage.Prices, error) {
 
 func (r *run) prepare(ctx context.Context, plan *Plan, prices usage.Prices) error {
 	r.calls, r.saved = meter.CallsOf(r.memo), savedResultsOf(r.memo, r.options.Client)
-	agents, steps, byID := plan.agents(), plan.steps(new(mistakes)), map[string]*job{}
+	agents, steps, byID := plan.agents(), plan.steps(new(planErrors)), map[string]*job{}
 	for _, t := range plan.Tasks {
 		j, err := r.newJob(t, agents[t.Agent], prices)
 		if err != nil {

@@ -188,7 +188,7 @@ func (c *chatCompletion) reply(message object, turn int) *Reply {
 	calls, _ := message["tool_calls"].([]any)
 	for i, call := range calls {
 		if fields, ok := call.(object); ok {
-			reply.Calls = append(reply.Calls, mendCall(fields, fmt.Sprintf("call_%d_%d", turn, i)))
+			reply.Calls = append(reply.Calls, repairCall(fields, fmt.Sprintf("call_%d_%d", turn, i)))
 			reply.Stop, native.calls = WantsTool, append(native.calls, fields)
 		}
 	}
@@ -207,9 +207,9 @@ func (c *chatCompletion) reply(message object, turn int) *Reply {
 	return reply
 }
 
-// mendCall reads a tool call, and puts right in its fields what a server would
+// repairCall reads a tool call, and puts right in its fields what a server would
 // refuse to be sent back.
-func mendCall(fields object, spareID string) Call {
+func repairCall(fields object, spareID string) Call {
 	function, ok := fields["function"].(object)
 	if !ok {
 		function = object{"name": ""}

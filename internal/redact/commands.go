@@ -90,7 +90,7 @@ func inCommand(s string, start, end int) secret {
 	}
 	if tool, _ := wordBefore(s, start); program == "login" && tool == "vault" {
 		v, bar := nextArgument(s, end), random
-		if looksThePart(v.text) { // a development server's is made up
+		if looksLikePassword(v.text) { // a development server's is made up
 			bar = madeUp
 		}
 		return v.ifAtLeast(s, bar, "a Vault token")
@@ -136,7 +136,7 @@ func (u usage) find(s string, i int) secret {
 		case u.position == 0 && !v.quoted && ordinary.has(v.text) && !list(" user test data export import request login ").has(v.text):
 			return secret{} // a sentence about the program
 		default:
-			if position++; u.position == afterNames && position > 2 && looksThePart(v.text) {
+			if position++; u.position == afterNames && position > 2 && looksLikePassword(v.text) {
 				return secret{v.start, v.end, ""}
 			}
 			following := at(nextArgument(s, v.next).text, 0)

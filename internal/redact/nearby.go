@@ -26,7 +26,7 @@ func nearby(s string, n name) secret {
 	// A generated password may hold any mark, so it is taken only from the end of the line.
 	line, _, _ := strings.Cut(s[n.end:], "\n")
 	if cut := strings.LastIndex(line, ": "); n.kind == password && cut >= 0 {
-		if text := strings.TrimRight(line[cut+2:], "\r"); isJumble(text) && has(text, isDigit) && strings.ContainsAny(text, "!#$%&*?@") && !has(text, isQuote) {
+		if text := strings.TrimRight(line[cut+2:], "\r"); isGenerated(text) && has(text, isDigit) && strings.ContainsAny(text, "!#$%&*?@") && !has(text, isQuote) {
 			return secret{n.end + cut + 2, n.end + cut + 2 + len(text), "a password"}
 		}
 	}
@@ -60,7 +60,7 @@ func afterAccount(s string, n name) secret {
 		return secret{}
 	}
 	v := readValue(s, skipAny(s, i+1, " "))
-	if v.endsClause(s) && looksThePart(v.text) {
+	if v.endsClause(s) && looksLikePassword(v.text) {
 		return secret{v.start, v.end, "a password"}
 	}
 	return secret{}
@@ -114,7 +114,7 @@ func isUnmistakable(s string) bool {
 	return (marked || isLeet(s)) && rate(s) >= madeUp
 }
 
-func looksThePart(s string) bool { return isNoName(s) || isUpper(at(s, 0)) && isWordAndNumber(s) }
+func looksLikePassword(s string) bool { return isNoName(s) || isUpper(at(s, 0)) && isWordAndNumber(s) }
 
 // isNoName reports whether s is a password that could not be a product, as Office365 could.
 func isNoName(s string) bool { return isUnmistakable(s) || isScrambled(s) }

@@ -25,9 +25,9 @@ func isRandom(s string) bool {
 	return noise >= 12 && 2*noise > total || singles >= 4 && total >= 16 && 8*singles > total || isUUID(s)
 }
 
-// isJumble reports whether s is what a password manager makes: both cases, hardly
+// isGenerated reports whether s is what a password manager makes: both cases, hardly
 // a word, and marks that mean nothing even where they look like code.
-func isJumble(s string) bool {
+func isGenerated(s string) bool {
 	if len(s) < 10 || !has(s, isUpper) || !has(s, isLower) || strings.ContainsAny(s, ` \`) || containsAny(s, "a-z", "A-Z", "${", "://", "xxxx", "XXXX", "...", "***", "redacted") {
 		return false
 	}

@@ -25,7 +25,7 @@ func barIf(plain bool, low rating) rating {
 func rate(s string) rating {
 	s = s[:min(len(s), reach)]
 	switch {
-	case isJumble(s) && !isRandom(s):
+	case isGenerated(s) && !isRandom(s):
 		return madeUp
 	case len(s) < 3 || !has(s, isAlnum) || isPlaceholder(s) || isLocation(s):
 		return harmless

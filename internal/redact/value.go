@@ -82,7 +82,7 @@ func (v value) from(n int) value {
 // ifAtLeast returns the value as a secret if it reaches the bar.
 func (v value) ifAtLeast(s string, bar rating, what string) secret {
 	cutShort := strings.HasPrefix(s[v.end:], "...") && strings.ContainsAny(v.text, "-_")
-	if rate(v.text) < bar || !v.quoted && (cutShort || v.isCode(s) && (!isJumble(v.text) || isVariable(v.text))) {
+	if rate(v.text) < bar || !v.quoted && (cutShort || v.isCode(s) && (!isGenerated(v.text) || isVariable(v.text))) {
 		return secret{}
 	}
 	if !v.quoted && len(v.text) > reach/2 { // it may go on out of reach

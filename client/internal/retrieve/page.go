@@ -95,10 +95,10 @@ func (s *section) frame(shown int) string {
 	if shown == 0 {
 		return ""
 	}
-	return s.head + s.foot(shown)
+	return s.head + s.footer(shown)
 }
 
-func (s *section) foot(shown int) string {
+func (s *section) footer(shown int) string {
 	listed, left := 0, 0
 	for i, r := range s.rows {
 		if i < shown {
@@ -133,7 +133,7 @@ func (p *page) result() Result {
 				}
 			}
 		}
-		text.WriteString(s.foot(s.shown))
+		text.WriteString(s.footer(s.shown))
 	}
 	return Result{Text: text.String(), Tokens: tokens.Estimate(text.String()), Symbols: hits}
 }

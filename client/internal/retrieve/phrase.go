@@ -49,7 +49,7 @@ func (x *searchIndex) parse(text string) *phrase {
 func (x *searchIndex) addTerm(q *phrase, term string) {
 	asked := askedTerm{text: term}
 	var frequency int32
-	for i, other := range x.kin(term) {
+	for i, other := range x.relatedTerms(term) {
 		id, known := x.ids[other]
 		if !known || len(x.postings[id]) == 0 {
 			continue
@@ -77,29 +77,29 @@ func (x *searchIndex) addTerm(q *phrase, term string) {
 
 func (q *phrase) mayHave(id termID) bool { return q.sieve[id/64%8]&(1<<(id%64)) != 0 }
 
-// kin returns a term, then those that may mean the same.
-func (x *searchIndex) kin(term string) []string {
-	kin := []string{term}
+// relatedTerms returns a term, then those that may mean the same.
+func (x *searchIndex) relatedTerms(term string) []string {
+	relatedTerms := []string{term}
 	for _, group := range synonyms {
 		if strings.Contains(group, " "+term+" ") {
-			kin = append(kin, strings.Fields(group)...)
+			relatedTerms = append(relatedTerms, strings.Fields(group)...)
 		}
 	}
 	if len(term) < 4 || len(term) > 12 {
-		return kin
+		return relatedTerms
 	}
 	for n := len(term) - 1; n >= max(4, len(term)/2); n-- {
 		if !isStopWord(term[:n]) {
-			kin = append(kin, term[:n])
+			relatedTerms = append(relatedTerms, term[:n])
 		}
 	}
 	i, _ := slices.BinarySearch(x.vocabulary, term)
 	for _, longer := range first(x.vocabulary[i:], 30) {
 		if strings.HasPrefix(longer, term) && len(longer) <= len(term)+3 {
-			kin = append(kin, longer)
+			relatedTerms = append(relatedTerms, longer)
 		}
 	}
-	return kin
+	return relatedTerms
 }
 
 // isStopWord reports whether a word gives no term beside another. The index has

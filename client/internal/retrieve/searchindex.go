@@ -40,8 +40,8 @@ type occurrence struct {
 	fields fields
 }
 
-// isTelling is false of a term that only the signature has.
-func (o occurrence) isTelling() bool { return o.fields&^joined != inSignature }
+// isBeyondSignature is false of a term that only the signature has.
+func (o occurrence) isBeyondSignature() bool { return o.fields&^joined != inSignature }
 
 // searchIndex finds symbols by the terms of their names, paths, doc lines and signatures.
 type searchIndex struct {
@@ -134,7 +134,7 @@ func (b *searchBuilder) invert() {
 	b.frequency = make([]int32, len(b.ids))
 	for i, n := range b.nodes {
 		for _, o := range b.occurrencesOf(int32(i)) {
-			if o.isTelling() {
+			if o.isBeyondSignature() {
 				b.frequency[o.term]++
 			}
 			// Nodes come best first, so a full list wants no more weak matches.

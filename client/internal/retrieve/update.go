@@ -244,7 +244,7 @@ func (d *folder) consider(f *file) {
 func (x *searchIndex) patch(nodes, gone, added []*node) {
 	for _, n := range gone {
 		for _, o := range x.occurrencesOf(n.id) {
-			if x.postings[o.term] = without(x.postings[o.term], n.id); o.isTelling() {
+			if x.postings[o.term] = without(x.postings[o.term], n.id); o.isBeyondSignature() {
 				x.frequency[o.term]--
 			}
 		}
@@ -261,7 +261,7 @@ func (x *searchIndex) patch(nodes, gone, added []*node) {
 	}
 	for _, n := range added {
 		for _, o := range x.occurrencesOf(n.id) {
-			if x.postings[o.term] = append(x.postings[o.term], n.id); o.isTelling() {
+			if x.postings[o.term] = append(x.postings[o.term], n.id); o.isBeyondSignature() {
 				x.frequency[o.term]++
 			}
 		}

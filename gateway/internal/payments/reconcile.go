@@ -19,11 +19,11 @@ func (s *Service) advance(ctx context.Context, id string) (*store.Deposit, error
 		return d, err
 	}
 	if d.Doubts > 0 || d.State == api.DepositFailed {
-		switch fate := s.askChain(ctx, d); {
-		case fate.Transaction != "":
-			return s.Store.CreditDeposit(ctx, id, fate.Transaction)
-		case fate.Never != "", d.State == api.DepositFailed && s.chain == nil:
-			return s.Store.FailDeposit(ctx, id, fate.Never)
+		switch outcome := s.askChain(ctx, d); {
+		case outcome.Transaction != "":
+			return s.Store.CreditDeposit(ctx, id, outcome.Transaction)
+		case outcome.Never != "", d.State == api.DepositFailed && s.chain == nil:
+			return s.Store.FailDeposit(ctx, id, outcome.Never)
 		}
 	}
 	if d, err = s.Store.BeginSettling(ctx, id); err != nil || d.State != api.DepositPending {
@@ -41,8 +41,8 @@ func (s *Service) settle(ctx context.Context, d *store.Deposit) (*store.Deposit,
 	if result.Refusal != nil {
 		attempt.Refusal = explain(result.Refusal, &d.Payment)
 		// It is also refused if someone else has just sent it to the chain.
-		if fate := s.askChain(ctx, d); fate.Transaction != "" {
-			return s.Store.CreditDeposit(ctx, d.ID, fate.Transaction)
+		if outcome := s.askChain(ctx, d); outcome.Transaction != "" {
+			return s.Store.CreditDeposit(ctx, d.ID, outcome.Transaction)
 		}
 	}
 	s.Log.WarnContext(ctx, "a deposit was not settled", "deposit", d.ID, "transaction", result.Transaction, "refusal", attempt.Refusal, "error", err)
@@ -50,15 +50,15 @@ func (s *Service) settle(ctx context.Context, d *store.Deposit) (*store.Deposit,
 }
 
 // askChain learns nothing without a node that answers.
-func (s *Service) askChain(ctx context.Context, d *store.Deposit) settle.Fate {
+func (s *Service) askChain(ctx context.Context, d *store.Deposit) settle.Outcome {
 	if s.chain == nil {
-		return settle.Fate{}
+		return settle.Outcome{}
 	}
-	fate, err := s.chain.Fate(ctx, &d.Payment, d.Created)
+	outcome, err := s.chain.Outcome(ctx, &d.Payment, d.Created)
 	if err != nil {
 		s.Log.WarnContext(ctx, "the chain did not tell what became of a deposit", "deposit", d.ID, "error", err)
 	}
-	return fate
+	return outcome
 }
 
 // Reconcile looks once at the deposits that are due.
@@ -84,7 +84,7 @@ func Resolve(ctx context.Context, s *store.Store, id, transaction string) (api.D
 	case hash.UnmarshalText([]byte(transaction)) != nil:
 		err = errors.New("a transaction's hash is 0x and 64 hex digits")
 	default:
-		d, err = s.VouchForDeposit(ctx, id, hash.String())
+		d, err = s.CreditDepositManually(ctx, id, hash.String())
 	}
 	if err != nil {
 		return api.Deposit{}, err

@@ -141,7 +141,7 @@ func saveEdit(v *visit) error {
 		}
 	}
 	patch := api.ItemPatch{Revision: revision, Text: &form.Text, Type: &form.Type, Tags: &form.Tags, Agent: agent}
-	if patch.AwaitPin = edited && form.CitesCode(); edited && !patch.AwaitPin && lacksBearing(&form.Item) {
+	if patch.AwaitPin = edited && form.CitesCode(); edited && !patch.AwaitPin && hasOnlyUnrelatedEvidence(&form.Item) {
 		patch.Proof = &workspace.Proof{Evidence: form.Evidence, Pins: form.Pins, Gate: workspace.GatePending}
 	}
 	if visibility := v.Get("visibility"); visibility != "" {
@@ -153,8 +153,8 @@ func saveEdit(v *visit) error {
 	return v.goBack("edit", 1, workspace.Item{ID: form.ID, Text: form.Text, Tags: form.Tags})
 }
 
-// lacksBearing reports whether an accepted item has evidence, none of which bears on its text.
-func lacksBearing(it *workspace.Item) bool {
+// hasOnlyUnrelatedEvidence reports whether an accepted item has evidence, none of which bears on its text.
+func hasOnlyUnrelatedEvidence(it *workspace.Item) bool {
 	return it.Gate == workspace.GateAccepted && len(it.Evidence) > 0 && !slices.ContainsFunc(it.Evidence, func(spelling string) bool {
 		e, err := workspace.ParseEvidence(spelling)
 		return err == nil && verify.BearsOn(e, it.Text)

@@ -194,8 +194,8 @@ func (s *Store) CreditDeposit(ctx context.Context, id, transaction string) (*Dep
 	return s.credit(ctx, id, transaction, false)
 }
 
-// VouchForDeposit is CreditDeposit on the operator's word, which the audit log keeps.
-func (s *Store) VouchForDeposit(ctx context.Context, id, transaction string) (*Deposit, error) {
+// CreditDepositManually is CreditDeposit on the operator's word, which the audit log keeps.
+func (s *Store) CreditDepositManually(ctx context.Context, id, transaction string) (*Deposit, error) {
 	return s.credit(ctx, id, transaction, true)
 }
 

@@ -20,7 +20,7 @@ func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (
 	if in.Publish && c.Role != api.RoleMember {
 		return api.Bundle{}, refusal.New(api.Forbidden, "a guest cannot publish a bundle", "export it without --publish, or ask a member")
 	}
-	b, err := read(ctx, s, func(t *tx) (api.Bundle, error) { return t.freeze(c, in) })
+	b, err := read(ctx, s, func(t *tx) (api.Bundle, error) { return t.buildBundle(c, in) })
 	if err != nil || in.DryRun {
 		return b, err
 	}
@@ -43,7 +43,7 @@ func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (
 	})
 }
 
-func (t *tx) freeze(c *Caller, in api.NewBundle) (b api.Bundle, err error) {
+func (t *tx) buildBundle(c *Caller, in api.NewBundle) (b api.Bundle, err error) {
 	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 		`SELECT body FROM items WHERE workspace_id = $1 AND NOT deleted AND NOT private AND NOT rejected ORDER BY time, id`, c.workspace)
 	if err != nil {

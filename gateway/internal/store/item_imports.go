@@ -16,32 +16,32 @@ const (
 	maxEventDetail = 32 << 10 // characters; enough for a whole list of evidence
 )
 
-// Import lands items from elsewhere, all or none.
+// Import stores items from elsewhere, all or none.
 func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.Imported, err error) {
 	if in.Source == c.workspace {
 		return out, refusal.New(api.Invalid, "the bundle was exported from this workspace, which cannot import it", "import it in another repo")
 	}
-	arrivals := make([]*arrival, len(in.Items))
+	incoming := make([]*incomingItem, len(in.Items))
 	for i, it := range in.Items {
 		if c.Role.PermitConfirming() != nil { // nor may they bring a confirmation along
 			it.ConfirmedBy = ""
 			it.SettleGate()
 		}
-		if arrivals[i], err = prepareImport(it, in.History[it.ID]); err != nil {
+		if incoming[i], err = prepareImport(it, in.History[it.ID]); err != nil {
 			return out, refusal.InBatch(err, i, len(in.Items))
 		}
 	}
 	return writeBound(ctx, s, c, func(t *tx) (api.Imported, error) {
 		authors, err := t.creditable(c)
-		for i := 0; err == nil && i < len(arrivals); i++ {
-			err = t.adopt(c, arrivals[i], authors)
+		for i := 0; err == nil && i < len(incoming); i++ {
+			err = t.adopt(c, incoming[i], authors)
 		}
 		if err != nil {
 			return out, err
 		}
-		err = t.land(c.workspace, arrivals, refuseLinks)
+		err = t.storeIncoming(c.workspace, incoming, refuseLinks)
 		out = api.Imported{Added: []string{}}
-		for _, a := range arrivals {
+		for _, a := range incoming {
 			if a.added {
 				out.Added = append(out.Added, a.ID)
 			} else if err == nil && in.Source == "" { // a bundle is frozen, so it has no later form
@@ -51,12 +51,12 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 		if err != nil {
 			return out, err
 		}
-		out.Skipped = len(arrivals) - len(out.Added) - len(out.Updated)
+		out.Skipped = len(incoming) - len(out.Added) - len(out.Updated)
 		return out, t.chargeWrites(c, len(out.Added)+len(out.Updated))
 	})
 }
 
-func prepareImport(it workspace.Item, history []api.Event) (a *arrival, err error) {
+func prepareImport(it workspace.Item, history []api.Event) (a *incomingItem, err error) {
 	it.Report, it.Changed, it.Revision = nil, nil, min(max(it.Revision, 1), maxRevision)
 	if it.Environment, err = optionalName("an environment", it.Environment); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func prepareImport(it workspace.Item, history []api.Event) (a *arrival, err erro
 		}
 		e.Detail = textfmt.Head(workspace.CleanText(e.Detail), maxEventDetail)
 	}
-	a = &arrival{Item: it, history: history}
+	a = &incomingItem{Item: it, history: history}
 	return a, cleanAndValidate(&a.Item)
 }
 
@@ -93,7 +93,7 @@ func (t *tx) creditable(c *Caller) (map[string]bool, error) {
 }
 
 // adopt fills in what an imported item lacks, and gives it an owner here.
-func (t *tx) adopt(c *Caller, a *arrival, authors map[string]bool) (err error) {
+func (t *tx) adopt(c *Caller, a *incomingItem, authors map[string]bool) (err error) {
 	if isPrivate(&a.Item) || a.Author == "" {
 		a.Author, a.AuthorID = c.Member.Name, c.Member.ID
 	}

@@ -31,7 +31,7 @@ func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op op
 		return nil, err
 	}
 	return writeUnder(ctx, s, locks, func(t *tx) ([]api.WriteResult, error) {
-		if results, err := t.recall(c, op); err != nil || len(results) > 0 {
+		if results, err := t.storedResults(c, op); err != nil || len(results) > 0 {
 			return results, err
 		}
 		if err := t.checkBound(c); err != nil {
@@ -45,7 +45,7 @@ func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op op
 	})
 }
 
-func (t *tx) recall(c *Caller, op operation) ([]api.WriteResult, error) {
+func (t *tx) storedResults(c *Caller, op operation) ([]api.WriteResult, error) {
 	if op.id == "" {
 		return nil, nil
 	}

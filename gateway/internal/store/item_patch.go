@@ -53,7 +53,7 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 	if err := t.checkLinks(c, old, next); err != nil {
 		return nil, err
 	}
-	if err := t.checkNoTwin(c, old, next); err != nil {
+	if err := t.checkNoDuplicate(c, old, next); err != nil {
 		return nil, err
 	}
 	if !isRejected(next) && (isRejected(old) || next.Text != old.Text) {
@@ -76,15 +76,15 @@ func (t *tx) patched(c *Caller, id string, p api.ItemPatch) (*workspace.Item, er
 	return it, cleanAndValidate(it)
 }
 
-// checkNoTwin keeps an edit from making a duplicate.
-func (t *tx) checkNoTwin(c *Caller, old, next *workspace.Item) error {
+// checkNoDuplicate keeps an edit from making a duplicate.
+func (t *tx) checkNoDuplicate(c *Caller, old, next *workspace.Item) error {
 	appears := old.TextKey() != next.TextKey() || isRejected(old) || isPrivate(old) && !isPrivate(next)
 	if !appears || isRejected(next) {
 		return nil
 	}
-	twin, err := t.twin(c.workspace, c.Member.ID, next)
-	if twin != nil {
-		return refusal.New(api.Conflict, fmt.Sprintf("note %s already has this text", workspace.ShortID(twin.ID)), "keep that one, and delete this one")
+	duplicate, err := t.duplicate(c.workspace, c.Member.ID, next)
+	if duplicate != nil {
+		return refusal.New(api.Conflict, fmt.Sprintf("note %s already has this text", workspace.ShortID(duplicate.ID)), "keep that one, and delete this one")
 	}
 	return err
 }

@@ -16,7 +16,7 @@ import (
 // come in any order and give the same result, because a deletion beats everything
 // and the later change to a part beats the earlier.
 func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out api.Recovered, err error) {
-	var arrivals []*arrival
+	var incoming []*incomingItem
 	for i, it := range in.Items {
 		a, err := prepareImport(it, nil)
 		if err != nil {
@@ -25,7 +25,7 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 		if mayRead(c.Member.ID, &a.Item) {
 			a.Changed = it.Changed
 			a.TrimChanges()
-			arrivals = append(arrivals, a)
+			incoming = append(incoming, a)
 		}
 	}
 	out, err = writeUnder(ctx, s, accountLocks(c.ownerID), func(t *tx) (out api.Recovered, err error) {
@@ -33,7 +33,7 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 			return out, err
 		}
 		var written []string
-		if out.Items, written, err = t.recoverItems(c, arrivals); err != nil {
+		if out.Items, written, err = t.recoverItems(c, incoming); err != nil {
 			return out, err
 		}
 		return out, t.chargeRecovered(c, written)
@@ -57,7 +57,7 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 		case it != nil && c.mayRecover(it):
 			purged, err = purged+1, t.purgeCopies(c, it)
 		case !known && c.Role == api.RoleMember:
-			err = t.bury(c, id)
+			err = t.addTombstone(c, id)
 		}
 		if err != nil {
 			return 0, err
@@ -66,7 +66,7 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 	return purged, nil
 }
 
-func (t *tx) bury(c *Caller, id string) error {
+func (t *tx) addTombstone(c *Caller, id string) error {
 	if err := t.advanceFeed(c.workspace, id); err != nil {
 		return err
 	}
@@ -77,17 +77,17 @@ func (t *tx) bury(c *Caller, id string) error {
 // recoverItems counts the items that it changes, and lists those that cost a write.
 // It adds the missing ones first, since the others may link to them, and tries again
 // at the end, since a lost edit may have freed a text for one of them.
-func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed int, written []string, err error) {
+func (t *tx) recoverItems(c *Caller, copies []*incomingItem) (changed int, written []string, err error) {
 	authors, err := t.creditable(c)
-	var own []*arrival
+	var own []*incomingItem
 	for i := 0; err == nil && i < len(copies); i++ {
 		if a := copies[i]; c.mayRecover(&a.Item) {
-			err = cmp.Or(t.adopt(c, a, authors), t.doubtConfirmation(c, &a.Item))
+			err = cmp.Or(t.adopt(c, a, authors), t.dropUnknownConfirmation(c, &a.Item))
 			a.history, own = []api.Event{t.event(c, "recovered", "", "")}, append(own, a)
 		}
 	}
 	if err == nil {
-		err = t.land(c.workspace, own, mendLinks)
+		err = t.storeIncoming(c.workspace, own, repairLinks)
 	}
 	for i := 0; err == nil && i < len(copies); i++ {
 		if copies[i].added {
@@ -103,9 +103,9 @@ func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed int, written []
 			written = append(written, merged.ID)
 		}
 	}
-	own = slices.DeleteFunc(own, func(a *arrival) bool { return a.added })
+	own = slices.DeleteFunc(own, func(a *incomingItem) bool { return a.added })
 	if err == nil {
-		err = t.land(c.workspace, own, mendLinks)
+		err = t.storeIncoming(c.workspace, own, repairLinks)
 	}
 	for _, a := range own {
 		if a.added {
@@ -115,9 +115,9 @@ func (t *tx) recoverItems(c *Caller, copies []*arrival) (changed int, written []
 	return changed, written, err
 }
 
-// doubtConfirmation takes a guest's copy back to before it was confirmed, unless the
+// dropUnknownConfirmation takes a guest's copy back to before it was confirmed, unless the
 // store knows of that. A member's copy is then the later, and restores it.
-func (t *tx) doubtConfirmation(c *Caller, copied *workspace.Item) error {
+func (t *tx) dropUnknownConfirmation(c *Caller, copied *workspace.Item) error {
 	if copied.ConfirmedBy == "" || c.Role.PermitConfirming() == nil {
 		return nil
 	}
@@ -145,7 +145,7 @@ func (t *tx) recoverChanges(c *Caller, copied *workspace.Item) (stored, merged *
 	if err != nil || reflect.DeepEqual(merged, stored) {
 		return stored, nil, err
 	}
-	l := &landing{tx: t, workspace: c.workspace, policy: mendLinks}
+	l := &incomingBatch{tx: t, workspace: c.workspace, policy: repairLinks}
 	if err := cmp.Or(t.unindex(c.workspace, stored), l.relink(merged)); err != nil {
 		return stored, nil, err
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // refresh takes an import's later form of an item that the workspace has, or says why not.
-func (t *tx) refresh(c *Caller, a *arrival, out *api.Imported) error {
+func (t *tx) refresh(c *Caller, a *incomingItem, out *api.Imported) error {
 	old, err := t.readableItem(c, a.ID)
 	if err != nil || old == nil {
 		return err
@@ -43,7 +43,7 @@ func (t *tx) refresh(c *Caller, a *arrival, out *api.Imported) error {
 
 // refreshed is the stored item with the import's content. An import shares nothing that
 // is private here.
-func (t *tx) refreshed(c *Caller, old *workspace.Item, a *arrival) (*workspace.Item, error) {
+func (t *tx) refreshed(c *Caller, old *workspace.Item, a *incomingItem) (*workspace.Item, error) {
 	next := *old
 	next.Type, next.Text, next.Tags, next.Proof, next.Report = a.Type, a.Text, a.Tags, a.Proof, nil
 	next.ConfirmedBy, next.Dispute, next.Done, next.Edges = a.ConfirmedBy, a.Dispute, a.Done, []workspace.Edge{}
@@ -69,7 +69,7 @@ func differs(old, next *workspace.Item) bool {
 	return len(api.Events(&bare, next)) > 0
 }
 
-func (t *tx) mayRefresh(c *Caller, old, next *workspace.Item, a *arrival) error {
+func (t *tx) mayRefresh(c *Caller, old, next *workspace.Item, a *incomingItem) error {
 	patch := api.ItemPatch{Text: &a.Text, Visibility: &next.Visibility}
 	if old.Dispute != nil {
 		patch.Dispute = new("")
@@ -80,5 +80,5 @@ func (t *tx) mayRefresh(c *Caller, old, next *workspace.Item, a *arrival) error 
 	if err := t.checkLinks(c, old, next); err != nil {
 		return err
 	}
-	return t.checkNoTwin(c, old, next)
+	return t.checkNoDuplicate(c, old, next)
 }

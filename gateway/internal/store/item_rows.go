@@ -55,12 +55,12 @@ func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item, err error) 
 	return it, err
 }
 
-// twin returns another item with its text that a member may read, or nil.
+// duplicate returns another item with its text that a member may read, or nil.
 // Rejected items do not count, and a shared one comes first.
-func (t *tx) twin(workspaceID, memberID string, it *workspace.Item) (twin *workspace.Item, err error) {
-	_, err = t.Get(scan.JSONColumn(&twin), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
+func (t *tx) duplicate(workspaceID, memberID string, it *workspace.Item) (duplicate *workspace.Item, err error) {
+	_, err = t.Get(scan.JSONColumn(&duplicate), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
 		ORDER BY private, id LIMIT 1`, workspaceID, memberID, it.TextKey(), it.ID)
-	return twin, err
+	return duplicate, err
 }
 
 // cleanAndValidate is the door through which every written item passes.

@@ -68,7 +68,7 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNe
 	case known:
 		return api.WriteResult{Item: *stored}, false, nil
 	}
-	// This is a twin or, failing that, the caller's own rejected try.
+	// This is a duplicate or, failing that, the caller's own rejected try.
 	var earlier *workspace.Item
 	if _, err := t.Get(scan.JSONColumn(&earlier), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND (NOT rejected OR author_id = $2)
 		ORDER BY rejected, private, id LIMIT 1`, c.workspace, c.Member.ID, it.TextKey()); err != nil {

@@ -36,7 +36,7 @@ func (t *tx) carryAcross(out *api.Restored, replace func() error) error {
 	if err := replace(); err != nil {
 		return err
 	}
-	if out.Replaced, err = t.kinship(); err != nil {
+	if out.Replaced, err = t.compareGateways(); err != nil {
 		return err
 	}
 	if out.Replaced == api.ReplacedSame {
@@ -50,9 +50,9 @@ func (t *tx) carryAcross(out *api.Restored, replace func() error) error {
 	return t.ExecAll(drops)
 }
 
-// kinship goes by ids, which are random, and not by names. A backup from before the
+// compareGateways goes by ids, which are random, and not by names. A backup from before the
 // first account has nothing to tell it by, and nothing to clash with.
-func (t *tx) kinship() (api.Replaced, error) {
+func (t *tx) compareGateways() (api.Replaced, error) {
 	if used, err := t.exists(`FROM old_accounts UNION ALL SELECT 1 FROM old_deposits UNION ALL SELECT 1 FROM old_audit WHERE action = 'account.erased'`); !used {
 		return api.ReplacedNothing, err
 	}
@@ -67,7 +67,7 @@ func (t *tx) kinship() (api.Replaced, error) {
 }
 
 func (t *tx) carry(out *api.Restored) error {
-	before, err := t.takeCensus()
+	before, err := t.takeInventory()
 	if err != nil {
 		return err
 	}

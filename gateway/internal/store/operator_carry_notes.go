@@ -37,7 +37,7 @@ func (t *tx) carryNotes(out *api.Restored) error {
 		case c.private == nil && stored != nil:
 			deleted, err = deleted+1, t.purge(c.workspace, stored)
 		case c.private == nil && !known:
-			deleted, err = deleted+1, t.bury(&Caller{workspace: c.workspace, Me: api.Me{Member: api.Member{ID: c.authorID}}}, c.id)
+			deleted, err = deleted+1, t.addTombstone(&Caller{workspace: c.workspace, Me: api.Me{Member: api.Member{ID: c.authorID}}}, c.id)
 		case stored == nil && known: // a summary, which went with its source
 			deleted++
 		default:
@@ -74,6 +74,6 @@ func (t *tx) hideAgain(workspaceID, origin string, stored, private *workspace.It
 			return false, err
 		}
 	}
-	l := &landing{tx: t, workspace: workspaceID, policy: mendLinks}
+	l := &incomingBatch{tx: t, workspace: workspaceID, policy: repairLinks}
 	return true, cmp.Or(l.relink(private), t.insertItem(workspaceID, origin, private, event))
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/memo/memo/internal/x402"
 )
 
-// A roll is a query for the ids and names of some kind of thing, with what to call
+// A listing is a query for the ids and names of some kind of thing, with what to call
 // those that carrying over removes and adds.
-type roll struct{ removed, added, query string }
+type listing struct{ removed, added, query string }
 
-func rolls() []roll {
+func listings() []listing {
 	const ofAccount = ` JOIN accounts a ON a.id = account_id `
-	return []roll{
+	return []listing{
 		{"erased_accounts", "new_accounts", `SELECT id, name FROM accounts`},
 		{"erased_workspaces", "new_workspaces", `SELECT w.id, a.name || '/' || w.name FROM workspaces w` + ofAccount},
 		{"removed_members", "new_members", `SELECT m.id, a.name || '/' || m.name FROM members m` + ofAccount + `WHERE NOT removed`},
@@ -30,11 +30,11 @@ func rolls() []roll {
 	}
 }
 
-// A census has the names by id of each roll.
-type census []map[string]string
+// An inventory has the names by id of each listing.
+type inventory []map[string]string
 
-func (t *tx) takeCensus() (c census, err error) {
-	for _, r := range rolls() {
+func (t *tx) takeInventory() (c inventory, err error) {
+	for _, r := range listings() {
 		rows, err := scan.All(t.Tx, func(row *[2]string) scan.Into { return scan.Into{&row[0], &row[1]} }, r.query)
 		if err != nil {
 			return nil, err
@@ -49,8 +49,8 @@ func (t *tx) takeCensus() (c census, err error) {
 }
 
 // reportChanges tells what differs from the backup, rather than what was meant to.
-func (t *tx) reportChanges(out *api.Restored, before census) error {
-	after, err := t.takeCensus()
+func (t *tx) reportChanges(out *api.Restored, before inventory) error {
+	after, err := t.takeInventory()
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (t *tx) reportChanges(out *api.Restored, before census) error {
 		slices.Sort(names)
 		tally(out, kind, len(names), slices.DeleteFunc(names, func(name string) bool { return name == "" })...)
 	}
-	for i, r := range rolls() {
+	for i, r := range listings() {
 		report(r.removed, before[i], after[i])
 		report(r.added, after[i], before[i])
 	}

@@ -194,7 +194,7 @@ func (t *tx) moveIn(c *Caller, change *api.PipelineChange, copyItems bool) (err 
 
 // copyItems copies everyone's items, and counts those that the caller may read.
 func (t *tx) copyItems(c *Caller, change *api.PipelineChange) error {
-	var arrivals []*arrival
+	var incoming []*incomingItem
 	var counters []*int
 	for i := range change.Moves {
 		m := &change.Moves[i]
@@ -212,11 +212,11 @@ func (t *tx) copyItems(c *Caller, change *api.PipelineChange) error {
 				it.Environment = m.Environment
 			}
 			history = append(history, t.event(c, "copied", "", "to the pipeline "+change.Name))
-			arrivals, counters = append(arrivals, &arrival{Item: it.Item, origin: it.origin, history: history}), append(counters, &m.Copied)
+			incoming, counters = append(incoming, &incomingItem{Item: it.Item, origin: it.origin, history: history}), append(counters, &m.Copied)
 		}
 	}
-	err := t.land(change.Workspace, arrivals, mendLinks)
-	for i, a := range arrivals {
+	err := t.storeIncoming(change.Workspace, incoming, repairLinks)
+	for i, a := range incoming {
 		if a.added && mayRead(c.Member.ID, &a.Item) {
 			*counters[i]++
 		}

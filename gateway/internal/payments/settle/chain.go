@@ -24,8 +24,8 @@ func NewChain(address string) (*Chain, error) {
 	return &Chain{endpoint.Endpoint{URL: address}}, nil
 }
 
-// Fate is what a chain says of a payment. With neither field set, it may yet move.
-type Fate struct {
+// Outcome is what a chain says of a payment. With neither field set, it may yet move.
+type Outcome struct {
 	Transaction string // that moved it
 	Never       string // why it never will
 }
@@ -69,20 +69,20 @@ func ask[T any](ctx context.Context, c *Chain, method string, params ...any) (re
 	return result, nil
 }
 
-// Fate finds out about a payment that was still unused at the given time.
-func (c *Chain) Fate(ctx context.Context, p *x402.Payment, unusedAt time.Time) (Fate, error) {
+// Outcome finds out about a payment that was still unused at the given time.
+func (c *Chain) Outcome(ctx context.Context, p *x402.Payment, unusedAt time.Time) (Outcome, error) {
 	network, err := x402.FindNetwork(p.Accepted.Network)
 	if err != nil {
-		return Fate{}, err
+		return Outcome{}, err
 	}
 	if id, err := ask[quantity](ctx, c, "eth_chainId"); err != nil {
-		return Fate{}, err
+		return Outcome{}, err
 	} else if int64(id) != network.ChainID {
-		return Fate{}, fmt.Errorf("the node is of chain %d, not of %s", id, network)
+		return Outcome{}, fmt.Errorf("the node is of chain %d, not of %s", id, network)
 	}
 	head, err := ask[block](ctx, c, "eth_getBlockByNumber", "latest", false)
 	if err != nil {
-		return Fate{}, err
+		return Outcome{}, err
 	}
 	a, selector := p.Payload.Authorization, x402.Keccak("authorizationState(address,bytes32)")
 	from := a.From.Word()
@@ -90,44 +90,44 @@ func (c *Chain) Fate(ctx context.Context, p *x402.Payment, unusedAt time.Time) (
 	used, err := ask[x402.Word](ctx, c, "eth_call", call, head.Number)
 	switch {
 	case err != nil:
-		return Fate{}, err
+		return Outcome{}, err
 	case used != x402.Word{}:
 		return c.useOf(ctx, network.USDC, a, unusedAt, head)
 	case int64(head.Timestamp) >= a.ValidBefore:
-		return Fate{Never: "the authorization expired unused"}, nil
+		return Outcome{Never: "the authorization expired unused"}, nil
 	}
-	return Fate{}, nil
+	return Outcome{}, nil
 }
 
 // useOf looks for the transfer itself. A used nonce proves nothing, because its
 // owner can cancel it, or spend it on another authorization.
-func (c *Chain) useOf(ctx context.Context, token x402.Address, a x402.Authorization, unusedAt time.Time, head block) (Fate, error) {
+func (c *Chain) useOf(ctx context.Context, token x402.Address, a x402.Authorization, unusedAt time.Time, head block) (Outcome, error) {
 	const clockSlack = 5 * time.Minute
 	first, firstErr := c.blockAt(ctx, unusedAt.Add(-clockSlack).Unix(), head)
 	last, lastErr := c.blockAt(ctx, a.ValidBefore, head)
 	if err := errors.Join(firstErr, lastErr); err != nil {
-		return Fate{}, err
+		return Outcome{}, err
 	}
 	kinds := []x402.Word{x402.Keccak("AuthorizationUsed(address,bytes32)"), x402.Keccak("AuthorizationCanceled(address,bytes32)")}
 	uses, err := ask[[]event](ctx, c, "eth_getLogs",
 		map[string]any{"address": token, "fromBlock": first, "toBlock": last, "topics": []any{kinds, a.From.Word(), a.Nonce}})
 	if err != nil {
-		return Fate{}, err
+		return Outcome{}, err
 	} else if len(uses) == 0 {
-		return Fate{}, errors.New("the nonce is used, and the node has no event that says how")
+		return Outcome{}, errors.New("the nonce is used, and the node has no event that says how")
 	}
 	use := uses[0]
 	receipt, err := ask[struct{ Logs []event }](ctx, c, "eth_getTransactionReceipt", use.TransactionHash)
 	if err != nil {
-		return Fate{}, err
+		return Outcome{}, err
 	}
 	for _, e := range receipt.Logs {
 		// USDC marks the authorization as used, and transfers next.
 		if e.LogIndex == use.LogIndex+1 && len(use.Topics) > 0 && use.Topics[0] == kinds[0] && e.Address == token && e.transfers(a) {
-			return Fate{Transaction: use.TransactionHash.String()}, nil
+			return Outcome{Transaction: use.TransactionHash.String()}, nil
 		}
 	}
-	return Fate{Never: "the wallet cancelled the authorization, or used its nonce for another"}, nil
+	return Outcome{Never: "the wallet cancelled the authorization, or used its nonce for another"}, nil
 }
 
 func (e event) transfers(a x402.Authorization) bool {

@@ -123,9 +123,9 @@ type Result struct {
 	Transaction string // if one was sent
 }
 
-// leavesOpen reports whether the money may yet move after a failure for that reason.
+// mayStillSettle reports whether the money may yet move after a failure for that reason.
 // All but the first two are Coinbase's.
-func leavesOpen(reason string) bool {
+func mayStillSettle(reason string) bool {
 	return slices.Contains([]string{
 		"settlement_pending", "unexpected_settle_error",
 		"settle_exact_evm_transaction_confirmation_timed_out", "settle_exact_node_failure", "unknown_error",
@@ -150,7 +150,7 @@ func (f *Facilitator) Settle(ctx context.Context, p *x402.Payment) (Result, erro
 	switch {
 	case answer.Success == nil:
 		return result, errNoVerdict
-	case leavesOpen(answer.ErrorReason):
+	case mayStillSettle(answer.ErrorReason):
 	case !*answer.Success:
 		result.Refusal = refusal(answer.ErrorReason, answer.ErrorMessage)
 	case differs(answer.Network, p.Accepted.Network), differs(answer.Amount, p.Accepted.Amount), differs(answer.Payer, p.Payload.Authorization.From.String()):

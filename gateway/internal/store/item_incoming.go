@@ -10,8 +10,8 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// arrival is an item that comes from another workspace, by import or copy.
-type arrival struct {
+// incomingItem is an item that comes from another workspace, by import or copy.
+type incomingItem struct {
 	workspace.Item
 	origin  string // set for a copy
 	history []api.Event
@@ -23,11 +23,11 @@ type linkPolicy bool
 
 const (
 	refuseLinks linkPolicy = true
-	mendLinks   linkPolicy = false // go on without it
+	repairLinks linkPolicy = false // go on without it
 )
 
-// landing is one batch on its way into a workspace.
-type landing struct {
+// incomingBatch is one batch on its way into a workspace.
+type incomingBatch struct {
 	*tx
 	workspace string
 	policy    linkPolicy
@@ -39,30 +39,30 @@ type landing struct {
 // textOwner is a text among the shared items, or one member's private ones.
 type textOwner struct{ key, memberID string }
 
-// land stores the arrivals whose id and text are new. It settles which those
+// storeIncoming stores the items whose id and text are new. It settles which those
 // are first, because links may point forwards.
-func (t *tx) land(workspaceID string, arrivals []*arrival, policy linkPolicy) error {
-	l := &landing{t, workspaceID, policy, map[string]*workspace.Item{}, map[textOwner]string{}, map[string]string{}}
-	for _, a := range arrivals {
+func (t *tx) storeIncoming(workspaceID string, incoming []*incomingItem, policy linkPolicy) error {
+	l := &incomingBatch{t, workspaceID, policy, map[string]*workspace.Item{}, map[textOwner]string{}, map[string]string{}}
+	for _, a := range incoming {
 		if err := l.admit(a); err != nil {
 			return err
 		}
 	}
-	for i, a := range arrivals {
+	for i, a := range incoming {
 		if !a.added {
 			continue
 		}
 		if err := l.relink(&a.Item); err != nil {
-			return refusal.InBatch(err, i, len(arrivals))
+			return refusal.InBatch(err, i, len(incoming))
 		}
 		if err := t.insertItem(workspaceID, a.origin, &a.Item, a.history...); err != nil {
-			return refusal.InBatch(err, i, len(arrivals))
+			return refusal.InBatch(err, i, len(incoming))
 		}
 	}
 	return nil
 }
 
-func (l *landing) admit(a *arrival) error {
+func (l *incomingBatch) admit(a *incomingItem) error {
 	if _, known, err := l.lookUp(l.workspace, a.ID); err != nil || known || l.added[a.ID] != nil {
 		return err
 	}
@@ -72,12 +72,12 @@ func (l *landing) admit(a *arrival) error {
 		if isPrivate(&a.Item) {
 			text.memberID = a.AuthorID
 		}
-		twinID, err := l.twinID(&a.Item, text)
+		duplicateID, err := l.duplicateID(&a.Item, text)
 		if err != nil {
 			return err
 		}
-		if twinID != "" {
-			l.standIns[a.ID] = twinID
+		if duplicateID != "" {
+			l.standIns[a.ID] = duplicateID
 			return nil
 		}
 		l.texts[text] = a.ID
@@ -86,20 +86,20 @@ func (l *landing) admit(a *arrival) error {
 	return nil
 }
 
-func (l *landing) twinID(it *workspace.Item, text textOwner) (string, error) {
+func (l *incomingBatch) duplicateID(it *workspace.Item, text textOwner) (string, error) {
 	if id := cmp.Or(l.texts[textOwner{key: text.key}], l.texts[text]); id != "" {
 		return id, nil
 	}
-	twin, err := l.twin(l.workspace, text.memberID, it)
-	if twin == nil {
+	duplicate, err := l.duplicate(l.workspace, text.memberID, it)
+	if duplicate == nil {
 		return "", err
 	}
-	return twin.ID, nil
+	return duplicate.ID, nil
 }
 
 // relink drops the edges that cannot stand, and makes an item with such a citation
 // pending. One that cites a missing item stays as it is, and so reads as stale.
-func (l *landing) relink(it *workspace.Item) error {
+func (l *incomingBatch) relink(it *workspace.Item) error {
 	standIns := map[string]string{}
 	for _, link := range linksOf(it) {
 		if id := l.standIns[link.To]; id != "" && id != it.ID {
@@ -129,7 +129,7 @@ func (l *landing) relink(it *workspace.Item) error {
 	return nil
 }
 
-func (l *landing) target(id string) (*workspace.Item, error) {
+func (l *incomingBatch) target(id string) (*workspace.Item, error) {
 	if it := l.added[id]; it != nil {
 		return it, nil
 	}
@@ -137,7 +137,7 @@ func (l *landing) target(id string) (*workspace.Item, error) {
 	return it, err
 }
 
-func (l *landing) holds(from *workspace.Item, link workspace.Edge, target *workspace.Item) (bool, error) {
+func (l *incomingBatch) holds(from *workspace.Item, link workspace.Edge, target *workspace.Item) (bool, error) {
 	if !mayRead(from.AuthorID, target) {
 		return false, nil
 	}
@@ -151,7 +151,7 @@ func (l *landing) holds(from *workspace.Item, link workspace.Edge, target *works
 	return true, err
 }
 
-func (l *landing) broken(why error) error {
+func (l *incomingBatch) broken(why error) error {
 	if l.policy == refuseLinks {
 		return why
 	}
