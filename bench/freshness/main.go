@@ -8,7 +8,9 @@ package main
 
 import (
 	"flag"
+	"slices"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/setup"
 )
 
@@ -24,13 +26,21 @@ var histories = []history{
 	{"immer", "immer", "7.0.0 8.0.0 9.0.0 10.0.0 10.1.1"},
 }
 
-var verbose = flag.Bool("v", false, "list each symbol that memo got wrong")
+var (
+	verbose = flag.Bool("v", false, "list each symbol that memo got wrong")
+	only    = flag.String("only", "", "score only the history of this `name`, such as mobx")
+)
 
 func main() { setup.Parts(map[string]func(){"histories": scoreHistories, "check": check}) }
 
 func scoreHistories() {
 	today, first, before := score{}, score{}, setup.Before()
-	for _, h := range setup.Size(histories, histories[5:]) {
+	chosen := setup.Size(histories, histories[5:])
+	if *only != "" {
+		chosen = slices.DeleteFunc(slices.Clone(histories), func(h history) bool { return h.name != *only })
+		must.Hold(len(chosen) > 0, "there is no history named %s", *only)
+	}
+	for _, h := range chosen {
 		if h.measure(setup.Memo, &today); !setup.Preparing() {
 			h.measure(before, &first)
 		}

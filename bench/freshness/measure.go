@@ -142,7 +142,7 @@ func (t *trial) reformat() {
 func (t *trial) refactor(mode string, lost *rate) {
 	for round := range refactorRounds {
 		seed := strconv.Itoa(round + 1)
-		heirs := must.Lines[map[string]string](t.edit(t.release, "whole-"+mode+seed, "bench/freshness/refactor.mjs", t.Repo, mode, seed))[0]
+		heirs := must.Lines[map[string]string](t.edit(t.release, mode+"d"+seed, "bench/freshness/refactor.mjs", t.Repo, mode, seed))[0]
 		for _, o := range t.outcomes() {
 			if heir, ok := heirs[o.id()]; ok {
 				t.scoreFollowing(lost, o, heir)

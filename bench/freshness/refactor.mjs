@@ -88,6 +88,9 @@ const everywhere = [...sources].flatMap(([file, source]) => identifiers(source).
  * @param {ts.Statement[]} statements
  */
 function rename(file, name, statements) {
+  // `declare const __DEV__` describes a value that something else sets under that name.
+  if (statements.some((s) => has(s, ts.SyntaxKind.DeclareKeyword) && !has(s, ts.SyntaxKind.ExportKeyword) &&
+    (ts.isVariableStatement(s) || ts.isFunctionDeclaration(s) || ts.isClassDeclaration(s)))) return;
   const renamed = `${name[0]}${state.toString(36)}`;
   for (const { file: user, id } of everywhere.filter((use) => use.id.text === name)) {
     let symbol = boundTo(id);
@@ -99,8 +102,16 @@ function rename(file, name, statements) {
   changes[`${file}#${name}`] = `${file}#${renamed}`;
 }
 
-/** @type {(from: string, to: string) => string} */
-const specifier = (from, to) => JSON.stringify(`./${path.posix.relative(path.posix.dirname(from), to.replace(/\.tsx?$/, ''))}`.replace('./../', '../'));
+/**
+ * Ends in the file's name, since `..` would miss a file beside a folder of its name.
+ * @param {string} from
+ * @param {string} to
+ */
+function specifier(from, to) {
+  const folder = path.posix.relative(path.posix.dirname(from), path.posix.dirname(to));
+  return JSON.stringify(`./${path.posix.join(folder, path.posix.basename(to).replace(/\.tsx?$/, ''))}`.replace('./../', '../'));
+}
+
 /** @type {(s: ts.Statement, kind: ts.SyntaxKind) => boolean} */
 const has = (s, kind) => ts.canHaveModifiers(s) && Boolean(ts.getModifiers(s)?.some((m) => m.kind === kind));
 /** @type {(source: ts.SourceFile, name: string) => boolean} */
@@ -161,7 +172,9 @@ function move(file, name, statements) {
 
 for (const [file, source] of sources) {
   const name = pick(candidates(source));
-  if (name) (mode === 'move' ? move : rename)(file, name, source.statements.filter((s) => namesOf(s).includes(name)));
+  // A namespace is one symbol with the class or interface of its name.
+  const statements = source.statements.filter((s) => namesOf(s).includes(name) || (ts.isModuleDeclaration(s) && s.name.text === name));
+  if (name) (mode === 'move' ? move : rename)(file, name, statements);
 }
 
 for (const file of new Set([...edits.keys(), ...additions.keys()])) {

@@ -25,6 +25,7 @@ func TestTypeScriptShapeIgnores(t *testing.T) {
 	for name, pair := range map[string][2]string{
 		"a renamed callee":    {"function a() {} function f() { a(a) }", "function b() {} function f() { b(b) }"},
 		"a moved constant":    {"const A = 1, f = () => A", "import * as l from './l'; const f = () => l.A"},
+		"a moved class":       {"class A { static a = 1 } const f = () => A.a", "import { A } from './a'; const f = () => (A).a"},
 		"a shorthand":         {"const A = 1, f = { A }", "const B = 1, f = { A: B }"},
 		"a renamed method":    {"class A { a() {} f() { this.a() } }", "class B { b() {} f() { this.b() } }"},
 		"a renamed static":    {"class A { static a = 1; f() { A.a } }", "class B { static b = 1; f() { B.b } }"},
@@ -47,7 +48,9 @@ func TestTypeScriptShapeNotices(t *testing.T) {
 	const known = "import { a, b } from 'x'; "
 	for _, pair := range [][2]string{
 		{known + "const f = a(a)", known + "const f = a(b)"},
-		{known + "const f = a.tries", known + "const f = a.wait"},
+		{known + "const f = a.b.tries", known + "const f = a.b.wait"},
+		{known + "const f = a.b", known + "const f = a?.b"},
+		{"declare const f: 1", "declare const off: 1"},
 		{known + "const f = { a }", known + "const f = { b }"},
 		{known + "const f = (a, b) => a", known + "const f = (a, b) => b"},
 		{"const f = () => fetch()", "import fetch from './fetch'; const f = () => fetch()"},
@@ -91,7 +94,7 @@ func TestAnotherVariablesInitializerIsNoPartOfAVariable(t *testing.T) {
 
 func TestTypeScriptNamesAreInOrderOfFirstUse(t *testing.T) {
 	got := declared(t, "a.ts", "import * as l from 'l'; const B = 1; class A { static N = 1; g() {} f(x) { this.g(B.c, l.d.e, x, A.N, B, this.f, Math) } }").Names
-	if diff := cmp.Diff([]string{"this.g", "B", "l.d", "A.N"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"this.g", "B.c", "l.d.e", "A.N", "B"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

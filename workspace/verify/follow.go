@@ -15,7 +15,7 @@ func (c *Checker) follow(cl claim, gone finding, p past) finding {
 	s := c.shiftFor(cl, p)
 	found, ambiguous := s.successor(cl, c.matcher(cl))
 	if len(found) == 0 && p.HeldAt != "" { // without history, an old neighbour could pass for it
-		found, ambiguous = s.successor(cl, c.respelledMatcher(cl))
+		found, ambiguous = s.successor(cl, c.respelledMatcher(cl, s))
 	}
 	namesakes := keep(s.appeared, func(symbol placed) bool { return symbol.Name == cl.Ref.Name })
 	if len(namesakes) == 0 {

@@ -13,7 +13,7 @@ import (
 
 // footprintVersion changes with anything that would give the same code another
 // footprint. One of another version is worked out again from the pinned commit.
-const footprintVersion = 1
+const footprintVersion = 2
 
 const maxTerms = 200
 
@@ -61,7 +61,11 @@ func encloses(outer, inner codegraph.Ref) bool {
 // and a capital inside a sentence is enough to mark a function's name.
 func namesUse(text string, terms []string, u use) bool {
 	text = " " + text + " "
-	return slices.ContainsFunc([]string{memberName(u.ref.Name), memberName(u.written)}, func(name string) bool {
+	names := []string{memberName(u.ref.Name)}
+	if !strings.Contains(u.written, ".") { // else its end may be a member of the symbol
+		names = append(names, u.written)
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
 		for s := range occurrences([]byte(text), name) {
 			isOwner := text[s.end:] != "" && text[s.end] == '.' && unicode.IsLetter(rune(text[s.end+1]))
 			if name == "" || isOwner || !s.isWhole([]byte(text)) {

@@ -22,11 +22,8 @@ func sameSymbolCode(a, b placed) bool {
 
 // isBland is true of a trivial constant whose value any other might have.
 func (c *Checker) isBland(constant placed) bool {
-	head, rest, _ := strings.Cut(symbolCode(c.checkout, constant.ref()), memberName(constant.Name))
-	_, value, hasValue := strings.Cut(rest, "=")
-	if !hasValue && hasTerm([]byte(head), "declare") {
-		return false // a global's type, whose value is set elsewhere
-	}
+	_, rest, _ := strings.Cut(symbolCode(c.checkout, constant.ref()), memberName(constant.Name))
+	_, value, _ := strings.Cut(rest, "=")
 	value, _, _ = strings.Cut(strings.ReplaceAll(value, ",", ";"), ";")
 	found := strings.FieldsFunc(strings.TrimSuffix(value, " as const"), func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return len(found) == 0 || slices.Contains(strings.Fields("false true 0 1 0.0 1.0 null nil none undefined iota"), strings.ToLower(found[0]))
@@ -72,17 +69,25 @@ func (s *shift) isOwnerRenamed(member codegraph.Ref, heir placed) bool {
 
 // respelledMatcher tests for the pinned code with other names for the same things, as
 // when a function is renamed together with its constant.
-func (c *Checker) respelledMatcher(cl claim) func(placed) bool {
+func (c *Checker) respelledMatcher(cl claim, s *shift) func(placed) bool {
 	return func(symbol placed) bool {
 		if short(symbol.Shape) != cl.pin.Footprint.Shape {
 			return false
 		}
 		if _, isHere := declared(c.checkout, symbol.ref()); !isHere {
-			return true // a rival
+			// It is a rival, unless it was renamed within another file.
+			return symbol.path == cl.Ref.Path || !slices.ContainsFunc(s.appeared, func(heir placed) bool {
+				return heir.path == symbol.path && heir.Shape == symbol.Shape && !c.isRespelling(cl, heir)
+			})
 		}
-		f := c.probeFootprint(c.checkout, cl, arrived(cl, symbol, symbol.Fingerprint))
-		return f.Unreadable == "" && !slices.ContainsFunc(f.Differences, difference.isStale)
+		return c.isRespelling(cl, symbol)
 	}
+}
+
+// isRespelling reports whether a symbol of the claim's shape uses the same things.
+func (c *Checker) isRespelling(cl claim, symbol placed) bool {
+	f := c.probeFootprint(c.checkout, cl, arrived(cl, symbol, symbol.Fingerprint))
+	return f.Unreadable == "" && !slices.ContainsFunc(f.Differences, difference.isStale)
 }
 
 // isKin reports whether more than its name ties a new symbol to the claim's.

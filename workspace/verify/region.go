@@ -158,8 +158,8 @@ func (r *region) withoutBystanders(read, missing []string) (_, _ []string) {
 	words := []string{"* from", "* as", "import *", "require("}
 	for _, u := range r.uses {
 		owner, _, _ := strings.Cut(u.ref.Name, ".")
-		if u.ref.Path != r.Ref.Path {
-			addNew(&words, cmp.Or(owner, memberName(u.written)))
+		if u.ref.Path != r.Ref.Path && !isMethodName(u.written) {
+			addNew(&words, strings.Split(cmp.Or(owner, u.written), ".")...)
 		}
 	}
 	stem := func(file string) string { return strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d") }

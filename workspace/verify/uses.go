@@ -91,6 +91,9 @@ func usesOf(tree Tree, ref codegraph.Ref, symbol codegraph.Declaration) (uses []
 	return uses
 }
 
+// isMethodName is true of the name in a call through a value, such as ".total".
+func isMethodName(written string) bool { return strings.HasPrefix(written, ".") }
+
 // completed adds the part of a name that its targets do not account for, or
 // Color.Red would pass for a renamed Color.Blue.
 func completed(name string, targets []codegraph.Use, self codegraph.Ref) []codegraph.Use {
@@ -98,11 +101,13 @@ func completed(name string, targets []codegraph.Use, self codegraph.Ref) []codeg
 	accounts := func(u codegraph.Use) bool {
 		return u.Outside != "" || last == name || memberName(u.To.Name) == last
 	}
-	if slices.ContainsFunc(targets, accounts) || len(targets) == 0 && last == memberName(self.Name) {
+	switch {
+	case slices.ContainsFunc(targets, accounts):
 		return targets
-	}
-	if len(targets) > 0 {
+	case len(targets) > 0:
 		name = last
+	case last == memberName(self.Name):
+		name = "(itself)"
 	}
 	return append(targets, codegraph.Use{Outside: "#" + name})
 }

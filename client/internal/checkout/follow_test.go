@@ -17,6 +17,14 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 	const auth = "export class Auth {\n  off() { return false; }\n  sign(x: string) { return hash(x, 7); }\n}\n"
 	const up = "const MOST = 3;\nexport function up(x: string) { for (let i = 0; i < MOST; i++) log(x); }\n"
 	swap := func(code string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(code) }
+	const global = "declare const DEV: boolean;\nexport function go() { run(DEV); }\n"
+	const cart = "export class Cart {\n  static MAX = 3;\n  static MIN = 3;\n  static make(n: number) { return n * 2; }\n}\n"
+	const most = "export function most() { return Cart.make(Cart.MAX) + Cart.name; }\n"
+	imported := files{"a": "import { Cart } from './b';\n" + most, "b": cart}
+	pair := files{
+		"a": "function take(l: List, n: number) { return l.slice(0, n); }\nexport function first(l: List) { return take(l, 1); }\n",
+		"b": "function skip(l: List, n: number) { return l.slice(n); }\nexport function rest(l: List) { return skip(l, 1); }\n",
+	}
 	ann := newShop(t)
 	for i, c := range []struct {
 		name, symbol  string
@@ -41,7 +49,15 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 		{"a flag replaced", "OFF", files{"a": "export const OFF = false;\n"}, files{"a": "export const DARK = false;\n"}, "stale: *perhaps by chance"},
 		{"an empty string replaced", "KEY", files{"a": "export const KEY: string = '';\n"}, files{"a": "export const TAG: string = '';\n"}, "stale: *perhaps by chance"},
 		{"a flag renamed with its uses", "OFF", files{"a": "const OFF = false;\nexport function go() { run(OFF); }\n"}, files{"a": "const SHUT = false;\nexport function go() { run(SHUT); }\n"}, "verified: *#SHUT"},
-		{"a declared global renamed", "DEV", files{"a": "declare const DEV: boolean;\n"}, files{"a": "declare const DEBUG: boolean;\n"}, "verified: *#DEBUG"},
+		{"a declared global renamed", "DEV", files{"a": "declare const DEV: boolean;\n"}, files{"a": "declare const DEBUG: boolean;\n"}, "stale"},
+		{"on another global", "go", files{"a": global}, files{"a": swap(global, "DEV", "DEBUG")}, "stale"},
+		{"renamed with its callee, like another", "first", pair, files{"a": swap(pair["a"], "first", "head", "take", "keep"), "b": swap(pair["b"], "rest", "tail", "skip", "drop")}, "verified: */a.ts#head"},
+		{"removed, and another like it renamed", "first", pair, files{"a": "", "b": swap(pair["b"], "rest", "tail", "skip", "drop")}, "stale: *was removed"},
+		{"moved away from the class that it reads", "most", files{"a": cart + most}, files{"a": cart, "b": "import { Cart } from './a';\n" + most}, "verified: */b.ts#most"},
+		{"its class moved away", "most", files{"a": cart + most}, files{"a": "import { Cart } from './b';\n" + most, "b": cart}, "verified"},
+		{"imported statics renamed", "most", imported, files{"a": swap(imported["a"], "MAX", "TOP", "make", "build"), "b": swap(cart, "MAX", "TOP", "make", "build")}, "verified"},
+		{"on another imported static", "most", imported, files{"a": swap(imported["a"], "MAX", "MIN")}, "stale: *#most changed"},
+		{"on another property", "most", imported, files{"a": swap(imported["a"], "Cart.name", "Cart.length")}, "stale: *#most changed"},
 		{"a flag moved", "OFF", files{"a": "export const OFF = false;\n"}, files{"a": "", "b": "export const OFF = false;\n"}, "verified: */b.ts#OFF"},
 		{"another class's trivial method", "Auth.off", files{"a": auth}, files{"a": "export class Theme {\n  x = 1;\n  off() { return false; }\n}\n"}, "stale: *perhaps by chance"},
 		{"a trivial method's class renamed", "A.on", files{"a": "export class A { on() { return true; } }\n"}, files{"a": "", "b": "export class B { on() { return true; } }\n"}, "verified: *#B.on"},

@@ -13,6 +13,8 @@ type Client struct{}
 func (c *Client) send(a, b any) any { return []any{a, b} }
 
 func Get(c *Client) any { return c.send(table[page]+High, config.Max) }
+
+func (c *Client) retry(next *Client) any { return next.send(1, 2) }
 `,
 	"shop/__init__.py": "from .limits import *\n",
 	"shop/limits.py":   "import enum\n\nTRIES = 3\nHOSTS = ['a']\n\nclass Color(enum.Enum):\n    RED = enum.auto()\n    BLUE = enum.auto()\n",
@@ -45,6 +47,7 @@ func TestFootprintsInGoAndPython(t *testing.T) {
 		"cited, and init":  {"api/level.go#table", edits{{"api/more.go", "func unrelated() {}", initTable}}, "stale"},
 		"another field":    {get, edits{{"api/get.go", "config.Max", "config.Min"}}, "stale"},
 		"renamed method":   {get, edits{{"api/get.go", "send", "post"}}, "verified"},
+		"calls itself now": {"api/get.go#Client.retry", edits{{"api/get.go", "next.send", "next.retry"}}, "stale"},
 		"changed method":   {get, edits{{"api/get.go", "{a, b}", "{b, a}"}}, "caveat: api/get.go#Client.send"},
 		"default":          {add, edits{{"shop/limits.py", "3", "1"}}, "stale: shop/limits.py#TRIES"},
 		"renamed default":  {add, edits{{"shop/limits.py", "TRIES", "MOST"}, {"cart.py", "TRIES", "MOST"}}, "verified"},

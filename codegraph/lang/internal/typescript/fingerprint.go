@@ -69,6 +69,9 @@ func (f *fingerprinter) declare(s *symbol, signature string) codegraph.Declarati
 			f.declaration(f.part)
 		}
 		f.Add(extract.Mark, "part")
+		if f.part.whole.Kind() == "ambient_declaration" && s.Kind != "interface" && s.Kind != "type" {
+			f.addToShape(extract.Code, s.Name) // something else sets the value under this name
+		}
 	}
 	f.ShapeOnly, f.shadowed = true, false
 	for _, statement := range s.later {

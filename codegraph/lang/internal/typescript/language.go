@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	version            = 2
+	version            = 3
 	fingerprintVersion = 1
 )
 

@@ -5,8 +5,7 @@ import "strings"
 // name is code that refers to a declaration of this file, or to an import: `MAX`,
 // `limits.MAX`, `Cart.MAX` or `this.MAX`. The zero name is other code.
 //
-// It ends where the file alone cannot tell a declaration from a property, so
-// that reading another property of a constant never passes for a rename.
+// It ends where the file alone cannot tell a declaration from a property.
 type name struct {
 	text     string
 	own      *symbol
@@ -18,6 +17,28 @@ type name struct {
 const maxLinks = 4
 
 func (s *scopes) nameOf(n node) name { return s.nameWithin(n, maxLinks) }
+
+// nameWithMember is nameOf, but takes in the first member of any top-level name, so
+// that `Cart.MAX` is one name whether Cart is declared here or imported. It also
+// returns the node that is known to be a name.
+func (s *scopes) nameWithMember(n node) (name, node) {
+	if whole := s.nameOf(n); whole.text != "" {
+		return whole, n
+	}
+	object, member := memberOf(n)
+	if member == "" || n.Kind() == "subscript_expression" { // its string may be a secret
+		return name{}, n
+	}
+	for object.Kind() == "parenthesized_expression" {
+		object = object.First()
+	}
+	outer := s.nameOf(object)
+	if outer.text == "" || outer.own != nil && outer.own.owner != "" {
+		return name{}, n
+	}
+	outer.text += "." + member
+	return outer, object
+}
 
 func (s *scopes) nameWithin(n node, links int) name {
 	switch n.Kind() {

@@ -10,13 +10,16 @@ import (
 
 // refer writes n if it is a name of other code, which the shape leaves out.
 func (f *fingerprinter) refer(n node) bool {
-	name := f.nameOf(n)
+	name, _ := f.nameWithMember(n)
 	if name.text == "" || name.own != nil && f.symbol.isSelf(name.own) {
 		return false
 	}
 	if n.Kind() == "shorthand_property_identifier" { // as a rename would spell it out
 		f.addToShape(extract.Key, n.Text())
 		f.addToShape(extract.Code, ":")
+	}
+	if n.Child("optional_chain").Exists() {
+		f.addToShape(extract.Mark, "optional")
 	}
 	pos := f.Pos()
 	f.inName = true

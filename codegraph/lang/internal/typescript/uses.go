@@ -60,8 +60,8 @@ func (u *useFinder) searchNodes(first, after int) {
 		n := u.tree.At(i)
 		if id := u.symbolAt[i]; id != 0 && u.from.From != 0 && u.symbols[id-1].owner == u.symbol.Name {
 			i = n.After() - 1 // a method has uses of its own
-		} else if name := u.nameOf(n); name.text != "" {
-			u.useName(name, n)
+		} else if name, known := u.nameWithMember(n); name.text != "" {
+			u.useName(name, known)
 			i = n.After() - 1
 		} else {
 			u.useUnnamed(n)
@@ -78,6 +78,9 @@ func (u *useFinder) useName(name name, n node) {
 	case own == u.symbol:
 	case own.Kind == "class" && n.Kind() == "identifier" && (n.Role() == "object" || n.Role() == "value"):
 		u.useMembers(name.text, u.reference(n, asValue), n) // the member may be inherited
+	case own.constant && own.Kind == "variable" && n.Kind() == "identifier" && n.Role() == "object":
+		u.add(name.text, u.declaration(own), false)
+		u.useMembers(name.text, u.reference(n, asValue), n) // the member may be a method
 	default:
 		u.add(name.text, u.declaration(own), isCallee(n) || own.Kind == "variable" && !own.constant)
 		if owner := u.find(own.owner); owner != nil && owner.Kind == "class" && strings.HasPrefix(name.text, own.owner+".") {
