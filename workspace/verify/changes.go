@@ -209,8 +209,8 @@ func (c *Checker) changeOnTheWay(cl claim, change Change) Change {
 		return change
 	}
 	for _, file := range slices.AppendSeq([]string{cl.Ref.Path}, cl.pin.Footprint.Files.Paths()) {
-		old, oldErr := c.hashIn(c.checkout.At(change.Since), file)
-		if now, err := c.hashIn(c.checkout, file); old != now {
+		old, oldErr := hashIn(c.checkout.At(change.Since), file)
+		if now, err := hashIn(c.checkout, file); old != now {
 			if change.New.Path = ""; err == nil {
 				change.New.Path = file
 			}

@@ -17,6 +17,7 @@ import (
 var (
 	ErrMissing  = errors.New("no such file")
 	ErrRefused  = errors.New("cannot be evidence")
+	ErrLeftOut  = errors.New("it is outside the sparse checkout")
 	ErrNoParser = errors.New("memo reads no symbols in this kind of file")
 )
 
@@ -53,12 +54,6 @@ func (o Outline) find(name string) (codegraph.Declaration, bool) {
 // Failure() error can say that this has happened, and why.
 type Checkout interface {
 	Tree
-	// Peek is Read without the garbage: the content lasts until the next Peek. It
-	// is not for concurrent use.
-	Peek(path string) ([]byte, error)
-	// Lacks is a cheap test that is true only if Read would give no content. It is not
-	// for concurrent use.
-	Lacks(path string) bool
 	// Head is the commit that the tree is based on; empty before the first.
 	Head() string
 	HeadTime() time.Time
@@ -125,29 +120,25 @@ type Checker struct {
 	items    Items
 	repo     string
 
-	hashes     map[string]fileHash
-	shifts     map[[3]string]*shift
-	names      map[string][]string           // symbols by name, once needed
-	identified map[string]string             // the checkout's identities, by path
-	listed     map[workspace.FileList]string // and by folder
-	surveys    int
-	keyFiles   once.Map[string, parsedKeys]
-	readings   map[string]*workspace.Reading
-	open       map[string]bool // items being read, against loops
+	weights  map[Tree]map[string]uint64 // by path
+	shifts   map[[3]string]*shift
+	names    map[string][]string // symbols by name, once needed
+	surveys  int
+	keyFiles once.Map[string, parsedKeys]
+	readings map[string]*workspace.Reading
+	open     map[string]bool // items being read, against loops
 }
 
 // New returns a Checker for a reader in the repo with that key. A reader with
 // no code passes a nil checkout, and goes by reports.
 func New(checkout Checkout, items Items, repo string) *Checker {
 	return &Checker{
-		checkout:   checkout,
-		items:      items,
-		repo:       repo,
-		hashes:     map[string]fileHash{},
-		shifts:     map[[3]string]*shift{},
-		identified: map[string]string{},
-		listed:     map[workspace.FileList]string{},
-		readings:   map[string]*workspace.Reading{},
-		open:       map[string]bool{},
+		checkout: checkout,
+		items:    items,
+		repo:     repo,
+		weights:  map[Tree]map[string]uint64{},
+		shifts:   map[[3]string]*shift{},
+		readings: map[string]*workspace.Reading{},
+		open:     map[string]bool{},
 	}
 }

@@ -46,10 +46,12 @@ func (c *Checker) probeFootprint(tree Tree, cl claim, f finding) finding {
 	if fp.Version == 0 || f.verdict != holds && f.verdict != differs {
 		return f
 	}
-	if sum, _ := c.hashIn(tree, now.Ref.Path); f.verdict == holds && now.Ref == cl.Ref && sum == cl.pin.FileHash && c.hashFiles(tree, fp.Files) == fp.FilesHash {
+	filled := c.filledIn(tree)
+	sum := c.hashFiles(filled, fp.Files)
+	if f.verdict == holds && now.Ref == cl.Ref && sum == fp.FilesHash && c.isAsPinned(tree, cl) {
 		return f
 	}
-	f.drift = c.driftIn(tree, cl, now, f)
+	f.drift = c.driftIn(filled, cl, now, f, sum+" "+c.ownHash(tree, now.Ref.Path))
 	if f.verdict != holds {
 		return f
 	}
@@ -73,24 +75,20 @@ func (c *Checker) probeFootprint(tree Tree, cl claim, f finding) finding {
 	return f
 }
 
-// driftIn remembers its answer for the checkout, or one edit to a manifest would
-// have every later read link the code again.
-func (c *Checker) driftIn(tree Tree, cl claim, now workspace.Evidence, f finding) (d drift) {
-	if tree != Tree(c.checkout) {
-		return compare(locate(tree, now).link(), cl, f)
-	}
-	key := cacheKey("drift", cl.String(), now.String(), cl.pin, cl.text, f.verdict, f.line, f.lastLine)
+// driftIn remembers an answer for each state of the pinned files, or one edit to a
+// manifest would have every later read link the code again.
+func (c *Checker) driftIn(tree Tree, cl claim, now workspace.Evidence, f finding, state string) (d drift) {
+	key := cacheKey("drift", state, cl.String(), now.String(), cl.pin, cl.text, f.verdict, f.line, f.lastLine)
 	if json.Unmarshal(c.checkout.Kept(key), &d) == nil && c.hashFiles(tree, d.Files) == d.FilesHash {
 		return d
 	}
-	r := locate(filledIn{c.checkout}, now).link()
+	r := locate(tree, now).link()
 	d = compare(r, cl, f)
 	if err := c.gitFailure(); err != "" && len(d.Differences) > 0 {
 		return drift{Unreadable: fmt.Sprintf("what %s uses cannot be checked: %v", cl, err)}
 	}
-	d.Files = workspace.ListFiles(append(r.files(), now.Ref.Path))
-	// A file that is left out of the checkout can change without a sign on disk.
-	if d.FilesHash = c.hashFiles(tree, d.Files); d.Unreadable == "" && d.FilesHash == c.hashFiles(r.tree, d.Files) {
+	d.Files = workspace.ListFiles(r.files())
+	if d.FilesHash = c.hashFiles(tree, d.Files); d.Unreadable == "" {
 		data, _ := json.Marshal(d)
 		c.checkout.Keep(key, data)
 	}
@@ -332,5 +330,10 @@ func (m *comparison) findGone(f finding) {
 		return
 	}
 	pinned := strings.Fields(m.cl.pin.Footprint.Terms)
-	m.Gone = keep(Terms(m.cl.text), func(term string) bool { return slices.Contains(pinned, short(term)) && !hasTerm(code, term) })
+	// A constant's lines may lose a term to a rename, or to other code that shares them.
+	isStale := f.verdict != holds || slices.ContainsFunc(m.Differences, difference.isStale)
+	m.Gone = keep(Terms(m.cl.text), func(term string) bool {
+		wasThere := slices.Contains(pinned, short(term)) || isStale && slices.Contains(pinned, valueHash(term))
+		return wasThere && !hasTerm(code, term)
+	})
 }

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,18 +19,23 @@ const maxTerms = 200
 // footprintOf records what a linked region rests on.
 func (c *Checker) footprintOf(r *region, text string) workspace.Footprint {
 	tree, e := r.tree, r.Evidence
-	fp := workspace.Footprint{Version: footprintVersion, Lines: joinHashes(r.lineHashes()), Places: r.places()}
+	fp := workspace.Footprint{Version: footprintVersion, Own: c.ownHash(tree, e.Ref.Path), Lines: joinHashes(r.lineHashes()), Places: r.places()}
 	if r.symbol.Shape != "" {
 		fp.Shape = short(r.symbol.Shape)
 	}
 	terms := Terms(text)
 	if len(terms) > 0 {
 		code := slices.Concat(r.code, codeOf(tree, r.uses, callee))
+		values := codeOf(tree, r.uses, constant)
 		own := strings.Split(e.Ref.Name, ".") // a renamed symbol is followed
 		var hashes []string
 		for _, term := range terms {
-			if !slices.Contains(own, term) && hasTerm(code, term) {
+			switch {
+			case slices.Contains(own, term):
+			case hasTerm(code, term):
 				hashes = append(hashes, short(term))
+			case hasTerm(values, term):
+				hashes = append(hashes, valueHash(term))
 			}
 		}
 		fp.Terms = joinHashes(hashes[:min(len(hashes), maxTerms)])
@@ -52,6 +56,9 @@ func (c *Checker) footprintOf(r *region, text string) workspace.Footprint {
 	}
 	return fp
 }
+
+// valueHash marks a term that only a constant has.
+func valueHash(term string) string { return short(string(constant), term) }
 
 func encloses(outer, inner codegraph.Ref) bool {
 	return outer.Path == inner.Path && strings.HasPrefix(inner.Name, outer.Name+".")
@@ -84,106 +91,10 @@ func namesUse(text string, terms []string, u use) bool {
 
 // pinFootprint adds the footprint to a new pin.
 func (c *Checker) pinFootprint(e workspace.Evidence, text string, pin *workspace.Pin) {
-	r := locate(filledIn{c.checkout}, e).link()
+	r := locate(c.filledIn(c.checkout), e).link()
 	pin.Footprint = c.footprintOf(r, workspace.CleanText(text))
 	c.seal(r, pin)
 	pin.Footprint.Dirty = slices.ContainsFunc(slices.Collect(pin.Footprint.Files.Paths()), c.checkout.Modified)
-}
-
-// filledIn has HEAD's copy of each file that a sparse checkout leaves out, since
-// cited code may well use one.
-type filledIn struct{ Checkout }
-
-func (t filledIn) Read(path string) ([]byte, error) {
-	content, err := t.Checkout.Read(path)
-	if t.isLeftOut(path, err) {
-		return t.At(t.Head()).Read(path)
-	}
-	return content, err
-}
-
-func (t filledIn) Outline(path string) (Outline, error) {
-	outline, err := t.Checkout.Outline(path)
-	if t.isLeftOut(path, err) {
-		return t.At(t.Head()).Outline(path)
-	}
-	return outline, err
-}
-
-func (t filledIn) Identity(path string) (string, error) {
-	id, err := t.Checkout.Identity(path)
-	if t.isLeftOut(path, err) {
-		return t.At(t.Head()).Identity(path)
-	}
-	return id, err
-}
-
-func (t filledIn) isLeftOut(path string, err error) bool {
-	return err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNoParser) && t.Lacks(path) && !t.Modified(path)
-}
-
-type fileHash struct {
-	hash string
-	err  error
-}
-
-// hashIn reads a file of the checkout once, however many claims rest on it.
-func (c *Checker) hashIn(tree Tree, path string) (string, error) {
-	if tree != Tree(c.checkout) {
-		content, err := tree.Read(path)
-		return hashFile(content), err
-	}
-	known, ok := c.hashes[path]
-	if !ok {
-		content, err := c.checkout.Peek(path)
-		if known.err = err; err == nil {
-			known.hash = hashFile(content)
-		}
-		c.hashes[path] = known
-	}
-	return known.hash, known.err
-}
-
-func (c *Checker) hashFiles(tree Tree, files workspace.FileList) string {
-	all := make([]byte, 0, 1024)
-	for folder := range strings.SplitSeq(string(files), "\n") {
-		all = append(all, c.identities(tree, workspace.FileList(folder))...)
-	}
-	return hash(all)[:16]
-}
-
-// identities remembers the checkout's, since most footprints list the same manifests.
-func (c *Checker) identities(tree Tree, files workspace.FileList) string {
-	here := tree == Tree(c.checkout)
-	if known, ok := c.listed[files]; ok && here {
-		return known
-	}
-	var all strings.Builder
-	for path := range files.Paths() {
-		id, known := c.identified[path]
-		if !known || !here {
-			id = c.identity(tree, path)
-		}
-		if all.WriteString(id); here && !known {
-			c.identified[path] = id
-		}
-	}
-	if here {
-		c.listed[files] = all.String()
-	}
-	return all.String()
-}
-
-// identity is "-" for a file that is not there, and empty for one that cannot be read.
-func (c *Checker) identity(tree Tree, path string) string {
-	if tree == Tree(c.checkout) && c.checkout.Lacks(path) {
-		return "-"
-	}
-	id, err := tree.Identity(path)
-	if errors.Is(err, ErrMissing) {
-		return "-"
-	}
-	return id
 }
 
 // withFootprint gives an older pin the footprint that it had in its commit, and a
@@ -204,7 +115,7 @@ func (c *Checker) withFootprint(cl claim) claim {
 		return cl
 	}
 	tree := c.checkout.At(c.pinnedCommit(cl, key))
-	if sum, err := c.hashIn(tree, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
+	if sum, err := hashIn(tree, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
 		if fp := c.footprintOf(locate(tree, cl.Evidence).link(), cl.text); c.gitFailure() == "" {
 			cl.pin.Footprint = fp
 			data, _ := json.Marshal(fp)
@@ -224,7 +135,7 @@ func (c *Checker) pinnedCommit(cl claim, key string) string {
 	}
 	revisions := c.checkout.Revisions(cl.Ref.Path, cl.pin.Commit, maxRevisions)
 	for _, commit := range slices.Backward(revisions[max(len(revisions)-oldestTried, 0):]) {
-		if sum, _ := c.hashIn(c.checkout.At(commit), cl.Ref.Path); sum == cl.pin.FileHash {
+		if sum, _ := hashIn(c.checkout.At(commit), cl.Ref.Path); sum == cl.pin.FileHash {
 			return commit
 		}
 	}

@@ -69,12 +69,8 @@ func (c *Checker) probeHere(cl claim) finding {
 
 // probeCitedHere parses no file that is as it was pinned.
 func (c *Checker) probeCitedHere(cl claim) finding {
-	if cl.pin.FileHash != "" && cl.Kind != workspace.QuoteEvidence {
-		if sum, err := c.hashIn(c.checkout, cl.Ref.Path); err == nil && sum == cl.pin.FileHash {
-			return finding{}
-		} else if err != nil && !errors.Is(err, ErrMissing) {
-			return readFailure(cl.Ref.Path, err)
-		}
+	if cl.pin.FileHash != "" && cl.Kind != workspace.QuoteEvidence && c.isAsPinned(c.checkout, cl) {
+		return finding{}
 	}
 	return c.probe(c.checkout, cl)
 }

@@ -93,8 +93,8 @@ func (c *Checker) neverCame(successor, original *workspace.Item) bool {
 		if slices.Contains(original.Paths(), cl.Ref.Path) {
 			return true
 		}
-		then, _ := c.hashIn(c.checkout.At(cl.pin.Commit), cl.Ref.Path)
-		now, _ := c.hashIn(c.checkout, cl.Ref.Path)
+		then, _ := hashIn(c.checkout.At(cl.pin.Commit), cl.Ref.Path)
+		now, _ := hashIn(c.checkout, cl.Ref.Path)
 		return cl.pin.Dirty && then == now
 	}
 	if !slices.ContainsFunc(keep(claims, claim.isCode), isOld) {

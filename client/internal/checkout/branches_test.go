@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/memo/memo/client"
 )
@@ -233,5 +234,7 @@ func TestATrackedFileIsNotReadThroughALink(t *testing.T) {
 		ann.check(os.Rename(inside, outside))
 		ann.check(os.Symlink(outside, inside))
 	}
+	// A file that git's index vouches for is not read at all.
+	ann.check(os.Chtimes(filepath.Join(ann.Dir, strings.Split(taxRound, "#")[0]), time.Time{}, time.Unix(1, 0)))
 	ann.seesAll(ids, "stale: *no longer a regular file")
 }

@@ -6,9 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -92,7 +89,6 @@ type Checkout struct {
 	headTime func() time.Time
 	disk     *diskFiles // nil for a commit
 	branch   string     // names this branch of this clone
-	peeked   []byte
 
 	ancestry                once.Map[string, verify.Ancestry]
 	mergeBases              once.Map[string, string]
@@ -115,27 +111,6 @@ func (c *Checkout) HeadTime() time.Time { return c.headTime() }
 
 // Modified implements verify.Checkout.
 func (c *Checkout) Modified(path string) bool { return c.disk != nil && c.disk.isChanged(path) }
-
-// Peek implements verify.Checkout.
-func (c *Checkout) Peek(path string) ([]byte, error) {
-	if c.disk == nil {
-		return c.Read(path)
-	}
-	content, err := c.disk.readInto(c.peeked, path, maxEvidenceFile)
-	if cap(content) > cap(c.peeked) {
-		c.peeked = content
-	}
-	return content, err
-}
-
-// Lacks implements verify.Checkout.
-func (c *Checkout) Lacks(path string) bool {
-	if c.disk == nil || c.disk.tracked().Has(path) || !filepath.IsLocal(path) {
-		return false
-	}
-	_, err := os.Lstat(c.clone.Repo.Root + "/" + path)
-	return errors.Is(err, fs.ErrNotExist)
-}
 
 // Changed lists the paths that differ from HEAD.
 func (c *Checkout) Changed() []string {

@@ -19,7 +19,7 @@ import (
 type diskFiles struct {
 	clone       *Clone
 	head        *tree
-	tracked     func() gitrepo.TrackedFiles
+	tracked     func() *gitrepo.TrackedFiles
 	changed     func() ([]string, error) // sorted
 	unavailable func() map[string]string
 	ignored     once.Map[string, bool]
@@ -48,14 +48,10 @@ type refusedError struct{ error }
 
 func (refusedError) Is(target error) bool { return target == verify.ErrRefused }
 
-func (f *diskFiles) read(path string, limit int64) ([]byte, error) {
-	return f.readInto(nil, path, limit)
-}
-
-func (f *diskFiles) readInto(buffer []byte, path string, limit int64) (content []byte, err error) {
+func (f *diskFiles) read(path string, limit int64) (content []byte, err error) {
 	tracked := f.tracked().Has(path)
 	if tracked {
-		content, err = f.clone.Repo.ReadTracked(path, limit, buffer)
+		content, err = f.clone.Repo.ReadTracked(path, limit)
 	} else {
 		content, err = f.clone.Repo.ReadFile(path, limit)
 	}
@@ -63,7 +59,9 @@ func (f *diskFiles) readInto(buffer []byte, path string, limit int64) (content [
 		return nil, refusedError{err}
 	}
 	if !tracked {
-		if reason := f.unavailable()[path]; reason != "" {
+		if reason := f.unavailable()[path]; reason == gitrepo.LeftOut {
+			return nil, verify.ErrLeftOut
+		} else if reason != "" {
 			return nil, errors.New("it is " + reason)
 		}
 		if err == nil && f.isIgnored(path) {
@@ -94,8 +92,11 @@ func (f *diskFiles) blob(path string) (string, error) {
 
 // Identity is the blob id that git has, or most likely would have, for the file.
 func (f *diskFiles) Identity(path string) (string, error) {
-	if blob := f.clone.Repo.UntouchedBlob(f.tracked(), path); blob != "" {
+	switch blob, absent := f.clone.Repo.Glance(f.tracked(), path); {
+	case blob != "":
 		return blob, nil
+	case absent && (f.tracked().IsWhole || f.unavailable()[path] == ""):
+		return "", verify.ErrMissing
 	}
 	content, err := f.read(path, maxEvidenceFile)
 	if err != nil {

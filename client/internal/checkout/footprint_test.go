@@ -87,6 +87,8 @@ func TestANoteRestsOnItsFootprint(t *testing.T) {
 	}{
 		"constant":             {plain, upload, edits{{"limits.ts", "+ 1", "+ 2"}}, "stale: limits.ts#MAX_TRIES, which up.ts#upload reads, changed in COMMIT", ""},
 		"chain":                {plain, upload, edits{{"limits.ts", "BASE = 2", "BASE = 0"}}, "stale: limits.ts#BASE*in COMMIT", ""},
+		"term in a constant":   {"It starts from 2 tries", upload, edits{{"limits.ts", "BASE = 2", "BASE = 0"}}, "stale: limits.ts#BASE*`2`", "2"},
+		"a constant's name":    {"Tries start from BASE, 2", upload, edits{{"limits.ts", "BASE", "FIRST"}}, "verified", ""},
 		"cycle":                {plain, "cycle.ts#walk", edits{{"cycle.ts", "n: 2", "n: 3"}}, "stale: cycle.ts#B", ""},
 		"enum":                 {plain, upload, edits{{"limits.ts", "Fast, Safe", "Safe, Fast"}}, "stale: limits.ts#Mode", ""},
 		"other enum member":    {plain, upload, edits{{"up.ts", "Mode.Fast", "Mode.Safe"}}, "stale: up.ts#upload changed in COMMIT", ""},
@@ -174,6 +176,19 @@ func TestARepinOfAFootprintKeepsTheOldCodeVerified(t *testing.T) {
 	}
 }
 
+func TestANoteOnAConstantsOldValueCannotBeRepinned(t *testing.T) {
+	ann := newUploader(t)
+	ann.replace("limits.ts", "BASE + 1", "3")
+	id := ann.says("An upload tries 3 times", upload)
+	ann.replace("limits.ts", "= 3", "= 1")
+	ann.finds(id, "stale: *the code no longer has `3`")
+	if _, err := ann.memo.Update(t.Context(), id, client.Change{Repin: true}); err == nil || !strings.Contains(err.Error(), "`3`") {
+		t.Errorf("the repin gave %v", err)
+	}
+	ann.update(id, client.Change{Text: new("An upload tries 1 time")})
+	ann.finds(id, "verified")
+}
+
 func TestACaveatReachesTheNotesThatCiteIt(t *testing.T) {
 	ann := newUploader(t)
 	citing := ann.says("So a slow upload is normal", "item:"+ann.says("Uploads are retried", upload))
@@ -235,7 +250,8 @@ func TestAWideBarrelIsWatchedOnlyAlongTheWay(t *testing.T) {
 		ann.Write(fmt.Sprintf("net/extra%d.ts", i), fmt.Sprintf("export function extra%d() {}\n", i))
 		barrel = fmt.Sprintf("export * from './extra%d';\n", i) + barrel
 	}
-	ann.Write("net/index.ts", barrel)
+	ann.Write("net/extras/index.ts", "export * from '../extra0';\n")
+	ann.Write("net/index.ts", "export * from './extras';\n"+barrel)
 	ann.Write("net/way.ts", "export * from './http';\nexport function way() {}\n")
 	id := ann.says("Uploads are retried", upload)
 	if files := ann.finds(id, "verified").Pins[0].Footprint.Files; strings.Contains(string(files), "extra") {

@@ -225,7 +225,7 @@ func checkIndex(t *testing.T, r *gitrepo.Repo, kind cloneKind) {
 		equal(t, "TrackedFiles has "+path, tracked.Has(path), slices.Contains(present, path) && !kind.split)
 	}
 	for _, path := range present {
-		equal(t, "ReadTracked", must(r.ReadTracked(path, 100, nil)), must(r.ReadFile(path, 100)))
+		equal(t, "ReadTracked", must(r.ReadTracked(path, 100)), must(r.ReadFile(path, 100)))
 		equal(t, "ReadFile", strings.ReplaceAll(string(must(r.ReadFile(path, 100))), "\r", ""), path+"\n")
 	}
 }

@@ -104,7 +104,7 @@ func TestOnlyAnUntouchedFileGetsTheIndexsBlob(t *testing.T) {
 	}
 	defer r.Close()
 	for name, want := range map[string]string{"same.ts": r.HashBlob([]byte("one")), "edited.ts": "", "racy.ts": "", "untracked.ts": ""} {
-		if got := r.UntouchedBlob(r.TrackedFiles(), name); got != want {
+		if got, _ := r.Glance(r.TrackedFiles(), name); got != want {
 			t.Errorf("%s has %q, want %q", name, got, want)
 		}
 	}

@@ -1,18 +1,23 @@
 package gitrepo
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"sort"
 )
 
 // TrackedFiles is the paths of the index that are neither in conflict nor marked
-// skip-worktree, in order.
-type TrackedFiles []trackedFile
+// skip-worktree.
+type TrackedFiles struct {
+	IsWhole bool // the index has no others
+
+	files []trackedFile // in order
+}
 
 type trackedFile struct {
 	path, hash []byte
@@ -21,7 +26,7 @@ type trackedFile struct {
 
 // TrackedFiles starts no process, unless for a watch, and is empty if it would
 // need one. The list is not the caller's to change.
-func (r *Repo) TrackedFiles() TrackedFiles {
+func (r *Repo) TrackedFiles() *TrackedFiles {
 	if !r.lockWatch(context.Background()) {
 		return r.findTracked()
 	}
@@ -32,35 +37,38 @@ func (r *Repo) TrackedFiles() TrackedFiles {
 	return r.watch.tracked
 }
 
-func (r *Repo) findTracked() TrackedFiles {
-	var files TrackedFiles
+func (r *Repo) findTracked() *TrackedFiles {
+	t := &TrackedFiles{IsWhole: true}
 	var written int64
 	if info, err := os.Stat(filepath.Join(r.GitDir, "index")); err == nil {
-		written, files = info.ModTime().UnixNano(), make(TrackedFiles, 0, info.Size()/typicalEntrySize)
+		written, t.files = info.ModTime().UnixNano(), make([]trackedFile, 0, info.Size()/typicalEntrySize)
 	}
 	ok := r.scanIndex(func(e indexEntry) {
 		// A file that is as new as the index may have changed again within the clock's tick.
 		if seconds, nanoseconds := statField(e.stat, statModified), statField(e.stat, statModified+4); int64(seconds)*1e9+int64(nanoseconds) >= written {
 			e.stat = nil
 		}
-		if !e.conflicted && !e.skipWorktree {
-			files = append(files, trackedFile{e.path, e.hash, e.stat})
+		if e.conflicted || e.skipWorktree {
+			t.IsWhole = false
+		} else {
+			t.files = append(t.files, trackedFile{e.path, e.hash, e.stat})
 		}
 	})
 	if !ok {
-		return nil
+		return &TrackedFiles{}
 	}
-	return files
+	return t
 }
 
 // Has reports whether the path, spelled as git does, is one of the files.
-func (t TrackedFiles) Has(path string) bool {
-	_, found := t.find(path)
-	return found
-}
+func (t *TrackedFiles) Has(path string) bool { return t.find(path) != nil }
 
-func (t TrackedFiles) find(path string) (int, bool) {
-	return slices.BinarySearchFunc(t, []byte(path), func(f trackedFile, path []byte) int { return bytes.Compare(f.path, path) })
+func (t *TrackedFiles) find(path string) *trackedFile {
+	i := sort.Search(len(t.files), func(i int) bool { return string(t.files[i].path) >= path })
+	if i == len(t.files) || string(t.files[i].path) != path {
+		return nil
+	}
+	return &t.files[i]
 }
 
 // Offsets in an index entry's stat data. A time is seconds, then nanoseconds.
@@ -75,21 +83,28 @@ const (
 
 func statField(stat []byte, offset int) uint32 { return binary.BigEndian.Uint32(stat[offset:]) }
 
-// UntouchedBlob returns the index's blob id for a file that nothing has touched since
-// git read it, as `git status` tells that. It is empty for any other, and reads no file.
-func (r *Repo) UntouchedBlob(files TrackedFiles, path string) string {
-	if i, found := files.find(path); found && files[i].stat != nil && matchesStat(r.Root+"/"+path, files[i].stat) {
-		return hex.EncodeToString(files[i].hash)
+// Glance reads no file. It gives the index's blob id for one that nothing has touched
+// since git read it, as `git status` tells that, or says that the disk has no such path.
+func (r *Repo) Glance(files *TrackedFiles, path string) (blob string, absent bool) {
+	var stat []byte
+	file := files.find(path)
+	if file != nil {
+		stat = file.stat
+	} else if !filepath.IsLocal(path) {
+		return "", false
 	}
-	return ""
+	untouched, err := matchesStat(r.Root+"/"+path, stat)
+	if untouched {
+		return hex.EncodeToString(file.hash), false
+	}
+	return "", errors.Is(err, fs.ErrNotExist)
 }
 
 // ReadTracked is ReadFile for one of the [TrackedFiles]. Git has already kept such
-// a path out of .git and submodules, which spares most of the system calls. The
-// content may be in buffer, which may be nil.
-func (r *Repo) ReadTracked(path string, limit int64, buffer []byte) ([]byte, error) {
+// a path out of .git and submodules, which spares most of the system calls.
+func (r *Repo) ReadTracked(path string, limit int64) ([]byte, error) {
 	if name, err := cleanPath(path); err == nil {
-		if content, ok := readWithoutLinks(r.Root+"/"+name, limit, buffer); ok {
+		if content, ok := readWithoutLinks(r.Root+"/"+name, limit); ok {
 			return content, nil
 		}
 	}

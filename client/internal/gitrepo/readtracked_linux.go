@@ -1,14 +1,10 @@
 package gitrepo
 
-import (
-	"slices"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 // readWithoutLinks reads a regular file of at most limit bytes that has no symlink
 // in its path. It gives up on anything else, and on a kernel before 5.6.
-func readWithoutLinks(path string, limit int64, buffer []byte) ([]byte, bool) {
+func readWithoutLinks(path string, limit int64) ([]byte, bool) {
 	how := unix.OpenHow{Flags: unix.O_RDONLY | unix.O_NONBLOCK | unix.O_CLOEXEC | unix.O_NOCTTY, Resolve: unix.RESOLVE_NO_SYMLINKS}
 	fd, err := unix.Openat2(unix.AT_FDCWD, path, &how)
 	if err != nil {
@@ -19,17 +15,7 @@ func readWithoutLinks(path string, limit int64, buffer []byte) ([]byte, bool) {
 	if unix.Fstat(fd, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFREG || info.Size > limit {
 		return nil, false
 	}
-	content := slices.Grow(buffer[:0], int(info.Size)+1)[:info.Size+1] // the last byte shows a file that has grown
+	content := make([]byte, info.Size+1) // the last byte shows a file that has grown
 	size, err := unix.Read(fd, content)
 	return content[:info.Size], err == nil && int64(size) == info.Size
-}
-
-// matchesStat never trusts a size of zero, which is how git marks an entry that it doubts.
-func matchesStat(path string, stat []byte) bool {
-	var info unix.Stat_t
-	is := func(offset int, t unix.Timespec) bool {
-		return statField(stat, offset) == uint32(t.Sec) && statField(stat, offset+4) == uint32(t.Nsec)
-	}
-	return unix.Lstat(path, &info) == nil && info.Mode&unix.S_IFMT == unix.S_IFREG && is(statChanged, info.Ctim) && is(statModified, info.Mtim) &&
-		statField(stat, statInode) == uint32(info.Ino) && statField(stat, statSize) == uint32(info.Size) && info.Size > 0
 }

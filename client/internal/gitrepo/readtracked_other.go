@@ -2,6 +2,4 @@
 
 package gitrepo
 
-func readWithoutLinks(string, int64, []byte) ([]byte, bool) { return nil, false }
-
-func matchesStat(string, []byte) bool { return false }
+func readWithoutLinks(string, int64) ([]byte, bool) { return nil, false }

@@ -93,8 +93,11 @@ func (r *Repo) holdsBlob(name, blob string) bool {
 	return r.HashBlob(content) == blob || r.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == blob
 }
 
+// LeftOut is the reason that a sparse checkout gives.
+const LeftOut = "outside the sparse checkout"
+
 // Unavailable returns the tracked paths whose content the work tree does not
-// show, each with its reason: "outside the sparse checkout" or "in conflict".
+// show, each with its reason: [LeftOut] or "in conflict".
 // The map is not the caller's to change.
 func (r *Repo) Unavailable(ctx context.Context) (_ map[string]string, err error) {
 	if !r.lockWatch(ctx) {
@@ -117,7 +120,7 @@ func (r *Repo) findUnavailable(ctx context.Context) (map[string]string, error) {
 	}
 	reasons := make(map[string]string, len(entries))
 	for _, e := range entries {
-		reason := "outside the sparse checkout"
+		reason := LeftOut
 		if e.conflicted {
 			reason = "in conflict"
 		}

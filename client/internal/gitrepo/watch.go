@@ -40,7 +40,7 @@ type watch struct {
 	stamp   uint64
 	walked  time.Time // zero when the folders must be listed again
 
-	tracked     TrackedFiles
+	tracked     *TrackedFiles
 	unavailable map[string]string
 	status      *Status
 	statusHead  string

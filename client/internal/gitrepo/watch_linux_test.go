@@ -75,8 +75,8 @@ func TestAWatchedStatusIsGitsOwnAfterAnyChange(t *testing.T) {
 					t.Fatalf("step %d, at %s: %v, %v (-git +watched):\n%s", step, last, err, wantErr, diff)
 				}
 				tracked := r.TrackedFiles()
-				if inIndex := r.findTracked(); !slices.EqualFunc(tracked, inIndex, func(a, b trackedFile) bool { return bytes.Equal(a.path, b.path) }) {
-					t.Fatalf("step %d: tracked %s, want %s", step, tracked, inIndex)
+				if inIndex := r.findTracked(); !slices.EqualFunc(tracked.files, inIndex.files, func(a, b trackedFile) bool { return bytes.Equal(a.path, b.path) }) {
+					t.Fatalf("step %d: tracked %s, want %s", step, tracked.files, inIndex.files)
 				}
 			}
 			if r.Stamp(t.Context()) == 0 {
