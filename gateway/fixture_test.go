@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/internal/dbtest"
 )
 
@@ -43,6 +44,23 @@ func TestMigratingHidesOthersRejectedItems(t *testing.T) {
 	newcomer := openWorld(t, db).member("acme", "newcomer").in("example.com/acme/old")
 	equal(t, "items", newcomer.texts(), []string{"second of acme"})
 	equal(t, "count", call[api.Workspace](newcomer, "GET W", nil).Items, 1)
+}
+
+// The first release brought a note back when its successor went stale.
+func TestMigratingRestatesWhatWasSuperseded(t *testing.T) {
+	db := unpackFixture(t)
+	before := (&world{t: t, db: db}).sql()
+	must(before.Exec(`
+		UPDATE items SET body = json_set(body, '$.gate', 'accepted', '$.evidence', json('["item:aaaabbbbccccddddeeeeffff00001111"]'), '$.pins', json('[{"v":1}]'))
+			WHERE body ->> 'text' = 'second of acme';
+		INSERT OR IGNORE INTO links SELECT a.workspace_id, a.id, 'supersedes', b.id FROM items a, items b
+			WHERE a.body ->> 'text' = 'first of acme' AND b.body ->> 'text' = 'second of acme'`))(t)
+	if _ = before.Close(); dbtest.OnPostgres() {
+		db = asPostgres(t, db)
+	}
+	newcomer := openWorld(t, db).member("acme", "newcomer").in("example.com/acme/old")
+	superseded := each(newcomer.listed("state=superseded"), func(s portalapi.Standing) string { return s.Item.Text })
+	equal(t, "superseded", superseded, []string{"first of acme"})
 }
 
 func TestMigratingTheFixtureGivesTodaysSchema(t *testing.T) {

@@ -20,6 +20,26 @@ func (t *tx) view(c *Caller) standing.View {
 	return standing.View{Tx: t.Tx, Workspace: c.workspace, Member: c.reader()}
 }
 
+// restateOutdated finishes a migration, whose SQL cannot judge an item.
+func (s *Store) restateOutdated(ctx context.Context) error {
+	type place struct{ owner, workspace string }
+	places, err := read(ctx, s, func(t *tx) ([]place, error) {
+		return scan.All(t.Tx, func(p *place) scan.Into { return scan.Into{&p.owner, &p.workspace} },
+			`SELECT account_id, id FROM workspaces WHERE id IN (SELECT workspace_id FROM outdated)`)
+	})
+	for i := 0; err == nil && i < len(places); i++ {
+		p := places[i]
+		_, err = writeUnder(ctx, s, workspaceLocks(p.owner, p.workspace), func(t *tx) (any, error) {
+			ids, err := scan.All(t.Tx, func(id *string) scan.Into { return scan.Into{id} }, `SELECT item_id FROM outdated WHERE workspace_id = $1`, p.workspace)
+			for _, id := range ids {
+				t.restated.Replaced(p.workspace, &workspace.Item{ID: id})
+			}
+			return nil, cmp.Or(err, t.Exec(`DELETE FROM outdated WHERE workspace_id = $1`, p.workspace))
+		})
+	}
+	return err
+}
+
 // Counts counts the caller's items by state and type.
 func (s *Store) Counts(ctx context.Context, c *Caller) (portalapi.Counts, error) {
 	counts, err := read(ctx, s, func(t *tx) ([]portalapi.Count, error) { return t.view(c).Counts() })

@@ -14,3 +14,11 @@ UPDATE standings SET owner = (SELECT author_id FROM items i WHERE i.workspace_id
 	WHERE (workspace_id, item_id) IN (SELECT workspace_id, id FROM items WHERE rejected AND NOT deleted);
 DELETE FROM kind_counts;
 INSERT INTO kind_counts SELECT workspace_id, owner, state, type, COUNT(*) FROM standings GROUP BY workspace_id, owner, state, type;
+
+-- Items whose standings the first release judged by other rules, until Open has judged them again.
+CREATE TABLE outdated (
+	workspace_id TEXT NOT NULL,
+	item_id      TEXT NOT NULL,
+	PRIMARY KEY (workspace_id, item_id)
+) WITHOUT ROWID;
+INSERT INTO outdated SELECT DISTINCT workspace_id, to_id FROM links WHERE kind = 'supersedes';

@@ -63,13 +63,15 @@ func Open(ctx context.Context, name string, embedder *embed.Client) (*Store, err
 	if err != nil {
 		return nil, err
 	}
-	if embedder != nil {
-		if err := search.UsePgvector(ctx, db); err != nil {
-			_ = db.Close()
-			return nil, err
-		}
+	s := &Store{Now: time.Now, Embedder: embedder, db: db}
+	if err = s.restateOutdated(ctx); err == nil && embedder != nil {
+		err = search.UsePgvector(ctx, db)
 	}
-	return &Store{Now: time.Now, Embedder: embedder, db: db}, nil
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
 // Name is the database's, without its password.
