@@ -74,7 +74,7 @@ func (v *view) diff(r *workspace.Reading, budget int) string {
 	if parts == nil {
 		return ""
 	}
-	return shortdiff.Make(parts, shortdiff.Focus{Text: r.Text, Terms: verify.Terms(r.Text), Gone: r.Gone}, budget)
+	return shortdiff.Make(parts, shortdiff.Focus{Text: r.Text, Terms: verify.Terms(r.Text), Gone: r.Gone, Has: verify.HasTerm}, budget)
 }
 
 func covers(outer, inner verify.Change) bool {

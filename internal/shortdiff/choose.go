@@ -106,7 +106,7 @@ func (all sections) scores(focus Focus) [][]float64 {
 				}
 			}
 			for i, t := range slices.Concat(focus.Terms, focus.Gone) {
-				if weight := float64(term); hasTerm(r.text, t) {
+				if weight := float64(term); focus.Has([]byte(r.text), t) {
 					if i >= len(focus.Terms) {
 						weight = gone
 					}
@@ -160,21 +160,6 @@ func (s *section) discounts() []float64 {
 }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
-
-// hasTerm does not find 3 in 30.
-func hasTerm(line, term string) bool {
-	for term != "" {
-		before, after, found := strings.Cut(line, term)
-		if !found {
-			break
-		}
-		if strings.TrimRightFunc(before, inWord) == before && strings.TrimLeftFunc(after, inWord) == after {
-			return true
-		}
-		line = strings.TrimLeftFunc(after, inWord)
-	}
-	return false
-}
 
 // counterpart returns the row on the other side of the same run that is most like row
 // i, or -1 if none has a third of its words.

@@ -34,6 +34,8 @@ type Focus struct {
 	Text  string
 	Terms []string
 	Gone  []string // terms that the code has lost
+
+	Has func(line []byte, term string) bool // needed with either
 }
 
 // Make returns the diff, which takes about budget tokens at most.

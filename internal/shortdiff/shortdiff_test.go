@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/internal/shortdiff"
 	"github.com/memo/memo/internal/tokens"
+	"github.com/memo/memo/workspace/verify"
 )
 
 const (
@@ -68,14 +69,14 @@ func TestALongDiffKeepsTheLinesThatShareTheNotesWords(t *testing.T) {
 func TestALostTermOutweighsComments(t *testing.T) {
 	old := []string{"start()", "wait(30)", "wait(300)"}
 	now := slices.Concat(numbered(80, "// the client waits for the server, take %d"), []string{"start()", "wait(45)", "wait(300)"})
-	focus := shortdiff.Focus{Text: "The client waits 30 s for the server", Terms: []string{"30"}, Gone: []string{"30"}}
+	focus := shortdiff.Focus{Text: "The client waits 30 s for the server", Terms: []string{"30"}, Gone: []string{"30"}, Has: verify.HasTerm}
 	expect(t, shortdiff.Make(part(file(old...), file(now...)), focus, budget), "-wait(30)\n+wait(45)\n")
 }
 
 func TestAPartWithoutRoomIsNamed(t *testing.T) {
 	parts := part(file(numbered(50, "retry%d(3)")...), file(numbered(50, "retry%d(4)")...))
 	parts = append(parts, shortdiff.Part{What: "a.ts#log", Since: commit, Old: file("x(1)"), New: file("x(2)"), Minor: true})
-	expect(t, shortdiff.Make(parts, shortdiff.Focus{Terms: []string{"3"}}, budget), "-retry0(3)", "+retry0(4)", "with all of log")
+	expect(t, shortdiff.Make(parts, shortdiff.Focus{Terms: []string{"3"}, Has: verify.HasTerm}, budget), "-retry0(3)", "+retry0(4)", "with all of log")
 }
 
 func TestWithoutHistoryTheCodeIsShownAsItIs(t *testing.T) {

@@ -62,7 +62,7 @@ func (c *Checker) Changes(it *workspace.Item) []Change {
 
 func (c *Checker) loses(change Change, terms []string) bool {
 	old := textOf(linesOf(c.checkout.At(change.Since), change.Old.Path), change.Old)
-	return slices.ContainsFunc(terms, func(term string) bool { return hasTerm(old, term) })
+	return slices.ContainsFunc(terms, func(term string) bool { return HasTerm(old, term) })
 }
 
 func (c *Checker) changesOf(cl claim) (changes []Change) {

@@ -18,7 +18,7 @@ func (c *Checker) SiftTerms(terms, evidence []string) (present, lacking []string
 		}
 	}
 	for _, term := range terms {
-		if hasTerm(code, term) {
+		if HasTerm(code, term) {
 			present = append(present, term)
 		} else {
 			lacking = append(lacking, term)

@@ -334,6 +334,6 @@ func (m *comparison) findGone(f finding) {
 	isStale := f.verdict != holds || slices.ContainsFunc(m.Differences, difference.isStale)
 	m.Gone = keep(Terms(m.cl.text), func(term string) bool {
 		wasThere := slices.Contains(pinned, short(term)) || isStale && slices.Contains(pinned, valueHash(term))
-		return wasThere && !hasTerm(code, term)
+		return wasThere && !HasTerm(code, term)
 	})
 }

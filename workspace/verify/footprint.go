@@ -32,9 +32,9 @@ func (c *Checker) footprintOf(r *region, text string) workspace.Footprint {
 		for _, term := range terms {
 			switch {
 			case slices.Contains(own, term):
-			case hasTerm(code, term):
+			case HasTerm(code, term):
 				hashes = append(hashes, short(term))
-			case hasTerm(values, term):
+			case HasTerm(values, term):
 				hashes = append(hashes, valueHash(term))
 			}
 		}

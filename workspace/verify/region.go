@@ -1,9 +1,6 @@
 package verify
 
 import (
-	"bytes"
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -86,7 +83,7 @@ func (r *region) linkLines(outline Outline) {
 				word, u.slot = memberName(u.written), short(u.written)
 			}
 			key := [3]string{u.slot, u.ref.String(), u.exact}
-			if !seen[key] && (isWhole && u.ref.Path != file || !isWhole && hasTerm(code, word)) {
+			if !seen[key] && (isWhole && u.ref.Path != file || !isWhole && HasTerm(code, word)) {
 				seen[key], r.uses = true, append(r.uses, u)
 			}
 		}
@@ -147,62 +144,6 @@ func (r *region) files() []string {
 		seen[file] = true
 		return isNew
 	})
-}
-
-// fewFiles is how many files cost too little to be worth sifting.
-const fewFiles = 8
-
-// withoutBystanders drops the files that a barrel had searched in vain. One of them can
-// take over a name only if the file that has it now changes too.
-func (r *region) withoutBystanders(read, missing []string) (_, _ []string) {
-	words := []string{"* as", "import *", "require("}
-	for _, u := range r.uses {
-		owner, _, _ := strings.Cut(u.ref.Name, ".")
-		if u.ref.Path != r.Ref.Path && !isMethodName(u.written) {
-			addNew(&words, strings.Split(cmp.Or(owner, u.written), ".")...)
-		}
-	}
-	graph, kept := r.tree.Graph(), map[string]bool{}
-	var barrels []string
-	for _, file := range read {
-		content, _ := r.tree.Read(file)
-		content = bytes.ReplaceAll(content, []byte("import * as"), nil)
-		count := func(text string) int { return bytes.Count(content, []byte(text)) }
-		stars, isBare := count("* from"), len(graph.Symbols(file)) == 0
-		switch {
-		case file == r.Ref.Path || goPackage(file) != "" || stars > count(`* from '.`)+count(`* from ".`),
-			slices.ContainsFunc(words, func(word string) bool { return count(word) > 0 && hasTerm(content, word) }):
-			kept[file] = true
-		case stars > 0 || isBare && count("export {") > 0:
-			barrels = append(barrels, file)
-		default:
-			kept[file] = isBare
-		}
-	}
-	// A barrel is on the way if it leads to a file that is.
-	for grew := true; grew; {
-		grew = false
-		for _, barrel := range barrels {
-			if !kept[barrel] && slices.ContainsFunc(graph.Imports(barrel), func(file string) bool { return kept[file] }) {
-				kept[barrel], grew = true, true
-			}
-		}
-	}
-	wanted := map[string]bool{}
-	for _, file := range read {
-		wanted[moduleOf(file)] = wanted[moduleOf(file)] || kept[file]
-	}
-	read = keep(read, func(file string) bool { return kept[file] })
-	return read, keep(missing, func(file string) bool {
-		folder, _ := path.Split(file)
-		isWanted, wasRead := wanted[moduleOf(file)]
-		return (isWanted || !wasRead) && slices.ContainsFunc(read, func(other string) bool { return strings.HasPrefix(other, folder) })
-	})
-}
-
-// moduleOf is the same for net.ts, net.d.ts and net/index.ts, of which an import takes one.
-func moduleOf(file string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".d"), "/index")
 }
 
 // goPackage names a Go file's package, and is empty for other files.

@@ -78,9 +78,9 @@ func isUsedAsCode(before, after string) bool {
 		isOwner && startsName(member) || isMember && owner != "" && joinsWords(rune(owner[len(owner)-1])) && !strings.HasSuffix(owner, " e") && !strings.HasSuffix(owner, " i")
 }
 
-// hasTerm reports whether code has the term as whole words. A number may be written
+// HasTerm reports whether code has the term as whole words. A number may be written
 // with separators, a fraction of zero or a unit.
-func hasTerm(code []byte, term string) bool {
+func HasTerm(code []byte, term string) bool {
 	if _, whole, _ := findQuote(code, term); whole || strings.Trim(term, "0123456789.") != "" {
 		return whole
 	}

@@ -23,8 +23,8 @@ func TestTermsAreNumbersStringsAndIdentifiers(t *testing.T) {
 func TestATermIsFoundOnlyWhole(t *testing.T) {
 	const code = "wait(30_000, 2.0, '5s', 3.5, sha256, maxAge)"
 	for term, want := range map[string]bool{"30000": true, "2": true, "5": true, "maxAge": true, "30": false, "3": false, "256": false, "max": false} {
-		if hasTerm([]byte(code), term) != want {
-			t.Errorf("hasTerm(%q) is not %v", term, want)
+		if HasTerm([]byte(code), term) != want {
+			t.Errorf("HasTerm(%q) is not %v", term, want)
 		}
 	}
 }

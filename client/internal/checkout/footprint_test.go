@@ -250,15 +250,41 @@ func TestAWideBarrelIsWatchedOnlyAlongTheWay(t *testing.T) {
 		ann.Write(fmt.Sprintf("net/extra%d.ts", i), fmt.Sprintf("export function extra%d() {}\n", i))
 		barrel = fmt.Sprintf("export * from './extra%d';\n", i) + barrel
 	}
+	ann.Write("net/extra1.ts", "import { send } from './http';\nexport function extra1() { send('', 0); }\n")
 	ann.Write("net/extras/index.ts", "export * from '../extra0';\n")
 	ann.Write("net/index.ts", "export * from './extras';\n"+barrel)
-	ann.Write("net/way.ts", "export * from './http';\nexport function way() {}\n")
+	ann.Write("net/way/index.ts", "export * from '../relay';\nexport function way() {}\n")
+	ann.Write("net/relay.ts", "import { send, log } from './http';\nexport { send, log };\nexport function relay() {}\n")
+	ann.push()
 	id := ann.says("Uploads are retried", upload)
 	if files := ann.finds(id, "verified").Pins[0].Footprint.Files; strings.Contains(string(files), "extra") {
 		t.Errorf("the pin lists bystanders: %s", files)
 	}
-	ann.replace("net/way.ts", "http", "mock")
-	ann.finds(id, "stale: `send`")
+	for _, edit := range [][2]string{
+		{"net/way.ts", "export * from './mock';\n"},
+		{"net/way/index.ts", "export * from '../mock';\n"},
+		{"net/relay.ts", "export { send } from './mock';\n"},
+		{"net.tsx", "export * from './net/mock';\n"},
+	} {
+		ann.Git("checkout", "-q", ".")
+		ann.Git("clean", "-qf")
+		ann.finds(id, "verified")
+		ann.Write(edit[0], edit[1])
+		ann.finds(id, "stale: `send`")
+	}
+}
+
+func TestAFileThatComesOutsideASparseCheckoutIsNoticed(t *testing.T) {
+	ann := newUploader(t)
+	ann.Write("lib/wire/index.ts", uploader["net/http.ts"])
+	ann.replace("up.ts", "'./net'", "'./lib/wire'")
+	ann.push()
+	id, bob := ann.says("Uploads are retried", upload), ann.join("Bob")
+	bob.Git("sparse-checkout", "set", "--no-cone", "/*", "!/lib/wire.ts")
+	ann.Write("lib/wire.ts", uploader["net/mock.ts"])
+	ann.push()
+	bob.pull()
+	bob.finds(id, "stale: `send`*lib/wire.ts#send")
 }
 
 func TestAFootprintReachesOutsideASparseCheckout(t *testing.T) {
