@@ -3,6 +3,8 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -177,7 +179,8 @@ func overflowOf(uses []use) use {
 	return use{role: overflow, exact: short(hard...), loose: short(soft...)}
 }
 
-// spellUses writes a line for each use, and leaves out the path of those in home.
+// spellUses writes a line for each use. Paths start at home's folder, and home's own is
+// left out.
 func spellUses(tree Tree, uses []use, home string) string {
 	const roomForOverflow = 64
 	var list strings.Builder
@@ -193,8 +196,10 @@ func spellUses(tree Tree, uses []use, home string) string {
 }
 
 func (u use) spell(home string) string {
-	if u.ref.Path == home {
+	if u.ref.Path == home || u.ref.Path == "" {
 		u.ref.Path = ""
+	} else if relative, err := filepath.Rel(path.Dir(home), u.ref.Path); err == nil {
+		u.ref.Path = filepath.ToSlash(relative)
 	}
 	return strings.TrimRight(fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s", u.from, u.slot, u.role, u.exact, u.loose, u.ref.Name, u.ref.Path), "\t") + "\n"
 }
@@ -205,7 +210,7 @@ func parseUses(list, home string) (uses []use) {
 		copy(f[:], strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
 		u := use{slot: f[1], role: role(f[2]), exact: f[3], loose: f[4]}
 		if u.from, _ = strconv.Atoi(f[0]); f[5] != "" {
-			u.ref = codegraph.Ref{Path: cmp.Or(f[6], home), Name: f[5]}
+			u.ref = codegraph.Ref{Path: path.Join(path.Dir(home), cmp.Or(f[6], path.Base(home))), Name: f[5]}
 		}
 		uses = append(uses, u)
 	}
