@@ -2,16 +2,16 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/portable"
-	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -34,25 +34,34 @@ type Exported struct {
 // Export writes every item that the caller may read, with its history, as
 // versioned JSON lines.
 func (c *Client) Export(ctx context.Context, w io.Writer) (*Exported, error) {
-	all, err := c.archive(ctx)
+	if err := c.needWorkspace(ctx); err != nil {
+		return nil, err
+	}
+	all, err := c.replica.Archive(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return c.writeExport(ctx, w, all)
+	return c.writeExport(w, all)
 }
 
-// writeExport adds the captures to the gateway's items.
-func (s *session) writeExport(ctx context.Context, w io.Writer, all []api.Archived) (*Exported, error) {
-	captures, err := s.notes().Archive(ctx)
+// ExportCopy is [Client.Export] from this machine's copy, which has no history. It
+// needs no gateway, so it can save the items of one that is lost.
+func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, error) {
+	c, err := open(ctx, opts, (*join.Link).FindRecord)
 	if err != nil {
 		return nil, err
 	}
-	all = append(all, slices.DeleteFunc(captures, func(capture api.Archived) bool {
-		return slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.ID == capture.Item.ID })
-	})...)
-	slices.SortStableFunc(all, func(a, b api.Archived) int { return a.Item.Time.Compare(b.Item.Time) })
+	defer func() { _ = c.Close() }()
+	all, err := c.replica.ArchiveCopy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.writeExport(w, all)
+}
+
+func (c *Client) writeExport(w io.Writer, all []api.Archived) (*Exported, error) {
 	unlinkPrivate(all)
-	if err := portable.WriteExport(w, s.place.Workspace, all); err != nil {
+	if err := portable.WriteExport(w, c.conn.Workspace, all); err != nil {
 		return nil, err
 	}
 	exported := &Exported{Items: len(all)}
@@ -78,102 +87,67 @@ func unlinkPrivate(all []api.Archived) {
 	}
 }
 
-func (c *Client) archive(ctx context.Context) ([]api.Archived, error) {
-	if err := c.needWorkspace(ctx); err != nil {
-		return nil, err
-	}
-	return remote.List[api.Archived](ctx, c.conn, c.path("/archive"))
-}
-
 // Import adds the items that [Client.Export] wrote, all of them or none, with
 // their ids, stamps and history. One that is here already takes the file's form if
-// that is later, unless it has changed here too. Captures stay on this machine. If they are all from one repo that does not use
-// this workspace, they become this repo's, since no one else would check them.
+// that is later, unless it has changed here too. Captures stay on this machine. If
+// the items are all from one repo that does not use this workspace, they become this
+// repo's, since no one else would check them.
 func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
-	if c.place.Workspace == "" {
+	if c.conn.Workspace == "" {
 		return nil, errNoWorkspace
 	}
 	if c.agent.Unattended {
-		return nil, errors.New("only the user can import notes, since they bring other members' names and confirmations; they can run `memo import` in their own terminal")
+		return nil, problem.New("only the user can import notes, since they bring other members' names and confirmations", "they can run `memo import` in their own terminal")
 	}
 	all, err := portable.ReadExport(r)
 	if err != nil {
 		return nil, fmt.Errorf("nothing was imported from the file: %w", err)
 	}
-	stranger, err := c.soleStranger(ctx, all)
+	foreign, err := c.foreignRepo(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	imported, err := c.land(ctx, importOf(all, stranger))
-	if err == nil && stranger != "" && imported.Items > 0 {
-		c.opts.Notice(fmt.Sprintf("the notes were written in %s, and are this repo's now", stranger))
+	imported, err := c.importItems(ctx, replica.ImportOf(all, foreign))
+	if err == nil && foreign != "" && imported.Items > 0 {
+		c.link.Notice(fmt.Sprintf("the notes were written in %s, and are this repo's now", foreign))
 	}
 	return imported, err
 }
 
-// soleStranger returns the items' repo, if they have only one and it is not one of
+// foreignRepo returns the items' repo, if they have only one and it is not one of
 // the workspace's.
-func (s *session) soleStranger(ctx context.Context, all []api.Archived) (string, error) {
+func (c *Client) foreignRepo(ctx context.Context, all []api.Archived) (string, error) {
 	if len(all) == 0 || slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.Repo != all[0].Item.Repo }) {
 		return "", nil
 	}
 	repo := all[0].Item.Repo
-	info, err := call[api.Workspace](ctx, s.conn, http.MethodGet, s.path(""), nil)
-	if err != nil || repo == s.place.Repo || slices.ContainsFunc(info.Repos, func(r api.PipelineRepo) bool { return r.Repo == repo }) {
+	info, err := c.conn.Describe(ctx)
+	if err != nil || repo == c.link.Place.Repo || slices.ContainsFunc(info.Repos, func(r api.PipelineRepo) bool { return r.Repo == repo }) {
 		return "", err
 	}
 	return repo, nil
 }
 
-// importOf leaves the items of the repo adopted for the gateway to stamp as the
-// caller's repo's.
-func importOf(all []api.Archived, adopted string) api.Import {
-	request := api.Import{Items: []workspace.Item{}, History: map[string][]api.Event{}}
-	for _, a := range all {
-		if a.Item.Repo == adopted {
-			a.Item.Repo = ""
-		}
-		request.Items, request.History[a.Item.ID] = append(request.Items, a.Item), a.History
-	}
-	return request
-}
-
-// land imports items in one transaction, then the captures among them, and reads how
-// they stand here.
-func (c *Client) land(ctx context.Context, request api.Import) (*Imported, error) {
-	var captures, others []api.Archived
+// importItems imports, and counts how the new items stand in this checkout.
+func (c *Client) importItems(ctx context.Context, request api.Import) (*Imported, error) {
 	var secrets []string
-	request.Items = slices.DeleteFunc(request.Items, func(it workspace.Item) bool {
-		a := api.Archived{Item: it, History: request.History[it.ID]}
+	for _, it := range request.Items {
 		if found := it.Secrets(); len(found) > 0 {
 			secrets = append(secrets, fmt.Sprintf("%s (%s)", strings.Join(found, ", "), workspace.ShortID(it.ID)))
 		}
-		if !c.staysHere(&it) {
-			others = append(others, a)
-			return false
-		}
-		captures = append(captures, a)
-		delete(request.History, it.ID)
-		return true
-	})
-	for i := range request.Items {
-		request.Items[i].Clean()
 	}
-	answer, err := call[api.Imported](ctx, c.conn, http.MethodPost, c.path("/imports"), request)
+	answer, err := c.replica.Import(ctx, request, c.pinAwaited)
+	if answer != nil && len(secrets) > 0 {
+		c.link.Notice(redaction(secrets))
+	}
 	if err != nil {
 		return nil, err
 	}
-	if len(secrets) > 0 {
-		c.opts.Notice(redaction(secrets))
-	}
-	v, err := c.view(ctx)
+	v, err := c.localView(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the notes were imported, and could not be read back: %w", err)
 	}
 	defer v.close()
-	if err := c.importCaptures(v, captures, others, answer); err != nil {
-		return nil, fmt.Errorf("all but the captured notes were imported: %w; import again for those", err)
-	}
 	imported := &Imported{Items: len(answer.Added), Updated: len(answer.Updated), Skipped: answer.Skipped, Kept: answer.Kept, States: map[workspace.State]int{}}
 	for _, id := range answer.Added {
 		if it, err := v.items.Find(id); err == nil {
@@ -183,35 +157,45 @@ func (c *Client) land(ctx context.Context, request api.Import) (*Imported, error
 	return imported, nil
 }
 
-// ExportCopy is [Client.Export] from this machine's copy, which has no history. It
-// needs no gateway, so it can save the items of one that is lost.
-func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, error) {
-	c, err := open(opts, func(s *session) error {
-		clone, joined := s.recorded()
-		if !joined {
-			return ErrNotJoined
-		}
-		if s.place = clone.Place; opts.Workspace != "" {
-			s.place.Workspace = opts.Workspace
-		}
-		return s.openLocal(ctx)
-	})
+// BringItems copies in the items that this repo had on the embedded gateway before
+// the clone joined a team. Private items stay private, and the originals stay
+// where they are.
+func (c *Client) BringItems(ctx context.Context) (*Imported, error) {
+	former, joined, err := c.link.Former()
+	switch {
+	case err != nil:
+		return nil, err
+	case !joined:
+		return nil, errNoWorkspace
+	case c.link.Embedded != nil:
+		return nil, problem.New("this clone is still on the embedded gateway", "bring its notes to a team with `memo init --gateway URL --copy-items`")
+	case former == nil:
+		return &Imported{States: map[workspace.State]int{}}, nil
+	}
+	all, err := c.link.FormerItems(ctx, *former)
+	if err != nil {
+		return nil, fmt.Errorf("read the embedded gateway: %w", err)
+	}
+	me, err := c.Me(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = c.Close() }()
-	if c.local.Touched(ctx).IsZero() {
-		return nil, errors.New("this machine has no complete copy of the workspace; run `memo export` where the gateway answers")
+	for i := range all {
+		if it := &all[i].Item; it.AuthorID == former.Member {
+			it.Author, it.AuthorID = me.Member.Name, me.Member.ID
+		}
 	}
-	var all []api.Archived
-	c.reader = reader{Version: readerVersion, Member: api.Member{ID: c.place.Member}}
-	err = c.notes().Copied().Each(ctx, func(it *workspace.Item) bool {
-		all = append(all, api.Archived{Item: *it})
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	slices.Reverse(all)
-	return c.writeExport(ctx, w, all)
+	return c.importItems(ctx, replica.ImportOf(all, former.Repo))
+}
+
+// Withdrawn counts what [Client.WithdrawCaptures] did.
+type Withdrawn struct {
+	Items int `json:"items"`
+}
+
+// WithdrawCaptures deletes from every workspace on the gateway the member's captured
+// notes that they have not shared. This machine keeps them, under new ids.
+func (c *Client) WithdrawCaptures(ctx context.Context) (*Withdrawn, error) {
+	moved, err := c.replica.WithdrawCaptures(ctx)
+	return &Withdrawn{Items: moved}, err
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/memo/memo/client/internal/portable"
-	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -26,12 +24,12 @@ func (c *Client) CreateBundle(ctx context.Context, request api.NewBundle) (*api.
 	if err := c.needWorkspace(ctx); err != nil {
 		return nil, err
 	}
-	return call[api.Bundle](ctx, c.conn, http.MethodPost, c.path("/bundles"), request)
+	return c.conn.CreateBundle(ctx, request)
 }
 
 // Bundles lists the caller's bundles and those of their account's workspaces.
 func (c *Client) Bundles(ctx context.Context) ([]api.BundleInfo, error) {
-	return remote.List[api.BundleInfo](ctx, c.conn, "/v1/bundles")
+	return c.conn.Bundles(ctx)
 }
 
 // Bundle returns a bundle by its id. For one of [Client.Bundles], a prefix will do.
@@ -40,7 +38,7 @@ func (c *Client) Bundle(ctx context.Context, id string) (*api.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	return call[api.Bundle](ctx, c.conn, http.MethodGet, "/v1/bundles/"+id, nil)
+	return c.conn.Bundle(ctx, id)
 }
 
 // WithdrawBundle deletes a bundle from the gateway. What was imported from it stays.
@@ -49,7 +47,7 @@ func (c *Client) WithdrawBundle(ctx context.Context, id string) (*api.BundleInfo
 	if err != nil {
 		return nil, err
 	}
-	return remove[api.BundleInfo](ctx, c.conn, "/v1/bundles", id)
+	return c.conn.WithdrawBundle(ctx, id)
 }
 
 func (c *Client) wholeBundleID(ctx context.Context, given string) (string, error) {

@@ -3,12 +3,11 @@ package client
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"slices"
 
+	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -19,12 +18,12 @@ import (
 // instead, and the failing evidence moves to its lineage.
 func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) (*Imported, error) {
 	switch {
-	case c.place.Workspace == "":
+	case c.conn.Workspace == "":
 		return nil, errNoWorkspace
 	case c.repo == nil:
-		return nil, errors.New("a bundle's evidence is checked against the code; import it in a clone")
+		return nil, problem.New("a bundle's evidence is checked against the code", "import it in a clone")
 	case confirm && c.agent.Unattended:
-		return nil, errors.New("only the user can vouch for a bundle; import it without confirming")
+		return nil, problem.New("only the user can vouch for a bundle", "import it without confirming")
 	}
 	v, err := c.view(ctx)
 	if err != nil {
@@ -36,7 +35,7 @@ func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) 
 		return nil, err
 	}
 	if confirm {
-		if err := v.role().PermitConfirming(); err != nil {
+		if err := v.items.Role().PermitConfirming(); err != nil {
 			return nil, err
 		}
 		me, err := c.Me(ctx)
@@ -49,7 +48,7 @@ func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) 
 	for i := range b.Contents {
 		request.Items = append(request.Items, *u.unpack(&b.Contents[i]))
 	}
-	return c.land(ctx, request)
+	return c.importItems(ctx, request)
 }
 
 // unpacking turns a bundle's items into this workspace's. To its checker it is
@@ -90,12 +89,7 @@ func (u *unpacking) Find(prefix string) (*workspace.Item, error) {
 }
 
 // newID is the same at every import of one bundle, so a second adds nothing.
-func (u *unpacking) newID(sourceID string) string { return derivedID(u.bundle.ID, sourceID) }
-
-func derivedID(salt, id string) string {
-	sum := sha256.Sum256([]byte(salt + "/" + id))
-	return hex.EncodeToString(sum[:16])
-}
+func (u *unpacking) newID(sourceID string) string { return replica.DerivedID(u.bundle.ID, sourceID) }
 
 // target returns the id here of an item that a link names in the bundle.
 func (u *unpacking) target(sourceID string) string {

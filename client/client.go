@@ -13,30 +13,32 @@
 package client
 
 import (
+	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"strings"
-	"sync"
 
 	"github.com/memo/memo/client/internal/gitrepo"
-	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/remote"
-	"github.com/memo/memo/gateway"
+	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 )
 
 // LocalGateway stands for the embedded gateway wherever a URL would.
-const LocalGateway = "local"
+const LocalGateway = join.Local
 
 // Errors that callers may want to tell apart, with [errors.Is].
 var (
 	ErrNotRepo     error = gitrepo.ErrNotRepo
-	ErrNotJoined         = errors.New("memo is not set up in this clone; run `memo init`")
-	ErrNoKey             = errors.New("there is no key")
+	ErrNotJoined   error = join.ErrNotJoined
+	ErrNoKey       error = join.ErrNoKey
 	ErrUnreachable error = remote.ErrUnreachable
-	// ErrNotFound is also for what the caller may not know of.
+	// ErrUnsafeRepo means that git refuses the clone, because another user owns it.
+	ErrUnsafeRepo error = gitrepo.ErrUnsafe
+	// ErrUndelivered is the error of a change that has to wait in the outbox while the
+	// environment has CI set, since such a machine's disk is about to vanish.
+	ErrUndelivered error = replica.ErrUndelivered
+	// ErrNotFound is also returned for what the caller is not allowed to know of.
 	ErrNotFound error = &api.Error{Code: api.NotFound, Message: "not found"}
 )
 
@@ -48,27 +50,17 @@ type Options struct {
 	// Workspace opens that workspace instead of the clone's own, to read what a
 	// repo has left behind.
 	Workspace string
-	// Notice is given what the user should know and that stops nothing.
+	// Notice is given warnings for the user. They stop nothing.
 	Notice func(string)
+	// NeedsInit, if set, is given in place of Notice the warnings that the clone's repo
+	// or workspace has changed since it joined.
+	NeedsInit func(error)
 	// CarryOn answers a lens or a search from this machine's copy, with a notice,
 	// when the account's balance cannot pay for it. Otherwise that is an error.
 	CarryOn bool
 	// Watch suits a Client that lives long. Where the system can report changes to
 	// the work tree, git is then asked only about those.
 	Watch bool
-}
-
-func (o Options) withDefaults() Options {
-	if o.Dir == "" {
-		o.Dir = "."
-	}
-	if o.Getenv == nil {
-		o.Getenv = os.Getenv
-	}
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	return o
 }
 
 // Agent stamps what a Client writes and is served.
@@ -81,84 +73,76 @@ type Agent struct {
 
 // Client works on one workspace from one checkout. It is safe for concurrent use.
 type Client struct {
-	*session
-	agent Agent
+	link    *join.Link
+	repo    *gitrepo.Repo // nil with no clone
+	conn    remote.Conn
+	replica *replica.Replica
+	warm    *warmIndex
+	agent   Agent
 }
 
-// session is what the Clients made by As share.
-type session struct {
-	opts     Options
-	home     string
-	config   *home.Config
-	repo     *gitrepo.Repo // nil with no clone
-	place    home.Place    // its Workspace is empty after Connect outside one
-	include  []string
-	conn     remote.Conn
-	embedded *gateway.Gateway
-	local    *local.DB
-	captures *local.Captures
-	warm     warmIndex
-
-	insists   bool // its work cannot be done offline, so it calls even a gateway that has just failed
-	copyOnly  bool // it has no connection
-	allowHTTP bool // for this gateway, whatever the config says
-
-	mu      sync.Mutex
-	reader  reader // as of the last refresh
-	noticed map[string]bool
+// Open returns a Client for the clone that holds opts.Dir, or for the workspace
+// that MEMO_WORKSPACE_ID and MEMO_REPO_REF pin.
+func Open(ctx context.Context, opts Options) (*Client, error) {
+	return open(ctx, opts, (*join.Link).FindWorkspace)
 }
 
-func newSession(opts Options) (s *session, err error) {
-	s = &session{opts: opts.withDefaults(), noticed: map[string]bool{}}
-	if s.home, err = home.Dir(s.opts.Getenv); err == nil {
-		s.config, err = home.Load(s.home)
+// Connect is Open for work on an account, such as its keys and pipelines. Outside
+// a joined clone it takes the gateway last joined, and the Client has no
+// workspace.
+func Connect(ctx context.Context, opts Options) (*Client, error) {
+	return open(ctx, opts, (*join.Link).FindAccount)
+}
+
+func open(ctx context.Context, opts Options, find func(*join.Link, context.Context) error) (*Client, error) {
+	link, err := join.New(join.Options(opts))
+	if err != nil {
+		return nil, err
 	}
-	s.captures = &local.Captures{Path: filepath.Join(s.home, "captured.db"), Warn: s.noticeOnce}
-	return s, err
+	var r *replica.Replica
+	if err = find(link, ctx); err == nil {
+		r, err = link.OpenReplica(ctx)
+	}
+	if err != nil {
+		_ = link.Close()
+		return nil, err
+	}
+	return &Client{link: link, repo: link.Repo, conn: link.Conn, replica: r, warm: new(warmIndex)}, nil
 }
 
 // As returns a Client for an agent. It shares c's connections, and closes with c.
-func (c *Client) As(agent Agent) *Client { return &Client{c.session, agent} }
-
-// Home returns memo's folder on this machine.
-func (c *Client) Home() string { return c.home }
+func (c *Client) As(agent Agent) *Client {
+	other := *c
+	other.agent = agent
+	return &other
+}
 
 // Close releases the Client's files, connections and processes.
-func (c *Client) Close() error {
-	errs := []error{c.captures.Close()}
-	if c.repo != nil {
-		errs = append(errs, c.repo.Close())
-	}
-	if c.local != nil {
-		errs = append(errs, c.local.Close())
-	}
-	if c.embedded != nil {
-		errs = append(errs, c.embedded.Close())
-	} else if c.conn.URL != "" {
-		c.conn.Close()
-	}
-	return errors.Join(errs...)
-}
+func (c *Client) Close() error { return errors.Join(c.replica.Close(), c.link.Close()) }
 
-// noticeOnce keeps a long-lived Client from repeating itself.
-func (s *session) noticeOnce(text string) {
-	s.mu.Lock()
-	seen := s.noticed[text]
-	s.noticed[text] = true
-	s.mu.Unlock()
-	if !seen {
-		s.opts.Notice(text)
-	}
-}
+// Home returns memo's folder on this machine.
+func (c *Client) Home() string { return string(c.link.Home) }
 
 // Gateway returns the URL of the Client's gateway, or [LocalGateway].
-func (c *Client) Gateway() string { return c.place.Gateway }
+func (c *Client) Gateway() string { return c.link.Place.Gateway }
 
-// isSet reads a variable of the environment as a switch.
-func (s *session) isSet(name string) bool {
-	switch strings.ToLower(strings.TrimSpace(s.opts.Getenv(name))) {
-	case "", "0", "false", "no", "off":
-		return false
+// refresh syncs the replica, and fails if the gateway does not answer.
+func (c *Client) refresh(ctx context.Context) error {
+	if c.conn.Workspace == "" {
+		return join.NotJoined()
 	}
-	return true
+	return c.replica.Sync(ctx, c.pinAwaited)
+}
+
+var errNoWorkspace error = &problem.Error{Cause: problem.Sentinel("this needs a workspace"), Fix: "run it in a clone where `memo init` has run"}
+
+// needWorkspace also tells the user if their repo has moved on from it.
+func (c *Client) needWorkspace(ctx context.Context) error {
+	switch {
+	case c.conn.Workspace == "":
+		return errNoWorkspace
+	case c.conn.Repo == "":
+		return nil
+	}
+	return c.refresh(ctx)
 }

@@ -3,19 +3,16 @@ package client
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/memo/memo/client/internal/gitrepo"
-	"github.com/memo/memo/client/internal/record"
+	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/session"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/internal/home"
 )
-
-// ErrUnsafeRepo means that git refuses the clone, because another user owns it.
-var ErrUnsafeRepo error = gitrepo.ErrUnsafe
 
 // Clone is a work tree as this machine knows it. Finding one calls no gateway and
 // opens no database.
@@ -25,31 +22,26 @@ type Clone struct {
 	StateDir  string // a folder of memo's for this work tree alone
 	Joined    bool   // by init, or through the environment
 
-	home   string
+	home   home.Folder
 	getenv func(string) string
 }
 
 // Locate finds the clone that holds opts.Dir.
 func Locate(opts Options) (*Clone, error) {
-	var found *Clone
-	c, err := open(opts, func(s *session) error {
-		if s.repo == nil {
-			return notRepo(s.opts.Dir)
-		}
-		found = s.clone(s.isCovered())
-		return nil
-	})
+	link, err := join.New(join.Options(opts))
 	if err != nil {
 		return nil, err
 	}
-	return found, c.Close()
+	defer func() { _ = link.Close() }()
+	if err := link.NeedRepo(); err != nil {
+		return nil, err
+	}
+	return cloneOf(link, link.HasWorkspace()), nil
 }
 
-func (s *session) clone(joined bool) *Clone {
-	return &Clone{
-		Root: s.repo.Root, CommonDir: s.repo.CommonDir, StateDir: filepath.Join(s.home, "clones", home.Name(s.repo.Root)),
-		Joined: joined, home: s.home, getenv: s.opts.Getenv,
-	}
+func cloneOf(link *join.Link, joined bool) *Clone {
+	root := link.Repo.Root
+	return &Clone{Root: root, CommonDir: link.Repo.CommonDir, StateDir: link.Home.StateDir(root), Joined: joined, home: link.Home, getenv: link.Getenv}
 }
 
 // Clone returns the work tree that the Client reads, or nil if it has none.
@@ -57,11 +49,11 @@ func (c *Client) Clone() *Clone {
 	if c.repo == nil {
 		return nil
 	}
-	return c.clone(c.place.Workspace != "")
+	return cloneOf(c.link, c.conn.Workspace != "")
 }
 
 // Home returns memo's folder.
-func (c *Clone) Home() string { return c.home }
+func (c *Clone) Home() string { return string(c.home) }
 
 // HooksDir returns the folder that git runs hooks from.
 func (c *Clone) HooksDir(ctx context.Context) (string, error) {
@@ -88,10 +80,10 @@ func (c *Clone) Head() string {
 // gateway. The workspace and its items stay where they are.
 func (c *Clone) Leave(ctx context.Context) (*Status, error) {
 	left := &Status{Include: []string{}, Outbox: []Queued{}, Commit: c.Head()}
-	if config, err := home.Load(c.home); err != nil || config.Clones[c.CommonDir].Left || config.Clones[c.CommonDir].Repo == "" {
+	if config, err := home.Load(c.Home()); err != nil || config.Clones[c.CommonDir].Left || config.Clones[c.CommonDir].Repo == "" {
 		return left, err
 	}
-	return left, home.Update(ctx, c.home, func(config *home.Config) error {
+	return left, home.Update(ctx, c.Home(), func(config *home.Config) error {
 		if clone, ok := config.Clones[c.CommonDir]; ok {
 			left.Gateway, left.Workspace, left.Repo = clone.Gateway, clone.Workspace, clone.Repo
 			clone.Left = true
@@ -104,17 +96,35 @@ func (c *Clone) Leave(ctx context.Context) (*Status, error) {
 // RecordCommand notes, for ran: evidence, a shell line that is known to have
 // exited 0 in this work tree. The record is redacted, stays on this machine and
 // counts for a day.
-func (c *Clone) RecordCommand(line string) error { return c.record(record.Ran, line) }
+func (c *Clone) RecordCommand(line string) error { return c.record(session.Ran, line) }
 
-// RecordPrompt does the same for said: evidence, with words that the user typed.
-func (c *Clone) RecordPrompt(words string) error { return c.record(record.Said, words) }
+// RecordFailure is [Clone.RecordCommand] for a shell line that ran and is not known to
+// have exited 0. Its earlier runs then stop counting. Only hashes of it are kept.
+func (c *Clone) RecordFailure(line string) error { return c.record(session.Failed, line) }
 
-func (c *Clone) record(kind record.Kind, text string) error {
+// RecordPrompt is [Clone.RecordCommand] for said: evidence, with words that the user typed.
+func (c *Clone) RecordPrompt(words string) error { return c.record(session.Said, words) }
+
+func (c *Clone) record(kind session.Kind, text string) error {
 	if !c.Joined {
 		return nil
 	}
-	return record.For(c.home, c.Root).Add(kind, text, time.Now())
+	return session.LogOf(c.home, c.Root).Add(kind, text, time.Now())
 }
+
+// StartSession notes an agent session's model, by which its lenses are budgeted.
+// With emptied, as after a compaction or a clear, lenses are whole again. That
+// covers every session in the work tree, because an MCP server outlives a clear
+// and goes on under the old session's id.
+func (c *Clone) StartSession(id, model string, emptied bool) {
+	records := c.served()
+	records.Open(id, model)
+	if emptied {
+		records.Forget()
+	}
+}
+
+func (c *Clone) served() session.Dir { return session.Dir(c.home.Served(c.Root)) }
 
 // Declarations returns the symbols in some content of a file, with their
 // fingerprints. There are none in a language that memo does not read.

@@ -55,9 +55,7 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	if err != nil {
 		return nil, err
 	}
-	if v.offline != nil {
-		in.Caveat = "Offline: " + v.offline.age() + "."
-	}
+	in.Caveat = v.items.Caveat()
 	named := sync.OnceValue(func() map[string]float64 { return c.near(v, in.Task, nil) })
 	for i := range found.Hits {
 		m := v.match(&found.Hits[i])
@@ -95,15 +93,15 @@ func (c *Client) gather(v *view, in *lens.Input) api.Gather {
 
 // changes returns the name of a topic branch, and the files that it and the work
 // tree have changed. What git cannot tell is left out.
-func (s *session) changes(v *view) (branch string, changed []string) {
-	if s.repo == nil {
+func (c *Client) changes(v *view) (branch string, changed []string) {
+	if c.repo == nil {
 		return "", nil
 	}
-	head, _ := s.repo.Head()
+	head, _ := c.repo.Head()
 	if !slices.Contains([]string{"", "main", "master", "trunk", "develop", "dev"}, head.Branch) {
 		branch = path.Base(head.Branch)
 	}
-	if tip, _ := s.repo.DefaultCommit(v.ctx); tip != "" && tip != head.Commit {
+	if tip, _ := c.repo.DefaultCommit(v.ctx); tip != "" && tip != head.Commit {
 		return branch, v.checkout.ChangedSince(v.checkout.MergeBase(tip))
 	}
 	return branch, v.checkout.Changed()
@@ -111,14 +109,14 @@ func (s *session) changes(v *view) (branch string, changed []string) {
 
 // near goes by paths alone where the graph is of no use, cannot be had, or would
 // take seconds to link.
-func (s *session) near(v *view, task string, changed []string) map[string]float64 {
+func (c *Client) near(v *view, task string, changed []string) map[string]float64 {
 	const maxLinkedFiles = 15_000
 	wanted := task != "" || slices.ContainsFunc(changed, func(file string) bool {
 		language, ok := lang.For(file)
 		return ok && language.Source()
 	})
-	if wanted && s.warm.isWithin(v, maxLinkedFiles) {
-		if code, err := s.warm.get(v); err == nil {
+	if wanted && c.warm.isWithin(v, maxLinkedFiles) {
+		if code, err := c.warm.get(v); err == nil {
 			return v.withReaders(rank.Near(code.graph, task, changed))
 		}
 	}
@@ -146,9 +144,9 @@ func (v *view) withReaders(places map[string]float64) map[string]float64 {
 	return places
 }
 
-func (s *session) repoMap(v *view, budget int) string {
+func (c *Client) repoMap(v *view, budget int) string {
 	const mapTokens = 2000
-	code, err := s.warm.get(v)
+	code, err := c.warm.get(v)
 	if err != nil || budget <= 0 {
 		return ""
 	}

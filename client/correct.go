@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -24,7 +25,7 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 		return nil, err
 	}
 	if next.TextKey() == it.TextKey() {
-		return nil, fmt.Errorf("that is the text of %s already; repin it if it is still true", workspace.ShortID(it.ID))
+		return nil, problem.Wrap(fmt.Errorf("that is the text of %s already", workspace.ShortID(it.ID)), "repin it if it is still true")
 	}
 	note := Note{
 		Text: *change.Text, Type: next.Type, Tags: next.Tags, Visibility: next.Visibility, Confirm: change.confirms(),
@@ -50,7 +51,7 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 		return nil, err
 	}
 	for _, warning := range written[0].Warnings {
-		c.opts.Notice(warning)
+		c.link.Notice(warning)
 	}
 	return &written[0].Reading, nil
 }

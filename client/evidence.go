@@ -8,22 +8,22 @@ import (
 	"sync"
 	"time"
 
-	"github.com/memo/memo/client/internal/record"
+	"github.com/memo/memo/client/internal/session"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
 
 // draft readies an item and its evidence for the gate.
-func (s *session) draft(it *workspace.Item, spellings []string) (verify.Draft, error) {
-	d := verify.Draft{Item: it, Record: sync.OnceValue(s.recentRecord)}
+func (c *Client) draft(it *workspace.Item, spellings []string) (verify.Draft, error) {
+	d := verify.Draft{Item: it, Record: sync.OnceValue(c.recentRecord)}
 	for _, spelling := range spellings {
 		e, err := workspace.ParseEvidence(spelling)
 		if err != nil {
 			return d, err
 		}
-		e = s.asFile(e)
-		e.Ref.Path, e.To.Path = s.fromRoot(e.Ref.Path), s.fromRoot(e.To.Path)
+		e = c.asFile(e)
+		e.Ref.Path, e.To.Path = c.fromRoot(e.Ref.Path), c.fromRoot(e.To.Path)
 		d.Evidence = append(d.Evidence, e)
 	}
 	return d, nil
@@ -31,37 +31,37 @@ func (s *session) draft(it *workspace.Item, spellings []string) (verify.Draft, e
 
 // asFile takes what looks like a symbol or a key for a file with # in its name, such as
 // draft.md#2, if that file exists.
-func (s *session) asFile(e workspace.Evidence) workspace.Evidence {
-	if s.repo == nil || e.Kind != workspace.SymbolEvidence && e.Kind != workspace.KeyEvidence {
+func (c *Client) asFile(e workspace.Evidence) workspace.Evidence {
+	if c.repo == nil || e.Kind != workspace.SymbolEvidence && e.Kind != workspace.KeyEvidence {
 		return e
 	}
-	has := func(file string) bool { return exists(filepath.Join(s.repo.Root, s.fromRoot(file))) }
+	has := func(file string) bool { return exists(filepath.Join(c.repo.Root, c.fromRoot(file))) }
 	if whole := e.Ref.Path + "#" + e.Ref.Name + e.Text; has(whole) {
 		return workspace.Evidence{Kind: workspace.FileEvidence, Ref: codegraph.Ref{Path: whole}}
 	}
 	return e
 }
 
-func (s *session) recentRecord() verify.Record {
-	if s.repo == nil {
+func (c *Client) recentRecord() verify.Record {
+	if c.repo == nil {
 		return verify.Record{}
 	}
-	return record.For(s.home, s.repo.Root).Recent(time.Now())
+	return session.LogOf(c.link.Home, c.repo.Root).Recent(time.Now())
 }
 
 // fromRoot respells a path that is absolute, or that exists only when read from
 // the working folder. Any other path is left for the gate to judge.
-func (s *session) fromRoot(file string) string {
-	if file == "" || s.repo == nil {
+func (c *Client) fromRoot(file string) string {
+	if file == "" || c.repo == nil {
 		return file
 	}
 	file = filepath.ToSlash(file) // as teammates on other systems spell it
 	full := filepath.FromSlash(file)
 	if !filepath.IsAbs(full) {
-		if filepath.IsLocal(full) && exists(filepath.Join(s.repo.Root, full)) {
+		if filepath.IsLocal(full) && exists(filepath.Join(c.repo.Root, full)) {
 			return file
 		}
-		if full = filepath.Join(s.opts.Dir, full); !exists(full) {
+		if full = filepath.Join(c.link.Dir, full); !exists(full) {
 			return file
 		}
 	}
@@ -71,16 +71,11 @@ func (s *session) fromRoot(file string) string {
 	}
 	// The root may be reached through a link; links below it are the gate's business.
 	for dir := filepath.Dir(full); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == s.repo.Root {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == c.repo.Root {
 			return filepath.ToSlash(full[len(dir)+1:])
 		}
 	}
 	return file
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // resolveEdges completes the ids that edges point at.
@@ -108,4 +103,9 @@ func (c *Client) Vet(ctx context.Context, evidence []string) ([]string, error) {
 		d, err := c.draft(&workspace.Item{Visibility: workspace.Private}, []string{spelling})
 		return err != nil || v.checker.Prove(d).Gate == workspace.GateRejected
 	}), nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

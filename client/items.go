@@ -1,11 +1,15 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
-	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -29,7 +33,7 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 		return nil, err
 	}
 	defer v.close()
-	it, _, err := c.findAnywhere(v, id)
+	it, _, err := v.items.FindAnywhere(id)
 	if err != nil {
 		return nil, err
 	}
@@ -44,17 +48,7 @@ func (c *Client) History(ctx context.Context, id string) ([]api.Event, error) {
 	if !workspace.IsIDPrefix(id) {
 		return nil, &api.Error{Code: api.Invalid, Message: "that is not a note's id"}
 	}
-	if c.captures.Has(ctx, id) {
-		return c.captures.History(ctx, id)
-	}
-	events, err := remote.List[api.Event](ctx, c.conn, c.path("/items/"+id+"/history"))
-	if _, route, lookErr := c.carriedPreference(ctx, id, err); lookErr == nil && route != "" {
-		return remote.List[api.Event](ctx, c.conn, route+"/history")
-	}
-	if c.isAway(err) || remote.Is(err, api.NotFound) && c.local.HasOverlay(ctx) {
-		return []api.Event{}, nil
-	}
-	return events, err
+	return c.replica.History(ctx, id)
 }
 
 // maxListedChanges keeps a list of everything quick, as a diff takes milliseconds.
@@ -87,4 +81,55 @@ func (v *view) list(selection Selection) ([]workspace.Reading, error) {
 		}
 	}
 	return readings, err
+}
+
+// Preferences returns the member's own, from all their workspaces on the gateway,
+// newest first.
+func (c *Client) Preferences(ctx context.Context) ([]workspace.Reading, error) {
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	own, err := v.items.Preferences()
+	readings := []workspace.Reading{}
+	for _, it := range own {
+		if r := v.read(it); r.State != workspace.Superseded && r.State != workspace.Done {
+			readings = append(readings, r)
+		}
+	}
+	return readings, err
+}
+
+// Check returns this repo's items that are stale in the work tree. Given a base
+// revision, it leaves out those that were already stale where HEAD left it, so
+// that what remains is this branch's doing.
+func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, error) {
+	if err := c.link.NeedRepo(); err != nil {
+		return nil, err
+	}
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	stale, err := v.list(Selection{Filter: workspace.Filter{Repo: v.binding.Repo}, States: []workspace.State{workspace.Stale}, Brief: base != ""})
+	// A note that git could not judge is unchecked, and must not pass for one that holds.
+	if err = cmp.Or(err, v.checkout.Failure()); err != nil || base == "" {
+		return stale, err
+	}
+	commit, err := c.repo.Resolve(ctx, base)
+	if errors.Is(err, gitrepo.ErrMissing) {
+		return nil, problem.Wrap(fmt.Errorf("this clone has no commit %q", base), "check the name, or fetch it first")
+	} else if err != nil {
+		return nil, err
+	}
+	// A shallow clone may lack the fork, and has only the base itself to go by.
+	if fork := v.checkout.MergeBase(commit); fork != "" {
+		commit = fork
+	}
+	before := v.at(commit)
+	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
+	v.addChanges(stale)
+	return stale, v.checkout.Failure()
 }

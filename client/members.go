@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -22,7 +21,7 @@ type Member struct {
 
 // Members lists the account's members, then each of its workspaces' guests.
 func (c *Client) Members(ctx context.Context) ([]Member, error) {
-	members, err := remote.List[api.Member](ctx, c.conn, "/v1/members")
+	members, err := c.conn.Members(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +37,7 @@ func (c *Client) Members(ctx context.Context) ([]Member, error) {
 		if w.Role != api.RoleMember {
 			continue
 		}
-		guests, err := remote.List[api.Member](ctx, c.conn, guestsRoute(w.ID))
+		guests, err := c.conn.In(w.ID).Guests(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -49,8 +48,6 @@ func (c *Client) Members(ctx context.Context) ([]Member, error) {
 	return all, nil
 }
 
-func guestsRoute(workspaceID string) string { return "/v1/workspaces/" + workspaceID + "/guests" }
-
 // RemoveMember removes a member or a guest, by id or name, and returns the entries
 // of [Client.Members] that are gone. A guest loses all of the account's workspaces,
 // or only the one in [Options.Workspace]. Their items stay, under their name.
@@ -59,7 +56,7 @@ func (c *Client) RemoveMember(ctx context.Context, ref string) ([]Member, error)
 	if err != nil {
 		return nil, err
 	}
-	if only := c.opts.Workspace; only != "" {
+	if only := c.link.Workspace; only != "" {
 		all = slices.DeleteFunc(all, func(m Member) bool { return m.Workspace != only })
 	}
 	entries, err := pickMember(all, strings.TrimSpace(ref))
@@ -67,18 +64,18 @@ func (c *Client) RemoveMember(ctx context.Context, ref string) ([]Member, error)
 		return nil, err
 	}
 	for _, m := range entries {
-		collection := "/v1/members"
+		remove := c.conn.RemoveMember
 		if m.Role == api.RoleGuest {
-			collection = guestsRoute(m.Workspace)
+			remove = c.conn.In(m.Workspace).RemoveGuest
 		}
-		if _, err := remove[api.Member](ctx, c.conn, collection, m.ID); err != nil {
+		if _, err := remove(ctx, m.ID); err != nil {
 			return nil, err
 		}
 	}
 	return entries, nil
 }
 
-// pickMember returns one person's entries. A whole id beats a name that copies it.
+// pickMember returns one person's entries. A whole id wins over a name that looks like one.
 func pickMember(all []Member, ref string) ([]Member, error) {
 	isID := slices.ContainsFunc(all, func(m Member) bool { return m.ID == ref })
 	var entries []Member

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client/internal/match"
+	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
@@ -94,42 +95,32 @@ func (c *Client) NoteAll(ctx context.Context, notes []Note) ([]Written, error) {
 }
 
 func (c *Client) write(v *view, notes []Note) ([]Written, error) {
-	items, written, replaced := make([]workspace.Item, len(notes)), make([]Written, len(notes)), make([][]string, len(notes))
-	if v.offline == nil && c.syncsCaptures() {
-		if err := c.uploadCaptures(v); err != nil {
-			c.noticeOnce("earlier captured notes stay on this machine for now: " + err.Error())
-		}
+	if err := v.items.UploadCaptures(); err != nil {
+		c.link.NoticeOnce("earlier captured notes stay on this machine for now: " + err.Error())
 	}
+	items, written, replaced := make([]workspace.Item, len(notes)), make([]Written, len(notes)), make([][]string, len(notes))
 	for i, note := range notes {
 		err := c.prepare(v, note, &items[i], &written[i])
-		if err == nil && !c.staysHere(&items[i]) {
-			replaced[i], err = detach(&items[i], v.isCaptured)
+		if err == nil && !c.replica.StaysLocal(&items[i]) {
+			replaced[i], err = v.items.Detach(&items[i])
 		}
 		if err != nil {
 			return nil, &NoteError{i, err}
 		}
 	}
-	var results []api.WriteResult
-	for batch := range slices.Chunk(items, writeBatch) {
-		answer, waits, err := c.addItems(v, batch)
-		if err != nil {
-			return nil, err
-		}
-		for i := range answer {
-			written[len(results)+i].Queued = waits[i]
-		}
-		results = append(results, answer...)
+	results, err := v.items.Add(items)
+	if err != nil {
+		return nil, err
 	}
 	var errs []error
 	for i := range results {
 		if results[i].Duplicate {
-			stored, err := c.echo(v, &results[i].Item, &items[i], &written[i])
+			stored, err := c.mergeDuplicate(v, &results[i].Item, &items[i], &written[i])
 			results[i].Item, errs = *stored, append(errs, err)
 		}
-		errs = append(errs, c.captures.SetReplaced(v.ctx, results[i].Item.ID, replaced[i], nil))
+		errs = append(errs, v.items.SetReplaced(results[i].Item.ID, replaced[i], nil))
 	}
-	errs = append(errs, c.finishWrite(v))
-	v.items.supersessions = nil // the notes may have changed them
+	errs = append(errs, v.items.Finish())
 	for i := range results {
 		written[i].conclude(v.read(&results[i].Item), &results[i], notes[i].Edges)
 	}
@@ -137,8 +128,9 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 }
 
 // conclude sets how the note stands, and warns of what that does not show.
-func (w *Written) conclude(r workspace.Reading, result *api.WriteResult, edges []workspace.Edge) {
-	w.Reading, w.Duplicate, w.Redacted = r, result.Duplicate, append(w.Redacted, result.Redacted...)
+func (w *Written) conclude(r workspace.Reading, result *replica.Added, edges []workspace.Edge) {
+	w.Reading, w.Duplicate, w.Queued = r, result.Duplicate, result.Queued
+	w.Redacted = append(w.Redacted, result.Redacted...)
 	if len(w.Redacted) > 0 {
 		w.Warnings = append(w.Warnings, redaction(w.Redacted))
 	}
@@ -161,9 +153,6 @@ func notYetReplacing(r *workspace.Reading, edges []workspace.Edge) string {
 	}
 	return fmt.Sprintf("%s is not replaced until this note is verified, and it is %s", workspace.ShortID(edges[i].To), r.State)
 }
-
-// writeBatch keeps a call of full-length notes within the gateway's body limit.
-const writeBatch = 500
 
 // prepare puts a note through the gate, and gives w the gate's hints and what was redacted.
 func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (err error) {

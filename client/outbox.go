@@ -8,11 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/outbox"
-	"github.com/memo/memo/client/internal/remote"
-	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -34,36 +32,25 @@ type Queued struct {
 
 // Outbox is this machine's undelivered changes, for every gateway and workspace.
 // Any call that reads items delivers those for its gateway.
-type Outbox struct{ s *session }
+type Outbox struct{ link *join.Link }
 
 // OpenOutbox needs no clone, and calls no gateway.
 func OpenOutbox(opts Options) (*Outbox, error) {
-	s, err := newSession(opts)
+	link, err := join.Load(join.Options(opts))
 	if err != nil {
 		return nil, err
 	}
-	s.insists = true
-	return &Outbox{s}, nil
+	return &Outbox{link}, nil
 }
 
 // List returns the changes, each gateway's in order.
 func (o *Outbox) List() ([]Queued, error) {
-	all := []Queued{}
-	err := o.each(func(_ outbox.Box, e *outbox.Entry) { all = append(all, describe(e)) })
-	return all, err
-}
-
-func (o *Outbox) each(visit func(outbox.Box, *outbox.Entry)) error {
-	for _, box := range outbox.All(o.s.home) {
-		entries, err := box.Entries()
-		if err != nil {
-			return err
-		}
-		for _, e := range entries {
-			visit(box, e)
-		}
+	entries, err := outbox.All(o.link.Home)
+	all := make([]Queued, len(entries))
+	for i, e := range entries {
+		all[i] = describe(e)
 	}
-	return nil
+	return all, err
 }
 
 func describe(e *outbox.Entry) Queued {
@@ -90,71 +77,47 @@ func describe(e *outbox.Entry) Queued {
 
 // Send delivers what is waiting, to every gateway that answers.
 func (o *Outbox) Send(ctx context.Context) error {
-	var gateways []string
-	err := o.each(func(_ outbox.Box, e *outbox.Entry) {
-		if e.Waiting() && !slices.Contains(gateways, e.Gateway) {
-			gateways = append(gateways, e.Gateway)
+	entries, err := outbox.All(o.link.Home)
+	tried := map[string]bool{}
+	for _, e := range entries {
+		if e.Waiting() && !tried[e.Gateway] {
+			tried[e.Gateway] = true
+			err = errors.Join(err, o.link.SendOutbox(ctx, e.Gateway))
 		}
-	})
-	for _, gateway := range gateways {
-		err = errors.Join(err, o.sendTo(ctx, gateway))
 	}
-	return err
-}
-
-func (o *Outbox) sendTo(ctx context.Context, gateway string) error {
-	if err := o.s.checkCleartext(gateway); err != nil {
-		return err
-	}
-	s := &session{opts: o.s.opts, home: o.s.home, config: o.s.config, noticed: o.s.noticed, place: home.Place{Gateway: gateway}}
-	s.captures = &local.Captures{Path: o.s.captures.Path, Warn: s.noticeOnce}
-	defer func() { _ = s.captures.Close() }()
-	s.conn = o.s.remote(gateway)
-	defer s.conn.Close()
-	if named, _ := s.envGateway(); named == gateway || s.opts.Getenv("MEMO_API_KEY") == "" {
-		s.conn.Key = s.findKey()
-	}
-	if s.conn.Key != "" {
-		var me api.Me
-		if err := s.conn.Get(ctx, "/v1/me", &me); remote.Away(err) {
-			return err
-		}
-		s.reader = reader{Version: readerVersion, Member: me.Member}
-	}
-	_, err := s.deliver(ctx)
 	return err
 }
 
 // Retry makes the refused change with that id, or prefix of one, wait again.
 func (o *Outbox) Retry(ctx context.Context, id string) error {
-	box, e, err := o.find(id)
+	e, err := o.find(id)
 	switch {
 	case err != nil:
 		return err
 	case !e.Readable(), e.Patch != nil && e.Base == nil:
 		return fmt.Errorf("that change cannot be sent: %s", e.Refusal)
 	}
-	return box.Edit(ctx, e, func(e *outbox.Entry) { e.Refusal, e.Faults = "", 0 })
+	return e.Box().Edit(ctx, e, func(e *outbox.Entry) { e.Refusal, e.Faults = "", 0 })
 }
 
 // Drop gives up the change with that id, or prefix of one, and returns it.
 func (o *Outbox) Drop(ctx context.Context, id string) (Queued, error) {
-	box, e, err := o.find(id)
+	e, err := o.find(id)
 	if err != nil {
 		return Queued{}, err
 	}
-	return describe(e), box.Remove(ctx, e)
+	return describe(e), e.Box().Remove(ctx, e)
 }
 
-func (o *Outbox) find(id string) (box outbox.Box, found *outbox.Entry, err error) {
-	id, n := strings.ToLower(id), 0
-	err = o.each(func(b outbox.Box, e *outbox.Entry) {
-		if workspace.IsIDPrefix(id) && strings.HasPrefix(e.Operation, id) {
-			box, found, n = b, e, n+1
-		}
-	})
-	if err == nil && n != 1 {
-		err = fmt.Errorf("%q is not the id of one change in the outbox; `memo outbox` lists them", id)
+func (o *Outbox) find(id string) (*outbox.Entry, error) {
+	id = strings.ToLower(id)
+	entries, err := outbox.All(o.link.Home)
+	if err != nil {
+		return nil, err
 	}
-	return box, found, err
+	entries = slices.DeleteFunc(entries, func(e *outbox.Entry) bool { return !strings.HasPrefix(e.Operation, id) })
+	if !workspace.IsIDPrefix(id) || len(entries) != 1 {
+		return nil, problem.Wrap(fmt.Errorf("%q is not the id of one change in the outbox", id), "`memo outbox` lists them")
+	}
+	return entries[0], nil
 }

@@ -1,16 +1,11 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
 
-	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/home"
 )
 
 // PipelineChange says which repos changed workspace.
@@ -23,7 +18,7 @@ type PipelineChange struct {
 
 // Pipelines lists the account's pipelines.
 func (c *Client) Pipelines(ctx context.Context) ([]api.Pipeline, error) {
-	return remote.List[api.Pipeline](ctx, c.conn, "/v1/pipelines")
+	return c.conn.Pipelines(ctx)
 }
 
 // CreatePipeline binds repos to one new workspace, all of them or none. Each is
@@ -36,7 +31,7 @@ func (c *Client) CreatePipeline(ctx context.Context, request api.NewPipeline) (*
 			return nil, fmt.Errorf("repo %d: %w", i+1, err) // its spelling may hold a credential
 		}
 	}
-	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodPost, "/v1/pipelines", request)
+	change, err := c.conn.CreatePipeline(ctx, request)
 	switch {
 	case err != nil:
 		return nil, err
@@ -49,17 +44,11 @@ func (c *Client) CreatePipeline(ctx context.Context, request api.NewPipeline) (*
 // LeavePipeline returns a repo, spelled as for [Client.RepoKey], to the workspace
 // that it had before. If it had none, it is unbound.
 func (c *Client) LeavePipeline(ctx context.Context, repo string) (*PipelineChange, error) {
-	named, err := c.identify(ctx, repo)
+	key, err := c.link.PipelineRepo(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	// The repo is often just the one in the working folder, which may not be the team's.
-	list, err := listRepos(ctx, c.conn)
-	key := list.find(named)
-	if key == "" {
-		return nil, cmp.Or[error](err, &api.Error{Code: api.NotFound, Message: named.Key + " is in none of your account's pipelines", Hint: "see them with `memo pipeline list`"})
-	}
-	change, err := call[api.PipelineChange](ctx, c.conn, http.MethodDelete, "/v1/bindings/pipeline?repo="+url.QueryEscape(key), nil)
+	change, err := c.conn.LeavePipeline(ctx, key)
 	if err != nil {
 		return nil, err
 	}
@@ -69,43 +58,28 @@ func (c *Client) LeavePipeline(ctx context.Context, repo string) (*PipelineChang
 // DeletePipeline does that for all of a pipeline's repos, and frees its name. Its
 // items can still be read, through [Options.Workspace].
 func (c *Client) DeletePipeline(ctx context.Context, name string) (*PipelineChange, error) {
-	change, err := remove[api.PipelineChange](ctx, c.conn, "/v1/pipelines", name)
+	change, err := c.conn.DeletePipeline(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	return c.follow(ctx, change), nil
 }
 
-// follow records where the clone's repo now belongs. The change is made by then,
-// so a failure here is only a notice.
+// follow moves the clone along with its repo. The change is made by then, so a failure
+// here is only a notice.
 func (c *Client) follow(ctx context.Context, change *api.PipelineChange) *PipelineChange {
-	result := &PipelineChange{PipelineChange: *change}
-	_, before := c.caller()
-	if c.repo == nil || before.Repo == "" {
-		return result
-	}
-	ctx = context.WithoutCancel(ctx)
-	now, err := c.lookUpBinding(ctx, before.Repo)
-	unbound := remote.Is(err, api.NotFound)
-	moved := slices.ContainsFunc(change.Moves, func(m api.Move) bool { return m.Repo == before.Repo || m.Repo == now.Repo })
-	if !moved || now.Workspace == before.Workspace {
-		return result
-	}
-	if err == nil || unbound {
-		err = home.Update(ctx, c.home, func(config *home.Config) error {
-			if clone, joined := c.recordedIn(config); joined && clone.Place == c.place {
-				if clone.Left = unbound; !unbound {
-					clone.Workspace = now.Workspace
-				}
-				config.Clones[c.repo.CommonDir] = clone
-				result.Followed = before.Repo
-			}
-			return nil
-		})
-	}
-	if err != nil {
-		result.Followed = ""
-		c.opts.Notice(fmt.Sprintf("this clone has not followed its repo: %v; run `memo init`", err))
+	result, before := &PipelineChange{PipelineChange: *change}, c.replica.Binding()
+	followed, err := c.link.Follow(context.WithoutCancel(ctx), before, change.Moves)
+	if followed {
+		result.Followed = before.Repo
+	} else if err != nil {
+		c.link.Notice(fmt.Sprintf("this clone has not followed its repo: %v; run `memo init`", err))
 	}
 	return result
+}
+
+// RepoKey returns the key of a repo, given any spelling of its remote or the path
+// of a clone. "." is the Client's own.
+func (c *Client) RepoKey(ctx context.Context, spelling string) (string, error) {
+	return c.link.RepoKey(ctx, spelling)
 }

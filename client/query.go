@@ -23,27 +23,14 @@ func cleanQuery(text string) string {
 	return textfmt.HeadBytes(strings.ToValidUTF8(redact.Text(strings.TrimSpace(text)), ""), maxTaskBytes)
 }
 
-// ask posts a query to the gateway, and reports false if the copy must answer it:
-// the gateway is away, or lacks changes that wait in the outbox.
-func (s *session) ask(v *view, route string, in, out any) (answered bool, err error) {
-	if v.offline != nil || s.local.HasOverlay(v.ctx) {
-		return false, nil
-	}
-	if err = s.conn.Post(v.ctx, s.path(route), in, out); s.isAway(err) {
-		s.goOffline(v, err)
-		return false, nil
-	}
-	if s.opts.CarryOn && remote.Is(err, api.PaymentRequired) {
-		s.noticeOnce(err.Error())
-		return false, nil
-	}
-	return true, err
-}
-
 // candidates ranks on this machine whatever the gateway has not: the captures, or
 // everything.
-func (s *session) candidates(v *view, g api.Gather) (found api.Candidates, err error) {
-	answered, err := s.ask(v, "/candidates", g, &found)
+func (c *Client) candidates(v *view, g api.Gather) (found api.Candidates, err error) {
+	answered, err := v.items.Ask(func(conn remote.Conn) error {
+		answer, err := conn.Candidates(v.ctx, g)
+		found = valueOf(answer)
+		return err
+	})
 	if err != nil {
 		return found, err
 	}
@@ -55,8 +42,12 @@ func (s *session) candidates(v *view, g api.Gather) (found api.Candidates, err e
 }
 
 // hits does the same for a search. A page may so have up to twice its limit.
-func (s *session) hits(v *view, q api.Search) (found api.Hits, err error) {
-	answered, err := s.ask(v, "/search", q, &found)
+func (c *Client) hits(v *view, q api.Search) (found api.Hits, err error) {
+	answered, err := v.items.Ask(func(conn remote.Conn) error {
+		answer, err := conn.Search(v.ctx, q)
+		found = valueOf(answer)
+		return err
+	})
 	if err != nil {
 		return found, err
 	}

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/cue"
+	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/workspace"
 )
 
@@ -24,7 +24,7 @@ type Cue struct {
 // that the agent's session neither wrote nor has been served. They then count as served.
 // It reads this machine's copy of the items, and calls no gateway.
 func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []workspace.Reading, err error) {
-	record := servedDir(c.home, c.Root).Open(agent.Session, agent.Model)
+	record := c.served().Open(agent.Session, agent.Model)
 	err = c.readCopy(ctx, func(v *view) (err error) {
 		offer := func(it *workspace.Item) bool {
 			// The fix for an error that is back is worth repeating, even to its writer.
@@ -56,15 +56,12 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 
 // readCopy does not even fetch the graph's facts, but parses.
 func (c *Clone) readCopy(ctx context.Context, read func(*view) error) error {
-	memo, err := open(Options{Dir: c.Root, Getenv: c.getenv}, func(s *session) error {
-		s.copyOnly = true
-		return s.findWorkspace(ctx)
-	})
+	memo, err := open(ctx, Options{Dir: c.Root, Getenv: c.getenv}, (*join.Link).FindCopy)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	v, err := memo.viewWith(ctx, codefacts.Gateway{})
+	v, err := memo.localView(ctx)
 	if err != nil {
 		return err
 	}

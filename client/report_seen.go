@@ -16,27 +16,27 @@ type sighting struct {
 	ownWord bool      // the clone tracks no remote, so it is HEAD's branch
 }
 
-func (s *session) sighting(ctx context.Context, commit string) (seen sighting) {
+func (c *Client) sighting(ctx context.Context, commit string) (seen sighting) {
 	branches := []string{"main", "master"}
-	pointer, cloned := readWithTime(s.repo.CommonDir, "refs/remotes/origin/HEAD")
+	pointer, cloned := readWithTime(c.repo.CommonDir, "refs/remotes/origin/HEAD")
 	if branch, ok := strings.CutPrefix(strings.TrimSpace(pointer), "ref: refs/remotes/origin/"); ok {
 		branches = append([]string{branch}, branches...)
 	}
 	for _, branch := range branches {
 		ref := "refs/remotes/origin/" + branch
-		if _, err := s.repo.Resolve(ctx, ref); err != nil {
+		if _, err := c.repo.Resolve(ctx, ref); err != nil {
 			continue
 		}
 		seen.time = cloned
-		seen.look(s.repo.CommonDir, ref, commit)
-		for _, dir := range []string{s.repo.GitDir, s.repo.CommonDir} {
+		seen.look(c.repo.CommonDir, ref, commit)
+		for _, dir := range []string{c.repo.GitDir, c.repo.CommonDir} {
 			seen.look(dir, "FETCH_HEAD", commit, "\tbranch '"+branch+"' of ")
 		}
 		return seen
 	}
-	if head, err := s.repo.Head(); err == nil && head.Branch != "" {
+	if head, err := c.repo.Head(); err == nil && head.Branch != "" {
 		seen.ownWord = true
-		seen.look(s.repo.CommonDir, "refs/heads/"+head.Branch, commit)
+		seen.look(c.repo.CommonDir, "refs/heads/"+head.Branch, commit)
 	}
 	return seen
 }

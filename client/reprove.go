@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -24,7 +25,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 		// An imported item is vouched for without the evidence that fails here.
 		spellings, patch.Retired = v.sift(next, spellings)
 	case len(spellings) == 0 && change.Repin:
-		return fmt.Errorf("%s has no evidence to repin; give it some, or confirm it", workspace.ShortID(now.ID))
+		return problem.Wrap(fmt.Errorf("%s has no evidence to repin", workspace.ShortID(now.ID)), "give it some, or confirm it")
 	}
 	if err := v.checkLines(&now.Item); err != nil && keepsEvidence {
 		return err
@@ -37,7 +38,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 		return err
 	}
 	if now.Repo != v.binding.Repo && slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return e.Ref.Path != "" }) {
-		return fmt.Errorf("%s was written in %s, so its evidence is pinned there; change it in a clone of that repo, or supersede it", workspace.ShortID(now.ID), now.Repo)
+		return problem.Wrap(fmt.Errorf("%s was written in %s, so its evidence is pinned there", workspace.ShortID(now.ID), now.Repo), "change it in a clone of that repo, or supersede it")
 	}
 	if patch.Text == nil {
 		d.Attested = attested(&now.Item)
@@ -125,7 +126,7 @@ func (c *Client) renew(v *view, it *workspace.Item, next workspace.Proof) *works
 // keepsPins stops a reader with no clone from trading checked evidence for unchecked.
 func keepsPins(now *workspace.Reading, outcome verify.Outcome) error {
 	if len(now.Pins) > 0 && len(outcome.Pins) < len(outcome.Evidence) {
-		return fmt.Errorf("the evidence of %s cannot be checked again outside a clone; change it in one, or supersede it", workspace.ShortID(now.ID))
+		return problem.Wrap(fmt.Errorf("the evidence of %s cannot be checked again outside a clone", workspace.ShortID(now.ID)), "change it in one, or supersede it")
 	}
 	return nil
 }

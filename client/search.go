@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
@@ -57,7 +58,7 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 			return nil, err
 		}
 		if page.KeywordsOnly {
-			c.noticeOnce("the embeddings endpoint did not answer, so this search went by keywords alone")
+			c.link.NoticeOnce("the embeddings endpoint did not answer, so this search went by keywords alone")
 		}
 		for i := range page.Hits {
 			if m := v.match(&page.Hits[i]); selection.hasState(m.State) && !seen[m.ID] {
@@ -77,10 +78,10 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 // Similar returns the stored items that best match a text, unchecked. It reads only
 // what this machine has, so the text is sent nowhere.
 func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspace.Item, error) {
-	if c.local == nil {
-		return nil, ErrNotJoined
+	if c.conn.Workspace == "" {
+		return nil, join.NotJoined()
 	}
-	each := func(visit func(*workspace.Item) bool) error { return c.notes().Each(ctx, visit) }
+	each := func(visit func(*workspace.Item) bool) error { return c.replica.ReadLocal(ctx).Each(ctx, visit) }
 	found, err := match.Search(match.Source{Each: each}, api.Search{Query: cleanQuery(text), Limit: limit}, time.Now())
 	items := make([]workspace.Item, len(found.Hits))
 	for i := range found.Hits {

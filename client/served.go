@@ -2,41 +2,24 @@ package client
 
 import (
 	"context"
-	"path/filepath"
 
-	"github.com/memo/memo/client/internal/served"
+	"github.com/memo/memo/client/internal/session"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace/lens"
 )
 
-// StartSession notes an agent session's model, by which its lenses are budgeted.
-// With emptied, as after a compaction or a clear, lenses are whole again. That
-// covers every session in the work tree, because an MCP server outlives a clear
-// and goes on under the old session's id.
-func (c *Clone) StartSession(session, model string, emptied bool) {
-	records := servedDir(c.home, c.Root)
-	if records.Open(session, model); emptied {
-		records.Forget()
+func (c *Client) served() session.Dir {
+	if c.repo == nil {
+		return session.Dir(c.link.Home.Served(c.conn.Workspace))
 	}
-}
-
-func (s *session) served() served.Dir {
-	if s.repo == nil {
-		return servedDir(s.home, s.place.Workspace)
-	}
-	return servedDir(s.home, s.repo.Root)
-}
-
-func servedDir(dir, place string) served.Dir {
-	return served.Dir(filepath.Join(dir, "served", home.Name(place)))
+	return c.Clone().served()
 }
 
 // reportServing leaves out captures, and drops its errors: the lens matters more than
 // its count.
 func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens.Lens) {
 	if c.agent.Session != "" {
-		_ = c.local.AddCount(ctx, lensTokensCount, packed.Tokens)
+		_ = c.replica.Copy.AddCount(ctx, lensTokensCount, packed.Tokens)
 	}
 	onTask := map[string]bool{}
 	for i := range in.Candidates {
@@ -44,11 +27,34 @@ func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens
 	}
 	serving := api.Serving{Session: c.agent.Session, Agent: c.agent.Name}
 	for _, r := range packed.Items {
-		if !c.staysHere(&r.Item) {
+		if !c.replica.StaysLocal(&r.Item) {
 			serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
 		}
 	}
 	if len(serving.Items) > 0 {
-		_ = c.conn.Post(ctx, c.path("/servings"), serving, nil)
+		_ = c.conn.RecordServing(ctx, serving)
 	}
+}
+
+// Profile returns the token budget in force for the agent, and why.
+func (c *Client) Profile() (lens.Profile, error) {
+	profile, _, err := c.lensSettings(c.served().Open(c.agent.Session, c.agent.Model).Model)
+	return profile, err
+}
+
+// lensSettings reads the config's "profile", "profiles" and "lens".
+func (c *Client) lensSettings(model string) (profile lens.Profile, settings lens.Settings, err error) {
+	clues := lens.Clues{Getenv: c.link.Getenv, Model: model}
+	if err := c.link.Config.Setting("profile", &clues.Configured); err != nil {
+		return profile, settings, err
+	}
+	if err := c.link.Config.Setting("profiles", &clues.Defined); err != nil {
+		return profile, settings, err
+	}
+	if profile, err = lens.ChooseProfile(clues); err != nil {
+		return profile, settings, err
+	}
+	settings = profile.Settings()
+	err = c.link.Config.Setting("lens", &settings)
+	return profile, settings, err
 }

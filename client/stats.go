@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
 
@@ -36,13 +35,13 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 		return nil, err
 	}
 	defer v.close()
-	var summary api.UsageSummary
-	if err := c.conn.Get(ctx, "/v1/usage/summary?limit=1", &summary); err != nil && v.offline == nil {
+	savings, err := v.items.Savings()
+	if err != nil {
 		return nil, err
 	}
-	s := &Stats{States: map[workspace.State]int{}, Types: map[workspace.Type]int{}, Reuses: summary.Reuses, SavedOutputTokens: summary.SavedTokens}
-	s.Offline = v.offline != nil
-	if s.LensTokens, err = c.local.Count(ctx, lensTokensCount); err != nil {
+	s := &Stats{States: map[workspace.State]int{}, Types: map[workspace.Type]int{}, Offline: savings == nil}
+	s.Reuses, s.SavedOutputTokens = valueOf(savings).Reuses, valueOf(savings).SavedTokens
+	if s.LensTokens, err = c.replica.Copy.Count(ctx, lensTokensCount); err != nil {
 		return nil, err
 	}
 	return s, v.each(func(it *workspace.Item) bool {

@@ -3,6 +3,9 @@ package client
 import (
 	"context"
 
+	"github.com/memo/memo/client/internal/codefacts"
+	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace/lens"
@@ -43,56 +46,40 @@ type Status struct {
 	Outbox []Queued `json:"outbox"`
 }
 
+// Offline says why a Client is working from this machine's copy of the items.
+type Offline = replica.Offline
+
 // Status asks the gateway how things stand.
 func (c *Client) Status(ctx context.Context) (*Status, error) {
-	c.conn.Resume()
-	away, err := c.refreshOrDoWithout(ctx)
+	if c.conn.Workspace == "" {
+		return nil, join.NotJoined()
+	}
+	held, err := c.replica.Status(ctx, c.pinAwaited)
 	if err != nil {
 		return nil, err
 	}
-	who := c.lastReader()
-	_, binding := c.caller()
+	binding := c.replica.Binding()
 	status := &Status{
-		Gateway: c.place.Gateway, Workspace: binding.Workspace, Repo: binding.Repo, Commit: c.Head(),
+		Gateway: c.Gateway(), Workspace: binding.Workspace, Repo: binding.Repo, Commit: c.Head(), Include: append([]string{}, c.link.Include...),
 		Pipeline: binding.Pipeline, Environment: binding.Environment, Current: binding.Role != "" && !binding.Deserted,
-		Account: who.Account, Member: who.Member.Name, Role: binding.Role, ReadOnly: who.ReadOnly,
-		Include: append([]string{}, c.include...),
+		Account: held.Account, Member: held.Member, Role: held.Role, ReadOnly: held.ReadOnly,
+		Items: held.Items, Captured: held.Captured, Unsent: held.Unsent, Offline: held.Offline,
 	}
 	if status.Profile, err = c.Profile(); err != nil {
 		return nil, err
 	}
-	if status.Outbox, err = (&Outbox{c.session}).List(); err != nil {
-		return nil, err
-	}
-	if status.Captured, err = c.captures.Len(ctx, c.scope()); err != nil {
-		return nil, err
-	}
-	if away != nil {
-		status.Offline = c.offline(ctx, away)
-		status.Items, err = c.local.Len(ctx)
+	if status.Outbox, err = (&Outbox{c.link}).List(); err != nil || status.Offline != nil {
 		return status, err
 	}
-	if status.Unsent, err = c.local.Unsent(ctx, who.ReadOnly); err != nil {
-		return nil, c.brokenCopy(err)
-	}
-	return status, c.askStatus(ctx, status)
-}
-
-func (c *Client) askStatus(ctx context.Context, status *Status) (err error) {
-	var info api.Workspace
-	if err := c.conn.Get(ctx, c.path(""), &info); err != nil {
-		return err
-	}
-	status.Role, status.Items = info.Role, info.Items
 	if balance, err := c.Balance(ctx); err != nil {
-		return err
+		return status, err
 	} else if balance.Metered {
 		status.Balance, status.BalanceUSD = balance, new(x402.Amount(balance.Amount).Float())
 	}
 	for _, partial := range []bool{false, true} {
 		if status.Graph == nil && err == nil && status.Commit != "" && c.conn.Repo != "" {
-			status.Graph, err = c.graphRoutes().Snapshot(ctx, status.Commit, c.include, partial)
+			status.Graph, err = codefacts.Gateway{Conn: c.conn}.Snapshot(ctx, status.Commit, c.link.Include, partial)
 		}
 	}
-	return err
+	return status, err
 }

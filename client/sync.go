@@ -1,9 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/gofrs/flock"
 
 	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/remote"
@@ -32,8 +35,8 @@ type Synced struct {
 // Sync uploads the facts of HEAD's files that the gateway lacks, and reports which
 // items hold on the default branch. Progress may be nil.
 func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*Synced, error) {
-	if c.repo == nil {
-		return nil, notRepo(c.opts.Dir)
+	if err := c.link.NeedRepo(); err != nil {
+		return nil, err
 	}
 	c.conn.Resume()
 	if err := c.refresh(ctx); err != nil {
@@ -43,7 +46,7 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 	if err != nil || head.Commit == "" {
 		return &Synced{Unchanged: true, SkippedFiles: []api.SkippedFile{}}, err
 	}
-	done, err := c.graphRoutes().Ingest(ctx, c.repo, head.Commit, c.include, progress)
+	done, err := codefacts.Gateway{Conn: c.conn}.Ingest(ctx, c.repo, head.Commit, c.link.Include, progress)
 	switch {
 	case errors.Is(err, ErrTooManyFiles):
 		return nil, errors.Join(err, c.report(ctx))
@@ -61,4 +64,28 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 		Damaged: done.Damaged, Skipped: done.Skipped, SkippedFiles: append([]api.SkippedFile{}, done.Named...),
 		Vendored: done.Vendored, Unfetched: done.Unfetched,
 	}, nil
+}
+
+// HasBacklog reports whether [Client.Drain] has work to do.
+func (c *Client) HasBacklog(ctx context.Context) bool {
+	if c.link.Embedded == nil {
+		return false
+	}
+	waiting, _ := c.link.Embedded.HasBacklog(ctx) // Drain would fail the same way
+	return waiting
+}
+
+// Drain does the embedded gateway's queued work, unless another process is at
+// it. A served gateway does its own.
+func (c *Client) Drain(ctx context.Context) error {
+	for c.HasBacklog(ctx) { // again, for a writer who found the lock taken
+		lock := flock.New(c.link.Home.DrainLock())
+		if locked, err := lock.TryLock(); !locked {
+			return err
+		}
+		if err := cmp.Or(c.link.Embedded.Drain(ctx), lock.Unlock()); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -46,8 +47,9 @@ type RejectedError struct {
 
 const nothingChanged = "nothing was changed: "
 
-func (e *RejectedError) Error() string {
-	return nothingChanged + strings.Join(append([]string{e.Reason}, e.Hints...), "; ")
+func (e *RejectedError) Error() string { return nothingChanged + e.why() }
+func (e *RejectedError) why() string {
+	return strings.Join(append([]string{e.Reason}, e.Hints...), "; ")
 }
 
 // Update changes the item with that id, or prefix of one. It returns the item or, if
@@ -76,8 +78,8 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 		return nil, err
 	}
 	var replaced []string
-	if !v.isCaptured(it.ID) {
-		if replaced, err = detach(next, v.isCaptured); err != nil {
+	if !v.items.IsCaptured(it.ID) {
+		if replaced, err = v.items.Detach(next); err != nil {
 			return nil, err
 		}
 	}
@@ -86,20 +88,20 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 		return nil, err
 	}
 	secrets := change.secrets(it)
-	if it, err = c.patch(v, it, patch); err != nil {
+	if it, err = v.items.Patch(it, patch); err != nil {
 		return nil, err
 	}
-	if err := c.captures.SetReplaced(ctx, it.ID, replaced, supersededBy(change.RemoveEdges)); err != nil {
+	if err := v.items.SetReplaced(it.ID, replaced, supersededBy(change.RemoveEdges)); err != nil {
 		return nil, err
 	}
 	r := v.read(it)
 	if len(secrets) > 0 {
-		c.opts.Notice(redaction(secrets))
+		c.link.Notice(redaction(secrets))
 	}
 	if warning := notYetReplacing(&r, change.AddEdges); warning != "" {
-		c.opts.Notice(warning)
+		c.link.Notice(warning)
 	}
-	return &r, c.finishWrite(v)
+	return &r, v.items.Finish()
 }
 
 // withoutRepeats leaves out a text that the item has already, and the evidence that a
@@ -142,7 +144,7 @@ func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
 		return nil
 	}
 	if it.Visibility == workspace.Private && valueOf(change.Visibility) == workspace.Shared {
-		return fmt.Errorf("only the user can share a private note; they can run `memo update %s --share` in their own terminal", workspace.ShortID(it.ID))
+		return problem.Wrap(errors.New("only the user can share a private note"), "they can run `memo update %s --share` in their own terminal", workspace.ShortID(it.ID))
 	}
 	_, other := splitSaid(valueOf(change.Evidence))
 	if change.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != v.member {
@@ -198,7 +200,7 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 	holds := now.State == workspace.Verified && len(now.Caveats) == 0 || now.State == workspace.Pending && it.HasOnlyReferences()
 	switch reproves := patch.Text != nil || change.Evidence != nil || change.Repin || change.confirms() && !holds; {
 	case change.UndoRepin && reproves:
-		return patch, errors.New("a repin cannot be undone in the same call that checks the note again; do one, then the other")
+		return patch, problem.New("a repin cannot be undone in the same call that checks the note again", "do one, then the other")
 	case change.UndoRepin:
 		before, ok := verify.BeforeRepin(it.Proof)
 		if !ok {
@@ -276,4 +278,26 @@ func withEdges(edges, added, removed []workspace.Edge) []workspace.Edge {
 		}
 	}
 	return edges
+}
+
+// Delete removes an item from the gateway and from every copy, and returns it as
+// it last read.
+func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, error) {
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	it, workspaceID, err := v.items.FindAnywhere(id)
+	if err != nil {
+		return nil, err
+	}
+	if c.agent.Unattended && it.AuthorID != v.member {
+		return nil, notYours(it)
+	}
+	last := v.checker.Read(it)
+	if err := v.items.Delete(it.ID, workspaceID); err != nil {
+		return nil, err
+	}
+	return &last, v.items.Finish()
 }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/memo/memo/client/internal/codefacts"
@@ -9,6 +8,7 @@ import (
 	"github.com/memo/memo/client/internal/retrieve"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 )
 
 // indexedGraph is the whole graph of some files, ready for questions.
@@ -36,7 +36,7 @@ func (w *warmIndex) get(v *view) (indexedGraph, error) {
 	if v.checkout == nil {
 		whole, id, err := v.library.Latest(v.ctx, w.snapshot)
 		if remote.Is(err, api.NotFound) {
-			err = errors.New("the gateway has no graph of this repo yet; run `memo sync` in a clone of it")
+			err = problem.New("the gateway has no graph of this repo yet", "run `memo sync` in a clone of it")
 		}
 		if whole != nil {
 			w.snapshot = id

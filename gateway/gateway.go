@@ -40,6 +40,7 @@ type Gateway struct {
 	payments *payments.Service // nil without payments
 	meter    metrics.Meter
 	portal   func() http.Handler // made when a browser first asks
+	advise   func(error) string  // may be nil
 	retired  atomic.Bool
 
 	keyRate, keylessRate *rate.Limiter
@@ -68,7 +69,7 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 		_ = s.Close()
 		return nil, fmt.Errorf("%w; serve a database in a folder that you may write to", err)
 	}
-	g := &Gateway{store: s, db: options.DB, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), payments: service}
+	g := &Gateway{store: s, db: options.DB, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), payments: service, advise: options.Advise}
 	if service != nil {
 		service.Store, service.Log, s.Tariff = s, g.log, service.Tariff()
 	}

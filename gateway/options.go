@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/netip"
 
+	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/embed"
 	"github.com/memo/memo/gateway/internal/payments"
 )
@@ -31,7 +32,16 @@ type Options struct {
 	TrustedProxies []netip.Prefix
 	// Payments are off if it is nil, and then no account is metered.
 	Payments *Payments
+	// Advise may give a better hint for a failure, or "". It is for a gateway in its
+	// caller's process, since that caller is the operator too.
+	Advise func(error) string
 }
+
+// Failures of the database that [Options.Advise] may be given.
+const (
+	ErrFull     = database.ErrFull
+	ErrReadOnly = database.ErrReadOnly
+)
 
 // Payments let a wallet fund an account of its own, over x402.
 type Payments = payments.Settings

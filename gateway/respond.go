@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strconv"
@@ -10,16 +11,19 @@ import (
 )
 
 // respond writes the result or the error, and returns the error that it wrote.
-func respond(w http.ResponseWriter, result any, err error) (int, error) {
+func (g *Gateway) respond(w http.ResponseWriter, result any, err error) (int, error) {
 	var body []byte
 	if err == nil {
 		body, err = json.Marshal(result)
 	}
 	status, header := http.StatusOK, w.Header()
 	if err != nil {
-		refused := refusal.Of(err)
+		refused := *refusal.Of(err)
+		if g.advise != nil {
+			refused.Hint = cmp.Or(g.advise(err), refused.Hint)
+		}
 		status = refusal.Status(refused.Code)
-		body, _ = json.Marshal(api.ErrorBody{Error: refused}) // strings always encode
+		body, _ = json.Marshal(api.ErrorBody{Error: &refused}) // strings always encode
 		if refused.RetryAfter > 0 {
 			header.Set("Retry-After", strconv.Itoa(refused.RetryAfter))
 		}

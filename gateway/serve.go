@@ -35,7 +35,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set(api.RequestHeader, id)
 	c := &call{ctx: store.WithRequest(r.Context(), id), gateway: g, id: id, request: r, response: w}
 	result, err := g.dispatch(c)
-	status, err := respond(w, result, err)
+	status, err := g.respond(w, result, err)
 	if err != nil && c.ctx.Err() != nil && status == http.StatusInternalServerError {
 		status = statusAbandoned
 	}

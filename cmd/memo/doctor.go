@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -16,6 +17,7 @@ import (
 	"github.com/memo/memo/harness"
 	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/textfmt"
 )
 
@@ -27,17 +29,20 @@ func doctorCommand() *cli.Command {
 		Usage:       "check the config, key, gateway, graph and wiring, and name each fix",
 		Description: "Runs each wired command as it is written. Exits 1 if a check fails; a warning is no failure.",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action:      runDoctor,
+		Action: func(c *cli.Context) error {
+			return runDoctor(c.Context, doctorOptions{Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, JSON: c.Bool("json")})
+		},
 	}
 }
 
-// diagnosis has status's fields, some empty where the gateway was not heard.
+// diagnosis has status's fields, some of them empty if the gateway did not answer.
 // A check that is OK and has a fix is a warning.
 type diagnosis struct {
 	client.Status
 	OK     bool           `json:"ok"`
 	Checks []wire.Finding `json:"checks"`
 
+	opts   doctorOptions
 	config *home.Config
 }
 
@@ -51,42 +56,53 @@ func (d *diagnosis) pass(name, detail string) {
 	d.add(wire.Finding{Name: name, OK: true, Detail: detail})
 }
 
-// fail takes the fix from the error, where memo's errors give it after a semicolon.
-func (d *diagnosis) fail(name string, err error, fix string) {
-	detail := err.Error()
-	if i := strings.LastIndex(detail, "; "); i >= 0 {
-		detail, fix = detail[:i], detail[i+len("; "):]
-	}
-	d.add(wire.Finding{Name: name, Detail: detail, Fix: fix})
+// fail prefers the error's own fix to the general one.
+func (d *diagnosis) fail(name string, err error, generalFix string) {
+	cause, fix := problem.Split(err)
+	d.add(wire.Finding{Name: name, Detail: cause, Fix: cmp.Or(fix, generalFix)})
 }
 
-func runDoctor(c *cli.Context) error {
-	d := &diagnosis{OK: true}
+type doctorOptions struct {
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	JSON           bool
+}
+
+func runDoctor(ctx context.Context, opts doctorOptions) error {
+	d := &diagnosis{OK: true, opts: opts}
 	d.Include, d.Outbox = []string{}, []client.Queued{}
-	if d.checkConfig() && d.checkGateway(c) {
-		if clone, err := locateForWiring(c); err == nil {
-			d.recall(clone.CommonDir)
-			d.add(wire.Check(c.Context, clone)...)
-		} else if !errors.Is(err, client.ErrNotRepo) {
-			d.fail("wiring", err, "correct that, then run `memo init`")
-		}
+	if d.checkConfig() && d.checkGateway(ctx) {
+		d.checkWiring(ctx)
 	}
-	if err := report(c, d, d.print); err != nil || d.OK {
+	if !opts.JSON {
+		d.print(printerTo(opts.Stdout))
+	} else if err := writeJSON(opts.Stdout, d, "  "); err != nil {
 		return err
 	}
-	return errReported
+	if !d.OK {
+		return errReported
+	}
+	return nil
 }
 
-// recall fills in what init recorded, where the gateway did not say.
-func (d *diagnosis) recall(commonDir string) {
-	if clone := d.config.Clones[commonDir]; d.Gateway == "" && os.Getenv("MEMO_GATEWAY_URL") == "" {
-		d.Gateway, d.Workspace, d.Repo = clone.Gateway, clone.Workspace, clone.Repo
+func (d *diagnosis) checkWiring(ctx context.Context) {
+	clone, err := locateForWiring(ctx, d.opts.Getenv)
+	if errors.Is(err, client.ErrNotRepo) {
+		return
+	} else if err != nil {
+		d.fail("wiring", err, "correct that, then run `memo init`")
+		return
 	}
+	if d.Gateway == "" && d.opts.Getenv("MEMO_GATEWAY_URL") == "" { // the gateway did not say
+		recorded := d.config.Clones[clone.CommonDir]
+		d.Gateway, d.Workspace, d.Repo = recorded.Gateway, recorded.Workspace, recorded.Repo
+	}
+	d.add(wire.Check(ctx, clone)...)
 }
 
 // checkConfig reports whether the other checks can go on.
 func (d *diagnosis) checkConfig() bool {
-	dir, err := home.Dir(os.Getenv)
+	dir, err := home.Dir(d.opts.Getenv)
 	if err == nil {
 		d.config, err = home.Load(dir)
 	}
@@ -103,7 +119,7 @@ func (d *diagnosis) checkConfig() bool {
 	default:
 		d.pass("config", config.Path())
 	}
-	if err := harness.CheckSettings(dir, os.Getenv); err != nil {
+	if err := harness.CheckSettings(dir, d.opts.Getenv); err != nil {
 		d.fail("settings", err, "correct or remove that setting")
 	}
 	if last, log := harness.LastFailure(dir); last != "" {
@@ -113,16 +129,14 @@ func (d *diagnosis) checkConfig() bool {
 }
 
 // checkGateway reports whether the clone has joined.
-func (d *diagnosis) checkGateway(c *cli.Context) bool {
-	ctx, cancel := context.WithTimeout(c.Context, doctorGatewayLimit)
+func (d *diagnosis) checkGateway(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, doctorGatewayLimit)
 	defer cancel()
-	memo, err := client.Open(ctx, client.Options{Notice: func(text string) {
-		if strings.Contains(text, "run `memo init") {
-			d.fail("binding", errors.New(text), "")
-		} else {
-			warn("%s", text)
-		}
-	}})
+	memo, err := client.Open(ctx, client.Options{
+		Getenv:    d.opts.Getenv,
+		Notice:    func(text string) { printerTo(d.opts.Stderr)("memo: %s", text) },
+		NeedsInit: func(err error) { d.fail("binding", err, "") },
+	})
 	var status *client.Status
 	if err == nil {
 		defer func() { _ = memo.Close() }()
@@ -155,7 +169,7 @@ func (d *diagnosis) checkStatus(status *client.Status) {
 	d.Status = *status
 	d.checkOutbox(status.Outbox)
 	if status.Offline != nil {
-		d.fail("gateway", errors.New(status.Offline.Cause), "try again, or ask its operator")
+		d.fail("gateway", status.Offline.Err, "try again, or ask its operator")
 		return
 	}
 	d.pass("gateway", describeGateway(status.Gateway))
@@ -177,7 +191,7 @@ func (d *diagnosis) checkStatus(status *client.Status) {
 	}
 }
 
-func (d *diagnosis) print() {
+func (d *diagnosis) print(say printer) {
 	failures := 0
 	for _, f := range d.Checks {
 		mark := "ok"

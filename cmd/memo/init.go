@@ -47,7 +47,7 @@ func runInit(c *cli.Context) error {
 	if err := checkInitFlags(c); err != nil {
 		return err
 	}
-	clone, err := locateForWiring(c)
+	clone, err := locateForWiring(c.Context, os.Getenv)
 	if err != nil {
 		return err
 	}

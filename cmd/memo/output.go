@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -17,13 +18,17 @@ import (
 // A printer is say or tell.
 type printer func(format string, args ...any)
 
+func printerTo(w io.Writer) printer {
+	return func(format string, args ...any) {
+		_, _ = fmt.Fprintln(w, textfmt.Visible(fmt.Sprintf(format, args...)))
+	}
+}
+
 // say prints a line of results.
-func say(format string, args ...any) { fmt.Println(textfmt.Visible(fmt.Sprintf(format, args...))) }
+func say(format string, args ...any) { printerTo(os.Stdout)(format, args...) }
 
 // tell prints a line of progress or advice, which is not a result.
-func tell(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, textfmt.Visible(fmt.Sprintf(format, args...)))
-}
+func tell(format string, args ...any) { printerTo(os.Stderr)(format, args...) }
 
 // warn prints an error or a warning.
 func warn(format string, args ...any) { tell("memo: "+format, args...) }
@@ -45,8 +50,10 @@ func report(c *cli.Context, value any, plain func()) error {
 	return nil
 }
 
-func printJSON(value any, indent string) error {
-	encoder := json.NewEncoder(textfmt.EscapeHidden(os.Stdout))
+func printJSON(value any, indent string) error { return writeJSON(os.Stdout, value, indent) }
+
+func writeJSON(w io.Writer, value any, indent string) error {
+	encoder := json.NewEncoder(textfmt.EscapeHidden(w))
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
 	return encoder.Encode(value)

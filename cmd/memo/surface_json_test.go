@@ -13,7 +13,7 @@ import (
 )
 
 // printers gives, for each function that prints JSON, the argument that it prints.
-var printers = map[string]int{"report": 1, "printJSON": 0}
+var printers = map[string]int{"report": 1, "printJSON": 0, "writeJSON": 1}
 
 // printedJSON lists what each top-level command hands to a printer, in any code that
 // its constructor leads to. A public Go type is only named, since go.txt has its

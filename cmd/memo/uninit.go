@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/client"
@@ -18,7 +20,7 @@ func uninitCommand() *cli.Command {
 }
 
 func runUninit(c *cli.Context) error {
-	wired, err := locateForWiring(c)
+	wired, err := locateForWiring(c.Context, os.Getenv)
 	if err != nil {
 		return err
 	}

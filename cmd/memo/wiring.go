@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -15,14 +16,14 @@ import (
 	"github.com/memo/memo/internal/home"
 )
 
-func locateForWiring(c *cli.Context) (wire.Clone, error) {
-	clone, err := client.Locate(clientOptions(c))
+func locateForWiring(ctx context.Context, getenv func(string) string) (wire.Clone, error) {
+	clone, err := client.Locate(client.Options{Getenv: getenv})
 	if err != nil {
 		return wire.Clone{}, err
 	}
-	hooks, err := clone.HooksDir(c.Context)
+	hooks, err := clone.HooksDir(ctx)
 	return wire.Clone{
-		Root: clone.Root, CommonDir: clone.CommonDir, HooksDir: hooks, StateDir: clone.StateDir, Home: home.User(os.Getenv),
+		Root: clone.Root, CommonDir: clone.CommonDir, HooksDir: hooks, StateDir: clone.StateDir, Home: home.User(getenv),
 	}, err
 }
 

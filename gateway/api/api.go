@@ -7,6 +7,12 @@
 // that hold rules are for memo's other folders.
 package api
 
+import (
+	"errors"
+
+	"github.com/memo/memo/internal/problem"
+)
+
 // Protocol is the version of the API that this build speaks.
 const Protocol = 1
 
@@ -63,6 +69,16 @@ func (e *Error) Error() string {
 		return e.Message
 	}
 	return e.Message + "; " + e.Hint
+}
+
+// As lets memo's own commands find the cause and the fix, as they do in its other errors.
+func (e *Error) As(target any) bool {
+	found, ok := target.(**problem.Error)
+	if !ok || e.Hint == "" {
+		return false
+	}
+	*found = &problem.Error{Cause: errors.New(e.Message), Fix: e.Hint}
+	return true
 }
 
 // Is matches any Error with the same code.

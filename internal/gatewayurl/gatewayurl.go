@@ -2,10 +2,11 @@
 package gatewayurl
 
 import (
-	"errors"
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 // Normalize gives every spelling of a gateway's address one form, under which
@@ -14,9 +15,9 @@ func Normalize(address string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
-		return "", errors.New("the gateway's address is not a URL; write it as https://memo.example.com or http://127.0.0.1:7411")
+		return "", problem.New("the gateway's address is not a URL", "write it as https://memo.example.com or http://127.0.0.1:7411")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
-		return "", errors.New("the gateway's URL takes no user, password, query or fragment; pass a key in MEMO_API_KEY")
+		return "", problem.New("the gateway's URL takes no user, password, query or fragment", "pass a key in MEMO_API_KEY")
 	}
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
 	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort) + strings.TrimRight(u.EscapedPath(), "/"), nil

@@ -4,12 +4,13 @@ package repokey
 
 import (
 	"crypto/rand"
-	"errors"
 	"net/url"
 	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 const (
@@ -20,13 +21,13 @@ const (
 
 // No error quotes the remote: one that does not parse may hold a credential anywhere.
 var (
-	errEmpty     = errors.New("the remote is empty; give a URL such as https://github.com/acme/shop")
-	errText      = errors.New("the remote holds a control character or invalid UTF-8; check it with `git remote -v`")
-	errHost      = errors.New("the remote has no valid host and port; give a URL such as https://github.com/acme/shop")
-	errNoRepo    = errors.New("the remote names no repository; give a URL such as https://github.com/acme/shop")
-	errRelative  = errors.New("the remote is a relative path; give the absolute path")
-	errAmbiguous = errors.New("the remote has an @ in its path; write it as %40, or a / in a password as %2F")
-	errLong      = errors.New("the remote is over 1,024 bytes long; check it with `git remote -v`")
+	errEmpty     error = &problem.Error{Cause: problem.Sentinel("the remote is empty"), Fix: "give a URL such as https://github.com/acme/shop"}
+	errText      error = &problem.Error{Cause: problem.Sentinel("the remote holds a control character or invalid UTF-8"), Fix: "check it with `git remote -v`"}
+	errHost      error = &problem.Error{Cause: problem.Sentinel("the remote has no valid host and port"), Fix: "give a URL such as https://github.com/acme/shop"}
+	errNoRepo    error = &problem.Error{Cause: problem.Sentinel("the remote names no repository"), Fix: "give a URL such as https://github.com/acme/shop"}
+	errRelative  error = &problem.Error{Cause: problem.Sentinel("the remote is a relative path"), Fix: "give the absolute path"}
+	errAmbiguous error = &problem.Error{Cause: problem.Sentinel("the remote has an @ in its path"), Fix: "write it as %40, or a / in a password as %2F"}
+	errLong      error = &problem.Error{Cause: problem.Sentinel("the remote is over 1,024 bytes long"), Fix: "check it with `git remote -v`"}
 )
 
 // Normalize returns the key of a remote in URL, scp or absolute path form.

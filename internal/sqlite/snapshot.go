@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 
 	"modernc.org/sqlite"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 // A snapshot is a private copy of a database, which goes when its pool is closed.
@@ -43,7 +45,7 @@ func Refusal(db *sql.DB) error {
 func openSnapshot(ctx context.Context, path string, migrations []string, refusal error) (*sql.DB, error) {
 	dir, err := os.MkdirTemp("", "memo-snapshot-")
 	if err != nil {
-		return nil, fmt.Errorf("read %s through a copy: %w; set TMPDIR to a folder that you may write to", path, err)
+		return nil, problem.Wrap(fmt.Errorf("read %s through a copy: %w", path, err), "set TMPDIR to a folder that you may write to")
 	}
 	copied := filepath.Join(dir, "db")
 	var migrated *sql.DB
@@ -72,7 +74,7 @@ func copyAtRest(from, to string) error {
 			return err
 		}
 	}
-	return errors.New("it keeps changing; try again")
+	return problem.New("it keeps changing", "try again")
 }
 
 func stamp(path string) string {

@@ -21,15 +21,11 @@ import (
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/problem"
 )
 
 // ErrNewerSchema means that a later release has migrated the database.
-const ErrNewerSchema = constantError("it was written by a newer memo; upgrade memo to open it")
-
-// A constantError can be named again by another package at no cost before main.
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
+const ErrNewerSchema = problem.Sentinel("it was written by a newer memo")
 
 const busyMilliseconds = "30000"
 
@@ -167,7 +163,7 @@ func migrate(ctx context.Context, db *sql.DB, path string, migrations []string) 
 	case err != nil:
 		return err
 	case version > len(migrations):
-		return ErrNewerSchema
+		return problem.Wrap(ErrNewerSchema, "upgrade memo to open it")
 	case version == len(migrations):
 		return nil
 	}

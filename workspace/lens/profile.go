@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 // Profile is the token budget that suits a model and a plan.
@@ -65,7 +67,7 @@ func ChooseProfile(c Clues) (Profile, error) {
 	maps.Copy(profiles, c.Defined)
 	p, ok := profiles[name]
 	if !ok {
-		return Profile{}, fmt.Errorf("there is no profile %q (%s); choose one of %s", name, reason, strings.Join(slices.Sorted(maps.Keys(profiles)), ", "))
+		return Profile{}, problem.Wrap(fmt.Errorf("there is no profile %q (%s)", name, reason), "choose one of %s", strings.Join(slices.Sorted(maps.Keys(profiles)), ", "))
 	}
 	if p.Total <= 0 || p.Own < 0 || p.Others < 0 || p.Own+p.Others > p.Total {
 		return Profile{}, fmt.Errorf(`profile %q in config.json needs a "total" above 0, and no less than "own" and "others" together`, name)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 const maxCount = 1000
@@ -46,8 +48,8 @@ func (s *Settings) UnmarshalJSON(data []byte) error {
 	} else if ok {
 		return fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
 	} else if err != nil {
-		return fmt.Errorf("%s; it takes an object with any of standing, own, others, tasks, summaries, unverified, floor, warnings, recent and near",
-			strings.TrimPrefix(err.Error(), "json: "))
+		return problem.New(strings.TrimPrefix(err.Error(), "json: "),
+			"it takes an object with any of standing, own, others, tasks, summaries, unverified, floor, warnings, recent and near")
 	}
 	shares := []float64{s.Standing, s.Own, s.Others, s.Tasks, s.Summaries, s.Unverified, s.Floor}
 	if slices.Min(shares) < 0 || slices.Max(shares) > 1 {

@@ -3,7 +3,6 @@ package codefacts
 import (
 	"context"
 	"errors"
-	"net/url"
 	"runtime"
 	"slices"
 	"sync"
@@ -25,11 +24,8 @@ const batchBytes = 2 << 20
 // blobs, so that a complete clone does not take it for the whole.
 const partialSuffix = "-partial"
 
-// Gateway is one workspace's graph routes.
-type Gateway struct {
-	Conn remote.Conn
-	Path string // of the workspace
-}
+// Gateway is where a workspace's facts are shared. One with no URL is none.
+type Gateway struct{ remote.Conn }
 
 // Ingested says what one ingest did.
 type Ingested struct {
@@ -45,12 +41,11 @@ func (g Gateway) Snapshot(ctx context.Context, commit string, include []string, 
 	if partial {
 		scope += partialSuffix
 	}
-	var info api.SnapshotInfo
-	err := g.Conn.Get(ctx, g.Path+"/snapshots/"+commit+"?scope="+url.QueryEscape(scope), &info)
+	info, err := g.Conn.Snapshot(ctx, commit, scope)
 	if remote.Is(err, api.NotFound) {
 		return nil, nil
 	}
-	return &info, err
+	return info, err
 }
 
 // Ingest gives the gateway a commit's snapshot, parsing only the blobs that it
@@ -100,7 +95,12 @@ func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, 
 		}
 		done.Unchanged = known != nil && done.Parsed == 0
 	}
-	return done, g.Conn.Post(ctx, g.Path+"/snapshots", snapshot, &done.SnapshotInfo)
+	info, err := g.AddSnapshot(ctx, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	done.SnapshotInfo = *info
+	return done, nil
 }
 
 // lacking returns one file for each key that the gateway does not have.
@@ -115,8 +115,8 @@ func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
 	}
 	var lacking []File
 	for batch := range slices.Chunk(keys, api.MaxBatch) {
-		var missing api.FactKeys
-		if err := g.Conn.Post(ctx, g.Path+"/facts/missing", api.FactKeys{Keys: batch}, &missing); err != nil {
+		missing, err := g.MissingFacts(ctx, api.FactKeys{Keys: batch})
+		if err != nil {
 			return nil, err
 		}
 		for _, key := range missing.Keys {
@@ -166,7 +166,7 @@ func (g Gateway) send(ctx context.Context, facts <-chan api.Fact, total int, pro
 		if len(batch.Facts) == 0 {
 			return nil
 		}
-		err := g.Conn.Post(ctx, g.Path+"/facts", batch, nil)
+		err := g.AddFacts(ctx, batch)
 		batch.Facts, size = nil, 0
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -76,7 +75,7 @@ func (l *Library) Whole(ctx context.Context, files []File, committed func(path s
 		listed[i] = api.SnapshotFile{Path: file.Path, Key: file.Key()}
 	}
 	w, err := l.uploaded(ctx, listed, committed)
-	if err != nil && !remote.Away(err) { // what the gateway cannot give is parsed
+	if err != nil && !remote.IsTemporary(err) { // what the gateway cannot give is parsed
 		return nil, err
 	}
 	var rest []File
@@ -104,9 +103,8 @@ func (l *Library) Whole(ctx context.Context, files []File, committed func(path s
 // Latest loads the gateway's latest snapshot, for a reader with no clone. If that
 // is still the one called known, it returns nil.
 func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api.SnapshotID, error) {
-	var snapshot api.Snapshot
-	query := url.Values{"commit": {known.Commit}, "scope": {known.Scope}}
-	if err := l.gateway.Conn.Get(ctx, l.gateway.Path+"/snapshots/latest?"+query.Encode(), &snapshot); err != nil || snapshot.SnapshotID == known {
+	snapshot, err := l.gateway.LatestSnapshot(ctx, known)
+	if err != nil || snapshot.SnapshotID == known {
 		return nil, known, err
 	}
 	slices.SortFunc(snapshot.Files, func(a, b api.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
@@ -153,14 +151,16 @@ func (l *Library) fetch(ctx context.Context, keys []string, data map[string][]by
 			lacking.Keys = append(lacking.Keys, key)
 		}
 	}
-	if len(lacking.Keys) == 0 || l.gateway.Path == "" { // the zero Gateway is none
+	if len(lacking.Keys) == 0 || l.gateway.URL == "" {
 		return nil
 	}
-	var fetched api.FactBatch
-	err := l.gateway.Conn.Post(ctx, l.gateway.Path+"/facts/fetch", lacking, &fetched)
+	fetched, err := l.gateway.FetchFacts(ctx, lacking)
+	if err != nil {
+		return err
+	}
 	for _, fact := range fetched.Facts {
 		data[fact.Key] = fact.Data
 		l.store(sharedFacts+fact.Key, fact.Data)
 	}
-	return err
+	return nil
 }

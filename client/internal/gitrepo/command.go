@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/once"
+	"github.com/memo/memo/internal/problem"
 )
 
 // pipeGrace bounds the wait for a filter that git started and that outlives it.
@@ -110,11 +111,11 @@ func failure(ctx context.Context, command string, err error, stderr string) erro
 		return ctx.Err()
 	}
 	if errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("%w; install git, or add it to PATH", err)
+		return problem.Wrap(err, "install git, or add it to PATH")
 	}
 	// git's own advice quotes the folder as it wants it, for a shell.
 	if _, folder, ok := strings.Cut(stderr, "--add safe.directory "); ok {
-		return fmt.Errorf("%w; if you trust its owner, run `git config --global --add safe.directory %s`", ErrUnsafe, strings.TrimSpace(folder))
+		return problem.Wrap(ErrUnsafe, "if you trust its owner, run `git config --global --add safe.directory %s`", strings.TrimSpace(folder))
 	}
 	return &gitError{command, urlCredential.Get().ReplaceAllString(strings.TrimSpace(stderr), "://"), err}
 }

@@ -3,13 +3,14 @@ package gitrepo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 // format is how a clone is stored.
@@ -89,7 +90,7 @@ func (r *Repo) Origin(ctx context.Context) (string, error) {
 		return "", nil
 	case exitCode(err) > 0:
 		// git's own words may quote the URL.
-		return "", fmt.Errorf("git cannot read the origin remote; run git remote -v in %s to see why", r.Root)
+		return "", problem.Wrap(errors.New("git cannot read the origin remote"), "run git remote -v in %s to see why", r.Root)
 	}
 	return trimLine(out), err
 }

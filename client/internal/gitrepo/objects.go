@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 const (
@@ -193,7 +195,7 @@ func (r *Repo) commit(ctx context.Context, rev string) (_ commitHeader, err erro
 		}
 	}
 	if !r.isID(c.tree) {
-		return commitHeader{}, fmt.Errorf("commit %s is corrupt; run git fsck", c.id)
+		return commitHeader{}, problem.Wrap(fmt.Errorf("commit %s is corrupt", c.id), "run git fsck")
 	}
 	r.commits.Store(c.id, c)
 	return c, nil

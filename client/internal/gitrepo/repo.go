@@ -116,7 +116,7 @@ func followGitFile(root, gitFile string) (*Repo, error) {
 			return r, nil
 		}
 	}
-	return nil, fmt.Errorf("%w: %s points to no repository; if one was moved, run git worktree repair in it", ErrNotRepo, gitFile)
+	return nil, problem.Wrap(fmt.Errorf("%w: %s points to no repository", ErrNotRepo, gitFile), "if one was moved, run git worktree repair in it")
 }
 
 func repoAt(root, gitDir string) (*Repo, bool) {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -88,7 +89,7 @@ func (c *Captures) Close() error {
 
 func (c *Captures) explain(err error) error {
 	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled || sqlite.IsDamaged(err) {
-		return fmt.Errorf("%s, which holds the captured notes, is damaged (%w); put back a backup of it, or move it away to start afresh", c.Path, err)
+		return problem.Wrap(fmt.Errorf("%s, which holds the captured notes, is damaged (%w)", c.Path, err), "put back a backup of it, or move it away to start afresh")
 	}
 	if _, refused := errors.AsType[*api.Error](err); err == nil || refused {
 		return err
@@ -114,11 +115,6 @@ func (c *Captures) eachOrWarn(ctx context.Context, scan scanner, query string, a
 func (c *Captures) Has(ctx context.Context, id string) (found bool) {
 	c.eachOrWarn(ctx, func(*sql.Rows) (bool, error) { found = true; return false, nil }, `SELECT 1 FROM items WHERE id = ?`, id)
 	return found
-}
-
-// Len returns the number of captures in a scope.
-func (c *Captures) Len(ctx context.Context, scope Scope) (int, error) {
-	return Items{Captures: c, Scope: scope}.Len(ctx)
 }
 
 // History returns a capture's events, oldest first.

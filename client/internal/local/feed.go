@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
@@ -152,7 +151,7 @@ func putAnswer(ctx context.Context, tx *sql.Tx, answer api.Change) error {
 func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sql.Tx) error) error {
 	err := db.write(ctx, do)
 	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {
-		return sqlite.Scrub(ctx, db.sql)
+		return db.Scrub(ctx)
 	}
 	return err
 }

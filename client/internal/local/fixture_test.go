@@ -76,7 +76,7 @@ func TestACopyOfVersion1Opens(t *testing.T) {
 func rebuild(t *testing.T, db *DB) (string, error) {
 	it := &workspace.Item{ID: workspace.NewID(), Text: "New"}
 	page := &api.Changes{Epoch: workspace.NewID(), Seq: 1, Member: "m", Changes: []api.Change{{ID: it.ID, Item: it}}}
-	if err := db.Mend(t.Context()); err != nil {
+	if err := db.Reopen(t.Context()); err != nil {
 		return "", err
 	}
 	if err := db.Apply(t.Context(), Position{}, page); err != nil {

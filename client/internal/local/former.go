@@ -48,24 +48,24 @@ func setAside(ctx context.Context, tx *sql.Tx, it *workspace.Item) error {
 // mayLack includes another text, which is lost unless the item's history has it.
 func mayLack(now, before *workspace.Item) bool { return now.Lacks(before) || now.Text != before.Text }
 
-// Lacking compares up to limit of the oldest entries that were set aside with the copy,
+// MissingOnGateway compares up to limit of the oldest entries that were set aside with the copy,
 // and returns those that the gateway may lack. Removals are deletions and changes to
-// private, and the rest come apart from them. Pass the keys to [DB.Settle] once the
+// private, and the rest come apart from them. Pass the keys to [DB.MarkRecovered] once the
 // gateway has them.
-func (db *DB) Lacking(ctx context.Context, removals bool, limit int) (lacking api.Recovery, keys []string, err error) {
+func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (missing api.Recovery, keys []string, err error) {
 	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		key, was, is, err := scanFormer(rows)
 		switch keys = append(keys, key); {
 		case err != nil:
 		case was == nil:
-			lacking.Deleted = append(lacking.Deleted, key)
+			missing.Deleted = append(missing.Deleted, key)
 		case is == nil || mayLack(is, was):
-			lacking.Items = append(lacking.Items, *was)
+			missing.Items = append(missing.Items, *was)
 		}
 		return true, err
 	}, `SELECT key, body, now FROM `+formerAndNow+` WHERE ? = (body IS NULL OR
 		CAST(body AS TEXT) ->> 'visibility' = 'private' AND CAST(now AS TEXT) ->> 'visibility' IS 'workspace') ORDER BY place LIMIT ?`, removals, limit)
-	return lacking, keys, err
+	return missing, keys, err
 }
 
 // Unsent counts the items of which the gateway lacks a change that was set aside.
@@ -99,8 +99,8 @@ func scanFormer(rows *sql.Rows) (key string, was, is *workspace.Item, err error)
 	return key, was, is, err
 }
 
-// Settle forgets entries that were set aside.
-func (db *DB) Settle(ctx context.Context, keys []string) error {
+// MarkRecovered forgets entries that were set aside.
+func (db *DB) MarkRecovered(ctx context.Context, keys []string) error {
 	return db.write(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
 		return err

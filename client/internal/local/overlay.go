@@ -118,4 +118,4 @@ func (db *DB) HasOverlay(ctx context.Context) bool {
 }
 
 // Scrub leaves nothing in the log of what has been removed.
-func (db *DB) Scrub(ctx context.Context) error { return sqlite.Scrub(ctx, db.sql) }
+func (db *DB) Scrub(ctx context.Context) error { return db.check(sqlite.Scrub(ctx, db.sql)) }

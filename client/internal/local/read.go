@@ -78,9 +78,6 @@ func (s Items) Len(ctx context.Context) (int, error) {
 	return s.count(ctx, `SELECT count(*) FROM items`)
 }
 
-// Len is [Items.Len] of the copy alone.
-func (db *DB) Len(ctx context.Context) (int, error) { return Items{Copy: db}.Len(ctx) }
-
 // Has reports whether there is an item with that whole id.
 func (s Items) Has(ctx context.Context, id string) bool {
 	n, _ := s.count(ctx, `SELECT 1 FROM items WHERE id = ?`, id)

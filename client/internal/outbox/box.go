@@ -15,9 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
@@ -27,22 +24,23 @@ import (
 // Box is the folder of one gateway's entries. They are named SEQUENCE-OPERATION.json.
 type Box string
 
-// For returns a gateway's box in memo's folder.
-func For(memoHome, gateway string) Box {
-	return Box(filepath.Join(memoHome, "outbox", home.Name(gateway)))
-}
-
-// All returns the boxes of every gateway.
-func All(memoHome string) (boxes []Box) {
-	root := filepath.Join(memoHome, "outbox")
-	dirs, _ := os.ReadDir(root)
+// All returns every gateway's entries, each gateway's in order.
+func All(folder home.Folder) (all []*Entry, err error) {
+	dirs, _ := os.ReadDir(folder.Outboxes())
 	for _, dir := range dirs {
 		if dir.IsDir() {
-			boxes = append(boxes, Box(filepath.Join(root, dir.Name())))
+			entries, err := Box(filepath.Join(folder.Outboxes(), dir.Name())).Entries()
+			if err != nil {
+				return all, err
+			}
+			all = append(all, entries...)
 		}
 	}
-	return boxes
+	return all, nil
 }
+
+// Box returns the box that the entry was read from.
+func (e *Entry) Box() Box { return Box(filepath.Dir(e.path)) }
 
 func (b Box) names() (names []string, err error) {
 	files, err := os.ReadDir(string(b))
@@ -127,11 +125,7 @@ func (b Box) lock(ctx context.Context, name string) (unlock func(), err error) {
 	if err := atomicfile.MkdirAll(string(b), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(string(b), name))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Unlock() }, nil
+	return home.Lock(ctx, filepath.Join(string(b), name))
 }
 
 // locked guards the files. It is never held over a call to the gateway.
@@ -192,8 +186,8 @@ func (b Box) editAbout(ctx context.Context, id string, change func(*Entry)) erro
 	return b.editAmong(ctx, entries, id, change)
 }
 
-// editAmong goes from the last, so that a courier never meets an entry whose
-// ground has already been taken away.
+// editAmong goes from the last, so that a courier never finds an entry that depends on
+// one that is already gone.
 func (b Box) editAmong(ctx context.Context, entries []*Entry, id string, change func(*Entry)) error {
 	for _, e := range slices.Backward(entries) {
 		if e.names(id) {

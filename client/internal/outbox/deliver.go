@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -34,7 +35,7 @@ type Courier struct {
 }
 
 // Deliver sends what can be sent, and returns how many entries stopped waiting.
-// A gateway that is away is no error: the entries then wait on.
+// An unreachable gateway is no error: the entries keep waiting.
 func (c *Courier) Deliver(ctx context.Context) (settled int, err error) {
 	entries, err := c.Box.Entries()
 	if err != nil || !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Waiting() && c.Key(e.Member.ID) != "" }) {
@@ -67,7 +68,7 @@ func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int
 			continue
 		}
 		if slices.ContainsFunc(held, e.follows) {
-			e.Faults = maxFaults // by itself it holds up only what needs it
+			e.Faults = maxFaults // so that it blocks only the entries that mention it
 			held = append(held, e)
 			continue
 		}
@@ -76,7 +77,7 @@ func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int
 			settled, err = settled+1, c.Box.Remove(ctx, e)
 		case Final(failure):
 			settled, err = settled+1, c.refuse(ctx, e, failure)
-		case ctx.Err() != nil, remote.Away(failure) && !remote.Is(failure, api.Internal):
+		case ctx.Err() != nil, remote.IsTemporary(failure) && !remote.Is(failure, api.Internal):
 			return settled, nil
 		default:
 			if e.unpaid = remote.Is(failure, api.PaymentRequired); e.unpaid {
@@ -121,7 +122,7 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 		return err
 	}
 	conn := c.Conn
-	conn.Key, conn.Repo = c.Key(e.Member.ID), e.Repo
+	conn.Key, conn.Workspace, conn.Repo = c.Key(e.Member.ID), e.Workspace, e.Repo
 	var results []api.WriteResult
 	if e.Patch != nil {
 		results, err = c.deliverPatch(ctx, conn, e)
@@ -132,7 +133,7 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 		err = nil
 	}
 	for i := 0; err == nil && i < len(e.Items); i++ {
-		err = c.follow(ctx, e, &e.Items[i], &results[i])
+		err = c.mergeDuplicate(ctx, e, &e.Items[i], &results[i])
 	}
 	if err == nil {
 		c.Stored(ctx, e, results)
@@ -140,9 +141,9 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 	return err
 }
 
-// follow handles a note that the gateway keeps under another id: that of the same
-// text, written meanwhile. Edits follow it only to the member's own item.
-func (c *Courier) follow(ctx context.Context, e *Entry, note *workspace.Item, result *api.WriteResult) error {
+// mergeDuplicate handles a note whose text the gateway already had. Later entries then
+// link to that item, and edit it if it is the member's own.
+func (c *Courier) mergeDuplicate(ctx context.Context, e *Entry, note *workspace.Item, result *api.WriteResult) error {
 	stored := &result.Item
 	if stored.ID == note.ID {
 		return nil
@@ -155,4 +156,30 @@ func (c *Courier) follow(ctx context.Context, e *Entry, note *workspace.Item, re
 		return err
 	}
 	return c.Box.retarget(ctx, e, note.ID, stored.ID)
+}
+
+// Final reports whether sending a change again would be no use. Any other failure may
+// pass, including a key that needs replacing and a code that this build does not know.
+func Final(err error) bool {
+	refusal, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		return false
+	}
+	switch refusal.Code {
+	case api.Invalid, api.Forbidden, api.NotFound, api.NoWorkspace, api.Ambiguous, api.Conflict, api.Rebound, api.Deleted, api.TooLarge:
+		return true
+	default:
+		return false
+	}
+}
+
+// Send makes the entry's call, and returns a result for each of its items.
+func (e *Entry) Send(ctx context.Context, conn remote.Conn) ([]api.WriteResult, error) {
+	switch {
+	case e.Patch != nil:
+		return e.merge(ctx, conn, e.Base.Revision)
+	case e.IsDeletion():
+		return []api.WriteResult{{Item: workspace.Item{ID: e.Item}, Deleted: true}}, conn.DeleteItem(ctx, e.Item, e.Operation)
+	}
+	return conn.AddItems(ctx, api.NewItems{Items: e.Items, Operation: e.Operation})
 }

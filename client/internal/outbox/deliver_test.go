@@ -27,7 +27,7 @@ type post struct {
 func newPost(t *testing.T, notes ...workspace.Item) *post {
 	p := &post{refusals: map[string]api.ErrorCode{}}
 	p.Courier = Courier{
-		Box: Box(t.TempDir()), Conn: remote.Embed(p, nil), Key: func(string) string { return "key" },
+		Box: Box(t.TempDir()), Conn: remote.Embed(p), Key: func(string) string { return "key" },
 		Stored: func(context.Context, *Entry, []api.WriteResult) {}, Notice: func(string) {},
 		Keep: func(context.Context, *Entry) (bool, error) { return false, nil },
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"reflect"
 	"slices"
 
@@ -35,8 +34,8 @@ func (e *clashError) Unwrap() error {
 	}
 }
 
-// deliverPatch does not trust the patch's revision, since a client that was away
-// numbers its own revisions as a teammate's were numbered meanwhile.
+// deliverPatch ignores the patch's revision, since an offline edit and a teammate's can
+// both have been given the same number.
 func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) ([]api.WriteResult, error) {
 	results, err := e.merge(ctx, conn, noRevision)
 	if clash, ok := errors.AsType[*clashError](err); ok && e.Patch.Text != nil && *e.Patch.Text != clash.now.Text {
@@ -53,28 +52,31 @@ func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) 
 func (e *Entry) merge(ctx context.Context, conn remote.Conn, revision int) ([]api.WriteResult, error) {
 	patch := *e.Patch
 	for patch.Revision = revision; ; {
-		results, refusal := e.sendPatch(ctx, conn, patch)
-		if !remote.Is(refusal, api.Conflict) {
-			return results, refusal
+		patch.Operation = e.Operation
+		patched, refusal := conn.PatchItem(ctx, e.Item, patch)
+		if refusal == nil {
+			return []api.WriteResult{{Item: *patched}}, nil
+		} else if !remote.Is(refusal, api.Conflict) {
+			return nil, refusal
 		}
-		var now workspace.Item
-		if err := conn.Get(ctx, e.route(), &now); err != nil {
+		now, err := conn.Item(ctx, e.Item)
+		if err != nil {
 			return nil, err
 		}
 		if now.Revision == patch.Revision {
 			return nil, refusal // it is not about the revision
 		}
-		if exposes(e.Patch, e.Base, &now) {
+		if exposes(e.Patch, e.Base, now) {
 			return nil, &api.Error{
 				Code:    api.Conflict,
 				Message: fmt.Sprintf("%s was private when you changed it, and is shared on the gateway, so the change was not published", workspace.ShortID(now.ID)),
 				Hint:    "make the note private and retry, or repeat the change for all to read",
 			}
 		}
-		if part := clash(e.Patch, e.Base, &now); part != "" {
-			return nil, &clashError{part, &now}
+		if part := clash(e.Patch, e.Base, now); part != "" {
+			return nil, &clashError{part, now}
 		}
-		patch = rebase(*e.Patch, e.Base, &now)
+		patch = rebase(*e.Patch, e.Base, now)
 	}
 }
 
@@ -141,12 +143,12 @@ func mergeSets[T comparable](base, mine, theirs []T) []T {
 	return merged
 }
 
-// keepPrivate sends by itself a change to private that came with a clashing text.
+// keepPrivate still makes the item private when the text that came with that clashes.
 func (c *Courier) keepPrivate(ctx context.Context, conn remote.Conn, e *Entry) error {
 	if e.Patch.Visibility == nil || *e.Patch.Visibility != workspace.Private {
 		return nil
 	}
-	err := conn.Do(ctx, http.MethodPatch, e.route(), api.ItemPatch{Visibility: e.Patch.Visibility, Agent: e.Patch.Agent}, nil)
+	_, err := conn.PatchItem(ctx, e.Item, api.ItemPatch{Visibility: e.Patch.Visibility, Agent: e.Patch.Agent})
 	if Final(err) {
 		c.Notice(fmt.Sprintf("%s stays shared, without your text: %v", workspace.ShortID(e.Item), err))
 		return nil
@@ -166,16 +168,15 @@ func (c *Courier) keepBoth(ctx context.Context, conn remote.Conn, e *Entry, now 
 		mine.Visibility = workspace.Private
 	}
 	mine.Edges = []workspace.Edge{{Kind: workspace.Contradicts, To: now.ID}}
-	var answer api.Written
-	write := Entry{Workspace: e.Workspace}
-	if err := conn.Post(ctx, write.route(), api.NewItems{Items: []workspace.Item{*mine}}, &answer); err != nil || len(answer.Results) == 0 {
+	results, err := conn.AddItems(ctx, api.NewItems{Items: []workspace.Item{*mine}})
+	if err != nil {
 		return nil, err
 	}
-	kept := answer.Results[0].Item.ID
+	kept := results[0].Item.ID
 	c.Notice(fmt.Sprintf("%s was edited twice at once; your text is now the note %s, which contradicts it. Keep one, and delete the other",
 		workspace.ShortID(now.ID), workspace.ShortID(kept)))
 	if kept != mine.ID {
-		return answer.Results, nil
+		return results, nil
 	}
-	return answer.Results, c.Box.retarget(ctx, e, now.ID, kept)
+	return results, c.Box.retarget(ctx, e, now.ID, kept)
 }

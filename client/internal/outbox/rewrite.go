@@ -1,12 +1,14 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/workspace"
 )
@@ -26,7 +28,7 @@ func (b Box) sweep(ctx context.Context) error {
 	if len(names) == 0 {
 		return nil
 	}
-	return b.locked(ctx, func() error { // so that none is a living write's
+	return b.locked(ctx, func() error { // so that no write is in progress
 		for _, name := range names {
 			if err := os.Remove(filepath.Join(string(b), name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
@@ -36,7 +38,7 @@ func (b Box) sweep(ctx context.Context) error {
 	})
 }
 
-// finishPurges does for each waiting deletion what its process may have been killed in.
+// finishPurges repeats the purge of each waiting deletion, in case its process was killed.
 func (b Box) finishPurges(ctx context.Context, entries []*Entry) error {
 	for i, e := range entries {
 		if e.Waiting() && e.IsDeletion() {
@@ -65,30 +67,33 @@ func (b Box) purge(ctx context.Context, entries []*Entry, id string) error {
 // relink makes the entries that cite or link to an item name the one that the
 // gateway has in its place.
 func (b Box) relink(ctx context.Context, from, to string) error {
-	swap := func(edges []workspace.Edge, evidence []string) {
-		for i := range edges {
-			if edges[i].To == from {
-				edges[i].To = to
-			}
-		}
-		if i := slices.Index(evidence, "item:"+from); i >= 0 {
-			evidence[i] = "item:" + to
-		}
-	}
+	renamed := map[string]string{from: to}
 	return b.editAbout(ctx, from, func(e *Entry) {
 		for _, it := range e.Items {
-			swap(it.Edges, it.Evidence)
+			Relink(it.Edges, it.Evidence, renamed)
 		}
 		if e.Base != nil {
-			swap(e.Base.Edges, e.Base.Evidence)
+			Relink(e.Base.Edges, e.Base.Evidence, renamed)
 		}
 		if e.Patch != nil && e.Patch.Edges != nil {
-			swap(*e.Patch.Edges, nil)
+			Relink(*e.Patch.Edges, nil, renamed)
 		}
 		if e.Patch != nil && e.Patch.Proof != nil {
-			swap(nil, e.Patch.Proof.Evidence)
+			Relink(nil, e.Patch.Proof.Evidence, renamed)
 		}
 	})
+}
+
+// Relink points edges and item: evidence at the new ids of renamed items.
+func Relink(edges []workspace.Edge, evidence []string, renamed map[string]string) {
+	for i, edge := range edges {
+		edges[i].To = cmp.Or(renamed[edge.To], edge.To)
+	}
+	for i, spelling := range evidence {
+		if id, ok := renamed[strings.TrimPrefix(spelling, "item:")]; ok {
+			evidence[i] = "item:" + id
+		}
+	}
 }
 
 // retarget makes the patches that follow an entry change another item.

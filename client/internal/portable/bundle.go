@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -60,7 +61,7 @@ func ReadBundle(r io.Reader) (*api.Bundle, error) {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n")), err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the bundle is damaged: %w; get a fresh copy", err)
+		return nil, problem.Wrap(fmt.Errorf("the bundle is damaged: %w", err), "get a fresh copy")
 	}
 	return b, nil
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -64,7 +65,7 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 			items, err = appendEntry(items, bytes.TrimSpace(line))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d is damaged: %w; mend it, or export again", number, err)
+			return nil, problem.Wrap(fmt.Errorf("line %d is damaged: %w", number, err), "mend it, or export again")
 		}
 	}
 	if head.Items != nil && len(items) < *head.Items {

@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/textfile"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
@@ -32,19 +33,19 @@ type label struct {
 func (l label) check(want string) error {
 	switch {
 	case l.Format == want && l.Version > version:
-		return fmt.Errorf("it has version %d, and this memo reads version %d; upgrade memo", l.Version, version)
+		return problem.Wrap(fmt.Errorf("it has version %d, and this memo reads version %d", l.Version, version), "upgrade memo")
 	case l.Format == want && l.Version > 0:
 		return nil
 	case l.Format == want:
-		return errors.New("its version is missing, or not a whole number; get a fresh copy")
+		return problem.New("its version is missing, or not a whole number", "get a fresh copy")
 	case l.Format == bundleFormat:
-		return errors.New("it is a bundle; use `memo cro import`")
+		return problem.New("it is a bundle", "use `memo cro import`")
 	case l.Format == exportFormat:
-		return errors.New("it is a workspace's export; use `memo import`")
+		return problem.New("it is a workspace's export", "use `memo import`")
 	case want == bundleFormat:
 		return errors.New("it is not a bundle, as `memo cro export --file` writes them")
 	}
-	return errors.New("line 1 is not the header that `memo export` writes; for notes of your own making, use `memo note --jsonl`")
+	return problem.New("line 1 is not the header that `memo export` writes", "for notes of your own making, use `memo note --jsonl`")
 }
 
 // firstLabel is zero unless the data opens with a whole JSON object.
@@ -72,7 +73,7 @@ func readText(r io.Reader) ([]byte, error) {
 	switch {
 	case err != nil:
 	case len(data) > maxFile:
-		err = fmt.Errorf(`it is over %d MiB; split an export between lines, giving each part the first line without its "items"`, maxFile>>20)
+		err = problem.Wrap(fmt.Errorf(`it is over %d MiB`, maxFile>>20), `split an export between lines, giving each part the first line without its "items"`)
 	case len(bytes.TrimSpace(data)) == 0:
 		err = errors.New("it is empty")
 	}

@@ -59,7 +59,7 @@ func TestACallThatIsTurnedAwayBrieflyIsSentAgain(t *testing.T) {
 		_, _ = w.Write([]byte("{}"))
 	})
 	start := time.Now()
-	if err := conn.Post(t.Context(), "/", "body", nil); err != nil || calls.Load() != 2 || time.Since(start) < time.Second {
+	if err := conn.do(t.Context(), http.MethodPost, "/", "body", nil); err != nil || calls.Load() != 2 || time.Since(start) < time.Second {
 		t.Errorf("%d calls in %v: %v", calls.Load(), time.Since(start), err)
 	}
 }
@@ -72,10 +72,11 @@ func TestALongCallToALiveGatewayIsNoHang(t *testing.T) {
 		}
 		_, _ = w.Write([]byte("{}"))
 	})
-	if err := conn.Get(t.Context(), "/long", nil); err != nil {
+	if err := conn.do(t.Context(), http.MethodGet, "/long", nil, nil); err != nil {
 		t.Error(err)
 	}
-	if err := conn.Within(time.Millisecond).Get(t.Context(), "/long", nil); !errors.Is(err, ErrUnreachable) {
+	conn.timeout = time.Millisecond
+	if err := conn.do(t.Context(), http.MethodGet, "/long", nil, nil); !errors.Is(err, ErrUnreachable) {
 		t.Errorf("an impatient call got %v", err)
 	}
 }

@@ -1,4 +1,5 @@
-// Package remote speaks the gateway's HTTP API, over the network or in process.
+// Package remote speaks the gateway's HTTP API, over the network or in process. A
+// [Conn] has a method for each route, and no other package spells a path.
 package remote
 
 import (
@@ -29,16 +30,16 @@ const (
 	briefPause = time.Second
 )
 
-// Conn calls one gateway with one key. Copy it to change the key or the repo.
+// Conn calls one gateway with one key. Copy it to change a field.
 type Conn struct {
-	URL  string
-	Key  string
-	Repo string // empty outside a repo
+	URL       string
+	Key       string
+	Workspace string // for the routes that need one
+	Repo      string // empty outside a repo
 
-	client   *http.Client
-	backoff  *backoff // nil in process
-	patience time.Duration
-	advise   func(failure string) string
+	client  *http.Client
+	backoff *backoff // nil in process
+	timeout time.Duration
 }
 
 // Dial returns a connection to the gateway at a normalized URL. After a call that
@@ -64,20 +65,14 @@ func newConn(gatewayURL string, transport http.RoundTripper) Conn {
 }
 
 // Close drops idle connections.
-func (c Conn) Close() { c.client.CloseIdleConnections() }
-
-// Get calls a route that takes no body.
-func (c Conn) Get(ctx context.Context, path string, out any) error {
-	return c.Do(ctx, http.MethodGet, path, nil, out)
+func (c Conn) Close() {
+	if c.client != nil {
+		c.client.CloseIdleConnections()
+	}
 }
 
-// Post sends in, and decodes the answer into out.
-func (c Conn) Post(ctx context.Context, path string, in, out any) error {
-	return c.Do(ctx, http.MethodPost, path, in, out)
-}
-
-// Do calls a route. Either of in and out may be nil. A refusal is an *api.Error.
-func (c Conn) Do(ctx context.Context, method, path string, in, out any) error {
+// do calls a route. Either of in and out may be nil. A refusal is an *api.Error.
+func (c Conn) do(ctx context.Context, method, path string, in, out any) error {
 	if c.backoff != nil {
 		if wait, cause := c.backoff.remaining(); wait > 0 {
 			return c.unreachable(cause, fmt.Sprintf("memo will call it again in %v", max(wait.Round(time.Second), time.Second)))
@@ -88,14 +83,13 @@ func (c Conn) Do(ctx context.Context, method, path string, in, out any) error {
 		if err != nil {
 			return err
 		}
-		start := time.Now()
-		a, err := c.exchange(req)
+		a, err := c.send(req)
 		if err != nil {
-			return c.lost(ctx, err, time.Since(start))
+			return err
 		}
 		asked := retryAfter(a.header)
 		if a.status != http.StatusTooManyRequests || asked != briefPause || try == maxTries || c.backoff == nil {
-			c.heard(a.status, asked)
+			c.updateBackoff(a.status, asked)
 			return c.decode(a, out)
 		}
 		if !sleep(ctx, asked+rand.N(asked/4)) {
@@ -104,18 +98,24 @@ func (c Conn) Do(ctx context.Context, method, path string, in, out any) error {
 	}
 }
 
-func (c Conn) lost(ctx context.Context, err error, wasted time.Duration) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
+// send starts a backoff if the request wastes time and gets no answer.
+func (c Conn) send(req *http.Request) (*answer, error) {
+	start := time.Now()
+	a, err := c.exchange(req)
+	if err == nil {
+		return a, nil
 	}
-	cause, next := explain(err)
-	if c.backoff != nil && wasted > freeFailure {
+	if err := req.Context().Err(); err != nil {
+		return nil, err
+	}
+	cause, fix := explain(err)
+	if wasted := time.Since(start); c.backoff != nil && wasted > freeFailure {
 		c.backoff.failed(cause, wasted, 0)
 	}
-	return c.unreachable(cause, next)
+	return nil, c.unreachable(cause, fix)
 }
 
-func (c Conn) heard(status int, asked time.Duration) {
+func (c Conn) updateBackoff(status int, asked time.Duration) {
 	switch {
 	case c.backoff == nil, c.Key == "": // a limit on guessing codes is not one on the key
 	case status == http.StatusTooManyRequests, status > http.StatusInternalServerError:
@@ -149,21 +149,42 @@ func (c Conn) request(ctx context.Context, method, path string, in any) (*http.R
 	return req, nil
 }
 
-// List reads every page of a list.
-func List[T any](ctx context.Context, c Conn, path string) ([]T, error) {
-	separator := "?"
-	if strings.Contains(path, "?") {
-		separator = "&"
+func call[T any](ctx context.Context, c Conn, method, path string, in any) (*T, error) {
+	var out T
+	if err := c.do(ctx, method, path, in, &out); err != nil {
+		return nil, err
 	}
+	return &out, nil
+}
+
+func get[T any](ctx context.Context, c Conn, path string) (*T, error) {
+	return call[T](ctx, c, http.MethodGet, path, nil)
+}
+
+func post[T any](ctx context.Context, c Conn, path string, in any) (*T, error) {
+	return call[T](ctx, c, http.MethodPost, path, in)
+}
+
+// remove deletes what a collection has under a name that the user gave.
+func remove[T any](ctx context.Context, c Conn, collection, name string) (*T, error) {
+	if name = strings.TrimSpace(name); name == "" {
+		return nil, &api.Error{Code: api.Invalid, Message: "the name is empty", Hint: "list them to find it"}
+	}
+	return call[T](ctx, c, http.MethodDelete, collection+"/"+url.PathEscape(name), nil)
+}
+
+// list reads every page.
+func list[T any](ctx context.Context, c Conn, path string) ([]T, error) {
 	all, query := []T{}, ""
 	for {
-		var page api.Page[T]
-		if err := c.Get(ctx, path+query, &page); err != nil {
+		page, err := get[api.Page[T]](ctx, c, path+query)
+		if err != nil {
 			return nil, err
 		}
-		if all = append(all, page.Items...); page.Next == "" {
+		all = append(all, page.Items...)
+		if page.Next == "" {
 			return all, nil
 		}
-		query = separator + "cursor=" + url.QueryEscape(page.Next)
+		query = "?cursor=" + url.QueryEscape(page.Next)
 	}
 }

@@ -6,13 +6,11 @@ import (
 	"net/http"
 )
 
-// Embed returns a connection that calls the handler in this process. The caller
-// is then the operator too, and advise may give a next step for a failure.
-func Embed(handler http.Handler, advise func(failure string) string) Conn {
-	c := newConn("http://localhost", inProcess{handler})
-	c.advise = advise
-	return c
-}
+// Embed returns a connection that calls the handler in this process.
+func Embed(handler http.Handler) Conn { return newConn("http://localhost", inProcess{handler}) }
+
+// IsEmbedded reports whether the gateway runs in this process.
+func (c Conn) IsEmbedded() bool { return c.client != nil && c.backoff == nil }
 
 type inProcess struct{ handler http.Handler }
 

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
@@ -26,20 +25,24 @@ func Is(err error, code api.ErrorCode) bool {
 	return ok && refusal.Code == code
 }
 
-// Away reports whether err means that the gateway serves no calls just now.
-func Away(err error) bool {
+// IsTemporary reports whether err means that the gateway serves no calls just now.
+func IsTemporary(err error) bool {
 	return errors.Is(err, ErrUnreachable) || Is(err, api.Unavailable) || Is(err, api.RateLimited) || Is(err, api.Internal)
 }
 
-func (c Conn) unreachable(cause, next string) error {
-	return fmt.Errorf("%w at %s: %s; %s", ErrUnreachable, c.URL, cause, next)
+func (c Conn) unreachable(cause, fix string) error {
+	return &problem.Error{Cause: fmt.Errorf("%w at %s: %s", ErrUnreachable, c.URL, cause), Fix: fix}
 }
 
-// explain words a failure of the network.
-func explain(err error) (cause, next string) {
-	next = "check the URL and that `memo gateway serve` is running there"
+func (c Conn) notAGateway() error {
+	return c.unreachable("that address does not answer as a memo gateway does", "check the URL")
+}
+
+// explain describes a network failure to the user.
+func explain(err error) (cause, fix string) {
+	fix = "check the URL and that `memo gateway serve` is running there"
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		next = "add its certificate authority to the system's, or name it in SSL_CERT_FILE"
+		fix = "add its certificate authority to the system's, or name it in SSL_CERT_FILE"
 	}
 	if inner, ok := errors.AsType[*url.Error](err); ok {
 		err = inner.Err
@@ -47,9 +50,9 @@ func explain(err error) (cause, next string) {
 	if inner, ok := errors.AsType[*os.SyscallError](err); ok {
 		err = inner.Err // what wraps it repeats the address
 	} else if inner, ok := errors.AsType[*net.DNSError](err); ok && inner.IsNotFound {
-		return "no such host", next
+		return "no such host", fix
 	}
-	return err.Error(), next
+	return err.Error(), fix
 }
 
 type answer struct {
@@ -63,14 +66,11 @@ func (c Conn) decode(a *answer, out any) error {
 		if out == nil && json.Valid(a.body) || json.Unmarshal(a.body, out) == nil {
 			return nil
 		}
-		return c.unreachable("that address does not answer as a memo gateway does", "check the URL")
+		return c.notAGateway()
 	}
 	var refusal api.ErrorBody
 	switch {
 	case json.Unmarshal(a.body, &refusal) == nil && refusal.Error != nil && refusal.Error.Code != "":
-		if failure := refusal.Error; c.advise != nil && (a.status >= http.StatusInternalServerError || failure.Code == api.Unauthorized) {
-			failure.Hint = cmp.Or(c.advise(failure.Message), failure.Hint)
-		}
 		return refusal.Error
 	case a.status == http.StatusRequestEntityTooLarge:
 		return &api.Error{Code: api.TooLarge, Message: "a proxy in front of " + c.URL + " found the request too large", Hint: "ask its operator to raise the limit"}

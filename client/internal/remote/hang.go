@@ -11,6 +11,7 @@ import (
 const (
 	probeAfter   = 500 * time.Millisecond
 	probeTimeout = 2 * time.Second
+	slowTimeout  = 8 * time.Second
 	stallTimeout = 10 * time.Second
 	// A larger request may fill a slow link, and keep the probe from getting through.
 	maxProbedBody = 64 << 10
@@ -18,18 +19,21 @@ const (
 
 var errHangs = errors.New("it does not answer")
 
-// Within returns a Conn that gives up on an answer that has not begun in that
-// time, even if the gateway is alive.
-func (c Conn) Within(patience time.Duration) Conn {
-	c.patience = patience
+// WithTimeout returns a Conn that gives up on an answer that is slow to begin, even if
+// the gateway is alive. A caller with a deadline keeps half its time, to do without.
+func (c Conn) WithTimeout(ctx context.Context) Conn {
+	c.timeout = slowTimeout
+	if deadline, ok := ctx.Deadline(); ok {
+		c.timeout = min(slowTimeout, time.Until(deadline)/2)
+	}
 	return c
 }
 
 // watch tells a gateway that hangs from one that is busy with a long call: only
 // the second answers its health check. It ends with ctx.
 func (c Conn) watch(ctx context.Context, giveUp func()) {
-	if c.patience > 0 {
-		timer := time.AfterFunc(c.patience, giveUp)
+	if c.timeout > 0 {
+		timer := time.AfterFunc(c.timeout, giveUp)
 		defer timer.Stop()
 	}
 	for wait := probeAfter; sleep(ctx, wait); wait = probeTimeout {
@@ -39,8 +43,8 @@ func (c Conn) watch(ctx context.Context, giveUp func()) {
 	}
 }
 
-// alive is false only for silence. A gateway that is stopping refuses new
-// connections, and still finishes its calls.
+// alive is false only if the health check times out. A refused connection does not
+// count, since a gateway that is stopping still finishes its calls.
 func (c Conn) alive(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()

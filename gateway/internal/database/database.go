@@ -14,14 +14,15 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/sqlite"
 )
 
 // These mark failures that may pass.
-var (
-	ErrUnavailable = errors.New("the database is away or busy")
-	ErrFull        = errors.New("the database cannot take writes, because its disk is full or failing")
-	ErrReadOnly    = errors.New("the database cannot take writes, because it is read-only")
+const (
+	ErrUnavailable = problem.Sentinel("the database is away or busy")
+	ErrFull        = problem.Sentinel("the database cannot take writes, because its disk is full or failing")
+	ErrReadOnly    = problem.Sentinel("the database cannot take writes, because it is read-only")
 )
 
 // ErrNewerSchema means that a later release has migrated the database.
@@ -226,7 +227,7 @@ func (db *DB) Check(ctx context.Context) error {
 	return db.Read(ctx, func(tx *Tx) error {
 		version, err := db.engine.version(tx)
 		if err == nil && version > db.migrations {
-			return ErrNewerSchema
+			return problem.Wrap(ErrNewerSchema, "upgrade memo to open it")
 		}
 		return err
 	})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 func (*postgresEngine) version(tx *Tx) (version int, err error) {
@@ -44,7 +46,7 @@ func (e *postgresEngine) migrate(tx *Tx, migrations []string) error {
 	case err != nil:
 		return err
 	case version > len(migrations):
-		return ErrNewerSchema
+		return problem.Wrap(ErrNewerSchema, "upgrade memo to open it")
 	case version == 0:
 		err = tx.script(`CREATE TABLE memo_schema (version INTEGER NOT NULL); INSERT INTO memo_schema VALUES (0)`)
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/endpoint"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/textfmt"
 )
 
@@ -40,7 +41,7 @@ type Client struct {
 func New(baseURL, model, key string) (*Client, error) {
 	u, ok := endpoint.Parse(baseURL)
 	if !ok {
-		return nil, errors.New("the embeddings URL is not an http or https URL; write it as in http://localhost:11434/v1")
+		return nil, problem.New("the embeddings URL is not an http or https URL", "write it as in http://localhost:11434/v1")
 	}
 	if model == "" {
 		return nil, errors.New("an embeddings URL needs a model too, such as nomic-embed-text")
@@ -109,7 +110,7 @@ func (c *Client) post(ctx context.Context, timeout time.Duration, texts []string
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusInternalServerError:
 		return nil, fmt.Errorf("embeddings: %s for model %q: %w", resp.Status, c.Model, errRefused)
 	default:
-		return nil, fmt.Errorf("embeddings: %s for model %q; check the URL, the model and the key", resp.Status, c.Model)
+		return nil, problem.Wrap(fmt.Errorf("embeddings: %s for model %q", resp.Status, c.Model), "check the URL, the model and the key")
 	}
 }
 
@@ -130,7 +131,7 @@ func decode(body io.Reader, n int) ([][]float32, error) {
 		}
 	}
 	if slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 }) {
-		return nil, errors.New("embeddings: the reply lacks a vector for some input; is the endpoint OpenAI-compatible?")
+		return nil, problem.New("embeddings: the reply lacks a vector for some input", "is the endpoint OpenAI-compatible?")
 	}
 	return vectors, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/usage"
 )
 
@@ -12,12 +13,12 @@ import (
 func Prices(config *home.Config) (usage.Prices, error) {
 	var own usage.Prices
 	if err := config.Setting("prices", &own); err != nil {
-		return nil, fmt.Errorf(`%w; write it as {"MODEL": {"input": 3, "output": 15}}`, err)
+		return nil, problem.Wrap(err, `write it as {"MODEL": {"input": 3, "output": 15}}`)
 	}
 	list, prices := usage.ListPrices(), usage.ListPrices()
 	for model, p := range own {
 		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite, p.CacheWrite1h, p.Fast) < 0 || p.Input == 0 && p.Output == 0 {
-			return nil, fmt.Errorf(`%s: the price of %q is wrong; give it an "input" and an "output" in dollars per million tokens`, config.Path(), model)
+			return nil, problem.Wrap(fmt.Errorf(`%s: the price of %q is wrong`, config.Path(), model), `give it an "input" and an "output" in dollars per million tokens`)
 		}
 		listed, _ := list.Of(model)
 		p.Fast, p.Long, p.Own = cmp.Or(p.Fast, listed.Fast), listed.Long, true

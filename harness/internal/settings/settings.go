@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 )
 
 // A Part is something that hooks do, and that can be switched off.
@@ -65,7 +66,7 @@ func Load(config *home.Config, getenv func(string) string) (Hooks, error) {
 	known := []Part{Lens, Prompts, Nudge, Files, Fixes, Stale, Compress, Observe, Flush, Condense, Record, All}
 	for _, part := range h.Off {
 		if !slices.Contains(known, part) {
-			return h, fmt.Errorf("hooks have no part %q to switch off; choose from %s", part, strings.Trim(fmt.Sprint(known), "[]"))
+			return h, problem.Wrap(fmt.Errorf("hooks have no part %q to switch off", part), "choose from %s", strings.Trim(fmt.Sprint(known), "[]"))
 		}
 	}
 	return h, nil
@@ -80,7 +81,7 @@ func (h *Hooks) UnmarshalJSON(data []byte) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return mismatch // which the config puts in plain words
 	} else if err != nil {
-		return fmt.Errorf("%s; give it the lists off and nudgeWords, the numbers condenseEvery and observationDays, the switch sync, or a model with a name and a url", strings.TrimPrefix(err.Error(), "json: "))
+		return problem.Wrap(fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "json: ")), "give it the lists off and nudgeWords, the numbers condenseEvery and observationDays, the switch sync, or a model with a name and a url")
 	}
 	if h.CondenseEvery < 0 || h.ObservationDays < 1 || h.ObservationDays > 3650 {
 		return errors.New("condenseEvery is 0 or more, and observationDays from 1 to 3650")

@@ -1,0 +1,98 @@
+package local
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/sqlite"
+)
+
+// ErrDamaged is the error of the call that finds the database damaged. The file is
+// then gone, and [DB.Reopen] makes an empty one.
+var ErrDamaged error = &problem.Error{Cause: problem.Sentinel("this machine's copy of the workspace was damaged, and has been thrown away"), Fix: "try again, which rebuilds it"}
+
+// Reopen opens the file anew if it is not the one that was opened: it was damaged, or
+// someone deleted it.
+func (db *DB) Reopen(ctx context.Context) error {
+	if db.isAtPath() {
+		return nil
+	}
+	// A pool's connections open the path, so it only has to drop those that it has.
+	const idle = 2
+	db.sql.SetMaxIdleConns(0)
+	defer db.sql.SetMaxIdleConns(idle)
+	fresh, err := db.open(ctx)
+	if err != nil {
+		return err
+	}
+	return fresh.Close()
+}
+
+func (db *DB) isAtPath() bool {
+	now, err := os.Stat(db.path)
+	opened := db.file.Load()
+	return err == nil && opened != nil && os.SameFile(now, *opened)
+}
+
+func (db *DB) open(ctx context.Context) (pool *sql.DB, err error) {
+	for range 2 {
+		db.identify()
+		if pool, err = sqlite.OpenCache(ctx, db.path, []string{schema}); !errors.Is(db.check(err), ErrDamaged) {
+			break
+		}
+	}
+	db.identify()
+	return pool, db.explain(err)
+}
+
+func (db *DB) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	folder, copies := filepath.Split(filepath.Dir(db.path))
+	folder, cause := filepath.Clean(folder), fmt.Errorf("the local copy of the workspace: %w", err)
+	if sqlite.IsFull(err) || errors.Is(err, syscall.ENOSPC) {
+		return problem.Wrap(cause, "the disk that holds %s may be full: make room, and try again", folder)
+	}
+	return problem.Wrap(cause, "the folder %q in %s is safe to delete", copies, folder)
+}
+
+func (db *DB) identify() {
+	if info, err := os.Stat(db.path); err == nil {
+		db.file.Store(&info)
+	}
+}
+
+// check explains an error. If that says that the file is damaged, it deletes the file,
+// unless another process has already replaced it.
+func (db *DB) check(err error) error {
+	if _, garbled := errors.AsType[*json.SyntaxError](err); !garbled && !sqlite.IsDamaged(err) {
+		return db.explain(err)
+	}
+	lock := flock.New(db.path + ".lock")
+	if lock.Lock() == nil {
+		defer func() { _ = lock.Unlock() }()
+	}
+	if db.isAtPath() {
+		for _, suffix := range []string{"-wal", "-shm", ".current", ""} {
+			if err := os.Remove(db.path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+				return db.explain(fmt.Errorf("it is damaged, and cannot be thrown away: %w", err))
+			}
+		}
+	}
+	db.file.Store(nil)
+	return ErrDamaged
+}
+
+func (db *DB) write(ctx context.Context, do func(*sql.Tx) error) error {
+	return db.check(sqlite.Write(ctx, db.sql, do))
+}

@@ -1,0 +1,153 @@
+package replica
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/outbox"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+// captureSource keeps on this machine what hooks captured, until it is shared.
+type captureSource struct{ *Notes }
+
+func (s captureSource) takes(it *workspace.Item) bool { return s.replica.StaysLocal(it) }
+func (s captureSource) has(id string) bool            { return s.IsCaptured(id) }
+
+func (s captureSource) apply(e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
+	if len(e.Items) > 0 {
+		if results, err = s.predict(e); err != nil {
+			return nil, false, err
+		}
+		return results, false, s.replica.addCaptures(s.ctx, e)
+	}
+	if results, kept, err := s.replica.applyToCaptures(s.ctx, e); kept || err != nil {
+		return results, false, err
+	}
+	return gatewaySource(s).apply(e)
+}
+
+// scope selects the captures of the workspace and, if it is this repo's, of the repo.
+func (r *Replica) scope() local.Scope {
+	scope := local.Scope{Gateway: r.Place.Gateway, Workspace: r.Place.Workspace}
+	if r.Conn.Repo != "" {
+		scope.Repo = r.Place.Repo
+	}
+	return scope
+}
+
+// syncsCaptures reports whether the user has chosen to send captures to the gateway.
+func (r *Replica) syncsCaptures() bool {
+	var hooks struct{ Sync bool }
+	return r.Settings.Setting("hooks", &hooks) == nil && hooks.Sync
+}
+
+// StaysLocal reports whether a note is one that no gateway may be sent.
+func (r *Replica) StaysLocal(it *workspace.Item) bool { return it.IsCapture() && !r.syncsCaptures() }
+
+// IsCaptured reports whether only this machine has the note.
+func (n *Notes) IsCaptured(id string) bool {
+	return n.Captures.Has(n.ctx, id) && !n.Copied().Has(n.ctx, id)
+}
+
+// applyToCaptures makes a change that is about captures, and reports whether it did. A
+// patch that shares one is instead turned into the write that takes it to the gateway.
+func (r *Replica) applyToCaptures(ctx context.Context, e *outbox.Entry) (results []api.WriteResult, kept bool, err error) {
+	switch {
+	case len(e.Items) > 0 && !slices.ContainsFunc(e.Items, func(it workspace.Item) bool { return !r.StaysLocal(&it) }):
+		return nil, true, r.addCaptures(ctx, e)
+	case e.Item == "" || !r.captures.Has(ctx, e.Item):
+		return nil, false, nil
+	case e.IsDeletion():
+		return nil, true, r.captures.Delete(ctx, e.Item)
+	case e.Patch.Visibility != nil && *e.Patch.Visibility == workspace.Shared:
+		return nil, false, r.turnIntoWrite(ctx, e)
+	}
+	it, err := r.captures.Edit(ctx, e.Item, func(a *api.Archived) error {
+		next, err := e.Patched(&a.Item)
+		if err != nil {
+			return err
+		}
+		for _, event := range api.Events(&a.Item, next) {
+			event.Time, event.Member, event.Agent, event.Private = e.Time, e.Member.Name, e.Patch.Agent, true
+			a.Item, a.History = *next, append(a.History, event)
+		}
+		return nil
+	})
+	return []api.WriteResult{{Item: *it}}, true, err
+}
+
+func (r *Replica) addCaptures(ctx context.Context, e *outbox.Entry) error {
+	captures := make([]api.Archived, len(e.Items))
+	for i, it := range e.Items {
+		created := api.Event{Time: e.Time, Action: "created", Member: e.Member.Name, Agent: it.Agent, Private: true}
+		captures[i] = api.Archived{Item: *e.Stamped(it), History: []api.Event{created}}
+	}
+	_, err := r.captures.Add(ctx, local.Scope{Gateway: e.Gateway, Workspace: e.Workspace}, captures)
+	return err
+}
+
+// turnIntoWrite leaves the capture where it is until the gateway has taken it. Its
+// history, and its edges to other captures, are not sent.
+func (r *Replica) turnIntoWrite(ctx context.Context, e *outbox.Entry) error {
+	it, err := e.Patched(e.Base)
+	if err != nil {
+		return err
+	}
+	isCaptured := func(id string) bool { return r.captures.Has(ctx, id) }
+	it.Edges = slices.DeleteFunc(it.Edges, func(edge workspace.Edge) bool { return edge.Kind != workspace.Supersedes && isCaptured(edge.To) })
+	replaced, err := detach(it, isCaptured)
+	if err != nil {
+		return err
+	}
+	e.Items, e.Item, e.Patch, e.Base = []workspace.Item{*it}, "", nil, nil
+	return r.captures.SetReplaced(ctx, it.ID, replaced, nil)
+}
+
+// Detach readies a note for the gateway, which knows no captures. It takes out the edges
+// that supersede one, and refuses any other link to one. Once the note is stored, pass the
+// ids that it returns to [Notes.SetReplaced].
+func (n *Notes) Detach(it *workspace.Item) (replaced []string, err error) {
+	return detach(it, n.IsCaptured)
+}
+
+// SetReplaced records that a note supersedes the captures in add, and not those in drop.
+func (n *Notes) SetReplaced(id string, add, drop []string) error {
+	n.supersessions = nil
+	return n.Captures.SetReplaced(n.ctx, id, add, drop)
+}
+
+func detach(it *workspace.Item, isCaptured func(id string) bool) (replaced []string, err error) {
+	linked := it.Cites()
+	it.Edges = slices.DeleteFunc(slices.Clone(it.Edges), func(edge workspace.Edge) bool {
+		if edge.Kind == workspace.Supersedes && isCaptured(edge.To) {
+			replaced = append(replaced, edge.To)
+			return true
+		}
+		linked = append(linked, edge.To)
+		return false
+	})
+	if i := slices.IndexFunc(linked, isCaptured); i >= 0 {
+		id := workspace.ShortID(linked[i])
+		return nil, &api.Error{
+			Code:    api.Invalid,
+			Message: id + " was captured and is only on this machine, so a note on the gateway cannot point at it",
+			Hint:    fmt.Sprintf("leave that link out, or share it first with `memo update %s --share`", id),
+		}
+	}
+	return replaced, nil
+}
+
+// RenameRepo keeps what hooks captured under a repo's former key with the repo.
+func RenameRepo(ctx context.Context, folder home.Folder, from, to string) error {
+	if from == "" || from == to {
+		return nil
+	}
+	captures := local.Captures{Path: folder.CapturesDB()}
+	return errors.Join(captures.Rename(ctx, from, to), captures.Close())
+}

@@ -1,0 +1,152 @@
+package replica
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// Notes are the notes of every source, as one request sees them. They hold its context
+// because they are a [verify.Items], whose methods take none.
+type Notes struct {
+	local.Items
+	Member  string
+	Binding api.Binding
+
+	replica       *Replica
+	ctx           context.Context
+	pin           Pinner
+	supersessions map[string][]string // nil until read, and after a write
+	offline       *Offline            // nil while the gateway answers
+	queued        []string            // the operations that it put in the outbox
+	delay         string              // and why
+}
+
+// Read syncs if the gateway answers, and otherwise tells the user that it is working
+// from the copy.
+func (r *Replica) Read(ctx context.Context, pin Pinner) (*Notes, error) {
+	offline, err := r.syncOrUseCopy(ctx, pin)
+	if err != nil {
+		return nil, err
+	}
+	n := r.ReadLocal(ctx)
+	n.pin = pin
+	if offline != nil {
+		n.goOffline(offline)
+	}
+	return n, nil
+}
+
+// ReadLocal is [Replica.Read] without the sync.
+func (r *Replica) ReadLocal(ctx context.Context) *Notes {
+	return &Notes{Items: r.items(), Member: r.me().Member.ID, Binding: r.Binding(), replica: r, ctx: ctx}
+}
+
+// Role is a member's if it is not known, which leaves refusing to the gateway.
+func (n *Notes) Role() api.Role { return cmp.Or(n.Binding.Role, api.RoleMember) }
+
+// Find returns the note with that id, or prefix of one.
+func (n *Notes) Find(prefix string) (*workspace.Item, error) { return find(n.ctx, n.Items, prefix) }
+
+func find(ctx context.Context, items local.Items, prefix string) (*workspace.Item, error) {
+	id := strings.ToLower(strings.Trim(prefix, "[] "))
+	if !workspace.IsIDPrefix(id) {
+		return nil, &api.Error{Code: api.Invalid, Message: fmt.Sprintf("%q is not a note's id", prefix), Hint: "give at least its first 4 hex digits"}
+	}
+	found, err := items.WithPrefix(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, &api.Error{Code: api.NotFound, Message: "there is no note " + id, Hint: "search for it to get its id"}
+	case len(found) > 1:
+		return nil, &api.Error{Code: api.Ambiguous, Message: fmt.Sprintf("%s starts both %s and %s", id, found[0].ID, found[1].ID), Hint: "give more of the id"}
+	}
+	return found[0], nil
+}
+
+// FindAnywhere also finds a preference that another workspace keeps, since lenses here
+// show its id. It returns the id of the workspace too.
+func (n *Notes) FindAnywhere(prefix string) (*workspace.Item, string, error) {
+	it, err := find(n.ctx, n.WithCarried(), prefix)
+	if remote.Is(err, api.NotFound) {
+		if p := n.replica.findPreference(n.ctx, prefix); p != nil {
+			return &p.Item, p.Workspace, nil
+		}
+	}
+	return it, n.Binding.Workspace, err
+}
+
+// findPreference returns nil unless the gateway has exactly one with the prefix.
+func (r *Replica) findPreference(ctx context.Context, prefix string) *api.Preference {
+	all, err := r.Conn.Preferences(ctx)
+	if err != nil {
+		return nil
+	}
+	found := slices.DeleteFunc(all.Preferences, func(p api.Preference) bool { return !strings.HasPrefix(p.Item.ID, strings.ToLower(prefix)) })
+	if len(found) != 1 {
+		return nil
+	}
+	return &found[0]
+}
+
+// Superseding returns the notes that replace the one with that id.
+func (n *Notes) Superseding(id string) (replacements []*workspace.Item) {
+	if n.supersessions == nil {
+		n.supersessions, _ = n.Supersessions(n.ctx)
+	}
+	for _, replacement := range n.supersessions[id] {
+		found, _ := n.WithCarried().WithPrefix(n.ctx, replacement)
+		replacements = append(replacements, found...)
+	}
+	return replacements
+}
+
+// Preferences returns the member's own, newest first. Offline, it lacks those that only
+// the gateway's other workspaces have.
+func (n *Notes) Preferences() (own []*workspace.Item, err error) {
+	here := n.WithCarried()
+	if n.offline == nil {
+		all, err := n.replica.Conn.Preferences(n.ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i := range all.Preferences {
+			own = append(own, &all.Preferences[i].Item)
+		}
+		here = here.Captured()
+	}
+	err = here.Each(n.ctx, func(it *workspace.Item) bool {
+		if it.Type == workspace.Preference && it.AuthorID == n.Member {
+			own = append(own, it)
+		}
+		return true
+	})
+	slices.SortStableFunc(own, func(a, b *workspace.Item) int { return b.Time.Compare(a.Time) })
+	return own, err
+}
+
+// History returns a note's events. The copy has none, so offline only a capture has any.
+func (r *Replica) History(ctx context.Context, id string) ([]api.Event, error) {
+	if r.captures.Has(ctx, id) {
+		return r.captures.History(ctx, id)
+	}
+	events, err := r.Conn.History(ctx, id)
+	notFound := remote.Is(err, api.NotFound)
+	if notFound {
+		if p := r.findPreference(ctx, id); p != nil {
+			return r.Conn.In(p.Workspace).History(ctx, p.Item.ID)
+		}
+	}
+	if r.isTemporary(err) || notFound && r.Copy != nil && r.Copy.HasOverlay(ctx) {
+		return []api.Event{}, nil
+	}
+	return events, err
+}

@@ -1,0 +1,100 @@
+// Package replica is a workspace as this machine has it: a copy that follows the
+// gateway's feed, an outbox of changes that the gateway has yet to take, and the notes
+// that hooks captured.
+//
+// [Replica.Read] returns the [Notes] for one request, which reads and writes through
+// them without knowing whether the gateway is up.
+package replica
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
+)
+
+// Config says which workspace to open, and as whom.
+type Config struct {
+	Home     home.Folder
+	Settings *home.Config
+	Place    home.Place
+	// Conn has no Workspace for work on an account, and there is then no copy.
+	Conn remote.Conn
+
+	CI      bool // the disk will not last, so a change that has to wait is an error
+	CarryOn bool // rank on this machine when the account cannot pay the gateway to
+
+	Notice, NoticeOnce func(string)
+	NeedsInit          func(error) // told when the repo has left the workspace
+}
+
+// Replica is safe for concurrent use.
+type Replica struct {
+	Config
+	Copy     *local.DB
+	captures *local.Captures
+
+	mu       sync.Mutex
+	identity identity // as of the last sync
+}
+
+// Open opens the copy, and calls no gateway.
+func Open(ctx context.Context, config Config) (r *Replica, err error) {
+	r = &Replica{Config: config, captures: &local.Captures{Path: config.Home.CapturesDB(), Warn: config.NoticeOnce}}
+	if r.Conn.Workspace != "" {
+		if r.Copy, err = local.Open(ctx, r.Home.CopyDB(r.Place.Gateway, r.Conn.Workspace)); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Close closes the databases.
+func (r *Replica) Close() error {
+	if r.Copy == nil {
+		return r.captures.Close()
+	}
+	return errors.Join(r.captures.Close(), r.Copy.Close())
+}
+
+// isTemporary reports whether err is a failure that the copy and the outbox can cover
+// for. The embedded gateway has none: what breaks it needs the user.
+func (r *Replica) isTemporary(err error) bool { return !r.Conn.IsEmbedded() && remote.IsTemporary(err) }
+
+// Status is what a replica holds, and whether its gateway answered.
+type Status struct {
+	Offline                 *Offline
+	Account, Member         string
+	ReadOnly                bool
+	Role                    api.Role
+	Items, Captured, Unsent int
+}
+
+// Status syncs first, even if the gateway has just failed.
+func (r *Replica) Status(ctx context.Context, pin Pinner) (s Status, err error) {
+	r.Conn.Resume()
+	if s.Offline, err = r.syncOrUseCopy(ctx, pin); err != nil {
+		return s, err
+	}
+	me := r.me()
+	s.Account, s.Member, s.ReadOnly, s.Role = me.Account, me.Member.Name, me.ReadOnly, r.Binding().Role
+	if s.Captured, err = r.items().Captured().Len(ctx); err != nil {
+		return s, err
+	}
+	if s.Offline != nil {
+		s.Items, err = r.items().Copied().Len(ctx)
+		return s, err
+	}
+	if s.Unsent, err = r.Copy.Unsent(ctx, me.ReadOnly); err != nil {
+		return s, err
+	}
+	info, err := r.Conn.Describe(ctx)
+	if err == nil {
+		s.Role, s.Items = info.Role, info.Items
+	}
+	return s, err
+}

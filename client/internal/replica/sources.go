@@ -1,0 +1,165 @@
+package replica
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/outbox"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/workspace"
+)
+
+// A source is a place where notes are kept. To add one, list it in items for reading and
+// in sources for writing.
+type source interface {
+	// takes reports whether a new note belongs here.
+	takes(*workspace.Item) bool
+	// has reports whether the note with that id is kept here.
+	has(id string) bool
+	// apply makes a change, and returns a result for each of its notes.
+	apply(*outbox.Entry) (results []api.WriteResult, queued bool, err error)
+}
+
+// items reads every source as one list.
+func (r *Replica) items() local.Items {
+	return local.Items{Copy: r.Copy, Captures: r.captures, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo}
+}
+
+// sources are asked in order. The gateway is last, and takes whatever is left.
+func (n *Notes) sources() []source { return []source{captureSource{n}, gatewaySource{n}} }
+
+// writeBatch keeps a call of full-length notes within the gateway's body limit.
+const writeBatch = 500
+
+// Added is what became of a new note.
+type Added struct {
+	api.WriteResult
+	Queued bool // it waits in the outbox
+}
+
+// Add stores each note in the source that takes it. Call [Notes.Finish] after a request's
+// last change.
+func (n *Notes) Add(items []workspace.Item) ([]Added, error) {
+	added := make([]Added, len(items))
+	for first := 0; first < len(items); first += writeBatch {
+		if err := n.addBatch(items[first:min(first+writeBatch, len(items))], added[first:]); err != nil {
+			return nil, err
+		}
+	}
+	return added, nil
+}
+
+func (n *Notes) addBatch(items []workspace.Item, added []Added) error {
+	sources := n.sources()
+	entries, places := make([]outbox.Entry, len(sources)), make([][]int, len(sources))
+	for i := range items {
+		if twin := n.CapturedTwin(n.ctx, &items[i]); twin != nil && n.IsCaptured(twin.ID) {
+			added[i].WriteResult = api.WriteResult{Item: *twin, Duplicate: true}
+			continue
+		}
+		s := slices.IndexFunc(sources, func(s source) bool { return s.takes(&items[i]) })
+		entries[s].Items, places[s] = append(entries[s].Items, items[i]), append(places[s], i)
+	}
+	// The gateway goes first, so that nothing is written if it refuses.
+	for s := range slices.Backward(sources) {
+		if len(places[s]) == 0 {
+			continue
+		}
+		results, queued, err := n.apply(sources[s], &entries[s])
+		if err != nil {
+			return err
+		}
+		for j, i := range places[s] {
+			if results[j].Deleted {
+				return &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(results[j].Item.ID) + " was deleted as it was being written"}
+			}
+			added[i] = Added{results[j], queued}
+		}
+	}
+	return nil
+}
+
+// Patch changes a note, given as the writer read it, and returns what it became.
+func (n *Notes) Patch(base *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
+	results, _, err := n.apply(n.sourceOf(base.ID), &outbox.Entry{Item: base.ID, Patch: &patch, Base: base})
+	switch {
+	case err != nil:
+		return nil, err
+	case results[0].Duplicate: // it was a capture being shared
+		return nil, &api.Error{Code: api.Conflict, Message: "note " + workspace.ShortID(results[0].Item.ID) + " already has this text", Hint: "keep that one, and delete this one"}
+	}
+	return &results[0].Item, nil
+}
+
+// Delete removes what [Notes.FindAnywhere] found, and its text from every file here.
+func (n *Notes) Delete(id, workspaceID string) error {
+	r := n.replica
+	if workspaceID != r.Place.Workspace {
+		return r.Conn.In(workspaceID).DeleteItem(n.ctx, id, "")
+	}
+	if _, _, err := n.apply(n.sourceOf(id), &outbox.Entry{Item: id}); err != nil {
+		return err
+	}
+	if err := errors.Join(r.box().Purge(n.ctx, id), r.captures.Delete(n.ctx, id), r.showOutbox(n.ctx)); err != nil {
+		return err
+	}
+	return r.Copy.Scrub(n.ctx)
+}
+
+func (n *Notes) sourceOf(id string) source {
+	sources := n.sources()
+	return sources[slices.IndexFunc(sources, func(s source) bool { return s.has(id) })]
+}
+
+func (n *Notes) apply(to source, e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
+	r := n.replica
+	e.Operation, e.Time, e.Member = workspace.NewID(), time.Now().UTC(), r.me().Member
+	e.Gateway, e.Workspace, e.Repo, e.Environment = r.Place.Gateway, r.Place.Workspace, r.Conn.Repo, n.Binding.Environment
+	n.supersessions = nil
+	return to.apply(e)
+}
+
+// predict returns what the gateway would answer to an entry. It takes out of the entry
+// the notes whose text the copy already has.
+func (n *Notes) predict(e *outbox.Entry) (results []api.WriteResult, err error) {
+	switch {
+	case e.IsDeletion():
+		return nil, nil
+	case e.Patch != nil:
+		it, err := e.Patched(e.Base)
+		if err != nil {
+			return nil, err
+		}
+		return []api.WriteResult{{Item: *it}}, nil
+	}
+	twins := map[string]*workspace.Item{}
+	for i := range e.Items {
+		twins[e.Items[i].TextKey()] = nil
+		if e.Items[i].Time.IsZero() {
+			e.Items[i].Time = e.Time
+		}
+	}
+	remember := func(it *workspace.Item) bool {
+		key := it.TextKey()
+		if twin, wanted := twins[key]; wanted && twin == nil && it.Gate != workspace.GateRejected {
+			twins[key] = it
+		}
+		return true
+	}
+	if err := n.Copied().Each(n.ctx, remember); err != nil {
+		return nil, err
+	}
+	e.Items = slices.DeleteFunc(slices.Clone(e.Items), func(it workspace.Item) bool {
+		if twin := twins[it.TextKey()]; twin != nil {
+			results = append(results, api.WriteResult{Item: *twin, Duplicate: true})
+			return true
+		}
+		stamped := e.Stamped(it)
+		remember(stamped)
+		results = append(results, api.WriteResult{Item: *stamped})
+		return false
+	})
+	return results, nil
+}

@@ -1,0 +1,99 @@
+// Package session remembers what agent sessions were served, what they ran, and what
+// the user told them.
+package session
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/workspace"
+)
+
+const (
+	itemsFile = ".items-v1" // a line for each item
+	modelFile = ".model-v1"
+
+	keep = 7 * 24 * time.Hour
+	// A harness without hooks never reports a clear, so its record expires instead.
+	idleLimit = 30 * time.Minute
+)
+
+// Dir records what each session in a work tree was served. Losing that only costs
+// repeated tokens, so none of its methods fails.
+type Dir string
+
+// Served is one session's record. The zero value remembers nothing.
+type Served struct {
+	// Model is the one that the harness last named, if it has.
+	Model string
+
+	path string
+	has  map[string]bool
+}
+
+// Open reads a session's record, and notes its model if that is known.
+func (d Dir) Open(session, model string) *Served {
+	if session == "" {
+		return &Served{Model: model}
+	}
+	stem := filepath.Join(string(d), home.Name(session))
+	saved, _ := os.ReadFile(stem + modelFile)
+	s := &Served{Model: string(saved), path: stem + itemsFile, has: map[string]bool{}}
+	if model != "" && model != s.Model {
+		s.Model = model
+		_ = os.MkdirAll(string(d), 0o700)
+		_ = os.WriteFile(stem+modelFile, []byte(model), 0o600)
+	}
+	if info, err := os.Stat(s.path); err != nil {
+		d.remove("*", keep) // a new session sweeps up the old
+	} else if s.Model == "" && time.Since(info.ModTime()) > idleLimit {
+		_ = os.Remove(s.path)
+	}
+	lines, _ := os.ReadFile(s.path)
+	for line := range strings.Lines(string(lines)) {
+		s.has[line] = true
+	}
+	return s
+}
+
+// Forget drops what every session has been served.
+func (d Dir) Forget() { d.remove("*"+itemsFile, 0) }
+
+func (d Dir) remove(pattern string, olderThan time.Duration) {
+	entries, _ := os.ReadDir(string(d))
+	for _, entry := range entries {
+		matched, _ := filepath.Match(pattern, entry.Name())
+		if info, err := entry.Info(); err == nil && matched && (olderThan == 0 || time.Since(info.ModTime()) > olderThan) {
+			_ = os.Remove(filepath.Join(string(d), entry.Name()))
+		}
+	}
+}
+
+// An item is news again once it is edited, changes its state, gains a caveat or loses
+// a term. Further edits to code that has changed already are not.
+func line(r *workspace.Reading) string {
+	if len(r.Caveats)+len(r.Gone) > 0 || r.Removed {
+		return fmt.Sprintln(r.ID, r.Revision, r.State, len(r.Caveats), len(r.Gone), r.Removed)
+	}
+	return fmt.Sprintln(r.ID, r.Revision, r.State)
+}
+
+// Has reports whether the session was served the item as it now reads.
+func (s *Served) Has(r *workspace.Reading) bool { return s.has[line(r)] }
+
+// Add records items.
+func (s *Served) Add(readings []workspace.Reading) {
+	if s.path == "" || len(readings) == 0 {
+		return
+	}
+	var lines strings.Builder
+	for i := range readings {
+		s.has[line(&readings[i])] = true
+		lines.WriteString(line(&readings[i]))
+	}
+	_, _ = home.Append(s.path, lines.String())
+}
