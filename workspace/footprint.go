@@ -18,7 +18,7 @@ type Footprint struct {
 	Lines   string `json:"lines,omitempty"`  // a hash for each of a quote's lines
 	Places  string `json:"places,omitempty"` // of a quote or lines that stand in several: how many, and where
 	Terms   string `json:"terms,omitempty"`  // a hash for each term of the text that the code had
-	Uses    string `json:"uses,omitempty"`   // a line for each thing that the code refers to
+	Uses    string `json:"uses,omitempty"`   // an entry for each thing that the code refers to
 
 	// Files are the other files that decide all this, by being there or not. While
 	// FilesHash holds, nothing need be parsed. It is empty if some did not fit,

@@ -120,7 +120,7 @@ type Checker struct {
 	items    Items
 	repo     string
 
-	weights  map[Tree]map[string]uint64 // by path
+	weights  map[Tree]map[uint64]uint64
 	shifts   map[[3]string]*shift
 	names    map[string][]string // symbols by name, once needed
 	surveys  int
@@ -136,7 +136,7 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		checkout: checkout,
 		items:    items,
 		repo:     repo,
-		weights:  map[Tree]map[string]uint64{},
+		weights:  map[Tree]map[uint64]uint64{},
 		shifts:   map[[3]string]*shift{},
 		readings: map[string]*workspace.Reading{},
 		open:     map[string]bool{},

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"hash/maphash"
 	"strconv"
 
 	"github.com/memo/memo/workspace"
@@ -42,12 +43,14 @@ func (c *Checker) isAsPinned(tree Tree, cl claim) bool {
 // weights looks at each file of a tree once, however many claims rest on it.
 type weights struct {
 	tree   Tree
-	byPath map[string]uint64
+	byPath map[uint64]uint64 // by its hash, which spares keeping thousands of paths
 }
+
+var pathSeed = maphash.MakeSeed()
 
 func (c *Checker) weightsIn(tree Tree) weights {
 	if c.weights[tree] == nil {
-		c.weights[tree] = map[string]uint64{}
+		c.weights[tree] = map[uint64]uint64{}
 	}
 	return weights{tree, c.weights[tree]}
 }
@@ -55,14 +58,15 @@ func (c *Checker) weightsIn(tree Tree) weights {
 // of hashes a file's path and identity. One that cannot be read weighs nothing, since to
 // the graph it is not there.
 func (w weights) of(path []byte) uint64 {
-	weight, known := w.byPath[string(path)]
+	key := maphash.Bytes(pathSeed, path)
+	weight, known := w.byPath[key]
 	if !known {
 		file := string(path)
 		if id, err := w.tree.Identity(file); err == nil {
 			sum := sha256.Sum256([]byte(id + file))
 			weight = binary.BigEndian.Uint64(sum[:])
 		}
-		w.byPath[file] = weight
+		w.byPath[key] = weight
 	}
 	return weight
 }

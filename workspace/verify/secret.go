@@ -22,7 +22,7 @@ const (
 func isSealed(hash string) bool { return hash == sealed || hash == sealedAhead }
 
 func hasSeal(fp workspace.Footprint) bool {
-	return isSealed(fp.Lines) || strings.Contains(fp.Uses, "\t"+sealed) || strings.Contains(fp.Uses, "\t"+sealedAhead)
+	return isSealed(fp.Lines) || strings.Contains(fp.Uses, " "+sealed) || strings.Contains(fp.Uses, " "+sealedAhead)
 }
 
 func hasSecret(code []byte) bool { return redact.Text(string(code)) != string(code) }

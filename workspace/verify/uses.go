@@ -3,12 +3,12 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/workspace"
@@ -179,15 +179,15 @@ func overflowOf(uses []use) use {
 	return use{role: overflow, exact: short(hard...), loose: short(soft...)}
 }
 
-// spellUses writes a line for each use. Paths start at home's folder, and home's own is
-// left out.
+// spellUses ends each use with a semicolon and parts its fields by spaces, which JSON
+// need not escape. Paths start at home's folder, and home's own is left out.
 func spellUses(tree Tree, uses []use, home string) string {
 	const roomForOverflow = 64
 	var list strings.Builder
 	for i, u := range uses {
 		u.loose = looseHash(tree, u, u.role)
 		next := u.spell(home)
-		if list.Len()+len(next) > workspace.MaxFootprintList-roomForOverflow || strings.ContainsFunc(u.ref.String(), unicode.IsControl) {
+		if list.Len()+len(next) > workspace.MaxFootprintList-roomForOverflow {
 			return list.String() + overflowOf(uses[i:]).spell(home)
 		}
 		list.WriteString(next)
@@ -201,13 +201,18 @@ func (u use) spell(home string) string {
 	} else if relative, err := filepath.Rel(path.Dir(home), u.ref.Path); err == nil {
 		u.ref.Path = filepath.ToSlash(relative)
 	}
-	return strings.TrimRight(fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s", u.from, u.slot, u.role, u.exact, u.loose, u.ref.Name, u.ref.Path), "\t") + "\n"
+	return strings.TrimRight(fmt.Sprintf("%d %s %s %s %s %s %s", u.from, u.slot, u.role, u.exact, u.loose, escaped(u.ref.Name), escaped(u.ref.Path)), " ") + ";"
 }
 
+// escaped leaves only a path's slashes, of all that is special in a URL.
+func escaped(field string) string { return strings.ReplaceAll(url.PathEscape(field), "%2F", "/") }
+
 func parseUses(list, home string) (uses []use) {
-	for line := range strings.Lines(list) {
+	for entry := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ';' }) {
 		var f [7]string
-		copy(f[:], strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+		for i, field := range strings.SplitN(entry, " ", len(f)) {
+			f[i], _ = url.PathUnescape(field)
+		}
 		u := use{slot: f[1], role: role(f[2]), exact: f[3], loose: f[4]}
 		if u.from, _ = strconv.Atoi(f[0]); f[5] != "" {
 			u.ref = codegraph.Ref{Path: path.Join(path.Dir(home), cmp.Or(f[6], path.Base(home))), Name: f[5]}

@@ -86,18 +86,17 @@ func statField(stat []byte, offset int) uint32 { return binary.BigEndian.Uint32(
 // Glance reads no file. It gives the index's blob id for one that nothing has touched
 // since git read it, as `git status` tells that, or says that the disk has no such path.
 func (r *Repo) Glance(files *TrackedFiles, path string) (blob string, absent bool) {
-	var stat []byte
-	file := files.find(path)
-	if file != nil {
-		stat = file.stat
-	} else if !filepath.IsLocal(path) {
+	if !filepath.IsLocal(path) {
 		return "", false
 	}
-	untouched, err := matchesStat(r.Root+"/"+path, stat)
-	if untouched {
+	var info fileInfo
+	if err := info.lstat(r.Root + "/" + path); err != nil {
+		return "", errors.Is(err, fs.ErrNotExist)
+	}
+	if file := files.find(path); file != nil && file.stat != nil && info.matches(file.stat) {
 		return hex.EncodeToString(file.hash), false
 	}
-	return "", errors.Is(err, fs.ErrNotExist)
+	return "", false
 }
 
 // ReadTracked is ReadFile for one of the [TrackedFiles]. Git has already kept such

@@ -4,7 +4,11 @@ package gitrepo
 
 import "os"
 
-func matchesStat(path string, _ []byte) (bool, error) {
+type fileInfo struct{}
+
+func (*fileInfo) lstat(path string) error {
 	_, err := os.Lstat(path)
-	return false, err
+	return err
 }
+
+func (*fileInfo) matches([]byte) bool { return false }
