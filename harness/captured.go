@@ -10,16 +10,12 @@ import (
 )
 
 // Condensed says what [Condense] did.
-type Condensed struct {
-	Observations int      `json:"observations"` // that were folded
-	Summaries    []string `json:"summaries"`    // the ids of what they were folded into
-}
+type Condensed = capture.Condensed
 
 // Condense folds every observation that is not yet in a summary, those still in
 // this work tree's journals too, and deletes what has expired.
 func Condense(ctx context.Context, memo *client.Client, getenv func(string) string) (Condensed, error) {
-	done, err := capture.Condense(ctx, memo, getenv)
-	return Condensed(done), err
+	return capture.Condense(ctx, memo, getenv)
 }
 
 // Delete is [client.Client.Delete], and also removes what hooks kept on this machine
@@ -31,7 +27,7 @@ func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Rea
 // DeleteOutput deletes the original of a shortened output, with its command's
 // observations. It reports false if no output has that id.
 func DeleteOutput(ctx context.Context, options client.Options, id string) (found bool, err error) {
-	dir, err := settle(&options)
+	dir, err := withDefaults(&options)
 	if err != nil || !recall.In(dir).Has(id) {
 		return false, err
 	}

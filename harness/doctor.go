@@ -10,14 +10,13 @@ import (
 	"github.com/memo/memo/internal/home"
 )
 
-// CheckSettings reports a setting in memo's folder that hooks would have to pass over
-// in silence.
+// CheckSettings reports a wrong setting in memo's folder, which a hook can only log.
 func CheckSettings(dir string, getenv func(string) string) error {
 	config, err := home.Load(dir)
 	if err != nil {
 		return err
 	}
-	_, hooksErr := settings.Load(config, getenv)
+	_, hooksErr := settings.Load(dir, getenv)
 	_, usageErr := meter.Retention(config)
 	_, pricesErr := meter.Prices(config)
 	return cmp.Or(hooksErr, usageErr, pricesErr)
@@ -26,5 +25,5 @@ func CheckSettings(dir string, getenv func(string) string) error {
 // LastFailure returns the last line that the log gained in the past hour, if any,
 // and the log's path.
 func LastFailure(dir string) (line, path string) {
-	return errlog.Last(dir, time.Hour), errlog.Path(dir)
+	return errlog.Last(dir, time.Hour), home.Folder(dir).HookLog()
 }

@@ -5,46 +5,49 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/internal/hooks"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/mcpserver"
+	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/internal/home"
 )
 
-// HookOptions say which hook runs.
-type HookOptions struct {
-	Event   string // the harness's own name for it
-	Harness string // "claude" or "codex"; if empty, the payload tells
-	Plugin  bool   // it gives way to the hooks that init wired
-	Version string
-	Getenv  func(string) string
-}
-
-// Hook reads an event's payload from in and writes the reply, if any, to out. It
-// never fails: what goes wrong is logged. It leaves work that outlasts the event's
-// limit behind, so the process must then exit.
-func Hook(ctx context.Context, options HookOptions, in io.Reader, out io.Writer) {
-	hooks.Run(ctx, hooks.Options(options), in, out)
-}
-
 // MCPOptions configure an MCP server.
-type MCPOptions struct {
-	Client  client.Options
-	Version string
-	NoSync  bool // do not sync when HEAD has moved
-}
+type MCPOptions = mcpserver.Options
 
 // ServeMCP answers requests until in ends or ctx does. It starts even where memo is
 // not set up, so that each tool can tell the agent what is missing.
 func ServeMCP(ctx context.Context, options MCPOptions, in io.Reader, out io.Writer) error {
-	return mcpserver.Serve(ctx, mcpserver.Options(options), in, out)
+	return mcpserver.Serve(ctx, options, in, out)
 }
 
-// settle fills in the options' defaults, and finds memo's folder.
-func settle(options *client.Options) (dir string, err error) {
+// ShellAgent returns the agent whose shell has this environment, or the zero Agent for
+// a person's. Dir is memo's folder, and terminal says whether the process has one.
+func ShellAgent(dir string, getenv func(string) string, terminal bool) client.Agent {
+	name, session, ok := dialect.ShellCaller(getenv, terminal)
+	if !ok {
+		return client.Agent{}
+	}
+	return meter.Agent(dir, name, session)
+}
+
+// joinedClone returns the clone around dir, or nil if there is none or it has not joined.
+func joinedClone(dir string, getenv func(string) string) (*client.Clone, error) {
+	clone, err := client.Locate(client.Options{Dir: dir, Getenv: getenv})
+	if errors.Is(err, client.ErrNotRepo) || err == nil && !clone.Joined {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return clone, nil
+}
+
+// withDefaults fills in the options, and returns memo's folder.
+func withDefaults(options *client.Options) (dir string, err error) {
 	if options.Getenv == nil {
 		options.Getenv = os.Getenv
 	}

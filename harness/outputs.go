@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/compress"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/internal/recall"
 	"github.com/memo/memo/internal/textfmt"
@@ -18,8 +18,8 @@ import (
 type Output struct {
 	Command  string
 	Text     string
-	Failed   bool // known to have
-	ForModel bool // and not for a person, so that it counts in the clone's stats
+	Failed   bool // the command is known to have failed
+	ForModel bool // a model reads it, so it counts in the clone's stats
 }
 
 // MaxOutput is the most bytes that [Compress] shortens, so a caller need hold no more.
@@ -28,7 +28,7 @@ const MaxOutput = compress.MaxBytes
 // Compress shortens an output, and keeps its original for [Recall]. It reports false
 // if the output is better left whole.
 func Compress(ctx context.Context, options client.Options, output Output) (short string, ok bool) {
-	dir, err := settle(&options)
+	dir, err := withDefaults(&options)
 	id := recall.NewID()
 	if short, ok = compress.Shorten(output.Command, output.Text, id); !ok {
 		return "", false
@@ -40,10 +40,10 @@ func Compress(ctx context.Context, options client.Options, output Output) (short
 		options.Notice("the output is left whole, since its original cannot be kept: " + err.Error())
 		return "", false
 	}
-	// The status may not be known, so this credits the least that would be shown.
-	shown := meter.ShownOfFailure
-	if len(output.Text) > meter.ShownOfSuccess && !output.Failed {
-		shown = meter.ShownOfOverrun
+	// The exit code may be unknown, so credit only the least that a model would be shown.
+	shown := dialect.ClaudeFailureLimit
+	if len(output.Text) > dialect.ClaudeOutputLimit && !output.Failed {
+		shown = dialect.ClaudePreviewLimit
 	}
 	if output.ForModel {
 		count(ctx, options, meter.Shortened(output.Text, shown, short))
@@ -62,7 +62,7 @@ type Recalling struct {
 // Recall returns the original of an output that memo shortened, with its secrets
 // redacted.
 func Recall(ctx context.Context, options client.Options, r Recalling) (string, error) {
-	dir, err := settle(&options)
+	dir, err := withDefaults(&options)
 	if err != nil {
 		return "", err
 	}
@@ -72,7 +72,7 @@ func Recall(ctx context.Context, options client.Options, r Recalling) (string, e
 	}
 	chosen, err := r.choose(original)
 	if err == nil && r.ForModel {
-		count(ctx, options, meter.Tally{Recalled: meter.TokensIn(chosen, meter.ShownOfSuccess)})
+		count(ctx, options, meter.Tally{Recalled: meter.TokensIn(chosen, dialect.ClaudeOutputLimit)})
 	}
 	return chosen, err
 }
@@ -100,7 +100,7 @@ func count(ctx context.Context, options client.Options, tally meter.Tally) {
 	if err != nil || !clone.Joined {
 		return
 	}
-	session := cmp.Or(options.Getenv("CLAUDE_CODE_SESSION_ID"), options.Getenv("CODEX_THREAD_ID"))
+	_, session, _ := dialect.ShellCaller(options.Getenv, false)
 	if err := meter.BalanceOf(clone).Add(ctx, meter.Ledgers(clone.Home()).Model(session), tally); err != nil {
 		options.Notice("`memo stats` will miss this: " + err.Error())
 	}

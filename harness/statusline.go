@@ -11,75 +11,54 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/background"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/errlog"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/wire"
 	"github.com/memo/memo/internal/home"
-	"github.com/memo/memo/usage"
 )
 
 const (
-	maxPayload  = 1 << 20
+	maxStatus   = 1 << 20
 	renderLimit = time.Second
 	// besideLimit is generous, since some status lines start a Node program.
 	besideLimit = 5 * time.Second
 )
 
-type statusPayload struct {
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	Model      struct {
-		ID string `json:"id"`
-	} `json:"model"`
-	Workspace struct {
-		ProjectDir string `json:"project_dir"`
-	} `json:"workspace"`
-}
-
 // StatusLine answers Claude Code's payload with the user's own status line and
 // memo's, and brings the session's ledger up to date. It never fails or waits on
-// the network. It leaves slow work behind, so the process must then exit.
+// the network. It abandons slow work, so the process must then exit.
 func StatusLine(ctx context.Context, getenv func(string) string, in io.Reader) string {
-	raw := within(renderLimit, nil, func() (raw json.RawMessage) {
-		_ = json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&raw)
+	raw := orElse(ctx, nil, func() (raw json.RawMessage) {
+		_ = json.NewDecoder(io.LimitReader(in, maxStatus)).Decode(&raw)
 		return raw
 	})
-	var p statusPayload
-	_ = json.Unmarshal(raw, &p) // what can be read of it is enough
+	status := dialect.ClaudeStatus(raw)
 	beside := make(chan string, 1)
-	go func() { beside <- userLine(ctx, &p, raw, getenv) }()
-	ours := within(renderLimit, "memo", func() string { return render(&p, getenv) })
+	go func() { beside <- userLine(ctx, status.ProjectDir, raw, getenv) }()
+	ours := orElse(ctx, "memo", func() string { return render(status, getenv) })
 	if theirs := <-beside; theirs != "" {
 		return theirs + " | " + ours
 	}
 	return ours
 }
 
-// within returns fallback if do is late or panics.
-func within[T any](limit time.Duration, fallback T, do func() T) T {
-	done := make(chan T, 1)
-	go func() {
-		defer func() {
-			if recover() != nil {
-				done <- fallback
-			}
-		}()
-		done <- do()
-	}()
-	select {
-	case result := <-done:
-		return result
-	case <-time.After(limit):
+// orElse returns fallback if do is late or panics.
+func orElse[T any](ctx context.Context, fallback T, do func() T) T {
+	ctx, cancel := context.WithTimeout(ctx, renderLimit)
+	defer cancel()
+	result, err := background.Bounded(ctx, func() (T, error) { return do(), nil })
+	if err != nil {
 		return fallback
 	}
+	return result
 }
 
-func userLine(ctx context.Context, p *statusPayload, raw []byte, getenv func(string) string) string {
+func userLine(ctx context.Context, projectDir string, raw []byte, getenv func(string) string) string {
 	ctx, cancel := context.WithTimeout(ctx, besideLimit)
 	defer cancel()
-	cmd := wire.UserStatusLine(ctx, p.Workspace.ProjectDir, home.User(getenv), getenv)
+	cmd := wire.UserStatusLine(ctx, projectDir, home.User(getenv), getenv)
 	if cmd == nil {
 		return ""
 	}
@@ -92,26 +71,25 @@ func userLine(ctx context.Context, p *statusPayload, raw []byte, getenv func(str
 	return line
 }
 
-func render(p *statusPayload, getenv func(string) string) string {
+func render(status dialect.Status, getenv func(string) string) string {
 	dir, err := home.Dir(getenv)
 	if err != nil {
 		return "memo: HOME is not set"
 	}
-	if p.Session != "" {
-		session := usage.Session{ID: p.Session, Model: p.Model.ID, Transcript: p.Transcript, Harness: usage.Claude}
-		errlog.Add(dir, "statusline", errors.Join(meter.PruneIfDue(dir), meter.Ledgers(dir).Update(session)))
+	if status.Session.ID != "" {
+		errlog.Add(dir, "statusline", errors.Join(meter.PruneIfDue(dir), meter.Ledgers(dir).Update(status.Session)))
 	}
-	start := cmp.Or(p.Workspace.ProjectDir, p.Cwd)
+	start := cmp.Or(status.ProjectDir, status.Cwd)
 	if _, err := os.Stat(start); err != nil {
 		start = "."
 	}
-	clone, err := client.Locate(client.Options{Dir: start, Getenv: getenv})
-	switch {
-	case errors.Is(err, client.ErrNotRepo), err == nil && !clone.Joined:
-		return "memo: not set up here"
-	case err != nil:
+	clone, err := joinedClone(start, getenv)
+	if err != nil {
 		errlog.Add(dir, "statusline", err)
 		return "memo: run `memo doctor`"
+	}
+	if clone == nil {
+		return "memo: not set up here"
 	}
 	errlog.Add(dir, "statusline", meter.RefreshIfDue(clone, getenv))
 	return meter.Figures(clone)

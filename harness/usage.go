@@ -3,12 +3,11 @@ package harness
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/meter"
-	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/usage"
 )
 
@@ -48,13 +47,13 @@ type ModelUsage struct {
 // Usage brings the ledgers up to date and adds them up. What it has to leave out
 // is named in a notice.
 func Usage(ctx context.Context, options UsageOptions) (*UsageReport, error) {
-	dir, err := settle(&options.Client)
+	dir, err := withDefaults(&options.Client)
 	if err != nil {
 		return nil, err
 	}
 	notice := options.Client.Notice
 	ledgers, r := meter.Ledgers(dir), &UsageReport{Models: []ModelUsage{}, Offline: options.Offline}
-	for _, err := range []error{ledgers.CatchUp(codexHome(options.Client.Getenv)), meter.PruneIfDue(dir)} {
+	for _, err := range []error{ledgers.CatchUp(dialect.FindSessions(options.Client.Getenv)...), meter.PruneIfDue(dir)} {
 		if err != nil {
 			notice(err.Error())
 		}
@@ -96,12 +95,4 @@ func (r *UsageReport) fillRows(prices usage.Prices) {
 		}
 		r.Models = append(r.Models, row)
 	}
-}
-
-func codexHome(getenv func(string) string) string {
-	dir, user := getenv("CODEX_HOME"), home.User(getenv)
-	if dir != "" || user == "" {
-		return dir
-	}
-	return filepath.Join(user, ".codex")
 }

@@ -1,7 +1,11 @@
 package usage_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,7 +31,7 @@ type machine struct {
 func newMachine(t testing.TB) machine {
 	home := t.TempDir()
 	dir := filepath.Join(home, "harness-usage")
-	return machine{t, usage.In(dir), dir, home}
+	return machine{t, usage.In(dir, map[string]usage.Source{"plain": plain{}}), dir, home}
 }
 
 func (m machine) must(err error) {
@@ -38,7 +42,7 @@ func (m machine) must(err error) {
 }
 
 func (m machine) session(id string) usage.Session {
-	return usage.Session{ID: id, Transcript: filepath.Join(m.home, id+".jsonl")}
+	return usage.Session{ID: id, Transcript: filepath.Join(m.home, id+".jsonl"), Harness: "plain"}
 }
 
 func (m machine) write(path string, rows ...string) {
@@ -83,15 +87,41 @@ func (m machine) equal(want, got any) {
 	}
 }
 
+// plain is a Source whose transcripts are entries, one a line.
+type plain struct{}
+
+func (plain) Replays() bool                         { return false }
+func (plain) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
+
+func (plain) Subagents(transcript string) []string {
+	paths, _ := filepath.Glob(transcript + ".*")
+	return paths
+}
+
+func (p plain) Read(path string, c *usage.Cursor, _ int64, emit func(usage.Entry)) (int64, error) {
+	info, err := p.Stat(path)
+	if err != nil {
+		return 0, err
+	}
+	data, err := os.ReadFile(path)
+	data = data[c.Offset:]
+	for line := range bytes.Lines(data) {
+		var entry usage.Entry
+		err = errors.Join(err, json.Unmarshal(line, &entry))
+		emit(entry)
+	}
+	c.Offset, c.Size, c.Modified = info.Size(), info.Size(), info.ModTime().UnixNano()
+	return int64(len(data)), err
+}
+
 func response(id, model string, out int, at time.Time) string {
-	return fmt.Sprintf(`{"message":{"id":%q,"model":%q,"content":[{"type":"text","text":"private words"}],"usage":{"input_tokens":10,"output_tokens":%d}},"type":"assistant","timestamp":%q}`+"\n",
-		id, model, out, at.Format(time.RFC3339Nano))
+	return fmt.Sprintf(`{"id":%q,"mark":"m","model":%q,"at":%d,"input":10,"output":%d}`+"\n", id, model, at.UnixMilli(), out)
 }
 
 func opus(id string, out int) string { return response(id, "opus", out, friday) }
 
 // costState is the totals after so many calls to opus, counted from start.
 func costState(start time.Time, elapsed, calls, out int) string {
-	return fmt.Sprintf(`{"type":"cost-state","totalDuration":%d,"startTime":%d,"modelUsage":{"opus[1m]":{"inputTokens":%d,"outputTokens":%d}}}`+"\n",
-		elapsed, start.UnixMilli(), 10*calls, out)
+	totals := fmt.Sprintf(`{"start":%d,"elapsed":%d,"models":{"opus":{"input":%d,"output":%d}}}`, start.UnixMilli(), elapsed, 10*calls, out)
+	return fmt.Sprintf(`{"id":%q,"mark":"totals","totals":%[1]s}`+"\n", totals)
 }

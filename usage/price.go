@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 	"time"
-
-	"github.com/memo/memo/usage/internal/transcript"
 )
 
 // A Price is in dollars per million tokens. A cache rate that is zero follows from
@@ -60,8 +58,8 @@ func ListPrices() Prices {
 // Of finds a model by its name, with or without a date, as Anthropic, Bedrock or
 // Vertex spells it. It never guesses from a similar one.
 func (p Prices) Of(model string) (Price, bool) {
-	name := transcript.ModelName(model)
-	for _, spelling := range []string{model, name, undated(name), transcript.BaseModel(name)} {
+	name := ModelName(model)
+	for _, spelling := range []string{model, name, undated(name), BaseModel(name)} {
 		if price, ok := p[spelling]; ok {
 			return price, true
 		}
@@ -87,20 +85,10 @@ func (p Price) At(speed string) (Price, bool) {
 	return p, speed == "fast" && p.Fast > 0
 }
 
-// Cost returns what all of a model's tokens cost, in dollars.
-func (p Price) Cost(m Model) float64 {
-	return (float64(m.Input)*p.Input + float64(m.AllTime)*p.Output +
-		float64(m.CacheRead)*cmp.Or(p.CacheRead, p.Input/10) +
-		float64(m.CacheWrite-m.CacheWrite1h)*cmp.Or(p.CacheWrite, 1.25*p.Input) +
-		float64(m.CacheWrite1h)*cmp.Or(p.CacheWrite1h, 2*p.Input)) / 1e6
-}
-
-// PerNewToken returns what a model's sessions have paid, on average, for a token
-// that was not yet in the cache.
-func (p Price) PerNewToken(m Model) float64 {
-	if m.Input+m.CacheWrite == 0 {
-		return p.Input / 1e6
-	}
-	m.AllTime, m.CacheRead = 0, 0
-	return p.Cost(m) / float64(m.Input+m.CacheWrite)
+// Cost returns what the tokens cost, in dollars.
+func (p Price) Cost(t Tokens) float64 {
+	return (float64(t.Input)*p.Input + float64(t.Output)*p.Output +
+		float64(t.CacheRead)*cmp.Or(p.CacheRead, p.Input/10) +
+		float64(t.CacheWrite-t.CacheWrite1h)*cmp.Or(p.CacheWrite, 1.25*p.Input) +
+		float64(t.CacheWrite1h)*cmp.Or(p.CacheWrite1h, 2*p.Input)) / 1e6
 }

@@ -3,11 +3,30 @@ package usage
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
-	"github.com/memo/memo/usage/internal/ledger"
-	"github.com/memo/memo/usage/internal/transcript"
+	"github.com/memo/memo/internal/home"
 )
+
+// pruneRecord is what the folder remembers of earlier prunes.
+type pruneRecord struct {
+	Version int       `json:"version"`
+	Ran     time.Time `json:"ran"`
+	Cutoff  time.Time `json:"cutoff"` // the latest time before which ledgers were deleted
+}
+
+func (ls Ledgers) prunePath() string { return filepath.Join(ls.dir, ".pruned.json") }
+
+// lastPrune is the zero value if there was no prune, or its record is lost.
+func (ls Ledgers) lastPrune() pruneRecord {
+	var last pruneRecord
+	if loadJSON(ls.prunePath(), &last, &last.Version) != nil {
+		return pruneRecord{}
+	}
+	return last
+}
 
 // Prune deletes the ledgers of sessions that have been idle for longer than
 // idle, and returns how many. CatchUp does not bring them back.
@@ -16,25 +35,29 @@ func (ls Ledgers) Prune(now time.Time, idle time.Duration) (deleted int, err err
 		return 0, fmt.Errorf("cannot prune ledgers idle for %s: give a positive time, such as 30d", idle)
 	}
 	cutoff := now.Add(-idle)
-	if err := ls.folder.SetPruning(now, cutoff); err != nil {
+	record := pruneRecord{version, now, cutoff}
+	if earlier := ls.lastPrune().Cutoff; earlier.After(cutoff) {
+		record.Cutoff = earlier
+	}
+	if err := home.CacheJSON(ls.prunePath(), record); err != nil {
 		return 0, err
 	}
-	files, err := ls.folder.Files()
-	for _, file := range append(files, ls.folder.Orphans()...) {
-		failure := file.Locked(0, func() error {
-			if !file.Exists() {
-				return file.Remove()
+	files, err := ls.files()
+	for _, file := range append(files, ls.orphans()...) {
+		failure := file.locked(0, func() error {
+			if !file.exists() {
+				return file.remove()
 			}
-			if !idleSince(file, cutoff) {
+			if !ls.idleSince(file, cutoff) {
 				return nil
 			}
-			err := file.Remove()
+			err := file.remove()
 			if err == nil {
 				deleted++
 			}
 			return err
 		})
-		if !errors.Is(failure, ledger.ErrBusy) { // in use, so not idle
+		if !errors.Is(failure, errBusy) { // in use, so not idle
 			err = errors.Join(err, failure)
 		}
 	}
@@ -45,21 +68,22 @@ func (ls Ledgers) Prune(now time.Time, idle time.Duration) (deleted int, err err
 // which keeps ledgers forever. Call it before Record, which it could otherwise
 // undo for an old session that is being resumed.
 func (ls Ledgers) PruneDaily(now time.Time, idle time.Duration) (deleted int, err error) {
-	if idle <= 0 || now.Sub(ls.folder.Pruning().Ran).Abs() < 24*time.Hour {
+	if idle <= 0 || now.Sub(ls.lastPrune().Ran).Abs() < 24*time.Hour {
 		return 0, nil
 	}
 	return ls.Prune(now, idle)
 }
 
-func idleSince(file ledger.File, cutoff time.Time) bool {
-	untouched := modified(file.Path()).Before(cutoff)
-	l, err := file.Load()
+func (ls Ledgers) idleSince(file ledgerFile, cutoff time.Time) bool {
+	info, err := os.Stat(file.path())
+	untouched := err != nil || info.ModTime().Before(cutoff)
+	l, err := file.load()
 	if err != nil {
-		return untouched && ledger.Damaged(err)
+		return untouched && errors.Is(err, errDamaged)
 	}
-	cursor := l.Cursors[cursorKey(l, l.Transcript)]
-	if info, err := transcript.Stat(l.Transcript); err == nil && !cursor.Current(info) && info.ModTime().After(cutoff) {
+	cursor := l.mainCursor()
+	if info := ls.stat(l.Harness, l.Transcript); info != nil && !cursor.Current(info) && info.ModTime().After(cutoff) {
 		return false // it ran with no status line to update the ledger
 	}
-	return untouched || l.LastActive().Before(cutoff)
+	return untouched || l.lastActive().Before(cutoff)
 }

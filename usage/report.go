@@ -6,9 +6,6 @@ import (
 	"io/fs"
 	"slices"
 	"time"
-
-	"github.com/memo/memo/usage/internal/ledger"
-	"github.com/memo/memo/usage/internal/transcript"
 )
 
 // A Saving is output that a session was spared, by the caller's estimate.
@@ -65,24 +62,25 @@ type Damage struct {
 
 // A history is a ledger with all of its entries.
 type history struct {
-	*ledger.Ledger
-	entries []transcript.Entry
+	*ledger
+	entries []Entry
+	replays bool // see [Source]
 }
 
 // Report adds up the ledgers as they stand, in now's time zone, and credits each
 // saving to the model that its session was using. It writes nothing.
 func (ls Ledgers) Report(now time.Time, savings []Saving) (Report, error) {
-	var r Report
-	histories, err := r.load(ls.folder)
+	r := Report{Spending: map[string]Spending{}}
+	histories, err := r.load(ls)
 	if err != nil {
 		return Report{}, err
 	}
 	rows := table{}
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
 	week := today.AddDate(0, 0, -(int(today.Weekday())+6)%7)
-	identify(histories)
+	dedupe(histories)
 	for i, used := range tally(histories) {
-		active := histories[i].LastActive()
+		active := histories[i].lastActive()
 		inDay, inWeek := !active.Before(today), !active.Before(week)
 		if inDay {
 			r.SessionsToday++
@@ -96,7 +94,7 @@ func (ls Ledgers) Report(now time.Time, savings []Saving) (Report, error) {
 		for _, u := range used {
 			row := rows.row(u.model)
 			row.add(u.Tokens, inDay, inWeek)
-			r.spend(row.Model, u)
+			r.Spending[row.Model] = r.Spending[row.Model].plus(u)
 		}
 	}
 	r.SavedElsewhere = rows.credit(savings, histories)
@@ -104,40 +102,34 @@ func (ls Ledgers) Report(now time.Time, savings []Saving) (Report, error) {
 	return r, nil
 }
 
-func (r *Report) spend(model string, u use) {
-	if r.Spending == nil {
-		r.Spending = map[string]Spending{}
-	}
-	r.Spending[model] = r.Spending[model].plus(u)
-}
-
 // load reads the sound ledgers, first seen first, and notes the others in r.
-func (r *Report) load(folder ledger.Folder) ([]*history, error) {
-	files, err := folder.Files()
+func (r *Report) load(ls Ledgers) ([]*history, error) {
+	files, err := ls.files()
 	var histories []*history
 	for _, file := range files {
-		var entries []transcript.Entry
-		l, err := file.Load()
+		var entries []Entry
+		l, err := file.load()
 		if errors.Is(err, fs.ErrNotExist) {
 			continue // pruned a moment ago
 		}
 		if err == nil {
-			entries, err = file.Entries(l)
+			entries, err = file.entries(l)
 		}
 		if err != nil {
-			r.Damaged = append(r.Damaged, Damage{file.Path(), err.Error()})
+			r.Damaged = append(r.Damaged, Damage{file.path(), err.Error()})
 			continue
 		}
 		r.Ledgers++
-		r.Bytes += file.Size()
-		histories = append(histories, &history{l, entries})
+		r.Bytes += file.size()
+		source := ls.sources[l.Harness]
+		histories = append(histories, &history{l, entries, source != nil && source.Replays()})
 	}
 	slices.SortStableFunc(histories, func(a, b *history) int { return a.Created.Compare(b.Created) })
 	return histories, err
 }
 
-// modelAt is the model that went on to answer at t: that of the main thread's
-// next response, else of its last, else the one that the harness announced.
+// modelAt returns the model of the main thread's first response at or after t. With
+// none, it is that of the last response, or else the one that the harness announced.
 func (h *history) modelAt(t time.Time) string {
 	model := h.Model
 	for _, entry := range h.entries {
@@ -161,7 +153,7 @@ func (t table) row(model string) *Model {
 	return t[model]
 }
 
-func (m *Model) add(used transcript.Tokens, today, week bool) {
+func (m *Model) add(used Tokens, today, week bool) {
 	m.AllTime += used.Output
 	m.Input += used.Input
 	m.CacheRead += used.CacheRead

@@ -10,7 +10,7 @@ import (
 	"github.com/memo/memo/usage"
 )
 
-func TestClaudeCodesTotalsCountOnceAcrossResumesAndForks(t *testing.T) {
+func TestOwnTotalsCountOnceAcrossResumesAndForks(t *testing.T) {
 	start := friday.Add(-time.Hour)
 	// The parent made two responses and a compaction of 1000, which has no row.
 	parent := []string{opus("p1", 1), opus("p2", 2), costState(start, 10, 3, 1003)}
@@ -53,8 +53,8 @@ func TestClaudeCodesTotalsCountOnceAcrossResumesAndForks(t *testing.T) {
 
 func TestSubagentAfterAResumeIsNotTakenForACompaction(t *testing.T) {
 	m := newMachine(t)
-	m.write(filepath.Join(m.home, "s/subagents/agent-1.jsonl"), opus("early", 2))
-	m.write(filepath.Join(m.home, "s/subagents/deep/agent-2.jsonl"), response("late", "opus", 8, friday.Add(time.Hour)))
+	m.write(filepath.Join(m.home, "s.jsonl.1"), opus("early", 2))
+	m.write(filepath.Join(m.home, "s.jsonl.2"), response("late", "opus", 8, friday.Add(time.Hour)))
 	m.render("s", opus("m1", 1), costState(friday, 10, 3, 1003), response("m2", "opus", 4, friday.Add(time.Minute)))
 	m.wantOutput(output{"opus": 1015})
 }
@@ -81,7 +81,7 @@ func TestSessionFallsWholeIntoTheWindowOfItsLastResponse(t *testing.T) {
 
 func TestSavingsGoToTheModelInUse(t *testing.T) {
 	m := newMachine(t)
-	m.write(filepath.Join(m.home, "s/subagents/agent-1.jsonl"), response("sub", "haiku", 1, friday.Add(2*time.Hour)))
+	m.write(filepath.Join(m.home, "s.jsonl.1"), response("sub", "haiku", 1, friday.Add(2*time.Hour)))
 	m.render("s", opus("m1", 96), response("m2", "sonnet", 50, friday.Add(time.Hour)))
 	m.must(m.Record(usage.Session{ID: "new", Model: "fable[1m]"}))
 	r := m.report(
@@ -107,7 +107,7 @@ func TestDamagedLedgerIsNamedUntilItsSessionRunsAgain(t *testing.T) {
 		m.render("bad", opus("b", 2))
 		path := filepath.Join(m.dir, "bad.json")
 		m.must(os.WriteFile(path, []byte(content), 0o600))
-		m.must(m.CatchUp(""))
+		m.must(m.CatchUp())
 		m.wantOutput(output{"opus": 1})
 		if damaged := m.report().Damaged; len(damaged) != 1 || damaged[0].Path != path {
 			t.Errorf("%q: damaged = %v", content, damaged)
@@ -130,8 +130,8 @@ func TestNewerLedgerIsLeftAlone(t *testing.T) {
 
 func TestEmptyReportWritesNothing(t *testing.T) {
 	m := newMachine(t)
-	m.must(m.CatchUp(m.home))
-	m.equal(usage.Report{Models: []usage.Model{}}, m.report())
+	m.must(m.CatchUp())
+	m.equal(usage.Report{Models: []usage.Model{}, Spending: map[string]usage.Spending{}}, m.report())
 	if _, err := os.Stat(m.dir); err == nil {
 		t.Error("the folder was made")
 	}
@@ -144,15 +144,14 @@ func TestPruneDeletesOnlyIdleLedgersForGood(t *testing.T) {
 	m.render("active", response("a", "opus", 10, now))
 	m.render("headless", response("h1", "opus", 100, old))
 	m.write(m.session("headless").Transcript, response("h2", "opus", 100, now))
-	rollout := filepath.Join(m.home, "sessions/rollout-x.jsonl")
-	m.write(rollout, `{"timestamp":"`+old.Format(time.RFC3339)+`","type":"token_usage_record","payload":{"usage":{"output_tokens":5}}}`+"\n")
-	m.must(os.Chtimes(rollout, old, old))
-	m.must(m.Update(usage.Session{ID: "rollout-x", Transcript: rollout}))
+	found := m.session("found on disk")
+	m.render(found.ID, response("f", "opus", 5, old))
+	m.must(os.Chtimes(found.Transcript, old, old))
 
 	deleted, err := m.Prune(now, 30*day)
 	m.must(err)
 	m.equal(2, deleted)
-	m.must(m.CatchUp(m.home))
+	m.must(m.CatchUp(found))
 	m.wantOutput(output{"opus": 210})
 	if _, err := m.Prune(now, 0); err == nil {
 		t.Error("pruned with no idle time")

@@ -6,20 +6,15 @@ import (
 )
 
 // Spending is one model's tokens, split by what decides their price.
-type Spending []use
+type Spending []charge
 
-func (s Spending) plus(u use) Spending {
-	i := slices.IndexFunc(s, func(v use) bool { return v.speed == u.speed && (v.usd > 0) == (u.usd > 0) })
+func (s Spending) plus(u charge) Spending {
+	i := slices.IndexFunc(s, func(v charge) bool { return v.speed == u.speed && (v.usd > 0) == (u.usd > 0) })
 	if i < 0 {
 		return append(s, u)
 	}
 	s[i].Tokens, s[i].usd = s[i].Plus(u.Tokens), s[i].usd+u.usd
 	return s
-}
-
-func (u use) row() (m Model) {
-	m.add(u.Tokens, false, false)
-	return m
 }
 
 // Cost returns what the tokens cost, in dollars, unless any of them has no price.
@@ -32,7 +27,7 @@ func (s Spending) Cost(prices Prices, model string) (usd float64, known bool) {
 		case u.usd > 0 && (!price.Own || !known):
 			usd += u.usd
 		case listed && known:
-			usd += price.Cost(u.row())
+			usd += price.Cost(u.Tokens)
 		default:
 			return 0, false
 		}
@@ -50,11 +45,11 @@ func (s Spending) PerNewToken(prices Prices, model string) (usd float64, known b
 		if !known {
 			return 0, false
 		}
-		n := float64(u.Input + u.CacheWrite)
-		usd, tokens = usd+n*price.PerNewToken(u.row()), tokens+n
+		usd += price.Cost(Tokens{Input: u.Input, CacheWrite: u.CacheWrite, CacheWrite1h: u.CacheWrite1h})
+		tokens += float64(u.Input + u.CacheWrite)
 	}
 	if tokens == 0 {
-		return standard.PerNewToken(Model{}), listed
+		return standard.Input / 1e6, listed
 	}
 	return usd / tokens, listed
 }

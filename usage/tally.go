@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-
-	"github.com/memo/memo/usage/internal/transcript"
 )
 
 // byModel is tokens by the name of their model.
-type byModel map[string]transcript.Tokens
+type byModel map[string]Tokens
 
-func (m byModel) add(model string, used transcript.Tokens) {
+func (m byModel) add(model string, used Tokens) {
 	if used.Sum() > 0 {
 		m[model] = m[model].Plus(used)
 	}
@@ -21,7 +19,7 @@ func (m byModel) add(model string, used transcript.Tokens) {
 func (m byModel) beyond(other byModel) byModel {
 	rest := byModel{}
 	for model, used := range m {
-		rest.add(model, used.Beyond(other[model]))
+		rest.add(model, used.beyond(other[model]))
 	}
 	return rest
 }
@@ -35,30 +33,29 @@ func (m byModel) sum() (n int64) {
 	return n
 }
 
-// A use is tokens that one model took at one speed.
-type use struct {
+// A charge is tokens that one model took at one speed.
+type charge struct {
 	model, speed string
-	transcript.Tokens
+	Tokens
 	usd float64 // what the harness billed for them, or 0 if it did not say
 }
 
-// A run is a stretch of a session that ends with the harness's own totals. Those
-// name a model as it was asked for, and a response as its server did, so they are
-// compared by base name.
+// A run is a stretch of a session that ends with the harness's own totals. Totals
+// and responses may spell one model differently, so they are compared by base name.
 type run struct {
-	*transcript.Totals
+	*Totals
 	used      byModel
 	usd       map[string]float64
 	session   *history
-	responses []transcript.Entry
+	responses []Entry
 	last      string // the id of the main thread's latest response
 }
 
-// A census knows which sessions hold each response, and which runs may have
-// inherited one another's totals.
-type census struct {
-	holders  map[string][]*history // the one that made the response first
-	merged   map[string]*transcript.Entry
+// A tallier knows which sessions hold each response, and which runs may have
+// inherited their totals from one another.
+type tallier struct {
+	holders  map[string][]*history // by response; the session that made it comes first
+	merged   map[string]*Entry
 	lineages map[int64][]run    // by Totals.Start
 	billed   map[string]float64 // dollars, by response
 	bases    map[string]string  // the base names worked out so far
@@ -66,11 +63,11 @@ type census struct {
 
 // tally returns what each session used. A response that forks copied counts in
 // the session that made it, or else the one seen first. On top come the calls that
-// only Claude Code's totals know of, such as compaction.
-func tally(histories []*history) [][]use {
-	c := census{map[string][]*history{}, map[string]*transcript.Entry{}, map[int64][]run{}, map[string]float64{}, map[string]string{}}
-	c.enrol(histories, false)
-	c.enrol(histories, true)
+// only the harness's own totals show, such as compaction.
+func tally(histories []*history) [][]charge {
+	c := tallier{map[string][]*history{}, map[string]*Entry{}, map[int64][]run{}, map[string]float64{}, map[string]string{}}
+	c.index(histories, false)
+	c.index(histories, true)
 	runs := make([][]run, len(histories))
 	for i, h := range histories {
 		runs[i] = h.runs()
@@ -78,7 +75,7 @@ func tally(histories []*history) [][]use {
 			c.lineages[r.Start] = append(c.lineages[r.Start], r)
 		}
 	}
-	used := make([][]use, len(histories))
+	used := make([][]charge, len(histories))
 	for i := range histories {
 		for n, r := range runs[i] {
 			if before, paid, known := c.start(r, runs[i][:n]); known {
@@ -89,14 +86,14 @@ func tally(histories []*history) [][]use {
 	for i, h := range histories {
 		for _, entry := range h.entries {
 			if e := c.merged[entry.ID]; c.holders[e.ID][0] == h && e.Sum() > 0 {
-				used[i] = append(used[i], use{e.Model, e.Speed, e.Tokens, cmp.Or(e.USD, c.billed[e.ID])})
+				used[i] = append(used[i], charge{e.Model, e.Speed, e.Tokens, cmp.Or(e.USD, c.billed[e.ID])})
 			}
 		}
 	}
 	return used
 }
 
-func (c census) enrol(histories []*history, replayed bool) {
+func (c tallier) index(histories []*history, replayed bool) {
 	for _, h := range histories {
 		for _, entry := range h.entries {
 			if entry.Replayed != replayed {
@@ -104,7 +101,7 @@ func (c census) enrol(histories []*history, replayed bool) {
 			}
 			c.holders[entry.ID] = append(c.holders[entry.ID], h)
 			if first := c.merged[entry.ID]; first != nil {
-				first.Merge(entry)
+				first.merge(entry)
 			} else {
 				c.merged[entry.ID] = new(entry)
 			}
@@ -112,17 +109,17 @@ func (c census) enrol(histories []*history, replayed bool) {
 	}
 }
 
-func (c census) base(model string) string {
+func (c tallier) base(model string) string {
 	if _, known := c.bases[model]; !known {
-		c.bases[model] = transcript.BaseModel(model)
+		c.bases[model] = BaseModel(model)
 	}
 	return c.bases[model]
 }
 
-func newRun(totals *transcript.Totals, h *history, responses []transcript.Entry, last string) run {
+func newRun(totals *Totals, h *history, responses []Entry, last string) run {
 	r := run{totals, byModel{}, map[string]float64{}, h, responses, last}
 	for model, tokens := range totals.Models {
-		base := transcript.BaseModel(model)
+		base := BaseModel(model)
 		r.used.add(base, tokens)
 		r.usd[base] += totals.USD[model]
 	}
@@ -132,7 +129,7 @@ func newRun(totals *transcript.Totals, h *history, responses []transcript.Entry,
 // runs splits a session at its checkpoints. Responses after the last are in none.
 func (h *history) runs() []run {
 	var runs []run
-	var open, subagents []transcript.Entry
+	var open, subagents []Entry
 	var last string
 	var resumed []int64 // when the main thread next spoke, for each run after which it did
 	for _, entry := range h.entries {
@@ -163,10 +160,10 @@ func (h *history) runs() []run {
 	return runs
 }
 
-// start finds the totals that a run began with, those of the session's run before
-// or of the one it forked from, and the responses that it paid for since. They are
+// start finds the run whose totals r began with, and the responses that r paid for
+// since. That run is the session's previous one, or the one that r forked from. It is
 // not known for a fork that follows none of its parent's checkpoints.
-func (c census) start(r run, earlier []run) (before run, paid []transcript.Entry, known bool) {
+func (c tallier) start(r run, earlier []run) (before run, paid []Entry, known bool) {
 	if n := len(earlier) - 1; n >= 0 && earlier[n].Start == r.Start && r.used.covers(earlier[n].used) {
 		return earlier[n], c.paidFor(r, nil), true
 	}
@@ -196,28 +193,28 @@ func (c census) start(r run, earlier []run) (before run, paid []transcript.Entry
 
 // settle shares what the harness billed for a run among its responses, and returns
 // the calls that its totals hold beyond them.
-func (c census) settle(r, before run, paid []transcript.Entry) (unlisted []use) {
+func (c tallier) settle(r, before run, paid []Entry) (unlisted []charge) {
 	listed := c.addUp(r, paid)
 	for base, gained := range r.used.beyond(before.used) {
-		responses := slices.DeleteFunc(slices.Clone(paid), func(e transcript.Entry) bool { return c.billedAs(r, e) != base })
-		// The bill must be for all of these responses, no others, and the model that gave them.
+		responses := slices.DeleteFunc(slices.Clone(paid), func(e Entry) bool { return c.billedAs(r, e) != base })
+		// The bill counts only if it is for exactly these responses, from this model.
 		var perToken float64
-		relayed := slices.ContainsFunc(responses, func(e transcript.Entry) bool { return c.base(e.Model) != base })
-		if !relayed && listed[base].Beyond(gained).Sum() == 0 && (before.usd[base] > 0 || before.used[base].Sum() == 0) {
+		relayed := slices.ContainsFunc(responses, func(e Entry) bool { return c.base(e.Model) != base })
+		if !relayed && listed[base].beyond(gained).Sum() == 0 && (before.usd[base] > 0 || before.used[base].Sum() == 0) {
 			perToken = max(r.usd[base]-before.usd[base], 0) / float64(gained.Sum())
 		}
 		for _, e := range responses {
 			c.billed[e.ID] = cmp.Or(c.billed[e.ID], perToken*float64(e.Sum()))
 		}
-		if rest := gained.Beyond(listed[base]); rest.Sum() > 0 {
-			unlisted = append(unlisted, use{model: c.nameOf(r, base), Tokens: rest, usd: perToken * float64(rest.Sum())})
+		if rest := gained.beyond(listed[base]); rest.Sum() > 0 {
+			unlisted = append(unlisted, charge{model: c.nameOf(r, base), Tokens: rest, usd: perToken * float64(rest.Sum())})
 		}
 	}
 	return unlisted
 }
 
 // billedAs is the base name under which a run's totals hold a response.
-func (c census) billedAs(r run, e transcript.Entry) string {
+func (c tallier) billedAs(r run, e Entry) string {
 	if _, ok := r.used[c.base(e.Model)]; !ok && e.Requested != "" {
 		return c.base(e.Requested)
 	}
@@ -225,7 +222,7 @@ func (c census) billedAs(r run, e transcript.Entry) string {
 }
 
 // nameOf spells a model as the session's responses do, or else as its totals do.
-func (c census) nameOf(r run, base string) string {
+func (c tallier) nameOf(r run, base string) string {
 	for _, e := range r.session.entries {
 		if c.base(e.Model) == base {
 			return e.Model
@@ -241,14 +238,14 @@ func (r run) precedes(other run) bool {
 
 // divergedBefore reports whether fork copied some of parent's history, but not
 // up to its end.
-func (c census) divergedBefore(parent, fork run) bool {
-	shared := func(e transcript.Entry) bool { return slices.Contains(c.holders[e.ID], parent.session) }
+func (c tallier) divergedBefore(parent, fork run) bool {
+	shared := func(e Entry) bool { return slices.Contains(c.holders[e.ID], parent.session) }
 	return !slices.Contains(c.holders[parent.last], fork.session) && slices.ContainsFunc(fork.responses, shared)
 }
 
 // paidFor returns the responses that a run paid for: not those copied from
 // parent, nor those copied from anywhere before its count began.
-func (c census) paidFor(r run, parent *history) (paid []transcript.Entry) {
+func (c tallier) paidFor(r run, parent *history) (paid []Entry) {
 	for _, entry := range r.responses {
 		holders := c.holders[entry.ID]
 		predates := len(holders) > 1 && entry.At > 0 && entry.At < r.Start
@@ -259,7 +256,7 @@ func (c census) paidFor(r run, parent *history) (paid []transcript.Entry) {
 	return paid
 }
 
-func (c census) addUp(r run, responses []transcript.Entry) byModel {
+func (c tallier) addUp(r run, responses []Entry) byModel {
 	sum := byModel{}
 	for _, e := range responses {
 		sum.add(c.billedAs(r, e), e.Tokens)

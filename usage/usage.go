@@ -1,5 +1,5 @@
-// Package usage keeps a ledger of the tokens that each agent session used, read
-// from the harness's own transcript, and adds the ledgers up by model.
+// Package usage keeps a ledger of the tokens that each agent session used, and adds
+// the ledgers up by model. It knows no harness: a [Source] reads the transcripts.
 //
 // A session-start hook calls [Ledgers.Record] and a status line calls
 // [Ledgers.Update]. A report calls [Ledgers.CatchUp], then [Ledgers.Report].
@@ -16,25 +16,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
-	"strings"
+	"reflect"
 	"time"
-
-	"github.com/memo/memo/usage/internal/ledger"
-	"github.com/memo/memo/usage/internal/transcript"
-)
-
-// The harnesses whose transcripts can be read.
-const (
-	Claude = "claude"
-	Codex  = "codex"
 )
 
 const (
-	// renderBudget is how many bytes of transcript one Update reads, which
+	// updateBudget is how many bytes of transcript one Update reads, which
 	// keeps it to a few milliseconds.
-	renderBudget = 3 << 20
+	updateBudget = 3 << 20
 	// How long a hook, and a report, wait for another process's update.
 	recordWait  = 200 * time.Millisecond
 	catchUpWait = 2 * time.Second
@@ -46,15 +36,19 @@ type Session struct {
 	ID         string
 	Model      string
 	Transcript string // the file need not exist yet
-	Harness    string // Claude or Codex; if never given, the transcript's name decides
+	Harness    string // the name of the Source that reads it
 }
 
 // Ledgers is a folder of ledgers. Any number of processes may use it at once,
 // and any of its files may be deleted at any time.
-type Ledgers struct{ folder ledger.Folder }
+type Ledgers struct {
+	dir     string
+	sources map[string]Source
+}
 
-// In returns the ledgers in dir, which is made at the first write.
-func In(dir string) Ledgers { return Ledgers{ledger.Folder(dir)} }
+// In returns the ledgers in dir, which is made at the first write. The sources are
+// keyed by harness.
+func In(dir string, sources map[string]Source) Ledgers { return Ledgers{dir, sources} }
 
 // Record notes a session, so that CatchUp finds its transcript and savings find
 // its model. It reads no transcript.
@@ -64,7 +58,7 @@ func (ls Ledgers) Record(s Session) error { return ls.advance(s, recordWait, 0) 
 // never waits: it returns at once if another process is at the same work, and
 // it reads a few megabytes at most, leaving the rest to the next call.
 func (ls Ledgers) Update(s Session) error {
-	if err := ls.advance(s, 0, renderBudget); !errors.Is(err, ledger.ErrBusy) {
+	if err := ls.advance(s, 0, updateBudget); !errors.Is(err, errBusy) {
 		return err
 	}
 	return nil
@@ -73,16 +67,54 @@ func (ls Ledgers) Update(s Session) error {
 // Model returns the model that a session last answered with, else the one that
 // it announced, or "" for a session that has no ledger.
 func (ls Ledgers) Model(session string) string {
-	file := ls.folder.File(session)
-	if !file.Exists() {
+	file := ls.file(session)
+	if !file.exists() {
 		return ""
 	}
 	_ = ls.Update(Session{ID: session}) // a headless run has no status line to do it
-	l, err := file.Load()
+	l, err := file.load()
 	if err != nil {
 		return ""
 	}
-	return cmp.Or((&history{l, l.Recent}).modelAt(time.Now()), l.Cursors[cursorKey(l, l.Transcript)].Model)
+	return cmp.Or((&history{ledger: l, entries: l.Recent}).modelAt(time.Now()), l.mainCursor().Model)
+}
+
+// CatchUp records the sessions that were found on disk, unless they were pruned, and
+// then reads every known transcript to its end. It does all that it can, so an error
+// only warns that some counts are behind. Damaged ledgers are left for Report to name.
+func (ls Ledgers) CatchUp(found ...Session) error {
+	var errs []error
+	pruned := ls.lastPrune().Cutoff
+	for _, s := range found {
+		if ls.modified(s.Harness, s.Transcript).Before(pruned) && !ls.file(s.ID).exists() {
+			continue
+		}
+		if err := ls.advance(s, catchUpWait, 0); !errors.Is(err, errNewer) {
+			errs = append(errs, err)
+		}
+	}
+	files, err := ls.files()
+	for _, file := range files {
+		if err := file.locked(catchUpWait, func() error { return ls.catchUp(file) }); err != nil {
+			errs = append(errs, fmt.Errorf("update %s: %w", file.path(), err))
+		}
+	}
+	return errors.Join(append(errs, err)...)
+}
+
+func (ls Ledgers) catchUp(file ledgerFile) error {
+	l, err := file.load()
+	if err != nil {
+		return nil
+	}
+	if _, err := file.entries(l); err != nil && !ls.modified(l.Harness, l.Transcript).IsZero() {
+		l.Parts, l.Recent, l.Cursors = 0, nil, nil // a part is lost, but can be read again
+	}
+	moved, err := ls.read(l, All)
+	if moved {
+		err = errors.Join(err, file.save(l))
+	}
+	return err
 }
 
 // advance brings a session's ledger forward by up to budget bytes. A damaged
@@ -91,96 +123,84 @@ func (ls Ledgers) advance(s Session, wait time.Duration, budget int64) error {
 	if s.ID == "" {
 		return errors.New("the session has no id")
 	}
-	file := ls.folder.File(s.ID)
-	return file.Locked(wait, func() error {
-		l, err := file.Load()
-		if errors.Is(err, fs.ErrNotExist) || ledger.Damaged(err) {
-			l = &ledger.Ledger{Created: time.Now()}
+	file := ls.file(s.ID)
+	return file.locked(wait, func() error {
+		l, err := file.load()
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errDamaged) {
+			l = &ledger{Created: time.Now()}
 		} else if err != nil {
-			return fmt.Errorf("ledger %s: %w", file.Path(), err)
+			return fmt.Errorf("ledger %s: %w", file.path(), err)
 		}
-		described := describe(l, s)
-		moved, err := read(l, budget)
-		if described || moved {
-			err = errors.Join(err, file.Save(l))
+		changed := l.describe(s)
+		moved, err := ls.read(l, budget)
+		if changed || moved {
+			err = errors.Join(err, file.save(l))
 		}
 		return err
 	})
 }
 
-// describe copies what is known of s into l, and reports whether any was new.
-func describe(l *ledger.Ledger, s Session) bool {
+// describe copies what is known of s into l, and reports whether any of it was new.
+func (l *ledger) describe(s Session) bool {
 	if path, err := filepath.Abs(s.Transcript); err == nil && s.Transcript != "" {
 		s.Transcript = path
 	}
 	was := Session{l.Session, l.Model, l.Transcript, l.Harness}
 	l.Session = s.ID
-	l.Model = cmp.Or(transcript.ModelName(s.Model), l.Model)
+	l.Model = cmp.Or(ModelName(s.Model), l.Model)
 	l.Transcript = cmp.Or(s.Transcript, l.Transcript)
 	l.Harness = cmp.Or(s.Harness, l.Harness)
-	if l.Harness == "" && l.Transcript != "" {
-		l.Harness = Claude
-		if strings.HasPrefix(filepath.Base(l.Transcript), "rollout-") {
-			l.Harness = Codex
-		}
-	}
 	return was != Session{l.Session, l.Model, l.Transcript, l.Harness}
 }
 
 // read adds up to budget bytes of the session's transcripts to l, and reports
 // whether any cursor moved.
-func read(l *ledger.Ledger, budget int64) (moved bool, err error) {
-	if l.Transcript == "" || budget == 0 {
+func (ls Ledgers) read(l *ledger, budget int64) (moved bool, err error) {
+	source := ls.sources[l.Harness]
+	if source == nil || l.Transcript == "" || budget == 0 {
 		return false, nil
 	}
-	format, paths := transcript.Codex, []string{l.Transcript}
-	if l.Harness != Codex {
-		format, paths = transcript.Claude, append(paths, transcript.Subagents(l.Transcript)...)
+	if l.Cursors == nil {
+		l.Cursors = map[string]Cursor{}
 	}
-	cursors := make(map[string]transcript.Cursor, len(paths))
-	maps.Copy(cursors, l.Cursors)
-	for i := 0; i < len(paths) && budget > 0; i++ {
-		key := cursorKey(l, paths[i])
-		cursor := cursors[key]
-		n, readErr := cursor.Read(paths[i], format, budget, func(entry transcript.Entry) {
-			entry.Subagent = entry.Subagent || i > 0
-			add(l, entry, paths[i])
+	for _, path := range append([]string{l.Transcript}, source.Subagents(l.Transcript)...) {
+		key := l.cursorKey(path)
+		cursor := l.Cursors[key]
+		n, readErr := source.Read(path, &cursor, budget, func(entry Entry) {
+			entry.Subagent = entry.Subagent || path != l.Transcript
+			at := time.UnixMilli(entry.At)
+			if entry.At == 0 {
+				at = ls.modified(l.Harness, path)
+			}
+			l.add(entry, at)
 		})
 		if !errors.Is(readErr, fs.ErrNotExist) { // not written yet, or cleaned up since
 			err = errors.Join(err, readErr)
 		}
-		if cursor != cursors[key] {
-			cursors[key], moved = cursor, true
+		if !reflect.DeepEqual(cursor, l.Cursors[key]) {
+			l.Cursors[key], moved = cursor, true
 		}
-		budget -= n
+		if budget -= n; budget <= 0 {
+			break
+		}
 	}
-	l.Cursors = cursors
 	return moved, err
 }
 
-func cursorKey(l *ledger.Ledger, path string) string {
-	return strings.TrimPrefix(path, filepath.Dir(l.Transcript)+string(filepath.Separator))
-}
-
-func add(l *ledger.Ledger, entry transcript.Entry, path string) {
-	if entry.Totals == nil {
-		entry.Model = cmp.Or(entry.Model, l.Model)
-		at := time.UnixMilli(entry.At)
-		if entry.At == 0 {
-			at = modified(path)
-		}
-		if at.After(l.Active) {
-			l.Active = at
+// stat returns nil for a transcript that is gone, or that no source can read.
+func (ls Ledgers) stat(harness, path string) fs.FileInfo {
+	if source := ls.sources[harness]; source != nil {
+		if info, err := source.Stat(path); err == nil {
+			return info
 		}
 	}
-	l.Add(entry)
+	return nil
 }
 
-// modified is the zero time for a file that is gone.
-func modified(path string) time.Time {
-	info, err := transcript.Stat(path)
-	if err != nil {
-		return time.Time{}
+// modified is the zero time where stat is nil.
+func (ls Ledgers) modified(harness, path string) time.Time {
+	if info := ls.stat(harness, path); info != nil {
+		return info.ModTime()
 	}
-	return info.ModTime()
+	return time.Time{}
 }

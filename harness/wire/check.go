@@ -108,7 +108,8 @@ func (s *site) checkFile(f file, content []byte, err error) Finding {
 	}
 	switch {
 	case err != nil:
-		finding.Detail, finding.Fix = err.Error(), remedy(err)+", then "+finding.Fix
+		cause, fix := explain(err)
+		finding.Detail, finding.Fix = cause, fix+", then "+finding.Fix
 	case isHook && same(want, content) && !isExecutable(f.path):
 		finding.Detail, finding.Fix = "git skips it: it is not executable", "run `chmod +x` on it"
 	case same(want, content):

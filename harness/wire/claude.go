@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/jsonedit"
 )
 
@@ -96,6 +97,8 @@ func (s *site) tooLooseForClaude() []string {
 // mayApprove keeps memo from vouching for whatever a repository calls "memo".
 func (s *site) mayApprove() bool { return sharedServer().part.(server).plain(s.peek(sharedServerFile)) }
 
+func claudeHooks() hooks { return hooks{dialect.Claude()} }
+
 // claudeSettings is memo's share of Claude Code's local settings.
 type claudeSettings struct {
 	approve bool
@@ -127,13 +130,13 @@ func (c claudeSettings) add(content []byte, binary string) ([]byte, error) {
 		}
 	}
 	putStatusLine(doc, c.hidden, binary)
-	hooks{claudeName}.put(doc, binary)
+	claudeHooks().put(doc, binary)
 	return doc.Bytes()
 }
 
 func (c claudeSettings) remove(content, original []byte) ([]byte, error) {
 	doc, was := jsonedit.Parse(content), jsonedit.Parse(original)
-	hooks{claudeName}.drop(doc, was)
+	claudeHooks().drop(doc, was)
 	dropStatusLine(doc, was)
 	for _, g := range claudeGrants() {
 		if i := g.index(doc); i >= 0 && g.index(was) < 0 {
@@ -145,11 +148,11 @@ func (c claudeSettings) remove(content, original []byte) ([]byte, error) {
 }
 
 func (c claudeSettings) present(content []byte) bool {
-	return hooks{claudeName}.present(content)
+	return claudeHooks().present(content)
 }
 
 func (claudeSettings) commands(content []byte) []command {
-	commands := hooks{claudeName}.commands(content)
+	commands := claudeHooks().commands(content)
 	if c, _, ok := parseStatusLine(jsonedit.Parse(content).Text(statusLinePath("command"))); ok {
 		commands = append(commands, c)
 	}

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/memo/memo/harness/wire/internal/tomledit"
+	"github.com/memo/memo/internal/problem"
 )
 
 const approvalKey = "default_tools_approval_mode"
 
 func codex() harness {
-	const name = "codex"
 	return harness{
-		name: name, title: "Codex",
+		name: "codex", title: "Codex",
 		programs: []string{"codex"}, folder: ".codex", folderVar: "CODEX_HOME",
 		files: func(s *site) []file {
 			override := s.instructions(agentsOverride, "")
@@ -22,7 +22,6 @@ func codex() harness {
 				{path: ".codex/config.toml", part: codexServer{tomledit.Table{
 					Parent: "mcp_servers", Name: program, Keys: []string{"command", "args", "env_vars", approvalKey},
 				}}},
-				{path: ".codex/hooks.json", part: hooks{name}},
 				s.agents(), override,
 			}
 		},
@@ -70,7 +69,7 @@ func (c codexServer) add(content []byte, _ string) ([]byte, error) {
 	case !slices.ContainsFunc(forwarded(), lacks):
 		return content, nil
 	case !marked || len(keys) > len(lines):
-		return nil, fixError{"its own " + c.table.String() + " does not forward memo's variables", "set " + variables + " there"}
+		return nil, problem.New("its own "+c.table.String()+" does not forward memo's variables", "set "+variables+" there")
 	}
 	return c.table.Put(content, strings.Join(lines, "\n")+"\n")
 }

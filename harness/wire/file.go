@@ -2,13 +2,14 @@ package wire
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/problem"
 )
 
 // A part is memo's share of one kind of file. Nil content stands for no file.
@@ -34,21 +35,16 @@ type file struct {
 	unused bool // not to be written here, though an earlier install may have
 }
 
-// A fixError is an error that knows its remedy.
-type fixError struct{ reason, fix string }
-
-func (e fixError) Error() string { return e.reason }
-
-func remedy(err error) string {
-	if known, ok := errors.AsType[fixError](err); ok {
-		return known.fix
-	}
-	return "correct it"
+// explain returns an error's cause, and what the user can do about it.
+func explain(err error) (cause, fix string) {
+	cause, fix = problem.Split(err)
+	return cause, cmp.Or(fix, "correct it")
 }
 
 func (s *site) problem(path string, err error, rerun string) {
+	cause, fix := explain(err)
 	s.plan.Problems = append(s.plan.Problems, Problem{
-		Path: s.display(path), Reason: err.Error(), Fix: fmt.Sprintf("%s, then run `memo %s` again", remedy(err), rerun),
+		Path: s.display(path), Reason: cause, Fix: fmt.Sprintf("%s, then run `memo %s` again", fix, rerun),
 	})
 }
 

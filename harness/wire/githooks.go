@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/harness/wire/internal/block"
 	"github.com/memo/memo/harness/wire/internal/shell"
+	"github.com/memo/memo/internal/problem"
 )
 
 const (
@@ -104,7 +105,7 @@ func (s *site) installGitHooks() {
 
 func (s *site) checkHooksDir() error {
 	if info, err := os.Stat(s.follow(s.HooksDir)); err == nil && !info.IsDir() {
-		return fixError{"git's hooks are turned off: this is not a folder", "unset core.hooksPath"}
+		return problem.New("git's hooks are turned off: this is not a folder", "unset core.hooksPath")
 	}
 	if rel, inTree := within(s.Root, s.abs(s.HooksDir)); inTree && !s.inGitDir(s.abs(rel)) {
 		_, err := s.locate(rel)
@@ -119,7 +120,7 @@ func (s *site) installGitHook(f file) error {
 		binary = program
 	}
 	if s.plainLink(f.path) != "" {
-		return fixError{"git checked this symbolic link out as a plain file, which it cannot run", plainLinkFix}
+		return problem.New("git checked this symbolic link out as a plain file, which it cannot run", plainLinkFix)
 	}
 	if moved, _ := asides(f.path); s.stranded(f.path) {
 		return s.writeWrapper(f, binary, filepath.Join(filepath.Dir(f.path), moved))
@@ -165,13 +166,13 @@ func (s *site) wrapGitHook(f file, binary string) error {
 	dir := filepath.Dir(f.path)
 	moved, link := asides(f.path)
 	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
-		return fixError{"it is not a regular file", "move it away"}
+		return problem.New("it is not a regular file", "move it away")
 	}
 	if f.part.present(s.peek(f.path)) {
-		return fixError{"it has memo's block but is not an executable shell script", "make it one"}
+		return problem.New("it has memo's block but is not an executable shell script", "make it one")
 	}
 	if s.exists(filepath.Join(dir, moved)) || s.exists(filepath.Join(dir, link)) {
-		return fixError{fmt.Sprintf("an earlier hook is still kept as %s", moved), "merge or delete that and " + link}
+		return problem.New(fmt.Sprintf("an earlier hook is still kept as %s", moved), "merge or delete that and "+link)
 	}
 	s.move(f.path, filepath.Join(dir, moved), "keep the existing "+filepath.Base(f.path)+" hook here")
 	return s.writeWrapper(f, binary, f.path)

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/harness/internal/dialect"
 )
 
 // A harness is a program that runs agents. Each has a file of its own.
@@ -62,9 +64,18 @@ func (s *site) wired() []harness {
 	})
 }
 
+// filesOf lists a harness's files, with the one for hooks that its dialect names.
+func (s *site) filesOf(h harness) []file {
+	files := h.files(s)
+	if d := dialect.Lookup(h.name); d.HookFile != "" {
+		files = append(files, file{path: d.HookFile, part: hooks{d}})
+	}
+	return files
+}
+
 // hasSettings leaves instruction files out, because harnesses share them.
 func (s *site) hasSettings(h harness) bool {
-	return slices.ContainsFunc(h.files(s), func(f file) bool {
+	return slices.ContainsFunc(s.filesOf(h), func(f file) bool {
 		_, shared := f.part.(instructions)
 		return !shared && f.part.present(s.peek(f.path))
 	})

@@ -5,36 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/jsonedit"
 )
-
-// An event is a moment at which a harness calls `memo hook`.
-type event struct {
-	name    string
-	matcher string // the tools it is for; "" means all
-	timeout int    // seconds
-}
-
-// events is the one table of hooks, for every harness that has them.
-func (h hooks) events() []event {
-	const tools = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch"
-	all := []event{
-		{name: "SessionStart", timeout: 15},
-		{name: "UserPromptSubmit", timeout: 5},
-		{name: "PreToolUse", matcher: tools, timeout: 10},
-		{name: "PostToolUse", matcher: tools, timeout: 5},
-		{name: "PostToolUseFailure", matcher: "Bash", timeout: 5},
-		{name: "Stop", timeout: 10},
-		{name: "PreCompact", timeout: 30},
-		{name: "SessionEnd", timeout: 30},
-	}
-	if h.harness == claudeName {
-		return all
-	}
-	// Codex warns of a longer wait for SessionEnd, and has no event for a failure.
-	all[len(all)-1].timeout = 3
-	return slices.DeleteFunc(all, func(e event) bool { return e.name == "PostToolUseFailure" })
-}
 
 // HasClaudeHook reports whether init has wired an event for Claude Code in a work
 // tree, or in the main checkout, whose local settings apply there too.
@@ -42,7 +15,7 @@ func HasClaudeHook(root, commonDir, event string) bool {
 	return slices.ContainsFunc([]string{root, filepath.Dir(commonDir)}, func(dir string) bool {
 		content, _ := readText(filepath.Join(dir, claudeLocal))
 		doc := jsonedit.Parse(content)
-		return !doc.Loose() && slices.ContainsFunc(hooks{claudeName}.find(doc), func(w wiredHook) bool { return w.event == event })
+		return !doc.Loose() && slices.ContainsFunc(claudeHooks().find(doc), func(w wiredHook) bool { return w.event == event })
 	})
 }
 
@@ -58,8 +31,8 @@ type hookHandler struct {
 	Timeout int    `json:"timeout"`
 }
 
-// hooks are memo's entries under "hooks", as Claude Code and Codex read them.
-type hooks struct{ harness string }
+// hooks are memo's entries under "hooks", laid out as Claude Code does.
+type hooks struct{ *dialect.Dialect }
 
 // A wiredHook is one of memo's handlers in a file.
 type wiredHook struct {
@@ -73,12 +46,12 @@ func (w wiredHook) path() jsonedit.Path { return w.group.To("hooks", w.index) }
 
 func (hooks) what() string { return "hooks" }
 
-func (h hooks) args(event string) string { return "hook " + event + " --harness " + h.harness }
+func (h hooks) args(event string) string { return "hook " + event + " --harness " + h.Name }
 
-func (h hooks) handler(e event, binary string) hookHandler {
-	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.name)) + harmless, Timeout: e.timeout}
-	if h.harness != claudeName { // Codex on Windows has no POSIX shell
-		handler.Windows = commandLine(program, h.args(e.name))
+func (h hooks) handler(e dialect.Hook, binary string) hookHandler {
+	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.Name)) + harmless, Timeout: e.Timeout}
+	if h.WindowsCommand {
+		handler.Windows = commandLine(program, h.args(e.Name))
 	}
 	return handler
 }
@@ -105,10 +78,10 @@ func isWord(s string) bool {
 
 // put refreshes handlers in place, since Codex trusts each by its position.
 func (h hooks) put(doc *jsonedit.Doc, binary string) {
-	missing := h.events()
+	missing := slices.Clone(h.Hooks)
 	for _, w := range slices.Backward(h.find(doc)) {
-		i := slices.IndexFunc(missing, func(e event) bool {
-			return e.name == w.event && e.matcher == doc.Text(w.group.To("matcher"))
+		i := slices.IndexFunc(missing, func(e dialect.Hook) bool {
+			return e.Name == w.event && e.Matcher == doc.Text(w.group.To("matcher"))
 		})
 		if i < 0 {
 			w.drop(doc, jsonedit.Parse(nil))
@@ -123,7 +96,7 @@ func (h hooks) put(doc *jsonedit.Doc, binary string) {
 		missing = slices.Delete(missing, i, i+1)
 	}
 	for _, e := range missing {
-		doc.Append(jsonedit.Path{"hooks", e.name}, hookGroup{e.matcher, []hookHandler{h.handler(e, binary)}})
+		doc.Append(jsonedit.Path{"hooks", e.Name}, hookGroup{e.Matcher, []hookHandler{h.handler(e, binary)}})
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/memo/memo/internal/problem"
 )
 
 const maxFileSize = 8 << 20
@@ -52,18 +54,18 @@ func (s *site) firstOf(paths ...string) string {
 func (s *site) locate(path string) (string, error) {
 	resolved, plain, err := s.resolve(path)
 	if errors.Is(err, syscall.ENOTDIR) {
-		return "", fixError{"a file stands where its folder should be", "move that file away"}
+		return "", problem.New("a file stands where its folder should be", "move that file away")
 	}
 	if err != nil || filepath.IsAbs(path) || resolved == s.abs(path) {
 		return resolved, err
 	}
 	const fix = "replace the link with a file"
 	if s.inGitDir(resolved) {
-		return "", fixError{"a symbolic link leads into git's own folder", fix}
+		return "", problem.New("a symbolic link leads into git's own folder", fix)
 	}
 	if _, inside := within(s.Root, resolved); !inside && (plain != "" || s.committedLink(path)) {
 		if _, err := os.Stat(resolved); err != nil || plain != "" || filepath.Ext(resolved) != filepath.Ext(path) {
-			return "", fixError{fmt.Sprintf("a committed symbolic link leads out of the repository, to %q", resolved), fix}
+			return "", problem.New(fmt.Sprintf("a committed symbolic link leads out of the repository, to %q", resolved), fix)
 		}
 	}
 	return resolved, nil
@@ -94,13 +96,13 @@ func readFile(path string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, fixError{"it is not a regular file", "move it away"}
+		return nil, problem.New("it is not a regular file", "move it away")
 	case info.Size() > maxFileSize:
-		return nil, fixError{fmt.Sprintf("it is larger than %d MB", maxFileSize>>20), "shorten it"}
+		return nil, problem.New(fmt.Sprintf("it is larger than %d MB", maxFileSize>>20), "shorten it")
 	}
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, fixError{"you may not read it", "correct its permissions"}
+		return nil, problem.New("you may not read it", "correct its permissions")
 	}
 	return content, err
 }
@@ -108,7 +110,7 @@ func readFile(path string) ([]byte, error) {
 func readText(path string) ([]byte, error) {
 	content, err := readFile(path)
 	if bytes.IndexByte(content, 0) >= 0 {
-		return nil, fixError{"it is UTF-16 or binary", "save it as UTF-8"}
+		return nil, problem.New("it is UTF-16 or binary", "save it as UTF-8")
 	}
 	return content, err
 }

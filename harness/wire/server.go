@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/jsonedit"
+	"github.com/memo/memo/internal/problem"
 )
 
 const (
@@ -41,7 +42,7 @@ func (v server) argv(doc *jsonedit.Doc) []string {
 func runsServer(argv []string) bool { return isMemo(argv[0]) && slices.Contains(argv[1:], serverArgs) }
 
 func errNameTaken() error {
-	return fixError{`it has an MCP server named "memo" that does not run ` + "`memo mcp`", "rename or remove that server"}
+	return problem.New(`it has an MCP server named "memo" that does not run `+"`memo mcp`", "rename or remove that server")
 }
 
 // add keeps an entry that the user wrote or tuned.

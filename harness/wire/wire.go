@@ -154,7 +154,7 @@ func (s *site) files(of []harness) []file {
 		files = append(files, s.agents())
 	}
 	for _, h := range of {
-		files = append(files, h.files(s)...)
+		files = append(files, s.filesOf(h)...)
 	}
 	return files
 }

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/memo/memo/harness/internal/errlog"
-	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
 )
 
@@ -24,6 +23,13 @@ const (
 
 	retryAfter  = time.Minute
 	giveUpAfter = 7 * 24 * time.Hour
+)
+
+// The kinds of job.
+const (
+	Flush   = "flush"   // capture a session
+	Refresh = "figures" // fetch what hooks and the status line read without the network
+	Embed   = "embed"   // make the vectors that the embedded gateway lacks
 )
 
 // A Job is work to do in a clone. Doing it twice must be harmless.
@@ -42,22 +48,19 @@ type entry struct {
 // Queue holds the jobs of processes that have the same MEMO_ variables, since those
 // choose the gateway and the key. All queues of a folder share one worker.
 type Queue struct {
-	home, prefix string
+	home   home.Folder
+	prefix string
 }
 
 // In returns the queue in memo's folder.
 func In(dir string, getenv func(string) string) Queue {
 	identity := home.Name(getenv("MEMO_GATEWAY_URL"), getenv("MEMO_API_KEY"), getenv("MEMO_WORKSPACE_ID"), getenv("MEMO_REPO_REF"))
-	return Queue{dir, identity[:8] + "-"}
+	return Queue{home.Folder(dir), identity[:8] + "-"}
 }
 
-func (q Queue) dir() string { return filepath.Join(q.home, "queue") }
-
-func (q Queue) lockPath() string { return filepath.Join(q.home, "worker.lock") }
-
-// Ask queues a job, unless the same one is waiting, and starts `memo worker`,
+// Enqueue adds a job, unless the same one is waiting, and starts `memo worker`,
 // unless one is running. It waits for neither.
-func (q Queue) Ask(job Job) error {
+func (q Queue) Enqueue(job Job) error {
 	if err := q.add(job); err != nil {
 		return err
 	}
@@ -65,18 +68,13 @@ func (q Queue) Ask(job Job) error {
 }
 
 func (q Queue) add(job Job) error {
-	data, err := json.Marshal(entry{version, time.Now(), job})
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(q.dir(), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.WriteCache(filepath.Join(q.dir(), q.prefix+home.Name(job.Kind, job.Root, job.Session)+waiting), data, 0o600)
+	name := q.prefix + home.Name(job.Kind, job.Root, job.Session) + waiting
+	return home.CacheJSON(filepath.Join(q.home.Queue(), name), entry{version, time.Now(), job})
 }
 
 // Drain does the jobs until none is due or ctx ends. It first waits for any other
-// worker. A job that fails is logged, and left for a later worker.
+// worker. A job that fails is logged, and left for a later worker. A job that is
+// still running when ctx ends is abandoned, so the process must then exit.
 func (q Queue) Drain(ctx context.Context, do func(context.Context, Job) error) error {
 	for {
 		unlock, err := q.lock(ctx)
@@ -91,21 +89,22 @@ func (q Queue) Drain(ctx context.Context, do func(context.Context, Job) error) e
 				}
 			}
 		}
-		// Whoever asked just before the lock was let go has started no worker.
-		if unlock(); len(q.due()) == 0 || ctx.Err() != nil || q.busy() {
+		unlock()
+		// A job that came just before the unlock has started no worker of its own.
+		if len(q.due()) == 0 || ctx.Err() != nil || q.busy() {
 			return ctx.Err()
 		}
 	}
 }
 
 func (q Queue) due() (paths []string) {
-	files, _ := os.ReadDir(q.dir())
+	files, _ := os.ReadDir(q.home.Queue())
 	for _, file := range files {
 		info, err := file.Info()
 		if err != nil {
 			continue
 		}
-		path, age := filepath.Join(q.dir(), file.Name()), time.Since(info.ModTime()).Abs()
+		path, age := filepath.Join(q.home.Queue(), file.Name()), time.Since(info.ModTime()).Abs()
 		switch ext := filepath.Ext(path); {
 		case age > giveUpAfter:
 			_ = os.Remove(path)
@@ -130,19 +129,35 @@ func (q Queue) try(ctx context.Context, path string, do func(context.Context, Jo
 	var e entry
 	data, err := os.ReadFile(mine)
 	if err == nil && json.Unmarshal(data, &e) == nil && e.Version == version && time.Since(e.Asked) < giveUpAfter {
-		if err := guarded(ctx, e.Job, do); err != nil {
-			errlog.Add(q.home, "worker: "+e.Kind, err)
+		if _, err := Bounded(ctx, func() (any, error) { return nil, do(ctx, e.Job) }); err != nil {
+			errlog.Add(string(q.home), "worker: "+e.Kind, err)
 			return os.Chtimes(mine, time.Time{}, time.Now())
 		}
 	}
 	return os.Remove(mine)
 }
 
-func guarded(ctx context.Context, job Job, do func(context.Context, Job) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
+// Bounded returns do's result, or an error if do panics or ctx ends first. In the last
+// case do is left running.
+func Bounded[T any](ctx context.Context, do func() (T, error)) (T, error) {
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- result{err: fmt.Errorf("panic: %v", cause)}
+			}
+		}()
+		value, err := do()
+		done <- result{value, err}
 	}()
-	return do(ctx, job)
+	select {
+	case r := <-done:
+		return r.value, r.err
+	case <-ctx.Done():
+		return *new(T), context.Cause(ctx)
+	}
 }

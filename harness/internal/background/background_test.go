@@ -27,9 +27,9 @@ func TestAJobRunsOnceForItsOwnKeyAndAFailureIsTriedLater(t *testing.T) {
 	if err != nil || runs["good"] != 1 || runs["bad"] != 1 || runs["theirs"] != 0 || !strings.Contains(errlog.Last(dir, time.Hour), "the first time") {
 		t.Fatalf("%v: %v", runs, err)
 	}
-	failed, _ := filepath.Glob(filepath.Join(ours.dir(), "*"+taken))
+	failed, _ := filepath.Glob(filepath.Join(ours.home.Queue(), "*"+taken))
 	err = errors.Join(os.Chtimes(failed[0], time.Time{}, time.Now().Add(-2*retryAfter)), ours.Drain(t.Context(), do), theirs.Drain(t.Context(), do))
-	if left, _ := os.ReadDir(ours.dir()); err != nil || runs["bad"] != 2 || runs["theirs"] != 1 || len(left) > 0 {
+	if left, _ := os.ReadDir(ours.home.Queue()); err != nil || runs["bad"] != 2 || runs["theirs"] != 1 || len(left) > 0 {
 		t.Errorf("%v, leaving %v: %v", runs, left, err)
 	}
 }

@@ -16,7 +16,7 @@ const (
 // start hands the worker a lock that is already held, so that of fifty hooks at
 // once only one starts a process.
 func (q Queue) start() error {
-	file, err := os.OpenFile(q.lockPath(), os.O_CREATE|os.O_RDONLY, 0o600)
+	file, err := os.OpenFile(q.home.WorkerLock(), os.O_CREATE|os.O_RDONLY, 0o600)
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,11 @@ package capture
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/internal/settings"
@@ -27,17 +27,17 @@ const (
 	maxEvidence = 8
 )
 
-// state is how far a session has been captured. It is saved after the items are,
-// and one text is one item, so a retry repeats nothing.
+// state is how far a session has been captured. It is saved after the notes, and
+// writing a text twice makes one note, so a retry after a crash repeats nothing.
 type state struct {
 	Version    int     `json:"version"`
 	Journal    int64   `json:"journal"`    // bytes observed
 	Transcript int64   `json:"transcript"` // bytes flushed
 	Modelled   int64   `json:"modelled"`   // bytes that a model has read
-	Threads    threads `json:"threads"`
+	Pending    pending `json:"threads"`
 }
 
-// A run is one pass over a work tree, which no other process is making.
+// A run is one pass over a work tree, under the capture lock.
 type run struct {
 	memo     *client.Client
 	clone    *client.Clone
@@ -50,14 +50,11 @@ func locked(ctx context.Context, memo *client.Client, getenv func(string) string
 	if r.clone == nil {
 		return errors.New("observations belong to a clone; run this inside one")
 	}
-	config, err := home.Load(r.clone.Home())
-	if err != nil {
+	var err error
+	if r.settings, err = settings.Load(r.clone.Home(), getenv); err != nil {
 		return err
 	}
-	if r.settings, err = settings.Load(config, getenv); err != nil {
-		return err
-	}
-	unlock, err := home.Lock(ctx, filepath.Join(r.clone.Home(), "capture.lock"))
+	unlock, err := home.Lock(ctx, home.Folder(r.clone.Home()).CaptureLock())
 	if err != nil {
 		return err
 	}
@@ -65,12 +62,13 @@ func locked(ctx context.Context, memo *client.Client, getenv func(string) string
 	return do(r)
 }
 
-// A session is one being captured, and writes as its agent.
+// A session is one that is being captured. Its client writes as that session's agent.
 type session struct {
 	*run
 	memo    *client.Client
 	journal journal.Session
 	about   journal.About
+	dialect *dialect.Dialect
 	events  []journal.Event
 	state   state
 }
@@ -80,7 +78,8 @@ func (r *run) open(folder journal.Session) *session {
 	if !folder.Load(stateFile, &s.state) || s.state.Version != stateVersion {
 		s.state = state{Version: stateVersion}
 	}
-	s.memo = r.memo.As(meter.Agent(r.clone.Home(), s.about.Harness, s.about.ID))
+	s.dialect = dialect.Lookup(s.about.Harness)
+	s.memo = r.memo.As(meter.Agent(r.clone.Home(), s.dialect.Agent(), s.about.ID))
 	return s
 }
 
@@ -104,13 +103,13 @@ func Flush(ctx context.Context, memo *client.Client, id string, getenv func(stri
 	})
 }
 
-// write stores notes as private and captured, each with what of its evidence holds
-// now. Where a symbol does not, its class or its file stands in.
+// write stores notes as private and captured, keeping only the evidence that holds
+// now. A symbol that does not hold is replaced by its class, or else its file.
 func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Written, error) {
 	var evidence []string
 	for _, note := range notes {
 		for _, spelling := range note.Evidence {
-			evidence = append(evidence, widening(spelling)...)
+			evidence = append(evidence, enclosing(spelling)...)
 		}
 	}
 	slices.Sort(evidence)
@@ -123,7 +122,7 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 		claimed := note.Evidence
 		note.Evidence, note.Visibility, note.Tags = nil, workspace.Private, append(note.Tags, workspace.CapturedTag)
 		for _, spelling := range claimed {
-			held := slices.DeleteFunc(widening(spelling), func(wider string) bool { return !slices.Contains(holding, wider) })
+			held := slices.DeleteFunc(enclosing(spelling), func(wider string) bool { return !slices.Contains(holding, wider) })
 			if len(held) > 0 && !slices.Contains(note.Evidence, held[0]) && len(note.Evidence) < maxEvidence {
 				note.Evidence = append(note.Evidence, held[0])
 			}
@@ -139,14 +138,14 @@ func (s *session) write(ctx context.Context, notes []client.Note) ([]client.Writ
 	return s.memo.NoteAll(ctx, sound)
 }
 
-// widening lists a piece of evidence and, for a symbol, what is around it.
-func widening(spelling string) []string {
+// enclosing returns a piece of evidence and, for a symbol, its class and its file.
+func enclosing(spelling string) []string {
 	e, err := workspace.ParseEvidence(spelling)
 	if err != nil || e.Kind != workspace.SymbolEvidence {
 		return []string{spelling}
 	}
 	class, _, _ := strings.Cut(e.Ref.Name, ".")
-	return []string{spelling, spellPlace(e.Ref.Path, class), spellPlace(e.Ref.Path, "")}
+	return []string{spelling, evidenceFor(e.Ref.Path, class), evidenceFor(e.Ref.Path, "")}
 }
 
 // private lists items of one type, newest first. One that has been shared is the
@@ -158,6 +157,6 @@ func (r *run) private(ctx context.Context, t workspace.Type, filter workspace.Fi
 }
 
 func fileOf(spelling string) string {
-	wider := widening(spelling)
+	wider := enclosing(spelling)
 	return wider[len(wider)-1]
 }

@@ -61,8 +61,8 @@ func (s *session) condenseIfDue(ctx context.Context) error {
 	return err
 }
 
-// condense folds the observations if there are at least so many. A summary is
-// written before they are put away, and an edge from it shows which it has.
+// condense folds the observations into summaries, if there are at least so many. It
+// marks them done only afterwards, and a summary's edges show which it already has.
 func (r *run) condense(ctx context.Context, least int) (Condensed, error) {
 	done := Condensed{Summaries: []string{}}
 	open, err := r.private(ctx, workspace.Observation, workspace.Filter{})
@@ -94,8 +94,8 @@ func derivedFrom(summaries []workspace.Reading, id string) (found []string) {
 	return found
 }
 
-// fold makes summaries of each session's observations. They tell of the past and
-// have no evidence, so a lens serves one only on its task.
+// fold makes summaries of each session's observations. They have no evidence, so a
+// lens serves one only if it matches the task.
 func fold(observations []workspace.Reading) (notes []client.Note) {
 	for len(observations) > 0 {
 		first := observations[0]

@@ -14,9 +14,8 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// Delete deletes an item. With a command's observation go that command's saved
-// outputs and its lines in this work tree's journals, and any item's text goes from
-// the results of `memo run`.
+// Delete deletes an item, and its text from the results of `memo run`. For a command's
+// observation it also deletes the saved outputs, and the lines in this work tree's journals.
 func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Reading, error) {
 	it, err := memo.Delete(ctx, id)
 	if clone := memo.Clone(); it != nil && clone != nil && it.Type == workspace.Observation {
@@ -28,7 +27,7 @@ func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Rea
 	return it, err
 }
 
-// forget takes the tags of a command and of its outputs.
+// forget erases the journal lines and saved outputs that the tags name.
 func forget(clone *client.Clone, tags []string) (err error) {
 	for _, s := range journal.All(clone.StateDir) {
 		err = errors.Join(err, s.Erase(func(e journal.Event) bool {

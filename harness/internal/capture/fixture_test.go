@@ -10,7 +10,7 @@ func TestASessionOfVersion1Opens(t *testing.T) {
 	folder := journal.Session("../../../testdata/formats/v1/session")
 	var s state
 	events := folder.Events()
-	if !folder.Load(stateFile, &s) || s.Version != stateVersion || len(s.Threads.Edits) != 1 || folder.About().Harness != "claude" {
+	if !folder.Load(stateFile, &s) || s.Version != stateVersion || len(s.Pending.Edits) != 1 || folder.About().Harness != "claude" {
 		t.Errorf("got %+v", s)
 	}
 	if len(events) != 4 || !events[0].Failed() || events[3].End != s.Journal {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/internal/capture/transcript"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/settings"
 	"github.com/memo/memo/workspace"
@@ -28,26 +28,26 @@ func (s *session) flushTranscript(ctx context.Context) error {
 	if s.about.Transcript == "" {
 		return nil
 	}
-	f := &finder{session: s, threads: &s.state.Threads, calls: map[string]call{}}
-	next, err := transcript.Read(s.about.Transcript, s.state.Transcript, math.MaxInt64, f.follow)
+	f := &finder{session: s, pending: &s.state.Pending, calls: map[string]call{}}
+	next, err := s.dialect.Turns(s.about.Transcript, s.state.Transcript, math.MaxInt64, f.follow)
 	if err != nil {
 		return err
 	}
 	if s.settings.On(settings.Flush) {
-		rules, err := s.rules(ctx, latest(f.ruled))
+		rules, err := s.rules(ctx, latest(f.stated))
 		if err != nil {
 			return err
 		}
 		if _, err := s.write(ctx, append(rules, latest(f.found)...)); err != nil {
 			return err
 		}
-		if f.moved && len(f.Edits) > 0 {
+		if f.progressed && len(f.Edits) > 0 {
 			if err := f.noteWhereWorkStopped(ctx); err != nil {
 				return err
 			}
 		}
 	} else {
-		s.state.Threads, s.state.Modelled = threads{}, next // switching it on later reads nothing old
+		s.state.Pending, s.state.Modelled = pending{}, next // switching it on later reads nothing old
 	}
 	s.state.Transcript = next
 	return s.save()
@@ -55,14 +55,14 @@ func (s *session) flushTranscript(ctx context.Context) error {
 
 func latest[T any](list []T) []T { return list[max(len(list)-maxOfAKind, 0):] }
 
-func (s *session) rules(ctx context.Context, stated []transcript.Turn) (notes []client.Note, err error) {
+func (s *session) rules(ctx context.Context, stated []dialect.Turn) (notes []client.Note, err error) {
 	for _, t := range stated {
 		if known, err := s.isKnown(ctx, t.Text); err != nil {
 			return nil, err
 		} else if known {
 			continue
 		}
-		// The transcript attests it, as the prompt's own hook may not have.
+		// Record it for said: evidence, in case the prompt's hook did not run.
 		if s.settings.On(settings.Record) && (t.Time.IsZero() || time.Since(t.Time) < 24*time.Hour) {
 			if err := s.clone.RecordPrompt(t.Text); err != nil {
 				return nil, err
@@ -84,7 +84,7 @@ func (s *session) isKnown(ctx context.Context, text string) (bool, error) {
 	}), err
 }
 
-// noteWhereWorkStopped replaces the session's earlier note of it.
+// noteWhereWorkStopped writes a summary of the session, in place of its earlier one.
 func (f *finder) noteWhereWorkStopped(ctx context.Context) error {
 	places := f.places(f.Edits)
 	note := client.Note{Type: workspace.Summary, Tags: []string{stoppedTag}, Evidence: places}
@@ -93,7 +93,7 @@ func (f *finder) noteWhereWorkStopped(ctx context.Context) error {
 	if err != nil || len(named) == 0 {
 		return err
 	}
-	note.Text = fmt.Sprintf("Where work stopped. The user had asked: %q Edited %s.", f.Asked, some(named, maxEvidence))
+	note.Text = fmt.Sprintf("Where work stopped. The user had asked: %q Edited %s.", f.Asked, listNames(named, maxEvidence))
 	failing := slices.DeleteFunc(journal.Sum(f.events).Commands, func(e journal.Event) bool { return !e.Failed() })
 	if len(failing) > 0 && f.settings.On(settings.Observe) {
 		// Derived from the command's observation, so that deleting that deletes this.
@@ -104,7 +104,7 @@ func (f *finder) noteWhereWorkStopped(ctx context.Context) error {
 		note.Text += " " + observed[0].Text + "."
 		note.Edges = []workspace.Edge{{Kind: workspace.DerivedFrom, To: observed[0].ID}}
 	}
-	if last, err := f.withoutEchoes(ctx, f.Said); err != nil {
+	if last, err := f.withoutKnown(ctx, f.Said); err != nil {
 		return err
 	} else if last != "" {
 		note.Text += fmt.Sprintf(" The agent's last words: %q", last)
@@ -116,7 +116,7 @@ func (f *finder) noteWhereWorkStopped(ctx context.Context) error {
 	return f.dropOlderStops(ctx, &written[0].Reading)
 }
 
-func (s *session) withoutEchoes(ctx context.Context, text string) (string, error) {
+func (s *session) withoutKnown(ctx context.Context, text string) (string, error) {
 	var kept []string
 	for _, sentence := range sentences(text) {
 		if known, err := s.isKnown(ctx, sentence); err != nil {

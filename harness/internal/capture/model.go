@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/internal/capture/transcript"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/shellline"
-	"github.com/memo/memo/harness/internal/tooluse"
 	"github.com/memo/memo/internal/model"
 	"github.com/memo/memo/workspace"
 )
@@ -52,23 +51,23 @@ func (s *session) askModel(ctx context.Context) error {
 func (s *session) digest() (string, error) {
 	var text strings.Builder
 	commands := map[string]bool{}
-	_, err := transcript.Read(s.about.Transcript, s.state.Modelled, s.state.Transcript, func(t transcript.Turn) {
-		work := shellline.Parse(t.Use.Command).Work()
+	_, err := s.dialect.Turns(s.about.Transcript, s.state.Modelled, s.state.Transcript, func(t dialect.Turn) {
+		work := shellline.Parse(t.Call.Command).Work()
 		switch {
-		case t.Role == transcript.User:
+		case t.Role == dialect.User:
 			fmt.Fprintln(&text, "User:", clip(t.Text, maxMessage))
-		case t.Role == transcript.Agent:
+		case t.Role == dialect.Agent:
 			fmt.Fprintln(&text, "Agent:", clip(t.Text, maxMessage))
 		case work != "":
-			commands[t.ID] = true
+			commands[t.Call.ID] = true
 			fmt.Fprintln(&text, "Ran:", clip(work, shellline.MaxWork))
-		case t.Failed && commands[t.ID]:
-			fmt.Fprintln(&text, "It failed:", clip(strings.Join(tooluse.Errors(t.Text), " "), maxResult))
-		case t.Use.Read != "":
-			fmt.Fprintln(&text, "Read:", tooluse.InRepo(s.clone.Root, t.Cwd, t.Use.Read))
+		case t.Result.Failed && commands[t.Call.ID]:
+			fmt.Fprintln(&text, "It failed:", clip(strings.Join(t.Result.Errors(), " "), maxResult))
+		case t.Call.Read != "":
+			fmt.Fprintln(&text, "Read:", dialect.InRepo(s.clone.Root, t.Cwd, t.Call.Read))
 		}
-		for _, e := range t.Use.Edits {
-			fmt.Fprintln(&text, "Edited:", tooluse.InRepo(s.clone.Root, cmp.Or(t.Cwd, s.clone.Root), e.File))
+		for _, e := range t.Call.Edits {
+			fmt.Fprintln(&text, "Edited:", dialect.InRepo(s.clone.Root, cmp.Or(t.Cwd, s.clone.Root), e.File))
 		}
 	})
 	digest := text.String()
@@ -110,8 +109,8 @@ func (s *session) noteFindings(ctx context.Context, digest string) error {
 	return err
 }
 
-// parseFindings takes an answer that it cannot read for none, since asking again
-// would only cost more.
+// parseFindings treats an unreadable answer as an empty one, since asking again would
+// only cost more.
 func parseFindings(answer string) (notes []client.Note) {
 	var findings []struct {
 		Type     workspace.Type

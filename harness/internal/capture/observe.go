@@ -70,7 +70,7 @@ func (s *session) outlines(ctx context.Context, reads []journal.Event) (notes []
 			names = append(names, d.Name)
 		}
 		if len(names) > 0 {
-			notes = append(notes, observation("Read "+e.Path, []string{"Declares " + some(names, maxNames)}, []string{"read", concept(e.Path)}, []string{e.Path}))
+			notes = append(notes, observation("Read "+e.Path, []string{"Declares " + listNames(names, maxNames)}, []string{"read", concept(e.Path)}, []string{e.Path}))
 		}
 	}
 	return notes
@@ -79,29 +79,29 @@ func (s *session) outlines(ctx context.Context, reads []journal.Event) (notes []
 func editObservation(e journal.Event) client.Note {
 	var facts []string
 	if len(e.Changed) > 0 {
-		facts = append(facts, "Changed "+some(e.Changed, maxNames))
+		facts = append(facts, "Changed "+listNames(e.Changed, maxNames))
 	}
 	if len(e.Removed) > 0 {
-		facts = append(facts, "Removed "+some(e.Removed, maxNames))
+		facts = append(facts, "Removed "+listNames(e.Removed, maxNames))
 	}
 	return observation("Edited "+e.Path, facts, []string{"edit", concept(e.Path)}, anchors(e.Path, e.Changed))
 }
 
-// anchors leaves out a class that changed with one of its methods, or an edit to any
-// other would make the note stale.
+// anchors returns the evidence for an edit. It leaves out a class whose method is
+// listed, since an edit to any other method would then make the note stale.
 func anchors(file string, symbols []string) (evidence []string) {
 	if len(symbols) == 0 {
-		return []string{spellPlace(file, "")}
+		return []string{evidenceFor(file, "")}
 	}
 	for _, name := range symbols {
 		if !slices.ContainsFunc(symbols, func(other string) bool { return strings.HasPrefix(other, name+".") }) {
-			evidence = append(evidence, spellPlace(file, name))
+			evidence = append(evidence, evidenceFor(file, name))
 		}
 	}
 	return evidence
 }
 
-func spellPlace(file, symbol string) string {
+func evidenceFor(file, symbol string) string {
 	var e workspace.Evidence
 	e.Ref.Path, e.Ref.Name = file, symbol
 	return e.String()
@@ -124,8 +124,8 @@ func clip(text string, runes int) string {
 	return textfmt.Clip(textfmt.OneLine(workspace.CleanText(text)), runes)
 }
 
-// some lists up to limit names, and counts the rest.
-func some(names []string, limit int) string {
+// listNames lists up to limit names, and counts the rest.
+func listNames(names []string, limit int) string {
 	text := strings.Join(each(names[:min(len(names), limit)], func(name string) string { return clip(name, 160) }), ", ")
 	if len(names) > limit {
 		text += fmt.Sprintf(" and %d more", len(names)-limit)

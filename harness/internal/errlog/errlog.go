@@ -1,11 +1,10 @@
-// Package errlog keeps the reasons of work that may not fail aloud: hooks, the
+// Package errlog logs the errors that have no terminal to go to: those of hooks, the
 // status line and the background worker.
 package errlog
 
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,16 +18,13 @@ const (
 	maxLine = 2000
 )
 
-// Path returns the log in memo's folder.
-func Path(dir string) string { return filepath.Join(dir, "logs", "hooks.log") }
-
 // Add appends one redacted line, unless err is nil. Its own failure has nowhere
 // to go.
 func Add(dir, who string, err error) {
 	if err == nil {
 		return
 	}
-	path := Path(dir)
+	path := home.Folder(dir).HookLog()
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFile {
 		_ = os.Rename(path, path+".1")
 	}
@@ -38,10 +34,11 @@ func Add(dir, who string, err error) {
 
 // Last returns the newest line, or "" if it is older than age.
 func Last(dir string, age time.Duration) string {
-	if info, err := os.Stat(Path(dir)); err != nil || time.Since(info.ModTime()) > age {
+	path := home.Folder(dir).HookLog()
+	if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) > age {
 		return ""
 	}
-	data, _ := os.ReadFile(Path(dir))
+	data, _ := os.ReadFile(path)
 	text := strings.TrimSpace(string(data))
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }

@@ -7,17 +7,19 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/memo/memo/internal/home"
 )
 
 func TestTheLogIsCappedAndRedacted(t *testing.T) {
-	home := t.TempDir()
+	dir := t.TempDir()
 	for range 400 {
-		Add(home, "Stop", errors.New("https://ann:hunter2@example.com\nrefused "+strings.Repeat("x", 2*maxLine)))
+		Add(dir, "Stop", errors.New("https://ann:hunter2@example.com\nrefused "+strings.Repeat("x", 2*maxLine)))
 	}
-	if last := Last(home, time.Hour); !strings.Contains(last, "Stop: https://") || strings.Contains(last, "hunter2") {
+	if last := Last(dir, time.Hour); !strings.Contains(last, "Stop: https://") || strings.Contains(last, "hunter2") {
 		t.Errorf("the last line is %q", last)
 	}
-	files, _ := os.ReadDir(filepath.Dir(Path(home)))
+	files, _ := os.ReadDir(filepath.Dir(home.Folder(dir).HookLog()))
 	for _, file := range files {
 		if info, _ := file.Info(); len(files) != 2 || info.Size() > maxFile+2*maxLine || info.Mode().Perm() != 0o600 {
 			t.Errorf("%s, one of %d, has %d bytes and mode %v", file.Name(), len(files), info.Size(), info.Mode())

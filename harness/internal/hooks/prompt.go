@@ -8,7 +8,6 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/settings"
-	"github.com/memo/memo/harness/internal/typed"
 )
 
 const (
@@ -18,22 +17,22 @@ const (
 		`If they mean earlier work, look it up with memo_search.`
 )
 
-func (c *call) userPromptSubmit(ctx context.Context) error {
-	words := typed.Words(c.Prompt)
-	if byUser := c.Source == "" || c.Source == "user" || c.Source == "sdk"; !byUser || c.Subagent != "" || words == "" {
+func (h *handler) prompt(ctx context.Context) error {
+	words := h.event.Prompt
+	if h.event.Subagent != "" || words == "" {
 		return nil
 	}
 	var errs []error
-	if c.settings.On(settings.Record) {
-		errs = append(errs, c.clone.RecordPrompt(words))
+	if h.settings.On(settings.Record) {
+		errs = append(errs, h.Clone.RecordPrompt(words))
 	}
 	lower := strings.ToLower(words)
 	mentions := func(word string) bool { return word != "" && strings.Contains(lower, strings.ToLower(word)) }
-	if c.settings.On(settings.Nudge) && slices.ContainsFunc(c.settings.NudgeWords, mentions) {
-		c.tell(nudge)
+	if h.serves(settings.Nudge) && slices.ContainsFunc(h.settings.NudgeWords, mentions) {
+		h.addContext(nudge)
 	}
-	if c.settings.On(settings.Prompts) {
-		errs = append(errs, c.remind(ctx, "Notes from memo that match this prompt", client.Cue{Words: words, Limit: notesForPrompt}))
+	if h.serves(settings.Prompts) {
+		errs = append(errs, h.remind(ctx, "Notes from memo that match this prompt", client.Cue{Words: words, Limit: notesForPrompt}))
 	}
 	return errors.Join(errs...)
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// maxAsked keeps room for notes beside the ids of those that do not fit. The rest
-	// wait for the next stop.
+	// maxAsked bounds the notes in one request, so that a list of ids cannot crowd out
+	// their texts. The rest wait for the next stop.
 	maxAsked = 250
 
 	staleRequest = "memo: your edits have made these notes stale. Mend each. If one no longer matters, use memo_update with done: true " +
@@ -24,7 +24,7 @@ const (
 	askedVersion = 1
 )
 
-// asked is what a session's stops have dealt with.
+// asked records which notes a session has been asked to mend.
 type asked struct {
 	Version   int            `json:"version"`
 	Revisions map[string]int `json:"revisions"` // by note
@@ -32,19 +32,19 @@ type asked struct {
 }
 
 // askAboutStaleNotes asks about each note once, unless it is mended and breaks again. A
-// second request could only nag, or loop.
-func (c *call) askAboutStaleNotes(ctx context.Context) error {
-	events := slices.DeleteFunc(c.journal.Events(), func(e journal.Event) bool { return e.Kind != journal.Edit && e.Kind != journal.Write })
+// second request would only nag, and could loop.
+func (h *handler) askAboutStaleNotes(ctx context.Context) error {
+	events := slices.DeleteFunc(h.journal.Events(), func(e journal.Event) bool { return e.Kind != journal.Edit && e.Kind != journal.Write })
 	if len(events) == 0 {
 		return nil
 	}
 	var before asked
-	if !c.journal.Load(askedFile, &before) || before.Version != askedVersion || before.Revisions == nil {
+	if !h.journal.Load(askedFile, &before) || before.Version != askedVersion || before.Revisions == nil {
 		before = asked{Version: askedVersion, Revisions: map[string]int{}}
 	}
 	last := events[len(events)-1].End
-	notes, complete, err := c.clone.MadeStale(ctx, client.Edits{
-		Session: c.Session, Base: c.journal.About().Commit, Files: editedSymbols(events), Quick: last == before.Through,
+	notes, complete, err := h.Clone.MadeStale(ctx, client.Edits{
+		Session: h.event.Session, Base: h.journal.About().Commit, Files: editedSymbols(events), Quick: last == before.Through,
 		Skip: func(it *workspace.Item) bool { return before.Revisions[it.ID] == it.Revision },
 	})
 	if len(notes) == 0 && (!complete || last == before.Through) {
@@ -57,10 +57,10 @@ func (c *call) askAboutStaleNotes(ctx context.Context) error {
 	for i := range notes {
 		before.Revisions[notes[i].ID] = notes[i].Revision
 	}
-	if unsaved := c.journal.Save(askedFile, before); unsaved != nil || len(notes) == 0 {
+	if unsaved := h.journal.Save(askedFile, before); unsaved != nil || len(notes) == 0 {
 		return errors.Join(err, unsaved)
 	}
-	c.reply.request = staleRequest + lens.Handover(notes, time.Now(), maxContext-len(staleRequest))
+	h.reply.Continue = staleRequest + lens.Handover(notes, time.Now(), h.event.MaxText-len(staleRequest))
 	return err
 }
 
@@ -69,7 +69,7 @@ func editedSymbols(edits []journal.Event) map[string][]string {
 	for _, e := range edits {
 		earlier, edited := files[e.Path]
 		if names := slices.Concat(e.Changed, e.Removed); len(names) == 0 || edited && earlier == nil {
-			files[e.Path] = nil // nothing says what the file was before
+			files[e.Path] = nil // its symbols are unknown, so the whole file counts
 		} else {
 			files[e.Path] = append(earlier, names...)
 		}

@@ -9,37 +9,34 @@ import (
 	"github.com/memo/memo/harness/internal/settings"
 )
 
-// FlushJob is the kind of background job that captures a session.
-const FlushJob = "flush"
-
 const turnsPerFlush = 5
 
-func (c *call) stop(ctx context.Context) error {
-	if c.Continued {
+func (h *handler) stop(ctx context.Context) error {
+	if h.event.Continued {
 		return nil
 	}
-	turn, err := c.journal.CountTurn()
+	turn, err := h.journal.CountTurn()
 	if err == nil && turn%turnsPerFlush == 0 {
-		err = c.flush(ctx)
+		err = h.flush()
 	}
-	if c.settings.On(settings.Stale) {
-		err = errors.Join(err, c.askAboutStaleNotes(ctx))
+	if h.serves(settings.Stale) {
+		err = errors.Join(err, h.askAboutStaleNotes(ctx))
 	}
 	return err
 }
 
 // flush leaves the work to the worker, since a harness may not wait for it.
-func (c *call) flush(context.Context) error {
-	if !c.settings.On(settings.Observe, settings.Flush) {
+func (h *handler) flush() error {
+	if !h.settings.On(settings.Observe, settings.Flush) {
 		return nil
 	}
-	return background.In(c.home, c.Getenv).Ask(background.Job{Kind: FlushJob, Root: c.clone.Root, Session: c.Session})
+	return background.In(h.Clone.Home(), h.Getenv).Enqueue(background.Job{Kind: background.Flush, Root: h.Clone.Root, Session: h.event.Session})
 }
 
-func (c *call) sessionEnd(ctx context.Context) error {
+func (h *handler) end() error {
 	var err error
-	if c.Reason == "clear" {
-		err = journal.Cleared(c.clone.StateDir, c.Session)
+	if h.event.Cleared {
+		err = journal.Cleared(h.Clone.StateDir, h.event.Session)
 	}
-	return errors.Join(err, c.flush(ctx))
+	return errors.Join(err, h.flush())
 }

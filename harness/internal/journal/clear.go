@@ -2,8 +2,8 @@ package journal
 
 import "time"
 
-// Claude Code's MCP server outlives a clear, and knows only its first session's id.
-// The clear's two events, which come moments apart, link each session to the next.
+// An MCP server may outlive a clear, and then knows only its first session's id. A
+// clear ends one session and starts the next moments later, which links the two.
 
 const (
 	clearedFile, nextFile = "cleared.json", "next.json"
@@ -30,8 +30,8 @@ func Follows(stateDir, id string) error {
 	return Of(stateDir, last.ID).Save(nextFile, link{version, id, time.Now()})
 }
 
-// Current returns the session that has taken the place of id, or else id. A clear
-// from before since belongs to an earlier run of a session that was resumed.
+// Current returns the session that has taken the place of id, or else id. It ignores
+// clears from before since, as those ended an earlier run of a resumed session.
 func Current(stateDir, id string, since time.Time) string {
 	var next link
 	for Of(stateDir, id).Load(nextFile, &next) && next.Time.After(since) {

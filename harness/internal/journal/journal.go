@@ -66,12 +66,12 @@ type Session string
 
 // Of returns a session's folder under a work tree's state folder.
 func Of(stateDir, id string) Session {
-	return Session(filepath.Join(stateDir, "sessions", home.Name(id)))
+	return Session(filepath.Join(home.StateDir(stateDir).Sessions(), home.Name(id)))
 }
 
 // All returns a work tree's sessions.
 func All(stateDir string) (sessions []Session) {
-	dir := filepath.Join(stateDir, "sessions")
+	dir := home.StateDir(stateDir).Sessions()
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		sessions = append(sessions, Session(filepath.Join(dir, entry.Name())))

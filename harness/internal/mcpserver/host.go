@@ -85,7 +85,7 @@ func (h *host) retire(memo *client.Client) {
 // configChanged watches git's config too, since a new origin may not be the team's.
 func (h *host) configChanged() bool {
 	dir, _ := home.Dir(h.options.Client.Getenv) // Open names a failure
-	now := [2]time.Time{modTime(filepath.Join(dir, "config.json"))}
+	now := [2]time.Time{modTime(home.Folder(dir).Config())}
 	if h.memo != nil && h.memo.Clone() != nil {
 		now[1] = modTime(filepath.Join(h.memo.Clone().CommonDir, "config"))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/internal/tools"
@@ -20,8 +21,8 @@ import (
 	"github.com/memo/memo/internal/tokens"
 )
 
-// grace lets a call finish after stdin has closed, so that a last note is not lost,
-// and lets a write that has begun finish though it was cancelled.
+// grace is how long a call may go on after stdin closes, and a write after it is
+// cancelled, so that no note is lost.
 const grace = 3 * time.Second
 
 func definition(t tools.Tool) mcp.Tool {
@@ -87,19 +88,18 @@ func (h *host) cost(answer string) int64 {
 	return int64(tokens.Estimate(answer))
 }
 
-// agent says who is calling. Codex names its session on each call, and Claude
-// Code in the environment.
+// agent says who is calling.
 func (h *host) agent(ctx context.Context, call mcp.CallToolRequest, clone *client.Clone) client.Agent {
 	agent := client.Agent{Name: "mcp", Unattended: true}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		agent.Name = cmp.Or(strings.TrimSuffix(session.GetClientInfo().Name, "-mcp-client"), agent.Name)
 	}
-	if meta := call.Params.Meta; meta != nil {
-		agent.Session, _ = meta.AdditionalFields["sessionId"].(string)
-		turn, _ := meta.AdditionalFields["x-codex-turn-metadata"].(map[string]any)
-		agent.Model, _ = turn["model"].(string)
+	var meta map[string]any
+	if call.Params.Meta != nil {
+		meta = call.Params.Meta.AdditionalFields
 	}
-	agent.Session = cmp.Or(agent.Session, h.options.Client.Getenv("CLAUDE_CODE_SESSION_ID"), h.session)
+	agent.Session, agent.Model = dialect.MCPCaller(meta, h.options.Client.Getenv)
+	agent.Session = cmp.Or(agent.Session, h.session)
 	if clone != nil {
 		agent.Session = journal.Current(clone.StateDir, agent.Session, h.started)
 	}

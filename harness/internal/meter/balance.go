@@ -5,23 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/tokens"
 )
 
 const balanceVersion = 1
-
-// How much of a command's output Claude Code shows its model, in characters.
-const (
-	ShownOfSuccess = 30_000
-	ShownOfOverrun = 2_000 // of a success that is longer: a preview, and the path of the rest
-	ShownOfFailure = 10_000
-)
 
 // Tally counts input tokens that memo kept from a model, and those that it added.
 type Tally struct {
@@ -42,10 +35,10 @@ func (t Tally) plus(u Tally) Tally {
 // TokensIn estimates the tokens in the first limit characters of a text.
 func TokensIn(text string, limit int) int64 { return int64(tokens.Estimate(textfmt.Head(text, limit))) }
 
-// Shortened is the tally of one output, of which so many characters would have been
-// shown.
+// Shortened is the tally of one output. Shown is how many characters of it the model
+// would have got without memo.
 func Shortened(output string, shown int, short string) Tally {
-	return Tally{Outputs: 1, Before: TokensIn(output, shown), After: TokensIn(short, ShownOfSuccess)}
+	return Tally{Outputs: 1, Before: TokensIn(output, shown), After: TokensIn(short, dialect.ClaudeOutputLimit)}
 }
 
 // A Balance is the file of one clone's tallies, by model.
@@ -58,7 +51,7 @@ type balanceFile struct {
 
 // BalanceOf returns the one that a clone's work trees share.
 func BalanceOf(clone *client.Clone) Balance {
-	return Balance(filepath.Join(clone.Home(), "balance", home.Name(clone.CommonDir)+".json"))
+	return Balance(home.Folder(clone.Home()).Balance(clone.CommonDir))
 }
 
 // load starts again from a file that is damaged.

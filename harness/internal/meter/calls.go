@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -41,8 +40,8 @@ func (c Call) Cost(price usage.Price) (usd float64, known bool) {
 	if price, known = price.At(c.Speed); !known {
 		return 0, false
 	}
-	usd = price.Cost(usage.Model{
-		Input: int64(c.Input), AllTime: int64(c.Output), CacheRead: int64(c.CacheRead),
+	usd = price.Cost(usage.Tokens{
+		Input: int64(c.Input), Output: int64(c.Output), CacheRead: int64(c.CacheRead),
 		CacheWrite: int64(c.CacheWrite5m + c.CacheWrite1h), CacheWrite1h: int64(c.CacheWrite1h),
 	})
 	if c.prompt() > usage.LongPrompt {
@@ -59,7 +58,7 @@ func CallsOf(memo *client.Client) Calls {
 	if clone := memo.Clone(); clone != nil {
 		place = clone.CommonDir
 	}
-	return Calls(filepath.Join(memo.Home(), "runs", home.Name(place)+".calls-v1.jsonl"))
+	return Calls(home.Folder(memo.Home()).RunCalls(place))
 }
 
 // Add appends a call.

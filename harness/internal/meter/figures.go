@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -21,10 +20,7 @@ const (
 	figuresLife    = time.Minute
 )
 
-// RefreshJob is the kind of background job that calls [Refresh].
-const RefreshJob = "figures"
-
-// figures are the gateway's, as last heard.
+// figures cache what the gateway last said of savings and credit.
 type figures struct {
 	Version int       `json:"version"`
 	Asked   time.Time `json:"asked"` // when a refresh was last queued
@@ -35,7 +31,7 @@ type figures struct {
 	Trouble string    `json:"trouble,omitempty"` // of the last refresh
 }
 
-func figuresPath(clone *client.Clone) string { return filepath.Join(clone.StateDir, "figures.json") }
+func figuresPath(clone *client.Clone) string { return home.StateDir(clone.StateDir).Figures() }
 
 func loadFigures(clone *client.Clone) figures {
 	var f figures
@@ -55,11 +51,12 @@ func RefreshIfDue(clone *client.Clone, getenv func(string) string) error {
 	if err := home.CacheJSON(figuresPath(clone), f); err != nil {
 		return err
 	}
-	return background.In(clone.Home(), getenv).Ask(background.Job{Kind: RefreshJob, Root: clone.Root})
+	return background.In(clone.Home(), getenv).Enqueue(background.Job{Kind: background.Refresh, Root: clone.Root})
 }
 
 // Refresh fetches what the status line and hooks read without the network: a
-// clone's figures, and its copy of the items. A failure marks the old figures.
+// clone's figures, and its copy of the items. After a failure the old figures stay,
+// with a word on the trouble.
 func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) string) error {
 	memo, err := client.Open(ctx, client.Options{Dir: clone.Root, Getenv: getenv})
 	var summary *client.Savings
@@ -84,7 +81,7 @@ func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) strin
 	return errors.Join(err, home.CacheJSON(figuresPath(clone), f))
 }
 
-// Figures is memo's part of the status line, from what the last refresh heard.
+// Figures is memo's part of the status line, as of the last refresh.
 func Figures(clone *client.Clone) string {
 	f := loadFigures(clone)
 	var parts []string

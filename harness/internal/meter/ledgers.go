@@ -4,21 +4,17 @@
 package meter
 
 import (
-	"errors"
-	"path/filepath"
 	"time"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/usage"
 )
 
 // Ledgers returns the ledgers in memo's folder.
-func Ledgers(dir string) usage.Ledgers { return usage.In(filepath.Join(dir, "harness-usage")) }
-
-// Record notes a session that is starting, and prunes if that is due.
-func Record(dir string, s usage.Session) error {
-	return errors.Join(PruneIfDue(dir), Ledgers(dir).Record(s))
+func Ledgers(dir string) usage.Ledgers {
+	return usage.In(home.Folder(dir).Ledgers(), dialect.Sources())
 }
 
 // PruneIfDue applies the setting usage.retainDays, about once a day.
@@ -45,12 +41,7 @@ func Retention(config *home.Config) (time.Duration, error) {
 	return time.Duration(min(settings.RetainDays, maxDays) * float64(24*time.Hour)), err
 }
 
-// Agent returns who a harness's session writes and reads as. The name is the one
-// that the harness gives to an MCP server.
-func Agent(dir, harness, session string) client.Agent {
-	agent := client.Agent{Name: "claude-code", Model: Ledgers(dir).Model(session), Session: session, Unattended: true}
-	if harness == usage.Codex {
-		agent.Name = "codex"
-	}
-	return agent
+// Agent returns who a harness's session writes and reads as.
+func Agent(dir, name, session string) client.Agent {
+	return client.Agent{Name: name, Model: Ledgers(dir).Model(session), Session: session, Unattended: true}
 }

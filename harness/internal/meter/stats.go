@@ -52,7 +52,7 @@ func StatsOf(ctx context.Context, memo *client.Client) (*Stats, error) {
 }
 
 func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices) {
-	_ = Ledgers(dir).CatchUp("") // they only refine the rate
+	_ = Ledgers(dir).CatchUp() // they only refine the rate
 	report, _ := Ledgers(dir).Report(time.Now(), nil)
 	var dollars float64
 	for _, model := range slices.Sorted(maps.Keys(tallies)) {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/redact"
 )
 
@@ -25,7 +26,7 @@ const (
 	lifetime = 3 * 24 * time.Hour
 	maxTotal = 64 << 20
 	maxFiles = 500
-	// A small entry leaves the sweep to one that comes a minute after the last.
+	// A small entry starts a sweep at most once a minute.
 	smallEntry, sweepEvery = 100 << 10, time.Minute
 )
 
@@ -33,7 +34,7 @@ const (
 type Store string
 
 // In returns the store in memo's folder.
-func In(home string) Store { return Store(filepath.Join(home, "recall")) }
+func In(dir string) Store { return Store(home.Folder(dir).Recall()) }
 
 // NewID returns an id to Put an original under.
 func NewID() string {

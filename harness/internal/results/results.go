@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
 )
 
 const version = 1
@@ -25,7 +26,7 @@ type Saved struct {
 }
 
 // Dir has a folder of results for each work tree.
-func Dir(memoHome string) string { return filepath.Join(memoHome, "runs", "results") }
+func Dir(memoHome string) string { return home.Folder(memoHome).RunResults() }
 
 // Read reports false for a result that is missing, damaged or of another version.
 func Read(path string) (saved Saved, ok bool) {

@@ -27,7 +27,7 @@ const (
 	Compress Part = "compress" // of a command's output
 	Observe  Part = "observe"  // observations of reads, edits and commands
 	Flush    Part = "flush"    // notes found in the transcript
-	Condense Part = "condense" // unasked
+	Condense Part = "condense" // of observations, as they add up
 	Record   Part = "record"   // for ran: and said: evidence
 	All      Part = "all"
 )
@@ -41,15 +41,20 @@ type Hooks struct {
 	ObservationDays int `json:"observationDays"`
 	// Sync sends captured notes to the gateway, as private ones. The client acts on it.
 	Sync bool `json:"sync"`
-	// Model finds more in a flush. Without a name there is none.
+	// Model is asked for more notes at each flush, if it has a name.
 	Model struct {
 		Name string `json:"name"`
 		URL  string `json:"url"` // of an OpenAI-compatible server; Anthropic if empty
 	} `json:"model"`
 }
 
-// Load reads the settings. MEMO_HOOKS_OFF replaces their list of parts that are off.
-func Load(config *home.Config, getenv func(string) string) (Hooks, error) {
+// Load reads the settings in memo's folder. MEMO_HOOKS_OFF replaces their list of
+// parts that are off.
+func Load(dir string, getenv func(string) string) (Hooks, error) {
+	config, err := home.Load(dir)
+	if err != nil {
+		return Hooks{}, err
+	}
 	h := Hooks{
 		NudgeWords:      []string{"remember", "last time", "previously", "don't forget", "记住", "之前", "上次"},
 		ObservationDays: 14,

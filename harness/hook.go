@@ -1,0 +1,90 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/memo/memo/harness/internal/background"
+	"github.com/memo/memo/harness/internal/dialect"
+	"github.com/memo/memo/harness/internal/errlog"
+	"github.com/memo/memo/harness/internal/hooks"
+	"github.com/memo/memo/harness/wire"
+	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
+)
+
+// maxPayload bounds memory, since decoding takes several times a payload's size.
+const maxPayload = 16 << 20
+
+// HookOptions say which hook runs.
+type HookOptions struct {
+	Event   string // the harness's own name for it
+	Harness string // if empty, the payload tells
+	Plugin  bool   // do nothing where init has wired the same hook
+	Version string
+	Getenv  func(string) string
+}
+
+// Hook reads an event's payload from in and writes the reply, if any, to out. It
+// never fails: what goes wrong is logged. It abandons work that outlasts the event's
+// limit, so the process must then exit.
+func Hook(ctx context.Context, options HookOptions, in io.Reader, out io.Writer) {
+	dir, err := home.Dir(options.Getenv)
+	if err != nil {
+		return
+	}
+	hook, known := dialect.Lookup(cmp.Or(options.Harness, dialect.Claude().Name)).Hook(options.Event)
+	if !known {
+		errlog.Add(dir, options.Event, problem.New("memo has no such hook", "run `memo init` to refresh the wiring"))
+		return
+	}
+	limit := hooks.Timeout(hook.Kind)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("gave up after %v: %w", limit, context.DeadlineExceeded))
+	defer cancel()
+	reply, err := background.Bounded(ctx, func() ([]byte, error) { return answer(ctx, options, hook, in) })
+	if len(reply) > 0 {
+		_, writeErr := out.Write(reply)
+		err = errors.Join(err, writeErr)
+	}
+	errlog.Add(dir, options.Event, err)
+}
+
+func answer(ctx context.Context, options HookOptions, hook dialect.Hook, in io.Reader) ([]byte, error) {
+	var payload json.RawMessage
+	limited := &io.LimitedReader{R: in, N: maxPayload}
+	readErr := json.NewDecoder(limited).Decode(&payload) // a harness may leave stdin open
+	if readErr != nil && limited.N == 0 {
+		_, _ = io.Copy(io.Discard, in) // or the harness's write would fail
+		return nil, fmt.Errorf("the event was left alone, since its payload is over %d MiB", maxPayload>>20)
+	}
+	d := dialect.Lookup(options.Harness)
+	if options.Harness == "" {
+		d = dialect.Detect(payload)
+	}
+	event, decodeErr := d.Decode(hook, payload, options.Getenv)
+	if _, err := os.Stat(event.Cwd); err != nil {
+		event.Cwd = "."
+	}
+
+	// Outside a clone that has joined, not even bad input is logged.
+	clone, err := joinedClone(event.Cwd, options.Getenv)
+	outside := clone == nil && err == nil && event.ProjectDir != ""
+	if outside {
+		clone, err = joinedClone(event.ProjectDir, options.Getenv)
+	}
+	if clone == nil || options.Plugin && wire.HasClaudeHook(clone.Root, clone.CommonDir, hook.Name) {
+		return nil, err
+	}
+	if err := cmp.Or(readErr, decodeErr); err != nil {
+		return nil, fmt.Errorf("stdin is not the event's JSON: %w", err)
+	}
+
+	reply, err := hooks.Handle(ctx, hooks.Options{Clone: clone, Outside: outside, Version: options.Version, Getenv: options.Getenv}, event)
+	encoded, encodeErr := d.Encode(event, reply)
+	return encoded, errors.Join(err, encodeErr)
+}

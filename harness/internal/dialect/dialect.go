@@ -1,0 +1,123 @@
+// Package dialect holds all that differs between harnesses: their events, payloads,
+// replies, tool names and transcripts, and the variables that they set. The rest of
+// memo sees only an [Event], a [Reply], a [Turn] and a [usage.Entry].
+//
+// To add a harness, write a file like codex.go and list it in [All].
+package dialect
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/memo/memo/usage"
+)
+
+// All lists the dialects. Where two could match, the earlier wins. Claude Code is
+// last, because other harnesses imitate it and inherit its variables.
+func All() []*Dialect {
+	return []*Dialect{
+		codex(),
+		{Name: "copilot", shell: shell{session: "COPILOT_AGENT_SESSION_ID", marks: []string{"COPILOT_CLI", "COPILOT_AGENT"}}},
+		{Name: "gemini", shell: shell{session: "GEMINI_SESSION_ID", marks: []string{"GEMINI_CLI"}}},
+		{Name: "opencode", shell: shell{weakMark: "OPENCODE"}},
+		{Name: "cursor", shell: shell{marks: []string{"CURSOR_AGENT"}, weakMark: "CURSOR_VERSION"}},
+		Claude(),
+	}
+}
+
+// A Dialect describes one harness. Only Name is required: what is left out is
+// something that memo does not do under that harness.
+type Dialect struct {
+	Name string // as in --harness, and in journals and ledgers
+	// agent is the name that the harness gives an MCP server, if that is not Name.
+	agent string
+
+	Hooks []Hook
+	// HookFile is where `memo init` writes the hooks, as a path from the repo's root.
+	HookFile string
+	// WindowsCommand says that each hook needs a second command for Windows, where
+	// the harness has no POSIX shell.
+	WindowsCommand bool
+
+	// recognize reports whether a payload is this harness's, when no flag says.
+	recognize func(payload object) bool
+	decode    func(hook Hook, payload object, getenv func(string) string) Event
+	// encode returns the value whose JSON answers an event.
+	encode func(Event, Reply) any
+
+	transcripts *transcripts
+	shell       shell
+	// mcpCaller finds the session and the model of an MCP call, where it can.
+	mcpCaller func(meta map[string]any, getenv func(string) string) (session, model string)
+}
+
+// A Hook is one of a harness's events.
+type Hook struct {
+	Name    string   // as memo wires it
+	Aliases []string // other spellings that the harness accepts
+	Kind    Kind
+	Matcher string // the tools that it is wired for; "" means all
+	Timeout int    // how many seconds the harness is told to wait
+	// MaxText is the most bytes that a reply can give the model. Zero means that the
+	// harness passes none on at this event.
+	MaxText int
+}
+
+// Lookup returns the dialect with that name. For an unknown name it returns one that
+// has no hooks and no transcripts.
+func Lookup(name string) *Dialect {
+	for _, d := range All() {
+		if d.Name == name {
+			return d
+		}
+	}
+	return &Dialect{Name: name}
+}
+
+// Detect returns the dialect of a hook's payload.
+func Detect(payload []byte) *Dialect {
+	fields := parseObject(string(payload))
+	for _, d := range All() {
+		if d.recognize != nil && d.recognize(fields) {
+			return d
+		}
+	}
+	return Claude()
+}
+
+// Agent returns the name under which the harness's sessions write notes.
+func (d *Dialect) Agent() string { return cmp.Or(d.agent, d.Name) }
+
+// Hook finds an event by any of its spellings. The result is named as it was asked
+// for, since the spelling may decide the payload's shape.
+func (d *Dialect) Hook(name string) (Hook, bool) {
+	for _, hook := range d.Hooks {
+		if hook.Name == name || slices.Contains(hook.Aliases, name) {
+			hook.Name = name
+			return hook, true
+		}
+	}
+	return Hook{}, false
+}
+
+// Sources returns the transcript reader of each harness that has one, by name.
+func Sources() map[string]usage.Source {
+	sources := map[string]usage.Source{}
+	for _, d := range All() {
+		if d.transcripts != nil {
+			sources[d.Name] = d.transcripts
+		}
+	}
+	return sources
+}
+
+// FindSessions lists the sessions that can be found on disk, whether or not a hook
+// announced them.
+func FindSessions(getenv func(string) string) (sessions []usage.Session) {
+	for _, d := range All() {
+		if d.transcripts != nil && d.transcripts.find != nil {
+			sessions = append(sessions, d.transcripts.find(getenv)...)
+		}
+	}
+	return sessions
+}

@@ -1,0 +1,78 @@
+package dialect
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+)
+
+// Kind is the moment in a session at which a hook runs.
+type Kind int
+
+// The kinds of event.
+const (
+	Start Kind = iota + 1
+	Prompt
+	BeforeTool
+	AfterTool // whether or not it failed
+	Stop      // the agent has finished its turn
+	BeforeCompact
+	End
+)
+
+// An Event is what a harness tells a hook. A field that it does not give is zero.
+type Event struct {
+	Hook
+	Harness string // the dialect's name
+	Agent   string // see [Dialect.Agent]
+
+	Session    string
+	Subagent   string // its id; "" on the main thread
+	Model      string
+	Transcript string
+	Cwd        string // where the agent is now
+	ProjectDir string // where the harness was started
+
+	Cleared   bool   // at Start and End: the user cleared the conversation
+	Compacted bool   // at Start: the conversation was just summarized
+	Prompt    string // only the words that the user typed
+	Continued bool   // at Stop: a hook has already kept this turn going
+
+	Call   ToolCall
+	Result ToolResult
+
+	payload object
+}
+
+// A Reply is what a hook tells the harness. By design, it cannot approve, deny or
+// change a tool call.
+type Reply struct {
+	Context  string // for the model
+	Message  string // for the user
+	Output   string // replaces a command's output, where [ToolResult.Shown] allows
+	Continue string // at Stop: a request for the agent to deal with first
+}
+
+// Decode reads a hook's payload.
+func (d *Dialect) Decode(hook Hook, payload []byte, getenv func(string) string) (Event, error) {
+	fields := parseObject(strings.ToValidUTF8(string(payload), "\uFFFD"))
+	e := d.decode(hook, fields, getenv)
+	e.Hook, e.Harness, e.Agent, e.payload = hook, d.Name, d.Agent(), fields
+	if fields == nil {
+		return e, errors.New("it is not an object")
+	}
+	return e, nil
+}
+
+// Encode returns the reply to an event as the harness reads it, or nil if it is empty.
+func (d *Dialect) Encode(e Event, reply Reply) ([]byte, error) {
+	if reply == (Reply{}) {
+		return nil, nil
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(d.encode(e, reply))
+	return out.Bytes(), err
+}

@@ -1,0 +1,37 @@
+package dialect
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/memo/memo/usage"
+)
+
+func FuzzLine(f *testing.F) {
+	for _, name := range []string{"codex-rollout.jsonl", "claude/00000000-0000-4000-8000-000000000001/subagents/agent-a0000000000000001.jsonl"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for line := range bytes.Lines(data) {
+			f.Add(line)
+		}
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		var want map[string]json.RawMessage
+		row := parseObject(string(line))
+		if row == nil && json.Unmarshal(line, &want) == nil && want != nil {
+			t.Errorf("%q is not read as an object", line)
+		}
+		for _, d := range []*Dialect{Claude(), codex()} {
+			d.transcripts.turns(row)
+			d.transcripts.newCounter().count(line, new(usage.Cursor), func(e usage.Entry) {
+				if min(e.Input, e.Output, e.CacheRead, e.CacheWrite, e.Sum()) < 0 {
+					t.Errorf("%q counts %+v", line, e)
+				}
+			})
+		}
+	})
+}

@@ -1,0 +1,93 @@
+package dialect
+
+import (
+	"hash/fnv"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/memo/memo/usage"
+)
+
+// An object is the members of a JSON object. Most of a row is prose or tool output,
+// and each gjson lookup would step over that again, so a row is split once.
+type object []member
+
+type member struct {
+	key   string
+	value gjson.Result
+}
+
+// parseObject returns nil unless text is a whole object, so a torn row counts for
+// nothing. gjson.Valid would cost a second pass, and overflows on deep nesting.
+func parseObject(text string) object {
+	if !gjson.Parse(text).IsObject() {
+		return nil
+	}
+	members := make(object, 0, 16)
+	end := strings.IndexByte(text, '{') + 1
+	for key, value := range gjson.Parse(text).All() {
+		members = append(members, member{key.Str, value})
+		end = value.Index + len(value.Raw)
+	}
+	if strings.TrimSpace(text[end:]) != "}" {
+		return nil
+	}
+	return members
+}
+
+func (o object) get(key string) gjson.Result {
+	for i := range o {
+		if o[i].key == key {
+			return o[i].value
+		}
+	}
+	return gjson.Result{}
+}
+
+// text copies a string out of its row, so that keeping it does not keep the row.
+func text(value gjson.Result) string { return strings.Clone(value.Str) }
+
+// number is 0 for what no count or cost can be, so that sums cannot overflow.
+func number(value gjson.Result) float64 {
+	if value.Num >= 0 && value.Num < 1e14 {
+		return value.Num
+	}
+	return 0
+}
+
+func count(value gjson.Result) int64 { return int64(number(value)) }
+
+// timestamp is the zero time for a value that is not one.
+func timestamp(value gjson.Result) time.Time {
+	t, _ := time.Parse(time.RFC3339, value.Str)
+	return t
+}
+
+// millis is 0 for a value that is not a time.
+func millis(value gjson.Result) int64 {
+	if t := timestamp(value); !t.IsZero() {
+		return t.UnixMilli()
+	}
+	return 0
+}
+
+// hash makes the ids that ledgers store, so its result must never change.
+func hash(parts ...string) string {
+	h := fnv.New64a()
+	for _, part := range parts {
+		h.Write([]byte(part))
+		h.Write([]byte{0})
+	}
+	return strconv.FormatUint(h.Sum64(), 36)
+}
+
+// tokens reads the four counts by their keys.
+func tokens(counts object, input, output, cacheRead, cacheWrite string) usage.Tokens {
+	return usage.Tokens{
+		Input: count(counts.get(input)), Output: count(counts.get(output)),
+		CacheRead: count(counts.get(cacheRead)), CacheWrite: count(counts.get(cacheWrite)),
+	}
+}

@@ -1,0 +1,120 @@
+package dialect
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/memo/memo/usage"
+)
+
+// Role says what a Turn is.
+type Role int
+
+// The roles.
+const (
+	User Role = iota
+	Agent
+	Call
+	Result
+)
+
+// A Turn is one piece of a conversation. Thinking, subagents' rows and all that a
+// harness or a hook added are not turns.
+type Turn struct {
+	Role Role
+	Time time.Time // zero if not given
+	Cwd  string    // likewise
+
+	Text   string   // of the User or the Agent
+	Call   ToolCall // a Result has only the ID of its Call
+	Result ToolResult
+}
+
+// Turns visits a transcript's turns from offset to end, and returns the next offset.
+// It stops before a row that is still being written, and before a call that has no
+// result yet.
+func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next int64, err error) {
+	if d.transcripts == nil {
+		return offset, nil
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return offset, nil // nothing was said, or it was cleaned up
+	} else if err != nil {
+		return offset, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return offset, err
+	}
+	if offset > info.Size() {
+		offset = 0 // it was replaced
+	}
+
+	var held exchange
+	next, size := offset, max(min(end, info.Size())-offset, 0)
+	_, err = scanLines(io.NewSectionReader(file, offset, size), size, usage.All, &usage.Cursor{Offset: offset}, func(line []byte, end int64) {
+		row := parseObject(string(line))
+		if row == nil {
+			return
+		}
+		for _, turn := range d.transcripts.turns(row) {
+			held.add(turn)
+		}
+		if len(held.open) == 0 {
+			for _, turn := range held.turns {
+				visit(turn)
+			}
+			held.turns, next = nil, end
+		}
+	})
+	return next, err
+}
+
+// An exchange holds turns back until each of its calls has a result.
+type exchange struct {
+	turns []Turn
+	open  []string // the ids of calls
+}
+
+func (e *exchange) add(t Turn) {
+	e.turns = append(e.turns, t)
+	switch t.Role {
+	case Call:
+		e.open = append(e.open, t.Call.ID)
+	case Result:
+		e.open = slices.DeleteFunc(e.open, func(id string) bool { return id == t.Call.ID })
+	case User:
+		e.open = nil // a session that was killed never got the results
+	}
+}
+
+// speech returns the turn for a text of the user or the assistant, if it is one.
+func speech(role, text string) []Turn {
+	if role == "assistant" {
+		return []Turn{{Role: Agent, Text: text}}
+	}
+	if words := userWords(text); role == "user" && words != "" {
+		return []Turn{{Role: User, Text: words}}
+	}
+	return nil
+}
+
+// joinText reads content that is a string, or a list of blocks that have a text.
+func joinText(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.Str
+	}
+	var texts []string
+	for block := range content.Values() {
+		texts = append(texts, block.Get("text").Str)
+	}
+	return strings.Join(texts, "\n")
+}
