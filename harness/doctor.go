@@ -12,13 +12,9 @@ import (
 
 // CheckSettings reports a wrong setting in memo's folder, which a hook can only log.
 func CheckSettings(dir string, getenv func(string) string) error {
-	config, err := home.Load(dir)
-	if err != nil {
-		return err
-	}
 	_, hooksErr := settings.Load(dir, getenv)
-	_, usageErr := meter.Retention(config)
-	_, pricesErr := meter.Prices(config)
+	_, usageErr := meter.Retention(dir)
+	_, pricesErr := meter.Prices(dir)
 	return cmp.Or(hooksErr, usageErr, pricesErr)
 }
 

@@ -13,12 +13,8 @@ import (
 
 // Stats counts a workspace's items, and what memo has spent and saved in this clone.
 // The result encodes as the JSON of `memo stats`.
-func Stats(ctx context.Context, memo *client.Client) (fmt.Stringer, error) {
-	stats, err := meter.StatsOf(ctx, memo)
-	if err != nil {
-		return nil, err
-	}
-	return stats, nil
+func Stats(ctx context.Context, memo *client.Client) (*meter.Stats, error) {
+	return meter.StatsOf(ctx, memo)
 }
 
 // UsageOptions say how [Usage] reports.
@@ -76,7 +72,7 @@ func Usage(ctx context.Context, options UsageOptions) (*UsageReport, error) {
 	for _, damage := range r.Damaged {
 		notice(fmt.Sprintf("skipped %s: %s; it is safe to delete", damage.Path, damage.Reason))
 	}
-	prices, err := meter.PricesIn(dir)
+	prices, err := meter.Prices(dir)
 	if err != nil {
 		notice("costs are left out: " + err.Error())
 	}

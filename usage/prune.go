@@ -45,14 +45,12 @@ func (ls Ledgers) Prune(now time.Time, idle time.Duration) (deleted int, err err
 	files, err := ls.files()
 	for _, file := range append(files, ls.orphans()...) {
 		failure := file.locked(0, func() error {
-			if !file.exists() {
-				return file.remove()
-			}
-			if !ls.idleSince(file, cutoff) {
+			exists := file.exists()
+			if exists && !ls.idleSince(file, cutoff) {
 				return nil
 			}
 			err := file.remove()
-			if err == nil {
+			if exists && err == nil {
 				deleted++
 			}
 			return err

@@ -94,7 +94,7 @@ func (r *run) configure() (usage.Prices, error) {
 		}
 	}
 	r.options.Client.Watch = true
-	return meter.Prices(config)
+	return meter.Prices(dir)
 }
 
 func (r *run) prepare(ctx context.Context, plan *Plan, prices usage.Prices) error {

@@ -41,9 +41,9 @@ func claude() harness {
 	}
 }
 
-// claudeInstructions makes no CLAUDE.md where Claude Code reads an AGENTS.md for
-// want of one. An import would not make up for it: started in a subfolder,
-// Claude Code does not follow imports unasked.
+// claudeInstructions makes no CLAUDE.md in a repo that has only an AGENTS.md, since
+// Claude Code would then stop reading that. An import would not help: in a subfolder,
+// Claude Code asks before it follows one.
 func (s *site) claudeInstructions() []file {
 	memory := s.fallbackInstructions(claudeMemory, agentsFile, "@"+agentsFile)
 	files := s.oneOf(memory, s.instructions(claudeNestedMemory, ""))

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-
-	"github.com/memo/memo/harness/wire/internal/shell"
 )
 
 // program is how committed files call memo, and the name of its MCP server.
@@ -19,8 +17,8 @@ type command struct {
 	orName  bool   // where program is gone, the memo on PATH runs
 }
 
-// portable returns binary as a shell on its system can run it. A file name that
-// would not be recognized as memo's later gives way to the plain name.
+// portable returns binary as a shell on its system can run it. If memo could not
+// later recognize the file name as its own, it returns the plain name instead.
 func portable(binary string) string {
 	if len(binary) > 2 && (binary[1:3] == `:\` || binary[:2] == `\\`) {
 		binary = strings.ReplaceAll(binary, `\`, "/")
@@ -43,9 +41,9 @@ const (
 	preferFormat = preferOpen + `%s ] && ` + program + `() { %[1]s "$@"; }; `
 )
 
-// harmless ends what a harness runs, which may take a failure for a veto of the
-// agent's step. memo logs its own errors, so this hides only that it is missing.
-const harmless = " 2>/dev/null || true"
+// ignoreFailure ends each command, because a harness may block the agent when a hook
+// fails. memo logs its own errors, so this hides only that memo is missing.
+const ignoreFailure = " 2>/dev/null || true"
 
 // commandLine calls binary while it exists and then the memo on PATH, because an
 // upgrade may move it.
@@ -53,23 +51,23 @@ func commandLine(binary, args string) string {
 	if binary == program {
 		return program + " " + args
 	}
-	return fmt.Sprintf(preferFormat, shell.Quote(binary)) + program + " " + args
+	return fmt.Sprintf(preferFormat, shellQuote(binary)) + program + " " + args
 }
 
 // parseCommand undoes commandLine. It also knows the lines of earlier releases,
 // so that they can be replaced or removed.
 func parseCommand(line string) (c command, ok bool) {
-	c.line = strings.TrimSuffix(line, harmless)
+	c.line = strings.TrimSuffix(line, ignoreFailure)
 	if rest, prefers := strings.CutPrefix(c.line, preferOpen); prefers {
-		c.program, _, _ = shell.Cut(rest)
+		c.program, _, _ = cutWord(rest)
 		c.args, ok = strings.CutPrefix(c.line, commandLine(c.program, ""))
 		c.orName = true
 	} else if rest, looksUp := strings.CutPrefix(c.line, `"$(command -v `); looksUp {
-		if c.program, rest, ok = shell.Cut(rest); ok {
+		if c.program, rest, ok = cutWord(rest); ok {
 			c.args, ok = strings.CutPrefix(rest, `|| echo `+program+`)" `)
 		}
 	} else {
-		c.program, c.args, ok = shell.Cut(c.line)
+		c.program, c.args, ok = cutWord(c.line)
 	}
 	return c, ok && isMemo(c.program)
 }

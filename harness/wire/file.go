@@ -18,8 +18,8 @@ type part interface {
 	what() string
 	// add puts the part in, or refreshes it. Calls of memo use binary.
 	add(content []byte, binary string) ([]byte, error)
-	// remove takes the part out. The file as it once was, where known, settles
-	// which empty structures are the user's.
+	// remove takes the part out. An empty list or table stays only if the original
+	// had it, since then it is the user's.
 	remove(content, original []byte) ([]byte, error)
 	// present reports whether the part is there as memo writes it.
 	present(content []byte) bool
@@ -75,7 +75,7 @@ func (s *site) install(f file) {
 	}
 	binary := program
 	if err == nil && f.local && s.excluded {
-		binary, _ = s.privacy(f.path, resolved)
+		binary, _ = s.localBinary(f.path, resolved)
 	}
 	var after []byte
 	if err == nil {
@@ -115,7 +115,7 @@ func (s *site) uninstall(f file) {
 		}
 	}
 	if after == nil { // or was never written, by an init that was killed
-		s.plan.litter = append(s.plan.litter, s.madeFolders(resolved)...)
+		s.plan.leftovers = append(s.plan.leftovers, s.madeFolders(resolved)...)
 	}
 }
 
@@ -124,7 +124,7 @@ func (s *site) sweep() {
 	for _, f := range slices.Concat(s.files(harnesses()), s.gitHooks(), []file{s.excludeFile("")}) {
 		if resolved, err := s.locate(f.path); err == nil {
 			for _, dir := range []string{s.CommonDir, filepath.Dir(resolved)} {
-				s.plan.litter = append(s.plan.litter, slices.DeleteFunc(atomicfile.Leftovers(dir, filepath.Base(resolved)), s.tracked)...)
+				s.plan.leftovers = append(s.plan.leftovers, slices.DeleteFunc(atomicfile.Leftovers(dir, filepath.Base(resolved)), s.tracked)...)
 			}
 		}
 	}

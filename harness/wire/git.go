@@ -62,9 +62,9 @@ func (s *site) excludable(rel string) bool {
 	return ran && exit.ExitCode() == 1 && !s.tracked(s.abs(rel))
 }
 
-// privacy returns how a local file may call memo, given that git is told to
-// ignore the returned path.
-func (s *site) privacy(path, resolved string) (binary, ignore string) {
+// localBinary returns how a local file calls memo, and the path that git must then
+// ignore. Only an ignored file may hold memo's absolute path.
+func (s *site) localBinary(path, resolved string) (binary, ignore string) {
 	rel, inside := within(s.Root, resolved)
 	switch {
 	case !inside:
@@ -84,7 +84,7 @@ func (s *site) exclude(files []file) bool {
 	rules, _ := block.Hash(program).Body(s.peek(s.excludeFile("").path))
 	for _, f := range files {
 		if resolved, err := s.locate(f.path); err == nil && f.local {
-			_, ignore := s.privacy(f.path, resolved)
+			_, ignore := s.localBinary(f.path, resolved)
 			if rule := "/" + escape.Replace(ignore) + "\n"; ignore != "" && !strings.Contains("\n"+rules, "\n"+rule) {
 				rules += rule
 			}

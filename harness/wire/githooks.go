@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/memo/memo/harness/wire/internal/block"
-	"github.com/memo/memo/harness/wire/internal/shell"
 	"github.com/memo/memo/internal/problem"
 )
 
@@ -68,7 +67,7 @@ func (s *site) gitHooks() []file {
 	_, inTree := within(s.Root, dir)
 	if _, inGit := within(s.CommonDir, dir); !inTree && !inGit {
 		hook.markers = block.Hash(program + "-" + digest([]byte(s.CommonDir))[:8])
-		hook.guard = `[ "$(git rev-parse --git-common-dir)" -ef ` + shell.Quote(filepath.ToSlash(s.CommonDir)) + " ] && "
+		hook.guard = `[ "$(git rev-parse --git-common-dir)" -ef ` + shellQuote(filepath.ToSlash(s.CommonDir)) + " ] && "
 	}
 	var files []file
 	for _, name := range gitHookNames() {
@@ -227,7 +226,7 @@ func (s *site) uninstallGitHooks() {
 	}
 	dir := filepath.Join(s.follow(s.HooksDir), aside)
 	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-		s.plan.litter = slices.Insert(s.plan.litter, 0, dir)
+		s.plan.leftovers = slices.Insert(s.plan.leftovers, 0, dir)
 	}
 }
 

@@ -49,7 +49,7 @@ func (hooks) what() string { return "hooks" }
 func (h hooks) args(event string) string { return "hook " + event + " --harness " + h.Name }
 
 func (h hooks) handler(e dialect.Hook, binary string) hookHandler {
-	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.Name)) + harmless, Timeout: e.Timeout}
+	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.Name)) + ignoreFailure, Timeout: e.Timeout}
 	if h.WindowsCommand {
 		handler.Windows = commandLine(program, h.args(e.Name))
 	}

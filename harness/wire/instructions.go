@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/memo/memo/harness/wire/internal/block"
-	"github.com/memo/memo/harness/wire/internal/shell"
 )
 
 const (
@@ -62,7 +61,7 @@ func (h Hint) clean() Hint {
 	var out Hint
 	if u, err := url.Parse(h.Gateway); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
 		text := (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-		if shell.Quote(text) == text {
+		if shellQuote(text) == text {
 			out.Gateway = text
 		}
 	}
@@ -135,14 +134,14 @@ func (s *site) agents() file {
 	return s.fallbackInstructions(agentsFile, claudeMemory, "This project's other instructions are in `CLAUDE.md`.")
 }
 
-// oneOf keeps the first of several files that exists, or else the last, in use.
+// oneOf marks all the files unused but one: the first that exists, or else the last.
 func (s *site) oneOf(files ...file) []file {
-	var paths []string
-	for _, f := range files {
-		paths = append(paths, f.path)
+	chosen := slices.IndexFunc(files, func(f file) bool { return s.exists(f.path) })
+	if chosen < 0 {
+		chosen = len(files) - 1
 	}
 	for i := range files {
-		files[i].unused = paths[i] != s.firstOf(paths...)
+		files[i].unused = i != chosen
 	}
 	return files
 }

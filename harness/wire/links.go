@@ -151,17 +151,17 @@ func (s *site) damagedLinks() iter.Seq2[string, link] {
 	}
 }
 
-func (s *site) mendLinks() {
+func (s *site) repairLinks() {
 	for rel, l := range s.damagedLinks() {
 		path := s.abs(rel)
-		mend := Change{Path: rel, Action: "point the link at " + printable(l.target) + " again", resolved: path}
+		repair := Change{Path: rel, Action: "point the link at " + printable(l.target) + " again", resolved: path}
 		if l.plain {
-			mend.before, mend.after = l.text, []byte(l.target)
+			repair.before, repair.after = l.text, []byte(l.target)
 		} else {
 			s.plan.Changes = append(s.plan.Changes, Change{Path: rel, Action: "delete the broken link", resolved: path})
-			mend.linkTo = l.target
+			repair.linkTo = l.target
 		}
-		s.plan.Changes = append(s.plan.Changes, mend)
+		s.plan.Changes = append(s.plan.Changes, repair)
 		if hasBlock(s.committed(path)) {
 			s.stepf("Commit %s: the link is broken for your teammates too.", rel)
 		}

@@ -41,14 +41,6 @@ func (s *site) exists(path string) bool {
 	return err == nil
 }
 
-// firstOf returns the first path that exists, or else the last.
-func (s *site) firstOf(paths ...string) string {
-	if i := slices.IndexFunc(paths, s.exists); i >= 0 {
-		return paths[i]
-	}
-	return paths[len(paths)-1]
-}
-
 // locate returns the real file behind path, if it is safe to write. Links in a
 // work tree may come from anyone who can commit.
 func (s *site) locate(path string) (string, error) {

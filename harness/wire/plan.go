@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
 )
 
 // A Plan is what installing or uninstalling would do.
@@ -21,10 +22,10 @@ type Plan struct {
 	Steps     []string  `json:"steps"`     // what is left to the user; a snippet spans lines
 	Harnesses []string  `json:"harnesses"` // those wired, or unwired
 
-	stateDir string
-	gitDir   string   // temporary files go there, out of git's sight
-	record   *record  // nil deletes it
-	litter   []string // files to remove at the end, and folders if they are empty
+	stateDir  string
+	gitDir    string   // temporary files go there, out of git's sight
+	record    *record  // nil deletes it
+	leftovers []string // files to remove at the end, and folders if they are empty
 }
 
 // A Change is an edit to one file.
@@ -91,10 +92,11 @@ func (p *Plan) Apply() error {
 		}
 		undo = append(undo, back)
 	}
-	tidy(p.litter...)
+	tidy(p.leftovers...)
 	if p.record == nil {
-		tidy(atomicfile.Leftovers(p.stateDir, recordName)...)
-		if err := os.Remove(filepath.Join(p.stateDir, recordName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		path := home.StateDir(p.stateDir).Wiring()
+		tidy(atomicfile.Leftovers(p.stateDir, filepath.Base(path))...)
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		tidy(p.stateDir)

@@ -11,15 +11,13 @@ import (
 	"slices"
 
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/home"
 )
 
-const (
-	recordName    = "wiring.json"
-	recordVersion = 1
-)
+const recordVersion = 1
 
-// A record is what memo did to one work tree. Everything works without it, less
-// exactly. Paths are relative to the root where they are inside.
+// A record is what memo did to one work tree. Without it, uninit restores files
+// less exactly. Paths are relative to the root where they are inside.
 type record struct {
 	Version   int                  `json:"version"`
 	Harnesses []string             `json:"harnesses"`
@@ -42,7 +40,7 @@ func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 
 // loadRecord treats a damaged record as a lost one.
 func loadRecord(dir string) (*record, error) {
-	path := filepath.Join(dir, recordName)
+	path := home.StateDir(dir).Wiring()
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the record of wired files: %w", err)
@@ -63,7 +61,7 @@ func (r *record) save(dir string) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(dir, recordName)
+	path := home.StateDir(dir).Wiring()
 	if old, _ := os.ReadFile(path); same(old, content) {
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/harness/wire/internal/shell"
 	"github.com/memo/memo/internal/jsonedit"
 )
 
@@ -43,7 +42,7 @@ func UserStatusLine(ctx context.Context, projectDir, home string, getenv func(st
 }
 
 func shellCommand(ctx context.Context, line string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, shell.Program(), "-c", line)
+	cmd := exec.CommandContext(ctx, shellProgram(), "-c", line)
 	cmd.WaitDelay = 100 * time.Millisecond // a child may hold the pipes open
 	return cmd
 }
@@ -74,19 +73,19 @@ func inheritedStatusLine(c Clone) *jsonedit.Doc {
 func parseStatusLine(line string) (c command, beside string, ok bool) {
 	call := line
 	if rest, found := strings.CutPrefix(strings.TrimPrefix(line, "export "), besideVar+"="); found {
-		if beside, call, ok = shell.Cut(rest); !ok {
+		if beside, call, ok = cutWord(rest); !ok {
 			return command{}, "", false
 		}
 		call = strings.TrimPrefix(call, "&& ")
 	}
 	c, ok = parseCommand(call)
-	c.line = strings.TrimSuffix(line, harmless)
+	c.line = strings.TrimSuffix(line, ignoreFailure)
 	return c, beside, ok && c.args == statusLineArgs
 }
 
 // putStatusLine copies the layout, such as padding, of the one it hides.
 func putStatusLine(doc, hidden *jsonedit.Doc, binary string) {
-	line := commandLine(binary, statusLineArgs) + harmless
+	line := commandLine(binary, statusLineArgs) + ignoreFailure
 	old := doc.Text(statusLinePath("command"))
 	if old == "" {
 		doc.Set(statusLinePath("type"), "command")
@@ -102,7 +101,7 @@ func putStatusLine(doc, hidden *jsonedit.Doc, binary string) {
 		old = beside
 	}
 	if old != "" {
-		line = "export " + besideVar + "=" + shell.Quote(old) + " && " + line
+		line = "export " + besideVar + "=" + shellQuote(old) + " && " + line
 	}
 	doc.Set(statusLinePath("command"), line)
 }

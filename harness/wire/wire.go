@@ -53,7 +53,7 @@ func Install(c Clone, o Options) (*Plan, error) {
 	s.hint = o.Hint.over(s.readHint())
 	chosen := s.choose(o.Harnesses)
 	s.sweep()
-	s.mendLinks()
+	s.repairLinks()
 	files := used(s.files(chosen))
 	s.excluded = s.exclude(files)
 	for _, f := range files {
@@ -86,7 +86,7 @@ func Uninstall(c Clone) (*Plan, error) {
 		}
 	}
 	s.sweep()
-	s.mendLinks()
+	s.repairLinks()
 	for _, f := range s.files(harnesses()) {
 		s.uninstall(f)
 	}

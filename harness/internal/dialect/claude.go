@@ -152,30 +152,22 @@ func exitCodeAfter(prefix, line string) *int {
 }
 
 func claudeReply(e Event, r Reply) any {
-	type output struct {
-		Stdout      string `json:"stdout"`
-		Stderr      string `json:"stderr"`
-		Interrupted bool   `json:"interrupted"`
+	body, specific := map[string]any{}, map[string]any{}
+	if r.Message != "" {
+		body["systemMessage"] = r.Message
 	}
-	type specific struct {
-		Event   string  `json:"hookEventName"`
-		Context string  `json:"additionalContext,omitempty"`
-		Output  *output `json:"updatedToolOutput,omitempty"`
-	}
-	body := struct {
-		Message  string    `json:"systemMessage,omitempty"`
-		Decision string    `json:"decision,omitempty"`
-		Reason   string    `json:"reason,omitempty"`
-		Specific *specific `json:"hookSpecificOutput,omitempty"`
-	}{Message: r.Message, Reason: r.Continue}
 	if r.Continue != "" {
-		body.Decision = "block"
+		body["decision"], body["reason"] = "block", r.Continue
 	}
-	if r.Context != "" || r.Output != "" {
-		body.Specific = &specific{Event: e.Name, Context: r.Context}
+	if r.Context != "" {
+		specific["additionalContext"] = r.Context
 	}
 	if r.Output != "" {
-		body.Specific.Output = &output{Stdout: r.Output, Stderr: e.payload.get("tool_response").Get("stderr").Str}
+		stderr := e.payload.get("tool_response").Get("stderr").Str
+		specific["updatedToolOutput"] = map[string]any{"stdout": r.Output, "stderr": stderr, "interrupted": false}
+	}
+	if len(specific) > 0 {
+		specific["hookEventName"], body["hookSpecificOutput"] = e.Name, specific
 	}
 	return body
 }

@@ -40,7 +40,7 @@ func claudeTurns(row object) (turns []Turn) {
 		}
 	}
 	for i := range turns {
-		turns[i].Time, turns[i].Cwd = timestamp(row.get("timestamp")), row.get("cwd").Str
+		turns[i].Time, turns[i].Cwd = row.get("timestamp").Time(), row.get("cwd").Str
 	}
 	return turns
 }

@@ -129,7 +129,7 @@ func codexTurns(row object) (turns []Turn) {
 		turns = []Turn{{Role: Result, Call: ToolCall{ID: id}, Result: codexResult(joinText(item.get("output")))}}
 	}
 	for i := range turns {
-		turns[i].Time = timestamp(row.get("timestamp"))
+		turns[i].Time = row.get("timestamp").Time()
 	}
 	return turns
 }

@@ -59,9 +59,9 @@ func TestRepliesHaveClaudeCodesShape(t *testing.T) {
 	e := decode(t, Claude(), "PostToolUse", `{"tool_response":{"stdout":"long","stderr":"e"}}`)
 	for reply, want := range map[Reply]string{
 		{}:                              "",
-		{Context: "a->b", Message: "m"}: `{"systemMessage":"m","hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"a->b"}}`,
+		{Context: "a->b", Message: "m"}: `{"hookSpecificOutput":{"additionalContext":"a->b","hookEventName":"PostToolUse"},"systemMessage":"m"}`,
 		{Continue: "mend"}:              `{"decision":"block","reason":"mend"}`,
-		{Output: "short"}:               `{"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"stdout":"short","stderr":"e","interrupted":false}}}`,
+		{Output: "short"}:               `{"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"interrupted":false,"stderr":"e","stdout":"short"}}}`,
 	} {
 		if got, err := Claude().Encode(e, reply); err != nil || strings.TrimSpace(string(got)) != want {
 			t.Errorf("%+v gives %s, %v", reply, got, err)

@@ -4,7 +4,6 @@ import (
 	"hash/fnv"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -60,15 +59,9 @@ func number(value gjson.Result) float64 {
 
 func count(value gjson.Result) int64 { return int64(number(value)) }
 
-// timestamp is the zero time for a value that is not one.
-func timestamp(value gjson.Result) time.Time {
-	t, _ := time.Parse(time.RFC3339, value.Str)
-	return t
-}
-
 // millis is 0 for a value that is not a time.
 func millis(value gjson.Result) int64 {
-	if t := timestamp(value); !t.IsZero() {
+	if t := value.Time(); !t.IsZero() {
 		return t.UnixMilli()
 	}
 	return 0

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -58,7 +57,8 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 		offset = 0 // it was replaced
 	}
 
-	var held exchange
+	var held []Turn           // until each of their calls has a result
+	open := map[string]bool{} // the ids of those calls
 	next, size := offset, max(min(end, info.Size())-offset, 0)
 	_, err = scanLines(io.NewSectionReader(file, offset, size), size, usage.All, &usage.Cursor{Offset: offset}, func(line []byte, end int64) {
 		row := parseObject(string(line))
@@ -66,34 +66,24 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 			return
 		}
 		for _, turn := range d.transcripts.turns(row) {
-			held.add(turn)
+			held = append(held, turn)
+			switch turn.Role {
+			case Call:
+				open[turn.Call.ID] = true
+			case Result:
+				delete(open, turn.Call.ID)
+			case User:
+				clear(open) // a session that was killed never got the results
+			}
 		}
-		if len(held.open) == 0 {
-			for _, turn := range held.turns {
+		if len(open) == 0 {
+			for _, turn := range held {
 				visit(turn)
 			}
-			held.turns, next = nil, end
+			held, next = nil, end
 		}
 	})
 	return next, err
-}
-
-// An exchange holds turns back until each of its calls has a result.
-type exchange struct {
-	turns []Turn
-	open  []string // the ids of calls
-}
-
-func (e *exchange) add(t Turn) {
-	e.turns = append(e.turns, t)
-	switch t.Role {
-	case Call:
-		e.open = append(e.open, t.Call.ID)
-	case Result:
-		e.open = slices.DeleteFunc(e.open, func(id string) bool { return id == t.Call.ID })
-	case User:
-		e.open = nil // a session that was killed never got the results
-	}
 }
 
 // speech returns the turn for a text of the user or the assistant, if it is one.

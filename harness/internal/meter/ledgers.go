@@ -19,11 +19,7 @@ func Ledgers(dir string) usage.Ledgers {
 
 // PruneIfDue applies the setting usage.retainDays, about once a day.
 func PruneIfDue(dir string) error {
-	config, err := home.Load(dir)
-	if err != nil {
-		return err
-	}
-	idle, err := Retention(config)
+	idle, err := Retention(dir)
 	if err != nil {
 		return err
 	}
@@ -32,11 +28,15 @@ func PruneIfDue(dir string) error {
 }
 
 // Retention returns how long an idle ledger is kept. Zero is forever.
-func Retention(config *home.Config) (time.Duration, error) {
+func Retention(dir string) (time.Duration, error) {
+	config, err := home.Load(dir)
+	if err != nil {
+		return 0, err
+	}
 	var settings struct {
 		RetainDays float64 `json:"retainDays"`
 	}
-	err := config.Setting("usage", &settings)
+	err = config.Setting("usage", &settings)
 	const maxDays = 36500 // more would overflow a Duration
 	return time.Duration(min(settings.RetainDays, maxDays) * float64(24*time.Hour)), err
 }

@@ -10,7 +10,11 @@ import (
 )
 
 // Prices returns the list prices, with the setting "prices" laid over them.
-func Prices(config *home.Config) (usage.Prices, error) {
+func Prices(dir string) (usage.Prices, error) {
+	config, err := home.Load(dir)
+	if err != nil {
+		return nil, err
+	}
 	var own usage.Prices
 	if err := config.Setting("prices", &own); err != nil {
 		return nil, problem.Wrap(err, `write it as {"MODEL": {"input": 3, "output": 15}}`)
@@ -25,13 +29,4 @@ func Prices(config *home.Config) (usage.Prices, error) {
 		prices[model] = p
 	}
 	return prices, nil
-}
-
-// PricesIn is [Prices] for the config in memo's folder.
-func PricesIn(dir string) (usage.Prices, error) {
-	config, err := home.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	return Prices(config)
 }

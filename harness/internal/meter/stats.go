@@ -36,7 +36,7 @@ func StatsOf(ctx context.Context, memo *client.Client) (*Stats, error) {
 		return nil, err
 	}
 	s := &Stats{Stats: counts, Unpriced: []string{}}
-	prices, err := PricesIn(memo.Home())
+	prices, err := Prices(memo.Home())
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package shell
+package wire
 
 import (
 	"math/rand/v2"
@@ -16,10 +16,10 @@ func TestShellAndCutReadWhatQuoteWrote(t *testing.T) {
 		for range r.IntN(6) {
 			word += string(alphabet[r.IntN(len(alphabet))])
 		}
-		if got, rest, ok := Cut(Quote(word) + " x y"); !ok || got != word || rest != "x y" {
+		if got, rest, ok := cutWord(shellQuote(word) + " x y"); !ok || got != word || rest != "x y" {
 			t.Errorf("%q: got %q, %q, %v", word, got, rest, ok)
 		}
-		script, want = script+" "+Quote(word), want+word+"\x00"
+		script, want = script+" "+shellQuote(word), want+word+"\x00"
 	}
 	if got, err := exec.Command("sh", "-c", script).Output(); string(got) != want {
 		t.Errorf("the shell read %q, %v", got, err)
@@ -28,8 +28,17 @@ func TestShellAndCutReadWhatQuoteWrote(t *testing.T) {
 
 func TestCutRefusesOtherSpellings(t *testing.T) {
 	for command := range strings.SplitSeq(`$(x) a;b "a" 'a ~/a a=b a\b`, " ") {
-		if _, _, ok := Cut(command); ok {
+		if _, _, ok := cutWord(command); ok {
 			t.Errorf("%q was accepted", command)
 		}
 	}
+}
+
+func FuzzCut(f *testing.F) {
+	f.Add("it's a $path", "hook Stop")
+	f.Fuzz(func(t *testing.T, word, rest string) {
+		if gotWord, gotRest, ok := cutWord(shellQuote(word) + " " + rest); !ok || gotWord != word || gotRest != rest {
+			t.Errorf("%q and %q came back as %q and %q", word, rest, gotWord, gotRest)
+		}
+	})
 }

@@ -1,4 +1,4 @@
-package shell
+package wire
 
 import (
 	"os"
@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 )
 
-// Program returns the shell in which harnesses run hooks, which is Git Bash. Git's
+// shellProgram returns the shell in which harnesses run hooks, which is Git Bash. Git's
 // installer leaves it off PATH, where "bash" may be WSL's and see other paths.
-func Program() string {
+func shellProgram() string {
 	if named := os.Getenv("CLAUDE_CODE_GIT_BASH_PATH"); named != "" {
 		return named
 	}
