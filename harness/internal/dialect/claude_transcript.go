@@ -71,7 +71,7 @@ func (last *claudeCounter) count(line []byte, c *usage.Cursor, emit func(usage.E
 	if !awaitsUser && !bytes.Contains(line, []byte(`kens"`)) {
 		return
 	}
-	switch row := parseObject(string(line)); row.get("type").Str {
+	switch row := parseObject(borrow(line)); row.get("type").Str {
 	case "user":
 		last.Answered = true
 	case "cost-state":
@@ -134,7 +134,7 @@ func (last *claudeCounter) advance(id string, entry usage.Entry, row, message ob
 	case sameRequest && ownID.Exists(), sameID && last.continuesIn(next, id, row.get("parentUuid")):
 		next.ID, next.Mark, next.Reused = last.ID, last.Mark, last.Reused
 	case next.Request != "" && !sameRequest:
-		next.Mark = hash(fmt.Sprint(next.Request, next.Used.Prompt()))
+		next.Mark = hash(next.Request + strconv.FormatInt(next.Used.Prompt(), 10))
 	case sameID && next.At == last.At && next.Row != last.Row:
 		next.Mark = hash(last.Mark)
 	default:
@@ -201,7 +201,7 @@ func claudeCheckpoint(row object) usage.Entry {
 	start, elapsed, models := row.get("startTime"), row.get("totalDuration"), row.get("modelUsage")
 	totals := &usage.Totals{Start: count(start), Elapsed: count(elapsed), Models: map[string]usage.Tokens{}, USD: map[string]float64{}}
 	for _, m := range parseObject(models.Raw) {
-		model, counts := usage.ModelName(m.key), parseObject(m.value.Raw)
+		model, counts := usage.ModelName(strings.Clone(m.key)), parseObject(m.value.Raw)
 		totals.Models[model] = totals.Models[model].Plus(tokens(counts, "inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"))
 		// It bills an unknown model as a known one, and does not say which.
 		if !row.get("hasUnknownModelCost").Bool() {

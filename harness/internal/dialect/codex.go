@@ -165,7 +165,7 @@ func (s *codexCounter) count(line []byte, c *usage.Cursor, emit func(usage.Entry
 	if !bytes.Contains(line, []byte(`kens"`)) && !bytes.Contains(line, []byte(`turn_context"`)) && !bytes.Contains(line, []byte(`session_meta"`)) {
 		return
 	}
-	row := parseObject(string(line))
+	row := parseObject(borrow(line))
 	payload, stamp := row.get("payload"), row.get("timestamp")
 	entry := usage.Entry{Model: c.Model, At: millis(stamp)}
 	var total usage.Tokens

@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzLine(f *testing.F) {
-	for _, name := range []string{"codex-rollout.jsonl", "claude/00000000-0000-4000-8000-000000000001/subagents/agent-a0000000000000001.jsonl"} {
+	for _, name := range []string{"codex-rollout.jsonl", "first-release/sessions/rollout-2026-12-25T11-10-00-fork.jsonl", "claude/00000000-0000-4000-8000-000000000001.jsonl"} {
 		data, err := os.ReadFile("testdata/" + name)
 		if err != nil {
 			f.Fatal(err)
@@ -27,11 +27,19 @@ func FuzzLine(f *testing.F) {
 		}
 		for _, d := range []*Dialect{Claude(), codex()} {
 			d.transcripts.turns(row)
-			d.transcripts.newCounter().count(line, new(usage.Cursor), func(e usage.Entry) {
+			var entries []usage.Entry
+			state, cursor, buffer := d.transcripts.newCounter(), new(usage.Cursor), bytes.Clone(line)
+			state.count(buffer, cursor, func(e usage.Entry) {
+				entries = append(entries, e)
 				if min(e.Input, e.Output, e.CacheRead, e.CacheWrite, e.Sum()) < 0 {
 					t.Errorf("%q counts %+v", line, e)
 				}
 			})
+			kept, _ := json.Marshal([]any{entries, state, cursor})
+			clear(buffer)
+			if later, _ := json.Marshal([]any{entries, state, cursor}); !bytes.Equal(kept, later) {
+				t.Errorf("%s points into the line", kept)
+			}
 		}
 	})
 }

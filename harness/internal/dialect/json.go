@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -22,12 +23,15 @@ type member struct {
 // parseObject returns nil unless text is a whole object, so a torn row counts for
 // nothing. gjson.Valid would cost a second pass, and overflows on deep nesting.
 func parseObject(text string) object {
+	return appendMembers(make(object, 0, 20), text) // inlined, so most objects stay on the stack
+}
+
+func appendMembers(members object, text string) object {
 	if !gjson.Parse(text).IsObject() {
 		return nil
 	}
-	members := make(object, 0, 16)
 	end := strings.IndexByte(text, '{') + 1
-	for key, value := range gjson.Parse(text).All() {
+	for key, value := range gjson.Parse(text).ForEach {
 		members = append(members, member{key.Str, value})
 		end = value.Index + len(value.Raw)
 	}
@@ -36,6 +40,10 @@ func parseObject(text string) object {
 	}
 	return members
 }
+
+// borrow returns a line as a string without a copy, which would slow
+// every status line. The line's buffer is reused, so keep nothing of it but by [text].
+func borrow(line []byte) string { return unsafe.String(unsafe.SliceData(line), len(line)) }
 
 func (o object) get(key string) gjson.Result {
 	for i := range o {
@@ -46,7 +54,7 @@ func (o object) get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
-// text copies a string out of its row, so that keeping it does not keep the row.
+// text copies a string out of its row.
 func text(value gjson.Result) string { return strings.Clone(value.Str) }
 
 // number is 0 for what no count or cost can be, so that sums cannot overflow.
