@@ -16,7 +16,7 @@ import (
 
 const (
 	syncArgs = "sync --quiet"
-	// Git's variables describe the command that ran the hook, which the sync outlives.
+	// The sync outlives the git command that ran the hook, so it must not use its index.
 	syncOpen, syncClose = "(unset GIT_INDEX_FILE; ", " &) </dev/null >/dev/null 2>&1"
 	// newHook starts a hook that memo makes.
 	newHook = "#!/bin/sh\n# Made by memo.\n"
@@ -177,8 +177,8 @@ func (s *site) wrapGitHook(f file, binary string) error {
 	return s.writeWrapper(f, binary, f.path)
 }
 
-// writeWrapper calls the hook that is set aside. Until the plan is applied, that
-// hook is at the path now.
+// writeWrapper writes a hook that calls the one set aside. Now is where that one can be
+// read before the plan is applied.
 func (s *site) writeWrapper(f file, binary, now string) error {
 	target, link := asides(f.path)
 	resolved := filepath.Join(filepath.Dir(f.path), link)
@@ -246,7 +246,7 @@ func (s *site) unwrapGitHook(f file) bool {
 	return true
 }
 
-// putBack moves the hook last, so that a kill leaves it stranded or all done.
+// putBack moves the hook last, so that after a kill the next run can finish the work.
 func (s *site) putBack(hook string) {
 	dir := filepath.Dir(hook)
 	moved, link := asides(hook)

@@ -29,7 +29,7 @@ type goRun struct {
 	ended   map[string]bool
 	current *goTest // whose output comes next
 	running int     // top-level tests that are open and not paused
-	failed  bool    // a test of this package has
+	failed  bool    // a test of this package has failed
 	keptTo  int
 }
 
@@ -60,7 +60,8 @@ func (r *goRun) read(i int) {
 	}
 }
 
-// keepAbove is for a failure whose start is not marked, so that any line may be its output.
+// keepAbove keeps the lines before a failure that has no marked start, since any of
+// them may be its output.
 func (r *goRun) keepAbove(end int) {
 	r.keep(r.keptTo, end)
 	r.keptTo = end
@@ -82,7 +83,8 @@ func (r *goRun) announce(i int, verb, name string) bool {
 	return true
 }
 
-// conclude is announce for a verdict. A test that passed in silence is hidden.
+// conclude reports whether the runner could have printed a verdict at this point. It
+// hides a test that passed and printed nothing.
 func (r *goRun) conclude(i int, verdict, name string) bool {
 	test := r.open[name]
 	r.failed = r.failed || verdict == "FAIL"

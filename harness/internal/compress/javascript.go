@@ -44,15 +44,15 @@ func hideJest(l *log) {
 func hideMocha(l *log) {
 	l.keepFrom(`  \d+ failing$`)
 	const summary = `  (\d+) passing \(`
-	// Mocha sets its summary apart, so one that is not is a script's own.
+	// Mocha sets its summary apart. A summary that is not set apart came from a script.
 	if !slices.ContainsFunc(l.matching(summary), func(i int) bool { return l.text(i-1) != "" }) {
 		l.hideTicks(l.sum(summary))
 	}
 }
 
-// hideTicks is for runners that put any words after a tick, as any script may. So the
-// ticks must be just as many as the tests that passed, with or without those that
-// count warnings, which are more likely a build's.
+// hideTicks is for runners that put any words after a tick, as any script may. It hides
+// the ticks only if there are exactly as many as tests passed. It tries both with and
+// without the ticks that count warnings, since those are more likely a build's.
 func (l *log) hideTicks(passed int) {
 	all := l.matching(`(  )+[✓✔√] `)
 	counts := starts(`.*\d (warning|error)`)
@@ -79,8 +79,8 @@ func (l *log) hideTitles() {
 	}
 }
 
-// mustBeTitle reports whether the tree could not get from the test above to those below
-// without the line. Any other title looks just like a line that a test printed.
+// mustBeTitle reports whether the indentation proves a line to be a suite's title.
+// Otherwise a title looks just like a line that a test printed.
 func (l *log) mustBeTitle(title int) bool {
 	opensTree := starts(` ?(PASS|FAIL)` + jestFile)
 	for i := title - 1; i >= 0 && !opensTree(l.text(i)); i-- {

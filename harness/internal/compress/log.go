@@ -10,7 +10,7 @@ import (
 	"github.com/memo/memo/internal/textfmt"
 )
 
-// A mark says what becomes of a line. Of two marks, the later one here wins.
+// A mark says what becomes of a line. Of two marks, the greater wins.
 type mark uint8
 
 const (
@@ -93,7 +93,7 @@ func (l *log) matching(pattern string) (found []int) {
 	return found
 }
 
-// sum adds up the figure that the pattern captures, over the runs that the log sums up.
+// sum adds up the number that the pattern captures, over all the lines that match.
 func (l *log) sum(pattern string) (total int) {
 	summary := compiled(pattern)
 	for _, line := range l.lines {
@@ -123,8 +123,8 @@ func (l *log) keep(from, to int) {
 	}
 }
 
-// keepFrom keeps the rest of the log after a heading. What a failure prints may hold
-// any line, the one that would end it too.
+// keepFrom keeps the rest of the log after a heading. A failure may print any line,
+// so nothing can safely mark its end.
 func (l *log) keepFrom(heading string) { l.keep(l.find(0, heading), len(l.lines)) }
 
 // keepBetween keeps each stretch from a line that opens it to one that closes it.

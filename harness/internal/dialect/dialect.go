@@ -33,7 +33,8 @@ type Dialect struct {
 	agent string
 
 	Hooks []Hook
-	// HookFile is where `memo init` writes the hooks, as a path from the repo's root.
+	// HookFile is where `memo init` writes the hooks, as a path from the repo's root. It
+	// has Claude Code's layout, and memo writes nothing else in it.
 	HookFile string
 	// WindowsCommand says that each hook needs a second command for Windows, where
 	// the harness has no POSIX shell.
