@@ -112,7 +112,7 @@ func (c *Checker) citedChanges(cl claim, f finding, change Change) []Change {
 			start.Kind = workspace.SymbolEvidence
 		}
 		old, current := locate(before, start), locate(c.checkout, start)
-		if bytes.Equal(old.code, current.code) {
+		if bytes.Equal(old.codeWith(), current.codeWith()) {
 			start.Kind = workspace.FileEvidence
 			old, current = locate(before, start), locate(c.checkout, start)
 		}

@@ -14,7 +14,7 @@ func (c *Checker) SiftTerms(terms, evidence []string) (present, lacking []string
 	for _, spelling := range evidence {
 		if e, err := workspace.ParseEvidence(spelling); err == nil && namesCode(e) && c.checkout != nil && len(terms) > 0 {
 			r := locate(c.checkout, e).link()
-			code = slices.Concat(code, r.code, codeOf(c.checkout, r.uses, callee, constant), []byte("\n"+spelling+"\n"))
+			code = slices.Concat(code, r.codeWith(callee, constant), []byte("\n"+spelling+"\n"))
 		}
 	}
 	for _, term := range terms {

@@ -319,7 +319,7 @@ func (m *comparison) findGone(f finding) {
 	if m.cl.pin.Footprint.Terms == "" {
 		return
 	}
-	code := slices.Concat(m.code, codeOf(m.tree, m.uses, callee, constant))
+	code := m.codeWith(callee, constant)
 	switch isLines := m.Kind == workspace.LinesEvidence || m.Kind == workspace.QuoteEvidence; {
 	case isLines && f.verdict != holds:
 		// Without the place, its callees are not known either.

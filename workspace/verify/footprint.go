@@ -25,7 +25,7 @@ func (c *Checker) footprintOf(r *region, text string) workspace.Footprint {
 	}
 	terms := Terms(text)
 	if len(terms) > 0 {
-		code := slices.Concat(r.code, codeOf(tree, r.uses, callee))
+		code := r.codeWith(callee)
 		values := codeOf(tree, r.uses, constant)
 		own := strings.Split(e.Ref.Name, ".") // a renamed symbol is followed
 		var hashes []string

@@ -13,7 +13,7 @@ import (
 )
 
 func symbolCode(tree Tree, ref codegraph.Ref) string {
-	return string(locate(tree, workspace.Evidence{Kind: workspace.SymbolEvidence, Ref: ref}).code)
+	return string(locate(tree, workspace.Evidence{Kind: workspace.SymbolEvidence, Ref: ref}).codeWith())
 }
 
 func sameSymbolCode(a, b placed) bool {

@@ -45,10 +45,18 @@ func locate(tree Tree, e workspace.Evidence) *region {
 	default:
 		r.spans = []Span{{Path: file}}
 	}
-	if r.code = textOf(r.lines, r.spans...); e.Kind == workspace.SymbolEvidence {
-		r.code = uncommented(r.code, file)
-	}
+	r.code = textOf(r.lines, r.spans...)
 	return r
+}
+
+// codeWith returns the cited code, a symbol's without its comments, and that of the uses
+// in these roles.
+func (r *region) codeWith(roles ...role) []byte {
+	code := r.code
+	if r.Kind == workspace.SymbolEvidence {
+		code = uncommented(code, r.Ref.Path)
+	}
+	return slices.Concat(code, codeOf(r.tree, r.uses, roles...))
 }
 
 // link looks up what the region's code refers to.
