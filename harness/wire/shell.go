@@ -1,6 +1,12 @@
 package wire
 
-import "strings"
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
 
 const unquoted = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@"
 
@@ -31,4 +37,23 @@ func cutWord(command string) (word, rest string, ok bool) {
 	}
 	word = text.String()
 	return word, strings.TrimPrefix(command[i:], " "), shellQuote(word) == command[:i]
+}
+
+// shellProgram returns the shell in which harnesses run hooks. On Windows that is Git
+// Bash, which Git's installer leaves off PATH, where "bash" may be WSL's.
+func shellProgram() string {
+	if runtime.GOOS != "windows" {
+		return "/bin/sh"
+	}
+	if named := os.Getenv("CLAUDE_CODE_GIT_BASH_PATH"); named != "" {
+		return named
+	}
+	if git, err := exec.LookPath("git"); err == nil {
+		for _, top := range []string{"..", `..\..`} { // from cmd, or from mingw64\bin
+			if bash, err := exec.LookPath(filepath.Join(filepath.Dir(git), top, "bin", "bash.exe")); err == nil {
+				return bash
+			}
+		}
+	}
+	return "bash"
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/memo/memo/internal/home"
@@ -49,7 +48,8 @@ type Event struct {
 	Status  *int   `json:"status,omitempty"` // nil if hidden
 	Output  string `json:"output,omitempty"` // the id to recall it by
 
-	End int64 `json:"-"` // where the next event starts
+	start int64
+	End   int64 `json:"-"` // of its line in the file
 }
 
 // About is what a session said of itself.
@@ -124,19 +124,16 @@ func (s Session) Add(e Event) error {
 
 // Events returns those that can be read, oldest first.
 func (s Session) Events() (events []Event) {
-	s.eachLine(func(e Event, _ int) { events = append(events, e) })
-	return events
-}
-
-func (s Session) eachLine(visit func(e Event, size int)) {
 	data, _ := os.ReadFile(s.path(eventsFile))
-	end := -1
+	var start int64
 	for line := range bytes.SplitSeq(data, []byte("\n")) {
-		end += 1 + len(line)
-		if e := (Event{End: int64(end)}); json.Unmarshal(line, &e) == nil && e.Version == version {
-			visit(e, len(line))
+		e := Event{start: start, End: start + int64(len(line))}
+		if json.Unmarshal(line, &e) == nil && e.Version == version {
+			events = append(events, e)
 		}
+		start = e.End + 1
 	}
+	return events
 }
 
 // Erase overwrites the chosen events in place, so that no cursor moves.
@@ -147,12 +144,12 @@ func (s Session) Erase(chosen func(Event) bool) error {
 	} else if err != nil {
 		return err
 	}
-	s.eachLine(func(e Event, size int) {
+	for _, e := range s.Events() {
 		if chosen(e) {
-			_, failure := file.WriteAt([]byte(strings.Repeat(" ", size)), e.End-int64(size))
+			_, failure := file.WriteAt(bytes.Repeat([]byte(" "), int(e.End-e.start)), e.start)
 			err = errors.Join(err, failure)
 		}
-	})
+	}
 	return errors.Join(err, file.Close())
 }
 

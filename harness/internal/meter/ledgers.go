@@ -4,11 +4,14 @@
 package meter
 
 import (
+	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/usage"
 )
 
@@ -44,4 +47,26 @@ func Retention(dir string) (time.Duration, error) {
 // Agent returns who a harness's session writes and reads as.
 func Agent(dir, name, session string) client.Agent {
 	return client.Agent{Name: name, Model: Ledgers(dir).Model(session), Session: session, Unattended: true}
+}
+
+// Prices returns the list prices, with the setting "prices" laid over them.
+func Prices(dir string) (usage.Prices, error) {
+	config, err := home.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	var own usage.Prices
+	if err := config.Setting("prices", &own); err != nil {
+		return nil, problem.Wrap(err, `write it as {"MODEL": {"input": 3, "output": 15}}`)
+	}
+	list, prices := usage.ListPrices(), usage.ListPrices()
+	for model, p := range own {
+		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite, p.CacheWrite1h, p.Fast) < 0 || p.Input == 0 && p.Output == 0 {
+			return nil, problem.Wrap(fmt.Errorf(`%s: the price of %q is wrong`, config.Path(), model), `give it an "input" and an "output" in dollars per million tokens`)
+		}
+		listed, _ := list.Of(model)
+		p.Fast, p.Long, p.Own = cmp.Or(p.Fast, listed.Fast), listed.Long, true
+		prices[model] = p
+	}
+	return prices, nil
 }

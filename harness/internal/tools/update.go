@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/capture"
 	"github.com/memo/memo/workspace"
 )
 
@@ -79,4 +80,16 @@ func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (str
 		return fmt.Sprintf("%s\nThis is a new note of yours, written to supersede your teammate's %s.", describeState(r), workspace.ShortID(id)), nil
 	}
 	return describeState(r), nil
+}
+
+func deleteTool() Tool {
+	return New("memo_delete", "Remove one of your user's notes for good. Dispute or supersede a teammate's instead.",
+		Destroys, idProperty, []string{"id"},
+		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
+			r, err := capture.Delete(ctx, memo, a.ID)
+			if err != nil {
+				return "", err
+			}
+			return workspace.ShortID(r.ID) + " deleted", nil
+		})
 }

@@ -1,0 +1,112 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/meter"
+	"github.com/memo/memo/workspace/lens"
+)
+
+type contextArguments struct {
+	Task   string `json:"task"`
+	Budget int    `json:"budget"`
+	Fresh  bool   `json:"fresh"`
+}
+
+func contextTool() Tool {
+	return New("memo_context",
+		"Call this first on any task. Returns what this repo's agents and people already found out about it, checked against the current code.",
+		Reads, `
+		"task": {"type": "string", "description": "What you are about to do, with any files or symbols it involves"},
+		"budget": {"type": "integer", "description": "Most tokens to return"},
+		"fresh": {"type": "boolean", "description": "Repeat notes that this session was already served"}`, nil,
+		func(ctx context.Context, memo *client.Client, a contextArguments) (string, error) {
+			lens, err := memo.Lens(ctx, client.LensRequest{Task: a.Task, Budget: a.Budget, Fresh: a.Fresh})
+			if err != nil {
+				return "", err
+			}
+			return lens.Text, nil
+		})
+}
+
+type retrieveArguments struct {
+	Query  string `json:"query"`
+	Budget int    `json:"budget"`
+}
+
+func retrieveTool() Tool {
+	return New("memo_retrieve",
+		"Find code in one call, instead of grepping and reading: symbols with signature, body, callers, callees and notes.",
+		Reads, `
+		"query": {"type": "string", "description": "A name, path#name, a path, a phrase, 'what does a change to X affect' or 'how does A reach B'"},
+		"budget": {"type": "integer", "description": "Most tokens to return (2000)"}`, []string{"query"},
+		func(ctx context.Context, memo *client.Client, a retrieveArguments) (string, error) {
+			result, err := memo.Retrieve(ctx, a.Query, a.Budget)
+			if err != nil {
+				return "", err
+			}
+			return result.Text, nil
+		})
+}
+
+type searchArguments struct {
+	Query string `json:"query"`
+	Limit int    `json:"limit"`
+}
+
+func searchTool() Tool {
+	return New("memo_search", "Search the notes by their words, in any state.", Reads, `
+		"query": {"type": "string"},
+		"limit": {"type": "integer"}`, []string{"query"},
+		func(ctx context.Context, memo *client.Client, a searchArguments) (string, error) {
+			found, err := memo.Search(ctx, a.Query, client.Selection{Limit: max(a.Limit, 0), Brief: true})
+			if err != nil {
+				return "", err
+			}
+			if len(found) == 0 {
+				return "No note matches. Try other words, or memo_retrieve for code.", nil
+			}
+			entries := make([]string, len(found))
+			for i := range found {
+				entries[i] = lens.Entry(&found[i], time.Now())
+			}
+			return strings.Join(entries, "\n"), nil
+		})
+}
+
+func profileTool() Tool {
+	return New("memo_profile", "Show your user's preferences and where each came from.", Reads, "", nil,
+		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
+			profile, err := memo.Profile()
+			if err != nil {
+				return "", err
+			}
+			preferences, err := memo.Preferences(ctx)
+			if err != nil {
+				return "", err
+			}
+			lines := []string{fmt.Sprint("Budget profile: ", profile)}
+			for i := range preferences {
+				lines = append(lines, lens.Entry(&preferences[i], time.Now())+" "+lens.Origin(&preferences[i]))
+			}
+			if len(preferences) == 0 {
+				lines = append(lines, `No preferences yet. Save one with memo_note: type preference, evidence said:"the user's words".`)
+			}
+			return strings.Join(lines, "\n"), nil
+		})
+}
+
+func statsTool() Tool {
+	return New("memo_stats", "Count the notes, and the tokens that memo has spent and saved.", Reads, "", nil,
+		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
+			stats, err := meter.StatsOf(ctx, memo)
+			if err != nil {
+				return "", err
+			}
+			return stats.String(), nil
+		})
+}
