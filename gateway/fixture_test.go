@@ -68,9 +68,10 @@ func TestMigratingTheFixtureGivesTodaysSchema(t *testing.T) {
 		schemaOf(openWorld(t, unpackFixture(t))), schemaOf(openWorld(t, dbtest.SQLite(t))))
 }
 
+// schemaOf leaves out the layout of the statements, which adding a column changes.
 func schemaOf(w *world) (schema string) {
 	err := w.sql().QueryRow(`SELECT group_concat(sql, ';' || char(10) ORDER BY rowid) FROM sqlite_schema`).Scan(&schema)
-	return must(schema, err)(w.t)
+	return strings.Join(strings.Fields(strings.NewReplacer(",", " , ", ")", " ) ").Replace(must(schema, err)(w.t))), " ")
 }
 
 func unpackFixture(t *testing.T) string {

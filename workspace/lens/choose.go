@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
 )
 
 // A section is a part of the lens. They are declared in the order shown.
@@ -56,11 +57,6 @@ type entry struct {
 	asked    bool    // for its change
 }
 
-// IsStanding reports whether items of a type are served whatever the task.
-func IsStanding(t workspace.Type) bool {
-	return t == workspace.Preference || t == workspace.Convention || t == workspace.Decision
-}
-
 // choose returns the entries, best first, and how many candidates could have
 // been served but matter too little.
 func choose(in *Input) (entries []*entry, passedOver int) {
@@ -72,7 +68,7 @@ func choose(in *Input) (entries []*entry, passedOver int) {
 			continue
 		}
 		seen[c.Reading.ID] = true
-		entries = append(entries, &entry{Candidate: c, share: share, standing: share != unverified && share != rechecks && IsStanding(c.Reading.Type)})
+		entries = append(entries, &entry{Candidate: c, share: share, standing: share != unverified && share != rechecks && rank.IsStanding(c.Reading.Type)})
 	}
 	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(cmp.Compare(b.Score, a.Score), newestFirst(a, b)) })
 	if in.Task == "" {
@@ -110,7 +106,7 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 	default:
 		return 0, false
 	}
-	wanted := onTask || in.Task == "" || IsStanding(r.Type)
+	wanted := onTask || in.Task == "" || rank.IsStanding(r.Type)
 	switch {
 	case r.Type == workspace.Task:
 		return tasks, wanted

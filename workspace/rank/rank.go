@@ -1,5 +1,6 @@
-// Package rank holds the rules that order items beyond their words: how a
-// score is made up, and which code is near a task.
+// Package rank orders items, for the gateway, a machine's copy and the hooks alike. It
+// says what an index keeps of an item, how a score is made up, and which code is near a
+// task. It reads only the index that it is given.
 //
 // Only [Parts], which package client returns, is for users. The rest is exported for
 // memo's other folders, and may change in any release.
@@ -30,22 +31,25 @@ type Parts struct {
 
 // Score combines the parts.
 func (p Parts) Score() float64 {
-	return (p.Text + p.Code + p.Semantic + p.Session + p.Edges) * p.Type * p.Age * p.State
+	var sum float64
+	for _, signal := range signals {
+		sum += *signal.part(&p)
+	}
+	return sum * p.Type * p.Age * p.State
 }
 
 // String shows the score as a sum, without the signals that are zero.
 func (p Parts) String() string {
-	var signals []string
-	names := []string{"text", "code", "semantic", "session", "edges"}
-	for i, value := range []float64{p.Text, p.Code, p.Semantic, p.Session, p.Edges} {
-		if value > 0 {
-			signals = append(signals, fmt.Sprintf("%s %.2f", names[i], value))
+	var terms []string
+	for _, signal := range signals {
+		if value := *signal.part(&p); value > 0 {
+			terms = append(terms, fmt.Sprintf("%s %.2f", signal.name, value))
 		}
 	}
-	if len(signals) == 0 {
+	if len(terms) == 0 {
 		return "0.00: no match"
 	}
-	return fmt.Sprintf("%.2f = (%s) × type %.2f × age %.2f × state %.2f", p.Score(), strings.Join(signals, " + "), p.Type, p.Age, p.State)
+	return fmt.Sprintf("%.2f = (%s) × type %.2f × age %.2f × state %.2f", p.Score(), strings.Join(terms, " + "), p.Type, p.Age, p.State)
 }
 
 // TypeWeight favours what saves an agent from a mistake, and discounts what a

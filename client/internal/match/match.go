@@ -13,7 +13,6 @@ import (
 	"github.com/memo/memo/internal/bm25"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/lens"
 	"github.com/memo/memo/workspace/rank"
 )
 
@@ -50,7 +49,7 @@ func Gather(items Source, g api.Gather, now time.Time) (api.Candidates, error) {
 	wanted, taken := len(matches), map[workspace.Type]int{}
 	for _, d := range docs {
 		kind, limit := d.item.Type, g.Standing
-		if !lens.IsStanding(kind) {
+		if !rank.IsStanding(kind) {
 			kind, limit = "", g.Recent
 		}
 		if limit <= 0 || d.item.Gate == workspace.GatePending || d.item.Type == workspace.Observation {

@@ -207,23 +207,9 @@ func (s *sqliteSession) exec(query string, args []any) error {
 func (s *sqliteSession) query(query string, argLists [][]any, visit func(int, Row) error) error {
 	stmt, err := s.prepare(query)
 	for i := 0; err == nil && i < len(argLists); i++ {
-		err = visitRows(stmt, argLists[i], func(row Row) error { return visit(i, row) })
+		err = sqlite.VisitRows(stmt, listsAsJSON(argLists[i]), func(row Row) error { return visit(i, row) })
 	}
 	return err
-}
-
-func visitRows(stmt *sql.Stmt, args []any, visit func(Row) error) error {
-	rows, err := stmt.Query(listsAsJSON(args)...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }
 
 // forSQLite rewrites each "= ANY($n)" to read the list as JSON.

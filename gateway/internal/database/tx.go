@@ -1,7 +1,7 @@
 package database
 
 // Row is the row that a query has come to.
-type Row interface {
+type Row = interface {
 	Scan(dest ...any) error
 }
 

@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/gateway/internal/index"
 )
 
 // HasEmbeddingBacklog reports whether any item waits for its vector.
@@ -12,8 +12,8 @@ func (s *Store) HasEmbeddingBacklog(ctx context.Context) (bool, error) {
 	return backlog != nil, err
 }
 
-func (s *Store) nextBacklog(ctx context.Context, limit int) (*search.Backlog, error) {
-	return read(ctx, s, func(t *tx) (*search.Backlog, error) { return search.NextBacklog(t.Tx, s.Embedder.Model, limit) })
+func (s *Store) nextBacklog(ctx context.Context, limit int) (*index.Backlog, error) {
+	return read(ctx, s, func(t *tx) (*index.Backlog, error) { return index.NextBacklog(t.Tx, s.Embedder.Model, limit) })
 }
 
 // EmbedNext embeds a batch of the items that wait, and reports whether there was

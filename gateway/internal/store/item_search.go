@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -8,15 +9,19 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/gateway/internal/search"
 	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
 
-const maxOffset = 1_000_000
+const (
+	maxOffset      = 1_000_000
+	defaultMatches = 20
+)
 
 // Search returns the caller's best matches that pass the filter.
 func (s *Store) Search(ctx context.Context, c *Caller, in api.Search) (api.Hits, error) {
@@ -31,15 +36,18 @@ func (s *Store) find(ctx context.Context, c *Caller, in api.Search) (out api.Hit
 	if in.Limit < 0 || in.Offset < 0 || in.Offset > maxOffset {
 		return out, refusal.Invalid("the limit cannot be negative, and the offset is 0 to %d", maxOffset)
 	}
-	q, err := s.query(ctx, c, in.Query, in.Near, in.Filter)
+	q, err := s.newQuery(ctx, in.Query, in.Near, in.Filter)
 	if err != nil {
 		return out, err
 	}
 	end := in.Offset + paging.Request{Limit: in.Limit}.Size()
-	q.Limit = end + 1
-	out.KeywordsOnly = s.Embedder != nil && q.Embedding == nil && q.Text != ""
-	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
-		matches, err := search.Find(t.Tx, q)
+	out.KeywordsOnly = s.Embedder != nil && q.embedding == nil && q.Text != ""
+	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]api.Hit, error) {
+		ranking, err := rank.Find(reader, q.Query)
+		if err != nil {
+			return nil, err
+		}
+		matches, err := ranking.Next(end + 1)
 		if err != nil {
 			return nil, err
 		}
@@ -58,13 +66,13 @@ func (s *Store) gather(ctx context.Context, c *Caller, in api.Gather) (out api.C
 	if min(in.Matches, in.Standing, in.Recent) < 0 || max(in.Matches, in.Standing, in.Recent) > paging.MaxSize {
 		return out, refusal.Invalid("matches, standing and recent are each 0 to %d", paging.MaxSize)
 	}
-	q, err := s.query(ctx, c, in.Task, in.Near, workspace.Filter{})
+	q, err := s.newQuery(ctx, in.Task, in.Near, workspace.Filter{})
 	if err != nil {
 		return out, err
 	}
-	q.Limit = in.Matches
-	out.Hits, err = s.withIndex(ctx, c, func(t *tx) ([]api.Hit, error) {
-		found, err := search.Gather(t.Tx, q, search.Extras{Standing: in.Standing, Recent: in.Recent})
+	want := rank.Wanted{Matches: cmp.Or(in.Matches, defaultMatches), Standing: in.Standing, Recent: in.Recent}
+	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]api.Hit, error) {
+		found, err := rank.Gather(reader, q.Query, want)
 		if err != nil {
 			return nil, err
 		}
@@ -79,34 +87,47 @@ func (s *Store) gather(ctx context.Context, c *Caller, in api.Gather) (out api.C
 	return out, err
 }
 
-// query goes without an embedding when the endpoint does not give one in time.
-func (s *Store) query(ctx context.Context, c *Caller, text string, near map[string]float64, filter workspace.Filter) (search.Query, error) {
+// A query has the embedding of its text, if the gateway has a model.
+type query struct {
+	rank.Query
+	embedding *index.Embedding
+}
+
+// newQuery goes without an embedding when the endpoint does not give one in time.
+func (s *Store) newQuery(ctx context.Context, text string, near map[string]float64, filter workspace.Filter) (*query, error) {
 	if max(len(near), len(filter.Types)+len(filter.Tags)+len(filter.Paths)) > rank.MaxPlaces {
-		return search.Query{}, refusal.Invalid("a search takes at most %d places, and as many types, tags and paths", rank.MaxPlaces)
+		return nil, refusal.Invalid("a search takes at most %d places, and as many types, tags and paths", rank.MaxPlaces)
 	}
-	q := search.Query{Workspace: c.workspace, Member: c.reader(), Text: strings.TrimSpace(text), Near: near, Filter: filter, Now: s.Now()}
+	q := &query{Query: rank.Query{Text: strings.TrimSpace(text), Near: near, Filter: filter, Now: s.Now()}}
 	if s.Embedder != nil && q.Text != "" {
 		if vector, err := s.Embedder.Query(ctx, redact.Text(q.Text)); err == nil {
-			q.Embedding = &search.Embedding{Model: s.Embedder.Model, Vector: vector}
+			q.embedding = &index.Embedding{Model: s.Embedder.Model, Vector: vector}
 		}
 	}
 	return q, nil
 }
 
 // withIndex runs find, and again after rebuilding an index that asks for it.
-func (s *Store) withIndex(ctx context.Context, c *Caller, find func(*tx) ([]api.Hit, error)) ([]api.Hit, error) {
-	if hits, err := read(ctx, s, find); !errors.Is(err, search.ErrRebuild) {
+func (s *Store) withIndex(ctx context.Context, c *Caller, q *query, find func(*tx, *search.Reader) ([]api.Hit, error)) ([]api.Hit, error) {
+	try := func(t *tx) ([]api.Hit, error) {
+		reader, err := index.Open(t.Tx, c.workspace, c.reader(), &q.Query, q.embedding)
+		if err != nil {
+			return nil, err
+		}
+		return find(t, reader)
+	}
+	if hits, err := read(ctx, s, try); !errors.Is(err, search.ErrRebuild) {
 		return hits, err
 	}
 	// The rebuild outlasts a caller who gives up, or none would ever finish.
 	if err := s.rebuildIndex(context.WithoutCancel(ctx), c.ownerID, c.workspace); err != nil {
 		return nil, err
 	}
-	return read(ctx, s, find)
+	return read(ctx, s, try)
 }
 
 // hits does not take the index's word for what the caller may read.
-func (t *tx) hits(c *Caller, matches []search.Match) ([]api.Hit, error) {
+func (t *tx) hits(c *Caller, matches []rank.Match) ([]api.Hit, error) {
 	hits, args := make([]api.Hit, 0, len(matches)), make([][]any, len(matches))
 	for i, m := range matches {
 		args[i] = []any{c.workspace, c.reader(), m.ID}
@@ -125,7 +146,7 @@ func (s *Store) rebuildIndex(ctx context.Context, ownerID, workspaceID string) e
 		item workspace.Item
 	}
 	_, err := writeUnder(ctx, s, workspaceLocks(ownerID, workspaceID), func(t *tx) (_ struct{}, err error) {
-		err = search.Clear(t.Tx, workspaceID)
+		err = index.Clear(t.Tx, workspaceID)
 		for after := int64(0); err == nil; {
 			var rows []row
 			rows, err = scan.All(t.Tx, func(r *row) scan.Into { return scan.Into{&r.seq, scan.JSON(&r.item)} },
@@ -137,7 +158,7 @@ func (s *Store) rebuildIndex(ctx context.Context, ownerID, workspaceID string) e
 			for i := range rows {
 				items[i] = &rows[i].item
 			}
-			after, err = rows[len(rows)-1].seq, search.Add(t.Tx, workspaceID, items...)
+			after, err = rows[len(rows)-1].seq, index.Add(t.Tx, workspaceID, items...)
 		}
 		return struct{}{}, err
 	})

@@ -6,8 +6,8 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/refusal"
-	"github.com/memo/memo/gateway/internal/search"
 )
 
 // holding is an account or one of its workspaces, as the store knows it.
@@ -95,7 +95,7 @@ func (t *tx) eraseWorkspace(id string) error {
 	} {
 		statements = append(statements, `DELETE FROM `+table+` WHERE workspace_id = $1`)
 	}
-	if err := search.Clear(t.Tx, id); err != nil {
+	if err := index.Clear(t.Tx, id); err != nil {
 		return err
 	}
 	return t.ExecAll(append(statements, `DELETE FROM workspaces WHERE id = $1`), id)

@@ -22,3 +22,7 @@ CREATE TABLE outdated (
 	PRIMARY KEY (workspace_id, item_id)
 ) WITHOUT ROWID;
 INSERT INTO outdated SELECT DISTINCT workspace_id, to_id FROM links WHERE kind = 'supersedes';
+
+-- The first release ordered notes of one time by when they were indexed, which no copy can know.
+DROP INDEX IF EXISTS search_docs_session;
+DROP INDEX IF EXISTS search_docs_written;

@@ -5,7 +5,7 @@
 // A file's name starts with its subject: account, repo, item, billing, portal or
 // operator. To follow a note, start at [Store.AddItems]; for a lens, at
 // [Store.Candidates]. Every write of an item ends in putRow, and the index
-// (package search) and the states (package standing) follow at the commit.
+// (package index) and the states (package standing) follow at the commit.
 package store
 
 import (
@@ -18,7 +18,8 @@ import (
 
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/embed"
-	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/gateway/internal/index"
+	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
 )
 
@@ -35,8 +36,8 @@ var schema2 string
 // renews it, because a copy that followed evenly spaced numbers may have missed a fork.
 func migrations() []string {
 	return []string{
-		schema + portalSchema + search.Schema + "INSERT INTO identity VALUES ('');",
-		schema2 + fmt.Sprintf("UPDATE identity SET id = '%s'; UPDATE reports SET seen = %d;", newID(), time.Now().UnixMicro()),
+		schema + portalSchema + index.Tables + "INSERT INTO identity VALUES ('');",
+		schema2 + search.Indexes + fmt.Sprintf("UPDATE identity SET id = '%s'; UPDATE reports SET seen = %d;", newID(), time.Now().UnixMicro()),
 	}
 }
 
@@ -65,7 +66,7 @@ func Open(ctx context.Context, name string, embedder *embed.Client) (*Store, err
 	}
 	s := &Store{Now: time.Now, Embedder: embedder, db: db}
 	if err = s.restateOutdated(ctx); err == nil && embedder != nil {
-		err = search.UsePgvector(ctx, db)
+		err = index.UsePgvector(ctx, db)
 	}
 	if err != nil {
 		_ = db.Close()

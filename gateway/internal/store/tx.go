@@ -8,7 +8,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
-	"github.com/memo/memo/gateway/internal/search"
+	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/gateway/internal/store/standing"
 )
@@ -18,7 +18,7 @@ type tx struct {
 	*database.Tx
 	request  string // for the audit log
 	now      time.Time
-	index    search.Changes
+	index    index.Changes
 	restated standing.Changes
 	dryRun   bool // roll back, and keep the result
 }

@@ -1,16 +1,10 @@
 package search
 
-import (
-	"encoding/binary"
-	"errors"
-)
+import "encoding/binary"
 
 // blockBytes keeps several blocks to a database page: a write rewrites little,
 // and a read takes few rows.
 const blockBytes = 900
-
-// ErrRebuild asks for a workspace's index to be cleared and filled again.
-var ErrRebuild = errors.New("the search index must be rebuilt")
 
 // A posting says that a document has a term. It carries the document's length,
 // so that scoring reads nothing else.

@@ -1,4 +1,4 @@
-package search
+package index
 
 import (
 	"fmt"
@@ -12,16 +12,18 @@ import (
 
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
 )
 
-type index struct {
+type fixture struct {
 	testing.TB
 	db *database.DB
 }
 
-func newIndex(t testing.TB, items ...*workspace.Item) index {
-	db, err := database.Open(t.Context(), dbtest.New(t), []string{Schema})
+func newIndex(t testing.TB, items ...*workspace.Item) fixture {
+	db, err := database.Open(t.Context(), dbtest.New(t), []string{Tables + search.Indexes})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,34 +31,60 @@ func newIndex(t testing.TB, items ...*workspace.Item) index {
 	if err := UsePgvector(t.Context(), db); err != nil {
 		t.Fatal(err)
 	}
-	x := index{t, db}
+	x := fixture{t, db}
 	x.apply(Add, items...)
 	return x
 }
 
-func (x index) apply(change func(*database.Tx, string, ...*workspace.Item) error, items ...*workspace.Item) {
+func (x fixture) apply(change func(*database.Tx, string, ...*workspace.Item) error, items ...*workspace.Item) {
 	x.Helper()
 	x.in(func(tx *database.Tx) error { return change(tx, "w", items...) })
 }
 
-func (x index) in(do func(*database.Tx) error) {
+func (x fixture) in(do func(*database.Tx) error) {
 	x.Helper()
 	if err := x.db.Write(x.Context(), []database.Lock{{Name: "test"}}, do); err != nil {
 		x.Fatal(err)
 	}
 }
 
-func (x index) find(q Query) (matches []Match) {
+type Query struct {
+	Member, Text string
+	Near         map[string]float64
+	Embedding    *Embedding
+	Filter       workspace.Filter
+	Limit        int // 20 if zero
+	Now          time.Time
+}
+
+func (x fixture) read(q Query, do func(*search.Reader, rank.Query) error) {
 	x.Helper()
-	q.Workspace = "w"
-	x.in(func(tx *database.Tx) (err error) {
-		matches, err = Find(tx, q)
+	x.in(func(tx *database.Tx) error {
+		query := rank.Query{Text: q.Text, Near: q.Near, Filter: q.Filter, Now: q.Now}
+		reader, err := Open(tx, "w", q.Member, &query, q.Embedding)
+		if err != nil {
+			return err
+		}
+		return do(reader, query)
+	})
+}
+
+func (x fixture) find(q Query) (matches []rank.Match) {
+	x.Helper()
+	if q.Limit == 0 {
+		q.Limit = 20
+	}
+	x.read(q, func(reader *search.Reader, query rank.Query) error {
+		ranking, err := rank.Find(reader, query)
+		if err == nil {
+			matches, err = ranking.Next(q.Limit)
+		}
 		return err
 	})
 	return matches
 }
 
-func (x index) want(q Query, ids ...string) {
+func (x fixture) want(q Query, ids ...string) {
 	x.Helper()
 	var got []string
 	for _, m := range x.find(q) {
@@ -129,6 +157,7 @@ func TestChangedIndexEqualsAFreshOne(t *testing.T) {
 	}
 	query := Query{Text: "common w7", Limit: 5000}
 	got := x.find(query)
+	random.Shuffle(len(live), func(i, j int) { live[i], live[j] = live[j], live[i] })
 	if diff := cmp.Diff(newIndex(t, live...).find(query), got); diff != "" || len(got) != len(live) {
 		t.Errorf("found %d of %d\n%s", len(got), len(live), diff)
 	}

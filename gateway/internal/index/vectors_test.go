@@ -1,4 +1,4 @@
-package search
+package index
 
 import (
 	"errors"
@@ -8,15 +8,16 @@ import (
 
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/search"
 )
 
 func TestPgvectorGivesTheCosinesThatGoDoes(t *testing.T) {
-	db, err := database.Open(t.Context(), dbtest.Postgres(t), []string{Schema})
+	db, err := database.Open(t.Context(), dbtest.Postgres(t), []string{Tables})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
-	x, random, vectors := index{t, db}, rand.New(rand.NewPCG(1, 2)), make([][]byte, 20)
+	x, random, vectors := fixture{t, db}, rand.New(rand.NewPCG(1, 2)), make([][]byte, 20)
 	for doc := range vectors {
 		if doc == len(vectors)/2 { // the first half are from before it was installed
 			if err := UsePgvector(t.Context(), db); err != nil {
@@ -40,7 +41,7 @@ func TestPgvectorGivesTheCosinesThatGoDoes(t *testing.T) {
 		if _, used := tx.Cosine("vector", "$1"); !used {
 			return errors.New("pgvector is installed but not used")
 		}
-		return (&reader{Tx: tx}).cosines(scope{id: 1}, "m", vectors[1], func(doc int, got float64) {
+		return cosines(tx, search.Scope{ID: 1}, "m", vectors[1], func(doc int, got float64) {
 			if compared++; !(math.Abs(got-cosine(vectors[1], vectors[doc])) < 1e-6) {
 				t.Errorf("document %d: got %v, want %v", doc, got, cosine(vectors[1], vectors[doc]))
 			}

@@ -1,4 +1,4 @@
-package search
+package index
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/search"
 )
 
 // Embedding is a text's vector under a model.
@@ -42,20 +43,17 @@ func cosine(a, b []byte) float64 {
 	return float64(dot) / math.Sqrt(float64(aa)*float64(bb))
 }
 
-// similarity scores the nearest vectors by reciprocal rank, since cosines mean
+// nearest scores the nearest vectors by reciprocal rank, since cosines mean
 // different things under different models. Something is always nearest, so only
 // those that stand out from the mean count.
-func (r *reader) similarity(e *Embedding, out mask) (map[int]float32, error) {
-	const nearest, damping, weight = 20, 5, 0.8
-	if e == nil {
-		return nil, nil
-	}
-	query, cosines := quantize(e.Vector), make([]float32, r.slots)
+func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []search.Scope, out []bool) (map[string]float64, error) {
+	const most, damping, weight = 20, 5, 0.8
+	query, bySlot := quantize(e.Vector), make([]float32, len(out))
 	var n, sum, squares float64
-	for _, s := range r.scopes {
-		err := r.cosines(s, e.Model, query, func(doc int, c float64) {
-			if doc >= 0 && doc < s.size && !out[s.base+doc] {
-				cosines[s.base+doc] = float32(c)
+	for _, scope := range scopes {
+		err := cosines(tx, scope, e.Model, query, func(doc int, c float64) {
+			if slot, ok := reader.Slot(scope, doc); ok && !out[slot] {
+				bySlot[slot] = float32(c)
 				n, sum, squares = n+1, sum+c, squares+c*c
 			}
 		})
@@ -63,12 +61,20 @@ func (r *reader) similarity(e *Embedding, out mask) (map[int]float32, error) {
 			return nil, err
 		}
 	}
+	best, err := reader.Best(bySlot, most)
+	if err != nil {
+		return nil, err
+	}
+	records, err := reader.Records(best)
+	if err != nil {
+		return nil, err
+	}
 	mean := sum / n
 	threshold := mean + math.Sqrt(max(squares/n-mean*mean, 0))/2 - 1e-6
-	scores := map[int]float32{}
-	for i, slot := range best(cosines, nearest) {
-		if float64(cosines[slot]) >= threshold {
-			scores[slot] = weight * damping / float32(damping+i)
+	scores := map[string]float64{}
+	for i, slot := range best {
+		if float64(bySlot[slot]) >= threshold {
+			scores[records[i].ID] = weight * damping / float64(damping+i)
 		}
 	}
 	return scores, nil
@@ -76,19 +82,19 @@ func (r *reader) similarity(e *Embedding, out mask) (map[int]float32, error) {
 
 // cosines compares the query with each of a scope's vectors. With pgvector the
 // database does, and they never cross the network.
-func (r *reader) cosines(s scope, model string, query []byte, visit func(doc int, cosine float64)) error {
+func cosines(tx *database.Tx, scope search.Scope, model string, query []byte, visit func(doc int, cosine float64)) error {
 	const comparable = ` FROM search_vectors WHERE scope = $1 AND model = $2 AND length(vector) = $3`
-	args := []any{s.id, model, len(query), query}
+	args := []any{scope.ID, model, len(query), query}
 	var doc int
-	if expression, ok := r.Cosine("vector", "$4"); ok {
-		return r.Query(`SELECT doc, COALESCE(NULLIF(`+expression+`, 'NaN'), 0)`+comparable, args, func(row database.Row) error {
+	if expression, ok := tx.Cosine("vector", "$4"); ok {
+		return tx.Query(`SELECT doc, COALESCE(NULLIF(`+expression+`, 'NaN'), 0)`+comparable, args, func(row database.Row) error {
 			var c float64
 			err := row.Scan(&doc, &c)
 			visit(doc, c)
 			return err
 		})
 	}
-	return r.Query(`SELECT doc, vector`+comparable, args, func(row database.Row) error {
+	return tx.Query(`SELECT doc, vector`+comparable, args, func(row database.Row) error {
 		var vector []byte
 		err := row.Scan(&doc, &vector)
 		if err == nil {

@@ -1,14 +1,17 @@
-package search
+package index
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
 )
 
 func with(it *workspace.Item, change func(*workspace.Item)) *workspace.Item {
@@ -16,7 +19,7 @@ func with(it *workspace.Item, change func(*workspace.Item)) *workspace.Item {
 	return it
 }
 
-func ids(matches []Match) (list []string) {
+func ids(matches []rank.Match) (list []string) {
 	for _, m := range matches {
 		list = append(list, m.ID)
 	}
@@ -42,7 +45,7 @@ func TestEdgesLeadBothWaysButNotIntoPrivateItems(t *testing.T) {
 	secret := with(note("secret", "canary"), edge("hit"))
 	secret.Visibility = workspace.Private
 	x := newIndex(t, note("target", "one"), with(note("hit", "cache"), edge("target")), with(note("source", "two"), edge("hit")), secret)
-	x.want(Query{Member: "bob", Text: "cache"}, "hit", "source", "target")
+	x.want(Query{Member: "bob", Text: "cache"}, "hit", "target", "source")
 }
 
 func TestTypeAndAgeOrderEqualMatches(t *testing.T) {
@@ -54,7 +57,7 @@ func TestTypeAndAgeOrderEqualMatches(t *testing.T) {
 	for i := range 200 {
 		items = append(items, with(note(fmt.Sprint(i), "cache"), func(it *workspace.Item) { it.Type = workspace.Observation }))
 	}
-	newIndex(t, items...).want(Query{Text: "cache", Limit: 4, Now: items[0].Time}, "gotcha", "new", "old", "199")
+	newIndex(t, items...).want(Query{Text: "cache", Limit: 4, Now: items[0].Time}, "gotcha", "new", "old", "99")
 }
 
 func TestHigherLimitOnlyAddsToTheEnd(t *testing.T) {
@@ -65,7 +68,7 @@ func TestHigherLimitOnlyAddsToTheEnd(t *testing.T) {
 	}
 }
 
-func randomIndex(t *testing.T) (index, []*workspace.Item) {
+func randomIndex(t *testing.T) (fixture, []*workspace.Item) {
 	random := rand.New(rand.NewPCG(5, 6))
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
 	items := make([]*workspace.Item, 300)
@@ -116,9 +119,9 @@ func TestGatherAddsStandingAndRecentItems(t *testing.T) {
 		{"", 1, 1, []string{"rule", "newest"}},
 		{"cache finished unsure", 0, 0, []string{"unsure", "cache", "rule"}},
 	} {
-		var g Gathered
-		x.in(func(tx *database.Tx) (err error) {
-			g, err = Gather(tx, Query{Workspace: "w", Text: tt.text}, Extras{Standing: 5, Recent: tt.recent})
+		var g rank.Gathered
+		x.read(Query{Text: tt.text}, func(reader *search.Reader, q rank.Query) (err error) {
+			g, err = rank.Gather(reader, q, rank.Wanted{Matches: 20, Standing: 5, Recent: tt.recent})
 			return err
 		})
 		if !slices.Equal(ids(g.Matches), tt.want) || g.Unsent != tt.unsent || g.Empty {
@@ -153,5 +156,55 @@ func TestVectorsFollowTheirItemsAndModel(t *testing.T) {
 	x.want(Query{Text: "vehicle", Embedding: &Embedding{"m1", []float32{3, 0, 0}}}, "word")
 	if same, other := drain("m1", nil), drain("m2", nil); same != 0 || other != 3 {
 		t.Errorf("queued %d items for the same model and %d for another, want 0 and 3", same, other)
+	}
+}
+
+func TestEqualMatchesComeNewestFirstHoweverManyThereAre(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	items := make([]*workspace.Item, 2000)
+	for i := range items {
+		// Every note has "all", the oldest third have "old", and a few have "few".
+		words := []string{"all", []string{"old", "mid", "new"}[3*i/len(items)], []string{"few", "most"}[min(i%35, 1)]}
+		items[i] = note(fmt.Sprintf("%04d", i), strings.Join(words, "x ")+"x")
+		items[i].Time = items[i].Time.Add(time.Duration(i/7) * time.Second)
+	}
+	shuffled := slices.Clone(items)
+	random.Shuffle(len(items), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+	x := newIndex(t, shuffled...)
+	for _, word := range []string{"allx", "oldx", "midx", "fewx"} {
+		var want []string
+		for _, it := range slices.Backward(items) {
+			if strings.Contains(it.Text, word) {
+				want = append(want, it.ID)
+			}
+		}
+		x.want(Query{Text: word, Limit: 50}, want[:50]...)
+	}
+}
+
+func TestACueFindsOnlyClearMatches(t *testing.T) {
+	fix := func(it *workspace.Item) { it.Type = workspace.Fix }
+	x := newIndex(t, note("cents", "Totals are rounded to cents", "packages/src/cart.ts"),
+		with(note("seen", "Totals were rounded in the cart"), func(it *workspace.Item) { it.Type = workspace.Observation }),
+		with(note("build", "Build when the widget manifest is missing"), fix),
+		with(with(note("tagged", "Install first"), fix), func(it *workspace.Item) { it.Tags = []string{"error-1"} }))
+	for _, tt := range []struct {
+		text, tag string
+		want      []string
+	}{
+		{"round in packages/src/cart.ts", "", []string{"cents"}},
+		{"open packages/src/login.ts", "", nil},
+		{"cents", "", nil},
+		{"rounded cents in a story of kings, ships, cabbages, wax and walruses", "", nil},
+		{"widget manifest missing", "error-1", []string{"tagged", "build"}},
+		{"totals rounded to cents", "error-2", nil},
+	} {
+		x.read(Query{}, func(reader *search.Reader, _ rank.Query) error {
+			got, err := rank.Cued(reader, tt.text, tt.tag, time.Time{})
+			if !slices.Equal(ids(got), tt.want) {
+				t.Errorf("%+v found %v", tt, ids(got))
+			}
+			return err
+		})
 	}
 }

@@ -1,0 +1,243 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/memo/memo/internal/terms"
+)
+
+// A Source is some of one database's scopes.
+type Source struct {
+	Tx     Tx
+	Scopes []Scope
+}
+
+// A Reader sees its sources as one run of slots, a slot for each document number, so
+// that scores are plain arrays. It lasts as long as their transactions, and is for one
+// goroutine.
+type Reader struct {
+	sources      []Source
+	segments     []*segment
+	slots        int
+	docs, length int
+	list         []posting // reused by postings
+	blocks       map[Span][]segmentBlock
+	records      map[int]*Record // by slot
+}
+
+// A segment is a scope's slots.
+type segment struct {
+	Scope
+	source     int
+	base, size int
+	newest     []int // its first slots in that order, as far as they have been read
+}
+
+type segmentBlock struct {
+	block
+	in *segment
+}
+
+// Open returns a Reader of the sources.
+func Open(sources ...Source) (*Reader, error) {
+	r := &Reader{sources: sources, blocks: map[Span][]segmentBlock{}, records: map[int]*Record{}}
+	var all []request
+	for i, source := range sources {
+		for _, scope := range source.Scopes {
+			all = append(all, request{in: &segment{Scope: scope, source: i}})
+		}
+	}
+	return r, r.query(`SELECT version, docs, length, next_doc FROM search_scopes WHERE scope = $1`, all, func(i int, row Row) error {
+		s := all[i].in
+		var version, docs, length int
+		if err := row.Scan(&version, &docs, &length, &s.size); err != nil {
+			return err
+		}
+		if version < terms.Version {
+			return fmt.Errorf("%w: an older memo made it", ErrRebuild)
+		}
+		s.base, r.segments = r.slots, append(r.segments, s)
+		r.slots, r.docs, r.length = r.slots+s.size, r.docs+docs, r.length+length
+		return nil
+	})
+}
+
+// Len returns the number of documents.
+func (r *Reader) Len() int { return r.docs }
+
+// Slots returns the number of slots. A removed document leaves an empty one.
+func (r *Reader) Slots() int { return r.slots }
+
+// Slot returns the slot of a scope's document number, if it has one.
+func (r *Reader) Slot(scope Scope, doc int) (slot int, ok bool) {
+	for _, s := range r.segments {
+		if s.ID == scope.ID {
+			return s.base + doc, doc >= 0 && doc < s.size
+		}
+	}
+	return 0, false
+}
+
+func (r *Reader) segmentAt(slot int) *segment {
+	return r.segments[slices.IndexFunc(r.segments, func(s *segment) bool { return slot < s.base+s.size })]
+}
+
+// A request has a query's arguments, after the first, which is the scope.
+type request struct {
+	in   *segment
+	args []any
+}
+
+// everywhere makes a request of each segment.
+func (r *Reader) everywhere(args ...any) (requests []request) {
+	for _, s := range r.segments {
+		requests = append(requests, request{s, args})
+	}
+	return requests
+}
+
+// query takes one round trip to each source. Visit gets the request's index.
+func (r *Reader) query(query string, requests []request, visit func(int, Row) error) error {
+	for n, source := range r.sources {
+		var indexes []int
+		var argLists [][]any
+		for i, q := range requests {
+			if q.in.source == n {
+				indexes = append(indexes, i)
+				argLists = append(argLists, append([]any{q.in.ID}, q.args...))
+			}
+		}
+		if err := source.Tx.QueryEach(query, argLists, func(i int, row Row) error { return visit(indexes[i], row) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// querySlots runs a query for document numbers, and returns each request's slots.
+func (r *Reader) querySlots(query string, requests []request) ([][]int, error) {
+	slots := make([][]int, len(requests))
+	var doc int
+	return slots, r.query(query, requests, func(i int, row Row) error {
+		if err := row.Scan(&doc); err != nil {
+			return err
+		}
+		if doc < 0 || doc >= requests[i].in.size {
+			return ErrRebuild
+		}
+		slots[i] = append(slots[i], requests[i].in.base+doc)
+		return nil
+	})
+}
+
+// Having returns, for each span, the slots of the documents that have a key in it.
+func (r *Reader) Having(spans ...Span) ([][]int, error) {
+	if err := r.loadBlocks(spans); err != nil {
+		return nil, err
+	}
+	slots := make([][]int, len(spans))
+	for i, span := range spans {
+		list, err := r.postings(span)
+		if err != nil {
+			return nil, err
+		}
+		slots[i] = make([]int, len(list))
+		for j, p := range list {
+			slots[i][j] = p.doc
+		}
+		for _, s := range r.segments {
+			if slices.ContainsFunc(s.Shared, func(key string) bool { return span.low <= key && key < span.high }) {
+				for doc := range s.size {
+					slots[i] = append(slots[i], s.base+doc)
+				}
+			}
+		}
+	}
+	return slots, nil
+}
+
+func (r *Reader) loadBlocks(spans []Span) error {
+	var wanted []Span
+	var requests []request
+	for _, span := range spans {
+		if _, loaded := r.blocks[span]; !loaded {
+			r.blocks[span], wanted = nil, append(wanted, span)
+			requests = append(requests, r.everywhere([]byte(span.low), []byte(span.high))...)
+		}
+	}
+	const query = `SELECT first_doc, block FROM search_postings WHERE scope = $1 AND term >= $2 AND term < $3 ORDER BY term, first_doc`
+	return r.query(query, requests, func(i int, row Row) error {
+		span, b := wanted[i/len(r.segments)], segmentBlock{in: requests[i].in}
+		err := row.Scan(&b.first, &b.data)
+		r.blocks[span] = append(r.blocks[span], b)
+		return err
+	})
+}
+
+// postings decodes loaded blocks, with slots for document numbers. The list is good
+// until the next call.
+func (r *Reader) postings(span Span) (_ []posting, err error) {
+	const leastBytes = 3 // of a posting
+	size := 0
+	for _, b := range r.blocks[span] {
+		size += len(b.data)
+	}
+	r.list = slices.Grow(r.list[:0], size/leastBytes)
+	for _, b := range r.blocks[span] {
+		if r.list, err = decode(r.list, b.in.base+b.first, b.data); err != nil {
+			return nil, err
+		}
+		if b.first < 0 || len(b.data) == 0 || r.list[len(r.list)-1].doc >= b.in.base+b.in.size {
+			return nil, ErrRebuild
+		}
+	}
+	return r.list, nil
+}
+
+// Records returns the record of each slot.
+func (r *Reader) Records(slots []int) ([]*Record, error) {
+	var runs []request // of document numbers, first and last
+	var last int
+	for _, slot := range slices.Sorted(slices.Values(slots)) {
+		switch s := r.segmentAt(slot); {
+		case r.records[slot] != nil:
+			continue
+		case len(runs) > 0 && slot == last+1 && slot > s.base:
+			runs[len(runs)-1].args[1] = slot - s.base
+		default:
+			runs = append(runs, request{s, []any{slot - s.base, slot - s.base}})
+		}
+		last = slot
+	}
+	err := r.query(`SELECT doc, item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc BETWEEN $2 AND $3`, runs, func(i int, row Row) error {
+		var doc int
+		var keys []byte
+		record := new(Record)
+		err := row.Scan(&doc, &record.ID, &record.series, &record.time, &keys)
+		record.keys, r.records[runs[i].in.base+doc] = string(keys), record
+		return err
+	})
+	records := make([]*Record, len(slots))
+	for i := 0; err == nil && i < len(slots); i++ {
+		if records[i] = r.records[slots[i]]; records[i] == nil {
+			err = ErrRebuild
+		}
+	}
+	return records, err
+}
+
+// Find returns the slots of the documents with each id.
+func (r *Reader) Find(ids []string) (map[string][]int, error) {
+	var requests []request
+	for _, id := range ids {
+		requests = append(requests, r.everywhere(id)...)
+	}
+	found, err := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 AND item_id = $2`, requests)
+	slots := map[string][]int{}
+	for i := range found {
+		id := ids[i/len(r.segments)]
+		slots[id] = append(slots[id], found[i]...)
+	}
+	return slots, err
+}

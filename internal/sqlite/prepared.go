@@ -1,0 +1,75 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Prepared is a transaction that compiles each statement once. It is for one goroutine.
+type Prepared struct {
+	ctx        context.Context
+	tx         *sql.Tx
+	statements map[string]*sql.Stmt // closed with tx
+}
+
+// Prepare wraps a transaction.
+func Prepare(ctx context.Context, tx *sql.Tx) *Prepared {
+	return &Prepared{ctx, tx, map[string]*sql.Stmt{}}
+}
+
+// statement is where the context is heeded. Watching it during a statement would cost
+// the driver a goroutine for each.
+func (p *Prepared) statement(query string) (stmt *sql.Stmt, err error) {
+	if stmt = p.statements[query]; stmt == nil {
+		stmt, err = p.tx.PrepareContext(p.ctx, query)
+		p.statements[query] = stmt
+		return stmt, err
+	}
+	return stmt, p.ctx.Err()
+}
+
+// Exec runs a statement.
+func (p *Prepared) Exec(query string, args ...any) error {
+	stmt, err := p.statement(query)
+	if err == nil {
+		_, err = stmt.Exec(args...)
+	}
+	return err
+}
+
+// Row is the row that a query has come to.
+type Row = interface{ Scan(dest ...any) error }
+
+// QueryEach runs a query with each list of arguments. Visit gets the list's index.
+func (p *Prepared) QueryEach(query string, argLists [][]any, visit func(int, Row) error) error {
+	for i, args := range argLists {
+		stmt, err := p.statement(query)
+		if err != nil {
+			return err
+		}
+		if err := VisitRows(stmt, args, func(row Row) error { return visit(i, row) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Query visits each row of a query.
+func (p *Prepared) Query(query string, args []any, visit func(Row) error) error {
+	return p.QueryEach(query, [][]any{args}, func(_ int, row Row) error { return visit(row) })
+}
+
+// VisitRows visits each row of a prepared query.
+func VisitRows(stmt *sql.Stmt, args []any, visit func(Row) error) error {
+	rows, err := stmt.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

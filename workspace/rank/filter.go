@@ -1,0 +1,89 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/internal/search"
+	"github.com/memo/memo/workspace"
+)
+
+// filter rules out what f does not select.
+func (k *Ranking) filter(f *workspace.Filter) error {
+	for _, spans := range conditions(f) {
+		selected, err := k.index.Having(spans...)
+		if err != nil {
+			return err
+		}
+		k.keepOnly(slices.Concat(selected...))
+	}
+	if f.Since.IsZero() && f.Until.IsZero() {
+		return nil
+	}
+	selected, err := k.index.Between(f.Since, f.Until)
+	k.keepOnly(selected)
+	return err
+}
+
+// conditions returns, for each field that is set, the keys that satisfy it.
+func conditions(f *workspace.Filter) (all [][]search.Span) {
+	var types, tags, paths []search.Span
+	for _, t := range f.Types {
+		types = append(types, typeFacet.Is(string(t)))
+	}
+	for _, tag := range f.Tags {
+		tags = append(tags, tagFacet.Is(strings.ToLower(tag)))
+	}
+	for _, path := range f.Paths {
+		path = strings.TrimSuffix(path, "/")
+		paths = append(paths, pathFacet.Is(path), pathFacet.Under(path))
+	}
+	for _, spans := range [][]search.Span{types, tags, paths} {
+		if spans != nil {
+			all = append(all, spans)
+		}
+	}
+	for facet, value := range map[search.Facet]string{
+		authorFacet: strings.ToLower(f.Author), agentFacet: strings.ToLower(f.Agent), repoFacet: f.Repo, environmentFacet: f.Environment,
+	} {
+		if value != "" {
+			all = append(all, []search.Span{facet.Is(value)})
+		}
+	}
+	return all
+}
+
+func (k *Ranking) keepOnly(selected []int) {
+	out := slices.Repeat([]bool{true}, len(k.out))
+	for _, slot := range selected {
+		out[slot] = k.out[slot]
+	}
+	k.out = out
+}
+
+// ruleOut rules out the items that have any of the keys.
+func (k *Ranking) ruleOut(spans ...search.Span) error {
+	lists, err := k.index.Having(spans...)
+	for _, slot := range slices.Concat(lists...) {
+		k.out[slot] = true
+	}
+	return err
+}
+
+// eligible returns, for each span, the items that have a key in it and are not ruled out.
+func (k *Ranking) eligible(spans ...search.Span) ([][]int, error) {
+	lists, err := k.index.Having(spans...)
+	for i := range lists {
+		lists[i] = slices.DeleteFunc(lists[i], func(slot int) bool { return k.out[slot] })
+	}
+	return lists, err
+}
+
+func count(marks []bool) (n int) {
+	for _, marked := range marks {
+		if marked {
+			n++
+		}
+	}
+	return n
+}

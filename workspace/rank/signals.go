@@ -1,0 +1,153 @@
+package rank
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/internal/search"
+)
+
+// A signal is one term of a score's sum. To add one, give it a row here and a field in [Parts].
+type signal struct {
+	name  string
+	part  func(*Parts) *float64
+	score func(*Ranking) ([]float32, error) // by slot, in full matches; nil for none
+	// A lift comes from the seeds, the best matches by the other signals.
+	isLift bool
+}
+
+var signals = [...]signal{
+	{"text", func(p *Parts) *float64 { return &p.Text }, (*Ranking).text, false},
+	{"code", func(p *Parts) *float64 { return &p.Code }, (*Ranking).code, false},
+	{"semantic", func(p *Parts) *float64 { return &p.Semantic }, (*Ranking).semantic, false},
+	{"session", func(p *Parts) *float64 { return &p.Session }, (*Ranking).session, true},
+	{"edges", func(p *Parts) *float64 { return &p.Edges }, (*Ranking).edges, true},
+}
+
+// text is BM25. A full match is three rare words, if the query has three. No match
+// counts for more than two, so a higher best shrinks all.
+func (k *Ranking) text() ([]float32, error) {
+	const maxWords = 256
+	words := search.Words(k.query.Text)
+	words = words[:min(len(words), maxWords)]
+	scores, err := k.index.Scores(words)
+	if err != nil {
+		return nil, err
+	}
+	var weight float64
+	for _, word := range words {
+		weight += word.Weight
+	}
+	var top float32
+	for slot, score := range scores {
+		if score > top && !k.out[slot] {
+			top = score
+		}
+	}
+	full := float32(max(min(max(weight, 0.1), 3)*k.index.Rarity(1), float64(top)/2))
+	for slot := range scores {
+		scores[slot] /= full
+	}
+	return scores, nil
+}
+
+// code gives each item the weight of the nearest place that it cites, less where that
+// place is crowded with items.
+func (k *Ranking) code() ([]float32, error) {
+	const crowd = 20
+	places := slices.Sorted(maps.Keys(k.query.Near))
+	spans := make([]search.Span, len(places))
+	for i, place := range places {
+		spans[i] = pathFacet.Is(place)
+		if strings.Contains(place[strings.LastIndexByte(place, '/')+1:], "#") {
+			spans[i] = symbolFacet.Is(place)
+		}
+	}
+	citing, err := k.index.Having(spans...)
+	var scores []float32
+	for i, slots := range citing {
+		weight := min(k.query.Near[places[i]], 1) * math.Pow(min(1, crowd/float64(len(slots))), 0.25)
+		scores = k.raise(scores, slots, float32(weight))
+	}
+	return scores, err
+}
+
+// raise makes the slots' scores at least that. Scores stay nil until there is one.
+func (k *Ranking) raise(scores []float32, slots []int, score float32) []float32 {
+	if scores == nil && len(slots) > 0 {
+		scores = make([]float32, len(k.out))
+	}
+	for _, slot := range slots {
+		scores[slot] = max(scores[slot], score)
+	}
+	return scores
+}
+
+func (k *Ranking) semantic() (scores []float32, err error) {
+	if k.query.Semantic == nil {
+		return nil, nil
+	}
+	byID, err := k.query.Semantic(k.out)
+	if err != nil {
+		return nil, err
+	}
+	found, err := k.index.Find(slices.Collect(maps.Keys(byID)))
+	for id, slots := range found {
+		scores = k.raise(scores, slots, float32(byID[id]))
+	}
+	return scores, err
+}
+
+// session is what each item gains from the seeds that were written just before or
+// after it in one session. An agent's next note is often on another subject, so only
+// items that match too are lifted, and never past the best.
+func (k *Ranking) session() (scores []float32, err error) {
+	before, after, err := k.index.Neighbours(k.seeds)
+	if err != nil {
+		return nil, err
+	}
+	lifts := map[int]float32{}
+	for i, seed := range k.seeds {
+		for _, side := range [][]int{before[i], after[i]} {
+			for distance, slot := range side {
+				if k.sum[slot] > 0 {
+					lifts[slot] += k.sum[seed] / float32(int(2)<<distance)
+				}
+			}
+		}
+	}
+	top := k.sum[k.seeds[0]]
+	for slot, lift := range lifts {
+		scores = k.raise(scores, []int{slot}, min(lift/top, 0.95)*(top-k.sum[slot]))
+	}
+	return scores, nil
+}
+
+// edges gives the items at the other end of a seed's edges half its score.
+func (k *Ranking) edges() (scores []float32, err error) {
+	records, err := k.index.Records(k.seeds)
+	if err != nil {
+		return nil, err
+	}
+	var spans []search.Span
+	var ids []string
+	for _, record := range records {
+		spans = append(spans, targetFacet.Is(record.ID))
+		ids = append(ids, record.Values(targetFacet)...)
+	}
+	sources, err := k.index.Having(spans...)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := k.index.Find(ids)
+	for i, record := range records {
+		lift := k.sum[k.seeds[i]] / 2
+		scores = k.raise(scores, sources[i], lift)
+		for _, id := range record.Values(targetFacet) {
+			scores = k.raise(scores, targets[id], lift)
+		}
+	}
+	return scores, err
+}
