@@ -58,6 +58,9 @@ type Options struct {
 	// CarryOn answers a lens or a search from this machine's copy, with a notice,
 	// when the account's balance cannot pay for it. Otherwise that is an error.
 	CarryOn bool
+	// Hurry suits a Client that something waits for, such as a hook. If many notes have
+	// yet to be indexed on this machine, it leaves that to the next Client without it.
+	Hurry bool
 	// Watch suits a Client that lives long. Where the system can report changes to
 	// the work tree, git is then asked only about those.
 	Watch bool

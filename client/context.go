@@ -51,7 +51,7 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	if in.Budget <= 0 {
 		in.Budget = profile.Total
 	}
-	found, err := c.candidates(v, c.gather(v, &in))
+	found, err := v.items.Candidates(c.gather(v, &in))
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
@@ -108,6 +107,7 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 			return nil, &NoteError{i, err}
 		}
 	}
+	sortIDs(items)
 	results, err := v.items.Add(items)
 	if err != nil {
 		return nil, err
@@ -125,6 +125,19 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 		written[i].conclude(v.read(&results[i].Item), &results[i], notes[i].Edges)
 	}
 	return written, errors.Join(errs...)
+}
+
+// sortIDs deals the new ids out in rising order. That keeps a batch in its own order,
+// since notes of one time are ordered by id.
+func sortIDs(items []workspace.Item) {
+	ids := make([]string, len(items))
+	for i := range items {
+		ids[i] = items[i].ID
+	}
+	slices.Sort(ids)
+	for i := range items {
+		items[i].ID = ids[i]
+	}
 }
 
 // conclude sets how the note stands, and warns of what that does not show.
@@ -210,14 +223,17 @@ func (c *Client) advise(v *view, w *Written) {
 	}
 	// The gateway may not see a capture's text, and would charge for a redacted one,
 	// which it cannot tell to be the note's.
-	search := c.hits
-	if w.IsCapture() || len(w.Redacted) > 0 {
-		search = func(v *view, q api.Search) (api.Hits, error) {
-			return match.Search(match.Source{Each: v.each}, q, time.Now())
-		}
+	var hits []*api.Hit
+	collect := func(hit *api.Hit) bool {
+		hits = append(hits, hit)
+		return len(hits) < compared
 	}
-	found, _ := search(v, api.Search{Query: w.Text, Limit: compared}) // advice is no reason to fail
-	for _, hit := range found.Hits {
+	if q := (api.Search{Query: w.Text, Limit: compared}); w.IsCapture() || len(w.Redacted) > 0 {
+		_ = v.items.Search(v.ctx, q, nil, collect) // advice is no reason to fail
+	} else {
+		_ = v.items.EachHit(q, collect)
+	}
+	for _, hit := range hits {
 		other := &hit.Item
 		linked := slices.ContainsFunc(w.Edges, func(edge workspace.Edge) bool { return edge.To == other.ID })
 		likeness := verify.Compare(w.Text, other.Text)

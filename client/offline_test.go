@@ -2,8 +2,6 @@ package client_test
 
 import (
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -69,43 +67,6 @@ func TestAgentsReadTheirOwnWritesWhileTheGatewayComesAndGoes(t *testing.T) {
 	down.Store(false)
 	if status := must(memo.Status(ctx)); status.Offline != nil || status.Items != agents*each || len(status.Outbox) > 0 {
 		t.Errorf("in the end: %+v", status)
-	}
-}
-
-func TestTheCopyScoresWordsAsTheGatewayDoes(t *testing.T) {
-	ctx := t.Context()
-	memo, down := served(t)
-	random, words := rand.New(rand.NewPCG(1, 2)), strings.Fields("cart tax refunds invoice retryBudget cents coupon queue deploy token src/queue/tax.ts")
-	phrase := func(most int) (text string) {
-		for range 1 + random.IntN(most) {
-			text += words[random.IntN(1+random.IntN(len(words)))] + " "
-		}
-		return text
-	}
-	var notes []client.Note
-	for i := range 60 {
-		notes = append(notes, client.Note{Text: fmt.Sprint(phrase(12), i), Tags: words[i%7 : i%7+i%2], Evidence: []string{"cart.yml"}[:i%2]})
-	}
-	must(memo.NoteAll(ctx, notes))
-	scores := func(query string) map[string]float64 {
-		all := map[string]float64{}
-		for _, m := range must(memo.Explain(ctx, query, client.Selection{Limit: len(notes)})) {
-			all[m.Text] = m.Score
-		}
-		return all
-	}
-	online := map[string]map[string]float64{}
-	for query := phrase(4); len(online) < 15; query = phrase(4) {
-		online[query] = scores(query)
-	}
-	down.Store(true)
-	for query, want := range online {
-		got := scores(query)
-		for text, score := range want {
-			if len(got) != len(want) || math.Abs(got[text]-score) > 0.002 {
-				t.Fatalf("%q finds %q at %v among %d, and offline at %v among %d", query, text, score, len(want), got[text], len(got))
-			}
-		}
 	}
 }
 

@@ -1,11 +1,9 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
-	"github.com/memo/memo/client/internal/cue"
 	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/workspace"
 )
@@ -45,7 +43,7 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 			err = v.items.Reading(ctx, cue.Paths[i]+"#", offer)
 		}
 		if cue.Words != "" || cue.Fix != "" {
-			err = v.eachMatch(cue.Words, cue.Fix, offer)
+			err = v.items.Cued(ctx, cleanQuery(cue.Words), cue.Fix, offer)
 		}
 		v.addChanges(found)
 		return err
@@ -56,7 +54,7 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 
 // readCopy does not even fetch the graph's facts, but parses.
 func (c *Clone) readCopy(ctx context.Context, read func(*view) error) error {
-	memo, err := open(ctx, Options{Dir: c.Root, Getenv: c.getenv}, (*join.Link).FindCopy)
+	memo, err := open(ctx, Options{Dir: c.Root, Getenv: c.getenv, Hurry: true}, (*join.Link).FindCopy)
 	if err != nil {
 		return err
 	}
@@ -79,29 +77,6 @@ func isMachineMade(it *workspace.Item) bool {
 
 func isServed(state workspace.State) bool {
 	return state == workspace.Verified || state == workspace.Disputed || state == workspace.Unchecked || state == workspace.Stale
-}
-
-func (v *view) eachMatch(words, fixTag string, visit func(*workspace.Item) bool) (err error) {
-	matcher := cue.New(cleanQuery(words))
-	var ids []string
-	if fixTag != "" {
-		var fixes int
-		fixes, err = v.items.Fixes(v.ctx, append(matcher.Terms(), fixTag), func(id string, words []byte) {
-			if matcher.Skim(id, words); bytes.Contains(words, []byte(fixTag)) {
-				ids = append(ids, id)
-			}
-		})
-		matcher.OutOf(fixes)
-	} else if !matcher.Hopeless() {
-		err = v.items.Skim(v.ctx, matcher.Skim)
-	}
-	tagged := len(ids)
-	for i, id := range append(ids, matcher.Candidates()...) {
-		if it, err := v.items.Find(id); err == nil && (i < tagged || matcher.Matches(it)) && !visit(it) {
-			break
-		}
-	}
-	return err
 }
 
 // Own returns the notes that a session wrote, and those of the member's that are

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/memo/memo/client/internal/join"
-	"github.com/memo/memo/client/internal/match"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
@@ -45,27 +46,21 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	}
 	defer v.close()
 	limit := cmp.Or(max(selection.Limit, 0), defaultSearchLimit)
-	// Only the reader knows the states, so it asks for spares, and again if a
-	// filter on them leaves too few.
-	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * min(limit, maxPage/2), Operation: workspace.NewID()}
+	// Only the reader knows the states, which weigh the scores, so it takes spares.
+	spares := min(limit, maxPage/2)
+	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * spares, Operation: workspace.NewID()}
 	if rank.NamesCode(request.Query) {
 		request.Near = c.near(v, request.Query, nil)
 	}
 	matches, seen := []Match{}, map[string]bool{}
-	for more := true; more && len(matches) < limit; {
-		page, err := c.hits(v, request)
-		if err != nil {
-			return nil, err
+	err = v.items.EachHit(request, func(hit *api.Hit) bool {
+		if m := v.match(hit); selection.hasState(m.State) && !seen[m.ID] {
+			matches, seen[m.ID] = append(matches, m), true
 		}
-		if page.KeywordsOnly {
-			c.link.NoticeOnce("the embeddings endpoint did not answer, so this search went by keywords alone")
-		}
-		for i := range page.Hits {
-			if m := v.match(&page.Hits[i]); selection.hasState(m.State) && !seen[m.ID] {
-				matches, seen[m.ID] = append(matches, m), true
-			}
-		}
-		more, request.Offset, request.Limit = page.More, request.Offset+request.Limit, maxPage
+		return len(matches)-limit < spares
+	})
+	if err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	matches = matches[:min(len(matches), limit)]
@@ -81,12 +76,13 @@ func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspa
 	if c.conn.Workspace == "" {
 		return nil, join.NotJoined()
 	}
-	each := func(visit func(*workspace.Item) bool) error { return c.replica.ReadLocal(ctx).Each(ctx, visit) }
-	found, err := match.Search(match.Source{Each: each}, api.Search{Query: cleanQuery(text), Limit: limit}, time.Now())
-	items := make([]workspace.Item, len(found.Hits))
-	for i := range found.Hits {
-		items[i] = found.Hits[i].Item
-	}
+	var items []workspace.Item
+	err := c.replica.ReadLocal(ctx).Search(ctx, api.Search{Query: cleanQuery(text), Limit: limit}, nil, func(hit *api.Hit) bool {
+		if len(items) < limit {
+			items = append(items, hit.Item)
+		}
+		return len(items) < limit
+	})
 	return items, err
 }
 
@@ -96,4 +92,11 @@ func (v *view) match(hit *api.Hit) Match {
 	m.Parts.State = rank.StateWeight(m.State)
 	m.Score = m.Parts.Score()
 	return m
+}
+
+// cleanQuery keeps secrets in a task from leaving the machine. It cuts a pasted log,
+// whose start says what it is about.
+func cleanQuery(text string) string {
+	const maxBytes = 16 << 10
+	return textfmt.HeadBytes(strings.ToValidUTF8(redact.Text(strings.TrimSpace(text)), ""), maxBytes)
 }

@@ -77,6 +77,7 @@ func (v *view) read(it *workspace.Item) workspace.Reading {
 // "stale" into "elsewhere", and is no reason to fail.
 func (v *view) close() {
 	v.library.Save(v.ctx)
+	_, _ = v.items.CatchUp(v.ctx)
 	if v.checkout != nil {
 		_ = v.checkout.RememberHeld(v.held)
 	}

@@ -4,6 +4,7 @@
 //	tools         whole runs of each hook
 //	status-line   whole renders, and a first read beside ccusage's
 //	prompts       how relevant the notes are that the prompt hook adds
+//	prompt-scale  whole runs of the prompt hook, at two sizes
 package main
 
 import (
@@ -19,7 +20,7 @@ import (
 var runs = flag.Int("runs", 41, "runs of each row")
 
 func main() {
-	setup.Parts(map[string]func(){"start-up": startUp, "tools": toolHooks, "status-line": statusLine, "prompts": scorePrompts})
+	setup.Parts(map[string]func(){"start-up": startUp, "tools": toolHooks, "status-line": statusLine, "prompts": scorePrompts, "prompt-scale": promptScale})
 }
 
 // wired is a clone of RxJS that has joined.
@@ -54,8 +55,13 @@ func (y yardstick) startTable() {
 	}
 }
 
+// added is what a trial takes beyond memo's start, in empty programs.
+func (y yardstick) added(t *sandbox.Trial) (wall, cpu float64) {
+	return float64(t.Wall-y.version.Wall) / float64(y.empty.Wall), float64(t.CPU-y.version.CPU) / float64(y.empty.CPU)
+}
+
 func (y yardstick) row(t *sandbox.Trial, limited bool) {
-	wall, cpu := float64(t.Wall-y.version.Wall)/float64(y.empty.Wall), float64(t.CPU-y.version.CPU)/float64(y.empty.CPU)
+	wall, cpu := y.added(t)
 	target, met := "", ""
 	if limited {
 		target, met = fmt.Sprint("at most ", allowance), report.MetBy(wall <= allowance, cpu <= allowance)

@@ -38,6 +38,8 @@ var sections = []section{
 	{"start-up", "hooks", "start-up", true, short},
 	{"check", "freshness", "check", true, short},
 	{"hooks", "hooks", "tools", true, short},
+	{"prompt-scale", "hooks", "prompt-scale", true, long},
+	{"search-stale", "lens", "stale", true, long},
 	{"status-line", "hooks", "status-line", true, short},
 	{"graph-speed", "graph", "speed", true, long},
 	{"search-scale", "lens", "scale", true, long},

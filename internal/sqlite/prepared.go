@@ -17,8 +17,6 @@ func Prepare(ctx context.Context, tx *sql.Tx) *Prepared {
 	return &Prepared{ctx, tx, map[string]*sql.Stmt{}}
 }
 
-// statement is where the context is heeded. Watching it during a statement would cost
-// the driver a goroutine for each.
 func (p *Prepared) statement(query string) (stmt *sql.Stmt, err error) {
 	if stmt = p.statements[query]; stmt == nil {
 		stmt, err = p.tx.PrepareContext(p.ctx, query)
@@ -28,12 +26,32 @@ func (p *Prepared) statement(query string) (stmt *sql.Stmt, err error) {
 	return stmt, p.ctx.Err()
 }
 
-// Exec runs a statement.
-func (p *Prepared) Exec(query string, args ...any) error {
+// ExecContext is that of [sql.Tx].
+func (p *Prepared) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
 	stmt, err := p.statement(query)
-	if err == nil {
-		_, err = stmt.Exec(args...)
+	if err != nil {
+		return nil, err
 	}
+	return stmt.ExecContext(ctx, args...)
+}
+
+// QueryContext is that of [sql.Tx].
+func (p *Prepared) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	return p.tx.QueryContext(ctx, query, args...)
+}
+
+// QueryRowContext is that of [sql.Tx].
+func (p *Prepared) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
+	stmt, err := p.statement(query)
+	if err != nil {
+		return p.tx.QueryRowContext(ctx, query, args...) // for a Row that holds the error
+	}
+	return stmt.QueryRowContext(ctx, args...)
+}
+
+// Exec runs a statement to its end, which spares the driver a goroutine to watch the context.
+func (p *Prepared) Exec(query string, args ...any) error {
+	_, err := p.ExecContext(context.Background(), query, args...)
 	return err
 }
 

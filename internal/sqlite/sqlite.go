@@ -205,7 +205,24 @@ func Write(ctx context.Context, db *sql.DB, do func(*sql.Tx) error) error {
 	if err := Refusal(db); err != nil {
 		return err
 	}
-	tx, err := db.BeginTx(ctx, nil)
+	return WriteCache(ctx, db, do)
+}
+
+// WriteCache is Write for tables that can be made again, such as an index. Where db
+// stands in for a database that cannot be written, the change lasts until it is closed.
+func WriteCache(ctx context.Context, db *sql.DB, do func(*sql.Tx) error) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+	if Refusal(db) != nil {
+		if _, err := conn.ExecContext(ctx, "PRAGMA query_only = off"); err != nil {
+			return err
+		}
+		defer func() { _, _ = conn.ExecContext(context.WithoutCancel(ctx), "PRAGMA query_only = on") }()
+	}
+	tx, err := conn.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}

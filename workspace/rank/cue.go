@@ -14,7 +14,7 @@ import (
 // has weighs 1. It is clear if it has two terms, minMass, and either minShare of
 // the words' whole mass or ampleMass.
 const (
-	minMass   = 1.2
+	minMass   = 1.4
 	minShare  = 0.4
 	ampleMass = 3.0
 

@@ -104,7 +104,7 @@ func (k *Ranking) discountObservations() error {
 	}
 	k.observations = len(lists[0])
 	for _, slot := range lists[0] {
-		k.sum[slot] *= float32(TypeWeight(workspace.Observation))
+		k.sum[slot] *= float32(typeWeight(workspace.Observation))
 	}
 	return nil
 }
@@ -157,7 +157,7 @@ func (k *Ranking) weigh(slot int, record *search.Record) Match {
 	for _, value := range record.Values(typeFacet) {
 		t = workspace.Type(value)
 	}
-	p := Parts{Type: TypeWeight(t), Age: round(float32(AgeWeight(t, record.Time(), k.query.Now))), State: 1}
+	p := Parts{Type: typeWeight(t), Age: round(float32(AgeWeight(t, record.Time(), k.query.Now))), State: 1}
 	for i, scores := range k.parts {
 		if scores != nil {
 			*signals[i].part(&p) = round(scores[slot])

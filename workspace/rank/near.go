@@ -145,10 +145,3 @@ func (w walk) places() map[string]float64 {
 	}
 	return places
 }
-
-// Nearness is what citing a place of that weight is worth: less where the place is
-// crowded with items.
-func Nearness(weight float64, citing int) float64 {
-	const crowd = 20
-	return min(weight, 1) * math.Pow(min(1, crowd/float64(citing)), 0.25)
-}

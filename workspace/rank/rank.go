@@ -52,9 +52,9 @@ func (p Parts) String() string {
 	return fmt.Sprintf("%.2f = (%s) × type %.2f × age %.2f × state %.2f", p.Score(), strings.Join(terms, " + "), p.Type, p.Age, p.State)
 }
 
-// TypeWeight favours what saves an agent from a mistake, and discounts what a
+// typeWeight favours what saves an agent from a mistake, and discounts what a
 // machine made.
-func TypeWeight(t workspace.Type) float64 {
+func typeWeight(t workspace.Type) float64 {
 	switch t {
 	case workspace.Gotcha, workspace.DeadEnd:
 		return 1.1

@@ -46,6 +46,7 @@ type Options struct {
 	Notice    func(string)
 	NeedsInit func(error)
 	CarryOn   bool
+	Hurry     bool
 	Watch     bool
 }
 
@@ -117,7 +118,7 @@ func (l *Link) Close() (err error) {
 // OpenReplica opens what this machine has of the workspace.
 func (l *Link) OpenReplica(ctx context.Context) (*replica.Replica, error) {
 	return replica.Open(ctx, replica.Config{
-		Home: l.Home, Settings: l.Config, Place: l.Place, Conn: l.Conn, CI: l.isSet("CI"), CarryOn: l.CarryOn,
+		Home: l.Home, Settings: l.Config, Place: l.Place, Conn: l.Conn, CI: l.isSet("CI"), CarryOn: l.CarryOn, Hurry: l.Hurry,
 		Notice: l.Notice, NoticeOnce: l.NoticeOnce, NeedsInit: l.needsInit,
 	})
 }

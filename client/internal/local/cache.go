@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+
+	"github.com/memo/memo/internal/sqlite"
 )
 
 // cacheBytes holds the facts of the largest repo twice over.
@@ -36,14 +38,9 @@ func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit 
 	if len(entries) == 0 {
 		return nil
 	}
-	return db.write(ctx, func(tx *sql.Tx) error {
-		insert, err := tx.PrepareContext(ctx, `INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = insert.Close() }()
+	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if _, err := insert.ExecContext(ctx, key, entries[key]); err != nil {
+			if _, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`, key, entries[key]); err != nil {
 				return err
 			}
 		}
@@ -53,7 +50,7 @@ func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit 
 
 // trimCache measures the entries only when the whole database is over the limit,
 // and then leaves room, so that most writes do neither.
-func trimCache(ctx context.Context, tx *sql.Tx, limit int64) error {
+func trimCache(ctx context.Context, tx *sqlite.Prepared, limit int64) error {
 	var used int64
 	err := tx.QueryRowContext(ctx, `SELECT (page_count - freelist_count) * page_size
 		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&used)

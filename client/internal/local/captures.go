@@ -53,15 +53,20 @@ type Scope struct {
 	carried bool
 }
 
-// restrict makes a query of the copy's tables read the captures in scope.
-func (s Scope) restrict(query string) string {
+// selects is an SQL condition on a capture c.
+func (s Scope) selects() string {
 	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 	selected := "c.workspace = " + quote(s.Workspace) + " OR c.repo = " + quote(s.Repo)
 	if s.carried {
 		selected += " OR c.type = " + quote(string(workspace.Preference)) + " AND c.gateway = " + quote(s.Gateway)
 	}
+	return selected
+}
+
+// restrict makes a query of the copy's tables read the captures in scope.
+func (s Scope) restrict(query string) string {
 	return `WITH items AS NOT MATERIALIZED (
-			SELECT i.rowid AS rowid, i.*, c.text_key, c.history FROM main.items i JOIN captures c USING (id) WHERE ` + selected + `),
+			SELECT i.rowid AS rowid, i.*, c.text_key, c.history FROM main.items i JOIN captures c USING (id) WHERE ` + s.selects() + `),
 		supersedes AS (SELECT old, new FROM main.supersedes UNION ALL SELECT old, new FROM replaced) ` + query
 }
 
@@ -71,7 +76,7 @@ func (c *Captures) open(ctx context.Context, create bool) (_ *sql.DB, err error)
 	defer c.mu.Unlock()
 	if c.pool == nil {
 		if _, missing := os.Stat(c.Path); create || !errors.Is(missing, fs.ErrNotExist) {
-			c.pool, err = sqlite.Open(ctx, c.Path, []string{capturesSchema})
+			c.pool, err = sqlite.Open(ctx, c.Path, []string{capturesSchema, indexSchema})
 		}
 	}
 	return c.pool, err

@@ -13,17 +13,17 @@ import (
 )
 
 // write does nothing if there is no file and none is to be made.
-func (c *Captures) write(ctx context.Context, create bool, do func(*sql.Tx) error) error {
+func (c *Captures) write(ctx context.Context, create bool, do func(*sqlite.Prepared) error) error {
 	pool, err := c.open(ctx, create)
 	if pool != nil {
-		err = sqlite.Write(ctx, pool, do)
+		err = c.index().write(ctx, do)
 	}
 	return c.explain(err)
 }
 
 // Add stores, all or none, the captures whose ids were never here, and returns those ids.
 func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived) (added []string, err error) {
-	err = c.write(ctx, len(captures) > 0, func(tx *sql.Tx) error {
+	err = c.write(ctx, len(captures) > 0, func(tx *sqlite.Prepared) error {
 		for _, a := range captures {
 			err := tx.QueryRowContext(ctx, `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?) RETURNING 1`,
 				a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo).Scan(new(int))
@@ -40,7 +40,7 @@ func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived
 }
 
 // putCapture keeps the tag, by which an import knows not to upload it.
-func putCapture(ctx context.Context, tx *sql.Tx, a *api.Archived) error {
+func putCapture(ctx context.Context, tx *sqlite.Prepared, a *api.Archived) error {
 	if !slices.Contains(a.Item.Tags, workspace.CapturedTag) {
 		a.Item.Tags = append(a.Item.Tags, workspace.CapturedTag)
 	}
@@ -57,7 +57,7 @@ func putCapture(ctx context.Context, tx *sql.Tx, a *api.Archived) error {
 // Edit changes a capture as it is now, and returns what it became.
 func (c *Captures) Edit(ctx context.Context, id string, change func(*api.Archived) error) (*workspace.Item, error) {
 	var a api.Archived
-	return &a.Item, c.write(ctx, true, func(tx *sql.Tx) error {
+	return &a.Item, c.write(ctx, true, func(tx *sqlite.Prepared) error {
 		err := scanJSON(tx.QueryRowContext(ctx, `SELECT body, history FROM items JOIN captures USING (id) WHERE id = ?`, id), &a.Item, &a.History)
 		if errors.Is(err, sql.ErrNoRows) {
 			return &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(id) + " was deleted"}
@@ -89,7 +89,7 @@ func (c *Captures) Release(ctx context.Context, ids ...string) error {
 // nothing of them in the log.
 func (c *Captures) remove(ctx context.Context, clearRows, query string, args ...any) error {
 	var removed int64
-	err := c.write(ctx, false, func(tx *sql.Tx) error {
+	err := c.write(ctx, false, func(tx *sqlite.Prepared) error {
 		const listed = ` WHERE id IN (SELECT value FROM json_each(?))`
 		var ids string
 		if err := tx.QueryRowContext(ctx, query, args...).Scan(&ids); err != nil {
@@ -115,7 +115,7 @@ func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []strin
 	if len(add)+len(drop) == 0 {
 		return nil
 	}
-	return c.write(ctx, false, func(tx *sql.Tx) error {
+	return c.write(ctx, false, func(tx *sqlite.Prepared) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
 		for i := 0; err == nil && i < len(add); i++ {
 			_, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO replaced VALUES (?, ?)`, add[i], by)
@@ -126,7 +126,7 @@ func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []strin
 
 // Rename moves a repo's captures to its new key.
 func (c *Captures) Rename(ctx context.Context, from, to string) error {
-	return c.write(ctx, false, func(tx *sql.Tx) error {
+	return c.write(ctx, false, func(tx *sqlite.Prepared) error {
 		_, err := tx.ExecContext(ctx, `UPDATE items SET body = CAST(json_set(CAST(body AS TEXT), '$.repo', ?2) AS BLOB)
 			WHERE id IN (SELECT id FROM captures WHERE repo = ?1)`, from, to)
 		if err == nil {

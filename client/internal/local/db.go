@@ -62,6 +62,7 @@ func (db *DB) Touched(ctx context.Context) time.Time {
 // querier is a database or a transaction.
 type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
 
@@ -96,8 +97,8 @@ func (db *DB) each(ctx context.Context, scan scanner, query string, args ...any)
 // A scanner reads a row, and reports whether it wants more.
 type scanner = func(*sql.Rows) (bool, error)
 
-func eachRow(ctx context.Context, pool *sql.DB, scan scanner, query string, args ...any) error {
-	rows, err := pool.QueryContext(ctx, query, args...)
+func eachRow(ctx context.Context, q querier, scan scanner, query string, args ...any) error {
+	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
@@ -40,7 +41,7 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 	if from == (Position{page.Epoch, page.Seq}) {
 		return nil
 	}
-	return db.change(ctx, page.Changes, func(tx *sql.Tx) error {
+	return db.change(ctx, page.Changes, func(tx *sqlite.Prepared) error {
 		value, err := mark(ctx, tx, "feed")
 		switch now := parsePosition(value); {
 		case err != nil:
@@ -74,7 +75,7 @@ const unreadMark = "unread "
 
 // readBack sets aside what the feed shows the gateway to be without: a deletion, however
 // old, or a change that it acknowledged.
-func readBack(ctx context.Context, tx *sql.Tx, change api.Change) error {
+func readBack(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
 	unread := tx.QueryRowContext(ctx, `DELETE FROM marks WHERE name = ? RETURNING 1`, unreadMark+change.ID).Scan(new(int))
 	if unread != nil && !errors.Is(unread, sql.ErrNoRows) {
 		return unread
@@ -117,7 +118,7 @@ func (db *DB) RewindIfUnread(ctx context.Context, answers []string) (rewound boo
 // Put adds what the gateway has answered to this machine's own changes, unless the
 // feed has already brought that or something later.
 func (db *DB) Put(ctx context.Context, member string, changes []api.Change) error {
-	return db.change(ctx, changes, func(tx *sql.Tx) error {
+	return db.change(ctx, changes, func(tx *sqlite.Prepared) error {
 		if owner, err := mark(ctx, tx, "member"); err != nil || owner != member {
 			return err
 		}
@@ -130,7 +131,7 @@ func (db *DB) Put(ctx context.Context, member string, changes []api.Change) erro
 	})
 }
 
-func putAnswer(ctx context.Context, tx *sql.Tx, answer api.Change) error {
+func putAnswer(ctx context.Context, tx *sqlite.Prepared, answer api.Change) error {
 	known, err := delivered(ctx, tx, answer.ID)
 	gone := tx.QueryRowContext(ctx, `SELECT 1 FROM deleted WHERE id = ?`, answer.ID).Scan(new(int)) == nil
 	if err != nil || gone {
@@ -148,7 +149,7 @@ func putAnswer(ctx context.Context, tx *sql.Tx, answer api.Change) error {
 }
 
 // change leaves nothing in the log of an item that the changes remove.
-func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sql.Tx) error) error {
+func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.Prepared) error) error {
 	err := db.write(ctx, do)
 	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {
 		return db.Scrub(ctx)
@@ -157,7 +158,7 @@ func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sql.Tx)
 }
 
 // store records the gateway's form of an item, beneath any undelivered change.
-func store(ctx context.Context, tx *sql.Tx, change api.Change) error {
+func store(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
 	if change.Item == nil {
 		if err := forget(ctx, tx, change); err != nil {
 			return err
@@ -178,7 +179,7 @@ func store(ctx context.Context, tx *sql.Tx, change api.Change) error {
 	return setMark(ctx, tx, overlayMark, outdated)
 }
 
-func forget(ctx context.Context, tx *sql.Tx, change api.Change) error {
+func forget(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
 	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`, `DELETE FROM former WHERE id BETWEEN ?1 AND ?1 || '!'`}
 	if change.Deleted {
 		statements = append(statements, `INSERT OR IGNORE INTO deleted VALUES (?)`)

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // startOver empties the copy for a new epoch. What it held is set aside, in case the
 // gateway has been restored from a backup that lacks it.
-func startOver(ctx context.Context, tx *sql.Tx, member string) error {
+func startOver(ctx context.Context, tx *sqlite.Prepared, member string) error {
 	if err := lift(ctx, tx); err != nil {
 		return err
 	}
@@ -39,7 +40,7 @@ func startOver(ctx context.Context, tx *sql.Tx, member string) error {
 	return setMark(ctx, tx, "member", member)
 }
 
-func setAside(ctx context.Context, tx *sql.Tx, it *workspace.Item) error {
+func setAside(ctx context.Context, tx *sqlite.Prepared, it *workspace.Item) error {
 	body, _ := json.Marshal(it) // it came as JSON
 	_, err := tx.ExecContext(ctx, `INSERT INTO former VALUES (?`+formerSuffix+`, ?)`, it.ID, body)
 	return err
@@ -101,7 +102,7 @@ func scanFormer(rows *sql.Rows) (key string, was, is *workspace.Item, err error)
 
 // MarkRecovered forgets entries that were set aside.
 func (db *DB) MarkRecovered(ctx context.Context, keys []string) error {
-	return db.write(ctx, func(tx *sql.Tx) error {
+	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
@@ -39,7 +40,7 @@ func (db *DB) RememberHeld(ctx context.Context, branch string, items []*workspac
 	if err != nil || len(news) == 0 {
 		return err
 	}
-	return db.write(ctx, func(tx *sql.Tx) error {
+	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		for id, pins := range news {
 			if _, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO held VALUES (?, ?, ?)`, id, branch, pins); err != nil {
 				return err

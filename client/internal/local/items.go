@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -30,7 +31,7 @@ CREATE INDEX anchors_by_item ON anchors (item);
 `
 
 // put replaces an item, or removes it if it is nil.
-func put(ctx context.Context, tx *sql.Tx, id string, it *workspace.Item) error {
+func put(ctx context.Context, tx *sqlite.Prepared, id string, it *workspace.Item) error {
 	body, err := json.Marshal(it)
 	if err != nil {
 		return err
@@ -61,7 +62,7 @@ func put(ctx context.Context, tx *sql.Tx, id string, it *workspace.Item) error {
 }
 
 // find returns the item in a table of ids and bodies, or nil.
-func find(ctx context.Context, tx *sql.Tx, table, id string) (it *workspace.Item, listed bool, err error) {
+func find(ctx context.Context, tx *sqlite.Prepared, table, id string) (it *workspace.Item, listed bool, err error) {
 	var body []byte
 	err = tx.QueryRowContext(ctx, `SELECT body FROM `+table+` WHERE id = ?`, id).Scan(&body)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -83,7 +84,6 @@ func anchors(it *workspace.Item) (anchors []string) {
 	for _, ref := range it.Refs() {
 		anchors = append(anchors, ref.String())
 	}
-	anchors = append(anchors, fixAnchors(it)...)
 	for _, ref := range verify.Constants(it) {
 		anchors = append(anchors, byConstant+ref.String())
 	}

@@ -35,7 +35,7 @@ func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
 	if shown, err := db.Mark(ctx, overlayMark); err != nil || shown == digests(layers)[len(layers)] {
 		return err
 	}
-	return db.write(ctx, func(tx *sql.Tx) error {
+	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		layers, listErr := list()
 		shown, err := mark(ctx, tx, overlayMark)
 		if err := errors.Join(listErr, err); err != nil {
@@ -66,7 +66,7 @@ func digests(layers []Layer) []string {
 	return sums
 }
 
-func lay(ctx context.Context, tx *sql.Tx, layer Layer) (err error) {
+func lay(ctx context.Context, tx *sqlite.Prepared, layer Layer) (err error) {
 	changes := layer.Changes(func(id string) *workspace.Item {
 		it, _, findErr := find(ctx, tx, "items", id)
 		err = errors.Join(err, findErr)
@@ -82,7 +82,7 @@ func lay(ctx context.Context, tx *sql.Tx, layer Layer) (err error) {
 }
 
 // lift leaves the items as the gateway has them.
-func lift(ctx context.Context, tx *sql.Tx) error {
+func lift(ctx context.Context, tx *sqlite.Prepared) error {
 	for {
 		var id string
 		if err := tx.QueryRowContext(ctx, `SELECT id FROM shadowed LIMIT 1`).Scan(&id); errors.Is(err, sql.ErrNoRows) {
@@ -104,7 +104,7 @@ func lift(ctx context.Context, tx *sql.Tx) error {
 }
 
 // delivered returns an item as the gateway has it, or nil.
-func delivered(ctx context.Context, tx *sql.Tx, id string) (*workspace.Item, error) {
+func delivered(ctx context.Context, tx *sqlite.Prepared, id string) (*workspace.Item, error) {
 	it, shadowed, err := find(ctx, tx, "shadowed", id)
 	if err == nil && !shadowed {
 		it, _, err = find(ctx, tx, "items", id)

@@ -24,6 +24,8 @@ type Items struct {
 	Reader api.Member
 	// RepoKey is the gateway's present key for the repo in Scope.
 	RepoKey string
+	// Hurry ranks what is indexed, rather than index more than a few items.
+	Hurry bool
 }
 
 // Copied leaves out the captures.
@@ -177,4 +179,16 @@ func decode(visit func(*workspace.Item) bool) scanner {
 		}
 		return visit(it), nil
 	}
+}
+
+// InFile visits, newest first, the items whose evidence names a file or a symbol in it.
+func (s Items) InFile(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
+	// The LIMIT makes SQLite sort ids, and fetch only the bodies that are visited.
+	return s.items(ctx, visit, `SELECT (SELECT body FROM items WHERE id = item) FROM
+		(SELECT DISTINCT time, item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$' ORDER BY time DESC LIMIT -1)`, path)
+}
+
+// OfSession visits, newest first, the items that an agent session wrote.
+func (s Items) OfSession(ctx context.Context, session string, visit func(*workspace.Item) bool) error {
+	return s.items(ctx, visit, `SELECT body FROM items WHERE instr(CAST(body AS TEXT), '"session":' || json_quote(?)) ORDER BY time DESC`, session)
 }

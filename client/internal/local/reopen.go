@@ -46,7 +46,7 @@ func (db *DB) isAtPath() bool {
 func (db *DB) open(ctx context.Context) (pool *sql.DB, err error) {
 	for range 2 {
 		db.identify()
-		if pool, err = sqlite.OpenCache(ctx, db.path, []string{schema}); !errors.Is(db.check(err), ErrDamaged) {
+		if pool, err = sqlite.OpenCache(ctx, db.path, []string{schema, indexSchema}); !errors.Is(db.check(err), ErrDamaged) {
 			break
 		}
 	}
@@ -93,6 +93,6 @@ func (db *DB) check(err error) error {
 	return ErrDamaged
 }
 
-func (db *DB) write(ctx context.Context, do func(*sql.Tx) error) error {
-	return db.check(sqlite.Write(ctx, db.sql, do))
+func (db *DB) write(ctx context.Context, do func(*sqlite.Prepared) error) error {
+	return db.check(db.index().write(ctx, do))
 }

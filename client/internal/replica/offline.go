@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 )
@@ -57,24 +56,6 @@ func (n *Notes) Caveat() string {
 		return ""
 	}
 	return "Offline: " + n.offline.age() + "."
-}
-
-// Ask puts a query to the gateway, and reports false if this machine must answer it: the
-// gateway is unreachable, or lacks changes that wait in the outbox.
-func (n *Notes) Ask(query func(remote.Conn) error) (answered bool, err error) {
-	r := n.replica
-	if n.offline != nil || r.Copy.HasOverlay(n.ctx) {
-		return false, nil
-	}
-	switch err := query(r.Conn); {
-	case r.isTemporary(err):
-		n.goOffline(r.offline(n.ctx, err))
-	case r.CarryOn && remote.Is(err, api.PaymentRequired):
-		r.NoticeOnce(err.Error())
-	default:
-		return true, err
-	}
-	return false, nil
 }
 
 // Savings returns the gateway's estimate, or nil offline.

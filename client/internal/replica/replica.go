@@ -27,6 +27,7 @@ type Config struct {
 
 	CI      bool // the disk will not last, so a change that has to wait is an error
 	CarryOn bool // rank on this machine when the account cannot pay the gateway to
+	Hurry   bool // leave the indexing of many notes to another process
 
 	Notice, NoticeOnce func(string)
 	NeedsInit          func(error) // told when the repo has left the workspace

@@ -24,7 +24,7 @@ type source interface {
 
 // items reads every source as one list.
 func (r *Replica) items() local.Items {
-	return local.Items{Copy: r.Copy, Captures: r.captures, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo}
+	return local.Items{Copy: r.Copy, Captures: r.captures, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo, Hurry: r.Hurry}
 }
 
 // sources are asked in order. The gateway is last, and takes whatever is left.

@@ -20,6 +20,7 @@ func (r *Replica) Sync(ctx context.Context, pin Pinner) error {
 	if err != nil {
 		return err
 	}
+	_, _ = r.items().CatchUp(ctx) // whatever needs the index tries again, and says why it fails
 	return r.pinAwaited(ctx, pin)
 }
 

@@ -75,7 +75,7 @@ func (h *handler) greet(ctx context.Context) error {
 func (h *handler) serveLens(ctx context.Context, maxBytes int, notice func(string)) (served int, profile lens.Profile, err error) {
 	ctx, cancel := context.WithTimeout(ctx, lensWait)
 	defer cancel()
-	memo, err := client.Open(ctx, client.Options{Dir: h.Clone.Root, Getenv: h.Getenv, Notice: notice, CarryOn: true})
+	memo, err := client.Open(ctx, client.Options{Dir: h.Clone.Root, Getenv: h.Getenv, Notice: notice, CarryOn: true, Hurry: true})
 	if err != nil {
 		return 0, profile, err
 	}

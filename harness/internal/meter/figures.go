@@ -65,9 +65,10 @@ func Refresh(ctx context.Context, clone *client.Clone, getenv func(string) strin
 		defer func() { _ = memo.Close() }()
 		memo = memo.As(client.Agent{Unattended: true})
 		summary, err = savings(ctx, memo, 1)
-	}
-	if err == nil {
-		_, err = memo.List(ctx, client.Selection{Limit: 1, Brief: true}) // any read brings the copy up to date
+		// Any read brings the copy up to date, and its index even while offline.
+		if _, readErr := memo.List(ctx, client.Selection{Limit: 1, Brief: true}); err == nil {
+			err = readErr
+		}
 	}
 	f := loadFigures(clone)
 	switch {

@@ -1,0 +1,236 @@
+package local
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/search"
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/rank"
+)
+
+// A source is a database of notes that are ranked with the rest.
+type source struct {
+	index
+	scopes string // a query for each scope to read, with the repo if its notes are captures
+}
+
+// sources is where a source of notes is added.
+func (s Items) sources(ctx context.Context) (all []source, err error) {
+	if s.Copy != nil {
+		all = append(all, source{s.Copy.index(), `SELECT scope, NULL FROM search_scopes`})
+	}
+	if s.Captures == nil {
+		return all, nil
+	}
+	pool, err := s.Captures.open(ctx, false)
+	if pool != nil {
+		all = append(all, source{s.Captures.index(), `SELECT scope, repo FROM (SELECT scope, workspace_id ->> 0 AS gateway,
+			workspace_id ->> 1 AS workspace, workspace_id ->> 2 AS repo, workspace_id ->> 3 AS type FROM search_scopes) c WHERE ` + s.Scope.selects()})
+	}
+	return all, err
+}
+
+// withSources goes on without the captures, with a warning, if it is they that fail.
+func (s Items) withSources(ctx context.Context, do func([]source) error) error {
+	all, err := s.sources(ctx)
+	if err == nil {
+		err = do(all)
+	}
+	if err == nil || ctx.Err() != nil || errors.Is(err, ErrDamaged) {
+		return err
+	}
+	if s.Captures == nil {
+		return s.Copy.check(err)
+	}
+	if err := s.Copied().withSources(ctx, do); err != nil {
+		return err
+	}
+	s.Captures.Warn(s.Captures.explain(err).Error())
+	return nil
+}
+
+// CatchUp indexes what has not been, and reports whether that is all. It is, unless
+// s is in a Hurry.
+func (s Items) CatchUp(ctx context.Context) (current bool, err error) {
+	err = s.withSources(ctx, func(all []source) (err error) {
+		current, err = s.catchUp(ctx, all)
+		return err
+	})
+	return current, err
+}
+
+func (s Items) catchUp(ctx context.Context, all []source) (bool, error) {
+	behind := false
+	for _, source := range all {
+		current, err := source.catchUp(ctx, s.Hurry)
+		if err != nil {
+			return false, err
+		}
+		behind = behind || !current
+	}
+	return !behind, nil
+}
+
+// withIndex calls read on the sources as one index, and again if it has had to mend
+// that. In a hurry the index may be partial, and read may not be called.
+func (s Items) withIndex(ctx context.Context, read func(*search.Reader) error) error {
+	return s.withSources(ctx, func(all []source) error {
+		current, err := s.catchUp(ctx, all)
+		if err != nil {
+			return err
+		}
+		if err := s.readIndex(ctx, all, read); !errors.Is(err, search.ErrRebuild) {
+			return err
+		}
+		for i := 0; err == nil && current && i < len(all); i++ {
+			err = all[i].markOutdated(ctx)
+		}
+		if err == nil {
+			current, err = s.catchUp(ctx, all)
+		}
+		if err != nil || !current {
+			return err
+		}
+		return s.readIndex(ctx, all, read)
+	})
+}
+
+func (s Items) readIndex(ctx context.Context, all []source, read func(*search.Reader) error) error {
+	opened := make([]search.Source, len(all))
+	for i, source := range all {
+		tx, err := source.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback() }()
+		prepared := sqlite.Prepare(ctx, tx)
+		opened[i].Tx = prepared
+		if opened[i].Scopes, err = s.scopes(prepared, source.scopes); err != nil {
+			return err
+		}
+	}
+	reader, err := search.Open(opened...)
+	if err != nil {
+		return err
+	}
+	return read(reader)
+}
+
+func (s Items) scopes(tx *sqlite.Prepared, query string) (scopes []search.Scope, err error) {
+	err = tx.Query(query, nil, func(row sqlite.Row) error {
+		var scope search.Scope
+		var repo sql.NullString
+		err := row.Scan(&scope.ID, &repo)
+		if repo.Valid {
+			scope.Shared = rank.OriginKeys(s.own(&workspace.Item{Repo: repo.String}))
+		}
+		scopes = append(scopes, scope)
+		return err
+	})
+	return scopes, err
+}
+
+// HasCaptures reports whether any capture would be ranked.
+func (s Items) HasCaptures(ctx context.Context) bool {
+	n, _ := s.Captured().count(ctx, `SELECT 1 FROM items LIMIT 1`)
+	return n > 0
+}
+
+// Search visits the matches, best first, until visit returns false. It may visit one
+// twice. The query's Limit is a guess at how many are wanted. The gateway's hits for the
+// same query, if there are any, give what only it knows.
+func (s Items) Search(ctx context.Context, q api.Search, known []api.Hit, visit func(*api.Hit) bool) error {
+	const mostAtOnce = 1000
+	query := rank.Query{Text: q.Query, Near: q.Near, Filter: q.Filter, Now: time.Now(), Semantic: semantic(known)}
+	return s.withIndex(ctx, func(index *search.Reader) error {
+		ranking, err := rank.Find(index, query)
+		if err != nil {
+			return err
+		}
+		for n := max(q.Limit, 1); ; n = min(2*n, mostAtOnce) {
+			matches, err := ranking.Next(n)
+			if err != nil || len(matches) == 0 {
+				return err
+			}
+			hits, err := s.hits(ctx, matches)
+			if err != nil {
+				return err
+			}
+			for i := range hits {
+				if !visit(&hits[i]) {
+					return nil
+				}
+			}
+		}
+	})
+}
+
+// Gather answers as POST W/candidates does. Known is as for Search, and also gives the
+// preferences from other workspaces.
+func (s Items) Gather(ctx context.Context, g api.Gather, known []api.Hit) (*api.Candidates, error) {
+	query := rank.Query{Text: g.Task, Near: g.Near, Now: time.Now(), Semantic: semantic(known)}
+	var found rank.Gathered
+	err := s.withIndex(ctx, func(index *search.Reader) (err error) {
+		found, err = rank.Gather(index, query, rank.Wanted{Matches: g.Matches, Standing: g.Standing, Recent: g.Recent})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	hits, err := s.hits(ctx, found.Matches)
+	for _, hit := range known {
+		if hit.Item.Type == workspace.Preference && !s.Has(ctx, hit.Item.ID) {
+			hits = append(hits, hit)
+		}
+	}
+	return &api.Candidates{Hits: hits, Unsent: found.Unsent, Empty: found.Empty}, err
+}
+
+// Cued visits the notes of [rank.Cued] until visit returns false.
+func (s Items) Cued(ctx context.Context, text, errorTag string, visit func(*workspace.Item) bool) error {
+	var matches []rank.Match
+	err := s.withIndex(ctx, func(index *search.Reader) (err error) {
+		matches, err = rank.Cued(index, text, errorTag, time.Now())
+		return err
+	})
+	if err != nil || len(matches) == 0 {
+		return err
+	}
+	hits, err := s.hits(ctx, matches)
+	for i := range hits {
+		if !visit(&hits[i].Item) {
+			break
+		}
+	}
+	return err
+}
+
+func semantic(known []api.Hit) func([]bool) (map[string]float64, error) {
+	scores := map[string]float64{}
+	for i := range known {
+		if score := known[i].Parts.Semantic; score > 0 {
+			scores[known[i].Item.ID] = score
+		}
+	}
+	return func([]bool) (map[string]float64, error) { return scores, nil }
+}
+
+// hits leaves out the items that have gone since they were indexed.
+func (s Items) hits(ctx context.Context, matches []rank.Match) ([]api.Hit, error) {
+	hits, ids, places := make([]api.Hit, len(matches)), make([]string, len(matches)), make(map[string]int, len(matches))
+	for i, m := range matches {
+		ids[i], places[m.ID] = m.ID, i
+	}
+	err := s.items(ctx, func(it *workspace.Item) bool {
+		i := places[it.ID]
+		hits[i] = api.Hit{Item: *it, Score: matches[i].Score, Parts: matches[i].Parts}
+		return true
+	}, `SELECT body FROM items WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
+	return slices.DeleteFunc(hits, func(hit api.Hit) bool { return hit.Item.ID == "" || !rank.IsIndexed(&hit.Item) }), err
+}
