@@ -1,8 +1,10 @@
 package checkout_test
 
 import (
+	"database/sql"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -146,6 +148,31 @@ func TestANoteRestsOnItsFootprint(t *testing.T) {
 				t.Errorf("the terms %q have gone, want %q", r.Gone, c.gone)
 			}
 		})
+	}
+}
+
+func TestAnUnchangedFootprintIsCheckedWithoutParsing(t *testing.T) {
+	ann := newUploader(t)
+	ann.replace("limits.ts", "+ 1", "+ 2")
+	ann.replace("up.ts", "250", "300")
+	id := ann.says("Uploads are retried", upload)
+	ann.push()
+	ann.replace("net/mock.ts", "true", "false")
+	ann.push()
+	sam := ann.join("Sam", "--depth=1")
+	copies := must(filepath.Glob(filepath.Join(sam.env["MEMO_HOME"], "copies", "*.db")))
+	db := must(sql.Open("sqlite", copies[0]))
+	defer db.Close()
+	must(db.Exec(`DELETE FROM cache`))
+	parses := func() bool {
+		sam.finds(id, "verified")
+		return db.QueryRow(`SELECT 1 FROM cache`).Scan(new(int)) == nil
+	}
+	if parses() {
+		t.Error("a clone without the pin's commit parsed files that are as pinned")
+	}
+	if sam.replace("limits.ts", "UNUSED = 2", "UNUSED = 5"); !parses() {
+		t.Error("an edited file of the footprint was not parsed")
 	}
 }
 
