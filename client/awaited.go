@@ -26,9 +26,9 @@ func (c *Client) pinAwaited(ctx context.Context, waiting []*workspace.Item) (out
 }
 
 func (c *Client) pinHere(v *view, it *workspace.Item, byAgent bool) error {
-	broke := it.Awaits.Commit
-	if broke != "" && v.checkout.Ancestry(broke) != verify.Ancestor && v.asPinned(it).State == workspace.Verified {
-		return problem.Wrap(fmt.Errorf("this checkout has the code from before %.7s", broke), "pull that")
+	brokenBy := it.Awaits.Commit
+	if brokenBy != "" && v.checkout.Ancestry(brokenBy) != verify.Ancestor && v.asPinned(it).State == workspace.Verified {
+		return problem.Wrap(fmt.Errorf("this checkout has the code from before %.7s", brokenBy), "pull that")
 	}
 	change, patch := Change{Repin: true}, api.ItemPatch{Revision: it.Revision, Agent: "portal"}
 	if it.ConfirmedBy != "" {
@@ -48,9 +48,9 @@ func (c *Client) pinHere(v *view, it *workspace.Item, byAgent bool) error {
 	return err
 }
 
-// checkCorrection refuses code that does not bear out a corrected text. The code that
-// the old text was pinned to must fit every term that changed. Code that has moved on
-// need only fit some, since a text may also name things that are in no code.
+// checkCorrection refuses to pin a corrected text to code that contradicts it. Code that
+// has not changed must have every term that the correction added, and none that it removed.
+// Changed code need only agree on some, since a text may name things that are in no code.
 func (c *Client) checkCorrection(v *view, it *workspace.Item) error {
 	if it.Gate != workspace.GatePending {
 		return nil
@@ -72,15 +72,15 @@ func (c *Client) checkCorrection(v *view, it *workspace.Item) error {
 		return slices.DeleteFunc(verify.Terms(a), func(term string) bool { return slices.Contains(others, term) })
 	}
 	pinned := v.asPinned(it)
-	came, lacking := v.checker.SiftTerms(only(it.Text, former), pinned.Located())
-	left, went := v.checker.SiftTerms(only(former, it.Text), pinned.Located())
+	present, lacking := v.checker.SiftTerms(only(it.Text, former), pinned.Located())
+	kept, gone := v.checker.SiftTerms(only(former, it.Text), pinned.Located())
 	unchanged := pinned.State == workspace.Verified && len(pinned.Caveats) == 0
 	advice := fmt.Sprintf("check out the code that you meant or, if this is it, run `memo update %s --repin`", workspace.ShortID(it.ID))
 	switch {
-	case len(lacking) > 0 && (unchanged || len(came) == 0):
-		return problem.Wrap(fmt.Errorf("its code here lacks `%s`", strings.Join(lacking, "` and `")), "%s", advice)
-	case len(left) > 0 && (unchanged || len(went) == 0 && (len(came) == 0 || len(lacking) > 0)):
-		return problem.Wrap(fmt.Errorf("its code here still has `%s`", strings.Join(left, "` and `")), "%s", advice)
+	case len(lacking) > 0 && (unchanged || len(present) == 0):
+		return problem.New("its code here lacks `"+strings.Join(lacking, "` and `")+"`", advice)
+	case len(kept) > 0 && (unchanged || len(gone) == 0 && (len(present) == 0 || len(lacking) > 0)):
+		return problem.New("its code here still has `"+strings.Join(kept, "` and `")+"`", advice)
 	}
 	return nil
 }

@@ -37,9 +37,9 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 		if err := v.checkLines(&now.Item); err != nil {
 			return nil, err
 		}
-		note.Evidence = append(c.withoutLapsed(v, now.Located()), note.Evidence...)
+		note.Evidence = append(c.withoutExpired(v, now.Located()), note.Evidence...)
 	}
-	// A trial, since a change that is refused must leave no rejected note behind.
+	// Check it first, since writing it with false evidence would store a rejected note.
 	var trial Written
 	if err := c.prepare(v, note, &trial.Item, &trial); err != nil {
 		return nil, err
@@ -56,8 +56,8 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 	return &written[0].Reading, nil
 }
 
-// earlierCorrection answers one who corrects an item that was replaced meanwhile: with
-// the replacement if it has their text, and otherwise by naming it.
+// earlierCorrection handles a correction to a note that is already superseded. It returns
+// the replacement if that has the same text, and otherwise an error that names it.
 func (v *view) earlierCorrection(r *workspace.Reading, text string) (*workspace.Reading, error) {
 	successors := v.items.Superseding(r.ID)
 	if i := slices.IndexFunc(successors, func(it *workspace.Item) bool { return it.TextKey() == workspace.TextKey(text) }); i >= 0 {

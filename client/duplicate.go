@@ -11,9 +11,9 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// mergeDuplicate handles a text that was already an item. Repeating it adds no weight, but
-// what the new note brings is either taken or named in a warning. It is an error if
-// the item was to be reopened or to supersede another, and cannot.
+// mergeDuplicate handles a new note whose text is already stored. What else the new note
+// has is merged into the stored one, or named in a warning. It is an error only if the
+// stored note should be reopened or supersede another, and cannot.
 func (c *Client) mergeDuplicate(v *view, stored, repeat *workspace.Item, w *Written) (*workspace.Item, error) {
 	warn := func(warnings ...string) { w.Warnings = append(w.Warnings, warnings...) }
 	if repeat.Gate == workspace.GateRejected {
@@ -22,8 +22,8 @@ func (c *Client) mergeDuplicate(v *view, stored, repeat *workspace.Item, w *Writ
 		warn("this text is already a note, which is left as it was")
 		return &refused, nil
 	}
-	patch := c.gainFrom(v, stored, repeat)
-	updated, err := c.takeRepeat(v, stored, repeat, patch)
+	patch := c.mergePatch(v, stored, repeat)
+	updated, err := c.applyMerge(v, stored, repeat, patch)
 	id := workspace.ShortID(stored.ID)
 	switch {
 	case err != nil && (patch.Done != nil || len(supersededBy(valueOf(patch.Edges))) > len(supersededBy(stored.Edges))):
@@ -32,7 +32,7 @@ func (c *Client) mergeDuplicate(v *view, stored, repeat *workspace.Item, w *Writ
 		warn("the note was left as it was: " + whyRefused(err))
 		return stored, nil
 	}
-	warn(notTaken(updated, repeat)...)
+	warn(notMerged(updated, repeat)...)
 	if v.items.IsCaptured(updated.ID) && !repeat.IsCapture() && patch.Visibility == nil {
 		warn("hooks had captured this text, so the note is only on this machine; delete it and write it again to keep it on the gateway")
 	}
@@ -52,7 +52,7 @@ func whyRefused(err error) string {
 	return err.Error()
 }
 
-func (c *Client) takeRepeat(v *view, stored, repeat *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
+func (c *Client) applyMerge(v *view, stored, repeat *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
 	reopensTask := patch.Done != nil && stored.Type == workspace.Task // which any agent may do
 	switch gains := patch.Proof != nil || patch.Confirm != nil || patch.Edges != nil || patch.Visibility != nil; {
 	case !gains && patch.Done == nil:
@@ -72,8 +72,8 @@ func (c *Client) takeRepeat(v *view, stored, repeat *workspace.Item, patch api.I
 	return v.items.Patch(stored, patch)
 }
 
-// reverseSupersession lets an item replace a note that had replaced it, directly or
-// through others, by removing the edge that started that series.
+// reverseSupersession lets an item supersede a note that had superseded it, directly or
+// through others. It removes the first edge of that chain, which would close a cycle.
 func (c *Client) reverseSupersession(v *view, it *workspace.Item, replaced []string) error {
 	seen := map[string]bool{}
 	var leadsThere func(*workspace.Item) bool
@@ -100,10 +100,10 @@ func (c *Client) reverseSupersession(v *view, it *workspace.Item, replaced []str
 	return nil
 }
 
-// gainFrom takes evidence that the item lacks here, a confirmation, edges, being open
-// and being shared. Only a person shares it: an agent may be repeating what its lens
-// served. What was merely captured reopens nothing, and changes only other captures.
-func (c *Client) gainFrom(v *view, stored, repeat *workspace.Item) api.ItemPatch {
+// mergePatch gives the stored note the repeat's evidence (if its own does not hold here),
+// confirmation and edges, and may reopen or share it. Only a person shares it, since an
+// agent may be repeating what it was served. A capture changes only another capture.
+func (c *Client) mergePatch(v *view, stored, repeat *workspace.Item) api.ItemPatch {
 	patch := api.ItemPatch{Revision: stored.Revision, Agent: c.agent.Name}
 	if repeat.IsCapture() && (!stored.IsCapture() || c.replica.StaysLocal(repeat) && !v.items.IsCaptured(stored.ID)) {
 		return patch
@@ -131,12 +131,12 @@ func (c *Client) gainFrom(v *view, stored, repeat *workspace.Item) api.ItemPatch
 	return patch
 }
 
-func notTaken(stored, repeat *workspace.Item) (warnings []string) {
+func notMerged(stored, repeat *workspace.Item) (warnings []string) {
 	var kept []string
 	if !containsAll(stored.Evidence, repeat.Evidence) {
 		kept = append(kept, "evidence")
 	}
-	if repeat.Type != stored.Type && repeat.Type != workspace.Fact { // the default asks for nothing
+	if repeat.Type != stored.Type && repeat.Type != workspace.Fact { // a fact is only the default
 		kept = append(kept, "type")
 	}
 	if !containsAll(stored.Tags, repeat.Tags) {

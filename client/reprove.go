@@ -31,7 +31,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 		return err
 	}
 	if patch.Text != nil && change.Evidence == nil && len(now.Paths()) > 0 {
-		spellings = c.withoutLapsed(v, spellings)
+		spellings = c.withoutExpired(v, spellings)
 	}
 	d, err := c.draft(next, spellings)
 	if err != nil {
@@ -44,7 +44,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 		d.Attested = attested(&now.Item)
 	}
 	if agentConfirms {
-		// Words that the item already cites are no answer to today's question.
+		// The words that come with this confirmation must be recent, even if the item cites them already.
 		for _, e := range d.Evidence[len(now.Evidence):] {
 			delete(d.Attested, e.String())
 		}
@@ -60,7 +60,8 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	if vouched && len(outcome.Pins) == len(outcome.Evidence) {
 		outcome.Gate = workspace.GateAccepted
 	}
-	if patch.Proof = &outcome.Proof; patch.Text == nil && keepsEvidence {
+	patch.Proof = &outcome.Proof
+	if patch.Text == nil && keepsEvidence {
 		patch.Proof = c.renew(v, &now.Item, outcome.Proof)
 	}
 	return nil
@@ -77,9 +78,8 @@ func (v *view) checkLines(it *workspace.Item) error {
 	}
 }
 
-// checkTerms refuses a text for an item, or in its place, that has a term which the
-// item's code has lost. Other words may keep one that their evidence has, which is the
-// item's if nil.
+// checkTerms refuses a text that keeps a term which has gone from the item's code. A
+// reworded text may keep one that its own evidence has. Nil evidence means the item's.
 func (v *view) checkTerms(it *workspace.Item, text string, evidence *[]string) error {
 	if v.checkout == nil {
 		return nil
@@ -106,7 +106,7 @@ func (v *view) checkTerms(it *workspace.Item, text string, evidence *[]string) e
 	}
 }
 
-// unreplaced is a workspace in which nothing is superseded, which would hide how evidence stands.
+// unreplaced hides supersession, so that a superseded note is read by its evidence.
 type unreplaced struct{ verify.Items }
 
 func (unreplaced) Superseding(string) []*workspace.Item { return nil }

@@ -64,7 +64,7 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	if err != nil {
 		return nil, err
 	}
-	if change, err = c.dropIdleConfirmation(v, it, change.withoutRepeats(it)); err != nil {
+	if change, err = c.dropUnsupportedConfirm(v, it, change.withoutRepeats(it)); err != nil {
 		return nil, err
 	}
 	if c.agent.Unattended && it.AuthorID != v.member && change.Text != nil {
@@ -137,7 +137,7 @@ func supersededBy(edges []workspace.Edge) (ids []string) {
 
 func (change *Change) confirms() bool { return change.Confirm != nil && *change.Confirm }
 
-// mayChange holds the limits on an unattended agent. The gateway holds those on
+// mayChange enforces the limits on an unattended agent. The gateway enforces those on
 // its member.
 func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
 	if !c.agent.Unattended {
@@ -208,7 +208,7 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 		}
 		patch.Proof = &before
 	case reproves:
-		// A person may overrule a term that has gone, by any means but a bare repin.
+		// A person may keep a term that has gone by editing or confirming, but not by a bare repin.
 		if c.agent.Unattended || patch.Text == nil && change.Evidence == nil && !change.confirms() {
 			if err := v.checkTerms(it, next.Text, change.Evidence); err != nil {
 				return patch, err

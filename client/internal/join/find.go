@@ -192,9 +192,9 @@ func (l *Link) isSameClone(ctx context.Context, clone home.Clone) (bool, error) 
 	return err == nil, err
 }
 
-// beforeItsMove finds the record of a repo with no remote whose folder has been
-// renamed: nothing else leads back to its workspace.
-func (l *Link) beforeItsMove(ctx context.Context) home.Clone {
+// findMovedClone looks for this clone's record under a folder that no longer exists. A
+// repo with no remote has no other way back to its workspace after a rename.
+func (l *Link) findMovedClone(ctx context.Context) home.Clone {
 	for _, dir := range slices.Sorted(maps.Keys(l.Config.Clones)) {
 		clone := l.Config.Clones[dir]
 		if !repokey.IsRandom(clone.Repo) || clone.Commit == "" || exists(dir) {

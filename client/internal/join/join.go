@@ -94,7 +94,7 @@ func (l *Link) beginJoining(ctx context.Context, how Request) (origin repokey.Re
 		}
 	}
 	if origin.Key == "" && clone.Repo == "" {
-		clone = l.beforeItsMove(ctx)
+		clone = l.findMovedClone(ctx)
 	}
 	return origin, clone, nil
 }
@@ -144,7 +144,7 @@ func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, 
 		}
 	case listed == origin.Key:
 	case list[listed].own && list[origin.Key].workspace == "" && !origin.MayBe(listed):
-		// The workspace moves to the key that every spelling gives. Its old one still leads there.
+		// Move the workspace to the repo's canonical key. The old key stays as an alias.
 		request.RenamedFrom = listed
 		if err := l.useBinding(l.Conn.Bind(ctx, request)); !remote.Is(err, api.Forbidden) {
 			return err
@@ -166,8 +166,8 @@ func (l *Link) useBinding(binding *api.Binding, err error) error {
 	return err
 }
 
-// listedKey returns the key under which the account has the repo, or "". Where two
-// spellings have a workspace each, a clone keeps the one that has its notes.
+// listedKey returns the key under which the account has the repo, or "". If two spellings
+// of the repo each have a workspace, the clone keeps the one that it was using.
 func (l *Link) listedKey(list repoList, origin repokey.Repo, before home.Place, how Request) string {
 	listed := list.find(origin)
 	own, ok := list[before.Repo]

@@ -129,7 +129,7 @@ func (c *Captures) History(ctx context.Context, id string) (history []api.Event,
 }
 
 // Archive returns the captures with their histories, oldest first. Unlike other reads
-// it fails if they cannot be read, so that no export lacks them in silence.
+// it fails if they cannot be read, so that an export is never silently short.
 func (s Items) Archive(ctx context.Context) (all []api.Archived, err error) {
 	err = s.Captures.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var a api.Archived
@@ -152,7 +152,8 @@ func (s Items) CapturedTwin(ctx context.Context, it *workspace.Item) (twin *work
 	return twin
 }
 
-// textKey lets a session's redacted capture meet its own retry, and nothing else.
+// textKey finds duplicates. A redacted text normally matches nothing, but a capture's
+// matches the same text from the same session, which is a retry.
 func textKey(it *workspace.Item) string {
 	if key := it.TextKey(); key != it.ID || !it.IsCapture() || it.Session == "" {
 		return key

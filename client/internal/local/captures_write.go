@@ -39,7 +39,7 @@ func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived
 	return added, err
 }
 
-// putCapture keeps the tag, by which an import knows not to upload it.
+// putCapture always sets the captured tag, so that an export of it is never uploaded.
 func putCapture(ctx context.Context, tx *sqlite.Prepared, a *api.Archived) error {
 	if !slices.Contains(a.Item.Tags, workspace.CapturedTag) {
 		a.Item.Tags = append(a.Item.Tags, workspace.CapturedTag)
@@ -85,8 +85,8 @@ func (c *Captures) Release(ctx context.Context, ids ...string) error {
 	return c.remove(ctx, `DELETE FROM captures`, `SELECT ?`, jsonList(ids))
 }
 
-// remove deletes the items whose ids a query gives as a JSON array, and leaves
-// nothing of them in the log.
+// remove deletes the items whose ids a query gives as a JSON array, and wipes
+// them from the write-ahead log.
 func (c *Captures) remove(ctx context.Context, clearRows, query string, args ...any) error {
 	var removed int64
 	err := c.write(ctx, false, func(tx *sqlite.Prepared) error {

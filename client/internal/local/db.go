@@ -42,8 +42,8 @@ func Open(ctx context.Context, path string) (_ *DB, err error) {
 // Close closes the database.
 func (db *DB) Close() error { return db.sql.Close() }
 
-// Touch records that the copy was current at that time. A file's time does that
-// without the write lock, which a read should not have to wait for.
+// Touch records when the copy was current. It uses a file's time, so that a read need not
+// wait for the write lock.
 func (db *DB) Touch(now time.Time) {
 	if path := db.path + ".current"; os.Chtimes(path, now, now) != nil {
 		_ = os.WriteFile(path, nil, 0o600)

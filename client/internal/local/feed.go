@@ -54,7 +54,7 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 			}
 		}
 		for _, change := range page.Changes {
-			if err := readBack(ctx, tx, change); err != nil {
+			if err := detectLoss(ctx, tx, change); err != nil {
 				return err
 			}
 			if err := store(ctx, tx, change); err != nil {
@@ -73,9 +73,9 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 // unreadMark, followed by an item's id, marks an answer that the feed has yet to bring.
 const unreadMark = "unread "
 
-// readBack sets aside what the feed shows the gateway to be without: a deletion, however
-// old, or a change that it acknowledged.
-func readBack(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
+// detectLoss sets aside what a change in the feed shows that the gateway has lost: a
+// deletion of that item, or an edit that it had acknowledged.
+func detectLoss(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
 	unread := tx.QueryRowContext(ctx, `DELETE FROM marks WHERE name = ? RETURNING 1`, unreadMark+change.ID).Scan(new(int))
 	if unread != nil && !errors.Is(unread, sql.ErrNoRows) {
 		return unread
@@ -148,7 +148,7 @@ func putAnswer(ctx context.Context, tx *sqlite.Prepared, answer api.Change) erro
 	return errors.Join(err, store(ctx, tx, answer), setMark(ctx, tx, unreadMark+answer.ID, workspace.NewID()))
 }
 
-// change leaves nothing in the log of an item that the changes remove.
+// change writes, and then wipes any removed item from the write-ahead log.
 func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.Prepared) error) error {
 	err := db.write(ctx, do)
 	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {

@@ -11,9 +11,9 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// The table former has what the gateway once had and may have lost. A deletion's key is
-// the item's id. An item's is its id and a random suffix, since each history that the
-// gateway has had may have left a form of it with changes of its own.
+// The table former keeps what the gateway once had, in case it was restored from an older
+// backup. A deletion's key is the item's id. An item's key adds a random suffix, since
+// several restores may each leave a different version of it.
 const (
 	formerSuffix = ` || ' ' || hex(randomblob(4))`
 	// formerAndNow joins each entry f to the gateway's form of its item, as now.
@@ -24,7 +24,7 @@ const (
 // startOver empties the copy for a new epoch. What it held is set aside, in case the
 // gateway has been restored from a backup that lacks it.
 func startOver(ctx context.Context, tx *sqlite.Prepared, member string) error {
-	if err := lift(ctx, tx); err != nil {
+	if err := removeLayers(ctx, tx); err != nil {
 		return err
 	}
 	_, err := tx.ExecContext(ctx, `
@@ -46,13 +46,13 @@ func setAside(ctx context.Context, tx *sqlite.Prepared, it *workspace.Item) erro
 	return err
 }
 
-// mayLack includes another text, which is lost unless the item's history has it.
+// mayLack also counts a different text, since only the gateway can tell from the item's
+// history whether it ever had that one.
 func mayLack(now, before *workspace.Item) bool { return now.Lacks(before) || now.Text != before.Text }
 
-// MissingOnGateway compares up to limit of the oldest entries that were set aside with the copy,
-// and returns those that the gateway may lack. Removals are deletions and changes to
-// private, and the rest come apart from them. Pass the keys to [DB.MarkRecovered] once the
-// gateway has them.
+// MissingOnGateway returns what the gateway may lack among the oldest entries that were
+// set aside. With removals it looks only at deletions and changes to private, and without
+// at all the rest. Pass the keys to [DB.MarkRecovered] once the gateway has them.
 func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (missing api.Recovery, keys []string, err error) {
 	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		key, was, is, err := scanFormer(rows)
@@ -69,8 +69,8 @@ func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (m
 	return missing, keys, err
 }
 
-// Unsent counts the items of which the gateway lacks a change that was set aside.
-// A read-only key cannot tell that of private items, which it is not shown.
+// Unsent counts the items with a change that was set aside and that the gateway lacks.
+// For a read-only key it skips private items, which the feed does not show to one.
 func (db *DB) Unsent(ctx context.Context, readOnly bool) (int, error) {
 	ids := map[string]bool{}
 	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {

@@ -25,8 +25,8 @@ type Layer interface {
 	Changes(find func(id string) *workspace.Item) []api.Change
 }
 
-// Overlay makes every read of the items show the layers, and no others. It lists
-// them again once it has the write lock, so that the last writer lays the latest.
+// Overlay makes reads show exactly these layers on top of the gateway's items. It lists
+// them again under the write lock, so that the last process to write has the latest.
 func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
 	layers, err := list()
 	if err != nil {
@@ -42,12 +42,12 @@ func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
 			return err
 		}
 		sums := digests(layers)
-		laid := slices.Index(sums, shown)
-		if laid < 0 {
-			laid, err = 0, lift(ctx, tx)
+		applied := slices.Index(sums, shown)
+		if applied < 0 {
+			applied, err = 0, removeLayers(ctx, tx)
 		}
-		for i := laid; err == nil && i < len(layers); i++ {
-			err = lay(ctx, tx, layers[i])
+		for i := applied; err == nil && i < len(layers); i++ {
+			err = addLayer(ctx, tx, layers[i])
 		}
 		if err != nil {
 			return err
@@ -66,7 +66,7 @@ func digests(layers []Layer) []string {
 	return sums
 }
 
-func lay(ctx context.Context, tx *sqlite.Prepared, layer Layer) (err error) {
+func addLayer(ctx context.Context, tx *sqlite.Prepared, layer Layer) (err error) {
 	changes := layer.Changes(func(id string) *workspace.Item {
 		it, _, findErr := find(ctx, tx, "items", id)
 		err = errors.Join(err, findErr)
@@ -81,8 +81,8 @@ func lay(ctx context.Context, tx *sqlite.Prepared, layer Layer) (err error) {
 	return err
 }
 
-// lift leaves the items as the gateway has them.
-func lift(ctx context.Context, tx *sqlite.Prepared) error {
+// removeLayers leaves the items as the gateway has them.
+func removeLayers(ctx context.Context, tx *sqlite.Prepared) error {
 	for {
 		var id string
 		if err := tx.QueryRowContext(ctx, `SELECT id FROM shadowed LIMIT 1`).Scan(&id); errors.Is(err, sql.ErrNoRows) {
@@ -117,5 +117,5 @@ func (db *DB) HasOverlay(ctx context.Context) bool {
 	return db.sql.QueryRowContext(ctx, `SELECT 1 FROM shadowed LIMIT 1`).Scan(new(int)) == nil
 }
 
-// Scrub leaves nothing in the log of what has been removed.
+// Scrub wipes what has been removed from the write-ahead log.
 func (db *DB) Scrub(ctx context.Context) error { return db.check(sqlite.Scrub(ctx, db.sql)) }

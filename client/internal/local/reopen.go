@@ -20,13 +20,12 @@ import (
 // then gone, and [DB.Reopen] makes an empty one.
 var ErrDamaged error = &problem.Error{Cause: problem.Sentinel("this machine's copy of the workspace was damaged, and has been thrown away"), Fix: "try again, which rebuilds it"}
 
-// Reopen opens the file anew if it is not the one that was opened: it was damaged, or
-// someone deleted it.
+// Reopen switches to a new file if the open one was damaged or deleted.
 func (db *DB) Reopen(ctx context.Context) error {
 	if db.isAtPath() {
 		return nil
 	}
-	// A pool's connections open the path, so it only has to drop those that it has.
+	// New connections open the path afresh, so dropping the idle ones is enough.
 	const idle = 2
 	db.sql.SetMaxIdleConns(0)
 	defer db.sql.SetMaxIdleConns(idle)

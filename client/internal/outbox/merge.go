@@ -85,13 +85,13 @@ func exposes(p *api.ItemPatch, base, now *workspace.Item) bool {
 	return base.Visibility == workspace.Private && now.Visibility != workspace.Private && p.Visibility == nil
 }
 
-// clash names what both the patch and someone else changed, or what the patch
-// passes judgement on and someone else changed.
+// clash names the part of the item that someone else changed and that the patch either
+// changes too or depends on, as a confirmation depends on the text.
 func clash(p *api.ItemPatch, base, now *workspace.Item) string {
 	sameEdit := p.Text != nil && *p.Text == now.Text
-	judges := p.Text != nil || p.Proof != nil || p.Confirm != nil || p.Dispute != nil || p.Visibility != nil && *p.Visibility == workspace.Shared
+	needsText := p.Text != nil || p.Proof != nil || p.Confirm != nil || p.Dispute != nil || p.Visibility != nil && *p.Visibility == workspace.Shared
 	switch {
-	case judges && now.Text != base.Text && !sameEdit:
+	case needsText && now.Text != base.Text && !sameEdit:
 		return "text"
 	case p.Proof != nil && !slices.Equal(now.Evidence, base.Evidence) && !slices.Equal(now.Evidence, p.Proof.Evidence):
 		return "evidence"

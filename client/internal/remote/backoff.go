@@ -17,7 +17,7 @@ const (
 	firstPause   = time.Second
 	longestPause = time.Minute
 	longestAsked = time.Hour
-	// A failure that took no longer, such as a refused connection, burdens no one.
+	// A quicker failure, such as a refused connection, is too cheap to need a pause.
 	freeFailure = 400 * time.Millisecond
 )
 
@@ -55,13 +55,13 @@ func (b *backoff) remaining() (time.Duration, string) {
 	return time.Until(b.Until), b.Cause
 }
 
-// failed starts a pause: what the gateway asked for, or else one that doubles with
-// each failure and is worth the time that the call wasted.
+// failed starts a pause. It lasts as long as the gateway asked. Otherwise it doubles with
+// each failure, and is longer after a call that wasted more time.
 func (b *backoff) failed(cause string, wasted, asked time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	const worth = 10
-	wait := min(max(firstPause<<min(max(b.Failures, 0), 10), worth*wasted), longestPause)
+	const perWasted = 10
+	wait := min(max(firstPause<<min(max(b.Failures, 0), 10), perWasted*wasted), longestPause)
 	wait -= rand.N(wait / 2)
 	if asked > 0 {
 		wait = min(asked, longestAsked)

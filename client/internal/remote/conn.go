@@ -117,7 +117,7 @@ func (c Conn) send(req *http.Request) (*answer, error) {
 
 func (c Conn) updateBackoff(status int, asked time.Duration) {
 	switch {
-	case c.backoff == nil, c.Key == "": // a limit on guessing codes is not one on the key
+	case c.backoff == nil, c.Key == "": // limits on calls with no key must not pause those with one
 	case status == http.StatusTooManyRequests, status > http.StatusInternalServerError:
 		c.backoff.failed(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)), 0, asked)
 	default:

@@ -83,17 +83,17 @@ func (c Conn) exchange(req *http.Request) (*answer, error) {
 	defer func() { _ = resp.Body.Close() }()
 	stalled := time.AfterFunc(stallTimeout, giveUp)
 	defer stalled.Stop()
-	body, err := io.ReadAll(io.LimitReader(flowing{resp.Body, stalled}, maxAnswer))
+	body, err := io.ReadAll(io.LimitReader(progressReader{resp.Body, stalled}, maxAnswer))
 	return &answer{resp.StatusCode, resp.Header, body}, err
 }
 
-// flowing puts a timer back for as long as bytes arrive.
-type flowing struct {
+// progressReader restarts a timer at each read.
+type progressReader struct {
 	body    io.Reader
 	stalled *time.Timer
 }
 
-func (f flowing) Read(p []byte) (int, error) {
+func (f progressReader) Read(p []byte) (int, error) {
 	f.stalled.Reset(stallTimeout)
 	return f.body.Read(p)
 }

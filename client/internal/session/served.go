@@ -73,8 +73,8 @@ func (d Dir) remove(pattern string, olderThan time.Duration) {
 	}
 }
 
-// An item is news again once it is edited, changes its state, gains a caveat or loses
-// a term. Further edits to code that has changed already are not.
+// line differs once an item is edited, changes its state, gains a caveat or loses a term,
+// so the item is then served again. Further edits to code that had changed do not count.
 func line(r *workspace.Reading) string {
 	if len(r.Caveats)+len(r.Gone) > 0 || r.Removed {
 		return fmt.Sprintln(r.ID, r.Revision, r.State, len(r.Caveats), len(r.Gone), r.Removed)
