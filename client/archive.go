@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client/internal/join"
-	"github.com/memo/memo/client/internal/portable"
 	"github.com/memo/memo/client/internal/replica"
+	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
@@ -60,8 +60,7 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, erro
 }
 
 func (c *Client) writeExport(w io.Writer, all []api.Archived) (*Exported, error) {
-	unlinkPrivate(all)
-	if err := portable.WriteExport(w, c.conn.Workspace, all); err != nil {
+	if err := transfer.WriteExport(w, c.conn.Workspace, all); err != nil {
 		return nil, err
 	}
 	exported := &Exported{Items: len(all)}
@@ -71,20 +70,6 @@ func (c *Client) writeExport(w io.Writer, all []api.Archived) (*Exported, error)
 		}
 	}
 	return exported, nil
-}
-
-// unlinkPrivate drops the edges from shared items to private ones, which a restore can
-// leave behind and an import refuses.
-func unlinkPrivate(all []api.Archived) {
-	private := map[string]bool{}
-	for _, a := range all {
-		private[a.Item.ID] = a.Item.Visibility == workspace.Private
-	}
-	for i := range all {
-		if it := &all[i].Item; !private[it.ID] {
-			it.Edges = slices.DeleteFunc(it.Edges, func(edge workspace.Edge) bool { return private[edge.To] })
-		}
-	}
 }
 
 // Import adds the items that [Client.Export] wrote, all of them or none, with
@@ -99,7 +84,7 @@ func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
 	if c.agent.Unattended {
 		return nil, problem.New("only the user can import notes, since they bring other members' names and confirmations", "they can run `memo import` in their own terminal")
 	}
-	all, err := portable.ReadExport(r)
+	all, err := transfer.ReadExport(r)
 	if err != nil {
 		return nil, fmt.Errorf("nothing was imported from the file: %w", err)
 	}
@@ -143,15 +128,15 @@ func (c *Client) importItems(ctx context.Context, request api.Import) (*Imported
 	if err != nil {
 		return nil, err
 	}
-	v, err := c.localView(ctx)
+	v, err := c.views.OpenLocal(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the notes were imported, and could not be read back: %w", err)
 	}
-	defer v.close()
+	defer v.Close()
 	imported := &Imported{Items: len(answer.Added), Updated: len(answer.Updated), Skipped: answer.Skipped, Kept: answer.Kept, States: map[workspace.State]int{}}
 	for _, id := range answer.Added {
-		if it, err := v.items.Find(id); err == nil {
-			imported.States[v.read(it).State]++
+		if it, err := v.Notes.Find(id); err == nil {
+			imported.States[v.Read(it).State]++
 		}
 	}
 	return imported, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
@@ -14,27 +15,27 @@ import (
 
 // pinAwaited is the replica's Pinner.
 func (c *Client) pinAwaited(ctx context.Context, waiting []*workspace.Item) (outcomes []error) {
-	v, err := c.localView(ctx)
-	if err != nil || v.checkout == nil {
+	v, err := c.views.OpenLocal(ctx)
+	if err != nil || v.Checkout == nil {
 		return nil // the command itself reports a checkout that it cannot read
 	}
-	defer v.close()
+	defer v.Close()
 	for _, it := range waiting {
 		outcomes = append(outcomes, c.As(Agent{}).pinHere(v, it, c.agent.Unattended))
 	}
 	return outcomes
 }
 
-func (c *Client) pinHere(v *view, it *workspace.Item, byAgent bool) error {
+func (c *Client) pinHere(v *view.View, it *workspace.Item, byAgent bool) error {
 	brokenBy := it.Awaits.Commit
-	if brokenBy != "" && v.checkout.Ancestry(brokenBy) != verify.Ancestor && v.asPinned(it).State == workspace.Verified {
+	if brokenBy != "" && v.Checkout.Ancestry(brokenBy) != verify.Ancestor && v.AsPinned(it).State == workspace.Verified {
 		return problem.Wrap(fmt.Errorf("this checkout has the code from before %.7s", brokenBy), "pull that")
 	}
 	change, patch := Change{Repin: true}, api.ItemPatch{Revision: it.Revision, Agent: "portal"}
 	if it.ConfirmedBy != "" {
 		change.Confirm = new(true)
 	}
-	now := v.evidenceState(it)
+	now := v.EvidenceState(it)
 	if err := c.reprove(v, &now, it, change, &patch); err != nil {
 		return err
 	}
@@ -44,18 +45,18 @@ func (c *Client) pinHere(v *view, it *workspace.Item, byAgent bool) error {
 	if err := c.checkCorrection(v, it); err != nil {
 		return err
 	}
-	_, err := v.items.Patch(it, patch)
+	_, err := v.Notes.Patch(it, patch)
 	return err
 }
 
 // checkCorrection refuses to pin a corrected text to code that contradicts it. Code that
 // has not changed must have every term that the correction added, and none that it removed.
 // Changed code need only agree on some, since a text may name things that are in no code.
-func (c *Client) checkCorrection(v *view, it *workspace.Item) error {
+func (c *Client) checkCorrection(v *view.View, it *workspace.Item) error {
 	if it.Gate != workspace.GatePending {
 		return nil
 	}
-	history, err := c.History(v.ctx, it.ID)
+	history, err := c.History(v.Ctx, it.ID)
 	if err != nil {
 		return err
 	}
@@ -71,9 +72,9 @@ func (c *Client) checkCorrection(v *view, it *workspace.Item) error {
 		others := verify.Terms(b)
 		return slices.DeleteFunc(verify.Terms(a), func(term string) bool { return slices.Contains(others, term) })
 	}
-	pinned := v.asPinned(it)
-	present, lacking := v.checker.SiftTerms(only(it.Text, former), pinned.Located())
-	kept, gone := v.checker.SiftTerms(only(former, it.Text), pinned.Located())
+	pinned := v.AsPinned(it)
+	present, lacking := v.Checker.SiftTerms(only(it.Text, former), pinned.Located())
+	kept, gone := v.Checker.SiftTerms(only(former, it.Text), pinned.Located())
 	unchanged := pinned.State == workspace.Verified && len(pinned.Caveats) == 0
 	advice := fmt.Sprintf("check out the code that you meant or, if this is it, run `memo update %s --repin`", workspace.ShortID(it.ID))
 	switch {

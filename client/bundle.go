@@ -7,17 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/client/internal/portable"
+	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
 // WriteBundle writes a bundle as a versioned file with a checksum, for it to cross
 // gateways.
-func WriteBundle(w io.Writer, b *api.Bundle) error { return portable.WriteBundle(w, b) }
+func WriteBundle(w io.Writer, b *api.Bundle) error { return transfer.WriteBundle(w, b) }
 
 // ReadBundle reads what [WriteBundle] wrote, or says how it is damaged.
-func ReadBundle(r io.Reader) (*api.Bundle, error) { return portable.ReadBundle(r) }
+func ReadBundle(r io.Reader) (*api.Bundle, error) { return transfer.ReadBundle(r) }
 
 // CreateBundle freezes the workspace's shared items, with the edges between them.
 func (c *Client) CreateBundle(ctx context.Context, request api.NewBundle) (*api.Bundle, error) {
@@ -67,4 +68,40 @@ func (c *Client) wholeBundleID(ctx context.Context, given string) (string, error
 		return "", &api.Error{Code: api.Ambiguous, Message: fmt.Sprintf("%s starts %d bundles", id, len(all)), Hint: "give more of the id"}
 	}
 	return id, err
+}
+
+// ImportBundle adds a bundle's items in one transaction. Evidence that holds in
+// this checkout as it was pinned is pinned afresh. An item whose evidence fails
+// here, or that has none, is pending; with confirm the caller vouches for it
+// instead, and the failing evidence moves to its lineage.
+func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) (*Imported, error) {
+	switch {
+	case c.conn.Workspace == "":
+		return nil, errNoWorkspace
+	case c.repo == nil:
+		return nil, problem.New("a bundle's evidence is checked against the code", "import it in a clone")
+	case confirm && c.agent.Unattended:
+		return nil, problem.New("only the user can vouch for a bundle", "import it without confirming")
+	}
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	var confirmedBy string
+	if confirm {
+		if err := v.Notes.Role().PermitConfirming(); err != nil {
+			return nil, err
+		}
+		me, err := c.Me(ctx)
+		if err != nil {
+			return nil, err
+		}
+		confirmedBy = me.Member.Name
+	}
+	items, err := transfer.Unpack(v, b, confirmedBy)
+	if err != nil {
+		return nil, err
+	}
+	return c.importItems(ctx, api.Import{Source: b.Workspace, Items: items})
 }

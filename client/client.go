@@ -20,6 +20,7 @@ import (
 	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/replica"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 )
@@ -80,7 +81,7 @@ type Client struct {
 	repo    *gitrepo.Repo // nil with no clone
 	conn    remote.Conn
 	replica *replica.Replica
-	warm    *warmIndex
+	views   *view.Source
 	agent   Agent
 }
 
@@ -110,7 +111,7 @@ func open(ctx context.Context, opts Options, find func(*join.Link, context.Conte
 		_ = link.Close()
 		return nil, err
 	}
-	return &Client{link: link, repo: link.Repo, conn: link.Conn, replica: r, warm: new(warmIndex)}, nil
+	return &Client{link: link, repo: link.Repo, conn: link.Conn, replica: r, views: &view.Source{Link: link, Replica: r}}, nil
 }
 
 // As returns a Client for an agent. It shares c's connections, and closes with c.
@@ -148,4 +149,9 @@ func (c *Client) needWorkspace(ctx context.Context) error {
 		return nil
 	}
 	return c.refresh(ctx)
+}
+
+// view starts a request: it syncs if it can, and checks notes against the work tree.
+func (c *Client) view(ctx context.Context) (*view.View, error) {
+	return c.views.Open(ctx, c.pinAwaited)
 }

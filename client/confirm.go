@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -31,11 +32,11 @@ func splitSaid(spellings []string) (said []workspace.Evidence, other []string) {
 }
 
 // mayConfirm refuses a guest, and an agent that has no words of the user's about the text.
-func (c *Client) mayConfirm(v *view, text string, evidence []workspace.Evidence) error {
+func (c *Client) mayConfirm(v *view.View, text string, evidence []workspace.Evidence) error {
 	if c.agent.Unattended && !vouches(evidence, text) {
 		return errUnrelatedWords
 	}
-	return v.items.Role().PermitConfirming()
+	return v.Notes.Role().PermitConfirming()
 }
 
 func vouches(evidence []workspace.Evidence, text string) bool {
@@ -44,7 +45,7 @@ func vouches(evidence []workspace.Evidence, text string) bool {
 
 // dropUnsupportedConfirm ignores an agent's confirmation if the user's words are not about
 // the note. A "yes" could have answered anything.
-func (c *Client) dropUnsupportedConfirm(v *view, it *workspace.Item, change Change) (Change, error) {
+func (c *Client) dropUnsupportedConfirm(v *view.View, it *workspace.Item, change Change) (Change, error) {
 	said, other := splitSaid(valueOf(change.Evidence))
 	switch {
 	case !c.agent.Unattended || !change.confirms() || vouches(said, *cmp.Or(change.Text, &it.Text)):
@@ -52,7 +53,7 @@ func (c *Client) dropUnsupportedConfirm(v *view, it *workspace.Item, change Chan
 	case len(said) == 0:
 		return change, errNeedsSaid
 	}
-	if outcome := v.checker.Prove(verify.Draft{Item: it, Evidence: said, Record: c.recentRecord}); outcome.Gate == workspace.GateRejected {
+	if outcome := v.Checker.Prove(verify.Draft{Item: it, Evidence: said, Record: v.Record}); outcome.Gate == workspace.GateRejected {
 		return change, &RejectedError{outcome.Rejection, outcome.Hints}
 	}
 	c.link.Notice(errUnrelatedWords.Error())
@@ -65,10 +66,10 @@ func (c *Client) dropUnsupportedConfirm(v *view, it *workspace.Item, change Chan
 
 // withoutExpired drops the ran: and said: evidence that was not seen here in the last day.
 // It supported the old text, and must not block a correction.
-func (c *Client) withoutExpired(v *view, spellings []string) []string {
+func (c *Client) withoutExpired(v *view.View, spellings []string) []string {
 	return slices.DeleteFunc(slices.Clone(spellings), func(spelling string) bool {
-		d, err := c.draft(&workspace.Item{}, []string{spelling})
-		expired := err == nil && d.Evidence[0].IsHistory() && v.checker.Prove(d).Gate == workspace.GateRejected
+		d, err := v.Draft(&workspace.Item{}, []string{spelling})
+		expired := err == nil && d.Evidence[0].IsHistory() && v.Checker.Prove(d).Gate == workspace.GateRejected
 		if expired {
 			c.link.Notice(fmt.Sprintf("%s is left out of the evidence, since it was not seen here in the last day", spelling))
 		}

@@ -2,19 +2,16 @@ package client
 
 import (
 	"context"
-	"maps"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/memo/memo/client/internal/session"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
-	"github.com/memo/memo/workspace/rank"
 )
 
 // LensRequest asks for a lens.
@@ -43,22 +40,22 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
+	defer v.Close()
 	in := lens.Input{
 		Task: cleanQuery(request.Task), Budget: request.Budget, MaxBytes: request.MaxBytes,
-		Now: time.Now(), Member: v.member, Agent: c.agent.Name, Settings: settings, Change: v.change,
+		Now: time.Now(), Member: v.Member, Agent: c.agent.Name, Settings: settings, Change: v.ShortDiff,
 	}
 	if in.Budget <= 0 {
 		in.Budget = profile.Total
 	}
-	found, err := v.items.Candidates(c.gather(v, &in))
+	found, err := v.Notes.Candidates(c.gather(v, &in))
 	if err != nil {
 		return nil, err
 	}
-	in.Caveat = v.items.Caveat()
-	named := sync.OnceValue(func() map[string]float64 { return c.near(v, in.Task, nil) })
+	in.Caveat = v.Notes.Caveat()
+	named := sync.OnceValue(func() map[string]float64 { return v.Near(in.Task, nil) })
 	for i := range found.Hits {
-		m := v.match(&found.Hits[i])
+		m := match(v, &found.Hits[i])
 		// An edit makes a note stale, and must not also make it a match for every task.
 		if in.Task != "" && m.State == workspace.Stale && m.Parts.Text+m.Parts.Semantic+m.Parts.Edges == 0 && !isAmong(&found.Hits[i].Item, named()) {
 			m.Score = 0
@@ -66,7 +63,7 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 		in.Candidates = append(in.Candidates, lens.Candidate{Reading: m.Reading, Score: m.Score, Served: !request.Fresh && record.Has(&m.Reading)})
 	}
 	if in.Unsent = found.Unsent; found.Empty {
-		in.Map = func(budget int) string { return c.repoMap(v, budget) }
+		in.Map = func(budget int) string { return v.RepoMap(budget) }
 	}
 	packed := lens.Pack(in)
 	record.Add(slices.Concat(packed.Items, packed.Rechecks))
@@ -79,76 +76,65 @@ func isAmong(it *workspace.Item, places map[string]float64) bool {
 }
 
 // gather asks for more than could fit, since some will not hold here.
-func (c *Client) gather(v *view, in *lens.Input) api.Gather {
+func (c *Client) gather(v *view.View, in *lens.Input) api.Gather {
 	const entryTokens, fewest, most, spare = 40, 50, 1000, 4
 	fit := min(max(in.Budget/entryTokens, fewest), most)
 	g := api.Gather{Operation: workspace.NewID(), Task: in.Task, Matches: fit, Standing: fit / 2}
-	branch, changed := c.changes(v)
-	g.Near = c.near(v, in.Task, changed)
+	branch, changed := v.Branch()
+	g.Near = v.Near(in.Task, changed)
 	if in.Task == "" {
 		g.Task, g.Matches, g.Recent = branch, min(spare*in.Settings.Near, most), min(spare*in.Settings.Recent, most)
 	}
 	return g
 }
 
-// changes returns the name of a topic branch, and the files that it and the work
-// tree have changed. What git cannot tell is left out.
-func (c *Client) changes(v *view) (branch string, changed []string) {
+func (c *Client) served() session.Dir {
 	if c.repo == nil {
-		return "", nil
+		return session.Dir(c.link.Home.Served(c.conn.Workspace))
 	}
-	head, _ := c.repo.Head()
-	if !slices.Contains([]string{"", "main", "master", "trunk", "develop", "dev"}, head.Branch) {
-		branch = path.Base(head.Branch)
-	}
-	if tip, _ := c.repo.DefaultCommit(v.ctx); tip != "" && tip != head.Commit {
-		return branch, v.checkout.ChangedSince(v.checkout.MergeBase(tip))
-	}
-	return branch, v.checkout.Changed()
+	return c.Clone().served()
 }
 
-// near goes by paths alone where the graph is of no use, cannot be had, or would
-// take seconds to link.
-func (c *Client) near(v *view, task string, changed []string) map[string]float64 {
-	const maxLinkedFiles = 15_000
-	wanted := task != "" || slices.ContainsFunc(changed, func(file string) bool {
-		language, ok := lang.For(file)
-		return ok && language.Source()
-	})
-	if wanted && c.warm.isWithin(v, maxLinkedFiles) {
-		if code, err := c.warm.get(v); err == nil {
-			return v.withReaders(rank.Near(code.graph, task, changed))
+// reportServing leaves out captures, and drops its errors: the lens matters more than
+// its count.
+func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens.Lens) {
+	if c.agent.Session != "" {
+		_ = c.replica.Copy.AddCount(ctx, lensTokensCount, packed.Tokens)
+	}
+	onTask := map[string]bool{}
+	for i := range in.Candidates {
+		onTask[in.Candidates[i].Reading.ID] = in.Task != "" && in.Candidates[i].Score >= in.Settings.Floor && in.Candidates[i].Score > 0
+	}
+	serving := api.Serving{Session: c.agent.Session, Agent: c.agent.Name}
+	for _, r := range packed.Items {
+		if !c.replica.StaysLocal(&r.Item) {
+			serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
 		}
 	}
-	return rank.Near(codegraph.New(nil, nil), task, changed)
+	if len(serving.Items) > 0 {
+		_ = c.conn.RecordServing(ctx, serving)
+	}
 }
 
-// withReaders adds the cited code that reads a constant which the task names. The
-// graph's edges are calls and imports, so only footprints know it.
-func (v *view) withReaders(places map[string]float64) map[string]float64 {
-	const named, toReader = 0.8, 0.9
-	for _, place := range slices.Sorted(maps.Keys(places)) {
-		weight := places[place]
-		if weight < named || !strings.Contains(place, "#") {
-			continue
-		}
-		_ = v.items.Reading(v.ctx, place, func(it *workspace.Item) bool { // a copy that fails is reported by what reads it next
-			for _, ref := range it.Refs() {
-				if name := strings.TrimSuffix(ref.String(), "#"); places[name] > 0 || len(places) < rank.MaxPlaces {
-					places[name] = max(places[name], weight*toReader)
-				}
-			}
-			return len(places) < rank.MaxPlaces
-		})
-	}
-	return places
+// Profile returns the token budget in force for the agent, and why.
+func (c *Client) Profile() (lens.Profile, error) {
+	profile, _, err := c.lensSettings(c.served().Open(c.agent.Session, c.agent.Model).Model)
+	return profile, err
 }
 
-func (c *Client) repoMap(v *view, budget int) string {
-	const mapTokens = 2000
-	code, err := c.warm.get(v)
-	if err != nil || budget <= 0 {
-		return ""
+// lensSettings reads the config's "profile", "profiles" and "lens".
+func (c *Client) lensSettings(model string) (profile lens.Profile, settings lens.Settings, err error) {
+	clues := lens.Clues{Getenv: c.link.Getenv, Model: model}
+	if err := c.link.Config.Setting("profile", &clues.Configured); err != nil {
+		return profile, settings, err
 	}
-	return code.index.Map(min(budget, mapTokens))
+	if err := c.link.Config.Setting("profiles", &clues.Defined); err != nil {
+		return profile, settings, err
+	}
+	if profile, err = lens.ChooseProfile(clues); err != nil {
+		return profile, settings, err
+	}
+	settings = profile.Settings()
+	err = c.link.Config.Setting("lens", &settings)
+	return profile, settings, err
 }

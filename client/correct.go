@@ -4,24 +4,25 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
 // correct writes an agent's text for another member's item as a new item that
 // supersedes it, so that nobody's words are changed for them.
-func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace.Reading, error) {
-	next, err := v.applied(it, change)
+func (c *Client) correct(v *view.View, it *workspace.Item, change Change) (*workspace.Reading, error) {
+	next, err := applied(v, it, change)
 	if err != nil {
 		return nil, err
 	}
 	if change.Dispute != nil || change.Done != nil || change.UndoRepin || len(change.RemoveEdges) > 0 {
 		return nil, notYours(it)
 	}
-	if r := v.checker.Read(it); r.State == workspace.Superseded {
-		return v.earlierCorrection(&r, next.Text)
+	if r := v.Checker.Read(it); r.State == workspace.Superseded {
+		return earlierCorrection(v, &r, next.Text)
 	}
-	if err := v.checkTerms(it, next.Text, change.Evidence); err != nil {
+	if err := checkTerms(v, it, next.Text, change.Evidence); err != nil {
 		return nil, err
 	}
 	if next.TextKey() == it.TextKey() {
@@ -33,8 +34,8 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 		Evidence: valueOf(change.Evidence),
 	}
 	if change.Evidence == nil || change.confirms() {
-		now := v.evidenceState(it)
-		if err := v.checkLines(&now.Item); err != nil {
+		now := v.EvidenceState(it)
+		if err := checkLines(v, &now.Item); err != nil {
 			return nil, err
 		}
 		note.Evidence = append(c.withoutExpired(v, now.Located()), note.Evidence...)
@@ -58,10 +59,10 @@ func (c *Client) correct(v *view, it *workspace.Item, change Change) (*workspace
 
 // earlierCorrection handles a correction to a note that is already superseded. It returns
 // the replacement if that has the same text, and otherwise an error that names it.
-func (v *view) earlierCorrection(r *workspace.Reading, text string) (*workspace.Reading, error) {
-	successors := v.items.Superseding(r.ID)
+func earlierCorrection(v *view.View, r *workspace.Reading, text string) (*workspace.Reading, error) {
+	successors := v.Notes.Superseding(r.ID)
 	if i := slices.IndexFunc(successors, func(it *workspace.Item) bool { return it.TextKey() == workspace.TextKey(text) }); i >= 0 {
-		return new(v.read(successors[i])), nil
+		return new(v.Read(successors[i])), nil
 	}
 	return nil, fmt.Errorf(nothingChanged+"%s has been %s; read that note, and correct it if it is wrong too", workspace.ShortID(r.ID), r.Reason)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
@@ -14,7 +15,7 @@ import (
 // mergeDuplicate handles a new note whose text is already stored. What else the new note
 // has is merged into the stored one, or named in a warning. It is an error only if the
 // stored note should be reopened or supersede another, and cannot.
-func (c *Client) mergeDuplicate(v *view, stored, repeat *workspace.Item, w *Written) (*workspace.Item, error) {
+func (c *Client) mergeDuplicate(v *view.View, stored, repeat *workspace.Item, w *Written) (*workspace.Item, error) {
 	warn := func(warnings ...string) { w.Warnings = append(w.Warnings, warnings...) }
 	if repeat.Gate == workspace.GateRejected {
 		refused := *stored
@@ -33,7 +34,7 @@ func (c *Client) mergeDuplicate(v *view, stored, repeat *workspace.Item, w *Writ
 		return stored, nil
 	}
 	warn(notMerged(updated, repeat)...)
-	if v.items.IsCaptured(updated.ID) && !repeat.IsCapture() && patch.Visibility == nil {
+	if v.Notes.IsCaptured(updated.ID) && !repeat.IsCapture() && patch.Visibility == nil {
 		warn("hooks had captured this text, so the note is only on this machine; delete it and write it again to keep it on the gateway")
 	}
 	if patch.Visibility != nil {
@@ -52,39 +53,39 @@ func whyRefused(err error) string {
 	return err.Error()
 }
 
-func (c *Client) applyMerge(v *view, stored, repeat *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
+func (c *Client) applyMerge(v *view.View, stored, repeat *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
 	reopensTask := patch.Done != nil && stored.Type == workspace.Task // which any agent may do
 	switch gains := patch.Proof != nil || patch.Confirm != nil || patch.Edges != nil || patch.Visibility != nil; {
 	case !gains && patch.Done == nil:
 		return stored, nil
 	case stored.Visibility == workspace.Shared && repeat.Visibility == workspace.Private:
 		return nil, problem.New("it is shared, and what you wrote is private", "write it in other words, or change that note itself")
-	case c.agent.Unattended && stored.AuthorID != v.member && (gains || !reopensTask):
+	case c.agent.Unattended && stored.AuthorID != v.Member && (gains || !reopensTask):
 		return nil, problem.Wrap(fmt.Errorf("it is %s's", stored.Author), "repin it if it is still true, or write other words that supersede it")
 	case patch.Proof != nil && (c.agent.Unattended || repeat.ConfirmedBy == ""):
-		if err := v.checkTerms(stored, repeat.Text, nil); err != nil {
+		if err := checkTerms(v, stored, repeat.Text, nil); err != nil {
 			return nil, err
 		}
 	}
 	if err := c.reverseSupersession(v, stored, supersededBy(repeat.Edges)); err != nil {
 		return nil, err
 	}
-	return v.items.Patch(stored, patch)
+	return v.Notes.Patch(stored, patch)
 }
 
 // reverseSupersession lets an item supersede a note that had superseded it, directly or
 // through others. It removes the first edge of that chain, which would close a cycle.
-func (c *Client) reverseSupersession(v *view, it *workspace.Item, replaced []string) error {
+func (c *Client) reverseSupersession(v *view.View, it *workspace.Item, replaced []string) error {
 	seen := map[string]bool{}
 	var leadsThere func(*workspace.Item) bool
 	leadsThere = func(successor *workspace.Item) bool {
 		if _, ok := seen[successor.ID]; !ok {
 			seen[successor.ID] = false // a damaged copy may hold a cycle
-			seen[successor.ID] = slices.Contains(replaced, successor.ID) || slices.ContainsFunc(v.items.Superseding(successor.ID), leadsThere)
+			seen[successor.ID] = slices.Contains(replaced, successor.ID) || slices.ContainsFunc(v.Notes.Superseding(successor.ID), leadsThere)
 		}
 		return seen[successor.ID]
 	}
-	for _, successor := range v.items.Superseding(it.ID) {
+	for _, successor := range v.Notes.Superseding(it.ID) {
 		if !leadsThere(successor) {
 			continue
 		}
@@ -93,7 +94,7 @@ func (c *Client) reverseSupersession(v *view, it *workspace.Item, replaced []str
 			return err
 		}
 		edges := withEdges(successor.Edges, nil, change.RemoveEdges)
-		if _, err := v.items.Patch(successor, api.ItemPatch{Revision: successor.Revision, Agent: c.agent.Name, Edges: &edges}); err != nil {
+		if _, err := v.Notes.Patch(successor, api.ItemPatch{Revision: successor.Revision, Agent: c.agent.Name, Edges: &edges}); err != nil {
 			return err
 		}
 	}
@@ -103,19 +104,19 @@ func (c *Client) reverseSupersession(v *view, it *workspace.Item, replaced []str
 // mergePatch gives the stored note the repeat's evidence (if its own does not hold here),
 // confirmation and edges, and may reopen or share it. Only a person shares it, since an
 // agent may be repeating what it was served. A capture changes only another capture.
-func (c *Client) mergePatch(v *view, stored, repeat *workspace.Item) api.ItemPatch {
+func (c *Client) mergePatch(v *view.View, stored, repeat *workspace.Item) api.ItemPatch {
 	patch := api.ItemPatch{Revision: stored.Revision, Agent: c.agent.Name}
-	if repeat.IsCapture() && (!stored.IsCapture() || c.replica.StaysLocal(repeat) && !v.items.IsCaptured(stored.ID)) {
+	if repeat.IsCapture() && (!stored.IsCapture() || c.replica.StaysLocal(repeat) && !v.Notes.IsCaptured(stored.ID)) {
 		return patch
 	}
 	if stored.Done && !repeat.IsCapture() {
 		patch.Done = new(false)
 	}
-	now := v.evidenceState(stored)
+	now := v.EvidenceState(stored)
 	lacksProof := slices.Contains([]workspace.State{workspace.Pending, workspace.Stale, workspace.Elsewhere}, now.State) ||
 		len(now.Caveats) > 0 && containsAll(repeat.Evidence, stored.Evidence) || now.State == workspace.Superseded && len(supersededBy(repeat.Edges)) > 0
-	if lacksProof && repeat.Gate == workspace.GateAccepted && !repeat.HasOnlyReferences() && stored.Repo == v.binding.Repo {
-		patch.Proof = c.renew(v, stored, repeat.Proof)
+	if lacksProof && repeat.Gate == workspace.GateAccepted && !repeat.HasOnlyReferences() && stored.Repo == v.RepoKey {
+		patch.Proof = v.Renew(stored, repeat.Proof)
 	}
 	if repeat.ConfirmedBy != "" && stored.Gate == workspace.GatePending && len(stored.Pins) == len(stored.Evidence) {
 		patch.Confirm = new(true)

@@ -6,16 +6,10 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
-	"time"
 
 	"github.com/memo/memo/client/internal/retrieve"
-	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/workspace"
-	"github.com/memo/memo/workspace/lens"
+	"github.com/memo/memo/client/internal/view"
 )
-
-const notesPerSymbol = 5
 
 // Retrieval is the code graph's answer to a question.
 type Retrieval struct {
@@ -39,52 +33,24 @@ func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*Retri
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	code, err := c.warm.get(v)
+	defer v.Close()
+	code, err := v.Graph()
 	if err != nil {
 		return nil, err
 	}
-	request := retrieve.Request{Query: query, Budget: budget, Notes: v.notesAbout}
-	if v.checkout != nil {
+	request := retrieve.Request{Query: query, Budget: budget, Notes: v.NotesAbout}
+	if v.Checkout != nil {
 		request.Source = func(path string) ([]byte, bool) {
-			content, err := v.checkout.Read(path)
+			content, err := v.Checkout.Read(path)
 			return content, err == nil
 		}
 	}
-	result := code.index.Retrieve(request)
+	result := code.Index.Retrieve(request)
 	answer := &Retrieval{Text: result.Text, Tokens: result.Tokens, Symbols: make([]Symbol, len(result.Symbols))}
 	for i, hit := range result.Symbols {
 		answer.Symbols[i] = Symbol(hit)
 	}
 	return answer, nil
-}
-
-// notesAbout returns the verified items whose evidence names a symbol or a file,
-// under this name or one that it had before.
-func (v *view) notesAbout(ref codegraph.Ref) (entries []string) {
-	isAbout := func(spelling string) bool {
-		e, err := workspace.ParseEvidence(spelling)
-		return err == nil && (e.Ref == ref || e.To == ref)
-	}
-	_ = v.items.About(v.ctx, ref, v.fingerprint(ref), func(it *workspace.Item) bool {
-		if r := v.read(it); r.State == workspace.Verified && !r.Remote && slices.ContainsFunc(r.Located(), isAbout) {
-			entries = append(entries, lens.Entry(&r, time.Now()))
-		}
-		return len(entries) < notesPerSymbol
-	})
-	return entries
-}
-
-// fingerprint costs a parse, so it is left empty while no item pins a symbol.
-func (v *view) fingerprint(ref codegraph.Ref) string {
-	if v.checkout == nil || ref.Name == "" || !v.items.PinsSymbols(v.ctx) {
-		return ""
-	}
-	outline, _ := v.checkout.Outline(ref.Path)
-	if i := slices.IndexFunc(outline.Symbols, func(d codegraph.Declaration) bool { return d.Name == ref.Name }); i >= 0 {
-		return outline.Symbols[i].Fingerprint
-	}
-	return ""
 }
 
 // ExportGraph writes the graph's symbols, imports and calls as JSON lines.
@@ -93,12 +59,12 @@ func (c *Client) ExportGraph(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	defer v.close()
-	code, err := c.warm.get(v)
+	defer v.Close()
+	code, err := v.Graph()
 	if err != nil {
 		return err
 	}
-	return code.graph.Export(w)
+	return code.Graph.Export(w)
 }
 
 var errNoClone = errors.New("the workspace is open without a clone, so there are no files to read")
@@ -111,8 +77,8 @@ func (c *Client) ReadFile(ctx context.Context, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	content, err := v.checkout.Read(path.Clean(name))
+	defer v.Close()
+	content, err := v.Checkout.Read(path.Clean(name))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %q: %w", name, err)
 	}
@@ -125,13 +91,13 @@ func (c *Client) Files(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	return v.checkout.Paths(), nil
+	defer v.Close()
+	return v.Checkout.Paths(), nil
 }
 
-func (c *Client) fileView(ctx context.Context) (*view, error) {
+func (c *Client) fileView(ctx context.Context) (*view.View, error) {
 	if c.repo == nil {
 		return nil, errNoClone
 	}
-	return c.localView(ctx)
+	return c.views.OpenLocal(ctx)
 }

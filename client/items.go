@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
@@ -32,13 +33,13 @@ func (c *Client) Get(ctx context.Context, id string) (*workspace.Reading, error)
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	it, _, err := v.items.FindAnywhere(id)
+	defer v.Close()
+	it, _, err := v.Notes.FindAnywhere(id)
 	if err != nil {
 		return nil, err
 	}
-	r := v.read(it)
-	r.Change = v.change(&r)
+	r := v.Read(it)
+	r.Change = v.ShortDiff(&r)
 	return &r, nil
 }
 
@@ -61,22 +62,22 @@ func (c *Client) List(ctx context.Context, selection Selection) ([]workspace.Rea
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	return v.list(selection)
+	defer v.Close()
+	return list(v, selection)
 }
 
-func (v *view) list(selection Selection) ([]workspace.Reading, error) {
+func list(v *view.View, selection Selection) ([]workspace.Reading, error) {
 	readings := []workspace.Reading{}
-	err := v.items.Each(v.ctx, func(it *workspace.Item) bool {
+	err := v.Notes.Each(v.Ctx, func(it *workspace.Item) bool {
 		if selection.Match(it) {
-			if r := v.read(it); selection.hasState(r.State) {
+			if r := v.Read(it); selection.hasState(r.State) {
 				readings = append(readings, r)
 			}
 		}
 		return selection.Limit == 0 || len(readings) < selection.Limit
 	})
 	for i, diffs := 0, 0; i < len(readings) && !selection.Brief && (diffs < maxListedChanges || len(selection.States) > 0); i++ {
-		if readings[i].Change = v.change(&readings[i]); readings[i].Change != "" {
+		if readings[i].Change = v.ShortDiff(&readings[i]); readings[i].Change != "" {
 			diffs++
 		}
 	}
@@ -90,11 +91,11 @@ func (c *Client) Preferences(ctx context.Context) ([]workspace.Reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	own, err := v.items.Preferences()
+	defer v.Close()
+	own, err := v.Notes.Preferences()
 	readings := []workspace.Reading{}
 	for _, it := range own {
-		if r := v.read(it); r.State != workspace.Superseded && r.State != workspace.Done {
+		if r := v.Read(it); r.State != workspace.Superseded && r.State != workspace.Done {
 			readings = append(readings, r)
 		}
 	}
@@ -112,10 +113,10 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	stale, err := v.list(Selection{Filter: workspace.Filter{Repo: v.binding.Repo}, States: []workspace.State{workspace.Stale}, Brief: base != ""})
+	defer v.Close()
+	stale, err := list(v, Selection{Filter: workspace.Filter{Repo: v.RepoKey}, States: []workspace.State{workspace.Stale}, Brief: base != ""})
 	// A note that git could not judge is unchecked, and must not pass for one that holds.
-	if err = cmp.Or(err, v.checkout.Failure()); err != nil || base == "" {
+	if err = cmp.Or(err, v.Checkout.Failure()); err != nil || base == "" {
 		return stale, err
 	}
 	commit, err := c.repo.Resolve(ctx, base)
@@ -125,11 +126,22 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 		return nil, err
 	}
 	// A shallow clone may lack the fork, and has only the base itself to go by.
-	if fork := v.checkout.MergeBase(commit); fork != "" {
+	if fork := v.Checkout.MergeBase(commit); fork != "" {
 		commit = fork
 	}
-	before := v.at(commit)
+	before := v.At(commit)
 	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
-	v.addChanges(stale)
-	return stale, v.checkout.Failure()
+	v.AddDiffs(stale)
+	return stale, v.Checkout.Failure()
+}
+
+// Diff is a longer form of a reading's Change, for a person who has a screenful to
+// spare. It is empty unless what the note rests on has changed here.
+func (c *Client) Diff(ctx context.Context, r *workspace.Reading) (string, error) {
+	v, err := c.views.OpenLocal(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer v.Close()
+	return v.LongDiff(r), nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client/internal/replica"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
@@ -68,7 +69,7 @@ func (c *Client) Note(ctx context.Context, note Note) (*Written, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
+	defer v.Close()
 	all, err := c.write(v, []Note{note})
 	if bad, ok := errors.AsType[*NoteError](err); ok {
 		return nil, bad.Err
@@ -89,26 +90,26 @@ func (c *Client) NoteAll(ctx context.Context, notes []Note) ([]Written, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
+	defer v.Close()
 	return c.write(v, notes)
 }
 
-func (c *Client) write(v *view, notes []Note) ([]Written, error) {
-	if err := v.items.UploadCaptures(); err != nil {
+func (c *Client) write(v *view.View, notes []Note) ([]Written, error) {
+	if err := v.Notes.UploadCaptures(); err != nil {
 		c.link.NoticeOnce("earlier captured notes stay on this machine for now: " + err.Error())
 	}
 	items, written, replaced := make([]workspace.Item, len(notes)), make([]Written, len(notes)), make([][]string, len(notes))
 	for i, note := range notes {
 		err := c.prepare(v, note, &items[i], &written[i])
 		if err == nil && !c.replica.StaysLocal(&items[i]) {
-			replaced[i], err = v.items.Detach(&items[i])
+			replaced[i], err = v.Notes.Detach(&items[i])
 		}
 		if err != nil {
 			return nil, &NoteError{i, err}
 		}
 	}
 	sortIDs(items)
-	results, err := v.items.Add(items)
+	results, err := v.Notes.Add(items)
 	if err != nil {
 		return nil, err
 	}
@@ -118,11 +119,11 @@ func (c *Client) write(v *view, notes []Note) ([]Written, error) {
 			stored, err := c.mergeDuplicate(v, &results[i].Item, &items[i], &written[i])
 			results[i].Item, errs = *stored, append(errs, err)
 		}
-		errs = append(errs, v.items.SetReplaced(results[i].Item.ID, replaced[i], nil))
+		errs = append(errs, v.Notes.SetReplaced(results[i].Item.ID, replaced[i], nil))
 	}
-	errs = append(errs, v.items.Finish())
+	errs = append(errs, v.Notes.Finish())
 	for i := range results {
-		written[i].conclude(v.read(&results[i].Item), &results[i], notes[i].Edges)
+		written[i].conclude(v.Read(&results[i].Item), &results[i], notes[i].Edges)
 	}
 	return written, errors.Join(errs...)
 }
@@ -168,31 +169,31 @@ func notYetReplacing(r *workspace.Reading, edges []workspace.Edge) string {
 }
 
 // prepare puts a note through the gate, and gives w the gate's hints and what was redacted.
-func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (err error) {
+func (c *Client) prepare(v *view.View, note Note, it *workspace.Item, w *Written) (err error) {
 	*it = workspace.Item{
 		ID: workspace.NewID(), Type: note.Type, Text: note.Text, Tags: slices.Clone(note.Tags), Visibility: note.Visibility,
 		Agent: c.agent.Name, Model: c.agent.Model, Session: cmp.Or(note.Session, c.agent.Session), Time: note.Time,
 	}
-	if it.Edges, err = v.resolveEdges(note.Edges); err != nil {
+	if it.Edges, err = resolveEdges(v, note.Edges); err != nil {
 		return err
 	}
 	w.Redacted = (&workspace.Item{Text: note.Text, Tags: note.Tags, Proof: workspace.Proof{Evidence: note.Evidence}}).Secrets()
 	it.Clean()
 	for _, id := range supersededBy(it.Edges) {
-		if old, err := v.items.Find(id); err == nil && c.agent.Unattended && !it.IsCapture() {
-			if err := v.checkTerms(old, it.Text, &note.Evidence); err != nil {
+		if old, err := v.Notes.Find(id); err == nil && c.agent.Unattended && !it.IsCapture() {
+			if err := checkTerms(v, old, it.Text, &note.Evidence); err != nil {
 				return err
 			}
 		}
 	}
-	if v.checkout != nil {
-		it.Commit = v.checkout.Head()
+	if v.Checkout != nil {
+		it.Commit = v.Checkout.Head()
 	}
-	d, err := c.draft(it, note.Evidence)
+	d, err := v.Draft(it, note.Evidence)
 	if err != nil {
 		return err
 	}
-	outcome := v.checker.Prove(d)
+	outcome := v.Checker.Prove(d)
 	it.Proof = outcome.Proof
 	if note.Confirm && it.Gate != workspace.GateRejected {
 		if c.agent.Unattended && !slices.ContainsFunc(d.Evidence, isSaid) {
@@ -209,11 +210,11 @@ func (c *Client) prepare(v *view, note Note, it *workspace.Item, w *Written) (er
 	return it.Validate()
 }
 
-func (c *Client) advise(v *view, w *Written) {
-	advice := v.checker.Advise(w.Text)
+func (c *Client) advise(v *view.View, w *Written) {
+	advice := v.Checker.Advise(w.Text)
 	w.Warnings = append(w.Warnings, advice.Warnings...)
 	if !w.HasOnlyReferences() {
-		w.Suggested = v.checker.Narrow(w.Text, w.Evidence)
+		w.Suggested = v.Checker.Narrow(w.Text, w.Evidence)
 	} else if len(advice.Suggested) > 0 {
 		w.Suggested = slices.Concat(advice.Suggested, w.Evidence)
 	}
@@ -229,9 +230,9 @@ func (c *Client) advise(v *view, w *Written) {
 		return len(hits) < compared
 	}
 	if q := (api.Search{Query: w.Text, Limit: compared}); w.IsCapture() || len(w.Redacted) > 0 {
-		_ = v.items.Search(v.ctx, q, nil, collect) // advice is no reason to fail
+		_ = v.Notes.Search(v.Ctx, q, nil, collect) // advice is no reason to fail
 	} else {
-		_ = v.items.EachHit(q, collect)
+		_ = v.Notes.EachHit(q, collect)
 	}
 	for _, hit := range hits {
 		other := &hit.Item
@@ -240,8 +241,22 @@ func (c *Client) advise(v *view, w *Written) {
 		if other.ID == w.ID || linked || likeness == workspace.Unrelated || len(w.Similar) == shown {
 			continue
 		}
-		if state := v.checker.Read(other).State; state != workspace.Superseded && state != workspace.Done {
+		if state := v.Checker.Read(other).State; state != workspace.Superseded && state != workspace.Done {
 			w.Similar = append(w.Similar, Similar{other.ID, other.Text, likeness})
 		}
 	}
+}
+
+// Vet returns the pieces of evidence that a note could have without being rejected.
+// It writes nothing.
+func (c *Client) Vet(ctx context.Context, evidence []string) ([]string, error) {
+	v, err := c.views.OpenLocal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	return slices.DeleteFunc(slices.Clone(evidence), func(spelling string) bool {
+		d, err := v.Draft(&workspace.Item{Visibility: workspace.Private}, []string{spelling})
+		return err != nil || v.Checker.Prove(d).Gate == workspace.GateRejected
+	}), nil
 }

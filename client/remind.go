@@ -1,10 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/workspace"
 )
 
@@ -23,29 +27,29 @@ type Cue struct {
 // It reads this machine's copy of the items, and calls no gateway.
 func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []workspace.Reading, err error) {
 	record := c.served().Open(agent.Session, agent.Model)
-	err = c.readCopy(ctx, func(v *view) (err error) {
+	err = c.readCopy(ctx, func(v *view.View) (err error) {
 		offer := func(it *workspace.Item) bool {
 			// The fix for an error that is back is worth repeating, even to its writer.
 			known := cue.Fix == "" && it.Session != "" && it.Session == agent.Session
 			if known || isMachineMade(it) || it.Done || has(found, it) {
 				return true
 			}
-			r := v.read(it)
+			r := v.Read(it)
 			if isServed(r.State) && (cue.Fix != "" || !record.Has(&r)) {
 				found = append(found, r)
 			}
 			return len(found) < cue.Limit
 		}
 		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
-			err = v.items.InFile(ctx, cue.Paths[i], offer)
+			err = v.Notes.InFile(ctx, cue.Paths[i], offer)
 		}
 		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
-			err = v.items.Reading(ctx, cue.Paths[i]+"#", offer)
+			err = v.Notes.Reading(ctx, cue.Paths[i]+"#", offer)
 		}
 		if cue.Words != "" || cue.Fix != "" {
-			err = v.items.Cued(ctx, cleanQuery(cue.Words), cue.Fix, offer)
+			err = v.Notes.Cued(ctx, cleanQuery(cue.Words), cue.Fix, offer)
 		}
-		v.addChanges(found)
+		v.AddDiffs(found)
 		return err
 	})
 	record.Add(found)
@@ -53,17 +57,17 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 }
 
 // readCopy does not even fetch the graph's facts, but parses.
-func (c *Clone) readCopy(ctx context.Context, read func(*view) error) error {
+func (c *Clone) readCopy(ctx context.Context, read func(*view.View) error) error {
 	memo, err := open(ctx, Options{Dir: c.Root, Getenv: c.getenv, Hurry: true}, (*join.Link).FindCopy)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	v, err := memo.localView(ctx)
+	v, err := memo.views.OpenLocal(ctx)
 	if err != nil {
 		return err
 	}
-	defer v.close()
+	defer v.Close()
 	return read(v)
 }
 
@@ -82,18 +86,70 @@ func isServed(state workspace.State) bool {
 // Own returns the notes that a session wrote, and those of the member's that are
 // anchored in the files. Like Remind, it calls no gateway.
 func (c *Clone) Own(ctx context.Context, session string, paths []string) (found []workspace.Reading, err error) {
-	err = c.readCopy(ctx, func(v *view) error {
+	err = c.readCopy(ctx, func(v *view.View) error {
 		collect := func(it *workspace.Item) bool {
-			if (it.Session == session || it.AuthorID == v.member) && !isMachineMade(it) && !has(found, it) {
-				found = append(found, v.read(it))
+			if (it.Session == session || it.AuthorID == v.Member) && !isMachineMade(it) && !has(found, it) {
+				found = append(found, v.Read(it))
 			}
 			return true
 		}
-		err := v.items.OfSession(ctx, session, collect)
+		err := v.Notes.OfSession(ctx, session, collect)
 		for i := 0; err == nil && i < len(paths); i++ {
-			err = v.items.InFile(ctx, paths[i], collect)
+			err = v.Notes.InFile(ctx, paths[i], collect)
 		}
 		return err
 	})
 	return found, err
+}
+
+// Edits are what an agent's session has done to the work tree.
+type Edits struct {
+	Session string
+	Base    string // the commit that it began on; HEAD if empty
+	// Files has the symbols that it changed in each file, or none if it may have
+	// changed any.
+	Files map[string][]string
+	// Quick looks only at the session's own notes and those that cite the files, and
+	// not for those that rest on them through other code.
+	Quick bool
+	// Skip, if set, names the notes to pass over.
+	Skip func(*workspace.Item) bool
+}
+
+// MadeStale returns the notes, whoever wrote them, that the edits have made stale, with
+// their changes. Near the context's deadline it returns those that it has, and is not
+// complete. Like Remind, it calls no gateway.
+func (c *Clone) MadeStale(ctx context.Context, edits Edits) (found []workspace.Reading, complete bool, err error) {
+	if deadline, ok := ctx.Deadline(); ok {
+		// Stop early enough to return what was found, even if one note's history is slow to read.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-300*time.Millisecond))
+		defer cancel()
+	}
+	err = c.readCopy(ctx, func(v *view.View) error {
+		blame := v.Blame(edits.Session, edits.Base, edits.Files)
+		seen := map[string]bool{}
+		complete = true
+		visit := func(it *workspace.Item) bool {
+			complete = !v.HasUnder(time.Second)
+			if !complete || seen[it.ID] || isMachineMade(it) || edits.Skip != nil && edits.Skip(it) {
+				return complete
+			}
+			seen[it.ID] = true
+			if r := v.Checker.Read(it); r.State == workspace.Stale && !r.Remote && blame.MadeStale(it, &r) {
+				r.Change = v.ShortDiff(&r)
+				found = append(found, r)
+			}
+			return true
+		}
+		err := v.Notes.OfSession(ctx, edits.Session, visit)
+		for _, path := range slices.Sorted(maps.Keys(edits.Files)) {
+			err = cmp.Or(err, v.Notes.InFile(ctx, path, visit))
+		}
+		if err != nil || edits.Quick {
+			return err
+		}
+		return v.Each(visit)
+	})
+	return found, complete && err == nil, err
 }

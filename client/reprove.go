@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
@@ -13,7 +14,7 @@ import (
 )
 
 // reprove sends the changed item through the gate again.
-func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, change Change, patch *api.ItemPatch) error {
+func (c *Client) reprove(v *view.View, now *workspace.Reading, next *workspace.Item, change Change, patch *api.ItemPatch) error {
 	spellings, agentConfirms := now.Located(), c.agent.Unattended && change.confirms()
 	keepsEvidence := change.Evidence == nil || agentConfirms
 	switch {
@@ -23,21 +24,21 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 		spellings = *change.Evidence
 	case change.confirms() && now.Lineage != nil && len(now.Pins) == 0:
 		// An imported item is vouched for without the evidence that fails here.
-		spellings, patch.Retired = v.sift(next, spellings)
+		spellings, patch.Retired = sift(v, next, spellings)
 	case len(spellings) == 0 && change.Repin:
 		return problem.Wrap(fmt.Errorf("%s has no evidence to repin", workspace.ShortID(now.ID)), "give it some, or confirm it")
 	}
-	if err := v.checkLines(&now.Item); err != nil && keepsEvidence {
+	if err := checkLines(v, &now.Item); err != nil && keepsEvidence {
 		return err
 	}
 	if patch.Text != nil && change.Evidence == nil && len(now.Paths()) > 0 {
 		spellings = c.withoutExpired(v, spellings)
 	}
-	d, err := c.draft(next, spellings)
+	d, err := v.Draft(next, spellings)
 	if err != nil {
 		return err
 	}
-	if now.Repo != v.binding.Repo && slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return e.Ref.Path != "" }) {
+	if now.Repo != v.RepoKey && slices.ContainsFunc(d.Evidence, func(e workspace.Evidence) bool { return e.Ref.Path != "" }) {
 		return problem.Wrap(fmt.Errorf("%s was written in %s, so its evidence is pinned there", workspace.ShortID(now.ID), now.Repo), "change it in a clone of that repo, or supersede it")
 	}
 	if patch.Text == nil {
@@ -49,7 +50,7 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 			delete(d.Attested, e.String())
 		}
 	}
-	outcome := v.checker.Prove(d)
+	outcome := v.Checker.Prove(d)
 	if outcome.Gate == workspace.GateRejected {
 		return &RejectedError{outcome.Rejection, outcome.Hints}
 	}
@@ -62,14 +63,14 @@ func (c *Client) reprove(v *view, now *workspace.Reading, next *workspace.Item, 
 	}
 	patch.Proof = &outcome.Proof
 	if patch.Text == nil && keepsEvidence {
-		patch.Proof = c.renew(v, &now.Item, outcome.Proof)
+		patch.Proof = v.Renew(&now.Item, outcome.Proof)
 	}
 	return nil
 }
 
-func (v *view) checkLines(it *workspace.Item) error {
-	lost := v.checker.LostLines(it)
-	if len(lost) == 0 || it.Repo != v.binding.Repo {
+func checkLines(v *view.View, it *workspace.Item) error {
+	lost := v.Checker.LostLines(it)
+	if len(lost) == 0 || it.Repo != v.RepoKey {
 		return nil
 	}
 	return &RejectedError{
@@ -80,19 +81,19 @@ func (v *view) checkLines(it *workspace.Item) error {
 
 // checkTerms refuses a text that keeps a term which has gone from the item's code. A
 // reworded text may keep one that its own evidence has. Nil evidence means the item's.
-func (v *view) checkTerms(it *workspace.Item, text string, evidence *[]string) error {
-	if v.checkout == nil {
+func checkTerms(v *view.View, it *workspace.Item, text string, evidence *[]string) error {
+	if v.Checkout == nil {
 		return nil
 	}
 	bare := *it
 	bare.Dispute, bare.Done = nil, false
-	r := verify.New(v.checkout, unreplaced{v.items}, v.binding.Repo).Read(&bare)
+	r := verify.New(v.Checkout, unreplaced{v.Notes}, v.RepoKey).Read(&bare)
 	if len(r.Gone) == 0 {
 		return nil
 	}
 	if !verify.SameWords(it.Text, text) {
 		kept := slices.DeleteFunc(verify.Terms(text), func(term string) bool { return !slices.Contains(r.Gone, term) })
-		if _, kept = v.checker.SiftTerms(kept, *cmp.Or(evidence, new(r.Located()))); len(kept) == 0 {
+		if _, kept = v.Checker.SiftTerms(kept, *cmp.Or(evidence, new(r.Located()))); len(kept) == 0 {
 			return nil
 		}
 		return &RejectedError{
@@ -111,18 +112,6 @@ type unreplaced struct{ verify.Items }
 
 func (unreplaced) Superseding(string) []*workspace.Item { return nil }
 
-// renew keeps, behind a new proof of the same text, the pins that other branches
-// still need.
-func (c *Client) renew(v *view, it *workspace.Item, next workspace.Proof) *workspace.Proof {
-	trunk := v.checker
-	if c.repo != nil {
-		if commit, _ := c.repo.DefaultCommit(v.ctx); commit != "" {
-			trunk = v.at(commit)
-		}
-	}
-	return new(trunk.Renew(it, next))
-}
-
 // keepsPins stops a reader with no clone from trading checked evidence for unchecked.
 func keepsPins(now *workspace.Reading, outcome verify.Outcome) error {
 	if len(now.Pins) > 0 && len(outcome.Pins) < len(outcome.Evidence) {
@@ -139,4 +128,17 @@ func attested(it *workspace.Item) map[string]workspace.Pin {
 		}
 	}
 	return pins
+}
+
+// sift divides an imported item's unpinned evidence into what can be pinned here
+// and what cannot.
+func sift(v *view.View, it *workspace.Item, spellings []string) (kept, retired []string) {
+	for _, spelling := range spellings {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && (e.Kind == workspace.ReferenceEvidence || view.Provable(v.Checker, it, e)) {
+			kept = append(kept, spelling)
+		} else {
+			retired = append(retired, spelling)
+		}
+	}
+	return kept, retired
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/internal/textfmt"
@@ -44,17 +45,17 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
+	defer v.Close()
 	limit := cmp.Or(max(selection.Limit, 0), defaultSearchLimit)
 	// Only the reader knows the states, which weigh the scores, so it takes spares.
 	spares := min(limit, maxPage/2)
 	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * spares, Operation: workspace.NewID()}
 	if rank.NamesCode(request.Query) {
-		request.Near = c.near(v, request.Query, nil)
+		request.Near = v.Near(request.Query, nil)
 	}
 	matches, seen := []Match{}, map[string]bool{}
-	err = v.items.EachHit(request, func(hit *api.Hit) bool {
-		if m := v.match(hit); selection.hasState(m.State) && !seen[m.ID] {
+	err = v.Notes.EachHit(request, func(hit *api.Hit) bool {
+		if m := match(v, hit); selection.hasState(m.State) && !seen[m.ID] {
 			matches, seen[m.ID] = append(matches, m), true
 		}
 		return len(matches)-limit < spares
@@ -65,7 +66,7 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	matches = matches[:min(len(matches), limit)]
 	for i := 0; i < len(matches) && !selection.Brief; i++ {
-		matches[i].Change = v.change(&matches[i].Reading)
+		matches[i].Change = v.ShortDiff(&matches[i].Reading)
 	}
 	return matches, nil
 }
@@ -87,8 +88,8 @@ func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspa
 }
 
 // match checks a hit, and weighs it by its state here.
-func (v *view) match(hit *api.Hit) Match {
-	m := Match{Reading: v.read(&hit.Item), Parts: hit.Parts}
+func match(v *view.View, hit *api.Hit) Match {
+	m := Match{Reading: v.Read(&hit.Item), Parts: hit.Parts}
 	m.Parts.State = rank.StateWeight(m.State)
 	m.Score = m.Parts.Score()
 	return m

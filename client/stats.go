@@ -34,8 +34,8 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	savings, err := v.items.Savings()
+	defer v.Close()
+	savings, err := v.Notes.Savings()
 	if err != nil {
 		return nil, err
 	}
@@ -44,14 +44,14 @@ func (c *Client) Stats(ctx context.Context) (*Stats, error) {
 	if s.LensTokens, err = c.replica.Copy.Count(ctx, lensTokensCount); err != nil {
 		return nil, err
 	}
-	return s, v.each(func(it *workspace.Item) bool {
+	return s, v.Each(func(it *workspace.Item) bool {
 		if it.Type == workspace.Observation {
 			s.Observations++
 			return true
 		}
 		s.Items++
 		s.Types[it.Type]++
-		s.States[v.checker.Read(it).State]++
+		s.States[v.Checker.Read(it).State]++
 		return true
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/client/internal/report"
 	"github.com/memo/memo/gateway/api"
 )
 
@@ -49,14 +50,14 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 	done, err := codefacts.Gateway{Conn: c.conn}.Ingest(ctx, c.repo, head.Commit, c.link.Include, progress)
 	switch {
 	case errors.Is(err, ErrTooManyFiles):
-		return nil, errors.Join(err, c.report(ctx))
+		return nil, errors.Join(err, report.Send(ctx, c.views))
 	case remote.Is(err, api.Forbidden):
 		return nil, fmt.Errorf("this commit's graph was not uploaded: %w\nreads need no sync: they parse what the gateway lacks", err)
 	case err != nil:
 		return nil, err
 	}
 	// A reader may see that there is nothing to send, though it could send nothing.
-	if err := c.report(ctx); err != nil && !remote.Is(err, api.Forbidden) {
+	if err := report.Send(ctx, c.views); err != nil && !remote.Is(err, api.Forbidden) {
 		return nil, fmt.Errorf("report on the default branch: %w", err)
 	}
 	return &Synced{

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
@@ -59,27 +60,27 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	it, err := v.items.Find(id)
+	defer v.Close()
+	it, err := v.Notes.Find(id)
 	if err != nil {
 		return nil, err
 	}
 	if change, err = c.dropUnsupportedConfirm(v, it, change.withoutRepeats(it)); err != nil {
 		return nil, err
 	}
-	if c.agent.Unattended && it.AuthorID != v.member && change.Text != nil {
+	if c.agent.Unattended && it.AuthorID != v.Member && change.Text != nil {
 		return c.correct(v, it, change)
 	}
 	if err := c.mayChange(v, it, change); err != nil {
 		return nil, err
 	}
-	next, err := v.applied(it, change)
+	next, err := applied(v, it, change)
 	if err != nil {
 		return nil, err
 	}
 	var replaced []string
-	if !v.items.IsCaptured(it.ID) {
-		if replaced, err = v.items.Detach(next); err != nil {
+	if !v.Notes.IsCaptured(it.ID) {
+		if replaced, err = v.Notes.Detach(next); err != nil {
 			return nil, err
 		}
 	}
@@ -88,20 +89,20 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 		return nil, err
 	}
 	secrets := change.secrets(it)
-	if it, err = v.items.Patch(it, patch); err != nil {
+	if it, err = v.Notes.Patch(it, patch); err != nil {
 		return nil, err
 	}
-	if err := v.items.SetReplaced(it.ID, replaced, supersededBy(change.RemoveEdges)); err != nil {
+	if err := v.Notes.SetReplaced(it.ID, replaced, supersededBy(change.RemoveEdges)); err != nil {
 		return nil, err
 	}
-	r := v.read(it)
+	r := v.Read(it)
 	if len(secrets) > 0 {
 		c.link.Notice(redaction(secrets))
 	}
 	if warning := notYetReplacing(&r, change.AddEdges); warning != "" {
 		c.link.Notice(warning)
 	}
-	return &r, v.items.Finish()
+	return &r, v.Notes.Finish()
 }
 
 // withoutRepeats leaves out a text that the item has already, and the evidence that a
@@ -139,7 +140,7 @@ func (change *Change) confirms() bool { return change.Confirm != nil && *change.
 
 // mayChange enforces the limits on an unattended agent. The gateway enforces those on
 // its member.
-func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
+func (c *Client) mayChange(v *view.View, it *workspace.Item, change Change) error {
 	if !c.agent.Unattended {
 		return nil
 	}
@@ -147,13 +148,13 @@ func (c *Client) mayChange(v *view, it *workspace.Item, change Change) error {
 		return problem.Wrap(errors.New("only the user can share a private note"), "they can run `memo update %s --share` in their own terminal", workspace.ShortID(it.ID))
 	}
 	_, other := splitSaid(valueOf(change.Evidence))
-	if change.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != v.member {
+	if change.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != v.Member {
 		return fmt.Errorf("the objection is %s's, and only a person can settle it", it.Dispute.By)
 	}
 	edits := change.Text != nil || change.Type != nil || change.Tags != nil || change.Visibility != nil ||
 		len(change.AddEdges)+len(change.RemoveEdges) > 0 || change.Done != nil && it.Type != workspace.Task ||
 		!change.confirms() && (change.Evidence != nil || change.Confirm != nil) || len(other) > 0
-	if edits && it.AuthorID != v.member {
+	if edits && it.AuthorID != v.Member {
 		return notYours(it)
 	}
 	return nil
@@ -174,7 +175,7 @@ func valueOf[T any](pointer *T) (value T) {
 	return value
 }
 
-func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch api.ItemPatch, err error) {
+func (c *Client) plan(v *view.View, it, next *workspace.Item, change Change) (patch api.ItemPatch, err error) {
 	patch = api.ItemPatch{
 		Revision: it.Revision, Agent: c.agent.Name,
 		Type: change.Type, Visibility: change.Visibility, Confirm: change.Confirm, Done: change.Done,
@@ -196,7 +197,7 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 	} else if change.confirms() && it.Dispute != nil {
 		patch.Dispute = new("")
 	}
-	now := v.evidenceState(it)
+	now := v.EvidenceState(it)
 	holds := now.State == workspace.Verified && len(now.Caveats) == 0 || now.State == workspace.Pending && it.HasOnlyReferences()
 	switch reproves := patch.Text != nil || change.Evidence != nil || change.Repin || change.confirms() && !holds; {
 	case change.UndoRepin && reproves:
@@ -210,7 +211,7 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 	case reproves:
 		// A person may keep a term that has gone by editing or confirming, but not by a bare repin.
 		if c.agent.Unattended || patch.Text == nil && change.Evidence == nil && !change.confirms() {
-			if err := v.checkTerms(it, next.Text, change.Evidence); err != nil {
+			if err := checkTerms(v, it, next.Text, change.Evidence); err != nil {
 				return patch, err
 			}
 		}
@@ -219,29 +220,8 @@ func (c *Client) plan(v *view, it, next *workspace.Item, change Change) (patch a
 	return patch, err
 }
 
-// evidenceState reads an item without what people decided, which would hide how its
-// evidence stands.
-func (v *view) evidenceState(it *workspace.Item) workspace.Reading {
-	r := v.asPinned(it)
-	if r.Gate != it.Gate {
-		r.Gate, r.State = it.Gate, workspace.Pending
-	}
-	return r
-}
-
-// asPinned is evidenceState, except that an item whose text was corrected without a
-// checkout is read by the pins of its old text, which tell where the code has moved.
-func (v *view) asPinned(it *workspace.Item) workspace.Reading {
-	bare := *it
-	bare.Dispute, bare.Done, bare.Revision = nil, false, 0
-	if it.Awaits != nil && len(it.Pins) > 0 {
-		bare.Gate = workspace.GateAccepted
-	}
-	return v.checker.Read(&bare)
-}
-
 // applied returns the item with the change's plain fields in it.
-func (v *view) applied(it *workspace.Item, change Change) (*workspace.Item, error) {
+func applied(v *view.View, it *workspace.Item, change Change) (*workspace.Item, error) {
 	next := *it
 	next.Tags = slices.Clone(it.Tags)
 	if change.Text != nil {
@@ -256,7 +236,7 @@ func (v *view) applied(it *workspace.Item, change Change) (*workspace.Item, erro
 	if change.Visibility != nil {
 		next.Visibility = *change.Visibility
 	}
-	added, err := v.resolveEdges(change.AddEdges)
+	added, err := resolveEdges(v, change.AddEdges)
 	if err != nil {
 		return nil, err
 	}
@@ -287,17 +267,30 @@ func (c *Client) Delete(ctx context.Context, id string) (*workspace.Reading, err
 	if err != nil {
 		return nil, err
 	}
-	defer v.close()
-	it, workspaceID, err := v.items.FindAnywhere(id)
+	defer v.Close()
+	it, workspaceID, err := v.Notes.FindAnywhere(id)
 	if err != nil {
 		return nil, err
 	}
-	if c.agent.Unattended && it.AuthorID != v.member {
+	if c.agent.Unattended && it.AuthorID != v.Member {
 		return nil, notYours(it)
 	}
-	last := v.checker.Read(it)
-	if err := v.items.Delete(it.ID, workspaceID); err != nil {
+	last := v.Checker.Read(it)
+	if err := v.Notes.Delete(it.ID, workspaceID); err != nil {
 		return nil, err
 	}
-	return &last, v.items.Finish()
+	return &last, v.Notes.Finish()
+}
+
+// resolveEdges completes the ids that edges point at.
+func resolveEdges(v *view.View, edges []workspace.Edge) ([]workspace.Edge, error) {
+	resolved := make([]workspace.Edge, len(edges))
+	for i, edge := range edges {
+		target, err := v.Notes.Find(edge.To)
+		if err != nil {
+			return nil, err
+		}
+		resolved[i] = workspace.Edge{Kind: edge.Kind, To: target.ID}
+	}
+	return resolved, nil
 }

@@ -47,7 +47,7 @@ func openWith(t *testing.T, content []byte) *DB {
 }
 
 func texts(t *testing.T, db *DB) (all string, err error) {
-	err = db.Each(t.Context(), func(it *workspace.Item) bool { all += it.Text + ". "; return true })
+	err = Items{Copy: db}.Each(t.Context(), func(it *workspace.Item) bool { all += it.Text + ". "; return true })
 	return all, err
 }
 

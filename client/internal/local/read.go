@@ -3,10 +3,11 @@ package local
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"slices"
+	"strings"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json" // encoding/json/v2, which reads a footprint in a third of the time
 	"golang.org/x/sync/errgroup"
 
 	"github.com/memo/memo/codegraph"
@@ -68,11 +69,6 @@ func (s Items) Each(ctx context.Context, visit func(*workspace.Item) bool) error
 		}
 	}
 	return reader.Wait()
-}
-
-// Each is [Items.Each] of the copy alone.
-func (db *DB) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
-	return Items{Copy: db}.Each(ctx, visit)
 }
 
 // Len returns the number of items.
@@ -191,4 +187,30 @@ func (s Items) InFile(ctx context.Context, path string, visit func(*workspace.It
 // OfSession visits, newest first, the items that an agent session wrote.
 func (s Items) OfSession(ctx context.Context, session string, visit func(*workspace.Item) bool) error {
 	return s.items(ctx, visit, `SELECT body FROM items WHERE instr(CAST(body AS TEXT), '"session":' || json_quote(?)) ORDER BY time DESC`, session)
+}
+
+// byAwaited starts an anchor that is the id of the member whose pin an item awaits.
+// No path starts with it.
+const byAwaited = "../"
+
+// Awaiting returns the items that wait for the member to pin them.
+func (s Items) Awaiting(ctx context.Context, member string) (found []*workspace.Item, err error) {
+	collect := func(it *workspace.Item) bool { found = append(found, it); return true }
+	err = s.items(ctx, collect, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref = ?)`, byAwaited+member)
+	return found, err
+}
+
+// byConstant starts an anchor that is a constant in an item's footprint. No path starts
+// with it.
+const byConstant = "./"
+
+// Reading visits, newest first, the items whose cited code reads a constant, given as
+// path#name, or any constant of a file, given as path#.
+func (s Items) Reading(ctx context.Context, constant string, visit func(*workspace.Item) bool) error {
+	first, last := byConstant+constant, byConstant+constant
+	if file, whole := strings.CutSuffix(first, "#"); whole {
+		last = file + "$"
+	}
+	return s.items(ctx, visit, `SELECT (SELECT body FROM items WHERE id = item) FROM
+		(SELECT DISTINCT time, item FROM anchors WHERE ref BETWEEN ? AND ? ORDER BY time DESC LIMIT -1)`, first, last)
 }

@@ -1,4 +1,4 @@
-package portable
+package transfer
 
 import (
 	"bufio"
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
@@ -28,6 +29,7 @@ type entry struct {
 
 // WriteExport writes a workspace's items as JSON lines.
 func WriteExport(w io.Writer, workspaceID string, items []api.Archived) error {
+	unlinkPrivate(items)
 	buffered := bufio.NewWriter(w)
 	encoder := newEncoder(buffered)
 	if err := encoder.Encode(header{label{exportFormat, version}, workspaceID, new(len(items))}); err != nil {
@@ -84,4 +86,18 @@ func appendEntry(items []api.Archived, line []byte) ([]api.Archived, error) {
 		return nil, err
 	}
 	return append(items, api.Archived{Item: e.Item, History: e.History}), checkItem(&e.Item)
+}
+
+// unlinkPrivate drops the edges from shared items to private ones, which a restore can
+// leave behind and an import refuses.
+func unlinkPrivate(all []api.Archived) {
+	private := map[string]bool{}
+	for _, a := range all {
+		private[a.Item.ID] = a.Item.Visibility == workspace.Private
+	}
+	for i := range all {
+		if it := &all[i].Item; !private[it.ID] {
+			it.Edges = slices.DeleteFunc(it.Edges, func(edge workspace.Edge) bool { return private[edge.To] })
+		}
+	}
 }

@@ -1,84 +1,51 @@
-package client
+package transfer
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/memo/memo/client/internal/replica"
+	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
 
-// ImportBundle lands a bundle's items in one transaction. Evidence that holds in
-// this checkout as it was pinned is pinned afresh. An item whose evidence fails
-// here, or that has none, lands pending; with confirm the caller vouches for it
-// instead, and the failing evidence moves to its lineage.
-func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) (*Imported, error) {
-	switch {
-	case c.conn.Workspace == "":
-		return nil, errNoWorkspace
-	case c.repo == nil:
-		return nil, problem.New("a bundle's evidence is checked against the code", "import it in a clone")
-	case confirm && c.agent.Unattended:
-		return nil, problem.New("only the user can vouch for a bundle", "import it without confirming")
-	}
-	v, err := c.view(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer v.close()
-	u, err := newUnpacking(v, b)
-	if err != nil {
-		return nil, err
-	}
-	if confirm {
-		if err := v.items.Role().PermitConfirming(); err != nil {
-			return nil, err
-		}
-		me, err := c.Me(ctx)
-		if err != nil {
-			return nil, err
-		}
-		u.voucher = me.Member.Name
-	}
-	request := api.Import{Source: b.Workspace, Items: []workspace.Item{}}
-	for i := range b.Contents {
-		request.Items = append(request.Items, *u.unpack(&b.Contents[i]))
-	}
-	return c.importItems(ctx, request)
-}
-
-// unpacking turns a bundle's items into this workspace's. To its checker it is
-// the workspace as it will be, so that one arrival can cite another.
+// unpacking shows its checker the workspace as it will be after the import, so that one
+// of the bundle's notes can cite another.
 type unpacking struct {
 	verify.Items
-	view     *view
-	checker  *verify.Checker
-	bundle   *api.Bundle
-	voucher  string                     // the member who confirms, if any
-	sources  map[string]*workspace.Item // by their ids in the bundle
-	here     map[string]string          // the ids of the shared items here, by text key
-	arrivals map[string]*workspace.Item // by their new ids
+	view        *view.View
+	checker     *verify.Checker
+	bundle      *api.Bundle
+	confirmedBy string
+	sources     map[string]*workspace.Item // by their ids in the bundle
+	here        map[string]string          // the ids of the shared items here, by text key
+	arrivals    map[string]*workspace.Item // by their new ids
 }
 
-func newUnpacking(v *view, b *api.Bundle) (*unpacking, error) {
+// Unpack turns a bundle's notes into the view's workspace's. A member who is named
+// confirms those whose evidence does not hold here.
+func Unpack(v *view.View, b *api.Bundle, confirmedBy string) ([]workspace.Item, error) {
 	u := &unpacking{
-		Items: v.items, view: v, bundle: b,
+		Items: v.Notes, view: v, bundle: b, confirmedBy: confirmedBy,
 		sources: map[string]*workspace.Item{}, here: map[string]string{}, arrivals: map[string]*workspace.Item{},
 	}
-	u.checker = verify.New(v.checkout, u, v.binding.Repo)
+	u.checker = verify.New(v.Checkout, u, v.RepoKey)
 	for i := range b.Contents {
 		u.sources[b.Contents[i].ID] = &b.Contents[i]
 	}
-	return u, v.each(func(it *workspace.Item) bool {
+	err := v.Each(func(it *workspace.Item) bool {
 		if it.Visibility == workspace.Shared && it.Gate != workspace.GateRejected {
 			u.here[it.TextKey()] = it.ID
 		}
 		return true
 	})
+	items := make([]workspace.Item, len(b.Contents))
+	for i := range b.Contents {
+		items[i] = *u.unpack(&b.Contents[i])
+	}
+	return items, err
 }
 
 func (u *unpacking) Find(prefix string) (*workspace.Item, error) {
@@ -100,7 +67,7 @@ func (u *unpacking) target(sourceID string) string {
 	return cmp.Or(u.here[source.TextKey()], u.newID(sourceID))
 }
 
-// unpack settles what an item cites before the item itself.
+// unpack proves the notes that a note cites before the note itself.
 func (u *unpacking) unpack(source *workspace.Item) *workspace.Item {
 	id := u.newID(source.ID)
 	if it := u.arrivals[id]; it != nil {
@@ -109,7 +76,7 @@ func (u *unpacking) unpack(source *workspace.Item) *workspace.Item {
 	it := &workspace.Item{
 		ID: id, Type: source.Type, Text: source.Text, Tags: source.Tags, Visibility: source.Visibility,
 		Proof: workspace.Proof{Gate: workspace.GatePending}, Dispute: source.Dispute, Done: source.Done,
-		Agent: source.Agent, Model: source.Model, Time: source.Time, Commit: u.view.checkout.Head(),
+		Agent: source.Agent, Model: source.Model, Time: source.Time, Commit: u.view.Checkout.Head(),
 		Lineage: &workspace.Lineage{Bundle: u.bundle.ID, Repo: cmp.Or(source.Repo, u.bundle.Repo), Author: source.Author, Item: source.ID},
 	}
 	if source.Lineage != nil {
@@ -149,17 +116,18 @@ func (u *unpacking) prove(it, source *workspace.Item) {
 		case holds:
 			e = u.locate(e, source.Pins[i])
 		}
-		if it.Evidence = append(it.Evidence, e.String()); holds && provable(u.checker, it, e) {
+		it.Evidence = append(it.Evidence, e.String())
+		if holds && view.Provable(u.checker, it, e) {
 			holding = append(holding, e)
 		} else {
 			failing = append(failing, e.String())
 		}
 	}
 	if len(failing) > 0 || len(holding) == 0 {
-		if u.voucher == "" {
+		if u.confirmedBy == "" {
 			return
 		}
-		it.ConfirmedBy, it.Lineage.Evidence = u.voucher, append(it.Lineage.Evidence, failing...)
+		it.ConfirmedBy, it.Lineage.Evidence = u.confirmedBy, append(it.Lineage.Evidence, failing...)
 	}
 	it.Proof = u.checker.Prove(verify.Draft{Item: it, Evidence: append(holding, references...)}).Proof
 	it.Gate = workspace.GateAccepted
@@ -173,22 +141,4 @@ func (u *unpacking) locate(e workspace.Evidence, pin workspace.Pin) workspace.Ev
 		return moved
 	}
 	return e
-}
-
-// provable reports whether the gate would take one piece of evidence for an item.
-func provable(checker *verify.Checker, it *workspace.Item, e workspace.Evidence) bool {
-	return !e.IsHistory() && checker.Prove(verify.Draft{Item: it, Evidence: []workspace.Evidence{e}}).Gate == workspace.GateAccepted
-}
-
-// sift divides an imported item's unpinned evidence into what can be pinned here
-// and what cannot.
-func (v *view) sift(it *workspace.Item, spellings []string) (kept, retired []string) {
-	for _, spelling := range spellings {
-		if e, err := workspace.ParseEvidence(spelling); err == nil && (e.Kind == workspace.ReferenceEvidence || provable(v.checker, it, e)) {
-			kept = append(kept, spelling)
-		} else {
-			retired = append(retired, spelling)
-		}
-	}
-	return kept, retired
 }

@@ -1,4 +1,4 @@
-package portable_test
+package transfer_test
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/memo/memo/client/internal/portable"
+	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -44,10 +44,10 @@ func files(t *testing.T, seed uint64, n int) (items []api.Archived, export strin
 		b.Contents = append(b.Contents, a.Item)
 	}
 	var exportFile, bundleFile strings.Builder
-	if err := portable.WriteExport(&exportFile, "w", items); err != nil {
+	if err := transfer.WriteExport(&exportFile, "w", items); err != nil {
 		t.Fatal(err)
 	}
-	if err := portable.WriteBundle(&bundleFile, b); err != nil {
+	if err := transfer.WriteBundle(&bundleFile, b); err != nil {
 		t.Fatal(err)
 	}
 	return items, exportFile.String(), b, bundleFile.String()
@@ -67,11 +67,11 @@ func TestFilesRoundTripHoweverTheyAreSaved(t *testing.T) {
 				return s
 			},
 		} {
-			gotItems, err := portable.ReadExport(strings.NewReader(save(export)))
+			gotItems, err := transfer.ReadExport(strings.NewReader(save(export)))
 			if diff := cmp.Diff(items, gotItems); err != nil || diff != "" {
 				t.Errorf("seed %d, export %s: %v\n%s", seed, name, err, diff)
 			}
-			gotBundle, err := portable.ReadBundle(strings.NewReader(save(bundle)))
+			gotBundle, err := transfer.ReadBundle(strings.NewReader(save(bundle)))
 			if diff := cmp.Diff(b, gotBundle); err != nil || diff != "" {
 				t.Errorf("seed %d, bundle %s: %v\n%s", seed, name, err, diff)
 			}
@@ -83,12 +83,12 @@ func TestAFileCutAnywhereIsRefused(t *testing.T) {
 	_, export, _, bundle := files(t, 1, 3)
 	for end := strings.Index(export, "version"); end < len(export)-1; end++ {
 		line := fmt.Sprintf("line %d", 1+strings.Count(strings.TrimSpace(export[:end]), "\n"))
-		if _, err := portable.ReadExport(strings.NewReader(export[:end])); err == nil || !strings.Contains(err.Error(), line) {
+		if _, err := transfer.ReadExport(strings.NewReader(export[:end])); err == nil || !strings.Contains(err.Error(), line) {
 			t.Fatalf("an export cut at byte %d, in %s: %v", end, line, err)
 		}
 	}
 	for end := strings.Index(bundle, "version"); end < len(bundle)-1; end++ {
-		if _, err := portable.ReadBundle(strings.NewReader(bundle[:end])); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if _, err := transfer.ReadBundle(strings.NewReader(bundle[:end])); err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("a bundle cut at byte %d: %v", end, err)
 		}
 	}
@@ -99,7 +99,7 @@ func TestNoChangedByteChangesABundle(t *testing.T) {
 	for i := range len(bundle) {
 		damaged := []byte(bundle)
 		damaged[i] ^= 1 << (i % 8)
-		if got, err := portable.ReadBundle(bytes.NewReader(damaged)); err == nil && !cmp.Equal(b, got) {
+		if got, err := transfer.ReadBundle(bytes.NewReader(damaged)); err == nil && !cmp.Equal(b, got) {
 			t.Fatalf("damage at byte %d went unseen:\n%s", i, damaged)
 		}
 	}
@@ -111,7 +111,7 @@ func TestNoChangedByteChangesABundle(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := portable.ReadBundle(bytes.NewReader(sorted)); err != nil {
+	if _, err := transfer.ReadBundle(bytes.NewReader(sorted)); err != nil {
 		t.Errorf("a formatter's work counts as damage: %v", err)
 	}
 }
@@ -130,7 +130,7 @@ func TestABadExportNamesItsCause(t *testing.T) {
 		"line 2 is damaged: it is not UTF": strings.Replace(export, `"It`, "\"\xe9", 1),
 		`"revision" cannot be a JSON stri`: strings.Replace(export, `"revision":`, `"revision":"1","revision":`, 1),
 	} {
-		if _, err := portable.ReadExport(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := transfer.ReadExport(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

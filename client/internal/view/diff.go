@@ -1,7 +1,6 @@
-package client
+package view
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -18,37 +17,26 @@ const (
 	longDiff  = 1000 // a screenful
 )
 
-// Diff is a longer form of a reading's Change, for a person who has a screenful to
-// spare. It is empty unless what the note rests on has changed here.
-func (c *Client) Diff(ctx context.Context, r *workspace.Reading) (string, error) {
-	v, err := c.localView(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer v.close()
-	return v.diff(r, longDiff), nil
-}
+// LongDiff shows what has changed of the code that a note rests on.
+func (v *View) LongDiff(r *workspace.Reading) string { return v.diff(r, longDiff) }
 
-// change gives way to a deadline, since a hook's notes matter more than their diffs.
-func (v *view) change(r *workspace.Reading) string {
-	if v.hasUnder(500 * time.Millisecond) {
+// ShortDiff is the same, cut to go beside the note. It is empty when the deadline is near,
+// since a hook's notes matter more than their diffs.
+func (v *View) ShortDiff(r *workspace.Reading) string {
+	if v.HasUnder(500 * time.Millisecond) {
 		return ""
 	}
 	return v.diff(r, shortDiff)
 }
 
-func (v *view) hasUnder(left time.Duration) bool {
-	deadline, ok := v.ctx.Deadline()
-	return ok && time.Until(deadline) < left
-}
-
-func (v *view) addChanges(readings []workspace.Reading) {
+// AddDiffs gives each reading its short diff.
+func (v *View) AddDiffs(readings []workspace.Reading) {
 	for i := range readings {
-		readings[i].Change = v.change(&readings[i])
+		readings[i].Change = v.ShortDiff(&readings[i])
 	}
 }
 
-func (v *view) diff(r *workspace.Reading, budget int) string {
+func (v *View) diff(r *workspace.Reading, budget int) string {
 	var parts []shortdiff.Part
 	changes := v.changes(r, map[string]bool{})
 	isCited := func(c verify.Change) bool { return !c.Caveat && slices.Contains(r.Evidence, c.What) }
@@ -83,16 +71,16 @@ func covers(outer, inner verify.Change) bool {
 }
 
 // changes includes those of the notes that a stale one cites.
-func (v *view) changes(r *workspace.Reading, seen map[string]bool) []verify.Change {
+func (v *View) changes(r *workspace.Reading, seen map[string]bool) []verify.Change {
 	failing := r.State == workspace.Stale || r.State == workspace.Disputed
-	if seen[r.ID] || v.checkout == nil || r.Remote || !failing && len(r.Caveats) == 0 {
+	if seen[r.ID] || v.Checkout == nil || r.Remote || !failing && len(r.Caveats) == 0 {
 		return nil
 	}
 	seen[r.ID] = true
-	changes := slices.Clone(v.checker.Changes(&r.Item))
+	changes := slices.Clone(v.Checker.Changes(&r.Item))
 	for _, id := range r.Cites() {
-		if cited, err := v.items.Find(id); err == nil {
-			for _, change := range v.changes(new(v.checker.Read(cited)), seen) {
+		if cited, err := v.Notes.Find(id); err == nil {
+			for _, change := range v.changes(new(v.Checker.Read(cited)), seen) {
 				if !slices.Contains(changes, change) {
 					changes = append(changes, change)
 				}
@@ -106,16 +94,16 @@ func (v *view) changes(r *workspace.Reading, seen map[string]bool) []verify.Chan
 type version struct{ commit, path string }
 
 // code reads each version once, however many notes rest on it.
-func (v *view) code(commit string, span verify.Span) (shortdiff.Code, error) {
+func (v *View) code(commit string, span verify.Span) (shortdiff.Code, error) {
 	const maxKept = 256
 	if span.Path == "" {
 		return shortdiff.Code{}, nil
 	}
 	lines, known := v.versions[version{commit, span.Path}]
 	if !known {
-		var tree verify.Tree = v.checkout
+		var tree verify.Tree = v.Checkout
 		if commit != "" {
-			tree = v.checkout.At(commit)
+			tree = v.Checkout.At(commit)
 		}
 		content, err := tree.Read(span.Path)
 		if errors.Is(err, verify.ErrMissing) && commit == "" {

@@ -1,6 +1,6 @@
-// Package portable reads and writes the two files that carry items between
-// gateways: a workspace's export, and a bundle.
-package portable
+// Package transfer carries notes between workspaces. It reads and writes exports and
+// bundles, and proves a bundle's evidence again in the checkout that it arrives in.
+package transfer
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package client
+package report
 
 import (
 	"context"
@@ -12,31 +12,31 @@ import (
 // Git tells that only by the times of the files that a clone, fetch, push or commit
 // writes. The reflog's times will not do, since they are the committer's.
 type sighting struct {
-	time    time.Time // zero if no file tells
-	ownWord bool      // the clone tracks no remote, so it is HEAD's branch
+	time     time.Time // zero if no file tells
+	noRemote bool      // so the default branch is HEAD's
 }
 
-func (c *Client) sighting(ctx context.Context, commit string) (seen sighting) {
+func (r reporter) sighting(ctx context.Context, commit string) (seen sighting) {
 	branches := []string{"main", "master"}
-	pointer, cloned := readWithTime(c.repo.CommonDir, "refs/remotes/origin/HEAD")
+	pointer, cloned := readWithTime(r.Link.Repo.CommonDir, "refs/remotes/origin/HEAD")
 	if branch, ok := strings.CutPrefix(strings.TrimSpace(pointer), "ref: refs/remotes/origin/"); ok {
 		branches = append([]string{branch}, branches...)
 	}
 	for _, branch := range branches {
 		ref := "refs/remotes/origin/" + branch
-		if _, err := c.repo.Resolve(ctx, ref); err != nil {
+		if _, err := r.Link.Repo.Resolve(ctx, ref); err != nil {
 			continue
 		}
 		seen.time = cloned
-		seen.look(c.repo.CommonDir, ref, commit)
-		for _, dir := range []string{c.repo.GitDir, c.repo.CommonDir} {
+		seen.look(r.Link.Repo.CommonDir, ref, commit)
+		for _, dir := range []string{r.Link.Repo.GitDir, r.Link.Repo.CommonDir} {
 			seen.look(dir, "FETCH_HEAD", commit, "\tbranch '"+branch+"' of ")
 		}
 		return seen
 	}
-	if head, err := c.repo.Head(); err == nil && head.Branch != "" {
-		seen.ownWord = true
-		seen.look(c.repo.CommonDir, "refs/heads/"+head.Branch, commit)
+	if head, err := r.Link.Repo.Head(); err == nil && head.Branch != "" {
+		seen.noRemote = true
+		seen.look(r.Link.Repo.CommonDir, "refs/heads/"+head.Branch, commit)
 	}
 	return seen
 }

@@ -1,0 +1,195 @@
+package view
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/memo/memo/client/internal/codefacts"
+	"github.com/memo/memo/client/internal/remote"
+	"github.com/memo/memo/client/internal/retrieve"
+	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/codegraph/lang"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/lens"
+	"github.com/memo/memo/workspace/rank"
+	"github.com/memo/memo/workspace/verify"
+)
+
+// Graph is the code graph, indexed for questions.
+type Graph struct {
+	whole *codefacts.Whole
+	Graph *codegraph.Graph
+	Index *retrieve.Index
+}
+
+// graphCache keeps the graph from one request to the next.
+type graphCache struct {
+	shelf codefacts.Shelf
+
+	mu   sync.Mutex
+	last Graph
+	// What last was made from: a work tree's stamp and HEAD, or with no clone a snapshot.
+	stamp    uint64
+	head     string
+	snapshot api.SnapshotID
+}
+
+// Graph returns the work tree's graph or, with no clone, the gateway's latest.
+func (v *View) Graph() (Graph, error) { return v.source.graph.get(v) }
+
+func (g *graphCache) get(v *View) (Graph, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if v.Checkout == nil {
+		whole, id, err := v.library.Latest(v.Ctx, g.snapshot)
+		if remote.Is(err, api.NotFound) {
+			err = problem.New("the gateway has no graph of this repo yet", "run `memo sync` in a clone of it")
+		}
+		if whole != nil {
+			g.snapshot = id
+			g.moveTo(whole)
+		}
+		return g.last, err
+	}
+	if !g.isCurrent(v) {
+		whole, err := v.Checkout.Whole()
+		if err != nil {
+			return Graph{}, err
+		}
+		g.stamp, g.head = v.stamp, v.Checkout.Head()
+		g.moveTo(whole)
+	}
+	return g.last, nil
+}
+
+func (g *graphCache) isCurrent(v *View) bool {
+	return v.stamp != 0 && v.stamp <= g.stamp && v.Checkout.Head() == g.head
+}
+
+// isWithin reports, without loading it, whether a clone's graph has at most that
+// many files.
+func (g *graphCache) isWithin(v *View, files int) bool {
+	if v.Checkout == nil {
+		return true
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.isCurrent(v) {
+		return g.last.whole.Len() <= files
+	}
+	listed, err := v.Checkout.GraphFiles()
+	return err == nil && len(listed) <= files
+}
+
+func (g *graphCache) moveTo(whole *codefacts.Whole) {
+	if g.last.whole == nil {
+		graph := whole.Graph()
+		g.last = Graph{whole, graph, retrieve.NewIndex(graph)}
+	} else if changed := whole.ChangedSince(g.last.whole); len(changed) > 0 {
+		g.last.whole, g.last.Graph = whole, whole.Graph()
+		g.last.Index.Update(g.last.Graph, changed)
+	}
+}
+
+const notesPerSymbol = 5
+
+// NotesAbout returns the verified items whose evidence names a symbol or a file,
+// under this name or one that it had before.
+func (v *View) NotesAbout(ref codegraph.Ref) (entries []string) {
+	isAbout := func(spelling string) bool {
+		e, err := workspace.ParseEvidence(spelling)
+		return err == nil && (e.Ref == ref || e.To == ref)
+	}
+	_ = v.Notes.About(v.Ctx, ref, v.fingerprint(ref), func(it *workspace.Item) bool {
+		if r := v.Read(it); r.State == workspace.Verified && !r.Remote && slices.ContainsFunc(r.Located(), isAbout) {
+			entries = append(entries, lens.Entry(&r, time.Now()))
+		}
+		return len(entries) < notesPerSymbol
+	})
+	return entries
+}
+
+// fingerprint costs a parse, so it is left empty while no item pins a symbol.
+func (v *View) fingerprint(ref codegraph.Ref) string {
+	if v.Checkout == nil || ref.Name == "" || !v.Notes.PinsSymbols(v.Ctx) {
+		return ""
+	}
+	return fingerprintIn(v.Checkout, ref)
+}
+
+func fingerprintIn(tree verify.Tree, ref codegraph.Ref) string {
+	outline, _ := tree.Outline(ref.Path)
+	if i := slices.IndexFunc(outline.Symbols, func(d codegraph.Declaration) bool { return d.Name == ref.Name }); i >= 0 {
+		return outline.Symbols[i].Fingerprint
+	}
+	return ""
+}
+
+// Branch returns the name of a topic branch, and the files that it and the work
+// tree have changed. What git cannot tell is left out.
+func (v *View) Branch() (branch string, changed []string) {
+	if v.repo == nil {
+		return "", nil
+	}
+	head, _ := v.repo.Head()
+	if !slices.Contains([]string{"", "main", "master", "trunk", "develop", "dev"}, head.Branch) {
+		branch = path.Base(head.Branch)
+	}
+	if tip, _ := v.repo.DefaultCommit(v.Ctx); tip != "" && tip != head.Commit {
+		return branch, v.Checkout.ChangedSince(v.Checkout.MergeBase(tip))
+	}
+	return branch, v.Checkout.Changed()
+}
+
+// Near weighs the code that a task names, the changed files, and their neighbours. It goes
+// by paths alone if the graph is of no use, cannot be had, or would take seconds to link.
+func (v *View) Near(task string, changed []string) map[string]float64 {
+	const maxLinkedFiles = 15_000
+	wanted := task != "" || slices.ContainsFunc(changed, func(file string) bool {
+		language, ok := lang.For(file)
+		return ok && language.Source()
+	})
+	if wanted && v.source.graph.isWithin(v, maxLinkedFiles) {
+		if code, err := v.Graph(); err == nil {
+			return v.withReaders(rank.Near(code.Graph, task, changed))
+		}
+	}
+	return rank.Near(codegraph.New(nil, nil), task, changed)
+}
+
+// withReaders adds the cited code that reads a constant which the task names. The
+// graph's edges are calls and imports, so only footprints know it.
+func (v *View) withReaders(places map[string]float64) map[string]float64 {
+	const named, toReader = 0.8, 0.9
+	for _, place := range slices.Sorted(maps.Keys(places)) {
+		weight := places[place]
+		if weight < named || !strings.Contains(place, "#") {
+			continue
+		}
+		_ = v.Notes.Reading(v.Ctx, place, func(it *workspace.Item) bool { // a copy that fails is reported by what reads it next
+			for _, ref := range it.Refs() {
+				if name := strings.TrimSuffix(ref.String(), "#"); places[name] > 0 || len(places) < rank.MaxPlaces {
+					places[name] = max(places[name], weight*toReader)
+				}
+			}
+			return len(places) < rank.MaxPlaces
+		})
+	}
+	return places
+}
+
+// RepoMap outlines the code within a budget of tokens, or is empty.
+func (v *View) RepoMap(budget int) string {
+	const mapTokens = 2000
+	code, err := v.Graph()
+	if err != nil || budget <= 0 {
+		return ""
+	}
+	return code.Index.Map(min(budget, mapTokens))
+}
