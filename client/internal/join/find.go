@@ -97,7 +97,7 @@ func (l *Link) enter(ctx context.Context) error {
 	if l.Workspace != "" && l.Workspace != l.Place.Workspace {
 		l.Place.Workspace, l.Conn.Repo = l.Workspace, ""
 	}
-	if l.Place.Workspace == "" {
+	if l.Place.Workspace == "" && l.Conn.URL != "" {
 		binding, err := l.Conn.WithTimeout(ctx).Bind(ctx, api.Bind{Repo: l.Place.Repo})
 		if remote.IsTemporary(err) {
 			binding = l.lastBinding(l.Place.Repo)
