@@ -2,20 +2,24 @@ package client
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/memo/memo/client/internal/view"
+	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
 
 var (
-	errNeedsSaid = errors.New("only the user can confirm a note; they can run `memo confirm` in their own terminal, " +
-		`or state it to you, and you pass their words as evidence: said:"their exact words"`)
-	errUnrelatedWords = errors.New("the note is not confirmed, since the user's words do not bear on its text; " +
-		"quote them stating it, or ask them to run `memo confirm` in their own terminal")
+	errNeedsSaid = &problem.Error{
+		Cause: problem.Sentinel("only the user can confirm a note"),
+		Fix:   "they can run `memo confirm` in their own terminal, or state it to you, and you pass their words as evidence: said:\"their exact words\"",
+	}
+	errUnrelatedWords = &problem.Error{
+		Cause: problem.Sentinel("the note is not confirmed, since the user's words do not bear on its text"),
+		Fix:   "quote them stating it, or ask them to run `memo confirm` in their own terminal",
+	}
 )
 
 func isSaid(e workspace.Evidence) bool { return e.Kind == workspace.SaidEvidence }

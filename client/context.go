@@ -62,8 +62,9 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 		}
 		in.Candidates = append(in.Candidates, lens.Candidate{Reading: m.Reading, Score: m.Score, Served: !request.Fresh && record.Has(&m.Reading)})
 	}
-	if in.Unsent = found.Unsent; found.Empty {
-		in.Map = func(budget int) string { return v.RepoMap(budget) }
+	in.Unsent = found.Unsent
+	if found.Empty {
+		in.Map = v.RepoMap
 	}
 	packed := lens.Pack(in)
 	record.Add(slices.Concat(packed.Items, packed.Rechecks))

@@ -64,5 +64,5 @@ func earlierCorrection(v *view.View, r *workspace.Reading, text string) (*worksp
 	if i := slices.IndexFunc(successors, func(it *workspace.Item) bool { return it.TextKey() == workspace.TextKey(text) }); i >= 0 {
 		return new(v.Read(successors[i])), nil
 	}
-	return nil, fmt.Errorf(nothingChanged+"%s has been %s; read that note, and correct it if it is wrong too", workspace.ShortID(r.ID), r.Reason)
+	return nil, problem.New(nothingChanged+workspace.ShortID(r.ID)+" has been "+r.Reason, "read that note, and correct it if it is wrong too")
 }

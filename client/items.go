@@ -77,7 +77,8 @@ func list(v *view.View, selection Selection) ([]workspace.Reading, error) {
 		return selection.Limit == 0 || len(readings) < selection.Limit
 	})
 	for i, diffs := 0, 0; i < len(readings) && !selection.Brief && (diffs < maxListedChanges || len(selection.States) > 0); i++ {
-		if readings[i].Change = v.ShortDiff(&readings[i]); readings[i].Change != "" {
+		readings[i].Change = v.ShortDiff(&readings[i])
+		if readings[i].Change != "" {
 			diffs++
 		}
 	}

@@ -58,7 +58,7 @@ func (l *Link) chooseGateway(ctx context.Context, origin repokey.Repo, clone hom
 	case agreed:
 		l.Place.Gateway, l.Place.Member = to.Gateway, to.member
 	case how.Invite != "" || how.Funder != nil:
-		return fmt.Errorf("this would share the repo with %s, though %s; if you mean that, add --gateway %[1]s", to.Gateway, to.Doubt)
+		return problem.New("this would share the repo with "+to.Gateway+", though "+to.Doubt, "if you mean that, add --gateway "+to.Gateway)
 	default:
 		l.Notice(to.Advice())
 		l.Place.Gateway = Local
@@ -104,7 +104,8 @@ func (l *Link) destination(ctx context.Context, origin repokey.Repo, clone home.
 func (l *Link) findTeam(ctx context.Context, origin repokey.Repo, clone home.Clone, to *Destination) {
 	doubt := "it is not among your team's repos there, and you have joined no other of its owner's"
 	if origin.Key == "" {
-		if origin.Key = clone.Repo; !repokey.IsRandom(origin.Key) {
+		origin.Key = clone.Repo
+		if !repokey.IsRandom(origin.Key) {
 			to.Doubt = "it has no origin remote to show whose it is"
 			return
 		}
@@ -151,7 +152,8 @@ func (l *Link) accounts(first home.Place) []home.Place {
 func (l *Link) reposOf(ctx context.Context, account home.Place, usual bool) (repoList, error) {
 	conn := l.connTo(account.Gateway)
 	defer conn.Close()
-	if conn.Key = l.savedKey(account); usual {
+	conn.Key = l.savedKey(account)
+	if usual {
 		conn.Key = l.keyFor(account)
 	}
 	if conn.Key == "" {

@@ -247,11 +247,12 @@ func (l *Link) HasWorkspace() bool {
 }
 
 func (l *Link) dropClone() error {
-	repo := l.Repo
-	if l.Repo = nil; repo == nil {
+	if l.Repo == nil {
 		return nil
 	}
-	return repo.Close()
+	err := l.Repo.Close()
+	l.Repo = nil
+	return err
 }
 
 // useEnvGateway connects a clone that never ran init to MEMO_GATEWAY_URL. A shell's

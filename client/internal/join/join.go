@@ -102,7 +102,8 @@ func (l *Link) beginJoining(ctx context.Context, how Request) (origin repokey.Re
 func chooseInclude(how Request, clone home.Clone) ([]string, error) {
 	prefixes := how.Include
 	if prefixes == nil {
-		if prefixes = clone.Include; clone.Workspace == "" {
+		prefixes = clone.Include
+		if clone.Workspace == "" {
 			prefixes = how.HintedInclude
 		}
 	}

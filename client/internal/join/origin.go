@@ -118,7 +118,8 @@ func (l *Link) PipelineRepo(ctx context.Context, spelling string) (string, error
 }
 
 func (l *Link) identify(ctx context.Context, spelling string) (repo repokey.Repo, err error) {
-	if spelling = strings.TrimSpace(spelling); spelling == "." && l.Place.Repo != "" {
+	spelling = strings.TrimSpace(spelling)
+	if spelling == "." && l.Place.Repo != "" {
 		return repokey.Repo{Key: l.Place.Repo}, nil
 	}
 	dir := spelling

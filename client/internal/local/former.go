@@ -56,7 +56,8 @@ func mayLack(now, before *workspace.Item) bool { return now.Lacks(before) || now
 func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (missing api.Recovery, keys []string, err error) {
 	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		key, was, is, err := scanFormer(rows)
-		switch keys = append(keys, key); {
+		keys = append(keys, key)
+		switch {
 		case err != nil:
 		case was == nil:
 			missing.Deleted = append(missing.Deleted, key)
@@ -91,7 +92,8 @@ func isOwnOnly(it *workspace.Item) bool {
 
 func scanFormer(rows *sql.Rows) (key string, was, is *workspace.Item, err error) {
 	var before, now []byte
-	if err = rows.Scan(&key, &before, &now); before != nil {
+	err = rows.Scan(&key, &before, &now)
+	if before != nil {
 		err = errors.Join(err, json.Unmarshal(before, &was))
 	}
 	if now != nil {

@@ -170,7 +170,8 @@ func (b Box) Edit(ctx context.Context, e *Entry, change func(*Entry)) error {
 		if e = read(e.path); e == nil || !e.Readable() {
 			return nil
 		}
-		if change(e); len(e.Items) == 0 && e.Item == "" {
+		change(e)
+		if len(e.Items) == 0 && e.Item == "" {
 			return atomicfile.Remove(e.path)
 		}
 		return e.save()

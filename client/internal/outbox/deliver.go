@@ -80,7 +80,8 @@ func (c *Courier) deliverAll(ctx context.Context, entries []*Entry) (settled int
 		case ctx.Err() != nil, remote.IsTemporary(failure) && !remote.Is(failure, api.Internal):
 			return settled, nil
 		default:
-			if e.unpaid = remote.Is(failure, api.PaymentRequired); e.unpaid {
+			e.unpaid = remote.Is(failure, api.PaymentRequired)
+			if e.unpaid {
 				c.Notice(failure.Error())
 			}
 			held, err = append(held, e), c.delay(ctx, e, failure)
@@ -111,7 +112,8 @@ func (c *Courier) delay(ctx context.Context, e *Entry, failure error) error {
 func (c *Courier) refuse(ctx context.Context, e *Entry, failure error) error {
 	c.Notice(fmt.Sprintf("the gateway refused a change from the outbox (%v); `memo outbox` shows it", failure))
 	return c.Box.Edit(ctx, e, func(stored *Entry) {
-		if stored.Refusal, stored.Delay = failure.Error(), ""; remote.Is(failure, api.Deleted) {
+		stored.Refusal, stored.Delay = failure.Error(), ""
+		if remote.Is(failure, api.Deleted) {
 			stored.Base = nil
 		}
 	})

@@ -53,7 +53,8 @@ func (b Box) finishPurges(ctx context.Context, entries []*Entry) error {
 func (b Box) purge(ctx context.Context, entries []*Entry, id string) error {
 	return b.editAmong(ctx, entries, id, func(e *Entry) {
 		before := len(e.Items)
-		if e.Items = slices.DeleteFunc(e.Items, func(it workspace.Item) bool { return it.ID == id }); len(e.Items) < before {
+		e.Items = slices.DeleteFunc(e.Items, func(it workspace.Item) bool { return it.ID == id })
+		if len(e.Items) < before {
 			// The gateway ties an operation to its items. Their own ids keep the rest
 			// from being stored twice.
 			e.Operation = workspace.NewID()

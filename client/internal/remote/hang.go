@@ -77,7 +77,8 @@ func (c Conn) exchange(req *http.Request) (*answer, error) {
 		go c.watch(watching, giveUp)
 	}
 	resp, err := c.client.Do(req.WithContext(ctx))
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = resp.Body.Close() }()

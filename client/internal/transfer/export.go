@@ -57,10 +57,12 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 	var items []api.Archived
 	number, last := 0, 0
 	for line := range bytes.Lines(data) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		if last = number; head == nil {
+		last = number
+		if head == nil {
 			head = new(header)
 			err = cmp.Or(decode(bytes.TrimSpace(line), head), head.check(exportFormat))
 		} else {
@@ -71,8 +73,8 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 		}
 	}
 	if head.Items != nil && len(items) < *head.Items {
-		return nil, fmt.Errorf(`it is cut short: it ends at line %d, with %d of its %d notes; export again, or if you took lines out, take "items" out of the first`,
-			last, len(items), *head.Items)
+		return nil, problem.Wrap(fmt.Errorf("it is cut short: it ends at line %d, with %d of its %d notes", last, len(items), *head.Items),
+			`export again, or if you took lines out, take "items" out of the first`)
 	}
 	return items, nil
 }

@@ -28,7 +28,7 @@ func (v *View) Draft(it *workspace.Item, spellings []string) (verify.Draft, erro
 }
 
 // asFile takes what looks like a symbol or a key for a file with # in its name, such as
-// Draft.md#2, if that file exists.
+// draft.md#2, if that file exists.
 func (v *View) asFile(e workspace.Evidence) workspace.Evidence {
 	if v.repo == nil || e.Kind != workspace.SymbolEvidence && e.Kind != workspace.KeyEvidence {
 		return e
