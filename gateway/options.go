@@ -37,11 +37,8 @@ type Options struct {
 	Advise func(error) string
 }
 
-// Failures of the database that [Options.Advise] may be given.
-const (
-	ErrFull     = database.ErrFull
-	ErrReadOnly = database.ErrReadOnly
-)
+// ErrReadOnly is in the failure of a write to a database that is read-only.
+const ErrReadOnly = database.ErrReadOnly
 
 // Payments let a wallet fund an account of its own, over x402.
 type Payments = payments.Settings

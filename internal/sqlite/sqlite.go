@@ -190,7 +190,9 @@ func IsReadOnly(err error) bool {
 }
 
 // IsFull covers any failure of the disk, since SQLite reports a quota as one.
-func IsFull(err error) bool { return hasCode(err, codes.SQLITE_FULL, codes.SQLITE_IOERR) }
+func IsFull(err error) bool {
+	return hasCode(err, codes.SQLITE_FULL, codes.SQLITE_IOERR) || errors.Is(err, syscall.ENOSPC)
+}
 
 // IsBusy reports whether err says that another writer kept the lock for too long.
 func IsBusy(err error) bool { return hasCode(err, codes.SQLITE_BUSY) }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"syscall"
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway"
@@ -56,7 +55,7 @@ func (l *Link) embeddedFix(err error) string {
 			"then move memo.db and its -wal and -shm files away, and in each repo run `memo init` and `memo import FILE`"
 	case errors.Is(err, gateway.ErrReadOnly), sqlite.IsReadOnly(err):
 		return fmt.Sprintf("make %s and its files writable, or set MEMO_HOME to a folder that is", l.Home)
-	case errors.Is(err, gateway.ErrFull), sqlite.IsFull(err), errors.Is(err, syscall.ENOSPC):
+	case sqlite.IsFull(err):
 		return fmt.Sprintf("the disk that holds %s may be full: make room, and try again", l.Home)
 	case remote.Is(err, api.Unauthorized) && l.findKey() != l.savedKey(l.Place):
 		return "unset MEMO_API_KEY, since this repo uses the embedded gateway"

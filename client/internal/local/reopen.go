@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -59,7 +58,7 @@ func (db *DB) explain(err error) error {
 	}
 	folder, copies := filepath.Split(filepath.Dir(db.path))
 	folder, cause := filepath.Clean(folder), fmt.Errorf("the local copy of the workspace: %w", err)
-	if sqlite.IsFull(err) || errors.Is(err, syscall.ENOSPC) {
+	if sqlite.IsFull(err) {
 		return problem.Wrap(cause, "the disk that holds %s may be full: make room, and try again", folder)
 	}
 	return problem.Wrap(cause, "the folder %q in %s is safe to delete", copies, folder)
