@@ -245,11 +245,13 @@ func (m *comparison) addChanged(old, now use) {
 		relation = fmt.Sprintf("which %s reads", m.cl)
 	case callee:
 		relation = fmt.Sprintf("which %s calls", m.cl)
+	case maker:
+		relation = fmt.Sprintf("which %s depends on", m.cl)
 	case around:
 		relation = fmt.Sprintf("around %s", m.cl)
 	}
 	what := fmt.Sprintf("%s, %s, changed", cmp.Or(now.ref, old.ref), relation)
-	m.add(old, now, difference{What: what, Caveat: old.role == callee || old.role == around})
+	m.add(old, now, difference{What: what, Caveat: old.role.isCaveat()})
 }
 
 func (m *comparison) addRebound(old, now use) {

@@ -69,7 +69,7 @@ func (r *region) link() *region {
 	default:
 		r.linkLines(outline)
 	}
-	r.uses = withConstants(r.tree, r.uses)
+	r.uses = withInputs(r.tree, withConstants(r.tree, r.uses), r.symbol)
 	return r
 }
 
@@ -134,8 +134,12 @@ func (r *region) files() []string {
 		packages[goPackage(r.Ref.Path)] = true
 	}
 	for _, u := range r.uses {
-		if files = append(files, u.ref.Path); u.role == constant {
-			owners, packages[goPackage(u.ref.Path)] = append(owners, u.ref), true
+		files = append(files, u.ref.Path)
+		if u.role == constant || u.isMaker(r.symbol) {
+			owners = append(owners, u.ref)
+		}
+		if u.role != around && u.symbol.Constant {
+			packages[goPackage(u.ref.Path)] = true
 		}
 	}
 	read, missing := r.tree.Graph().Through(owners...)

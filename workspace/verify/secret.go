@@ -82,7 +82,7 @@ func (u use) rehashed(tree Tree, e workspace.Evidence, i int) (_ use, found bool
 	if u.symbol, found = declared(tree, u.ref); !found {
 		return use{}, false
 	}
-	if u.exact, u.loose = exactHash(u.symbol), looseHash(tree, u, u.role); u.role == around {
+	if u.exact, u.loose = exactHash(u.symbol), looseHash(tree, u, u.role); u.role == around || u.role == maker {
 		u.exact = writtenHash(u.symbol)
 	}
 	return u, true
@@ -157,7 +157,7 @@ func (m *comparison) ownUpToSeals(pinned []use) {
 		case u.exact != sealed || u.role == bound:
 		case u.role == overflow:
 			m.Unreadable = fmt.Sprintf("one of the many things that %s uses %s", m.cl, why)
-		case u.role == callee || u.role == around:
+		case u.role.isCaveat():
 			m.add(u, u, difference{What: fmt.Sprintf("%s %s", u.ref, why), Caveat: true})
 		default:
 			m.Unreadable = fmt.Sprintf("%s, which %s uses, %s", u.ref, m.cl, why)

@@ -21,11 +21,14 @@ const (
 	constant role = "k" // stale
 	named    role = "n" // stale: the note's text names it
 	callee   role = "c" // a caveat
+	maker    role = "m" // a caveat: a function that a constant's value calls, or a constant that it reads
 	around   role = "a" // a caveat: the symbol around a quote or lines
 	bound    role = "b" // nothing, while the name still refers to it
 	outside  role = "o" // likewise, for what is no symbol of the repo
 	overflow role = "+" // stands for all the uses that did not fit
 )
+
+func (r role) isCaveat() bool { return r == callee || r == maker || r == around }
 
 // Slots that are no name.
 const (
@@ -152,9 +155,36 @@ func withConstants(tree Tree, uses []use) []use {
 			seen[u.ref] = true
 			for _, inner := range usesOf(tree, u.ref, u.symbol) {
 				if inner.from = i + 1; inner.role == callee {
-					inner.role = bound
+					inner.role = maker
 				}
 				uses = append(uses, inner)
+			}
+		}
+	}
+	return uses
+}
+
+// isMaker counts the callees of a cited constant too.
+func (u use) isMaker(cited codegraph.Declaration) bool {
+	return u.role == maker || u.role == callee && cited.Constant
+}
+
+// withInputs appends the constants that the makers read, and so on.
+func withInputs(tree Tree, uses []use, cited codegraph.Declaration) []use {
+	listed, seen := map[codegraph.Ref]bool{}, map[codegraph.Ref]bool{}
+	for _, u := range uses {
+		listed[u.ref] = true
+	}
+	for i := 0; i < len(uses); i++ {
+		u := uses[i]
+		if !u.isMaker(cited) || seen[u.ref] {
+			continue
+		}
+		seen[u.ref] = true
+		for _, input := range usesOf(tree, u.ref, u.symbol) {
+			if input.role == constant && !listed[input.ref] {
+				listed[input.ref] = true
+				uses = append(uses, use{slot: throughValue, role: maker, ref: input.ref, symbol: input.symbol, exact: writtenHash(input.symbol)})
 			}
 		}
 	}

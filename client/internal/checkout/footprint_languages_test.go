@@ -5,6 +5,8 @@ import "testing"
 var goAndPython = map[string]string{
 	"go.mod":       "module example.com/shop\n",
 	"api/level.go": "package api\n\nconst (\n\tLow = iota\n\tHigh\n)\n\nvar table = map[string]int{}\n\n//go:embed a.txt\nvar page string\n\nvar config struct{ Min, Max int }\n",
+	"api/pool.go":  "package api\n\nconst cores = 4\n\nvar size = pick()\n\nfunc pick() int { return cores * 2 }\n\nfunc Fill() int { return size }\n",
+	"pool.py":      "CORES = 4\n\ndef pick():\n    return CORES * 2\n\nSIZE = pick()\n\ndef fill():\n    return SIZE\n",
 	"api/more.go":  "package api\n\nfunc unrelated() {}\n",
 	"api/get.go": `package api
 
@@ -49,6 +51,10 @@ func TestFootprintsInGoAndPython(t *testing.T) {
 		"renamed method":   {get, edits{{"api/get.go", "send", "post"}}, "verified"},
 		"calls itself now": {"api/get.go#Client.retry", edits{{"api/get.go", "next.send", "next.retry"}}, "stale"},
 		"changed method":   {get, edits{{"api/get.go", "{a, b}", "{b, a}"}}, "caveat: api/get.go#Client.send"},
+		"go maker":         {"api/pool.go#Fill", edits{{"api/pool.go", "* 2", "* 3"}}, "caveat: api/pool.go#pick"},
+		"go maker's input": {"api/pool.go#Fill", edits{{"api/pool.go", "= 4", "= 8"}}, "caveat: api/pool.go#cores"},
+		"maker":            {"pool.py#fill", edits{{"pool.py", "* 2", "* 3"}}, "caveat: pool.py#pick"},
+		"maker's input":    {"pool.py#fill", edits{{"pool.py", "= 4", "= 8"}}, "caveat: pool.py#CORES"},
 		"default":          {add, edits{{"shop/limits.py", "3", "1"}}, "stale: shop/limits.py#TRIES"},
 		"renamed default":  {add, edits{{"shop/limits.py", "TRIES", "MOST"}, {"cart.py", "TRIES", "MOST"}}, "verified"},
 		"inherited":        {add, edits{{"cart.py", "kg", "lb"}}, "stale: cart.py#Base.UNIT"},
