@@ -49,8 +49,8 @@ type Declaration struct {
 
 	// Shape is like Fingerprint, but a name that refers to a top-level symbol, to
 	// a member of the own class or to an import counts as its place in Names, so
-	// renaming what it refers to is no change. Shape also covers Later, and
-	// directives in comments.
+	// renaming what it refers to is no change. So does a method that is called
+	// through a value, as ".total". Shape also covers Later, and directives in comments.
 	Shape string
 	Names []string // as written, in order of first use
 	Later []Lines  // top-level statements that change a constant, such as LIST.push(x)

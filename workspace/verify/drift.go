@@ -226,6 +226,9 @@ func isSameSymbol(a, b codegraph.Ref) bool {
 // isOther tells a look-alike from a rename: what was renamed is no longer there, and
 // a trivial function is not known by its body in another file.
 func (m *comparison) isOther(old, now use) bool {
+	if now.role == bound && isMethodName(now.written) && now.exact == old.exact {
+		return false // it is spelled the same
+	}
 	symbol, stays := declared(m.tree, old.ref)
 	isSlight := now.symbol.Trivial && !now.symbol.Constant && old.ref.Path != now.ref.Path
 	return old.ref.Name != now.ref.Name && (isSlight || stays && symbol.Shape == now.symbol.Shape)

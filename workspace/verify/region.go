@@ -86,6 +86,9 @@ func (r *region) linkLines(outline Outline) {
 			r.uses = append(r.uses, use{slot: enclosing, role: around, ref: ref, symbol: symbol, exact: writtenHash(symbol)})
 		}
 		for _, u := range usesOf(r.tree, ref, symbol) {
+			if isMethodName(u.written) && u.role != callee {
+				continue // its spelling is on the lines
+			}
 			word := memberName(u.ref.Name)
 			if u.written != "" {
 				word, u.slot = memberName(u.written), short(u.written)

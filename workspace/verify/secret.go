@@ -64,7 +64,7 @@ func (c *Checker) seal(r *region, pin *workspace.Pin) {
 		case u.role == overflow && slices.ContainsFunc(r.uses[i:], isSecret), u.role != overflow && isSecret(live):
 			then, _ := u.rehashed(committed, r.Evidence, i)
 			u.exact, u.loose = mark(then.exact == u.exact), ""
-		case u.role != overflow && u.role != bound && u.loose != "" && slices.ContainsFunc(usesOf(r.tree, live.ref, live.symbol), isSecret):
+		case u.role != overflow && (u.role != bound || isMethodName(live.written)) && u.loose != "" && slices.ContainsFunc(usesOf(r.tree, live.ref, live.symbol), isSecret):
 			u.loose = sealed
 		}
 		fp.Uses += u.spell(r.Ref.Path)

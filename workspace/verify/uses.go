@@ -66,7 +66,8 @@ func declared(tree Tree, ref codegraph.Ref) (codegraph.Declaration, bool) {
 func usesOf(tree Tree, ref codegraph.Ref, symbol codegraph.Declaration) (uses []use) {
 	byName := map[string][]codegraph.Use{}
 	names := slices.Clone(symbol.Names)
-	for _, u := range tree.Graph().Uses(ref) {
+	all := tree.Graph().Uses(ref)
+	for _, u := range all {
 		if len(byName[u.Name]) == 0 && !slices.Contains(symbol.Names, u.Name) {
 			names = append(names, u.Name)
 		}
@@ -76,6 +77,10 @@ func usesOf(tree Tree, ref codegraph.Ref, symbol codegraph.Declaration) (uses []
 		slot := throughValue
 		if i < len(symbol.Names) {
 			slot = strconv.Itoa(i)
+		}
+		if isMethodName(name) && goPackage(ref.Path) == "" { // Go's linker knows such a name's targets
+			uses = append(uses, methodsNamed(tree, name, slot, all)...)
+			continue
 		}
 		for _, target := range completed(name, byName[name], ref) {
 			u := use{slot: slot, role: outside, exact: short(target.Outside), written: name}
@@ -98,6 +103,24 @@ func usesOf(tree Tree, ref codegraph.Ref, symbol codegraph.Declaration) (uses []
 
 // isMethodName is true of the name in a call through a value, such as ".total".
 func isMethodName(written string) bool { return strings.HasPrefix(written, ".") }
+
+// methodsNamed ties a method's name to the callees that have it, which are listed too.
+// The name holds while it is spelled the same, or one of them took the new spelling.
+func methodsNamed(tree Tree, name, slot string, all []codegraph.Use) (uses []use) {
+	spelling := use{slot: slot, role: outside, exact: short(name), written: name}
+	for _, target := range all {
+		if target.Called && strings.HasSuffix(target.To.Name, name) {
+			u := spelling
+			u.role, u.ref = bound, target.To
+			u.symbol, _ = declared(tree, target.To)
+			uses = append(uses, u)
+		}
+	}
+	if uses == nil {
+		return []use{spelling}
+	}
+	return uses
+}
 
 // completed adds the part of a name that its targets do not account for, or
 // Color.Red would pass for a renamed Color.Blue.
@@ -134,7 +157,7 @@ func looseHash(tree Tree, u use, pinned role) string {
 	switch {
 	case pinned == constant || pinned == outside || u.symbol.Shape == "":
 		return ""
-	case pinned == bound:
+	case pinned == bound && !isMethodName(u.written):
 		return short(u.symbol.Shape)
 	}
 	var parts []string

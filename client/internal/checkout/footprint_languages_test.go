@@ -79,3 +79,41 @@ func TestFootprintsInGoAndPython(t *testing.T) {
 		})
 	}
 }
+
+func TestAMethodCalledThroughAValue(t *testing.T) {
+	type edits = [][3]string
+	ann := newShop(t)
+	for extension, code := range map[string][2]string{
+		".ts": {
+			"export class Cart {\n  total(n: number) { return n * 2; }\n  count(n: number) { return n * 2; }\n}\n",
+			"import { Cart } from './cart';\nexport function bill(cart: Cart, log) { log.open(); return cart.total(1); }\n",
+		},
+		".py": {
+			"class Cart:\n    def total(self, n): return n * 2\n    def count(self, n): return n * 2\n",
+			"from cart import Cart\ndef bill(cart: Cart, log):\n    log.open()\n    return cart.total(1)\n",
+		},
+	} {
+		ann.Write("cart"+extension, code[0])
+		ann.Write("bill"+extension, code[1])
+		ann.push()
+		id := ann.says("It works as it should", "bill"+extension+"#bill")
+		for name, c := range map[string]struct {
+			edits edits
+			want  string
+		}{
+			"renamed":             {edits{{"cart", "total", "sum"}, {"bill", "total", "sum"}}, "verified"},
+			"renamed and changed": {edits{{"cart", "total", "sum"}, {"bill", "total", "sum"}, {"cart", "2", "3"}}, "stale: *#bill changed"},
+			"its twin called":     {edits{{"bill", "total", "count"}}, "stale: *#bill changed"},
+			"an unknown method":   {edits{{"bill", "open", "close"}}, "stale: *#bill changed"},
+			"changed":             {edits{{"cart", "2", "3"}}, "caveat: *#Cart.total"},
+			"no longer there":     {edits{{"cart", "total", "sum"}}, "caveat: *#Cart.total"},
+		} {
+			t.Log(extension, name)
+			for _, e := range c.edits {
+				ann.replace(e[0]+extension, e[1], e[2])
+			}
+			ann.finds(id, c.want)
+			ann.Git("checkout", ".")
+		}
+	}
+}

@@ -120,8 +120,12 @@ func (f *fingerprinter) refer(n node, pos int, class extract.Class) {
 		f.siteStart, f.siteIsOwn = pos, false
 	}
 	f.siteIsOwn = f.siteIsOwn || class == extract.OwnName
-	if name, ok := f.sites[n]; ok && class == extract.Code && !f.siteIsOwn {
+	switch name, isSite := f.sites[n]; {
+	case class != extract.Code:
+	case isSite && !f.siteIsOwn:
 		f.Refer(f.siteStart, name)
+	case !isSite && n.Role() == "attribute" && context(n.Parent()).Role() == "function":
+		f.Refer(pos, "."+n.Text())
 	}
 }
 

@@ -20,7 +20,7 @@ func TestShapeOfCode(t *testing.T) {
 		{"def f(self): g(MAX)", "def f(self): h(limits.MOST)", "def f(self): self.g(A.MAX)", "def f(self): (a.b).c((d),)"},
 		{"def f(self): g(g)"}, {"def f(self): self.f(MAX)"}, {"def f(self): g(A)"},
 		{"def f(a, b): g(a)"}, {"def f(a, b): g(b)"}, {"def f(a, b): g(b.c)"}, {"def f(a, b): g(b.d)"},
-		{"def f(self): self.a.b()"}, {"def f(self): self.a.c()"},
+		{"def f(self): self.a.b"}, {"def f(self): self.a.c"}, {"def f(self): self.a.b()", "def f(self): (self.a.c)()"},
 		{"def f(self): g(a=X)"}, {"def f(self): g(b=X)"}, {"def f(self): return *a.b, 1", "def f(self): return *c, 1"}, {"def f(self): return a.b, 1"},
 		{"@a\n def f(self, x: T = X): f'{Y}'", "@b.c\n def f(self, x: m.U = Z): f'{m.W}'"},
 	})

@@ -312,7 +312,11 @@ func (f *fingerprinter) property(n node) {
 	case text == s.own && f.isOwnReceiver(n.Parent().Field("object")):
 		f.Add(extract.OwnName, "")
 	default:
+		pos := f.Pos()
 		f.Add(extract.Key, text)
+		if !f.inName && f.isCalledOnValue(n) {
+			f.Refer(pos, "."+text)
+		}
 	}
 }
 

@@ -29,6 +29,15 @@ func (f *fingerprinter) refer(n node) bool {
 	return true
 }
 
+// isCalledOnValue reports whether a property is the method in `cart.total()`.
+func (f *fingerprinter) isCalledOnValue(property node) bool {
+	callee := property.Parent()
+	for callee.Parent().Kind() == "parenthesized_expression" {
+		callee = callee.Parent()
+	}
+	return property.Role() == "property" && callee.Role() == "function" && f.nameOf(property.Parent()).text == ""
+}
+
 // isSelf reports whether other is s, its owner, or declared inside it.
 func (s *symbol) isSelf(other *symbol) bool {
 	return other == s || other.Name == s.owner || other.owner == s.Name && s.isDeclaredAround(other.parts[0].whole)
