@@ -41,6 +41,15 @@ func (f *File) Find(key string) (Found, bool) {
 	return found, len(values.children) > 0
 }
 
+// Whole is all of the file's values. It has no lines.
+func (f *File) Whole() Found {
+	all := container("list")
+	for _, document := range f.documents {
+		all.push(document)
+	}
+	return Found{Hash: all.hash(), value: all}
+}
+
 // search remembers its dead ends, since aliases let many paths reach one value.
 type search map[deadEnd]bool
 

@@ -36,7 +36,8 @@ func secretTest(tree Tree) func(use) bool {
 			if files[file] == nil {
 				files[file] = linesOf(tree, file)
 			}
-			known[u.ref] = hasSecret(textOf(files[file], spansOf(files[file], file, u.symbol)...))
+			value, isJSON := jsonValue(tree, u.ref)
+			known[u.ref] = isJSON && value.HasSecret() || hasSecret(textOf(files[file], spansOf(files[file], file, u.symbol)...))
 		}
 		return known[u.ref]
 	}

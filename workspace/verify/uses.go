@@ -54,6 +54,9 @@ type use struct {
 func short(parts ...string) string { return hash([]byte(strings.Join(parts, "\x00")))[:8] }
 
 func declared(tree Tree, ref codegraph.Ref) (codegraph.Declaration, bool) {
+	if value, found := jsonValue(tree, ref); found {
+		return codegraph.Declaration{Name: ref.Name, Line: value.First, EndLine: value.Last, Fingerprint: value.Hash, Constant: true}, true
+	}
 	outline, _ := tree.Outline(ref.Path)
 	if symbol, found := outline.find(ref.Name); found {
 		return symbol, true
@@ -84,8 +87,11 @@ func usesOf(tree Tree, ref codegraph.Ref, symbol codegraph.Declaration) (uses []
 		}
 		for _, target := range completed(name, byName[name], ref) {
 			u := use{slot: slot, role: outside, exact: short(target.Outside), written: name}
-			if to, found := declared(tree, target.To); found {
-				u.ref, u.symbol, u.role, u.exact = target.To, to, bound, exactHash(to)
+			for _, at := range append(importedValues(target.Outside), target.To) {
+				if to, found := declared(tree, at); found {
+					u.ref, u.symbol, u.role, u.exact = at, to, bound, exactHash(to)
+					break
+				}
 			}
 			switch {
 			case u.role == outside && slot == throughValue && name == "":

@@ -96,7 +96,7 @@ func TestAMethodCalledThroughAValue(t *testing.T) {
 		ann.Write("cart"+extension, code[0])
 		ann.Write("bill"+extension, code[1])
 		ann.push()
-		id := ann.says("It works as it should", "bill"+extension+"#bill")
+		id := ann.says("It works in "+extension[1:], "bill"+extension+"#bill")
 		for name, c := range map[string]struct {
 			edits edits
 			want  string

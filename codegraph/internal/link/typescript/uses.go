@@ -153,9 +153,9 @@ func (r *useResolver) add(name string, declarations ...term) {
 	}
 }
 
-// file returns the module that t is as a whole, or nil.
+// file returns the module that t is as a whole, or nil. A manifest is none.
 func (r *useResolver) file(t term) *module {
-	if value := r.eval(t); value.is(facts.Shape) && value.id == value.module.Root {
+	if value := r.eval(t); value.is(facts.Shape) && value.id == value.module.Root && path.Ext(value.module.path) != ".json" {
 		return value.module
 	}
 	return nil
