@@ -81,7 +81,7 @@ func (u *upgrade) changed(id string) bool {
 type drift struct {
 	callee, constant string // one that has, if any
 	footprint        bool   // a value has, or what a name refers to
-	anything         bool   // or a type
+	anything         bool   // or a type, or what a constant is made from
 }
 
 func (u *upgrade) drift(id string) (d drift) {
@@ -89,6 +89,7 @@ func (u *upgrade) drift(id string) (d drift) {
 	seen, queue := map[string]bool{id: true}, []string{id}
 	for ; len(queue) > 0; queue = queue[1:] {
 		d.footprint = d.footprint || !u.sameTargets(queue[0])
+		d.anything = d.anything || u.before[queue[0]].Constant && u.inputChanged(queue[0])
 		for _, used := range u.before[queue[0]].Uses {
 			if seen[used] || strings.HasPrefix(used, id+".") { // a class's members are its own code
 				continue
@@ -117,4 +118,22 @@ func (u *upgrade) drift(id string) (d drift) {
 	}
 	d.anything = d.anything || d.footprint
 	return d
+}
+
+// inputChanged reports, of `MAX = f()`, whether a constant has changed that f reads,
+// through any chain of constants.
+func (u *upgrade) inputChanged(constant string) bool {
+	seen, queue := map[string]bool{}, slices.Clone(u.before[constant].Calls)
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, used := range u.before[queue[0]].Uses {
+			if seen[used] || !u.before[used].Constant {
+				continue
+			}
+			if u.changed(used) {
+				return true
+			}
+			seen[used], queue = true, append(queue, used)
+		}
+	}
+	return false
 }
