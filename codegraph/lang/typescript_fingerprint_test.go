@@ -65,7 +65,7 @@ func TestTypeScriptFingerprintNotices(t *testing.T) {
 		{"@a export class A {}", "@b export class A {}"},
 		{"class A { m() {} }", "class A { static m() {} }"},
 		{"class A { m() {} }", "class A { #m() {} }"},
-		{"class A { x = 1 }", "class A { y = 1 }"},
+		{"class A { x }", "class A { y }"},
 		{"const a = <p>a b</p>", "const a = <p>ab</p>"},
 		{"const a = <p>a {b}</p>", "const a = <p>a\n{b}</p>"},
 		{"const a = <p>a & b</p>", "const a = <p>a _ b</p>"},

@@ -103,9 +103,9 @@ func TestTypeScriptConstants(t *testing.T) {
 	for path, tc := range map[string]struct{ src, want string }{
 		"a.ts": {`const a = /x/, b = new Set([1]), { c } = g(), fn = (() => 1) as F, K = class {}
 			let d; enum E { A } type T = 1; interface I {} function h() {}
-			class C { static M = 1; static s = () => 1; x = 1 }
+			class C { static M = 1; static s = () => 1; x = 1; y = 1; z; l = []; n = new Set(); m() { this.y += 1 } }
 			namespace N { export const R = 1; export function i() {} }
-			export default { z: 1 }`, "a b c d E C.M N.R default"},
+			export default { z: 1 }`, "a b c d E C.M C.x N.R default"},
 		"a.js":  {"exports.a = 1; exports.f = () => 1; function G() {} G.M = 2; G.h = function () {}", "a G.M"},
 		"a.cjs": {"module.exports = { a: [], f() {}, g: () => 1 }", "a"},
 	} {

@@ -191,13 +191,16 @@ func (m *comparison) compareUse(old use, candidates []use) (now use, same bool) 
 		}
 		return now, same
 	}
-	for _, u := range candidates {
+	// Of look-alikes, one that kept its name or its file is the likeliest.
+	namesakes := keep(candidates, func(u use) bool { return memberName(u.ref.Name) == memberName(old.ref.Name) })
+	atHome := keep(candidates, func(u use) bool { return u.ref.Path == old.ref.Path })
+	for _, u := range slices.Concat(namesakes, atHome, candidates) {
 		if m.isSame(old, u) && !m.isOther(old, u) {
 			m.respelled = true
 			return u, true
 		}
 	}
-	if _, err := m.tree.Outline(old.ref.Path); old.role != outside && err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrRefused) {
+	if _, err := m.tree.Outline(old.ref.Path); old.role != outside && err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrRefused) && !errors.Is(err, ErrNoParser) {
 		m.Unreadable = readFailure(old.ref.Path, err).what
 	}
 	if len(candidates) > 0 {
@@ -208,8 +211,8 @@ func (m *comparison) compareUse(old use, candidates []use) (now use, same bool) 
 		m.addChanged(old, now)
 	case old.slot == throughValue && old.role != bound && old.role != outside:
 		now = use{}
-		if i := slices.IndexFunc(candidates, func(u use) bool { return memberName(u.ref.Name) == memberName(old.ref.Name) }); i >= 0 {
-			now = candidates[i]
+		if len(namesakes) > 0 {
+			now = namesakes[0]
 		}
 		m.addChanged(old, now)
 	case old.slot != throughValue && len(candidates) > 0: // else the name has left a quote's line

@@ -17,6 +17,7 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 	const auth = "export class Auth {\n  off() { return false; }\n  sign(x: string) { return hash(x, 7); }\n}\n"
 	const up = "const MOST = 3;\nexport function up(x: string) { for (let i = 0; i < MOST; i++) log(x); }\n"
 	swap := func(code string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(code) }
+	const job = "import { MIN, MAX } from 'limits';\nexport class Job {\n  low = MIN;\n  high = MAX;\n  span() { return this.high - this.low; }\n}\n"
 	const global = "declare const DEV: boolean;\nexport function go() { run(DEV); }\n"
 	const cart = "export class Cart {\n  static MAX = 3;\n  static MIN = 3;\n  static make(n: number) { return n * 2; }\n}\n"
 	const most = "export function most() { return Cart.make(Cart.MAX) + Cart.name; }\n"
@@ -50,6 +51,7 @@ func TestSymbolsAreFollowedOnlyWhenItIsClear(t *testing.T) {
 		{"an empty string replaced", "KEY", files{"a": "export const KEY: string = '';\n"}, files{"a": "export const TAG: string = '';\n"}, "stale: *perhaps by chance"},
 		{"a flag renamed with its uses", "OFF", files{"a": "const OFF = false;\nexport function go() { run(OFF); }\n"}, files{"a": "const SHUT = false;\nexport function go() { run(SHUT); }\n"}, "verified: *#SHUT"},
 		{"a declared global renamed", "DEV", files{"a": "declare const DEV: boolean;\n"}, files{"a": "declare const DEBUG: boolean;\n"}, "stale"},
+		{"moved with look-alike fields", "Job", files{"a": job}, files{"a": "", "b": job}, "verified: */b.ts#Job"},
 		{"on another global", "go", files{"a": global}, files{"a": swap(global, "DEV", "DEBUG")}, "stale"},
 		{"renamed with its callee, like another", "first", pair, files{"a": swap(pair["a"], "first", "head", "take", "keep"), "b": swap(pair["b"], "rest", "tail", "skip", "drop")}, "verified: */a.ts#head"},
 		{"removed, and another like it renamed", "first", pair, files{"a": "", "b": swap(pair["b"], "rest", "tail", "skip", "drop")}, "stale: *was removed"},

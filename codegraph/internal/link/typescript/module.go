@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/memo/memo/codegraph/internal/facts"
@@ -15,7 +16,7 @@ type module struct {
 	shapes  memo[facts.ID, map[string][]facts.ID]
 	own     func() map[string]facts.ID // exports, without those of `export *`
 	parts   func() map[string]bool
-	classOf func() map[facts.ID]string // by static member
+	classOf func() map[facts.ID]string // by member
 }
 
 func newModule(path string, file *facts.File) *module {
@@ -39,16 +40,24 @@ func newModule(path string, file *facts.File) *module {
 		}
 		return parts
 	})
-	m.classOf = sync.OnceValue(m.findStatics)
+	m.classOf = sync.OnceValue(m.findClasses)
 	return m
 }
 
-func (m *module) findStatics() map[facts.ID]string {
+func (m *module) findClasses() map[facts.ID]string {
 	classes := map[facts.ID]string{}
 	for id := range facts.ID(m.NodeCount()) {
 		decl := m.Node(id)
 		if class := m.Node(decl.A); decl.Op == facts.Decl && class.Op == facts.Shape && class.N == facts.ClassShape {
-			for _, member := range m.List(class) {
+			members := m.List(class)
+			for _, member := range members {
+				if n := m.Node(member); m.Name(n) == facts.ConstructMember {
+					instance := m.Node(m.Node(n.A).A)
+					members = slices.Concat(members, m.List(instance))
+					break
+				}
+			}
+			for _, member := range members {
 				classes[member] = m.SymbolName(facts.SymbolID(decl.N))
 			}
 		}

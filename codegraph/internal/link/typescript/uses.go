@@ -106,7 +106,7 @@ func (r *useResolver) targets(declarations []term, owners []link.Target, t term)
 			return []link.Target{{Path: owner.Path, Name: owner.Name + "." + t.name()}}
 		}
 	}
-	// A static field may be inherited.
+	// A field may be inherited, or an instance's.
 	for _, decl := range declarations {
 		if decl.node().Op == facts.Decl {
 			if to, ok := decl.part(decl.module.classOf()[decl.id]); ok && to.Name != decl.name() {

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	version            = 3
+	version            = 4
 	fingerprintVersion = 1
 )
 

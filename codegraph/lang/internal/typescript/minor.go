@@ -7,13 +7,13 @@ import (
 	"github.com/memo/memo/codegraph/internal/facts"
 )
 
-// findMinor outlines what other code can read though it is no symbol: static
+// findMinor outlines what other code can read though it is no symbol: constant
 // fields, the members of namespaces, and a value that is the default export.
 func (o *outline) findMinor() {
 	for i := range o.symbols {
 		for _, p := range o.symbols[i].parts {
 			if class := p.value(); isClass(class) {
-				o.addStatics(o.symbols[i].Name, class)
+				o.addFields(o.symbols[i].Name, class)
 			}
 		}
 	}
@@ -25,12 +25,31 @@ func (o *outline) findMinor() {
 	}
 }
 
-func (o *outline) addStatics(className string, class node) {
+// addFields outlines static fields, and others whose first value the class never replaces.
+func (o *outline) addFields(className string, class node) {
+	assigned := map[string]bool{}
+	for i := class.Index(); i < class.After(); i++ {
+		n := o.tree.At(i)
+		if n.Role() == "left" && n.Parent().Kind() != "binary_expression" || n.Parent().Kind() == "update_expression" {
+			_, field := memberOf(unwrap(n))
+			assigned[field] = true
+		}
+	}
 	for member := range class.Field("body").Children() {
-		if name := member.Field("name"); member.Kind() == "public_field_definition" && isStatic(member) {
+		name := member.Field("name")
+		isFixed := isSetting(unwrap(member.Field("value"))) && !assigned[keyName(name)]
+		if member.Kind() == "public_field_definition" && (isStatic(member) || isFixed) {
 			o.addMinor(className, keyName(name), part{member, member, name})
 		}
 	}
+}
+
+// isSetting is false of no value, and of one that is there to be filled, such as `[]`.
+func isSetting(value node) bool {
+	if value.Kind() == "array" || value.Kind() == "object" {
+		return value.First().Exists()
+	}
+	return value.Exists() && value.Kind() != "new_expression"
 }
 
 // addUnnamed outlines `export default […]`, `module.exports = […]` and

@@ -89,7 +89,7 @@ func (u *useFinder) useName(name name, n node) {
 	}
 }
 
-// useUnnamed records `require("x").y`, and a member of `this` that is inherited.
+// useUnnamed records `require("x").y`, and a field of `this` or a member that is inherited.
 func (u *useFinder) useUnnamed(n node) {
 	switch n.Kind() {
 	case "call_expression":
@@ -105,7 +105,9 @@ func (u *useFinder) useUnnamed(n node) {
 		if object.Kind() != "this" && object.Kind() != "super" || isCallee(n) {
 			return
 		}
-		if class := receiverOf(n).Parent().Parent(); isClass(class) && extendsClause(class).Exists() {
+		class := receiverOf(n).Parent().Parent()
+		field := u.minorByName[qualified(u.owners[class.Field("body").Index()], member)]
+		if isClass(class) && (field != nil || extendsClause(class).Exists()) {
 			u.add(object.Text()+"."+member, u.access(u.value(object), member), false)
 		}
 	}
