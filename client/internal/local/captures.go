@@ -107,43 +107,63 @@ func (c *Captures) each(ctx context.Context, scan scanner, query string, args ..
 	if pool != nil {
 		err = eachRow(ctx, pool, scan, query, args...)
 	}
-	return c.explain(err)
+	return err
 }
 
-func (c *Captures) eachOrWarn(ctx context.Context, scan scanner, query string, args ...any) {
-	if err := c.each(ctx, scan, query, args...); err != nil && ctx.Err() == nil {
-		c.Warn(err.Error())
+func (c *Captures) query(ctx context.Context, scope Scope, scan scanner, query string, args ...any) error {
+	return c.each(ctx, scan, scope.restrict(query), args...)
+}
+
+func (*Captures) present(s Items, capture *workspace.Item) {
+	if s.Reader.Name != "" {
+		capture.Author, capture.AuthorID = s.Reader.Name, s.Reader.ID
+	}
+	if s.RepoKey != "" && capture.Repo == s.Scope.Repo {
+		capture.Repo = s.RepoKey
 	}
 }
 
+func (c *Captures) searchable(ctx context.Context, scope Scope) (*indexPart, error) {
+	if pool, err := c.open(ctx, false); pool == nil {
+		return nil, err
+	}
+	return &indexPart{c.index(), c, `SELECT scope, repo FROM (SELECT scope, workspace_id ->> 0 AS gateway,
+		workspace_id ->> 1 AS workspace, workspace_id ->> 2 AS repo, workspace_id ->> 3 AS type FROM search_scopes) c WHERE ` + scope.selects()}, nil
+}
+
+func (c *Captures) warn(err error) { c.Warn(c.explain(err).Error()) }
+
 // Has reports whether a capture of any repo has that whole id.
 func (c *Captures) Has(ctx context.Context, id string) (found bool) {
-	c.eachOrWarn(ctx, func(*sql.Rows) (bool, error) { found = true; return false, nil }, `SELECT 1 FROM items WHERE id = ?`, id)
+	err := c.each(ctx, func(*sql.Rows) (bool, error) { found = true; return false, nil }, `SELECT 1 FROM items WHERE id = ?`, id)
+	if err != nil && ctx.Err() == nil {
+		c.warn(err)
+	}
 	return found
 }
 
 // History returns a capture's events, oldest first.
 func (c *Captures) History(ctx context.Context, id string) (history []api.Event, err error) {
 	err = c.each(ctx, func(rows *sql.Rows) (bool, error) { return false, scanJSON(rows, &history) }, `SELECT history FROM captures WHERE id = ?`, id)
-	return history, err
+	return history, c.explain(err)
 }
 
 // Archive returns the captures with their histories, oldest first. Unlike other reads
 // it fails if they cannot be read, so that an export is never silently short.
-func (s Items) Archive(ctx context.Context) (all []api.Archived, err error) {
-	err = s.Captures.each(ctx, func(rows *sql.Rows) (bool, error) {
+func (c *Captures) Archive(ctx context.Context, s Items) (all []api.Archived, err error) {
+	err = c.query(ctx, s.Scope, func(rows *sql.Rows) (bool, error) {
 		var a api.Archived
 		err := scanJSON(rows, &a.Item, &a.History)
-		s.own(&a.Item)
+		c.present(s, &a.Item)
 		all = append(all, a)
 		return true, err
-	}, s.Scope.restrict(`SELECT body, history FROM items ORDER BY time, rowid`))
-	return all, err
+	}, `SELECT body, history FROM items ORDER BY time, rowid`)
+	return all, c.explain(err)
 }
 
-// CapturedTwin returns the capture that has the item's text, or nil.
-func (s Items) CapturedTwin(ctx context.Context, it *workspace.Item) (twin *workspace.Item) {
-	_ = s.Captured().items(ctx, func(capture *workspace.Item) bool {
+// Twin returns the capture that has the item's text, or nil.
+func (c *Captures) Twin(ctx context.Context, s Items, it *workspace.Item) (twin *workspace.Item) {
+	_ = s.From(c).items(ctx, func(capture *workspace.Item) bool {
 		if capture.Gate != workspace.GateRejected {
 			twin = capture
 		}

@@ -126,8 +126,8 @@ func TestCapturesOfVersion1Open(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer captures.Close()
-	items := Items{Captures: captures, Scope: Scope{Repo: "example.com/acme/shop"}}
-	all, err := items.Archive(t.Context())
+	items := Items{Sources: []Source{captures}, Scope: Scope{Repo: "example.com/acme/shop"}}
+	all, err := captures.Archive(t.Context(), items)
 	if err != nil || len(all) != 1 || all[0].Item.Text != "Totals are in pence" || all[0].History[1].Detail != "Totals are in cents" {
 		t.Fatalf("got %+v: %v", all, err)
 	}

@@ -62,7 +62,7 @@ func TestCapturesThatCannotBeWrittenGetAnIndex(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer captures.Close()
-	items := Items{Copy: openWith(t, nil), Captures: captures, Scope: Scope{Repo: "example.com/acme/shop"}}
+	items := Items{Copy: openWith(t, nil), Sources: []Source{captures}, Scope: Scope{Repo: "example.com/acme/shop"}}
 	if got := found(t, items, "pence"); len(got) != 1 {
 		t.Errorf("found %q", got)
 	}

@@ -15,11 +15,23 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// Items reads a workspace's copy and its captures as one list. Either may be nil.
+// A Source is a database of notes that only this machine has. It has the copy's tables.
+// One that fails is left out with a warning, and fails no read.
+type Source interface {
+	// query runs a query that was written for the copy on the notes in scope.
+	query(ctx context.Context, scope Scope, scan scanner, query string, args ...any) error
+	// present fills in what depends on the reader.
+	present(Items, *workspace.Item)
+	// searchable returns its part of the index, or nil if it is empty.
+	searchable(context.Context, Scope) (*indexPart, error)
+	warn(error)
+}
+
+// Items reads a workspace's copy and the sources beside it as one list.
 type Items struct {
-	Copy     *DB
-	Captures *Captures
-	Scope    Scope
+	Copy    *DB // may be nil
+	Sources []Source
+	Scope   Scope
 
 	// Reader owns the captures, whichever member they were when they made them.
 	Reader api.Member
@@ -29,11 +41,11 @@ type Items struct {
 	Hurry bool
 }
 
-// Copied leaves out the captures.
-func (s Items) Copied() Items { s.Captures = nil; return s }
+// Copied leaves out all but the copy.
+func (s Items) Copied() Items { s.Sources = nil; return s }
 
-// Captured leaves out the copy.
-func (s Items) Captured() Items { s.Copy = nil; return s }
+// From leaves out all but those sources.
+func (s Items) From(sources ...Source) Items { s.Copy, s.Sources = nil, sources; return s }
 
 // WithCarried adds the preferences that were captured in the gateway's other repos.
 func (s Items) WithCarried() Items { s.Scope.carried = true; return s }
@@ -102,10 +114,12 @@ func (s Items) Supersessions(ctx context.Context) (map[string][]string, error) {
 	return all, err
 }
 
-// each runs a query on the captures, then on the copy.
+// each runs a query on the sources, then on the copy.
 func (s Items) each(ctx context.Context, scan scanner, query string, args ...any) error {
-	if s.Captures != nil {
-		s.Captures.eachOrWarn(ctx, scan, s.Scope.restrict(query), args...)
+	for _, source := range s.Sources {
+		if err := source.query(ctx, s.Scope, scan, query, args...); err != nil && ctx.Err() == nil {
+			source.warn(err)
+		}
 	}
 	if s.Copy == nil {
 		return nil
@@ -123,38 +137,32 @@ func (s Items) count(ctx context.Context, query string, args ...any) (total int,
 	return total, err
 }
 
-// items runs a query for bodies, and merges the captures among the copy's by time. A
-// capture that is being shared is in both, and the copy's form counts.
+// items runs a query for bodies, and merges the sources' among the copy's by time. A note
+// that is being shared is in both, and the copy's form counts.
 func (s Items) items(ctx context.Context, visit func(*workspace.Item) bool, query string, args ...any) error {
-	var captured []*workspace.Item
-	_ = s.Captured().each(ctx, decode(func(it *workspace.Item) bool {
-		captured = append(captured, s.own(it))
-		return true
-	}), query, args...)
+	var others []*workspace.Item
+	for _, source := range s.Sources {
+		_ = s.From(source).each(ctx, decode(func(it *workspace.Item) bool {
+			source.present(s, it)
+			others = append(others, it)
+			return true
+		}), query, args...)
+	}
+	slices.SortStableFunc(others, func(a, b *workspace.Item) int { return b.Time.Compare(a.Time) })
 	more := true
-	next := func() { more, captured = visit(captured[0]), captured[1:] }
+	next := func() { more, others = visit(others[0]), others[1:] }
 	err := s.Copied().each(ctx, decode(func(it *workspace.Item) bool {
-		for more && len(captured) > 0 && captured[0].Time.After(it.Time) && captured[0].ID != it.ID {
+		for more && len(others) > 0 && others[0].Time.After(it.Time) && others[0].ID != it.ID {
 			next()
 		}
-		captured = slices.DeleteFunc(captured, func(capture *workspace.Item) bool { return capture.ID == it.ID })
+		others = slices.DeleteFunc(others, func(other *workspace.Item) bool { return other.ID == it.ID })
 		more = more && (s.hides(it) || visit(it))
 		return more
 	}), query, args...)
-	for err == nil && more && len(captured) > 0 {
+	for err == nil && more && len(others) > 0 {
 		next()
 	}
 	return err
-}
-
-func (s Items) own(capture *workspace.Item) *workspace.Item {
-	if s.Reader.Name != "" {
-		capture.Author, capture.AuthorID = s.Reader.Name, s.Reader.ID
-	}
-	if s.RepoKey != "" && capture.Repo == s.Scope.Repo {
-		capture.Repo = s.RepoKey
-	}
-	return capture
 }
 
 // hides keeps a rejected note to its writer, whatever a gateway has sent.

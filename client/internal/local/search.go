@@ -14,61 +14,63 @@ import (
 	"github.com/memo/memo/workspace/rank"
 )
 
-// A source is a database of notes that are ranked with the rest.
-type source struct {
+// An indexPart is one database's share of the index.
+type indexPart struct {
 	index
-	scopes string // a query for each scope to read, with the repo if its notes are captures
+	source Source // nil for the copy
+	scopes string // a query for each scope to read, with its repo if the source presents that
 }
 
-// sources is where a source of notes is added.
-func (s Items) sources(ctx context.Context) (all []source, err error) {
+func (s Items) indexParts(ctx context.Context) (all []indexPart, err error) {
 	if s.Copy != nil {
-		all = append(all, source{s.Copy.index(), `SELECT scope, NULL FROM search_scopes`})
+		all = append(all, indexPart{s.Copy.index(), nil, `SELECT scope, NULL FROM search_scopes`})
 	}
-	if s.Captures == nil {
-		return all, nil
+	for _, source := range s.Sources {
+		part, err := source.searchable(ctx, s.Scope)
+		if err != nil {
+			return nil, err
+		} else if part != nil {
+			all = append(all, *part)
+		}
 	}
-	pool, err := s.Captures.open(ctx, false)
-	if pool != nil {
-		all = append(all, source{s.Captures.index(), `SELECT scope, repo FROM (SELECT scope, workspace_id ->> 0 AS gateway,
-			workspace_id ->> 1 AS workspace, workspace_id ->> 2 AS repo, workspace_id ->> 3 AS type FROM search_scopes) c WHERE ` + s.Scope.selects()})
-	}
-	return all, err
+	return all, nil
 }
 
-// withSources goes on without the captures, with a warning, if it is they that fail.
-func (s Items) withSources(ctx context.Context, do func([]source) error) error {
-	all, err := s.sources(ctx)
+// withParts drops sources from the last until do succeeds, and warns of each.
+func (s Items) withParts(ctx context.Context, do func([]indexPart) error) error {
+	all, err := s.indexParts(ctx)
 	if err == nil {
 		err = do(all)
 	}
 	if err == nil || ctx.Err() != nil || errors.Is(err, ErrDamaged) {
 		return err
 	}
-	if s.Captures == nil {
+	if len(s.Sources) == 0 {
 		return s.Copy.check(err)
 	}
-	if err := s.Copied().withSources(ctx, do); err != nil {
+	last := s.Sources[len(s.Sources)-1]
+	s.Sources = s.Sources[:len(s.Sources)-1]
+	if err := s.withParts(ctx, do); err != nil {
 		return err
 	}
-	s.Captures.Warn(s.Captures.explain(err).Error())
+	last.warn(err)
 	return nil
 }
 
 // CatchUp indexes what has not been, and reports whether that is all. It is, unless
 // s is in a Hurry.
 func (s Items) CatchUp(ctx context.Context) (current bool, err error) {
-	err = s.withSources(ctx, func(all []source) (err error) {
+	err = s.withParts(ctx, func(all []indexPart) (err error) {
 		current, err = s.catchUp(ctx, all)
 		return err
 	})
 	return current, err
 }
 
-func (s Items) catchUp(ctx context.Context, all []source) (bool, error) {
+func (s Items) catchUp(ctx context.Context, all []indexPart) (bool, error) {
 	behind := false
-	for _, source := range all {
-		current, err := source.catchUp(ctx, s.Hurry)
+	for _, part := range all {
+		current, err := part.catchUp(ctx, s.Hurry)
 		if err != nil {
 			return false, err
 		}
@@ -77,10 +79,10 @@ func (s Items) catchUp(ctx context.Context, all []source) (bool, error) {
 	return !behind, nil
 }
 
-// withIndex calls read on the sources as one index, and again if it has had to mend
+// withIndex calls read on the sources as one index, and again if it has had to rebuild
 // that. In a hurry the index may be partial, and read may not be called.
 func (s Items) withIndex(ctx context.Context, read func(*search.Reader) error) error {
-	return s.withSources(ctx, func(all []source) error {
+	return s.withParts(ctx, func(all []indexPart) error {
 		current, err := s.catchUp(ctx, all)
 		if err != nil {
 			return err
@@ -101,17 +103,17 @@ func (s Items) withIndex(ctx context.Context, read func(*search.Reader) error) e
 	})
 }
 
-func (s Items) readIndex(ctx context.Context, all []source, read func(*search.Reader) error) error {
+func (s Items) readIndex(ctx context.Context, all []indexPart, read func(*search.Reader) error) error {
 	opened := make([]search.Source, len(all))
-	for i, source := range all {
-		tx, err := source.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	for i, part := range all {
+		tx, err := part.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 		if err != nil {
 			return err
 		}
 		defer func() { _ = tx.Rollback() }()
 		prepared := sqlite.Prepare(ctx, tx)
 		opened[i].Tx = prepared
-		if opened[i].Scopes, err = s.scopes(prepared, source.scopes); err != nil {
+		if opened[i].Scopes, err = s.scopes(prepared, part); err != nil {
 			return err
 		}
 	}
@@ -122,13 +124,15 @@ func (s Items) readIndex(ctx context.Context, all []source, read func(*search.Re
 	return read(reader)
 }
 
-func (s Items) scopes(tx *sqlite.Prepared, query string) (scopes []search.Scope, err error) {
-	err = tx.Query(query, nil, func(row sqlite.Row) error {
+func (s Items) scopes(tx *sqlite.Prepared, part indexPart) (scopes []search.Scope, err error) {
+	err = tx.Query(part.scopes, nil, func(row sqlite.Row) error {
 		var scope search.Scope
 		var repo sql.NullString
 		err := row.Scan(&scope.ID, &repo)
 		if repo.Valid {
-			scope.Shared = rank.OriginKeys(s.own(&workspace.Item{Repo: repo.String}))
+			sample := &workspace.Item{Repo: repo.String}
+			part.source.present(s, sample)
+			scope.Shared = rank.OriginKeys(sample)
 		}
 		scopes = append(scopes, scope)
 		return err
@@ -136,9 +140,9 @@ func (s Items) scopes(tx *sqlite.Prepared, query string) (scopes []search.Scope,
 	return scopes, err
 }
 
-// HasCaptures reports whether any capture would be ranked.
-func (s Items) HasCaptures(ctx context.Context) bool {
-	n, _ := s.Captured().count(ctx, `SELECT 1 FROM items LIMIT 1`)
+// HasUnshared reports whether a source has any note, which the gateway then lacks.
+func (s Items) HasUnshared(ctx context.Context) bool {
+	n, _ := s.From(s.Sources...).count(ctx, `SELECT 1 FROM items LIMIT 1`)
 	return n > 0
 }
 

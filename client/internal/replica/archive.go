@@ -44,7 +44,7 @@ func (r *Replica) ArchiveCopy(ctx context.Context) (all []api.Archived, err erro
 }
 
 func (r *Replica) withCaptures(ctx context.Context, all []api.Archived) ([]api.Archived, error) {
-	captures, err := r.items().Archive(ctx)
+	captures, err := r.captures.Archive(ctx, r.items())
 	all = append(all, slices.DeleteFunc(captures, func(capture api.Archived) bool {
 		return slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.ID == capture.Item.ID })
 	})...)
@@ -102,7 +102,7 @@ func (n *Notes) importCaptures(captures []api.Archived, others []workspace.Item,
 		ids[it.ID], it.Repo = it.ID, cmp.Or(it.Repo, n.Binding.Repo)
 		it.Clean()
 	}
-	inAnotherRepo := func(a api.Archived) bool { return n.Captures.Has(n.ctx, a.Item.ID) && !n.Has(n.ctx, a.Item.ID) }
+	inAnotherRepo := func(a api.Archived) bool { return n.replica.captures.Has(n.ctx, a.Item.ID) && !n.Has(n.ctx, a.Item.ID) }
 	if slices.ContainsFunc(captures, inAnotherRepo) {
 		ids = renumber(captures, n.Binding.Workspace)
 	}
@@ -110,7 +110,7 @@ func (n *Notes) importCaptures(captures []api.Archived, others []workspace.Item,
 	for _, a := range captures {
 		stored, err := n.Find(a.Item.ID)
 		switch {
-		case err != nil && n.CapturedTwin(n.ctx, &a.Item) == nil:
+		case err != nil && n.replica.captures.Twin(n.ctx, n.Items, &a.Item) == nil:
 			fresh = append(fresh, a)
 		case err != nil || !n.IsCaptured(stored.ID) || len(api.Events(stored, &a.Item)) == 0:
 			answer.Skipped++
@@ -120,7 +120,7 @@ func (n *Notes) importCaptures(captures []api.Archived, others []workspace.Item,
 			}
 		}
 	}
-	added, err := n.Captures.Add(n.ctx, n.Scope, fresh)
+	added, err := n.replica.captures.Add(n.ctx, n.Scope, fresh)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (n *Notes) importCaptures(captures []api.Archived, others []workspace.Item,
 }
 
 func (n *Notes) updateCapture(arrival api.Archived, answer *api.Imported) error {
-	_, err := n.Captures.Edit(n.ctx, arrival.Item.ID, func(stored *api.Archived) error {
+	_, err := n.replica.captures.Edit(n.ctx, arrival.Item.ID, func(stored *api.Archived) error {
 		if reason := arrival.Behind(stored); reason != "" {
 			answer.Skipped++
 			answer.Kept = append(answer.Kept, api.Kept{ID: stored.Item.ID, Reason: reason})
@@ -150,7 +150,7 @@ func (n *Notes) UploadCaptures() error {
 	if n.offline != nil || !r.syncsCaptures() {
 		return nil
 	}
-	captures, err := n.Archive(n.ctx)
+	captures, err := r.captures.Archive(n.ctx, n.Items)
 	if err != nil || len(captures) == 0 {
 		return err
 	}

@@ -52,7 +52,7 @@ func (r *Replica) StaysLocal(it *workspace.Item) bool { return it.IsCapture() &&
 
 // IsCaptured reports whether only this machine has the note.
 func (n *Notes) IsCaptured(id string) bool {
-	return n.Captures.Has(n.ctx, id) && !n.Copied().Has(n.ctx, id)
+	return n.replica.captures.Has(n.ctx, id) && !n.Copied().Has(n.ctx, id)
 }
 
 // applyToCaptures makes a change that is about captures, and reports whether it did. A
@@ -119,7 +119,7 @@ func (n *Notes) Detach(it *workspace.Item) (replaced []string, err error) {
 // SetReplaced records that a note supersedes the captures in add, and not those in drop.
 func (n *Notes) SetReplaced(id string, add, drop []string) error {
 	n.supersessions = nil
-	return n.Captures.SetReplaced(n.ctx, id, add, drop)
+	return n.replica.captures.SetReplaced(n.ctx, id, add, drop)
 }
 
 func detach(it *workspace.Item, isCaptured func(id string) bool) (replaced []string, err error) {

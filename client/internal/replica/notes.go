@@ -121,7 +121,7 @@ func (n *Notes) Preferences() (own []*workspace.Item, err error) {
 		for i := range all.Preferences {
 			own = append(own, &all.Preferences[i].Item)
 		}
-		here = here.Captured()
+		here = here.From(here.Sources...)
 	}
 	err = here.Each(n.ctx, func(it *workspace.Item) bool {
 		if it.Type == workspace.Preference && it.AuthorID == n.Member {

@@ -44,7 +44,7 @@ func ask[T any](n *Notes, items local.Items, query func() (*T, error)) (answer *
 	r, answered := n.replica, false
 	if n.offline == nil && !r.Copy.HasOverlay(n.ctx) {
 		switch answer, err = query(); {
-		case err == nil && !items.HasCaptures(n.ctx):
+		case err == nil && !items.HasUnshared(n.ctx):
 			return answer, true, nil
 		case err == nil:
 			answered = true

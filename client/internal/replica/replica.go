@@ -83,7 +83,7 @@ func (r *Replica) Status(ctx context.Context, pin Pinner) (s Status, err error) 
 	}
 	me := r.me()
 	s.Account, s.Member, s.ReadOnly, s.Role = me.Account, me.Member.Name, me.ReadOnly, r.Binding().Role
-	if s.Captured, err = r.items().Captured().Len(ctx); err != nil {
+	if s.Captured, err = r.items().From(r.captures).Len(ctx); err != nil {
 		return s, err
 	}
 	if s.Offline != nil {

@@ -24,7 +24,7 @@ type source interface {
 
 // items reads every source as one list.
 func (r *Replica) items() local.Items {
-	return local.Items{Copy: r.Copy, Captures: r.captures, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo, Hurry: r.Hurry}
+	return local.Items{Copy: r.Copy, Sources: []local.Source{r.captures}, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo, Hurry: r.Hurry}
 }
 
 // sources are asked in order. The gateway is last, and takes whatever is left.
@@ -55,7 +55,7 @@ func (n *Notes) addBatch(items []workspace.Item, added []Added) error {
 	sources := n.sources()
 	entries, places := make([]outbox.Entry, len(sources)), make([][]int, len(sources))
 	for i := range items {
-		if twin := n.CapturedTwin(n.ctx, &items[i]); twin != nil && n.IsCaptured(twin.ID) {
+		if twin := n.replica.captures.Twin(n.ctx, n.Items, &items[i]); twin != nil && n.IsCaptured(twin.ID) {
 			added[i].WriteResult = api.WriteResult{Item: *twin, Duplicate: true}
 			continue
 		}
