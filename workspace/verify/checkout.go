@@ -120,10 +120,13 @@ type Checker struct {
 	items    Items
 	repo     string
 
-	weights  map[Tree]map[uint64]uint64
-	shifts   map[[3]string]*shift
-	names    map[string][]string // symbols by name, once needed
-	surveys  int
+	weights map[Tree]map[uint64]uint64
+	shifts  map[[3]string]*shift
+	names   map[string][]string // symbols by name, once needed
+	surveys int
+	// The notes of a batch mostly use the same symbols.
+	codes    map[declaration][]byte
+	secrets  map[declaration]bool
 	keyFiles once.Map[string, parsedKeys]
 	readings map[string]*workspace.Reading
 	open     map[string]bool // items being read, against loops
@@ -138,6 +141,8 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		repo:     repo,
 		weights:  map[Tree]map[uint64]uint64{},
 		shifts:   map[[3]string]*shift{},
+		codes:    map[declaration][]byte{},
+		secrets:  map[declaration]bool{},
 		readings: map[string]*workspace.Reading{},
 		open:     map[string]bool{},
 	}

@@ -312,8 +312,8 @@ func (m *comparison) compareLines(pinned []use) {
 	}
 	isAround := func(u use) bool { return u.role == around }
 	isIntact := slices.ContainsFunc(pinned, isAround) && !slices.ContainsFunc(m.Differences, func(d difference) bool { return d.Old.Path == m.Ref.Path })
-	if _, _, inCode := findQuote(codeOf(m.tree, m.uses, around), m.Text); isIntact && inCode && len(hashes) == 1 {
-		m.code = append(m.code, codeOf(m.tree, m.uses, around)...)
+	if _, _, inCode := findQuote(m.codeOf(around), m.Text); isIntact && inCode && len(hashes) == 1 {
+		m.code = append(m.code, m.codeOf(around)...)
 		return
 	}
 	file := codegraph.Ref{Path: m.Ref.Path}
@@ -333,7 +333,7 @@ func (m *comparison) findGone(f finding) {
 		// Without the place, its callees are not known either.
 		code = append(code, textOf(m.lines, Span{First: f.line, Last: max(f.line, f.lastLine)})...)
 		whole := locate(m.tree, workspace.Evidence{Kind: workspace.LinesEvidence, Ref: m.Ref, First: max(f.line, 1), Last: cmp.Or(max(f.line, f.lastLine), len(m.lines))})
-		code = append(code, codeOf(m.tree, whole.link().uses, callee, constant)...)
+		code = append(code, whole.link().codeOf(callee, constant)...)
 	case len(m.spans) == 0:
 		return
 	}

@@ -26,7 +26,7 @@ func (c *Checker) footprintOf(r *region, text string) workspace.Footprint {
 	terms := Terms(text)
 	if len(terms) > 0 {
 		code := r.codeWith(callee)
-		values := codeOf(tree, r.uses, constant)
+		values := r.codeOf(constant)
 		own := strings.Split(e.Ref.Name, ".") // a renamed symbol is followed
 		var hashes []string
 		for _, term := range terms {
@@ -92,6 +92,7 @@ func namesUse(text string, terms []string, u use) bool {
 // pinFootprint adds the footprint to a new pin.
 func (c *Checker) pinFootprint(e workspace.Evidence, text string, pin *workspace.Pin) {
 	r := locate(c.filledIn(c.checkout), e).link()
+	r.codes = c.codes
 	pin.Footprint = c.footprintOf(r, workspace.CleanText(text))
 	c.seal(r, pin)
 	pin.Footprint.Dirty = slices.ContainsFunc(slices.Collect(pin.Footprint.Files.Paths()), c.checkout.Modified)

@@ -18,13 +18,14 @@ type region struct {
 	code   []byte
 	owners []codegraph.Ref // whose uses were looked up
 	uses   []use
+	codes  map[declaration][]byte // of uses, without comments; regions of one tree may share it
 }
 
 // locate finds the cited lines. It has no spans if they are not there.
 func locate(tree Tree, e workspace.Evidence) *region {
 	file := e.Ref.Path
 	content, err := tree.Read(file)
-	r := &region{Evidence: e, tree: tree, lines: splitLines(content)}
+	r := &region{Evidence: e, tree: tree, lines: splitLines(content), codes: map[declaration][]byte{}}
 	switch {
 	case err != nil:
 	case e.Kind == workspace.SymbolEvidence:
@@ -56,7 +57,7 @@ func (r *region) codeWith(roles ...role) []byte {
 	if r.Kind == workspace.SymbolEvidence {
 		code = uncommented(code, r.Ref.Path)
 	}
-	return slices.Concat(code, codeOf(r.tree, r.uses, roles...))
+	return slices.Concat(code, r.codeOf(roles...))
 }
 
 // link looks up what the region's code refers to.

@@ -27,25 +27,25 @@ func hasSeal(fp workspace.Footprint) bool {
 
 func hasSecret(code []byte) bool { return redact.Text(string(code)) != string(code) }
 
-// secretTest returns a test of whether a use's code holds a secret.
-func secretTest(tree Tree) func(use) bool {
-	files, known := map[string][][]byte{}, map[codegraph.Ref]bool{{}: false}
+// secretTest returns a test of whether a use's code, in the checkout, holds a secret.
+func (c *Checker) secretTest(tree Tree) func(use) bool {
+	files := map[string][][]byte{}
 	return func(u use) bool {
-		if _, ok := known[u.ref]; !ok {
-			file := u.ref.Path
+		file, key := u.ref.Path, declaration{u.ref, u.symbol.Line}
+		if _, ok := c.secrets[key]; !ok && file != "" {
 			if files[file] == nil {
 				files[file] = linesOf(tree, file)
 			}
 			value, isJSON := jsonValue(tree, u.ref)
-			known[u.ref] = isJSON && value.HasSecret() || hasSecret(textOf(files[file], spansOf(files[file], file, u.symbol)...))
+			c.secrets[key] = isJSON && value.HasSecret() || hasSecret(textOf(files[file], spansOf(files[file], file, u.symbol)...))
 		}
-		return known[u.ref]
+		return c.secrets[key]
 	}
 }
 
 // seal takes out of a region's new footprint each hash that covers a secret.
 func (c *Checker) seal(r *region, pin *workspace.Pin) {
-	fp, isSecret, committed := &pin.Footprint, secretTest(r.tree), c.checkout.At(pin.Commit)
+	fp, isSecret, committed := &pin.Footprint, c.secretTest(r.tree), c.checkout.At(pin.Commit)
 	mark := func(isCommitted bool) string {
 		if isCommitted {
 			return sealed

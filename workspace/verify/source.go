@@ -75,16 +75,28 @@ func uncommented(code []byte, file string) (kept []byte) {
 	return append(kept, code[from:]...)
 }
 
-// codeOf returns the code of the uses that have one of the roles.
-func codeOf(tree Tree, uses []use, roles ...role) (code []byte) {
+// A declaration tells apart the symbols of a file that share a name.
+type declaration struct {
+	codegraph.Ref
+	line int
+}
+
+// codeOf returns the code of the region's uses that have one of the roles.
+func (r *region) codeOf(roles ...role) (code []byte) {
 	files, seen := map[string][][]byte{}, map[codegraph.Ref]bool{}
-	for _, u := range uses {
-		if file := u.ref.Path; slices.Contains(roles, u.role) && !seen[u.ref] {
-			if seen[u.ref] = true; files[file] == nil {
-				files[file] = linesOf(tree, file)
-			}
-			code = append(code, uncommented(textOf(files[file], spansOf(files[file], file, u.symbol)...), file)...)
+	for _, u := range r.uses {
+		if !slices.Contains(roles, u.role) || seen[u.ref] {
+			continue
 		}
+		seen[u.ref] = true
+		file, key := u.ref.Path, declaration{u.ref, u.symbol.Line}
+		if _, known := r.codes[key]; !known {
+			if files[file] == nil {
+				files[file] = linesOf(r.tree, file)
+			}
+			r.codes[key] = uncommented(textOf(files[file], spansOf(files[file], file, u.symbol)...), file)
+		}
+		code = append(code, r.codes[key]...)
 	}
 	return code
 }
