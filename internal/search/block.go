@@ -28,26 +28,32 @@ func (b *block) add(p posting) {
 	b.last = p.doc
 }
 
-// decode appends a stored block's postings to list.
-func decode(list []posting, first int, data []byte) ([]posting, error) {
-	doc := first
-	for len(data) > 0 {
-		if len(data) >= 3 && data[0]|data[1]|data[2] < 0x80 { // nearly always
-			doc += int(data[0])
-			list = append(list, posting{doc, int(data[1]), int(data[2])})
-			data = data[3:]
-			continue
-		}
+// each visits the block's postings.
+func (b *block) each(visit func(posting)) error {
+	for doc, data := b.first, b.data; len(data) > 0; {
 		var fields [3]int
-		for i := range fields {
-			value, n := binary.Uvarint(data)
-			if n <= 0 || value > 1<<31-1 {
-				return nil, ErrRebuild
+		if len(data) >= 3 && data[0]|data[1]|data[2] < 0x80 { // nearly always
+			fields, data = [3]int{int(data[0]), int(data[1]), int(data[2])}, data[3:]
+		} else {
+			for i := range fields {
+				value, n := binary.Uvarint(data)
+				if n <= 0 || value > 1<<31-1 {
+					return ErrRebuild
+				}
+				fields[i], data = int(value), data[n:]
 			}
-			fields[i], data = int(value), data[n:]
 		}
 		doc += fields[0]
-		list = append(list, posting{doc, fields[1], fields[2]})
+		visit(posting{doc, fields[1], fields[2]})
 	}
-	return list, nil
+	return nil
+}
+
+// len counts the postings by the last bytes of their varints.
+func (b *block) len() int {
+	continued := 0
+	for _, c := range b.data {
+		continued += int(c >> 7)
+	}
+	return (len(b.data) - continued) / 3
 }

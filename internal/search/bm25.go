@@ -15,19 +15,20 @@ const (
 
 // Scores returns each slot's BM25 score.
 func (r *Reader) Scores(words []terms.Weighted) ([]float32, error) {
-	if err := r.loadBlocks(Spans(words)); err != nil {
+	spans := Spans(words)
+	having, err := r.Count(spans)
+	if err != nil {
 		return nil, err
 	}
 	scores := make([]float32, r.slots)
 	perWord := float64(r.docs) / float64(max(r.length, 1))
-	for _, word := range words {
-		list, err := r.postings(Exactly(word.Term))
+	for i, word := range words {
+		weight := word.Weight * r.Rarity(having[i])
+		err := r.postings(spans[i], func(p posting) {
+			scores[p.doc] += float32(weight * frequency(float64(p.count), perWord*float64(p.length)))
+		})
 		if err != nil {
 			return nil, err
-		}
-		weight := word.Weight * r.Rarity(len(list))
-		for _, p := range list {
-			scores[p.doc] += float32(weight * frequency(float64(p.count), perWord*float64(p.length)))
 		}
 	}
 	return scores, nil

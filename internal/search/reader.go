@@ -21,7 +21,6 @@ type Reader struct {
 	segments     []*segment
 	slots        int
 	docs, length int
-	list         []posting // reused by postings
 	blocks       map[Span][]segmentBlock
 	records      map[int]*Record // by slot
 }
@@ -131,30 +130,43 @@ func (r *Reader) querySlots(query string, requests []request) ([][]int, error) {
 	})
 }
 
-// Having returns, for each span, the slots of the documents that have a key in it.
-func (r *Reader) Having(spans ...Span) ([][]int, error) {
+// Each visits the slot of each document that has a key in one of the spans, with the
+// span's index.
+func (r *Reader) Each(spans []Span, visit func(span, slot int)) error {
 	if err := r.loadBlocks(spans); err != nil {
-		return nil, err
+		return err
 	}
-	slots := make([][]int, len(spans))
 	for i, span := range spans {
-		list, err := r.postings(span)
-		if err != nil {
-			return nil, err
-		}
-		slots[i] = make([]int, len(list))
-		for j, p := range list {
-			slots[i][j] = p.doc
+		if err := r.postings(span, func(p posting) { visit(i, p.doc) }); err != nil {
+			return err
 		}
 		for _, s := range r.segments {
 			if slices.ContainsFunc(s.Shared, func(key string) bool { return span.low <= key && key < span.high }) {
 				for doc := range s.size {
-					slots[i] = append(slots[i], s.base+doc)
+					visit(i, s.base+doc)
 				}
 			}
 		}
 	}
-	return slots, nil
+	return nil
+}
+
+// Having returns the slots that Each visits, by span.
+func (r *Reader) Having(spans ...Span) ([][]int, error) {
+	slots := make([][]int, len(spans))
+	return slots, r.Each(spans, func(span, slot int) { slots[span] = append(slots[span], slot) })
+}
+
+// Count returns how many documents were added with each key. It is quicker than Each.
+func (r *Reader) Count(keys []Span) ([]int, error) {
+	err := r.loadBlocks(keys)
+	counts := make([]int, len(keys))
+	for i, key := range keys {
+		for _, b := range r.blocks[key] {
+			counts[i] += b.len()
+		}
+	}
+	return counts, err
 }
 
 func (r *Reader) loadBlocks(spans []Span) error {
@@ -175,47 +187,42 @@ func (r *Reader) loadBlocks(spans []Span) error {
 	})
 }
 
-// postings decodes loaded blocks, with slots for document numbers. The list is good
-// until the next call.
-func (r *Reader) postings(span Span) (_ []posting, err error) {
-	const leastBytes = 3 // of a posting
-	size := 0
+// postings visits those of loaded blocks, with slots for document numbers.
+func (r *Reader) postings(span Span, visit func(posting)) error {
 	for _, b := range r.blocks[span] {
-		size += len(b.data)
-	}
-	r.list = slices.Grow(r.list[:0], size/leastBytes)
-	for _, b := range r.blocks[span] {
-		if r.list, err = decode(r.list, b.in.base+b.first, b.data); err != nil {
-			return nil, err
-		}
-		if b.first < 0 || len(b.data) == 0 || r.list[len(r.list)-1].doc >= b.in.base+b.in.size {
-			return nil, ErrRebuild
+		sound := b.first >= 0 && len(b.data) > 0
+		err := b.each(func(p posting) {
+			if sound = sound && p.doc < b.in.size; sound {
+				visit(posting{b.in.base + p.doc, p.count, p.length})
+			}
+		})
+		if err != nil || !sound {
+			return ErrRebuild
 		}
 	}
-	return r.list, nil
+	return nil
 }
 
 // Records returns the record of each slot.
 func (r *Reader) Records(slots []int) ([]*Record, error) {
-	var runs []request // of document numbers, first and last
-	var last int
-	for _, slot := range slices.Sorted(slices.Values(slots)) {
-		switch s := r.segmentAt(slot); {
-		case r.records[slot] != nil:
-			continue
-		case len(runs) > 0 && slot == last+1 && slot > s.base:
-			runs[len(runs)-1].args[1] = slot - s.base
-		default:
-			runs = append(runs, request{s, []any{slot - s.base, slot - s.base}})
+	const rowsPerLookup = 6 // that a scan reads in the same time
+	var requests []request
+	for _, slot := range slots {
+		if s := r.segmentAt(slot); r.records[slot] == nil {
+			requests = append(requests, request{s, []any{slot - s.base, slot - s.base}})
 		}
-		last = slot
 	}
-	err := r.query(`SELECT doc, item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc BETWEEN $2 AND $3`, runs, func(i int, row Row) error {
+	if len(requests) > 0 && rowsPerLookup*(len(r.records)+len(requests)) > r.docs {
+		requests = r.everywhere(0, r.slots)
+	}
+	err := r.query(`SELECT doc, item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc BETWEEN $2 AND $3`, requests, func(i int, row Row) error {
 		var doc int
 		var keys []byte
 		record := new(Record)
 		err := row.Scan(&doc, &record.ID, &record.series, &record.time, &keys)
-		record.keys, r.records[runs[i].in.base+doc] = string(keys), record
+		if doc < requests[i].in.size {
+			record.keys, r.records[requests[i].in.base+doc] = string(keys), record
+		}
 		return err
 	})
 	records := make([]*Record, len(slots))

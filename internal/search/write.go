@@ -99,12 +99,11 @@ func (w writer) count(docs, length, reserve int) (first int, err error) {
 // extend adds postings that come after all of the key's others.
 func (w writer) extend(key string, last block, list []posting) error {
 	b := newBlock(last.first)
-	held, err := decode(nil, last.first, last.data)
-	if err != nil {
+	if err := last.each(b.add); err != nil {
 		return err
 	}
-	for _, p := range append(held, list...) {
-		if len(b.data) >= blockBytes && p.doc >= list[0].doc {
+	for _, p := range list {
+		if len(b.data) >= blockBytes {
 			if err := w.save(key, b); err != nil {
 				return err
 			}
@@ -124,14 +123,13 @@ func (w writer) drop(key string, docs []int) error {
 			return err
 		}
 		b := newBlock(stored[0].first)
-		held, err := decode(nil, b.first, stored[0].data)
-		if err != nil {
-			return err
-		}
-		for _, p := range held {
+		err = stored[0].each(func(p posting) {
 			if _, dropped := slices.BinarySearch(docs, p.doc); !dropped {
 				b.add(p)
 			}
+		})
+		if err != nil {
+			return err
 		}
 		if err := w.save(key, b); err != nil {
 			return err

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,8 +10,8 @@ import (
 )
 
 // A match's mass is the sum of its terms' weights, where a word that only one item
-// has weighs 1. It is clear if it has two terms, minMass, and either minShare of
-// the words' whole mass or ampleMass.
+// has weighs 1. It is clear if it has minMass, which takes two terms, and either
+// minShare of the words' whole mass or ampleMass.
 const (
 	minMass   = 1.4
 	minShare  = 0.4
@@ -40,20 +39,19 @@ func Cued(index *search.Reader, text, errorTag string, now time.Time) ([]Match, 
 	if err != nil {
 		return nil, err
 	}
-	newest, err := index.Newest(slices.Concat(tagged...), maxCued)
+	newest, err := index.Newest(tagged, maxCued)
 	if err != nil {
 		return nil, err
 	}
-	k.sum = make([]float32, len(k.out))
 	matches, err := k.matches(newest)
 	if err != nil {
 		return nil, err
 	}
-	clear, err := k.clearMatches()
-	if err != nil || len(clear) == 0 {
+	slots, err := k.clearMatches()
+	if err != nil || len(slots) == 0 {
 		return matches, err
 	}
-	k.keepOnly(clear)
+	k.keepOnly(slots)
 	err = k.ruleOut(statusFacet.Is(done), statusFacet.Is(pending), typeFacet.Is(string(workspace.Observation)), typeFacet.Is(string(workspace.Summary)))
 	if err != nil {
 		return nil, err
@@ -69,28 +67,43 @@ func Cued(index *search.Reader, text, errorTag string, now time.Time) ([]Match, 
 func (k *Ranking) clearMatches() (slots []int, err error) {
 	const smallWorkspace = 30 // in which no word counts as common
 	words := search.Words(k.query.Text)
-	if words = words[:min(len(words), maxCueWords)]; len(words) < 2 {
-		return nil, nil
-	}
-	having, err := k.eligible(search.Spans(words)...)
+	words = words[:min(len(words), maxCueWords)]
+	spans := search.Spans(words)
+	having, items, err := k.countEligible(spans)
 	if err != nil {
 		return nil, err
 	}
-	items := min(k.index.Len(), len(k.out)-count(k.out))
-	masses, counts := make([]float64, len(k.out)), make([]uint8, len(k.out))
-	var whole float64
+	weights := make([]float32, len(words))
+	var whole float32
 	for i, word := range words {
-		mass := word.Weight * (1 - math.Log(float64(max(len(having[i]), 1)))/math.Log(float64(items+smallWorkspace)))
-		whole += mass
-		for _, slot := range having[i] {
-			masses[slot] += mass
-			counts[slot]++
-		}
+		weights[i] = float32(word.Weight * (1 - math.Log(float64(max(having[i], 1)))/math.Log(float64(items+smallWorkspace))))
+		whole += weights[i]
 	}
+	if whole < minMass {
+		return nil, nil
+	}
+	masses := make([]float32, len(k.out))
+	err = k.index.Each(spans, func(word, slot int) { masses[slot] += weights[word] })
 	for slot, mass := range masses {
-		if counts[slot] >= 2 && mass >= minMass && (mass >= ampleMass || mass >= minShare*whole) {
+		if !k.out[slot] && mass >= minMass && (mass >= ampleMass || mass >= minShare*whole) {
 			slots = append(slots, slot)
 		}
 	}
-	return slots, nil
+	return slots, err
+}
+
+// countEligible counts the items that are not ruled out: those with each key, and all.
+func (k *Ranking) countEligible(keys []search.Span) (having []int, all int, err error) {
+	ruledOut := count(k.out)
+	if ruledOut == 0 {
+		having, err = k.index.Count(keys)
+		return having, k.index.Len(), err
+	}
+	having = make([]int, len(keys))
+	err = k.index.Each(keys, func(key, slot int) {
+		if !k.out[slot] {
+			having[key]++
+		}
+	})
+	return having, len(k.out) - ruledOut, err
 }

@@ -11,11 +11,11 @@ import (
 // filter rules out what f does not select.
 func (k *Ranking) filter(f *workspace.Filter) error {
 	for _, spans := range conditions(f) {
-		selected, err := k.index.Having(spans...)
+		selected, err := k.eligible(spans...)
 		if err != nil {
 			return err
 		}
-		k.keepOnly(slices.Concat(selected...))
+		k.keepOnly(selected)
 	}
 	if f.Since.IsZero() && f.Until.IsZero() {
 		return nil
@@ -63,20 +63,17 @@ func (k *Ranking) keepOnly(selected []int) {
 
 // ruleOut rules out the items that have any of the keys.
 func (k *Ranking) ruleOut(spans ...search.Span) error {
-	lists, err := k.index.Having(spans...)
-	for _, slot := range slices.Concat(lists...) {
-		k.out[slot] = true
-	}
-	return err
+	return k.index.Each(spans, func(_, slot int) { k.out[slot] = true })
 }
 
-// eligible returns, for each span, the items that have a key in it and are not ruled out.
-func (k *Ranking) eligible(spans ...search.Span) ([][]int, error) {
-	lists, err := k.index.Having(spans...)
-	for i := range lists {
-		lists[i] = slices.DeleteFunc(lists[i], func(slot int) bool { return k.out[slot] })
-	}
-	return lists, err
+// eligible returns the items that have any of the keys and are not ruled out.
+func (k *Ranking) eligible(spans ...search.Span) (slots []int, err error) {
+	err = k.index.Each(spans, func(_, slot int) {
+		if !k.out[slot] {
+			slots = append(slots, slot)
+		}
+	})
+	return slots, err
 }
 
 func count(marks []bool) (n int) {

@@ -47,7 +47,7 @@ type Ranking struct {
 }
 
 func newRanking(index *search.Reader, q Query) (*Ranking, error) {
-	k := &Ranking{query: q, index: index, out: make([]bool, index.Slots()), taken: map[string]bool{}}
+	k := &Ranking{query: q, index: index, out: make([]bool, index.Slots()), sum: make([]float32, index.Slots()), taken: map[string]bool{}}
 	return k, k.filter(&q.Filter)
 }
 
@@ -61,7 +61,7 @@ func Find(index *search.Reader, q Query) (*Ranking, error) {
 }
 
 func (k *Ranking) score() (err error) {
-	k.parts, k.sum = make([][]float32, len(signals)), make([]float32, len(k.out))
+	k.parts = make([][]float32, len(signals))
 	if err := k.addSignals(false); err != nil {
 		return err
 	}
@@ -98,15 +98,10 @@ func (k *Ranking) addSignals(lifts bool) (err error) {
 
 // discountObservations keeps them, however many, from filling the pool.
 func (k *Ranking) discountObservations() error {
-	lists, err := k.index.Having(typeFacet.Is(string(workspace.Observation)))
-	if err != nil {
-		return err
-	}
-	k.observations = len(lists[0])
-	for _, slot := range lists[0] {
+	return k.index.Each([]search.Span{typeFacet.Is(string(workspace.Observation))}, func(_, slot int) {
+		k.observations++
 		k.sum[slot] *= float32(typeWeight(workspace.Observation))
-	}
-	return nil
+	})
 }
 
 // Next returns the next n matches, best first, or fewer at the end. The best sums are

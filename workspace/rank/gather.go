@@ -1,8 +1,6 @@
 package rank
 
 import (
-	"slices"
-
 	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
 )
@@ -71,11 +69,10 @@ func (k *Ranking) extras(want Wanted, candidates []bool) (slots []int, err error
 		if n <= 0 {
 			return nil
 		}
-		lists, err := k.eligible(types...)
+		among, err := k.eligible(types...)
 		if err != nil {
 			return err
 		}
-		among := slices.Concat(lists...)
 		for _, slot := range among {
 			candidates[slot] = true
 		}

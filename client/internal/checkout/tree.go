@@ -3,7 +3,9 @@ package checkout
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -122,11 +124,17 @@ type commitFiles struct {
 	clone  *Clone
 	commit string
 	list   func() ([]gitrepo.Entry, error)
+	last   atomic.Pointer[readFile] // a diff reads its file several times over
+}
+
+type readFile struct {
+	path    string
+	content []byte
 }
 
 func (c *Clone) commitTree(commit string) *tree {
 	return c.trees.Get(commit, func(string) *tree {
-		return c.newTree(&commitFiles{c, commit, sync.OnceValues(func() ([]gitrepo.Entry, error) {
+		return c.newTree(&commitFiles{clone: c, commit: commit, list: sync.OnceValues(func() ([]gitrepo.Entry, error) {
 			if !isObjectID(commit) {
 				return nil, nil
 			}
@@ -154,6 +162,9 @@ func (f *commitFiles) blob(path string) (string, error) {
 }
 
 func (f *commitFiles) read(path string, limit int64) ([]byte, error) {
+	if last := f.last.Load(); last != nil && last.path == path && int64(len(last.content)) <= limit {
+		return last.content, nil
+	}
 	blob, err := f.blob(path)
 	if err != nil {
 		return nil, err
@@ -162,6 +173,9 @@ func (f *commitFiles) read(path string, limit int64) ([]byte, error) {
 	f.clone.check(err)
 	if errors.Is(err, gitrepo.ErrMissing) {
 		return nil, fmt.Errorf("this partial clone has not fetched it (%w)", err)
+	}
+	if err == nil {
+		f.last.Store(&readFile{path, slices.Clip(content)})
 	}
 	return content, err
 }

@@ -50,8 +50,7 @@ func (l *Library) lookup(ctx context.Context, key string) ([]byte, bool) {
 	data, ok := l.unsaved[key]
 	l.mu.Unlock()
 	if !ok {
-		found, _ := l.cache.Cached(ctx, key)
-		data, ok = found[key]
+		data, ok = l.cache.Lookup(ctx, key)
 	}
 	return data, ok
 }

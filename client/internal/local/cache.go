@@ -15,18 +15,27 @@ const cacheBytes = 256 << 20
 // Cached returns the entries that it has for the keys.
 func (db *DB) Cached(ctx context.Context, keys ...string) (map[string][]byte, error) {
 	found := make(map[string][]byte, len(keys))
-	query, argument := `SELECT key, data FROM cache WHERE key IN (SELECT value FROM json_each(?))`, jsonList(keys)
-	if len(keys) == 1 {
-		query, argument = `SELECT key, data FROM cache WHERE key = ?`, keys[0] // much quicker to prepare
-	}
 	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var key string
 		var data []byte
 		err := rows.Scan(&key, &data)
 		found[key] = data
 		return true, err
-	}, query, argument)
+	}, `SELECT key, data FROM cache WHERE key IN (SELECT value FROM json_each(?))`, jsonList(keys))
 	return found, err
+}
+
+// Lookup is Cached for one key. A check makes a few for each note, so the query stays compiled.
+func (db *DB) Lookup(ctx context.Context, key string) (data []byte, found bool) {
+	if db.lookup.Load() == nil {
+		stmt, err := db.sql.PrepareContext(ctx, `SELECT data FROM cache WHERE key = ?`)
+		if db.check(err) != nil {
+			return nil, false
+		}
+		db.lookup.Store(stmt)
+	}
+	found = db.check(db.lookup.Load().QueryRow(key).Scan(&data)) == nil
+	return data, found
 }
 
 // Cache stores entries that can be worked out again. The oldest make way.

@@ -26,9 +26,10 @@ CREATE TABLE cache (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 
 // DB is safe for concurrent use, by goroutines and by processes.
 type DB struct {
-	sql  *sql.DB
-	path string
-	file atomic.Pointer[os.FileInfo] // the one that was opened; nil once it is found damaged
+	sql    *sql.DB
+	path   string
+	lookup atomic.Pointer[sql.Stmt]
+	file   atomic.Pointer[os.FileInfo] // the one that was opened; nil once it is found damaged
 }
 
 // Open opens or creates the database at path. A damaged one is replaced.

@@ -63,20 +63,26 @@ func (s Items) PinsSymbols(ctx context.Context) bool {
 	return n > 0
 }
 
-// Each visits the items, newest first, until visit returns false. Decoding one takes
-// as long as checking it, so another goroutine keeps ahead of visit.
+// Each visits the items, newest first, until visit returns false.
 func (s Items) Each(ctx context.Context, visit func(*workspace.Item) bool) error {
 	const ahead = 64
-	var reader errgroup.Group
-	var enough atomic.Bool
-	decoded := make(chan *workspace.Item, ahead)
-	reader.Go(func() error {
-		defer close(decoded)
-		send := func(it *workspace.Item) bool { decoded <- it; return !enough.Load() }
+	return readAhead(ahead, visit, func(send func(*workspace.Item) bool) error {
 		return s.items(ctx, send, `SELECT body FROM items ORDER BY time DESC, rowid DESC`)
 	})
-	for it := range decoded {
-		if !enough.Load() && !visit(it) {
+}
+
+// readAhead has another goroutine keep ahead of visit, since decoding an item takes as
+// long as checking it.
+func readAhead[T any](ahead int, visit func(T) bool, read func(send func(T) bool) error) error {
+	var reader errgroup.Group
+	var enough atomic.Bool
+	decoded := make(chan T, ahead)
+	reader.Go(func() error {
+		defer close(decoded)
+		return read(func(next T) bool { decoded <- next; return !enough.Load() })
+	})
+	for next := range decoded {
+		if !enough.Load() && !visit(next) {
 			enough.Store(true)
 		}
 	}

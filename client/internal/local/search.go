@@ -150,28 +150,39 @@ func (s Items) HasUnshared(ctx context.Context) bool {
 // twice. The query's Limit is a guess at how many are wanted. The gateway's hits for the
 // same query, if there are any, give what only it knows.
 func (s Items) Search(ctx context.Context, q api.Search, known []api.Hit, visit func(*api.Hit) bool) error {
-	const mostAtOnce = 1000
+	const laterPage = 500
 	query := rank.Query{Text: q.Query, Near: q.Near, Filter: q.Filter, Now: time.Now(), Semantic: semantic(known)}
+	visitPage := func(hits []api.Hit) bool {
+		for i := range hits {
+			if !visit(&hits[i]) {
+				return false
+			}
+		}
+		return true
+	}
 	return s.withIndex(ctx, func(index *search.Reader) error {
 		ranking, err := rank.Find(index, query)
 		if err != nil {
 			return err
 		}
-		for n := max(q.Limit, 1); ; n = min(2*n, mostAtOnce) {
+		sendPage := func(n int, send func([]api.Hit) bool) (more bool, err error) {
 			matches, err := ranking.Next(n)
 			if err != nil || len(matches) == 0 {
-				return err
+				return false, err
 			}
 			hits, err := s.hits(ctx, matches)
-			if err != nil {
-				return err
-			}
-			for i := range hits {
-				if !visit(&hits[i]) {
-					return nil
-				}
-			}
+			return err == nil && send(hits), err
 		}
+		more, err := sendPage(max(q.Limit, 1), visitPage)
+		if !more {
+			return err
+		}
+		return readAhead(0, visitPage, func(send func([]api.Hit) bool) (err error) {
+			for more && err == nil {
+				more, err = sendPage(laterPage, send)
+			}
+			return err
+		})
 	})
 }
 
