@@ -195,3 +195,19 @@ func TestOnlineAndOfflineGiveTheSameOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAHookFindsANoteStraightAfterALargeWrite(t *testing.T) {
+	memo, down := served(t)
+	for _, subject := range []string{"quarterly rollover", "annual stocktake"} {
+		notes := make([]client.Note, 250)
+		for i := range notes {
+			notes[i] = client.Note{Text: fmt.Sprint("Filler ", len(subject), " ", i), Evidence: []string{"cart.yml"}}
+		}
+		notes[0].Text = "Mind the " + subject
+		must(memo.NoteAll(t.Context(), notes))
+		if found := must(memo.Clone().Remind(t.Context(), client.Agent{}, client.Cue{Words: subject, Limit: 3})); len(found) != 1 {
+			t.Errorf("%q finds %d notes", subject, len(found))
+		}
+		down.Store(true) // the second write waits in the outbox
+	}
+}

@@ -78,6 +78,7 @@ func (s *Source) open(ctx context.Context, notes *replica.Notes) (v *View, err e
 // turns a later "stale" into "elsewhere".
 func (v *View) Close() {
 	v.library.Save(v.Ctx)
+	_, _ = v.Notes.CatchUp(v.Ctx) // a hook will not index what a large write leaves
 	if v.Checkout != nil {
 		_ = v.Checkout.RememberHeld(v.held)
 	}
