@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/codegraph/internal/link/golang"
 	"github.com/memo/memo/codegraph/internal/link/python"
 	"github.com/memo/memo/codegraph/internal/link/typescript"
+	"github.com/memo/memo/internal/once"
 )
 
 // newLinkers is the one place that knows every family of languages.
@@ -28,6 +29,7 @@ type project struct {
 	files   map[string]*file
 	load    func(path string) *Facts
 	linkers map[facts.Family]link.Linker
+	used    once.Map[Ref, []Use] // the footprints of many notes share callees
 }
 
 type file struct {

@@ -21,7 +21,10 @@ type Use struct {
 
 // Uses returns all that the code of a symbol or a Part refers to, sorted. A
 // class's code includes the methods that are written inside it.
-func (g *Graph) Uses(ref Ref) []Use { return g.project.uses(ref, g.project.linkers) }
+func (g *Graph) Uses(ref Ref) []Use {
+	p := g.project
+	return slices.Clone(p.used.Get(ref, func(Ref) []Use { return p.uses(ref, p.linkers) }))
+}
 
 // Through returns, sorted, the files whose facts decide the Uses of refs, and
 // the paths that were looked for in vain. A file that joins a package's folder
