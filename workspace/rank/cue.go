@@ -56,7 +56,7 @@ func Cued(index *search.Reader, text, errorTag string, now time.Time) ([]Match, 
 	if err != nil {
 		return nil, err
 	}
-	if err := k.score(); err != nil {
+	if err := k.addSignals(false); err != nil { // lifts are not worth a hook's time
 		return nil, err
 	}
 	best, err := k.Next(maxCued)

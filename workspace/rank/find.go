@@ -48,6 +48,7 @@ type Ranking struct {
 
 func newRanking(index *search.Reader, q Query) (*Ranking, error) {
 	k := &Ranking{query: q, index: index, out: make([]bool, index.Slots()), sum: make([]float32, index.Slots()), taken: map[string]bool{}}
+	k.parts = make([][]float32, len(signals))
 	return k, k.filter(&q.Filter)
 }
 
@@ -61,7 +62,6 @@ func Find(index *search.Reader, q Query) (*Ranking, error) {
 }
 
 func (k *Ranking) score() (err error) {
-	k.parts = make([][]float32, len(signals))
 	if err := k.addSignals(false); err != nil {
 		return err
 	}

@@ -78,7 +78,9 @@ func (s *Source) open(ctx context.Context, notes *replica.Notes) (v *View, err e
 // turns a later "stale" into "elsewhere".
 func (v *View) Close() {
 	v.library.Save(v.Ctx)
-	_, _ = v.Notes.CatchUp(v.Ctx) // a hook will not index what a large write leaves
+	if !v.Notes.Hurry {
+		_, _ = v.Notes.CatchUp(v.Ctx) // a hook will not index what a large write leaves
+	}
 	if v.Checkout != nil {
 		_ = v.Checkout.RememberHeld(v.held)
 	}
