@@ -120,7 +120,7 @@ type Checker struct {
 	items    Items
 	repo     string
 
-	weights map[Tree]map[uint64]uint64
+	weights map[Tree]*weights
 	shifts  map[[3]string]*shift
 	names   map[string][]string // symbols by name, once needed
 	surveys int
@@ -139,7 +139,7 @@ func New(checkout Checkout, items Items, repo string) *Checker {
 		checkout: checkout,
 		items:    items,
 		repo:     repo,
-		weights:  map[Tree]map[uint64]uint64{},
+		weights:  map[Tree]*weights{},
 		shifts:   map[[3]string]*shift{},
 		codes:    map[declaration][]byte{},
 		secrets:  map[declaration]bool{},

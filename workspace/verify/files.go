@@ -43,22 +43,21 @@ func (c *Checker) isAsPinned(tree Tree, cl claim) bool {
 // weights looks at each file of a tree once, however many claims rest on it.
 type weights struct {
 	tree   Tree
+	seed   maphash.Seed
 	byPath map[uint64]uint64 // by its hash, which spares keeping thousands of paths
 }
 
-var pathSeed = maphash.MakeSeed()
-
-func (c *Checker) weightsIn(tree Tree) weights {
+func (c *Checker) weightsIn(tree Tree) *weights {
 	if c.weights[tree] == nil {
-		c.weights[tree] = map[uint64]uint64{}
+		c.weights[tree] = &weights{tree, maphash.MakeSeed(), map[uint64]uint64{}}
 	}
-	return weights{tree, c.weights[tree]}
+	return c.weights[tree]
 }
 
 // of hashes a file's path and identity. One that cannot be read weighs nothing, since to
 // the graph it is not there.
-func (w weights) of(path []byte) uint64 {
-	key := maphash.Bytes(pathSeed, path)
+func (w *weights) of(path []byte) uint64 {
+	key := maphash.Bytes(w.seed, path)
 	weight, known := w.byPath[key]
 	if !known {
 		file := string(path)
