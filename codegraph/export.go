@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"iter"
 )
 
 type symbolRow struct {
@@ -29,35 +28,19 @@ func (g *Graph) Export(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	enc := json.NewEncoder(out)
 	enc.SetEscapeHTML(false)
-	for row := range g.rows() {
-		if err := enc.Encode(row); err != nil {
-			return err
+	write := func(row any) { _ = enc.Encode(row) } // out keeps the first error for Flush
+	for _, path := range g.project.paths {
+		for _, s := range g.Symbols(path) {
+			write(symbolRow{"symbol", path, s.Name, s.Kind, s.Line})
+		}
+	}
+	for _, path := range g.project.paths {
+		for _, to := range g.project.imports(path) {
+			write(edgeRow{Type: "import", From: path, To: to})
+		}
+		for _, c := range g.project.calls(path) {
+			write(edgeRow{"call", c.from.String(), c.to.String(), string(c.via)})
 		}
 	}
 	return out.Flush()
-}
-
-func (g *Graph) rows() iter.Seq[any] {
-	p := g.project
-	return func(yield func(any) bool) {
-		for _, path := range p.paths {
-			for _, s := range g.Symbols(path) {
-				if !yield(symbolRow{"symbol", path, s.Name, s.Kind, s.Line}) {
-					return
-				}
-			}
-		}
-		for _, path := range p.paths {
-			for _, to := range p.imports(path) {
-				if !yield(edgeRow{Type: "import", From: path, To: to}) {
-					return
-				}
-			}
-			for _, c := range p.calls(path) {
-				if !yield(edgeRow{"call", c.from.String(), c.to.String(), string(c.via)}) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -18,16 +18,7 @@ const (
 )
 
 // String returns "absent", "present" or "possible".
-func (p Presence) String() string {
-	switch p {
-	case Present:
-		return "present"
-	case Possible:
-		return "possible"
-	default:
-		return "absent"
-	}
-}
+func (p Presence) String() string { return [...]string{"absent", "present", "possible"}[p] }
 
 // CallEdge reports whether from calls to. As from, a class or a file's top
 // level covers everything inside it, and so does a file's top level as to. A

@@ -8,7 +8,10 @@
 // It is exported for memo's other folders, and may change in any release.
 package codegraph
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Ref names a symbol. With an empty Name it is the file's top level.
 type Ref struct{ Path, Name string }
@@ -23,10 +26,7 @@ func (r Ref) covers(other Ref) bool {
 }
 
 func compareRefs(a, b Ref) int {
-	if a.Path != b.Path {
-		return strings.Compare(a.Path, b.Path)
-	}
-	return strings.Compare(a.Name, b.Name)
+	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
 }
 
 // Symbol is a top-level declaration or a method. Declarations that share a

@@ -55,6 +55,14 @@ func (b *Builder) Add(s Spec) ID {
 	return id
 }
 
+// Derive is Add for a node that says nothing unless its A does.
+func (b *Builder) Derive(s Spec) ID {
+	if s.A == 0 {
+		return 0
+	}
+	return b.Add(s)
+}
+
 // Reserve returns a node of its own, to be described later by Set. That is
 // how a declaration can refer to itself.
 func (b *Builder) Reserve() ID {

@@ -39,7 +39,8 @@ func (e *evaluator) standardCall(function value, in frame, args []facts.ID) valu
 	case returning, "errors.AsType":
 		return at(function.args, 0)
 	case "new", "make", "append", "maps.Clone", "slices.Clone", "slices.Clip", "slices.Grow", "slices.Concat", "slices.Insert",
-		"slices.Compact", "slices.CompactFunc", "slices.Delete", "slices.DeleteFunc", "slices.Replace", "slices.Repeat", "slices.AppendSeq":
+		"slices.Compact", "slices.CompactFunc", "slices.Delete", "slices.DeleteFunc", "slices.Replace", "slices.Repeat", "slices.AppendSeq",
+		"sync.OnceValue", "sync.OnceValues":
 		return first()
 	case "min", "max", "cmp.Or":
 		for _, v := range e.all(in, args) {
@@ -61,8 +62,6 @@ func (e *evaluator) standardCall(function value, in frame, args []facts.ID) valu
 	case "maps.All":
 		key, item := e.contents(first())
 		return made("iter.Seq2", key, item)
-	case "sync.OnceValue", "sync.OnceValues":
-		return first()
 	}
 	return value{}
 }

@@ -206,12 +206,7 @@ func (d doubter) isUnresolvedImport(alias term) bool {
 // holds reports whether indexing a value could give the target.
 func (d doubter) holds(t *typ) bool {
 	for name, isMethod := range d.names {
-		for _, member := range d.members(t, t, name) {
-			if d.isTarget(member) {
-				return true
-			}
-		}
-		if t == nil && isMethod {
+		if slices.ContainsFunc(d.members(t, t, name), d.isTarget) || t == nil && isMethod {
 			return true
 		}
 	}

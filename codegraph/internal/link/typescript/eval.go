@@ -1,6 +1,10 @@
 package typescript
 
-import "github.com/memo/memo/codegraph/internal/facts"
+import (
+	"cmp"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
 
 // Facts may be cyclic, and generic types can grow without end, so the work
 // spent on one callee is bounded. Beyond the bounds, a type is unknown.
@@ -74,11 +78,7 @@ func (e *evaluator) compute(t term) *typ {
 	case facts.Promise:
 		return builtin.Get().promise(e.lazy(t.at(n.A)))
 	case facts.Union, facts.Intersection:
-		var parts []*typ
-		for _, id := range t.list() {
-			parts = append(parts, e.eval(t.at(id)))
-		}
-		return combine(n.Op, parts)
+		return e.combineList(n.Op, t)
 	case facts.TypeRef:
 		return e.typeReference(t)
 	case facts.TypeParam, facts.Self:
@@ -87,6 +87,11 @@ func (e *evaluator) compute(t term) *typ {
 		return e.operation(t)
 	}
 	return nil
+}
+
+// combineList returns the Union or Intersection of the types in t's list.
+func (e *evaluator) combineList(op facts.Op, t term) *typ {
+	return combineEach(op, t.list(), func(id facts.ID) *typ { return e.eval(t.at(id)) })
 }
 
 func (e *evaluator) operation(t term) *typ {
@@ -115,7 +120,7 @@ func (e *evaluator) variable(t term) *typ {
 	if n.Op == facts.Self {
 		key = n.A
 	}
-	if value, _ := t.env.lookup(key); value != nil {
+	if value := t.env.lookup(key); value != nil {
 		return value
 	}
 	return e.eval(t.at(n.A))
@@ -137,10 +142,7 @@ func (e *evaluator) narrow(t term) *typ {
 			return part
 		}
 	}
-	if narrowed == nil {
-		return declared
-	}
-	return narrowed
+	return cmp.Or(narrowed, declared)
 }
 
 func (e *evaluator) typeReference(t term) *typ {
@@ -167,11 +169,7 @@ func (e *evaluator) instantiate(declared, reference term) *typ {
 	defer e.leave()
 	switch n := declared.node(); n.Op {
 	case facts.Intersection: // merged declarations
-		var parts []*typ
-		for _, id := range declared.list() {
-			parts = append(parts, e.instantiate(declared.at(id), reference))
-		}
-		return combine(facts.Intersection, parts)
+		return combineEach(n.Op, declared.list(), func(id facts.ID) *typ { return e.instantiate(declared.at(id), reference) })
 	case facts.Generic:
 		body := declared.at(n.A)
 		for i, parameter := range declared.list() {
@@ -198,11 +196,7 @@ func (e *evaluator) element(of *typ, i int) *typ {
 	case of.op == facts.Tuple && i >= 0:
 		return e.eval(of.item(i))
 	case of.op == facts.Tuple:
-		var items []*typ
-		for _, id := range of.list() {
-			items = append(items, e.eval(of.at(id)))
-		}
-		return combine(facts.Union, items)
+		return e.combineList(facts.Union, of.term)
 	case of.op != facts.Shape:
 		return nil
 	case of.node().B != 0:
@@ -220,8 +214,7 @@ func (e *evaluator) await(t *typ) *typ {
 		return t.each(e.await)
 	}
 	if promise := e.asShape(t, builtin.Get().promise(nil).term); promise != nil {
-		value, _ := promise.env.lookup(builtin.Get().item)
-		return e.await(value)
+		return e.await(promise.env.lookup(builtin.Get().item))
 	}
 	return t
 }

@@ -95,18 +95,14 @@ func (e *evaluator) property(of *typ, name string) *typ {
 	if members := e.members(of, of, name); members != nil {
 		return e.valueOf(members)
 	}
-	if of.is(facts.Shape) && of.module != builtin.Get().module || of.is(facts.Shape) && of.id == builtin.Get().record {
+	if of.is(facts.Shape) && (of.module != builtin.Get().module || of.id == builtin.Get().record) {
 		return e.eval(of.at(of.node().B)) // by an index signature
 	}
 	return nil
 }
 
 func (e *evaluator) valueOf(declarations []term) *typ {
-	types := make([]*typ, len(declarations))
-	for i, decl := range declarations {
-		types[i] = e.eval(decl)
-	}
-	return combine(facts.Intersection, types)
+	return combineEach(facts.Intersection, declarations, e.eval)
 }
 
 // asShape returns t, or the ancestor of t, that is an instance of a Shape.

@@ -1,6 +1,10 @@
 package typescript
 
-import "github.com/memo/memo/codegraph/internal/facts"
+import (
+	"slices"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
 
 // signatures returns the Func nodes by which a type is called or constructed,
 // as kind says: facts.CallMember or facts.ConstructMember.
@@ -153,11 +157,7 @@ func (e *evaluator) mentions(t term, parameter facts.ID) bool {
 	case facts.Array, facts.Func, facts.Decl, facts.Guard:
 		return e.mentions(t.at(n.A), parameter)
 	case facts.TypeRef, facts.Union, facts.Intersection, facts.Shape, facts.Tuple:
-		for _, id := range t.list() {
-			if e.mentions(t.at(id), parameter) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(t.list(), func(id facts.ID) bool { return e.mentions(t.at(id), parameter) })
 	}
 	return false
 }
@@ -224,8 +224,7 @@ func (e *evaluator) inferFromReference(parameter facts.ID, reference term, actua
 func (e *evaluator) typeArgument(generic term, parameter facts.ID, actual *typ) *typ {
 	body := generic.at(generic.node().A)
 	if instance := e.asShape(actual, body); instance != nil {
-		argument, _ := instance.env.lookup(parameter)
-		return argument
+		return instance.env.lookup(parameter)
 	}
 	if body.node().Op == facts.Shape && body.node().B == parameter {
 		return e.element(actual, -1)

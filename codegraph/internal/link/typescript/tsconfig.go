@@ -131,10 +131,7 @@ func (l *linker) configFile(target string) string {
 // aliased resolves a specifier by "paths" and "baseUrl".
 func (l *linker) aliased(c *config, specifier string) string {
 	if c.paths != nil {
-		base := c.pathsDir
-		if c.baseURL != "" {
-			base = c.baseURL
-		}
+		base := cmp.Or(c.baseURL, c.pathsDir)
 		targets, _ := match(c.paths, "paths", specifier)
 		for _, target := range targets {
 			if file := l.fileOrFolder(c.join(base, target)); file != "" {

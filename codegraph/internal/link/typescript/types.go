@@ -71,7 +71,7 @@ type env struct {
 	outer   *env
 }
 
-func (e *env) lookup(key facts.ID) (value *typ, bound bool) {
+func (e *env) lookup(key facts.ID) *typ {
 	for ; e != nil; e = e.outer {
 		if e.key != key {
 			continue
@@ -80,9 +80,9 @@ func (e *env) lookup(key facts.ID) (value *typ, bound bool) {
 			e.compute = nil // so that a cycle ends
 			e.value = compute()
 		}
-		return e.value, true
+		return e.value
 	}
-	return nil, false
+	return nil
 }
 
 // typ is an evaluated type: a Shape, Func, Tuple, Guard or Primitive with its
@@ -141,10 +141,13 @@ func (t *typ) is(op facts.Op) bool { return t != nil && t.op == op }
 func (t *typ) isShape(kind uint32) bool { return t.is(facts.Shape) && t.node().N == kind }
 
 // each applies f to the parts of a union or an intersection.
-func (t *typ) each(f func(*typ) *typ) *typ {
-	results := make([]*typ, len(t.parts))
-	for i, part := range t.parts {
-		results[i] = f(part)
+func (t *typ) each(f func(*typ) *typ) *typ { return combineEach(t.op, t.parts, f) }
+
+// combineEach returns the Union or Intersection of the types that f gives.
+func combineEach[T any](op facts.Op, items []T, f func(T) *typ) *typ {
+	types := make([]*typ, len(items))
+	for i, item := range items {
+		types[i] = f(item)
 	}
-	return combine(t.op, results)
+	return combine(op, types)
 }

@@ -4,10 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/memo/memo/codegraph"
 )
 
 // Class tells apart tokens that are spelled alike.
@@ -66,11 +65,8 @@ func (h *Hasher) Refer(pos int, name string) {
 	h.shape = appendToken(h.shape[:pos], reference, strconv.Itoa(number))
 }
 
-// Fill sets a declaration's Fingerprint, Shape and Names, and starts afresh.
-func (h *Hasher) Fill(d *codegraph.Declaration) {
-	d.Shape, d.Names = digest(h.shape), h.names
-	d.Fingerprint = h.Sum()
-}
+// Shape returns the shape of the tokens so far, and the names that it numbers.
+func (h *Hasher) Shape() (shape string, names []string) { return digest(h.shape), h.names }
 
 // Sum returns the fingerprint, and starts afresh.
 func (h *Hasher) Sum() string {
@@ -82,4 +78,14 @@ func (h *Hasher) Sum() string {
 func digest(stream []byte) string {
 	sum := sha256.Sum256(stream)
 	return hex.EncodeToString(sum[:16])
+}
+
+// Precedence returns the index of the level that lists an operator, or else other.
+func Precedence(levels [][]string, operator string, other int) int {
+	for level, operators := range levels {
+		if slices.Contains(operators, operator) {
+			return level
+		}
+	}
+	return other
 }

@@ -15,21 +15,13 @@ func each(list []ast.Expr, describe func(ast.Expr) facts.ID) []facts.ID {
 	return ids
 }
 
-// derive adds a node that says nothing unless its A does.
-func (e *extractor) derive(s facts.Spec) facts.ID {
-	if s.A == 0 {
-		return 0
-	}
-	return e.Add(s)
-}
-
 // valueOf describes a value of the type that expr spells.
 func (e *extractor) valueOf(expr ast.Expr) facts.ID {
-	return e.derive(facts.Spec{Op: facts.TypeRef, A: e.expr(expr)})
+	return e.Derive(facts.Spec{Op: facts.TypeRef, A: e.expr(expr)})
 }
 
 func (e *extractor) result(of facts.ID, i int) facts.ID {
-	return e.derive(facts.Spec{Op: facts.Element, A: of, N: uint32(i) + 1})
+	return e.Derive(facts.Spec{Op: facts.Element, A: of, N: uint32(i) + 1})
 }
 
 // expr describes a value or a type. Go spells both alike, so only the linker
@@ -46,15 +38,15 @@ func (e *extractor) expr(expr ast.Expr) facts.ID {
 		return e.expr(x.X)
 	case *ast.UnaryExpr:
 		if x.Op == token.ARROW {
-			return e.derive(facts.Spec{Op: facts.Iterate, A: e.expr(x.X)})
+			return e.Derive(facts.Spec{Op: facts.Iterate, A: e.expr(x.X)})
 		}
 		return e.expr(x.X)
 	case *ast.BinaryExpr:
 		return e.binary(x)
 	case *ast.IndexExpr:
-		return e.derive(facts.Spec{Op: facts.Subscript, A: e.expr(x.X), List: []facts.ID{e.expr(x.Index)}})
+		return e.Derive(facts.Spec{Op: facts.Subscript, A: e.expr(x.X), List: []facts.ID{e.expr(x.Index)}})
 	case *ast.IndexListExpr:
-		return e.derive(facts.Spec{Op: facts.Subscript, A: e.expr(x.X), List: each(x.Indices, e.expr)})
+		return e.Derive(facts.Spec{Op: facts.Subscript, A: e.expr(x.X), List: each(x.Indices, e.expr)})
 	case *ast.SliceExpr:
 		return each([]ast.Expr{x.X, x.Low, x.High, x.Max}, e.expr)[0]
 	case *ast.TypeAssertExpr:
@@ -134,9 +126,9 @@ func (e *extractor) call(x *ast.CallExpr) facts.ID {
 	}
 	args := each(x.Args, e.handed)
 	if last := len(args) - 1; last >= 0 && x.Ellipsis.IsValid() {
-		args[last] = e.derive(facts.Spec{Op: facts.Subscript, A: args[last]})
+		args[last] = e.Derive(facts.Spec{Op: facts.Subscript, A: args[last]})
 	}
-	return e.derive(facts.Spec{Op: facts.Invoke, A: function, List: args})
+	return e.Derive(facts.Spec{Op: facts.Invoke, A: function, List: args})
 }
 
 func (e *extractor) typeLiteral(expr ast.Expr) facts.ID {
@@ -244,7 +236,7 @@ func (e *extractor) declareFields(fields *ast.FieldList, types []facts.ID) {
 	}
 	for _, field := range fields.List {
 		for i, name := range field.Names {
-			e.declare(name.Name, e.derive(facts.Spec{Op: facts.TypeRef, A: types[i]}))
+			e.declare(name.Name, e.Derive(facts.Spec{Op: facts.TypeRef, A: types[i]}))
 		}
 		types = types[max(1, len(field.Names)):]
 	}

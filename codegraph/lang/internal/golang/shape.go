@@ -35,9 +35,7 @@ func (s *subject) describe(d *codegraph.Declaration) {
 		f.node(c.node)
 		d.Later = append(d.Later, c.lines())
 	}
-	var filled codegraph.Declaration
-	f.Fill(&filled)
-	d.Shape, d.Names = filled.Shape, filled.Names
+	d.Shape, d.Names = f.Shape()
 }
 
 func (s span) lines() codegraph.Lines {

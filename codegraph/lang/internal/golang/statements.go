@@ -125,7 +125,7 @@ func (e *extractor) loop(s *ast.RangeStmt) {
 	over := e.handed(s.X) // ranging over a function calls it
 	for i, variable := range []ast.Expr{s.Key, s.Value} {
 		if name, ok := variable.(*ast.Ident); ok && s.Tok == token.DEFINE {
-			e.declare(name.Name, e.derive(facts.Spec{Op: facts.Iterate, A: over, N: uint32(i)}))
+			e.declare(name.Name, e.Derive(facts.Spec{Op: facts.Iterate, A: over, N: uint32(i)}))
 		} else {
 			e.expr(variable)
 		}

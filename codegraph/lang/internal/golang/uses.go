@@ -122,7 +122,7 @@ func (e *extractor) composite(literal *ast.CompositeLit, written ast.Expr, value
 // element walks a key or an item, which as a literal may leave out its type.
 func (e *extractor) element(expr, written ast.Expr, value facts.Spec, walk func(ast.Expr) facts.ID) {
 	if literal, ok := expr.(*ast.CompositeLit); ok && literal.Type == nil {
-		e.composite(literal, written, e.derive(value))
+		e.composite(literal, written, e.Derive(value))
 	} else {
 		walk(expr)
 	}

@@ -28,17 +28,22 @@ func EachProject(t *testing.T, test func(t *testing.T, p Project, want string)) 
 	}
 	for _, name := range names {
 		t.Run(filepath.Base(name), func(t *testing.T) {
-			archive, err := txtar.ParseFile(name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			p := Project{}
-			for _, file := range archive.Files {
-				p[file.Name] = file.Data
-			}
-			test(t, p, string(archive.Comment))
+			p, want := readArchive(t, name)
+			test(t, p, want)
 		})
 	}
+}
+
+func readArchive(t *testing.T, name string) (_ Project, comment string) {
+	archive, err := txtar.ParseFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := Project{}
+	for _, file := range archive.Files {
+		p[file.Name] = file.Data
+	}
+	return p, string(archive.Comment)
 }
 
 // Graph links a project from its stored facts, after change has had their bytes.
@@ -177,14 +182,20 @@ func Fingerprints(t *testing.T, path, src string) (sums []string) {
 // fingerprint, and that no two groups share theirs.
 func Groups(t *testing.T, path string, groups [][]string) {
 	t.Helper()
+	partitions(t, groups, func(src string) string {
+		sums := Fingerprints(t, path, src)
+		return sums[len(sums)-1]
+	})
+}
+
+// partitions checks that the sources of a group have one hash, which no other group has.
+func partitions(t *testing.T, groups [][]string, hash func(src string) string) {
+	t.Helper()
 	seen := map[string]string{}
 	for _, group := range groups {
-		var first string
-		for i, src := range group {
-			sums := Fingerprints(t, path, src)
-			if sum := sums[len(sums)-1]; i == 0 {
-				first = sum
-			} else if sum != first {
+		first := hash(group[0])
+		for _, src := range group[1:] {
+			if hash(src) != first {
 				t.Errorf("these differ:\n%s\n---\n%s", group[0], src)
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/memo/memo/codegraph"
 )
@@ -17,16 +16,9 @@ import (
 //
 // That is all that f uses: each name, its target, and "()" if it is called.
 func Uses(t *testing.T, file string) {
-	archive, err := txtar.ParseFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := Project{}
-	for _, f := range archive.Files {
-		p[f.Name] = f.Data
-	}
+	p, want := readArchive(t, file)
 	g := p.Graph(func([]byte) {})
-	for line := range strings.Lines(string(archive.Comment)) {
+	for line := range strings.Lines(want) {
 		words := strings.Fields(line)
 		if len(words) == 0 || words[0] == "#" {
 			continue
@@ -73,19 +65,7 @@ func Declared(t *testing.T, path, src, name string) codegraph.Declaration {
 // that no two groups share theirs. Each source follows head.
 func Shapes(t *testing.T, path, head, name string, groups [][]string) {
 	t.Helper()
-	seen := map[string]string{}
-	for _, group := range groups {
-		first := Declared(t, path, head+group[0], name).Shape
-		for _, src := range group[1:] {
-			if Declared(t, path, head+src, name).Shape != first {
-				t.Errorf("these differ:\n%s\n---\n%s", group[0], src)
-			}
-		}
-		if other, ok := seen[first]; ok {
-			t.Errorf("these are alike:\n%s\n---\n%s", other, group[0])
-		}
-		seen[first] = group[0]
-	}
+	partitions(t, groups, func(src string) string { return Declared(t, path, head+src, name).Shape })
 }
 
 // Which checks which of a file's declarations have a property.

@@ -85,7 +85,7 @@ func (e *extractor) operands(n node) (ids []facts.ID) {
 func (e *extractor) compound(n node) facts.ID {
 	ids := e.operands(n)
 	switch kind := n.Kind(); {
-	case kind == "string", kind == "concatenated_string", kind == "integer", kind == "float", kind == "true", kind == "false":
+	case n.Is("string", "concatenated_string", "integer", "float", "true", "false"):
 		return e.add(facts.Spec{Op: facts.Primitive})
 	case kind == "boolean_operator":
 		return e.either(ids)

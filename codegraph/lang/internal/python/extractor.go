@@ -120,7 +120,7 @@ func (e *extractor) bindIn(s *scope, name node, b binding, value facts.ID) {
 		v := s.variable(name.Text())
 		v.bindings, e.bindings[name] = append(v.bindings, &b), &b
 		v.imported = v.imported || name.Parent().Kind() == "aliased_import" || strings.HasPrefix(name.Parent().Parent().Kind(), "import_")
-		v.class = v.class || name.Parent().Kind() == "class_definition" || name.Parent().Kind() == "type"
+		v.class = v.class || name.Parent().Is("class_definition", "type")
 		return
 	}
 	spec := facts.Spec{Op: facts.Alias, A: value}

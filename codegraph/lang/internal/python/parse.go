@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/codegraph/lang/internal/syntax"
@@ -92,12 +93,7 @@ func stringEnd(text string, start, nesting int) int {
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // unwrap returns what is inside parentheses that only group.
@@ -109,13 +105,7 @@ func unwrap(n node) node {
 }
 
 func isGroup(n node) bool {
-	switch n.Kind() {
-	case "parenthesized_expression", "parenthesized_list_splat":
-		return true
-	case "tuple_pattern", "tuple":
-		return n.First().Exists() && !n.HasToken(",")
-	}
-	return false
+	return n.Is("parenthesized_expression", "parenthesized_list_splat") || n.Is("tuple_pattern", "tuple") && n.First().Exists() && !n.HasToken(",")
 }
 
 // plainString returns the content of a string that has no escapes or fields.

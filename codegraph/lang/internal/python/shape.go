@@ -53,9 +53,7 @@ func (s shaper) describe(d *codegraph.Declaration, parts []part) {
 			d.Trivial = len(v.changes) == 1 && v.changes[0].target.Exists() && isTrivial(v.changes[0].value())
 		}
 	}
-	var filled codegraph.Declaration
-	f.Fill(&filled)
-	d.Shape, d.Names = filled.Shape, filled.Names
+	d.Shape, d.Names = f.Shape()
 }
 
 // variable hashes all that is done to a variable, and lists it in d.Later.
@@ -143,7 +141,7 @@ func isTrivial(code node) bool {
 			}
 		case n.Kind() == "lambda":
 			gather(n.Field("body"))
-		case slices.Contains([]string{"identifier", "integer", "float", "true", "false", "string_content"}, n.Kind()):
+		case n.Is("identifier", "integer", "float", "true", "false", "string_content"):
 			if text != "self" && text != "cls" {
 				words = append(words, text)
 			}

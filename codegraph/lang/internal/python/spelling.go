@@ -27,13 +27,8 @@ func isOptional(token node) bool {
 
 // makesTuple reports whether one item and a comma in n differ from the item.
 func makesTuple(n node) bool {
-	switch n.Kind() {
-	case "tuple", "tuple_pattern":
-		return !isWithItems(n)
-	case "expression_list", "pattern_list", "expression_statement", "subscript", "type_parameter", "case_clause", "match_statement", "for_in_clause":
-		return true
-	}
-	return false
+	return n.Is("tuple", "tuple_pattern") && !isWithItems(n) ||
+		n.Is("expression_list", "pattern_list", "expression_statement", "subscript", "type_parameter", "case_clause", "match_statement", "for_in_clause")
 }
 
 // isWithItems reports whether a tuple is the grammar's reading of `with (a as b,):`.
@@ -115,7 +110,7 @@ func precedence(n node) int {
 	case "await":
 		return min(precAwait, precedence(n.First())) // the grammar reads `await a ** b` as one await
 	case "boolean_operator", "binary_operator":
-		return operatorPrecedence(n.Field("operator").Token())
+		return extract.Precedence(operators, n.Field("operator").Token(), precProduct)
 	case "case_pattern":
 		if kind := n.First().Kind(); kind == "union_pattern" || kind == "as_pattern" {
 			return precLoosest
@@ -124,26 +119,9 @@ func precedence(n node) int {
 	return precAtom
 }
 
-func operatorPrecedence(operator string) int {
-	switch operator {
-	case "or":
-		return precOr
-	case "and":
-		return precAnd
-	case "|":
-		return precBitOr
-	case "^":
-		return precBitXor
-	case "&":
-		return precBitAnd
-	case "<<", ">>":
-		return precShift
-	case "+", "-":
-		return precSum
-	case "**":
-		return precPower
-	}
-	return precProduct
+var operators = [][]string{
+	precOr: {"or"}, precAnd: {"and"}, precBitOr: {"|"}, precBitXor: {"^"}, precBitAnd: {"&"},
+	precShift: {"<<", ">>"}, precSum: {"+", "-"}, precPower: {"**"},
 }
 
 // required is the least precedence that can stand where n does without parentheses.

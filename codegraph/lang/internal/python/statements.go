@@ -4,12 +4,7 @@ import (
 	"github.com/memo/memo/codegraph/internal/facts"
 )
 
-func (e *extractor) block(n node) {
-	outer := e.region
-	e.region = n
-	e.children(n)
-	e.region = outer
-}
+func (e *extractor) block(n node) { e.within(n, func() { e.children(n) }) }
 
 func (e *extractor) children(n node) {
 	for child := range n.Children() {
@@ -188,11 +183,8 @@ func (e *extractor) withItem(n node) {
 			e.withItem(unwrap(item))
 		}
 	case "as_pattern":
-		enter, statement := "__enter__", n
-		for statement.Exists() && statement.Kind() != "with_statement" {
-			statement = statement.Parent()
-		}
-		if statement.HasToken("async") {
+		enter := "__enter__"
+		if n.Closest("with_statement").HasToken("async") {
 			enter = "__aenter__"
 		}
 		e.assign(n.Field("alias"), e.derive(facts.Invoke, e.member(e.expr(n.First()), enter), 0), n.End())

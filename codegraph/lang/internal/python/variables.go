@@ -150,7 +150,7 @@ func (t *tracker) simple(statement node, at place) {
 			t.alter(n.Field("left"), statement, at, true)
 		case n.Kind() == "call":
 			t.call(n, statement, at)
-		case statement.Kind() == "delete_statement" && (n.Kind() == "subscript" || n.Kind() == "attribute") && n.Role() == "":
+		case statement.Kind() == "delete_statement" && n.Is("subscript", "attribute") && n.Role() == "":
 			t.alter(n, statement, at, false)
 		}
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -31,6 +32,9 @@ func (n Node) Kind() string {
 	}
 	return "ERROR"
 }
+
+// Is reports whether n is of one of these kinds.
+func (n Node) Is(kinds ...string) bool { return slices.Contains(kinds, n.Kind()) }
 
 // Token returns the keyword or punctuation that the grammar read, or "".
 func (n Node) Token() string {
@@ -78,6 +82,14 @@ func (n Node) Contains(other Node) bool {
 
 // Parent returns n's parent.
 func (n Node) Parent() Node { return Node{n.tree, n.flat().parent} }
+
+// Closest returns n or its nearest ancestor that is of one of these kinds.
+func (n Node) Closest(kinds ...string) Node {
+	for n.Exists() && !n.Is(kinds...) {
+		n = n.Parent()
+	}
+	return n
+}
 
 // Prev returns the sibling before n, of any kind.
 func (n Node) Prev() Node {

@@ -135,8 +135,7 @@ func (x *extractor) mentionName(from facts.SymbolID, name node) {
 
 // mentionMember records, by its name alone, a member that is handed on.
 func (x *extractor) mentionMember(from facts.SymbolID, n node) {
-	switch n.Parent().Kind() {
-	case "arguments", "jsx_expression", "variable_declarator", "pair", "return_statement", "array":
+	if n.Parent().Is("arguments", "jsx_expression", "variable_declarator", "pair", "return_statement", "array") {
 		x.mention(from, x.Add(facts.Spec{Op: facts.Member, Name: n.Field("property").Text()}))
 	}
 }
@@ -147,9 +146,5 @@ func isRead(n node) bool {
 	case "name", "alias", "function", "constructor", "pattern", "parameter", "module":
 		return false
 	}
-	switch n.Parent().Kind() {
-	case "type_query", "nested_identifier", "import_clause", "namespace_import", "import_require_clause", "import_alias", "export_statement":
-		return false
-	}
-	return true
+	return !n.Parent().Is("type_query", "nested_identifier", "import_clause", "namespace_import", "import_require_clause", "import_alias", "export_statement")
 }

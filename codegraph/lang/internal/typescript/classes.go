@@ -118,16 +118,20 @@ func receiverOf(n node) node {
 	return n
 }
 
+// holderOf returns the class body, object or assignment that a function is in.
+func holderOf(function node) node {
+	if function.Parent().Is("pair") {
+		return function.Parent().Parent()
+	}
+	return function.Parent()
+}
+
 func (x *extractor) this(n node) facts.ID {
 	receiver := receiverOf(n)
 	if first := receiver.Field("parameters").First(); first.Field("pattern").Kind() == "this" {
 		return x.typeOf(first.Field("type"))
 	}
-	holder := receiver.Parent()
-	if holder.Kind() == "pair" {
-		holder = holder.Parent()
-	}
-	switch holder.Kind() {
+	switch holder := holderOf(receiver); holder.Kind() {
 	case "class_body":
 		if isStatic(receiver) {
 			return x.class(holder.Parent()).class
@@ -164,13 +168,11 @@ func (x *extractor) super(n node) facts.ID {
 }
 
 func (x *extractor) thisType(n node) facts.ID {
-	for ; n.Exists(); n = n.Parent() {
-		switch n.Kind() {
-		case "class_body":
-			return x.unary(facts.Self, x.class(n.Parent()).instance)
-		case "interface_body":
-			return x.unary(facts.Self, x.interfaceType(n.Parent()))
-		}
+	switch body := n.Closest("class_body", "interface_body"); body.Kind() {
+	case "class_body":
+		return x.unary(facts.Self, x.class(body.Parent()).instance)
+	case "interface_body":
+		return x.unary(facts.Self, x.interfaceType(body.Parent()))
 	}
 	return 0
 }

@@ -92,7 +92,7 @@ func isName(n node) bool {
 	for n.Kind() == "member_expression" {
 		n = n.Field("object")
 	}
-	return n.Kind() == "identifier" || n.Kind() == "shorthand_property_identifier"
+	return n.Is("identifier", "shorthand_property_identifier")
 }
 
 // exportAssigned records what a top-level assignment exports.

@@ -97,10 +97,7 @@ func isPrivate(member node) bool {
 
 // unary returns the node op(a), or the unknown node if a is.
 func (x *extractor) unary(op facts.Op, a facts.ID) facts.ID {
-	if a == 0 {
-		return 0
-	}
-	return x.Add(facts.Spec{Op: op, A: a})
+	return x.Derive(facts.Spec{Op: op, A: a})
 }
 
 // access returns the node for a.name, or the unknown node if a is.

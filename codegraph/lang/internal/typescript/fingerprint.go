@@ -83,7 +83,8 @@ func (f *fingerprinter) declare(s *symbol, signature string) codegraph.Declarati
 		}
 		f.Add(extract.Mark, "later")
 	}
-	f.Fill(&d)
+	d.Shape, d.Names = f.Shape()
+	d.Fingerprint = f.Sum()
 	return d
 }
 
@@ -172,12 +173,9 @@ func (f *fingerprinter) compound(n node) {
 		f.Add(extract.Code, n.Text())
 		return
 	}
-	switch kind := n.Kind(); kind {
-	case "object", "function_expression", "generator_function", "class":
-		// Without their parentheses, these would read as statements.
-		if n != f.part.decl && (kind != "object" || !isBlock(n)) {
-			f.Add(extract.Mark, kind)
-		}
+	// Without their parentheses, these would read as statements.
+	if n != f.part.decl && (n.Is("function_expression", "generator_function", "class") || n.Is("object") && !isBlock(n)) {
+		f.Add(extract.Mark, n.Kind())
 	}
 	f.children(n, false)
 	switch n.Kind() {
@@ -268,8 +266,7 @@ func (f *fingerprinter) keyword(n node) {
 }
 
 func isOptionalComma(comma node) bool {
-	switch comma.Parent().Kind() {
-	case "object_type", "interface_body", "class_body":
+	if comma.Parent().Is("object_type", "interface_body", "class_body") {
 		return true
 	}
 	next, prev := comma.Next(), comma.Prev()

@@ -55,17 +55,12 @@ func (x *extractor) bodyResult(body node) facts.ID {
 	}
 	var results []facts.ID
 	for i := body.Index(); i < body.After() && len(results) < maxItems; i++ {
-		switch n := x.tree.At(i); n.Kind() {
-		case "return_statement":
+		n := x.tree.At(i)
+		if n.Is("return_statement") {
 			results = append(results, x.value(n.First()))
+		}
+		if isFunction(n) || n.Is("return_statement", "expression_statement", "lexical_declaration", "variable_declaration", "parenthesized_expression", "class_declaration") {
 			i = n.After() - 1
-		case "expression_statement", "lexical_declaration", "variable_declaration", "parenthesized_expression",
-			"function_declaration", "generator_function_declaration", "class_declaration":
-			i = n.After() - 1
-		default:
-			if isFunction(n) {
-				i = n.After() - 1
-			}
 		}
 	}
 	return x.combine(facts.Union, results...)
@@ -152,9 +147,7 @@ func (x *extractor) contextualParameter(function node, i int) facts.ID {
 func (x *extractor) expected(n node) facts.ID {
 	switch parent := n.Parent(); parent.Kind() {
 	case "arguments":
-		if call := x.invocation(parent.Parent(), n); call != 0 {
-			return x.Add(facts.Spec{Op: facts.Expected, A: call, N: uint32(position(n, maxItems))})
-		}
+		return x.Derive(facts.Spec{Op: facts.Expected, A: x.invocation(parent.Parent(), n), N: uint32(position(n, maxItems))})
 	case "variable_declarator", "public_field_definition", "required_parameter", "optional_parameter":
 		return x.typeOf(parent.Field("type"))
 	case "parenthesized_expression", "ternary_expression", "binary_expression":

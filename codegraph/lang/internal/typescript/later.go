@@ -95,10 +95,7 @@ func changedBy(call node) node {
 // a loop such as forEach. One that makes a variable's value does not count: it is
 // that variable's code, which can be renamed or moved by itself.
 func runsAtOnce(function node) bool {
-	n := function
-	for n.Parent().Kind() == "parenthesized_expression" {
-		n = n.Parent()
-	}
+	n := withParens(function)
 	if n.Parent().Kind() != "arguments" {
 		return n.Role() == "function" && n.Parent().Parent().Kind() != "variable_declarator"
 	}

@@ -62,7 +62,7 @@ func (f *fingerprinter) template(n node) {
 	f.Add(extract.Mark, "template")
 	start := n.Start()
 	for child := range n.Children() {
-		if child.Kind() == "template_substitution" || child.Kind() == "template_type" {
+		if child.Is("template_substitution", "template_type") {
 			f.Add(extract.Text, f.tree.Source[start:child.Start()])
 			f.write(child)
 			start = child.End()
@@ -77,7 +77,7 @@ func (f *fingerprinter) jsxElement(n node) {
 	var text []byte
 	start := n.Start()
 	for child := range n.Children() {
-		if child.Kind() == "jsx_text" || child.Kind() == "html_character_reference" {
+		if child.Is("jsx_text", "html_character_reference") {
 			continue
 		}
 		text, start = appendJSXText(text, f.tree.Source[start:child.Start()]), child.End()

@@ -46,7 +46,7 @@ func (o *outline) addFields(className string, class node) {
 
 // isSetting is false of no value, and of one that is there to be filled, such as `[]`.
 func isSetting(value node) bool {
-	if value.Kind() == "array" || value.Kind() == "object" {
+	if value.Is("array", "object") {
 		return value.First().Exists()
 	}
 	return value.Exists() && value.Kind() != "new_expression"
@@ -62,10 +62,10 @@ func (o *outline) addUnnamed(statement node) {
 	}
 	switch statement.Kind() {
 	case "export_statement":
-		if value := statement.Field("value"); statement.HasToken("=") {
+		if statement.HasToken("=") {
 			addDefault(statement.Last())
 		} else {
-			addDefault(value)
+			addDefault(statement.Field("value"))
 		}
 	case "expression_statement":
 		targets, value := assignment(statement.First())

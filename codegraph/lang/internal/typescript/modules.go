@@ -114,11 +114,7 @@ func (x *extractor) alias(name string, of facts.ID) facts.ID {
 
 // declaredNames calls visit with each name that a statement declares.
 func declaredNames(n node, visit func(name node)) {
-	switch n.Kind() {
-	case "export_statement":
-		declaredNames(n.Field("declaration"), visit)
-	case "ambient_declaration", "expression_statement":
-		declaredNames(n.First(), visit)
+	switch n = declaredBy(n); n.Kind() {
 	case "lexical_declaration", "variable_declaration":
 		for declarator := range n.Children() {
 			boundNames(declarator.Field("name"), visit)
@@ -126,7 +122,7 @@ func declaredNames(n node, visit func(name node)) {
 	case "import_alias":
 		visit(n.First())
 	default:
-		if name := n.Field("name").FirstToken(); name.Kind() == "identifier" || name.Kind() == "type_identifier" {
+		if name := n.Field("name").FirstToken(); name.Is("identifier", "type_identifier") {
 			visit(name)
 		}
 	}
@@ -154,10 +150,7 @@ func (x *extractor) namespace(name node) facts.ID {
 }
 
 func (x *extractor) imported(decl node) facts.ID {
-	statement := decl
-	for statement.Exists() && statement.Kind() != "import_statement" {
-		statement = statement.Parent()
-	}
+	statement := decl.Closest("import_statement")
 	switch decl.Kind() {
 	case "import_alias":
 		return x.value(decl.Last())

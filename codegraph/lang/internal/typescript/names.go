@@ -94,10 +94,7 @@ func (s *scopes) ownName(text, declared string) name {
 // ownMember is `this.member`, or `this.constructor.member` if ofClass.
 func (s *scopes) ownMember(this node, member string, ofClass bool) name {
 	receiver := receiverOf(this)
-	holder := receiver.Parent()
-	if holder.Kind() == "pair" {
-		holder = holder.Parent()
-	}
+	holder := holderOf(receiver)
 	owner, ok := s.owners[receiver.Index()]
 	if !ok {
 		owner, ok = s.owners[holder.Index()]

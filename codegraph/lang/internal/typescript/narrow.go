@@ -19,7 +19,7 @@ func testedName(n node) node {
 			name = n.Field("left")
 		}
 	case "call_expression":
-		if kind := n.Parent().Kind(); kind == "parenthesized_expression" || kind == "unary_expression" || kind == "binary_expression" || n.Role() == "condition" {
+		if n.Parent().Is("parenthesized_expression", "unary_expression", "binary_expression") || n.Role() == "condition" {
 			name = n.Field("arguments").First()
 		}
 	}
@@ -65,13 +65,10 @@ func (s *scopes) narrowBy(test node) {
 }
 
 func exits(statement node) bool {
-	switch statement.Kind() {
-	case "statement_block":
+	if statement.Is("statement_block") {
 		return exits(statement.Last())
-	case "return_statement", "throw_statement", "continue_statement", "break_statement":
-		return true
 	}
-	return false
+	return statement.Is("return_statement", "throw_statement", "continue_statement", "break_statement")
 }
 
 // variable returns the value of a name, as the tests around it have narrowed it.

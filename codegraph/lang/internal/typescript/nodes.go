@@ -8,31 +8,19 @@ import (
 
 type node = syntax.Node
 
-func isComment(n node) bool { return n.Kind() == "comment" || n.Kind() == "html_comment" }
+func isComment(n node) bool { return n.Is("comment", "html_comment") }
 
 func isFunctionLiteral(n node) bool {
-	switch n.Kind() {
-	case "arrow_function", "function_expression", "generator_function":
-		return true
-	}
-	return false
+	return n.Is("arrow_function", "function_expression", "generator_function")
 }
 
 // isFunction reports whether n has parameters and a body.
 func isFunction(n node) bool {
-	switch n.Kind() {
-	case "function_declaration", "generator_function_declaration", "method_definition":
-		return true
-	}
-	return isFunctionLiteral(n)
+	return n.Is("function_declaration", "generator_function_declaration", "method_definition") || isFunctionLiteral(n)
 }
 
 func isClass(n node) bool {
-	switch n.Kind() {
-	case "class_declaration", "abstract_class_declaration", "class":
-		return true
-	}
-	return false
+	return n.Is("class_declaration", "abstract_class_declaration", "class")
 }
 
 func isStatic(member node) bool { return member.HasToken("static") || member.HasToken("static get") }
@@ -51,18 +39,22 @@ func unwrap(n node) node {
 	}
 }
 
+// withParens returns the outermost of the parentheses around n, or n.
+func withParens(n node) node {
+	for n.Parent().Is("parenthesized_expression") {
+		n = n.Parent()
+	}
+	return n
+}
+
 // calleeOf returns what a call calls. The grammar reads `await f<T>()` as if it
 // were `(await f)<T>()`, and likewise after "!" and other operators.
 func calleeOf(call node) node {
 	callee := call.Field("function")
-	for {
-		switch callee.Kind() {
-		case "await_expression", "unary_expression", "binary_expression":
-			callee = callee.Last()
-		default:
-			return callee
-		}
+	for callee.Is("await_expression", "unary_expression", "binary_expression") {
+		callee = callee.Last()
 	}
+	return callee
 }
 
 // keyName returns the name that a key spells, or "" if it is computed.

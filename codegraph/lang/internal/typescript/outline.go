@@ -120,13 +120,8 @@ func (o *outline) addMethods(className string, class node) {
 }
 
 func isMethod(member node) bool {
-	switch member.Kind() {
-	case "method_definition", "method_signature", "abstract_method_signature":
-		return true
-	case "public_field_definition":
-		return isFunctionLiteral(member.Field("value"))
-	}
-	return false
+	return member.Is("method_definition", "method_signature", "abstract_method_signature") ||
+		member.Is("public_field_definition") && isFunctionLiteral(member.Field("value"))
 }
 
 func (o *outline) add(owner, own, kind string, p part) {
@@ -144,14 +139,11 @@ func (o *outline) symbolFor(owner, own, kind string, offset int) *symbol {
 	if own == "" {
 		return nil
 	}
-	name := strings.Clone(own)
-	if owner != "" {
-		name = owner + "." + own
-	}
+	name := qualified(owner, own)
 	if o.byName[name] == 0 {
 		line := o.tree.Line(offset)
 		o.symbols = append(o.symbols, symbol{
-			Symbol: facts.Symbol{Name: name, Kind: kind, Line: line, EndLine: line}, own: own, owner: owner,
+			Symbol: facts.Symbol{Name: strings.Clone(name), Kind: kind, Line: line, EndLine: line}, own: own, owner: owner,
 		})
 		o.byName[name] = facts.SymbolID(len(o.symbols))
 	}

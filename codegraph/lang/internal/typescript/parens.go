@@ -1,5 +1,7 @@
 package typescript
 
+import "github.com/memo/memo/codegraph/lang/internal/extract"
+
 // How tightly expressions bind, loosest first.
 const (
 	sequenceLevel = iota
@@ -71,7 +73,7 @@ func expressionLevel(n node) int {
 	case "assignment_expression", "augmented_assignment_expression", "arrow_function", "yield_expression", "ternary_expression":
 		return assignmentLevel
 	case "binary_expression":
-		return operatorPrecedence(n.Field("operator").Text())
+		return extract.Precedence(operators, n.Field("operator").Text(), relationLevel)
 	case "as_expression", "satisfies_expression":
 		return relationLevel
 	case "unary_expression", "await_expression", "type_assertion":
@@ -89,32 +91,10 @@ func expressionLevel(n node) int {
 	return primaryLevel
 }
 
-func operatorPrecedence(operator string) int {
-	switch operator {
-	case "??":
-		return coalesceLevel
-	case "||":
-		return orLevel
-	case "&&":
-		return andLevel
-	case "|":
-		return bitOrLevel
-	case "^":
-		return bitXorLevel
-	case "&":
-		return bitAndLevel
-	case "==", "!=", "===", "!==":
-		return equalityLevel
-	case "<<", ">>", ">>>":
-		return shiftLevel
-	case "+", "-":
-		return sumLevel
-	case "*", "/", "%":
-		return productLevel
-	case "**":
-		return powerLevel
-	}
-	return relationLevel
+var operators = [][]string{
+	coalesceLevel: {"??"}, orLevel: {"||"}, andLevel: {"&&"}, bitOrLevel: {"|"}, bitXorLevel: {"^"}, bitAndLevel: {"&"},
+	equalityLevel: {"==", "!=", "===", "!=="}, shiftLevel: {"<<", ">>", ">>>"},
+	sumLevel: {"+", "-"}, productLevel: {"*", "/", "%"}, powerLevel: {"**"},
 }
 
 // levelNeeded returns the loosest expression that can stand in n's place.
@@ -167,10 +147,7 @@ func accessLevel(access node) int {
 	for access.Role() == "object" {
 		access = access.Parent()
 	}
-	for access.Parent().Kind() == "parenthesized_expression" {
-		access = access.Parent()
-	}
-	if access.Role() == "constructor" {
+	if withParens(access).Role() == "constructor" {
 		return primaryLevel
 	}
 	return callLevel

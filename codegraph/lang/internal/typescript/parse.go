@@ -33,7 +33,7 @@ func (m *masker) maskAmpersands(grammar *syntax.Grammar) (found bool) {
 	}
 	trial, err := grammar.ParseMasked(m.src, strings.ReplaceAll(m.String(), "&", "|"))
 	for i := 1; err == nil && i < trial.Len(); i++ {
-		if n := trial.At(i); n.Kind() == "jsx_text" || n.Kind() == "string" {
+		if n := trial.At(i); n.Is("jsx_text", "string") {
 			found = m.replace(n.Start(), n.End(), '&', '_') || found
 		}
 	}

@@ -124,13 +124,7 @@ func (s *scopes) variableScope(list node) node {
 
 // blockScope returns the block that holds n, or the absent node for the file.
 func blockScope(n node) node {
-	for n = n.Parent(); n.Exists(); n = n.Parent() {
-		switch n.Kind() {
-		case "statement_block", "switch_body", "for_statement":
-			return n
-		}
-	}
-	return n
+	return n.Parent().Closest("statement_block", "switch_body", "for_statement")
 }
 
 // functionScope returns the block to which a `var` at n is hoisted.
@@ -143,7 +137,7 @@ func functionScope(n node) node {
 	return n
 }
 
-func isNamespace(n node) bool { return n.Kind() == "internal_module" || n.Kind() == "module" }
+func isNamespace(n node) bool { return n.Is("internal_module", "module") }
 
 // lookup returns what a name means where it stands, or nil for a global.
 func (s *scopes) lookup(name node, m meaning) *binding {
@@ -202,9 +196,7 @@ func (x *extractor) symbolOf(b *binding) facts.SymbolID {
 		return x.byName[b.names[0].Text()]
 	}
 	if b.scope == b.names[0].Parent() && b.names[0].Role() == "name" { // `module.exports = class A {…}`
-		if id := x.symbolAt[b.scope.Index()]; id != 0 {
-			return id
-		}
+		return x.symbolAt[b.scope.Index()]
 	}
 	return 0
 }
@@ -215,7 +207,7 @@ func (b *binding) isImport() bool {
 		return false
 	}
 	parent := b.names[0].Parent()
-	for parent.Kind() == "pair_pattern" || parent.Kind() == "object_pattern" {
+	for parent.Is("pair_pattern", "object_pattern") {
 		parent = parent.Parent()
 	}
 	switch parent.Kind() {

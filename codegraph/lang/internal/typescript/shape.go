@@ -31,10 +31,7 @@ func (f *fingerprinter) refer(n node) bool {
 
 // isCalledOnValue reports whether a property is the method in `cart.total()`.
 func (f *fingerprinter) isCalledOnValue(property node) bool {
-	callee := property.Parent()
-	for callee.Parent().Kind() == "parenthesized_expression" {
-		callee = callee.Parent()
-	}
+	callee := withParens(property.Parent())
 	return property.Role() == "property" && callee.Role() == "function" && f.nameOf(property.Parent()).text == ""
 }
 
@@ -93,12 +90,9 @@ func (p part) value() node {
 // isConstant reports whether p is an enum, or holds a value that is not written
 // as a function or a class.
 func (p part) isConstant() bool {
-	switch value := p.value(); value.Kind() {
-	case "interface_declaration", "type_alias_declaration", "function_signature", "method_signature", "abstract_method_signature":
-		return false
-	default:
-		return !isFunction(value) && !isClass(value) && !isNamespace(value)
-	}
+	value := p.value()
+	isType := value.Is("interface_declaration", "type_alias_declaration", "function_signature", "method_signature", "abstract_method_signature")
+	return !isType && !isFunction(value) && !isClass(value) && !isNamespace(value)
 }
 
 // isVariable reports whether a statement can give s another value.

@@ -102,7 +102,7 @@ func (u *useFinder) useUnnamed(n node) {
 		}
 	case "member_expression":
 		object, member := memberOf(n)
-		if object.Kind() != "this" && object.Kind() != "super" || isCallee(n) {
+		if !object.Is("this", "super") || isCallee(n) {
 			return
 		}
 		class := receiverOf(n).Parent().Parent()

@@ -75,10 +75,8 @@ func (x *extractor) compoundValue(n node) facts.ID {
 		return x.object(n)
 	case "class_declaration", "abstract_class_declaration", "class":
 		return x.class(n).class
-	case "function_signature", "method_signature", "abstract_method_signature":
-		return x.function(n)
 	}
-	if isFunction(n) {
+	if isFunction(n) || n.Is("function_signature", "method_signature", "abstract_method_signature") {
 		return x.function(n)
 	}
 	return 0
@@ -106,10 +104,7 @@ func (x *extractor) index(object facts.ID, key node) facts.ID {
 }
 
 func (x *extractor) element(sequence facts.ID, i int) facts.ID {
-	if sequence == 0 {
-		return 0
-	}
-	return x.Add(facts.Spec{Op: facts.Element, A: sequence, N: uint32(i + 1)})
+	return x.Derive(facts.Spec{Op: facts.Element, A: sequence, N: uint32(i + 1)})
 }
 
 func (x *extractor) array(n node) facts.ID {
