@@ -1,14 +1,14 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/memo/memo/bench/internal/must"
 )
 
 // A listed package is one that `go list` describes.
@@ -22,39 +22,18 @@ type listed struct {
 
 // list returns a module's packages and tests, each after what it imports. A
 // module that is not a folder is fetched as the dependency of an empty one.
-func list(module string) (packages []listed, err error) {
-	dir, pattern := module, "./..."
+func list(module string) []listed {
+	dir, pattern, env := module, "./...", append(os.Environ(), "CGO_ENABLED=0")
 	if path, version, fetch := strings.Cut(module, "@"); fetch {
-		if dir, err = os.MkdirTemp("", "gograph"); err != nil {
-			return nil, err
-		}
+		dir = must.Get(os.MkdirTemp("", "gograph"))
 		defer os.RemoveAll(dir)
-		pattern = path + "/..."
-		if err := os.WriteFile(filepath.Join(dir, "go.mod"), fmt.Appendf(nil, "module scratch\ngo 1.26\nrequire %s %s\n", path, version), 0o600); err != nil {
-			return nil, err
-		}
+		pattern, env = path+"/...", append(env, "GOFLAGS=-mod=mod", "GOWORK=off")
+		must.Do(os.WriteFile(filepath.Join(dir, "go.mod"), fmt.Appendf(nil, "module scratch\ngo 1.26\nrequire %s %s\n", path, version), 0o600))
 	}
-	args := []string{"list", "-e", "-deps", "-test", "-json=ImportPath,Dir,GoFiles,ImportMap,DepOnly,Module", pattern}
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if dir != module {
-		cmd.Env = append(cmd.Env, "GOFLAGS=-mod=mod", "GOWORK=off")
-	}
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go list: %w", err)
-	}
-	for stream := json.NewDecoder(bytes.NewReader(out)); stream.More(); {
-		var p listed
-		if err := stream.Decode(&p); err != nil {
-			return nil, err
-		}
-		if !strings.HasSuffix(p.ImportPath, ".test") { // a generated main
-			packages = append(packages, p)
-		}
-	}
-	if len(packages) == 0 {
-		return nil, errors.New("no packages")
-	}
-	return packages, nil
+	cmd := exec.Command("go", "list", "-e", "-deps", "-test", "-json=ImportPath,Dir,GoFiles,ImportMap,DepOnly,Module", pattern)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, env, os.Stderr
+	isGeneratedMain := func(p listed) bool { return strings.HasSuffix(p.ImportPath, ".test") }
+	packages := slices.DeleteFunc(must.Lines[listed](string(must.Get(cmd.Output()))), isGeneratedMain)
+	must.Hold(len(packages) > 0, "%s has no packages", module)
+	return packages
 }

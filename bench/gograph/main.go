@@ -27,7 +27,7 @@ func main() {
 		}
 		var truths []graphscore.Truth
 		for _, module := range modules {
-			kept := setup.CachedText("go/"+url.PathEscape(module)+".json", func() string { return must.JSON(must.Get(typeCheck(module)).Truth) })
+			kept := setup.CachedText("go/"+url.PathEscape(module)+".json", func() string { return must.JSON(typeCheck(module).Truth) })
 			truths = append(truths, must.Lines[graphscore.Truth](kept)[0])
 		}
 		setup.Ready()

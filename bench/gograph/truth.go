@@ -32,11 +32,8 @@ type importer func(path string) (*types.Package, error)
 
 func (i importer) Import(path string) (*types.Package, error) { return i(path) }
 
-func typeCheck(module string) (*truth, error) {
-	packages, err := list(module)
-	if err != nil {
-		return nil, err
-	}
+func typeCheck(module string) *truth {
+	packages := list(module)
 	t := &truth{
 		Truth: graphscore.NewTruth(""), positions: token.NewFileSet(), parsed: map[string]*ast.File{},
 		checked: map[string]*types.Package{}, sources: map[*types.Package][]string{}, declared: map[token.Pos]string{},
@@ -54,7 +51,7 @@ func typeCheck(module string) (*truth, error) {
 	if failures > 0 {
 		fmt.Fprintf(os.Stderr, "%s: %d type errors, so the truth may lack some edges\n", module, failures)
 	}
-	return t, nil
+	return t
 }
 
 func (t *truth) check(p listed) (failures int) {

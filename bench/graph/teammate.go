@@ -23,7 +23,7 @@ import (
 func teammate(name string) {
 	operator := sandbox.New("")
 	defer operator.Remove()
-	gateway := must.Get(process.Serve(operator.Command("", "memo", "gateway", "serve", "--listen", "127.0.0.1:0", "--db", "gateway.db")))
+	gateway := process.Serve(operator.Command("", "memo", "gateway", "serve", "--listen", "127.0.0.1:0", "--db", "gateway.db"))
 	defer gateway.Stop()
 	var uploaded atomic.Int64
 	forward := httputil.NewSingleHostReverseProxy(must.Get(url.Parse(gateway.URL)))

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"bufio"
-	"os"
 	"strings"
 
 	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/workspace"
 )
@@ -13,25 +12,16 @@ import (
 // joinTeam serves a gateway to the rig's user and to a teammate with a clone of their own.
 func (r *rig) joinTeam() (teammate *sandbox.Box, stop func()) {
 	db := r.Dir + "/gateway.db"
-	server := r.Command("", "memo", "gateway", "serve", "--listen", "127.0.0.1:0", "--db", db)
-	log := bufio.NewScanner(must.Get(server.StderrPipe()))
-	must.Do(server.Start())
-	log.Scan()
-	_, url, _ := strings.Cut(log.Text(), " at ")
-	go func() {
-		for log.Scan() {
-			continue // a full pipe would stall it
-		}
-	}()
+	server := process.Serve(r.Command("", "memo", "gateway", "serve", "--listen", "127.0.0.1:0", "--db", db))
 	teammate = sandbox.New(r.Repo)
 	teammate.Git("remote", "set-url", "origin", strings.TrimSpace(r.Git("remote", "get-url", "origin")))
 	for name, box := range map[string]*sandbox.Box{"Ann": r.Box, "Bo": teammate} {
 		invite := strings.TrimSpace(r.Run("", "memo", "gateway", "invite", "--db", db, "--account", "acme"))
-		box.Memo("init", "--gateway", url, "--invite", invite, "--name", name, "--harness", "claude")
+		box.Memo("init", "--gateway", server.URL, "--invite", invite, "--name", name, "--harness", "claude")
 	}
 	return teammate, func() {
 		teammate.Remove()
-		_, _ = server.Process.Signal(os.Interrupt), server.Wait()
+		server.Stop()
 	}
 }
 

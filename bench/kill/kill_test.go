@@ -17,10 +17,7 @@ func TestEveryAcknowledgedWriteOutlivesKillsOnce(t *testing.T) {
 	}
 	for _, database := range []string{"SQLite", "PostgreSQL"} {
 		t.Run(database, func(t *testing.T) {
-			dir, err := newFolder()
-			if err != nil {
-				t.Fatal(err)
-			}
+			dir := newFolder()
 			defer os.RemoveAll(dir)
 			short := &trial{
 				binary: binary, dir: dir, postgres: database == "PostgreSQL", root: "../..",

@@ -44,7 +44,7 @@ func onBoth(f faults, writers int, seed uint64) {
 	results := make([]result, len(databases))
 	var running errgroup.Group
 	for i, database := range databases {
-		dir := must.Get(newFolder())
+		dir := newFolder()
 		t := &trial{binary: setup.Memo, dir: dir, root: ".", postgres: database == "PostgreSQL", writers: writers, seed: seed, faults: f}
 		running.Go(func() (err error) {
 			if results[i], err = t.run(ctx); err != nil {
@@ -65,10 +65,8 @@ func onBoth(f faults, writers int, seed uint64) {
 }
 
 // newFolder makes one that PostgreSQL can reach, which does not run as root.
-func newFolder() (string, error) {
-	dir, err := os.MkdirTemp("", "memo-kill")
-	if err != nil {
-		return "", err
-	}
-	return dir, os.Chmod(dir, 0o711)
+func newFolder() string {
+	dir := must.Get(os.MkdirTemp("", "memo-kill"))
+	must.Do(os.Chmod(dir, 0o711))
+	return dir
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/postgres"
 	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/client"
@@ -29,22 +28,16 @@ type server struct {
 	closeChain  func()
 }
 
-func (s *server) start() (err error) {
-	if s.binary, err = filepath.Abs(s.binary); err != nil {
-		return err
-	}
+func (s *server) start() {
 	s.chain = x402test.New(cleaner{server: s}, time.Now)
 	s.folder = filepath.Join(s.dir, "database")
-	if err := os.Mkdir(s.folder, 0o700); err != nil {
-		return err
-	}
-	if s.db = filepath.Join(s.folder, "gateway.db"); s.postgres {
-		if s.cluster, err = postgres.StartIn(s.root, s.folder); err != nil {
-			return err
-		}
+	must.Do(os.Mkdir(s.folder, 0o700))
+	s.db = filepath.Join(s.folder, "gateway.db")
+	if s.postgres {
+		s.cluster = postgres.Start(s.root, s.folder)
 		s.db = s.cluster.URL
 	}
-	return s.serve()
+	s.serve()
 }
 
 // cleaner is as much of a test as the facilitator's stand-in needs.
@@ -65,37 +58,33 @@ func (s *server) stop() {
 }
 
 // whileDead kills the gateway and the database, calls do, and starts the database again.
-func (s *server) whileDead(do func() error) error {
-	if s.killGateway(); s.cluster != nil {
-		return s.cluster.Crash(do)
+func (s *server) whileDead(do func()) {
+	s.killGateway()
+	if s.cluster != nil {
+		s.cluster.Crash(do)
+	} else {
+		do()
 	}
-	return do()
 }
 
 // serve starts the gateway, on the address that it had before.
-func (s *server) serve() error {
+func (s *server) serve() {
 	path := filepath.Join(s.dir, "gateway.log")
-	log, err := os.Create(path)
-	if err != nil {
-		return err
-	}
+	log := must.Get(os.Create(path))
 	defer func() { _ = log.Close() }()
 	s.gateway = s.operator().memo("gateway", "serve", "--db", s.db, "--listen", cmp.Or(s.address, "127.0.0.1:0"),
 		"--pay-to", x402test.Payee, "--network", x402test.NetworkID, "--facilitator", s.chain.URL)
 	s.gateway.Stderr = log
-	if err := s.gateway.Start(); err != nil {
-		return err
-	}
+	must.Do(s.gateway.Start())
 	listening := regexp.MustCompile(`http://(127\.0\.0\.1:\d+)\W`)
-	var said []byte
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		said, _ = os.ReadFile(path)
+	for start := time.Now(); ; time.Sleep(5 * time.Millisecond) {
+		said, _ := os.ReadFile(path)
 		if found := listening.FindSubmatch(said); found != nil {
 			s.address = string(found[1])
-			return nil
+			return
 		}
+		must.Hold(time.Since(start) < time.Minute, "the gateway did not start: %s", said)
 	}
-	return fmt.Errorf("the gateway did not start: %s", said)
 }
 
 func (s *server) killGateway() {
@@ -108,26 +97,20 @@ func (s *server) killGateway() {
 func (s *server) operator() *machine { return &machine{binary: s.binary, home: s.dir, dir: s.dir} }
 
 // join makes a member's machine, with a clone.
-func (s *server) join(name string) (*machine, error) {
+func (s *server) join(name string) *machine {
 	var invite struct{ Code string }
-	if err := s.operator().decode(&invite, "gateway", "invite", "--db", s.db, "--account", "acme"); err != nil {
-		return nil, err
-	}
-	m, err := s.newMachine(name)
-	if err != nil {
-		return nil, err
-	}
-	return m, m.do("init", "--gateway", "http://"+s.address, "--invite", invite.Code, "--name", name)
+	s.operator().decode(&invite, "gateway", "invite", "--db", s.db, "--account", "acme")
+	m := s.newMachine(name)
+	m.do("init", "--gateway", "http://"+s.address, "--invite", invite.Code, "--name", name)
+	return m
 }
 
-func (s *server) newMachine(name string) (*machine, error) {
+func (s *server) newMachine(name string) *machine {
 	home := filepath.Join(s.dir, name)
 	m := &machine{binary: s.binary, home: home, dir: filepath.Join(home, "shop")}
-	if err := os.MkdirAll(m.dir, 0o700); err != nil {
-		return nil, err
-	}
-	_, err := process.Output(m.command("sh", "-c", "git init -q && git remote add origin git@example.com:acme/shop.git"))
-	return m, err
+	must.Do(os.MkdirAll(m.dir, 0o700))
+	must.Get(process.Output(m.command("sh", "-c", "git init -q && git remote add origin git@example.com:acme/shop.git")))
+	return m
 }
 
 // machine is a HOME, with nothing of the real one's environment but its PATH.
@@ -142,29 +125,30 @@ func (m *machine) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (m *machine) do(args ...string) error {
-	_, err := process.Output(m.memo(args...))
-	return err
-}
+func (m *machine) do(args ...string) string { return must.Get(process.Output(m.memo(args...))) }
 
 func (m *machine) memo(args ...string) *exec.Cmd { return m.command(m.binary, args...) }
 
-func (m *machine) decode(into any, args ...string) error {
-	out, err := process.Output(m.memo(append(args, "--json")...))
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(out), into)
+func (m *machine) decode(into any, args ...string) {
+	must.Do(json.Unmarshal([]byte(m.do(append(args, "--json")...)), into))
+}
+
+func (m *machine) status() (status client.Status) {
+	m.decode(&status, "status")
+	return status
 }
 
 // catchUp waits out any Retry-After, and fails if the machine keeps anything back.
-func (m *machine) catchUp() (err error) {
-	for range 30 {
-		var status client.Status
-		if err = errors.Join(m.do("outbox", "send"), m.decode(&status, "status")); err == nil && status.Offline == nil {
-			return nil
+func (m *machine) catchUp() {
+	for tries := 1; ; tries++ {
+		err := must.Try(func() {
+			m.do("outbox", "send")
+			must.Hold(m.status().Offline == nil, "the gateway does not answer")
+		})
+		if err == nil {
+			return
 		}
+		must.Hold(tries < 30, "%w", err)
 		time.Sleep(time.Second)
 	}
-	return cmp.Or(err, errors.New("the gateway does not answer"))
 }

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"sync"
 	"time"
+
+	"github.com/memo/memo/bench/internal/must"
 )
 
 const (
@@ -41,21 +43,15 @@ type result struct {
 // run has two halves. In the first the database must lose nothing, so every note's whole
 // history must be right. In the second it is put back, and every note must end up right.
 func (t *trial) run(ctx context.Context) (r result, err error) {
-	if t.powerCuts > 0 {
-		if t.disk, err = newDisk(t.dir); err != nil {
-			return r, err
-		}
-		defer func() { err = errors.Join(err, t.disk.unmount()) }()
-		t.dir = t.disk.dir
-	}
 	t.server, t.random = &server{trial: t}, rand.New(rand.NewPCG(t.seed, 0))
-	defer t.server.stop()
-	if err := t.setUp(); err != nil {
-		return r, err
-	}
-	err = t.whileWriting(ctx, wholeHistory, func() error { return t.wreak(ctx, &r) })
-	if err == nil {
-		err = t.whileWriting(ctx, lastState, func() error { return t.rewind(ctx) })
+	err = must.Try(func() {
+		t.setUp()
+		t.whileWriting(ctx, wholeHistory, func() { t.killAtRandom(ctx, &r) })
+		t.whileWriting(ctx, lastState, func() { t.rewind(ctx) })
+	})
+	t.server.stop()
+	if t.disk != nil {
+		err = errors.Join(err, t.disk.unmount())
 	}
 	for _, w := range t.crew {
 		r.acknowledged, r.queued, r.clientKills = r.acknowledged+w.acknowledged, r.queued+w.queued, r.clientKills+w.killed
@@ -63,52 +59,51 @@ func (t *trial) run(ctx context.Context) (r result, err error) {
 	return r, err
 }
 
-func (t *trial) setUp() error {
-	if err := t.server.start(); err != nil {
-		return err
+func (t *trial) setUp() {
+	if t.powerCuts > 0 {
+		t.disk = newDisk(t.dir)
+		t.dir = t.disk.dir
 	}
+	t.server.start()
 	for i := range (t.writers+writersPerMachine-1)/writersPerMachine + 1 {
-		m, err := t.server.join(fmt.Sprint("machine", i))
-		if err != nil {
-			return err
-		}
-		t.machines = append(t.machines, m)
+		t.machines = append(t.machines, t.server.join(fmt.Sprint("machine", i)))
 	}
 	for i := range t.writers {
 		t.crew = append(t.crew, &writer{number: i, machine: t.machines[i/writersPerMachine], turn: &t.turn, random: rand.New(rand.NewPCG(t.seed, uint64(i)+1))})
 	}
 	if t.disk != nil {
-		return t.disk.flush()
+		t.disk.flush()
 	}
-	return nil
 }
 
-func (t *trial) whileWriting(ctx context.Context, compared view, do func() error) error {
+func (t *trial) whileWriting(ctx context.Context, compared view, do func()) {
 	ctx, stop := context.WithCancel(ctx)
 	var working sync.WaitGroup
 	for _, w := range t.crew {
 		working.Go(func() { w.work(ctx) })
 	}
-	err := do()
+	err := must.Try(do)
 	stop()
 	working.Wait()
 	for _, w := range t.crew {
 		err = errors.Join(err, errors.Join(w.failures...))
 	}
-	if err != nil {
-		return err
-	}
-	if err := t.catchUp(); err != nil {
-		return err
-	}
-	return t.verify(compared)
+	must.Do(err)
+	t.catchUp()
+	must.Do(t.verify(compared))
 }
 
-func (t *trial) catchUp() (err error) {
+func (t *trial) catchUp() {
 	for _, m := range t.machines {
-		err = errors.Join(err, m.catchUp())
+		m.catchUp()
 	}
-	return err
+}
+
+// betweenCommands calls do while no writer runs a command.
+func (t *trial) betweenCommands(do func()) {
+	t.turn.Lock()
+	defer t.turn.Unlock()
+	do()
 }
 
 // awaitWrites lets the gateway take up to so many more. On a busy machine a fixed time
@@ -128,52 +123,39 @@ func (t *trial) awaitWrites(most int64) {
 
 func (t *trial) pause() { time.Sleep(time.Duration(t.random.Int64N(int64(200 * time.Millisecond)))) }
 
-// wreak lets the gateway take a few writes, kills a client, and a moment later
-// the gateway, which stays dead for another. The power cuts come in between.
-func (t *trial) wreak(ctx context.Context, r *result) error {
+// killAtRandom kills a client after every few writes, and a moment later the gateway,
+// which it then starts again. The power cuts come in between.
+func (t *trial) killAtRandom(ctx context.Context, r *result) {
 	for round, cuts := 0, 0; round < t.kills; round++ {
 		t.awaitWrites(4)
 		for first, i := t.random.IntN(t.writers), 0; !t.crew[(first+i)%t.writers].kill(); i++ {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
+			must.Do(ctx.Err())
 			time.Sleep(time.Millisecond)
 		}
 		if t.postgres && round%killsPerCrash == 1 {
-			if err := t.server.cluster.Crash(func() error { return nil }); err != nil {
-				return err
-			}
+			t.server.cluster.Crash(func() {})
 			r.databaseCrashes++
 		}
 		t.pause()
 		t.server.killGateway()
 		t.pause()
-		if err := t.server.serve(); err != nil {
-			return err
-		}
+		t.server.serve()
 		for ; cuts < t.powerCuts*(round+1)/t.kills; cuts++ {
-			if err := t.cutPower(); err != nil {
-				return err
-			}
+			t.cutPower()
 		}
 	}
-	return nil
 }
 
 // cutPower kills every process at once, and drops what they had not flushed.
-func (t *trial) cutPower() error {
+func (t *trial) cutPower() {
 	t.awaitWrites(8)
 	t.server.killGateway()
 	for _, w := range t.crew {
 		w.kill()
 	}
-	t.turn.Lock()
-	defer t.turn.Unlock()
-	if err := t.server.whileDead(t.disk.dropUnflushed); err != nil {
-		return err
-	}
-	if err := t.server.serve(); err != nil {
-		return err
-	}
-	return t.catchUp() // a copy is only a cache, so it may have lost notes that a writer will name
+	t.betweenCommands(func() {
+		t.server.whileDead(t.disk.dropUnflushed)
+		t.server.serve()
+		t.catchUp() // a copy is only a cache, so it may have lost notes that a writer will name
+	})
 }

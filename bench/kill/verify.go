@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -32,8 +32,8 @@ func lastState(texts []string) []string {
 func (t *trial) verify(compared view) (err error) {
 	stored := map[string][]string{}
 	for _, m := range t.machines {
-		held, readErr := histories(m)
-		err = errors.Join(err, readErr, checkCopy(m, held))
+		held := histories(m)
+		err = errors.Join(err, checkCopy(m, held))
 		maps.Copy(stored, held)
 	}
 	unsure := map[string]bool{}
@@ -68,9 +68,7 @@ func (n *note) fits(stored []string, compared view) bool {
 
 func checkCopy(m *machine, stored map[string][]string) error {
 	var copied []workspace.Item
-	if err := m.decode(&copied, "list", "--limit", "1000000"); err != nil {
-		return err
-	}
+	m.decode(&copied, "list", "--limit", "1000000")
 	for _, it := range copied {
 		if !slices.Equal(lastState(stored[it.ID]), stateOf(&it)) {
 			return fmt.Errorf("%s has %s as %q, and the gateway as %q", m.home, it.ID, stateOf(&it), stored[it.ID])
@@ -91,20 +89,14 @@ func stateOf(it *workspace.Item) []string {
 
 // histories returns each note's texts, oldest first. Every edit gives one, so one that
 // was made twice shows. So does a change that the gateway lost and a copy sent again.
-func histories(reader *machine) (map[string][]string, error) {
-	export, err := process.Output(reader.memo("export"))
-	if err != nil {
-		return nil, err
-	}
+func histories(reader *machine) map[string][]string {
 	all := map[string][]string{}
-	for _, line := range strings.Split(export, "\n")[1:] {
+	for _, line := range strings.Split(reader.do("export"), "\n")[1:] {
 		var it struct {
 			workspace.Item
 			History []api.Event
 		}
-		if err := json.Unmarshal([]byte(line), &it); err != nil || len(it.History) == 0 {
-			return nil, errors.Join(err, fmt.Errorf("the export has the line %s", line))
-		}
+		must.Hold(json.Unmarshal([]byte(line), &it) == nil && len(it.History) > 0, "the export has the line %s", line)
 		for _, event := range it.History {
 			switch event.Action {
 			case "created", madePrivate:
@@ -116,5 +108,5 @@ func histories(reader *machine) (map[string][]string, error) {
 		}
 		all[it.ID] = append(all[it.ID], stateOf(&it.Item)...)
 	}
-	return all, nil
+	return all
 }

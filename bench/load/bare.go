@@ -8,11 +8,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the driver
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -28,7 +30,7 @@ type bareStore struct {
 	isSQLite bool
 }
 
-func openBare(ctx context.Context, name string) (s *bareStore, err error) {
+func openBare(ctx context.Context, name string) (s *bareStore) {
 	const connections = 16 // as a gateway has
 	if strings.HasPrefix(name, "postgres") {
 		s = &bareStore{
@@ -36,53 +38,41 @@ func openBare(ctx context.Context, name string) (s *bareStore, err error) {
 			search: `SELECT body FROM notes, to_tsquery('english', $1) q WHERE words @@ q ORDER BY ts_rank(words, q) DESC LIMIT $2`,
 			finish: []string{`CREATE INDEX ON notes USING gin (words)`, `VACUUM ANALYZE notes`},
 		}
-		if s.DB, err = sql.Open("pgx", name); err == nil {
-			_, err = s.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS notes
-				(text TEXT, body TEXT, words TSVECTOR GENERATED ALWAYS AS (to_tsvector('english', text)) STORED)`)
-		}
+		s.DB = must.Get(sql.Open("pgx", name))
+		must.Get(s.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS notes
+			(text TEXT, body TEXT, words TSVECTOR GENERATED ALWAYS AS (to_tsvector('english', text)) STORED)`))
 	} else {
 		s = &bareStore{
 			or: " OR ", isSQLite: true,
 			search: `SELECT body FROM notes WHERE notes MATCH $1 ORDER BY rank LIMIT $2`,
 			finish: []string{`INSERT INTO notes (notes) VALUES ('optimize')`},
 		}
-		s.DB, err = sqlite.Open(ctx, name, []string{`CREATE VIRTUAL TABLE notes USING fts5(text, body UNINDEXED, tokenize = 'porter unicode61')`})
-	}
-	if err != nil {
-		return nil, err
+		s.DB = must.Get(sqlite.Open(ctx, name, []string{`CREATE VIRTUAL TABLE notes USING fts5(text, body UNINDEXED, tokenize = 'porter unicode61')`}))
 	}
 	s.SetMaxOpenConns(connections)
 	s.SetMaxIdleConns(connections)
-	return s, nil
+	return s
 }
 
-func row(it *workspace.Item) []any {
-	body, _ := json.Marshal(it) // an item always encodes
-	return []any{it.Text, string(body)}
-}
+func row(it *workspace.Item) []any { return []any{it.Text, must.JSON(it)} }
 
-func fillBare(ctx context.Context, name string, items []workspace.Item) error {
-	const batch = 100
-	s, err := openBare(ctx, name)
-	if err != nil {
-		return err
-	}
+func fillBare(ctx context.Context, name string, items []workspace.Item) {
+	s := openBare(ctx, name)
 	defer s.Close()
-	err = sqlite.Write(ctx, s.DB, func(tx *sql.Tx) (err error) {
-		for first := 0; err == nil && first < len(items); first += batch {
-			var values []string
-			var args []any
-			for i := first; i < min(first+batch, len(items)); i++ {
-				values, args = append(values, fmt.Sprintf("($%d, $%d)", len(args)+1, len(args)+2)), append(args, row(&items[i])...)
-			}
-			_, err = tx.Exec(`INSERT INTO notes (text, body) VALUES `+strings.Join(values, ", "), args...)
+	tx := must.Get(s.BeginTx(ctx, nil))
+	for batch := range slices.Chunk(items, 100) {
+		var values []string
+		var args []any
+		for i := range batch {
+			values = append(values, fmt.Sprintf("($%d, $%d)", len(args)+1, len(args)+2))
+			args = append(args, row(&batch[i])...)
 		}
-		return err
-	})
-	for i := 0; err == nil && i < len(s.finish); i++ {
-		_, err = s.ExecContext(ctx, s.finish[i])
+		must.Get(tx.Exec(`INSERT INTO notes (text, body) VALUES `+strings.Join(values, ", "), args...))
 	}
-	return err
+	must.Do(tx.Commit())
+	for _, statement := range s.finish {
+		must.Get(s.ExecContext(ctx, statement))
+	}
 }
 
 type bareRequest struct {
@@ -90,52 +80,32 @@ type bareRequest struct {
 	Query string
 }
 
-func (s *bareStore) answer(r *http.Request) (found []string, err error) {
-	var in bareRequest
-	if err := json.NewDecoder(r.Body).Decode(&in); err != nil {
-		return nil, err
-	}
-	if err := s.add(&in.Note); err != nil {
-		return nil, err
-	}
-	rows, err := s.Query(s.search, strings.Join(strings.Fields(in.Query), s.or), matches)
+func (s *bareStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := must.Try(func() {
+		var in bareRequest
+		must.Do(json.NewDecoder(r.Body).Decode(&in))
+		s.add(&in.Note)
+		found := must.Column[string](s.DB, s.search, strings.Join(strings.Fields(in.Query), s.or), matches)
+		fmt.Fprint(w, "[", strings.Join(found, ","), "]")
+	})
 	if err != nil {
-		return nil, err
+		http.Error(w, err.Error(), http.StatusInternalServerError)
 	}
-	defer rows.Close()
-	for rows.Next() {
-		found = append(found, "")
-		if err := rows.Scan(&found[len(found)-1]); err != nil {
-			return nil, err
-		}
-	}
-	return found, rows.Err()
 }
 
-func (s *bareStore) add(it *workspace.Item) error {
+func (s *bareStore) add(it *workspace.Item) {
 	if s.isSQLite {
 		s.writer.Lock()
 		defer s.writer.Unlock()
 	}
-	_, err := s.Exec(`INSERT INTO notes (text, body) VALUES ($1, $2)`, row(it)...)
-	return err
+	must.Get(s.Exec(`INSERT INTO notes (text, body) VALUES ($1, $2)`, row(it)...))
 }
 
-func serveBare(ctx context.Context, name string) error {
-	s, err := openBare(ctx, name)
-	if err != nil {
-		return err
-	}
+func serveBare(ctx context.Context, name string) {
+	s := openBare(ctx, name)
 	defer s.Close()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if found, err := s.answer(r); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-		} else {
-			fmt.Fprint(w, "[", strings.Join(found, ","), "]")
-		}
-	}))
+	server := httptest.NewServer(s)
 	defer server.Close()
 	fmt.Fprintln(os.Stderr, "Serving at", server.URL)
 	<-ctx.Done()
-	return nil
 }

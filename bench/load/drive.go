@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/bench/internal/report"
 )
@@ -16,7 +17,7 @@ import (
 // A step is one thing that an agent does, by the name that the tables give it.
 type step struct {
 	name string
-	do   func(*agent, context.Context) error
+	do   func(*agent, context.Context)
 }
 
 var (
@@ -41,11 +42,8 @@ func (t *tally) cpuPerRound() time.Duration { return t.cpu / time.Duration(t.rou
 
 // drive has every agent go round the steps without a pause, until the span has
 // passed. The first error ends the run.
-func (b *bench) drive(ctx context.Context, t *tally, servers []*process.Server, agents []agent, span time.Duration, steps ...step) error {
-	before, err := b.cpuTimes(ctx, servers)
-	if err != nil {
-		return err
-	}
+func (b *bench) drive(ctx context.Context, t *tally, servers []*process.Server, agents []agent, span time.Duration, steps ...step) {
+	before := b.cpuTimes(servers)
 	if t.latencies == nil {
 		t.latencies = map[string][]time.Duration{}
 	}
@@ -61,7 +59,7 @@ func (b *bench) drive(ctx context.Context, t *tally, servers []*process.Server, 
 			// Agents start at different steps, so that they do not move as one.
 			for n := 0; n%len(steps) != 0 || time.Since(start) < span; n++ {
 				s, began := steps[(i/len(servers)+n)%len(steps)], time.Now()
-				if err := s.do(a, running); err != nil {
+				if err := must.Try(func() { s.do(a, running) }); err != nil {
 					return fmt.Errorf("%s: %w", s.name, err)
 				}
 				took := time.Since(began)
@@ -72,13 +70,9 @@ func (b *bench) drive(ctx context.Context, t *tally, servers []*process.Server, 
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
+	must.Do(group.Wait())
 	t.wall, t.rounds = t.wall+time.Since(start), len(t.latencies[steps[0].name])
-	after, err := b.cpuTimes(ctx, servers)
-	for pid, used := range after {
+	for pid, used := range b.cpuTimes(servers) {
 		t.cpu += used - before[pid]
 	}
-	return err
 }

@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"os"
@@ -44,7 +43,7 @@ func main() {
 			b.items, b.agents, b.span = 2000, 8, time.Second/2
 		}
 		if *bare != "" {
-			must.Do(serveBare(ctx, *bare))
+			serveBare(ctx, *bare)
 		} else {
 			b.run(ctx)
 		}
@@ -62,12 +61,12 @@ type stores struct {
 func (b *bench) run(ctx context.Context) {
 	b.dir = must.Get(os.MkdirTemp("", "memo-load-"))
 	defer os.RemoveAll(b.dir)
-	cluster := must.Get(postgres.Start("."))
+	cluster := postgres.Start(".", must.Get(os.MkdirTemp("", "memo-postgres")))
 	defer cluster.Remove()
 	b.postgres = cluster.URL
 
 	lite := stores{filepath.Join(b.dir, "full.db"), filepath.Join(b.dir, "few.db"), filepath.Join(b.dir, "bare.db"), filepath.Join(b.dir, "old.db")}
-	team := must.Get(b.seed(ctx, lite))
+	team := b.seed(ctx, lite)
 	itemSize := int(must.Get(os.Stat(lite.full)).Size()) / (b.items + smallItems + 10*fewOthers*otherItems)
 	var pg stores
 	for _, name := range []*string{&pg.full, &pg.few, &pg.bare, &pg.old} {
@@ -77,17 +76,20 @@ func (b *bench) run(ctx context.Context) {
 	}
 	// Nothing is timed yet, so these may share the cores.
 	var filling errgroup.Group
-	filling.Go(func() error {
-		return cmp.Or(b.move(setup.Memo, lite.full, pg.full), b.move(setup.Memo, lite.few, pg.few))
+	fill := func(do func()) { filling.Go(func() error { return must.Try(do) }) }
+	fill(func() {
+		b.operate(setup.Memo, "move", lite.full, "--to", pg.full)
+		b.operate(setup.Memo, "move", lite.few, "--to", pg.few)
 	})
 	if b.before != "" {
 		// A copy of the file keeps its pages as they lie, which a backup would tidy.
 		must.Do(os.WriteFile(lite.old, must.Get(os.ReadFile(lite.full)), 0o600))
-		filling.Go(func() error { return b.move(b.before, lite.old, pg.old) })
+		fill(func() { b.operate(b.before, "move", lite.old, "--to", pg.old) })
 	}
-	filling.Go(func() error {
+	fill(func() {
 		notes := busyNotes(b.items)
-		return cmp.Or(fillBare(ctx, lite.bare, notes), fillBare(ctx, pg.bare, notes))
+		fillBare(ctx, lite.bare, notes)
+		fillBare(ctx, pg.bare, notes)
 	})
 	must.Do(filling.Wait())
 	b.print([]*results{b.measure(ctx, "SQLite", lite, team), b.measure(ctx, "PostgreSQL", pg, team)}, itemSize)

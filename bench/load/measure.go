@@ -28,7 +28,7 @@ type results struct {
 func (b *bench) measure(ctx context.Context, kind string, s stores, t team) *results {
 	bare := b.command(must.Get(os.Executable()), "-memo", setup.Memo, "-cache", setup.Cache, "-bare", s.bare)
 	up, r := servers{}, &results{kind: kind}
-	up.bare = must.Get(process.Serve(bare))
+	up.bare = process.Serve(bare)
 	defer up.bare.Stop()
 	for server, db := range map[**process.Server]string{&up.few: s.few, &up.first: s.full, &up.second: s.full} {
 		*server = b.serve(setup.Memo, db)
@@ -64,7 +64,7 @@ func (b *bench) alone(ctx context.Context, r *results, up servers, t team) {
 	}
 	for range turns {
 		for _, row := range rows {
-			must.Do(b.drive(ctx, row.tally, []*process.Server{row.server}, []agent{row.agent}, b.span/(4*turns), row.step))
+			b.drive(ctx, row.tally, []*process.Server{row.server}, []agent{row.agent}, b.span/(4*turns), row.step)
 		}
 	}
 }
@@ -72,7 +72,7 @@ func (b *bench) alone(ctx context.Context, r *results, up servers, t team) {
 // together takes turns between the two binaries, if there are two.
 func (b *bench) together(ctx context.Context, r *results, up servers, agents []agent) {
 	const turns = 3
-	must.Do(b.drive(ctx, &r.crowdBare, []*process.Server{up.bare}, agents, b.span, bareStep))
+	b.drive(ctx, &r.crowdBare, []*process.Server{up.bare}, agents, b.span, bareStep)
 	if up.old == nil {
 		b.crowd(ctx, &r.crowd[0], agents, up.first)
 	} else {
@@ -87,29 +87,26 @@ func (b *bench) together(ctx context.Context, r *results, up servers, agents []a
 
 // crowd fails if any call does, or if a note is missing afterwards.
 func (b *bench) crowd(ctx context.Context, t *tally, agents []agent, gateways ...*process.Server) {
-	want := must.Get(catchUp(ctx, gateways[0], agents))
-	must.Do(b.drive(ctx, t, gateways, agents, b.span, lensStep, noteStep, feedStep))
+	want := catchUp(ctx, gateways[0], agents)
+	b.drive(ctx, t, gateways, agents, b.span, lensStep, noteStep, feedStep)
 	for i := range agents {
 		want += agents[i].written
 	}
-	got := must.Get(agents[0].countItems(ctx))
+	got := agents[0].countItems(ctx)
 	must.Hold(got == want, "the workspace has %d items, and should have %d", got, want)
 }
 
 // catchUp gives every agent a copy that is current, and counts the items. One agent
 // follows the feed to its end, and the others take its place there.
-func catchUp(ctx context.Context, s *process.Server, agents []agent) (items int, err error) {
+func catchUp(ctx context.Context, s *process.Server, agents []agent) (items int) {
 	agents[0].url = s.URL
-	err = agents[0].followFeed(ctx)
+	agents[0].followFeed(ctx)
 	end := agents[0].feed.Seq
-	for i := 0; err == nil && i < len(agents); i++ {
+	for i := range agents {
 		a := &agents[i]
 		a.url, a.written = s.URL, 0
-		err = a.call(ctx, http.MethodGet, "changes?limit=1", nil, &a.feed) // for its own epoch
+		a.call(ctx, http.MethodGet, "changes?limit=1", nil, &a.feed) // for its own epoch
 		a.feed.Seq = end
-	}
-	if err != nil {
-		return 0, err
 	}
 	return agents[0].countItems(ctx)
 }

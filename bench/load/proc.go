@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"database/sql"
 	"fmt"
 	"os"
@@ -16,8 +15,10 @@ import (
 
 // cpuTimes returns the time used so far by each of the servers, and by each of
 // the PostgreSQL processes that serve this run.
-func (b *bench) cpuTimes(ctx context.Context, servers []*process.Server) (map[int]time.Duration, error) {
-	pids, err := b.backends(ctx)
+func (b *bench) cpuTimes(servers []*process.Server) map[int]time.Duration {
+	db := must.Get(sql.Open("pgx", b.postgres))
+	defer db.Close()
+	pids := must.Column[int](db, `SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND host(client_addr) IN ('127.0.0.1', '::1')`, filepath.Base(b.dir))
 	for _, s := range servers {
 		pids = append(pids, s.Process.Pid)
 	}
@@ -31,27 +32,7 @@ func (b *bench) cpuTimes(ctx context.Context, servers []*process.Server) (map[in
 			times[pid] = time.Duration(user+system) * tick
 		}
 	}
-	return times, err
-}
-
-func (b *bench) backends(ctx context.Context) (pids []int, err error) {
-	db, err := sql.Open("pgx", b.postgres)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	rows, err := db.QueryContext(ctx, `SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND host(client_addr) IN ('127.0.0.1', '::1')`, filepath.Base(b.dir))
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		pids = append(pids, 0)
-		if err := rows.Scan(&pids[len(pids)-1]); err != nil {
-			return nil, err
-		}
-	}
-	return pids, rows.Err()
+	return times
 }
 
 // peakMemory is a running server's, in bytes.

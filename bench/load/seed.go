@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/process"
@@ -39,7 +38,7 @@ func notes(a author, count int) []workspace.Item {
 
 // seed fills the SQLite stores through the API of the older binary, if there is one,
 // since only its databases open in both.
-func (b *bench) seed(ctx context.Context, s stores) (t team, err error) {
+func (b *bench) seed(ctx context.Context, s stores) (t team) {
 	memo := cmp.Or(b.before, setup.Memo)
 	server := b.serve(memo, s.full, "--rate-limit", "0")
 	defer server.Stop()
@@ -47,43 +46,33 @@ func (b *bench) seed(ctx context.Context, s stores) (t team, err error) {
 	join := func(account string, items []workspace.Item) (a agent) {
 		seeds++
 		a = agent{author: newAuthor(seeds), client: http.DefaultClient, url: server.URL, repo: "example.com/acme/" + account, session: fmt.Sprint("session ", seeds)}
-		if err == nil {
-			invite := must.Get(b.operate(memo, "invite", s.full, "--account", account, "--json"))
-			err = a.join(ctx, must.Lines[api.Code](strings.ReplaceAll(invite, "\n", ""))[0], items)
-		}
+		a.join(ctx, must.Lines[api.Code](b.operate(memo, "invite", s.full, "--account", account, "--json"))[0], items)
 		return a
 	}
 	t.small = join("small", notes(newAuthor(-1), smallItems))
 	for i := range 10 * fewOthers {
-		if i == fewOthers && err == nil {
-			_, err = b.operate(memo, "backup", s.full, s.few)
+		if i == fewOthers {
+			b.operate(memo, "backup", s.full, s.few)
 		}
 		join(fmt.Sprint("other", i), notes(newAuthor(-2-i), otherItems))
 	}
 	for t.busy = []agent{join("busy", busyNotes(b.items))}; len(t.busy) < b.agents; {
 		t.busy = append(t.busy, join("busy", nil))
 	}
-	return t, err
+	return t
 }
 
 // join makes the agent a new member of an account, and writes the items.
-func (a *agent) join(ctx context.Context, code api.Code, items []workspace.Item) error {
+func (a *agent) join(ctx context.Context, code api.Code, items []workspace.Item) {
 	var me api.Me
-	if err := a.call(ctx, http.MethodPost, "/v1/invites/redeem", api.Redeem{Code: code.Secret, Name: a.session}, &me); err != nil {
-		return err
-	}
-	var binding api.Binding
+	a.call(ctx, http.MethodPost, "/v1/invites/redeem", api.Redeem{Code: code.Secret, Name: a.session}, &me)
 	a.key = me.Key.Secret
-	if err := a.call(ctx, http.MethodPost, "/v1/bindings", api.Bind{Repo: a.repo}, &binding); err != nil {
-		return err
-	}
+	var binding api.Binding
+	a.call(ctx, http.MethodPost, "/v1/bindings", api.Bind{Repo: a.repo}, &binding)
 	a.workspace = binding.Workspace
 	for batch := range slices.Chunk(items, api.MaxBatch) {
-		if err := a.call(ctx, http.MethodPost, "items", api.NewItems{Items: batch}, nil); err != nil {
-			return err
-		}
+		a.call(ctx, http.MethodPost, "items", api.NewItems{Items: batch}, nil)
 	}
-	return nil
 }
 
 // command runs a program with none of this machine's settings.
@@ -93,15 +82,10 @@ func (b *bench) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (b *bench) operate(memo, verb, db string, args ...string) (string, error) {
-	return process.Output(b.command(memo, append([]string{"gateway", verb, "--db", db}, args...)...))
+func (b *bench) operate(memo, verb, db string, args ...string) string {
+	return must.Get(process.Output(b.command(memo, append([]string{"gateway", verb, "--db", db}, args...)...)))
 }
 
 func (b *bench) serve(memo, db string, args ...string) *process.Server {
-	return must.Get(process.Serve(b.command(memo, append([]string{"gateway", "serve", "--listen", "127.0.0.1:0", "--db", db}, args...)...)))
-}
-
-func (b *bench) move(memo, from, to string) error {
-	_, err := b.operate(memo, "move", from, "--to", to)
-	return err
+	return process.Serve(b.command(memo, append([]string{"gateway", "serve", "--listen", "127.0.0.1:0", "--db", db}, args...)...))
 }

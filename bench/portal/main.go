@@ -48,7 +48,7 @@ func codeMap(big string) {
 	box := sandbox.New(big)
 	defer box.Remove()
 	box.Memo("init", "--local")
-	ui := must.Get(process.Serve(box.Command("", "memo", "ui", "--no-open")))
+	ui := process.Serve(box.Command("", "memo", "ui", "--no-open"))
 	defer ui.Stop()
 	browser := &http.Client{Jar: must.Get(cookiejar.New(nil))}
 	visit := func(address, want string) time.Duration {

@@ -61,7 +61,7 @@ func quality() {
 		defer c.Remove()
 		for _, q := range questionsOf(name) {
 			result := c.ask(q.query)
-			o := outcome{q.rank(result), result.Tokens, c.grepTokens(q.grep), must.Get(c.readTokens(q))}
+			o := outcome{q.rank(result), result.Tokens, c.grepTokens(q.grep), c.readTokens(q)}
 			if *verbose && o.rank != 1 {
 				log.Printf("rank %d: %s: %s: %v", o.rank, name, q.query, result.Symbols[:min(3, len(result.Symbols))])
 			}
@@ -137,19 +137,16 @@ func (c *corpus) grepTokens(pattern string) int {
 
 // readTokens is the cost of the file that holds the answer, up to the 2,000
 // lines that a harness reads at once. It also checks the question's labels.
-func (c *corpus) readTokens(q question) (int, error) {
-	cost := 0
+func (c *corpus) readTokens(q question) (cost int) {
 	for _, answer := range slices.Backward(q.answers) {
 		file, name, _ := strings.Cut(answer, "#")
 		paths := c.paths()
 		i := slices.IndexFunc(paths, func(path string) bool {
 			return strings.HasSuffix("/"+path, "/"+file) && strings.Contains(string(c.sources[path]), name[strings.LastIndex(name, ".")+1:])
 		})
-		if i < 0 {
-			return 0, fmt.Errorf("%s has no %s, which questions.tsv expects", q.corpus, answer)
-		}
+		must.Hold(i >= 0, "%s has no %s, which questions.tsv expects", q.corpus, answer)
 		lines := strings.SplitAfter(string(c.sources[paths[i]]), "\n")
 		cost = tokens.Estimate(strings.Join(lines[:min(len(lines), 2000)], ""))
 	}
-	return cost, nil
+	return cost
 }

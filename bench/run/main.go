@@ -25,6 +25,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/bench/internal/setup"
 )
@@ -50,25 +51,18 @@ func main() {
 	flag.BoolVar(&r.quick, "quick", false, "use small inputs, only to see that each section works; the pages are left alone")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := r.run(ctx, flag.Args())
+	err := must.Try(func() { r.run(ctx, flag.Args()) })
 	if stop(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (r *runner) run(ctx context.Context, names []string) error {
-	chosen, err := choose(names)
-	if err != nil {
-		return err
-	}
-	if err := r.build(chosen); err != nil {
-		return err
-	}
+func (r *runner) run(ctx context.Context, names []string) {
+	chosen := must.Get(choose(names))
+	r.build(chosen)
 	// The old tables go first, so that none looks fresh if the run is cut short.
 	for _, s := range chosen {
-		if err := r.publish(s, "**Not measured:** the run ended before this section did."); err != nil {
-			return err
-		}
+		r.publish(s, "**Not measured:** the run ended before this section did.")
 	}
 	free := semaphore.NewWeighted(lanes)
 	var running sync.WaitGroup
@@ -84,31 +78,23 @@ func (r *runner) run(ctx context.Context, names []string) error {
 			})
 		}
 	}
-	if running.Wait(); len(r.failed) > 0 {
-		return errors.New("these failed: " + strings.Join(r.failed, " "))
-	}
-	return ctx.Err()
+	running.Wait()
+	must.Hold(len(r.failed) == 0, "these failed: %s", strings.Join(r.failed, " "))
+	must.Do(ctx.Err())
 }
 
 func (r *runner) binary(program string) string { return filepath.Join(r.cache, "bin", program) }
 
 // build compiles all before anything is timed. A benchmark that does not compile is
 // left without a binary, so that its sections fail alone.
-func (r *runner) build(chosen []section) (err error) {
-	if _, err := os.Stat(benchmarksPage); err != nil {
-		return fmt.Errorf("run this from the repo's root: %w", err)
-	}
-	if r.cache, err = filepath.Abs(r.cache); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Join(r.cache, "results"), 0o755); err != nil {
-		return err
-	}
+func (r *runner) build(chosen []section) {
+	_, err := os.Stat(benchmarksPage)
+	must.Hold(err == nil, "run this from the repo's root: %v", err)
+	r.cache = must.Get(filepath.Abs(r.cache))
+	must.Do(os.MkdirAll(filepath.Join(r.cache, "results"), 0o755))
 	log.Println("compiling")
 	if r.memo == "" {
-		if _, err := process.Output(exec.Command("go", "build", "-o", r.binary("memo"), "./cmd/memo")); err != nil {
-			return err
-		}
+		setup.Tool("go", "build", "-o", r.binary("memo"), "./cmd/memo")
 	}
 	var programs []string
 	for _, s := range chosen {
@@ -121,8 +107,7 @@ func (r *runner) build(chosen []section) (err error) {
 			_ = os.Remove(r.binary(s.program)) // there may be no old one
 		}
 	}
-	r.provenance, err = provenance()
-	return err
+	r.provenance = provenance()
 }
 
 func (r *runner) section(ctx context.Context, s section) {
@@ -134,7 +119,7 @@ func (r *runner) section(ctx context.Context, s section) {
 		text = "**Not measured:** the benchmark failed. " + r.provenance
 	}
 	if !r.prepare {
-		err = errors.Join(err, os.WriteFile(stem+".md", []byte(output+"\n"), 0o600), r.publish(s, text))
+		err = errors.Join(err, os.WriteFile(stem+".md", []byte(output+"\n"), 0o600), must.Try(func() { r.publish(s, text) }))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -183,11 +168,11 @@ func (r *runner) execute(ctx context.Context, s section, logPath string) (string
 }
 
 // publish replaces a section's results in the pages, if this run is one that counts.
-func (r *runner) publish(s section, text string) error {
+func (r *runner) publish(s section, text string) {
 	if r.prepare || r.quick || r.memo != "" {
-		return nil
+		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return updatePages(s.name, text)
+	updatePages(s.name, text)
 }

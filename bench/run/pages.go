@@ -3,13 +3,13 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"runtime"
 	"strings"
 	"time"
 
-	"github.com/memo/memo/bench/internal/process"
+	"github.com/memo/memo/bench/internal/must"
+	"github.com/memo/memo/bench/internal/setup"
 )
 
 const (
@@ -24,24 +24,13 @@ var (
 )
 
 // updatePages puts a section's results in place, and writes the summaries again.
-func updatePages(name, text string) error {
-	page, err := os.ReadFile(benchmarksPage)
-	if err != nil {
-		return err
-	}
-	if _, ok := resultsIn(string(page))[name]; !ok {
-		return fmt.Errorf("%s has no <!-- results: %s --> with its <!-- end -->", benchmarksPage, name)
-	}
-	updated := withResults(string(page), name, text)
-	front, err := os.ReadFile(readme)
-	if err != nil {
-		return err
-	}
-	results := resultsIn(updated)
-	if err := os.WriteFile(benchmarksPage, []byte(withSummaries(updated, results)), 0o600); err != nil {
-		return err
-	}
-	return os.WriteFile(readme, []byte(withSummaries(string(front), results)), 0o600)
+func updatePages(name, text string) {
+	page, front := string(must.Get(os.ReadFile(benchmarksPage))), string(must.Get(os.ReadFile(readme)))
+	page = withResults(page, name, text)
+	results := resultsIn(page)
+	must.Hold(results[name] != "", "%s has no <!-- results: %s --> with its <!-- end -->", benchmarksPage, name)
+	must.Do(os.WriteFile(benchmarksPage, []byte(withSummaries(page, results)), 0o600))
+	must.Do(os.WriteFile(readme, []byte(withSummaries(front, results)), 0o600))
 }
 
 // fill gives new text to the blocks of a kind for which write has any.
@@ -87,13 +76,9 @@ func withSummaries(page string, results map[string]string) string {
 }
 
 // provenance is the line under each section's results.
-func provenance() (string, error) {
-	commit, err := process.Output(exec.Command("git", "rev-parse", "--short", "HEAD"))
-	if err != nil {
-		return "", err
-	}
-	changes, err := process.Output(exec.Command("git", "status", "--porcelain", "--", ":!"+benchmarksPage, ":!"+readme))
-	if changes != "" {
+func provenance() string {
+	commit := setup.Tool("git", "rev-parse", "--short", "HEAD")
+	if setup.Tool("git", "status", "--porcelain", "--", ":!"+benchmarksPage, ":!"+readme) != "" {
 		commit += " with uncommitted changes"
 	}
 	cpu := ""
@@ -101,5 +86,5 @@ func provenance() (string, error) {
 	if model := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); model != nil {
 		cpu = " of " + strings.NewReplacer("(R)", "", "(TM)", "").Replace(string(model[1]))
 	}
-	return fmt.Sprintf("*Commit %s, %s; %s/%s, %d cores%s.*", commit, time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), cpu), err
+	return fmt.Sprintf("*Commit %s, %s; %s/%s, %d cores%s.*", commit, time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), cpu)
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/memo/memo/bench/internal/must"
 )
 
 func TestNewResultsReplaceOnlyTheirOwnAndTheirHeadlines(t *testing.T) {
@@ -24,9 +26,7 @@ func TestNewResultsReplaceOnlyTheirOwnAndTheirHeadlines(t *testing.T) {
 		{"new a\n<!-- headline: A | $1 | 6 -->", "| A | $1 | 6 |"},
 		{"it failed", "| a | **not measured** | |"},
 	} {
-		if err := updatePages("a", step.text); err != nil {
-			t.Fatal(err)
-		}
+		updatePages("a", step.text)
 		front, page := read(t, readme), read(t, benchmarksPage)
 		if !strings.Contains(front, "|---|\n"+step.row+"\n| B | 3 | 4 |\n\n<!-- end -->") || !strings.HasPrefix(page, front+"Prose.") {
 			t.Errorf("the summaries are\n%s\n%s", front, page)
@@ -35,7 +35,7 @@ func TestNewResultsReplaceOnlyTheirOwnAndTheirHeadlines(t *testing.T) {
 			t.Errorf("the results are %q", got)
 		}
 	}
-	if updatePages("c", "text") == nil {
+	if must.Try(func() { updatePages("c", "text") }) == nil {
 		t.Error("results with no place in the page were dropped in silence")
 	}
 }

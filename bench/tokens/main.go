@@ -4,7 +4,6 @@ package main
 
 import (
 	"flag"
-	"fmt"
 	"log"
 	"math"
 	"os"
@@ -57,7 +56,7 @@ func run() {
 	sets := madeUp(*size)
 	for _, text := range texts {
 		name, glob, _ := strings.Cut(text, "=")
-		sets = append(sets, set{name, must.Get(readSamples(glob, *size))})
+		sets = append(sets, set{name, readSamples(glob, *size)})
 	}
 	var all []string
 	for _, s := range sets {
@@ -94,14 +93,11 @@ func printRow(s set, counts [][3]int) {
 }
 
 // readSamples cuts files into runs of whole lines, and keeps an even spread.
-func readSamples(glob string, size int) ([]string, error) {
+func readSamples(glob string, size int) []string {
 	paths, _ := filepath.Glob(glob)
 	var all []string
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
+		data := must.Get(os.ReadFile(path))
 		sample := ""
 		for line := range strings.Lines(strings.ToValidUTF8(string(data), "")) {
 			if sample += line; len(sample) >= size {
@@ -109,14 +105,12 @@ func readSamples(glob string, size int) ([]string, error) {
 			}
 		}
 	}
-	if len(all) == 0 {
-		return nil, fmt.Errorf("no text in %q; write an argument as NAME=GLOB", glob)
-	}
+	must.Hold(len(all) > 0, "no text in %q; write an argument as NAME=GLOB", glob)
 	samples := make([]string, min(len(all), setup.Size(maxSamples, 5)))
 	for i := range samples {
 		samples[i] = all[i*len(all)/len(samples)]
 	}
-	return samples, nil
+	return samples
 }
 
 func count(texts []string) [][3]int {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/process"
 )
 
@@ -16,23 +17,15 @@ type Cluster struct {
 	script, dir string
 }
 
-// Start takes the path of the repo's root.
-func Start(root string) (*Cluster, error) {
-	dir, err := os.MkdirTemp("", "memo-postgres")
-	if err != nil {
-		return nil, err
-	}
-	return StartIn(root, dir)
-}
-
-// StartIn is Start in an empty folder, which the user nobody must be able to reach.
-func StartIn(root, dir string) (c *Cluster, err error) {
-	c = &Cluster{script: filepath.Join(root, ".ci", "postgres"), dir: dir}
+// Start takes the repo's root, and an empty folder that the user nobody can reach.
+func Start(root, dir string) *Cluster {
+	c := &Cluster{script: filepath.Join(root, ".ci", "postgres"), dir: dir}
+	var err error
 	if c.URL, err = c.do("start"); err != nil {
 		c.Remove()
-		return nil, err
 	}
-	return c, nil
+	must.Do(err)
+	return c
 }
 
 func (c *Cluster) do(verb string, args ...string) (string, error) {
@@ -41,21 +34,12 @@ func (c *Cluster) do(verb string, args ...string) (string, error) {
 
 // Crash stops the server with no checkpoint, calls meanwhile, and starts it again on the
 // same port.
-func (c *Cluster) Crash(meanwhile func() error) error {
-	u, err := url.Parse(c.URL)
-	if err == nil {
-		_, err = c.do("crash")
-	}
-	if err == nil {
-		err = meanwhile()
-	}
-	if err == nil { // meanwhile may have brought back the old one, whose process may not be reaped yet
-		err = os.RemoveAll(filepath.Join(c.dir, "data", "postmaster.pid"))
-	}
-	if err == nil {
-		_, err = c.do("start", u.Port())
-	}
-	return err
+func (c *Cluster) Crash(meanwhile func()) {
+	must.Get(c.do("crash"))
+	meanwhile()
+	// Meanwhile may have restored an old pid file, whose process is not yet reaped.
+	must.Do(os.RemoveAll(filepath.Join(c.dir, "data", "postmaster.pid")))
+	must.Get(c.do("start", must.Get(url.Parse(c.URL)).Port()))
 }
 
 // Remove stops the server, and deletes its data.

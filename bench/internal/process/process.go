@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/memo/memo/bench/internal/must"
 )
 
 // Cost is what a command took, with the processes that it waited for.
@@ -65,24 +67,18 @@ type Server struct {
 }
 
 // Serve starts a program whose first line, on either stream, has its URL.
-func Serve(cmd *exec.Cmd) (*Server, error) {
-	pipe, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
+func Serve(cmd *exec.Cmd) *Server {
+	log := bufio.NewReader(must.Get(cmd.StdoutPipe()))
 	cmd.Stderr = cmd.Stdout
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	log := bufio.NewReader(pipe)
+	must.Do(cmd.Start())
 	line, _ := log.ReadString('\n') // what there is says why it ended
 	go func() { _, _ = io.Copy(io.Discard, log) }()
 	s := &Server{cmd, regexp.MustCompile(`http://[\w.]+:\d+[\w/-]*`).FindString(line)}
 	if s.URL == "" {
 		s.Stop()
-		return nil, fmt.Errorf("%s did not start: %s", cmd, line)
 	}
-	return s, nil
+	must.Hold(s.URL != "", "%s did not start: %s", cmd, line)
+	return s
 }
 
 // Stop interrupts the server, and waits for it.

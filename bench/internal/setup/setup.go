@@ -3,8 +3,9 @@
 package setup
 
 import (
+	"cmp"
+	"errors"
 	"flag"
-	"fmt"
 	"log"
 	"maps"
 	"os"
@@ -36,21 +37,15 @@ func Main(run func()) {
 	flag.BoolVar(&Quick, "quick", false, "use small inputs, only to see that the benchmark works")
 	flag.BoolVar(&prepare, "prepare", false, "fetch the inputs, and measure nothing")
 	flag.Parse()
-	defer func() {
-		switch reason := recover().(type) {
-		case nil, prepared:
-		case must.Failure:
-			log.Fatal(reason)
-		default:
-			panic(reason)
-		}
-	}()
-	if Cache = must.Get(filepath.Abs(Cache)); Memo == "" {
-		Memo = filepath.Join(Cache, "bin", "memo")
+	err := must.Try(func() {
+		Cache = must.Get(filepath.Abs(Cache))
+		Memo = must.Get(filepath.Abs(cmp.Or(Memo, filepath.Join(Cache, "bin", "memo"))))
+		must.Do(os.MkdirAll(Cache, 0o755))
+		run()
+	})
+	if err != nil && !errors.Is(err, errPrepared) {
+		log.Fatal(err)
 	}
-	Memo = must.Get(filepath.Abs(Memo))
-	must.Do(os.MkdirAll(Cache, 0o755))
-	run()
 }
 
 // Parts is Main for a program with several benchmarks, of which its argument names one.
@@ -62,16 +57,15 @@ func Parts(parts map[string]func()) {
 	})
 }
 
-type prepared struct{}
+var errPrepared = errors.New("the inputs are ready")
 
 // Ready says that a benchmark has all its inputs. Under -prepare it ends there.
 func Ready() {
 	if prepare {
-		panic(prepared{})
+		must.Do(errPrepared)
 	}
-	if _, err := os.Stat(Memo); err != nil {
-		must.Do(fmt.Errorf("%w; give -memo, or start this with bench/run", err))
-	}
+	_, err := os.Stat(Memo)
+	must.Hold(err == nil, "%v; give -memo, or start this with bench/run", err)
 }
 
 // Size returns full, or under -quick, quick.
