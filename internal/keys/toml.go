@@ -19,17 +19,41 @@ var tomlToken = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 	return regexp.MustCompile(`"""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.*?)'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*|[\w.+:-]+|[][{}=,\n]`)
 }}
 
-// statement is a header, or a key with its value.
-type statement struct {
-	text        string
+// A Statement of TOML is a header, a key with all the lines of its value, a comment or
+// a blank line.
+type Statement struct {
+	Text   string
+	Path   []string // of the table or key, from the top; nil for the others
+	Header bool
+
 	first, last int
 	floats      map[float64]string // as written, since 1.10 may be a version
 }
 
-// statements cuts a file up, because the library says neither where a key is nor how a
+// Statements splits TOML, of which it checks only the depth of nesting.
+func Statements(text string) ([]Statement, error) {
+	all, err := splitTOML(text)
+	var table []string
+	for i := range all {
+		s := &all[i]
+		meta, _ := toml.Decode(s.Text, &map[string]any{})
+		if len(meta.Keys()) == 0 {
+			continue
+		}
+		key := slices.MinFunc(meta.Keys(), func(a, b toml.Key) int { return len(a) - len(b) })
+		if s.Header = strings.HasPrefix(strings.TrimSpace(s.Text), "["); s.Header {
+			table, key = key, nil
+		}
+		s.Path = slices.Concat(table, []string(key))
+	}
+	return all, err
+}
+
+// splitTOML scans by itself, because the library says neither where a key is nor how a
 // number was written, and sets no bound on nesting.
-func statements(text string) (all []statement, err error) {
-	s, start, depth, dots := statement{first: 1}, 0, 0, 0
+func splitTOML(text string) (all []Statement, err error) {
+	s, start, depth, dots := Statement{first: 1}, 0, 0, 0
+	size := len(text)
 	text += "\n"
 	for _, at := range tomlToken.Get().FindAllStringIndex(text, -1) {
 		switch token := text[at[0]:at[1]]; token[0] {
@@ -41,10 +65,10 @@ func statements(text string) (all []statement, err error) {
 			dots = 0
 		case '"', '\'', '#':
 		case '\n':
-			if dots = 0; depth == 0 {
-				s.text = text[start:at[1]]
-				s.last = s.first + strings.Count(s.text, "\n") - 1
-				all, s, start = append(all, s), statement{first: s.last + 1}, at[1]
+			if dots = 0; depth == 0 && start < size {
+				s.Text = text[start:min(at[1], size)]
+				s.last = s.first + strings.Count(text[start:at[0]], "\n")
+				all, s, start = append(all, s), Statement{first: s.last + 1}, at[1]
 			}
 		default:
 			dots += strings.Count(token, ".")
@@ -64,7 +88,7 @@ func statements(text string) (all []statement, err error) {
 }
 
 func readTOML(text []byte) ([]child, error) {
-	all, err := statements(string(text))
+	all, err := Statements(string(text))
 	if err != nil {
 		return nil, err
 	}
@@ -74,33 +98,22 @@ func readTOML(text []byte) ([]child, error) {
 		return nil, fmt.Errorf("invalid TOML at line %d", bad.Position.Line)
 	}
 	root := tomlValue(whole)
-	var header []string
 	opened := map[*value]int{} // tables so far in each [[list]]
 	for _, s := range all {
-		meta, _ := toml.Decode(s.text, &map[string]any{})
-		if len(meta.Keys()) == 0 {
-			continue
-		}
-		key := []string(slices.MinFunc(meta.Keys(), func(a, b toml.Key) int { return len(a) - len(b) }))
-		if strings.HasPrefix(strings.TrimSpace(s.text), "[") {
-			header = key
-			s.locate(root, header, opened, true)
-		} else {
-			s.locate(root, slices.Concat(header, key), opened, false)
-		}
+		s.locate(root, opened)
 	}
 	return []child{{value: root, first: 1, last: 1}}, nil
 }
 
-// locate gives the statement's lines to each value along a path.
-func (s statement) locate(v *value, path []string, opened map[*value]int, isHeader bool) {
-	for i, name := range path {
-		isLast := i == len(path)-1
+// locate gives the statement's lines to each value along its path.
+func (s Statement) locate(v *value, opened map[*value]int) {
+	for i, name := range s.Path {
+		isLast := i == len(s.Path)-1
 		if v = s.cover(v, name); v == nil {
 			return
 		}
 		switch {
-		case isLast && !isHeader:
+		case isLast && !s.Header:
 			s.fill(v)
 		case v.kind == "list":
 			if isLast {
@@ -113,7 +126,7 @@ func (s statement) locate(v *value, path []string, opened map[*value]int, isHead
 	}
 }
 
-func (s statement) cover(v *value, name string) *value {
+func (s Statement) cover(v *value, name string) *value {
 	c, found := v.children[name]
 	if found {
 		if c.last = s.last; c.first == 0 {
@@ -124,7 +137,7 @@ func (s statement) cover(v *value, name string) *value {
 	return c.value
 }
 
-func (s statement) fill(v *value) {
+func (s Statement) fill(v *value) {
 	if f, err := strconv.ParseFloat(v.text, 64); v.kind == "float64" && err == nil && s.floats[f] != "" {
 		v.text = s.floats[f]
 	}

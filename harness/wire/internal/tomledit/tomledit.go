@@ -13,6 +13,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/memo/memo/harness/wire/internal/block"
+	"github.com/memo/memo/internal/keys"
 	"github.com/memo/memo/internal/textfile"
 )
 
@@ -44,17 +45,26 @@ func (t Table) split(src []byte) (own, rest map[string]any, err error) {
 	return own, rest, nil
 }
 
+type statement = keys.Statement
+
+func isBlank(s statement) bool { return strings.TrimSpace(s.Text) == "" }
+
+func under(s statement, path ...string) bool {
+	return len(s.Path) >= len(path) && slices.Equal(s.Path[:len(path)], path)
+}
+
 func (t Table) isMarker(s statement) bool {
-	text := strings.TrimSpace(s.text)
+	text := strings.TrimSpace(s.Text)
 	return text == t.markers().Begin || text == t.markers().End
 }
 
 // Read returns the table's keys, or nil, and whether the file has a marker.
-func (t Table) Read(src []byte) (keys map[string]any, marked bool, err error) {
-	if keys, _, err = t.split(src); err != nil {
+func (t Table) Read(src []byte) (own map[string]any, marked bool, err error) {
+	if own, _, err = t.split(src); err != nil {
 		return nil, bytes.Contains(src, []byte(t.markers().Begin)), err
 	}
-	return keys, slices.ContainsFunc(statements(textfile.Text(src)), t.isMarker), nil
+	all, err := keys.Statements(textfile.Text(src))
+	return own, slices.ContainsFunc(all, t.isMarker), err
 }
 
 // Put makes lines the table's content.
@@ -77,12 +87,13 @@ func (t Table) Put(src []byte, lines string) ([]byte, error) {
 // Remove undoes Put, wherever the table and its markers have got to. It returns
 // nil if they were the whole file.
 func (t Table) Remove(src []byte) ([]byte, error) {
-	keys, marked, err := t.Read(src)
-	if err != nil || keys == nil && !marked {
+	own, marked, err := t.Read(src)
+	if err != nil || own == nil && !marked {
 		return src, err
 	}
 	start, text := textfile.CutMark(src)
-	rest := t.without(statements(string(text)))
+	all, _ := keys.Statements(string(text)) // Read has checked it
+	rest := t.without(all)
 	out := join(start, rest)
 	if body, ok := t.markers().Body(out); ok && body == "" && marked {
 		out, _ = t.markers().Remove(out) // this also undoes the line breaks that Put added
@@ -99,7 +110,7 @@ func join(start []byte, all []statement) []byte {
 	}
 	out := slices.Clone(start)
 	for _, s := range all {
-		out = append(out, s.text...)
+		out = append(out, s.Text...)
 	}
 	return out
 }
@@ -110,16 +121,16 @@ func join(start []byte, all []statement) []byte {
 func (t Table) without(all []statement) (rest []statement) {
 	dropped, underHeader := false, false
 	for _, s := range all {
-		own := s.under(t.Parent, t.Name)
-		if s.header {
-			underHeader = own && len(s.path) == 2
+		own := under(s, t.Parent, t.Name)
+		if s.Header {
+			underHeader = own && len(s.Path) == 2
 		}
-		if own && underHeader && !s.header && !slices.Contains(t.Keys, s.path[2]) {
-			for line := range strings.Lines(s.text) {
-				rest = append(rest, statement{text: "# " + line})
+		if own && underHeader && !s.Header && !slices.Contains(t.Keys, s.Path[2]) {
+			for line := range strings.Lines(s.Text) {
+				rest = append(rest, statement{Text: "# " + line})
 			}
 		}
-		if dropped = own || dropped && s.blank(); !dropped {
+		if dropped = own || dropped && isBlank(s); !dropped {
 			rest = append(rest, s)
 		}
 	}
@@ -128,9 +139,9 @@ func (t Table) without(all []statement) (rest []statement) {
 
 // tidy drops the markers, a parent that is left empty, and blank lines at the end.
 func (t Table) tidy(rest []statement) []statement {
-	siblings := slices.ContainsFunc(rest, func(s statement) bool { return s.under(t.Parent) && (len(s.path) > 1 || !s.header) })
-	rest = slices.DeleteFunc(rest, func(s statement) bool { return t.isMarker(s) || !siblings && s.under(t.Parent) })
-	for len(rest) > 0 && rest[len(rest)-1].blank() {
+	siblings := slices.ContainsFunc(rest, func(s statement) bool { return under(s, t.Parent) && (len(s.Path) > 1 || !s.Header) })
+	rest = slices.DeleteFunc(rest, func(s statement) bool { return t.isMarker(s) || !siblings && under(s, t.Parent) })
+	for len(rest) > 0 && isBlank(rest[len(rest)-1]) {
 		rest = rest[:len(rest)-1]
 	}
 	return rest
