@@ -50,11 +50,11 @@ func (g *Graph) Symbols(path string) []Symbol {
 
 // Symbol returns the symbol that ref names. A file's top level is not one.
 func (g *Graph) Symbol(ref Ref) (Symbol, bool) {
-	s, ok := g.project.symbol(ref)
-	if !ok {
+	s := g.project.symbol(ref)
+	if s == nil {
 		return Symbol{}, false
 	}
-	return symbolAt(ref.Path, s), true
+	return symbolAt(ref.Path, *s), true
 }
 
 func symbolAt(path string, s facts.Symbol) Symbol {

@@ -34,7 +34,7 @@ type project struct {
 
 type file struct {
 	facts   lazy[*facts.File]
-	byName  lazy[map[string]int]
+	byName  lazy[map[string]*facts.Symbol]
 	imports lazy[[]string]
 	calls   lazy[[]call]
 }
@@ -89,22 +89,19 @@ func (p *project) linker(path string) link.Linker {
 	return nil
 }
 
-func (p *project) symbol(ref Ref) (facts.Symbol, bool) {
+// symbol returns nil if there is none.
+func (p *project) symbol(ref Ref) *facts.Symbol {
 	f := p.Facts(ref.Path)
 	if f == nil {
-		return facts.Symbol{}, false
+		return nil
 	}
-	i, ok := p.files[ref.Path].byName.get(func() map[string]int {
-		byName := make(map[string]int, len(f.Symbols))
+	return p.files[ref.Path].byName.get(func() map[string]*facts.Symbol {
+		byName := make(map[string]*facts.Symbol, len(f.Symbols))
 		for i, s := range f.Symbols {
-			byName[s.Name] = i
+			byName[s.Name] = &f.Symbols[i]
 		}
 		return byName
 	})[ref.Name]
-	if !ok {
-		return facts.Symbol{}, false
-	}
-	return f.Symbols[i], true
 }
 
 // imports returns the files that path imports, sorted.

@@ -65,10 +65,10 @@ func (p *project) uses(ref Ref, linkers map[facts.Family]link.Linker) []Use {
 	if f == nil || linkers[f.Family] == nil {
 		return nil
 	}
-	self, isSymbol := p.symbol(ref)
+	self := p.symbol(ref)
 	within := func(id facts.SymbolID) bool {
 		name := f.SymbolName(id)
-		return name == ref.Name || isSymbol && strings.HasPrefix(name, ref.Name+".") &&
+		return name == ref.Name || self != nil && strings.HasPrefix(name, ref.Name+".") &&
 			self.Line <= f.Symbols[id-1].Line && f.Symbols[id-1].Line <= self.EndLine
 	}
 	written := slices.DeleteFunc(slices.Clone(f.Uses), func(u facts.Use) bool {

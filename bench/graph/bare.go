@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/process"
@@ -51,22 +51,17 @@ func printBareParse() {
 	}
 	start, startCPU := time.Now(), process.OwnCPU()
 	var next atomic.Int64
-	var workers errgroup.Group
+	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() error {
+		workers.Go(func() {
 			parser := sitter.NewParser()
 			defer parser.Close()
 			for i := next.Add(1) - 1; i < int64(len(sources)); i = next.Add(1) - 1 {
 				parser.SetLanguage(grammars[i])
-				tree, err := parser.ParseCtx(context.Background(), nil, sources[i])
-				if err != nil {
-					return err
-				}
-				tree.Close()
+				must.Get(parser.ParseCtx(context.Background(), nil, sources[i])).Close()
 			}
-			return nil
 		})
 	}
-	must.Do(workers.Wait())
+	workers.Wait()
 	fmt.Println(must.JSON(process.Cost{Wall: time.Since(start), CPU: process.OwnCPU() - startCPU}))
 }

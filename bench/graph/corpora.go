@@ -29,7 +29,7 @@ func tenTimesBig() string {
 		box := sandbox.New("")
 		defer box.Remove()
 		for n := range copies {
-			must.Do(copyDistinct(root, filepath.Join(box.Repo, fmt.Sprint("copy", n)), packages, n))
+			copyDistinct(root, box, packages, n)
 		}
 		box.Git("add", "-A")
 		box.Git("commit", "-qm", "Copy big")
@@ -37,7 +37,7 @@ func tenTimesBig() string {
 	})
 }
 
-func copyDistinct(from, to string, packages []string, n int) error {
+func copyDistinct(from string, to *sandbox.Box, packages []string, n int) {
 	var pairs []string
 	for _, name := range packages {
 		for _, form := range []string{`"%s"`, `'%s'`, `"%s/`, `'%s/`} {
@@ -45,21 +45,15 @@ func copyDistinct(from, to string, packages []string, n int) error {
 		}
 	}
 	rename := strings.NewReplacer(pairs...)
-	return fs.WalkDir(os.DirFS(from), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
+	must.Do(fs.WalkDir(os.DirFS(from), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		if entry.IsDir() {
-			return os.MkdirAll(filepath.Join(to, path), 0o755)
-		}
-		data, err := os.ReadFile(filepath.Join(from, path))
-		if err != nil {
-			return err
-		}
-		text := rename.Replace(string(data))
+		text := rename.Replace(string(must.Get(os.ReadFile(filepath.Join(from, path)))))
 		if grammarOf(path) != nil {
 			text += fmt.Sprintf("\n// copy %d\n", n)
 		}
-		return os.WriteFile(filepath.Join(to, path), []byte(text), 0o644)
-	})
+		to.Write(fmt.Sprintf("copy%d/%s", n, path), text)
+		return nil
+	}))
 }

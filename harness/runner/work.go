@@ -12,6 +12,7 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/harness/runner/internal/findings"
+	"github.com/memo/memo/internal/endpoint"
 	"github.com/memo/memo/internal/model"
 	"github.com/memo/memo/workspace"
 )
@@ -55,7 +56,7 @@ func (r *run) work(ctx context.Context, j *job) error {
 func (r *run) withHint(err error) error {
 	refusal, refused := errors.AsType[*model.Error](err)
 	switch {
-	case model.Unreachable(err):
+	case endpoint.Unreachable(err):
 		return fmt.Errorf("%w; check that it is running", err)
 	case refused && refusal.Status == http.StatusUnauthorized && r.options.BaseURL != "":
 		return fmt.Errorf("%w; set MEMO_MODEL_API_KEY to this server's key", err)

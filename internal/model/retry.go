@@ -34,9 +34,6 @@ func (e *Error) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("the model's server answered %d: %s", e.Status, e.Message), ": ")
 }
 
-// Unreachable reports whether err says that there is no server to talk to.
-func Unreachable(err error) bool { return endpoint.Unreachable(err) }
-
 // errDropped marks a connection that broke before the reply was whole.
 var errDropped = errors.New("the connection to the model's server broke")
 
@@ -113,7 +110,7 @@ func (r *retrying) explain(err error) error {
 		return fmt.Errorf("the model's server at %s did not answer in time", r.host)
 	case !ok:
 		return err
-	case Unreachable(err):
+	case endpoint.Unreachable(err):
 		return fmt.Errorf("cannot reach the model's server at %s: %w", r.host, e.Err)
 	}
 	return fmt.Errorf("%w: %w", errDropped, e.Err)

@@ -111,10 +111,7 @@ func size(lines []string) (n int) {
 // end with, so that a small change in a huge file is cheap.
 func trimShared(a, b *Code) {
 	x, y := a.lines(), b.lines()
-	head, tail := 0, 0
-	for head < min(len(x), len(y)) && x[head] == y[head] {
-		head++
-	}
+	head, tail := commonPrefix(x, y), 0
 	for head+tail < min(len(x), len(y)) && x[len(x)-1-tail] == y[len(y)-1-tail] {
 		tail++
 	}

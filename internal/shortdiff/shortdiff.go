@@ -211,7 +211,7 @@ func (s *section) clipped(i int, focus Focus) string {
 		return line
 	}
 	if j := s.counterpart(i); j >= 0 {
-		at = commonPrefix(line, s.rows[j].text)
+		at = commonPrefix([]byte(line), []byte(s.rows[j].text))
 	} else if k := slices.IndexFunc(focus.Terms, func(term string) bool { return strings.Contains(line, term) }); k >= 0 {
 		at = strings.Index(line, focus.Terms[k])
 	}
@@ -221,7 +221,7 @@ func (s *section) clipped(i int, focus Focus) string {
 	return "…" + textfmt.Clip(line[len(textfmt.HeadBytes(line, at-lead)):], longest)
 }
 
-func commonPrefix(a, b string) (n int) {
+func commonPrefix[T comparable](a, b []T) (n int) {
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++
 	}

@@ -10,10 +10,11 @@ package terms
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // Version changes whenever Index gives other terms, so that stores reindex.
@@ -99,14 +100,7 @@ func (c *collector) word(w string) {
 }
 
 func (c *collector) add(term string) {
-	if len(term) > maxTermBytes {
-		end := maxTermBytes
-		for !utf8.RuneStart(term[end]) {
-			end--
-		}
-		term = term[:end]
-	}
-	c.terms = append(c.terms, term)
+	c.terms = append(c.terms, textfmt.HeadBytes(term, maxTermBytes))
 }
 
 func (c *collector) stem(w string) string {

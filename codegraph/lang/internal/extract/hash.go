@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -78,14 +77,4 @@ func (h *Hasher) Sum() string {
 func digest(stream []byte) string {
 	sum := sha256.Sum256(stream)
 	return hex.EncodeToString(sum[:16])
-}
-
-// Precedence returns the index of the level that lists an operator, or else other.
-func Precedence(levels [][]string, operator string, other int) int {
-	for level, operators := range levels {
-		if slices.Contains(operators, operator) {
-			return level
-		}
-	}
-	return other
 }

@@ -2,7 +2,8 @@ package extract
 
 import (
 	"strings"
-	"unicode/utf8"
+
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // MaxLine bounds a signature or a doc line, in bytes.
@@ -13,10 +14,7 @@ func Clip(line string) string {
 	if len(line) <= MaxLine {
 		return strings.Clone(line)
 	}
-	end := MaxLine - len("…")
-	for end > 0 && !utf8.RuneStart(line[end]) {
-		end--
-	}
+	end := len(textfmt.HeadBytes(line, MaxLine-len("…")))
 	// Half a word could be half a secret, which redaction would not know.
 	if space := strings.LastIndexByte(line[:end+1], ' '); space > 0 {
 		end = space
