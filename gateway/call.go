@@ -38,7 +38,10 @@ func (c *call) number(name string) (int64, error) {
 
 func (c *call) paging() (paging.Request, error) {
 	limit, err := c.number("limit")
-	return paging.Request{Cursor: c.params.Get("cursor"), Limit: int(min(limit, math.MaxInt32))}, err
+	if err != nil {
+		return paging.Request{}, err
+	}
+	return paging.Parse(c.params.Get("cursor"), int(min(limit, math.MaxInt32)))
 }
 
 // choices reads a parameter that may be repeated, and ignores empty values.

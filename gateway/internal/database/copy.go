@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,8 +17,8 @@ type table struct {
 }
 
 // tables lists a SQLite database's, each after those that it refers to.
-func tables(tx *Tx) (all []*table, err error) {
-	err = tx.Query(`SELECT m.name, c.name, c.type, c.type = 'INTEGER' AND c.pk = 1 AND m.sql LIKE '%INTEGER PRIMARY KEY%'
+func tables(tx *Tx) (all []*table) {
+	tx.Query(`SELECT m.name, c.name, c.type, c.type = 'INTEGER' AND c.pk = 1 AND m.sql LIKE '%INTEGER PRIMARY KEY%'
 		FROM sqlite_schema m, pragma_table_info(m.name) c WHERE m.type = 'table' AND m.name NOT LIKE 'sqlite%' ORDER BY m.rowid, c.cid`, nil,
 		func(row Row) error {
 			var name, column, kind string
@@ -35,12 +36,13 @@ func tables(tx *Tx) (all []*table, err error) {
 			}
 			return nil
 		})
-	return all, err
+	return all
 }
 
 // Replace makes the transaction's database hold the rows of one consistent view
 // of another, and no others. One of the two is SQLite. If any tables are named,
-// it touches only those.
+// it touches only those. A row that cannot be copied ends the copy with an error, but
+// does not fail the transaction.
 func (t *Tx) Replace(ctx context.Context, from *DB, only ...string) error {
 	return from.Read(ctx, func(source *Tx) error {
 		described := source
@@ -50,64 +52,60 @@ func (t *Tx) Replace(ctx context.Context, from *DB, only ...string) error {
 		} else if _, ok := source.session.(*sqliteSession); !ok {
 			return errors.New("one of the databases must be SQLite")
 		}
-		all, err := tables(described)
+		all := tables(described)
 		if len(only) > 0 {
 			all = slices.DeleteFunc(all, func(t *table) bool { return !slices.Contains(only, t.name) })
 		}
-		if err == nil {
-			err = t.empty(all, toPostgres)
+		t.empty(all, toPostgres)
+		for _, table := range all {
+			t.fill(table, source, toPostgres)
 		}
-		for i := 0; err == nil && i < len(all); i++ {
-			err = t.fill(all[i], source, toPostgres)
-		}
-		return err
+		return t.err
 	})
 }
 
 // Keep copies columns of a table to a temporary one, old_TABLE, which outlasts
 // Replace. Nobody else can then change the table. The caller drops the copy.
-func (t *Tx) Keep(table, columns string) error {
+func (t *Tx) Keep(table, columns string) {
 	statement := fmt.Sprintf("CREATE TEMP TABLE old_%s AS SELECT %s FROM %[1]s", table, columns)
 	if _, postgres := t.session.(*postgresSession); postgres {
-		return t.script(fmt.Sprintf("LOCK TABLE %s; %s; ANALYZE old_%[1]s", table, statement))
+		t.script(fmt.Sprintf("LOCK TABLE %s; %s; ANALYZE old_%[1]s", table, statement))
+	} else {
+		t.Exec(statement)
 	}
-	return t.Exec(statement)
 }
 
-func (t *Tx) empty(all []*table, postgres bool) error {
+func (t *Tx) empty(all []*table, postgres bool) {
 	for _, table := range slices.Backward(all) {
-		statement := "DELETE FROM " + table.name
 		if postgres {
-			statement = "TRUNCATE " + table.name + " CASCADE"
-		}
-		if err := t.Exec(statement); err != nil {
-			return err
+			t.Exec("TRUNCATE " + table.name + " CASCADE")
+		} else {
+			t.Exec("DELETE FROM " + table.name)
 		}
 	}
-	return nil
 }
 
-func (t *Tx) fill(table *table, source *Tx, postgres bool) error {
+func (t *Tx) fill(table *table, source *Tx, postgres bool) {
 	parameters := make([]string, len(table.columns))
 	for i := range parameters {
 		parameters[i] = fmt.Sprint("$", i+1)
 	}
 	columns := strings.Join(table.columns, ", ")
 	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table.name, columns, strings.Join(parameters, ", "))
-	err := source.Query(fmt.Sprintf("SELECT %s FROM %s", columns, table.name), nil, func(row Row) error {
+	source.Query(fmt.Sprintf("SELECT %s FROM %s", columns, table.name), nil, func(row Row) error {
 		values, err := table.scan(row)
-		if err != nil {
+		if err := cmp.Or(t.err, err); err != nil {
 			return err
 		}
-		return t.Exec(insert, values...)
+		return t.session.exec(insert, values)
 	})
-	if err != nil || !postgres {
-		return err
+	if source.err != nil || !postgres {
+		return
 	}
-	if err = t.Exec("ANALYZE " + table.name); err == nil && table.counted != "" {
-		err = t.Exec(fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', '%s'), MAX(%[2]s)) FROM %[1]s", table.name, table.counted))
+	t.Exec("ANALYZE " + table.name)
+	if table.counted != "" {
+		t.Exec(fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', '%s'), MAX(%[2]s)) FROM %[1]s", table.name, table.counted))
 	}
-	return err
 }
 
 func (t *table) scan(row Row) ([]any, error) {

@@ -34,7 +34,7 @@ type engine interface {
 	begin(ctx context.Context, locks []Lock) (session, error)
 	// classify returns the mark of a failure that may pass, or else nil.
 	classify(error) error
-	version(*Tx) (int, error)
+	version(*Tx) int
 	name() string
 	close() error
 }
@@ -210,7 +210,7 @@ func run(ctx context.Context, e engine, locks []Lock, do func(*Tx) error) error 
 		return err
 	}
 	defer s.end()
-	if err := do(&Tx{s}); err != nil {
+	if err := within(s, do); err != nil {
 		return err
 	}
 	return s.commit()
@@ -225,10 +225,9 @@ func (db *DB) Load() Load { return Load{db.transactions.Load(), db.queued.Load()
 // Check fails unless the database answers, and still has this build's schema.
 func (db *DB) Check(ctx context.Context) error {
 	return db.Read(ctx, func(tx *Tx) error {
-		version, err := db.engine.version(tx)
-		if err == nil && version > db.migrations {
+		if db.engine.version(tx) > db.migrations {
 			return problem.Wrap(ErrNewerSchema, "upgrade memo to open it")
 		}
-		return err
+		return nil
 	})
 }

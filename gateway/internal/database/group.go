@@ -95,7 +95,7 @@ func (db *DB) joinGroup(ctx context.Context, queue chan struct{}, do func(*Tx) e
 func (g *group) run(ctx context.Context, do func(*Tx) error) error {
 	g.session.ctx = ctx
 	defer func() { g.session.ctx = context.WithoutCancel(ctx) }()
-	return cmp.Or(do(&Tx{g.session}), ctx.Err())
+	return cmp.Or(within(g.session, do), ctx.Err())
 }
 
 // commitGroup leaves alone a group that has ended.

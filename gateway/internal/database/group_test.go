@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -27,12 +28,15 @@ func open(t *testing.T, name string) *database.DB {
 	return db
 }
 
-func insert(tx *database.Tx, n int) error { return tx.Exec(`INSERT INTO rows (n) VALUES ($1)`, n) }
+func insert(tx *database.Tx, n int) error {
+	tx.Exec(`INSERT INTO rows (n) VALUES ($1)`, n)
+	return nil
+}
 
 func stored(t *testing.T, db *database.DB) (all []int) {
-	if err := db.Read(t.Context(), func(tx *database.Tx) (err error) {
-		all, err = scan.All(tx, scan.Column[int], `SELECT n FROM rows ORDER BY n`)
-		return err
+	if err := db.Read(t.Context(), func(tx *database.Tx) error {
+		all = scan.All(tx, scan.Column[int], `SELECT n FROM rows ORDER BY n`)
+		return nil
 	}); err != nil {
 		t.Error(err)
 	}
@@ -135,7 +139,8 @@ func TestNoWriteIsAcknowledgedFromAGroupThatSQLiteRolledBack(t *testing.T) {
 	var failure error
 	first := together(t, db, 1, func(n int) {
 		failure = db.Write(t.Context(), locks, func(tx *database.Tx) error {
-			return tx.ExecAll([]string{`PRAGMA max_page_count = 10`, `INSERT INTO rows VALUES ($1, randomblob(1000000))`}, n)
+			tx.ExecAll([]string{`PRAGMA max_page_count = 10`, `INSERT INTO rows VALUES ($1, randomblob(1000000))`}, n)
+			return nil
 		})
 	})
 	if got := stored(t, db); !errors.Is(failure, database.ErrFull) || (first == nil) != slices.Contains(got, -1) {
@@ -150,8 +155,8 @@ func TestPostgreSQLWaitsForItsDiskWhateverItsDefault(t *testing.T) {
 	for given, want := range map[string]string{"off": "on", "remote_apply": "remote_apply"} {
 		var got string
 		err := open(t, dbtest.Postgres(t)+"&synchronous_commit="+given).Write(t.Context(), locks, func(tx *database.Tx) error {
-			_, err := tx.Get(scan.Into{&got}, `SHOW synchronous_commit`)
-			return err
+			tx.Get(scan.Into{&got}, `SHOW synchronous_commit`)
+			return nil
 		})
 		if err != nil || got != want {
 			t.Errorf("given %s, it commits with %s: %v", given, got, err)
@@ -165,13 +170,31 @@ func TestAConnectionThatIsReadOnlyIsNotKept(t *testing.T) {
 		statement string
 	}{{dbtest.SQLite, "PRAGMA query_only = ON"}, {dbtest.Postgres, "SET default_transaction_read_only = on"}} {
 		db := open(t, c.name(t))
-		if err := db.Read(t.Context(), func(tx *database.Tx) error { return tx.Exec(c.statement) }); err != nil {
+		if err := db.Read(t.Context(), func(tx *database.Tx) error { tx.Exec(c.statement); return nil }); err != nil {
 			t.Fatal(err)
 		}
 		for _, want := range []error{database.ErrReadOnly, nil} {
 			if err := db.Write(t.Context(), locks, func(tx *database.Tx) error { return insert(tx, 1) }); !errors.Is(err, want) {
 				t.Errorf("after %s: got %v, want %v", c.statement, err, want)
 			}
+		}
+	}
+}
+
+func TestATransactionEndsWithItsFirstFailure(t *testing.T) {
+	db := open(t, dbtest.New(t))
+	for _, verdict := range []error{nil, errors.New("there is no such row")} {
+		err := db.Write(t.Context(), locks, func(tx *database.Tx) error {
+			tx.Exec(`INSERT INTO rows (n) VALUES (1)`)
+			tx.Exec(`DELETE FROM missing`)
+			tx.Exec(`INSERT INTO rows (n) VALUES (2)`)
+			if tx.Get(scan.Into{new(int)}, `SELECT n FROM rows`) {
+				t.Error("a query found a row after the failure")
+			}
+			return verdict
+		})
+		if got := stored(t, db); err == nil || !strings.Contains(err.Error(), "missing") || len(got) > 0 {
+			t.Errorf("after the verdict %v: got %v, and left %v", verdict, err, got)
 		}
 	}
 }

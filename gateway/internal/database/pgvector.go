@@ -15,19 +15,16 @@ func (db *DB) UsePgvector(ctx context.Context, table, column string) error {
 	}
 	var schema string
 	err := db.Write(ctx, []Lock{{Name: "schema"}}, func(tx *Tx) error {
-		installed, err := tx.Get([]any{&schema}, `SELECT typnamespace::regnamespace::text FROM pg_type WHERE typname = 'halfvec'`)
-		if !installed {
-			return err
+		installed := tx.Get([]any{&schema}, `SELECT typnamespace::regnamespace::text FROM pg_type WHERE typname = 'halfvec'`)
+		if !installed || tx.Get([]any{new(int)}, `SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2`, table, column+"_half") {
+			return nil
 		}
-		added, err := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2`, table, column+"_half")
-		if added || err != nil {
-			return err
-		}
-		return tx.script(fmt.Sprintf(`
+		tx.script(fmt.Sprintf(`
 			CREATE OR REPLACE FUNCTION memo_halfvec(bytes BYTEA) RETURNS %[1]s.halfvec LANGUAGE sql IMMUTABLE AS
 				'SELECT array_agg((get_byte(bytes, i) # 128) - 128 ORDER BY i)::%[1]s.halfvec FROM generate_series(0, length(bytes) - 1) i';
 			ALTER TABLE %[2]s SET (toast_tuple_target = 8160);
 			ALTER TABLE %[2]s ADD %[3]s_half %[1]s.halfvec GENERATED ALWAYS AS (memo_halfvec(%[3]s)) STORED`, schema, table, column))
+		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("set up pgvector: %w", err)

@@ -8,30 +8,27 @@ import (
 	"github.com/memo/memo/internal/problem"
 )
 
-func (*postgresEngine) version(tx *Tx) (version int, err error) {
-	made, err := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'memo_schema'`)
-	if made {
-		_, err = tx.Get([]any{&version}, `SELECT version FROM memo_schema`)
+func (*postgresEngine) version(tx *Tx) (version int) {
+	if tx.Get([]any{new(int)}, `SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'memo_schema'`) {
+		tx.Get([]any{&version}, `SELECT version FROM memo_schema`)
 	}
-	return version, err
+	return version
 }
 
 // prepareSchema takes no lock on a database that is current.
 func (e *postgresEngine) prepareSchema(ctx context.Context, migrations []string) error {
 	var version int
-	err := run(ctx, e, nil, func(tx *Tx) (err error) {
+	err := run(ctx, e, nil, func(tx *Tx) error {
 		var encoding string
-		_, err = tx.Get([]any{&e.schema, &encoding}, `SELECT COALESCE(current_schema(), ''), current_setting('server_encoding')`)
+		tx.Get([]any{&e.schema, &encoding}, `SELECT COALESCE(current_schema(), ''), current_setting('server_encoding')`)
 		switch {
-		case err != nil:
-			return err
 		case e.schema == "":
 			return errors.New("no schema on its search_path exists and is open to this user; create one, or grant it")
 		case encoding != "UTF8":
 			return fmt.Errorf("its encoding is %s; create one with ENCODING 'UTF8'", encoding)
 		}
-		version, err = e.version(tx)
-		return err
+		version = e.version(tx)
+		return nil
 	})
 	if err != nil || version == len(migrations) {
 		return err
@@ -41,30 +38,32 @@ func (e *postgresEngine) prepareSchema(ctx context.Context, migrations []string)
 
 // migrate reads the version again, since another gateway may have been first.
 func (e *postgresEngine) migrate(tx *Tx, migrations []string) error {
-	version, err := e.version(tx)
+	version := e.version(tx)
 	switch {
-	case err != nil:
-		return err
+	case tx.err != nil:
+		return tx.err
 	case version > len(migrations):
 		return problem.Wrap(ErrNewerSchema, "upgrade memo to open it")
 	case version == 0:
-		err = tx.script(`CREATE TABLE memo_schema (version INTEGER NOT NULL); INSERT INTO memo_schema VALUES (0)`)
+		tx.script(`CREATE TABLE memo_schema (version INTEGER NOT NULL); INSERT INTO memo_schema VALUES (0)`)
 	}
-	for ; err == nil && version < len(migrations); version++ {
-		err = tx.script(postgresSchema(migrations[version]))
+	for _, migration := range migrations[version:] {
+		tx.script(postgresSchema(migration))
 	}
-	if err != nil {
-		return fmt.Errorf("migrate: %w; give memo an empty database that its user owns", err)
+	if tx.err != nil {
+		return fmt.Errorf("migrate: %w; give memo an empty database that its user owns", tx.err)
 	}
-	return tx.Exec(`UPDATE memo_schema SET version = $1`, version)
+	tx.Exec(`UPDATE memo_schema SET version = $1`, len(migrations))
+	return nil
 }
 
 // script runs several statements on PostgreSQL.
-func (t *Tx) script(statements string) error {
+func (t *Tx) script(statements string) {
 	s := t.session.(*postgresSession)
-	if err := s.flush(); err != nil {
-		return err
+	if t.err == nil {
+		t.err = s.flush()
 	}
-	_, err := s.conn.Exec(s.ctx, statements)
-	return err
+	if t.err == nil {
+		_, t.err = s.conn.Exec(s.ctx, statements)
+	}
 }

@@ -87,9 +87,9 @@ func (e *sqliteEngine) classify(err error) error {
 	return nil
 }
 
-func (*sqliteEngine) version(tx *Tx) (version int, err error) {
-	_, err = tx.Get([]any{&version}, "PRAGMA user_version")
-	return version, err
+func (*sqliteEngine) version(tx *Tx) (version int) {
+	tx.Get([]any{&version}, "PRAGMA user_version")
+	return version
 }
 
 // Scrub empties SQLite's write-ahead log, which still holds deleted rows.

@@ -38,7 +38,7 @@ CREATE TABLE search_vectors (
 // text, it has the query rank by meaning too.
 func Open(tx *database.Tx, workspaceID, member string, q *rank.Query, e *Embedding) (*search.Reader, error) {
 	scopes := rank.Readable(workspaceID, member)
-	reader, err := search.Open(search.Source{Tx: tx, Scopes: scopes})
+	reader, err := search.Open(search.Source{Tx: searchTx{tx}, Scopes: scopes})
 	if e != nil {
 		q.Semantic = func(out []bool) (map[string]float64, error) { return e.nearest(tx, reader, scopes, out) }
 	}
@@ -51,14 +51,11 @@ func Add(tx *database.Tx, workspaceID string, items ...*workspace.Item) error {
 		docs := make([]search.Document, len(items))
 		for i, it := range items {
 			docs[i] = rank.Document(it)
-			if it.Type != workspace.Preference {
-				continue
-			}
-			if err := tx.Exec(`INSERT INTO search_preferences (member_id, workspace_id, item_id) VALUES ($1, $2, $3)`, it.AuthorID, workspaceID, it.ID); err != nil {
-				return err
+			if it.Type == workspace.Preference {
+				tx.Exec(`INSERT INTO search_preferences (member_id, workspace_id, item_id) VALUES ($1, $2, $3)`, it.AuthorID, workspaceID, it.ID)
 			}
 		}
-		return search.Add(tx, scope, docs)
+		return search.Add(searchTx{tx}, scope, docs)
 	})
 }
 
@@ -69,15 +66,12 @@ func Remove(tx *database.Tx, workspaceID string, items ...*workspace.Item) error
 		ids := make([]string, len(items))
 		for i, it := range items {
 			ids[i] = it.ID
-			err := tx.ExecAll([]string{
+			tx.ExecAll([]string{
 				`DELETE FROM search_vectors WHERE scope = $1 AND doc = (SELECT doc FROM search_docs WHERE scope = $1 AND item_id = $2)`,
 				`DELETE FROM search_preferences WHERE member_id = $3 AND workspace_id = $4 AND item_id = $2`,
 			}, scope.ID, it.ID, it.AuthorID, workspaceID)
-			if err != nil {
-				return err
-			}
 		}
-		return search.Remove(tx, scope, ids)
+		return search.Remove(searchTx{tx}, scope, ids)
 	})
 }
 
@@ -99,12 +93,22 @@ func byScope(workspaceID string, items []*workspace.Item, change func(search.Sco
 
 // Clear removes all of a workspace's items from the index.
 func Clear(tx *database.Tx, workspaceID string) error {
-	err := tx.ExecAll([]string{
+	tx.ExecAll([]string{
 		`DELETE FROM search_vectors WHERE scope IN (SELECT scope FROM search_scopes WHERE workspace_id = $1)`,
 		`DELETE FROM search_preferences WHERE workspace_id = $1`,
 	}, workspaceID)
-	if err != nil {
-		return err
-	}
-	return search.Clear(tx, workspaceID)
+	return search.Clear(searchTx{tx}, workspaceID)
+}
+
+// searchTx is a transaction as package search takes one.
+type searchTx struct{ tx *database.Tx }
+
+func (s searchTx) Exec(query string, args ...any) error {
+	s.tx.Exec(query, args...)
+	return s.tx.Err()
+}
+
+func (s searchTx) QueryEach(query string, argLists [][]any, visit func(int, search.Row) error) error {
+	s.tx.QueryEach(query, argLists, visit)
+	return s.tx.Err()
 }

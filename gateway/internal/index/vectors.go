@@ -51,15 +51,12 @@ func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []sea
 	query, bySlot := quantize(e.Vector), make([]float32, len(out))
 	var n, sum, squares float64
 	for _, scope := range scopes {
-		err := cosines(tx, scope, e.Model, query, func(doc int, c float64) {
+		cosines(tx, scope, e.Model, query, func(doc int, c float64) {
 			if slot, ok := reader.Slot(scope, doc); ok && !out[slot] {
 				bySlot[slot] = float32(c)
 				n, sum, squares = n+1, sum+c, squares+c*c
 			}
 		})
-		if err != nil {
-			return nil, err
-		}
 	}
 	best, err := reader.Best(bySlot, most)
 	if err != nil {
@@ -82,19 +79,20 @@ func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []sea
 
 // cosines compares the query with each of a scope's vectors. With pgvector the
 // database does, and they never cross the network.
-func cosines(tx *database.Tx, scope search.Scope, model string, query []byte, visit func(doc int, cosine float64)) error {
+func cosines(tx *database.Tx, scope search.Scope, model string, query []byte, visit func(doc int, cosine float64)) {
 	const comparable = ` FROM search_vectors WHERE scope = $1 AND model = $2 AND length(vector) = $3`
 	args := []any{scope.ID, model, len(query), query}
 	var doc int
 	if expression, ok := tx.Cosine("vector", "$4"); ok {
-		return tx.Query(`SELECT doc, COALESCE(NULLIF(`+expression+`, 'NaN'), 0)`+comparable, args, func(row database.Row) error {
+		tx.Query(`SELECT doc, COALESCE(NULLIF(`+expression+`, 'NaN'), 0)`+comparable, args, func(row database.Row) error {
 			var c float64
 			err := row.Scan(&doc, &c)
 			visit(doc, c)
 			return err
 		})
+		return
 	}
-	return tx.Query(`SELECT doc, vector`+comparable, args, func(row database.Row) error {
+	tx.Query(`SELECT doc, vector`+comparable, args, func(row database.Row) error {
 		var vector []byte
 		err := row.Scan(&doc, &vector)
 		if err == nil {
@@ -125,17 +123,17 @@ type Backlog struct {
 func NextBacklog(tx *database.Tx, model string, limit int) (*Backlog, error) {
 	b := &Backlog{model: model}
 	var start int
-	found, err := tx.Get([]any{&b.scope, &b.Workspace, &start, &b.end}, `SELECT scope, workspace_id, CASE WHEN model = $1 THEN embedded ELSE 0 END, next_doc
+	found := tx.Get([]any{&b.scope, &b.Workspace, &start, &b.end}, `SELECT scope, workspace_id, CASE WHEN model = $1 THEN embedded ELSE 0 END, next_doc
 		FROM search_scopes WHERE model <> $1 OR embedded < next_doc ORDER BY next_doc - embedded, scope LIMIT 1`, model)
 	if !found {
-		return nil, err
+		return nil, nil
 	}
-	err = tx.Query(`SELECT doc, item_id FROM search_docs WHERE scope = $1 AND doc >= $2 AND doc < $3 ORDER BY doc LIMIT $4`,
+	tx.Query(`SELECT doc, item_id FROM search_docs WHERE scope = $1 AND doc >= $2 AND doc < $3 ORDER BY doc LIMIT $4`,
 		[]any{b.scope, start, b.end, limit}, func(row database.Row) error {
 			b.docs, b.IDs = append(b.docs, 0), append(b.IDs, "")
 			return row.Scan(&b.docs[len(b.docs)-1], &b.IDs[len(b.IDs)-1])
 		})
-	if err != nil {
+	if err := tx.Err(); err != nil {
 		return nil, fmt.Errorf("read the embedding queue: %w", err)
 	}
 	if len(b.docs) == limit {
@@ -147,20 +145,17 @@ func NextBacklog(tx *database.Tx, model string, limit int) (*Backlog, error) {
 // Save stores the vectors by item id and moves the queue past the whole backlog.
 // An item that was changed or removed meanwhile gets none.
 func (b *Backlog) Save(tx *database.Tx, vectors map[string][]float32) error {
-	if err := tx.Exec(`UPDATE search_scopes SET model = $2, embedded = $3 WHERE scope = $1`, b.scope, b.model, b.end); err != nil {
-		return fmt.Errorf("save embeddings: %w", err)
-	}
+	tx.Exec(`UPDATE search_scopes SET model = $2, embedded = $3 WHERE scope = $1`, b.scope, b.model, b.end)
 	for i, id := range b.IDs {
-		if len(vectors[id]) == 0 {
-			continue
-		}
-		err := tx.Exec(`INSERT INTO search_vectors (scope, doc, model, vector)
+		if len(vectors[id]) > 0 {
+			tx.Exec(`INSERT INTO search_vectors (scope, doc, model, vector)
 			SELECT scope, doc, $4, $5 FROM search_docs WHERE scope = $1 AND doc = $2 AND item_id = $3
 			ON CONFLICT (scope, doc) DO UPDATE SET model = excluded.model, vector = excluded.vector`,
-			b.scope, b.docs[i], id, b.model, quantize(vectors[id]))
-		if err != nil {
-			return fmt.Errorf("save embeddings: %w", err)
+				b.scope, b.docs[i], id, b.model, quantize(vectors[id]))
 		}
+	}
+	if err := tx.Err(); err != nil {
+		return fmt.Errorf("save embeddings: %w", err)
 	}
 	return nil
 }

@@ -30,22 +30,24 @@ func TestPgvectorGivesTheCosinesThatGoDoes(t *testing.T) {
 		}
 		vectors[doc] = quantize(vector)
 		x.in(func(tx *database.Tx) error {
-			return tx.Exec(`INSERT INTO search_vectors (scope, doc, model, vector) VALUES (1, $1, 'm', $2)`, doc, vectors[doc])
+			tx.Exec(`INSERT INTO search_vectors (scope, doc, model, vector) VALUES (1, $1, 'm', $2)`, doc, vectors[doc])
+			return nil
 		})
 	}
 	compared := 0
 	x.in(func(tx *database.Tx) error {
-		if installed, err := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_extension WHERE extname = 'vector'`); err == nil && !installed {
+		if installed := tx.Get([]any{new(int)}, `SELECT 1 FROM pg_extension WHERE extname = 'vector'`); tx.Err() == nil && !installed {
 			t.Skip("the database has no pgvector")
 		}
 		if _, used := tx.Cosine("vector", "$1"); !used {
 			return errors.New("pgvector is installed but not used")
 		}
-		return cosines(tx, search.Scope{ID: 1}, "m", vectors[1], func(doc int, got float64) {
+		cosines(tx, search.Scope{ID: 1}, "m", vectors[1], func(doc int, got float64) {
 			if compared++; !(math.Abs(got-cosine(vectors[1], vectors[doc])) < 1e-6) {
 				t.Errorf("document %d: got %v, want %v", doc, got, cosine(vectors[1], vectors[doc]))
 			}
 		})
+		return nil
 	})
 	if compared != len(vectors) {
 		t.Errorf("%d were compared", compared)

@@ -34,11 +34,7 @@ func (s *Store) OperatorInvite(ctx context.Context, account string, in api.NewCo
 		return code, err
 	}
 	return write(ctx, s, func(t *tx) (api.Code, error) {
-		accountID, err := t.ensureAccount(account)
-		if err != nil {
-			return code, err
-		}
-		return t.addCode(operator(accountID), in, "")
+		return t.addCode(operator(t.ensureAccount(account)), in, "")
 	})
 }
 
@@ -49,11 +45,7 @@ func (s *Store) Readmit(ctx context.Context, account string, in api.NewCode) (ap
 		if err != nil {
 			return code, err
 		}
-		members, err := t.members(accountID)
-		if err != nil {
-			return code, err
-		}
-		m, err := pick("member", in.Name, members, identifyMember)
+		m, err := pick("member", in.Name, t.members(accountID), identifyMember)
 		if err != nil {
 			return code, err
 		}
@@ -86,39 +78,32 @@ func (t *tx) addCode(c *Caller, in api.NewCode, readmitted string) (code api.Cod
 	if code.Name, err = optionalName("the name", in.Name); err != nil {
 		return code, err
 	}
-	if err := t.audit(c, code.Kind+".created", labelled(code.ID, code.Name)); err != nil {
-		return code, err
-	}
-	if err := t.Exec(`DELETE FROM codes WHERE expires < $1`, t.now.Add(-codeMemory).UnixMicro()); err != nil {
-		return code, err
-	}
-	return code, t.Exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, member_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open')`,
+	t.audit(c, code.Kind+".created", labelled(code.ID, code.Name))
+	t.Exec(`DELETE FROM codes WHERE expires < $1`, t.now.Add(-codeMemory).UnixMicro())
+	t.Exec(`INSERT INTO codes (`+codeFields+`, hash, account_id, creator_id, member_id, state) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open')`,
 		code.ID, code.Kind, code.Name, code.Workspace, code.Expires.UnixMicro(), hash(code.Secret), c.accountID, c.Member.ID, readmitted)
+	return code, nil
 }
 
 // Codes lists the account's open codes.
 func (s *Store) Codes(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Code], error) {
 	return readPage(ctx, s, p, func(code *api.Code) paging.Position { return paging.At(code.Expires, code.ID) },
-		func(t *tx) ([]api.Code, error) { return t.openCodes(c.accountID) })
+		func(t *tx) []api.Code { return t.openCodes(c.accountID) })
 }
 
-func (t *tx) openCodes(accountID string) ([]api.Code, error) {
+func (t *tx) openCodes(accountID string) []api.Code {
 	return scan.All(t.Tx, codeColumns, `SELECT `+codeFields+` FROM codes WHERE account_id = $1 AND state = 'open' AND expires > $2`, accountID, t.now.UnixMicro())
 }
 
 // RevokeCode revokes an open code, by its id or whom it is for.
 func (s *Store) RevokeCode(ctx context.Context, c *Caller, ref string) (api.Code, error) {
-	return write(ctx, s, func(t *tx) (code api.Code, err error) {
-		codes, err := t.openCodes(c.accountID)
+	return write(ctx, s, func(t *tx) (api.Code, error) {
+		code, err := pick("open code", ref, t.openCodes(c.accountID), func(c api.Code) (string, string) { return c.ID, c.Name })
 		if err != nil {
 			return code, err
 		}
-		if code, err = pick("open code", ref, codes, func(c api.Code) (string, string) { return c.ID, c.Name }); err != nil {
-			return code, err
-		}
-		if err := t.auditIn(c.accountID, code.Workspace, c, code.Kind+".revoked", labelled(code.ID, code.Name)); err != nil {
-			return code, err
-		}
-		return code, t.Exec(`UPDATE codes SET state = 'revoked' WHERE id = $1 AND account_id = $2`, code.ID, c.accountID)
+		t.auditIn(c.accountID, code.Workspace, c, code.Kind+".revoked", labelled(code.ID, code.Name))
+		t.Exec(`UPDATE codes SET state = 'revoked' WHERE id = $1 AND account_id = $2`, code.ID, c.accountID)
+		return code, nil
 	})
 }

@@ -24,14 +24,8 @@ func keyColumns(k *api.Key) scan.Into {
 // if they do not exist.
 func (s *Store) LocalKey(ctx context.Context, memberName string) (string, error) {
 	return write(ctx, s, func(t *tx) (string, error) {
-		accountID, err := t.ensureAccount(localAccount)
-		if err != nil {
-			return "", err
-		}
-		members, err := t.members(accountID)
-		if err != nil {
-			return "", err
-		}
+		accountID := t.ensureAccount(localAccount)
+		members := t.members(accountID)
 		if len(members) == 0 {
 			first, err := t.addMember(accountID, cmp.Or(strings.TrimSpace(memberName), localAccount))
 			if err != nil {
@@ -39,11 +33,9 @@ func (s *Store) LocalKey(ctx context.Context, memberName string) (string, error)
 			}
 			members = append(members, first)
 		}
-		key, err := t.addKey(members[0], api.NewKey{Name: localAccount})
-		if err != nil {
-			return "", err
-		}
-		return key.Secret, t.audit(operator(accountID), "key.created", labelled(key.ID, key.Name))
+		key := t.addKey(members[0], api.NewKey{Name: localAccount})
+		t.audit(operator(accountID), "key.created", labelled(key.ID, key.Name))
+		return key.Secret, nil
 	})
 }
 
@@ -56,27 +48,24 @@ func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key ap
 		if err := t.checkStillMember(c); err != nil {
 			return key, err
 		}
-		if key, err = t.addKey(c.Member, in); err != nil {
-			return key, err
-		}
-		return key, t.audit(c, "key.created", labelled(key.ID, key.Name))
+		key := t.addKey(c.Member, in)
+		t.audit(c, "key.created", labelled(key.ID, key.Name))
+		return key, nil
 	})
 }
 
-func (t *tx) addKey(holder api.Member, in api.NewKey) (api.Key, error) {
+func (t *tx) addKey(holder api.Member, in api.NewKey) api.Key {
 	key := api.Key{Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: api.KeyPrefix + rand.Text()}
 	key.ID = api.SecretID(key.Secret)
-	return key, t.Exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
+	t.Exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
 		hash(key.Secret), key.ID, holder.ID, key.Name, key.ReadOnly, t.now.UnixMicro())
+	return key
 }
 
 // addFirstKey makes a key for someone who came without one, and returns them as
 // its holder, with its secret.
 func (t *tx) addFirstKey(holder api.Member, name string) (*Caller, error) {
-	key, err := t.addKey(holder, api.NewKey{Name: name})
-	if err != nil {
-		return nil, err
-	}
+	key := t.addKey(holder, api.NewKey{Name: name})
 	c, err := t.keyHolder(hash(key.Secret))
 	c.Key.Secret = key.Secret
 	return c, err
@@ -85,26 +74,22 @@ func (t *tx) addFirstKey(holder api.Member, name string) (*Caller, error) {
 // Keys lists the account's keys.
 func (s *Store) Keys(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Key], error) {
 	return readPage(ctx, s, p, func(k *api.Key) paging.Position { return paging.At(k.Created, k.ID) },
-		func(t *tx) ([]api.Key, error) { return t.keys(c.accountID) })
+		func(t *tx) []api.Key { return t.keys(c.accountID) })
 }
 
-func (t *tx) keys(accountID string) ([]api.Key, error) {
+func (t *tx) keys(accountID string) []api.Key {
 	return scan.All(t.Tx, keyColumns, `SELECT `+keyFields+` FROM members m JOIN keys k ON k.member_id = m.id WHERE m.account_id = $1`, accountID)
 }
 
 // RevokeKey revokes one of the account's keys, by id or name.
 func (s *Store) RevokeKey(ctx context.Context, c *Caller, ref string) (api.Key, error) {
-	return write(ctx, s, func(t *tx) (key api.Key, err error) {
-		keys, err := t.keys(c.accountID)
+	return write(ctx, s, func(t *tx) (api.Key, error) {
+		key, err := pick("key", ref, t.keys(c.accountID), func(k api.Key) (string, string) { return k.ID, k.Name })
 		if err != nil {
 			return key, err
 		}
-		if key, err = pick("key", ref, keys, func(k api.Key) (string, string) { return k.ID, k.Name }); err != nil {
-			return key, err
-		}
-		if err := t.audit(c, "key.revoked", labelled(key.ID, key.Name)); err != nil {
-			return key, err
-		}
-		return key, t.Exec(`DELETE FROM keys WHERE id = $1 AND member_id IN (SELECT id FROM members WHERE account_id = $2)`, key.ID, c.accountID)
+		t.audit(c, "key.revoked", labelled(key.ID, key.Name))
+		t.Exec(`DELETE FROM keys WHERE id = $1 AND member_id IN (SELECT id FROM members WHERE account_id = $2)`, key.ID, c.accountID)
+		return key, nil
 	})
 }

@@ -32,7 +32,8 @@ func (s *Store) Redeem(ctx context.Context, source string, in api.Redeem) (api.M
 		if code.memberID != "" {
 			action = "member.readmitted"
 		}
-		return c.Me, t.audit(c, action, "by invite "+code.ID)
+		t.audit(c, action, "by invite "+code.ID)
+		return c.Me, nil
 	})
 }
 
@@ -53,15 +54,10 @@ func (s *Store) Join(ctx context.Context, c *Caller, in api.Join) (*api.Binding,
 		if code.accountID == c.accountID {
 			return nil, refusal.New(api.Conflict, "you are a member of the account that made this join code, which is for guests", "run `memo init` without it")
 		}
-		err := t.Exec(`INSERT INTO guests (member_id, workspace_id, joined) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		t.Exec(`INSERT INTO guests (member_id, workspace_id, joined) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 			c.Member.ID, code.Workspace, t.now.UnixMicro())
-		if err != nil {
-			return nil, err
-		}
-		if err := t.auditIn(code.accountID, code.Workspace, c, "guest.added", "by join code "+code.ID); err != nil {
-			return nil, err
-		}
-		return t.bindGuest(c, repo, code.Workspace)
+		t.auditIn(code.accountID, code.Workspace, c, "guest.added", "by join code "+code.ID)
+		return t.bindGuest(c, repo, code.Workspace), nil
 	})
 }
 
@@ -79,20 +75,16 @@ func spend[T any](ctx context.Context, s *Store, source, kind, secret string, us
 			return result, err
 		}
 		var code storedCode
-		found, err := t.Get(append(codeColumns(&code.Code), &code.accountID, &code.memberID, &code.state),
+		unknown = !t.Get(append(codeColumns(&code.Code), &code.accountID, &code.memberID, &code.state),
 			`SELECT `+codeFields+`, account_id, member_id, state FROM codes WHERE hash = $1`, hashed)
-		if err != nil {
-			return result, err
-		}
-		if unknown = !found; unknown {
-			return result, t.countGuess(source)
+		if unknown {
+			t.countGuess(source)
+			return result, nil
 		}
 		if err := code.check(kind, t.now); err != nil {
 			return result, err
 		}
-		if err := t.Exec(`UPDATE codes SET state = 'used' WHERE hash = $1`, hashed); err != nil {
-			return result, err
-		}
+		t.Exec(`UPDATE codes SET state = 'used' WHERE hash = $1`, hashed)
 		return use(t, &code)
 	})
 	if err == nil && unknown {
@@ -119,17 +111,14 @@ func (c *storedCode) check(kind string, now time.Time) error {
 }
 
 func (t *tx) checkGuesses(source string) error {
-	if err := t.Exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-guessWindow).UnixMicro()); err != nil {
-		return err
-	}
-	limited, err := t.exists(`FROM guesses WHERE source = $1 AND failures >= $2`, source, maxGuesses)
-	if limited {
+	t.Exec(`DELETE FROM guesses WHERE since <= $1`, t.now.Add(-guessWindow).UnixMicro())
+	if t.exists(`FROM guesses WHERE source = $1 AND failures >= $2`, source, maxGuesses) {
 		return &api.Error{Code: api.RateLimited, Message: "too many wrong codes were tried", Hint: "wait a minute and try again", RetryAfter: int(guessWindow / time.Second)}
 	}
-	return err
+	return nil
 }
 
-func (t *tx) countGuess(source string) error {
-	return t.Exec(`INSERT INTO guesses (source, since, failures) VALUES ($1, $2, 1)
+func (t *tx) countGuess(source string) {
+	t.Exec(`INSERT INTO guesses (source, since, failures) VALUES ($1, $2, 1)
 		ON CONFLICT (source) DO UPDATE SET failures = guesses.failures + 1`, source, t.now.UnixMicro())
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"time"
@@ -26,10 +25,11 @@ type Pass struct {
 func (s *Store) CreateSignIn(ctx context.Context, c *Caller) (Pass, error) {
 	return write(ctx, s, func(t *tx) (Pass, error) {
 		link := Pass{rand.Text(), t.now.Add(linkLife)}
-		return link, t.ExecAll([]string{
+		t.ExecAll([]string{
 			`DELETE FROM sign_ins WHERE expires <= $1`,
 			`INSERT INTO sign_ins (hash, key_hash, opened, expires) SELECT $2, hash, FALSE, $3 FROM keys WHERE member_id = $4 AND id = $5`,
 		}, t.now.UnixMicro(), hash(link.Secret), link.Expires.UnixMicro(), c.Member.ID, c.Key.ID)
+		return link, nil
 	})
 }
 
@@ -48,11 +48,10 @@ func (s *Store) OpenSignIn(ctx context.Context, secret string) (Pass, error) {
 			return Pass{}, err
 		}
 		session := Pass{rand.Text(), t.now.Add(sessionLife)}
-		if err := t.audit(c, "portal.opened", labelled(c.Key.ID, c.Key.Name)); err != nil {
-			return Pass{}, err
-		}
-		return session, t.Exec(`UPDATE sign_ins SET hash = $2, opened = TRUE, expires = $3 WHERE hash = $1`,
+		t.audit(c, "portal.opened", labelled(c.Key.ID, c.Key.Name))
+		t.Exec(`UPDATE sign_ins SET hash = $2, opened = TRUE, expires = $3 WHERE hash = $1`,
 			hash(secret), hash(session.Secret), session.Expires.UnixMicro())
+		return session, nil
 	})
 }
 
@@ -61,10 +60,10 @@ func (s *Store) SignOut(ctx context.Context, secret string) error {
 	if _, err := s.Authenticate(ctx, Credentials{Session: secret}); err != nil {
 		return err
 	}
-	_, err := write(ctx, s, func(t *tx) (struct{}, error) {
-		return struct{}{}, t.Exec(`DELETE FROM sign_ins WHERE hash = $1`, hash(secret))
+	return s.change(ctx, peopleLocks(), func(t *tx) error {
+		t.Exec(`DELETE FROM sign_ins WHERE hash = $1`, hash(secret))
+		return nil
 	})
-	return err
 }
 
 // holder finds who a request's key or session stands for.
@@ -77,10 +76,10 @@ func (t *tx) holder(in Credentials) (*Caller, error) {
 
 func (t *tx) passHolder(secret string, opened bool, why string) (*Caller, error) {
 	var keyHash string
-	found, err := t.Get(scan.Into{&keyHash}, `SELECT key_hash FROM sign_ins WHERE hash = $1 AND opened = $2 AND expires > $3`,
+	found := t.Get(scan.Into{&keyHash}, `SELECT key_hash FROM sign_ins WHERE hash = $1 AND opened = $2 AND expires > $3`,
 		hash(secret), opened, t.now.UnixMicro())
 	if !found {
-		return nil, cmp.Or(err, refusal.New(api.Unauthorized, why, "run `memo ui` for a new link"))
+		return nil, refusal.New(api.Unauthorized, why, "run `memo ui` for a new link")
 	}
 	return t.keyHolder(keyHash)
 }

@@ -28,13 +28,13 @@ func WithRequest(ctx context.Context, id string) context.Context {
 func operator(accountID string) *Caller { return &Caller{accountID: accountID} }
 
 // audit records a change in the transaction that makes it.
-func (t *tx) audit(c *Caller, action, subject string) error {
-	return t.auditIn(cmp.Or(c.ownerID, c.accountID), c.workspace, c, action, subject)
+func (t *tx) audit(c *Caller, action, subject string) {
+	t.auditIn(cmp.Or(c.ownerID, c.accountID), c.workspace, c, action, subject)
 }
 
 // auditIn is audit for a change to another workspace than the request's.
-func (t *tx) auditIn(accountID, workspaceID string, c *Caller, action, subject string) error {
-	return t.Exec(`INSERT INTO audit (`+auditFields+`)
+func (t *tx) auditIn(accountID, workspaceID string, c *Caller, action, subject string) {
+	t.Exec(`INSERT INTO audit (`+auditFields+`)
 		VALUES ($1, COALESCE((SELECT name FROM accounts WHERE id = $2), ''), $3, $4, $5, $6, $7, $8, $9)`,
 		t.now.UnixMicro(), accountID, workspaceID, c.Member.Name, c.Member.ID, c.Key.ID, action, subject, t.request)
 }
@@ -48,14 +48,14 @@ func labelled(id, name string) string {
 
 // Audit returns the latest entries of the audit log, oldest first.
 func (s *Store) Audit(ctx context.Context, q api.AuditQuery) ([]api.AuditEntry, error) {
-	return read(ctx, s, func(t *tx) ([]api.AuditEntry, error) { return t.auditLog(q) })
+	return read(ctx, s, func(t *tx) ([]api.AuditEntry, error) { return t.auditLog(q), nil })
 }
 
-func (t *tx) auditLog(q api.AuditQuery) ([]api.AuditEntry, error) {
-	entries, err := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM audit
+func (t *tx) auditLog(q api.AuditQuery) []api.AuditEntry {
+	entries := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM audit
 		WHERE ($1 = '' OR account = $1) AND time >= $2 ORDER BY id DESC LIMIT $3`, q.Account, q.Since.UnixMicro(), cmp.Or(q.Limit, math.MaxInt))
 	slices.Reverse(entries)
-	return entries, err
+	return entries
 }
 
 // AccountAudit lists the audit log of the caller's account, latest first. It does
@@ -66,6 +66,6 @@ func (s *Store) AccountAudit(ctx context.Context, c *Caller, p paging.Request) (
 			return append(auditColumns(&n.row), &n.Order)
 		}, `SELECT `+auditFields+`, id FROM audit WHERE account = $6 AND id < $3
 			AND NOT EXISTS (SELECT 1 FROM items i WHERE i.workspace_id = audit.workspace AND i.id = audit.subject AND NOT i.was_shared AND i.author_id <> $2)
-			ORDER BY id DESC LIMIT $5`, c.Account)
+			ORDER BY id DESC LIMIT $5`, c.Account), nil
 	})
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/memo/memo/gateway/api"
@@ -24,13 +25,13 @@ func (t *tx) owes(c *Caller, e entry) (bool, error) {
 		return false, nil
 	}
 	var balance int64
-	unpaid, err := t.Get(scan.Into{&balance}, `SELECT balance FROM wallets WHERE account_id = $1
+	unpaid := t.Get(scan.Into{&balance}, `SELECT balance FROM wallets WHERE account_id = $1
 		AND NOT EXISTS (SELECT 1 FROM ledger WHERE account_id = $1 AND subject = $2)`, c.accountID, e.subject)
 	if unpaid && balance+e.amount < 0 {
 		return true, refusal.New(api.PaymentRequired,
 			fmt.Sprintf("the account's balance is %s, and this costs %s", x402.Amount(balance), x402.Amount(-e.amount)), "top up with `"+c.tariff.TopUp+"`")
 	}
-	return unpaid, err
+	return unpaid, nil
 }
 
 // charge commits or fails with the work that it is for. The transaction's locks
@@ -41,8 +42,8 @@ func (t *tx) charge(c *Caller, e entry) error {
 			return err
 		}
 		// Another call may have spent the money since, and then owes says so.
-		if added, err := t.enterInLedger(c.accountID, c.Member.ID, e); err != nil || added {
-			return err
+		if t.enterInLedger(c.accountID, c.Member.ID, e) {
+			return nil
 		}
 	}
 }
@@ -78,7 +79,7 @@ func (s *Store) searchCost(ctx context.Context, c *Caller, in api.Search) (entry
 		return entry{}, nil
 	}
 	own, err := read(ctx, s, func(t *tx) (bool, error) {
-		return t.exists(`FROM items WHERE`+readable+`AND text_key = $3 AND author_id = $2 AND NOT rejected`, c.workspace, c.Member.ID, workspace.TextKey(in.Query))
+		return t.exists(`FROM items WHERE`+readable+`AND text_key = $3 AND author_id = $2 AND NOT rejected`, c.workspace, c.Member.ID, workspace.TextKey(in.Query)), nil
 	})
 	if own || err != nil {
 		return entry{}, err
@@ -98,8 +99,8 @@ func readEntry(c *Caller, kind string, price int64, operation string, question .
 	if operation == "" {
 		operation = workspace.NewID()
 	}
-	asked, _ := scan.Encode(question) // it came as JSON
-	return entry{kind, subjectOf(kind, c.workspace, c.Member.ID, operation, asked), 1, -price}
+	asked, _ := json.Marshal(question) // it came as JSON
+	return entry{kind, subjectOf(kind, c.workspace, c.Member.ID, operation, string(asked)), 1, -price}
 }
 
 // paidRead charges once there is an answer, and withholds one that is not paid for.

@@ -54,78 +54,72 @@ func (d *Deposit) expires() time.Time {
 	return time.Unix(d.Payment.Payload.Authorization.ValidBefore, 0)
 }
 
-func (t *tx) deposit(id string) (*Deposit, error) {
+func (t *tx) deposit(id string) *Deposit {
 	d := &Deposit{}
-	if found, err := t.Get(depositColumns(d), `SELECT `+depositFields+` FROM deposits WHERE id = $1`, id); !found {
-		return nil, err
+	if !t.Get(depositColumns(d), `SELECT `+depositFields+` FROM deposits WHERE id = $1`, id) {
+		return nil
 	}
-	return d, nil
+	return d
 }
 
-func (t *tx) deposits(where string, args ...any) ([]api.Deposit, error) {
-	rows, err := scan.All(t.Tx, depositColumns, `SELECT `+depositFields+` FROM deposits WHERE `+where+` ORDER BY created, id`, args...)
+func (t *tx) deposits(where string, args ...any) []api.Deposit {
+	rows := scan.All(t.Tx, depositColumns, `SELECT `+depositFields+` FROM deposits WHERE `+where+` ORDER BY created, id`, args...)
 	all := make([]api.Deposit, len(rows))
 	for i := range rows {
 		all[i] = rows[i].Public()
 	}
-	return all, err
+	return all
 }
 
 // Deposit returns nil for a payment that the store has not seen.
 func (s *Store) Deposit(ctx context.Context, id string) (*Deposit, error) {
-	return read(ctx, s, func(t *tx) (*Deposit, error) { return t.deposit(id) })
+	return read(ctx, s, func(t *tx) (*Deposit, error) { return t.deposit(id), nil })
 }
 
 // UnsettledDeposits lists those of every wallet that are pending or failed.
 func (s *Store) UnsettledDeposits(ctx context.Context) ([]api.Deposit, error) {
-	return read(ctx, s, func(t *tx) ([]api.Deposit, error) { return t.deposits(`state <> 'settled'`) })
+	return read(ctx, s, func(t *tx) ([]api.Deposit, error) { return t.deposits(`state <> 'settled'`), nil })
 }
 
 // DueDeposits returns the ids of some that it is time to look at again.
 func (s *Store) DueDeposits(ctx context.Context) ([]string, error) {
 	return read(ctx, s, func(t *tx) ([]string, error) {
-		return scan.All(t.Tx, scan.Column[string], `SELECT id FROM deposits WHERE due > 0 AND due <= $1 ORDER BY due LIMIT 100`, t.now.UnixMicro())
+		return scan.All(t.Tx, scan.Column[string], `SELECT id FROM deposits WHERE due > 0 AND due <= $1 ORDER BY due LIMIT 100`, t.now.UnixMicro()), nil
 	})
 }
 
 // AddDeposit records a payment as pending and due, unless its id is taken.
 func (s *Store) AddDeposit(ctx context.Context, p *x402.Payment) error {
-	body, err := scan.Encode(p)
-	if err != nil {
-		return err
-	}
-	_, err = writeUnder(ctx, s, depositLocks(), func(t *tx) (struct{}, error) {
-		return struct{}{}, t.Exec(`INSERT INTO deposits (`+depositFields+`, wallet) VALUES ($1, $2, 'pending', '', '', 0, $3, $3, $4) ON CONFLICT DO NOTHING`,
-			DepositID(p), body, t.now.UnixMicro(), p.Payload.Authorization.From.String())
+	return s.change(ctx, peopleLocks(), func(t *tx) error {
+		t.Exec(`INSERT INTO deposits (`+depositFields+`, wallet) VALUES ($1, $2, 'pending', '', '', 0, $3, $3, $4) ON CONFLICT DO NOTHING`,
+			DepositID(p), scan.Encode(t.Tx, p), t.now.UnixMicro(), p.Payload.Authorization.From.String())
+		return nil
 	})
-	return err
 }
 
 // changeDeposit leaves a settled deposit as it is.
-func (s *Store) changeDeposit(ctx context.Context, id string, change func(*tx, *Deposit) error) (*Deposit, error) {
-	return writeUnder(ctx, s, depositLocks(), func(t *tx) (*Deposit, error) {
-		d, err := t.deposit(id)
+func (s *Store) changeDeposit(ctx context.Context, id string, change func(*tx, *Deposit)) (*Deposit, error) {
+	return write(ctx, s, func(t *tx) (*Deposit, error) {
+		d := t.deposit(id)
 		if d == nil {
-			return nil, cmp.Or(err, refusal.New(api.NotFound, "no deposit has that id", "`memo gateway deposits list` shows them"))
-		} else if d.State == api.DepositSettled {
-			return d, nil
+			return nil, refusal.New(api.NotFound, "no deposit has that id", "`memo gateway deposits list` shows them")
 		}
-		if err := change(t, d); err != nil {
-			return nil, err
+		if d.State != api.DepositSettled {
+			change(t, d)
+			t.Exec(`UPDATE deposits SET state = $2, tx_hash = $3, reason = $4, doubts = $5, due = $6 WHERE id = $1`,
+				d.ID, string(d.State), d.Transaction, d.Reason, d.Doubts, d.due)
 		}
-		return d, t.Exec(`UPDATE deposits SET state = $2, tx_hash = $3, reason = $4, doubts = $5, due = $6 WHERE id = $1`,
-			d.ID, string(d.State), d.Transaction, d.Reason, d.Doubts, d.due)
+		return d, nil
 	})
 }
 
 // TakeDeposit reports whether the deposit was due, and so is now the caller's to
 // work on.
 func (s *Store) TakeDeposit(ctx context.Context, id string) (d *Deposit, taken bool, err error) {
-	d, err = s.changeDeposit(ctx, id, func(t *tx, d *Deposit) error {
+	d, err = s.changeDeposit(ctx, id, func(t *tx, d *Deposit) {
 		if taken = d.due > 0 && d.due <= t.now.UnixMicro(); taken {
 			d.due = t.now.Add(max(settleLease, d.pause(t.now))).UnixMicro()
 		}
-		return nil
 	})
 	return d, taken && err == nil, err
 }
@@ -138,11 +132,10 @@ func (d *Deposit) pause(now time.Time) time.Duration {
 // BeginSettling counts a doubt before the call that may leave one, so that a crash
 // cannot hide it. The call may be made only if the deposit is still pending.
 func (s *Store) BeginSettling(ctx context.Context, id string) (*Deposit, error) {
-	return s.changeDeposit(ctx, id, func(_ *tx, d *Deposit) error {
+	return s.changeDeposit(ctx, id, func(_ *tx, d *Deposit) {
 		if d.State == api.DepositPending {
 			d.Doubts++
 		}
-		return nil
 	})
 }
 
@@ -155,9 +148,9 @@ type Attempt struct {
 
 // EndSettling fails a refused deposit only if no other call may have moved it.
 func (s *Store) EndSettling(ctx context.Context, id string, a Attempt) (*Deposit, error) {
-	return s.changeDeposit(ctx, id, func(t *tx, d *Deposit) error {
+	return s.changeDeposit(ctx, id, func(t *tx, d *Deposit) {
 		if d.State != api.DepositPending {
-			return nil
+			return
 		}
 		// A call about a transaction that is known already adds no doubt of its own.
 		if a.Transaction != "" && a.Transaction == d.Transaction {
@@ -177,15 +170,13 @@ func (s *Store) EndSettling(ctx context.Context, id string, a Attempt) (*Deposit
 			// Until it expires, anyone who saw it could still send it to the chain.
 			d.State, d.Reason, d.due = api.DepositFailed, a.Refusal, max(d.due, d.expires().UnixMicro())
 		}
-		return nil
 	})
 }
 
 // FailDeposit closes a deposit that will never move.
 func (s *Store) FailDeposit(ctx context.Context, id, reason string) (*Deposit, error) {
-	return s.changeDeposit(ctx, id, func(_ *tx, d *Deposit) error {
+	return s.changeDeposit(ctx, id, func(_ *tx, d *Deposit) {
 		d.State, d.Reason, d.due = api.DepositFailed, cmp.Or(d.Reason, reason), 0
-		return nil
 	})
 }
 
@@ -200,16 +191,13 @@ func (s *Store) CreditDepositManually(ctx context.Context, id, transaction strin
 }
 
 func (s *Store) credit(ctx context.Context, id, transaction string, byOperator bool) (*Deposit, error) {
-	return s.changeDeposit(ctx, id, func(t *tx, d *Deposit) error {
+	return s.changeDeposit(ctx, id, func(t *tx, d *Deposit) {
 		a := d.Payment.Payload.Authorization
-		accountID, err := t.ensureWallet(a.From.String())
-		if err == nil {
-			_, err = t.enterInLedger(accountID, "", entry{"deposit", d.ID, 1, int64(a.Value)})
-		}
-		if err == nil && byOperator {
-			err = t.audit(operator(accountID), "deposit.credited", labelled(d.ID, transaction))
+		accountID := t.ensureWallet(a.From.String())
+		t.enterInLedger(accountID, "", entry{"deposit", d.ID, 1, int64(a.Value)})
+		if byOperator {
+			t.audit(operator(accountID), "deposit.credited", labelled(d.ID, transaction))
 		}
 		d.State, d.Transaction, d.Reason, d.due = api.DepositSettled, transaction, "", 0
-		return err
 	})
 }

@@ -57,36 +57,36 @@ func (s *Store) Authenticate(ctx context.Context, in Credentials) (*Caller, erro
 		if c.sentRepo, err = repoKey(in.Repo); err != nil {
 			return nil, err
 		}
-		c.repo, err = t.currentKey(c.ownerID, c.sentRepo)
-		return c, err
+		c.repo = t.currentKey(c.ownerID, c.sentRepo)
+		return c, nil
 	})
 }
 
 func (t *tx) keyHolder(keyHash string) (*Caller, error) {
 	c := &Caller{}
-	found, err := t.Get(
+	found := t.Get(
 		append(keyColumns(&c.Key), &c.Member.ID, scan.Time(&c.Member.Joined), &c.accountID, &c.Account, &c.Wallet),
 		`SELECT `+keyFields+`, m.id, m.joined, a.id, a.name, COALESCE(w.address, '')
 		FROM keys k JOIN members m ON m.id = k.member_id JOIN accounts a ON a.id = m.account_id
 		LEFT JOIN wallets w ON w.account_id = a.id WHERE k.hash = $1`, keyHash)
-	if err == nil && !found {
-		err = refusal.New(api.Unauthorized, "the gateway does not know this key, or it was revoked",
+	if !found {
+		return c, refusal.New(api.Unauthorized, "the gateway does not know this key, or it was revoked",
 			"ask a teammate for an invite (`memo invite`), then run `memo init --invite CODE`; with a wallet, run `memo init --pay --recover`")
 	}
 	c.Member.Name, c.Member.Account = c.Key.Member, c.Account
-	return c, err
+	return c, nil
 }
 
 func (t *tx) enter(c *Caller, workspaceID string) error {
-	found, err := t.Get(scan.Into{&c.ownerID}, `SELECT account_id FROM workspaces WHERE id = $1
+	found := t.Get(scan.Into{&c.ownerID}, `SELECT account_id FROM workspaces WHERE id = $1
 		AND (account_id = $2 OR EXISTS (SELECT 1 FROM guests WHERE member_id = $3 AND workspace_id = $1))`,
 		workspaceID, c.accountID, c.Member.ID)
-	if err == nil && !found {
+	if !found {
 		return refusal.New(api.NoWorkspace, "the workspace does not exist, or is not open to this key",
 			"run `memo init`, or ask one of its members for a join code")
 	}
 	c.workspace, c.Role = workspaceID, c.roleUnder(c.ownerID)
-	return err
+	return nil
 }
 
 // roleUnder returns the caller's role in a workspace that is open to them.
@@ -105,10 +105,7 @@ func (t *tx) checkBound(c *Caller) error {
 	if c.sentRepo == "" {
 		return nil
 	}
-	b, err := t.binding(c, c.sentRepo)
-	if err != nil {
-		return err
-	}
+	b := t.binding(c, c.sentRepo)
 	if b == nil || b.Workspace != c.workspace {
 		return refusal.New(api.Rebound, fmt.Sprintf("%s is no longer bound to this workspace", c.repo), "run `memo init`")
 	}

@@ -1,8 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
@@ -20,14 +20,13 @@ func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (
 	if in.Publish && c.Role != api.RoleMember {
 		return api.Bundle{}, refusal.New(api.Forbidden, "a guest cannot publish a bundle", "export it without --publish, or ask a member")
 	}
-	b, err := read(ctx, s, func(t *tx) (api.Bundle, error) { return t.buildBundle(c, in) })
+	b, err := read(ctx, s, func(t *tx) (api.Bundle, error) { return t.buildBundle(c, in), nil })
 	if err != nil || in.DryRun {
 		return b, err
 	}
 	b.ID = workspace.NewID()
-	info, infoErr := scan.Encode(b.BundleInfo)
-	contents, contentsErr := scan.Encode(b.Contents)
-	if err := cmp.Or(infoErr, contentsErr); err != nil {
+	contents, err := json.Marshal(b.Contents) // before the lock is taken, since it may be large
+	if err != nil {
 		return b, err
 	}
 	action := "bundle.created"
@@ -35,20 +34,16 @@ func (s *Store) CreateBundle(ctx context.Context, c *Caller, in api.NewBundle) (
 		action = "bundle.published"
 	}
 	return write(ctx, s, func(t *tx) (api.Bundle, error) {
-		if err := t.audit(c, action, b.ID); err != nil {
-			return b, err
-		}
-		return b, t.Exec(`INSERT INTO bundles (id, workspace_id, author_id, info, contents) VALUES ($1, $2, $3, $4, $5)`,
-			b.ID, c.workspace, c.Member.ID, info, contents)
+		t.audit(c, action, b.ID)
+		t.Exec(`INSERT INTO bundles (id, workspace_id, author_id, info, contents) VALUES ($1, $2, $3, $4, $5)`,
+			b.ID, c.workspace, c.Member.ID, scan.Encode(t.Tx, b.BundleInfo), string(contents))
+		return b, nil
 	})
 }
 
-func (t *tx) buildBundle(c *Caller, in api.NewBundle) (b api.Bundle, err error) {
-	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
+func (t *tx) buildBundle(c *Caller, in api.NewBundle) (b api.Bundle) {
+	items := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 		`SELECT body FROM items WHERE workspace_id = $1 AND NOT deleted AND NOT private AND NOT rejected ORDER BY time, id`, c.workspace)
-	if err != nil {
-		return b, err
-	}
 	b.Contents = slices.DeleteFunc(items, func(it workspace.Item) bool { return !in.Filter.Match(&it) })
 	inside := make(map[string]bool, len(b.Contents))
 	for _, it := range b.Contents {
@@ -61,14 +56,14 @@ func (t *tx) buildBundle(c *Caller, in api.NewBundle) (b api.Bundle, err error) 
 	}
 	b.BundleInfo = api.BundleInfo{Workspace: c.workspace, Repo: c.repo, Author: c.Member.Name, Created: t.now, Published: in.Publish, Count: len(b.Contents)}
 	if b.Repo == "" {
-		_, err = t.Get(scan.Into{&b.Repo}, `SELECT name FROM workspaces WHERE id = $1`, c.workspace)
+		t.Get(scan.Into{&b.Repo}, `SELECT name FROM workspaces WHERE id = $1`, c.workspace)
 	}
-	return b, err
+	return b
 }
 
 // Bundles lists the caller's bundles and those of their account's workspaces.
 func (s *Store) Bundles(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.BundleInfo], error) {
-	return readPage(ctx, s, p, func(b *api.BundleInfo) paging.Position { return paging.At(b.Created, b.ID) }, func(t *tx) ([]api.BundleInfo, error) {
+	return readPage(ctx, s, p, func(b *api.BundleInfo) paging.Position { return paging.At(b.Created, b.ID) }, func(t *tx) []api.BundleInfo {
 		return scan.All(t.Tx, scan.JSONColumn[api.BundleInfo], `SELECT info FROM bundles WHERE`+ownBundle, c.Member.ID, c.accountID)
 	})
 }
@@ -77,7 +72,7 @@ func (s *Store) Bundles(ctx context.Context, c *Caller, p paging.Request) (api.P
 func (s *Store) Bundle(ctx context.Context, c *Caller, id string) (api.Bundle, error) {
 	return read(ctx, s, func(t *tx) (b api.Bundle, err error) {
 		if b.BundleInfo, _, err = t.findBundle(c, id); err == nil {
-			_, err = t.Get(scan.JSONColumn(&b.Contents), `SELECT contents FROM bundles WHERE id = $1`, id)
+			t.Get(scan.JSONColumn(&b.Contents), `SELECT contents FROM bundles WHERE id = $1`, id)
 		}
 		return b, err
 	})
@@ -93,20 +88,15 @@ func (s *Store) WithdrawBundle(ctx context.Context, c *Caller, id string) (api.B
 		if !own {
 			return info, refusal.New(api.Forbidden, "the bundle is not yours", "ask "+info.Author+" to withdraw it")
 		}
-		ownerID, err := t.ownerOf(info.Workspace)
-		if err != nil {
-			return info, err
-		}
-		if err := t.auditIn(ownerID, info.Workspace, c, "bundle.withdrawn", id); err != nil {
-			return info, err
-		}
-		return info, t.Exec(`DELETE FROM bundles WHERE id = $1`, id)
+		t.auditIn(t.ownerOf(info.Workspace), info.Workspace, c, "bundle.withdrawn", id)
+		t.Exec(`DELETE FROM bundles WHERE id = $1`, id)
+		return info, nil
 	})
 }
 
 func (t *tx) findBundle(c *Caller, id string) (info api.BundleInfo, own bool, err error) {
-	_, err = t.Get(scan.Into{scan.JSON(&info), &own}, `SELECT info,`+ownBundle+`FROM bundles WHERE id = $3`, c.Member.ID, c.accountID, id)
-	if err == nil && !own && !info.Published {
+	t.Get(scan.Into{scan.JSON(&info), &own}, `SELECT info,`+ownBundle+`FROM bundles WHERE id = $3`, c.Member.ID, c.accountID, id)
+	if !own && !info.Published {
 		err = refusal.New(api.NotFound, "there is no such bundle, or it was withdrawn or not published", "check its whole id, or ask its author to export it with --publish")
 	}
 	return info, own, err

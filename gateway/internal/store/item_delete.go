@@ -33,54 +33,37 @@ func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
 	if err := c.Role.Permit(c.Member.ID, it, nil); err != nil {
 		return err
 	}
-	if err := t.audit(c, "item.deleted", it.ID); err != nil {
-		return err
-	}
-	copies, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items
+	t.audit(c, "item.deleted", it.ID)
+	copies := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items
 			WHERE workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) AND id = $2 AND NOT deleted
 			AND origin = (SELECT origin FROM items WHERE workspace_id = $3 AND id = $2)`, c.ownerID, it.ID, c.workspace)
-	for i := 0; err == nil && i < len(copies); i++ {
-		if mayRead(c.Member.ID, &copies[i].Item) {
-			err = t.purge(copies[i].workspace, &copies[i].Item)
+	for _, copied := range copies {
+		if mayRead(c.Member.ID, &copied.Item) {
+			t.purge(copied.workspace, &copied.Item)
 		}
 	}
-	return err
+	return nil
 }
 
-func (t *tx) purge(workspaceID string, it *workspace.Item) error {
-	if err := t.unindex(workspaceID, it); err != nil {
-		return err
-	}
-	if err := t.advanceFeed(workspaceID, it.ID); err != nil {
-		return err
-	}
-	err := t.ExecAll([]string{
+func (t *tx) purge(workspaceID string, it *workspace.Item) {
+	t.unindex(workspaceID, it)
+	t.advanceFeed(workspaceID, it.ID)
+	t.ExecAll([]string{
 		`UPDATE items SET deleted = TRUE, seq = ` + latestSeq + `, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
 		`UPDATE operations SET body = '' WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM events WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM item_reuses WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM servings WHERE workspace_id = $1 AND item_id = $2`,
 	}, workspaceID, it.ID)
-	if err != nil {
-		return err
-	}
-	return t.purgeSummaries(workspaceID, it.ID)
+	t.purgeSummaries(workspaceID, it.ID)
 }
 
-func (t *tx) purgeSummaries(workspaceID, id string) error {
-	derived, err := scan.All(t.Tx, scan.Column[string], `SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3`,
+func (t *tx) purgeSummaries(workspaceID, id string) {
+	derived := scan.All(t.Tx, scan.Column[string], `SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3`,
 		workspaceID, id, string(workspace.DerivedFrom))
-	if err != nil {
-		return err
-	}
 	for _, id := range derived {
-		it, _, err := t.lookUp(workspaceID, id)
-		if it != nil && it.Type == workspace.Summary {
-			err = t.purge(workspaceID, it)
-		}
-		if err != nil {
-			return err
+		if it, _ := t.lookUp(workspaceID, id); it != nil && it.Type == workspace.Summary {
+			t.purge(workspaceID, it)
 		}
 	}
-	return nil
 }

@@ -27,15 +27,9 @@ func (s *Store) EmbedNext(ctx context.Context) (bool, error) {
 	var ids []string
 	var ownerID string
 	texts, err := read(ctx, s, func(t *tx) (texts []string, err error) {
-		if ownerID, err = t.ownerOf(backlog.Workspace); err != nil {
-			return nil, err
-		}
+		ownerID = t.ownerOf(backlog.Workspace)
 		for _, id := range backlog.IDs {
-			it, _, err := t.lookUp(backlog.Workspace, id)
-			if err != nil {
-				return nil, err
-			}
-			if it != nil {
+			if it, _ := t.lookUp(backlog.Workspace, id); it != nil {
 				ids, texts = append(ids, id), append(texts, it.Text)
 			}
 		}

@@ -24,40 +24,31 @@ type FeedQuery struct {
 func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Changes, error) {
 	return read(ctx, s, func(t *tx) (out api.Changes, err error) {
 		var identity string
-		if _, err := t.Get(scan.Into{&identity, &out.Seq}, `SELECT i.id, w.seq FROM identity i, workspaces w WHERE w.id = $1`, c.workspace); err != nil {
-			return out, err
-		}
+		t.Get(scan.Into{&identity, &out.Seq}, `SELECT i.id, w.seq FROM identity i, workspaces w WHERE w.id = $1`, c.workspace)
 		out.Member, out.Epoch = c.Member.ID, hash(identity + c.workspace + c.reader())[:32]
 		if strings.HasPrefix(q.Epoch, out.Epoch) {
-			if out.Epoch, err = t.continueEpoch(c, q, &out); err != nil {
-				return out, err
-			}
+			out.Epoch = t.continueEpoch(c, q, &out)
 		}
 		if q.Epoch != out.Epoch {
 			q.After = 0
 		}
 		if c.sentRepo != "" {
-			if out.Binding, err = t.binding(c, c.sentRepo); err != nil {
-				return out, err
-			}
+			out.Binding = t.binding(c, c.sentRepo)
 		}
-		err = t.fillChanges(c, q, &out)
-		return out, err
+		t.fillChanges(c, q, &out)
+		return out, nil
 	})
 }
 
-// continueEpoch keeps the caller's epoch if this database gave the number that their
-// copy has come to. If not, it was put back behind the copy, and a new epoch makes the
-// copy start again.
-func (t *tx) continueEpoch(c *Caller, q FeedQuery, now *api.Changes) (string, error) {
-	if q.After == 0 || q.After == now.Seq {
-		return q.Epoch, nil
-	}
+// continueEpoch keeps the caller's epoch if this database issued the last number that
+// their copy saw. If not, the database was restored to an earlier state, and a new epoch
+// makes the copy start again.
+func (t *tx) continueEpoch(c *Caller, q FeedQuery, now *api.Changes) string {
 	const given = ` WHERE workspace_id = $1 AND seq = $2`
-	if found, err := t.exists(`FROM items`+given+` UNION ALL SELECT 1 FROM passed`+given, c.workspace, q.After); found || err != nil {
-		return q.Epoch, err
+	if q.After == 0 || q.After == now.Seq || t.exists(`FROM items`+given+` UNION ALL SELECT 1 FROM passed`+given, c.workspace, q.After) {
+		return q.Epoch
 	}
-	return now.Epoch + "-" + hash(fmt.Sprint(q.Epoch, q.After))[:8], nil
+	return now.Epoch + "-" + hash(fmt.Sprint(q.Epoch, q.After))[:8]
 }
 
 // feedStep bounds the random step from one number to the next. Two histories that have
@@ -71,22 +62,22 @@ const latestSeq = `(SELECT seq FROM workspaces WHERE id = $1)`
 // advanceFeed takes the next place in a workspace's feed for an item, and remembers the
 // one that the item leaves. The workspace is locked until the commit, so changes become
 // visible in the order of their numbers.
-func (t *tx) advanceFeed(workspaceID, id string) error {
+func (t *tx) advanceFeed(workspaceID, id string) {
 	// The clock is mixed in because a machine's snapshot also puts back its random numbers.
 	step := 1 + (rand.Int64()^time.Now().UnixNano())&(feedStep-1)
-	return t.ExecAll([]string{
+	t.ExecAll([]string{
 		`INSERT INTO passed SELECT workspace_id, seq FROM items WHERE workspace_id = $1 AND id = $2`,
 		`UPDATE workspaces SET seq = seq + $3 WHERE id = $1`,
 	}, workspaceID, id, step)
 }
 
-func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) error {
+func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) {
 	type numbered struct {
 		api.Change
 		seq int64
 	}
 	size := paging.Request{Limit: cmp.Or(q.Limit, paging.MaxSize)}.Size()
-	rows, err := scan.All(t.Tx, func(n *numbered) scan.Into { return scan.Into{&n.ID, &n.seq, &n.Deleted, scan.JSON(&n.Item)} },
+	rows := scan.All(t.Tx, func(n *numbered) scan.Into { return scan.Into{&n.ID, &n.seq, &n.Deleted, scan.JSON(&n.Item)} },
 		`SELECT id, seq, deleted, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
 		WHERE workspace_id = $1 AND seq > $3 AND (was_shared OR author_id = $2) ORDER BY seq LIMIT $4`,
 		c.workspace, c.reader(), q.After, size+1)
@@ -98,5 +89,4 @@ func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) error {
 	for i, row := range rows {
 		out.Changes[i] = row.Change
 	}
-	return err
 }

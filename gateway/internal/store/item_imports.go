@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -32,24 +31,22 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 		}
 	}
 	return writeBound(ctx, s, c, func(t *tx) (api.Imported, error) {
-		authors, err := t.creditable(c)
-		for i := 0; err == nil && i < len(incoming); i++ {
-			err = t.adopt(c, incoming[i], authors)
+		authors := t.creditable(c)
+		for _, a := range incoming {
+			t.adopt(c, a, authors)
 		}
-		if err != nil {
+		if err := t.storeIncoming(c.workspace, incoming, refuseLinks); err != nil {
 			return out, err
 		}
-		err = t.storeIncoming(c.workspace, incoming, refuseLinks)
 		out = api.Imported{Added: []string{}}
 		for _, a := range incoming {
 			if a.added {
 				out.Added = append(out.Added, a.ID)
-			} else if err == nil && in.Source == "" { // a bundle is frozen, so it has no later form
-				err = t.refresh(c, a, &out)
+			} else if in.Source == "" { // a bundle is frozen, so it has no later form
+				if err := t.refresh(c, a, &out); err != nil {
+					return out, err
+				}
 			}
-		}
-		if err != nil {
-			return out, err
 		}
 		out.Skipped = len(incoming) - len(out.Added) - len(out.Updated)
 		return out, t.chargeWrites(c, len(out.Added)+len(out.Updated))
@@ -79,21 +76,18 @@ func prepareImport(it workspace.Item, history []api.Event) (a *incomingItem, err
 }
 
 // creditable returns the ids of those in whose name the caller may import.
-func (t *tx) creditable(c *Caller) (map[string]bool, error) {
+func (t *tx) creditable(c *Caller) map[string]bool {
 	ids := map[string]bool{c.Member.ID: true}
-	if c.Role != api.RoleMember {
-		return ids, nil
+	if c.Role == api.RoleMember {
+		for _, m := range slices.Concat(t.members(c.ownerID), t.guests(c.workspace)) {
+			ids[m.ID] = true
+		}
 	}
-	members, membersErr := t.members(c.ownerID)
-	guests, guestsErr := t.guests(c.workspace)
-	for _, m := range slices.Concat(members, guests) {
-		ids[m.ID] = true
-	}
-	return ids, cmp.Or(membersErr, guestsErr)
+	return ids
 }
 
 // adopt fills in what an imported item lacks, and gives it an owner here.
-func (t *tx) adopt(c *Caller, a *incomingItem, authors map[string]bool) (err error) {
+func (t *tx) adopt(c *Caller, a *incomingItem, authors map[string]bool) {
 	if isPrivate(&a.Item) || a.Author == "" {
 		a.Author, a.AuthorID = c.Member.Name, c.Member.ID
 	}
@@ -112,8 +106,7 @@ func (t *tx) adopt(c *Caller, a *incomingItem, authors map[string]bool) (err err
 	a.history = append(a.history, t.event(c, "imported", "", ""))
 	if a.Repo == "" {
 		a.Repo, a.Environment = c.repo, c.environment
-		return nil
+	} else {
+		a.Repo = t.currentKey(c.ownerID, a.Repo)
 	}
-	a.Repo, err = t.currentKey(c.ownerID, a.Repo)
-	return err
 }

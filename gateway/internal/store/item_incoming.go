@@ -44,9 +44,7 @@ type textOwner struct{ key, memberID string }
 func (t *tx) storeIncoming(workspaceID string, incoming []*incomingItem, policy linkPolicy) error {
 	l := &incomingBatch{t, workspaceID, policy, map[string]*workspace.Item{}, map[textOwner]string{}, map[string]string{}}
 	for _, a := range incoming {
-		if err := l.admit(a); err != nil {
-			return err
-		}
+		l.admit(a)
 	}
 	for i, a := range incoming {
 		if !a.added {
@@ -62,9 +60,9 @@ func (t *tx) storeIncoming(workspaceID string, incoming []*incomingItem, policy 
 	return nil
 }
 
-func (l *incomingBatch) admit(a *incomingItem) error {
-	if _, known, err := l.lookUp(l.workspace, a.ID); err != nil || known || l.added[a.ID] != nil {
-		return err
+func (l *incomingBatch) admit(a *incomingItem) {
+	if _, known := l.lookUp(l.workspace, a.ID); known || l.added[a.ID] != nil {
+		return
 	}
 	if !isRejected(&a.Item) {
 		// A private item does not keep the same text from everyone else.
@@ -72,29 +70,23 @@ func (l *incomingBatch) admit(a *incomingItem) error {
 		if isPrivate(&a.Item) {
 			text.memberID = a.AuthorID
 		}
-		duplicateID, err := l.duplicateID(&a.Item, text)
-		if err != nil {
-			return err
-		}
-		if duplicateID != "" {
-			l.standIns[a.ID] = duplicateID
-			return nil
+		if id := l.duplicateID(&a.Item, text); id != "" {
+			l.standIns[a.ID] = id
+			return
 		}
 		l.texts[text] = a.ID
 	}
 	a.added, l.added[a.ID] = true, &a.Item
-	return nil
 }
 
-func (l *incomingBatch) duplicateID(it *workspace.Item, text textOwner) (string, error) {
+func (l *incomingBatch) duplicateID(it *workspace.Item, text textOwner) string {
 	if id := cmp.Or(l.texts[textOwner{key: text.key}], l.texts[text]); id != "" {
-		return id, nil
+		return id
 	}
-	duplicate, err := l.duplicate(l.workspace, text.memberID, it)
-	if duplicate == nil {
-		return "", err
+	if duplicate := l.duplicate(l.workspace, text.memberID, it); duplicate != nil {
+		return duplicate.ID
 	}
-	return duplicate.ID, nil
+	return ""
 }
 
 // relink drops the edges that cannot stand, and makes an item with such a citation
@@ -109,16 +101,22 @@ func (l *incomingBatch) relink(it *workspace.Item) error {
 	redirect(it, standIns)
 	edges := []workspace.Edge{}
 	for _, link := range linksOf(it) {
-		target, err := l.target(link.To)
-		if err != nil {
-			return err
-		} else if target == nil {
+		target := l.added[link.To]
+		if target == nil {
+			target, _ = l.lookUp(l.workspace, link.To)
+		}
+		if target == nil {
 			continue
 		}
-		holds, err := l.holds(it, link, target)
+		holds := mayRead(it.AuthorID, target)
+		if holds {
+			err := l.checkLink(l.workspace, it, link, target)
+			if err != nil && l.policy == refuseLinks {
+				return err
+			}
+			holds = err == nil
+		}
 		switch {
-		case err != nil:
-			return err
 		case holds && link.Kind != standing.Cites && !slices.Contains(edges, link):
 			edges = append(edges, link)
 		case !holds && link.Kind == standing.Cites && !isRejected(it):
@@ -126,34 +124,5 @@ func (l *incomingBatch) relink(it *workspace.Item) error {
 		}
 	}
 	it.Edges = edges
-	return nil
-}
-
-func (l *incomingBatch) target(id string) (*workspace.Item, error) {
-	if it := l.added[id]; it != nil {
-		return it, nil
-	}
-	it, _, err := l.lookUp(l.workspace, id)
-	return it, err
-}
-
-func (l *incomingBatch) holds(from *workspace.Item, link workspace.Edge, target *workspace.Item) (bool, error) {
-	if !mayRead(from.AuthorID, target) {
-		return false, nil
-	}
-	if isPrivate(target) && !isPrivate(from) {
-		return false, l.broken(errSharedToPrivate(link))
-	}
-	cyclic, err := l.closesCycle(l.workspace, from.ID, link)
-	if cyclic {
-		return false, l.broken(errCycle(link))
-	}
-	return true, err
-}
-
-func (l *incomingBatch) broken(why error) error {
-	if l.policy == refuseLinks {
-		return why
-	}
 	return nil
 }

@@ -24,21 +24,18 @@ func linksOf(it *workspace.Item) []workspace.Edge {
 	return links
 }
 
-func (t *tx) addLinks(workspaceID string, it *workspace.Item) error {
-	return t.forLinks(`INSERT INTO links (workspace_id, to_id, kind, from_id) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, workspaceID, it)
+func (t *tx) addLinks(workspaceID string, it *workspace.Item) {
+	t.forLinks(`INSERT INTO links (workspace_id, to_id, kind, from_id) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, workspaceID, it)
 }
 
-func (t *tx) removeLinks(workspaceID string, it *workspace.Item) error {
-	return t.forLinks(`DELETE FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3 AND from_id = $4`, workspaceID, it)
+func (t *tx) removeLinks(workspaceID string, it *workspace.Item) {
+	t.forLinks(`DELETE FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3 AND from_id = $4`, workspaceID, it)
 }
 
-func (t *tx) forLinks(statement, workspaceID string, it *workspace.Item) error {
+func (t *tx) forLinks(statement, workspaceID string, it *workspace.Item) {
 	for _, link := range linksOf(it) {
-		if err := t.Exec(statement, workspaceID, link.To, string(link.Kind), it.ID); err != nil {
-			return err
-		}
+		t.Exec(statement, workspaceID, link.To, string(link.Kind), it.ID)
 	}
-	return nil
 }
 
 // redirect points an item's links at the items that stand for their targets.
@@ -69,14 +66,14 @@ func (t *tx) checkLinks(c *Caller, old, next *workspace.Item) error {
 		if !isNew && !sharing {
 			continue
 		}
-		target, _, err := t.lookUp(c.workspace, link.To)
-		if err != nil {
-			return err
-		}
+		target, _ := t.lookUp(c.workspace, link.To)
 		if target == nil && !isNew {
 			continue
 		}
-		if err := t.checkLink(c, next, link, target); err != nil {
+		if target == nil || !mayRead(c.Member.ID, target) {
+			return errLink(link, "there is no such note", "find its id with `memo search`")
+		}
+		if err := t.checkLink(c.workspace, next, link, target); err != nil {
 			return err
 		}
 	}
@@ -86,39 +83,26 @@ func (t *tx) checkLinks(c *Caller, old, next *workspace.Item) error {
 	return nil
 }
 
-func (t *tx) checkLink(c *Caller, from *workspace.Item, link workspace.Edge, target *workspace.Item) error {
+func (t *tx) checkLink(workspaceID string, from *workspace.Item, link workspace.Edge, target *workspace.Item) error {
 	switch {
-	case target == nil || !mayRead(c.Member.ID, target):
-		return refusal.New(api.Invalid, fmt.Sprintf("%s %s: there is no such note", link.Kind, workspace.ShortID(link.To)), "find its id with `memo search`")
 	case isPrivate(target) && !isPrivate(from):
-		return errSharedToPrivate(link)
+		return errLink(link, "a shared note cannot point at a private one", "share that one first, or keep this one private")
+	case t.closesCycle(workspaceID, from.ID, link):
+		return errLink(link, "that note leads back to this one, which would make a cycle", "remove one of the links")
 	}
-	cyclic, err := t.closesCycle(c.workspace, from.ID, link)
-	if cyclic {
-		return errCycle(link)
-	}
-	return err
+	return nil
 }
 
-func errSharedToPrivate(link workspace.Edge) error {
-	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: a shared note cannot point at a private one", link.Kind, workspace.ShortID(link.To)),
-		"share that one first, or keep this one private")
-}
-
-func errCycle(link workspace.Edge) error {
-	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: that note leads back to this one, which would make a cycle", link.Kind, workspace.ShortID(link.To)),
-		"remove one of the links")
+func errLink(link workspace.Edge, cause, nextStep string) error {
+	return refusal.New(api.Invalid, fmt.Sprintf("%s %s: %s", link.Kind, workspace.ShortID(link.To), cause), nextStep)
 }
 
 // closesCycle walks backwards from the item, where a new one has nowhere to go.
-func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, error) {
+func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) bool {
 	if link.Kind != standing.Cites && link.Kind != workspace.Supersedes {
-		return false, nil
+		return false
 	}
-	if link.To == from {
-		return true, nil
-	}
-	return t.Get(scan.Into{new(int)}, `WITH RECURSIVE reach (id) AS (
+	return link.To == from || t.Get(scan.Into{new(int)}, `WITH RECURSIVE reach (id) AS (
 			SELECT from_id FROM links WHERE workspace_id = $1 AND to_id = $3 AND kind = $2
 			UNION SELECT l.from_id FROM reach CROSS JOIN links l WHERE l.workspace_id = $1 AND l.to_id = reach.id AND l.kind = $2
 		) SELECT 1 FROM reach WHERE id = $4`, workspaceID, string(link.Kind), from, link.To)
@@ -128,11 +112,11 @@ func (t *tx) closesCycle(workspaceID, from string, link workspace.Edge) (bool, e
 // them.
 func (t *tx) checkUnlinked(workspaceID, id string) error {
 	var from, kind string
-	found, err := t.Get(scan.Into{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
+	found := t.Get(scan.Into{&from, &kind}, `SELECT l.from_id, l.kind FROM links l CROSS JOIN items i
 		WHERE l.workspace_id = $1 AND l.to_id = $2 AND i.workspace_id = $1 AND i.id = l.from_id AND NOT (i.private OR i.rejected) LIMIT 1`, workspaceID, id)
 	if found {
 		return refusal.New(api.Invalid, fmt.Sprintf("it cannot be made private while the shared note %s points at it (%s)", workspace.ShortID(from), kind),
 			"remove that link first")
 	}
-	return err
+	return nil
 }

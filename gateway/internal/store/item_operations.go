@@ -24,8 +24,8 @@ func newOperation(id, verb string, refs ...string) operation {
 	return operation{id: id, subject: hash(verb + " " + strings.Join(refs, " "))[:16]}
 }
 
-// once is writeBound under these locks, unless the operation has been done. Then it returns the
-// first results, even if the repo has since left the workspace.
+// once does an operation as writeBound would, under the given locks. If it was done
+// before, once returns the first results, even if the repo has since left the workspace.
 func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op operation, do func(*tx) ([]api.WriteResult, error)) ([]api.WriteResult, error) {
 	if err := refusal.CheckToken("an operation id", op.id); err != nil && op.id != "" {
 		return nil, err
@@ -38,10 +38,10 @@ func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op op
 			return nil, err
 		}
 		results, err := do(t)
-		if err != nil || op.id == "" {
-			return results, err
+		if err == nil && op.id != "" {
+			t.remember(c, op, results)
 		}
-		return results, t.remember(c, op, results)
+		return results, err
 	})
 }
 
@@ -50,7 +50,7 @@ func (t *tx) storedResults(c *Caller, op operation) ([]api.WriteResult, error) {
 		return nil, nil
 	}
 	var subject string
-	results, err := scan.All(t.Tx, func(r *api.WriteResult) scan.Into {
+	results := scan.All(t.Tx, func(r *api.WriteResult) scan.Into {
 		return scan.Into{&subject, &r.Item.ID, &r.Duplicate, &r.Deleted, scan.JSON(&r.Item)}
 	}, `SELECT subject, item_id, duplicate, body = '', body FROM operations
 		WHERE workspace_id = $1 AND member_id = $2 AND id = $3 ORDER BY place`, c.workspace, c.Member.ID, op.id)
@@ -62,25 +62,22 @@ func (t *tx) storedResults(c *Caller, op operation) ([]api.WriteResult, error) {
 			results[i] = deletedResult(results[i].Item.ID)
 		}
 	}
-	return results, err
+	return results, nil
 }
 
-func (t *tx) remember(c *Caller, op operation, results []api.WriteResult) (err error) {
-	for i := 0; err == nil && i < len(results); i++ {
-		r, body := &results[i], ""
+func (t *tx) remember(c *Caller, op operation, results []api.WriteResult) {
+	for i, r := range results {
+		body := ""
 		if !r.Deleted {
-			if body, err = scan.Encode(r.Item); err != nil {
-				return err
-			}
+			body = scan.Encode(t.Tx, r.Item)
 		}
-		err = t.Exec(`INSERT INTO operations (workspace_id, member_id, id, place, subject, time, item_id, duplicate, body)
+		t.Exec(`INSERT INTO operations (workspace_id, member_id, id, place, subject, time, item_id, duplicate, body)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, c.workspace, c.Member.ID, op.id, i, op.subject, t.now.UnixMicro(), r.Item.ID, r.Duplicate, body)
 	}
-	return err
 }
 
-func (t *tx) forgetOperations(workspaceID string) error {
-	return t.Exec(`DELETE FROM operations WHERE workspace_id = $1 AND time < $2`, workspaceID, t.now.Add(-operationMemory).UnixMicro())
+func (t *tx) forgetOperations(workspaceID string) {
+	t.Exec(`DELETE FROM operations WHERE workspace_id = $1 AND time < $2`, workspaceID, t.now.Add(-operationMemory).UnixMicro())
 }
 
 func deletedResult(id string) api.WriteResult {

@@ -66,9 +66,9 @@ func (t *tx) patchItem(c *Caller, ref string, patch api.ItemPatch) (*workspace.I
 
 // patched applies a patch to a fresh copy of the item.
 func (t *tx) patched(c *Caller, id string, p api.ItemPatch) (*workspace.Item, error) {
-	it, _, err := t.lookUp(c.workspace, id)
-	if err != nil {
-		return nil, err
+	it, _ := t.lookUp(c.workspace, id)
+	if it == nil { // the caller has just read it
+		return nil, t.Err()
 	}
 	if err := p.Apply(it, c.Member, t.now); err != nil {
 		return nil, err
@@ -82,11 +82,10 @@ func (t *tx) checkNoDuplicate(c *Caller, old, next *workspace.Item) error {
 	if !appears || isRejected(next) {
 		return nil
 	}
-	duplicate, err := t.duplicate(c.workspace, c.Member.ID, next)
-	if duplicate != nil {
+	if duplicate := t.duplicate(c.workspace, c.Member.ID, next); duplicate != nil {
 		return refusal.New(api.Conflict, fmt.Sprintf("note %s already has this text", workspace.ShortID(duplicate.ID)), "keep that one, and delete this one")
 	}
-	return err
+	return nil
 }
 
 func (t *tx) changeEvents(c *Caller, agent string, old, next *workspace.Item) []api.Event {

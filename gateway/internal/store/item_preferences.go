@@ -14,14 +14,13 @@ import (
 
 // Preferences lists the caller's own, from every workspace that is open to them.
 func (s *Store) Preferences(ctx context.Context, c *Caller) (api.Preferences, error) {
-	all, err := read(ctx, s, func(t *tx) ([]api.Preference, error) { return t.preferences(c) })
-	return api.Preferences{Preferences: all}, err
+	return read(ctx, s, func(t *tx) (api.Preferences, error) { return api.Preferences{Preferences: t.preferences(c)}, nil })
 }
 
 // preferences leaves out those that were put away or replaced. Of an item's
 // copies, the one last revised counts.
-func (t *tx) preferences(c *Caller) ([]api.Preference, error) {
-	all, err := scan.All(t.Tx, func(p *api.Preference) scan.Into { return scan.Into{scan.JSON(&p.Item), &p.Workspace} },
+func (t *tx) preferences(c *Caller) []api.Preference {
+	all := scan.All(t.Tx, func(p *api.Preference) scan.Into { return scan.Into{scan.JSON(&p.Item), &p.Workspace} },
 		`SELECT i.body, p.workspace_id FROM search_preferences p
 		JOIN items i ON i.workspace_id = p.workspace_id AND i.id = p.item_id JOIN workspaces w ON w.id = p.workspace_id
 		WHERE p.member_id = $1 AND (w.account_id = $2 OR EXISTS (SELECT 1 FROM guests WHERE member_id = $1 AND workspace_id = w.id))`,
@@ -39,17 +38,13 @@ func (t *tx) preferences(c *Caller) ([]api.Preference, error) {
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(p api.Preference) bool { return replaced[p.Item.ID] }), err
+	return slices.DeleteFunc(all, func(p api.Preference) bool { return replaced[p.Item.ID] })
 }
 
 // carriedPreferences are those that the caller's workspace has no form of. They
 // are not in its index, so they score by the share of the task's words they have.
-func (t *tx) carriedPreferences(c *Caller, task string) ([]api.Hit, error) {
-	all, err := t.preferences(c)
-	if err != nil {
-		return nil, err
-	}
-	var hits []api.Hit
+func (t *tx) carriedPreferences(c *Caller, task string) (hits []api.Hit) {
+	all := t.preferences(c)
 	seen, words := map[string]bool{}, terms.Query(task)
 	for _, p := range all {
 		if p.Workspace == c.workspace {
@@ -62,9 +57,7 @@ func (t *tx) carriedPreferences(c *Caller, task string) ([]api.Hit, error) {
 			continue
 		}
 		seen[key] = true
-		if _, known, err := t.lookUp(c.workspace, p.Item.ID); err != nil {
-			return nil, err
-		} else if known {
+		if _, known := t.lookUp(c.workspace, p.Item.ID); known {
 			continue
 		}
 		parts, has := rank.Parts{Type: 1, Age: 1, State: 1}, terms.Index(p.Item.Text)
@@ -75,5 +68,5 @@ func (t *tx) carriedPreferences(c *Caller, task string) ([]api.Hit, error) {
 		}
 		hits = append(hits, api.Hit{Item: p.Item, Score: parts.Score(), Parts: parts})
 	}
-	return hits, nil
+	return hits
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -23,11 +22,9 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	if !workspace.IsIDPrefix(prefix) {
 		return nil, refusal.New(api.Invalid, "a note's id is 4 to 32 hex digits", "find it with `memo list`")
 	}
-	items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
+	items := scan.All(t.Tx, scan.JSONColumn[workspace.Item], `SELECT body FROM items WHERE`+readable+`AND id >= $3 AND id < $4 ORDER BY id LIMIT 2`,
 		c.workspace, c.reader(), prefix, prefix+"g")
 	switch {
-	case err != nil:
-		return nil, err
 	case len(items) == 0:
 		return nil, t.errNoItem(c, prefix)
 	case len(items) > 1:
@@ -36,27 +33,24 @@ func (t *tx) findItem(c *Caller, ref string) (*workspace.Item, error) {
 	return &items[0], nil
 }
 
-// errNoItem tells of a deletion only those whom the feed tells.
+// errNoItem reveals a deletion only to callers who would see it in the feed.
 func (t *tx) errNoItem(c *Caller, prefix string) error {
 	var id string
-	deleted, err := t.Get(scan.Into{&id}, `SELECT id FROM items WHERE workspace_id = $1 AND id >= $3 AND id < $4
+	deleted := t.Get(scan.Into{&id}, `SELECT id FROM items WHERE workspace_id = $1 AND id >= $3 AND id < $4
 		AND deleted AND (was_shared OR author_id = $2) LIMIT 1`, c.workspace, c.reader(), prefix, prefix+"g")
 	if deleted {
 		return refusal.Deleted(id)
 	}
-	return cmp.Or(err, refusal.New(api.NotFound, "there is no note "+prefix, "find its id with `memo list` or `memo search`"))
+	return refusal.New(api.NotFound, "there is no note "+prefix, "find its id with `memo list` or `memo search`")
 }
 
 // Items lists the items that the caller may read, newest first.
-func (s *Store) Items(ctx context.Context, c *Caller, p paging.Request) (page api.Page[workspace.Item], err error) {
-	start, err := p.Start(paging.Newest())
-	if err != nil {
-		return page, err
-	}
+func (s *Store) Items(ctx context.Context, c *Caller, p paging.Request) (api.Page[workspace.Item], error) {
+	start := p.Start(paging.Newest())
 	return read(ctx, s, func(t *tx) (api.Page[workspace.Item], error) {
-		items, err := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
+		items := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) < ($3, $4) ORDER BY time DESC, id DESC LIMIT $5`,
 			c.workspace, c.reader(), start.Order, start.ID, p.Size()+1)
-		return paging.Cut(p, items, func(it *workspace.Item) paging.Position { return paging.At(it.Time, it.ID) }), err
+		return paging.Cut(p, items, func(it *workspace.Item) paging.Position { return paging.At(it.Time, it.ID) }), nil
 	})
 }

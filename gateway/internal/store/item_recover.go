@@ -51,44 +51,39 @@ func (t *tx) deleteAgain(c *Caller, ids []string) (purged int, err error) {
 		if !workspace.IsID(id) {
 			return 0, refusal.Invalid("a deleted note's id is 32 hex digits")
 		}
-		it, known, err := t.lookUp(c.workspace, id)
-		switch {
-		case err != nil:
+		switch it, known := t.lookUp(c.workspace, id); {
 		case it != nil && c.mayRecover(it):
-			purged, err = purged+1, t.purgeCopies(c, it)
+			if err := t.purgeCopies(c, it); err != nil {
+				return 0, err
+			}
+			purged++
 		case !known && c.Role == api.RoleMember:
-			err = t.addTombstone(c, id)
-		}
-		if err != nil {
-			return 0, err
+			t.addTombstone(c.workspace, id, c.Member.ID)
 		}
 	}
 	return purged, nil
 }
 
-func (t *tx) addTombstone(c *Caller, id string) error {
-	if err := t.advanceFeed(c.workspace, id); err != nil {
-		return err
-	}
-	return t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
-		VALUES ($1, $2, `+latestSeq+`, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`, c.workspace, id, c.Member.ID)
+func (t *tx) addTombstone(workspaceID, id, authorID string) {
+	t.advanceFeed(workspaceID, id)
+	t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
+		VALUES ($1, $2, `+latestSeq+`, $1, $3, TRUE, FALSE, FALSE, TRUE, '', '', 0, '')`, workspaceID, id, authorID)
 }
 
 // recoverItems counts the items that it changes, and lists those that cost a write.
 // It adds the missing ones first, since the others may link to them, and tries again
 // at the end, since a lost edit may have freed a text for one of them.
 func (t *tx) recoverItems(c *Caller, copies []*incomingItem) (changed int, written []string, err error) {
-	authors, err := t.creditable(c)
+	authors := t.creditable(c)
 	var own []*incomingItem
-	for i := 0; err == nil && i < len(copies); i++ {
-		if a := copies[i]; c.mayRecover(&a.Item) {
-			err = cmp.Or(t.adopt(c, a, authors), t.dropUnknownConfirmation(c, &a.Item))
+	for _, a := range copies {
+		if c.mayRecover(&a.Item) {
+			t.adopt(c, a, authors)
+			t.dropUnknownConfirmation(c, &a.Item)
 			a.history, own = []api.Event{t.event(c, "recovered", "", "")}, append(own, a)
 		}
 	}
-	if err == nil {
-		err = t.storeIncoming(c.workspace, own, repairLinks)
-	}
+	err = t.storeIncoming(c.workspace, own, repairLinks)
 	for i := 0; err == nil && i < len(copies); i++ {
 		if copies[i].added {
 			changed, written = changed+1, append(written, copies[i].ID)
@@ -117,11 +112,11 @@ func (t *tx) recoverItems(c *Caller, copies []*incomingItem) (changed int, writt
 
 // dropUnknownConfirmation takes a guest's copy back to before it was confirmed, unless the
 // store knows of that. A member's copy is then the later, and restores it.
-func (t *tx) dropUnknownConfirmation(c *Caller, copied *workspace.Item) error {
+func (t *tx) dropUnknownConfirmation(c *Caller, copied *workspace.Item) {
 	if copied.ConfirmedBy == "" || c.Role.PermitConfirming() == nil {
-		return nil
+		return
 	}
-	stored, err := t.readableItem(c, copied.ID)
+	stored := t.readableItem(c, copied.ID)
 	if stored == nil || stored.ConfirmedBy != copied.ConfirmedBy || stored.Text != copied.Text {
 		copied.ConfirmedBy, copied.Revision = "", max(copied.Revision-1, 1)
 		copied.SettleGate()
@@ -129,31 +124,33 @@ func (t *tx) dropUnknownConfirmation(c *Caller, copied *workspace.Item) error {
 			copied.Changed[workspace.ProofPart] = changed.Add(-time.Microsecond)
 		}
 	}
-	return err
 }
 
 // recoverChanges merges a copy into the stored item, and keeps in the history whichever
 // text gives way. Merged is nil if nothing changed.
 func (t *tx) recoverChanges(c *Caller, copied *workspace.Item) (stored, merged *workspace.Item, err error) {
-	if stored, err = t.readableItem(c, copied.ID); stored == nil {
-		return nil, nil, err
+	if stored = t.readableItem(c, copied.ID); stored == nil {
+		return nil, nil, nil
 	}
 	merged = stored.Merged(copied, func(part workspace.Part) bool { return c.mayRecoverPart(part, stored, copied) })
 	if c.mayRecover(stored) && merged.Text == stored.Text {
-		err = t.keepText(c, stored, copied)
+		t.keepText(c, stored, copied)
 	}
-	if err != nil || reflect.DeepEqual(merged, stored) {
-		return stored, nil, err
+	if reflect.DeepEqual(merged, stored) {
+		return stored, nil, nil
 	}
-	l := &incomingBatch{tx: t, workspace: c.workspace, policy: repairLinks}
-	if err := cmp.Or(t.unindex(c.workspace, stored), l.relink(merged)); err != nil {
-		return stored, nil, err
-	}
+	t.unindex(c.workspace, stored)
 	event := t.event(c, "recovered", "", "")
 	if event.Private = isHidden(stored); stored.Text != merged.Text {
 		event.Detail = stored.Text
 	}
-	return stored, merged, t.insertItem(c.workspace, "", merged, event)
+	return stored, merged, t.insertRepaired(c.workspace, "", merged, event)
+}
+
+// insertRepaired stores an item without the links that can no longer stand.
+func (t *tx) insertRepaired(workspaceID, origin string, it *workspace.Item, event api.Event) error {
+	l := &incomingBatch{tx: t, workspace: workspaceID, policy: repairLinks}
+	return cmp.Or(l.relink(it), t.insertItem(workspaceID, origin, it, event))
 }
 
 // mayRecoverPart allows what a patch would.
@@ -168,17 +165,14 @@ func (c *Caller) mayRecoverPart(part workspace.Part, stored, copied *workspace.I
 	return c.mayRecover(stored)
 }
 
-func (t *tx) keepText(c *Caller, stored, copied *workspace.Item) error {
-	if copied.Text == stored.Text {
-		return nil
-	}
-	history, err := t.history(c.workspace, stored.AuthorID, stored)
-	if err != nil || slices.ContainsFunc(history, func(e api.Event) bool { return e.Detail == copied.Text }) {
-		return err
+func (t *tx) keepText(c *Caller, stored, copied *workspace.Item) {
+	hasIt := func(e api.Event) bool { return e.Detail == copied.Text }
+	if copied.Text == stored.Text || slices.ContainsFunc(t.history(c.workspace, stored.AuthorID, stored), hasIt) {
+		return
 	}
 	event := t.event(c, "recovered an older text", "", copied.Text)
 	event.Private = isHidden(copied)
-	return t.addEvents(c.workspace, stored, []api.Event{event})
+	t.addEvents(c.workspace, stored, event)
 }
 
 // mayRecover holds for the items that the caller could read and delete.

@@ -1,34 +1,28 @@
 package store
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/workspace"
 )
 
 // refresh takes an import's later form of an item that the workspace has, or says why not.
 func (t *tx) refresh(c *Caller, a *incomingItem, out *api.Imported) error {
-	old, err := t.readableItem(c, a.ID)
-	if err != nil || old == nil {
-		return err
+	old := t.readableItem(c, a.ID)
+	if old == nil {
+		return nil
 	}
-	next, err := t.refreshed(c, old, a)
-	if err != nil || !differs(old, next) {
-		return err
+	next := t.refreshed(c, old, a)
+	if !differs(old, next) {
+		return nil
 	}
-	history, err := t.history(c.workspace, old.AuthorID, old)
-	if err != nil {
-		return err
-	}
+	history := t.history(c.workspace, old.AuthorID, old)
 	reason := (&api.Archived{Item: a.Item, History: a.history}).Behind(&api.Archived{Item: *old, History: history})
 	if reason == "" {
-		err = t.mayRefresh(c, old, next, a)
-		if refusal, ok := errors.AsType[*api.Error](err); ok {
-			reason = refusal.Message
-		} else if err != nil {
-			return err
+		if err := t.mayRefresh(c, old, next, a); err != nil {
+			reason = refusal.Of(err).Message
 		}
 	}
 	if reason != "" {
@@ -43,7 +37,7 @@ func (t *tx) refresh(c *Caller, a *incomingItem, out *api.Imported) error {
 
 // refreshed is the stored item with the import's content. An import shares nothing that
 // is private here.
-func (t *tx) refreshed(c *Caller, old *workspace.Item, a *incomingItem) (*workspace.Item, error) {
+func (t *tx) refreshed(c *Caller, old *workspace.Item, a *incomingItem) *workspace.Item {
 	next := *old
 	next.Type, next.Text, next.Tags, next.Proof, next.Report = a.Type, a.Text, a.Tags, a.Proof, nil
 	next.ConfirmedBy, next.Dispute, next.Done, next.Edges = a.ConfirmedBy, a.Dispute, a.Done, []workspace.Edge{}
@@ -51,13 +45,11 @@ func (t *tx) refreshed(c *Caller, old *workspace.Item, a *incomingItem) (*worksp
 		next.Visibility = workspace.Private
 	}
 	for _, edge := range a.Edges {
-		if target, err := t.readableItem(c, edge.To); err != nil {
-			return nil, err
-		} else if target != nil || slices.Contains(old.Edges, edge) {
+		if t.readableItem(c, edge.To) != nil || slices.Contains(old.Edges, edge) {
 			next.Edges = append(next.Edges, edge)
 		}
 	}
-	return &next, nil
+	return &next
 }
 
 // differs ignores the report, and whose id an objection carries here.

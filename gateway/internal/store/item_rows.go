@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"unicode/utf8"
 
@@ -44,26 +45,26 @@ func placedColumns(p *placed) scan.Into {
 
 // lookUp returns the item with this id, whoever may read it. An id that is
 // known and has no item was deleted.
-func (t *tx) lookUp(workspaceID, id string) (it *workspace.Item, known bool, err error) {
-	known, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
-	return it, known, err
+func (t *tx) lookUp(workspaceID, id string) (it *workspace.Item, known bool) {
+	known = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, workspaceID, id)
+	return it, known
 }
 
 // readableItem returns the item with this id, or nil if the caller has none.
-func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item, err error) {
-	_, err = t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.reader(), id)
-	return it, err
+func (t *tx) readableItem(c *Caller, id string) (it *workspace.Item) {
+	t.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE`+readable+`AND id = $3`, c.workspace, c.reader(), id)
+	return it
 }
 
 // duplicate returns another item with its text that a member may read, or nil.
 // Rejected items do not count, and a shared one comes first.
-func (t *tx) duplicate(workspaceID, memberID string, it *workspace.Item) (duplicate *workspace.Item, err error) {
-	_, err = t.Get(scan.JSONColumn(&duplicate), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
+func (t *tx) duplicate(workspaceID, memberID string, it *workspace.Item) (duplicate *workspace.Item) {
+	t.Get(scan.JSONColumn(&duplicate), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND id <> $4 AND NOT rejected
 		ORDER BY private, id LIMIT 1`, workspaceID, memberID, it.TextKey(), it.ID)
-	return duplicate, err
+	return duplicate
 }
 
-// cleanAndValidate is the door through which every written item passes.
+// cleanAndValidate is called for every item that is written.
 func cleanAndValidate(it *workspace.Item) error {
 	it.Clean()
 	if err := it.Validate(); err != nil {
@@ -82,23 +83,22 @@ func cleanAndValidate(it *workspace.Item) error {
 
 // putRow stores an item at the end of the feed. Origin matters only for a copy.
 func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
-	body, err := scan.Encode(it)
+	body, err := json.Marshal(it)
 	if err != nil {
 		return refusal.Invalid("the note cannot be stored: %v", err)
 	}
 	if len(body) > maxItemBytes {
 		return refusal.New(api.TooLarge, fmt.Sprintf("the note takes %d bytes and the limit is %d", len(body), maxItemBytes), "give it less evidence")
 	}
-	if err := t.advanceFeed(workspaceID, it.ID); err != nil {
-		return err
-	}
+	t.advanceFeed(workspaceID, it.ID)
 	t.restated.Stored(workspaceID, it)
-	return t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
+	t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
 		VALUES ($1, $2, `+latestSeq+`, $3, $4, $5, NOT ($5 OR $6), $6, $7, $8, $9, $10)
 		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR excluded.was_shared,
 			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`,
 		workspaceID, it.ID, cmp.Or(origin, workspaceID), it.AuthorID, isPrivate(it), isRejected(it),
-		it.TextKey(), it.Repo, it.Time.UnixMicro(), body)
+		it.TextKey(), it.Repo, it.Time.UnixMicro(), string(body))
+	return nil
 }
 
 // insertItem stores an item with its links, postings and events.
@@ -106,18 +106,15 @@ func (t *tx) insertItem(workspaceID, origin string, it *workspace.Item, events .
 	if err := t.putRow(workspaceID, origin, it); err != nil {
 		return err
 	}
-	if err := t.addLinks(workspaceID, it); err != nil {
-		return err
-	}
+	t.addLinks(workspaceID, it)
 	t.index.Add(workspaceID, it)
-	return t.addEvents(workspaceID, it, events)
+	t.addEvents(workspaceID, it, events...)
+	return nil
 }
 
 // updateItem stores next as the revision that follows old.
 func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ...api.Event) error {
-	if err := t.unindex(workspaceID, old); err != nil {
-		return err
-	}
+	t.unindex(workspaceID, old)
 	for i := range events {
 		events[i].Private = isHidden(old)
 	}
@@ -126,8 +123,8 @@ func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ..
 	return t.insertItem(workspaceID, "", next, events...)
 }
 
-func (t *tx) unindex(workspaceID string, it *workspace.Item) error {
+func (t *tx) unindex(workspaceID string, it *workspace.Item) {
 	t.index.Remove(workspaceID, it)
 	t.restated.Replaced(workspaceID, it)
-	return t.removeLinks(workspaceID, it)
+	t.removeLinks(workspaceID, it)
 }

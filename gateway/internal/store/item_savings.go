@@ -11,6 +11,7 @@ import (
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/internal/tokens"
+	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace"
 )
 
@@ -31,71 +32,63 @@ func (s *Store) RecordServing(ctx context.Context, c *Caller, in api.Serving) (a
 	// Lenses share their items' counts of reuse, and take them in one order.
 	slices.SortStableFunc(in.Items, func(a, b api.ServedItem) int { return strings.Compare(a.ID, b.ID) })
 	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (api.Empty, error) {
-		items, credited, err := t.servable(c, &in)
-		for i := 0; err == nil && i < len(in.Items); i++ {
-			if it := items[i]; it != nil {
-				credited[it.ID], err = t.recordServed(c, &in, in.Items[i], it, credited[it.ID])
+		items, credited := t.servable(c, &in)
+		for i, it := range items {
+			if it != nil {
+				credited[it.ID] = t.recordServed(c, &in, in.Items[i], it, credited[it.ID])
 			}
 		}
-		return api.Empty{}, err
+		return api.Empty{}, nil
 	})
 }
 
 // servable returns each item, or nil if the caller may not read it, and the ids
 // that the session has been credited with.
-func (t *tx) servable(c *Caller, in *api.Serving) (items []*workspace.Item, credited map[string]bool, err error) {
+func (t *tx) servable(c *Caller, in *api.Serving) (items []*workspace.Item, credited map[string]bool) {
 	items, credited = make([]*workspace.Item, len(in.Items)), map[string]bool{}
 	args := make([][]any, len(in.Items))
 	for i, served := range in.Items {
 		args[i] = []any{c.workspace, c.Member.ID, served.ID, in.Session}
 	}
-	err = t.QueryEach(`SELECT body, EXISTS (SELECT 1 FROM servings WHERE item_id = $3 AND member_id = $2 AND session = $4 AND credited)
+	t.QueryEach(`SELECT body, EXISTS (SELECT 1 FROM servings WHERE item_id = $3 AND member_id = $2 AND session = $4 AND credited)
 		FROM items WHERE`+readable+`AND id = $3`, args, func(i int, row database.Row) error {
 		var already bool
 		err := row.Scan(scan.JSON(&items[i]), &already)
 		credited[in.Items[i].ID] = already
 		return err
 	})
-	return items, credited, err
+	return items, credited
 }
 
 // recordServed reports whether the item has now been credited.
-func (t *tx) recordServed(c *Caller, in *api.Serving, served api.ServedItem, it *workspace.Item, credited bool) (bool, error) {
+func (t *tx) recordServed(c *Caller, in *api.Serving, served api.ServedItem, it *workspace.Item, credited bool) bool {
 	earns := !credited && in.Session != "" && in.Session != it.Session && served.OnTask && served.State == workspace.Verified
-	err := t.Exec(`INSERT INTO servings (item_id, member_id, session, workspace_id, agent, time, credited) VALUES ($1, $2, $3, $4, $5, $6, $7)
+	t.Exec(`INSERT INTO servings (item_id, member_id, session, workspace_id, agent, time, credited) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (item_id, member_id, session) DO UPDATE SET time = $6, credited = $7`,
 		it.ID, c.Member.ID, in.Session, c.workspace, in.Agent, t.now.UnixMicro(), credited || earns)
-	if err != nil || !earns {
-		return credited, err
-	}
-	if err := t.countReuse(c, it); err != nil {
-		return true, err
-	}
-	return true, t.Exec(`INSERT INTO savings (member_id, session, tokens, reuses, last) VALUES ($1, $2, $3, 1, $4)
+	if earns {
+		t.countReuse(c, it)
+		t.Exec(`INSERT INTO savings (member_id, session, tokens, reuses, last) VALUES ($1, $2, $3, 1, $4)
 		ON CONFLICT (member_id, session) DO UPDATE SET tokens = savings.tokens + $3, reuses = savings.reuses + 1, last = $4`,
-		c.Member.ID, in.Session, credit(it), t.now.UnixMicro())
+			c.Member.ID, in.Session, credit(it), t.now.UnixMicro())
+	}
+	return credited || earns
 }
 
 // UsageSummary totals the caller's savings, and lists them by session, latest first.
 func (s *Store) UsageSummary(ctx context.Context, c *Caller, p paging.Request) (api.UsageSummary, error) {
-	start, err := p.Start(paging.Newest())
-	if err != nil {
-		return api.UsageSummary{}, err
-	}
+	start := p.Start(paging.Newest())
 	return read(ctx, s, func(t *tx) (out api.UsageSummary, err error) {
-		_, err = t.Get(scan.Into{&out.SavedTokens, &out.Reuses},
+		t.Get(scan.Into{&out.SavedTokens, &out.Reuses},
 			`SELECT CAST(COALESCE(SUM(tokens), 0) AS BIGINT), CAST(COALESCE(SUM(reuses), 0) AS BIGINT) FROM savings WHERE member_id = $1`, c.Member.ID)
-		if err == nil {
-			err = t.addBalance(c, &out)
+		if b := t.balance(c); b.Metered {
+			out.BalanceUSD, out.BalanceLow = new(x402.Amount(b.Amount).Float()), b.Low
 		}
-		if err != nil {
-			return out, err
-		}
-		sessions, err := scan.All(t.Tx, func(s *api.SessionSaving) scan.Into { return scan.Into{&s.Session, &s.SavedTokens, scan.Time(&s.Last)} },
+		sessions := scan.All(t.Tx, func(s *api.SessionSaving) scan.Into { return scan.Into{&s.Session, &s.SavedTokens, scan.Time(&s.Last)} },
 			`SELECT session, tokens, last FROM savings WHERE member_id = $1 AND (last, session) < ($2, $3) ORDER BY last DESC, session DESC LIMIT $4`,
 			c.Member.ID, start.Order, start.ID, p.Size()+1)
 		page := paging.Cut(p, sessions, func(s *api.SessionSaving) paging.Position { return paging.At(s.Last, s.Session) })
 		out.Sessions, out.Next = page.Items, page.Next
-		return out, err
+		return out, nil
 	})
 }

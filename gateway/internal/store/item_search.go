@@ -52,7 +52,7 @@ func (s *Store) find(ctx context.Context, c *Caller, in api.Search) (out api.Hit
 			return nil, err
 		}
 		out.More = len(matches) > end
-		return t.hits(c, matches[min(in.Offset, len(matches)):min(end, len(matches))])
+		return t.hits(c, matches[min(in.Offset, len(matches)):min(end, len(matches))]), nil
 	})
 	return out, err
 }
@@ -77,12 +77,11 @@ func (s *Store) gather(ctx context.Context, c *Caller, in api.Gather) (out api.C
 			return nil, err
 		}
 		out.Unsent, out.Empty = found.Unsent, found.Empty
-		hits, err := t.hits(c, found.Matches)
-		if err != nil || in.Standing == 0 {
-			return hits, err
+		hits := t.hits(c, found.Matches)
+		if in.Standing > 0 {
+			hits = append(hits, t.carriedPreferences(c, q.Text)...)
 		}
-		carried, err := t.carriedPreferences(c, q.Text)
-		return append(hits, carried...), err
+		return hits, nil
 	})
 	return out, err
 }
@@ -126,41 +125,30 @@ func (s *Store) withIndex(ctx context.Context, c *Caller, q *query, find func(*t
 	return read(ctx, s, try)
 }
 
-// hits does not take the index's word for what the caller may read.
-func (t *tx) hits(c *Caller, matches []rank.Match) ([]api.Hit, error) {
+// hits reads the matches' items. It checks again that the caller may read each.
+func (t *tx) hits(c *Caller, matches []rank.Match) []api.Hit {
 	hits, args := make([]api.Hit, 0, len(matches)), make([][]any, len(matches))
 	for i, m := range matches {
 		args[i] = []any{c.workspace, c.reader(), m.ID}
 	}
-	err := t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
+	t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
 		hits = append(hits, api.Hit{Score: matches[i].Score, Parts: matches[i].Parts})
 		return row.Scan(scan.JSON(&hits[len(hits)-1].Item))
 	})
-	return hits, err
+	return hits
 }
 
 func (s *Store) rebuildIndex(ctx context.Context, ownerID, workspaceID string) error {
 	const batch = 5000
-	type row struct {
-		seq  int64
-		item workspace.Item
-	}
-	_, err := writeUnder(ctx, s, workspaceLocks(ownerID, workspaceID), func(t *tx) (_ struct{}, err error) {
-		err = index.Clear(t.Tx, workspaceID)
-		for after := int64(0); err == nil; {
-			var rows []row
-			rows, err = scan.All(t.Tx, func(r *row) scan.Into { return scan.Into{&r.seq, scan.JSON(&r.item)} },
+	return s.change(ctx, workspaceLocks(ownerID, workspaceID), func(t *tx) error {
+		t.Fail(index.Clear(t.Tx, workspaceID))
+		for after := int64(0); ; {
+			items := scan.All(t.Tx, func(it **workspace.Item) scan.Into { return scan.Into{&after, scan.JSON(it)} },
 				`SELECT seq, body FROM items WHERE workspace_id = $1 AND seq > $2 AND NOT deleted ORDER BY seq LIMIT $3`, workspaceID, after, batch)
-			if len(rows) == 0 {
-				break
+			if len(items) == 0 {
+				return nil
 			}
-			items := make([]*workspace.Item, len(rows))
-			for i := range rows {
-				items[i] = &rows[i].item
-			}
-			after, err = rows[len(rows)-1].seq, index.Add(t.Tx, workspaceID, items...)
+			t.Fail(index.Add(t.Tx, workspaceID, items...))
 		}
-		return struct{}{}, err
 	})
-	return err
 }

@@ -57,10 +57,8 @@ func prepareNew(c *Caller, it *workspace.Item) error {
 
 // addItem stores an item unless its id or its text is known.
 func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNew bool, err error) {
-	stored, known, err := t.lookUp(c.workspace, it.ID)
+	stored, known := t.lookUp(c.workspace, it.ID)
 	switch {
-	case err != nil:
-		return result, false, err
 	case known && stored == nil:
 		return deletedResult(it.ID), false, nil
 	case known && !mayRead(c.Member.ID, stored):
@@ -70,10 +68,8 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNe
 	}
 	// This is a duplicate or, failing that, the caller's own rejected try.
 	var earlier *workspace.Item
-	if _, err := t.Get(scan.JSONColumn(&earlier), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND (NOT rejected OR author_id = $2)
-		ORDER BY rejected, private, id LIMIT 1`, c.workspace, c.Member.ID, it.TextKey()); err != nil {
-		return result, false, err
-	}
+	t.Get(scan.JSONColumn(&earlier), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND (NOT rejected OR author_id = $2)
+		ORDER BY rejected, private, id LIMIT 1`, c.workspace, c.Member.ID, it.TextKey())
 	if earlier != nil && !isRejected(earlier) {
 		return api.WriteResult{Item: *earlier, Duplicate: true}, false, nil
 	}

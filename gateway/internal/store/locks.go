@@ -4,7 +4,8 @@ import "github.com/memo/memo/gateway/internal/database"
 
 // Locks are taken in this order: people, an account, a workspace or a member.
 
-func peopleLock() database.Lock { return database.Lock{Name: "people"} }
+// peopleLocks cover deposits too, because a first deposit makes an account.
+func peopleLocks() []database.Lock { return []database.Lock{{Name: "people"}} }
 
 // accountLocks are for a change to an account's bindings, or to several of its
 // workspaces.
@@ -19,6 +20,3 @@ func workspaceLocks(ownerID, workspaceID string) []database.Lock {
 func locksWithin(accountID, name string) []database.Lock {
 	return []database.Lock{{Name: "account " + accountID, Shared: true}, {Name: name}}
 }
-
-// depositLocks are the people's, because a first deposit makes an account.
-func depositLocks() []database.Lock { return []database.Lock{peopleLock()} }

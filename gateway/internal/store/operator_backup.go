@@ -13,11 +13,10 @@ const renew = `UPDATE identity SET id = $1`
 
 // Backup fills a new store from one consistent view of this one.
 func (s *Store) Backup(ctx context.Context, to *Store) error {
-	return to.db.Write(ctx, []database.Lock{peopleLock()}, func(t *database.Tx) error {
-		if err := t.Replace(ctx, s.db); err != nil {
-			return err
-		}
-		return t.Exec(renew, newID()) // in case it is served as it is
+	return to.db.Write(ctx, peopleLocks(), func(t *database.Tx) error {
+		t.Fail(t.Replace(ctx, s.db))
+		t.Exec(renew, newID()) // in case it is served as it is
+		return nil
 	})
 }
 
@@ -32,17 +31,16 @@ func OpenSource(ctx context.Context, name string) (*Store, error) {
 // that has accounts as it is, and returns nil.
 func (s *Store) Restore(ctx context.Context, from *Store, replace bool) (*api.Restored, error) {
 	restored, err := write(ctx, s, func(t *tx) (*api.Restored, error) {
-		if used, err := t.exists(`FROM accounts`); err != nil || used && !replace {
-			return nil, err
+		if t.exists(`FROM accounts`) && !replace {
+			return nil, nil
 		}
 		out := &api.Restored{From: from.Name(), To: s.Name(), Carried: []api.Carried{}, Check: []string{}}
 		if err := t.carryAcross(out, func() error { return t.Replace(ctx, from.db) }); err != nil {
 			return nil, err
 		}
-		if err := t.Exec(renew, newID()); err != nil {
-			return nil, err
-		}
-		return out, t.audit(operator(""), "database.restored", from.Name())
+		t.Exec(renew, newID())
+		t.audit(operator(""), "database.restored", from.Name())
+		return out, nil
 	})
 	if restored != nil {
 		_ = s.db.Scrub(context.WithoutCancel(ctx)) // or else the log goes when the store is closed
@@ -60,12 +58,12 @@ func (s *Store) Salvage(ctx context.Context, name string) (whole bool) {
 	}
 	defer func() { _ = damaged.Close() }()
 	var itemsErr error
-	_, err = write(ctx, s, func(t *tx) (struct{}, error) {
+	err = s.change(ctx, peopleLocks(), func(t *tx) error {
 		err := t.Replace(ctx, damaged.db, carriedTables()...)
 		if err == nil {
 			itemsErr = t.Replace(ctx, damaged.db, "items") // those before the damage are of use
 		}
-		return struct{}{}, err
+		return err
 	})
 	return err == nil && itemsErr == nil
 }

@@ -23,68 +23,56 @@ func carriedTables() []string {
 
 // carryAcross runs replace, and then brings back what must not be undone.
 func (t *tx) carryAcross(out *api.Restored, replace func() error) error {
-	drops := []string{"DROP TABLE old_items"}
-	err := t.Keep("items", keptOfItems)
+	t.Keep("items", keptOfItems)
 	for _, table := range carriedTables() {
-		if drops = append(drops, "DROP TABLE old_"+table); err == nil {
-			err = t.Keep(table, "*")
-		}
+		t.Keep(table, "*")
 	}
-	if err != nil {
+	if err := t.Err(); err != nil {
 		return fmt.Errorf("read the database to replace: %w; if it is damaged, restore to an empty one", err)
 	}
 	if err := replace(); err != nil {
 		return err
 	}
-	if out.Replaced, err = t.compareGateways(); err != nil {
+	if out.Replaced = t.compareGateways(); out.Replaced != api.ReplacedSame {
+		t.warnOfLosses(out)
+	} else if err := t.carry(out); err != nil {
 		return err
 	}
-	if out.Replaced == api.ReplacedSame {
-		err = t.carry(out)
-	} else {
-		err = t.warnOfLosses(out)
+	for _, table := range append(carriedTables(), "items") {
+		t.Exec("DROP TABLE old_" + table)
 	}
-	if err != nil {
-		return err
-	}
-	return t.ExecAll(drops)
+	return nil
 }
 
 // compareGateways goes by ids, which are random, and not by names. A backup from before the
 // first account has nothing to tell it by, and nothing to clash with.
-func (t *tx) compareGateways() (api.Replaced, error) {
-	if used, err := t.exists(`FROM old_accounts UNION ALL SELECT 1 FROM old_deposits UNION ALL SELECT 1 FROM old_audit WHERE action = 'account.erased'`); !used {
-		return api.ReplacedNothing, err
+func (t *tx) compareGateways() api.Replaced {
+	if !t.exists(`FROM old_accounts UNION ALL SELECT 1 FROM old_deposits UNION ALL SELECT 1 FROM old_audit WHERE action = 'account.erased'`) {
+		return api.ReplacedNothing
 	}
-	same, err := t.exists(`WHERE NOT EXISTS (SELECT 1 FROM accounts)
+	same := t.exists(`WHERE NOT EXISTS (SELECT 1 FROM accounts)
 		OR EXISTS (SELECT 1 FROM accounts WHERE id IN (SELECT id FROM old_accounts))
 		OR EXISTS (SELECT 1 FROM old_audit e JOIN accounts a ON a.name = e.account AND e.subject IN (a.id, '') WHERE e.action = 'account.erased')
 		OR EXISTS (SELECT 1 FROM audit e JOIN old_accounts a ON a.name = e.account AND e.subject IN (a.id, '') WHERE e.action = 'account.erased')`)
 	if same {
-		return api.ReplacedSame, err
+		return api.ReplacedSame
 	}
-	return api.ReplacedOther, err
+	return api.ReplacedOther
 }
 
 func (t *tx) carry(out *api.Restored) error {
-	before, err := t.takeInventory()
-	if err != nil {
+	before := t.takeInventory()
+	t.removeOnBothSides()
+	if err := t.eraseAgain(out); err != nil {
 		return err
 	}
-	if err := t.removeOnBothSides(out); err != nil {
+	t.ExecAll(mergePeople())
+	t.reportChanges(out, before)
+	t.carryMoney(out)
+	if err := t.carryNotes(out); err != nil {
 		return err
 	}
-	if err := t.ExecAll(mergePeople()); err != nil {
-		return err
-	}
-	if err := t.reportChanges(out, before); err != nil {
-		return err
-	}
-	for _, step := range []func(*api.Restored) error{t.carryMoney, t.carryNotes, t.carryAudit} {
-		if err := step(out); err != nil {
-			return err
-		}
-	}
+	t.carryAudit(out)
 	return nil
 }
 
@@ -139,56 +127,41 @@ const erasedAccounts = `SELECT a.name FROM {}accounts a WHERE NOT EXISTS (SELECT
 const erasedWorkspaces = `SELECT id FROM {}workspaces WHERE id IN (SELECT workspace FROM {other}audit WHERE action = 'workspace.erased')
 	OR account_id IN (SELECT id FROM {}accounts WHERE name IN (` + erasedAccounts + `))`
 
-func (t *tx) removeOnBothSides(out *api.Restored) error {
-	erased, err := scan.All(t.Tx, scan.Column[string], oldSide.on(erasedAccounts))
-	if err != nil {
-		return err
-	}
+func (t *tx) removeOnBothSides() {
+	erased := scan.All(t.Tx, scan.Column[string], oldSide.on(erasedAccounts))
 	// Nothing is carried over without its account or its workspace.
-	if err := t.ExecAll([]string{
+	t.ExecAll([]string{
 		`DELETE FROM old_workspaces WHERE id IN (` + oldSide.on(erasedWorkspaces) + `)`,
 		`DELETE FROM old_accounts WHERE name = ANY($1)`,
 		`DELETE FROM old_audit WHERE account = ANY($1)`,
-	}, erased); err != nil {
-		return err
-	}
+	}, erased)
 	for _, s := range []side{oldSide, backupSide} {
-		entries, err := scan.All(t.Tx, auditColumns, s.on(unseen))
-		for i := range entries {
-			id, _, _ := strings.Cut(entries[i].Subject, " ")
-			for _, statement := range removals(&entries[i]) {
-				if err == nil {
-					err = t.Exec(s.on(statement), id, entries[i].Workspace, entries[i].ActorID)
-				}
+		for _, e := range scan.All(t.Tx, auditColumns, s.on(unseen)) {
+			id, _, _ := strings.Cut(e.Subject, " ")
+			for _, statement := range removals(&e) {
+				t.Exec(s.on(statement), id, e.Workspace, e.ActorID)
 			}
 		}
-		if err != nil {
-			return err
-		}
 	}
-	return t.eraseAgain(out)
 }
 
 // eraseAgain takes all the workspaces first, since erasing an account writes in others'.
 func (t *tx) eraseAgain(out *api.Restored) error {
-	accounts, err := scan.All(t.Tx, scan.Column[string], backupSide.on(erasedAccounts))
-	if err != nil {
-		return err
+	accounts := scan.All(t.Tx, scan.Column[string], backupSide.on(erasedAccounts))
+	workspaces := scan.All(t.Tx, scan.Column[string], backupSide.on(erasedWorkspaces))
+	for _, id := range workspaces {
+		t.eraseWorkspace(id)
 	}
-	workspaces, err := scan.All(t.Tx, scan.Column[string], backupSide.on(erasedWorkspaces))
-	for i := 0; err == nil && i < len(workspaces); i++ {
-		err = t.eraseWorkspace(workspaces[i])
-	}
-	for i := 0; err == nil && i < len(accounts); i++ {
-		err = t.erase(api.Holding{Account: accounts[i]})
-	}
-	if err != nil {
-		return err
+	for _, name := range accounts {
+		if err := t.erase(api.Holding{Account: name}); err != nil {
+			return err
+		}
 	}
 	if len(accounts)+len(workspaces) > 0 {
 		out.Check = append(out.Check, "What was erased since the backup stays erased. To get it back, restore to an empty database.")
 	}
-	return t.Exec(`DELETE FROM audit WHERE account = ANY($1)`, accounts) // the first erasure's entry is carried over
+	t.Exec(`DELETE FROM audit WHERE account = ANY($1)`, accounts) // the first erasure's entry is carried over
+	return nil
 }
 
 // mergePeople adds the rows that only the replaced database has. A later workspace comes
@@ -227,19 +200,17 @@ func mergePeople() []string {
 	}
 }
 
-func (t *tx) carryAudit(out *api.Restored) error {
-	later, err := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM old_audit WHERE (`+auditFields+`) IN (`+backupSide.on(unseen)+`) ORDER BY id`)
-	for i := 0; err == nil && i < len(later); i++ {
-		e := &later[i]
-		err = t.Exec(`INSERT INTO audit (`+auditFields+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+func (t *tx) carryAudit(out *api.Restored) {
+	later := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM old_audit WHERE (`+auditFields+`) IN (`+backupSide.on(unseen)+`) ORDER BY id`)
+	for _, e := range later {
+		t.Exec(`INSERT INTO audit (`+auditFields+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
 			e.Time.UnixMicro(), e.Account, e.Workspace, e.Actor, e.ActorID, e.Key, e.Action, e.Subject, e.Request)
 		// These rewrite or copy notes, which are as they were at the backup.
 		if e.Action == "repo.renamed" {
 			out.Check = append(out.Check, fmt.Sprintf("In %s, the renaming of %s is undone. Run `memo init` in a clone of it.", e.Account, e.Subject))
-		} else if e.Action == "repo.rebound" && removals(e) == nil {
+		} else if e.Action == "repo.rebound" && removals(&e) == nil {
 			out.Check = append(out.Check, fmt.Sprintf("In %s, the move of %s is undone. Make it again with `memo pipeline`.", e.Account, e.Subject))
 		}
 	}
 	tally(out, "audit_entries", len(later))
-	return err
 }

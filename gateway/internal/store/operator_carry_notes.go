@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
@@ -20,37 +19,30 @@ func (t *tx) carryNotes(out *api.Restored) error {
 		wasShared                       bool
 		private                         *workspace.Item // nil for a deletion
 	}
-	changes, err := scan.All(t.Tx, func(c *change) scan.Into {
+	changes := scan.All(t.Tx, func(c *change) scan.Into {
 		return scan.Into{&c.workspace, &c.id, &c.origin, &c.authorID, &c.wasShared, scan.JSON(&c.private)}
 	}, `SELECT workspace_id, id, origin, author_id, was_shared, body FROM old_items o WHERE (deleted OR body <> '') AND workspace_id IN (SELECT id FROM workspaces)
 		AND NOT EXISTS (SELECT 1 FROM items WHERE workspace_id = o.workspace_id AND id = o.id AND (deleted OR private AND NOT o.deleted)) ORDER BY workspace_id, seq`)
-	if err != nil {
-		return err
-	}
 	deleted, hidden := 0, 0
 	for _, c := range changes {
-		stored, known, err := t.lookUp(c.workspace, c.id)
-		if err != nil {
-			return err
-		}
-		switch {
+		switch stored, known := t.lookUp(c.workspace, c.id); {
 		case c.private == nil && stored != nil:
-			deleted, err = deleted+1, t.purge(c.workspace, stored)
+			t.purge(c.workspace, stored)
+			deleted++
 		case c.private == nil && !known:
-			deleted, err = deleted+1, t.addTombstone(&Caller{workspace: c.workspace, Me: api.Me{Member: api.Member{ID: c.authorID}}}, c.id)
+			t.addTombstone(c.workspace, c.id, c.authorID)
+			deleted++
 		case stored == nil && known: // a summary, which went with its source
 			deleted++
 		default:
-			var done bool
-			if done, err = t.hideAgain(c.workspace, c.origin, stored, c.private); done {
+			if done, err := t.hideAgain(c.workspace, c.origin, stored, c.private); err != nil {
+				return err
+			} else if done {
 				hidden++
 			}
 		}
-		if err == nil && c.wasShared { // so that the feed tells the copies to drop it
-			err = t.Exec(`UPDATE items SET was_shared = TRUE WHERE workspace_id = $1 AND id = $2`, c.workspace, c.id)
-		}
-		if err != nil {
-			return err
+		if c.wasShared { // so that the feed tells the copies to drop it
+			t.Exec(`UPDATE items SET was_shared = TRUE WHERE workspace_id = $1 AND id = $2`, c.workspace, c.id)
 		}
 	}
 	tally(out, "deleted_notes", deleted)
@@ -63,17 +55,14 @@ func (t *tx) carryNotes(out *api.Restored) error {
 func (t *tx) hideAgain(workspaceID, origin string, stored, private *workspace.Item) (done bool, err error) {
 	event := api.Event{Time: t.now, Action: "made private", Member: private.Author}
 	if stored != nil {
-		history, err := t.history(workspaceID, stored.AuthorID, stored)
-		if err != nil || stored.Revision > private.Revision && slices.ContainsFunc(history, func(e api.Event) bool { return e.Action == "shared" }) {
-			return false, err
+		history := t.history(workspaceID, stored.AuthorID, stored)
+		if stored.Revision > private.Revision && slices.ContainsFunc(history, func(e api.Event) bool { return e.Action == "shared" }) {
+			return false, nil
 		}
 		if private.Revision = max(private.Revision, stored.Revision+1); stored.Text != private.Text {
 			event.Detail = stored.Text
 		}
-		if err := t.unindex(workspaceID, stored); err != nil {
-			return false, err
-		}
+		t.unindex(workspaceID, stored)
 	}
-	l := &incomingBatch{tx: t, workspace: workspaceID, policy: repairLinks}
-	return true, cmp.Or(l.relink(private), t.insertItem(workspaceID, origin, private, event))
+	return true, t.insertRepaired(workspaceID, origin, private, event)
 }

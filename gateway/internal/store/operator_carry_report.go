@@ -33,27 +33,20 @@ func listings() []listing {
 // An inventory has the names by id of each listing.
 type inventory []map[string]string
 
-func (t *tx) takeInventory() (c inventory, err error) {
+func (t *tx) takeInventory() (c inventory) {
 	for _, r := range listings() {
-		rows, err := scan.All(t.Tx, func(row *[2]string) scan.Into { return scan.Into{&row[0], &row[1]} }, r.query)
-		if err != nil {
-			return nil, err
-		}
 		names := map[string]string{}
-		for _, row := range rows {
+		for _, row := range scan.All(t.Tx, func(row *[2]string) scan.Into { return scan.Into{&row[0], &row[1]} }, r.query) {
 			names[row[0]] = row[1]
 		}
 		c = append(c, names)
 	}
-	return c, nil
+	return c
 }
 
 // reportChanges tells what differs from the backup, rather than what was meant to.
-func (t *tx) reportChanges(out *api.Restored, before inventory) error {
-	after, err := t.takeInventory()
-	if err != nil {
-		return err
-	}
+func (t *tx) reportChanges(out *api.Restored, before inventory) {
+	after := t.takeInventory()
 	report := func(kind string, in, notIn map[string]string) {
 		var names []string
 		for id, name := range in {
@@ -68,7 +61,6 @@ func (t *tx) reportChanges(out *api.Restored, before inventory) error {
 		report(r.removed, before[i], after[i])
 		report(r.added, after[i], before[i])
 	}
-	return nil
 }
 
 func tally(out *api.Restored, kind string, count int, names ...string) {
@@ -82,10 +74,10 @@ const CheckNotes = "Notes that were deleted or made private since the backup are
 	"Have each member run `memo list` in each repo."
 
 // warnOfLosses is for a restore that had nothing to carry over from.
-func (t *tx) warnOfLosses(out *api.Restored) error {
+func (t *tx) warnOfLosses(out *api.Restored) {
 	var latest time.Time
 	var accounts, balances int64
-	_, err := t.Get(scan.Into{scan.Time(&latest), &accounts, &balances}, `SELECT (SELECT COALESCE(MAX(time), 0) FROM audit),
+	t.Get(scan.Into{scan.Time(&latest), &accounts, &balances}, `SELECT (SELECT COALESCE(MAX(time), 0) FROM audit),
 		(SELECT COUNT(*) FROM old_accounts), (SELECT CAST(COALESCE(SUM(balance), 0) AS BIGINT) FROM old_wallets)`)
 	cause := "There was no readable database to carry later changes over from."
 	if out.Replaced == api.ReplacedOther {
@@ -103,5 +95,4 @@ func (t *tx) warnOfLosses(out *api.Restored) error {
 		"Deposits and charges made since are forgotten. If the gateway takes payments, compare its payee's transfers on the chain with the balances, and repay those that are missing.",
 		CheckNotes,
 		"Members and workspaces that were added since are gone. Their users run `memo export --offline`, join again, and import the file.")
-	return err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/refusal"
@@ -19,19 +18,18 @@ type holding struct {
 
 func (t *tx) findHolding(name api.Holding) (h holding, err error) {
 	if name.Account == "" {
-		if h.accountID, err = t.ownerOf(name.Workspace); err == nil && h.accountID == "" {
-			err = refusal.New(api.NotFound, "no workspace has that id", "`memo gateway workspaces` lists them")
+		if h.accountID = t.ownerOf(name.Workspace); h.accountID == "" {
+			return h, refusal.New(api.NotFound, "no workspace has that id", "`memo gateway workspaces` lists them")
 		}
-		return holding{accountID: h.accountID, workspaces: []string{name.Workspace}}, err
+		h.workspaces = []string{name.Workspace}
+		return h, nil
 	}
 	if h.accountID, err = t.findAccount(name.Account); err != nil {
 		return h, err
 	}
-	if h.workspaces, err = scan.All(t.Tx, scan.Column[string], `SELECT id FROM workspaces WHERE account_id = $1 ORDER BY created, id`, h.accountID); err != nil {
-		return h, err
-	}
-	h.members, err = scan.All(t.Tx, scan.Column[string], `SELECT id FROM members WHERE account_id = $1`, h.accountID)
-	return h, err
+	h.workspaces = scan.All(t.Tx, scan.Column[string], `SELECT id FROM workspaces WHERE account_id = $1 ORDER BY created, id`, h.accountID)
+	h.members = scan.All(t.Tx, scan.Column[string], `SELECT id FROM members WHERE account_id = $1`, h.accountID)
+	return h, nil
 }
 
 // abroad selects what the members in $1 wrote as guests, outside account $2.
@@ -46,28 +44,24 @@ func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erase
 			return h, err
 		}
 		erased.Members, erased.Workspaces = len(h.members), len(h.workspaces)
-		if _, err := t.Get(scan.Into{&erased.Items}, `SELECT (SELECT COUNT(*)`+abroad+`AND (private OR rejected)) +
-			(SELECT COUNT(*) FROM items WHERE workspace_id = ANY($3) AND NOT deleted)`, h.members, h.accountID, h.workspaces); err != nil {
-			return h, err
-		}
+		t.Get(scan.Into{&erased.Items}, `SELECT (SELECT COUNT(*)`+abroad+`AND (private OR rejected)) +
+			(SELECT COUNT(*) FROM items WHERE workspace_id = ANY($3) AND NOT deleted)`, h.members, h.accountID, h.workspaces)
 		if name.Account != "" {
-			if _, err := t.Get(scan.Into{&erased.Balance}, `SELECT balance FROM wallets WHERE account_id = $1`, h.accountID); err != nil {
-				return h, err
-			}
+			t.Get(scan.Into{&erased.Balance}, `SELECT balance FROM wallets WHERE account_id = $1`, h.accountID)
 		}
-		hosts, err = scan.All(t.Tx, scan.Column[string], `SELECT DISTINCT account_id FROM workspaces WHERE id IN
+		hosts = scan.All(t.Tx, scan.Column[string], `SELECT DISTINCT account_id FROM workspaces WHERE id IN
 			(SELECT workspace_id`+abroad+`UNION SELECT workspace_id FROM guests WHERE member_id = ANY($1))`, h.members, h.accountID)
-		return h, err
+		return h, nil
 	})
 	if err != nil || dryRun {
 		return erased, err
 	}
 	// The people lock keeps another erasure from taking these in another order.
-	locks := []database.Lock{peopleLock()}
+	locks := peopleLocks()
 	for _, accountID := range append(hosts, h.accountID) {
 		locks = append(locks, accountLocks(accountID)...)
 	}
-	if _, err := writeUnder(ctx, s, locks, func(t *tx) (struct{}, error) { return struct{}{}, t.erase(name) }); err != nil {
+	if err := s.change(ctx, locks, func(t *tx) error { return t.erase(name) }); err != nil {
 		return erased, err
 	}
 	return erased, s.db.Scrub(context.WithoutCancel(ctx))
@@ -75,41 +69,37 @@ func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erase
 
 func (t *tx) erase(name api.Holding) error {
 	h, err := t.findHolding(name)
-	for i := 0; err == nil && i < len(h.workspaces); i++ {
-		err = t.eraseWorkspace(h.workspaces[i])
-	}
 	if err != nil {
 		return err
 	}
-	if name.Account == "" {
-		return t.auditIn(h.accountID, name.Workspace, operator(""), "workspace.erased", "")
+	for _, id := range h.workspaces {
+		t.eraseWorkspace(id)
 	}
-	return t.eraseAccount(h, name.Account)
+	if name.Account == "" {
+		t.auditIn(h.accountID, name.Workspace, operator(""), "workspace.erased", "")
+	} else {
+		t.eraseAccount(h, name.Account)
+	}
+	return nil
 }
 
-func (t *tx) eraseWorkspace(id string) error {
-	statements := []string{`DELETE FROM fact_data WHERE id IN (SELECT data_id FROM facts WHERE workspace_id = $1)`}
+func (t *tx) eraseWorkspace(id string) {
+	t.Fail(index.Clear(t.Tx, id))
+	t.Exec(`DELETE FROM fact_data WHERE id IN (SELECT data_id FROM facts WHERE workspace_id = $1)`, id)
 	for _, table := range []string{
 		"facts", "snapshots", "reports", "bundles", "servings", "operations", "events", "links", "items", "passed", "codes", "guests", "bindings",
 		"standings", "facets", "kind_counts", "place_counts", "item_reuses", "daily_reuses",
 	} {
-		statements = append(statements, `DELETE FROM `+table+` WHERE workspace_id = $1`)
+		t.Exec(`DELETE FROM `+table+` WHERE workspace_id = $1`, id)
 	}
-	if err := index.Clear(t.Tx, id); err != nil {
-		return err
-	}
-	return t.ExecAll(append(statements, `DELETE FROM workspaces WHERE id = $1`), id)
+	t.Exec(`DELETE FROM workspaces WHERE id = $1`, id)
 }
 
-func (t *tx) eraseAccount(h holding, name string) error {
-	private, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+abroad+`AND (private OR rejected)`, h.members, h.accountID)
-	for i := 0; err == nil && i < len(private); i++ {
-		err = t.purge(private[i].workspace, &private[i].Item)
+func (t *tx) eraseAccount(h holding, name string) {
+	for _, private := range scan.All(t.Tx, placedColumns, `SELECT `+placedFields+abroad+`AND (private OR rejected)`, h.members, h.accountID) {
+		t.purge(private.workspace, &private.Item)
 	}
-	if err != nil {
-		return err
-	}
-	if err := t.ExecAll([]string{
+	t.ExecAll([]string{
 		`DELETE FROM operations WHERE member_id = ANY($1)`,
 		`DELETE FROM servings WHERE member_id = ANY($1)`,
 		`DELETE FROM daily_reuses WHERE member_id = ANY($1)`,
@@ -124,11 +114,7 @@ func (t *tx) eraseAccount(h holding, name string) error {
 		`DELETE FROM wallets WHERE account_id = $2`, // its deposits stay, so that none is credited again
 		`DELETE FROM ledger WHERE account_id = $2`,
 		`DELETE FROM audit WHERE account = $3`,
-	}, h.members, h.accountID, name); err != nil {
-		return err
-	}
-	if err := t.audit(operator(h.accountID), "account.erased", h.accountID); err != nil {
-		return err
-	}
-	return t.Exec(`DELETE FROM accounts WHERE id = $1`, h.accountID)
+	}, h.members, h.accountID, name)
+	t.audit(operator(h.accountID), "account.erased", h.accountID)
+	t.Exec(`DELETE FROM accounts WHERE id = $1`, h.accountID)
 }

@@ -12,25 +12,20 @@ import (
 
 const exportVersion = 1
 
-// exporter writes JSON lines, and stops at the first error.
+// exporter writes what a transaction reads as JSON lines.
 type exporter struct {
 	*tx
 	encoder *json.Encoder
-	err     error
 }
 
-// emit writes a line for each value that load gives.
-func emit[T any](e *exporter, kind, workspaceID string, load func() ([]T, error)) {
-	var values []T
-	if e.err == nil {
-		values, e.err = load()
-	}
-	for i := 0; e.err == nil && i < len(values); i++ {
-		e.err = e.encoder.Encode(struct {
+// emit writes a line for each value, unless the transaction has failed.
+func emit[T any](e *exporter, kind, workspaceID string, values ...T) {
+	for i := 0; e.Err() == nil && i < len(values); i++ {
+		e.Fail(e.encoder.Encode(struct {
 			Kind      string `json:"kind"`
 			Workspace string `json:"workspace,omitempty"`
 			Data      T      `json:"data"`
-		}{kind, workspaceID, values[i]})
+		}{kind, workspaceID, values[i]}))
 	}
 }
 
@@ -43,16 +38,14 @@ func (s *Store) Export(ctx context.Context, name api.Holding, encoder *json.Enco
 			return struct{}{}, err
 		}
 		e := &exporter{tx: t, encoder: encoder}
-		emit(e, "export", name.Workspace, func() ([]map[string]any, error) {
-			return []map[string]any{{"version": exportVersion, "time": t.now, "account": name.Account}}, nil
-		})
+		emit(e, "export", name.Workspace, map[string]any{"version": exportVersion, "time": t.now, "account": name.Account})
 		if name.Account != "" {
 			e.account(h, name.Account)
 		}
 		for _, id := range h.workspaces {
 			e.workspace(h.accountID, id)
 		}
-		return struct{}{}, e.err
+		return struct{}{}, nil
 	})
 	return err
 }
@@ -62,39 +55,26 @@ func (e *exporter) account(h holding, name string) {
 		Member string `json:"member"`
 		api.SessionSaving
 	}
-	emit(e, "member", "", func() ([]api.Member, error) {
-		return scan.All(e.Tx, memberColumns, `SELECT id, name, CAST($2 AS TEXT), joined FROM members WHERE account_id = $1 ORDER BY joined, id`, h.accountID, name)
-	})
-	emit(e, "key", "", func() ([]api.Key, error) { return e.keys(h.accountID) })
-	emit(e, "code", "", func() ([]api.Code, error) { return e.openCodes(h.accountID) })
-	emit(e, "saving", "", func() ([]saving, error) {
-		return scan.All(e.Tx, func(s *saving) scan.Into { return scan.Into{&s.Member, &s.Session, &s.SavedTokens, scan.Time(&s.Last)} },
-			`SELECT member_id, session, tokens, last FROM savings WHERE member_id = ANY($1)`, h.members)
-	})
-	emit(e, "ledger", "", func() ([]api.LedgerEntry, error) { return e.ledger(h.accountID, math.MaxInt64, math.MaxInt) })
-	emit(e, "audit", "", func() ([]api.AuditEntry, error) { return e.auditLog(api.AuditQuery{Account: name}) })
-	if e.err != nil {
-		return
-	}
-	var visiting []placed
-	visiting, e.err = scan.All(e.Tx, placedColumns, `SELECT `+placedFields+abroad+`ORDER BY workspace_id, time, id`, h.members, h.accountID)
-	e.items(visiting)
+	members := scan.All(e.Tx, memberColumns, `SELECT id, name, CAST($2 AS TEXT), joined FROM members WHERE account_id = $1 ORDER BY joined, id`, h.accountID, name)
+	savings := scan.All(e.Tx, func(s *saving) scan.Into { return scan.Into{&s.Member, &s.Session, &s.SavedTokens, scan.Time(&s.Last)} },
+		`SELECT member_id, session, tokens, last FROM savings WHERE member_id = ANY($1)`, h.members)
+	emit(e, "member", "", members...)
+	emit(e, "key", "", e.keys(h.accountID)...)
+	emit(e, "code", "", e.openCodes(h.accountID)...)
+	emit(e, "saving", "", savings...)
+	emit(e, "ledger", "", e.ledger(h.accountID, math.MaxInt64, math.MaxInt)...)
+	emit(e, "audit", "", e.auditLog(api.AuditQuery{Account: name})...)
+	e.items(scan.All(e.Tx, placedColumns, `SELECT `+placedFields+abroad+`ORDER BY workspace_id, time, id`, h.members, h.accountID))
 }
 
 func (e *exporter) workspace(accountID, id string) {
-	emit(e, "workspace", id, func() ([]api.Workspace, error) {
-		w := api.Workspace{ID: id}
-		err := e.describeWhole(accountID, &w)
-		return []api.Workspace{w}, err
-	})
-	emit(e, "guest", id, func() ([]api.Member, error) { return e.guests(id) })
-	emit(e, "bundle", id, func() ([]api.Bundle, error) {
-		return scan.All(e.Tx, func(b *api.Bundle) scan.Into { return scan.Into{scan.JSON(&b.BundleInfo), scan.JSON(&b.Contents)} },
-			`SELECT info, contents FROM bundles WHERE workspace_id = $1 ORDER BY id`, id)
-	})
-	for after := paging.Oldest(); e.err == nil; {
-		var page []placed
-		page, e.err = scan.All(e.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
+	emit(e, "workspace", id, e.describeWhole(accountID, id))
+	emit(e, "guest", id, e.guests(id)...)
+	bundles := scan.All(e.Tx, func(b *api.Bundle) scan.Into { return scan.Into{scan.JSON(&b.BundleInfo), scan.JSON(&b.Contents)} },
+		`SELECT info, contents FROM bundles WHERE workspace_id = $1 ORDER BY id`, id)
+	emit(e, "bundle", id, bundles...)
+	for after := paging.Oldest(); ; {
+		page := scan.All(e.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
 			AND (time, id) > ($2, $3) ORDER BY time, id LIMIT $4`, id, after.Order, after.ID, paging.MaxSize)
 		if len(page) == 0 {
 			return
@@ -106,9 +86,6 @@ func (e *exporter) workspace(accountID, id string) {
 
 func (e *exporter) items(items []placed) {
 	for _, it := range items {
-		emit(e, "item", it.workspace, func() ([]api.Archived, error) {
-			history, err := e.history(it.workspace, it.AuthorID, &it.Item)
-			return []api.Archived{{Item: it.Item, History: history}}, err
-		})
+		emit(e, "item", it.workspace, api.Archived{Item: it.Item, History: e.history(it.workspace, it.AuthorID, &it.Item)})
 	}
 }

@@ -13,8 +13,8 @@ import (
 
 // countReuse adds a credited serving to the overview's figures. Each member has
 // their own row for a day, so that two lenses never wait for each other's.
-func (t *tx) countReuse(c *Caller, it *workspace.Item) error {
-	return t.ExecAll([]string{
+func (t *tx) countReuse(c *Caller, it *workspace.Item) {
+	t.ExecAll([]string{
 		`INSERT INTO item_reuses (workspace_id, item_id, reuses) VALUES ($1, $2, 1)
 		ON CONFLICT (workspace_id, item_id) DO UPDATE SET reuses = item_reuses.reuses + 1`,
 		`INSERT INTO daily_reuses (workspace_id, day, member_id, private, reuses, tokens) VALUES ($1, $3, $4, $5, 1, $6)
@@ -25,41 +25,33 @@ func (t *tx) countReuse(c *Caller, it *workspace.Item) error {
 // Overview returns what went stale lately, what is reused most, and reuse by day.
 func (s *Store) Overview(ctx context.Context, c *Caller) (portalapi.Overview, error) {
 	return read(ctx, s, func(t *tx) (out portalapi.Overview, err error) {
-		if out.Stale, err = t.topStandings(c, `SELECT item_id FROM standings
-			WHERE workspace_id = $1 AND state = 'stale' AND (owner = '' OR owner || '' = $2) ORDER BY since DESC LIMIT 5`); err != nil {
-			return out, err
-		}
-		if out.Reused, err = t.topStandings(c, `SELECT item_id FROM item_reuses WHERE workspace_id = $1
-			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = item_reuses.item_id) ORDER BY reuses DESC LIMIT 5`); err != nil {
-			return out, err
-		}
-		out.Days, err = t.reuseByDay(c)
-		return out, err
+		out.Stale = t.topStandings(c, `SELECT item_id FROM standings
+			WHERE workspace_id = $1 AND state = 'stale' AND (owner = '' OR owner || '' = $2) ORDER BY since DESC LIMIT 5`)
+		out.Reused = t.topStandings(c, `SELECT item_id FROM item_reuses WHERE workspace_id = $1
+			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = item_reuses.item_id) ORDER BY reuses DESC LIMIT 5`)
+		out.Days = t.reuseByDay(c)
+		return out, nil
 	})
 }
 
-func (t *tx) topStandings(c *Caller, query string) ([]portalapi.Standing, error) {
-	ids, err := scan.All(t.Tx, scan.Column[string], query, c.workspace, c.reader())
-	if err != nil {
-		return nil, err
-	}
-	return t.standings(c, ids)
+func (t *tx) topStandings(c *Caller, query string) []portalapi.Standing {
+	return t.standings(c, scan.All(t.Tx, scan.Column[string], query, c.workspace, c.reader()))
 }
 
-func (t *tx) reuseByDay(c *Caller) ([]portalapi.Day, error) {
+func (t *tx) reuseByDay(c *Caller) []portalapi.Day {
 	days := make([]portalapi.Day, 30)
 	first := t.now.Truncate(day).AddDate(0, 0, 1-len(days))
 	for i := range days {
 		days[i].Start = first.Add(time.Duration(i) * day)
 	}
-	busy, err := scan.All(t.Tx, func(d *portalapi.Day) scan.Into { return scan.Into{scan.Time(&d.Start), &d.Reuses, &d.SavedTokens} },
+	busy := scan.All(t.Tx, func(d *portalapi.Day) scan.Into { return scan.Into{scan.Time(&d.Start), &d.Reuses, &d.SavedTokens} },
 		`SELECT day, CAST(SUM(reuses) AS BIGINT), CAST(SUM(tokens) AS BIGINT) FROM daily_reuses
 		WHERE workspace_id = $1 AND day BETWEEN $3 AND $4 AND (NOT private OR member_id = $2) GROUP BY day`,
 		c.workspace, c.reader(), first.UnixMicro(), t.now.UnixMicro())
 	for _, d := range busy {
 		days[d.Start.Sub(first)/day] = d
 	}
-	return days, err
+	return days
 }
 
 // readableAsI is readable, for a query that joins items as i.
@@ -68,14 +60,14 @@ const readableAsI = ` i.workspace_id = $1 AND NOT i.deleted AND (NOT (i.private 
 // Events lists the history of all the caller's items, latest first.
 func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (api.Page[portalapi.ItemEvent], error) {
 	return read(ctx, s, func(t *tx) (api.Page[portalapi.ItemEvent], error) {
-		page, err := latestFirst(t, c, p, func(e *numbered[portalapi.ItemEvent]) scan.Into {
+		page := latestFirst(t, c, p, func(e *numbered[portalapi.ItemEvent]) scan.Into {
 			return scan.Into{&e.Order, scan.JSON(&e.row.Event), scan.JSON(&e.row.Item)}
 		}, `SELECT e.id, e.body, i.body FROM events e CROSS JOIN items i
 			WHERE e.workspace_id = $1 AND e.id < $3 AND i.id = e.item_id AND`+readableAsI+`ORDER BY e.id DESC LIMIT $5`)
 		for i := range page.Items {
 			hideDraft(&page.Items[i].Event, c.reader(), &page.Items[i].Item)
 		}
-		return page, err
+		return page, nil
 	})
 }
 
@@ -97,6 +89,6 @@ func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p paging.Re
 			return scan.Into{&s.Order, &s.ID, scan.Time(&r.Time), &r.Member, &r.Agent, &r.Session, &r.Reused, scan.JSON(&r.Item)}
 		}, `SELECT s.time, `+key+`, s.time, COALESCE((SELECT name FROM members WHERE id = s.member_id), ''), s.agent, s.session, s.credited, i.body
 			FROM servings s CROSS JOIN items i WHERE `+scope+` AND (s.time < $3 OR s.time = $3 AND `+key+` < $4) AND i.id = s.item_id AND`+readableAsI+`
-			ORDER BY s.time DESC, 2 DESC LIMIT $5`, id)
+			ORDER BY s.time DESC, 2 DESC LIMIT $5`, id), nil
 	})
 }

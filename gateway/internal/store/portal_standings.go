@@ -25,16 +25,16 @@ func (s *Store) restateOutdated(ctx context.Context) error {
 	type place struct{ owner, workspace string }
 	places, err := read(ctx, s, func(t *tx) ([]place, error) {
 		return scan.All(t.Tx, func(p *place) scan.Into { return scan.Into{&p.owner, &p.workspace} },
-			`SELECT account_id, id FROM workspaces WHERE id IN (SELECT workspace_id FROM outdated)`)
+			`SELECT account_id, id FROM workspaces WHERE id IN (SELECT workspace_id FROM outdated)`), nil
 	})
 	for i := 0; err == nil && i < len(places); i++ {
 		p := places[i]
-		_, err = writeUnder(ctx, s, workspaceLocks(p.owner, p.workspace), func(t *tx) (any, error) {
-			ids, err := scan.All(t.Tx, func(id *string) scan.Into { return scan.Into{id} }, `SELECT item_id FROM outdated WHERE workspace_id = $1`, p.workspace)
-			for _, id := range ids {
+		err = s.change(ctx, workspaceLocks(p.owner, p.workspace), func(t *tx) error {
+			for _, id := range scan.All(t.Tx, scan.Column[string], `SELECT item_id FROM outdated WHERE workspace_id = $1`, p.workspace) {
 				t.restated.Replaced(p.workspace, &workspace.Item{ID: id})
 			}
-			return nil, cmp.Or(err, t.Exec(`DELETE FROM outdated WHERE workspace_id = $1`, p.workspace))
+			t.Exec(`DELETE FROM outdated WHERE workspace_id = $1`, p.workspace)
+			return nil
 		})
 	}
 	return err
@@ -42,52 +42,38 @@ func (s *Store) restateOutdated(ctx context.Context) error {
 
 // Counts counts the caller's items by state and type.
 func (s *Store) Counts(ctx context.Context, c *Caller) (portalapi.Counts, error) {
-	counts, err := read(ctx, s, func(t *tx) ([]portalapi.Count, error) { return t.view(c).Counts() })
-	return portalapi.Counts{Counts: counts}, err
+	return read(ctx, s, func(t *tx) (portalapi.Counts, error) { return portalapi.Counts{Counts: t.view(c).Counts()}, nil })
 }
 
 // Places counts the caller's items for each place directly inside another.
 func (s *Store) Places(ctx context.Context, c *Caller, parent string) (portalapi.Places, error) {
-	places, err := read(ctx, s, func(t *tx) ([]portalapi.Place, error) { return t.view(c).Places(c.repo, parent) })
+	places, err := read(ctx, s, func(t *tx) ([]portalapi.Place, error) { return t.view(c).Places(c.repo, parent), nil })
 	return portalapi.Places{Places: places}, err
 }
 
 // Standings lists the caller's items with their states.
-func (s *Store) Standings(ctx context.Context, c *Caller, q standing.Query) (page api.Page[portalapi.Standing], err error) {
+func (s *Store) Standings(ctx context.Context, c *Caller, q standing.Query) (api.Page[portalapi.Standing], error) {
 	if strings.TrimSpace(q.Text) != "" {
 		return s.searchStandings(ctx, c, q)
 	}
-	start, err := q.Start(paging.Newest())
-	if err != nil {
-		return page, err
-	}
 	return read(ctx, s, func(t *tx) (api.Page[portalapi.Standing], error) {
-		found, err := t.view(c).Newest(&q, start)
-		if err != nil {
-			return page, err
-		}
-		chosen := paging.Cut(q.Request, found, func(p *paging.Position) paging.Position { return *p })
-		page.Next = chosen.Next
-		page.Items, err = t.standings(c, idsAt(chosen.Items))
-		return page, err
+		return t.standingsPage(c, q.Request, t.view(c).Newest(&q, q.Start(paging.Newest()))), nil
 	})
 }
 
-func idsAt(positions []paging.Position) []string {
-	ids := make([]string, len(positions))
-	for i, p := range positions {
-		ids[i] = p.ID
+func (t *tx) standingsPage(c *Caller, p paging.Request, found []paging.Position) api.Page[portalapi.Standing] {
+	chosen := paging.Cut(p, found, func(at *paging.Position) paging.Position { return *at })
+	var ids []string
+	for _, at := range chosen.Items {
+		ids = append(ids, at.ID)
 	}
-	return ids
+	return api.Page[portalapi.Standing]{Items: t.standings(c, ids), Next: chosen.Next}
 }
 
 // searchStandings pages by rank. The index knows no states or symbols, so those
 // are picked from the best matches.
 func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query) (page api.Page[portalapi.Standing], err error) {
-	start, err := q.Start(paging.Position{})
-	if err != nil {
-		return page, err
-	}
+	start := q.Start(paging.Position{})
 	search := api.Search{Query: q.Text, Filter: workspace.Filter{Types: q.Types}, Offset: int(start.Order), Limit: q.Size() + 1}
 	if q.Tag != "" {
 		search.Filter.Tags = []string{q.Tag}
@@ -109,41 +95,34 @@ func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query
 				found = append(found, paging.Position{Order: start.Order + int64(i) + 1, ID: it.ID})
 			}
 		}
-		if j.Err() != nil {
-			return page, j.Err()
-		}
-		chosen := paging.Cut(q.Request, found, func(p *paging.Position) paging.Position { return *p })
-		if page.Next = chosen.Next; page.Next == "" && hits.More {
+		page := t.standingsPage(c, q.Request, found)
+		if page.Next == "" && hits.More {
 			page.Next = paging.Position{Order: start.Order + int64(len(hits.Hits))}.Cursor()
 		}
-		page.Items, err = t.standings(c, idsAt(chosen.Items))
-		return page, err
+		return page, nil
 	})
 }
 
 // standings returns those of the items that the caller may read, in order.
-func (t *tx) standings(c *Caller, ids []string) ([]portalapi.Standing, error) {
+func (t *tx) standings(c *Caller, ids []string) []portalapi.Standing {
 	all, args := make([]portalapi.Standing, 0, len(ids)), make([][]any, len(ids))
 	for i, id := range ids {
 		args[i] = []any{c.workspace, c.reader(), id}
 	}
-	err := t.QueryEach(`SELECT body, COALESCE((SELECT since FROM standings WHERE workspace_id = $1 AND item_id = $3), time),
+	t.QueryEach(`SELECT body, COALESCE((SELECT since FROM standings WHERE workspace_id = $1 AND item_id = $3), time),
 		COALESCE((SELECT reuses FROM item_reuses WHERE workspace_id = $1 AND item_id = $3), 0) FROM items WHERE`+readable+`AND id = $3`, args,
 		func(_ int, row database.Row) error {
 			all = append(all, portalapi.Standing{})
 			last := &all[len(all)-1]
 			return row.Scan(scan.JSON(&last.Item), scan.Time(&last.Since), &last.Reuses)
 		})
-	if err != nil {
-		return nil, err
-	}
 	j := standing.NewJudge(t.Tx, c.workspace)
 	j.LoadLinks(ids...)
 	for i := range all {
 		r := j.Read(&all[i].Item)
 		all[i].State, all[i].Reason = r.State, r.Reason
 	}
-	return all, j.Err()
+	return all
 }
 
 // Standing returns an item with its state, and the items that it is linked with.
@@ -153,7 +132,7 @@ func (s *Store) Standing(ctx context.Context, c *Caller, ref string) (portalapi.
 		if err != nil {
 			return out, err
 		}
-		inbound, err := scan.All(t.Tx, func(e *workspace.Edge) scan.Into { return scan.Into{(*string)(&e.Kind), &e.To} },
+		inbound := scan.All(t.Tx, func(e *workspace.Edge) scan.Into { return scan.Into{(*string)(&e.Kind), &e.To} },
 			`SELECT kind, from_id FROM links WHERE workspace_id = $1 AND to_id = $3
 			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = links.from_id) ORDER BY kind, from_id LIMIT $4`, c.workspace, c.reader(), it.ID, paging.DefaultSize)
 		own := linksOf(it)
@@ -161,10 +140,7 @@ func (s *Store) Standing(ctx context.Context, c *Caller, ref string) (portalapi.
 		for _, link := range links {
 			ids = append(ids, link.To)
 		}
-		if err != nil {
-			return out, err
-		}
-		all, err := t.standings(c, slices.Compact(slices.Sorted(slices.Values(ids))))
+		all := t.standings(c, slices.Compact(slices.Sorted(slices.Values(ids))))
 		find := func(id string) (int, bool) {
 			return slices.BinarySearchFunc(all, id, func(s portalapi.Standing, id string) int { return cmp.Compare(s.Item.ID, id) })
 		}
@@ -176,6 +152,6 @@ func (s *Store) Standing(ctx context.Context, c *Caller, ref string) (portalapi.
 				out.Links = append(out.Links, portalapi.Link{Kind: link.Kind, Inbound: i >= len(own), Other: all[at]})
 			}
 		}
-		return out, err
+		return out, nil
 	})
 }

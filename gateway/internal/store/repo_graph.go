@@ -13,13 +13,13 @@ func (t *tx) graph(c *Caller) graph.Repo {
 
 // MissingFacts returns the keys that must be uploaded before a snapshot can use them.
 func (s *Store) MissingFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactKeys, error) {
-	keys, err := read(ctx, s, func(t *tx) ([]string, error) { return t.graph(c).MissingFacts(in.Keys) })
+	keys, err := read(ctx, s, func(t *tx) ([]string, error) { return t.graph(c).MissingFacts(in.Keys), nil })
 	return api.FactKeys{Keys: keys}, err
 }
 
 // FetchFacts returns those of the facts that are stored.
 func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactBatch, error) {
-	facts, err := read(ctx, s, func(t *tx) ([]api.Fact, error) { return t.graph(c).Facts(in.Keys) })
+	facts, err := read(ctx, s, func(t *tx) ([]api.Fact, error) { return t.graph(c).Facts(in.Keys), nil })
 	return api.FactBatch{Facts: facts}, err
 }
 
@@ -33,7 +33,8 @@ func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (none
 		if err := t.checkCanSync(c); err != nil {
 			return none, err
 		}
-		return none, t.graph(c).AddFacts(facts)
+		t.graph(c).AddFacts(facts)
+		return none, nil
 	})
 }
 
@@ -47,12 +48,8 @@ func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in api.Snapshot) (ap
 		if err != nil {
 			return info, err
 		}
-		swept, err := t.graph(c).Collect()
-		if err == nil && swept {
-			err = t.forgetOperations(c.workspace)
-		}
-		if err != nil {
-			return info, err
+		if swept := t.graph(c).Collect(); swept {
+			t.forgetOperations(c.workspace)
 		}
 		return info, t.chargeSync(c, in.SnapshotID)
 	})
@@ -63,7 +60,7 @@ func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) 
 	return read(ctx, s, func(t *tx) (api.SnapshotInfo, error) { return t.graph(c).Info(id) })
 }
 
-// LatestSnapshot returns the one for a reader without a clone, who has known.
+// LatestSnapshot is for a reader without a clone. Known is the snapshot that they have.
 func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.SnapshotID) (api.Snapshot, error) {
 	return read(ctx, s, func(t *tx) (api.Snapshot, error) { return t.graph(c).Latest(known) })
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,20 +16,20 @@ const maxPipelineRepos = 100
 
 // Pipelines lists the account's pipelines by name.
 func (s *Store) Pipelines(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Pipeline], error) {
-	return readPage(ctx, s, p, func(p *api.Pipeline) paging.Position { return paging.Position{ID: p.Name} }, func(t *tx) ([]api.Pipeline, error) {
-		all, err := scan.All(t.Tx, func(p *api.Pipeline) scan.Into { return scan.Into{&p.Name, &p.Workspace} },
+	return readPage(ctx, s, p, func(p *api.Pipeline) paging.Position { return paging.Position{ID: p.Name} }, func(t *tx) []api.Pipeline {
+		all := scan.All(t.Tx, func(p *api.Pipeline) scan.Into { return scan.Into{&p.Name, &p.Workspace} },
 			`SELECT pipeline, id FROM workspaces WHERE account_id = $1 AND pipeline <> ''`, c.accountID)
-		for i := 0; err == nil && i < len(all); i++ {
-			all[i].Repos, err = t.boundRepos(all[i].Workspace)
+		for i := range all {
+			all[i].Repos = t.boundRepos(all[i].Workspace)
 		}
-		return all, err
+		return all
 	})
 }
 
 // pipelineWorkspace returns "" if the account has no such pipeline.
-func (t *tx) pipelineWorkspace(accountID, name string) (id string, err error) {
-	_, err = t.Get(scan.Into{&id}, `SELECT id FROM workspaces WHERE account_id = $1 AND pipeline = $2`, accountID, name)
-	return id, err
+func (t *tx) pipelineWorkspace(accountID, name string) (id string) {
+	t.Get(scan.Into{&id}, `SELECT id FROM workspaces WHERE account_id = $1 AND pipeline = $2`, accountID, name)
+	return id
 }
 
 // CreatePipeline binds repos to one new workspace, or to that of the pipeline that
@@ -73,8 +72,7 @@ func (s *Store) CreatePipeline(ctx context.Context, c *Caller, in api.NewPipelin
 
 // checkName returns the workspace of the pipeline to extend, or "" for a new one.
 func (t *tx) checkName(c *Caller, name string, extend bool) (workspaceID string, err error) {
-	switch workspaceID, err = t.pipelineWorkspace(c.accountID, name); {
-	case err != nil:
+	switch workspaceID = t.pipelineWorkspace(c.accountID, name); {
 	case extend && workspaceID == "":
 		err = errNoPipeline(name)
 	case !extend && workspaceID != "":
@@ -94,11 +92,11 @@ func (t *tx) checkRoom(change *api.PipelineChange) error {
 			return refusal.New(api.Conflict, fmt.Sprintf("%s is already in the pipeline %q", m.Repo, change.Name), "leave it out")
 		}
 	}
-	repos, err := t.boundRepos(change.Workspace)
+	repos := t.boundRepos(change.Workspace)
 	if len(repos)+len(change.Moves) > maxPipelineRepos {
 		return refusal.Invalid("a pipeline has at most %d repos, and this one has %d already", maxPipelineRepos, len(repos))
 	}
-	return err
+	return nil
 }
 
 func (t *tx) planMoves(c *Caller, repos []api.PipelineRepo) ([]api.Move, error) {
@@ -123,27 +121,22 @@ func (t *tx) planMove(c *Caller, r api.PipelineRepo) (m api.Move, err error) {
 	if m.Repo, err = repoKey(r.Repo); err != nil {
 		return m, err
 	}
-	if visited, err := t.guestBinding(c, m.Repo); visited != nil || err != nil {
-		return m, cmp.Or(err, refusal.New(api.Forbidden, "you are a guest in "+m.Repo+", and a guest cannot move a repo", "ask one of its workspace's members"))
+	if t.guestBinding(c, m.Repo) != nil {
+		return m, refusal.New(api.Forbidden, "you are a guest in "+m.Repo+", and a guest cannot move a repo", "ask one of its workspace's members")
 	}
-	if m.Repo, err = t.currentKey(c.accountID, m.Repo); err != nil {
-		return m, err
+	m.Repo = t.currentKey(c.accountID, m.Repo)
+	if b := t.accountBinding(c.accountID, m.Repo); b != nil {
+		m.From, m.FromPipeline = b.Workspace, b.Pipeline
+		t.countLeftBehind(c, &m)
 	}
-	b, err := t.accountBinding(c.accountID, m.Repo)
-	if b == nil {
-		return m, err
-	}
-	m.From, m.FromPipeline = b.Workspace, b.Pipeline
-	err = t.countLeftBehind(c, &m)
-	return m, err
+	return m, nil
 }
 
 // countLeftBehind counts a moving repo's items. In a workspace of its own they
 // all are, whatever their stamp.
-func (t *tx) countLeftBehind(c *Caller, m *api.Move) error {
-	_, err := t.Get(scan.Into{&m.Items}, `SELECT COUNT(*) FROM items WHERE`+readable+`AND (repo = $3 OR $4 = '')`,
+func (t *tx) countLeftBehind(c *Caller, m *api.Move) {
+	t.Get(scan.Into{&m.Items}, `SELECT COUNT(*) FROM items WHERE`+readable+`AND (repo = $3 OR $4 = '')`,
 		m.From, c.Member.ID, m.Repo, m.FromPipeline)
-	return err
 }
 
 func checkUnbound(moves []api.Move) error {
@@ -170,21 +163,15 @@ func setDestination(change *api.PipelineChange, workspaceID string) {
 	}
 }
 
-func (t *tx) moveIn(c *Caller, change *api.PipelineChange, copyItems bool) (err error) {
+func (t *tx) moveIn(c *Caller, change *api.PipelineChange, copyItems bool) error {
 	id := change.Workspace
 	if id == "" {
-		if id, err = t.addWorkspace(c.accountID, change.Name, change.Name); err != nil {
-			return err
-		}
+		id = t.addWorkspace(c.accountID, change.Name, change.Name)
 	}
 	setDestination(change, id)
 	for _, m := range change.Moves {
-		if err := t.auditIn(c.accountID, id, c, "repo.rebound", m.Repo+" into the pipeline "+change.Name); err != nil {
-			return err
-		}
-		if err := t.pushBinding(c.accountID, m.PipelineRepo, id); err != nil {
-			return err
-		}
+		t.auditIn(c.accountID, id, c, "repo.rebound", m.Repo+" into the pipeline "+change.Name)
+		t.pushBinding(c.accountID, m.PipelineRepo, id)
 	}
 	if !copyItems {
 		return nil
@@ -198,16 +185,10 @@ func (t *tx) copyItems(c *Caller, change *api.PipelineChange) error {
 	var counters []*int
 	for i := range change.Moves {
 		m := &change.Moves[i]
-		items, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
+		items := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE workspace_id = $1 AND NOT deleted
 			AND (repo = $2 OR $3 = '') ORDER BY time, id`, m.From, m.Repo, m.FromPipeline)
-		if err != nil {
-			return err
-		}
 		for _, it := range items {
-			history, err := t.history(m.From, it.AuthorID, &it.Item)
-			if err != nil {
-				return err
-			}
+			history := t.history(m.From, it.AuthorID, &it.Item)
 			if it.Repo == m.Repo {
 				it.Environment = m.Environment
 			}

@@ -15,17 +15,14 @@ func (t *tx) rename(c *Caller, formerRemote, repo string) error {
 	if err != nil {
 		return err
 	}
-	from, err := t.binding(c, former)
-	if err != nil || from == nil || former == repo {
-		return err
+	from := t.binding(c, former)
+	if from == nil || former == repo {
+		return nil
 	}
 	if from.Role == api.RoleGuest {
 		return t.renameAsGuest(c, from, repo)
 	}
-	to, err := t.accountBinding(c.accountID, repo)
-	switch {
-	case err != nil:
-		return err
+	switch to := t.accountBinding(c.accountID, repo); {
 	case to != nil && to.Repo != from.Repo:
 		return refusal.New(api.AlreadyBound, fmt.Sprintf("%s already has a workspace, so it cannot take over that of %s", repo, former),
 			"use it, and bring the notes along with `memo export` and `memo import`")
@@ -42,30 +39,19 @@ func (t *tx) renameAsGuest(c *Caller, from *api.Binding, repo string) error {
 	if err := t.enter(&visitor, from.Workspace); err != nil {
 		return err
 	}
-	current, err := t.currentKey(visitor.ownerID, repo)
-	if err != nil {
-		return err
-	}
-	taken, err := t.exists(`FROM bindings WHERE workspace_id = $1 AND repo = $2`, from.Workspace, current)
-	if err != nil {
-		return err
-	}
-	if taken && current != from.Repo {
+	current := t.currentKey(visitor.ownerID, repo)
+	if current != from.Repo && t.exists(`FROM bindings WHERE workspace_id = $1 AND repo = $2`, from.Workspace, current) {
 		return refusal.New(api.Forbidden, repo+" is another of the workspace's repos", "ask a member for a join code for it")
 	}
-	if err := t.audit(&visitor, "repo.renamed", from.Repo+" to "+repo); err != nil {
-		return err
-	}
-	_, err = t.bindGuest(c, repo, from.Workspace)
-	return err
+	t.audit(&visitor, "repo.renamed", from.Repo+" to "+repo)
+	t.bindGuest(c, repo, from.Workspace)
+	return nil
 }
 
 func (t *tx) renameInAccount(c *Caller, former, repo string) error {
-	if err := t.audit(c, "repo.renamed", former+" to "+repo); err != nil {
-		return err
-	}
+	t.audit(c, "repo.renamed", former+" to "+repo)
 	const owned = ` workspace_id IN (SELECT id FROM workspaces WHERE account_id = $1) `
-	err := t.ExecAll([]string{
+	t.ExecAll([]string{
 		`DELETE FROM aliases WHERE account_id = $1 AND former = $3`,
 		`UPDATE aliases SET repo = $3 WHERE account_id = $1 AND repo = $2`,
 		`INSERT INTO aliases (account_id, former, repo) VALUES ($1, $2, $3)`,
@@ -79,13 +65,7 @@ func (t *tx) renameInAccount(c *Caller, former, repo string) error {
 		`UPDATE snapshots SET repo = $3 WHERE repo = $2 AND` + owned +
 			`AND workspace_id NOT IN (SELECT workspace_id FROM snapshots WHERE repo = $3 AND` + owned + `)`,
 	}, c.accountID, former, repo)
-	if err != nil {
-		return err
-	}
-	items, err := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE repo = $2 AND NOT deleted AND`+owned, c.accountID, former)
-	if err != nil {
-		return err
-	}
+	items := scan.All(t.Tx, placedColumns, `SELECT `+placedFields+` FROM items WHERE repo = $2 AND NOT deleted AND`+owned, c.accountID, former)
 	for _, old := range items {
 		renamed := old.Item
 		renamed.Repo = repo

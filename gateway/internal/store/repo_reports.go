@@ -17,12 +17,12 @@ import (
 
 // ReportHead returns the last reported commit of the caller's repo.
 func (s *Store) ReportHead(ctx context.Context, c *Caller) (api.ReportHead, error) {
-	return read(ctx, s, func(t *tx) (api.ReportHead, error) { return t.reportHead(c) })
+	return read(ctx, s, func(t *tx) (api.ReportHead, error) { return t.reportHead(c), nil })
 }
 
-func (t *tx) reportHead(c *Caller) (head api.ReportHead, err error) {
+func (t *tx) reportHead(c *Caller) (head api.ReportHead) {
 	var seen time.Time
-	found, err := t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime), scan.Time(&seen), &head.Forced},
+	found := t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime), scan.Time(&seen), &head.Forced},
 		`SELECT commit_id, commit_time, seen, forced FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
 	if found {
 		head.Age = max(t.now.Sub(seen).Milliseconds(), 1)
@@ -30,21 +30,19 @@ func (t *tx) reportHead(c *Caller) (head api.ReportHead, err error) {
 	if seen.Sub(t.now) > time.Second { // the clock was put back, which must not hold up every report
 		head.Age = t.now.UnixMilli()
 	}
-	return head, err
+	return head
 }
 
-// Report records how items fare on the default branch, unless its sender has not
-// reckoned with the report in force.
+// Report records how items fare on the default branch. It ignores a report that neither
+// repeats, follows nor replaces the one in force.
 func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.ReportHead, error) {
 	if err := refusal.CheckToken("the commit", in.Commit); err != nil {
 		return api.ReportHead{}, err
 	}
 	return writeBound(ctx, s, c, func(t *tx) (api.ReportHead, error) {
-		head, err := t.reportHead(c)
+		head := t.reportHead(c)
 		next := api.ReportHead{Commit: in.Commit, CommitTime: in.CommitTime, Age: min(max(in.Age, 0), t.now.UnixMilli())}
 		switch {
-		case err != nil:
-			return head, err
 		case head.Commit == "":
 		case head.Commit == in.Commit:
 			if next.Forced = head.Forced; in.Age <= 0 || in.Age > head.Age {
@@ -62,9 +60,10 @@ func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.Repor
 				return head, err
 			}
 		}
-		return next, t.Exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time, seen, forced) VALUES ($1, $2, $3, $4, $5, $6)
+		t.Exec(`INSERT INTO reports (workspace_id, repo, commit_id, commit_time, seen, forced) VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (workspace_id, repo) DO UPDATE SET commit_id = $3, commit_time = $4, seen = $5, forced = $6`,
 			c.workspace, c.repo, next.Commit, next.CommitTime.UnixMicro(), t.now.UnixMicro()-1000*next.Age, next.Forced)
+		return next, nil
 	})
 }
 
@@ -72,9 +71,9 @@ func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
 	if len(v.HeldAt) > refusal.MaxToken {
 		return refusal.Invalid("a commit is at most %d bytes", refusal.MaxToken)
 	}
-	it, err := t.readableItem(c, v.ID)
+	it := t.readableItem(c, v.ID)
 	if it == nil || it.Repo != c.repo || it.Revision != v.Revision {
-		return err
+		return nil
 	}
 	next := workspace.Report{Holds: v.Holds, Commit: commit, HeldAt: v.HeldAt, Where: cleanWhere(v.Where, len(it.Evidence))}
 	if v.Holds {

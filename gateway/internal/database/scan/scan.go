@@ -12,17 +12,17 @@ import (
 // Into is the destinations of one row's columns.
 type Into []any
 
-// All reads every row of a query. Without an error the result is never nil.
-func All[T any](tx *database.Tx, into func(*T) Into, query string, args ...any) ([]T, error) {
+// All reads every row of a query. The result is never nil.
+func All[T any](tx *database.Tx, into func(*T) Into, query string, args ...any) []T {
 	all := []T{}
-	err := tx.Query(query, args, func(row database.Row) error {
+	tx.Query(query, args, func(row database.Row) error {
 		all = append(all, *new(T))
 		return row.Scan(into(&all[len(all)-1])...)
 	})
-	if err != nil {
-		return nil, err
+	if tx.Err() != nil {
+		return all[:0] // the last row may be half read
 	}
-	return all, nil
+	return all
 }
 
 // Column is for a row of one plain column.
@@ -61,8 +61,9 @@ func (e encoded) Scan(src any) error {
 	return json.Unmarshal([]byte(text), e.into)
 }
 
-// Encode returns what [JSON] reads.
-func Encode(v any) (string, error) {
+// Encode returns what [JSON] reads, or fails the transaction.
+func Encode(tx *database.Tx, v any) string {
 	data, err := json.Marshal(v)
-	return string(data), err
+	tx.Fail(err)
+	return string(data)
 }

@@ -22,69 +22,54 @@ const (
 
 // Collect drops the repo's old snapshots, and now and then sweeps away the facts
 // that have long been in no snapshot.
-func (r Repo) Collect() (swept bool, err error) {
-	err = r.Exec(`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND NOT `+isReported+`
+func (r Repo) Collect() (swept bool) {
+	r.Exec(`DELETE FROM snapshots WHERE workspace_id = $1 AND repo = $2 AND NOT `+isReported+`
 		AND id NOT IN (SELECT id FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY id DESC LIMIT $3)`,
 		r.Workspace, r.Key, keptSnapshots)
-	if err != nil {
-		return false, err
-	}
-	due, err := r.Get(scan.Into{new(int)}, `UPDATE workspaces SET swept = $2 WHERE id = $1 AND swept <= $3 RETURNING 1`,
+	due := r.Get(scan.Into{new(int)}, `UPDATE workspaces SET swept = $2 WHERE id = $1 AND swept <= $3 RETURNING 1`,
 		r.Workspace, r.Now.UnixMicro(), r.Now.Add(-sweepInterval).UnixMicro())
-	if !due {
-		return false, err
+	if due {
+		r.sweepFacts()
 	}
-	return true, r.sweepFacts()
+	return due
 }
 
 // sweepFacts marks the facts that no snapshot has, and deletes those whose mark
 // has outlasted the grace period. Using a fact clears its mark.
-func (r Repo) sweepFacts() error {
-	used, err := r.usedFacts()
-	if err != nil {
-		return err
-	}
-	facts, err := r.allFacts()
-	for i := 0; err == nil && i < len(facts); i++ {
-		switch f := &facts[i]; {
+func (r Repo) sweepFacts() {
+	used := r.usedFacts()
+	for _, f := range r.allFacts() {
+		switch {
 		case used[f.dataID]:
 		case f.unusedSince == 0:
-			err = r.markUnused(f, r.Now.UnixMicro())
+			r.markUnused(&f, r.Now.UnixMicro())
 		case f.unusedFor(r.Now, factGrace):
-			err = r.ExecAll([]string{
+			r.ExecAll([]string{
 				`DELETE FROM facts WHERE workspace_id = $2 AND key = $3`,
 				`DELETE FROM fact_data WHERE id = $1`,
 			}, f.dataID, r.Workspace, f.key)
 		}
 	}
-	return err
 }
 
-func (r Repo) usedFacts() (map[int64]bool, error) {
-	snapshots, err := scan.All(r.Tx, scan.Column[[]byte], `SELECT files FROM snapshots WHERE workspace_id = $1`, r.Workspace)
-	if err != nil {
-		return nil, err
-	}
+func (r Repo) usedFacts() map[int64]bool {
 	used := map[int64]bool{}
-	for _, files := range snapshots {
+	for _, files := range scan.All(r.Tx, scan.Column[[]byte], `SELECT files FROM snapshots WHERE workspace_id = $1`, r.Workspace) {
 		entries, err := decodeFiles(files)
-		if err != nil {
-			return nil, err
-		}
+		r.Fail(err)
 		for _, entry := range entries {
 			used[entry.dataID] = true
 		}
 	}
-	return used, nil
+	return used
 }
 
 // markUnused sets a fact's mark. Zero clears it.
-func (r Repo) markUnused(f *factInfo, since int64) error {
-	if f.unusedSince == since {
-		return nil
+func (r Repo) markUnused(f *factInfo, since int64) {
+	if f.unusedSince != since {
+		f.unusedSince = since
+		r.Exec(`UPDATE facts SET unused_since = $3 WHERE workspace_id = $1 AND key = $2`, r.Workspace, f.key, since)
 	}
-	f.unusedSince = since
-	return r.Exec(`UPDATE facts SET unused_since = $3 WHERE workspace_id = $1 AND key = $2`, r.Workspace, f.key, since)
 }
 
 func (f *factInfo) unusedFor(now time.Time, d time.Duration) bool {

@@ -42,19 +42,19 @@ func factColumns(f *factInfo) scan.Into {
 }
 
 // factsByKey returns those of the facts that are stored.
-func (r Repo) factsByKey(keys []string) (map[string]*factInfo, error) {
-	facts, err := scan.All(r.Tx, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1 AND key = ANY($2)`, r.Workspace, keys)
+func (r Repo) factsByKey(keys []string) map[string]*factInfo {
+	facts := scan.All(r.Tx, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1 AND key = ANY($2)`, r.Workspace, keys)
 	byKey := make(map[string]*factInfo, len(facts))
 	for i := range facts {
 		byKey[facts[i].key] = &facts[i]
 	}
-	return byKey, err
+	return byKey
 }
 
 // MissingFacts returns the keys that must be uploaded before a snapshot can use
 // them. A fact that is soon to be collected is among them.
-func (r Repo) MissingFacts(keys []string) ([]string, error) {
-	stored, err := r.factsByKey(keys)
+func (r Repo) MissingFacts(keys []string) []string {
+	stored := r.factsByKey(keys)
 	missing := []string{}
 	for _, key := range keys {
 		if f := stored[key]; f == nil || f.unusedFor(r.Now, factGrace-uploadTime) {
@@ -62,11 +62,11 @@ func (r Repo) MissingFacts(keys []string) ([]string, error) {
 			stored[key] = &factInfo{} // name it once
 		}
 	}
-	return missing, err
+	return missing
 }
 
 // Facts returns those of the facts that are stored.
-func (r Repo) Facts(keys []string) ([]api.Fact, error) {
+func (r Repo) Facts(keys []string) []api.Fact {
 	return scan.All(r.Tx, func(f *api.Fact) scan.Into { return scan.Into{&f.Key, &f.Data, &f.Symbols, &f.Damaged, &f.Skipped} },
 		`SELECT f.key, d.data, f.symbols, f.damaged, f.skipped FROM facts f JOIN fact_data d ON d.id = f.data_id
 		WHERE f.workspace_id = $1 AND f.key = ANY($2)`, r.Workspace, keys)
@@ -84,31 +84,28 @@ func PrepareFacts(facts []api.Fact) ([]api.Fact, error) {
 }
 
 // AddFacts stores the prepared facts that are new, and renews the others.
-func (r Repo) AddFacts(facts []api.Fact) error {
+func (r Repo) AddFacts(facts []api.Fact) {
 	keys := make([]string, len(facts))
 	for i, f := range facts {
 		keys[i] = f.Key
 	}
-	stored, err := r.factsByKey(keys)
-	for i := 0; err == nil && i < len(facts); i++ {
-		if f := stored[facts[i].Key]; f != nil {
-			err = r.markUnused(f, 0)
+	stored := r.factsByKey(keys)
+	for i, key := range keys {
+		if f := stored[key]; f != nil {
+			r.markUnused(f, 0)
 		} else {
-			err = r.insertFact(&facts[i])
+			r.insertFact(&facts[i])
 		}
 	}
-	return err
 }
 
-func (r Repo) insertFact(f *api.Fact) error {
+func (r Repo) insertFact(f *api.Fact) {
 	var dataID int64
-	if _, err := r.Get(scan.Into{&dataID}, `INSERT INTO fact_data (data) VALUES ($1) RETURNING id`, f.Data); err != nil {
-		return err
-	}
-	return r.Exec(`INSERT INTO facts (workspace_id, key, data_id, symbols, damaged, skipped) VALUES ($1, $2, $3, $4, $5, $6)`,
+	r.Get(scan.Into{&dataID}, `INSERT INTO fact_data (data) VALUES ($1) RETURNING id`, f.Data)
+	r.Exec(`INSERT INTO facts (workspace_id, key, data_id, symbols, damaged, skipped) VALUES ($1, $2, $3, $4, $5, $6)`,
 		r.Workspace, f.Key, dataID, f.Symbols, f.Damaged, textfmt.Head(workspace.CleanText(f.Skipped), maxSkipReason))
 }
 
-func (r Repo) allFacts() ([]factInfo, error) {
+func (r Repo) allFacts() []factInfo {
 	return scan.All(r.Tx, factColumns, `SELECT `+factFields+` FROM facts WHERE workspace_id = $1`, r.Workspace)
 }

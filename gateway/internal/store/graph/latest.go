@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,10 +12,10 @@ import (
 // Latest returns the snapshot for a reader without a clone. It leaves out the
 // files if that is the one known to the reader.
 func (r Repo) Latest(known api.SnapshotID) (out api.Snapshot, err error) {
-	all, err := scan.All(r.Tx, scan.JSONColumn[api.SnapshotInfo],
+	all := scan.All(r.Tx, scan.JSONColumn[api.SnapshotInfo],
 		`SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC`, r.Workspace, r.Key)
 	if len(all) == 0 {
-		return out, cmp.Or(err, r.errNoSnapshot())
+		return out, r.errNoSnapshot()
 	}
 	chosen := firstOfWidest(all)
 	out = api.Snapshot{SnapshotID: chosen.SnapshotID, Include: chosen.Include, Files: []api.SnapshotFile{}}
@@ -24,9 +23,7 @@ func (r Repo) Latest(known api.SnapshotID) (out api.Snapshot, err error) {
 		return out, nil
 	}
 	var files []byte
-	if _, err := r.Get(scan.Into{&files}, `SELECT files FROM snapshots WHERE`+named, r.Workspace, r.Key, out.Commit, out.Scope); err != nil {
-		return out, err
-	}
+	r.Get(scan.Into{&files}, `SELECT files FROM snapshots WHERE`+named, r.Workspace, r.Key, out.Commit, out.Scope)
 	out.Files, err = r.expandFiles(files)
 	return out, err
 }
@@ -63,7 +60,7 @@ func (r Repo) expandFiles(encoded []byte) ([]api.SnapshotFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts, err := r.allFacts()
+	facts := r.allFacts()
 	keys := make(map[int64]string, len(facts))
 	for _, f := range facts {
 		keys[f.dataID] = f.key
@@ -72,5 +69,5 @@ func (r Repo) expandFiles(encoded []byte) ([]api.SnapshotFile, error) {
 	for i, entry := range entries {
 		files[i] = api.SnapshotFile{Path: entry.path, Key: keys[entry.dataID]}
 	}
-	return files, err
+	return files, nil
 }

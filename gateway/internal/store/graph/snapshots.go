@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,35 +39,28 @@ func PrepareSnapshot(in *api.Snapshot) error {
 	return refusal.CheckToken("the commit", in.Commit)
 }
 
-// AddSnapshot stores a prepared snapshot whose facts are stored.
+// AddSnapshot stores a prepared snapshot whose facts are stored. It replaces one with
+// the same name, so that it counts as the newest.
 func (r Repo) AddSnapshot(in *api.Snapshot) (info api.SnapshotInfo, err error) {
-	facts, err := r.snapshotFacts(in.Files)
-	if err != nil {
-		return info, err
-	}
-	info = summarize(in, facts)
-	entries := make([]fileEntry, len(in.Files))
+	keys := make([]string, len(in.Files))
 	for i, file := range in.Files {
-		entries[i] = fileEntry{file.Path, facts[file.Key].dataID}
-	}
-	return info, r.putSnapshot(info, entries)
-}
-
-// snapshotFacts returns the files' facts, which are in use from now on.
-func (r Repo) snapshotFacts(files []api.SnapshotFile) (map[string]*factInfo, error) {
-	keys := make([]string, len(files))
-	for i, file := range files {
 		keys[i] = file.Key
 	}
-	facts, err := r.factsByKey(keys)
-	for i := 0; err == nil && i < len(files); i++ {
-		f := facts[files[i].Key]
+	facts, entries := r.factsByKey(keys), make([]fileEntry, len(in.Files))
+	for i, file := range in.Files {
+		f := facts[file.Key]
 		if f == nil {
-			return nil, refusal.New(api.Invalid, fmt.Sprintf("the facts of %q have not been uploaded", files[i].Path), "run `memo sync` again")
+			return info, refusal.New(api.Invalid, fmt.Sprintf("the facts of %q have not been uploaded", file.Path), "run `memo sync` again")
 		}
-		err = r.markUnused(f, 0)
+		r.markUnused(f, 0)
+		entries[i] = fileEntry{file.Path, f.dataID}
 	}
-	return facts, err
+	info = summarize(in, facts)
+	r.ExecAll([]string{
+		`DELETE FROM snapshots WHERE` + named,
+		`INSERT INTO snapshots (workspace_id, repo, commit_id, scope, info, files) VALUES ($1, $2, $3, $4, $5, $6)`,
+	}, r.Workspace, r.Key, info.Commit, info.Scope, scan.Encode(r.Tx, info), encodeFiles(entries))
+	return info, nil
 }
 
 func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
@@ -90,23 +82,10 @@ func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
 	return info
 }
 
-// putSnapshot replaces one with the same name, so that it counts as the newest.
-func (r Repo) putSnapshot(info api.SnapshotInfo, entries []fileEntry) error {
-	body, err := scan.Encode(info)
-	if err != nil {
-		return err
-	}
-	return r.ExecAll([]string{
-		`DELETE FROM snapshots WHERE` + named,
-		`INSERT INTO snapshots (workspace_id, repo, commit_id, scope, info, files) VALUES ($1, $2, $3, $4, $5, $6)`,
-	}, r.Workspace, r.Key, info.Commit, info.Scope, body, encodeFiles(entries))
-}
-
 // Info describes a snapshot.
 func (r Repo) Info(id api.SnapshotID) (info api.SnapshotInfo, err error) {
-	found, err := r.Get(scan.JSONColumn(&info), `SELECT info FROM snapshots WHERE`+named, r.Workspace, r.Key, id.Commit, id.Scope)
-	if !found {
-		return info, cmp.Or(err, r.errNoSnapshot())
+	if !r.Get(scan.JSONColumn(&info), `SELECT info FROM snapshots WHERE`+named, r.Workspace, r.Key, id.Commit, id.Scope) {
+		return info, r.errNoSnapshot()
 	}
 	return info, nil
 }

@@ -22,8 +22,8 @@ const (
 
 // Request asks for one page of a list. Its zero value is the first.
 type Request struct {
-	Cursor string
-	Limit  int
+	Limit int
+	after *Position
 }
 
 // Size is the most rows that the page holds.
@@ -50,18 +50,26 @@ func Oldest() Position { return Position{Order: math.MinInt64} }
 // Newest comes after every row.
 func Newest() Position { return Position{Order: math.MaxInt64} }
 
-// Start returns the position that the page follows.
-func (p Request) Start(first Position) (Position, error) {
-	if p.Cursor == "" {
-		return first, nil
+// Start returns the position that the page follows, given the first page's.
+func (p Request) Start(first Position) Position {
+	if p.after == nil {
+		return first
 	}
-	text, decodeErr := base64.RawURLEncoding.DecodeString(p.Cursor)
+	return *p.after
+}
+
+// Parse reads a request's cursor, which is empty for the first page.
+func Parse(cursor string, limit int) (Request, error) {
+	if cursor == "" {
+		return Request{Limit: limit}, nil
+	}
+	text, decodeErr := base64.RawURLEncoding.DecodeString(cursor)
 	number, id, _ := strings.Cut(string(text), " ")
 	order, parseErr := strconv.ParseInt(number, 10, 64)
 	if decodeErr != nil || parseErr != nil {
-		return first, refusal.New(api.Invalid, "the cursor is not one that the gateway gave", `pass a page's "next" as it is`)
+		return Request{}, refusal.New(api.Invalid, "the cursor is not one that the gateway gave", `pass a page's "next" as it is`)
 	}
-	return Position{order, id}, nil
+	return Request{limit, &Position{order, id}}, nil
 }
 
 // Cut makes a page of rows, of which there is one too many if more follow.
@@ -79,14 +87,11 @@ func (p Position) Cursor() string {
 }
 
 // Of sorts and pages a list that is short enough to be read whole.
-func Of[T any](p Request, all []T, place func(*T) Position) (api.Page[T], error) {
-	start, err := p.Start(Oldest())
-	if err != nil {
-		return api.Page[T]{}, err
-	}
+func Of[T any](p Request, all []T, place func(*T) Position) api.Page[T] {
+	start := p.Start(Oldest())
 	all = slices.DeleteFunc(all, func(row T) bool { return place(&row).Compare(start) <= 0 })
 	slices.SortFunc(all, func(a, b T) int { return place(&a).Compare(place(&b)) })
-	return Cut(p, all, place), nil
+	return Cut(p, all, place)
 }
 
 // Compare orders two positions.

@@ -40,32 +40,25 @@ func (c *countChanges) add(row *standingRow, by int) {
 }
 
 // flush deletes the rows that reach zero, so that no path outlives its item.
-func (c *countChanges) flush(tx *database.Tx, workspaceID string) error {
+func (c *countChanges) flush(tx *database.Tx, workspaceID string) {
 	for k, by := range c.kinds {
-		if by == 0 {
-			continue
-		}
-		if err := tx.ExecAll(upsertThenPrune(by,
-			`INSERT INTO kind_counts (workspace_id, owner, state, type, items) VALUES ($1, $2, $3, $4, $5)
+		if by != 0 {
+			tx.ExecAll(upsertThenPrune(by,
+				`INSERT INTO kind_counts (workspace_id, owner, state, type, items) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (workspace_id, owner, state, type) DO UPDATE SET items = kind_counts.items + $5`,
-			`DELETE FROM kind_counts WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4 AND items = 0`,
-		), workspaceID, k.owner, k.state, k.kind, by); err != nil {
-			return err
+				`DELETE FROM kind_counts WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4 AND items = 0`,
+			), workspaceID, k.owner, k.state, k.kind, by)
 		}
 	}
 	for k, by := range c.places {
-		if by == (placeCount{}) {
-			continue
-		}
-		if err := tx.ExecAll(upsertThenPrune(by.items,
-			`INSERT INTO place_counts (workspace_id, repo, parent, name, owner, items, stale) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		if by != (placeCount{}) {
+			tx.ExecAll(upsertThenPrune(by.items,
+				`INSERT INTO place_counts (workspace_id, repo, parent, name, owner, items, stale) VALUES ($1, $2, $3, $4, $5, $6, $7)
 			ON CONFLICT (workspace_id, repo, parent, name, owner) DO UPDATE SET items = place_counts.items + $6, stale = place_counts.stale + $7`,
-			`DELETE FROM place_counts WHERE workspace_id = $1 AND repo = $2 AND parent = $3 AND name = $4 AND owner = $5 AND items = 0`,
-		), workspaceID, k.repo, k.parent, k.name, k.owner, by.items, by.stale); err != nil {
-			return err
+				`DELETE FROM place_counts WHERE workspace_id = $1 AND repo = $2 AND parent = $3 AND name = $4 AND owner = $5 AND items = 0`,
+			), workspaceID, k.repo, k.parent, k.name, k.owner, by.items, by.stale)
 		}
 	}
-	return nil
 }
 
 func upsertThenPrune(change int, upsert, prune string) []string {

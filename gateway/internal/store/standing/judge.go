@@ -4,8 +4,6 @@
 package standing
 
 import (
-	"cmp"
-
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
@@ -25,7 +23,6 @@ type Judge struct {
 	items     map[string]*workspace.Item // nil for one that is gone
 	inbound   map[string][]inboundLink
 	checkers  map[string]*verify.Checker // by owner
-	err       error                      // the first, which a Checker cannot pass on
 }
 
 type inboundLink struct{ to, kind, from string }
@@ -34,9 +31,6 @@ type inboundLink struct{ to, kind, from string }
 func NewJudge(tx *database.Tx, workspaceID string) *Judge {
 	return &Judge{tx: tx, workspace: workspaceID, items: map[string]*workspace.Item{}, inbound: map[string][]inboundLink{}, checkers: map[string]*verify.Checker{}}
 }
-
-// Err is the first failure to read the database, after which no reading counts.
-func (j *Judge) Err() error { return j.err }
 
 // ownerOf is the one member who may know of an item, or empty if all may.
 func ownerOf(it *workspace.Item) string {
@@ -57,8 +51,8 @@ func (j *Judge) Read(it *workspace.Item) workspace.Reading {
 
 func (j *Judge) item(id string) *workspace.Item {
 	it, known := j.items[id]
-	if !known && j.err == nil {
-		_, j.err = j.tx.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, j.workspace, id)
+	if !known {
+		j.tx.Get(scan.JSONColumn(&it), `SELECT body FROM items WHERE workspace_id = $1 AND id = $2`, j.workspace, id)
 		j.items[id] = it
 	}
 	return it
@@ -66,11 +60,7 @@ func (j *Judge) item(id string) *workspace.Item {
 
 // LoadLinks reads the links that bear on states, for many items in one query.
 func (j *Judge) LoadLinks(ids ...string) {
-	if j.err != nil {
-		return
-	}
-	var links []inboundLink
-	links, j.err = scan.All(j.tx, func(l *inboundLink) scan.Into { return scan.Into{&l.to, &l.kind, &l.from} },
+	links := scan.All(j.tx, func(l *inboundLink) scan.Into { return scan.Into{&l.to, &l.kind, &l.from} },
 		`SELECT to_id, kind, from_id FROM links WHERE workspace_id = $1 AND to_id = ANY($2) AND kind IN ('supersedes', 'cites')`, j.workspace, ids)
 	for _, id := range ids {
 		j.inbound[id] = nil
@@ -107,7 +97,7 @@ func (v ownersView) Find(id string) (*workspace.Item, error) {
 	if it := v.item(id); v.has(it) {
 		return it, nil
 	}
-	return nil, cmp.Or(v.err, refusal.Deleted(id))
+	return nil, refusal.Deleted(id)
 }
 
 func (v ownersView) Superseding(id string) (items []*workspace.Item) {

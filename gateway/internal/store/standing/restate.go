@@ -60,17 +60,14 @@ type standingRow struct {
 }
 
 // Flush stores the new standings, once all the items are written.
-func (c *Changes) Flush(tx *database.Tx, now time.Time) error {
+func (c *Changes) Flush(tx *database.Tx, now time.Time) {
 	for workspaceID, touched := range c.touched {
-		if err := flush(tx, now, workspaceID, touched); err != nil {
-			return err
-		}
+		flush(tx, now, workspaceID, touched)
 	}
-	return nil
 }
 
 // flush follows each change of state to the items that depend on it.
-func flush(tx *database.Tx, now time.Time, workspaceID string, touched map[string]*workspace.Item) error {
+func flush(tx *database.Tx, now time.Time, workspaceID string, touched map[string]*workspace.Item) {
 	const batchSize = 3000 // which bounds what a judge keeps in memory
 	counts := newCountChanges()
 	for queue := slices.Sorted(maps.Keys(touched)); len(queue) > 0; {
@@ -81,10 +78,7 @@ func flush(tx *database.Tx, now time.Time, workspaceID string, touched map[strin
 				j.items[id] = touched[id]
 			}
 		}
-		affected, err := j.restate(batch, now, counts)
-		if err != nil {
-			return err
-		}
+		affected := j.restate(batch, now, counts)
 		queue = queue[size:]
 		for _, id := range affected {
 			// Every item is stored by now, so each needs judging only once.
@@ -93,17 +87,14 @@ func flush(tx *database.Tx, now time.Time, workspaceID string, touched map[strin
 			}
 		}
 	}
-	return counts.flush(tx, workspaceID)
+	counts.flush(tx, workspaceID)
 }
 
 // restate stores the items' standings, and returns the items that those bear on.
-func (j *Judge) restate(ids []string, now time.Time, counts *countChanges) (affected []string, err error) {
-	rows, err := scan.All(j.tx, func(r *standingRow) scan.Into {
+func (j *Judge) restate(ids []string, now time.Time, counts *countChanges) (affected []string) {
+	rows := scan.All(j.tx, func(r *standingRow) scan.Into {
 		return scan.Into{&r.id, &r.owner, &r.state, &r.kind, &r.repo, &r.time, &r.since, scan.JSON(&r.facets)}
 	}, `SELECT item_id, owner, state, type, repo, time, since, facets FROM standings WHERE workspace_id = $1 AND item_id = ANY($2)`, j.workspace, ids)
-	if err != nil {
-		return nil, err
-	}
 	stored := make(map[string]*standingRow, len(rows))
 	for i := range rows {
 		stored[rows[i].id] = &rows[i]
@@ -112,22 +103,17 @@ func (j *Judge) restate(ids []string, now time.Time, counts *countChanges) (affe
 	for _, id := range ids {
 		it, old := j.item(id), stored[id]
 		next := j.rowFor(it, old, now)
-		if j.err != nil {
-			return nil, j.err
-		}
 		if reflect.DeepEqual(old, next) {
 			continue
 		}
-		if err := j.replaceRow(old, next); err != nil {
-			return nil, err
-		}
+		j.replaceRow(old, next)
 		counts.add(old, -1)
 		counts.add(next, 1)
 		if affected = append(affected, j.linking(Cites, id)...); it != nil {
 			affected = append(affected, superseded(it)...)
 		}
 	}
-	return affected, j.err
+	return affected
 }
 
 func (j *Judge) rowFor(it *workspace.Item, old *standingRow, now time.Time) *standingRow {
@@ -144,28 +130,21 @@ func (j *Judge) rowFor(it *workspace.Item, old *standingRow, now time.Time) *sta
 	return row
 }
 
-func (j *Judge) replaceRow(old, next *standingRow) error {
+func (j *Judge) replaceRow(old, next *standingRow) {
 	if old != nil {
-		if err := j.forRow(old, `DELETE FROM standings WHERE workspace_id = $1 AND item_id = $2`,
-			`DELETE FROM facets WHERE workspace_id = $1 AND facet = $2 AND time = $3 AND item_id = $4`); err != nil {
-			return err
-		}
+		j.forRow(old, `DELETE FROM standings WHERE workspace_id = $1 AND item_id = $2`,
+			`DELETE FROM facets WHERE workspace_id = $1 AND facet = $2 AND time = $3 AND item_id = $4`)
 	}
-	if next == nil {
-		return nil
+	if next != nil {
+		j.forRow(next,
+			`INSERT INTO standings (workspace_id, item_id, owner, state, type, repo, time, since, facets) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			`INSERT INTO facets (workspace_id, facet, time, item_id) VALUES ($1, $2, $3, $4)`)
 	}
-	return j.forRow(next,
-		`INSERT INTO standings (workspace_id, item_id, owner, state, type, repo, time, since, facets) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		`INSERT INTO facets (workspace_id, facet, time, item_id) VALUES ($1, $2, $3, $4)`)
 }
 
-func (j *Judge) forRow(r *standingRow, rowStatement, facetStatement string) error {
-	facets, err := scan.Encode(r.facets)
-	if err == nil {
-		err = j.tx.Exec(rowStatement, j.workspace, r.id, r.owner, r.state, r.kind, r.repo, r.time, r.since, facets)
+func (j *Judge) forRow(r *standingRow, rowStatement, facetStatement string) {
+	j.tx.Exec(rowStatement, j.workspace, r.id, r.owner, r.state, r.kind, r.repo, r.time, r.since, scan.Encode(j.tx, r.facets))
+	for _, facet := range r.facets {
+		j.tx.Exec(facetStatement, j.workspace, facet, r.time, r.id)
 	}
-	for i := 0; err == nil && i < len(r.facets); i++ {
-		err = j.tx.Exec(facetStatement, j.workspace, r.facets[i], r.time, r.id)
-	}
-	return err
 }

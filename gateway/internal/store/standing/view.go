@@ -21,7 +21,7 @@ type View struct {
 }
 
 // Counts counts the items by state and type.
-func (v View) Counts() ([]portalapi.Count, error) {
+func (v View) Counts() []portalapi.Count {
 	return scan.All(v.Tx, func(n *portalapi.Count) scan.Into {
 		return scan.Into{(*string)(&n.State), (*string)(&n.Type), &n.Items}
 	},
@@ -29,13 +29,13 @@ func (v View) Counts() ([]portalapi.Count, error) {
 }
 
 // Total counts all the items.
-func (v View) Total() (items int, err error) {
-	_, err = v.Get(scan.Into{&items}, `SELECT CAST(COALESCE(SUM(items), 0) AS BIGINT) FROM kind_counts WHERE`+knowable, v.Workspace, v.Member)
-	return items, err
+func (v View) Total() (items int) {
+	v.Get(scan.Into{&items}, `SELECT CAST(COALESCE(SUM(items), 0) AS BIGINT) FROM kind_counts WHERE`+knowable, v.Workspace, v.Member)
+	return items
 }
 
 // Places counts the items for each of a repo's places directly inside another.
-func (v View) Places(repo, parent string) ([]portalapi.Place, error) {
+func (v View) Places(repo, parent string) []portalapi.Place {
 	return scan.All(v.Tx, func(p *portalapi.Place) scan.Into { return scan.Into{&p.Name, &p.Items, &p.Stale} },
 		`SELECT name, CAST(SUM(items) AS BIGINT), CAST(SUM(stale) AS BIGINT) FROM place_counts
 		WHERE`+knowable+`AND repo = $3 AND parent = $4 GROUP BY name ORDER BY name`, v.Workspace, v.Member, repo, parent)
@@ -70,7 +70,7 @@ func (q *Query) Selects(it *workspace.Item, state workspace.State) bool {
 }
 
 // Newest returns a page, and one more, of the items after start. It ignores the query's text.
-func (v View) Newest(q *Query, start paging.Position) ([]paging.Position, error) {
+func (v View) Newest(q *Query, start paging.Position) []paging.Position {
 	if len(q.facets()) > 0 {
 		return v.newestWithFacets(q, start)
 	}
@@ -81,17 +81,15 @@ func positionColumns(p *paging.Position) scan.Into { return scan.Into{&p.Order, 
 
 // newestOfKinds merges the newest of each kind, so a rare one costs no more than
 // a common one.
-func (v View) newestOfKinds(q *Query, start paging.Position) (found []paging.Position, err error) {
-	kinds, err := scan.All(v.Tx, func(k *kindKey) scan.Into { return scan.Into{&k.owner, &k.state, &k.kind} },
+func (v View) newestOfKinds(q *Query, start paging.Position) (found []paging.Position) {
+	kinds := scan.All(v.Tx, func(k *kindKey) scan.Into { return scan.Into{&k.owner, &k.state, &k.kind} },
 		`SELECT owner, state, type FROM kind_counts WHERE`+knowable+`ORDER BY items DESC`, v.Workspace, v.Member)
 	floor := paging.Oldest().Order
-	for i := 0; err == nil && i < len(kinds); i++ {
-		k := kinds[i]
+	for _, k := range kinds {
 		if !q.takes(workspace.State(k.state), workspace.Type(k.kind)) {
 			continue
 		}
-		var more []paging.Position
-		more, err = scan.All(v.Tx, positionColumns, `SELECT time, item_id FROM standings WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4
+		more := scan.All(v.Tx, positionColumns, `SELECT time, item_id FROM standings WHERE workspace_id = $1 AND owner = $2 AND state = $3 AND type = $4
 			AND (time, item_id) < ($5, $6) AND time >= $7 ORDER BY time DESC, item_id DESC LIMIT $8`,
 			v.Workspace, k.owner, k.state, k.kind, start.Order, start.ID, floor, q.Size()+1)
 		found = append(found, more...)
@@ -99,11 +97,11 @@ func (v View) newestOfKinds(q *Query, start paging.Position) (found []paging.Pos
 			found, floor = found[:q.Size()+1], found[q.Size()].Order
 		}
 	}
-	return found, err
+	return found
 }
 
 // newestWithFacets appends nothing to columns whose index would be the slower way.
-func (v View) newestWithFacets(q *Query, start paging.Position) ([]paging.Position, error) {
+func (v View) newestWithFacets(q *Query, start paging.Position) []paging.Position {
 	facets := q.facets()
 	return scan.All(v.Tx, positionColumns, `SELECT f.time, f.item_id FROM facets f CROSS JOIN standings s
 		WHERE f.workspace_id = $1 AND f.facet = $3 AND (f.time, f.item_id) < ($5, $6)
