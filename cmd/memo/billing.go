@@ -15,12 +15,10 @@ const defaultLedgerRows = 20
 
 func billingCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "billing",
-		Usage: "show the balance, with its deposits and charges",
-		Flags: []cli.Flag{countFlag("limit", "list the latest `N`", fmt.Sprint(defaultLedgerRows, "; all with --json")), jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withAccount(c, func(memo *client.Client) error { return runBilling(c, memo) })
-		},
+		Name:   "billing",
+		Usage:  "show the balance, with its deposits and charges",
+		Flags:  []cli.Flag{countFlag("limit", "list the latest `N`", fmt.Sprint(defaultLedgerRows, "; all with --json")), jsonFlag()},
+		Action: inAccount(runBilling),
 	}
 }
 

@@ -16,20 +16,18 @@ func condenseCommand() *cli.Command {
 		Usage:       "fold your observations into summaries, and delete those that have expired",
 		Description: "Hooks do this by themselves as observations add up. Running it again changes nothing.",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withClient(c, func(memo *client.Client) error {
-				done, err := harness.Condense(c.Context, memo, os.Getenv)
-				if err != nil {
-					return err
+		Action: inWorkspace(func(c *cli.Context, memo *client.Client) error {
+			done, err := harness.Condense(c.Context, memo, os.Getenv)
+			if err != nil {
+				return err
+			}
+			return report(c, done, func() {
+				if done.Observations == 0 {
+					say("There is nothing to fold.")
+				} else {
+					say("Folded %s; `memo list --type summary` shows the result.", textfmt.Count(done.Observations, "observation"))
 				}
-				return report(c, done, func() {
-					if done.Observations == 0 {
-						say("There is nothing to fold.")
-					} else {
-						say("Folded %s; `memo list --type summary` shows the result.", textfmt.Count(done.Observations, "observation"))
-					}
-				})
 			})
-		},
+		}),
 	}
 }

@@ -14,15 +14,13 @@ func contextCommand() *cli.Command {
 		Usage:     "print the lens: the notes that bear on a task, checked against this checkout",
 		ArgsUsage: "[TASK...]",
 		Flags:     []cli.Flag{countFlag("budget", "spend at most `N` tokens", "the profile's"), jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withClient(c, func(memo *client.Client) error {
-				lens, err := memo.Context(c.Context, phrase(c), c.Int("budget"))
-				if err != nil {
-					return err
-				}
-				return report(c, lens, func() { showBudgeted(lens.Text) })
-			})
-		},
+		Action: inWorkspace(func(c *cli.Context, memo *client.Client) error {
+			lens, err := memo.Context(c.Context, phrase(c), c.Int("budget"))
+			if err != nil {
+				return err
+			}
+			return report(c, lens, func() { showBudgeted(lens.Text) })
+		}),
 	}
 }
 

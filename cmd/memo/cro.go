@@ -35,7 +35,7 @@ func croCommand() *cli.Command {
 				Usage:     "show what a bundle holds",
 				ArgsUsage: "ID_OR_FILE",
 				Flags:     []cli.Flag{bundleFileFlag(), jsonFlag()},
-				Action:    withOne(runCROShow),
+				Action:    inAccount(runCROShow),
 			},
 			{
 				Name:        "withdraw",
@@ -43,7 +43,7 @@ func croCommand() *cli.Command {
 				ArgsUsage:   "ID",
 				Description: "What was imported from it stays, and so do its files.",
 				Flags:       []cli.Flag{jsonFlag()},
-				Action:      withOne(runCROWithdraw),
+				Action:      inAccount(runCROWithdraw),
 			},
 		},
 	}
@@ -56,8 +56,8 @@ func describeAudience(b api.BundleInfo) string {
 	return "members"
 }
 
-func runCROShow(c *cli.Context, memo *client.Client, ref string) error {
-	b, err := findBundle(c, memo, ref)
+func runCROShow(c *cli.Context, memo *client.Client) error {
+	b, err := findBundle(c, memo)
 	if err != nil {
 		return err
 	}
@@ -74,8 +74,8 @@ func runCROShow(c *cli.Context, memo *client.Client, ref string) error {
 	})
 }
 
-func runCROWithdraw(c *cli.Context, memo *client.Client, id string) error {
-	b, err := memo.WithdrawBundle(c.Context, id)
+func runCROWithdraw(c *cli.Context, memo *client.Client) error {
+	b, err := memo.WithdrawBundle(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}

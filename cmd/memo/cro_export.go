@@ -77,12 +77,5 @@ func confirmPublishing(ctx context.Context, memo *client.Client, request api.New
 	if memo.Gateway() == client.LocalGateway {
 		warn("no one else can reach the embedded gateway; hand them a --file instead")
 	}
-	if !canPrompt() {
-		return nil
-	}
-	yes, err := askYes(ctx, "Publish them?", false)
-	if err == nil && !yes {
-		return errors.New("nothing was published; --type, --tag and --path narrow a bundle")
-	}
-	return err
+	return requireYes(ctx, "Publish them?", errors.New("nothing was published; --type, --tag and --path narrow a bundle"))
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// findBundle reads a file if there is one of that name, and else asks the gateway.
-func findBundle(c *cli.Context, memo *client.Client, ref string) (*api.Bundle, error) {
+// findBundle reads the file that the argument names, or failing that asks the gateway.
+func findBundle(c *cli.Context, memo *client.Client) (*api.Bundle, error) {
+	ref := c.Args().First()
 	file, err := openInput(ref)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && workspace.IsIDPrefix(strings.ToLower(strings.TrimSpace(ref))):

@@ -15,29 +15,27 @@ func croImportCommand() *cli.Command {
 		Description: "A note whose evidence holds here lands verified. One whose evidence does not, or that has\n" +
 			"none, lands pending. A second import adds nothing.",
 		Flags:  []cli.Flag{boolFlag("confirm", "vouch for those instead, and move their failing evidence to their lineage"), jsonFlag()},
-		Action: runCROImport,
+		Action: inWorkspace(runCROImport),
 	}
 }
 
-func runCROImport(c *cli.Context) error {
-	return withClient(c, func(memo *client.Client) error {
-		b, err := findBundle(c, memo, c.Args().First())
-		if err != nil {
-			return err
+func runCROImport(c *cli.Context, memo *client.Client) error {
+	b, err := findBundle(c, memo)
+	if err != nil {
+		return err
+	}
+	imported, err := memo.ImportBundle(c.Context, b, c.Bool("confirm"))
+	if err != nil {
+		return err
+	}
+	result := struct {
+		ID string `json:"id"`
+		*client.Imported
+	}{b.ID, imported}
+	return report(c, result, func() {
+		say("Imported %s", describeImported(imported))
+		if imported.States[workspace.Pending] > 0 || imported.Skipped > 0 && c.Bool("confirm") {
+			tell("`memo list --state pending` shows the notes that nothing here bears out, and a person can vouch for one with `memo confirm ID`.")
 		}
-		imported, err := memo.ImportBundle(c.Context, b, c.Bool("confirm"))
-		if err != nil {
-			return err
-		}
-		result := struct {
-			ID string `json:"id"`
-			*client.Imported
-		}{b.ID, imported}
-		return report(c, result, func() {
-			say("Imported %s", describeImported(imported))
-			if imported.States[workspace.Pending] > 0 || imported.Skipped > 0 && c.Bool("confirm") {
-				tell("`memo list --state pending` shows the notes that nothing here bears out, and a person can vouch for one with `memo confirm ID`.")
-			}
-		})
 	})
 }

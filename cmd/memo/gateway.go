@@ -41,11 +41,7 @@ func withGateway(c *cli.Context, mustExist bool, do func(*gateway.Gateway) error
 	if err != nil {
 		return err
 	}
-	return openGateway(c, gateway.Options{DB: db, MustExist: mustExist}, do)
-}
-
-func openGateway(c *cli.Context, options gateway.Options, do func(*gateway.Gateway) error) error {
-	g, err := gateway.Open(c.Context, options)
+	g, err := gateway.Open(c.Context, gateway.Options{DB: db, MustExist: mustExist})
 	if err != nil {
 		return err
 	}
@@ -53,7 +49,7 @@ func openGateway(c *cli.Context, options gateway.Options, do func(*gateway.Gatew
 	return do(g)
 }
 
-// operate is the action of an operator's command that takes no arguments.
+// operate is the action of an operator's command that has nothing to check first.
 func operate(do func(*cli.Context, *gateway.Gateway) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		return withGateway(c, existing, func(g *gateway.Gateway) error { return do(c, g) })

@@ -18,15 +18,13 @@ func gatewayBackupCommand() *cli.Command {
 		ArgsUsage:   "FILE",
 		Description: "The file is SQLite, whichever kind the database is, and restores to either kind.\nIt holds private notes too.",
 		Flags:       []cli.Flag{dbFlag(), jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withGateway(c, existing, func(g *gateway.Gateway) error {
-				if err := g.Backup(c.Context, c.Args().First()); err != nil {
-					return err
-				}
-				from, to := g.Database(), c.Args().First()
-				return report(c, map[string]string{"from": from, "to": to}, func() { say("Backed up %s to %s", from, to) })
-			})
-		},
+		Action: operate(func(c *cli.Context, g *gateway.Gateway) error {
+			if err := g.Backup(c.Context, c.Args().First()); err != nil {
+				return err
+			}
+			from, to := g.Database(), c.Args().First()
+			return report(c, map[string]string{"from": from, "to": to}, func() { say("Backed up %s to %s", from, to) })
+		}),
 	}
 }
 

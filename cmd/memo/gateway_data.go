@@ -124,8 +124,8 @@ func runGatewayErase(c *cli.Context, g *gateway.Gateway) error {
 		if !canPrompt() {
 			return fmt.Errorf("this would erase %s for good; pass --yes to do it", describeErased(erased))
 		}
-		if yes, err := askYes(c.Context, "Erase "+describeErased(erased)+" for good?", false); !yes {
-			return cmp.Or(err, errors.New("nothing was erased"))
+		if err := requireYes(c.Context, "Erase "+describeErased(erased)+" for good?", errors.New("nothing was erased")); err != nil {
+			return err
 		}
 	}
 	if erased, err = g.Erase(c.Context, h, false); err != nil {

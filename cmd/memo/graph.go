@@ -17,17 +17,15 @@ func graphCommand() *cli.Command {
 			Name:   "export",
 			Usage:  "print the symbols, imports and calls as JSON lines",
 			Flags:  []cli.Flag{jsonLinesFlag()},
-			Action: runGraphExport,
+			Action: inWorkspace(runGraphExport),
 		}},
 	}
 }
 
-func runGraphExport(c *cli.Context) error {
-	return withClient(c, func(memo *client.Client) error {
-		out := bufio.NewWriter(os.Stdout)
-		if err := memo.ExportGraph(c.Context, out); err != nil {
-			return err
-		}
-		return out.Flush()
-	})
+func runGraphExport(c *cli.Context, memo *client.Client) error {
+	out := bufio.NewWriter(os.Stdout)
+	if err := memo.ExportGraph(c.Context, out); err != nil {
+		return err
+	}
+	return out.Flush()
 }

@@ -86,8 +86,8 @@ func codeCommands(kind, noun string) []*cli.Command {
 		Usage:     "revoke one that has not been used, by its id, whom it is for, or the code itself",
 		ArgsUsage: "ID_OR_NAME",
 		Flags:     []cli.Flag{jsonFlag()},
-		Action: withOne(func(c *cli.Context, memo *client.Client, ref string) error {
-			code, err := memo.RevokeCode(c.Context, ref)
+		Action: inAccount(func(c *cli.Context, memo *client.Client) error {
+			code, err := memo.RevokeCode(c.Context, c.Args().First())
 			if err != nil {
 				return err
 			}

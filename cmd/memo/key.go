@@ -37,7 +37,7 @@ func keyCommand() *cli.Command {
 				Usage:     "refuse a key from its next request on, by its id, its name or the key itself",
 				ArgsUsage: "ID_OR_NAME",
 				Flags:     []cli.Flag{jsonFlag()},
-				Action:    withOne(runKeyRevoke),
+				Action:    inAccount(runKeyRevoke),
 			},
 		},
 	}
@@ -64,7 +64,8 @@ func runKeyCreate(c *cli.Context) error {
 	})
 }
 
-func runKeyRevoke(c *cli.Context, memo *client.Client, ref string) error {
+func runKeyRevoke(c *cli.Context, memo *client.Client) error {
+	ref := c.Args().First()
 	me, err := memo.Me(c.Context)
 	if err != nil {
 		return err

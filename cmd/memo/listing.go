@@ -19,15 +19,13 @@ type listing[T any] struct {
 }
 
 func (l listing[T]) command() *cli.Command {
-	return &cli.Command{Name: "list", Usage: l.usage, Flags: []cli.Flag{jsonFlag()}, Action: func(c *cli.Context) error {
-		return withAccount(c, func(memo *client.Client) error {
-			all, err := l.fetch(memo, c.Context)
-			if err != nil {
-				return err
-			}
-			return report(c, all, func() { l.show(all) })
-		})
-	}}
+	return &cli.Command{Name: "list", Usage: l.usage, Flags: []cli.Flag{jsonFlag()}, Action: inAccount(func(c *cli.Context, memo *client.Client) error {
+		all, err := l.fetch(memo, c.Context)
+		if err != nil {
+			return err
+		}
+		return report(c, all, func() { l.show(all) })
+	})}
 }
 
 func (l listing[T]) show(all []T) {

@@ -31,12 +31,13 @@ func memberCommand() *cli.Command {
 			Description: "A member's keys and unused codes are revoked with them. A guest loses all of your account's\n" +
 				"workspaces. The notes of either stay, under their name.",
 			Flags:  []cli.Flag{stringFlag("workspace", "remove a guest from the workspace `ID` alone"), jsonFlag()},
-			Action: withOne(runMemberRemove),
+			Action: inAccount(runMemberRemove),
 		}},
 	}
 }
 
-func runMemberRemove(c *cli.Context, memo *client.Client, ref string) error {
+func runMemberRemove(c *cli.Context, memo *client.Client) error {
+	ref := c.Args().First()
 	me, err := memo.Me(c.Context)
 	if err != nil {
 		return err
@@ -65,14 +66,7 @@ func mayName(ref, id, name string) bool {
 	return strings.EqualFold(ref, name) || workspace.IsIDPrefix(ref) && strings.HasPrefix(id, ref)
 }
 
-// confirmLockout takes a script at its word, and asks a person.
+// confirmLockout asks before someone revokes their own way in.
 func confirmLockout(ctx context.Context, why string) error {
-	if !canPrompt() {
-		return nil
-	}
-	yes, err := askYes(ctx, why+" Shut yourself out?", false)
-	if err == nil && !yes {
-		return errors.New("nothing was changed")
-	}
-	return err
+	return requireYes(ctx, why+" Shut yourself out?", errors.New("nothing was changed"))
 }

@@ -41,9 +41,16 @@ func using(c *cli.Context, open func(context.Context, client.Options) (*client.C
 	return err
 }
 
-// withOne is the action of an account's command that takes one argument.
-func withOne(do func(c *cli.Context, memo *client.Client, arg string) error) cli.ActionFunc {
+// inWorkspace is withClient for a command that has nothing to check first.
+func inWorkspace(do func(*cli.Context, *client.Client) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		return withAccount(c, func(memo *client.Client) error { return do(c, memo, c.Args().First()) })
+		return withClient(c, func(memo *client.Client) error { return do(c, memo) })
+	}
+}
+
+// inAccount is the same for withAccount.
+func inAccount(do func(*cli.Context, *client.Client) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		return withAccount(c, func(memo *client.Client) error { return do(c, memo) })
 	}
 }

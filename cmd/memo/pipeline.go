@@ -38,7 +38,7 @@ func pipelineCommand() *cli.Command {
 				ArgsUsage:   "[REMOTE]",
 				Description: nothingDeleted,
 				Flags:       []cli.Flag{jsonFlag()},
-				Action:      runPipelineRemove,
+				Action:      inAccount(runPipelineRemove),
 			},
 			{
 				Name:        "delete",
@@ -46,28 +46,26 @@ func pipelineCommand() *cli.Command {
 				ArgsUsage:   "NAME",
 				Description: nothingDeleted,
 				Flags:       []cli.Flag{jsonFlag()},
-				Action:      withOne(runPipelineDelete),
+				Action:      inAccount(runPipelineDelete),
 			},
 		},
 	}
 }
 
-func runPipelineRemove(c *cli.Context) error {
+func runPipelineRemove(c *cli.Context, memo *client.Client) error {
 	repo := "."
 	if c.Args().Present() { // an empty argument is a script's mistake, and not this clone
 		repo = c.Args().First()
 	}
-	return withAccount(c, func(memo *client.Client) error {
-		change, err := memo.LeavePipeline(c.Context, repo)
-		if err != nil {
-			return err
-		}
-		return reportMoves(c, memo, change, func() { showDepartures(change) })
-	})
+	change, err := memo.LeavePipeline(c.Context, repo)
+	if err != nil {
+		return err
+	}
+	return reportMoves(c, memo, change, func() { showDepartures(change) })
 }
 
-func runPipelineDelete(c *cli.Context, memo *client.Client, name string) error {
-	change, err := memo.DeletePipeline(c.Context, name)
+func runPipelineDelete(c *cli.Context, memo *client.Client) error {
+	change, err := memo.DeletePipeline(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 	}
 	if bound > 0 && !request.AllowRebind {
 		tell("`memo pipeline remove` can take a repo back to the workspace that it leaves.")
-		if err := requireYes(ctx, fmt.Sprintf("Move %s?", textfmt.Count(bound, "repo"))); err != nil {
+		if err := requireYes(ctx, fmt.Sprintf("Move %s?", textfmt.Count(bound, "repo")), errNotCreated); err != nil {
 			return err
 		}
 		request.AllowRebind = true
@@ -97,14 +97,5 @@ func confirmPipeline(ctx context.Context, memo *client.Client, request *api.NewP
 			return err
 		}
 	}
-	return requireYes(ctx, "Create the pipeline?")
-}
-
-// requireYes stops the setup at anything but a yes.
-func requireYes(ctx context.Context, question string) error {
-	yes, err := askYes(ctx, question, false)
-	if err == nil && !yes {
-		return errNotCreated
-	}
-	return err
+	return requireYes(ctx, "Create the pipeline?", errNotCreated)
 }

@@ -11,12 +11,10 @@ import (
 
 func profileCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "profile",
-		Usage: "show your token budget, and your preferences with where each came from",
-		Flags: []cli.Flag{jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withClient(c, func(memo *client.Client) error { return printProfile(c, memo) })
-		},
+		Name:   "profile",
+		Usage:  "show your token budget, and your preferences with where each came from",
+		Flags:  []cli.Flag{jsonFlag()},
+		Action: inWorkspace(printProfile),
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -59,4 +60,15 @@ func askYes(ctx context.Context, question string, usual bool) (bool, error) {
 			return false, nil
 		}
 	}
+}
+
+// requireYes returns declined unless the person says yes. A script is not asked.
+func requireYes(ctx context.Context, question string, declined error) error {
+	if !canPrompt() {
+		return nil
+	}
+	if yes, err := askYes(ctx, question, false); !yes {
+		return cmp.Or(err, declined)
+	}
+	return nil
 }

@@ -14,16 +14,14 @@ func retrieveCommand() *cli.Command {
 		Description: "QUERY is a name, path#name, a file or folder, a phrase, \"what does a change to X affect\"\n" +
 			"or \"how does A reach B\". Uncommitted and untracked files count.",
 		Flags:  []cli.Flag{countFlag("budget", "spend at most `N` tokens", "2000"), jsonFlag()},
-		Action: runRetrieve,
+		Action: inWorkspace(runRetrieve),
 	}
 }
 
-func runRetrieve(c *cli.Context) error {
-	return withClient(c, func(memo *client.Client) error {
-		result, err := memo.Retrieve(c.Context, phrase(c), c.Int("budget"))
-		if err != nil {
-			return err
-		}
-		return report(c, result, func() { showBudgeted(result.Text) })
-	})
+func runRetrieve(c *cli.Context, memo *client.Client) error {
+	result, err := memo.Retrieve(c.Context, phrase(c), c.Int("budget"))
+	if err != nil {
+		return err
+	}
+	return report(c, result, func() { showBudgeted(result.Text) })
 }

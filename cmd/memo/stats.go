@@ -12,14 +12,12 @@ func statsCommand() *cli.Command {
 		Name:  "stats",
 		Usage: "count the notes, and the tokens that memo has spent and saved",
 		Flags: []cli.Flag{jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withClient(c, func(memo *client.Client) error {
-				stats, err := harness.Stats(c.Context, memo)
-				if err != nil {
-					return err
-				}
-				return report(c, stats, func() { say("%s", stats) })
-			})
-		},
+		Action: inWorkspace(func(c *cli.Context, memo *client.Client) error {
+			stats, err := harness.Stats(c.Context, memo)
+			if err != nil {
+				return err
+			}
+			return report(c, stats, func() { say("%s", stats) })
+		}),
 	}
 }

@@ -12,12 +12,10 @@ import (
 
 func statusCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "status",
-		Usage: "show this clone's gateway, workspace and graph",
-		Flags: []cli.Flag{jsonFlag()},
-		Action: func(c *cli.Context) error {
-			return withClient(c, func(memo *client.Client) error { return printStatus(c, memo) })
-		},
+		Name:   "status",
+		Usage:  "show this clone's gateway, workspace and graph",
+		Flags:  []cli.Flag{jsonFlag()},
+		Action: inWorkspace(printStatus),
 	}
 }
 

@@ -27,25 +27,23 @@ func uiCommand() *cli.Command {
 			&cli.UintFlag{Name: "port", Usage: "serve the embedded gateway's portal on `PORT`", DefaultText: "any free one"},
 			jsonFlag(),
 		},
-		Action: runUI,
+		Action: inAccount(runUI),
 	}
 }
 
-func runUI(c *cli.Context) error {
-	return withAccount(c, func(memo *client.Client) error {
-		link, err := memo.SignIn(c.Context)
-		if err != nil {
-			return err
-		}
-		// The gateway's word goes to a browser, so it may not name another host.
-		if !strings.HasPrefix(link.Path, "/") {
-			return fmt.Errorf("the gateway gave a link that is not its own; check that %s is memo's", memo.Gateway())
-		}
-		if portal := memo.Portal(); portal != nil {
-			return servePortal(c, portal, link.Path)
-		}
-		return showLink(c, memo.Gateway()+link.Path)
-	})
+func runUI(c *cli.Context, memo *client.Client) error {
+	link, err := memo.SignIn(c.Context)
+	if err != nil {
+		return err
+	}
+	// The gateway's word goes to a browser, so it may not name another host.
+	if !strings.HasPrefix(link.Path, "/") {
+		return fmt.Errorf("the gateway gave a link that is not its own; check that %s is memo's", memo.Gateway())
+	}
+	if portal := memo.Portal(); portal != nil {
+		return servePortal(c, portal, link.Path)
+	}
+	return showLink(c, memo.Gateway()+link.Path)
 }
 
 func servePortal(c *cli.Context, portal http.Handler, path string) error {
