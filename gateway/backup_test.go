@@ -23,7 +23,7 @@ func TestAGatewayMovesToPostgreSQLAndBack(t *testing.T) {
 	for i, db := range []string{dbtest.Postgres(t), dbtest.SQLite(t)} {
 		feed, rows, graph, hits := call[api.Changes](u, "GET W/changes", nil), rowCounts(u.world), u.latest(), u.found("acme")
 		moved := u.follow(openWorld(t, db))
-		if err := moved.Restore(t.Context(), u.db, false); err != nil {
+		if _, err := gateway.Restore(t.Context(), u.db, moved.db, false); err != nil {
 			t.Fatal(err)
 		}
 		u.world, rows["audit"] = moved, rows["audit"]+1
@@ -84,7 +84,7 @@ func TestARestoreLosesNothingUnasked(t *testing.T) {
 	if err := ann.Backup(t.Context(), backup); err == nil {
 		t.Error("a backup was overwritten")
 	}
-	if err := ann.Restore(t.Context(), backup, false); !errors.Is(err, gateway.ErrNotEmpty) {
+	if _, err := gateway.Restore(t.Context(), backup, ann.db, false); !errors.Is(err, gateway.ErrNotEmpty) {
 		t.Errorf("over a database in use: %v", err)
 	}
 	whole := must(os.ReadFile(backup))(t)
@@ -94,12 +94,12 @@ func TestARestoreLosesNothingUnasked(t *testing.T) {
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if err := ann.Restore(t.Context(), path, true); err == nil {
+		if _, err := gateway.Restore(t.Context(), path, ann.db, true); err == nil {
 			t.Errorf("a file that is %s was restored", name)
 		}
 	}
 	equal(t, "after the failures", ann.found("later"), []string{"later"})
-	if err := ann.Restore(t.Context(), backup, true); err != nil {
+	if _, err := gateway.Restore(t.Context(), backup, ann.db, true); err != nil {
 		t.Fatal(err)
 	}
 	equal(t, "after the restore", call[api.Workspace](ann, "GET W", nil).Items, 50)

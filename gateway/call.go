@@ -22,9 +22,10 @@ type call struct {
 	id       string
 	request  *http.Request
 	response http.ResponseWriter
-	route    *route        // nil until one fits
-	params   url.Values    // the path's, and the query's that the route declares
-	caller   *store.Caller // nil on a public route
+	route    *route         // nil until one fits
+	params   url.Values     // the path's, and the query's that the route declares
+	page     paging.Request // for a route with a limit
+	caller   *store.Caller  // nil on a public route
 }
 
 // number reads a parameter that is zero if absent.
@@ -36,12 +37,13 @@ func (c *call) number(name string) (int64, error) {
 	return n, nil
 }
 
-func (c *call) paging() (paging.Request, error) {
+// readPage reads the cursor and the limit, which are empty on a route that has none.
+func (c *call) readPage() error {
 	limit, err := c.number("limit")
-	if err != nil {
-		return paging.Request{}, err
+	if err == nil {
+		c.page, err = paging.Parse(c.params.Get("cursor"), int(min(limit, math.MaxInt32)))
 	}
-	return paging.Parse(c.params.Get("cursor"), int(min(limit, math.MaxInt32)))
+	return err
 }
 
 // choices reads a parameter that may be repeated, and ignores empty values.

@@ -32,7 +32,6 @@ import (
 // processes may open the same database.
 type Gateway struct {
 	store    *store.Store
-	db       string // as it was given, with any password
 	log      *slog.Logger
 	routes   []*route
 	proxies  []netip.Prefix
@@ -69,7 +68,7 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 		_ = s.Close()
 		return nil, fmt.Errorf("%w; serve a database in a folder that you may write to", err)
 	}
-	g := &Gateway{store: s, db: options.DB, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), payments: service, advise: options.Advise}
+	g := &Gateway{store: s, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)), proxies: options.TrustedProxies, bodies: body.NewDecoder(), payments: service, advise: options.Advise}
 	if service != nil {
 		service.Store, service.Log, s.Tariff = s, g.log, service.Tariff()
 	}

@@ -54,10 +54,7 @@ func (g *Gateway) portalRoutes() []*route {
 }
 
 func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err error) {
-	q := standing.Query{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place")}
-	if q.Request, err = c.paging(); err != nil {
-		return page, err
-	}
+	q := standing.Query{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place"), Request: c.page}
 	if q.States, err = choices(c, "state", workspace.States()); err != nil {
 		return page, err
 	}
@@ -68,9 +65,5 @@ func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err err
 }
 
 func (g *Gateway) servings(c *call) (api.Page[portalapi.Served], error) {
-	asked, err := c.paging()
-	if err != nil {
-		return api.Page[portalapi.Served]{}, err
-	}
-	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), asked)
+	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), c.page)
 }

@@ -44,12 +44,6 @@ func Restore(ctx context.Context, from, to string, replace bool) (*api.Restored,
 	return restored, err
 }
 
-// Restore is the function of that name, for the gateway's own database.
-func (g *Gateway) Restore(ctx context.Context, from string, replace bool) error {
-	_, err := Restore(ctx, from, g.db, replace)
-	return err
-}
-
 // restoreOverDamage keeps the damaged file, from which other tools may read more.
 func restoreOverDamage(ctx context.Context, source *store.Store, to string) (restored *api.Restored, err error) {
 	path, err := filepath.EvalSymlinks(to)

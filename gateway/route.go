@@ -63,13 +63,7 @@ func get[Out any](path string, level access, summary string, do func(context.Con
 
 // paged makes a route for a list.
 func paged[Out any](path string, level access, summary string, do func(context.Context, *store.Caller, paging.Request) (Out, error)) *route {
-	return bare("GET "+path+"?cursor&limit", level, summary, func(c *call) (out Out, err error) {
-		asked, err := c.paging()
-		if err != nil {
-			return out, err
-		}
-		return do(c.ctx, c.caller, asked)
-	})
+	return bare("GET "+path+"?cursor&limit", level, summary, func(c *call) (Out, error) { return do(c.ctx, c.caller, c.page) })
 }
 
 // named makes a route about the one thing that its spec's last parameter names.

@@ -1,8 +1,6 @@
 package gateway
 
 import (
-	"cmp"
-
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/openapi"
 	"github.com/memo/memo/gateway/internal/portal"
@@ -112,20 +110,15 @@ func (g *Gateway) deleteItem(c *call) (*workspace.Item, error) {
 }
 
 func (g *Gateway) history(c *call) (api.Page[api.Event], error) {
-	asked, err := c.paging()
-	if err != nil {
-		return api.Page[api.Event]{}, err
-	}
-	return g.store.History(c.ctx, c.caller, c.params.Get("item"), asked)
+	return g.store.History(c.ctx, c.caller, c.params.Get("item"), c.page)
 }
 
 func (g *Gateway) changes(c *call) (api.Changes, error) {
-	after, afterErr := c.number("after")
-	asked, pagingErr := c.paging()
-	if err := cmp.Or(afterErr, pagingErr); err != nil {
+	after, err := c.number("after")
+	if err != nil {
 		return api.Changes{}, err
 	}
-	return g.store.Changes(c.ctx, c.caller, store.FeedQuery{After: after, Epoch: c.params.Get("epoch"), Limit: asked.Limit})
+	return g.store.Changes(c.ctx, c.caller, store.FeedQuery{After: after, Epoch: c.params.Get("epoch"), Limit: c.page.Limit})
 }
 
 func (g *Gateway) snapshotInfo(c *call) (api.SnapshotInfo, error) {

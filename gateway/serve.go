@@ -64,6 +64,9 @@ func (g *Gateway) dispatch(c *call) (result any, err error) {
 	if err := g.admit(c); err != nil {
 		return nil, err
 	}
+	if err := c.readPage(); err != nil {
+		return nil, err
+	}
 	return c.route.serve(c)
 }
 

@@ -359,7 +359,7 @@ func (w *world) copy(t testing.TB) *world {
 		return w.follow(openWith(t, gateway.Options{DB: path, Payments: w.payments}))
 	}
 	copied := openWith(t, gateway.Options{DB: dbtest.New(t), Payments: w.payments})
-	if err := copied.Restore(t.Context(), path, false); err != nil {
+	if _, err := gateway.Restore(t.Context(), path, copied.db, false); err != nil {
 		t.Fatal(err)
 	}
 	return w.follow(copied)

@@ -41,7 +41,7 @@ type portal struct {
 	Gateway
 	mux     *http.ServeMux
 	origins *http.CrossOriginProtection
-	views   *views
+	views   views
 	code    codeCache
 }
 

@@ -18,17 +18,15 @@ import (
 	"github.com/memo/memo/gateway/internal/refusal"
 )
 
-// views parses each page's template when it is first shown.
-type views struct {
-	pages map[string]func() (*template.Template, error)
-}
+// views has each page's template, which is parsed when it is first shown.
+type views map[string]func() (*template.Template, error)
 
-func newViews() *views {
+func newViews() views {
 	const shared = "templates/_*.html"
-	v := &views{pages: map[string]func() (*template.Template, error){}}
+	v := views{}
 	names, _ := fs.Glob(files, "templates/[a-z]*.html") // the pattern is valid
 	for _, name := range names {
-		v.pages[strings.TrimSuffix(path.Base(name), ".html")] = sync.OnceValues(func() (*template.Template, error) {
+		v[strings.TrimSuffix(path.Base(name), ".html")] = sync.OnceValues(func() (*template.Template, error) {
 			return template.New("").Funcs(functions()).ParseFS(files, shared, name)
 		})
 	}
@@ -45,7 +43,7 @@ func (v *visit) render(name, title string, page any) error {
 
 func (v *visit) show(status int, name, title string, page any) error {
 	v.Title, v.Page = title, page
-	view, err := v.portal.views.pages[name]()
+	view, err := v.portal.views[name]()
 	if err != nil {
 		return err
 	}
@@ -59,10 +57,7 @@ func (v *visit) show(status int, name, title string, page any) error {
 	return nil
 }
 
-func hasCode(err error, code api.ErrorCode) bool {
-	problem, ok := errors.AsType[*api.Error](err)
-	return ok && problem.Code == code
-}
+func hasCode(err error, code api.ErrorCode) bool { return errors.Is(err, &api.Error{Code: code}) }
 
 // explain sets the problem that the page shows, and returns its status.
 func (v *visit) explain(err error) int {

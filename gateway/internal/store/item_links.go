@@ -24,20 +24,6 @@ func linksOf(it *workspace.Item) []workspace.Edge {
 	return links
 }
 
-func (t *tx) addLinks(workspaceID string, it *workspace.Item) {
-	t.forLinks(`INSERT INTO links (workspace_id, to_id, kind, from_id) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, workspaceID, it)
-}
-
-func (t *tx) removeLinks(workspaceID string, it *workspace.Item) {
-	t.forLinks(`DELETE FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3 AND from_id = $4`, workspaceID, it)
-}
-
-func (t *tx) forLinks(statement, workspaceID string, it *workspace.Item) {
-	for _, link := range linksOf(it) {
-		t.Exec(statement, workspaceID, link.To, string(link.Kind), it.ID)
-	}
-}
-
 // redirect points an item's links at the items that stand for their targets.
 func redirect(it *workspace.Item, standIns map[string]string) {
 	for i, edge := range it.Edges {

@@ -106,7 +106,9 @@ func (t *tx) insertItem(workspaceID, origin string, it *workspace.Item, events .
 	if err := t.putRow(workspaceID, origin, it); err != nil {
 		return err
 	}
-	t.addLinks(workspaceID, it)
+	for _, link := range linksOf(it) {
+		t.Exec(`INSERT INTO links (workspace_id, to_id, kind, from_id) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, workspaceID, link.To, string(link.Kind), it.ID)
+	}
 	t.index.Add(workspaceID, it)
 	t.addEvents(workspaceID, it, events...)
 	return nil
@@ -126,5 +128,7 @@ func (t *tx) updateItem(workspaceID string, old, next *workspace.Item, events ..
 func (t *tx) unindex(workspaceID string, it *workspace.Item) {
 	t.index.Remove(workspaceID, it)
 	t.restated.Replaced(workspaceID, it)
-	t.removeLinks(workspaceID, it)
+	for _, link := range linksOf(it) {
+		t.Exec(`DELETE FROM links WHERE workspace_id = $1 AND to_id = $2 AND kind = $3 AND from_id = $4`, workspaceID, link.To, string(link.Kind), it.ID)
+	}
 }

@@ -25,17 +25,16 @@ func (t *tx) countReuse(c *Caller, it *workspace.Item) {
 // Overview returns what went stale lately, what is reused most, and reuse by day.
 func (s *Store) Overview(ctx context.Context, c *Caller) (portalapi.Overview, error) {
 	return read(ctx, s, func(t *tx) (out portalapi.Overview, err error) {
-		out.Stale = t.topStandings(c, `SELECT item_id FROM standings
+		top := func(query string) []portalapi.Standing {
+			return t.standings(c, scan.All(t.Tx, scan.Column[string], query, c.workspace, c.reader()))
+		}
+		out.Stale = top(`SELECT item_id FROM standings
 			WHERE workspace_id = $1 AND state = 'stale' AND (owner = '' OR owner || '' = $2) ORDER BY since DESC LIMIT 5`)
-		out.Reused = t.topStandings(c, `SELECT item_id FROM item_reuses WHERE workspace_id = $1
-			AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = item_reuses.item_id) ORDER BY reuses DESC LIMIT 5`)
+		out.Reused = top(`SELECT item_id FROM item_reuses WHERE workspace_id = $1
+			AND EXISTS (SELECT 1 FROM items WHERE` + readable + `AND id = item_reuses.item_id) ORDER BY reuses DESC LIMIT 5`)
 		out.Days = t.reuseByDay(c)
 		return out, nil
 	})
-}
-
-func (t *tx) topStandings(c *Caller, query string) []portalapi.Standing {
-	return t.standings(c, scan.All(t.Tx, scan.Column[string], query, c.workspace, c.reader()))
 }
 
 func (t *tx) reuseByDay(c *Caller) []portalapi.Day {

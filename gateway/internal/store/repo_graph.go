@@ -13,14 +13,12 @@ func (t *tx) graph(c *Caller) graph.Repo {
 
 // MissingFacts returns the keys that must be uploaded before a snapshot can use them.
 func (s *Store) MissingFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactKeys, error) {
-	keys, err := read(ctx, s, func(t *tx) ([]string, error) { return t.graph(c).MissingFacts(in.Keys), nil })
-	return api.FactKeys{Keys: keys}, err
+	return read(ctx, s, func(t *tx) (api.FactKeys, error) { return api.FactKeys{Keys: t.graph(c).MissingFacts(in.Keys)}, nil })
 }
 
 // FetchFacts returns those of the facts that are stored.
 func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactBatch, error) {
-	facts, err := read(ctx, s, func(t *tx) ([]api.Fact, error) { return t.graph(c).Facts(in.Keys), nil })
-	return api.FactBatch{Facts: facts}, err
+	return read(ctx, s, func(t *tx) (api.FactBatch, error) { return api.FactBatch{Facts: t.graph(c).Facts(in.Keys)}, nil })
 }
 
 // AddFacts stores the facts that are new, and renews the others.
