@@ -208,7 +208,7 @@ func endsClause(r rune) bool { return strings.ContainsRune(",.;:!?\n—，。；
 
 const negations = " not no never cannot cant dont doesnt isnt arent wont without avoid 不 没 "
 
-func isNegation(word string) bool { return strings.Contains(negations, " "+word+" ") }
+func isNegation(word string) bool { return isListed(word, negations) }
 
 func unspaced(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)

@@ -194,7 +194,7 @@ func (c *Checker) lastWith(cl claim, d difference, p past) string {
 		return likely[i]
 	}
 	if d.Old.Path != "" {
-		revisions := c.checkout.Revisions(d.Old.Path, "", maxRevisions)
+		revisions := c.checkout.Revisions("", maxRevisions, d.Old.Path)
 		if i := slices.IndexFunc(revisions[:min(len(revisions), newestTried+oldestTried)], has); i >= 0 {
 			return revisions[i]
 		}

@@ -50,10 +50,11 @@ func (o Outline) find(name string) (codegraph.Declaration, bool) {
 }
 
 // Checkout is the tree in front of the reader, with the history behind it.
-// History that cannot be read is answered as absent. One that also has a method
-// Failure() error can say that this has happened, and why.
+// History that cannot be read is answered as absent.
 type Checkout interface {
 	Tree
+	// Failure says why, if some history could not be read.
+	Failure() error
 	// Head is the commit that the tree is based on; empty before the first.
 	Head() string
 	HeadTime() time.Time
@@ -70,11 +71,9 @@ type Checkout interface {
 	ChangedIn(commit string) []string
 	// Before is the commit that this branch was on at that time, or empty.
 	Before(time.Time) string
-	// Revisions lists up to limit commits that changed the file, newest first,
+	// Revisions lists up to limit commits that changed any of the files, newest first,
 	// from Head back to the commit since, which may be empty.
-	Revisions(path, since string, limit int) []string
-	// RevisionsOfAny is Revisions for several files.
-	RevisionsOfAny(paths []string, since string, limit int) []string
+	Revisions(since string, limit int, paths ...string) []string
 	// Remember keeps an answer about Head's history for later requests. Recall
 	// returns it, or nil once a commit has touched one of the paths.
 	Remember(question string, answer []byte)

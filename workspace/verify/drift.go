@@ -117,7 +117,7 @@ func compare(r *region, cl claim, f finding) drift {
 		m.findGone(f)
 	}
 	if f.verdict == holds {
-		m.ownUpToSeals(pinned)
+		m.reportSeals(pinned)
 	}
 	return m.drift
 }

@@ -134,7 +134,7 @@ func (c *Checker) pinnedCommit(cl claim, key string) string {
 	if len(c.checkout.Recall(key, cl.Ref.Path)) > 0 || c.checkout.Ancestry(cl.pin.Commit) != Ancestor {
 		return ""
 	}
-	revisions := c.checkout.Revisions(cl.Ref.Path, cl.pin.Commit, maxRevisions)
+	revisions := c.checkout.Revisions(cl.pin.Commit, maxRevisions, cl.Ref.Path)
 	for _, commit := range slices.Backward(revisions[max(len(revisions)-oldestTried, 0):]) {
 		if sum, _ := hashIn(c.checkout.At(commit), cl.Ref.Path); sum == cl.pin.FileHash {
 			return commit

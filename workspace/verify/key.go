@@ -35,12 +35,6 @@ func (c *Checker) parseKeys(content []byte, path string) (*keys.File, error) {
 	return p.file, p.err
 }
 
-// KeyLines gives the lines, from 1, of a key and its value in a JSON, TOML or YAML file.
-func KeyLines(content []byte, path, key string) (first, last int, found bool) {
-	value, found := findKey(content, path, key)
-	return value.First, value.Last, found
-}
-
 func findKey(content []byte, path, key string) (keys.Found, bool) {
 	file, err := keys.Parse(keys.Format(path), Text(content))
 	if err != nil {

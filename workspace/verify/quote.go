@@ -97,14 +97,6 @@ func QuoteSpans(content []byte, quote string) (lines [][2]int) {
 	return lines
 }
 
-// QuoteLines is the first of [QuoteSpans].
-func QuoteLines(content []byte, quote string) (first, last int, found bool) {
-	if lines := QuoteSpans(content, quote); len(lines) > 0 {
-		return lines[0][0], lines[0][1], true
-	}
-	return 0, 0, false
-}
-
 func pinQuote(e workspace.Evidence, content []byte, pin *workspace.Pin) *refusal {
 	text := Text(content)
 	at, whole, found := findQuote(text, e.Text)
@@ -134,7 +126,7 @@ func (c *Checker) probeQuote(content []byte, cl claim) finding {
 	if !found {
 		return lost
 	}
-	lost.line, _, _ = QuoteLines(content, cl.Text)
+	lost.line = QuoteSpans(content, cl.Text)[0][0]
 	if cl.pin.Line != 0 {
 		return lost
 	}
@@ -169,7 +161,7 @@ func (c *Checker) pinnedFile(now []byte, cl claim) ([]byte, bool) {
 	}
 	content, _ := c.checkout.At(cl.pin.Commit).Read(cl.Ref.Path)
 	if hashFile(content) != cl.pin.FileHash {
-		for _, commit := range c.checkout.Revisions(cl.Ref.Path, "", newestTried+oldestTried) {
+		for _, commit := range c.checkout.Revisions("", newestTried+oldestTried, cl.Ref.Path) {
 			if later, _ := c.checkout.At(commit).Read(cl.Ref.Path); hashFile(later) == cl.pin.FileHash {
 				return later, true
 			}

@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,7 +57,7 @@ func TestTextIsTheSameInEveryEncoding(t *testing.T) {
 	} {
 		for _, end := range []string{"\n", "\r\n", "\r"} {
 			content, _ := form.NewEncoder().Bytes([]byte(strings.ReplaceAll(text, "\n", end)))
-			if first, last, _ := QuoteLines(content, "3 €\n"); !bytes.Equal(Text(content), []byte(text)) || first != 2 || last != 2 {
+			if lines := QuoteSpans(content, "3 €\n"); !bytes.Equal(Text(content), []byte(text)) || !slices.Equal(lines, [][2]int{{2, 2}}) {
 				t.Errorf("%q reads as %q", content, Text(content))
 			}
 		}

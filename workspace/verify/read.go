@@ -250,8 +250,8 @@ func record(r *workspace.Reading, i int, f finding) {
 
 // gitFailure says why, if the checkout has failed to answer a question so far.
 func (c *Checker) gitFailure() string {
-	if fallible, ok := c.checkout.(interface{ Failure() error }); ok && fallible.Failure() != nil {
-		return textfmt.OneLine(fallible.Failure().Error())
+	if c.checkout != nil && c.checkout.Failure() != nil {
+		return textfmt.OneLine(c.checkout.Failure().Error())
 	}
 	return ""
 }

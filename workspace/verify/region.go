@@ -40,8 +40,8 @@ func locate(tree Tree, e workspace.Evidence) *region {
 			r.spans = append(r.spans, Span{file, lines[0], lines[1]})
 		}
 	case e.Kind == workspace.KeyEvidence:
-		if first, last, found := KeyLines(content, file, e.Text); found {
-			r.spans = []Span{{file, first, last}}
+		if value, found := findKey(content, file, e.Text); found {
+			r.spans = []Span{{file, value.First, value.Last}}
 		}
 	default:
 		r.spans = []Span{{Path: file}}

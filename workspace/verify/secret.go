@@ -102,7 +102,7 @@ func (c *Checker) unsealed(cl claim) workspace.Footprint {
 		commit := cl.pin.Commit
 		if *mark == sealedAhead {
 			isFinal = false
-			later := c.checkout.Revisions(file, commit, maxRevisions)
+			later := c.checkout.Revisions(commit, maxRevisions, file)
 			if commit != "" && c.checkout.Ancestry(commit) != Ancestor {
 				*mark = sealed
 				return nil, false
@@ -143,8 +143,8 @@ func (c *Checker) unsealed(cl claim) workspace.Footprint {
 	return fp
 }
 
-// ownUpToSeals says what could not be compared, unless the note is stale anyway.
-func (m *comparison) ownUpToSeals(pinned []use) {
+// reportSeals says what could not be compared, unless the note is stale anyway.
+func (m *comparison) reportSeals(pinned []use) {
 	if len(m.Gone) > 0 || slices.ContainsFunc(m.Differences, difference.isStale) {
 		return
 	}

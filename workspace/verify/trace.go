@@ -83,7 +83,7 @@ func (c *Checker) search(cl claim, drifted bool, paths []string) (p past) {
 	if base == "" && cl.pin.CommitTime != 0 {
 		base = c.checkout.Before(time.Unix(cl.pin.CommitTime, 0).Add(-clockSkew))
 	}
-	revisions := c.checkout.RevisionsOfAny(paths, base, maxRevisions)
+	revisions := c.checkout.Revisions(base, maxRevisions, paths...)
 	held := slices.IndexFunc(revisions[:min(len(revisions), newestTried)], heldAt)
 	// An edge also depends on files that its pin does not cover.
 	pinnedHere := p.Ancestry == Ancestor && !cl.pin.Dirty && cl.To.Path == "" && (!drifted || !cl.pin.Footprint.Dirty)

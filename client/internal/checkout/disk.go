@@ -31,9 +31,9 @@ func (c *Clone) newDiskFiles(head string) *diskFiles {
 		head:    c.commitTree(head),
 		tracked: sync.OnceValue(c.Repo.TrackedFiles),
 		changed: sync.OnceValues(func() ([]string, error) {
-			status, err := c.Repo.Status(c.ctx)
+			changed, err := c.Repo.Status(c.ctx)
 			c.check(err)
-			return status.Changed, err
+			return changed, err
 		}),
 		unavailable: sync.OnceValue(func() map[string]string {
 			reasons, err := c.Repo.Unavailable(c.ctx)

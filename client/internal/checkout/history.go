@@ -47,24 +47,9 @@ func (c *Checkout) MergeBase(commit string) string {
 }
 
 // Revisions implements verify.Checkout.
-func (c *Checkout) Revisions(path, since string, limit int) []string {
-	return c.revisions.Get([2]string{path, since}, func([2]string) (list []string) {
-		if since == c.head {
-			return nil
-		}
-		history, err := c.clone.Repo.FileHistory(c.clone.ctx, c.head, path, since, limit)
-		c.clone.check(err)
-		for _, revision := range history {
-			list = append(list, revision.Commit)
-		}
-		return list
-	})
-}
-
-// RevisionsOfAny implements verify.Checkout.
-func (c *Checkout) RevisionsOfAny(paths []string, since string, limit int) []string {
-	if len(paths) == 1 || since == c.head {
-		return c.Revisions(paths[0], since, limit)
+func (c *Checkout) Revisions(since string, limit int, paths ...string) []string {
+	if since == c.head {
+		return nil
 	}
 	return c.revisions.Get([2]string{strings.Join(paths, "\x00"), since}, func([2]string) []string {
 		list, err := c.clone.Repo.Commits(c.clone.ctx, c.head, paths, since, limit)
@@ -121,14 +106,12 @@ func (c *Checkout) Before(when time.Time) string {
 
 // Remember implements verify.Checkout. Each branch has its own answers.
 func (c *Checkout) Remember(question string, answer []byte) {
-	if c.clone.ctx.Err() == nil && c.Failure() == nil { // or git may have been cut short
-		c.clone.Library.KeepFinding(c.branch+question, slices.Concat([]byte(c.head+" "), answer))
-	}
+	c.Keep(c.branch+question, slices.Concat([]byte(c.head+" "), answer))
 }
 
 // Keep implements verify.Checkout.
 func (c *Checkout) Keep(question string, answer []byte) {
-	if c.clone.ctx.Err() == nil && c.Failure() == nil {
+	if c.clone.ctx.Err() == nil && c.Failure() == nil { // or git may have been cut short
 		c.clone.Library.KeepFinding(question, answer)
 	}
 }
@@ -140,7 +123,7 @@ func (c *Checkout) Kept(question string) []byte {
 
 // Recall implements verify.Checkout.
 func (c *Checkout) Recall(question string, paths ...string) []byte {
-	head, answer, _ := bytes.Cut(c.clone.Library.Finding(c.clone.ctx, c.branch+question), []byte(" "))
+	head, answer, _ := bytes.Cut(c.Kept(c.branch+question), []byte(" "))
 	then := string(head)
 	if then == c.head {
 		return answer

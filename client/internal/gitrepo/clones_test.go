@@ -232,16 +232,14 @@ func checkIndex(t *testing.T, r *gitrepo.Repo, kind cloneKind) {
 
 func checkEdits(t *testing.T, g *gittest.Repo, r *gitrepo.Repo) {
 	ctx := t.Context()
-	equal(t, "clean Status", must(r.Status(ctx)), gitrepo.Status{})
+	equal(t, "clean Status", must(r.Status(ctx)), nil)
 	g.Write("src/[id].ts", "edited\n")
 	g.Write("src/i.ts", "also changed\n")
 	g.Write("src/new/deep/é.ts", "new\n")
 	g.Write("src/.gitignore", "*.log\ncart.ts\n")
 	g.Write("src/x.log", "")
 	g.Remove("--flag.ts")
-	equal(t, "Status", must(r.Status(ctx)), gitrepo.Status{
-		Changed: []string{"--flag.ts", "src/.gitignore", "src/[id].ts", "src/i.ts", "src/new/deep/é.ts"},
-	})
+	equal(t, "Status", must(r.Status(ctx)), []string{"--flag.ts", "src/.gitignore", "src/[id].ts", "src/i.ts", "src/new/deep/é.ts"})
 	equal(t, "Ignored", must(r.Ignored(ctx, "src/x.log", "src/cart.ts", "src/new/deep/é.ts")), map[string]bool{"src/x.log": true})
 }
 

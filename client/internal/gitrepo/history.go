@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,14 +19,6 @@ const (
 	Ancestor
 	UnknownAncestry
 )
-
-// Revision is a commit that changed a file.
-type Revision struct {
-	Commit  string
-	Blob    string // "" where the file was deleted
-	Time    time.Time
-	Subject string
-}
 
 // IsAncestor says whether ancestor is commit or in its history. A commit that a
 // complete clone lacks is NotAncestor. A shallow clone can prove ancestry but
@@ -88,48 +81,6 @@ func (r *Repo) Diff(ctx context.Context, from, to string) ([]string, error) {
 	return sortedSet(records(out)), err
 }
 
-// FileHistory returns, newest first, up to limit commits that changed path and
-// are reachable from commit but not from exclude ("" for none). It does not
-// follow renames.
-func (r *Repo) FileHistory(ctx context.Context, commit, path, exclude string, limit int) ([]Revision, error) {
-	path, err := cleanPath(path)
-	if err != nil {
-		return nil, err
-	}
-	tip, err := r.commit(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	args := []string{"rev-list", "--date-order", "--encoding=UTF-8", "--format=%T %ct %s%x00", tip.id}
-	if limit > 0 {
-		args = append(args, "--max-count="+strconv.Itoa(limit))
-	}
-	if exclude != "" {
-		base, err := r.commit(ctx, exclude)
-		if err != nil {
-			return nil, err
-		}
-		args = append(args, "^"+base.id)
-	}
-	out, err := r.git(ctx, append(args, "--", literal(path))...)
-	if err != nil {
-		return nil, err
-	}
-	var revisions []Revision
-	for _, record := range records(trimLine(out)) {
-		// "commit ID\nTREE SECONDS SUBJECT"
-		id, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(record, "\n"), "commit "), "\n")
-		tree, rest, _ := strings.Cut(rest, " ")
-		seconds, subject, _ := strings.Cut(rest, " ")
-		blob, err := r.findFile(ctx, tree, path)
-		if err != nil {
-			return nil, err
-		}
-		revisions = append(revisions, Revision{Commit: id, Blob: blob, Time: unixTime(seconds), Subject: subject})
-	}
-	return revisions, nil
-}
-
 func (r *Repo) commitIDs(ctx context.Context, revs ...string) ([]string, error) {
 	ids := make([]string, len(revs))
 	for i, rev := range revs {
@@ -140,4 +91,56 @@ func (r *Repo) commitIDs(ctx context.Context, revs ...string) ([]string, error) 
 		ids[i] = c.id
 	}
 	return ids, nil
+}
+
+// Commits returns, newest first, up to limit commits that changed any of the paths and
+// are reachable from commit but not from exclude ("" for none). It does not follow renames.
+func (r *Repo) Commits(ctx context.Context, commit string, paths []string, exclude string, limit int) ([]string, error) {
+	tip, err := r.commit(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"rev-list", "--date-order", "--max-count=" + strconv.Itoa(cmp.Or(limit, -1)), tip.id}
+	if exclude != "" {
+		base, err := r.commit(ctx, exclude)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "^"+base.id)
+	}
+	args = append(args, "--")
+	for _, path := range paths {
+		if path, err = cleanPath(path); err != nil {
+			return nil, err
+		}
+		args = append(args, literal(path))
+	}
+	out, err := r.git(ctx, args...)
+	return strings.Fields(out), err
+}
+
+// Before returns the newest commit on commit's first-parent line that is no later
+// than when, or "" if there is none.
+func (r *Repo) Before(ctx context.Context, commit string, when time.Time) (string, error) {
+	tip, err := r.commit(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	out, err := r.git(ctx, "rev-list", "-1", "--first-parent", fmt.Sprintf("--min-age=%d", max(when.Unix(), 0)), tip.id, "--")
+	return trimLine(out), err
+}
+
+// Touched returns the paths that any commit after from, up to to, changed. Unlike
+// Diff, it has those that were changed back.
+func (r *Repo) Touched(ctx context.Context, from, to string) ([]string, error) {
+	ids, err := r.commitIDs(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := r.git(ctx, "rev-list", ids[1], "^"+ids[0], "--")
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.gitWithInput(ctx, commits, "diff-tree", "--stdin", "-r", "-m", "--root", "-z", "--name-only", "--no-renames", "--no-commit-id")
+	return sortedSet(records(out)), err
 }

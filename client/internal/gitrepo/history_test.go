@@ -1,6 +1,7 @@
 package gitrepo_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,29 +73,27 @@ func TestDiffListsBothSidesOfARename(t *testing.T) {
 	equal(t, "Diff with itself", must(r.Diff(t.Context(), to, to)), nil)
 }
 
-func TestFileHistoryListsTheCommitsThatChangedAFile(t *testing.T) {
-	globalConfig(t, "[log]\nfollow = true\n[i18n]\nlogOutputEncoding = latin1\n[color]\nui = always\n")
+func TestCommitsListsTheCommitsThatChangedAFile(t *testing.T) {
+	globalConfig(t, "[log]\nfollow = true\n[color]\nui = always\n")
 	g := gittest.New(t)
 	ctx, r := t.Context(), open(t, g.Dir)
-	var want []gitrepo.Revision
+	var want []string
 	for _, content := range []string{"one", "two", "", "three"} {
-		revision := gitrepo.Revision{Subject: "commit é " + content + "."}
 		if content == "" {
 			g.Remove("[id].ts")
 		} else {
 			g.Write("[id].ts", content)
-			revision.Blob = r.HashBlob([]byte(content))
 		}
-		revision.Commit = g.Commit(revision.Subject + "\n\nbody")
-		revision.Time = must(r.CommitTime(ctx, revision.Commit))
-		want = append([]gitrepo.Revision{revision}, want...)
+		want = slices.Insert(want, 0, g.Commit("the file"))
 		g.Write("i.ts", content)
 		g.Commit("another file")
 	}
-	equal(t, "all", must(r.FileHistory(ctx, "HEAD", "[id].ts", "", 0)), want)
-	equal(t, "limited", must(r.FileHistory(ctx, "HEAD", "[id].ts", "", 1)), want[:1])
-	equal(t, "between", must(r.FileHistory(ctx, want[1].Commit, "[id].ts", want[3].Commit, 9)), want[1:3])
-	equal(t, "never there", must(r.FileHistory(ctx, "HEAD", "nothing", "", 0)), nil)
-	wantError(t, errOf(r.FileHistory(ctx, "HEAD", "[id].ts", strings.Repeat("a", 40), 0)), gitrepo.ErrMissing)
-	wantError(t, errOf(r.FileHistory(ctx, "HEAD", "../x", "", 0)), gitrepo.ErrRefused)
+	file := []string{"[id].ts"}
+	equal(t, "all", must(r.Commits(ctx, "HEAD", file, "", 0)), want)
+	equal(t, "limited", must(r.Commits(ctx, "HEAD", file, "", 1)), want[:1])
+	equal(t, "between", must(r.Commits(ctx, want[1], file, want[3], 9)), want[1:3])
+	equal(t, "of either", len(must(r.Commits(ctx, "HEAD", []string{"[id].ts", "i.ts"}, "", 0))), 2*len(want))
+	equal(t, "never there", must(r.Commits(ctx, "HEAD", []string{"nothing"}, "", 0)), nil)
+	wantError(t, errOf(r.Commits(ctx, "HEAD", file, strings.Repeat("a", 40), 0)), gitrepo.ErrMissing)
+	wantError(t, errOf(r.Commits(ctx, "HEAD", []string{"../x"}, "", 0)), gitrepo.ErrRefused)
 }

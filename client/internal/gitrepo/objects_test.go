@@ -77,15 +77,15 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 		t.Errorf("%d processes for 30 absent blobs", n)
 	}
 
-	history := must(r.FileHistory(ctx, head, "near.ts", "", 0))
-	wantError(t, errOf(r.Blob(ctx, history[1].Blob, 0)), gitrepo.ErrMissing)
+	history := must(r.Commits(ctx, head, []string{"near.ts"}, "", 0))
+	wantError(t, errOf(r.Blob(ctx, must(r.Lookup(ctx, history[1], "near.ts")), 0)), gitrepo.ErrMissing)
 	equal(t, "Diff", must(r.Diff(ctx, first, head)), []string{"near.ts"})
 	equal(t, "IsAncestor", r.IsAncestor(ctx, unfetched, head), gitrepo.NotAncestor)
 	equal(t, "files of the git directory", snapshot(r.CommonDir), before)
 
 	treeless := open(t, source.Clone("--filter=tree:0").Dir)
 	wantError(t, errOf(treeless.Tree(ctx, first)), gitrepo.ErrMissing)
-	wantError(t, errOf(treeless.FileHistory(ctx, head, "near.ts", "", 0)), gitrepo.ErrMissing)
+	wantError(t, errOf(treeless.Commits(ctx, head, []string{"near.ts"}, "", 0)), gitrepo.ErrMissing)
 }
 
 func TestAGitThatCannotBeToldNotToFetchStillFetchesNothing(t *testing.T) {

@@ -119,7 +119,7 @@ func TestHeadFollowsTheCloneFromBeforeItsFirstCommit(t *testing.T) {
 		g.Write("a.ts", "a")
 		equal(t, "unborn Head", must(r.Head()), gitrepo.Head{Branch: "main"})
 		equal(t, "DefaultCommit", must(r.DefaultCommit(ctx)), "")
-		equal(t, "Status", must(r.Status(ctx)).Changed, []string{"a.ts"})
+		equal(t, "Status", must(r.Status(ctx)), []string{"a.ts"})
 		equal(t, "Unavailable", must(r.Unavailable(ctx)), nil)
 		wantError(t, errOf(r.Resolve(ctx, "HEAD")), gitrepo.ErrMissing)
 		wantError(t, errOf(r.Tree(ctx, "")), gitrepo.ErrMissing)

@@ -15,17 +15,10 @@ import (
 // as changed.
 const maxHashedSize = 16 << 20
 
-// Status is how a work tree differs from HEAD. Both lists are sorted.
-type Status struct {
-	// Changed has every path that is modified, deleted or in conflict, in the
-	// index or the work tree, and every untracked file that is not ignored.
-	Changed    []string
-	Conflicted []string
-}
-
-// Status compares the index and the work tree with HEAD. It does not look inside
+// Status lists, sorted, every path that is modified, deleted or in conflict, in the index
+// or the work tree, and every untracked file that is not ignored. It does not look inside
 // submodules or nested repositories.
-func (r *Repo) Status(ctx context.Context) (Status, error) {
+func (r *Repo) Status(ctx context.Context) ([]string, error) {
 	if !r.lockWatch(ctx) {
 		return r.askStatus(ctx, nil)
 	}
@@ -34,32 +27,26 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 }
 
 // askStatus may leave out the paths that are not in only, unless that is empty.
-func (r *Repo) askStatus(ctx context.Context, only map[string]bool) (Status, error) {
+func (r *Repo) askStatus(ctx context.Context, only map[string]bool) ([]string, error) {
 	args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty", "--"}
 	for name := range only {
 		args = append(args, literal(name))
 	}
 	out, err := r.git(ctx, args...)
 	if err != nil {
-		return Status{}, err
+		return nil, err
 	}
 	changed, err := r.hiddenChanges(ctx)
 	if err != nil {
-		return Status{}, err
+		return nil, err
 	}
-	var conflicted []string
 	for _, record := range records(out) {
 		// "XY PATH"; a nested repository is listed as "PATH/".
-		if len(record) < 4 || strings.HasSuffix(record, "/") {
-			continue
-		}
-		state, name := record[:2], record[3:]
-		changed = append(changed, name)
-		if strings.Contains(state, "U") || state == "AA" || state == "DD" {
-			conflicted = append(conflicted, name)
+		if len(record) > 3 && !strings.HasSuffix(record, "/") {
+			changed = append(changed, record[3:])
 		}
 	}
-	return Status{Changed: sortedSet(changed), Conflicted: sortedSet(conflicted)}, nil
+	return sortedSet(changed), nil
 }
 
 // hiddenChanges finds edits that git status was told to overlook, with

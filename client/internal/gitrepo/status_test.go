@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/internal/gittest"
 )
 
@@ -19,9 +18,7 @@ func TestStatusListsStagedChangesWhateverTheSettings(t *testing.T) {
 	g.Git("init", "-q", "nested")
 	g.Write("nested/b.ts", "")
 	g.Write(".git/index.lock", "")
-	equal(t, "Status", must(open(t, g.Dir).Status(t.Context())), gitrepo.Status{
-		Changed: []string{"new/a.ts", "src/basket.ts", "src/cart.ts", "src/i.ts"},
-	})
+	equal(t, "Status", must(open(t, g.Dir).Status(t.Context())), []string{"new/a.ts", "src/basket.ts", "src/cart.ts", "src/i.ts"})
 }
 
 func TestConflictsAreChangedUnavailableAndNotTracked(t *testing.T) {
@@ -44,7 +41,7 @@ func TestConflictsAreChangedUnavailableAndNotTracked(t *testing.T) {
 		wantMessage(t, errOf(g.Try("merge", "side")), "CONFLICT")
 
 		r := open(t, g.Dir)
-		equal(t, "Status", must(r.Status(t.Context())), gitrepo.Status{Changed: want, Conflicted: want})
+		equal(t, "Status", must(r.Status(t.Context())), want)
 		equal(t, "Unavailable", must(r.Unavailable(t.Context())), reasons)
 		equal(t, "TrackedFiles has one", slices.ContainsFunc(want, r.TrackedFiles().Has), false)
 	}
@@ -57,7 +54,7 @@ func TestEditsThatGitWasToldToOverlookAreChanges(t *testing.T) {
 			g.Git("update-index", indexOption, flag, "src/cart.ts", "src/i.ts", "link.ts")
 			g.Write("src/cart.ts", "edited")
 			r := open(t, g.Dir)
-			equal(t, "Changed", must(r.Status(t.Context())).Changed, []string{"src/cart.ts"})
+			equal(t, "Changed", must(r.Status(t.Context())), []string{"src/cart.ts"})
 			equal(t, "Unavailable", must(r.Unavailable(t.Context())), nil)
 		}
 	}
@@ -97,6 +94,6 @@ func TestFilesFoldedIntoASparseIndexAreStillTracked(t *testing.T) {
 	equal(t, "Ignored", must(r.Ignored(ctx, "far/deep/a.log", "far/new.log")), map[string]bool{"far/new.log": true})
 
 	g.Write("far/b.ts", "written back")
-	equal(t, "Changed", must(r.Status(ctx)).Changed, []string{"far/b.ts"})
+	equal(t, "Changed", must(r.Status(ctx)), []string{"far/b.ts"})
 	equal(t, "Unavailable", must(r.Unavailable(ctx)), map[string]string{"far/deep/a.log": "outside the sparse checkout"})
 }

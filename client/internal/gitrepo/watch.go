@@ -42,7 +42,7 @@ type watch struct {
 
 	tracked     *TrackedFiles
 	unavailable map[string]string
-	status      *Status
+	status      *[]string // nil until git is asked
 	statusHead  string
 	touched     map[string]bool // since status
 }
@@ -195,29 +195,27 @@ func (r *Repo) trackedFolders(ctx context.Context) (map[string]bool, error) {
 }
 
 // watchedStatus asks git only about the files touched since the last answer.
-func (r *Repo) watchedStatus(ctx context.Context) (Status, error) {
+func (r *Repo) watchedStatus(ctx context.Context) ([]string, error) {
 	w := &r.watch
 	head, err := r.head(ctx)
 	if err != nil {
-		return Status{}, err
+		return nil, err
 	}
-	var status Status
+	var status []string
 	switch {
 	case w.status == nil || w.statusHead != head.Commit || len(w.touched) > maxTouched:
 		status, err = r.askStatus(ctx, nil)
 	case len(w.touched) > 0:
 		status, err = r.askStatus(ctx, w.touched)
-		merge := func(fresh, old []string) []string {
-			return sortedSet(append(fresh, slices.DeleteFunc(slices.Clone(old), func(name string) bool { return w.touched[name] })...))
-		}
-		status = Status{merge(status.Changed, w.status.Changed), merge(status.Conflicted, w.status.Conflicted)}
+		untouched := slices.DeleteFunc(slices.Clone(*w.status), func(name string) bool { return w.touched[name] })
+		status = sortedSet(append(status, untouched...))
 	default:
 		status = *w.status
 	}
 	if err != nil {
-		return Status{}, err
+		return nil, err
 	}
 	w.status, w.statusHead = &status, head.Commit
 	clear(w.touched)
-	return Status{slices.Clone(status.Changed), slices.Clone(status.Conflicted)}, nil
+	return slices.Clone(status), nil
 }

@@ -100,7 +100,7 @@ func TestTheStampMovesOnlyForWhatGitCouldSee(t *testing.T) {
 	for i := range maxTouched + 5 {
 		repo.Write(fmt.Sprint(i, ".ts"), "")
 	}
-	if status, err := r.Status(t.Context()); len(status.Changed) != maxTouched+5 || r.Stamp(t.Context()) <= before {
-		t.Errorf("after many writes, %d files are changed: %v", len(status.Changed), err)
+	if status, err := r.Status(t.Context()); len(status) != maxTouched+5 || r.Stamp(t.Context()) <= before {
+		t.Errorf("after many writes, %d files are changed: %v", len(status), err)
 	}
 }

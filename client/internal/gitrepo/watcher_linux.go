@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"maps"
 	"slices"
 	"syscall"
 )
@@ -30,9 +31,7 @@ func newWatcher() (*watcher, error) {
 
 // begin starts a new set of folders, which dropRest ends.
 func (w *watcher) begin() {
-	for descriptor, dir := range w.folders {
-		w.former[descriptor] = dir
-	}
+	maps.Copy(w.former, w.folders)
 	clear(w.folders)
 }
 
