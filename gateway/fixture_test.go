@@ -65,13 +65,17 @@ func TestMigratingRestatesWhatWasSuperseded(t *testing.T) {
 
 func TestMigratingTheFixtureGivesTodaysSchema(t *testing.T) {
 	equal(t, "the schema: change it only by adding a migration",
-		schemaOf(openWorld(t, unpackFixture(t))), schemaOf(openWorld(t, dbtest.SQLite(t))))
+		flattened(schemaOf(openWorld(t, unpackFixture(t)))), flattened(schemaOf(openWorld(t, dbtest.SQLite(t)))))
 }
 
-// schemaOf leaves out the layout of the statements, which adding a column changes.
+// flattened leaves out the layout of statements, which adding a column changes.
+func flattened(schema string) string {
+	return strings.Join(strings.Fields(strings.NewReplacer(",", " , ", ")", " ) ").Replace(schema)), " ")
+}
+
 func schemaOf(w *world) (schema string) {
 	err := w.sql().QueryRow(`SELECT group_concat(sql, ';' || char(10) ORDER BY rowid) FROM sqlite_schema`).Scan(&schema)
-	return strings.Join(strings.Fields(strings.NewReplacer(",", " , ", ")", " ) ").Replace(must(schema, err)(w.t))), " ")
+	return must(schema, err)(w.t)
 }
 
 func unpackFixture(t *testing.T) string {
