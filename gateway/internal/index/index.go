@@ -13,7 +13,7 @@ import (
 	"github.com/memo/memo/workspace/rank"
 )
 
-// Tables, and then [search.Indexes], make the schema. The documents from a scope's
+// Tables makes the schema, with [search.Indexes] after it. The documents from a scope's
 // "embedded" up are the queue for its embedding model. Preferences are listed by
 // member, whom they follow between workspaces.
 const Tables = search.Tables + `
