@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/report"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
@@ -20,7 +21,7 @@ Then join it from your clone, and invite the others:
   memo invite`)
 
 // Me says whose key the Client uses.
-func (c *Client) Me(ctx context.Context) (*api.Me, error) { return c.conn.Me(ctx) }
+func (c *Client) Me(ctx context.Context) (*api.Me, error) { return remote.Me.Call(ctx, c.conn) }
 
 // Invite makes a single-use code that admits a teammate to the caller's account.
 func (c *Client) Invite(ctx context.Context, request api.NewCode) (*api.Code, error) {
@@ -33,7 +34,7 @@ func (c *Client) Invite(ctx context.Context, request api.NewCode) (*api.Code, er
 			Hint: "ask one of its members; to add a teammate to your own account, run `memo invite` outside this clone",
 		}
 	}
-	return c.conn.Invite(ctx, request)
+	return remote.Invite.Call(ctx, c.conn, request)
 }
 
 // JoinCode makes a single-use code that admits a guest from another account to
@@ -48,11 +49,13 @@ func (c *Client) JoinCode(ctx context.Context, request api.NewCode) (*api.Code, 
 	if c.conn.Repo != "" && c.replica.Binding().Role == "" {
 		return nil, &api.Error{Code: api.Rebound, Message: "the code would admit to a workspace that this repo has left", Hint: "run `memo init`"}
 	}
-	return c.conn.JoinCode(ctx, request)
+	return remote.JoinCode.Call(ctx, c.conn, request)
 }
 
 // Codes lists the account's invites and join codes that can still be used.
-func (c *Client) Codes(ctx context.Context) ([]api.Code, error) { return c.conn.Codes(ctx) }
+func (c *Client) Codes(ctx context.Context) ([]api.Code, error) {
+	return remote.Codes.Call(ctx, c.conn)
+}
 
 // RevokeCode revokes an invite or a join code, by its id, whom it is for, or the
 // code itself.
@@ -62,11 +65,11 @@ func (c *Client) RevokeCode(ctx context.Context, ref string) (*api.Code, error) 
 
 // CreateKey makes another key for the caller. Its secret is given this once.
 func (c *Client) CreateKey(ctx context.Context, request api.NewKey) (*api.Key, error) {
-	return c.conn.CreateKey(ctx, request)
+	return remote.CreateKey.Call(ctx, c.conn, request)
 }
 
 // Keys lists the account's keys, without their secrets.
-func (c *Client) Keys(ctx context.Context) ([]api.Key, error) { return c.conn.Keys(ctx) }
+func (c *Client) Keys(ctx context.Context) ([]api.Key, error) { return remote.Keys.Call(ctx, c.conn) }
 
 // RevokeKey revokes one of the account's keys, by its id, its name or the key
 // itself.
@@ -77,11 +80,13 @@ func (c *Client) RevokeKey(ctx context.Context, ref string) (*api.Key, error) {
 // Workspaces lists all that the caller may read, those that no repo uses any more
 // included.
 func (c *Client) Workspaces(ctx context.Context) ([]api.Workspace, error) {
-	return c.conn.Workspaces(ctx)
+	return remote.Workspaces.Call(ctx, c.conn)
 }
 
 // Balance returns what the account has left, if it is metered.
-func (c *Client) Balance(ctx context.Context) (*api.Balance, error) { return c.conn.Balance(ctx) }
+func (c *Client) Balance(ctx context.Context) (*api.Balance, error) {
+	return remote.Balance.Call(ctx, c.conn)
+}
 
 // Ledger returns the account's deposits and charges, newest first: up to limit of
 // them, or all if it is zero.
@@ -121,7 +126,7 @@ func (c *Client) SignIn(ctx context.Context) (*api.SignIn, error) {
 		}
 		_ = report.Send(ctx, c.views) // a read-only key cannot, and the portal names the commit that it follows
 	}
-	return c.conn.SignIn(ctx)
+	return remote.SignIn.Call(ctx, c.conn, api.NewSignIn{Workspace: c.conn.Workspace})
 }
 
 // Portal returns the embedded gateway's portal, for the caller to serve on

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
@@ -106,7 +107,7 @@ func (c *Client) foreignRepo(ctx context.Context, all []api.Archived) (string, e
 		return "", nil
 	}
 	repo := all[0].Item.Repo
-	info, err := c.conn.Describe(ctx)
+	info, err := remote.Describe.Call(ctx, c.conn)
 	if err != nil || repo == c.link.Place.Repo || slices.ContainsFunc(info.Repos, func(r api.PipelineRepo) bool { return r.Repo == repo }) {
 		return "", err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
@@ -25,12 +26,12 @@ func (c *Client) CreateBundle(ctx context.Context, request api.NewBundle) (*api.
 	if err := c.needWorkspace(ctx); err != nil {
 		return nil, err
 	}
-	return c.conn.CreateBundle(ctx, request)
+	return remote.CreateBundle.Call(ctx, c.conn, request)
 }
 
 // Bundles lists the caller's bundles and those of their account's workspaces.
 func (c *Client) Bundles(ctx context.Context) ([]api.BundleInfo, error) {
-	return c.conn.Bundles(ctx)
+	return remote.Bundles.Call(ctx, c.conn)
 }
 
 // Bundle returns a bundle by its id. For one of [Client.Bundles], a prefix will do.
@@ -48,7 +49,7 @@ func (c *Client) WithdrawBundle(ctx context.Context, id string) (*api.BundleInfo
 	if err != nil {
 		return nil, err
 	}
-	return c.conn.WithdrawBundle(ctx, id)
+	return remote.WithdrawBundle.Call(ctx, c.conn, id)
 }
 
 func (c *Client) wholeBundleID(ctx context.Context, given string) (string, error) {

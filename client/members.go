@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
@@ -21,7 +22,7 @@ type Member struct {
 
 // Members lists the account's members, then each of its workspaces' guests.
 func (c *Client) Members(ctx context.Context) ([]Member, error) {
-	members, err := c.conn.Members(ctx)
+	members, err := remote.Members.Call(ctx, c.conn)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +38,7 @@ func (c *Client) Members(ctx context.Context) ([]Member, error) {
 		if w.Role != api.RoleMember {
 			continue
 		}
-		guests, err := c.conn.In(w.ID).Guests(ctx)
+		guests, err := remote.Guests.Call(ctx, c.conn.In(w.ID))
 		if err != nil {
 			return nil, err
 		}
@@ -64,11 +65,11 @@ func (c *Client) RemoveMember(ctx context.Context, ref string) ([]Member, error)
 		return nil, err
 	}
 	for _, m := range entries {
-		remove := c.conn.RemoveMember
+		remove, conn := remote.RemoveMember, c.conn
 		if m.Role == api.RoleGuest {
-			remove = c.conn.In(m.Workspace).RemoveGuest
+			remove, conn = remote.RemoveGuest, c.conn.In(m.Workspace)
 		}
-		if _, err := remove(ctx, m.ID); err != nil {
+		if _, err := remove.Call(ctx, conn, m.ID); err != nil {
 			return nil, err
 		}
 	}

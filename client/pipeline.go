@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 )
 
@@ -18,7 +19,7 @@ type PipelineChange struct {
 
 // Pipelines lists the account's pipelines.
 func (c *Client) Pipelines(ctx context.Context) ([]api.Pipeline, error) {
-	return c.conn.Pipelines(ctx)
+	return remote.Pipelines.Call(ctx, c.conn)
 }
 
 // CreatePipeline binds repos to one new workspace, all of them or none. Each is
@@ -31,7 +32,7 @@ func (c *Client) CreatePipeline(ctx context.Context, request api.NewPipeline) (*
 			return nil, fmt.Errorf("repo %d: %w", i+1, err) // its spelling may hold a credential
 		}
 	}
-	change, err := c.conn.CreatePipeline(ctx, request)
+	change, err := remote.CreatePipeline.Call(ctx, c.conn, request)
 	switch {
 	case err != nil:
 		return nil, err
@@ -58,7 +59,7 @@ func (c *Client) LeavePipeline(ctx context.Context, repo string) (*PipelineChang
 // DeletePipeline does that for all of a pipeline's repos, and frees its name. Its
 // items can still be read, through [Options.Workspace].
 func (c *Client) DeletePipeline(ctx context.Context, name string) (*PipelineChange, error) {
-	change, err := c.conn.DeletePipeline(ctx, name)
+	change, err := remote.DeletePipeline.Call(ctx, c.conn, name)
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,7 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 	}
 	for _, partial := range []bool{false, true} {
 		if status.Graph == nil && err == nil && status.Commit != "" && c.conn.Repo != "" {
-			status.Graph, err = codefacts.Gateway{Conn: c.conn}.Snapshot(ctx, status.Commit, c.link.Include, partial)
+			status.Graph, err = codefacts.Snapshot(ctx, c.conn, status.Commit, c.link.Include, partial)
 		}
 	}
 	return status, err

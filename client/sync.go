@@ -47,7 +47,7 @@ func (c *Client) Sync(ctx context.Context, progress func(parsed, total int)) (*S
 	if err != nil || head.Commit == "" {
 		return &Synced{Unchanged: true, SkippedFiles: []api.SkippedFile{}}, err
 	}
-	done, err := codefacts.Gateway{Conn: c.conn}.Ingest(ctx, c.repo, head.Commit, c.link.Include, progress)
+	done, err := codefacts.Ingest(ctx, c.conn, c.repo, head.Commit, c.link.Include, progress)
 	switch {
 	case errors.Is(err, ErrTooManyFiles):
 		return nil, errors.Join(err, report.Send(ctx, c.views))

@@ -24,9 +24,6 @@ const batchBytes = 2 << 20
 // blobs, so that a complete clone does not take it for the whole.
 const partialSuffix = "-partial"
 
-// Gateway is where a workspace's facts are shared. One with no URL is none.
-type Gateway struct{ remote.Conn }
-
 // Ingested says what one ingest did.
 type Ingested struct {
 	api.SnapshotInfo
@@ -36,12 +33,12 @@ type Ingested struct {
 }
 
 // Snapshot looks up a commit's snapshot, and returns nil if there is none.
-func (g Gateway) Snapshot(ctx context.Context, commit string, include []string, partial bool) (*api.SnapshotInfo, error) {
+func Snapshot(ctx context.Context, conn remote.Conn, commit string, include []string, partial bool) (*api.SnapshotInfo, error) {
 	scope := Scope(include)
 	if partial {
 		scope += partialSuffix
 	}
-	info, err := g.Conn.Snapshot(ctx, commit, scope)
+	info, err := conn.Snapshot(ctx, commit, scope)
 	if remote.Is(err, api.NotFound) {
 		return nil, nil
 	}
@@ -50,8 +47,8 @@ func (g Gateway) Snapshot(ctx context.Context, commit string, include []string, 
 
 // Ingest gives the gateway a commit's snapshot, parsing only the blobs that it
 // lacks. Progress, if not nil, is called from one goroutine.
-func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, include []string, progress func(done, total int)) (*Ingested, error) {
-	if info, err := g.Snapshot(ctx, commit, include, false); err != nil {
+func Ingest(ctx context.Context, conn remote.Conn, repo *gitrepo.Repo, commit string, include []string, progress func(done, total int)) (*Ingested, error) {
+	if info, err := Snapshot(ctx, conn, commit, include, false); err != nil {
 		return nil, err
 	} else if info != nil {
 		return &Ingested{SnapshotInfo: *info, Unchanged: true}, nil
@@ -64,12 +61,12 @@ func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, 
 	if err := CheckSize(files, MaxFiles); err != nil {
 		return nil, err
 	}
-	lacking, err := g.lacking(ctx, files)
+	lacking, err := missingFiles(ctx, conn, files)
 	if err != nil {
 		return nil, err
 	}
 	read := func(file File) ([]byte, error) { return repo.Blob(ctx, file.Blob, lang.MaxFileSize) }
-	unfetched, err := g.upload(ctx, lacking, read, progress)
+	unfetched, err := upload(ctx, conn, lacking, read, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +86,13 @@ func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, 
 	}
 	if done.Unfetched > 0 {
 		snapshot.Scope += partialSuffix
-		known, err := g.Snapshot(ctx, commit, include, true)
+		known, err := Snapshot(ctx, conn, commit, include, true)
 		if err != nil {
 			return nil, err
 		}
 		done.Unchanged = known != nil && done.Parsed == 0
 	}
-	info, err := g.AddSnapshot(ctx, snapshot)
+	info, err := remote.AddSnapshot.Call(ctx, conn, snapshot)
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +100,8 @@ func (g Gateway) Ingest(ctx context.Context, repo *gitrepo.Repo, commit string, 
 	return done, nil
 }
 
-// lacking returns one file for each key that the gateway does not have.
-func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
+// missingFiles returns one file for each key that the gateway does not have.
+func missingFiles(ctx context.Context, conn remote.Conn, files []File) ([]File, error) {
 	byKey := make(map[string]int, len(files))
 	keys := make([]string, 0, len(files))
 	for i, file := range files {
@@ -115,7 +112,7 @@ func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
 	}
 	var lacking []File
 	for batch := range slices.Chunk(keys, api.MaxBatch) {
-		missing, err := g.MissingFacts(ctx, api.FactKeys{Keys: batch})
+		missing, err := remote.MissingFacts.Call(ctx, conn, api.FactKeys{Keys: batch})
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +127,7 @@ func (g Gateway) lacking(ctx context.Context, files []File) ([]File, error) {
 
 // upload parses files on all cores and sends their facts in batches. It returns
 // the keys of the blobs that the clone does not have.
-func (g Gateway) upload(ctx context.Context, files []File, read func(File) ([]byte, error), progress func(done, total int)) (map[string]bool, error) {
+func upload(ctx context.Context, conn remote.Conn, files []File, read func(File) ([]byte, error), progress func(done, total int)) (map[string]bool, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	parsed := make(chan api.Fact, api.MaxBatch)
 	unfetched := map[string]bool{}
@@ -155,18 +152,18 @@ func (g Gateway) upload(ctx context.Context, files []File, read func(File) ([]by
 			}
 		})
 	})
-	group.Go(func() error { return g.send(ctx, parsed, len(files), progress) })
+	group.Go(func() error { return send(ctx, conn, parsed, len(files), progress) })
 	return unfetched, group.Wait()
 }
 
-func (g Gateway) send(ctx context.Context, facts <-chan api.Fact, total int, progress func(done, total int)) error {
+func send(ctx context.Context, conn remote.Conn, facts <-chan api.Fact, total int, progress func(done, total int)) error {
 	var batch api.FactBatch
 	size, done := 0, 0
 	flush := func() error {
 		if len(batch.Facts) == 0 {
 			return nil
 		}
-		err := g.AddFacts(ctx, batch)
+		err := conn.AddFacts(ctx, batch)
 		batch.Facts, size = nil, 0
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/workspace/verify"
@@ -18,14 +18,14 @@ const (
 	ownFacts    = "own:"
 	sharedFacts = "shared:"
 	outlines    = "outline2:"
+	findings    = "finding:"
 )
 
 // Library finds a file's facts and outline at the least cost: from the local
 // cache, from the gateway, or by parsing. It is safe for concurrent use. A cache
 // that fails only costs time, so its errors are dropped.
 type Library struct {
-	gateway Gateway
-	cache   *local.DB
+	replica *replica.Replica
 	shelf   *Shelf
 
 	mu      sync.Mutex
@@ -33,15 +33,15 @@ type Library struct {
 }
 
 // NewLibrary returns a library. Call [Library.Save] when a request is done.
-func NewLibrary(gateway Gateway, cache *local.DB, shelf *Shelf) *Library {
-	return &Library{gateway: gateway, cache: cache, shelf: shelf, unsaved: map[string][]byte{}}
+func NewLibrary(r *replica.Replica, shelf *Shelf) *Library {
+	return &Library{replica: r, shelf: shelf, unsaved: map[string][]byte{}}
 }
 
 // Save writes what was parsed or fetched to the cache.
 func (l *Library) Save(ctx context.Context) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_ = l.cache.Cache(ctx, l.unsaved)
+	_ = l.replica.Copy.Cache(ctx, l.unsaved)
 	clear(l.unsaved)
 }
 
@@ -50,7 +50,7 @@ func (l *Library) lookup(ctx context.Context, key string) ([]byte, bool) {
 	data, ok := l.unsaved[key]
 	l.mu.Unlock()
 	if !ok {
-		data, ok = l.cache.Lookup(ctx, key)
+		data, ok = l.replica.Copy.Lookup(ctx, key)
 	}
 	return data, ok
 }
@@ -114,3 +114,12 @@ func decode(data []byte) *codegraph.Facts {
 	}
 	return facts
 }
+
+// Finding returns what [Library.KeepFinding] last kept under the key, or nil.
+func (l *Library) Finding(ctx context.Context, key string) []byte {
+	data, _ := l.lookup(ctx, findings+key)
+	return data
+}
+
+// KeepFinding caches something that was slow to learn from git's history.
+func (l *Library) KeepFinding(key string, data []byte) { l.store(findings+key, data) }

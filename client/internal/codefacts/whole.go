@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
 )
@@ -74,8 +73,8 @@ func (l *Library) Whole(ctx context.Context, files []File, committed func(path s
 	for i, file := range files {
 		listed[i] = api.SnapshotFile{Path: file.Path, Key: file.Key()}
 	}
-	w, err := l.uploaded(ctx, listed, committed)
-	if err != nil && !remote.IsTemporary(err) { // what the gateway cannot give is parsed
+	w, err := l.uploaded(ctx, listed, committed, l.replica.FactsIfOnline) // the rest are parsed
+	if err != nil {
 		return nil, err
 	}
 	var rest []File
@@ -103,12 +102,12 @@ func (l *Library) Whole(ctx context.Context, files []File, committed func(path s
 // Latest loads the gateway's latest snapshot, for a reader with no clone. If that
 // is still the one called known, it returns nil.
 func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api.SnapshotID, error) {
-	snapshot, err := l.gateway.LatestSnapshot(ctx, known)
+	snapshot, err := l.replica.Conn.LatestSnapshot(ctx, known)
 	if err != nil || snapshot.SnapshotID == known {
 		return nil, known, err
 	}
 	slices.SortFunc(snapshot.Files, func(a, b api.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
-	w, err := l.uploaded(ctx, snapshot.Files, func(string) bool { return true })
+	w, err := l.uploaded(ctx, snapshot.Files, func(string) bool { return true }, l.replica.Facts)
 	if err != nil {
 		return nil, known, err
 	}
@@ -116,9 +115,10 @@ func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api
 	return w, snapshot.SnapshotID, nil
 }
 
-// uploaded returns a Whole with the facts that need no parsing: as many as
-// it could get, even with an error.
-func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, committed func(path string) bool) (w *Whole, err error) {
+type downloader = func(ctx context.Context, keys []string) ([]api.Fact, error)
+
+// uploaded returns a Whole with the facts that need no parsing.
+func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, committed func(path string) bool, download downloader) (w *Whole, err error) {
 	w = &Whole{files, make(map[string][]byte, len(files))}
 	shelved := cmp.Or(l.shelf.last.Load(), &Whole{})
 	var wanted []string
@@ -131,36 +131,33 @@ func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, commit
 	}
 	slices.Sort(wanted) // as the cache stores them, so that each of its pages is read once
 	for keys := range slices.Chunk(wanted, api.MaxBatch) {
-		err = cmp.Or(err, l.fetch(ctx, keys, w.data))
+		err = cmp.Or(err, l.fetch(ctx, keys, w.data, download))
 	}
 	return w, err
 }
 
 // fetch adds to data the facts that the cache or the gateway has.
-func (l *Library) fetch(ctx context.Context, keys []string, data map[string][]byte) error {
+func (l *Library) fetch(ctx context.Context, keys []string, data map[string][]byte, download downloader) error {
 	cacheKeys := make([]string, len(keys))
 	for i, key := range keys {
 		cacheKeys[i] = sharedFacts + key
 	}
-	cached, _ := l.cache.Cached(ctx, cacheKeys...)
-	var lacking api.FactKeys
+	cached, _ := l.replica.Copy.Cached(ctx, cacheKeys...)
+	var lacking []string
 	for i, key := range keys {
 		if entry, ok := cached[cacheKeys[i]]; ok {
 			data[key] = entry
 		} else {
-			lacking.Keys = append(lacking.Keys, key)
+			lacking = append(lacking, key)
 		}
 	}
-	if len(lacking.Keys) == 0 || l.gateway.URL == "" {
+	if len(lacking) == 0 {
 		return nil
 	}
-	fetched, err := l.gateway.FetchFacts(ctx, lacking)
-	if err != nil {
-		return err
-	}
-	for _, fact := range fetched.Facts {
+	fetched, err := download(ctx, lacking)
+	for _, fact := range fetched {
 		data[fact.Key] = fact.Data
 		l.store(sharedFacts+fact.Key, fact.Data)
 	}
-	return nil
+	return err
 }

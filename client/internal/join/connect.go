@@ -82,7 +82,7 @@ func (l *Link) Prices(ctx context.Context, gatewayURL string) (*api.Terms, error
 	}
 	l.ignoreBackoff = true
 	l.Conn = l.connTo(place.Gateway)
-	return l.Conn.Prices(ctx)
+	return remote.Prices.Call(ctx, l.Conn)
 }
 
 // SendOutbox delivers what waits for any gateway, with the keys that this machine has.

@@ -98,9 +98,9 @@ func (l *Link) enter(ctx context.Context) error {
 		l.Place.Workspace, l.Conn.Repo = l.Workspace, ""
 	}
 	if l.Place.Workspace == "" && l.Conn.URL != "" {
-		binding, err := l.Conn.WithTimeout(ctx).Bind(ctx, api.Bind{Repo: l.Place.Repo})
-		if remote.IsTemporary(err) {
-			binding = l.lastBinding(l.Place.Repo)
+		binding, err := remote.Bind.Call(ctx, l.Conn.WithTimeout(ctx), api.Bind{Repo: l.Place.Repo})
+		if err != nil {
+			binding = replica.LastBinding(l.Home, l.Place.Gateway, l.Conn.Key, l.Place.Repo, err)
 		}
 		if binding == nil {
 			return err
@@ -113,10 +113,6 @@ func (l *Link) enter(ctx context.Context) error {
 	}
 	l.Conn.Workspace = id
 	return nil
-}
-
-func (l *Link) lastBinding(repo string) *api.Binding {
-	return replica.LastBinding(l.Home, l.Place.Gateway, l.Conn.Key, repo)
 }
 
 // recorded returns what init noted for this clone.
@@ -269,14 +265,12 @@ func (l *Link) useEnvGateway(ctx context.Context) error {
 		return err
 	}
 	if l.copyOnly {
-		return l.useLastBinding(ctx, origin, notJoined("this machine has no copy of the notes yet"))
+		return l.useLastBinding(ctx, origin, nil)
 	}
 	list, err := listRepos(ctx, l.Conn)
 	switch l.Place.Repo = list.find(origin); {
-	case remote.IsTemporary(err):
-		return l.useLastBinding(ctx, origin, err)
 	case err != nil:
-		return err
+		return l.useLastBinding(ctx, origin, err)
 	case l.Place.Repo != "":
 	case l.isJob():
 		l.Place.Repo = origin.Key
@@ -287,16 +281,16 @@ func (l *Link) useEnvGateway(ctx context.Context) error {
 	return l.enter(ctx)
 }
 
-// useLastBinding takes the workspace that the gateway last gave the repo, or else fails
-// with ifNone.
-func (l *Link) useLastBinding(ctx context.Context, origin repokey.Repo, ifNone error) error {
+// useLastBinding takes the workspace that the gateway last gave the repo. Failure is why
+// the gateway has not said, or nil if it was not asked.
+func (l *Link) useLastBinding(ctx context.Context, origin repokey.Repo, failure error) error {
 	for _, key := range origin.Keys() {
-		if last := l.lastBinding(key); last != nil {
+		if last := replica.LastBinding(l.Home, l.Place.Gateway, l.Conn.Key, key, failure); last != nil {
 			l.Place.Repo, l.Place.Workspace = key, last.Workspace
 			return l.enter(ctx)
 		}
 	}
-	return ifNone
+	return cmp.Or[error](failure, notJoined("this machine has no copy of the notes yet"))
 }
 
 // isJob reports whether this looks like a script's machine. On a person's, clones have

@@ -124,7 +124,7 @@ func chooseInclude(how Request, clone home.Clone) ([]string, error) {
 
 func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, how Request) error {
 	if how.JoinCode != "" {
-		return l.useBinding(l.Conn.RedeemJoinCode(ctx, api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: l.Place.Repo}))
+		return l.useBinding(remote.RedeemJoinCode.Call(ctx, l.Conn, api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: l.Place.Repo}))
 	}
 	list, err := listRepos(ctx, l.Conn)
 	if err != nil {
@@ -147,14 +147,14 @@ func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, 
 	case list[listed].own && list[origin.Key].workspace == "" && !origin.MayBe(listed):
 		// Move the workspace to the repo's canonical key. The old key stays as an alias.
 		request.RenamedFrom = listed
-		if err := l.useBinding(l.Conn.Bind(ctx, request)); !remote.Is(err, api.Forbidden) {
+		if err := l.useBinding(remote.Bind.Call(ctx, l.Conn, request)); !remote.Is(err, api.Forbidden) {
 			return err
 		}
 		fallthrough // for a read-only key
 	default:
 		l.Place.Repo, request = listed, api.Bind{Repo: listed}
 	}
-	if err := l.useBinding(l.Conn.Bind(ctx, request)); err != nil {
+	if err := l.useBinding(remote.Bind.Call(ctx, l.Conn, request)); err != nil {
 		return err
 	}
 	return replica.RenameRepo(ctx, l.Home, request.RenamedFrom, l.Place.Repo)

@@ -61,11 +61,11 @@ func (l *Link) FormerItems(ctx context.Context, former home.Place) ([]api.Archiv
 		return nil, err
 	}
 	conn := old.Conn.In(former.Workspace)
-	info, err := conn.Describe(ctx)
+	info, err := remote.Describe.Call(ctx, conn)
 	if err != nil {
 		return nil, err
 	}
-	all, err := conn.Archive(ctx)
+	all, err := remote.Archive.Call(ctx, conn)
 	return slices.DeleteFunc(all, func(a api.Archived) bool { return info.Pipeline != "" && a.Item.Repo != former.Repo }), err
 }
 

@@ -60,7 +60,7 @@ type listedRepo struct {
 
 func listRepos(ctx context.Context, conn remote.Conn) (repoList, error) {
 	conn.Repo = ""
-	workspaces, err := conn.WithTimeout(ctx).Workspaces(ctx)
+	workspaces, err := remote.Workspaces.Call(ctx, conn.WithTimeout(ctx))
 	list := repoList{}
 	for _, w := range workspaces {
 		for _, alias := range w.Aliases {

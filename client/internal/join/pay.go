@@ -141,7 +141,7 @@ func (f *Funder) useSavedKey(ctx context.Context, l *Link) (found bool, err erro
 			continue
 		}
 		l.Conn.Key = key
-		me, err := l.Conn.Me(ctx)
+		me, err := remote.Me.Call(ctx, l.Conn)
 		if err != nil && !remote.Is(err, api.Unauthorized) {
 			return false, err
 		}
@@ -163,7 +163,7 @@ func (f *Funder) warnOfOverride(l *Link) {
 
 func (f *Funder) challenge(ctx context.Context, l *Link) (proof api.WalletProof, err error) {
 	proof.NewChallenge = api.NewChallenge{Gateway: l.Place.Gateway, Wallet: f.wallet.Address.String()}
-	answer, err := l.Conn.Challenge(ctx, proof.NewChallenge)
+	answer, err := remote.Challenge.Call(ctx, l.Conn, proof.NewChallenge)
 	if err == nil {
 		proof.Challenge = answer.Challenge
 	}
@@ -181,7 +181,7 @@ func (f *Funder) fetchKey(ctx context.Context, l *Link, how Request) error {
 		return fmt.Errorf("the gateway's challenge was not signed: %w", err)
 	}
 	proof.Recover, proof.Signature, proof.Name = request.Recover, f.wallet.Sign(request), l.memberName(ctx, how)
-	me, err := l.Conn.WalletKey(ctx, proof)
+	me, err := remote.WalletKey.Call(ctx, l.Conn, proof)
 	if err != nil {
 		return err
 	}

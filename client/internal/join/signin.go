@@ -32,7 +32,7 @@ func (l *Link) signIn(ctx context.Context, how Request) error {
 		return l.redeem(ctx, how, key != "")
 	}
 	l.Conn.Key = key
-	me, err := l.Conn.Me(ctx)
+	me, err := remote.Me.Call(ctx, l.Conn)
 	if l.Embedded != nil && remote.Is(err, api.Unauthorized) {
 		return l.mintLocalKey(ctx, how)
 	}
@@ -66,7 +66,7 @@ func (l *Link) memberName(ctx context.Context, how Request) string {
 }
 
 func (l *Link) redeem(ctx context.Context, how Request, hasKey bool) error {
-	me, err := l.Conn.RedeemInvite(ctx, api.Redeem{Code: strings.TrimSpace(how.Invite), Name: l.memberName(ctx, how)})
+	me, err := remote.RedeemInvite.Call(ctx, l.Conn, api.Redeem{Code: strings.TrimSpace(how.Invite), Name: l.memberName(ctx, how)})
 	switch {
 	case hasKey && remote.Is(err, api.BadCode):
 		return fmt.Errorf("%w\nyou already have a key for this gateway: `memo init --gateway %s` uses it", err, l.Place.Gateway)
@@ -92,7 +92,7 @@ func (l *Link) mintLocalKey(ctx context.Context, how Request) (err error) {
 	if l.Conn.Key, err = l.Embedded.LocalKey(ctx, l.memberName(ctx, how)); err != nil {
 		return err
 	}
-	me, err := l.Conn.Me(ctx)
+	me, err := remote.Me.Call(ctx, l.Conn)
 	if err != nil {
 		return err
 	}

@@ -11,55 +11,40 @@ import (
 	"github.com/memo/memo/gateway/api"
 )
 
-// Me says whose key this is.
-func (c Conn) Me(ctx context.Context) (*api.Me, error) { return get[api.Me](ctx, c, "/v1/me") }
-
-// Invite makes a code that admits a member.
-func (c Conn) Invite(ctx context.Context, in api.NewCode) (*api.Code, error) {
-	return post[api.Code](ctx, c, "/v1/invites", in)
-}
-
-// RedeemInvite trades an invite for a key.
-func (c Conn) RedeemInvite(ctx context.Context, in api.Redeem) (*api.Me, error) {
-	return post[api.Me](ctx, c, "/v1/invites/redeem", in)
-}
-
-// RedeemJoinCode binds a repo to the workspace that the code admits to.
-func (c Conn) RedeemJoinCode(ctx context.Context, in api.Join) (*api.Binding, error) {
-	return post[api.Binding](ctx, c, "/v1/join-codes/redeem", in)
-}
-
-// Codes lists the codes that can still be used.
-func (c Conn) Codes(ctx context.Context) ([]api.Code, error) {
-	return list[api.Code](ctx, c, "/v1/codes")
-}
+// The routes of an account.
+const (
+	Me             Get[api.Me]                               = "/v1/me"
+	Members        List[api.Member]                          = "/v1/members"
+	RemoveMember   Delete[api.Member]                        = "/v1/members"
+	Keys           List[api.Key]                             = "/v1/keys"
+	CreateKey      Post[api.NewKey, api.Key]                 = "/v1/keys"
+	Codes          List[api.Code]                            = "/v1/codes" // those that can still be used
+	Invite         Post[api.NewCode, api.Code]               = "/v1/invites"
+	RedeemInvite   Post[api.Redeem, api.Me]                  = "/v1/invites/redeem"
+	RedeemJoinCode Post[api.Join, api.Binding]               = "/v1/join-codes/redeem"
+	SignIn         Post[api.NewSignIn, api.SignIn]           = "/v1/sign-ins" // makes a link to the portal
+	Bind           Post[api.Bind, api.Binding]               = "/v1/bindings" // gives a repo a workspace, unless it has one
+	Workspaces     List[api.Workspace]                       = "/v1/workspaces"
+	Pipelines      List[api.Pipeline]                        = "/v1/pipelines"
+	CreatePipeline Post[api.NewPipeline, api.PipelineChange] = "/v1/pipelines"
+	DeletePipeline Delete[api.PipelineChange]                = "/v1/pipelines"
+	Preferences    Get[api.Preferences]                      = "/v1/preferences" // the caller's, from all their workspaces
+	Bundles        List[api.BundleInfo]                      = "/v1/bundles"
+	WithdrawBundle Delete[api.BundleInfo]                    = "/v1/bundles"
+	Prices         Get[api.Terms]                            = "/v1/prices"
+	Balance        Get[api.Balance]                          = "/v1/balance"
+	Challenge      Post[api.NewChallenge, api.Challenge]     = "/v1/wallet/challenges" // gives bytes for a wallet to sign
+	WalletKey      Post[api.WalletProof, api.Me]             = "/v1/wallet/keys"       // trades their signature for a key
+)
 
 // RevokeCode revokes an invite or a join code.
 func (c Conn) RevokeCode(ctx context.Context, ref string) (*api.Code, error) {
-	return remove[api.Code](ctx, c, "/v1/codes", withoutSecret(ref))
+	return Delete[api.Code]("/v1/codes").Call(ctx, c, withoutSecret(ref))
 }
-
-// Members lists the account's members.
-func (c Conn) Members(ctx context.Context) ([]api.Member, error) {
-	return list[api.Member](ctx, c, "/v1/members")
-}
-
-// RemoveMember removes one of them.
-func (c Conn) RemoveMember(ctx context.Context, id string) (*api.Member, error) {
-	return remove[api.Member](ctx, c, "/v1/members", id)
-}
-
-// CreateKey makes another key for the caller.
-func (c Conn) CreateKey(ctx context.Context, in api.NewKey) (*api.Key, error) {
-	return post[api.Key](ctx, c, "/v1/keys", in)
-}
-
-// Keys lists the account's keys.
-func (c Conn) Keys(ctx context.Context) ([]api.Key, error) { return list[api.Key](ctx, c, "/v1/keys") }
 
 // RevokeKey revokes one of them.
 func (c Conn) RevokeKey(ctx context.Context, ref string) (*api.Key, error) {
-	return remove[api.Key](ctx, c, "/v1/keys", withoutSecret(ref))
+	return Delete[api.Key]("/v1/keys").Call(ctx, c, withoutSecret(ref))
 }
 
 // withoutSecret keeps a pasted key or code out of URLs, and so out of proxies' logs.
@@ -73,39 +58,9 @@ func withoutSecret(ref string) string {
 	return ref
 }
 
-// SignIn makes a link to the portal.
-func (c Conn) SignIn(ctx context.Context) (*api.SignIn, error) {
-	return post[api.SignIn](ctx, c, "/v1/sign-ins", api.NewSignIn{Workspace: c.Workspace})
-}
-
 // Binding says which workspace a repo uses.
 func (c Conn) Binding(ctx context.Context, repo string) (*api.Binding, error) {
 	return get[api.Binding](ctx, c, "/v1/bindings/current?repo="+url.QueryEscape(repo))
-}
-
-// Bind gives a repo a workspace, unless it has one.
-func (c Conn) Bind(ctx context.Context, in api.Bind) (*api.Binding, error) {
-	return post[api.Binding](ctx, c, "/v1/bindings", in)
-}
-
-// Workspaces lists all that the caller may read.
-func (c Conn) Workspaces(ctx context.Context) ([]api.Workspace, error) {
-	return list[api.Workspace](ctx, c, "/v1/workspaces")
-}
-
-// CreatePipeline binds repos to one new workspace.
-func (c Conn) CreatePipeline(ctx context.Context, in api.NewPipeline) (*api.PipelineChange, error) {
-	return post[api.PipelineChange](ctx, c, "/v1/pipelines", in)
-}
-
-// Pipelines lists the account's pipelines.
-func (c Conn) Pipelines(ctx context.Context) ([]api.Pipeline, error) {
-	return list[api.Pipeline](ctx, c, "/v1/pipelines")
-}
-
-// DeletePipeline takes every repo out of a pipeline.
-func (c Conn) DeletePipeline(ctx context.Context, name string) (*api.PipelineChange, error) {
-	return remove[api.PipelineChange](ctx, c, "/v1/pipelines", name)
 }
 
 // LeavePipeline takes one repo out of its pipeline.
@@ -113,24 +68,9 @@ func (c Conn) LeavePipeline(ctx context.Context, repo string) (*api.PipelineChan
 	return call[api.PipelineChange](ctx, c, http.MethodDelete, "/v1/bindings/pipeline?repo="+url.QueryEscape(repo), nil)
 }
 
-// Preferences lists the caller's, from all their workspaces.
-func (c Conn) Preferences(ctx context.Context) (*api.Preferences, error) {
-	return get[api.Preferences](ctx, c, "/v1/preferences")
-}
-
-// Bundles lists the caller's bundles and their account's.
-func (c Conn) Bundles(ctx context.Context) ([]api.BundleInfo, error) {
-	return list[api.BundleInfo](ctx, c, "/v1/bundles")
-}
-
 // Bundle returns one of them.
 func (c Conn) Bundle(ctx context.Context, id string) (*api.Bundle, error) {
 	return get[api.Bundle](ctx, c, "/v1/bundles/"+id)
-}
-
-// WithdrawBundle deletes one of them.
-func (c Conn) WithdrawBundle(ctx context.Context, id string) (*api.BundleInfo, error) {
-	return remove[api.BundleInfo](ctx, c, "/v1/bundles", id)
 }
 
 // Savings returns what reuse has saved, with up to limit sessions, or all if it is zero.
@@ -146,16 +86,6 @@ func (c Conn) Savings(ctx context.Context, limit int) (*api.UsageSummary, error)
 		summary.Sessions, summary.Next = append(summary.Sessions, page.Sessions...), page.Next
 	}
 	return summary, err
-}
-
-// Prices returns the gateway's terms.
-func (c Conn) Prices(ctx context.Context) (*api.Terms, error) {
-	return get[api.Terms](ctx, c, "/v1/prices")
-}
-
-// Balance returns what the account has left.
-func (c Conn) Balance(ctx context.Context) (*api.Balance, error) {
-	return get[api.Balance](ctx, c, "/v1/balance")
 }
 
 // Ledger returns up to limit deposits and charges, or all if it is zero.
@@ -176,16 +106,6 @@ func (c Conn) Ledger(ctx context.Context, limit int) ([]api.LedgerEntry, error) 
 			return entries, nil
 		}
 	}
-}
-
-// Challenge asks for bytes that a wallet must sign.
-func (c Conn) Challenge(ctx context.Context, in api.NewChallenge) (*api.Challenge, error) {
-	return post[api.Challenge](ctx, c, "/v1/wallet/challenges", in)
-}
-
-// WalletKey trades a signed challenge for a key.
-func (c Conn) WalletKey(ctx context.Context, in api.WalletProof) (*api.Me, error) {
-	return post[api.Me](ctx, c, "/v1/wallet/keys", in)
 }
 
 // Deposit makes one try, whatever the backoff says. x402 travels in headers, so it sends

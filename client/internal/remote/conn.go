@@ -1,5 +1,6 @@
-// Package remote speaks the gateway's HTTP API, over the network or in process. A
-// [Conn] has a method for each route, and no other package spells a path.
+// Package remote speaks the gateway's HTTP API, over the network or in process. Each
+// route is a typed constant or, if it needs more than that, a method of [Conn]. No other
+// package spells a path.
 package remote
 
 import (
@@ -134,6 +135,9 @@ func (c Conn) request(ctx context.Context, method, path string, in any) (*http.R
 		}
 		body = bytes.NewReader(data)
 	}
+	if route, ok := strings.CutPrefix(path, "W"); ok {
+		path = "/v1/workspaces/" + url.PathEscape(c.Workspace) + route
+	}
 	req, err := http.NewRequestWithContext(ctx, method, c.URL+path, body)
 	if err != nil {
 		return nil, err
@@ -149,42 +153,31 @@ func (c Conn) request(ctx context.Context, method, path string, in any) (*http.R
 	return req, nil
 }
 
-func call[T any](ctx context.Context, c Conn, method, path string, in any) (*T, error) {
-	var out T
-	if err := c.do(ctx, method, path, in, &out); err != nil {
+// Embed returns a connection that calls the handler in this process.
+func Embed(handler http.Handler) Conn { return newConn("http://localhost", inProcess{handler}) }
+
+// IsEmbedded reports whether the gateway runs in this process.
+func (c Conn) IsEmbedded() bool { return c.client != nil && c.backoff == nil }
+
+type inProcess struct{ handler http.Handler }
+
+func (t inProcess) RoundTrip(req *http.Request) (*http.Response, error) {
+	served := req.Clone(req.Context())
+	served.RemoteAddr = "127.0.0.1:0"
+	w := &recorder{header: http.Header{}, status: http.StatusOK}
+	t.handler.ServeHTTP(w, served)
+	if err := req.Context().Err(); err != nil {
 		return nil, err
 	}
-	return &out, nil
+	return &http.Response{StatusCode: w.status, Header: w.header, Body: io.NopCloser(&w.Buffer), Request: req}, req.Body.Close()
 }
 
-func get[T any](ctx context.Context, c Conn, path string) (*T, error) {
-	return call[T](ctx, c, http.MethodGet, path, nil)
+// recorder spares the binary net/http/httptest, which is for tests.
+type recorder struct {
+	bytes.Buffer
+	header http.Header
+	status int
 }
 
-func post[T any](ctx context.Context, c Conn, path string, in any) (*T, error) {
-	return call[T](ctx, c, http.MethodPost, path, in)
-}
-
-// remove deletes what a collection has under a name that the user gave.
-func remove[T any](ctx context.Context, c Conn, collection, name string) (*T, error) {
-	if name = strings.TrimSpace(name); name == "" {
-		return nil, &api.Error{Code: api.Invalid, Message: "the name is empty", Hint: "list them to find it"}
-	}
-	return call[T](ctx, c, http.MethodDelete, collection+"/"+url.PathEscape(name), nil)
-}
-
-// list reads every page.
-func list[T any](ctx context.Context, c Conn, path string) ([]T, error) {
-	all, query := []T{}, ""
-	for {
-		page, err := get[api.Page[T]](ctx, c, path+query)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, page.Items...)
-		if page.Next == "" {
-			return all, nil
-		}
-		query = "?cursor=" + url.QueryEscape(page.Next)
-	}
-}
+func (r *recorder) Header() http.Header    { return r.header }
+func (r *recorder) WriteHeader(status int) { r.status = status }

@@ -22,7 +22,7 @@ func TestAServerThatIsNoGatewayIsNamed(t *testing.T) {
 		server := httptest.NewServer(handler)
 		conn := remote.Dial(server.URL, "")
 		conn.Key = "secret"
-		if _, err := conn.Me(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := remote.Me.Call(t.Context(), conn); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		server.Close()

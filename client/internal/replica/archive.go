@@ -19,7 +19,7 @@ import (
 
 // Archive returns the notes of every source with their histories, oldest first.
 func (r *Replica) Archive(ctx context.Context) ([]api.Archived, error) {
-	all, err := r.Conn.Archive(ctx)
+	all, err := remote.Archive.Call(ctx, r.Conn)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (r *Replica) Import(ctx context.Context, request api.Import, pin Pinner) (*
 	for i := range request.Items {
 		request.Items[i].Clean()
 	}
-	answer, err := r.Conn.Import(ctx, request)
+	answer, err := remote.Import.Call(ctx, r.Conn, request)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +155,7 @@ func (n *Notes) UploadCaptures() error {
 		return err
 	}
 	request := ImportOf(captures, "")
-	if _, err := r.Conn.Import(n.ctx, request); err != nil {
+	if _, err := remote.Import.Call(n.ctx, r.Conn, request); err != nil {
 		return err
 	}
 	if err := r.Pull(n.ctx); err != nil {
@@ -170,7 +170,7 @@ func (r *Replica) WithdrawCaptures(ctx context.Context) (moved int, err error) {
 	if r.syncsCaptures() {
 		return 0, problem.New("the setting hooks.sync would send them back", "take it out of "+r.Home.Config()+" first")
 	}
-	workspaces, err := r.Conn.Workspaces(ctx)
+	workspaces, err := remote.Workspaces.Call(ctx, r.Conn)
 	for i := 0; err == nil && i < len(workspaces); i++ {
 		err = r.withdrawFrom(ctx, r.Conn.In(workspaces[i].ID), &moved)
 	}
@@ -178,7 +178,7 @@ func (r *Replica) WithdrawCaptures(ctx context.Context) (moved int, err error) {
 }
 
 func (r *Replica) withdrawFrom(ctx context.Context, conn remote.Conn, moved *int) error {
-	all, err := conn.Archive(ctx)
+	all, err := remote.Archive.Call(ctx, conn)
 	if err != nil {
 		return err
 	}

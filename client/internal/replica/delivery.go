@@ -7,6 +7,7 @@ import (
 
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/outbox"
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
@@ -17,7 +18,7 @@ func (r *Replica) box() outbox.Box { return outbox.Box(r.Home.Outbox(r.Place.Gat
 // SendOutbox delivers the gateway's outbox from outside any workspace.
 func (r *Replica) SendOutbox(ctx context.Context) error {
 	if r.Conn.Key != "" {
-		if me, err := r.Conn.Me(ctx); err == nil {
+		if me, err := remote.Me.Call(ctx, r.Conn); err == nil {
 			r.setIdentity(identity{Member: me.Member})
 		} else if r.isTemporary(err) {
 			return err

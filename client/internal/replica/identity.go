@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 )
@@ -32,8 +33,12 @@ func loadIdentity(path string) (saved identity) {
 	return saved
 }
 
-// LastBinding returns the workspace that a gateway last gave a repo, or nil.
-func LastBinding(folder home.Folder, gateway, key, repo string) *api.Binding {
+// LastBinding returns the workspace that a gateway last gave a repo, or nil. Failure is why
+// the gateway has not just given one, if it was asked: its refusal is never overruled.
+func LastBinding(folder home.Folder, gateway, key, repo string, failure error) *api.Binding {
+	if failure != nil && !remote.IsTemporary(failure) {
+		return nil
+	}
 	return loadIdentity(folder.Identity(gateway, key, repo)).Binding
 }
 
@@ -62,7 +67,7 @@ func (r *Replica) updateIdentity(ctx context.Context, page *api.Changes) error {
 	before := r.me()
 	now := before
 	if now.Member.ID != page.Member || now.Account == "" {
-		me, err := r.Conn.Me(ctx)
+		me, err := remote.Me.Call(ctx, r.Conn)
 		if err != nil {
 			return err
 		}

@@ -86,7 +86,7 @@ func (n *Notes) FindAnywhere(prefix string) (*workspace.Item, string, error) {
 
 // findPreference returns nil unless the gateway has exactly one with the prefix.
 func (r *Replica) findPreference(ctx context.Context, prefix string) *api.Preference {
-	all, err := r.Conn.Preferences(ctx)
+	all, err := remote.Preferences.Call(ctx, r.Conn)
 	if err != nil {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (n *Notes) Superseding(id string) (replacements []*workspace.Item) {
 func (n *Notes) Preferences() (own []*workspace.Item, err error) {
 	here := n.WithCarried()
 	if n.offline == nil {
-		all, err := n.replica.Conn.Preferences(n.ctx)
+		all, err := remote.Preferences.Call(n.ctx, n.replica.Conn)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
 )
@@ -64,4 +65,25 @@ func (n *Notes) Savings() (*api.UsageSummary, error) {
 		return nil, nil
 	}
 	return n.replica.Conn.Savings(n.ctx, 1)
+}
+
+// Facts downloads the code graph's facts that have those keys.
+func (r *Replica) Facts(ctx context.Context, keys []string) ([]api.Fact, error) {
+	batch, err := remote.FetchFacts.Call(ctx, r.Conn, api.FactKeys{Keys: keys})
+	if err != nil {
+		return nil, err
+	}
+	return batch.Facts, nil
+}
+
+// FactsIfOnline is [Replica.Facts] for a caller that can parse the files instead.
+func (r *Replica) FactsIfOnline(ctx context.Context, keys []string) ([]api.Fact, error) {
+	if r.Conn.URL == "" {
+		return nil, nil
+	}
+	facts, err := r.Facts(ctx, keys)
+	if remote.IsTemporary(err) {
+		return nil, nil
+	}
+	return facts, err
 }

@@ -9,7 +9,7 @@ import (
 // Candidates returns what a lens is made from.
 func (n *Notes) Candidates(g api.Gather) (*api.Candidates, error) {
 	items := n.WithCarried()
-	answer, stands, err := ask(n, items, func() (*api.Candidates, error) { return n.replica.Conn.Candidates(n.ctx, g) })
+	answer, stands, err := ask(n, items, func() (*api.Candidates, error) { return remote.Candidates.Call(n.ctx, n.replica.Conn, g) })
 	if err != nil || stands {
 		return answer, err
 	}
@@ -19,7 +19,7 @@ func (n *Notes) Candidates(g api.Gather) (*api.Candidates, error) {
 // EachHit visits a search's matches, best first, until visit returns false. It may visit
 // one twice. The gateway is asked for one page, and the copy has the rest in the same order.
 func (n *Notes) EachHit(q api.Search, visit func(*api.Hit) bool) error {
-	page, stands, err := ask(n, n.Items, func() (*api.Hits, error) { return n.replica.Conn.Search(n.ctx, q) })
+	page, stands, err := ask(n, n.Items, func() (*api.Hits, error) { return remote.Search.Call(n.ctx, n.replica.Conn, q) })
 	if err != nil {
 		return err
 	}

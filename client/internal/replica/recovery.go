@@ -47,7 +47,7 @@ func (r *Replica) resendBatch(ctx context.Context, removals bool, total *api.Rec
 		}
 		taken := new(api.Recovered)
 		if len(missing.Items)+len(missing.Deleted) > 0 {
-			if taken, err = r.Conn.Recover(ctx, missing); err != nil {
+			if taken, err = remote.Recover.Call(ctx, r.Conn, missing); err != nil {
 				return false, err
 			}
 			total.Items += taken.Items

@@ -93,7 +93,7 @@ func (r *Replica) Status(ctx context.Context, pin Pinner) (s Status, err error) 
 	if s.Unsent, err = r.Copy.Unsent(ctx, me.ReadOnly); err != nil {
 		return s, err
 	}
-	info, err := r.Conn.Describe(ctx)
+	info, err := remote.Describe.Call(ctx, r.Conn)
 	if err == nil {
 		s.Role, s.Items = info.Role, info.Items
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
@@ -34,7 +35,7 @@ func Send(ctx context.Context, source *view.Source) (err error) {
 }
 
 func (r reporter) tryReport(ctx context.Context, commit string, seen sighting) (done bool, err error) {
-	current, err := r.Link.Conn.LatestReport(ctx)
+	current, err := remote.LatestReport.Call(ctx, r.Link.Conn)
 	if err != nil {
 		return false, err
 	}
@@ -101,7 +102,7 @@ func (r reporter) sendReport(ctx context.Context, report api.Report, seen sighti
 	for {
 		size := min(len(verdicts), api.MaxBatch)
 		report.Age, report.Verdicts, verdicts = seen.age(), verdicts[:size], verdicts[size:]
-		inForce, err := r.Link.Conn.Report(ctx, report)
+		inForce, err := remote.Report.Call(ctx, r.Link.Conn, report)
 		if err != nil {
 			return false, err
 		}

@@ -60,7 +60,7 @@ func (s *Source) OpenLocal(ctx context.Context) (*View, error) {
 
 func (s *Source) open(ctx context.Context, notes *replica.Notes) (v *View, err error) {
 	v = &View{Ctx: ctx, Notes: notes, Member: notes.Member, RepoKey: notes.Binding.Repo, source: s, repo: s.Link.Repo}
-	v.library = codefacts.NewLibrary(codefacts.Gateway{Conn: s.Link.Conn}, s.Replica.Copy, &s.graph.shelf)
+	v.library = codefacts.NewLibrary(s.Replica, &s.graph.shelf)
 	if v.repo == nil {
 		v.Checker = verify.New(nil, notes, v.RepoKey)
 		return v, nil
