@@ -38,11 +38,7 @@ func (c *Client) Export(ctx context.Context, w io.Writer) (*Exported, error) {
 	if err := c.needWorkspace(ctx); err != nil {
 		return nil, err
 	}
-	all, err := c.replica.Archive(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return c.writeExport(w, all)
+	return c.export(ctx, w, c.replica.Archive)
 }
 
 // ExportCopy is [Client.Export] from this machine's copy, which has no history. It
@@ -53,14 +49,15 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, erro
 		return nil, err
 	}
 	defer func() { _ = c.Close() }()
-	all, err := c.replica.ArchiveCopy(ctx)
+	return c.export(ctx, w, c.replica.ArchiveCopy)
+}
+
+// export writes the notes that read returns.
+func (c *Client) export(ctx context.Context, w io.Writer, read func(context.Context) ([]api.Archived, error)) (*Exported, error) {
+	all, err := read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return c.writeExport(w, all)
-}
-
-func (c *Client) writeExport(w io.Writer, all []api.Archived) (*Exported, error) {
 	if err := transfer.WriteExport(w, c.conn.Workspace, all); err != nil {
 		return nil, err
 	}

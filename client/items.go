@@ -127,10 +127,7 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 		return nil, err
 	}
 	// A shallow clone may lack the fork, and has only the base itself to go by.
-	if fork := v.Checkout.MergeBase(commit); fork != "" {
-		commit = fork
-	}
-	before := v.At(commit)
+	before := v.At(cmp.Or(v.Checkout.MergeBase(commit), commit))
 	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
 	v.AddDiffs(stale)
 	return stale, v.Checkout.Failure()

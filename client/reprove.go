@@ -54,8 +54,9 @@ func (c *Client) reprove(v *view.View, now *workspace.Reading, next *workspace.I
 	if outcome.Gate == workspace.GateRejected {
 		return &RejectedError{outcome.Rejection, outcome.Hints}
 	}
-	if err := keepsPins(now, outcome); err != nil {
-		return err
+	// A reader with no clone may not trade checked evidence for unchecked.
+	if len(now.Pins) > 0 && len(outcome.Pins) < len(outcome.Evidence) {
+		return problem.Wrap(fmt.Errorf("the evidence of %s cannot be checked again outside a clone", workspace.ShortID(now.ID)), "change it in one, or supersede it")
 	}
 	vouched := change.confirms() || change.Confirm == nil && patch.Text == nil && now.ConfirmedBy != ""
 	if vouched && len(outcome.Pins) == len(outcome.Evidence) {
@@ -111,14 +112,6 @@ func checkTerms(v *view.View, it *workspace.Item, text string, evidence *[]strin
 type unreplaced struct{ verify.Items }
 
 func (unreplaced) Superseding(string) []*workspace.Item { return nil }
-
-// keepsPins stops a reader with no clone from trading checked evidence for unchecked.
-func keepsPins(now *workspace.Reading, outcome verify.Outcome) error {
-	if len(now.Pins) > 0 && len(outcome.Pins) < len(outcome.Evidence) {
-		return problem.Wrap(fmt.Errorf("the evidence of %s cannot be checked again outside a clone", workspace.ShortID(now.ID)), "change it in one, or supersede it")
-	}
-	return nil
-}
 
 func attested(it *workspace.Item) map[string]workspace.Pin {
 	pins := map[string]workspace.Pin{}

@@ -223,19 +223,10 @@ func (c *Client) plan(v *view.View, it, next *workspace.Item, change Change) (pa
 // applied returns the item with the change's plain fields in it.
 func applied(v *view.View, it *workspace.Item, change Change) (*workspace.Item, error) {
 	next := *it
-	next.Tags = slices.Clone(it.Tags)
-	if change.Text != nil {
-		next.Text = *change.Text
-	}
-	if change.Type != nil {
-		next.Type = *change.Type
-	}
-	if change.Tags != nil {
-		next.Tags = slices.Clone(*change.Tags)
-	}
-	if change.Visibility != nil {
-		next.Visibility = *change.Visibility
-	}
+	next.Text = *cmp.Or(change.Text, &it.Text)
+	next.Type = *cmp.Or(change.Type, &it.Type)
+	next.Tags = slices.Clone(*cmp.Or(change.Tags, &it.Tags))
+	next.Visibility = *cmp.Or(change.Visibility, &it.Visibility)
 	added, err := resolveEdges(v, change.AddEdges)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"errors"
 )
 
 // Prepared is a transaction that compiles each statement once. It is for one goroutine.
@@ -53,6 +54,15 @@ func (p *Prepared) QueryRowContext(ctx context.Context, query string, args ...an
 func (p *Prepared) Exec(query string, args ...any) error {
 	_, err := p.ExecContext(context.Background(), query, args...)
 	return err
+}
+
+// Get scans a query's first row, and reports whether it has one.
+func (p *Prepared) Get(dest any, query string, args ...any) (found bool, err error) {
+	err = p.QueryRowContext(context.Background(), query, args...).Scan(dest)
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // Row is the row that a query has come to.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/internal/redact"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
@@ -65,33 +67,11 @@ func Select(entries []gitrepo.Entry, include []string) (files []File, vendored i
 // ErrTooManyFiles is in the error for a repo past [MaxFiles].
 const ErrTooManyFiles = problem.Sentinel("too many files")
 
-type tooManyFiles struct {
-	Files    int
-	Prefixes []folderSize // the largest that fit
-}
+// tooManyFiles is an ErrTooManyFiles with a text of its own.
+type tooManyFiles string
 
-type folderSize struct {
-	Path  string
-	Files int
-}
-
-func (e *tooManyFiles) Unwrap() error { return ErrTooManyFiles }
-
-func (e *tooManyFiles) Error() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "the graph was not built: %s source files is over the limit of %s; pick the folders that you work in:", grouped(e.Files), grouped(MaxFiles))
-	for _, prefix := range e.Prefixes {
-		fmt.Fprintf(&text, "\n  memo init --include %s    # %s files", shellWord(prefix.Path), grouped(prefix.Files))
-	}
-	return text.String()
-}
-
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
+func (e tooManyFiles) Error() string { return string(e) }
+func (tooManyFiles) Unwrap() error   { return ErrTooManyFiles }
 
 func shellWord(word string) string {
 	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@-") == "" {
@@ -120,17 +100,17 @@ func CheckSize(files []File, limit int) error {
 	if total <= limit {
 		return nil
 	}
-	tooMany := &tooManyFiles{Files: total}
-	for _, folder := range slices.Sorted(maps.Keys(counts)) {
-		parent := folder[:max(strings.LastIndexByte(folder, '/'), 0)]
-		if counts[folder] <= limit && (parent == "" || counts[parent] > limit) {
-			tooMany.Prefixes = append(tooMany.Prefixes, folderSize{folder, counts[folder]})
-		}
-	}
+	largestThatFit := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(folder string) bool {
+		parent := path.Dir(folder)
+		return counts[folder] > limit || parent != "." && counts[parent] <= limit
+	})
+	slices.SortStableFunc(largestThatFit, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
 	const shown = 10
-	slices.SortStableFunc(tooMany.Prefixes, func(a, b folderSize) int { return cmp.Compare(b.Files, a.Files) })
-	tooMany.Prefixes = tooMany.Prefixes[:min(len(tooMany.Prefixes), shown)]
-	return tooMany
+	text := fmt.Sprintf("the graph was not built: %s source files is over the limit of %s; pick the folders that you work in:", textfmt.Number(total), textfmt.Number(MaxFiles))
+	for _, folder := range largestThatFit[:min(len(largestThatFit), shown)] {
+		text += fmt.Sprintf("\n  memo init --include %s    # %s files", shellWord(folder), textfmt.Number(counts[folder]))
+	}
+	return tooManyFiles(text)
 }
 
 // extract parses a file. It fails only if the file's bytes are not to be had: one

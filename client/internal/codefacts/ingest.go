@@ -159,26 +159,22 @@ func upload(ctx context.Context, conn remote.Conn, files []File, read func(File)
 func send(ctx context.Context, conn remote.Conn, facts <-chan api.Fact, total int, progress func(done, total int)) error {
 	var batch api.FactBatch
 	size, done := 0, 0
-	flush := func() error {
-		if len(batch.Facts) == 0 {
-			return nil
-		}
-		err := conn.AddFacts(ctx, batch)
-		batch.Facts, size = nil, 0
-		return err
-	}
 	for fact := range facts {
 		if done++; progress != nil {
 			progress(done, total)
 		}
 		batch.Facts, size = append(batch.Facts, fact), size+len(fact.Data)
 		if len(batch.Facts) == api.MaxBatch || size >= batchBytes {
-			if err := flush(); err != nil {
+			if err := conn.AddFacts(ctx, batch); err != nil {
 				return err
 			}
+			batch.Facts, size = nil, 0
 		}
 	}
-	return flush()
+	if len(batch.Facts) == 0 {
+		return nil
+	}
+	return conn.AddFacts(ctx, batch)
 }
 
 // inParallel calls do for each file on all cores, until one call fails.

@@ -69,12 +69,7 @@ func (p *payer) close() {
 }
 
 // forget ends the payment on record, so that the next deposit is a new one.
-func (p *payer) forget() error {
-	if err := os.Remove(p.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func (p *payer) forget() error { return os.RemoveAll(p.path) }
 
 // unfinished returns the payment on record, or nil.
 func (p *payer) unfinished() (*x402.Payment, error) {

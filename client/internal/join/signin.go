@@ -34,7 +34,11 @@ func (l *Link) signIn(ctx context.Context, how Request) error {
 	l.Conn.Key = key
 	me, err := remote.Me.Call(ctx, l.Conn)
 	if l.Embedded != nil && remote.Is(err, api.Unauthorized) {
-		return l.mintLocalKey(ctx, how)
+		if l.Conn.Key, err = l.Embedded.LocalKey(ctx, l.memberName(ctx, how)); err != nil {
+			return err
+		}
+		how.SaveKey = true
+		me, err = remote.Me.Call(ctx, l.Conn)
 	}
 	if err != nil {
 		return err
@@ -86,18 +90,6 @@ func (l *Link) adoptKey(ctx context.Context, how Request, me *api.Me) error {
 		how.KeyIssued(me.Key.Secret)
 	}
 	return l.saveKey(context.WithoutCancel(ctx))
-}
-
-func (l *Link) mintLocalKey(ctx context.Context, how Request) (err error) {
-	if l.Conn.Key, err = l.Embedded.LocalKey(ctx, l.memberName(ctx, how)); err != nil {
-		return err
-	}
-	me, err := remote.Me.Call(ctx, l.Conn)
-	if err != nil {
-		return err
-	}
-	l.Place.Member = me.Member.ID
-	return l.saveKey(ctx)
 }
 
 func (l *Link) saveKey(ctx context.Context) error {

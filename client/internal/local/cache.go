@@ -49,25 +49,24 @@ func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit 
 	}
 	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if _, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`, key, entries[key]); err != nil {
+			if err := tx.Exec(`INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`, key, entries[key]); err != nil {
 				return err
 			}
 		}
-		return trimCache(ctx, tx, limit)
+		return trimCache(tx, limit)
 	})
 }
 
 // trimCache measures the entries only when the whole database is over the limit,
 // and then leaves room, so that most writes do neither.
-func trimCache(ctx context.Context, tx *sqlite.Prepared, limit int64) error {
+func trimCache(tx *sqlite.Prepared, limit int64) error {
 	var used int64
-	err := tx.QueryRowContext(ctx, `SELECT (page_count - freelist_count) * page_size
-		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&used)
+	_, err := tx.Get(&used, `SELECT (page_count - freelist_count) * page_size
+		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
 	if err != nil || used <= limit {
 		return err
 	}
 	// A key is stored twice, in the table and its index.
-	_, err = tx.ExecContext(ctx, `DELETE FROM cache WHERE rowid <= (SELECT max(id) FROM (
+	return tx.Exec(`DELETE FROM cache WHERE rowid <= (SELECT max(id) FROM (
 		SELECT rowid AS id, sum(2 * length(key) + length(data)) OVER (ORDER BY rowid DESC) AS newer FROM cache) WHERE newer > ?)`, limit*2/3)
-	return err
 }

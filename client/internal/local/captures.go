@@ -181,14 +181,17 @@ func textKey(it *workspace.Item) string {
 	return workspace.TextKey(it.Session + "\n" + it.Text)
 }
 
-func scanJSON(row interface{ Scan(...any) error }, values ...any) error {
+// scanJSON decodes each column into a value, which a NULL leaves as it was.
+func scanJSON(row sqlite.Row, values ...any) error {
 	columns := make([]any, len(values))
 	for i := range columns {
 		columns[i] = new([]byte)
 	}
 	err := row.Scan(columns...)
 	for i := 0; err == nil && i < len(values); i++ {
-		err = json.Unmarshal(*columns[i].(*[]byte), values[i])
+		if data := *columns[i].(*[]byte); data != nil {
+			err = json.Unmarshal(data, values[i])
+		}
 	}
 	return err
 }

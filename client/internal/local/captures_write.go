@@ -25,12 +25,12 @@ func (c *Captures) write(ctx context.Context, create bool, do func(*sqlite.Prepa
 func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived) (added []string, err error) {
 	err = c.write(ctx, len(captures) > 0, func(tx *sqlite.Prepared) error {
 		for _, a := range captures {
-			err := tx.QueryRowContext(ctx, `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?) RETURNING 1`,
-				a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo).Scan(new(int))
-			if err == nil {
-				added, err = append(added, a.Item.ID), putCapture(ctx, tx, &a)
+			isNew, err := tx.Get(new(int), `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?) RETURNING 1`,
+				a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo)
+			if isNew {
+				added, err = append(added, a.Item.ID), putCapture(tx, &a)
 			}
-			if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			if err != nil {
 				return err
 			}
 		}
@@ -40,18 +40,18 @@ func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived
 }
 
 // putCapture always sets the captured tag, so that an export of it is never uploaded.
-func putCapture(ctx context.Context, tx *sqlite.Prepared, a *api.Archived) error {
+func putCapture(tx *sqlite.Prepared, a *api.Archived) error {
 	if !slices.Contains(a.Item.Tags, workspace.CapturedTag) {
 		a.Item.Tags = append(a.Item.Tags, workspace.CapturedTag)
 	}
 	history, err := json.Marshal(a.History)
 	if err == nil {
-		_, err = tx.ExecContext(ctx, `UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, a.Item.Type, textKey(&a.Item), history, a.Item.ID)
+		err = tx.Exec(`UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, a.Item.Type, textKey(&a.Item), history, a.Item.ID)
 	}
 	if err != nil {
 		return err
 	}
-	return put(ctx, tx, a.Item.ID, &a.Item)
+	return put(tx, a.Item.ID, &a.Item)
 }
 
 // Edit changes a capture as it is now, and returns what it became.
@@ -67,7 +67,7 @@ func (c *Captures) Edit(ctx context.Context, id string, change func(*api.Archive
 		if err := change(&a); err != nil {
 			return err
 		}
-		return putCapture(ctx, tx, &a)
+		return putCapture(tx, &a)
 	})
 }
 
@@ -100,8 +100,7 @@ func (c *Captures) remove(ctx context.Context, clearRows, query string, args ...
 			return err
 		}
 		removed, _ = result.RowsAffected()
-		_, err = tx.ExecContext(ctx, clearRows+listed, ids)
-		return err
+		return tx.Exec(clearRows+listed, ids)
 	})
 	if err != nil || removed == 0 {
 		return err
@@ -116,9 +115,9 @@ func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []strin
 		return nil
 	}
 	return c.write(ctx, false, func(tx *sqlite.Prepared) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
+		err := tx.Exec(`DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
 		for i := 0; err == nil && i < len(add); i++ {
-			_, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO replaced VALUES (?, ?)`, add[i], by)
+			err = tx.Exec(`INSERT OR IGNORE INTO replaced VALUES (?, ?)`, add[i], by)
 		}
 		return err
 	})
@@ -127,11 +126,8 @@ func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []strin
 // Rename moves a repo's captures to its new key.
 func (c *Captures) Rename(ctx context.Context, from, to string) error {
 	return c.write(ctx, false, func(tx *sqlite.Prepared) error {
-		_, err := tx.ExecContext(ctx, `UPDATE items SET body = CAST(json_set(CAST(body AS TEXT), '$.repo', ?2) AS BLOB)
-			WHERE id IN (SELECT id FROM captures WHERE repo = ?1)`, from, to)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE captures SET repo = ?2 WHERE repo = ?1`, from, to)
-		}
-		return err
+		return tx.Exec(`UPDATE items SET body = CAST(json_set(CAST(body AS TEXT), '$.repo', ?2) AS BLOB)
+			WHERE id IN (SELECT id FROM captures WHERE repo = ?1);
+			UPDATE captures SET repo = ?2 WHERE repo = ?1`, from, to)
 	})
 }

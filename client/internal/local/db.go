@@ -6,11 +6,12 @@ package local
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"os"
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"github.com/memo/memo/internal/sqlite"
 )
 
 const schema = itemTables + `
@@ -65,32 +66,31 @@ func (db *DB) Touched(ctx context.Context) time.Time {
 type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
 
+const (
+	selectMark  = `SELECT value FROM marks WHERE name = ?`
+	replaceMark = `INSERT OR REPLACE INTO marks VALUES (?, ?)`
+)
+
 // Mark returns a small named value, or "".
-func (db *DB) Mark(ctx context.Context, name string) (string, error) {
-	value, err := mark(ctx, db.sql, name)
-	return value, db.check(err)
+func (db *DB) Mark(ctx context.Context, name string) (value string, err error) {
+	err = db.each(ctx, func(rows *sql.Rows) (bool, error) { return false, rows.Scan(&value) }, selectMark, name)
+	return value, err
 }
 
 // SetMark stores a small named value.
 func (db *DB) SetMark(ctx context.Context, name, value string) error {
-	return db.check(setMark(ctx, db.sql, name, value))
+	_, err := db.sql.ExecContext(ctx, replaceMark, name, value)
+	return db.check(err)
 }
 
-func mark(ctx context.Context, q querier, name string) (value string, err error) {
-	err = q.QueryRowContext(ctx, `SELECT value FROM marks WHERE name = ?`, name).Scan(&value)
-	if errors.Is(err, sql.ErrNoRows) {
-		return "", nil
-	}
+func mark(tx *sqlite.Prepared, name string) (value string, err error) {
+	_, err = tx.Get(&value, selectMark, name)
 	return value, err
 }
 
-func setMark(ctx context.Context, q querier, name, value string) error {
-	_, err := q.ExecContext(ctx, `INSERT OR REPLACE INTO marks VALUES (?, ?)`, name, value)
-	return err
-}
+func setMark(tx *sqlite.Prepared, name, value string) error { return tx.Exec(replaceMark, name, value) }
 
 func (db *DB) each(ctx context.Context, scan scanner, query string, args ...any) error {
 	return db.check(eachRow(ctx, db.sql, scan, query, args...))

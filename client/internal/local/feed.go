@@ -42,31 +42,31 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 		return nil
 	}
 	return db.change(ctx, page.Changes, func(tx *sqlite.Prepared) error {
-		value, err := mark(ctx, tx, "feed")
+		value, err := mark(tx, "feed")
 		switch now := parsePosition(value); {
 		case err != nil:
 			return err
 		case now != from && (now.Epoch == page.Epoch || from.Epoch == page.Epoch):
 			return nil
 		case now.Epoch != page.Epoch:
-			if err := startOver(ctx, tx, page.Member); err != nil {
+			if err := startOver(tx, page.Member); err != nil {
 				return err
 			}
 		}
 		for _, change := range page.Changes {
-			if err := detectLoss(ctx, tx, change); err != nil {
+			if err := detectLoss(tx, change); err != nil {
 				return err
 			}
-			if err := store(ctx, tx, change); err != nil {
+			if err := store(tx, change); err != nil {
 				return err
 			}
 		}
 		if !page.More {
-			if _, err := tx.ExecContext(ctx, `DELETE FROM former WHERE body = (SELECT body FROM items WHERE id = substr(former.id, 1, 32))`); err != nil {
+			if err := tx.Exec(`DELETE FROM former WHERE body = (SELECT body FROM items WHERE id = substr(former.id, 1, 32))`); err != nil {
 				return err
 			}
 		}
-		return setMark(ctx, tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
+		return setMark(tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
 	})
 }
 
@@ -75,22 +75,19 @@ const unreadMark = "unread "
 
 // detectLoss sets aside what a change in the feed shows that the gateway has lost: a
 // deletion of that item, or an edit that it had acknowledged.
-func detectLoss(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
-	unread := tx.QueryRowContext(ctx, `DELETE FROM marks WHERE name = ? RETURNING 1`, unreadMark+change.ID).Scan(new(int))
-	if unread != nil && !errors.Is(unread, sql.ErrNoRows) {
-		return unread
-	}
-	if change.Item == nil {
-		return nil
-	}
-	if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted WHERE id = ?`, change.ID); err != nil || unread != nil {
+func detectLoss(tx *sqlite.Prepared, change api.Change) error {
+	unread, err := tx.Get(new(int), `DELETE FROM marks WHERE name = ? RETURNING 1`, unreadMark+change.ID)
+	if err != nil || change.Item == nil {
 		return err
 	}
-	answer, err := delivered(ctx, tx, change.ID)
+	if err := tx.Exec(`INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted WHERE id = ?`, change.ID); err != nil || !unread {
+		return err
+	}
+	answer, err := delivered(tx, change.ID)
 	if answer == nil || !mayLack(change.Item, answer) {
 		return err
 	}
-	return setAside(ctx, tx, answer)
+	return setAside(tx, answer)
 }
 
 // Unread names the answers that [DB.Put] has added and the feed has yet to bring.
@@ -119,11 +116,11 @@ func (db *DB) RewindIfUnread(ctx context.Context, answers []string) (rewound boo
 // feed has already brought that or something later.
 func (db *DB) Put(ctx context.Context, member string, changes []api.Change) error {
 	return db.change(ctx, changes, func(tx *sqlite.Prepared) error {
-		if owner, err := mark(ctx, tx, "member"); err != nil || owner != member {
+		if owner, err := mark(tx, "member"); err != nil || owner != member {
 			return err
 		}
 		for _, change := range changes {
-			if err := putAnswer(ctx, tx, change); err != nil {
+			if err := putAnswer(tx, change); err != nil {
 				return err
 			}
 		}
@@ -131,9 +128,9 @@ func (db *DB) Put(ctx context.Context, member string, changes []api.Change) erro
 	})
 }
 
-func putAnswer(ctx context.Context, tx *sqlite.Prepared, answer api.Change) error {
-	known, err := delivered(ctx, tx, answer.ID)
-	gone := tx.QueryRowContext(ctx, `SELECT 1 FROM deleted WHERE id = ?`, answer.ID).Scan(new(int)) == nil
+func putAnswer(tx *sqlite.Prepared, answer api.Change) error {
+	known, err := delivered(tx, answer.ID)
+	gone, _ := tx.Get(new(int), `SELECT 1 FROM deleted WHERE id = ?`, answer.ID)
 	if err != nil || gone {
 		return err
 	}
@@ -142,10 +139,10 @@ func putAnswer(ctx context.Context, tx *sqlite.Prepared, answer api.Change) erro
 			return nil
 		}
 		if answer.Item.Lacks(known) { // the gateway was put back between the two
-			err = setAside(ctx, tx, known)
+			err = setAside(tx, known)
 		}
 	}
-	return errors.Join(err, store(ctx, tx, answer), setMark(ctx, tx, unreadMark+answer.ID, workspace.NewID()))
+	return errors.Join(err, store(tx, answer), setMark(tx, unreadMark+answer.ID, workspace.NewID()))
 }
 
 // change writes, and then wipes any removed item from the write-ahead log.
@@ -158,34 +155,34 @@ func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.
 }
 
 // store records the gateway's form of an item, beneath any undelivered change.
-func store(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
+func store(tx *sqlite.Prepared, change api.Change) error {
 	if change.Item == nil {
-		if err := forget(ctx, tx, change); err != nil {
+		if err := forget(tx, change); err != nil {
 			return err
 		}
 	}
-	if _, shadowed, err := find(ctx, tx, "shadowed", change.ID); err != nil {
+	if _, shadowed, err := find(tx, "shadowed", change.ID); err != nil {
 		return err
 	} else if !shadowed {
-		return put(ctx, tx, change.ID, change.Item)
+		return put(tx, change.ID, change.Item)
 	}
 	var body []byte
 	if change.Item != nil {
 		body, _ = json.Marshal(change.Item) // it came as JSON
 	}
-	if _, err := tx.ExecContext(ctx, `UPDATE shadowed SET body = ? WHERE id = ?`, body, change.ID); err != nil {
+	if err := tx.Exec(`UPDATE shadowed SET body = ? WHERE id = ?`, body, change.ID); err != nil {
 		return err
 	}
-	return setMark(ctx, tx, overlayMark, outdated)
+	return setMark(tx, overlayMark, outdated)
 }
 
-func forget(ctx context.Context, tx *sqlite.Prepared, change api.Change) error {
+func forget(tx *sqlite.Prepared, change api.Change) error {
 	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`, `DELETE FROM former WHERE id BETWEEN ?1 AND ?1 || '!'`}
 	if change.Deleted {
 		statements = append(statements, `INSERT OR IGNORE INTO deleted VALUES (?)`)
 	}
 	for _, statement := range statements {
-		if _, err := tx.ExecContext(ctx, statement, change.ID); err != nil {
+		if err := tx.Exec(statement, change.ID); err != nil {
 			return err
 		}
 	}

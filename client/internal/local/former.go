@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/sqlite"
@@ -23,11 +22,11 @@ const (
 
 // startOver empties the copy for a new epoch. What it held is set aside, in case the
 // gateway has been restored from a backup that lacks it.
-func startOver(ctx context.Context, tx *sqlite.Prepared, member string) error {
-	if err := removeLayers(ctx, tx); err != nil {
+func startOver(tx *sqlite.Prepared, member string) error {
+	if err := removeLayers(tx); err != nil {
 		return err
 	}
-	_, err := tx.ExecContext(ctx, `
+	err := tx.Exec(`
 		INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted;
 		INSERT INTO former SELECT id`+formerSuffix+`, body FROM items ORDER BY time;
 		DELETE FROM items;
@@ -37,13 +36,12 @@ func startOver(ctx context.Context, tx *sqlite.Prepared, member string) error {
 	if err != nil {
 		return err
 	}
-	return setMark(ctx, tx, "member", member)
+	return setMark(tx, "member", member)
 }
 
-func setAside(ctx context.Context, tx *sqlite.Prepared, it *workspace.Item) error {
+func setAside(tx *sqlite.Prepared, it *workspace.Item) error {
 	body, _ := json.Marshal(it) // it came as JSON
-	_, err := tx.ExecContext(ctx, `INSERT INTO former VALUES (?`+formerSuffix+`, ?)`, it.ID, body)
-	return err
+	return tx.Exec(`INSERT INTO former VALUES (?`+formerSuffix+`, ?)`, it.ID, body)
 }
 
 // mayLack also counts a different text, since only the gateway can tell from the item's
@@ -55,7 +53,9 @@ func mayLack(now, before *workspace.Item) bool { return now.Lacks(before) || now
 // at all the rest. Pass the keys to [DB.MarkRecovered] once the gateway has them.
 func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (missing api.Recovery, keys []string, err error) {
 	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
-		key, was, is, err := scanFormer(rows)
+		var key string
+		var was, is *workspace.Item
+		err := scanJSON(rows, &key, &was, &is)
 		keys = append(keys, key)
 		switch {
 		case err != nil:
@@ -65,7 +65,7 @@ func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (m
 			missing.Items = append(missing.Items, *was)
 		}
 		return true, err
-	}, `SELECT key, body, now FROM `+formerAndNow+` WHERE ? = (body IS NULL OR
+	}, `SELECT json_quote(key), body, now FROM `+formerAndNow+` WHERE ? = (body IS NULL OR
 		CAST(body AS TEXT) ->> 'visibility' = 'private' AND CAST(now AS TEXT) ->> 'visibility' IS 'workspace') ORDER BY place LIMIT ?`, removals, limit)
 	return missing, keys, err
 }
@@ -75,14 +75,16 @@ func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (m
 func (db *DB) Unsent(ctx context.Context, readOnly bool) (int, error) {
 	ids := map[string]bool{}
 	err := db.each(ctx, func(rows *sql.Rows) (bool, error) {
-		key, was, is, err := scanFormer(rows)
+		var key string
+		var was, is *workspace.Item
+		err := scanJSON(rows, &key, &was, &is)
 		if was == nil && is != nil {
 			ids[key] = true
 		} else if was != nil && (is == nil && (!readOnly || !isOwnOnly(was)) || is != nil && is.Lacks(was)) {
 			ids[was.ID] = true
 		}
 		return true, err
-	}, `SELECT key, body, now FROM `+formerAndNow)
+	}, `SELECT json_quote(key), body, now FROM `+formerAndNow)
 	return len(ids), err
 }
 
@@ -90,22 +92,9 @@ func isOwnOnly(it *workspace.Item) bool {
 	return it.Visibility == workspace.Private || it.Gate == workspace.GateRejected
 }
 
-func scanFormer(rows *sql.Rows) (key string, was, is *workspace.Item, err error) {
-	var before, now []byte
-	err = rows.Scan(&key, &before, &now)
-	if before != nil {
-		err = errors.Join(err, json.Unmarshal(before, &was))
-	}
-	if now != nil {
-		err = errors.Join(err, json.Unmarshal(now, &is))
-	}
-	return key, was, is, err
-}
-
 // MarkRecovered forgets entries that were set aside.
 func (db *DB) MarkRecovered(ctx context.Context, keys []string) error {
 	return db.write(ctx, func(tx *sqlite.Prepared) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
-		return err
+		return tx.Exec(`DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
 	})
 }

@@ -42,7 +42,7 @@ func (db *DB) RememberHeld(ctx context.Context, branch string, items []*workspac
 	}
 	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		for id, pins := range news {
-			if _, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO held VALUES (?, ?, ?)`, id, branch, pins); err != nil {
+			if err := tx.Exec(`INSERT OR REPLACE INTO held VALUES (?, ?, ?)`, id, branch, pins); err != nil {
 				return err
 			}
 		}

@@ -1,10 +1,7 @@
 package local
 
 import (
-	"context"
-	"database/sql"
 	"encoding/json"
-	"errors"
 
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
@@ -31,29 +28,29 @@ CREATE INDEX anchors_by_item ON anchors (item);
 `
 
 // put replaces an item, or removes it if it is nil.
-func put(ctx context.Context, tx *sqlite.Prepared, id string, it *workspace.Item) error {
+func put(tx *sqlite.Prepared, id string, it *workspace.Item) error {
 	body, err := json.Marshal(it)
 	if err != nil {
 		return err
 	}
 	// The feed brings back each of this machine's own writes.
-	if tx.QueryRowContext(ctx, `SELECT 1 FROM items WHERE id = ? AND body = ?`, id, body).Scan(new(int)) == nil {
+	if same, _ := tx.Get(new(int), `SELECT 1 FROM items WHERE id = ? AND body = ?`, id, body); same {
 		return nil
 	}
-	if _, err := tx.ExecContext(ctx, `DELETE FROM items WHERE id = ?`, id); err != nil || it == nil {
+	if err := tx.Exec(`DELETE FROM items WHERE id = ?`, id); err != nil || it == nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, `INSERT INTO items VALUES (?, ?, ?)`, it.ID, it.Time.UnixMicro(), body); err != nil {
+	if err := tx.Exec(`INSERT INTO items VALUES (?, ?, ?)`, it.ID, it.Time.UnixMicro(), body); err != nil {
 		return err
 	}
 	for _, anchor := range anchors(it) {
-		if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)`, anchor, it.ID, it.Time.UnixMicro()); err != nil {
+		if err := tx.Exec(`INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)`, anchor, it.ID, it.Time.UnixMicro()); err != nil {
 			return err
 		}
 	}
 	for _, edge := range it.Edges {
 		if edge.Kind == workspace.Supersedes {
-			if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO supersedes VALUES (?, ?)`, edge.To, it.ID); err != nil {
+			if err := tx.Exec(`INSERT OR IGNORE INTO supersedes VALUES (?, ?)`, edge.To, it.ID); err != nil {
 				return err
 			}
 		}
@@ -62,16 +59,12 @@ func put(ctx context.Context, tx *sqlite.Prepared, id string, it *workspace.Item
 }
 
 // find returns the item in a table of ids and bodies, or nil.
-func find(ctx context.Context, tx *sqlite.Prepared, table, id string) (it *workspace.Item, listed bool, err error) {
-	var body []byte
-	err = tx.QueryRowContext(ctx, `SELECT body FROM `+table+` WHERE id = ?`, id).Scan(&body)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, false, nil
-	}
-	if err == nil && body != nil {
-		err = json.Unmarshal(body, &it)
-	}
-	return it, true, err
+func find(tx *sqlite.Prepared, table, id string) (it *workspace.Item, listed bool, err error) {
+	err = tx.Query(`SELECT body FROM `+table+` WHERE id = ?`, []any{id}, func(row sqlite.Row) error {
+		listed = true
+		return scanJSON(row, &it)
+	})
+	return it, listed, err
 }
 
 // byFingerprint starts an anchor that is a symbol's fingerprint. No path starts

@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"errors"
 	"io"
@@ -37,22 +36,22 @@ func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
 	}
 	return db.write(ctx, func(tx *sqlite.Prepared) error {
 		layers, listErr := list()
-		shown, err := mark(ctx, tx, overlayMark)
+		shown, err := mark(tx, overlayMark)
 		if err := errors.Join(listErr, err); err != nil {
 			return err
 		}
 		sums := digests(layers)
 		applied := slices.Index(sums, shown)
 		if applied < 0 {
-			applied, err = 0, removeLayers(ctx, tx)
+			applied, err = 0, removeLayers(tx)
 		}
 		for i := applied; err == nil && i < len(layers); i++ {
-			err = addLayer(ctx, tx, layers[i])
+			err = addLayer(tx, layers[i])
 		}
 		if err != nil {
 			return err
 		}
-		return setMark(ctx, tx, overlayMark, sums[len(layers)])
+		return setMark(tx, overlayMark, sums[len(layers)])
 	})
 }
 
@@ -66,48 +65,44 @@ func digests(layers []Layer) []string {
 	return sums
 }
 
-func addLayer(ctx context.Context, tx *sqlite.Prepared, layer Layer) (err error) {
+func addLayer(tx *sqlite.Prepared, layer Layer) (err error) {
 	changes := layer.Changes(func(id string) *workspace.Item {
-		it, _, findErr := find(ctx, tx, "items", id)
+		it, _, findErr := find(tx, "items", id)
 		err = errors.Join(err, findErr)
 		return it
 	})
 	for i := 0; err == nil && i < len(changes); i++ {
 		c := changes[i]
-		if _, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO shadowed VALUES (?1, (SELECT body FROM items WHERE id = ?1))`, c.ID); err == nil {
-			err = put(ctx, tx, c.ID, c.Item)
+		if err = tx.Exec(`INSERT OR IGNORE INTO shadowed VALUES (?1, (SELECT body FROM items WHERE id = ?1))`, c.ID); err == nil {
+			err = put(tx, c.ID, c.Item)
 		}
 	}
 	return err
 }
 
 // removeLayers leaves the items as the gateway has them.
-func removeLayers(ctx context.Context, tx *sqlite.Prepared) error {
-	for {
-		var id string
-		if err := tx.QueryRowContext(ctx, `SELECT id FROM shadowed LIMIT 1`).Scan(&id); errors.Is(err, sql.ErrNoRows) {
-			return setMark(ctx, tx, overlayMark, "")
-		} else if err != nil {
-			return err
-		}
-		it, _, err := find(ctx, tx, "shadowed", id)
-		if err == nil {
-			err = put(ctx, tx, id, it)
-		}
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `DELETE FROM shadowed WHERE id = ?`, id)
-		}
-		if err != nil {
-			return err
-		}
+func removeLayers(tx *sqlite.Prepared) error {
+	var shadowed []api.Change
+	err := tx.Query(`SELECT json_quote(id), body FROM shadowed`, nil, func(row sqlite.Row) error {
+		var c api.Change
+		err := scanJSON(row, &c.ID, &c.Item)
+		shadowed = append(shadowed, c)
+		return err
+	})
+	for i := 0; err == nil && i < len(shadowed); i++ {
+		err = put(tx, shadowed[i].ID, shadowed[i].Item)
 	}
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`DELETE FROM shadowed; DELETE FROM marks WHERE name = ?`, overlayMark)
 }
 
 // delivered returns an item as the gateway has it, or nil.
-func delivered(ctx context.Context, tx *sqlite.Prepared, id string) (*workspace.Item, error) {
-	it, shadowed, err := find(ctx, tx, "shadowed", id)
+func delivered(tx *sqlite.Prepared, id string) (*workspace.Item, error) {
+	it, shadowed, err := find(tx, "shadowed", id)
 	if err == nil && !shadowed {
-		it, _, err = find(ctx, tx, "items", id)
+		it, _, err = find(tx, "items", id)
 	}
 	return it, err
 }

@@ -164,15 +164,8 @@ func (c *Courier) mergeDuplicate(ctx context.Context, e *Entry, note *workspace.
 // pass, including a key that needs replacing and a code that this build does not know.
 func Final(err error) bool {
 	refusal, ok := errors.AsType[*api.Error](err)
-	if !ok {
-		return false
-	}
-	switch refusal.Code {
-	case api.Invalid, api.Forbidden, api.NotFound, api.NoWorkspace, api.Ambiguous, api.Conflict, api.Rebound, api.Deleted, api.TooLarge:
-		return true
-	default:
-		return false
-	}
+	final := []api.ErrorCode{api.Invalid, api.Forbidden, api.NotFound, api.NoWorkspace, api.Ambiguous, api.Conflict, api.Rebound, api.Deleted, api.TooLarge}
+	return ok && slices.Contains(final, refusal.Code)
 }
 
 // Send makes the entry's call, and returns a result for each of its items.

@@ -129,12 +129,8 @@ func rebase(p api.ItemPatch, base, now *workspace.Item) api.ItemPatch {
 
 // mergeSets makes in theirs the additions and removals that turned base into mine.
 func mergeSets[T comparable](base, mine, theirs []T) []T {
-	merged := []T{}
-	for _, v := range theirs {
-		if slices.Contains(mine, v) || !slices.Contains(base, v) {
-			merged = append(merged, v)
-		}
-	}
+	removed := func(v T) bool { return slices.Contains(base, v) && !slices.Contains(mine, v) }
+	merged := slices.DeleteFunc(append([]T{}, theirs...), removed)
 	for _, v := range mine {
 		if !slices.Contains(base, v) && !slices.Contains(merged, v) {
 			merged = append(merged, v)

@@ -30,7 +30,7 @@ func (b Box) sweep(ctx context.Context) error {
 	}
 	return b.locked(ctx, func() error { // so that no write is in progress
 		for _, name := range names {
-			if err := os.Remove(filepath.Join(string(b), name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := os.RemoveAll(filepath.Join(string(b), name)); err != nil {
 				return err
 			}
 		}

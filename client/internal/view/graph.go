@@ -41,9 +41,8 @@ type graphCache struct {
 }
 
 // Graph returns the work tree's graph or, with no clone, the gateway's latest.
-func (v *View) Graph() (Graph, error) { return v.source.graph.get(v) }
-
-func (g *graphCache) get(v *View) (Graph, error) {
+func (v *View) Graph() (Graph, error) {
+	g := &v.source.graph
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if v.Checkout == nil {
