@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/memo/memo/internal/textfmt"
 )
 
 // program is how committed files call memo, and the name of its MCP server.
@@ -51,7 +53,7 @@ func commandLine(binary, args string) string {
 	if binary == program {
 		return program + " " + args
 	}
-	return fmt.Sprintf(preferFormat, shellQuote(binary)) + program + " " + args
+	return fmt.Sprintf(preferFormat, textfmt.ShellWord(binary)) + program + " " + args
 }
 
 // parseCommand undoes commandLine. It also knows the lines of earlier releases,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/harness/wire/internal/block"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -67,7 +68,7 @@ func (s *site) gitHooks() []file {
 	_, inTree := within(s.Root, dir)
 	if _, inGit := within(s.CommonDir, dir); !inTree && !inGit {
 		hook.markers = block.Hash(program + "-" + digest([]byte(s.CommonDir))[:8])
-		hook.guard = `[ "$(git rev-parse --git-common-dir)" -ef ` + shellQuote(filepath.ToSlash(s.CommonDir)) + " ] && "
+		hook.guard = `[ "$(git rev-parse --git-common-dir)" -ef ` + textfmt.ShellWord(filepath.ToSlash(s.CommonDir)) + " ] && "
 	}
 	var files []file
 	for _, name := range gitHookNames() {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/memo/memo/harness/wire/internal/block"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -61,7 +62,7 @@ func (h Hint) clean() Hint {
 	var out Hint
 	if u, err := url.Parse(h.Gateway); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
 		text := (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-		if shellQuote(text) == text {
+		if textfmt.ShellWord(text) == text {
 			out.Gateway = text
 		}
 	}

@@ -6,19 +6,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/memo/memo/internal/textfmt"
 )
 
-const unquoted = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@"
-
-// shellQuote returns s as one word that the shell takes literally.
-func shellQuote(s string) string {
-	if s != "" && strings.Trim(s, unquoted) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-// cutWord undoes shellQuote on the first word of command. It fails for any other
+// cutWord undoes textfmt.ShellWord on the first word of command. It fails for any other
 // spelling, so a word that it accepts has no expansion or operator in it.
 func cutWord(command string) (word, rest string, ok bool) {
 	var text strings.Builder
@@ -36,7 +28,7 @@ func cutWord(command string) (word, rest string, ok bool) {
 		}
 	}
 	word = text.String()
-	return word, strings.TrimPrefix(command[i:], " "), shellQuote(word) == command[:i]
+	return word, strings.TrimPrefix(command[i:], " "), textfmt.ShellWord(word) == command[:i]
 }
 
 // shellProgram returns the shell in which harnesses run hooks. On Windows that is Git

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/memo/memo/internal/textfmt"
 )
 
 func TestShellAndCutReadWhatQuoteWrote(t *testing.T) {
@@ -16,10 +18,10 @@ func TestShellAndCutReadWhatQuoteWrote(t *testing.T) {
 		for range r.IntN(6) {
 			word += string(alphabet[r.IntN(len(alphabet))])
 		}
-		if got, rest, ok := cutWord(shellQuote(word) + " x y"); !ok || got != word || rest != "x y" {
+		if got, rest, ok := cutWord(textfmt.ShellWord(word) + " x y"); !ok || got != word || rest != "x y" {
 			t.Errorf("%q: got %q, %q, %v", word, got, rest, ok)
 		}
-		script, want = script+" "+shellQuote(word), want+word+"\x00"
+		script, want = script+" "+textfmt.ShellWord(word), want+word+"\x00"
 	}
 	if got, err := exec.Command("sh", "-c", script).Output(); string(got) != want {
 		t.Errorf("the shell read %q, %v", got, err)
@@ -37,7 +39,7 @@ func TestCutRefusesOtherSpellings(t *testing.T) {
 func FuzzCut(f *testing.F) {
 	f.Add("it's a $path", "hook Stop")
 	f.Fuzz(func(t *testing.T, word, rest string) {
-		if gotWord, gotRest, ok := cutWord(shellQuote(word) + " " + rest); !ok || gotWord != word || gotRest != rest {
+		if gotWord, gotRest, ok := cutWord(textfmt.ShellWord(word) + " " + rest); !ok || gotWord != word || gotRest != rest {
 			t.Errorf("%q and %q came back as %q and %q", word, rest, gotWord, gotRest)
 		}
 	})

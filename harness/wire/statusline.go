@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/internal/jsonedit"
+	"github.com/memo/memo/internal/textfmt"
 )
 
 const (
@@ -101,7 +102,7 @@ func putStatusLine(doc, hidden *jsonedit.Doc, binary string) {
 		old = beside
 	}
 	if old != "" {
-		line = "export " + besideVar + "=" + shellQuote(old) + " && " + line
+		line = "export " + besideVar + "=" + textfmt.ShellWord(old) + " && " + line
 	}
 	doc.Set(statusLinePath("command"), line)
 }

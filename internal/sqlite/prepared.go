@@ -1,90 +1,95 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 )
 
 // Prepared is a transaction that compiles each statement once. It is for one goroutine.
+//
+// It keeps its first failure, and runs nothing after that, because SQLite may have
+// rolled back and would then commit each later statement by itself.
 type Prepared struct {
 	ctx        context.Context
 	tx         *sql.Tx
 	statements map[string]*sql.Stmt // closed with tx
+	err        error
 }
 
 // Prepare wraps a transaction.
 func Prepare(ctx context.Context, tx *sql.Tx) *Prepared {
-	return &Prepared{ctx, tx, map[string]*sql.Stmt{}}
+	return &Prepared{ctx: ctx, tx: tx, statements: map[string]*sql.Stmt{}}
 }
 
-func (p *Prepared) statement(query string) (stmt *sql.Stmt, err error) {
-	if stmt = p.statements[query]; stmt == nil {
-		stmt, err = p.tx.PrepareContext(p.ctx, query)
-		p.statements[query] = stmt
-		return stmt, err
+// Err returns the transaction's first failure.
+func (p *Prepared) Err() error { return p.err }
+
+// Fail makes the transaction fail, unless err is nil.
+func (p *Prepared) Fail(err error) { p.err = cmp.Or(p.err, err) }
+
+// statement returns nil once the transaction has failed.
+func (p *Prepared) statement(query string) *sql.Stmt {
+	p.Fail(p.ctx.Err())
+	if p.err == nil && p.statements[query] == nil {
+		p.statements[query], p.err = p.tx.PrepareContext(p.ctx, query)
 	}
-	return stmt, p.ctx.Err()
-}
-
-// ExecContext is that of [sql.Tx].
-func (p *Prepared) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	stmt, err := p.statement(query)
-	if err != nil {
-		return nil, err
+	if p.err != nil {
+		return nil
 	}
-	return stmt.ExecContext(ctx, args...)
+	return p.statements[query]
 }
 
-// QueryContext is that of [sql.Tx].
-func (p *Prepared) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	return p.tx.QueryContext(ctx, query, args...)
-}
-
-// QueryRowContext is that of [sql.Tx].
-func (p *Prepared) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	stmt, err := p.statement(query)
-	if err != nil {
-		return p.tx.QueryRowContext(ctx, query, args...) // for a Row that holds the error
+// Run runs a statement to its end, which spares the driver a goroutine to watch the
+// context. It returns how many rows that changed.
+func (p *Prepared) Run(query string, args ...any) (changed int64) {
+	if stmt := p.statement(query); stmt != nil {
+		var result sql.Result
+		if result, p.err = stmt.Exec(args...); p.err == nil {
+			changed, p.err = result.RowsAffected()
+		}
 	}
-	return stmt.QueryRowContext(ctx, args...)
+	return changed
 }
 
-// Exec runs a statement to its end, which spares the driver a goroutine to watch the context.
+// Exec is Run for a caller that stops at a failure.
 func (p *Prepared) Exec(query string, args ...any) error {
-	_, err := p.ExecContext(context.Background(), query, args...)
-	return err
-}
-
-// Get scans a query's first row, and reports whether it has one.
-func (p *Prepared) Get(dest any, query string, args ...any) (found bool, err error) {
-	err = p.QueryRowContext(context.Background(), query, args...).Scan(dest)
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	return err == nil, err
+	p.Run(query, args...)
+	return p.err
 }
 
 // Row is the row that a query has come to.
 type Row = interface{ Scan(dest ...any) error }
 
-// QueryEach runs a query with each list of arguments. Visit gets the list's index.
-func (p *Prepared) QueryEach(query string, argLists [][]any, visit func(int, Row) error) error {
-	for i, args := range argLists {
-		stmt, err := p.statement(query)
-		if err != nil {
-			return err
-		}
-		if err := VisitRows(stmt, args, func(row Row) error { return visit(i, row) }); err != nil {
-			return err
-		}
+// Query visits each row of a query.
+func (p *Prepared) Query(query string, args []any, visit func(Row) error) {
+	if stmt := p.statement(query); stmt != nil {
+		p.err = VisitRows(stmt, args, visit)
 	}
-	return nil
 }
 
-// Query visits each row of a query.
-func (p *Prepared) Query(query string, args []any, visit func(Row) error) error {
-	return p.QueryEach(query, [][]any{args}, func(_ int, row Row) error { return visit(row) })
+// Get scans the one row of a query, and reports whether it has one.
+func (p *Prepared) Get(dest any, query string, args ...any) (found bool) {
+	p.Query(query, args, func(row Row) error {
+		found = true
+		return row.Scan(dest)
+	})
+	return found
+}
+
+// QueryEach runs a query with each list of arguments. Visit gets the list's index, and
+// its error ends the query but not the transaction.
+func (p *Prepared) QueryEach(query string, argLists [][]any, visit func(int, Row) error) error {
+	var stop error
+	for i := 0; stop == nil && i < len(argLists); i++ {
+		p.Query(query, argLists[i], func(row Row) error {
+			if stop == nil {
+				stop = visit(i, row)
+			}
+			return nil
+		})
+	}
+	return cmp.Or(p.err, stop)
 }
 
 // VisitRows visits each row of a prepared query.

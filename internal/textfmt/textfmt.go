@@ -40,3 +40,14 @@ func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // Commit is a commit's id as git abbreviates it.
 func Commit(id string) string { return Head(id, 7) }
+
+// ShellWord returns s as one word that a POSIX shell takes literally.
+func ShellWord(s string) string {
+	if s != "" && strings.Trim(s, ShellPlain) == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// ShellPlain is the characters that [ShellWord] leaves unquoted.
+const ShellPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@"

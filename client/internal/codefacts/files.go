@@ -10,7 +10,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/codegraph/lang"
@@ -73,13 +72,6 @@ type tooManyFiles string
 func (e tooManyFiles) Error() string { return string(e) }
 func (tooManyFiles) Unwrap() error   { return ErrTooManyFiles }
 
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@-") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
 // CheckSize returns an ErrTooManyFiles if there are more source files than limit.
 func CheckSize(files []File, limit int) error {
 	if len(files) <= limit {
@@ -108,7 +100,7 @@ func CheckSize(files []File, limit int) error {
 	const shown = 10
 	text := fmt.Sprintf("the graph was not built: %s source files is over the limit of %s; pick the folders that you work in:", textfmt.Number(total), textfmt.Number(MaxFiles))
 	for _, folder := range largestThatFit[:min(len(largestThatFit), shown)] {
-		text += fmt.Sprintf("\n  memo init --include %s    # %s files", shellWord(folder), textfmt.Number(counts[folder]))
+		text += fmt.Sprintf("\n  memo init --include %s    # %s files", textfmt.ShellWord(folder), textfmt.Number(counts[folder]))
 	}
 	return tooManyFiles(text)
 }

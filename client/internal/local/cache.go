@@ -47,26 +47,24 @@ func (db *DB) cacheWithin(ctx context.Context, entries map[string][]byte, limit 
 	if len(entries) == 0 {
 		return nil
 	}
-	return db.write(ctx, func(tx *sqlite.Prepared) error {
+	return db.write(ctx, func(tx *sqlite.Prepared) {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if err := tx.Exec(`INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`, key, entries[key]); err != nil {
-				return err
-			}
+			tx.Run(`INSERT OR REPLACE INTO cache VALUES (?, coalesce(?, x''))`, key, entries[key])
 		}
-		return trimCache(tx, limit)
+		trimCache(tx, limit)
 	})
 }
 
 // trimCache measures the entries only when the whole database is over the limit,
 // and then leaves room, so that most writes do neither.
-func trimCache(tx *sqlite.Prepared, limit int64) error {
+func trimCache(tx *sqlite.Prepared, limit int64) {
 	var used int64
-	_, err := tx.Get(&used, `SELECT (page_count - freelist_count) * page_size
+	tx.Get(&used, `SELECT (page_count - freelist_count) * page_size
 		FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
-	if err != nil || used <= limit {
-		return err
+	if used <= limit {
+		return
 	}
 	// A key is stored twice, in the table and its index.
-	return tx.Exec(`DELETE FROM cache WHERE rowid <= (SELECT max(id) FROM (
+	tx.Run(`DELETE FROM cache WHERE rowid <= (SELECT max(id) FROM (
 		SELECT rowid AS id, sum(2 * length(key) + length(data)) OVER (ORDER BY rowid DESC) AS newer FROM cache) WHERE newer > ?)`, limit*2/3)
 }

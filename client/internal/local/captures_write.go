@@ -2,9 +2,7 @@ package local
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
@@ -13,7 +11,7 @@ import (
 )
 
 // write does nothing if there is no file and none is to be made.
-func (c *Captures) write(ctx context.Context, create bool, do func(*sqlite.Prepared) error) error {
+func (c *Captures) write(ctx context.Context, create bool, do func(*sqlite.Prepared)) error {
 	pool, err := c.open(ctx, create)
 	if pool != nil {
 		err = c.index().write(ctx, do)
@@ -23,51 +21,42 @@ func (c *Captures) write(ctx context.Context, create bool, do func(*sqlite.Prepa
 
 // Add stores, all or none, the captures whose ids were never here, and returns those ids.
 func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived) (added []string, err error) {
-	err = c.write(ctx, len(captures) > 0, func(tx *sqlite.Prepared) error {
+	err = c.write(ctx, len(captures) > 0, func(tx *sqlite.Prepared) {
 		for _, a := range captures {
-			isNew, err := tx.Get(new(int), `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?) RETURNING 1`,
-				a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo)
-			if isNew {
-				added, err = append(added, a.Item.ID), putCapture(tx, &a)
-			}
-			if err != nil {
-				return err
+			inserted := tx.Run(`INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?)`, a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo)
+			if inserted > 0 {
+				added = append(added, a.Item.ID)
+				putCapture(tx, &a)
 			}
 		}
-		return nil
 	})
 	return added, err
 }
 
 // putCapture always sets the captured tag, so that an export of it is never uploaded.
-func putCapture(tx *sqlite.Prepared, a *api.Archived) error {
+func putCapture(tx *sqlite.Prepared, a *api.Archived) {
 	if !slices.Contains(a.Item.Tags, workspace.CapturedTag) {
 		a.Item.Tags = append(a.Item.Tags, workspace.CapturedTag)
 	}
 	history, err := json.Marshal(a.History)
-	if err == nil {
-		err = tx.Exec(`UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, a.Item.Type, textKey(&a.Item), history, a.Item.ID)
-	}
-	if err != nil {
-		return err
-	}
-	return put(tx, a.Item.ID, &a.Item)
+	tx.Fail(err)
+	tx.Run(`UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, a.Item.Type, textKey(&a.Item), history, a.Item.ID)
+	put(tx, a.Item.ID, &a.Item)
 }
 
 // Edit changes a capture as it is now, and returns what it became.
 func (c *Captures) Edit(ctx context.Context, id string, change func(*api.Archived) error) (*workspace.Item, error) {
 	var a api.Archived
-	return &a.Item, c.write(ctx, true, func(tx *sqlite.Prepared) error {
-		err := scanJSON(tx.QueryRowContext(ctx, `SELECT body, history FROM items JOIN captures USING (id) WHERE id = ?`, id), &a.Item, &a.History)
-		if errors.Is(err, sql.ErrNoRows) {
-			return &api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(id) + " was deleted"}
-		} else if err != nil {
-			return err
+	return &a.Item, c.write(ctx, true, func(tx *sqlite.Prepared) {
+		tx.Query(`SELECT body, history FROM items JOIN captures USING (id) WHERE id = ?`, []any{id}, func(row sqlite.Row) error {
+			return scanJSON(row, &a.Item, &a.History)
+		})
+		if a.Item.ID == "" {
+			tx.Fail(&api.Error{Code: api.Deleted, Message: "the note " + workspace.ShortID(id) + " was deleted"})
+			return
 		}
-		if err := change(&a); err != nil {
-			return err
-		}
-		return putCapture(tx, &a)
+		tx.Fail(change(&a))
+		putCapture(tx, &a)
 	})
 }
 
@@ -89,18 +78,12 @@ func (c *Captures) Release(ctx context.Context, ids ...string) error {
 // them from the write-ahead log.
 func (c *Captures) remove(ctx context.Context, clearRows, query string, args ...any) error {
 	var removed int64
-	err := c.write(ctx, false, func(tx *sqlite.Prepared) error {
+	err := c.write(ctx, false, func(tx *sqlite.Prepared) {
 		const listed = ` WHERE id IN (SELECT value FROM json_each(?))`
 		var ids string
-		if err := tx.QueryRowContext(ctx, query, args...).Scan(&ids); err != nil {
-			return err
-		}
-		result, err := tx.ExecContext(ctx, `DELETE FROM items`+listed, ids)
-		if err != nil {
-			return err
-		}
-		removed, _ = result.RowsAffected()
-		return tx.Exec(clearRows+listed, ids)
+		tx.Get(&ids, query, args...)
+		removed = tx.Run(`DELETE FROM items`+listed, ids)
+		tx.Run(clearRows+listed, ids)
 	})
 	if err != nil || removed == 0 {
 		return err
@@ -114,19 +97,18 @@ func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []strin
 	if len(add)+len(drop) == 0 {
 		return nil
 	}
-	return c.write(ctx, false, func(tx *sqlite.Prepared) error {
-		err := tx.Exec(`DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
-		for i := 0; err == nil && i < len(add); i++ {
-			err = tx.Exec(`INSERT OR IGNORE INTO replaced VALUES (?, ?)`, add[i], by)
+	return c.write(ctx, false, func(tx *sqlite.Prepared) {
+		tx.Run(`DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
+		for _, id := range add {
+			tx.Run(`INSERT OR IGNORE INTO replaced VALUES (?, ?)`, id, by)
 		}
-		return err
 	})
 }
 
 // Rename moves a repo's captures to its new key.
 func (c *Captures) Rename(ctx context.Context, from, to string) error {
-	return c.write(ctx, false, func(tx *sqlite.Prepared) error {
-		return tx.Exec(`UPDATE items SET body = CAST(json_set(CAST(body AS TEXT), '$.repo', ?2) AS BLOB)
+	return c.write(ctx, false, func(tx *sqlite.Prepared) {
+		tx.Run(`UPDATE items SET body = CAST(json_set(CAST(body AS TEXT), '$.repo', ?2) AS BLOB)
 			WHERE id IN (SELECT id FROM captures WHERE repo = ?1);
 			UPDATE captures SET repo = ?2 WHERE repo = ?1`, from, to)
 	})

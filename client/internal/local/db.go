@@ -85,12 +85,12 @@ func (db *DB) SetMark(ctx context.Context, name, value string) error {
 	return db.check(err)
 }
 
-func mark(tx *sqlite.Prepared, name string) (value string, err error) {
-	_, err = tx.Get(&value, selectMark, name)
-	return value, err
+func mark(tx *sqlite.Prepared, name string) (value string) {
+	tx.Get(&value, selectMark, name)
+	return value
 }
 
-func setMark(tx *sqlite.Prepared, name, value string) error { return tx.Exec(replaceMark, name, value) }
+func setMark(tx *sqlite.Prepared, name, value string) { tx.Run(replaceMark, name, value) }
 
 func (db *DB) each(ctx context.Context, scan scanner, query string, args ...any) error {
 	return db.check(eachRow(ctx, db.sql, scan, query, args...))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,32 +40,21 @@ func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error
 	if from == (Position{page.Epoch, page.Seq}) {
 		return nil
 	}
-	return db.change(ctx, page.Changes, func(tx *sqlite.Prepared) error {
-		value, err := mark(tx, "feed")
-		switch now := parsePosition(value); {
-		case err != nil:
-			return err
+	return db.change(ctx, page.Changes, func(tx *sqlite.Prepared) {
+		switch now := parsePosition(mark(tx, "feed")); {
 		case now != from && (now.Epoch == page.Epoch || from.Epoch == page.Epoch):
-			return nil
+			return
 		case now.Epoch != page.Epoch:
-			if err := startOver(tx, page.Member); err != nil {
-				return err
-			}
+			startOver(tx, page.Member)
 		}
 		for _, change := range page.Changes {
-			if err := detectLoss(tx, change); err != nil {
-				return err
-			}
-			if err := store(tx, change); err != nil {
-				return err
-			}
+			detectLoss(tx, change)
+			store(tx, change)
 		}
 		if !page.More {
-			if err := tx.Exec(`DELETE FROM former WHERE body = (SELECT body FROM items WHERE id = substr(former.id, 1, 32))`); err != nil {
-				return err
-			}
+			tx.Run(`DELETE FROM former WHERE body = (SELECT body FROM items WHERE id = substr(former.id, 1, 32))`)
 		}
-		return setMark(tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
+		setMark(tx, "feed", strconv.FormatInt(page.Seq, 10)+" "+page.Epoch)
 	})
 }
 
@@ -75,19 +63,18 @@ const unreadMark = "unread "
 
 // detectLoss sets aside what a change in the feed shows that the gateway has lost: a
 // deletion of that item, or an edit that it had acknowledged.
-func detectLoss(tx *sqlite.Prepared, change api.Change) error {
-	unread, err := tx.Get(new(int), `DELETE FROM marks WHERE name = ? RETURNING 1`, unreadMark+change.ID)
-	if err != nil || change.Item == nil {
-		return err
+func detectLoss(tx *sqlite.Prepared, change api.Change) {
+	unread := tx.Run(`DELETE FROM marks WHERE name = ?`, unreadMark+change.ID) > 0
+	if change.Item == nil {
+		return
 	}
-	if err := tx.Exec(`INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted WHERE id = ?`, change.ID); err != nil || !unread {
-		return err
+	tx.Run(`INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted WHERE id = ?`, change.ID)
+	if !unread {
+		return
 	}
-	answer, err := delivered(tx, change.ID)
-	if answer == nil || !mayLack(change.Item, answer) {
-		return err
+	if answer := delivered(tx, change.ID); answer != nil && mayLack(change.Item, answer) {
+		setAside(tx, answer)
 	}
-	return setAside(tx, answer)
 }
 
 // Unread names the answers that [DB.Put] has added and the feed has yet to bring.
@@ -115,38 +102,34 @@ func (db *DB) RewindIfUnread(ctx context.Context, answers []string) (rewound boo
 // Put adds what the gateway has answered to this machine's own changes, unless the
 // feed has already brought that or something later.
 func (db *DB) Put(ctx context.Context, member string, changes []api.Change) error {
-	return db.change(ctx, changes, func(tx *sqlite.Prepared) error {
-		if owner, err := mark(tx, "member"); err != nil || owner != member {
-			return err
+	return db.change(ctx, changes, func(tx *sqlite.Prepared) {
+		if mark(tx, "member") != member {
+			return
 		}
 		for _, change := range changes {
-			if err := putAnswer(tx, change); err != nil {
-				return err
-			}
+			putAnswer(tx, change)
 		}
-		return nil
 	})
 }
 
-func putAnswer(tx *sqlite.Prepared, answer api.Change) error {
-	known, err := delivered(tx, answer.ID)
-	gone, _ := tx.Get(new(int), `SELECT 1 FROM deleted WHERE id = ?`, answer.ID)
-	if err != nil || gone {
-		return err
+func putAnswer(tx *sqlite.Prepared, answer api.Change) {
+	if tx.Get(new(int), `SELECT 1 FROM deleted WHERE id = ?`, answer.ID) {
+		return
 	}
-	if known != nil && answer.Item != nil {
+	if known := delivered(tx, answer.ID); known != nil && answer.Item != nil {
 		if !known.Lacks(answer.Item) {
-			return nil
+			return
 		}
 		if answer.Item.Lacks(known) { // the gateway was put back between the two
-			err = setAside(tx, known)
+			setAside(tx, known)
 		}
 	}
-	return errors.Join(err, store(tx, answer), setMark(tx, unreadMark+answer.ID, workspace.NewID()))
+	store(tx, answer)
+	setMark(tx, unreadMark+answer.ID, workspace.NewID())
 }
 
 // change writes, and then wipes any removed item from the write-ahead log.
-func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.Prepared) error) error {
+func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.Prepared)) error {
 	err := db.write(ctx, do)
 	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {
 		return db.Scrub(ctx)
@@ -155,36 +138,27 @@ func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.
 }
 
 // store records the gateway's form of an item, beneath any undelivered change.
-func store(tx *sqlite.Prepared, change api.Change) error {
+func store(tx *sqlite.Prepared, change api.Change) {
 	if change.Item == nil {
-		if err := forget(tx, change); err != nil {
-			return err
-		}
+		forget(tx, change)
 	}
-	if _, shadowed, err := find(tx, "shadowed", change.ID); err != nil {
-		return err
-	} else if !shadowed {
-		return put(tx, change.ID, change.Item)
+	if _, shadowed := find(tx, "shadowed", change.ID); !shadowed {
+		put(tx, change.ID, change.Item)
+		return
 	}
 	var body []byte
 	if change.Item != nil {
 		body, _ = json.Marshal(change.Item) // it came as JSON
 	}
-	if err := tx.Exec(`UPDATE shadowed SET body = ? WHERE id = ?`, body, change.ID); err != nil {
-		return err
-	}
-	return setMark(tx, overlayMark, outdated)
+	tx.Run(`UPDATE shadowed SET body = ? WHERE id = ?`, body, change.ID)
+	setMark(tx, overlayMark, outdated)
 }
 
-func forget(tx *sqlite.Prepared, change api.Change) error {
-	statements := []string{`DELETE FROM items WHERE id = ?`, `DELETE FROM held WHERE item = ?`, `DELETE FROM former WHERE id BETWEEN ?1 AND ?1 || '!'`}
+func forget(tx *sqlite.Prepared, change api.Change) {
+	tx.Run(`DELETE FROM items WHERE id = ?`, change.ID)
+	tx.Run(`DELETE FROM held WHERE item = ?`, change.ID)
+	tx.Run(`DELETE FROM former WHERE id BETWEEN ?1 AND ?1 || '!'`, change.ID)
 	if change.Deleted {
-		statements = append(statements, `INSERT OR IGNORE INTO deleted VALUES (?)`)
+		tx.Run(`INSERT OR IGNORE INTO deleted VALUES (?)`, change.ID)
 	}
-	for _, statement := range statements {
-		if err := tx.Exec(statement, change.ID); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -22,26 +22,21 @@ const (
 
 // startOver empties the copy for a new epoch. What it held is set aside, in case the
 // gateway has been restored from a backup that lacks it.
-func startOver(tx *sqlite.Prepared, member string) error {
-	if err := removeLayers(tx); err != nil {
-		return err
-	}
-	err := tx.Exec(`
+func startOver(tx *sqlite.Prepared, member string) {
+	removeLayers(tx)
+	tx.Run(`
 		INSERT OR IGNORE INTO former SELECT id, NULL FROM deleted;
 		INSERT INTO former SELECT id`+formerSuffix+`, body FROM items ORDER BY time;
 		DELETE FROM items;
 		DELETE FROM marks WHERE name GLOB '`+unreadMark+`*';
 		DELETE FROM former WHERE CAST(body AS TEXT) ->> 'author_id' <> ?
 			AND (CAST(body AS TEXT) ->> 'visibility' = 'private' OR CAST(body AS TEXT) ->> 'gate' = 'rejected')`, member)
-	if err != nil {
-		return err
-	}
-	return setMark(tx, "member", member)
+	setMark(tx, "member", member)
 }
 
-func setAside(tx *sqlite.Prepared, it *workspace.Item) error {
+func setAside(tx *sqlite.Prepared, it *workspace.Item) {
 	body, _ := json.Marshal(it) // it came as JSON
-	return tx.Exec(`INSERT INTO former VALUES (?`+formerSuffix+`, ?)`, it.ID, body)
+	tx.Run(`INSERT INTO former VALUES (?`+formerSuffix+`, ?)`, it.ID, body)
 }
 
 // mayLack also counts a different text, since only the gateway can tell from the item's
@@ -94,7 +89,7 @@ func isOwnOnly(it *workspace.Item) bool {
 
 // MarkRecovered forgets entries that were set aside.
 func (db *DB) MarkRecovered(ctx context.Context, keys []string) error {
-	return db.write(ctx, func(tx *sqlite.Prepared) error {
-		return tx.Exec(`DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
+	return db.write(ctx, func(tx *sqlite.Prepared) {
+		tx.Run(`DELETE FROM former WHERE id IN (SELECT value FROM json_each(?))`, jsonList(keys))
 	})
 }

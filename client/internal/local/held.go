@@ -40,13 +40,10 @@ func (db *DB) RememberHeld(ctx context.Context, branch string, items []*workspac
 	if err != nil || len(news) == 0 {
 		return err
 	}
-	return db.write(ctx, func(tx *sqlite.Prepared) error {
+	return db.write(ctx, func(tx *sqlite.Prepared) {
 		for id, pins := range news {
-			if err := tx.Exec(`INSERT OR REPLACE INTO held VALUES (?, ?, ?)`, id, branch, pins); err != nil {
-				return err
-			}
+			tx.Run(`INSERT OR REPLACE INTO held VALUES (?, ?, ?)`, id, branch, pins)
 		}
-		return nil
 	})
 }
 

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -45,20 +46,21 @@ func (c *Captures) index() index {
 }
 
 // write is [sqlite.Write], and indexes the changes too if they are few.
-func (x index) write(ctx context.Context, do func(*sqlite.Prepared) error) error {
+func (x index) write(ctx context.Context, do func(*sqlite.Prepared)) error {
 	return sqlite.Write(ctx, x.pool, func(plain *sql.Tx) error {
 		tx := sqlite.Prepare(ctx, plain)
-		if err := do(tx); err != nil {
+		do(tx)
+		if err := tx.Err(); err != nil {
 			return err
 		}
-		if queued, err := countToFew(ctx, tx, "unindexed"); err != nil || queued == 0 || queued > fewChanges {
+		if queued, err := countToFew(ctx, plain, "unindexed"); err != nil || queued == 0 || queued > fewChanges {
 			return err
 		}
-		b, err := x.nextBatch(ctx, tx)
+		b, err := x.nextBatch(ctx, plain)
 		if err != nil {
 			return err
 		}
-		return b.apply(ctx, tx)
+		return b.apply(tx)
 	})
 }
 
@@ -104,7 +106,7 @@ func (x index) catchUp(ctx context.Context, hurry bool) (current bool, err error
 		if err != nil {
 			return false, err
 		}
-		if err := sqlite.WriteCache(ctx, x.pool, func(tx *sql.Tx) error { return b.apply(ctx, sqlite.Prepare(ctx, tx)) }); err != nil {
+		if err := sqlite.WriteCache(ctx, x.pool, func(tx *sql.Tx) error { return b.apply(sqlite.Prepare(ctx, tx)) }); err != nil {
 			return false, err
 		}
 		removed = removed || b.removed
@@ -185,23 +187,20 @@ func (b *batch) add(owner string, body []byte) error {
 
 // apply does nothing if another process has taken the batch. A damaged index fails no
 // write, but is marked to be built again.
-func (b *batch) apply(ctx context.Context, tx *sqlite.Prepared) error {
-	result, err := tx.ExecContext(ctx, `DELETE FROM unindexed WHERE place <= ? AND (SELECT min(place) FROM unindexed) = ?`, b.last, b.first)
-	if err != nil {
-		return err
+func (b *batch) apply(tx *sqlite.Prepared) error {
+	if tx.Run(`DELETE FROM unindexed WHERE place <= ? AND (SELECT min(place) FROM unindexed) = ?`, b.last, b.first) == 0 {
+		return tx.Err()
 	}
-	if taken, err := result.RowsAffected(); err != nil || taken == 0 {
-		return err
+	err := b.replace(tx)
+	if errors.Is(err, search.ErrRebuild) {
+		return tx.Exec(markOutdated)
 	}
-	if err = b.replace(tx); errors.Is(err, search.ErrRebuild) {
-		_, err = tx.ExecContext(ctx, markOutdated)
-	}
-	return err
+	return cmp.Or(err, tx.Err())
 }
 
 func (b *batch) replace(tx *sqlite.Prepared) error {
 	held := map[int64][]string{}
-	err := tx.Query(`SELECT scope, item_id FROM search_docs WHERE scope IN (SELECT scope FROM search_scopes) AND item_id IN (SELECT value FROM json_each(?))`,
+	tx.Query(`SELECT scope, item_id FROM search_docs WHERE scope IN (SELECT scope FROM search_scopes) AND item_id IN (SELECT value FROM json_each(?))`,
 		[]any{jsonList(b.ids)}, func(row sqlite.Row) error {
 			var scope int64
 			var id string
@@ -209,9 +208,6 @@ func (b *batch) replace(tx *sqlite.Prepared) error {
 			held[scope] = append(held[scope], id)
 			return err
 		})
-	if err != nil {
-		return err
-	}
 	for scope, ids := range held {
 		if err := search.Remove(tx, search.Scope{ID: scope}, ids); err != nil {
 			return err

@@ -28,43 +28,35 @@ CREATE INDEX anchors_by_item ON anchors (item);
 `
 
 // put replaces an item, or removes it if it is nil.
-func put(tx *sqlite.Prepared, id string, it *workspace.Item) error {
+func put(tx *sqlite.Prepared, id string, it *workspace.Item) {
 	body, err := json.Marshal(it)
-	if err != nil {
-		return err
-	}
+	tx.Fail(err)
 	// The feed brings back each of this machine's own writes.
-	if same, _ := tx.Get(new(int), `SELECT 1 FROM items WHERE id = ? AND body = ?`, id, body); same {
-		return nil
+	if tx.Get(new(int), `SELECT 1 FROM items WHERE id = ? AND body = ?`, id, body) {
+		return
 	}
-	if err := tx.Exec(`DELETE FROM items WHERE id = ?`, id); err != nil || it == nil {
-		return err
+	tx.Run(`DELETE FROM items WHERE id = ?`, id)
+	if it == nil {
+		return
 	}
-	if err := tx.Exec(`INSERT INTO items VALUES (?, ?, ?)`, it.ID, it.Time.UnixMicro(), body); err != nil {
-		return err
-	}
+	tx.Run(`INSERT INTO items VALUES (?, ?, ?)`, it.ID, it.Time.UnixMicro(), body)
 	for _, anchor := range anchors(it) {
-		if err := tx.Exec(`INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)`, anchor, it.ID, it.Time.UnixMicro()); err != nil {
-			return err
-		}
+		tx.Run(`INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)`, anchor, it.ID, it.Time.UnixMicro())
 	}
 	for _, edge := range it.Edges {
 		if edge.Kind == workspace.Supersedes {
-			if err := tx.Exec(`INSERT OR IGNORE INTO supersedes VALUES (?, ?)`, edge.To, it.ID); err != nil {
-				return err
-			}
+			tx.Run(`INSERT OR IGNORE INTO supersedes VALUES (?, ?)`, edge.To, it.ID)
 		}
 	}
-	return nil
 }
 
 // find returns the item in a table of ids and bodies, or nil.
-func find(tx *sqlite.Prepared, table, id string) (it *workspace.Item, listed bool, err error) {
-	err = tx.Query(`SELECT body FROM `+table+` WHERE id = ?`, []any{id}, func(row sqlite.Row) error {
+func find(tx *sqlite.Prepared, table, id string) (it *workspace.Item, listed bool) {
+	tx.Query(`SELECT body FROM `+table+` WHERE id = ?`, []any{id}, func(row sqlite.Row) error {
 		listed = true
 		return scanJSON(row, &it)
 	})
-	return it, listed, err
+	return it, listed
 }
 
 // byFingerprint starts an anchor that is a symbol's fingerprint. No path starts

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
 	"slices"
 
@@ -34,24 +33,19 @@ func (db *DB) Overlay(ctx context.Context, list func() ([]Layer, error)) error {
 	if shown, err := db.Mark(ctx, overlayMark); err != nil || shown == digests(layers)[len(layers)] {
 		return err
 	}
-	return db.write(ctx, func(tx *sqlite.Prepared) error {
-		layers, listErr := list()
-		shown, err := mark(tx, overlayMark)
-		if err := errors.Join(listErr, err); err != nil {
-			return err
-		}
+	return db.write(ctx, func(tx *sqlite.Prepared) {
+		layers, err := list()
+		tx.Fail(err)
 		sums := digests(layers)
-		applied := slices.Index(sums, shown)
+		applied := slices.Index(sums, mark(tx, overlayMark))
 		if applied < 0 {
-			applied, err = 0, removeLayers(tx)
+			applied = 0
+			removeLayers(tx)
 		}
-		for i := applied; err == nil && i < len(layers); i++ {
-			err = addLayer(tx, layers[i])
+		for _, layer := range layers[applied:] {
+			addLayer(tx, layer)
 		}
-		if err != nil {
-			return err
-		}
-		return setMark(tx, overlayMark, sums[len(layers)])
+		setMark(tx, overlayMark, sums[len(layers)])
 	})
 }
 
@@ -65,46 +59,39 @@ func digests(layers []Layer) []string {
 	return sums
 }
 
-func addLayer(tx *sqlite.Prepared, layer Layer) (err error) {
+func addLayer(tx *sqlite.Prepared, layer Layer) {
 	changes := layer.Changes(func(id string) *workspace.Item {
-		it, _, findErr := find(tx, "items", id)
-		err = errors.Join(err, findErr)
+		it, _ := find(tx, "items", id)
 		return it
 	})
-	for i := 0; err == nil && i < len(changes); i++ {
-		c := changes[i]
-		if err = tx.Exec(`INSERT OR IGNORE INTO shadowed VALUES (?1, (SELECT body FROM items WHERE id = ?1))`, c.ID); err == nil {
-			err = put(tx, c.ID, c.Item)
-		}
+	for _, c := range changes {
+		tx.Run(`INSERT OR IGNORE INTO shadowed VALUES (?1, (SELECT body FROM items WHERE id = ?1))`, c.ID)
+		put(tx, c.ID, c.Item)
 	}
-	return err
 }
 
 // removeLayers leaves the items as the gateway has them.
-func removeLayers(tx *sqlite.Prepared) error {
+func removeLayers(tx *sqlite.Prepared) {
 	var shadowed []api.Change
-	err := tx.Query(`SELECT json_quote(id), body FROM shadowed`, nil, func(row sqlite.Row) error {
+	tx.Query(`SELECT json_quote(id), body FROM shadowed`, nil, func(row sqlite.Row) error {
 		var c api.Change
 		err := scanJSON(row, &c.ID, &c.Item)
 		shadowed = append(shadowed, c)
 		return err
 	})
-	for i := 0; err == nil && i < len(shadowed); i++ {
-		err = put(tx, shadowed[i].ID, shadowed[i].Item)
+	for _, c := range shadowed {
+		put(tx, c.ID, c.Item)
 	}
-	if err != nil {
-		return err
-	}
-	return tx.Exec(`DELETE FROM shadowed; DELETE FROM marks WHERE name = ?`, overlayMark)
+	tx.Run(`DELETE FROM shadowed; DELETE FROM marks WHERE name = ?`, overlayMark)
 }
 
 // delivered returns an item as the gateway has it, or nil.
-func delivered(tx *sqlite.Prepared, id string) (*workspace.Item, error) {
-	it, shadowed, err := find(tx, "shadowed", id)
-	if err == nil && !shadowed {
-		it, _, err = find(tx, "items", id)
+func delivered(tx *sqlite.Prepared, id string) *workspace.Item {
+	it, shadowed := find(tx, "shadowed", id)
+	if !shadowed {
+		it, _ = find(tx, "items", id)
 	}
-	return it, err
+	return it
 }
 
 // HasOverlay reports whether any item differs from the gateway's.

@@ -91,6 +91,6 @@ func (db *DB) check(err error) error {
 	return ErrDamaged
 }
 
-func (db *DB) write(ctx context.Context, do func(*sqlite.Prepared) error) error {
+func (db *DB) write(ctx context.Context, do func(*sqlite.Prepared)) error {
 	return db.check(db.index().write(ctx, do))
 }

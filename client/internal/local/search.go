@@ -125,7 +125,7 @@ func (s Items) readIndex(ctx context.Context, all []indexPart, read func(*search
 }
 
 func (s Items) scopes(tx *sqlite.Prepared, part indexPart) (scopes []search.Scope, err error) {
-	err = tx.Query(part.scopes, nil, func(row sqlite.Row) error {
+	tx.Query(part.scopes, nil, func(row sqlite.Row) error {
 		var scope search.Scope
 		var repo sql.NullString
 		err := row.Scan(&scope.ID, &repo)
@@ -137,7 +137,7 @@ func (s Items) scopes(tx *sqlite.Prepared, part indexPart) (scopes []search.Scop
 		scopes = append(scopes, scope)
 		return err
 	})
-	return scopes, err
+	return scopes, tx.Err()
 }
 
 // HasUnshared reports whether a source has any note, which the gateway then lacks.
