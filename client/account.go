@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/report"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 )
 
 var errAlone = errors.New(`your notes are on this machine's embedded gateway, which no one else can reach.
@@ -126,7 +127,7 @@ func (c *Client) SignIn(ctx context.Context) (*api.SignIn, error) {
 		}
 		_ = report.Send(ctx, c.views) // a read-only key cannot, and the portal names the commit that it follows
 	}
-	return remote.SignIn.Call(ctx, c.conn, api.NewSignIn{Workspace: c.conn.Workspace})
+	return remote.SignIn.Call(ctx, c.conn, protocol.NewSignIn{Workspace: c.conn.Workspace})
 }
 
 // Portal returns the embedded gateway's portal, for the caller to serve on

@@ -13,6 +13,7 @@ import (
 	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -53,7 +54,7 @@ func ExportCopy(ctx context.Context, opts Options, w io.Writer) (*Exported, erro
 }
 
 // export writes the notes that read returns.
-func (c *Client) export(ctx context.Context, w io.Writer, read func(context.Context) ([]api.Archived, error)) (*Exported, error) {
+func (c *Client) export(ctx context.Context, w io.Writer, read func(context.Context) ([]protocol.Archived, error)) (*Exported, error) {
 	all, err := read(ctx)
 	if err != nil {
 		return nil, err
@@ -99,8 +100,8 @@ func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
 
 // foreignRepo returns the items' repo, if they have only one and it is not one of
 // the workspace's.
-func (c *Client) foreignRepo(ctx context.Context, all []api.Archived) (string, error) {
-	if len(all) == 0 || slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.Repo != all[0].Item.Repo }) {
+func (c *Client) foreignRepo(ctx context.Context, all []protocol.Archived) (string, error) {
+	if len(all) == 0 || slices.ContainsFunc(all, func(a protocol.Archived) bool { return a.Item.Repo != all[0].Item.Repo }) {
 		return "", nil
 	}
 	repo := all[0].Item.Repo
@@ -112,7 +113,7 @@ func (c *Client) foreignRepo(ctx context.Context, all []api.Archived) (string, e
 }
 
 // importItems imports, and counts how the new items stand in this checkout.
-func (c *Client) importItems(ctx context.Context, request api.Import) (*Imported, error) {
+func (c *Client) importItems(ctx context.Context, request protocol.Import) (*Imported, error) {
 	var secrets []string
 	for _, it := range request.Items {
 		if found := it.Secrets(); len(found) > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -104,5 +105,5 @@ func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) 
 	if err != nil {
 		return nil, err
 	}
-	return c.importItems(ctx, api.Import{Source: b.Workspace, Items: items})
+	return c.importItems(ctx, protocol.Import{Source: b.Workspace, Items: items})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/memo/memo/client/internal/session"
 	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
 )
@@ -77,10 +77,10 @@ func isAmong(it *workspace.Item, places map[string]float64) bool {
 }
 
 // gather asks for more than could fit, since some will not hold here.
-func (c *Client) gather(v *view.View, in *lens.Input) api.Gather {
+func (c *Client) gather(v *view.View, in *lens.Input) protocol.Gather {
 	const entryTokens, fewest, most, spare = 40, 50, 1000, 4
 	fit := min(max(in.Budget/entryTokens, fewest), most)
-	g := api.Gather{Operation: workspace.NewID(), Task: in.Task, Matches: fit, Standing: fit / 2}
+	g := protocol.Gather{Operation: workspace.NewID(), Task: in.Task, Matches: fit, Standing: fit / 2}
 	branch, changed := v.Branch()
 	g.Near = v.Near(in.Task, changed)
 	if in.Task == "" {
@@ -106,10 +106,10 @@ func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens
 	for i := range in.Candidates {
 		onTask[in.Candidates[i].Reading.ID] = in.Task != "" && in.Candidates[i].Score >= in.Settings.Floor && in.Candidates[i].Score > 0
 	}
-	serving := api.Serving{Session: c.agent.Session, Agent: c.agent.Name}
+	serving := protocol.Serving{Session: c.agent.Session, Agent: c.agent.Name}
 	for _, r := range packed.Items {
 		if !c.replica.StaysLocal(&r.Item) {
-			serving.Items = append(serving.Items, api.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
+			serving.Items = append(serving.Items, protocol.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
 		}
 	}
 	if len(serving.Items) > 0 {

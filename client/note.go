@@ -11,7 +11,7 @@ import (
 
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/client/internal/view"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -224,12 +224,12 @@ func (c *Client) advise(v *view.View, w *Written) {
 	}
 	// The gateway may not see a capture's text, and would charge for a redacted one,
 	// which it cannot tell to be the note's.
-	var hits []*api.Hit
-	collect := func(hit *api.Hit) bool {
+	var hits []*protocol.Hit
+	collect := func(hit *protocol.Hit) bool {
 		hits = append(hits, hit)
 		return len(hits) < compared
 	}
-	if q := (api.Search{Query: w.Text, Limit: compared}); w.IsCapture() || len(w.Redacted) > 0 {
+	if q := (protocol.Search{Query: w.Text, Limit: compared}); w.IsCapture() || len(w.Redacted) > 0 {
 		_ = v.Notes.Search(v.Ctx, q, nil, collect) // advice is no reason to fail
 	} else {
 		_ = v.Notes.EachHit(q, collect)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/view"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
@@ -49,12 +49,12 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	limit := cmp.Or(max(selection.Limit, 0), defaultSearchLimit)
 	// Only the reader knows the states, which weigh the scores, so it takes spares.
 	spares := min(limit, maxPage/2)
-	request := api.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * spares, Operation: workspace.NewID()}
+	request := protocol.Search{Query: cleanQuery(query), Filter: selection.Filter, Limit: 2 * spares, Operation: workspace.NewID()}
 	if rank.NamesCode(request.Query) {
 		request.Near = v.Near(request.Query, nil)
 	}
 	matches, seen := []Match{}, map[string]bool{}
-	err = v.Notes.EachHit(request, func(hit *api.Hit) bool {
+	err = v.Notes.EachHit(request, func(hit *protocol.Hit) bool {
 		if m := match(v, hit); selection.hasState(m.State) && !seen[m.ID] {
 			matches, seen[m.ID] = append(matches, m), true
 		}
@@ -78,7 +78,7 @@ func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspa
 		return nil, join.NotJoined()
 	}
 	var items []workspace.Item
-	err := c.replica.ReadLocal(ctx).Search(ctx, api.Search{Query: cleanQuery(text), Limit: limit}, nil, func(hit *api.Hit) bool {
+	err := c.replica.ReadLocal(ctx).Search(ctx, protocol.Search{Query: cleanQuery(text), Limit: limit}, nil, func(hit *protocol.Hit) bool {
 		if len(items) < limit {
 			items = append(items, hit.Item)
 		}
@@ -88,7 +88,7 @@ func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspa
 }
 
 // match checks a hit, and weighs it by its state here.
-func match(v *view.View, hit *api.Hit) Match {
+func match(v *view.View, hit *protocol.Hit) Match {
 	m := Match{Reading: v.Read(&hit.Item), Parts: hit.Parts}
 	m.Parts.State = rank.StateWeight(m.State)
 	m.Score = m.Parts.Score()

@@ -12,6 +12,7 @@ import (
 	"github.com/memo/memo/gateway/internal/rate"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // access is what a route asks of its caller. Whatever it is, a route with a
@@ -73,9 +74,9 @@ func (g *Gateway) authenticate(c *call) (*store.Caller, error) {
 	if key = strings.TrimSpace(key); session == "" && (key == "" || !strings.EqualFold(scheme, "Bearer")) {
 		return nil, refusal.New(api.Unauthorized, "the request has no key", `send "Authorization: Bearer KEY"; `+"`memo init --invite CODE` gets you one")
 	}
-	repo, err := url.PathUnescape(c.request.Header.Get(api.RepoHeader))
+	repo, err := url.PathUnescape(c.request.Header.Get(protocol.RepoHeader))
 	if err != nil {
-		return nil, refusal.Invalid("the %s header takes a URL-escaped repo key", api.RepoHeader)
+		return nil, refusal.Invalid("the %s header takes a URL-escaped repo key", protocol.RepoHeader)
 	}
 	return g.store.Authenticate(c.ctx, store.Credentials{Key: key, Session: session, Workspace: c.params.Get("workspace"), Repo: repo})
 }
@@ -87,7 +88,7 @@ func (r *route) permit(c *store.Caller) error {
 	case r.access&members != 0 && c.Role != api.RoleMember:
 		return &api.Error{Code: api.Forbidden, Message: "a guest cannot do this", Hint: "ask one of the workspace's members"}
 	case r.access&inRepo != 0 && !c.HasRepo():
-		return &api.Error{Code: api.Invalid, Message: "the request names no repo", Hint: "send its key in the " + api.RepoHeader + " header"}
+		return &api.Error{Code: api.Invalid, Message: "the request names no repo", Hint: "send its key in the " + protocol.RepoHeader + " header"}
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -16,7 +17,7 @@ type scene struct {
 	callers map[string]user
 	params  *strings.Replacer
 	invite  string
-	proof   api.WalletProof
+	proof   protocol.WalletProof
 	join    string // to a third account's workspace
 }
 
@@ -81,7 +82,7 @@ func accessTable(s *scene) []accessRow {
 		memberRead   = outcomes{guest: api.Forbidden, outsider: api.NoWorkspace}
 		memberWrite  = outcomes{readOnly: api.Forbidden, guest: api.Forbidden, outsider: api.NoWorkspace}
 	)
-	keys := api.FactKeys{Keys: []string{"ts/1/a", "ts/1/b"}}
+	keys := protocol.FactKeys{Keys: []string{"ts/1/a", "ts/1/b"}}
 	return []accessRow{
 		{"GET /healthz", "", nil, public},
 		{"GET /readyz", "", nil, public},
@@ -89,7 +90,7 @@ func accessTable(s *scene) []accessRow {
 		{"GET /v1/me", "", nil, ownAccount},
 		{"GET /v1/preferences", "", nil, ownAccount},
 		{"POST /v1/invites", "", api.NewCode{}, accountWrite},
-		{"POST /v1/invites/redeem", "", api.Redeem{Code: s.invite, Name: "new"}, public},
+		{"POST /v1/invites/redeem", "", protocol.Redeem{Code: s.invite, Name: "new"}, public},
 		{"GET /v1/members", "", nil, ownAccount},
 		{"DELETE /v1/members/{member}", "", nil, acmeWrite},
 		{"POST /v1/keys", "", api.NewKey{Name: "laptop"}, accountWrite},
@@ -98,12 +99,12 @@ func accessTable(s *scene) []accessRow {
 		{"GET /v1/codes", "", nil, ownAccount},
 		{"DELETE /v1/codes/{code}", "", nil, acmeWrite},
 		{"POST W/join-codes", "", api.NewCode{}, memberWrite},
-		{"POST /v1/join-codes/redeem", "", api.Join{Code: s.join, Repo: "example.com/third/app"}, accountWrite},
+		{"POST /v1/join-codes/redeem", "", protocol.Join{Code: s.join, Repo: "example.com/third/app"}, accountWrite},
 		{"GET W/guests", "", nil, memberRead},
 		{"DELETE W/guests/{member}", "", nil, memberWrite},
 
 		{"GET /v1/bindings/current", "?repo=" + shop, nil, outcomes{outsider: api.NotFound}},
-		{"POST /v1/bindings", "", api.Bind{Repo: "example.com/acme/new"}, accountWrite},
+		{"POST /v1/bindings", "", protocol.Bind{Repo: "example.com/acme/new"}, accountWrite},
 		{"GET /v1/workspaces", "", nil, ownAccount},
 		{"GET W", "", nil, read},
 		{"POST /v1/pipelines", "", api.NewPipeline{Name: "p", Repos: repos("example.com/acme/new")}, accountWrite},
@@ -118,12 +119,12 @@ func accessTable(s *scene) []accessRow {
 		{"DELETE W/items/{item}", "", nil, memberWrite},
 		{"GET W/items/{item}/history", "", nil, read},
 		{"GET W/changes", "", nil, read},
-		{"POST W/search", "", api.Search{Query: "retries"}, read},
-		{"POST W/candidates", "", api.Gather{Task: "retries", Standing: 1}, read},
+		{"POST W/search", "", protocol.Search{Query: "retries"}, read},
+		{"POST W/candidates", "", protocol.Gather{Task: "retries", Standing: 1}, read},
 		{"POST W/reports", "", `{"commit": "c1"}`, write},
 		{"GET W/reports/latest", "", nil, read},
 
-		{"POST W/facts", "", api.FactBatch{Facts: []api.Fact{{Key: "ts/1/b", Data: []byte("b")}}}, write},
+		{"POST W/facts", "", protocol.FactBatch{Facts: []protocol.Fact{{Key: "ts/1/b", Data: []byte("b")}}}, write},
 		{"POST W/facts/missing", "", keys, read},
 		{"POST W/facts/fetch", "", keys, read},
 		{"POST W/snapshots", "", snapshot("c2", map[string]string{"a.ts": "ts/1/a"}), write},
@@ -142,12 +143,12 @@ func accessTable(s *scene) []accessRow {
 		{"GET /v1/usage/summary", "", nil, ownAccount},
 
 		{"GET /v1/prices", "", nil, public},
-		{"POST /v1/deposits", "", api.NewDeposit{USD: "1"}, outcomes{public: true, everyone: api.PaymentRequired}},
+		{"POST /v1/deposits", "", protocol.NewDeposit{USD: "1"}, outcomes{public: true, everyone: api.PaymentRequired}},
 		{"POST /v1/wallet/challenges", "", s.proof.NewChallenge, public},
 		{"POST /v1/wallet/keys", "", s.proof, public},
 		{"GET /v1/balance", "", nil, ownAccount},
 		{"GET /v1/ledger", "", nil, ownAccount},
-		{"POST /v1/sign-ins", "", api.NewSignIn{}, ownAccount},
+		{"POST /v1/sign-ins", "", protocol.NewSignIn{}, ownAccount},
 		{"GET /v1/audit", "", nil, ownAccount},
 		{"GET W/counts", "", nil, read},
 		{"GET W/overview", "", nil, read},

@@ -15,19 +15,20 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func TestAGatewayMovesToPostgreSQLAndBack(t *testing.T) {
 	u := lived(openWorld(t, dbtest.SQLite(t)), "acme")
-	u.do("POST W/facts", api.FactBatch{Facts: []api.Fact{{Key: "empty", Skipped: "too large"}}})
+	u.do("POST W/facts", protocol.FactBatch{Facts: []protocol.Fact{{Key: "empty", Skipped: "too large"}}})
 	for i, db := range []string{dbtest.Postgres(t), dbtest.SQLite(t)} {
-		feed, rows, graph, hits := call[api.Changes](u, "GET W/changes", nil), rowCounts(u.world), u.latest(), u.found("acme")
+		feed, rows, graph, hits := call[protocol.Changes](u, "GET W/changes", nil), rowCounts(u.world), u.latest(), u.found("acme")
 		moved := u.follow(openWorld(t, db))
 		if _, err := gateway.Restore(t.Context(), u.db, moved.db, false); err != nil {
 			t.Fatal(err)
 		}
 		u.world, rows["audit"] = moved, rows["audit"]+1
-		after := call[api.Changes](u, "GET W/changes", nil)
+		after := call[protocol.Changes](u, "GET W/changes", nil)
 		equal(t, "rows", rowCounts(moved), rows)
 		equal(t, "items", after.Changes, feed.Changes)
 		equal(t, "the same epoch", after.Epoch == feed.Epoch, false)
@@ -56,7 +57,7 @@ func TestABackupTakenDuringWritesIsConsistent(t *testing.T) {
 	done.Store(true)
 	running.Wait()
 	rows := rowCounts(restored.world)
-	changes := len(call[api.Changes](restored, "GET W/changes", nil).Changes)
+	changes := len(call[protocol.Changes](restored, "GET W/changes", nil).Changes)
 	equal(t, "events, indexed items and changes", []int{rows["events"], rows["search_docs"], changes}, []int{rows["items"], rows["items"], rows["items"]})
 }
 

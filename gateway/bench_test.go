@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -39,7 +39,7 @@ func BenchmarkOpenReadClose(b *testing.B) {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	for _, size := range []int{1, api.MaxBatch} {
+	for _, size := range []int{1, protocol.MaxBatch} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			ann, _ := team(b)
 			ann.write(notes(0, 1000)...)
@@ -62,12 +62,12 @@ func (u user) timed(b *testing.B, target string, body any) {
 
 func BenchmarkUploadFacts(b *testing.B) {
 	ann, _ := team(b)
-	facts := make([]api.Fact, api.MaxBatch)
+	facts := make([]protocol.Fact, protocol.MaxBatch)
 	for round := 0; b.Loop(); round++ {
 		for i := range facts {
-			facts[i] = api.Fact{Key: factKey(round, i), Data: make([]byte, 2000)}
+			facts[i] = protocol.Fact{Key: factKey(round, i), Data: make([]byte, 2000)}
 		}
-		ann.timed(b, "POST W/facts", api.FactBatch{Facts: facts})
+		ann.timed(b, "POST W/facts", protocol.FactBatch{Facts: facts})
 	}
 }
 
@@ -76,7 +76,7 @@ func BenchmarkBigRepo(b *testing.B) {
 	files := repoOf(bigRepo)
 	ann.sync("first", files)
 	b.Run("missing", func(b *testing.B) {
-		keys := api.FactKeys{Keys: slices.Collect(maps.Values(files))}
+		keys := protocol.FactKeys{Keys: slices.Collect(maps.Values(files))}
 		for b.Loop() {
 			ann.timed(b, "POST W/facts/missing", keys)
 		}

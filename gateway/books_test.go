@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/internal/x402/x402test"
 )
@@ -83,13 +84,13 @@ func randomErrand(random *rand.Rand, m *market, u user, wallet *x402.Wallet, n i
 	case 0:
 		return request(2*prices.Write, "POST W/items", batch(item(name), item(name+" too")))
 	case 1:
-		return request(prices.Search, "POST W/search", api.Search{Query: "errand", Operation: name})
+		return request(prices.Search, "POST W/search", protocol.Search{Query: "errand", Operation: name})
 	case 2:
-		return request(prices.Lens, "POST W/candidates", api.Gather{Task: name, Operation: name})
+		return request(prices.Lens, "POST W/candidates", protocol.Gather{Task: name, Operation: name})
 	case 3:
 		return request(prices.Sync, "POST W/snapshots", snapshot(name, nil))
 	case 4:
-		return request(0, "POST W/search", api.Search{Limit: -1, Operation: name})
+		return request(0, "POST W/search", protocol.Search{Limit: -1, Operation: name})
 	}
 	payment := m.sign(wallet, x402.Amount(100+random.IntN(12_000)))
 	return &errand{send: func(w *world) *httptest.ResponseRecorder { return w.present(payment) }}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
-func (u user) importItems(items ...workspace.Item) api.Imported {
+func (u user) importItems(items ...workspace.Item) protocol.Imported {
 	u.t.Helper()
-	return call[api.Imported](u, "POST W/imports", api.Import{Items: items})
+	return call[protocol.Imported](u, "POST W/imports", protocol.Import{Items: items})
 }
 
 func TestABundleFreezesWhatIsSharedAndSelected(t *testing.T) {
@@ -28,7 +29,7 @@ func TestABundleFreezesWhatIsSharedAndSelected(t *testing.T) {
 	got := call[api.Bundle](ann, "GET /v1/bundles/"+id, nil)
 	equal(t, "contents", each(got.Contents, textOf), []string{"inside", "linked"})
 	equal(t, "edges", got.Contents[1].Edges, []workspace.Edge{{Kind: workspace.DependsOn, To: inside.ID}})
-	ann.refused(api.Invalid, "POST W/imports", api.Import{Items: got.Contents, Source: got.Workspace})
+	ann.refused(api.Invalid, "POST W/imports", protocol.Import{Items: got.Contents, Source: got.Workspace})
 }
 
 func TestOnlyAPublishedBundleIsOpenToOthers(t *testing.T) {
@@ -53,16 +54,16 @@ func TestAnArchiveRoundTrips(t *testing.T) {
 	later := bob.note("later", provenBy("item:"+base.ID))
 	ann.patch(base.ID, api.ItemPatch{Dispute: new("wrong"), Done: new(true), Edges: &[]workspace.Edge{{Kind: workspace.Contradicts, To: later.ID}}})
 	ann.note("false", rejected)
-	archive := all[api.Archived](ann, "W/archive")
-	in := api.Import{History: map[string][]api.Event{}}
+	archive := all[protocol.Archived](ann, "W/archive")
+	in := protocol.Import{History: map[string][]api.Event{}}
 	for _, a := range archive {
 		in.Items, in.History[a.Item.ID] = append(in.Items, a.Item), a.History
 	}
 
 	ann = ann.in(dev)
-	equal(t, "added", len(call[api.Imported](ann, "POST W/imports", in).Added), 4)
-	equal(t, "a second import", call[api.Imported](ann, "POST W/imports", in), api.Imported{Skipped: 4})
-	got := all[api.Archived](ann, "W/archive")
+	equal(t, "added", len(call[protocol.Imported](ann, "POST W/imports", in).Added), 4)
+	equal(t, "a second import", call[protocol.Imported](ann, "POST W/imports", in), protocol.Imported{Skipped: 4})
+	got := all[protocol.Archived](ann, "W/archive")
 	for i := range got {
 		last := len(got[i].History) - 1
 		equal(t, "last event", got[i].History[last].Action, "imported")
@@ -100,7 +101,7 @@ func TestAnImportMendsItsLinks(t *testing.T) {
 	present, hidden, duplicate := ann.note("present"), bob.note("hidden", private), item("Present.")
 	redirected := item("redirected", provenBy("item:"+duplicate.ID), edge(workspace.DependsOn, duplicate.ID), edge(workspace.DependsOn, present.ID))
 	dangling := item("dangling", provenBy("item:"+workspace.NewID()), edge(workspace.DependsOn, hidden.ID))
-	equal(t, "result", ann.importItems(redirected, duplicate, dangling), api.Imported{Added: []string{redirected.ID, dangling.ID}, Skipped: 1})
+	equal(t, "result", ann.importItems(redirected, duplicate, dangling), protocol.Imported{Added: []string{redirected.ID, dangling.ID}, Skipped: 1})
 
 	got := ann.get(redirected.ID)
 	equal(t, "redirected", []any{got.Proof, got.Edges}, []any{*proof("item:" + present.ID), []workspace.Edge{{Kind: workspace.DependsOn, To: present.ID}}})
@@ -122,7 +123,7 @@ func TestABadImportChangesNothing(t *testing.T) {
 		"private": {secret, item("citing", provenBy("item:"+secret.ID))},
 		"note 2":  {item("fine"), item("")},
 	} {
-		mentions(t, ann.refused(api.Invalid, "POST W/imports", api.Import{Items: items}), words)
+		mentions(t, ann.refused(api.Invalid, "POST W/imports", protocol.Import{Items: items}), words)
 	}
 	equal(t, "items", ann.texts(), nil)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -38,9 +39,9 @@ func TestBothDatabasesGiveTheSameRanks(t *testing.T) {
 		ann.write(items...)
 		ann.do("DELETE W/items/"+items[3].ID, nil)
 		for n := range 20 {
-			hits := call[api.Hits](ann, "POST W/search", api.Search{Query: phrase(2), Near: map[string]float64{filePath(n): 1}}).Hits
-			hits = append(hits, call[api.Candidates](ann, "POST W/candidates", api.Gather{Task: phrase(3), Matches: 20, Standing: 5, Recent: 5}).Hits...)
-			ranks[i] = append(ranks[i], each(hits, func(h api.Hit) string { return fmt.Sprint(h.Item.ID, h.Score) })...)
+			hits := call[protocol.Hits](ann, "POST W/search", protocol.Search{Query: phrase(2), Near: map[string]float64{filePath(n): 1}}).Hits
+			hits = append(hits, call[protocol.Candidates](ann, "POST W/candidates", protocol.Gather{Task: phrase(3), Matches: 20, Standing: 5, Recent: 5}).Hits...)
+			ranks[i] = append(ranks[i], each(hits, func(h protocol.Hit) string { return fmt.Sprint(h.Item.ID, h.Score) })...)
 		}
 	}
 	equal(t, "PostgreSQL's ranks", ranks[1], ranks[0])
@@ -68,18 +69,18 @@ func TestTheFeedSkipsNothingWhileTwoGatewaysWrite(t *testing.T) {
 	}
 	done := make(chan struct{})
 	go func() { running.Wait(); close(done) }()
-	seen, feed := 0, api.Changes{}
+	seen, feed := 0, protocol.Changes{}
 	for last := false; !last; {
 		select {
 		case <-done:
 			last = true
 		default:
 		}
-		feed = call[api.Changes](ann, fmt.Sprintf("GET W/changes?after=%d&epoch=%s", feed.Seq, feed.Epoch), nil)
+		feed = call[protocol.Changes](ann, fmt.Sprintf("GET W/changes?after=%d&epoch=%s", feed.Seq, feed.Epoch), nil)
 		seen += len(feed.Changes)
 	}
 	equal(t, "changes seen", seen, call[api.Workspace](ann, "GET W", nil).Items)
-	equal(t, "found by search", len(call[api.Hits](ann, "POST W/search", api.Search{Query: "note", Limit: 1000}).Hits), seen)
+	equal(t, "found by search", len(call[protocol.Hits](ann, "POST W/search", protocol.Search{Query: "note", Limit: 1000}).Hits), seen)
 }
 
 func TestBytesThatPostgreSQLCannotHoldFindNothing(t *testing.T) {
@@ -108,6 +109,6 @@ func TestALostConnectionIsAPassingFailure(t *testing.T) {
 func wantRetry(t *testing.T, response *httptest.ResponseRecorder, code api.ErrorCode) {
 	t.Helper()
 	equal(t, "code", errorCode(t, response), code)
-	seconds := decode[api.ErrorBody](t, response).Error.RetryAfter
+	seconds := decode[protocol.ErrorBody](t, response).Error.RetryAfter
 	equal(t, "Retry-After", response.Header().Get("Retry-After"), fmt.Sprint(max(seconds, 1)))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/internal/x402/x402test"
 )
@@ -67,7 +68,7 @@ func TestAPaymentIsCreditedOnceByRacingGateways(t *testing.T) {
 	equal(t, "receipt", receipt, x402.Settlement{
 		Success: true, Transaction: decode[api.Deposit](t, response).Transaction, Network: x402test.NetworkID, Payer: wallet.Address.String(),
 	})
-	equal(t, "a key in the answer", strings.Contains(response.Body.String(), api.KeyPrefix), false)
+	equal(t, "a key in the answer", strings.Contains(response.Body.String(), protocol.KeyPrefix), false)
 	equal(t, "moved", m.network.Received(), 7*dollar)
 	equal(t, "balance", m.signIn(wallet, false).books().Amount, int64(7*dollar))
 }
@@ -91,12 +92,12 @@ func TestAPaymentThatDoesNotFitMovesNothing(t *testing.T) {
 		mentions(t, m.answer(p, api.PaymentRefused), want)
 	}
 	for header, want := range map[string]api.ErrorCode{"%%": api.Invalid, "W10=": api.Invalid, "e30=": api.PaymentRefused, x402.Encode(*m.sign(wallet, 100)): api.PaymentRefused} {
-		r := m.nobody().request("POST /v1/deposits", api.NewDeposit{USD: "1"})
+		r := m.nobody().request("POST /v1/deposits", protocol.NewDeposit{USD: "1"})
 		r.Header.Set(x402.SignatureHeader, header)
 		equal(t, header, errorCode(t, m.serve(r)), want)
 	}
 	for _, amount := range []string{"0", "-1", "0.0000001", "0.000099", "100.01", ""} {
-		m.nobody().refused(api.Invalid, "POST /v1/deposits", api.NewDeposit{USD: amount})
+		m.nobody().refused(api.Invalid, "POST /v1/deposits", protocol.NewDeposit{USD: amount})
 	}
 	m.network.Fail(x402test.Down)
 	m.answer(m.sign(wallet, dollar), api.FacilitatorDown)
@@ -182,7 +183,7 @@ func TestTheOperatorResolvesWhatNobodyElseCan(t *testing.T) {
 		equal(t, "state", must(m.ResolveDeposit(t.Context(), open[0].ID, transaction))(t).State, api.DepositSettled)
 	}
 	equal(t, "balance", u.books().Amount, int64(m.network.Received()))
-	equal(t, "audited", must(m.Audit(t.Context(), api.AuditQuery{Limit: 1}))(t)[0].Action, "deposit.credited")
+	equal(t, "audited", must(m.Audit(t.Context(), protocol.AuditQuery{Limit: 1}))(t)[0].Action, "deposit.credited")
 }
 
 func TestAKeyNeedsAFreshChallengeSignedForThisGateway(t *testing.T) {
@@ -197,7 +198,7 @@ func TestAKeyNeedsAFreshChallengeSignedForThisGateway(t *testing.T) {
 	relayed = signed(wallet, relayed)
 	relabelled := relayed
 	relabelled.Gateway = publicURL
-	for _, proof := range []api.WalletProof{withPayment, upgraded, relayed, relabelled, signed(stranger, m.proof(wallet, false))} {
+	for _, proof := range []protocol.WalletProof{withPayment, upgraded, relayed, relabelled, signed(stranger, m.proof(wallet, false))} {
 		nobody.refused(api.Forbidden, walletKeys, proof)
 	}
 	nobody.refused(api.BadCode, walletKeys, other.proof(wallet, false))
@@ -211,8 +212,8 @@ func TestAKeyNeedsAFreshChallengeSignedForThisGateway(t *testing.T) {
 
 func TestAGatewayThatDoesNotKnowItsURLServesWalletsOnlyOnLoopback(t *testing.T) {
 	m := newMarket(t, dbtest.New(t), func(p *gateway.Payments) { p.PublicURL = "" })
-	m.nobody().do("POST /v1/wallet/challenges", api.NewChallenge{Gateway: "http://127.0.0.1:7411", Wallet: x402test.Payee})
-	mentions(t, m.nobody().refused(api.Forbidden, "POST /v1/wallet/challenges", api.NewChallenge{Gateway: "http://example.com", Wallet: x402test.Payee}), "--public-url")
+	m.nobody().do("POST /v1/wallet/challenges", protocol.NewChallenge{Gateway: "http://127.0.0.1:7411", Wallet: x402test.Payee})
+	mentions(t, m.nobody().refused(api.Forbidden, "POST /v1/wallet/challenges", protocol.NewChallenge{Gateway: "http://example.com", Wallet: x402test.Payee}), "--public-url")
 }
 
 func TestRecoveryKeepsAllButTheKeys(t *testing.T) {
@@ -228,7 +229,7 @@ func TestRecoveryKeepsAllButTheKeys(t *testing.T) {
 	for _, old := range []user{first, second, made} {
 		old.refused(api.Unauthorized, "GET /v1/me", nil)
 	}
-	m.nobody().refused(api.BadCode, redeem, api.Redeem{Code: invite.Secret, Name: "late"})
+	m.nobody().refused(api.BadCode, redeem, protocol.Redeem{Code: invite.Secret, Name: "late"})
 	equal(t, "balance", recovered.books(), before)
 	equal(t, "items", recovered.texts(), []string{"mine"})
 }
@@ -239,7 +240,7 @@ func TestErasingAWalletsAccountDoesNotReviveItsPayments(t *testing.T) {
 	payment := m.sign(wallet, dollar)
 	m.pay(payment)
 	m.signIn(wallet, false).note("paid for")
-	equal(t, "forfeited", must(m.Erase(t.Context(), api.Holding{Account: wallet.Address.String()}, false))(t).Balance, int64(dollar)-prices.Write)
+	equal(t, "forfeited", must(m.Erase(t.Context(), protocol.Holding{Account: wallet.Address.String()}, false))(t).Balance, int64(dollar)-prices.Write)
 	m.pay(payment)
 	equal(t, "rows left", rowCounts(m.world), map[string]int{"identity": 1, "audit": 1, "deposits": 1})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // withoutFlushes runs do on a thread whose every flush the kernel fails. The thread
@@ -50,7 +51,7 @@ func TestNothingIsAcknowledgedOrSeenUnlessItWasFlushed(t *testing.T) {
 		equal(t, "an invite failed", err != nil, true)
 		equal(t, "a backup failed", ann.Backup(t.Context(), backup) != nil, true)
 	})
-	equal(t, "changes in the feed", len(call[api.Changes](ann, "GET W/changes", nil).Changes), 1)
+	equal(t, "changes in the feed", len(call[protocol.Changes](ann, "GET W/changes", nil).Changes), 1)
 	ann.note("flushed again")
 	equal(t, "notes", ann.texts(), []string{"flushed again", "flushed"})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,7 +20,7 @@ type replica struct {
 
 // step takes one small page, and reports whether there are more.
 func (r *replica) step(u user) bool {
-	page := call[api.Changes](u, fmt.Sprintf("GET W/changes?limit=3&after=%d&epoch=%s", r.seq, r.epoch), nil)
+	page := call[protocol.Changes](u, fmt.Sprintf("GET W/changes?limit=3&after=%d&epoch=%s", r.seq, r.epoch), nil)
 	if page.Epoch != r.epoch {
 		r.items = map[string]workspace.Item{}
 	}
@@ -67,7 +68,7 @@ func TestACopyThatFollowsTheFeedMatchesTheList(t *testing.T) {
 		case 4:
 			u.send("DELETE W/items/"+id, nil)
 		case 5:
-			u.report(fmt.Sprint(step), int64(step), "", api.Verdict{ID: id, Revision: 1, Holds: step%2 == 0})
+			u.report(fmt.Sprint(step), int64(step), "", protocol.Verdict{ID: id, Revision: 1, Holds: step%2 == 0})
 		default:
 			replicas[who].step(u)
 		}
@@ -129,21 +130,21 @@ func TestACopyNoticesEveryHistoryButItsOwn(t *testing.T) {
 	}
 }
 
-func (u user) report(commit string, day int64, follows string, verdicts ...api.Verdict) string {
+func (u user) report(commit string, day int64, follows string, verdicts ...protocol.Verdict) string {
 	u.t.Helper()
-	head := api.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0)}
-	return call[api.ReportHead](u, "POST W/reports", api.Report{ReportHead: head, Follows: follows, Verdicts: verdicts}).Commit
+	head := protocol.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0)}
+	return call[protocol.ReportHead](u, "POST W/reports", protocol.Report{ReportHead: head, Follows: follows, Verdicts: verdicts}).Commit
 }
 
 func TestAnOlderCommitNeverOverwritesANewerReport(t *testing.T) {
 	ann, bob := team(t)
 	id := ann.note("totals", provenBy("a.ts")).ID
-	holds, fails := api.Verdict{ID: id, Revision: 1, Holds: true}, api.Verdict{ID: id, Revision: 1, Reason: "changed"}
-	equal(t, "before any", call[api.ReportHead](ann, "GET W/reports/latest", nil), api.ReportHead{})
+	holds, fails := protocol.Verdict{ID: id, Revision: 1, Holds: true}, protocol.Verdict{ID: id, Revision: 1, Reason: "changed"}
+	equal(t, "before any", call[protocol.ReportHead](ann, "GET W/reports/latest", nil), protocol.ReportHead{})
 	for _, step := range []struct {
 		commit, follows string
 		day             int64
-		verdict         api.Verdict
+		verdict         protocol.Verdict
 		head            string
 		want            workspace.Report
 	}{
@@ -164,25 +165,25 @@ func TestAnOlderCommitNeverOverwritesANewerReport(t *testing.T) {
 
 func TestAReportWithAnAgeMustNameTheOneThatItReplaces(t *testing.T) {
 	ann, _ := team(t)
-	send := func(commit, replaces string, day int64) api.ReportHead {
-		head := api.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0), Age: time.Minute.Milliseconds()}
-		return call[api.ReportHead](ann, "POST W/reports", api.Report{ReportHead: head, Replaces: replaces})
+	send := func(commit, replaces string, day int64) protocol.ReportHead {
+		head := protocol.ReportHead{Commit: commit, CommitTime: time.Unix(day*86400, 0), Age: time.Minute.Milliseconds()}
+		return call[protocol.ReportHead](ann, "POST W/reports", protocol.Report{ReportHead: head, Replaces: replaces})
 	}
 	send("b", "", 2)
 	equal(t, "after one that lost a race", send("c", "a", 3).Commit, "b")
 	equal(t, "after an older commit", send("a", "b", 1).Commit, "a")
 	ann.wait(time.Hour)
-	head := call[api.ReportHead](ann, "GET W/reports/latest", nil)
+	head := call[protocol.ReportHead](ann, "GET W/reports/latest", nil)
 	equal(t, "an hour on", []any{head.Age / time.Minute.Milliseconds(), head.Forced}, []any{int64(61), true})
 	ann.wait(-2 * time.Hour)
-	equal(t, "it counts as old once the clock is put back", call[api.ReportHead](ann, "GET W/reports/latest", nil).Age > head.Age, true)
+	equal(t, "it counts as old once the clock is put back", call[protocol.ReportHead](ann, "GET W/reports/latest", nil).Age > head.Age, true)
 }
 
 func TestARepoReportsOnlyOnItsOwnItems(t *testing.T) {
 	ann, _ := team(t)
 	ann.pipeline("product", dev, prod)
 	id := ann.in(dev).note("totals", provenBy("a.ts")).ID
-	ann.in(prod).report("p", 1, "", api.Verdict{ID: id, Revision: 1})
+	ann.in(prod).report("p", 1, "", protocol.Verdict{ID: id, Revision: 1})
 	equal(t, "report", ann.in(dev).get(id).Report, nil)
-	equal(t, "head", call[api.ReportHead](ann.in(dev), "GET W/reports/latest", nil).Commit, "")
+	equal(t, "head", call[protocol.ReportHead](ann.in(dev), "GET W/reports/latest", nil).Commit, "")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // The fixture is a backup, which is also a SQLite database, of the first schema.
@@ -24,7 +25,7 @@ func TestADatabaseOfTheFirstSchemaStillWorks(t *testing.T) {
 	}
 	w := openWorld(t, db)
 	code := must(w.Readmit(t.Context(), "acme", api.NewCode{Name: "member of acme"}))(t)
-	u := user{world: w, key: call[api.Me](w.nobody(), redeem, api.Redeem{Code: code.Secret}).Key.Secret}.in("example.com/acme/old")
+	u := user{world: w, key: call[api.Me](w.nobody(), redeem, protocol.Redeem{Code: code.Secret}).Key.Secret}.in("example.com/acme/old")
 	equal(t, "items", u.texts(), []string{"liked by acme", "second of acme", "first of acme"})
 	equal(t, "search", u.found("second")[0], "second of acme")
 	equal(t, "the graph", u.latest(), snapshot("c1", map[string]string{"a.ts": "ts/1/acme"}))

@@ -8,28 +8,31 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const day = 24 * time.Hour
 
-func (u user) latest() api.Snapshot { return call[api.Snapshot](u, "GET W/snapshots/latest", nil) }
+func (u user) latest() protocol.Snapshot {
+	return call[protocol.Snapshot](u, "GET W/snapshots/latest", nil)
+}
 
 func TestFactsAreStoredOnceInEachWorkspace(t *testing.T) {
 	ann, bob := team(t)
-	fact := api.Fact{Key: "ts/1/a", Data: []byte{0, 255, 1}, Symbols: 3, Damaged: true}
-	ann.do("POST W/facts", api.FactBatch{Facts: []api.Fact{fact, {Key: fact.Key}}})
+	fact := protocol.Fact{Key: "ts/1/a", Data: []byte{0, 255, 1}, Symbols: 3, Damaged: true}
+	ann.do("POST W/facts", protocol.FactBatch{Facts: []protocol.Fact{fact, {Key: fact.Key}}})
 	bob.upload(fact.Key)
-	equal(t, "facts", call[api.FactBatch](bob, "POST W/facts/fetch", api.FactKeys{Keys: []string{"ts/1/b", fact.Key}}).Facts, []api.Fact{fact})
+	equal(t, "facts", call[protocol.FactBatch](bob, "POST W/facts/fetch", protocol.FactKeys{Keys: []string{"ts/1/b", fact.Key}}).Facts, []protocol.Fact{fact})
 	equal(t, "missing", bob.missing("ts/1/b", fact.Key, "ts/1/b"), []string{"ts/1/b"})
 	equal(t, "in another workspace", ann.in(dev).missing(fact.Key), []string{fact.Key})
 }
 
 func TestASnapshotCountsItsFiles(t *testing.T) {
 	ann, _ := team(t)
-	files := map[string]string{"src/a.ts": "a", "src/a copy.ts": "a", "src/é.ts": "b", "src/è.ts": "huge", "package.json": api.ManifestPrefix + "p"}
+	files := map[string]string{"src/a.ts": "a", "src/a copy.ts": "a", "src/é.ts": "b", "src/è.ts": "huge", "package.json": protocol.ManifestPrefix + "p"}
 	mentions(t, ann.refused(api.Invalid, "POST W/snapshots", snapshot("c1", files)), "not been uploaded")
 	ann.refused(api.NotFound, "GET W/snapshots/latest", nil)
-	ann.do("POST W/facts", api.FactBatch{Facts: []api.Fact{{Key: "b", Symbols: 5, Damaged: true}, {Key: "huge", Skipped: "too large"}}})
+	ann.do("POST W/facts", protocol.FactBatch{Facts: []protocol.Fact{{Key: "b", Symbols: 5, Damaged: true}, {Key: "huge", Skipped: "too large"}}})
 
 	want := api.SnapshotInfo{SnapshotID: api.SnapshotID{Commit: "c1", Scope: "all"},
 		Symbols: 9, Files: 3, Damaged: 1, Skipped: 1, Named: []api.SkippedFile{{Path: "src/è.ts", Reason: "too large"}}}
@@ -115,18 +118,18 @@ func TestAYearOfDailySyncsStaysBounded(t *testing.T) {
 
 func TestTheLatestSnapshotIsNotSentToOneWhoHasIt(t *testing.T) {
 	ann, _ := team(t)
-	ann.do("POST W/facts", api.FactBatch{Facts: []api.Fact{{Key: "a"}}})
+	ann.do("POST W/facts", protocol.FactBatch{Facts: []protocol.Fact{{Key: "a"}}})
 	ann.do("POST W/snapshots", snapshot("c1", map[string]string{"a.ts": "a"}))
-	equal(t, "known", len(call[api.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=all", nil).Files), 0)
-	equal(t, "another scope", len(call[api.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=some", nil).Files), 1)
+	equal(t, "known", len(call[protocol.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=all", nil).Files), 0)
+	equal(t, "another scope", len(call[protocol.Snapshot](ann, "GET W/snapshots/latest?commit=c1&scope=some", nil).Files), 1)
 }
 
 func TestTheLatestSnapshotIsNoNarrowerThanAnother(t *testing.T) {
 	ann, _ := team(t)
 	ann.upload("k")
-	sync := func(commit, scope string, include []string, paths ...string) api.Snapshot {
-		s := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: scope}, Include: include}
-		s.Files = each(paths, func(path string) api.SnapshotFile { return api.SnapshotFile{Path: path, Key: "k"} })
+	sync := func(commit, scope string, include []string, paths ...string) protocol.Snapshot {
+		s := protocol.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: scope}, Include: include}
+		s.Files = each(paths, func(path string) protocol.SnapshotFile { return protocol.SnapshotFile{Path: path, Key: "k"} })
 		ann.do("POST W/snapshots", s)
 		return s
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -21,29 +22,31 @@ const (
 func isProbe(path string) bool { return path == healthPath || path == readyPath }
 
 // health leaves the database alone: restarting a gateway would not mend that.
-func health(*call) (api.Health, error) { return api.Health{Status: "ok", Protocol: api.Protocol}, nil }
+func health(*call) (protocol.Health, error) {
+	return protocol.Health{Status: "ok", Protocol: protocol.Protocol}, nil
+}
 
 // Retire makes the gateway say that it is not ready, so that a load balancer
 // turns to the others. It goes on answering.
 func (g *Gateway) Retire() { g.retired.Store(true) }
 
-func (g *Gateway) ready(c *call) (api.Health, error) {
+func (g *Gateway) ready(c *call) (protocol.Health, error) {
 	notReady := func(cause string) error {
 		return &api.Error{Code: api.Unavailable, Message: cause, Hint: "use another gateway", RetryAfter: 1}
 	}
 	if g.retired.Load() {
-		return api.Health{}, notReady("the gateway is stopping")
+		return protocol.Health{}, notReady("the gateway is stopping")
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, readyTimeout)
 	defer cancel()
 	switch err := g.store.Check(ctx); {
 	case errors.Is(err, database.ErrNewerSchema):
-		return api.Health{}, notReady("a newer memo has migrated the database")
+		return protocol.Health{}, notReady("a newer memo has migrated the database")
 	case err != nil:
-		return api.Health{}, fmt.Errorf("%w: %w", notReady("the database does not answer"), err)
+		return protocol.Health{}, fmt.Errorf("%w: %w", notReady("the database does not answer"), err)
 	}
 	if err := g.store.CheckWrites(ctx); err != nil {
-		return api.Health{}, fmt.Errorf("%w: %w", notReady(refusal.Of(err).Message), err)
+		return protocol.Health{}, fmt.Errorf("%w: %w", notReady(refusal.Of(err).Message), err)
 	}
 	return health(c)
 }

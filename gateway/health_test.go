@@ -14,6 +14,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func (w *world) migrateAhead() {
@@ -43,8 +44,8 @@ func TestARequestHasOneIDInItsAnswerAndTheLog(t *testing.T) {
 	ann, _ := team(t)
 	for sent, kept := range map[string]bool{"": false, "from-a-proxy-1": true, ann.key: false, "a b": false, strings.Repeat("a", 65): false} {
 		r := ann.request("GET W", nil)
-		r.Header.Set(api.RequestHeader, sent)
-		id := ann.serve(r).Header().Get(api.RequestHeader)
+		r.Header.Set(protocol.RequestHeader, sent)
+		id := ann.serve(r).Header().Get(protocol.RequestHeader)
 		equal(t, "whether "+sent+" is kept", id == sent, kept)
 		mentions(t, ann.log.String(), "request_id="+id+` route="GET /v1/workspaces/{workspace}" status=200`)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -20,14 +21,14 @@ func TestHeaders(t *testing.T) {
 		{"Origin", "http://example.com:8080", api.Forbidden},
 		{"Origin", "null", api.Forbidden},
 		{"Origin", "https://example.com", ""}, // the request's own host
-		{api.ProtocolHeader, "0", api.UpgradeRequired},
-		{api.ProtocolHeader, "99", api.UpgradeRequired},
-		{api.ProtocolHeader, "one", api.Invalid},
-		{api.ProtocolHeader, "1", ""},
+		{protocol.ProtocolHeader, "0", api.UpgradeRequired},
+		{protocol.ProtocolHeader, "99", api.UpgradeRequired},
+		{protocol.ProtocolHeader, "one", api.Invalid},
+		{protocol.ProtocolHeader, "1", ""},
 		{"Authorization", "bearer  " + ann.key, ""},
 		{"Authorization", "Basic " + ann.key, api.Unauthorized},
 		{"Authorization", "Bearer ", api.Unauthorized},
-		{api.RepoHeader, "%zz", api.Invalid},
+		{protocol.RepoHeader, "%zz", api.Invalid},
 	} {
 		r := ann.request("GET W/items", nil)
 		r.Header.Set(c.header, c.value)
@@ -38,8 +39,8 @@ func TestHeaders(t *testing.T) {
 func TestHealthAnswersAClientOfAnyVersion(t *testing.T) {
 	u := newWorld(t).nobody()
 	r := u.request("GET /healthz", nil)
-	r.Header.Set(api.ProtocolHeader, "99")
-	equal(t, "health", decode[api.Health](t, u.serve(r)), api.Health{Status: "ok", Protocol: api.Protocol})
+	r.Header.Set(protocol.ProtocolHeader, "99")
+	equal(t, "health", decode[protocol.Health](t, u.serve(r)), protocol.Health{Status: "ok", Protocol: protocol.Protocol})
 }
 
 func TestBadRequestsGetTheOneErrorShape(t *testing.T) {
@@ -57,7 +58,7 @@ func TestBadRequestsGetTheOneErrorShape(t *testing.T) {
 		{"POST W/items", `{"items": 3}`, api.Invalid, `"items" cannot be a JSON number`},
 		{"POST W/items", `{"items": [null]}`, api.Invalid, "32 lower-case hex digits"},
 		{"POST W/items", batch(item("fine"), item(" ")), api.Invalid, "note 2: the text is empty"},
-		{"POST W/items", batch(make([]workspace.Item, api.MaxBatch+1)...), api.TooLarge, "3000"},
+		{"POST W/items", batch(make([]workspace.Item, protocol.MaxBatch+1)...), api.TooLarge, "3000"},
 		{"POST W/items", batch(item("big", func(it *workspace.Item) { it.Rejection = strings.Repeat("no ", 100_000) })), api.TooLarge, "limit"},
 		{"POST W/servings", `{"items": [` + strings.Repeat("{},", 10_000) + `{}]}`, api.TooLarge, "JSON objects"},
 		{"GET W/items?limit=-1", nil, api.Invalid, "limit"},
@@ -91,9 +92,9 @@ func TestSecretsAreInNoFileOrLog(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3x9Z", 6)
 	note := ann.note("deploy with " + token)
 	ann.patch(note.ID, api.ItemPatch{Dispute: new("it is " + token), Agent: token})
-	ann.do("POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c"}, Verdicts: []api.Verdict{{ID: note.ID, Revision: 2, Reason: token}}})
+	ann.do("POST W/reports", protocol.Report{ReportHead: protocol.ReportHead{Commit: "c"}, Verdicts: []protocol.Verdict{{ID: note.ID, Revision: 2, Reason: token}}})
 	moved := item("moved")
-	ann.do("POST W/imports", api.Import{Items: []workspace.Item{moved}, History: map[string][]api.Event{moved.ID: {{Detail: token}}}})
+	ann.do("POST W/imports", protocol.Import{Items: []workspace.Item{moved}, History: map[string][]api.Event{moved.ID: {{Detail: token}}}})
 	ann.in("https://ann:hunter2pass@example.com/acme/other.git")
 	if words := ann.refused(api.NotFound, "DELETE /v1/keys/"+ann.key, nil); strings.Contains(words, ann.key) {
 		t.Errorf("the error repeats the key: %s", words)
@@ -114,7 +115,7 @@ func TestARouteThatMemoExpectsAndTheGatewayLacksNamesTheUpgrade(t *testing.T) {
 	ann, _ := team(t)
 	for _, target := range []string{"GET /v1/later", "PUT /v1/me"} {
 		r := ann.request(target, nil)
-		r.Header.Set(api.ProtocolHeader, "1")
+		r.Header.Set(protocol.ProtocolHeader, "1")
 		mentions(t, ann.serve(r).Body.String(), "upgrade the older")
 	}
 }

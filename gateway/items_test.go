@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -29,7 +30,7 @@ func TestSendingAnIDAgainChangesNothing(t *testing.T) {
 	sent := item("first")
 	ann.write(sent)
 	edited := ann.patch(sent.ID, api.ItemPatch{Text: new("second")})
-	equal(t, "retry", ann.write(sent), []api.WriteResult{{Item: edited}})
+	equal(t, "retry", ann.write(sent), []protocol.WriteResult{{Item: edited}})
 
 	ann.do("DELETE W/items/"+sent.ID, nil)
 	equal(t, "retry after deletion", ann.write(sent)[0].Deleted, true)
@@ -43,7 +44,7 @@ func TestAnEchoIsOneItemAndGainsNothing(t *testing.T) {
 	for i := range 20 {
 		echo := item("Retries are  capped at 3.", confirmed)
 		echo.Session = fmt.Sprint("s", i)
-		equal(t, "echo", bob.write(echo), []api.WriteResult{{Item: first, Duplicate: true}})
+		equal(t, "echo", bob.write(echo), []protocol.WriteResult{{Item: first, Duplicate: true}})
 	}
 	equal(t, "history", ann.actions(first.ID), []string{"created"})
 	other := ann.note("something else")
@@ -150,7 +151,7 @@ func TestListsArePagedByTime(t *testing.T) {
 		ann.write(it)
 	}
 	equal(t, "list", ann.texts(), []string{"3", "4", "2", "0", "1"})
-	equal(t, "archive", each(all[api.Archived](ann, "W/archive"), func(a api.Archived) string { return a.Item.Text }), []string{"1", "0", "2", "4", "3"})
+	equal(t, "archive", each(all[protocol.Archived](ann, "W/archive"), func(a protocol.Archived) string { return a.Item.Text }), []string{"1", "0", "2", "4", "3"})
 	ann.refused(api.Ambiguous, "GET W/items/ABCD", nil)
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func (u user) sendEncoded(target, encoding, body string) *httptest.ResponseRecorder {
@@ -144,7 +145,7 @@ func TestAStalledBodyIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	var answer api.ErrorBody
+	var answer protocol.ErrorBody
 	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil || answer.Error.Code != api.TooSlow {
 		t.Errorf("got %s, %+v, %v", response.Status, answer.Error, err)
 	}

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // requestID keeps a proxy's id if it looks like one. No key does.
 func requestID(r *http.Request) string {
 	const longest, letters = 64, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
-	if id := r.Header.Get(api.RequestHeader); id != "" && len(id) <= longest && strings.Trim(id, letters) == "" {
+	if id := r.Header.Get(protocol.RequestHeader); id != "" && len(id) <= longest && strings.Trim(id, letters) == "" {
 		return id
 	}
 	return strings.ToLower(rand.Text()[:16])

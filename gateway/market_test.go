@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/internal/x402/x402test"
 )
@@ -63,7 +64,7 @@ func (m *market) wallet() *x402.Wallet {
 
 func (m *market) offer(amount x402.Amount) x402.Required {
 	m.t.Helper()
-	response := m.nobody().send("POST /v1/deposits", api.NewDeposit{USD: amount.Decimal()})
+	response := m.nobody().send("POST /v1/deposits", protocol.NewDeposit{USD: amount.Decimal()})
 	equal(m.t, "the offer's status", response.Code, http.StatusPaymentRequired)
 	return must(x402.Decode[x402.Required](response.Header().Get(x402.RequiredHeader)))(m.t)
 }
@@ -74,7 +75,7 @@ func (m *market) sign(wallet *x402.Wallet, amount x402.Amount) *x402.Payment {
 }
 
 func (w *world) present(p *x402.Payment) *httptest.ResponseRecorder {
-	r := w.nobody().request("POST /v1/deposits", api.NewDeposit{USD: p.Payload.Authorization.Value.Decimal()})
+	r := w.nobody().request("POST /v1/deposits", protocol.NewDeposit{USD: p.Payload.Authorization.Value.Decimal()})
 	r.Header.Set(x402.SignatureHeader, x402.Encode(*p))
 	return w.serve(r)
 }
@@ -94,14 +95,14 @@ func (m *market) pay(p *x402.Payment) {
 	m.answer(p, "")
 }
 
-func (m *market) proof(wallet *x402.Wallet, recovers bool) api.WalletProof {
+func (m *market) proof(wallet *x402.Wallet, recovers bool) protocol.WalletProof {
 	m.t.Helper()
-	proof := api.WalletProof{NewChallenge: api.NewChallenge{Gateway: publicURL, Wallet: wallet.Address.String()}, Recover: recovers, Name: "agent"}
-	proof.Challenge = call[api.Challenge](m.nobody(), "POST /v1/wallet/challenges", proof.NewChallenge).Challenge
+	proof := protocol.WalletProof{NewChallenge: protocol.NewChallenge{Gateway: publicURL, Wallet: wallet.Address.String()}, Recover: recovers, Name: "agent"}
+	proof.Challenge = call[protocol.Challenge](m.nobody(), "POST /v1/wallet/challenges", proof.NewChallenge).Challenge
 	return signed(wallet, proof)
 }
 
-func signed(wallet *x402.Wallet, proof api.WalletProof) api.WalletProof {
+func signed(wallet *x402.Wallet, proof protocol.WalletProof) protocol.WalletProof {
 	request := x402.KeyRequest{Gateway: proof.Gateway, Recover: proof.Recover}
 	_, _ = request.Wallet.UnmarshalText([]byte(proof.Wallet)), request.Challenge.UnmarshalText([]byte(proof.Challenge))
 	proof.Signature = wallet.Sign(request)
@@ -134,7 +135,7 @@ func (m *market) reconcileAfter(d time.Duration) {
 func (u user) books() api.Balance {
 	u.t.Helper()
 	var deposited, charged int64
-	entries := call[api.Page[api.LedgerEntry]](u, "GET /v1/ledger?limit=1000", nil).Items
+	entries := call[protocol.Page[api.LedgerEntry]](u, "GET /v1/ledger?limit=1000", nil).Items
 	slices.Reverse(entries)
 	for i, e := range entries {
 		deposited, charged = deposited+max(e.Amount, 0), charged+max(-e.Amount, 0)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace"
 )
@@ -27,19 +28,19 @@ func TestAnOperationIsChargedOnceAndNeverWhenItFails(t *testing.T) {
 	u.costs("mending the rejected note", prices.Write, twice("PATCH W/items/"+wrong.ID, api.ItemPatch{Proof: proof("a.ts")}))
 	u.costs("new text", prices.Write, twice("PATCH W/items/"+first.ID, api.ItemPatch{Text: new("retries stop at three")}))
 	u.costs("a dispute", 0, twice("PATCH W/items/"+first.ID, api.ItemPatch{Dispute: new("no")}))
-	u.costs("an import", prices.Write, twice("POST W/imports", api.Import{Items: []workspace.Item{item("imported"), item("second")}}))
-	u.costs("a recovery", prices.Write, twice("POST W/recoveries", api.Recovery{Items: []workspace.Item{item("recovered")}}))
-	u.costs("a lens", prices.Lens, twice("POST W/candidates", api.Gather{Task: "retries", Operation: "a"}))
-	u.costs("a search", prices.Search, twice("POST W/search", api.Search{Query: "retries", Operation: "a"}))
-	u.costs("its next page", 0, twice("POST W/search", api.Search{Query: "retries", Operation: "a", Offset: 100}))
-	u.costs("another under its id", prices.Search, twice("POST W/search", api.Search{Query: "cart", Operation: "a"}))
-	u.costs("two without ids", 2*prices.Search, twice("POST W/search", api.Search{Query: "cart"}))
-	u.costs("advice on a note", 0, twice("POST W/search", api.Search{Query: "second"}))
+	u.costs("an import", prices.Write, twice("POST W/imports", protocol.Import{Items: []workspace.Item{item("imported"), item("second")}}))
+	u.costs("a recovery", prices.Write, twice("POST W/recoveries", protocol.Recovery{Items: []workspace.Item{item("recovered")}}))
+	u.costs("a lens", prices.Lens, twice("POST W/candidates", protocol.Gather{Task: "retries", Operation: "a"}))
+	u.costs("a search", prices.Search, twice("POST W/search", protocol.Search{Query: "retries", Operation: "a"}))
+	u.costs("its next page", 0, twice("POST W/search", protocol.Search{Query: "retries", Operation: "a", Offset: 100}))
+	u.costs("another under its id", prices.Search, twice("POST W/search", protocol.Search{Query: "cart", Operation: "a"}))
+	u.costs("two without ids", 2*prices.Search, twice("POST W/search", protocol.Search{Query: "cart"}))
+	u.costs("advice on a note", 0, twice("POST W/search", protocol.Search{Query: "second"}))
 	u.upload("ts/1/a")
 	u.costs("a sync", prices.Sync, twice("POST W/snapshots", snapshot("c1", map[string]string{"a.ts": "ts/1/a"})))
 	u.costs("failures", 0, func() {
-		u.refused(api.Invalid, "POST W/search", api.Search{Query: "cart", Limit: -1})
-		u.refused(api.Invalid, "POST W/candidates", api.Gather{Matches: -1})
+		u.refused(api.Invalid, "POST W/search", protocol.Search{Query: "cart", Limit: -1})
+		u.refused(api.Invalid, "POST W/candidates", protocol.Gather{Matches: -1})
 		u.refused(api.Invalid, "POST W/snapshots", snapshot("c2", map[string]string{"b.ts": "ts/1/missing"}))
 		u.refused(api.Invalid, "POST W/items", batch(item("good"), item("dangling", edge(workspace.DependsOn, workspace.NewID()))))
 	})
@@ -48,15 +49,15 @@ func TestAnOperationIsChargedOnceAndNeverWhenItFails(t *testing.T) {
 func TestAtZeroOnlyMeteredCallsStop(t *testing.T) {
 	m := newMarket(t, dbtest.New(t), nil)
 	u, wallet := m.customer(x402.Amount(prices.Write + prices.Lens))
-	kept, lens := item("kept"), api.Gather{Task: "kept", Operation: "a"}
+	kept, lens := item("kept"), protocol.Gather{Task: "kept", Operation: "a"}
 	u.write(kept)
 	u.do("POST W/candidates", lens)
 	equal(t, "balance", u.books().Amount, 0)
 
 	for route, body := range map[string]any{
 		"POST W/items": batch(item("more")), "PATCH W/items/" + kept.ID: api.ItemPatch{Text: new("other")},
-		"POST W/search": api.Search{Query: "x"}, "POST W/candidates": api.Gather{}, "POST W/snapshots": snapshot("c1", nil),
-		"POST W/imports": api.Import{Items: []workspace.Item{item("imported")}}, "POST W/facts": api.FactBatch{},
+		"POST W/search": protocol.Search{Query: "x"}, "POST W/candidates": protocol.Gather{}, "POST W/snapshots": snapshot("c1", nil),
+		"POST W/imports": protocol.Import{Items: []workspace.Item{item("imported")}}, "POST W/facts": protocol.FactBatch{},
 	} {
 		mentions(t, u.refused(api.PaymentRequired, route, body), "`memo init --gateway "+publicURL+" --pay --usd 5`")
 	}
@@ -81,7 +82,7 @@ func TestTheCallersAccountPays(t *testing.T) {
 	m.pay(m.sign(wallet, dollar))
 	u := m.signIn(wallet, false)
 	invite := call[api.Code](u, "POST /v1/invites", api.NewCode{})
-	mate := user{world: m.world, key: call[api.Me](m.nobody(), redeem, api.Redeem{Code: invite.Secret, Name: "mate"}).Key.Secret}.in(shop)
+	mate := user{world: m.world, key: call[api.Me](m.nobody(), redeem, protocol.Redeem{Code: invite.Secret, Name: "mate"}).Key.Secret}.in(shop)
 
 	u.costs("a teammate's note", prices.Write, func() { mate.note("by a teammate") })
 	u.costs("a note as a guest", prices.Write, func() { invited.admit(u, dev).note("by a guest") })
@@ -103,7 +104,7 @@ func TestRacingCallsNeverOverdraw(t *testing.T) {
 	var racing sync.WaitGroup
 	for i := range 3 * affordable {
 		racing.Go(func() {
-			r := u.request("POST W/candidates", api.Gather{})
+			r := u.request("POST W/candidates", protocol.Gather{})
 			if i%3 > 0 {
 				r = repos[i%3-1].request("POST W/items", batch(item(fmt.Sprint("a", i)), item(fmt.Sprint("b", i))))
 			}

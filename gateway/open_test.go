@@ -16,6 +16,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 )
 
@@ -96,14 +97,14 @@ func TestRacesHaveOneWinner(t *testing.T) {
 	ann, _ := team(t)
 	code, note := ann.invite(api.NewCode{}), ann.note("first")
 
-	_, successes := race(ann.nobody(), redeem, func(int) any { return api.Redeem{Code: code.Secret, Name: "cy"} })
+	_, successes := race(ann.nobody(), redeem, func(int) any { return protocol.Redeem{Code: code.Secret, Name: "cy"} })
 	equal(t, "redemptions", successes, 1)
 	_, successes = race(ann, "PATCH W/items/"+note.ID, func(i int) any { return api.ItemPatch{Revision: 1, Text: new(fmt.Sprint(i))} })
 	equal(t, "edits", successes, 1)
 	_, successes = race(ann, "POST W/items", func(int) any { return batch(item("the same")) })
 	equal(t, "writes, and items", []int{successes, len(ann.texts())}, []int{8, 2})
 
-	bodies, _ := race(ann, "POST /v1/bindings", func(int) any { return api.Bind{Repo: dev} })
+	bodies, _ := race(ann, "POST /v1/bindings", func(int) any { return protocol.Bind{Repo: dev} })
 	id := ann.in(dev).workspace
 	equal(t, "other bindings", slices.DeleteFunc(bodies, func(body string) bool { return strings.Contains(body, id) }), nil)
 }

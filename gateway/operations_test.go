@@ -4,19 +4,20 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 func TestARepeatedWriteIsAnsweredAsTheFirstWas(t *testing.T) {
 	ann, bob := team(t)
 	twin := bob.note("Prices are in cents")
-	write := api.NewItems{Operation: "op", Items: []workspace.Item{item("Carts expire"), item("prices are in cents.")}}
-	first := call[api.Written](ann, "POST W/items", write)
+	write := protocol.NewItems{Operation: "op", Items: []workspace.Item{item("Carts expire"), item("prices are in cents.")}}
+	first := call[protocol.Written](ann, "POST W/items", write)
 	bob.patch(twin.ID, api.ItemPatch{Text: new("Prices are in pence")})
 	bob.patch(write.Items[0].ID, api.ItemPatch{Text: new("Carts never expire")})
 	ann.pipeline("moved", shop)
 
-	equal(t, "the second answer", call[api.Written](ann, "POST W/items", write), first)
+	equal(t, "the second answer", call[protocol.Written](ann, "POST W/items", write), first)
 	equal(t, "the items", ann.texts(), []string{"Carts never expire", "Prices are in pence"})
 	mentions(t, ann.refused(api.Invalid, "PATCH W/items/"+twin.ID, api.ItemPatch{Operation: "op"}), "already used")
 	bob.refused(api.Rebound, "POST W/items", write) // ids are each member's own
@@ -37,7 +38,7 @@ func TestARepeatedPatchUndoesNoLaterOne(t *testing.T) {
 
 func TestOperationsKeepNothingOfADeletedItem(t *testing.T) {
 	ann, _ := team(t)
-	write := api.NewItems{Operation: "write", Items: []workspace.Item{item("Zanzibar is the code name")}}
+	write := protocol.NewItems{Operation: "write", Items: []workspace.Item{item("Zanzibar is the code name")}}
 	id, patch := write.Items[0].ID, api.ItemPatch{Operation: "patch", Done: new(true)}
 	ann.do("POST W/items", write)
 	ann.patch(id, patch)
@@ -45,7 +46,7 @@ func TestOperationsKeepNothingOfADeletedItem(t *testing.T) {
 		gone := call[workspace.Item](ann, "DELETE W/items/"+id+"?operation=delete", nil)
 		equal(t, "the deleted item", []string{gone.ID, gone.Text}, []string{id, want})
 	}
-	equal(t, "the write again", call[api.Written](ann, "POST W/items", write).Results[0].Deleted, true)
+	equal(t, "the write again", call[protocol.Written](ann, "POST W/items", write).Results[0].Deleted, true)
 	ann.refused(api.Deleted, "PATCH W/items/"+id, patch)
 	equal(t, "on disk", ann.onDisk("zanzibar"), false)
 }
@@ -63,5 +64,5 @@ func TestADeletedItemIsToldFromAnUnknownOne(t *testing.T) {
 			bob.refused(api.NotFound, method+" W/items/"+id, "{}")
 		}
 	}
-	equal(t, "the feed", call[api.Changes](bob, "GET W/changes", nil).Changes, []api.Change{{ID: shared, Deleted: true}, {ID: withdrawn}})
+	equal(t, "the feed", call[protocol.Changes](bob, "GET W/changes", nil).Changes, []protocol.Change{{ID: shared, Deleted: true}, {ID: withdrawn}})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/payments"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // The methods here are for the operator, and need no key.
@@ -29,12 +30,12 @@ func (g *Gateway) Workspaces(ctx context.Context) ([]api.Workspace, error) {
 }
 
 // Audit returns the latest entries of the audit log, oldest first.
-func (g *Gateway) Audit(ctx context.Context, q api.AuditQuery) ([]api.AuditEntry, error) {
+func (g *Gateway) Audit(ctx context.Context, q protocol.AuditQuery) ([]protocol.AuditEntry, error) {
 	return g.store.Audit(ctx, q)
 }
 
 // Export writes an account or a workspace as JSON lines, private items included.
-func (g *Gateway) Export(ctx context.Context, h api.Holding, w io.Writer) error {
+func (g *Gateway) Export(ctx context.Context, h protocol.Holding, w io.Writer) error {
 	buffered := bufio.NewWriter(w)
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
@@ -45,7 +46,7 @@ func (g *Gateway) Export(ctx context.Context, h api.Holding, w io.Writer) error 
 }
 
 // Erase removes an account or a workspace for good. A dry run only counts.
-func (g *Gateway) Erase(ctx context.Context, h api.Holding, dryRun bool) (api.Erased, error) {
+func (g *Gateway) Erase(ctx context.Context, h protocol.Holding, dryRun bool) (protocol.Erased, error) {
 	return g.store.Erase(ctx, h, dryRun)
 }
 

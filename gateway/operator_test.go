@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // must returns a check of a call's error, which then gives its value.
@@ -28,13 +29,13 @@ func TestAMemberWhoLostEveryKeyIsReadmitted(t *testing.T) {
 	ann.note("my own", private)
 	bob.do("DELETE /v1/keys/ann", nil)
 	code := must(ann.Readmit(t.Context(), "acme", api.NewCode{Name: "Ann"}))(t)
-	ann.key = call[api.Me](ann.nobody(), redeem, api.Redeem{Code: code.Secret, Name: "someone else"}).Key.Secret
+	ann.key = call[api.Me](ann.nobody(), redeem, protocol.Redeem{Code: code.Secret, Name: "someone else"}).Key.Secret
 	equal(t, "her items", ann.texts(), []string{"my own"})
 	equal(t, "members", each(all[api.Member](ann, "/v1/members"), memberName), []string{"ann", "bob"})
 
 	code = must(ann.Readmit(t.Context(), "acme", api.NewCode{Name: ann.id}))(t)
 	bob.do("DELETE /v1/members/ann", nil)
-	mentions(t, ann.nobody().refused(api.BadCode, redeem, api.Redeem{Code: code.Secret}), "revoked")
+	mentions(t, ann.nobody().refused(api.BadCode, redeem, protocol.Redeem{Code: code.Secret}), "revoked")
 	for account, name := range map[string]string{"acme": "ann", "acne": "bob"} {
 		if _, err := ann.Readmit(t.Context(), account, api.NewCode{Name: name}); err == nil {
 			t.Errorf("%s of %s was readmitted", name, account)
@@ -56,18 +57,18 @@ func TestTheAuditLogSaysWhoDidWhat(t *testing.T) {
 	ann.do("POST /v1/pipelines", api.NewPipeline{Name: "tried", Repos: repos(shop), DryRun: true})
 	ann.pipeline("product", shop)
 	ann.do("DELETE /v1/pipelines/product", nil)
-	ann.do("POST /v1/bindings", api.Bind{Repo: dev, RenamedFrom: shop})
+	ann.do("POST /v1/bindings", protocol.Bind{Repo: dev, RenamedFrom: shop})
 	ann.do("DELETE /v1/members/bob", nil)
 
-	entries := must(ann.Audit(t.Context(), api.AuditQuery{Account: "acme"}))(t)
-	equal(t, "the log", each(entries, func(e api.AuditEntry) string { return strings.TrimSpace(e.Actor + " " + e.Action) }), []string{
+	entries := must(ann.Audit(t.Context(), protocol.AuditQuery{Account: "acme"}))(t)
+	equal(t, "the log", each(entries, func(e protocol.AuditEntry) string { return strings.TrimSpace(e.Actor + " " + e.Action) }), []string{
 		"invite.created", "ann member.added", "ann repo.bound", "invite.created", "bob member.added", "ann join.created", "gus guest.added",
 		"bob key.created", "ann key.revoked", "ann invite.created", "ann invite.revoked", "gus item.deleted", "bob bundle.published", "ann bundle.withdrawn",
 		"ann guest.removed", "ann repo.rebound", "ann repo.rebound", "ann pipeline.deleted", "ann repo.renamed", "ann member.removed",
 	})
-	equal(t, "the deletion's request", entries[11].Request, deletion.Header().Get(api.RequestHeader))
-	equal(t, "since", must(ann.Audit(t.Context(), api.AuditQuery{Since: since}))(t), entries[7:])
-	equal(t, "the latest", must(ann.Audit(t.Context(), api.AuditQuery{Limit: 2}))(t), entries[18:])
+	equal(t, "the deletion's request", entries[11].Request, deletion.Header().Get(protocol.RequestHeader))
+	equal(t, "since", must(ann.Audit(t.Context(), protocol.AuditQuery{Since: since}))(t), entries[7:])
+	equal(t, "the latest", must(ann.Audit(t.Context(), protocol.AuditQuery{Limit: 2}))(t), entries[18:])
 	equal(t, "the deleted text", ann.onDisk("secret plan"), false)
 }
 
@@ -75,7 +76,7 @@ func TestTheAuditLogSaysWhoDidWhat(t *testing.T) {
 func lived(w *world, account string) user {
 	u := w.member(account, "member of "+account).in("example.com/" + account + "/old")
 	first := u.note("first of "+account, provenBy("a.ts"))
-	u.do("POST W/items", api.NewItems{Operation: "op", Items: batch(item("second of "+account, edge("depends_on", first.ID))).Items})
+	u.do("POST W/items", protocol.NewItems{Operation: "op", Items: batch(item("second of "+account, edge("depends_on", first.ID))).Items})
 	u.note("liked by "+account, preference, private)
 	u.sync("c1", map[string]string{"a.ts": "ts/1/" + account})
 	u.report("c1", 1, "")
@@ -83,11 +84,11 @@ func lived(w *world, account string) user {
 	u.do("POST W/bundles", api.NewBundle{Publish: true})
 	u.do("POST W/join-codes", api.NewCode{Name: "friend of " + account})
 	renamed := "example.com/" + account + "/app"
-	u.do("POST /v1/bindings", api.Bind{Repo: renamed, RenamedFrom: u.repo})
+	u.do("POST /v1/bindings", protocol.Bind{Repo: renamed, RenamedFrom: u.repo})
 	return u.in(renamed)
 }
 
-func (w *world) export(h api.Holding) (kinds []string, text string) {
+func (w *world) export(h protocol.Holding) (kinds []string, text string) {
 	w.t.Helper()
 	var out bytes.Buffer
 	if err := w.Export(w.t.Context(), h, &out); err != nil {
@@ -108,7 +109,7 @@ func TestAnExportHasAllOfOneAccountAndNothingElse(t *testing.T) {
 	zebra, okapi := lived(w, "zebra"), lived(w, "okapi")
 	okapi.admit(zebra, okapi.repo).note("a visitor's note", private)
 
-	kinds, text := w.export(api.Holding{Account: "zebra"})
+	kinds, text := w.export(protocol.Holding{Account: "zebra"})
 	equal(t, "an account's kinds", kinds, []string{"export", "member", "key", "code", "saving", "audit", "item", "workspace", "bundle", "item"})
 	for _, want := range []string{"liked by zebra", "a visitor's note", `"action":"repo renamed"`} {
 		mentions(t, text, want)
@@ -116,7 +117,7 @@ func TestAnExportHasAllOfOneAccountAndNothingElse(t *testing.T) {
 	if strings.Contains(text, "of okapi") || strings.Contains(text, "memo_") {
 		t.Errorf("it has another's data, or a secret:\n%s", text)
 	}
-	kinds, _ = w.export(api.Holding{Workspace: okapi.workspace})
+	kinds, _ = w.export(protocol.Holding{Workspace: okapi.workspace})
 	equal(t, "a workspace's kinds", kinds, []string{"export", "workspace", "guest", "bundle", "item"})
 }
 
@@ -127,7 +128,7 @@ func TestErasingAWorkspaceLeavesTheRest(t *testing.T) {
 	other.note("kept")
 	for _, dryRun := range []bool{true, false} {
 		equal(t, "before", w.onDisk("first of zebra"), true)
-		equal(t, "erased", must(w.Erase(t.Context(), api.Holding{Workspace: zebra.workspace}, dryRun))(t), api.Erased{Workspaces: 1, Items: 3})
+		equal(t, "erased", must(w.Erase(t.Context(), protocol.Holding{Workspace: zebra.workspace}, dryRun))(t), protocol.Erased{Workspaces: 1, Items: 3})
 	}
 	for _, text := range []string{"first of zebra", "second of zebra", "liked by zebra", "ts/1/zebra"} {
 		equal(t, text+" on disk", w.onDisk(text), false)
@@ -147,12 +148,12 @@ func TestErasingAccountsLeavesOnlyTheRecordOfIt(t *testing.T) {
 	visitor.note("a visitor's gift")
 	visitor.do("POST W/bundles", api.NewBundle{})
 
-	equal(t, "erased", must(w.Erase(t.Context(), api.Holding{Account: "zebra"}, false))(t), api.Erased{Members: 1, Workspaces: 1, Items: 4})
+	equal(t, "erased", must(w.Erase(t.Context(), protocol.Holding{Account: "zebra"}, false))(t), protocol.Erased{Members: 1, Workspaces: 1, Items: 4})
 	zebra.refused(api.Unauthorized, "GET /v1/me", nil)
 	equal(t, "the private item on disk", w.onDisk("visitor's secret"), false)
 	equal(t, "what the host keeps", okapi.found("visitor"), []string{"a visitor's gift"})
 
-	must(w.Erase(t.Context(), api.Holding{Account: "okapi"}, false))(t)
+	must(w.Erase(t.Context(), protocol.Holding{Account: "okapi"}, false))(t)
 	equal(t, "rows left", rowCounts(w), map[string]int{"identity": 1, "audit": 2})
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -48,13 +49,13 @@ func TestACloneThatMissedTheMoveIsTold(t *testing.T) {
 
 	for target, body := range map[string]any{
 		"POST W/items": batch(item("later")), "PATCH W/items/" + note.ID: api.ItemPatch{Done: new(true)}, "DELETE W/items/" + note.ID: nil,
-		"POST W/imports": api.Import{}, "POST W/facts": api.FactBatch{}, "POST W/snapshots": snapshot("c", nil), "POST W/reports": `{"commit": "c"}`,
+		"POST W/imports": protocol.Import{}, "POST W/facts": protocol.FactBatch{}, "POST W/snapshots": snapshot("c", nil), "POST W/reports": `{"commit": "c"}`,
 	} {
 		mentions(t, bob.refused(api.Rebound, target, body), "`memo init`")
 	}
 	equal(t, "reads", bob.texts(), []string{"earlier"})
-	equal(t, "feed", *call[api.Changes](bob, "GET W/changes", nil).Binding,
-		api.Binding{Workspace: moved, Repo: shop, Pipeline: "product", Environment: "shop", Role: api.RoleMember})
+	equal(t, "feed", *call[protocol.Changes](bob, "GET W/changes", nil).Binding,
+		protocol.Binding{Workspace: moved, Repo: shop, Pipeline: "product", Environment: "shop", Role: api.RoleMember})
 	equal(t, "stamp", bob.in(shop).note("later").Environment, "shop")
 
 	gus.at(moved).refused(api.NoWorkspace, "GET W/items", nil)
@@ -163,7 +164,7 @@ func TestRandomPipelineStepsLoseNoItemAndNoWayBack(t *testing.T) {
 					m.delete(name)
 				}
 				for _, repo := range keys {
-					equal(t, repo, decode[api.Binding](t, m.send("GET /v1/bindings/current?repo="+repo, nil)).Workspace, m.current(repo))
+					equal(t, repo, decode[protocol.Binding](t, m.send("GET /v1/bindings/current?repo="+repo, nil)).Workspace, m.current(repo))
 				}
 			}
 			for id, want := range m.notes {

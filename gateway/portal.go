@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portal"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/standing"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -53,7 +53,7 @@ func (g *Gateway) portalRoutes() []*route {
 	}
 }
 
-func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err error) {
+func (g *Gateway) standings(c *call) (page protocol.Page[portalapi.Standing], err error) {
 	q := standing.Query{Text: c.params.Get("q"), Tag: c.params.Get("tag"), Place: c.params.Get("place"), Request: c.page}
 	if q.States, err = choices(c, "state", workspace.States()); err != nil {
 		return page, err
@@ -64,6 +64,6 @@ func (g *Gateway) standings(c *call) (page api.Page[portalapi.Standing], err err
 	return g.store.Standings(c.ctx, c.caller, q)
 }
 
-func (g *Gateway) servings(c *call) (api.Page[portalapi.Served], error) {
+func (g *Gateway) servings(c *call) (protocol.Page[portalapi.Served], error) {
 	return g.store.Servings(c.ctx, c.caller, c.params.Get("item"), c.page)
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -23,7 +23,7 @@ func crowded(b *testing.B, size int) (_ browser, itemID string) {
 	for first := 0; first < size; first += 2000 {
 		var items []workspace.Item
 		var reused []string
-		report := api.Report{ReportHead: api.ReportHead{Commit: "c1"}}
+		report := protocol.Report{ReportHead: protocol.ReportHead{Commit: "c1"}}
 		for i := first; i < first+2000; i++ {
 			it := item(fmt.Sprintf("note %d on topic%d", i, i%500), provenBy(file(i+first/2000)+"#f"))
 			it.Type, it.Tags, itemID = workspace.Types()[i%7], []string{fmt.Sprint("tag", i%9)}, it.ID
@@ -31,7 +31,7 @@ func crowded(b *testing.B, size int) (_ browser, itemID string) {
 			case 0:
 				it.Proof = workspace.Proof{}
 			case 1:
-				report.Verdicts = append(report.Verdicts, api.Verdict{ID: it.ID, Revision: 1, Reason: "it changed", HeldAt: "c0"})
+				report.Verdicts = append(report.Verdicts, protocol.Verdict{ID: it.ID, Revision: 1, Reason: "it changed", HeldAt: "c0"})
 			case 2:
 				reused = append(reused, it.ID)
 			}

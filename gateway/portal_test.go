@@ -18,6 +18,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -28,7 +29,7 @@ type browser struct {
 }
 
 func (u user) link() string {
-	return call[api.SignIn](u, "POST /v1/sign-ins", api.NewSignIn{Workspace: u.workspace}).Path
+	return call[api.SignIn](u, "POST /v1/sign-ins", protocol.NewSignIn{Workspace: u.workspace}).Path
 }
 
 func (u user) browser() browser {
@@ -85,8 +86,8 @@ func (u user) ticket(id string) string {
 }
 
 func (u user) verdict(id string, holds bool) {
-	u.do("POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c0ffee1"},
-		Verdicts: []api.Verdict{{ID: id, Revision: u.get(id).Revision, Holds: holds, Reason: "it changed", HeldAt: "c0"}}})
+	u.do("POST W/reports", protocol.Report{ReportHead: protocol.ReportHead{Commit: "c0ffee1"},
+		Verdicts: []protocol.Verdict{{ID: id, Revision: u.get(id).Revision, Holds: holds, Reason: "it changed", HeldAt: "c0"}}})
 }
 
 // crawl returns every page that links lead to, by its address.
@@ -124,7 +125,7 @@ func TestASignInLinkWorksOnceAndBriefly(t *testing.T) {
 
 func TestASessionEnds(t *testing.T) {
 	for name, end := range map[string]func(ann user, bob browser){
-		"with its key":    func(ann user, bob browser) { ann.do("DELETE /v1/keys/"+api.SecretID(bob.key), nil) },
+		"with its key":    func(ann user, bob browser) { ann.do("DELETE /v1/keys/"+protocol.SecretID(bob.key), nil) },
 		"with its member": func(ann user, bob browser) { ann.do("DELETE /v1/members/"+bob.id, nil) },
 		"after a week":    func(ann user, _ browser) { ann.wait(7 * 24 * time.Hour) },
 		"on signing out":  func(_ user, bob browser) { bob.post(http.StatusSeeOther, "/ui/sign-out") },
@@ -181,7 +182,7 @@ func TestEveryPageKeepsTextAsTextAndPrivateItemsPrivate(t *testing.T) {
 	bob.patch(shared.ID, api.ItemPatch{Dispute: new(markup)})
 	secret := bob.note("hush", private, provenBy("hush/hush.ts#hush"), edge(workspace.DependsOn, shared.ID))
 	bob.verdict(secret.ID, false)
-	bob.do("POST W/servings", api.Serving{Session: markup, Agent: markup, Items: served("", shared.ID, secret.ID).Items})
+	bob.do("POST W/servings", protocol.Serving{Session: markup, Agent: markup, Items: served("", shared.ID, secret.ID).Items})
 	gone := bob.note("hush again", private).ID
 	bob.do("DELETE W/items/"+gone, nil)
 	bob.do("POST /v1/keys", api.NewKey{Name: markup})
@@ -250,7 +251,7 @@ func TestAnEditKeepsPinsAndLosesNoTyping(t *testing.T) {
 	b.post(http.StatusSeeOther, "items/"+it.ID+"/edit", "revision", "2", "text", "two\r\nlines", "type", "gotcha", "tags", "a\r\n\r\nb\r\n")
 	got := ann.get(it.ID)
 	equal(t, "the item", []any{got.Text, got.Type, got.Tags, got.Pins}, []any{"two\nlines", workspace.Gotcha, []string{"a", "b"}, it.Pins})
-	equal(t, "the editor", call[api.Page[portalapi.ItemEvent]](ann, "GET W/events", nil).Items[0].Event.Member, "bob")
+	equal(t, "the editor", call[protocol.Page[portalapi.ItemEvent]](ann, "GET W/events", nil).Items[0].Event.Member, "bob")
 }
 
 func TestSettingsMakeAndRemove(t *testing.T) {
@@ -259,7 +260,7 @@ func TestSettingsMakeAndRemove(t *testing.T) {
 	made := ann
 	made.key = secret.FindString(b.post(http.StatusOK, "settings/keys", "name", "ci", "read_only", "on").Body.String())
 	equal(t, "read-only", call[api.Me](made, "GET /v1/me", nil).Key.ReadOnly, true)
-	ann.nobody().do(redeem, api.Redeem{Code: secret.FindString(b.post(http.StatusOK, "settings/invites").Body.String()), Name: "cy"})
+	ann.nobody().do(redeem, protocol.Redeem{Code: secret.FindString(b.post(http.StatusOK, "settings/invites").Body.String()), Name: "cy"})
 	mentions(t, b.post(http.StatusOK, "settings/invites", "role", "guest").Body.String(), "--join memo_join_")
 	b.post(http.StatusOK, "settings/members", "remove", "member", "id", bob.id)
 	bob.do("GET /v1/me", nil)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -14,7 +15,7 @@ func (u user) observe() string {
 	for _, target := range []string{"GET W", "GET /v1/workspaces", "GET W/items", "GET W/archive", "GET W/changes", "GET /v1/usage/summary"} {
 		seen.WriteString(encode(u.t, call[any](u, target, nil)))
 	}
-	seen.WriteString(encode(u.t, call[api.Hits](u, "POST W/search", api.Search{Query: "CANARY-1 deploys"})))
+	seen.WriteString(encode(u.t, call[protocol.Hits](u, "POST W/search", protocol.Search{Query: "CANARY-1 deploys"})))
 	seen.WriteString(encode(u.t, call[api.Bundle](u, "POST W/bundles", api.NewBundle{}).Contents))
 	return seen.String()
 }
@@ -29,7 +30,7 @@ func TestAPrivateItemIsInvisibleToEveryoneElse(t *testing.T) {
 
 	for _, other := range []user{bob, gus} {
 		other.do("POST W/servings", served("s", canary.ID))
-		other.report("c1", 1, "", api.Verdict{ID: canary.ID, Revision: 1, Holds: true})
+		other.report("c1", 1, "", protocol.Verdict{ID: canary.ID, Revision: 1, Holds: true})
 		seen := other.observe()
 		for _, trace := range []string{"CANARY", canary.ID, deleted.ID} {
 			if strings.Contains(seen, trace) {
@@ -104,7 +105,7 @@ func TestAReadOnlyKeyDoesNotReadItsMakersPrivateItems(t *testing.T) {
 	shared, canary := ann.note("CANARY-2 in a draft", private), ann.note("CANARY-1 deploys", private, func(it *workspace.Item) { it.Type = workspace.Preference })
 	ann.patch(shared.ID, api.ItemPatch{Text: new("deploys are on Fridays"), Visibility: new(workspace.Shared)})
 	ci := ann.readOnly()
-	seen := encode(t, call[any](ci, "POST W/search", api.Search{Query: "deploys"})) + encode(t, call[any](ci, "POST W/candidates", api.Gather{Standing: 9, Recent: 9}))
+	seen := encode(t, call[any](ci, "POST W/search", protocol.Search{Query: "deploys"})) + encode(t, call[any](ci, "POST W/candidates", protocol.Gather{Standing: 9, Recent: 9}))
 	for _, target := range []string{"GET W/items", "GET W/archive", "GET W/changes", "GET /v1/preferences", "GET W/standings", "GET W/events"} {
 		seen += encode(t, call[any](ci, target, nil))
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -15,7 +16,7 @@ func TestCopiesRecoverTheSameInAnyOrder(t *testing.T) {
 			return workspace.Item{ID: id, Text: text, Revision: n, Author: "ann", AuthorID: ann.id}
 		}
 		edited, deleted := workspace.NewID(), workspace.NewID()
-		copies := []api.Recovery{
+		copies := []protocol.Recovery{
 			{Items: []workspace.Item{revision(edited, "second", 2), revision(deleted, "CANARY", 1)}},
 			{Items: []workspace.Item{revision(edited, "fifth", 5)}, Deleted: []string{deleted}},
 			{Items: []workspace.Item{revision(edited, "fourth", 4)}},
@@ -24,9 +25,9 @@ func TestCopiesRecoverTheSameInAnyOrder(t *testing.T) {
 			slices.Reverse(copies)
 		}
 		for _, copied := range slices.Concat(copies, copies) {
-			call[api.Recovered](bob, "POST W/recoveries", copied)
+			call[protocol.Recovered](bob, "POST W/recoveries", copied)
 		}
-		all := call[api.Page[api.Archived]](ann, "GET W/archive", nil).Items
+		all := call[protocol.Page[protocol.Archived]](ann, "GET W/archive", nil).Items
 		var history []string
 		for _, event := range all[0].History[1:] {
 			history = append(history, event.Detail)
@@ -53,13 +54,13 @@ func TestRecoveryMergesWhatBothHistoriesChanged(t *testing.T) {
 	for _, tags := range [][]string{{"a"}, {"b"}, {"c"}, {"his"}} {
 		bob.patch(id, api.ItemPatch{Tags: &tags, Done: new(true)})
 	}
-	gus.do("POST W/recoveries", api.Recovery{Items: []workspace.Item{disputed}})
+	gus.do("POST W/recoveries", protocol.Recovery{Items: []workspace.Item{disputed}})
 	equal(t, "a guest's objection", bob.get(id).Dispute, disputed.Dispute)
 	for _, want := range []int{3, 0} {
-		equal(t, "recovered", call[api.Recovered](ann, "POST W/recoveries", api.Recovery{Items: lost}).Items, want)
+		equal(t, "recovered", call[protocol.Recovered](ann, "POST W/recoveries", protocol.Recovery{Items: lost}).Items, want)
 	}
 	for _, u := range []user{ann, bob} {
-		equal(t, "from a stale copy", call[api.Recovered](u, "POST W/recoveries", api.Recovery{Items: []workspace.Item{stale}}).Items, 0)
+		equal(t, "from a stale copy", call[protocol.Recovered](u, "POST W/recoveries", protocol.Recovery{Items: []workspace.Item{stale}}).Items, 0)
 	}
 	it := ann.get(id)
 	equal(t, "the note", []any{it.Text, it.Tags, it.Done, it.Visibility}, []any{"lost words", []string{"his", "hers"}, true, workspace.Private})
@@ -69,14 +70,14 @@ func TestRecoveryMergesWhatBothHistoriesChanged(t *testing.T) {
 func TestRecoveryAllowsNoMoreThanEditing(t *testing.T) {
 	ann, bob := team(t)
 	items := []workspace.Item{{ID: workspace.NewID(), Text: "shared"}, {ID: workspace.NewID(), Text: "hers", Visibility: workspace.Private}}
-	call[api.Written](ann, "POST W/items", api.NewItems{Items: items})
+	call[protocol.Written](ann, "POST W/items", protocol.NewItems{Items: items})
 	guest := ann.guest("gus")
 	for u, id := range map[*user]string{&guest: items[0].ID, &bob: items[1].ID} {
 		for _, author := range []string{u.id, ann.id} {
 			forged := workspace.Item{ID: id, Text: "forged", Revision: 9, Author: "ann", AuthorID: author}
-			equal(t, "recovered", call[api.Recovered](*u, "POST W/recoveries", api.Recovery{Items: []workspace.Item{forged}, Deleted: []string{id}}), api.Recovered{})
+			equal(t, "recovered", call[protocol.Recovered](*u, "POST W/recoveries", protocol.Recovery{Items: []workspace.Item{forged}, Deleted: []string{id}}), protocol.Recovered{})
 		}
-		equal(t, "the events", len(call[api.Page[api.Event]](ann, "GET W/items/"+id+"/history", nil).Items), 1)
+		equal(t, "the events", len(call[protocol.Page[api.Event]](ann, "GET W/items/"+id+"/history", nil).Items), 1)
 	}
 }
 
@@ -86,7 +87,7 @@ func TestOnlyAMembersCopyRecoversAConfirmation(t *testing.T) {
 	copied := workspace.Item{ID: workspace.NewID(), Text: "on her word", Revision: 2, Author: "gus", AuthorID: gus.id, ConfirmedBy: "ann"}
 	copied.SettleGate()
 	recoverAs := func(u user) []any {
-		call[api.Recovered](u, "POST W/recoveries", api.Recovery{Items: []workspace.Item{copied}})
+		call[protocol.Recovered](u, "POST W/recoveries", protocol.Recovery{Items: []workspace.Item{copied}})
 		it := call[workspace.Item](ann, "GET W/items/"+copied.ID, nil)
 		return []any{it.Gate, it.ConfirmedBy}
 	}

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // respond writes the result or the error, and returns the error that it wrote.
@@ -23,7 +23,7 @@ func (g *Gateway) respond(w http.ResponseWriter, result any, err error) (int, er
 			refused.Hint = cmp.Or(g.advise(err), refused.Hint)
 		}
 		status = refusal.Status(refused.Code)
-		body, _ = json.Marshal(api.ErrorBody{Error: &refused}) // strings always encode
+		body, _ = json.Marshal(protocol.ErrorBody{Error: &refused}) // strings always encode
 		if refused.RetryAfter > 0 {
 			header.Set("Retry-After", strconv.Itoa(refused.RetryAfter))
 		}
@@ -35,7 +35,7 @@ func (g *Gateway) respond(w http.ResponseWriter, result any, err error) (int, er
 	header.Set("Content-Length", strconv.Itoa(len(body)))
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set(api.ProtocolHeader, strconv.Itoa(api.Protocol))
+	header.Set(protocol.ProtocolHeader, strconv.Itoa(protocol.Protocol))
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // a caller that has gone cannot be told
 	return status, err

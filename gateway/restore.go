@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // ErrNotEmpty is Restore's refusal to overwrite a database that is in use.
@@ -20,7 +20,7 @@ var ErrNotEmpty = errors.New("already has accounts")
 // Restore fills a database from a backup, or from another gateway's database, all
 // or nothing. One of the two must be SQLite. Clients then see a new epoch. Unless
 // replace is set, the database must be unused.
-func Restore(ctx context.Context, from, to string, replace bool) (*api.Restored, error) {
+func Restore(ctx context.Context, from, to string, replace bool) (*protocol.Restored, error) {
 	source, err := store.OpenSource(ctx, from) // first, so that a wrong one leaves nothing behind
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func Restore(ctx context.Context, from, to string, replace bool) (*api.Restored,
 }
 
 // restoreOverDamage keeps the damaged file, from which other tools may read more.
-func restoreOverDamage(ctx context.Context, source *store.Store, to string) (restored *api.Restored, err error) {
+func restoreOverDamage(ctx context.Context, source *store.Store, to string) (restored *protocol.Restored, err error) {
 	path, err := filepath.EvalSymlinks(to)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func restoreOverDamage(ctx context.Context, source *store.Store, to string) (res
 		if restored, err = draft.Restore(ctx, source, true); err != nil {
 			return err
 		}
-		if restored.To, restored.SetAside = to, aside; !whole && restored.Replaced == api.ReplacedSame {
+		if restored.To, restored.SetAside = to, aside; !whole && restored.Replaced == protocol.ReplacedSame {
 			restored.Check = append(restored.Check, "Not all of the damaged database's notes could be read. "+store.CheckNotes)
 		}
 		return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -22,12 +23,12 @@ func (w *world) backUp() string {
 	return must(path, w.Backup(w.t.Context(), path))(w.t)
 }
 
-func (w *world) restore(from string) *api.Restored {
+func (w *world) restore(from string) *protocol.Restored {
 	w.t.Helper()
 	return must(gateway.Restore(w.t.Context(), from, w.db, true))(w.t)
 }
 
-func carried(r *api.Restored) map[string]int {
+func carried(r *protocol.Restored) map[string]int {
 	counts := map[string]int{}
 	for _, c := range r.Carried {
 		counts[c.Kind] = c.Count
@@ -55,14 +56,14 @@ func TestARestoreUndoesNoRemoval(t *testing.T) {
 	ann.do("DELETE W/items/"+deleted.ID, nil)
 	ann.makePrivate(hidden.ID)
 	browser.serve(browser.visit(http.MethodPost, "/ui/sign-out", nil))
-	cy := user{world: ann.world, key: call[api.Me](ann.nobody(), redeem, api.Redeem{Code: used.Secret, Name: "cy"}).Key.Secret}.in(shop)
+	cy := user{world: ann.world, key: call[api.Me](ann.nobody(), redeem, protocol.Redeem{Code: used.Secret, Name: "cy"}).Key.Secret}.in(shop)
 	laterDeleted, laterHidden := ann.note("a later password"), ann.note("a later salary")
 	ann.do("DELETE W/items/"+laterDeleted.ID, nil)
 	ann.makePrivate(laterHidden.ID)
 	ann.note("a later note")
-	must(ann.Erase(t.Context(), api.Holding{Account: "zebra"}, false))(t)
-	must(ann.Erase(t.Context(), api.Holding{Workspace: other.workspace}, false))(t)
-	log := must(ann.Audit(t.Context(), api.AuditQuery{}))(t)
+	must(ann.Erase(t.Context(), protocol.Holding{Account: "zebra"}, false))(t)
+	must(ann.Erase(t.Context(), protocol.Holding{Workspace: other.workspace}, false))(t)
+	log := must(ann.Audit(t.Context(), protocol.AuditQuery{}))(t)
 
 	restored := ann.restore(backup)
 	equal(t, "carried over", carried(restored), map[string]int{
@@ -75,18 +76,18 @@ func TestARestoreUndoesNoRemoval(t *testing.T) {
 	}
 	guest.refused(api.NoWorkspace, "GET W", nil)
 	other.refused(api.NoWorkspace, "GET W", nil)
-	mentions(t, guest.refused(api.BadCode, "POST /v1/join-codes/redeem", api.Join{Code: revoked.Secret, Repo: shop}), "revoked")
-	mentions(t, ann.nobody().refused(api.BadCode, redeem, api.Redeem{Code: used.Secret, Name: "eve"}), "already used")
+	mentions(t, guest.refused(api.BadCode, "POST /v1/join-codes/redeem", protocol.Join{Code: revoked.Secret, Repo: shop}), "revoked")
+	mentions(t, ann.nobody().refused(api.BadCode, redeem, protocol.Redeem{Code: used.Secret, Name: "eve"}), "already used")
 	guest.refused(api.NotFound, "GET /v1/bundles/"+bundle.ID, nil)
 	equal(t, "the portal's answer", browser.open("").Code, http.StatusUnauthorized)
-	equal(t, "the audit log", must(ann.Audit(t.Context(), api.AuditQuery{}))(t)[:len(log)], log)
+	equal(t, "the audit log", must(ann.Audit(t.Context(), protocol.AuditQuery{}))(t)[:len(log)], log)
 	equal(t, "a deleted note on disk", ann.onDisk("a password") || ann.onDisk("of zebra"), false)
 
 	// A copy that missed the changes cannot undo them either.
-	cy.do("POST W/recoveries", api.Recovery{Items: []workspace.Item{deleted, hidden, laterDeleted, laterHidden}})
+	cy.do("POST W/recoveries", protocol.Recovery{Items: []workspace.Item{deleted, hidden, laterDeleted, laterHidden}})
 	equal(t, "a teammate's notes", cy.texts(), []string{"an old note"})
 	equal(t, "a teammate's search", cy.found("salary"), nil)
-	equal(t, "changes in a teammate's feed", len(call[api.Changes](cy, "GET W/changes", nil).Changes), 5)
+	equal(t, "changes in a teammate's feed", len(call[protocol.Changes](cy, "GET W/changes", nil).Changes), 5)
 	equal(t, "the author's search", len(ann.found("salary")), 2)
 }
 
@@ -107,7 +108,7 @@ func TestARestoreKeepsEveryBalance(t *testing.T) {
 	equal(t, "deposits and charges", []int{carried(restored)["deposits"], carried(restored)["charges"]}, []int{2, 2})
 	old.refused(api.Unauthorized, "GET /v1/me", nil)
 	m.pay(payment)
-	recovered.do("POST W/recoveries", api.Recovery{Items: []workspace.Item{lost}})
+	recovered.do("POST W/recoveries", protocol.Recovery{Items: []workspace.Item{lost}})
 	equal(t, "balances", []api.Balance{recovered.books(), fresh.books()}, want)
 	equal(t, "notes", [][]string{recovered.texts(), fresh.texts()}, [][]string{{"paid for"}, nil})
 
@@ -146,11 +147,11 @@ func TestARestoreGivesTheLaterAccessInEitherDirection(t *testing.T) {
 					ann.send("DELETE /v1/members/"+u.id, nil)
 					ann.send("DELETE W/guests/"+u.id, nil)
 				case 3:
-					u.send("POST /v1/join-codes/redeem", api.Join{Code: call[api.Code](ann, "POST W/join-codes", api.NewCode{}).Secret, Repo: shop})
+					u.send("POST /v1/join-codes/redeem", protocol.Join{Code: call[api.Code](ann, "POST W/join-codes", api.NewCode{}).Secret, Repo: shop})
 				case 4:
-					u.send("DELETE /v1/keys/"+api.SecretID(u.key), nil)
+					u.send("DELETE /v1/keys/"+protocol.SecretID(u.key), nil)
 				case 5:
-					_, _ = ann.Erase(t.Context(), api.Holding{Account: fmt.Sprint("inc", random.IntN(2))}, false) // it may not exist
+					_, _ = ann.Erase(t.Context(), protocol.Holding{Account: fmt.Sprint("inc", random.IntN(2))}, false) // it may not exist
 				case 6:
 					notes = append(notes, ann.note(name).ID)
 				case 7:
@@ -204,7 +205,7 @@ func TestARestoreWithNothingToCarryOverSaysWhatToCheck(t *testing.T) {
 	backup := ann.backUp()
 	stranger, _ := team(t) // with the same names
 	stranger.do("DELETE /v1/members/bob", nil)
-	for want, w := range map[api.Replaced]*world{api.ReplacedNothing: newWorld(t), api.ReplacedOther: stranger.world} {
+	for want, w := range map[protocol.Replaced]*world{protocol.ReplacedNothing: newWorld(t), protocol.ReplacedOther: stranger.world} {
 		restored := w.restore(backup)
 		equal(t, "what was replaced", restored.Replaced, want)
 		equal(t, "carried over", restored.Carried, nil)
@@ -220,9 +221,9 @@ func TestARestoreWithNothingToCarryOverSaysWhatToCheck(t *testing.T) {
 func TestARestoreReadsWhatItCanOfADamagedDatabase(t *testing.T) {
 	const pageSize = 4096
 	for table, want := range map[string]struct {
-		replaced api.Replaced
+		replaced protocol.Replaced
 		advice   string
-	}{"search_postings": {api.ReplacedSame, ""}, "items": {api.ReplacedSame, "private"}, "keys": {api.ReplacedNothing, "revoked"}, "": {api.ReplacedNothing, "revoked"}} {
+	}{"search_postings": {protocol.ReplacedSame, ""}, "items": {protocol.ReplacedSame, "private"}, "keys": {protocol.ReplacedNothing, "revoked"}, "": {protocol.ReplacedNothing, "revoked"}} {
 		w := openWorld(t, dbtest.SQLite(t))
 		ann, bob := w.member("acme", "ann").in(shop), w.member("acme", "bob")
 		ann.note("kept")
@@ -247,7 +248,7 @@ func TestARestoreReadsWhatItCanOfADamagedDatabase(t *testing.T) {
 		ann.world = openWorld(t, path)
 		bob.world = ann.world
 		equal(t, "notes", ann.texts(), []string{"kept"})
-		equal(t, "bob is out", bob.send("GET /v1/me", nil).Code == http.StatusUnauthorized, want.replaced == api.ReplacedSame)
+		equal(t, "bob is out", bob.send("GET /v1/me", nil).Code == http.StatusUnauthorized, want.replaced == protocol.ReplacedSame)
 	}
 }
 

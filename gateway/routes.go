@@ -5,6 +5,7 @@ import (
 	"github.com/memo/memo/gateway/internal/openapi"
 	"github.com/memo/memo/gateway/internal/portal"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -45,7 +46,7 @@ func (g *Gateway) routeTable() []*route {
 		named("DELETE /v1/pipelines/{pipeline}", writes, "Delete a pipeline", s.DeletePipeline),
 		named("DELETE /v1/bindings/pipeline?repo", writes, "Leave a pipeline", s.LeavePipeline),
 
-		post("W/items", writes, "Write items", s.AddItems).bulk().batchOf(api.MaxBatch),
+		post("W/items", writes, "Write items", s.AddItems).bulk().batchOf(protocol.MaxBatch),
 		paged("W/items", reads, "List items", s.Items),
 		named("GET W/items/{item}", reads, "Get an item", s.Item),
 		withBody("PATCH W/items/{item}", writes, "Change an item", g.patchItem),
@@ -58,9 +59,9 @@ func (g *Gateway) routeTable() []*route {
 		post("W/reports", writes|inRepo, "Report on the default branch", s.Report).bulk(),
 		get("W/reports/latest", reads|inRepo, "Get the last reported commit", s.ReportHead),
 
-		post("W/facts", writes, "Upload facts", s.AddFacts).bulk().batchOf(api.MaxBatch),
+		post("W/facts", writes, "Upload facts", s.AddFacts).bulk().batchOf(protocol.MaxBatch),
 		post("W/facts/missing", reads, "Find missing facts", s.MissingFacts).bulk(),
-		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts).batchOf(api.MaxBatch),
+		post("W/facts/fetch", reads, "Fetch facts", s.FetchFacts).batchOf(protocol.MaxBatch),
 		post("W/snapshots", writes|inRepo, "Store a snapshot", s.AddSnapshot).bulk(),
 		bare("GET W/snapshots/latest?commit&scope", reads|inRepo, "Get the latest snapshot", g.latestSnapshot),
 		bare("GET W/snapshots/{commit}?scope", reads|inRepo, "Describe a snapshot", g.snapshotInfo),
@@ -70,10 +71,10 @@ func (g *Gateway) routeTable() []*route {
 		named("GET /v1/bundles/{bundle}", reads, "Get a bundle", s.Bundle),
 		named("DELETE /v1/bundles/{bundle}", writes, "Withdraw a bundle", s.WithdrawBundle),
 		post("W/imports", writes, "Import items", s.Import).bulk().batchOf(maxImport),
-		post("W/recoveries", writes, "Recover what a backup lacked", s.Recover).bulk().batchOf(api.MaxBatch),
+		post("W/recoveries", writes, "Recover what a backup lacked", s.Recover).bulk().batchOf(protocol.MaxBatch),
 		paged("W/archive", reads, "Export items", s.Archive),
 
-		post("W/servings", reads, "Record a serving", s.RecordServing).batchOf(api.MaxBatch),
+		post("W/servings", reads, "Record a serving", s.RecordServing).batchOf(protocol.MaxBatch),
 		paged("/v1/usage/summary", reads, "Summarize savings", s.UsageSummary),
 
 		bare("GET /v1/prices", public, "Get the prices", g.prices),
@@ -97,7 +98,7 @@ func (g *Gateway) describe(*call) (map[string]any, error) {
 	return openapi.Document(operations), nil
 }
 
-func (g *Gateway) redeem(c *call, in api.Redeem) (api.Me, error) {
+func (g *Gateway) redeem(c *call, in protocol.Redeem) (api.Me, error) {
 	return g.store.Redeem(c.ctx, g.source(c.request), in)
 }
 
@@ -109,14 +110,14 @@ func (g *Gateway) deleteItem(c *call) (*workspace.Item, error) {
 	return g.store.DeleteItem(c.ctx, c.caller, c.params.Get("item"), c.params.Get("operation"))
 }
 
-func (g *Gateway) history(c *call) (api.Page[api.Event], error) {
+func (g *Gateway) history(c *call) (protocol.Page[api.Event], error) {
 	return g.store.History(c.ctx, c.caller, c.params.Get("item"), c.page)
 }
 
-func (g *Gateway) changes(c *call) (api.Changes, error) {
+func (g *Gateway) changes(c *call) (protocol.Changes, error) {
 	after, err := c.number("after")
 	if err != nil {
-		return api.Changes{}, err
+		return protocol.Changes{}, err
 	}
 	return g.store.Changes(c.ctx, c.caller, store.FeedQuery{After: after, Epoch: c.params.Get("epoch"), Limit: c.page.Limit})
 }
@@ -125,25 +126,25 @@ func (g *Gateway) snapshotInfo(c *call) (api.SnapshotInfo, error) {
 	return g.store.SnapshotInfo(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
 }
 
-func (g *Gateway) latestSnapshot(c *call) (api.Snapshot, error) {
+func (g *Gateway) latestSnapshot(c *call) (protocol.Snapshot, error) {
 	return g.store.LatestSnapshot(c.ctx, c.caller, api.SnapshotID{Commit: c.params.Get("commit"), Scope: c.params.Get("scope")})
 }
 
 func (g *Gateway) prices(*call) (api.Terms, error) { return g.payments.Terms() }
 
-func (g *Gateway) deposit(c *call, in api.NewDeposit) (api.Deposit, error) {
+func (g *Gateway) deposit(c *call, in protocol.NewDeposit) (api.Deposit, error) {
 	return g.payments.Deposit(c.response, c.request, in)
 }
 
-func (g *Gateway) challenge(c *call, in api.NewChallenge) (api.Challenge, error) {
+func (g *Gateway) challenge(c *call, in protocol.NewChallenge) (protocol.Challenge, error) {
 	return g.payments.Challenge(c.ctx, in)
 }
 
-func (g *Gateway) walletKey(c *call, in api.WalletProof) (api.Me, error) {
+func (g *Gateway) walletKey(c *call, in protocol.WalletProof) (api.Me, error) {
 	return g.payments.Key(c.ctx, in)
 }
 
-func (g *Gateway) createSignIn(c *call, in api.NewSignIn) (api.SignIn, error) {
+func (g *Gateway) createSignIn(c *call, in protocol.NewSignIn) (api.SignIn, error) {
 	link, err := g.store.CreateSignIn(c.ctx, c.caller)
 	return api.SignIn{Path: portal.SignInPath(link.Secret, in.Workspace), Expires: link.Expires}, err
 }

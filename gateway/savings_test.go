@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 )
@@ -16,11 +17,11 @@ func (u user) savings() api.UsageSummary {
 func TestOnlyARealReuseEarnsCredit(t *testing.T) {
 	ann, bob := team(t)
 	note := ann.note("totals are cached", provenBy("a.ts#f", "a.ts#g", "b.ts"), func(it *workspace.Item) { it.Session = "own" })
-	for _, serving := range []api.Serving{
+	for _, serving := range []protocol.Serving{
 		served("", note.ID),
 		served("own", note.ID),
-		{Session: "s1", Items: []api.ServedItem{{ID: note.ID, State: workspace.Verified}}},
-		{Session: "s1", Items: []api.ServedItem{{ID: note.ID, State: workspace.Stale, OnTask: true}}},
+		{Session: "s1", Items: []protocol.ServedItem{{ID: note.ID, State: workspace.Verified}}},
+		{Session: "s1", Items: []protocol.ServedItem{{ID: note.ID, State: workspace.Stale, OnTask: true}}},
 	} {
 		ann.do("POST W/servings", serving)
 	}

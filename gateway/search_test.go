@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,13 +19,13 @@ func preference(it *workspace.Item) { it.Type = workspace.Preference }
 
 func (u user) candidates(task string) []string {
 	u.t.Helper()
-	found := call[api.Candidates](u, "POST W/candidates", api.Gather{Task: task, Standing: 10})
-	return each(found.Hits, func(h api.Hit) string { return h.Item.Text })
+	found := call[protocol.Candidates](u, "POST W/candidates", protocol.Gather{Task: task, Standing: 10})
+	return each(found.Hits, func(h protocol.Hit) string { return h.Item.Text })
 }
 
 func (u user) preferences() []string {
 	u.t.Helper()
-	return each(call[api.Preferences](u, "GET /v1/preferences", nil).Preferences, func(p api.Preference) string { return p.Item.Text })
+	return each(call[protocol.Preferences](u, "GET /v1/preferences", nil).Preferences, func(p protocol.Preference) string { return p.Item.Text })
 }
 
 func TestPreferencesFollowTheirMemberAlone(t *testing.T) {
@@ -102,7 +102,7 @@ func TestSemanticSearchAddsToKeywordsAndMayFail(t *testing.T) {
 	equal(t, "by meaning", bob.found("car"), []string{"the automobile is red"})
 
 	down.Store(true)
-	hits := call[api.Hits](bob, "POST W/search", api.Search{Query: "lunch"})
+	hits := call[protocol.Hits](bob, "POST W/search", protocol.Search{Query: "lunch"})
 	if len(hits.Hits) != 1 || !hits.KeywordsOnly {
 		t.Errorf("with the endpoint down: %+v", hits)
 	}
@@ -131,13 +131,13 @@ func TestAnItemIsFoundWhereItsSymbolHasMoved(t *testing.T) {
 	note := ann.note("rounding comes last", provenBy("cart.ts#total"))
 	at := func(path string) []int {
 		return []int{
-			len(call[api.Hits](ann, "POST W/search", api.Search{Query: "rounding", Filter: workspace.Filter{Paths: []string{path}}}).Hits),
-			len(call[api.Hits](ann, "POST W/search", api.Search{Near: map[string]float64{path + "#total": 1}}).Hits),
-			len(call[api.Page[portalapi.Standing]](ann, "GET W/standings?place="+path, nil).Items),
+			len(call[protocol.Hits](ann, "POST W/search", protocol.Search{Query: "rounding", Filter: workspace.Filter{Paths: []string{path}}}).Hits),
+			len(call[protocol.Hits](ann, "POST W/search", protocol.Search{Near: map[string]float64{path + "#total": 1}}).Hits),
+			len(call[protocol.Page[portalapi.Standing]](ann, "GET W/standings?place="+path, nil).Items),
 		}
 	}
 	report := func(where ...string) {
-		ann.do("POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c1"}, Verdicts: []api.Verdict{{ID: note.ID, Revision: 1, Holds: true, Where: where}}})
+		ann.do("POST W/reports", protocol.Report{ReportHead: protocol.ReportHead{Commit: "c1"}, Verdicts: []protocol.Verdict{{ID: note.ID, Revision: 1, Holds: true, Where: where}}})
 	}
 	for _, unusable := range [][]string{nil, {"money.ts#total", "b.ts"}, {"../money.ts#total"}} {
 		report("money.ts#total")

@@ -15,6 +15,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portal"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -32,7 +33,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	start, id := time.Now(), requestID(r)
 	g.meter.InFlight.Add(1)
 	defer g.meter.InFlight.Add(-1)
-	w.Header().Set(api.RequestHeader, id)
+	w.Header().Set(protocol.RequestHeader, id)
 	c := &call{ctx: store.WithRequest(r.Context(), id), gateway: g, id: id, request: r, response: w}
 	result, err := g.dispatch(c)
 	status, err := g.respond(w, result, err)
@@ -84,18 +85,18 @@ func checkOrigin(r *http.Request) error {
 
 // checkProtocol lets health through, which is how a client learns the version.
 func checkProtocol(r *http.Request) error {
-	sent := r.Header.Get(api.ProtocolHeader)
+	sent := r.Header.Get(protocol.ProtocolHeader)
 	if sent == "" || isProbe(r.URL.Path) {
 		return nil
 	}
 	version, err := strconv.Atoi(sent)
-	mismatch := fmt.Sprintf("the client speaks protocol %d and the gateway %d", version, api.Protocol)
+	mismatch := fmt.Sprintf("the client speaks protocol %d and the gateway %d", version, protocol.Protocol)
 	switch {
 	case err != nil:
-		return &api.Error{Code: api.Invalid, Message: "the " + api.ProtocolHeader + " header takes a whole number"}
+		return &api.Error{Code: api.Invalid, Message: "the " + protocol.ProtocolHeader + " header takes a whole number"}
 	case version < oldestProtocol:
 		return &api.Error{Code: api.UpgradeRequired, Message: mismatch, Hint: "upgrade memo on this machine"}
-	case version > api.Protocol:
+	case version > protocol.Protocol:
 		return &api.Error{Code: api.UpgradeRequired, Message: mismatch, Hint: "ask the gateway's operator to upgrade memo"}
 	}
 	return nil
@@ -122,7 +123,7 @@ func (g *Gateway) findRoute(c *call) error {
 		}
 	}
 	refuse := func(code api.ErrorCode, cause, hint string) error {
-		if c.request.Header.Get(api.ProtocolHeader) != "" { // memo's own client made the path
+		if c.request.Header.Get(protocol.ProtocolHeader) != "" { // memo's own client made the path
 			hint += "; or this memo and the gateway are different versions, so upgrade the older"
 		}
 		return &api.Error{Code: code, Message: cause, Hint: hint}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -18,7 +19,7 @@ import (
 func (u user) listed(query string) (found []portalapi.Standing) {
 	u.t.Helper()
 	for cursor := ""; ; {
-		page := call[api.Page[portalapi.Standing]](u, "GET W/standings?limit=3&"+query+"&cursor="+cursor, nil)
+		page := call[protocol.Page[portalapi.Standing]](u, "GET W/standings?limit=3&"+query+"&cursor="+cursor, nil)
 		if found, cursor = append(found, page.Items...), page.Next; cursor == "" {
 			return found
 		}
@@ -34,7 +35,7 @@ func meddle(r *rand.Rand, u user, ids []string, n int) (made string) {
 		u.send("DELETE W/items/"+some(), nil)
 	case 1, 2:
 		id := some()
-		u.send("POST W/reports", api.Report{ReportHead: api.ReportHead{Commit: "c"}, Verdicts: []api.Verdict{
+		u.send("POST W/reports", protocol.Report{ReportHead: protocol.ReportHead{Commit: "c"}, Verdicts: []protocol.Verdict{
 			{ID: id, Revision: 1, Holds: r.IntN(3) == 0, HeldAt: "b"}, {ID: id, Revision: 2, HeldAt: "b"},
 		}})
 	case 3, 4, 5:

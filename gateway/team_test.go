@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -18,12 +19,12 @@ func TestARefusedCodeSaysWhy(t *testing.T) {
 	ann, _ := team(t)
 	used, revoked, expired := ann.invite(api.NewCode{}), ann.invite(api.NewCode{}), ann.invite(api.NewCode{TTLSeconds: 60})
 	join := call[api.Code](ann, "POST W/join-codes", api.NewCode{})
-	ann.nobody().do(redeem, api.Redeem{Code: " " + used.Secret + "\n", Name: "cy"})
+	ann.nobody().do(redeem, protocol.Redeem{Code: " " + used.Secret + "\n", Name: "cy"})
 	ann.do("DELETE /v1/codes/"+revoked.ID, nil)
 	ann.wait(time.Minute)
 
 	for secret, words := range map[string]string{used.Secret: "already used", revoked.Secret: "revoked", expired.Secret: "expired", join.Secret: "--join", "memo_inv_X": "does not know"} {
-		mentions(t, ann.nobody().refused(api.BadCode, redeem, api.Redeem{Code: secret, Name: "dee"}), words)
+		mentions(t, ann.nobody().refused(api.BadCode, redeem, protocol.Redeem{Code: secret, Name: "dee"}), words)
 	}
 	join.Secret = ""
 	equal(t, "open codes", all[api.Code](ann, "/v1/codes"), []api.Code{join})
@@ -32,34 +33,34 @@ func TestARefusedCodeSaysWhy(t *testing.T) {
 func TestAFailedRedemptionDoesNotSpendTheCode(t *testing.T) {
 	ann, _ := team(t)
 	code := ann.invite(api.NewCode{}).Secret
-	ann.nobody().refused(api.Invalid, redeem, api.Redeem{Code: code})
-	ann.nobody().do(redeem, api.Redeem{Code: code, Name: "cy"})
+	ann.nobody().refused(api.Invalid, redeem, protocol.Redeem{Code: code})
+	ann.nobody().do(redeem, protocol.Redeem{Code: code, Name: "cy"})
 
-	join := api.Join{Code: call[api.Code](ann, "POST W/join-codes", api.NewCode{}).Secret, Repo: shop}
+	join := protocol.Join{Code: call[api.Code](ann, "POST W/join-codes", api.NewCode{}).Secret, Repo: shop}
 	ann.refused(api.Conflict, "POST /v1/join-codes/redeem", join)
 	ann.member("other", "gus").do("POST /v1/join-codes/redeem", join)
 }
 
 func TestANamesakeIsAnotherMember(t *testing.T) {
 	ann, _ := team(t)
-	me := call[api.Me](ann.nobody(), redeem, api.Redeem{Code: ann.invite(api.NewCode{Name: "Ann"}).Secret, Name: "ignored"})
+	me := call[api.Me](ann.nobody(), redeem, protocol.Redeem{Code: ann.invite(api.NewCode{Name: "Ann"}).Secret, Name: "ignored"})
 	equal(t, "account", me.Account, "acme")
 	equal(t, "members", each(all[api.Member](ann, "/v1/members"), memberName), []string{"ann", "bob", "Ann-2"})
 }
 
 func TestGuessingIsLimitedAcrossGateways(t *testing.T) {
 	ann, _ := team(t)
-	good := api.Redeem{Code: ann.invite(api.NewCode{}).Secret, Name: "cy"}
+	good := protocol.Redeem{Code: ann.invite(api.NewCode{}).Secret, Name: "cy"}
 	for range 10 {
-		ann.nobody().refused(api.BadCode, redeem, api.Redeem{Code: "memo_inv_GUESS"})
-		ann.refused(api.BadCode, "POST /v1/join-codes/redeem", api.Join{Code: "memo_join_GUESS", Repo: shop})
+		ann.nobody().refused(api.BadCode, redeem, protocol.Redeem{Code: "memo_inv_GUESS"})
+		ann.refused(api.BadCode, "POST /v1/join-codes/redeem", protocol.Join{Code: "memo_join_GUESS", Repo: shop})
 	}
-	ann.refused(api.RateLimited, "POST /v1/join-codes/redeem", api.Join{Code: "memo_join_GUESS", Repo: shop})
+	ann.refused(api.RateLimited, "POST /v1/join-codes/redeem", protocol.Join{Code: "memo_join_GUESS", Repo: shop})
 	second := openWorld(t, ann.db).nobody()
 	second.refused(api.RateLimited, redeem, good)
 	equal(t, "Retry-After", second.send(redeem, good).Header().Get("Retry-After"), "60")
 
-	elsewhere := second.request(redeem, api.Redeem{Code: "memo_inv_TYPO"})
+	elsewhere := second.request(redeem, protocol.Redeem{Code: "memo_inv_TYPO"})
 	elsewhere.RemoteAddr = "[2001:db8::1]:1234"
 	equal(t, "another address", errorCode(t, second.serve(elsewhere)), api.BadCode)
 	second.wait(2 * time.Minute)
@@ -75,7 +76,7 @@ func TestRemovingAMemberClosesEveryWayIn(t *testing.T) {
 
 	bob.refused(api.Unauthorized, "GET W/items", nil)
 	ci.refused(api.Unauthorized, "GET W/items", nil)
-	ann.nobody().refused(api.BadCode, redeem, api.Redeem{Code: code.Secret, Name: "bob"})
+	ann.nobody().refused(api.BadCode, redeem, protocol.Redeem{Code: code.Secret, Name: "bob"})
 	equal(t, "guests", all[api.Member](host, "W/guests"), nil)
 	equal(t, "item", ann.get(note.ID), note)
 	mentions(t, ann.refused(api.Conflict, "DELETE /v1/members/"+ann.id, nil), "last member")
@@ -137,7 +138,7 @@ func TestOnlyAMembersWordVerifiesAnItem(t *testing.T) {
 	equal(t, "by an empty proof", gus.patch(note.ID, api.ItemPatch{Proof: proof()}).Gate, workspace.GatePending)
 
 	vouched, proven := item("vouched for", confirmed, provenBy()), item("proven", confirmed, provenBy("a.ts"))
-	gus.do("POST W/imports", api.Import{Items: []workspace.Item{vouched, proven}})
+	gus.do("POST W/imports", protocol.Import{Items: []workspace.Item{vouched, proven}})
 	equal(t, "imported on a word", ann.get(vouched.ID).Gate, workspace.GatePending)
 	equal(t, "imported with evidence", ann.get(proven.ID).Gate, workspace.GateAccepted)
 	equal(t, "its confirmation", ann.get(proven.ID).ConfirmedBy, "")

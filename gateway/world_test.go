@@ -26,6 +26,7 @@ import (
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/dbtest"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -103,7 +104,7 @@ func (w *world) member(account, name string) user {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	me := call[api.Me](w.nobody(), "POST /v1/invites/redeem", api.Redeem{Code: code.Secret, Name: name})
+	me := call[api.Me](w.nobody(), "POST /v1/invites/redeem", protocol.Redeem{Code: code.Secret, Name: name})
 	return user{world: w, id: me.Member.ID, key: me.Key.Secret}
 }
 
@@ -116,7 +117,7 @@ func team(t testing.TB) (ann, bob user) {
 // in binds a repo, as init does.
 func (u user) in(repo string) user {
 	u.t.Helper()
-	u.repo, u.workspace = repo, call[api.Binding](u, "POST /v1/bindings", api.Bind{Repo: repo}).Workspace
+	u.repo, u.workspace = repo, call[protocol.Binding](u, "POST /v1/bindings", protocol.Bind{Repo: repo}).Workspace
 	return u
 }
 
@@ -130,7 +131,7 @@ func (u user) at(workspaceID string) user {
 func (u user) admit(guest user, repo string) user {
 	u.t.Helper()
 	code := call[api.Code](u, "POST W/join-codes", api.NewCode{})
-	guest.repo, guest.workspace = repo, call[api.Binding](guest, "POST /v1/join-codes/redeem", api.Join{Code: code.Secret, Repo: repo}).Workspace
+	guest.repo, guest.workspace = repo, call[protocol.Binding](guest, "POST /v1/join-codes/redeem", protocol.Join{Code: code.Secret, Repo: repo}).Workspace
 	return guest
 }
 
@@ -158,7 +159,7 @@ func (u user) request(target string, body any) *http.Request {
 		r.Header.Set("Authorization", "Bearer "+u.key)
 	}
 	if u.repo != "" {
-		r.Header.Set(api.RepoHeader, url.PathEscape(u.repo))
+		r.Header.Set(protocol.RepoHeader, url.PathEscape(u.repo))
 	}
 	if isPortalOnly(method + " " + path) {
 		return gateway.FromPortal(r)
@@ -201,7 +202,7 @@ func (u user) refused(code api.ErrorCode, target string, body any) string {
 	if got := errorCode(u.t, response); got != code {
 		u.t.Fatalf("%s: want %s, got %d %.300s", target, code, response.Code, response.Body)
 	}
-	return decode[api.ErrorBody](u.t, response).Error.Error()
+	return decode[protocol.ErrorBody](u.t, response).Error.Error()
 }
 
 // errorCode is empty for a success.
@@ -210,14 +211,14 @@ func errorCode(t testing.TB, response *httptest.ResponseRecorder) api.ErrorCode 
 	if response.Code == http.StatusOK {
 		return ""
 	}
-	return decode[api.ErrorBody](t, response).Error.Code
+	return decode[protocol.ErrorBody](t, response).Error.Code
 }
 
 // all reads every page of a list, two entries at a time.
 func all[T any](u user, path string) (entries []T) {
 	u.t.Helper()
 	for cursor := ""; ; {
-		page := call[api.Page[T]](u, "GET "+path+"?limit=2&cursor="+cursor, nil)
+		page := call[protocol.Page[T]](u, "GET "+path+"?limit=2&cursor="+cursor, nil)
 		entries = append(entries, page.Items...)
 		if cursor = page.Next; cursor == "" {
 			return entries
@@ -293,11 +294,11 @@ func edge(kind workspace.EdgeKind, to string) option {
 	return func(it *workspace.Item) { it.Edges = append(it.Edges, workspace.Edge{Kind: kind, To: to}) }
 }
 
-func batch(items ...workspace.Item) api.NewItems { return api.NewItems{Items: items} }
+func batch(items ...workspace.Item) protocol.NewItems { return protocol.NewItems{Items: items} }
 
-func (u user) write(items ...workspace.Item) []api.WriteResult {
+func (u user) write(items ...workspace.Item) []protocol.WriteResult {
 	u.t.Helper()
-	return call[api.Written](u, "POST W/items", batch(items...)).Results
+	return call[protocol.Written](u, "POST W/items", batch(items...)).Results
 }
 
 func (u user) note(text string, options ...option) workspace.Item {
@@ -325,7 +326,7 @@ func (u user) texts() []string {
 
 func (u user) found(query string) []string {
 	u.t.Helper()
-	return each(call[api.Hits](u, "POST W/search", api.Search{Query: query}).Hits, func(h api.Hit) string { return h.Item.Text })
+	return each(call[protocol.Hits](u, "POST W/search", protocol.Search{Query: query}).Hits, func(h protocol.Hit) string { return h.Item.Text })
 }
 
 func (u user) actions(id string) []string {
@@ -370,24 +371,24 @@ func (w *world) follow(copied *world) *world {
 	return copied
 }
 
-func snapshot(commit string, keys map[string]string) api.Snapshot {
-	s := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: "all"}}
+func snapshot(commit string, keys map[string]string) protocol.Snapshot {
+	s := protocol.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: "all"}}
 	for _, path := range slices.Sorted(maps.Keys(keys)) {
-		s.Files = append(s.Files, api.SnapshotFile{Path: path, Key: keys[path]})
+		s.Files = append(s.Files, protocol.SnapshotFile{Path: path, Key: keys[path]})
 	}
 	return s
 }
 
 func (u user) missing(keys ...string) []string {
 	u.t.Helper()
-	return call[api.FactKeys](u, "POST W/facts/missing", api.FactKeys{Keys: keys}).Keys
+	return call[protocol.FactKeys](u, "POST W/facts/missing", protocol.FactKeys{Keys: keys}).Keys
 }
 
 func (u user) upload(keys ...string) {
 	u.t.Helper()
-	for chunk := range slices.Chunk(keys, api.MaxBatch) {
-		u.do("POST W/facts", api.FactBatch{Facts: each(chunk, func(key string) api.Fact {
-			return api.Fact{Key: key, Data: bytes.Repeat([]byte(key), 2000/len(key)), Symbols: 2}
+	for chunk := range slices.Chunk(keys, protocol.MaxBatch) {
+		u.do("POST W/facts", protocol.FactBatch{Facts: each(chunk, func(key string) protocol.Fact {
+			return protocol.Fact{Key: key, Data: bytes.Repeat([]byte(key), 2000/len(key)), Symbols: 2}
 		})})
 	}
 }
@@ -399,9 +400,9 @@ func (u user) sync(commit string, keys map[string]string) api.SnapshotInfo {
 	return call[api.SnapshotInfo](u, "POST W/snapshots", snapshot(commit, keys))
 }
 
-func served(session string, ids ...string) api.Serving {
-	return api.Serving{Session: session, Items: each(ids, func(id string) api.ServedItem {
-		return api.ServedItem{ID: id, State: workspace.Verified, OnTask: true}
+func served(session string, ids ...string) protocol.Serving {
+	return protocol.Serving{Session: session, Items: each(ids, func(id string) protocol.ServedItem {
+		return protocol.ServedItem{ID: id, State: workspace.Verified, OnTask: true}
 	})}
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // A writer makes up notes and queries from runs of a corpus's comments, so that
@@ -118,7 +118,7 @@ func searcher(box *sandbox.Box) func(text string) {
 	return func(text string) {
 		g := must.Get(gateway.Open(ctx, options))
 		defer g.Close()
-		body := strings.NewReader(must.JSON(api.Search{Query: text, Limit: 10}))
+		body := strings.NewReader(must.JSON(protocol.Search{Query: text, Limit: 10}))
 		r, response := httptest.NewRequest(http.MethodPost, "/v1/workspaces/"+status.Workspace+"/search", body), httptest.NewRecorder()
 		r.Header.Set("Authorization", "Bearer "+key)
 		r.Header.Set("Content-Type", "application/json")

@@ -12,6 +12,7 @@ import (
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -43,7 +44,7 @@ func (a *agent) call(ctx context.Context, method, path string, in, out any) {
 	request := must.Get(http.NewRequestWithContext(ctx, method, a.url+path, bytes.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+a.key)
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(api.RepoHeader, url.PathEscape(a.repo))
+	request.Header.Set(protocol.RepoHeader, url.PathEscape(a.repo))
 	response, err := a.client.Do(request)
 	must.Do(err)
 	defer response.Body.Close()
@@ -56,7 +57,7 @@ func (a *agent) call(ctx context.Context, method, path string, in, out any) {
 
 func (a *agent) writeNote(ctx context.Context) {
 	a.written++
-	a.call(ctx, http.MethodPost, "items", api.NewItems{Operation: workspace.NewID(), Items: []workspace.Item{a.note(a.session)}}, nil)
+	a.call(ctx, http.MethodPost, "items", protocol.NewItems{Operation: workspace.NewID(), Items: []workspace.Item{a.note(a.session)}}, nil)
 }
 
 // readLens gathers candidates, and reports the first as served.
@@ -65,12 +66,12 @@ func (a *agent) readLens(ctx context.Context) {
 	var found struct {
 		Hits []struct{ Item struct{ ID string } }
 	}
-	gather := api.Gather{Task: a.task(), Matches: matches, Standing: standing, Near: map[string]float64{a.file(): 1, a.file(): 0.5}}
+	gather := protocol.Gather{Task: a.task(), Matches: matches, Standing: standing, Near: map[string]float64{a.file(): 1, a.file(): 0.5}}
 	a.call(ctx, http.MethodPost, "candidates", gather, &found)
 	must.Hold(len(found.Hits) >= served, "a lens had only %d candidates", len(found.Hits))
-	serving := api.Serving{Session: a.session}
+	serving := protocol.Serving{Session: a.session}
 	for _, hit := range found.Hits[:served] {
-		serving.Items = append(serving.Items, api.ServedItem{ID: hit.Item.ID, State: workspace.Verified, OnTask: true})
+		serving.Items = append(serving.Items, protocol.ServedItem{ID: hit.Item.ID, State: workspace.Verified, OnTask: true})
 	}
 	a.call(ctx, http.MethodPost, "servings", serving, nil)
 }

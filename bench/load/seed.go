@@ -12,6 +12,7 @@ import (
 	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -65,13 +66,13 @@ func (b *bench) seed(ctx context.Context, s stores) (t team) {
 // join makes the agent a new member of an account, and writes the items.
 func (a *agent) join(ctx context.Context, code api.Code, items []workspace.Item) {
 	var me api.Me
-	a.call(ctx, http.MethodPost, "/v1/invites/redeem", api.Redeem{Code: code.Secret, Name: a.session}, &me)
+	a.call(ctx, http.MethodPost, "/v1/invites/redeem", protocol.Redeem{Code: code.Secret, Name: a.session}, &me)
 	a.key = me.Key.Secret
-	var binding api.Binding
-	a.call(ctx, http.MethodPost, "/v1/bindings", api.Bind{Repo: a.repo}, &binding)
+	var binding protocol.Binding
+	a.call(ctx, http.MethodPost, "/v1/bindings", protocol.Bind{Repo: a.repo}, &binding)
 	a.workspace = binding.Workspace
-	for batch := range slices.Chunk(items, api.MaxBatch) {
-		a.call(ctx, http.MethodPost, "items", api.NewItems{Items: batch}, nil)
+	for batch := range slices.Chunk(items, protocol.MaxBatch) {
+		a.call(ctx, http.MethodPost, "items", protocol.NewItems{Items: batch}, nil)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func gatewayBackupCommand() *cli.Command {
@@ -69,7 +69,7 @@ func gatewayMoveCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			if restored.Replaced == api.ReplacedNothing { // the source is the latest there is
+			if restored.Replaced == protocol.ReplacedNothing { // the source is the latest there is
 				restored.Check = []string{}
 			}
 			return reportRestore(c, "Copied", restored)
@@ -81,7 +81,7 @@ func replaceFlag() cli.Flag {
 	return boolFlag("replace", "fill a database that is in use, keeping its payments, members and removals")
 }
 
-func restoreDatabase(c *cli.Context, from, to string) (*api.Restored, error) {
+func restoreDatabase(c *cli.Context, from, to string) (*protocol.Restored, error) {
 	restored, err := gateway.Restore(c.Context, from, to, c.Bool("replace"))
 	if errors.Is(err, gateway.ErrNotEmpty) {
 		return nil, fmt.Errorf("%w; choose an empty database, or pass --replace", err)
@@ -91,7 +91,7 @@ func restoreDatabase(c *cli.Context, from, to string) (*api.Restored, error) {
 	return restored, nil
 }
 
-func reportRestore(c *cli.Context, verb string, r *api.Restored) error {
+func reportRestore(c *cli.Context, verb string, r *protocol.Restored) error {
 	const mostNames = 10
 	return report(c, r, func() {
 		say("%s %s to %s", verb, r.From, r.To)
@@ -100,7 +100,7 @@ func reportRestore(c *cli.Context, verb string, r *api.Restored) error {
 		}
 		if len(r.Carried) > 0 {
 			say("Carried over from the database that was replaced:")
-		} else if r.Replaced == api.ReplacedSame {
+		} else if r.Replaced == protocol.ReplacedSame {
 			say("The database that was replaced had nothing to carry over.")
 		}
 		for _, carried := range r.Carried {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/textfmt"
 )
 
@@ -56,14 +57,14 @@ func runGatewayAudit(c *cli.Context, g *gateway.Gateway) error {
 	if err != nil {
 		return err
 	}
-	entries, err := g.Audit(c.Context, api.AuditQuery{Account: c.String("account"), Since: since, Limit: c.Int("limit")})
+	entries, err := g.Audit(c.Context, protocol.AuditQuery{Account: c.String("account"), Since: since, Limit: c.Int("limit")})
 	if err != nil {
 		return err
 	}
 	return report(c, entries, func() {
-		listing[api.AuditEntry]{
+		listing[protocol.AuditEntry]{
 			columns: []string{"TIME", "ACCOUNT", "WHO", "ACTION", "WORKSPACE", "SUBJECT"}, none: "The audit log has no such entries.",
-			rows: func(e api.AuditEntry) [][]string {
+			rows: func(e protocol.AuditEntry) [][]string {
 				return [][]string{{e.Time.Format(time.RFC3339), e.Account, cmp.Or(e.Actor, "(operator)"), e.Action, e.Workspace, e.Subject}}
 			},
 		}.show(entries)
@@ -74,8 +75,8 @@ func holdingFlags() []cli.Flag {
 	return []cli.Flag{dbFlag(), stringFlag("account", "the account `NAME`, with all its workspaces"), stringFlag("workspace", "only the workspace `ID`")}
 }
 
-func holdingFrom(c *cli.Context) (api.Holding, error) {
-	h := api.Holding{Account: c.String("account"), Workspace: c.String("workspace")}
+func holdingFrom(c *cli.Context) (protocol.Holding, error) {
+	h := protocol.Holding{Account: c.String("account"), Workspace: c.String("workspace")}
 	if (h.Account == "") == (h.Workspace == "") {
 		return h, usagef(c, "give one of --account NAME and --workspace ID")
 	}
@@ -134,7 +135,7 @@ func runGatewayErase(c *cli.Context, g *gateway.Gateway) error {
 	return report(c, erased, func() { say("Erased %s", describeErased(erased)) })
 }
 
-func describeErased(e api.Erased) string {
+func describeErased(e protocol.Erased) string {
 	text := textfmt.Count(e.Members, "member") + ", " + textfmt.Count(e.Workspaces, "workspace") + " and " + textfmt.Count(e.Items, "note")
 	if e.Balance > 0 {
 		text += ", with an unspent balance of " + usd(e.Balance)

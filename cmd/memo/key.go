@@ -5,6 +5,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func keyCommand() *cli.Command {
@@ -70,7 +71,7 @@ func runKeyRevoke(c *cli.Context, memo *client.Client) error {
 	if err != nil {
 		return err
 	}
-	if mayName(ref, me.Key.ID, me.Key.Name) || api.SecretID(ref) == me.Key.ID {
+	if mayName(ref, me.Key.ID, me.Key.Name) || protocol.SecretID(ref) == me.Key.ID {
 		if err := confirmLockout(c.Context, "That is the key that you are using."); err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/gateway"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // upgraded is Ann, with the folder that the release left her, less its outbox. She is
@@ -35,7 +35,7 @@ func upgraded(t *testing.T, recorded string) person {
 func exported(p person, export string) map[string]any {
 	notes := map[string]any{}
 	for _, line := range strings.Split(strings.TrimSpace(export), "\n")[1:] {
-		var note api.Archived
+		var note protocol.Archived
 		var plain any
 		p.must(json.Unmarshal([]byte(line), &note))
 		p.must(json.Unmarshal([]byte(line), &plain))
@@ -132,7 +132,7 @@ func TestTheFirstReleasesExportImportsWhole(t *testing.T) {
 	ann.feed(sample, "import", "-")
 	export := ann.run("export")
 	for _, line := range strings.Split(strings.TrimSpace(sample), "\n")[1:] {
-		var note api.Archived
+		var note protocol.Archived
 		ann.must(json.Unmarshal([]byte(line), &note))
 		text, _ := json.Marshal(note.Item.Text)
 		ann.has(export, string(text))

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -21,6 +20,7 @@ type compiledModule struct {
 	files    *token.FileSet
 	importer types.Importer
 	public   []*types.Package
+	apiError types.Object
 	sources  []string // of this command
 }
 
@@ -50,6 +50,13 @@ func loadModule(t *testing.T) compiledModule {
 		}
 		m.public = append(m.public, p)
 	}
+	for _, path := range []string{"workspace", "gateway/api"} { // in full, for their constants
+		p, err := m.importer.Import(modulePath + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m.apiError = p.Scope().Lookup("Error")
+	}
 	return m
 }
 
@@ -64,13 +71,9 @@ func goList(t *testing.T, args ...string) []byte {
 	return out
 }
 
-// promisedPackages are the Go API, and the two packages whose types it shows throughout.
-// Any other type counts only if one of these shows it.
-var promisedPackages = []string{"client", "harness/runner", "workspace", "gateway/api"}
-
-func isPublicPath(path string) bool {
-	return slices.Contains(promisedPackages, strings.TrimPrefix(path, modulePath))
-}
+// promisedPackages are the Go API. Another package's type counts only if one of these
+// shows it, and its constants then count too.
+var promisedPackages = []string{"client", "harness/runner"}
 
 // goSurface spells declarations without what their users cannot depend on: the
 // names of parameters, and where an internal type lives.
@@ -108,10 +111,12 @@ func isOurs(o types.Object) bool {
 }
 
 func isHidden(o types.Object) bool {
-	return isOurs(o) && (!o.Exported() || !isPublicPath(o.Pkg().Path()))
+	return isOurs(o) && (!o.Exported() || strings.Contains(o.Pkg().Path(), "/internal/"))
 }
 
-func (m compiledModule) exported(*testing.T) surface {
+func (m compiledModule) exported(*testing.T) surface { return m.promised().surface }
+
+func (m compiledModule) promised() goSurface {
 	g := m.newGoSurface()
 	for _, p := range m.public {
 		g.add("%s package %s", p.Name(), strings.TrimPrefix(p.Path(), modulePath))
@@ -119,11 +124,7 @@ func (m compiledModule) exported(*testing.T) surface {
 	for _, object := range m.exportedObjects() {
 		switch name := object.Pkg().Name() + "." + object.Name(); o := object.(type) {
 		case *types.Const:
-			value := "" // a limit or a version may rise
-			if o.Val().Kind() == constant.String {
-				value = "= " + o.Val().ExactString()
-			}
-			g.add("%s const %s %s", name, g.spell(o.Type()), value)
+			g.addConstant(o)
 		case *types.Var:
 			g.add("%s var %s", name, g.spell(o.Type()))
 		case *types.Func:
@@ -134,7 +135,16 @@ func (m compiledModule) exported(*testing.T) surface {
 			}
 		}
 	}
-	return g.surface
+	g.spell(m.apiError.Type()) // which the SDK returns as an error
+	return g
+}
+
+func (g goSurface) addConstant(c *types.Const) {
+	value := "" // a limit or a version may rise
+	if c.Val().Kind() == constant.String {
+		value = "= " + c.Val().ExactString()
+	}
+	g.add("%s.%s const %s %s", c.Pkg().Name(), c.Name(), g.spell(c.Type()), value)
 }
 
 // spell also lists each of the project's types that it meets, since a caller can use
@@ -146,6 +156,7 @@ func (g goSurface) spell(t types.Type) string {
 		if isOurs(t.Obj()) && !g.visited[t.Obj()] {
 			g.visited[t.Obj()] = true
 			g.addType(name, t.Origin())
+			g.addConstantsOf(t)
 		}
 		var arguments []string
 		for argument := range t.TypeArgs().Types() {
@@ -166,6 +177,15 @@ func (g goSurface) spell(t types.Type) string {
 		return text
 	default:
 		return types.TypeString(t, (*types.Package).Name)
+	}
+}
+
+func (g goSurface) addConstantsOf(t *types.Named) {
+	scope := t.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		if c, ok := scope.Lookup(name).(*types.Const); ok && !isHidden(c) && types.Identical(c.Type(), t) {
+			g.addConstant(c)
+		}
 	}
 }
 

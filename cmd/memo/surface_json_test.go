@@ -43,7 +43,8 @@ func (m compiledModule) printedJSON(t *testing.T) surface {
 			}
 		}
 	}
-	g := m.newGoSurface()
+	g := m.promised() // whose types are listed by name alone
+	g.surface = surface{}
 	for _, command := range commands() {
 		if command.Hidden {
 			continue
@@ -147,7 +148,7 @@ func (g goSurface) addValue(path string, t types.Type, arguments []types.Type) {
 	if t = pointee(t); t.String() == "fmt.Stringer" {
 		return // says nothing of the JSON
 	}
-	if named, ok := t.(*types.Named); ok && (!isHidden(named.Obj()) || g.aliases[named.Obj()] != nil) {
+	if named, ok := t.(*types.Named); ok && (!isOurs(named.Obj()) || g.visited[named.Obj()]) {
 		g.add("%s %s", strings.TrimSpace(path), g.nameOf(named.Obj()))
 		return
 	}

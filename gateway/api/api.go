@@ -1,10 +1,9 @@
-// Package api holds the wire types of the gateway's HTTP API. Each request type
-// names its route; W stands for /v1/workspaces/{workspace}.
+// Package api holds the gateway's errors, and those of its types that package client
+// takes or returns. Each request type names its route; W stands for
+// /v1/workspaces/{workspace}.
 //
-// The types that package client takes or returns are for users, as is the JSON of
-// them all. Structs gain fields and errors gain codes, so name the fields in a
-// literal, and ignore what you do not know in an answer. The functions and methods
-// that hold rules are for memo's other folders.
+// Structs gain fields and errors gain codes, so name the fields in a literal, and
+// ignore what you do not know in an answer.
 package api
 
 import (
@@ -12,47 +11,6 @@ import (
 
 	"github.com/memo/memo/internal/problem"
 )
-
-// Protocol is the version of the API that this build speaks.
-const Protocol = 1
-
-// Request headers. A key travels as "Authorization: Bearer KEY".
-const (
-	// ProtocolHeader carries the client's Protocol. Without it the gateway
-	// assumes its own.
-	ProtocolHeader = "Memo-Protocol"
-	// RepoHeader carries the URL-escaped key of the repo that the caller works
-	// in. The gateway stamps new items with it, and refuses writes to a
-	// workspace that the repo has left.
-	RepoHeader = "Memo-Repo"
-	// RequestHeader carries the id that the log and the audit log give a request.
-	// It is on every answer, and a proxy may choose it.
-	RequestHeader = "X-Request-Id"
-)
-
-// MaxBatch is the most facts, fact keys to fetch, or new items in one call.
-const MaxBatch = 3000
-
-// Health answers GET /healthz, and GET /readyz while the gateway can serve.
-type Health struct {
-	Status   string `json:"status"`
-	Protocol int    `json:"protocol"`
-}
-
-// Page is one page of a list. Pass Next as the query parameter "cursor" for the
-// following page, and "limit" to size it.
-type Page[T any] struct {
-	Items []T    `json:"items"`
-	Next  string `json:"next,omitempty"`
-}
-
-// Empty answers a call that has nothing to say.
-type Empty struct{}
-
-// ErrorBody is the body of every response with a status of 400 or more.
-type ErrorBody struct {
-	Error *Error `json:"error"`
-}
 
 // Error is a refusal or a failure. Code is stable; the words are not.
 type Error struct {

@@ -20,12 +20,6 @@ type Terms struct {
 	Prices     Prices `json:"prices_micro_usd"`
 }
 
-// NewDeposit is the body of POST /v1/deposits, an x402 resource that needs no
-// key. Once paid, it answers with a [Deposit].
-type NewDeposit struct {
-	USD string `json:"usd"` // as in "5" or "0.25"
-}
-
 // Deposit is a payment to a wallet's account.
 type Deposit struct {
 	ID          string       `json:"id"`
@@ -49,29 +43,6 @@ const (
 	DepositSettled DepositState = "settled" // and credited
 	DepositFailed  DepositState = "failed"
 )
-
-// NewChallenge is the body of POST /v1/wallet/challenges, which needs no key and
-// answers with a [Challenge].
-type NewChallenge struct {
-	Gateway string `json:"gateway"` // the URL that the caller reaches it by
-	Wallet  string `json:"wallet"`
-}
-
-// Challenge is for a wallet to sign, once.
-type Challenge struct {
-	Challenge string    `json:"challenge"`
-	Expires   time.Time `json:"expires"`
-}
-
-// WalletProof is the body of POST /v1/wallet/keys, which needs no key and answers
-// with [Me], whose key has its secret.
-type WalletProof struct {
-	NewChallenge
-	Challenge string `json:"challenge"`
-	Recover   bool   `json:"recover,omitempty"` // revoke the holder's other keys
-	Signature string `json:"signature"`
-	Name      string `json:"name,omitempty"` // the holder's, for a first key
-}
 
 // Balance answers GET /v1/balance. The rest is zero unless the account is metered.
 type Balance struct {

@@ -1,24 +1,11 @@
 package api
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"reflect"
 	"time"
-)
 
-// How each kind of secret starts.
-const (
-	KeyPrefix    = "memo_key_"
-	InvitePrefix = "memo_inv_"
-	JoinPrefix   = "memo_join_"
+	"github.com/memo/memo/workspace"
 )
-
-// SecretID returns the id of a key or a code, so that whoever finds one leaked
-// can revoke it.
-func SecretID(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:8])
-}
 
 // Me answers GET /v1/me.
 type Me struct {
@@ -36,13 +23,6 @@ type Member struct {
 	Name    string    `json:"name"`
 	Account string    `json:"account"`
 	Joined  time.Time `json:"joined"`
-}
-
-// Redeem is the body of POST /v1/invites/redeem, which needs no key and answers
-// with [Me], whose key has its secret.
-type Redeem struct {
-	Code string `json:"code"`
-	Name string `json:"name"` // the new member's, unless the invite names them
 }
 
 // Key is a member's credential. GET /v1/keys lists the account's, and
@@ -80,18 +60,6 @@ type NewCode struct {
 	TTLSeconds int64  `json:"ttl_seconds,omitempty"` // seven days if zero
 }
 
-// Join is the body of POST /v1/join-codes/redeem, which makes the caller a guest and answers
-// with a [Binding].
-type Join struct {
-	Code string `json:"code"`
-	Repo string `json:"repo"`
-}
-
-// NewSignIn is the body of POST /v1/sign-ins, which answers with a [SignIn].
-type NewSignIn struct {
-	Workspace string `json:"workspace,omitempty"` // the one to open first
-}
-
 // SignIn is a single-use link to the portal. The browser that opens it acts as
 // the caller's key.
 type SignIn struct {
@@ -99,16 +67,42 @@ type SignIn struct {
 	Expires time.Time `json:"expires"`
 }
 
-// AuditEntry is a line of the audit log. It never has a secret or an item's text.
-// GET /v1/audit lists the account's, latest first.
-type AuditEntry struct {
-	Time      time.Time `json:"time"`
-	Account   string    `json:"account,omitempty"` // the one that owns what changed
-	Workspace string    `json:"workspace,omitempty"`
-	Actor     string    `json:"actor,omitempty"` // a member's name; empty for the operator
-	ActorID   string    `json:"actor_id,omitempty"`
-	Key       string    `json:"key_id,omitempty"` // the actor's
-	Action    string    `json:"action"`           // such as "key.revoked"
-	Subject   string    `json:"subject,omitempty"`
-	Request   string    `json:"request_id,omitempty"`
+// Role is what a caller may do in a workspace.
+type Role string
+
+// The roles. A read-only key narrows either to reading.
+const (
+	RoleMember Role = "member" // of the owning account
+	RoleGuest  Role = "guest"  // by join code
+)
+
+// Permit returns the gateway's refusal, if any, of a patch by someone in this
+// role. A nil patch is a deletion.
+func (r Role) Permit(memberID string, it *workspace.Item, p *ItemPatch) error {
+	own, guest := it.AuthorID == memberID, r != RoleMember
+	switch {
+	case guest && !own && (p == nil || !p.onlyDisputes()):
+		return &Error{Code: Forbidden, Message: "a guest may change only their own notes", Hint: "dispute it, or write one that supersedes it"}
+	case p == nil:
+		return nil
+	case guest && p.Dispute != nil && it.Dispute != nil && it.Dispute.ByID != memberID:
+		return &Error{Code: Forbidden, Message: "it is already disputed by " + it.Dispute.By, Hint: "only they or a member can withdraw or replace the objection"}
+	case !own && p.Visibility != nil && *p.Visibility != it.Visibility:
+		return &Error{Code: Forbidden, Message: "only its author can make a note private", Hint: "delete it, or ask " + it.Author}
+	case p.Confirm != nil && *p.Confirm:
+		return r.PermitConfirming()
+	}
+	return nil
+}
+
+// PermitConfirming refuses a guest, whose word verifies nothing.
+func (r Role) PermitConfirming() error {
+	if r == RoleMember {
+		return nil
+	}
+	return &Error{Code: Forbidden, Message: "a guest cannot confirm a note", Hint: "leave it for a member to confirm, or give it evidence"}
+}
+
+func (p *ItemPatch) onlyDisputes() bool {
+	return reflect.DeepEqual(*p, ItemPatch{Revision: p.Revision, Dispute: p.Dispute, Agent: p.Agent, Operation: p.Operation})
 }

@@ -2,24 +2,7 @@ package api
 
 import (
 	"time"
-
-	"github.com/memo/memo/workspace"
 )
-
-// Serving is the body of POST W/servings: the items that one lens held. The task
-// itself is not sent.
-type Serving struct {
-	Session string       `json:"session,omitempty"`
-	Agent   string       `json:"agent,omitempty"`
-	Items   []ServedItem `json:"items"`
-}
-
-// ServedItem is one entry of a lens.
-type ServedItem struct {
-	ID     string          `json:"id"`
-	State  workspace.State `json:"state"`
-	OnTask bool            `json:"on_task"` // it was chosen because it matched a task
-}
 
 // UsageSummary answers GET /v1/usage/summary: the output tokens that reuse is
 // estimated to have saved the caller, over all their workspaces. Sessions are

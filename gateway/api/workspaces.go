@@ -2,29 +2,6 @@ package api
 
 import "time"
 
-// Binding says which workspace a repo uses. It answers GET /v1/bindings/current?repo=KEY.
-type Binding struct {
-	Workspace   string `json:"workspace"`
-	Repo        string `json:"repo"` // the current key, if the repo was renamed
-	Pipeline    string `json:"pipeline"`
-	Environment string `json:"environment"`
-	Role        Role   `json:"role"`
-	// Deserted is set for a guest once the members have moved every repo to another workspace.
-	Deserted bool `json:"deserted,omitempty"`
-}
-
-// Bind is the body of POST /v1/bindings, which answers with the repo's
-// [Binding], making a workspace if it has none.
-type Bind struct {
-	Repo string `json:"repo"`
-	// RenamedFrom is the repo's former key. The new key takes over its binding,
-	// items and graph, and the former one remains an alias.
-	RenamedFrom string `json:"renamed_from,omitempty"`
-	// Aliases are up to four more keys of the repo. Those that are free lead to it
-	// from now on.
-	Aliases []string `json:"aliases,omitempty"`
-}
-
 // Workspace answers GET W. GET /v1/workspaces lists all that the caller may
 // read, those that no repo uses any more included.
 type Workspace struct {

@@ -25,6 +25,9 @@ var mayImport = map[string][]string{
 	"internal":  {},
 }
 
+// protocol is the one package of internal that may import folders: its bodies hold notes.
+const protocol = "internal/protocol"
+
 // mustNotImport keeps the pure folders pure, and cgo out of the gateway.
 var mustNotImport = map[string][]string{
 	"codegraph": {"net", "net/http", "database/sql", "os/exec"},
@@ -43,6 +46,13 @@ func TestFoldersImportOnlyWhatTheyMay(t *testing.T) {
 			for _, path := range paths {
 				inside, ours := strings.CutPrefix(path, module)
 				other, _, _ := strings.Cut(inside, "/")
+				allowed := allowed
+				if strings.HasPrefix(file, protocol+"/") {
+					allowed = []string{"workspace", "gateway"}
+				}
+				if inside == protocol {
+					other = "gateway"
+				}
 				if ours && other != folder && other != "internal" && !slices.Contains(allowed, other) || slices.Contains(mustNotImport[folder], path) {
 					t.Errorf("%s imports %s", file, path)
 				}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -121,7 +121,7 @@ func TestATeammatesPinsAreCheckedAgain(t *testing.T) {
 	} {
 		forged := workspace.Item{ID: workspace.NewID(), Text: "About " + evidence, Proof: honest.Proof}
 		forged.Evidence, forged.Pins[0].Commit = []string{evidence}, ann.memo.Head()
-		ann.post("/items", api.NewItems{Items: []workspace.Item{forged}})
+		ann.post("/items", protocol.NewItems{Items: []workspace.Item{forged}})
 		ann.sees(forged.ID, state)
 	}
 }
@@ -221,7 +221,7 @@ func TestPinsOfOtherVersionsGiveHonestStates(t *testing.T) {
 		it := workspace.Item{ID: workspace.NewID(), Proof: ann.sees(ann.note(taxRound), "verified").Proof}
 		it.Text = "About " + it.ID
 		alter(&it.Pins[0])
-		ann.post("/items", api.NewItems{Items: []workspace.Item{it}})
+		ann.post("/items", protocol.NewItems{Items: []workspace.Item{it}})
 		return it.ID
 	}
 	newer := pinned(func(pin *workspace.Pin) { pin.Version++ })

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -282,7 +282,7 @@ func TestAnOlderPinGetsItsFootprintFromItsCommit(t *testing.T) {
 	older := func(commit string) string {
 		it := workspace.Item{ID: workspace.NewID(), Proof: ann.finds(ann.note(upload), "verified").Proof}
 		it.Text, it.Pins[0].Commit, it.Pins[0].Footprint = "Known at "+commit, commit, workspace.Footprint{}
-		ann.post("/items", api.NewItems{Items: []workspace.Item{it}})
+		ann.post("/items", protocol.NewItems{Items: []workspace.Item{it}})
 		return it.ID
 	}
 	known, unknown := older(ann.memo.Head()), older(strings.Repeat("a", 40))

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // post calls the gateway as the member, past the client and its checks.
@@ -19,7 +19,7 @@ func (m *member) post(route string, body any) {
 	request := httptest.NewRequest(http.MethodPost, "/v1/workspaces/"+status.Workspace+route, bytes.NewReader(must(json.Marshal(body))))
 	request.Header.Set("Authorization", "Bearer "+saved.Keys[saved.Member])
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(api.RepoHeader, status.Repo)
+	request.Header.Set(protocol.RepoHeader, status.Repo)
 	response := httptest.NewRecorder()
 	if m.gateway.ServeHTTP(response, request); response.Code >= 300 {
 		m.t.Fatalf("%s: %d %s", route, response.Code, response.Body)

@@ -13,9 +13,9 @@ import (
 
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/codegraph/lang"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
@@ -35,7 +35,7 @@ type File struct {
 func (f File) Key() string {
 	key := f.Language.Name() + "/" + strconv.Itoa(f.Language.Version()) + "." + redact.Version + "/" + f.Blob
 	if !f.Language.Source() {
-		return api.ManifestPrefix + key
+		return protocol.ManifestPrefix + key
 	}
 	return key
 }
@@ -107,8 +107,8 @@ func CheckSize(files []File, limit int) error {
 
 // extract parses a file. It fails only if the file's bytes are not to be had: one
 // that cannot be parsed gives a fact that says why.
-func extract(file File, read func(File) ([]byte, error)) (api.Fact, error) {
-	fact := api.Fact{Key: file.Key()}
+func extract(file File, read func(File) ([]byte, error)) (protocol.Fact, error) {
+	fact := protocol.Fact{Key: file.Key()}
 	content, err := read(file)
 	if errors.Is(err, gitrepo.ErrTooLarge) {
 		fact.Skipped = fmt.Sprintf("larger than %d MB", lang.MaxFileSize>>20)

@@ -14,6 +14,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // batchBytes ends an upload early, which keeps memory flat and lets the gateway
@@ -76,12 +77,12 @@ func Ingest(ctx context.Context, conn remote.Conn, repo *gitrepo.Repo, commit st
 			done.Parsed++
 		}
 	}
-	snapshot := api.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: Scope(include)}, Include: include, Files: []api.SnapshotFile{}}
+	snapshot := protocol.Snapshot{SnapshotID: api.SnapshotID{Commit: commit, Scope: Scope(include)}, Include: include, Files: []protocol.SnapshotFile{}}
 	for _, file := range files {
 		if key := file.Key(); unfetched[key] {
 			done.Unfetched++
 		} else {
-			snapshot.Files = append(snapshot.Files, api.SnapshotFile{Path: file.Path, Key: key})
+			snapshot.Files = append(snapshot.Files, protocol.SnapshotFile{Path: file.Path, Key: key})
 		}
 	}
 	if done.Unfetched > 0 {
@@ -111,8 +112,8 @@ func missingFiles(ctx context.Context, conn remote.Conn, files []File) ([]File, 
 		}
 	}
 	var lacking []File
-	for batch := range slices.Chunk(keys, api.MaxBatch) {
-		missing, err := remote.MissingFacts.Call(ctx, conn, api.FactKeys{Keys: batch})
+	for batch := range slices.Chunk(keys, protocol.MaxBatch) {
+		missing, err := remote.MissingFacts.Call(ctx, conn, protocol.FactKeys{Keys: batch})
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +130,7 @@ func missingFiles(ctx context.Context, conn remote.Conn, files []File) ([]File, 
 // the keys of the blobs that the clone does not have.
 func upload(ctx context.Context, conn remote.Conn, files []File, read func(File) ([]byte, error), progress func(done, total int)) (map[string]bool, error) {
 	group, ctx := errgroup.WithContext(ctx)
-	parsed := make(chan api.Fact, api.MaxBatch)
+	parsed := make(chan protocol.Fact, protocol.MaxBatch)
 	unfetched := map[string]bool{}
 	var mu sync.Mutex
 	group.Go(func() error {
@@ -156,15 +157,15 @@ func upload(ctx context.Context, conn remote.Conn, files []File, read func(File)
 	return unfetched, group.Wait()
 }
 
-func send(ctx context.Context, conn remote.Conn, facts <-chan api.Fact, total int, progress func(done, total int)) error {
-	var batch api.FactBatch
+func send(ctx context.Context, conn remote.Conn, facts <-chan protocol.Fact, total int, progress func(done, total int)) error {
+	var batch protocol.FactBatch
 	size, done := 0, 0
 	for fact := range facts {
 		if done++; progress != nil {
 			progress(done, total)
 		}
 		batch.Facts, size = append(batch.Facts, fact), size+len(fact.Data)
-		if len(batch.Facts) == api.MaxBatch || size >= batchBytes {
+		if len(batch.Facts) == protocol.MaxBatch || size >= batchBytes {
 			if err := conn.AddFacts(ctx, batch); err != nil {
 				return err
 			}

@@ -11,12 +11,13 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // Whole is the facts of every file of a graph, still encoded. It does not change.
 type Whole struct {
-	files []api.SnapshotFile // sorted by path
-	data  map[string][]byte  // by key; empty for a skipped file
+	files []protocol.SnapshotFile // sorted by path
+	data  map[string][]byte       // by key; empty for a skipped file
 }
 
 // Shelf keeps the last Whole, so that the next loads only the facts that it lacks.
@@ -69,9 +70,9 @@ func (w *Whole) ChangedSince(old *Whole) (changed []string) {
 // Whole loads the facts of files, which are sorted by path. Committed says which
 // ones the gateway may be asked about; the rest are the reader's own business.
 func (l *Library) Whole(ctx context.Context, files []File, committed func(path string) bool, read func(File) ([]byte, error)) (*Whole, error) {
-	listed := make([]api.SnapshotFile, len(files))
+	listed := make([]protocol.SnapshotFile, len(files))
 	for i, file := range files {
-		listed[i] = api.SnapshotFile{Path: file.Path, Key: file.Key()}
+		listed[i] = protocol.SnapshotFile{Path: file.Path, Key: file.Key()}
 	}
 	w, err := l.uploaded(ctx, listed, committed, l.replica.FactsIfOnline) // the rest are parsed
 	if err != nil {
@@ -106,7 +107,7 @@ func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api
 	if err != nil || snapshot.SnapshotID == known {
 		return nil, known, err
 	}
-	slices.SortFunc(snapshot.Files, func(a, b api.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(snapshot.Files, func(a, b protocol.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
 	w, err := l.uploaded(ctx, snapshot.Files, func(string) bool { return true }, l.replica.Facts)
 	if err != nil {
 		return nil, known, err
@@ -115,10 +116,10 @@ func (l *Library) Latest(ctx context.Context, known api.SnapshotID) (*Whole, api
 	return w, snapshot.SnapshotID, nil
 }
 
-type downloader = func(ctx context.Context, keys []string) ([]api.Fact, error)
+type downloader = func(ctx context.Context, keys []string) ([]protocol.Fact, error)
 
 // uploaded returns a Whole with the facts that need no parsing.
-func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, committed func(path string) bool, download downloader) (w *Whole, err error) {
+func (l *Library) uploaded(ctx context.Context, files []protocol.SnapshotFile, committed func(path string) bool, download downloader) (w *Whole, err error) {
 	w = &Whole{files, make(map[string][]byte, len(files))}
 	shelved := cmp.Or(l.shelf.last.Load(), &Whole{})
 	var wanted []string
@@ -130,7 +131,7 @@ func (l *Library) uploaded(ctx context.Context, files []api.SnapshotFile, commit
 		}
 	}
 	slices.Sort(wanted) // as the cache stores them, so that each of its pages is read once
-	for keys := range slices.Chunk(wanted, api.MaxBatch) {
+	for keys := range slices.Chunk(wanted, protocol.MaxBatch) {
 		err = cmp.Or(err, l.fetch(ctx, keys, w.data, download))
 	}
 	return w, err

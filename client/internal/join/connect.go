@@ -10,9 +10,9 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 )
 
@@ -70,7 +70,7 @@ func (l *Link) embeddedFix(err error) string {
 func (l *Link) Prices(ctx context.Context, gatewayURL string) (*api.Terms, error) {
 	named, err := l.envGateway()
 	if gatewayURL != "" {
-		named, err = gatewayurl.Normalize(gatewayURL)
+		named, err = protocol.NormalizeURL(gatewayURL)
 	}
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (l *Link) noKey() error {
 	if l.Place.Gateway == Local {
 		return NotJoined()
 	}
-	if normal, err := gatewayurl.Normalize(l.Place.Gateway); err != nil || normal != l.Place.Gateway {
+	if normal, err := protocol.NormalizeURL(l.Place.Gateway); err != nil || normal != l.Place.Gateway {
 		return problem.New(fmt.Sprintf("config.json in %s names the gateway %q, which is not as memo spells one", l.Home, l.Place.Gateway),
 			"mend it, or run `memo init` with --gateway URL or --local")
 	}
@@ -143,7 +143,7 @@ func (l *Link) connTo(gatewayURL string) remote.Conn {
 }
 
 func (l *Link) checkCleartext(gatewayURL string) error {
-	if !gatewayurl.InTheClear(gatewayURL) || l.allowHTTP || l.Config.Gateways[gatewayURL].AllowHTTP || l.isSet("MEMO_ALLOW_HTTP") {
+	if !protocol.InTheClear(gatewayURL) || l.allowHTTP || l.Config.Gateways[gatewayURL].AllowHTTP || l.isSet("MEMO_ALLOW_HTTP") {
 		return nil
 	}
 	return problem.New(gatewayURL+" is plain HTTP, so your key and notes would cross the network unencrypted, and nothing was sent",

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/repokey"
 )
 
@@ -71,7 +71,7 @@ func (l *Link) destination(ctx context.Context, origin repokey.Repo, clone home.
 	if named == "" {
 		named, err = l.envGateway()
 	} else if named != Local {
-		named, err = gatewayurl.Normalize(named)
+		named, err = protocol.NormalizeURL(named)
 	}
 	if err != nil {
 		return to, err
@@ -85,7 +85,7 @@ func (l *Link) destination(ctx context.Context, origin repokey.Repo, clone home.
 	if to.Gateway == clone.Gateway && !same && origin.Key != "" {
 		to.Former = clone.Repo
 	}
-	hinted, err := gatewayurl.Normalize(how.HintedGateway)
+	hinted, err := protocol.NormalizeURL(how.HintedGateway)
 	if err == nil && named == "" && clone.Gateway == "" && hinted != to.Gateway {
 		command := "memo init --gateway " + hinted
 		if len(l.Config.Gateways[hinted].Keys) == 0 {

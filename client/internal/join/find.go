@@ -14,10 +14,9 @@ import (
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/replica"
-	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/repokey"
 )
 
@@ -98,7 +97,7 @@ func (l *Link) enter(ctx context.Context) error {
 		l.Place.Workspace, l.Conn.Repo = l.Workspace, ""
 	}
 	if l.Place.Workspace == "" && l.Conn.URL != "" {
-		binding, err := remote.Bind.Call(ctx, l.Conn.WithTimeout(ctx), api.Bind{Repo: l.Place.Repo})
+		binding, err := remote.Bind.Call(ctx, l.Conn.WithTimeout(ctx), protocol.Bind{Repo: l.Place.Repo})
 		if err != nil {
 			binding = replica.LastBinding(l.Home, l.Place.Gateway, l.Conn.Key, l.Place.Repo, err)
 		}
@@ -131,7 +130,7 @@ func (l *Link) envGateway() (string, error) {
 	if address == "" {
 		return "", nil
 	}
-	gatewayURL, err := gatewayurl.Normalize(address)
+	gatewayURL, err := protocol.NormalizeURL(address)
 	if err != nil {
 		return "", fmt.Errorf("MEMO_GATEWAY_URL: %w", err)
 	}

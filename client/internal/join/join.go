@@ -12,9 +12,9 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/gatewayurl"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/repokey"
 )
 
@@ -124,7 +124,7 @@ func chooseInclude(how Request, clone home.Clone) ([]string, error) {
 
 func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, how Request) error {
 	if how.JoinCode != "" {
-		return l.useBinding(remote.RedeemJoinCode.Call(ctx, l.Conn, api.Join{Code: strings.TrimSpace(how.JoinCode), Repo: l.Place.Repo}))
+		return l.useBinding(remote.RedeemJoinCode.Call(ctx, l.Conn, protocol.Join{Code: strings.TrimSpace(how.JoinCode), Repo: l.Place.Repo}))
 	}
 	list, err := listRepos(ctx, l.Conn)
 	if err != nil {
@@ -137,7 +137,7 @@ func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, 
 	if before.Gateway != l.Place.Gateway || before.Member != l.Place.Member {
 		before = home.Place{}
 	}
-	request := api.Bind{Repo: l.Place.Repo, Aliases: origin.Aliases}
+	request := protocol.Bind{Repo: l.Place.Repo, Aliases: origin.Aliases}
 	switch listed := l.listedKey(list, origin, before, how); {
 	case listed == "":
 		if request.RenamedFrom, err = l.renamedFrom(ctx, before.Repo, how); err != nil {
@@ -152,7 +152,7 @@ func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, 
 		}
 		fallthrough // for a read-only key
 	default:
-		l.Place.Repo, request = listed, api.Bind{Repo: listed}
+		l.Place.Repo, request = listed, protocol.Bind{Repo: listed}
 	}
 	if err := l.useBinding(remote.Bind.Call(ctx, l.Conn, request)); err != nil {
 		return err
@@ -160,7 +160,7 @@ func (l *Link) bind(ctx context.Context, origin repokey.Repo, clone home.Clone, 
 	return replica.RenameRepo(ctx, l.Home, request.RenamedFrom, l.Place.Repo)
 }
 
-func (l *Link) useBinding(binding *api.Binding, err error) error {
+func (l *Link) useBinding(binding *protocol.Binding, err error) error {
 	if err == nil {
 		l.Place.Workspace = binding.Workspace
 	}
@@ -213,7 +213,7 @@ func (l *Link) remember(ctx context.Context, former *home.Place, how Request) er
 	}
 	return home.Update(ctx, string(l.Home), func(config *home.Config) error {
 		config.Clones[l.Repo.CommonDir] = clone
-		if how.AllowHTTP && gatewayurl.InTheClear(l.Place.Gateway) {
+		if how.AllowHTTP && protocol.InTheClear(l.Place.Gateway) {
 			saved := config.Gateways[l.Place.Gateway]
 			saved.AllowHTTP = true
 			config.Gateways[l.Place.Gateway] = saved

@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // formerPlace returns where the repo's notes were before this join, or nil. For a repo
@@ -49,7 +50,7 @@ func (l *Link) Former() (former *home.Place, joined bool, err error) {
 
 // FormerItems reads the repo's items at that place. It leaves out those of a pipeline's
 // other repos, whose own clones decide where they go.
-func (l *Link) FormerItems(ctx context.Context, former home.Place) ([]api.Archived, error) {
+func (l *Link) FormerItems(ctx context.Context, former home.Place) ([]protocol.Archived, error) {
 	// The key in the environment is for the team's gateway.
 	old, err := Load(Options{Getenv: func(name string) string { return map[string]string{"MEMO_HOME": string(l.Home)}[name] }})
 	if err != nil {
@@ -66,17 +67,17 @@ func (l *Link) FormerItems(ctx context.Context, former home.Place) ([]api.Archiv
 		return nil, err
 	}
 	all, err := remote.Archive.Call(ctx, conn)
-	return slices.DeleteFunc(all, func(a api.Archived) bool { return info.Pipeline != "" && a.Item.Repo != former.Repo }), err
+	return slices.DeleteFunc(all, func(a protocol.Archived) bool { return info.Pipeline != "" && a.Item.Repo != former.Repo }), err
 }
 
 // Follow records where the clone's repo belongs after a change of pipelines, and reports
 // whether that moved the clone.
-func (l *Link) Follow(ctx context.Context, before api.Binding, moves []api.Move) (followed bool, err error) {
+func (l *Link) Follow(ctx context.Context, before protocol.Binding, moves []api.Move) (followed bool, err error) {
 	if l.Repo == nil || before.Repo == "" {
 		return false, nil
 	}
 	now, err := l.Conn.Binding(ctx, before.Repo)
-	now = cmp.Or(now, &api.Binding{})
+	now = cmp.Or(now, &protocol.Binding{})
 	moved := slices.ContainsFunc(moves, func(m api.Move) bool { return m.Repo == before.Repo || m.Repo == now.Repo })
 	unbound := remote.Is(err, api.NotFound)
 	switch {

@@ -12,6 +12,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -161,8 +162,8 @@ func (f *Funder) warnOfOverride(l *Link) {
 	}
 }
 
-func (f *Funder) challenge(ctx context.Context, l *Link) (proof api.WalletProof, err error) {
-	proof.NewChallenge = api.NewChallenge{Gateway: l.Place.Gateway, Wallet: f.wallet.Address.String()}
+func (f *Funder) challenge(ctx context.Context, l *Link) (proof protocol.WalletProof, err error) {
+	proof.NewChallenge = protocol.NewChallenge{Gateway: l.Place.Gateway, Wallet: f.wallet.Address.String()}
 	answer, err := remote.Challenge.Call(ctx, l.Conn, proof.NewChallenge)
 	if err == nil {
 		proof.Challenge = answer.Challenge

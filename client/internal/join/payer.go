@@ -18,6 +18,7 @@ import (
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -95,7 +96,7 @@ func (p *payer) unfinished() (*x402.Payment, error) {
 
 // sign asks for the gateway's offer, and puts a payment of it on record.
 func (p *payer) sign(ctx context.Context, amount x402.Amount) (*x402.Payment, error) {
-	_, header, err := p.conn.Deposit(ctx, nil, api.NewDeposit{USD: amount.Decimal()})
+	_, header, err := p.conn.Deposit(ctx, nil, protocol.NewDeposit{USD: amount.Decimal()})
 	if err != nil && header.Get(x402.RequiredHeader) == "" {
 		return nil, err
 	}
@@ -121,7 +122,7 @@ func (p *payer) sign(ctx context.Context, amount x402.Amount) (*x402.Payment, er
 // the record.
 func (p *payer) send(ctx context.Context, payment *x402.Payment) (deposit api.Deposit, err error) {
 	header := http.Header{x402.SignatureHeader: {x402.Encode(*payment)}}
-	request := api.NewDeposit{USD: payment.Payload.Authorization.Value.Decimal()}
+	request := protocol.NewDeposit{USD: payment.Payload.Authorization.Value.Decimal()}
 	for deadline := time.Now().Add(pendingTimeout); ; {
 		deposit, _, err = p.conn.Deposit(ctx, header, request)
 		if !remote.Is(err, api.PaymentPending) || time.Now().After(deadline) {

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // signIn leaves the link with a working key, and its member in l.Place.
@@ -70,7 +71,7 @@ func (l *Link) memberName(ctx context.Context, how Request) string {
 }
 
 func (l *Link) redeem(ctx context.Context, how Request, hasKey bool) error {
-	me, err := remote.RedeemInvite.Call(ctx, l.Conn, api.Redeem{Code: strings.TrimSpace(how.Invite), Name: l.memberName(ctx, how)})
+	me, err := remote.RedeemInvite.Call(ctx, l.Conn, protocol.Redeem{Code: strings.TrimSpace(how.Invite), Name: l.memberName(ctx, how)})
 	switch {
 	case hasKey && remote.Is(err, api.BadCode):
 		return fmt.Errorf("%w\nyou already have a key for this gateway: `memo init --gateway %s` uses it", err, l.Place.Gateway)

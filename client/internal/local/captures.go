@@ -13,6 +13,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -150,9 +151,9 @@ func (c *Captures) History(ctx context.Context, id string) (history []api.Event,
 
 // Archive returns the captures with their histories, oldest first. Unlike other reads
 // it fails if they cannot be read, so that an export is never silently short.
-func (c *Captures) Archive(ctx context.Context, s Items) (all []api.Archived, err error) {
+func (c *Captures) Archive(ctx context.Context, s Items) (all []protocol.Archived, err error) {
 	err = c.query(ctx, s.Scope, func(rows *sql.Rows) (bool, error) {
-		var a api.Archived
+		var a protocol.Archived
 		err := scanJSON(rows, &a.Item, &a.History)
 		c.present(s, &a.Item)
 		all = append(all, a)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -20,7 +21,7 @@ func (c *Captures) write(ctx context.Context, create bool, do func(*sqlite.Prepa
 }
 
 // Add stores, all or none, the captures whose ids were never here, and returns those ids.
-func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived) (added []string, err error) {
+func (c *Captures) Add(ctx context.Context, scope Scope, captures []protocol.Archived) (added []string, err error) {
 	err = c.write(ctx, len(captures) > 0, func(tx *sqlite.Prepared) {
 		for _, a := range captures {
 			inserted := tx.Run(`INSERT OR IGNORE INTO captures (id, gateway, workspace, repo) VALUES (?, ?, ?, ?)`, a.Item.ID, scope.Gateway, scope.Workspace, a.Item.Repo)
@@ -34,7 +35,7 @@ func (c *Captures) Add(ctx context.Context, scope Scope, captures []api.Archived
 }
 
 // putCapture always sets the captured tag, so that an export of it is never uploaded.
-func putCapture(tx *sqlite.Prepared, a *api.Archived) {
+func putCapture(tx *sqlite.Prepared, a *protocol.Archived) {
 	if !slices.Contains(a.Item.Tags, workspace.CapturedTag) {
 		a.Item.Tags = append(a.Item.Tags, workspace.CapturedTag)
 	}
@@ -45,8 +46,8 @@ func putCapture(tx *sqlite.Prepared, a *api.Archived) {
 }
 
 // Edit changes a capture as it is now, and returns what it became.
-func (c *Captures) Edit(ctx context.Context, id string, change func(*api.Archived) error) (*workspace.Item, error) {
-	var a api.Archived
+func (c *Captures) Edit(ctx context.Context, id string, change func(*protocol.Archived) error) (*workspace.Item, error) {
+	var a protocol.Archived
 	return &a.Item, c.write(ctx, true, func(tx *sqlite.Prepared) {
 		tx.Query(`SELECT body, history FROM items JOIN captures USING (id) WHERE id = ?`, []any{id}, func(row sqlite.Row) error {
 			return scanJSON(row, &a.Item, &a.History)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -36,7 +36,7 @@ func (db *DB) Member(ctx context.Context) (string, error) { return db.Mark(ctx, 
 
 // Apply adds a page of the feed that was asked for at from. If another process has
 // moved the copy meanwhile, perhaps along another history, the page is dropped.
-func (db *DB) Apply(ctx context.Context, from Position, page *api.Changes) error {
+func (db *DB) Apply(ctx context.Context, from Position, page *protocol.Changes) error {
 	if from == (Position{page.Epoch, page.Seq}) {
 		return nil
 	}
@@ -63,7 +63,7 @@ const unreadMark = "unread "
 
 // detectLoss sets aside what a change in the feed shows that the gateway has lost: a
 // deletion of that item, or an edit that it had acknowledged.
-func detectLoss(tx *sqlite.Prepared, change api.Change) {
+func detectLoss(tx *sqlite.Prepared, change protocol.Change) {
 	unread := tx.Run(`DELETE FROM marks WHERE name = ?`, unreadMark+change.ID) > 0
 	if change.Item == nil {
 		return
@@ -101,7 +101,7 @@ func (db *DB) RewindIfUnread(ctx context.Context, answers []string) (rewound boo
 
 // Put adds what the gateway has answered to this machine's own changes, unless the
 // feed has already brought that or something later.
-func (db *DB) Put(ctx context.Context, member string, changes []api.Change) error {
+func (db *DB) Put(ctx context.Context, member string, changes []protocol.Change) error {
 	return db.change(ctx, changes, func(tx *sqlite.Prepared) {
 		if mark(tx, "member") != member {
 			return
@@ -112,7 +112,7 @@ func (db *DB) Put(ctx context.Context, member string, changes []api.Change) erro
 	})
 }
 
-func putAnswer(tx *sqlite.Prepared, answer api.Change) {
+func putAnswer(tx *sqlite.Prepared, answer protocol.Change) {
 	if tx.Get(new(int), `SELECT 1 FROM deleted WHERE id = ?`, answer.ID) {
 		return
 	}
@@ -129,16 +129,16 @@ func putAnswer(tx *sqlite.Prepared, answer api.Change) {
 }
 
 // change writes, and then wipes any removed item from the write-ahead log.
-func (db *DB) change(ctx context.Context, changes []api.Change, do func(*sqlite.Prepared)) error {
+func (db *DB) change(ctx context.Context, changes []protocol.Change, do func(*sqlite.Prepared)) error {
 	err := db.write(ctx, do)
-	if err == nil && slices.ContainsFunc(changes, func(c api.Change) bool { return c.Item == nil }) {
+	if err == nil && slices.ContainsFunc(changes, func(c protocol.Change) bool { return c.Item == nil }) {
 		return db.Scrub(ctx)
 	}
 	return err
 }
 
 // store records the gateway's form of an item, beneath any undelivered change.
-func store(tx *sqlite.Prepared, change api.Change) {
+func store(tx *sqlite.Prepared, change protocol.Change) {
 	if change.Item == nil {
 		forget(tx, change)
 	}
@@ -154,7 +154,7 @@ func store(tx *sqlite.Prepared, change api.Change) {
 	setMark(tx, overlayMark, outdated)
 }
 
-func forget(tx *sqlite.Prepared, change api.Change) {
+func forget(tx *sqlite.Prepared, change protocol.Change) {
 	tx.Run(`DELETE FROM items WHERE id = ?`, change.ID)
 	tx.Run(`DELETE FROM held WHERE item = ?`, change.ID)
 	tx.Run(`DELETE FROM former WHERE id BETWEEN ?1 AND ?1 || '!'`, change.ID)

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -75,7 +75,7 @@ func TestACopyOfVersion1Opens(t *testing.T) {
 // reads that.
 func rebuild(t *testing.T, db *DB) (string, error) {
 	it := &workspace.Item{ID: workspace.NewID(), Text: "New"}
-	page := &api.Changes{Epoch: workspace.NewID(), Seq: 1, Member: "m", Changes: []api.Change{{ID: it.ID, Item: it}}}
+	page := &protocol.Changes{Epoch: workspace.NewID(), Seq: 1, Member: "m", Changes: []protocol.Change{{ID: it.ID, Item: it}}}
 	if err := db.Reopen(t.Context()); err != nil {
 		return "", err
 	}

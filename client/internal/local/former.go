@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -46,7 +46,7 @@ func mayLack(now, before *workspace.Item) bool { return now.Lacks(before) || now
 // MissingOnGateway returns what the gateway may lack among the oldest entries that were
 // set aside. With removals it looks only at deletions and changes to private, and without
 // at all the rest. Pass the keys to [DB.MarkRecovered] once the gateway has them.
-func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (missing api.Recovery, keys []string, err error) {
+func (db *DB) MissingOnGateway(ctx context.Context, removals bool, limit int) (missing protocol.Recovery, keys []string, err error) {
 	err = db.each(ctx, func(rows *sql.Rows) (bool, error) {
 		var key string
 		var was, is *workspace.Item

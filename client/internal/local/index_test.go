@@ -9,14 +9,14 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
 
 func found(t *testing.T, items Items, query string) (texts []string) {
 	t.Helper()
-	err := items.Search(t.Context(), api.Search{Query: query}, nil, func(hit *api.Hit) bool {
+	err := items.Search(t.Context(), protocol.Search{Query: query}, nil, func(hit *protocol.Hit) bool {
 		texts = append(texts, hit.Item.Text)
 		return true
 	})
@@ -26,22 +26,22 @@ func found(t *testing.T, items Items, query string) (texts []string) {
 	return texts
 }
 
-func feed(t *testing.T, db *DB, changes ...api.Change) {
+func feed(t *testing.T, db *DB, changes ...protocol.Change) {
 	t.Helper()
 	from, err := db.Position(t.Context())
 	if err == nil {
-		err = db.Apply(t.Context(), from, &api.Changes{Epoch: "e", Seq: from.Seq + 1, Member: "m", Changes: changes})
+		err = db.Apply(t.Context(), from, &protocol.Changes{Epoch: "e", Seq: from.Seq + 1, Member: "m", Changes: changes})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func notes(n int, text string) []api.Change {
-	changes := make([]api.Change, n)
+func notes(n int, text string) []protocol.Change {
+	changes := make([]protocol.Change, n)
 	for i := range changes {
 		it := &workspace.Item{ID: workspace.NewID(), Text: fmt.Sprint(text, " ", i)}
-		changes[i] = api.Change{ID: it.ID, Item: it}
+		changes[i] = protocol.Change{ID: it.ID, Item: it}
 	}
 	return changes
 }

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -20,7 +20,7 @@ const (
 // Layer is a change that the gateway has yet to take.
 type Layer interface {
 	Digest() string
-	Changes(find func(id string) *workspace.Item) []api.Change
+	Changes(find func(id string) *workspace.Item) []protocol.Change
 }
 
 // Overlay makes reads show exactly these layers on top of the gateway's items. It lists
@@ -72,9 +72,9 @@ func addLayer(tx *sqlite.Prepared, layer Layer) {
 
 // removeLayers leaves the items as the gateway has them.
 func removeLayers(tx *sqlite.Prepared) {
-	var shadowed []api.Change
+	var shadowed []protocol.Change
 	tx.Query(`SELECT json_quote(id), body FROM shadowed`, nil, func(row sqlite.Row) error {
-		var c api.Change
+		var c protocol.Change
 		err := scanJSON(row, &c.ID, &c.Item)
 		shadowed = append(shadowed, c)
 		return err

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -17,14 +17,14 @@ func TestEverySourceIsListedAndSearchedWithTheCopy(t *testing.T) {
 	}
 	items := Items{Copy: openWith(t, nil), Scope: Scope{Workspace: "w"}}
 	for _, it := range []*workspace.Item{note(3), note(6)} {
-		feed(t, items.Copy, api.Change{ID: it.ID, Item: it})
+		feed(t, items.Copy, protocol.Change{ID: it.ID, Item: it})
 	}
 	var warnings []string
 	for _, hours := range [][]int{{1, 5}, nil, {2, 4, 7}} {
 		source := &Captures{Path: filepath.Join(t.TempDir(), "notes.db"), Warn: func(text string) { warnings = append(warnings, text) }}
 		defer source.Close()
 		for _, hour := range hours {
-			if _, err := source.Add(t.Context(), items.Scope, []api.Archived{{Item: *note(hour)}}); err != nil {
+			if _, err := source.Add(t.Context(), items.Scope, []protocol.Archived{{Item: *note(hour)}}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
@@ -149,10 +149,10 @@ func (s Items) HasUnshared(ctx context.Context) bool {
 // Search visits the matches, best first, until visit returns false. It may visit one
 // twice. The query's Limit is a guess at how many are wanted. The gateway's hits for the
 // same query, if there are any, give what only it knows.
-func (s Items) Search(ctx context.Context, q api.Search, known []api.Hit, visit func(*api.Hit) bool) error {
+func (s Items) Search(ctx context.Context, q protocol.Search, known []protocol.Hit, visit func(*protocol.Hit) bool) error {
 	const laterPage = 500
 	query := rank.Query{Text: q.Query, Near: q.Near, Filter: q.Filter, Now: time.Now(), Semantic: semantic(known)}
-	visitPage := func(hits []api.Hit) bool {
+	visitPage := func(hits []protocol.Hit) bool {
 		for i := range hits {
 			if !visit(&hits[i]) {
 				return false
@@ -165,7 +165,7 @@ func (s Items) Search(ctx context.Context, q api.Search, known []api.Hit, visit 
 		if err != nil {
 			return err
 		}
-		sendPage := func(n int, send func([]api.Hit) bool) (more bool, err error) {
+		sendPage := func(n int, send func([]protocol.Hit) bool) (more bool, err error) {
 			matches, err := ranking.Next(n)
 			if err != nil || len(matches) == 0 {
 				return false, err
@@ -177,7 +177,7 @@ func (s Items) Search(ctx context.Context, q api.Search, known []api.Hit, visit 
 		if !more {
 			return err
 		}
-		return readAhead(0, visitPage, func(send func([]api.Hit) bool) (err error) {
+		return readAhead(0, visitPage, func(send func([]protocol.Hit) bool) (err error) {
 			for more && err == nil {
 				more, err = sendPage(laterPage, send)
 			}
@@ -188,7 +188,7 @@ func (s Items) Search(ctx context.Context, q api.Search, known []api.Hit, visit 
 
 // Gather answers as POST W/candidates does. Known is as for Search, and also gives the
 // preferences from other workspaces.
-func (s Items) Gather(ctx context.Context, g api.Gather, known []api.Hit) (*api.Candidates, error) {
+func (s Items) Gather(ctx context.Context, g protocol.Gather, known []protocol.Hit) (*protocol.Candidates, error) {
 	query := rank.Query{Text: g.Task, Near: g.Near, Now: time.Now(), Semantic: semantic(known)}
 	var found rank.Gathered
 	err := s.withIndex(ctx, func(index *search.Reader) (err error) {
@@ -204,7 +204,7 @@ func (s Items) Gather(ctx context.Context, g api.Gather, known []api.Hit) (*api.
 			hits = append(hits, hit)
 		}
 	}
-	return &api.Candidates{Hits: hits, Unsent: found.Unsent, Empty: found.Empty}, err
+	return &protocol.Candidates{Hits: hits, Unsent: found.Unsent, Empty: found.Empty}, err
 }
 
 // Cued visits the notes of [rank.Cued] until visit returns false.
@@ -226,7 +226,7 @@ func (s Items) Cued(ctx context.Context, text, errorTag string, visit func(*work
 	return err
 }
 
-func semantic(known []api.Hit) func([]bool) (map[string]float64, error) {
+func semantic(known []protocol.Hit) func([]bool) (map[string]float64, error) {
 	scores := map[string]float64{}
 	for i := range known {
 		if score := known[i].Parts.Semantic; score > 0 {
@@ -237,15 +237,15 @@ func semantic(known []api.Hit) func([]bool) (map[string]float64, error) {
 }
 
 // hits leaves out the items that have gone since they were indexed.
-func (s Items) hits(ctx context.Context, matches []rank.Match) ([]api.Hit, error) {
-	hits, ids, places := make([]api.Hit, len(matches)), make([]string, len(matches)), make(map[string]int, len(matches))
+func (s Items) hits(ctx context.Context, matches []rank.Match) ([]protocol.Hit, error) {
+	hits, ids, places := make([]protocol.Hit, len(matches)), make([]string, len(matches)), make(map[string]int, len(matches))
 	for i, m := range matches {
 		ids[i], places[m.ID] = m.ID, i
 	}
 	err := s.items(ctx, func(it *workspace.Item) bool {
 		i := places[it.ID]
-		hits[i] = api.Hit{Item: *it, Score: matches[i].Score, Parts: matches[i].Parts}
+		hits[i] = protocol.Hit{Item: *it, Score: matches[i].Score, Parts: matches[i].Parts}
 		return true
 	}, `SELECT body FROM items WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids))
-	return slices.DeleteFunc(hits, func(hit api.Hit) bool { return hit.Item.ID == "" || !rank.IsIndexed(&hit.Item) }), err
+	return slices.DeleteFunc(hits, func(hit protocol.Hit) bool { return hit.Item.ID == "" || !rank.IsIndexed(&hit.Item) }), err
 }

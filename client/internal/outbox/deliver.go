@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -30,7 +31,7 @@ type Courier struct {
 	// it did. It may also rewrite the entry for this delivery.
 	Keep func(context.Context, *Entry) (bool, error)
 	// Stored is given what the gateway made of an entry, before it leaves the box.
-	Stored func(context.Context, *Entry, []api.WriteResult)
+	Stored func(context.Context, *Entry, []protocol.WriteResult)
 	Notice func(string)
 }
 
@@ -125,7 +126,7 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 	}
 	conn := c.Conn
 	conn.Key, conn.Workspace, conn.Repo = c.Key(e.Member.ID), e.Workspace, e.Repo
-	var results []api.WriteResult
+	var results []protocol.WriteResult
 	if e.Patch != nil {
 		results, err = c.deliverPatch(ctx, conn, e)
 	} else {
@@ -145,7 +146,7 @@ func (c *Courier) deliver(ctx context.Context, e *Entry) (err error) {
 
 // mergeDuplicate handles a note whose text the gateway already had. Later entries then
 // link to that item, and edit it if it is the member's own.
-func (c *Courier) mergeDuplicate(ctx context.Context, e *Entry, note *workspace.Item, result *api.WriteResult) error {
+func (c *Courier) mergeDuplicate(ctx context.Context, e *Entry, note *workspace.Item, result *protocol.WriteResult) error {
 	stored := &result.Item
 	if stored.ID == note.ID {
 		return nil
@@ -169,12 +170,12 @@ func Final(err error) bool {
 }
 
 // Send makes the entry's call, and returns a result for each of its items.
-func (e *Entry) Send(ctx context.Context, conn remote.Conn) ([]api.WriteResult, error) {
+func (e *Entry) Send(ctx context.Context, conn remote.Conn) ([]protocol.WriteResult, error) {
 	switch {
 	case e.Patch != nil:
 		return e.merge(ctx, conn, e.Base.Revision)
 	case e.IsDeletion():
-		return []api.WriteResult{{Item: workspace.Item{ID: e.Item}, Deleted: true}}, conn.DeleteItem(ctx, e.Item, e.Operation)
+		return []protocol.WriteResult{{Item: workspace.Item{ID: e.Item}, Deleted: true}}, conn.DeleteItem(ctx, e.Item, e.Operation)
 	}
-	return conn.AddItems(ctx, api.NewItems{Items: e.Items, Operation: e.Operation})
+	return conn.AddItems(ctx, protocol.NewItems{Items: e.Items, Operation: e.Operation})
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -28,7 +29,7 @@ func newPost(t *testing.T, notes ...workspace.Item) *post {
 	p := &post{refusals: map[string]api.ErrorCode{}}
 	p.Courier = Courier{
 		Box: Box(t.TempDir()), Conn: remote.Embed(p), Key: func(string) string { return "key" },
-		Stored: func(context.Context, *Entry, []api.WriteResult) {}, Notice: func(string) {},
+		Stored: func(context.Context, *Entry, []protocol.WriteResult) {}, Notice: func(string) {},
 		Keep: func(context.Context, *Entry) (bool, error) { return false, nil },
 	}
 	for _, it := range notes {
@@ -47,19 +48,19 @@ func (p *post) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, api.NotFound)
 		return
 	}
-	var in api.NewItems
+	var in protocol.NewItems
 	_ = json.NewDecoder(r.Body).Decode(&in)
 	if code, refused := p.refusals[in.Items[0].Text]; refused {
 		refuse(w, code)
 		return
 	}
 	p.taken += in.Items[0].Text
-	_ = json.NewEncoder(w).Encode(api.Written{Results: []api.WriteResult{{Item: in.Items[0]}}})
+	_ = json.NewEncoder(w).Encode(protocol.Written{Results: []protocol.WriteResult{{Item: in.Items[0]}}})
 }
 
 func refuse(w http.ResponseWriter, code api.ErrorCode) {
 	w.WriteHeader(http.StatusBadRequest)
-	_ = json.NewEncoder(w).Encode(api.ErrorBody{Error: &api.Error{Code: code, Message: string(code)}})
+	_ = json.NewEncoder(w).Encode(protocol.ErrorBody{Error: &api.Error{Code: code, Message: string(code)}})
 }
 
 func (p *post) add(t *testing.T, e Entry) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -58,18 +59,18 @@ func (e *Entry) mentions(other *Entry) bool {
 
 // Changes returns what the entry will make of the items, once delivered. Find
 // gives an item's present form, or nil.
-func (e *Entry) Changes(find func(id string) *workspace.Item) (changes []api.Change) {
+func (e *Entry) Changes(find func(id string) *workspace.Item) (changes []protocol.Change) {
 	for _, it := range e.Items {
 		if find(it.ID) == nil {
-			changes = append(changes, api.Change{ID: it.ID, Item: e.Stamped(it)})
+			changes = append(changes, protocol.Change{ID: it.ID, Item: e.Stamped(it)})
 		}
 	}
 	if e.IsDeletion() {
-		return []api.Change{{ID: e.Item, Deleted: true}}
+		return []protocol.Change{{ID: e.Item, Deleted: true}}
 	}
 	if e.Patch != nil {
 		if it, err := e.Patched(find(e.Item)); it != nil && err == nil {
-			changes = append(changes, api.Change{ID: it.ID, Item: it})
+			changes = append(changes, protocol.Change{ID: it.ID, Item: it})
 		}
 	}
 	return changes

@@ -10,6 +10,7 @@ import (
 
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -36,7 +37,7 @@ func (e *clashError) Unwrap() error {
 
 // deliverPatch ignores the patch's revision, since an offline edit and a teammate's can
 // both have been given the same number.
-func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) ([]api.WriteResult, error) {
+func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) ([]protocol.WriteResult, error) {
 	results, err := e.merge(ctx, conn, noRevision)
 	if clash, ok := errors.AsType[*clashError](err); ok && e.Patch.Text != nil && *e.Patch.Text != clash.now.Text {
 		if err := c.keepPrivate(ctx, conn, e); err != nil {
@@ -49,13 +50,13 @@ func (c *Courier) deliverPatch(ctx context.Context, conn remote.Conn, e *Entry) 
 
 // merge sends the patch for that revision. If the item has another, it goes by what
 // has changed since the writer read it.
-func (e *Entry) merge(ctx context.Context, conn remote.Conn, revision int) ([]api.WriteResult, error) {
+func (e *Entry) merge(ctx context.Context, conn remote.Conn, revision int) ([]protocol.WriteResult, error) {
 	patch := *e.Patch
 	for patch.Revision = revision; ; {
 		patch.Operation = e.Operation
 		patched, refusal := conn.PatchItem(ctx, e.Item, patch)
 		if refusal == nil {
-			return []api.WriteResult{{Item: *patched}}, nil
+			return []protocol.WriteResult{{Item: *patched}}, nil
 		} else if !remote.Is(refusal, api.Conflict) {
 			return nil, refusal
 		}
@@ -154,7 +155,7 @@ func (c *Courier) keepPrivate(ctx context.Context, conn remote.Conn, e *Entry) e
 
 // keepBoth writes the late text as a note of its own, which contradicts the other.
 // Its id is the operation's, so it is made once.
-func (c *Courier) keepBoth(ctx context.Context, conn remote.Conn, e *Entry, now *workspace.Item) ([]api.WriteResult, error) {
+func (c *Courier) keepBoth(ctx context.Context, conn remote.Conn, e *Entry, now *workspace.Item) ([]protocol.WriteResult, error) {
 	mine, err := e.Patched(e.Base)
 	if err != nil {
 		return nil, &api.Error{Code: api.Invalid, Message: err.Error()}
@@ -164,7 +165,7 @@ func (c *Courier) keepBoth(ctx context.Context, conn remote.Conn, e *Entry, now 
 		mine.Visibility = workspace.Private
 	}
 	mine.Edges = []workspace.Edge{{Kind: workspace.Contradicts, To: now.ID}}
-	results, err := conn.AddItems(ctx, api.NewItems{Items: []workspace.Item{*mine}})
+	results, err := conn.AddItems(ctx, protocol.NewItems{Items: []workspace.Item{*mine}})
 	if err != nil {
 		return nil, err
 	}

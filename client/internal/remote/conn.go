@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -143,12 +143,12 @@ func (c Conn) request(ctx context.Context, method, path string, in any) (*http.R
 		return nil, err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set(api.ProtocolHeader, strconv.Itoa(api.Protocol))
+	req.Header.Set(protocol.ProtocolHeader, strconv.Itoa(protocol.Protocol))
 	if c.Key != "" {
 		req.Header.Set("Authorization", "Bearer "+c.Key)
 	}
 	if c.Repo != "" {
-		req.Header.Set(api.RepoHeader, url.PathEscape(c.Repo))
+		req.Header.Set(protocol.RepoHeader, url.PathEscape(c.Repo))
 	}
 	return req, nil
 }

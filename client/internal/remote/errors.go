@@ -13,6 +13,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // ErrUnreachable means that no gateway answered. Something else may have, such as
@@ -68,7 +69,7 @@ func (c Conn) decode(a *answer, out any) error {
 		}
 		return c.notAGateway()
 	}
-	var refusal api.ErrorBody
+	var refusal protocol.ErrorBody
 	switch {
 	case json.Unmarshal(a.body, &refusal) == nil && refusal.Error != nil && refusal.Error.Code != "":
 		return refusal.Error

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // A route is a path, whose type says how it is called and what it answers.
@@ -30,7 +31,7 @@ func (path Get[Out]) Call(ctx context.Context, c Conn) (*Out, error) {
 func (path List[Out]) Call(ctx context.Context, c Conn) ([]Out, error) {
 	all, query := []Out{}, ""
 	for {
-		page, err := get[api.Page[Out]](ctx, c, string(path)+query)
+		page, err := get[protocol.Page[Out]](ctx, c, string(path)+query)
 		if err != nil {
 			return nil, err
 		}

@@ -8,26 +8,27 @@ import (
 	"net/url"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 // The routes of a workspace. W stands for the path of the Conn's.
 const (
-	Describe     Get[api.Workspace]                   = "W"
-	JoinCode     Post[api.NewCode, api.Code]          = "W/join-codes"
-	Guests       List[api.Member]                     = "W/guests"
-	RemoveGuest  Delete[api.Member]                   = "W/guests"
-	Search       Post[api.Search, api.Hits]           = "W/search"
-	Candidates   Post[api.Gather, api.Candidates]     = "W/candidates" // for a lens
-	Report       Post[api.Report, api.ReportHead]     = "W/reports"    // answers with the report in force
-	LatestReport Get[api.ReportHead]                  = "W/reports/latest"
-	MissingFacts Post[api.FactKeys, api.FactKeys]     = "W/facts/missing"
-	FetchFacts   Post[api.FactKeys, api.FactBatch]    = "W/facts/fetch"
-	AddSnapshot  Post[api.Snapshot, api.SnapshotInfo] = "W/snapshots"
-	CreateBundle Post[api.NewBundle, api.Bundle]      = "W/bundles"
-	Archive      List[api.Archived]                   = "W/archive" // every item, with its history
-	Import       Post[api.Import, api.Imported]       = "W/imports"
-	Recover      Post[api.Recovery, api.Recovered]    = "W/recoveries" // gives a restored gateway what its backup lacked
+	Describe     Get[api.Workspace]                          = "W"
+	JoinCode     Post[api.NewCode, api.Code]                 = "W/join-codes"
+	Guests       List[api.Member]                            = "W/guests"
+	RemoveGuest  Delete[api.Member]                          = "W/guests"
+	Search       Post[protocol.Search, protocol.Hits]        = "W/search"
+	Candidates   Post[protocol.Gather, protocol.Candidates]  = "W/candidates" // for a lens
+	Report       Post[protocol.Report, protocol.ReportHead]  = "W/reports"    // answers with the report in force
+	LatestReport Get[protocol.ReportHead]                    = "W/reports/latest"
+	MissingFacts Post[protocol.FactKeys, protocol.FactKeys]  = "W/facts/missing"
+	FetchFacts   Post[protocol.FactKeys, protocol.FactBatch] = "W/facts/fetch"
+	AddSnapshot  Post[protocol.Snapshot, api.SnapshotInfo]   = "W/snapshots"
+	CreateBundle Post[api.NewBundle, api.Bundle]             = "W/bundles"
+	Archive      List[protocol.Archived]                     = "W/archive" // every item, with its history
+	Import       Post[protocol.Import, protocol.Imported]    = "W/imports"
+	Recover      Post[protocol.Recovery, protocol.Recovered] = "W/recoveries" // gives a restored gateway what its backup lacked
 )
 
 // In returns a Conn to another workspace. It names no repo, since the caller's is not
@@ -38,8 +39,8 @@ func (c Conn) In(workspaceID string) Conn {
 }
 
 // AddItems writes items, and returns a result for each.
-func (c Conn) AddItems(ctx context.Context, in api.NewItems) ([]api.WriteResult, error) {
-	answer, err := call[api.Written](ctx, c, http.MethodPost, "W/items", in)
+func (c Conn) AddItems(ctx context.Context, in protocol.NewItems) ([]protocol.WriteResult, error) {
+	answer, err := call[protocol.Written](ctx, c, http.MethodPost, "W/items", in)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +71,8 @@ func (c Conn) History(ctx context.Context, id string) ([]api.Event, error) {
 }
 
 // Changes returns a page of the feed.
-func (c Conn) Changes(ctx context.Context, epoch string, after int64) (*api.Changes, error) {
-	page, err := get[api.Changes](ctx, c, fmt.Sprintf("W/changes?after=%d&epoch=%s", after, url.QueryEscape(epoch)))
+func (c Conn) Changes(ctx context.Context, epoch string, after int64) (*protocol.Changes, error) {
+	page, err := get[protocol.Changes](ctx, c, fmt.Sprintf("W/changes?after=%d&epoch=%s", after, url.QueryEscape(epoch)))
 	if err == nil && page.Epoch == "" {
 		return nil, c.notAGateway()
 	}
@@ -79,12 +80,12 @@ func (c Conn) Changes(ctx context.Context, epoch string, after int64) (*api.Chan
 }
 
 // RecordServing counts the items that a lens served.
-func (c Conn) RecordServing(ctx context.Context, in api.Serving) error {
+func (c Conn) RecordServing(ctx context.Context, in protocol.Serving) error {
 	return c.do(ctx, http.MethodPost, "W/servings", in, nil)
 }
 
 // AddFacts uploads files' facts.
-func (c Conn) AddFacts(ctx context.Context, in api.FactBatch) error {
+func (c Conn) AddFacts(ctx context.Context, in protocol.FactBatch) error {
 	return c.do(ctx, http.MethodPost, "W/facts", in, nil)
 }
 
@@ -94,7 +95,7 @@ func (c Conn) Snapshot(ctx context.Context, commit, scope string) (*api.Snapshot
 }
 
 // LatestSnapshot leaves out the files if it is the one that the caller knows.
-func (c Conn) LatestSnapshot(ctx context.Context, known api.SnapshotID) (*api.Snapshot, error) {
+func (c Conn) LatestSnapshot(ctx context.Context, known api.SnapshotID) (*protocol.Snapshot, error) {
 	query := url.Values{"commit": {known.Commit}, "scope": {known.Scope}}
-	return get[api.Snapshot](ctx, c, "W/snapshots/latest?"+query.Encode())
+	return get[protocol.Snapshot](ctx, c, "W/snapshots/latest?"+query.Encode())
 }

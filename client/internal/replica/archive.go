@@ -14,11 +14,12 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 // Archive returns the notes of every source with their histories, oldest first.
-func (r *Replica) Archive(ctx context.Context) ([]api.Archived, error) {
+func (r *Replica) Archive(ctx context.Context) ([]protocol.Archived, error) {
 	all, err := remote.Archive.Call(ctx, r.Conn)
 	if err != nil {
 		return nil, err
@@ -27,13 +28,13 @@ func (r *Replica) Archive(ctx context.Context) ([]api.Archived, error) {
 }
 
 // ArchiveCopy is [Replica.Archive] without the gateway, and so without its histories.
-func (r *Replica) ArchiveCopy(ctx context.Context) (all []api.Archived, err error) {
+func (r *Replica) ArchiveCopy(ctx context.Context) (all []protocol.Archived, err error) {
 	if r.Copy.Touched(ctx).IsZero() {
 		return nil, problem.New("this machine has no complete copy of the workspace", "run `memo export` where the gateway answers")
 	}
 	r.setIdentity(identity{Member: api.Member{ID: r.Place.Member}})
 	err = r.items().Copied().Each(ctx, func(it *workspace.Item) bool {
-		all = append(all, api.Archived{Item: *it})
+		all = append(all, protocol.Archived{Item: *it})
 		return true
 	})
 	if err != nil {
@@ -43,19 +44,19 @@ func (r *Replica) ArchiveCopy(ctx context.Context) (all []api.Archived, err erro
 	return r.withCaptures(ctx, all)
 }
 
-func (r *Replica) withCaptures(ctx context.Context, all []api.Archived) ([]api.Archived, error) {
+func (r *Replica) withCaptures(ctx context.Context, all []protocol.Archived) ([]protocol.Archived, error) {
 	captures, err := r.captures.Archive(ctx, r.items())
-	all = append(all, slices.DeleteFunc(captures, func(capture api.Archived) bool {
-		return slices.ContainsFunc(all, func(a api.Archived) bool { return a.Item.ID == capture.Item.ID })
+	all = append(all, slices.DeleteFunc(captures, func(capture protocol.Archived) bool {
+		return slices.ContainsFunc(all, func(a protocol.Archived) bool { return a.Item.ID == capture.Item.ID })
 	})...)
-	slices.SortStableFunc(all, func(a, b api.Archived) int { return a.Item.Time.Compare(b.Item.Time) })
+	slices.SortStableFunc(all, func(a, b protocol.Archived) int { return a.Item.Time.Compare(b.Item.Time) })
 	return all, err
 }
 
 // ImportOf makes a request of an archive. The notes of the repo adopted become those of
 // the caller's repo.
-func ImportOf(all []api.Archived, adopted string) api.Import {
-	request := api.Import{Items: []workspace.Item{}, History: map[string][]api.Event{}}
+func ImportOf(all []protocol.Archived, adopted string) protocol.Import {
+	request := protocol.Import{Items: []workspace.Item{}, History: map[string][]api.Event{}}
 	for _, a := range all {
 		if a.Item.Repo == adopted {
 			a.Item.Repo = ""
@@ -67,13 +68,13 @@ func ImportOf(all []api.Archived, adopted string) api.Import {
 
 // Import gives the gateway its share of the notes in one transaction, and then stores the
 // captures. The answer is nil only if nothing was imported.
-func (r *Replica) Import(ctx context.Context, request api.Import, pin Pinner) (*api.Imported, error) {
-	var captures []api.Archived
+func (r *Replica) Import(ctx context.Context, request protocol.Import, pin Pinner) (*protocol.Imported, error) {
+	var captures []protocol.Archived
 	request.Items = slices.DeleteFunc(request.Items, func(it workspace.Item) bool {
 		if !r.StaysLocal(&it) {
 			return false
 		}
-		captures = append(captures, api.Archived{Item: it, History: request.History[it.ID]})
+		captures = append(captures, protocol.Archived{Item: it, History: request.History[it.ID]})
 		delete(request.History, it.ID)
 		return true
 	})
@@ -95,24 +96,26 @@ func (r *Replica) Import(ctx context.Context, request api.Import, pin Pinner) (*
 }
 
 // importCaptures adds what it did to the gateway's answer.
-func (n *Notes) importCaptures(captures []api.Archived, others []workspace.Item, answer *api.Imported) error {
+func (n *Notes) importCaptures(captures []protocol.Archived, others []workspace.Item, answer *protocol.Imported) error {
 	ids := map[string]string{}
 	for i := range captures {
 		it := &captures[i].Item
 		ids[it.ID], it.Repo = it.ID, cmp.Or(it.Repo, n.Binding.Repo)
 		it.Clean()
 	}
-	inAnotherRepo := func(a api.Archived) bool { return n.replica.captures.Has(n.ctx, a.Item.ID) && !n.Has(n.ctx, a.Item.ID) }
+	inAnotherRepo := func(a protocol.Archived) bool {
+		return n.replica.captures.Has(n.ctx, a.Item.ID) && !n.Has(n.ctx, a.Item.ID)
+	}
 	if slices.ContainsFunc(captures, inAnotherRepo) {
 		ids = renumber(captures, n.Binding.Workspace)
 	}
-	var fresh []api.Archived
+	var fresh []protocol.Archived
 	for _, a := range captures {
 		stored, err := n.Find(a.Item.ID)
 		switch {
 		case err != nil && n.replica.captures.Twin(n.ctx, n.Items, &a.Item) == nil:
 			fresh = append(fresh, a)
-		case err != nil || !n.IsCaptured(stored.ID) || len(api.Events(stored, &a.Item)) == 0:
+		case err != nil || !n.IsCaptured(stored.ID) || len(protocol.Events(stored, &a.Item)) == 0:
 			answer.Skipped++
 		default:
 			if err := n.updateCapture(a, answer); err != nil {
@@ -129,8 +132,8 @@ func (n *Notes) importCaptures(captures []api.Archived, others []workspace.Item,
 	return n.replica.keepSupersessions(n.ctx, others, ids)
 }
 
-func (n *Notes) updateCapture(arrival api.Archived, answer *api.Imported) error {
-	_, err := n.replica.captures.Edit(n.ctx, arrival.Item.ID, func(stored *api.Archived) error {
+func (n *Notes) updateCapture(arrival protocol.Archived, answer *protocol.Imported) error {
+	_, err := n.replica.captures.Edit(n.ctx, arrival.Item.ID, func(stored *protocol.Archived) error {
 		if reason := arrival.Behind(stored); reason != "" {
 			answer.Skipped++
 			answer.Kept = append(answer.Kept, api.Kept{ID: stored.Item.ID, Reason: reason})
@@ -182,7 +185,7 @@ func (r *Replica) withdrawFrom(ctx context.Context, conn remote.Conn, moved *int
 	if err != nil {
 		return err
 	}
-	var captures []api.Archived
+	var captures []protocol.Archived
 	var others []workspace.Item
 	for _, a := range all {
 		a.Item.Clean()
@@ -230,7 +233,7 @@ func (r *Replica) keepSupersessions(ctx context.Context, notes []workspace.Item,
 }
 
 // renumber gives notes new ids, and keeps their links. It maps the old ids to the new.
-func renumber(notes []api.Archived, salt string) (renamed map[string]string) {
+func renumber(notes []protocol.Archived, salt string) (renamed map[string]string) {
 	renamed = map[string]string{}
 	for _, a := range notes {
 		renamed[a.Item.ID] = DerivedID(salt, a.Item.ID)

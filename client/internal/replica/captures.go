@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,7 +20,7 @@ type captureSource struct{ *Notes }
 func (s captureSource) takes(it *workspace.Item) bool { return s.replica.StaysLocal(it) }
 func (s captureSource) has(id string) bool            { return s.IsCaptured(id) }
 
-func (s captureSource) apply(e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
+func (s captureSource) apply(e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
 	if len(e.Items) > 0 {
 		if results, err = s.predict(e); err != nil {
 			return nil, false, err
@@ -57,7 +58,7 @@ func (n *Notes) IsCaptured(id string) bool {
 
 // applyToCaptures makes a change that is about captures, and reports whether it did. A
 // patch that shares one is instead turned into the write that takes it to the gateway.
-func (r *Replica) applyToCaptures(ctx context.Context, e *outbox.Entry) (results []api.WriteResult, kept bool, err error) {
+func (r *Replica) applyToCaptures(ctx context.Context, e *outbox.Entry) (results []protocol.WriteResult, kept bool, err error) {
 	switch {
 	case len(e.Items) > 0 && !slices.ContainsFunc(e.Items, func(it workspace.Item) bool { return !r.StaysLocal(&it) }):
 		return nil, true, r.addCaptures(ctx, e)
@@ -68,25 +69,25 @@ func (r *Replica) applyToCaptures(ctx context.Context, e *outbox.Entry) (results
 	case e.Patch.Visibility != nil && *e.Patch.Visibility == workspace.Shared:
 		return nil, false, r.turnIntoWrite(ctx, e)
 	}
-	it, err := r.captures.Edit(ctx, e.Item, func(a *api.Archived) error {
+	it, err := r.captures.Edit(ctx, e.Item, func(a *protocol.Archived) error {
 		next, err := e.Patched(&a.Item)
 		if err != nil {
 			return err
 		}
-		for _, event := range api.Events(&a.Item, next) {
+		for _, event := range protocol.Events(&a.Item, next) {
 			event.Time, event.Member, event.Agent, event.Private = e.Time, e.Member.Name, e.Patch.Agent, true
 			a.Item, a.History = *next, append(a.History, event)
 		}
 		return nil
 	})
-	return []api.WriteResult{{Item: *it}}, true, err
+	return []protocol.WriteResult{{Item: *it}}, true, err
 }
 
 func (r *Replica) addCaptures(ctx context.Context, e *outbox.Entry) error {
-	captures := make([]api.Archived, len(e.Items))
+	captures := make([]protocol.Archived, len(e.Items))
 	for i, it := range e.Items {
 		created := api.Event{Time: e.Time, Action: "created", Member: e.Member.Name, Agent: it.Agent, Private: true}
-		captures[i] = api.Archived{Item: *e.Stamped(it), History: []api.Event{created}}
+		captures[i] = protocol.Archived{Item: *e.Stamped(it), History: []api.Event{created}}
 	}
 	_, err := r.captures.Add(ctx, local.Scope{Gateway: e.Gateway, Workspace: e.Workspace}, captures)
 	return err

@@ -8,8 +8,8 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/client/internal/remote"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -65,16 +65,16 @@ func (r *Replica) keyOf(member string) string {
 
 // storeAnswer puts the gateway's answer in the copy at once. The feed would bring it only
 // if the gateway survives until the next call, and by then the entry has left the outbox.
-func (r *Replica) storeAnswer(ctx context.Context, e *outbox.Entry, results []api.WriteResult) {
+func (r *Replica) storeAnswer(ctx context.Context, e *outbox.Entry, results []protocol.WriteResult) {
 	for _, it := range e.Items {
-		taken := slices.ContainsFunc(results, func(result api.WriteResult) bool { return result.Item.ID == it.ID && !result.Deleted })
+		taken := slices.ContainsFunc(results, func(result protocol.WriteResult) bool { return result.Item.ID == it.ID && !result.Deleted })
 		if taken && slices.Contains(it.Tags, workspace.CapturedTag) {
 			_ = r.captures.Release(ctx, it.ID) // one that is left is hidden behind the gateway's
 		}
 	}
-	changes := make([]api.Change, len(results))
+	changes := make([]protocol.Change, len(results))
 	for i := range results {
-		changes[i] = api.Change{ID: results[i].Item.ID, Deleted: results[i].Deleted}
+		changes[i] = protocol.Change{ID: results[i].Item.ID, Deleted: results[i].Deleted}
 		if !results[i].Deleted {
 			changes[i].Item = &results[i].Item
 		}

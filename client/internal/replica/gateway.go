@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -21,7 +22,7 @@ type gatewaySource struct{ *Notes }
 func (gatewaySource) takes(*workspace.Item) bool { return true }
 func (gatewaySource) has(string) bool            { return true }
 
-func (s gatewaySource) apply(e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
+func (s gatewaySource) apply(e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
 	r := s.replica
 	if s.offline != nil {
 		return s.enqueue(e, s.offline.Cause)
@@ -48,7 +49,7 @@ func (s gatewaySource) apply(e *outbox.Entry) (results []api.WriteResult, queued
 	return s.enqueue(e, err.Error())
 }
 
-func (s gatewaySource) enqueue(e *outbox.Entry, why string) (results []api.WriteResult, queued bool, err error) {
+func (s gatewaySource) enqueue(e *outbox.Entry, why string) (results []protocol.WriteResult, queued bool, err error) {
 	if err := s.checkPermission(e); err != nil {
 		return nil, false, err
 	}

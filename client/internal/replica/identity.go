@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const identityVersion = 1
@@ -17,11 +18,11 @@ const identityVersion = 1
 // identity is what the gateway last said of a key in a repo. It is kept in a file, for
 // work offline.
 type identity struct {
-	Version  int          `json:"version"`
-	Account  string       `json:"account"`
-	Member   api.Member   `json:"member"`
-	ReadOnly bool         `json:"read_only"`
-	Binding  *api.Binding `json:"binding"` // nil if the repo is unbound
+	Version  int               `json:"version"`
+	Account  string            `json:"account"`
+	Member   api.Member        `json:"member"`
+	ReadOnly bool              `json:"read_only"`
+	Binding  *protocol.Binding `json:"binding"` // nil if the repo is unbound
 }
 
 // loadIdentity returns zero for a key that has not been used here.
@@ -35,7 +36,7 @@ func loadIdentity(path string) (saved identity) {
 
 // LastBinding returns the workspace that a gateway last gave a repo, or nil. Failure is why
 // the gateway has not just given one, if it was asked: its refusal is never overruled.
-func LastBinding(folder home.Folder, gateway, key, repo string, failure error) *api.Binding {
+func LastBinding(folder home.Folder, gateway, key, repo string, failure error) *protocol.Binding {
 	if failure != nil && !remote.IsTemporary(failure) {
 		return nil
 	}
@@ -63,7 +64,7 @@ func (r *Replica) setIdentity(now identity) {
 }
 
 // updateIdentity keeps what the feed's last page says of the caller.
-func (r *Replica) updateIdentity(ctx context.Context, page *api.Changes) error {
+func (r *Replica) updateIdentity(ctx context.Context, page *protocol.Changes) error {
 	before := r.me()
 	now := before
 	if now.Member.ID != page.Member || now.Account == "" {
@@ -99,9 +100,9 @@ func (r *Replica) offlineMember() string {
 
 // Binding is the repo's, as of the last sync. It always names this workspace, and has no
 // Role if the repo has left it.
-func (r *Replica) Binding() api.Binding {
+func (r *Replica) Binding() protocol.Binding {
 	if last := r.me().Binding; last != nil && last.Workspace == r.Place.Workspace {
 		return *last
 	}
-	return api.Binding{Workspace: r.Place.Workspace, Repo: r.Place.Repo}
+	return protocol.Binding{Workspace: r.Place.Workspace, Repo: r.Place.Repo}
 }

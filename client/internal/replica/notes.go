@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -18,7 +19,7 @@ import (
 type Notes struct {
 	local.Items
 	Member  string
-	Binding api.Binding
+	Binding protocol.Binding
 
 	replica       *Replica
 	ctx           context.Context
@@ -85,12 +86,12 @@ func (n *Notes) FindAnywhere(prefix string) (*workspace.Item, string, error) {
 }
 
 // findPreference returns nil unless the gateway has exactly one with the prefix.
-func (r *Replica) findPreference(ctx context.Context, prefix string) *api.Preference {
+func (r *Replica) findPreference(ctx context.Context, prefix string) *protocol.Preference {
 	all, err := remote.Preferences.Call(ctx, r.Conn)
 	if err != nil {
 		return nil
 	}
-	found := slices.DeleteFunc(all.Preferences, func(p api.Preference) bool { return !strings.HasPrefix(p.Item.ID, strings.ToLower(prefix)) })
+	found := slices.DeleteFunc(all.Preferences, func(p protocol.Preference) bool { return !strings.HasPrefix(p.Item.ID, strings.ToLower(prefix)) })
 	if len(found) != 1 {
 		return nil
 	}

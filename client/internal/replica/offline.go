@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // Offline says why a Client is working from this machine's copy of the items.
@@ -68,8 +69,8 @@ func (n *Notes) Savings() (*api.UsageSummary, error) {
 }
 
 // Facts downloads the code graph's facts that have those keys.
-func (r *Replica) Facts(ctx context.Context, keys []string) ([]api.Fact, error) {
-	batch, err := remote.FetchFacts.Call(ctx, r.Conn, api.FactKeys{Keys: keys})
+func (r *Replica) Facts(ctx context.Context, keys []string) ([]protocol.Fact, error) {
+	batch, err := remote.FetchFacts.Call(ctx, r.Conn, protocol.FactKeys{Keys: keys})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func (r *Replica) Facts(ctx context.Context, keys []string) ([]api.Fact, error) 
 }
 
 // FactsIfOnline is [Replica.Facts] for a caller that can parse the files instead.
-func (r *Replica) FactsIfOnline(ctx context.Context, keys []string) ([]api.Fact, error) {
+func (r *Replica) FactsIfOnline(ctx context.Context, keys []string) ([]protocol.Fact, error) {
 	if r.Conn.URL == "" {
 		return nil, nil
 	}

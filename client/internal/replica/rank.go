@@ -4,12 +4,13 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // Candidates returns what a lens is made from.
-func (n *Notes) Candidates(g api.Gather) (*api.Candidates, error) {
+func (n *Notes) Candidates(g protocol.Gather) (*protocol.Candidates, error) {
 	items := n.WithCarried()
-	answer, stands, err := ask(n, items, func() (*api.Candidates, error) { return remote.Candidates.Call(n.ctx, n.replica.Conn, g) })
+	answer, stands, err := ask(n, items, func() (*protocol.Candidates, error) { return remote.Candidates.Call(n.ctx, n.replica.Conn, g) })
 	if err != nil || stands {
 		return answer, err
 	}
@@ -18,8 +19,8 @@ func (n *Notes) Candidates(g api.Gather) (*api.Candidates, error) {
 
 // EachHit visits a search's matches, best first, until visit returns false. It may visit
 // one twice. The gateway is asked for one page, and the copy has the rest in the same order.
-func (n *Notes) EachHit(q api.Search, visit func(*api.Hit) bool) error {
-	page, stands, err := ask(n, n.Items, func() (*api.Hits, error) { return remote.Search.Call(n.ctx, n.replica.Conn, q) })
+func (n *Notes) EachHit(q protocol.Search, visit func(*protocol.Hit) bool) error {
+	page, stands, err := ask(n, n.Items, func() (*protocol.Hits, error) { return remote.Search.Call(n.ctx, n.replica.Conn, q) })
 	if err != nil {
 		return err
 	}

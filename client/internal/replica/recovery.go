@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -21,13 +22,13 @@ func (r *Replica) catchUp(ctx context.Context) (err error) {
 	if err := r.Pull(ctx); err != nil || r.me().ReadOnly {
 		return err
 	}
-	var total api.Recovered
+	var total protocol.Recovered
 	for _, removals := range []bool{true, false} {
 		for more := true; more && err == nil; {
 			more, err = r.resendBatch(ctx, removals, &total)
 		}
 	}
-	if total != (api.Recovered{}) {
+	if total != (protocol.Recovered{}) {
 		r.Notice(fmt.Sprintf("the gateway was restored from a backup, and this machine has sent again what that lacked (notes: %d, deletions: %d)", total.Items, total.Deleted))
 	}
 	if remote.Is(err, api.PaymentRequired) || outbox.Final(err) { // it is offered again next time
@@ -39,13 +40,13 @@ func (r *Replica) catchUp(ctx context.Context) (err error) {
 
 // resendBatch repeats a batch until the gateway takes nothing from it, and only then
 // forgets it. One success is not enough, since the gateway may be restored again.
-func (r *Replica) resendBatch(ctx context.Context, removals bool, total *api.Recovered) (more bool, err error) {
+func (r *Replica) resendBatch(ctx context.Context, removals bool, total *protocol.Recovered) (more bool, err error) {
 	for range maxResends {
 		missing, keys, err := r.Copy.MissingOnGateway(ctx, removals, writeBatch)
 		if err != nil || len(keys) == 0 {
 			return false, err
 		}
-		taken := new(api.Recovered)
+		taken := new(protocol.Recovered)
 		if len(missing.Items)+len(missing.Deleted) > 0 {
 			if taken, err = remote.Recover.Call(ctx, r.Conn, missing); err != nil {
 				return false, err
@@ -56,7 +57,7 @@ func (r *Replica) resendBatch(ctx context.Context, removals bool, total *api.Rec
 				return false, err
 			}
 		}
-		if *taken == (api.Recovered{}) {
+		if *taken == (protocol.Recovered{}) {
 			return true, r.Copy.MarkRecovered(ctx, keys)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/outbox"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -19,7 +20,7 @@ type source interface {
 	// has reports whether the note with that id is kept here.
 	has(id string) bool
 	// apply makes a change, and returns a result for each of its notes.
-	apply(*outbox.Entry) (results []api.WriteResult, queued bool, err error)
+	apply(*outbox.Entry) (results []protocol.WriteResult, queued bool, err error)
 }
 
 // items reads every source as one list.
@@ -35,7 +36,7 @@ const writeBatch = 500
 
 // Added is what became of a new note.
 type Added struct {
-	api.WriteResult
+	protocol.WriteResult
 	Queued bool // it waits in the outbox
 }
 
@@ -56,7 +57,7 @@ func (n *Notes) addBatch(items []workspace.Item, added []Added) error {
 	entries, places := make([]outbox.Entry, len(sources)), make([][]int, len(sources))
 	for i := range items {
 		if twin := n.replica.captures.Twin(n.ctx, n.Items, &items[i]); twin != nil && n.IsCaptured(twin.ID) {
-			added[i].WriteResult = api.WriteResult{Item: *twin, Duplicate: true}
+			added[i].WriteResult = protocol.WriteResult{Item: *twin, Duplicate: true}
 			continue
 		}
 		s := slices.IndexFunc(sources, func(s source) bool { return s.takes(&items[i]) })
@@ -113,7 +114,7 @@ func (n *Notes) sourceOf(id string) source {
 	return sources[slices.IndexFunc(sources, func(s source) bool { return s.has(id) })]
 }
 
-func (n *Notes) apply(to source, e *outbox.Entry) (results []api.WriteResult, queued bool, err error) {
+func (n *Notes) apply(to source, e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
 	r := n.replica
 	e.Operation, e.Time, e.Member = workspace.NewID(), time.Now().UTC(), r.me().Member
 	e.Gateway, e.Workspace, e.Repo, e.Environment = r.Place.Gateway, r.Place.Workspace, r.Conn.Repo, n.Binding.Environment
@@ -123,7 +124,7 @@ func (n *Notes) apply(to source, e *outbox.Entry) (results []api.WriteResult, qu
 
 // predict returns what the gateway would answer to an entry. It takes out of the entry
 // the notes whose text the copy already has.
-func (n *Notes) predict(e *outbox.Entry) (results []api.WriteResult, err error) {
+func (n *Notes) predict(e *outbox.Entry) (results []protocol.WriteResult, err error) {
 	switch {
 	case e.IsDeletion():
 		return nil, nil
@@ -132,7 +133,7 @@ func (n *Notes) predict(e *outbox.Entry) (results []api.WriteResult, err error) 
 		if err != nil {
 			return nil, err
 		}
-		return []api.WriteResult{{Item: *it}}, nil
+		return []protocol.WriteResult{{Item: *it}}, nil
 	}
 	twins := map[string]*workspace.Item{}
 	for i := range e.Items {
@@ -153,12 +154,12 @@ func (n *Notes) predict(e *outbox.Entry) (results []api.WriteResult, err error) 
 	}
 	e.Items = slices.DeleteFunc(slices.Clone(e.Items), func(it workspace.Item) bool {
 		if twin := twins[it.TextKey()]; twin != nil {
-			results = append(results, api.WriteResult{Item: *twin, Duplicate: true})
+			results = append(results, protocol.WriteResult{Item: *twin, Duplicate: true})
 			return true
 		}
 		stamped := e.Stamped(it)
 		remember(stamped)
-		results = append(results, api.WriteResult{Item: *stamped})
+		results = append(results, protocol.WriteResult{Item: *stamped})
 		return false
 	})
 	return results, nil

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/memo/memo/client/internal/local"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // Sync brings the copy up to date, delivers the outbox, and pins the notes that wait for
@@ -79,7 +79,7 @@ func (r *Replica) Pull(ctx context.Context) error {
 // readFeed stops once the copy has reached an end of the feed that this call has seen.
 // Other processes may be moving the copy along too.
 func (r *Replica) readFeed(ctx context.Context) error {
-	var last *api.Changes
+	var last *protocol.Changes
 	for {
 		from, err := r.Copy.Position(ctx)
 		if err != nil {
@@ -102,7 +102,7 @@ func (r *Replica) readFeed(ctx context.Context) error {
 	}
 }
 
-func (r *Replica) warnOfMove(binding *api.Binding) {
+func (r *Replica) warnOfMove(binding *protocol.Binding) {
 	const runInit = "run `memo init`"
 	switch {
 	case r.Conn.Repo == "":

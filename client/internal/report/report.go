@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/view"
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -64,7 +64,7 @@ func (r reporter) tryReport(ctx context.Context, commit string, seen sighting) (
 // plan decides whether a report on the commit should replace the current one. Ancestry
 // cannot tell a branch that was forced back from one that has not been fetched. So unless
 // the branch only grew, the clone that saw it last wins.
-func (r reporter) plan(ctx context.Context, current api.ReportHead, commit string, seen sighting) (report api.Report, due bool) {
+func (r reporter) plan(ctx context.Context, current protocol.ReportHead, commit string, seen sighting) (report protocol.Report, due bool) {
 	report.Commit, report.Age = commit, seen.age()
 	later := report.Age != 0 && report.Age < current.Age
 	switch {
@@ -91,7 +91,7 @@ func (r reporter) has(ctx context.Context, commit string) bool {
 	return r.precedes(ctx, commit, commit)
 }
 
-func (r reporter) sendReport(ctx context.Context, report api.Report, seen sighting) (taken bool, err error) {
+func (r reporter) sendReport(ctx context.Context, report protocol.Report, seen sighting) (taken bool, err error) {
 	if report.CommitTime, err = r.Link.Repo.CommitTime(ctx, report.Commit); err != nil {
 		return false, err
 	}
@@ -100,7 +100,7 @@ func (r reporter) sendReport(ctx context.Context, report api.Report, seen sighti
 		return false, err
 	}
 	for {
-		size := min(len(verdicts), api.MaxBatch)
+		size := min(len(verdicts), protocol.MaxBatch)
 		report.Age, report.Verdicts, verdicts = seen.age(), verdicts[:size], verdicts[size:]
 		inForce, err := remote.Report.Call(ctx, r.Link.Conn, report)
 		if err != nil {
@@ -113,7 +113,7 @@ func (r reporter) sendReport(ctx context.Context, report api.Report, seen sighti
 }
 
 // verdicts checks every item at a commit, and returns what the gateway does not know.
-func (r reporter) verdicts(ctx context.Context, commit string) (news []api.Verdict, err error) {
+func (r reporter) verdicts(ctx context.Context, commit string) (news []protocol.Verdict, err error) {
 	v, err := r.OpenLocal(ctx)
 	if err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func (r reporter) verdicts(ctx context.Context, commit string) (news []api.Verdi
 	err = local.Items{Copy: r.Replica.Copy}.Each(ctx, func(it *workspace.Item) bool {
 		found, known := checker.Report(it), it.Report
 		if found != nil && (known == nil || known.Holds != found.Holds || known.Reason != found.Reason || !slices.Equal(known.Where, found.Where)) {
-			news = append(news, api.Verdict{ID: it.ID, Revision: it.Revision, Holds: found.Holds, Reason: found.Reason, HeldAt: found.HeldAt, Where: found.Where})
+			news = append(news, protocol.Verdict{ID: it.ID, Revision: it.Revision, Holds: found.Holds, Reason: found.Reason, HeldAt: found.HeldAt, Where: found.Where})
 		}
 		return ctx.Err() == nil
 	})

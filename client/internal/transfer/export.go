@@ -11,6 +11,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/problem"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -28,7 +29,7 @@ type entry struct {
 }
 
 // WriteExport writes a workspace's items as JSON lines.
-func WriteExport(w io.Writer, workspaceID string, items []api.Archived) error {
+func WriteExport(w io.Writer, workspaceID string, items []protocol.Archived) error {
 	unlinkPrivate(items)
 	buffered := bufio.NewWriter(w)
 	encoder := newEncoder(buffered)
@@ -45,7 +46,7 @@ func WriteExport(w io.Writer, workspaceID string, items []api.Archived) error {
 }
 
 // ReadExport returns all of an export's items, or an error that names the line.
-func ReadExport(r io.Reader) ([]api.Archived, error) {
+func ReadExport(r io.Reader) ([]protocol.Archived, error) {
 	data, err := readText(r)
 	if err != nil {
 		return nil, err
@@ -54,7 +55,7 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 		return nil, err
 	}
 	var head *header
-	var items []api.Archived
+	var items []protocol.Archived
 	number, last := 0, 0
 	for line := range bytes.Lines(data) {
 		number++
@@ -79,7 +80,7 @@ func ReadExport(r io.Reader) ([]api.Archived, error) {
 	return items, nil
 }
 
-func appendEntry(items []api.Archived, line []byte) ([]api.Archived, error) {
+func appendEntry(items []protocol.Archived, line []byte) ([]protocol.Archived, error) {
 	var e entry
 	if err := decode(line, &e); err != nil {
 		if firstLabel(line).Format != "" {
@@ -87,12 +88,12 @@ func appendEntry(items []api.Archived, line []byte) ([]api.Archived, error) {
 		}
 		return nil, err
 	}
-	return append(items, api.Archived{Item: e.Item, History: e.History}), checkItem(&e.Item)
+	return append(items, protocol.Archived{Item: e.Item, History: e.History}), checkItem(&e.Item)
 }
 
 // unlinkPrivate drops the edges from shared items to private ones, which a restore can
 // leave behind and an import refuses.
-func unlinkPrivate(all []api.Archived) {
+func unlinkPrivate(all []protocol.Archived) {
 	private := map[string]bool{}
 	for _, a := range all {
 		private[a.Item.ID] = a.Item.Visibility == workspace.Private

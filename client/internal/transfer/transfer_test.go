@@ -14,10 +14,11 @@ import (
 
 	"github.com/memo/memo/client/internal/transfer"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
-func randomItems(random *rand.Rand, n int) (items []api.Archived) {
+func randomItems(random *rand.Rand, n int) (items []protocol.Archived) {
 	words := []string{"total", "<b>&", `"quoted"`, "円", "a\nb", `\n`, "\u2028x", "😀", `{"format":"memo-export"}`}
 	for i := range n {
 		it := workspace.Item{
@@ -31,12 +32,12 @@ func randomItems(random *rand.Rand, n int) (items []api.Archived) {
 			it.Proof = workspace.Proof{Gate: workspace.GateAccepted, Evidence: []string{"a.ts#f"}, Pins: []workspace.Pin{{Version: 1, Line: 7}}}
 		}
 		it.Clean()
-		items = append(items, api.Archived{Item: it, History: []api.Event{{Time: it.Time, Action: "written", Detail: it.Text}}})
+		items = append(items, protocol.Archived{Item: it, History: []api.Event{{Time: it.Time, Action: "written", Detail: it.Text}}})
 	}
 	return items
 }
 
-func files(t *testing.T, seed uint64, n int) (items []api.Archived, export string, b *api.Bundle, bundle string) {
+func files(t *testing.T, seed uint64, n int) (items []protocol.Archived, export string, b *api.Bundle, bundle string) {
 	t.Helper()
 	items = randomItems(rand.New(rand.NewPCG(seed, 0)), n)
 	b = &api.Bundle{BundleInfo: api.BundleInfo{ID: strings.Repeat("b", 32), Workspace: "w", Count: n}}

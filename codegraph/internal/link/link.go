@@ -2,7 +2,11 @@
 // turning facts into edges. Linkers are pure Go, in the folders below.
 package link
 
-import "github.com/memo/memo/codegraph/internal/facts"
+import (
+	"strings"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
 
 // Project is the set of files being linked. It is safe for concurrent use.
 type Project interface {
@@ -63,3 +67,17 @@ const (
 	ViaThis      Via = "this"      // this.f()
 	ViaMember    Via = "member"    // value.f()
 )
+
+// A Reach holds symbols, and names that stand for every symbol so called.
+type Reach map[Target]bool
+
+// AddMethod adds the methods of this name, whatever their type.
+func (s Reach) AddMethod(name string) { s[Target{Name: "." + name}] = true }
+
+// AddTopLevel adds the top-level symbols of this name, whatever their file.
+func (s Reach) AddTopLevel(name string) { s[Target{Name: name}] = true }
+
+// Has reports whether the set holds a symbol, itself or by its name.
+func (s Reach) Has(t Target) bool {
+	return s[t] || s[Target{Name: t.Name[max(0, strings.LastIndexByte(t.Name, '.')):]}]
+}

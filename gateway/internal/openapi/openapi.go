@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // Operation is one method on one path.
@@ -35,7 +35,7 @@ func Document(operations []Operation) map[string]any {
 	}
 	return object{
 		"openapi":  "3.1.0",
-		"info":     object{"title": "memo gateway", "version": strconv.Itoa(api.Protocol)},
+		"info":     object{"title": "memo gateway", "version": strconv.Itoa(protocol.Protocol)},
 		"paths":    paths,
 		"security": []object{{"key": []string{}}},
 		"components": object{
@@ -53,7 +53,7 @@ func (op Operation) describe(components object) object {
 		"parameters":  op.parameters(),
 		"responses": object{
 			"200":     object{"description": "Success", "content": content(responses.of(op.Response))},
-			"default": object{"description": "A refusal or a failure", "content": content(responses.of(reflect.TypeFor[api.ErrorBody]()))},
+			"default": object{"description": "A refusal or a failure", "content": content(responses.of(reflect.TypeFor[protocol.ErrorBody]()))},
 		},
 	}
 	if op.Request != nil {
@@ -69,9 +69,9 @@ func (op Operation) describe(components object) object {
 func content(schema object) object { return object{"application/json": object{"schema": schema}} }
 
 func (op Operation) parameters() []object {
-	all := []object{parameter("header", api.ProtocolHeader)}
+	all := []object{parameter("header", protocol.ProtocolHeader)}
 	if strings.Contains(op.Path, "{workspace}") {
-		all = append(all, parameter("header", api.RepoHeader))
+		all = append(all, parameter("header", protocol.RepoHeader))
 	}
 	for segment := range strings.SplitSeq(op.Path, "/") {
 		if strings.HasPrefix(segment, "{") {
@@ -88,7 +88,7 @@ func (op Operation) parameters() []object {
 
 func parameter(in, name string) object {
 	schema := object{"type": "string"}
-	if name == "limit" || name == "after" || name == api.ProtocolHeader {
+	if name == "limit" || name == "after" || name == protocol.ProtocolHeader {
 		schema = object{"type": "integer", "minimum": 0}
 	}
 	return object{"name": name, "in": in, "required": in == "path" || name == "repo", "schema": schema}

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/payments/settle"
 	"github.com/memo/memo/gateway/internal/store"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -18,7 +19,7 @@ const maxValidity = 3 * x402.ValiditySeconds * time.Second
 
 // Deposit is the x402 resource. Anyone may send a payment again, and learns only
 // what the chain shows.
-func (s *Service) Deposit(w http.ResponseWriter, r *http.Request, in api.NewDeposit) (api.Deposit, error) {
+func (s *Service) Deposit(w http.ResponseWriter, r *http.Request, in protocol.NewDeposit) (api.Deposit, error) {
 	if s == nil {
 		return api.Deposit{}, errNoPayments()
 	}

@@ -4,17 +4,17 @@ import (
 	"context"
 
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/gatewayurl"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
 // checkAddressee refuses a request that a wallet meant for another gateway, which
 // could be passing it on. The Host header is no evidence: the sender chooses it.
-func (s *Service) checkAddressee(in api.NewChallenge) (wallet x402.Address, err error) {
+func (s *Service) checkAddressee(in protocol.NewChallenge) (wallet x402.Address, err error) {
 	if s == nil {
 		return wallet, errNoPayments()
 	}
-	address, err := gatewayurl.Normalize(in.Gateway)
+	address, err := protocol.NormalizeURL(in.Gateway)
 	if err == nil {
 		wallet, err = x402.ParseAddress(in.Wallet)
 	}
@@ -23,7 +23,7 @@ func (s *Service) checkAddressee(in api.NewChallenge) (wallet x402.Address, err 
 		return wallet, &api.Error{Code: api.Invalid, Message: err.Error()}
 	case own != "" && address != own:
 		return wallet, &api.Error{Code: api.Forbidden, Message: "this gateway gives wallets their keys only as " + own, Hint: "pass that as --gateway, if you trust it"}
-	case own == "" && !gatewayurl.IsLoopback(address):
+	case own == "" && !protocol.IsLoopback(address):
 		return wallet, &api.Error{Code: api.Forbidden, Message: "this gateway does not know its own URL, so it gives wallets their keys only on loopback",
 			Hint: "ask its operator to start it with --public-url"}
 	}
@@ -31,20 +31,20 @@ func (s *Service) checkAddressee(in api.NewChallenge) (wallet x402.Address, err 
 }
 
 // Challenge makes one for a wallet to sign.
-func (s *Service) Challenge(ctx context.Context, in api.NewChallenge) (api.Challenge, error) {
+func (s *Service) Challenge(ctx context.Context, in protocol.NewChallenge) (protocol.Challenge, error) {
 	wallet, err := s.checkAddressee(in)
 	if err != nil {
-		return api.Challenge{}, err
+		return protocol.Challenge{}, err
 	}
 	const maxGatewayURL = 500
 	if len(in.Gateway) > maxGatewayURL {
-		return api.Challenge{}, &api.Error{Code: api.Invalid, Message: "the gateway's URL is too long"}
+		return protocol.Challenge{}, &api.Error{Code: api.Invalid, Message: "the gateway's URL is too long"}
 	}
 	return s.Store.Challenge(ctx, in.Gateway, wallet)
 }
 
 // Key trades a signed challenge for a key.
-func (s *Service) Key(ctx context.Context, in api.WalletProof) (api.Me, error) {
+func (s *Service) Key(ctx context.Context, in protocol.WalletProof) (api.Me, error) {
 	wallet, err := s.checkAddressee(in.NewChallenge)
 	if err != nil {
 		return api.Me{}, err

@@ -12,7 +12,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/payments/settle"
 	"github.com/memo/memo/gateway/internal/store"
-	"github.com/memo/memo/internal/gatewayurl"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -66,7 +66,7 @@ func New(p *Settings) (s *Service, err error) {
 		s.chain, err = settle.NewChain(p.ChainRPC)
 	}
 	if err == nil && p.PublicURL != "" {
-		s.publicURL, err = gatewayurl.Normalize(p.PublicURL)
+		s.publicURL, err = protocol.NormalizeURL(p.PublicURL)
 	}
 	s.terms = api.Terms{
 		Network: p.Network, Asset: s.network.USDC.String(), PayTo: s.payTo.String(), MinDeposit: p.MinDeposit, MaxDeposit: p.MaxDeposit, Prices: p.Prices,

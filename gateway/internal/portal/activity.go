@@ -1,8 +1,8 @@
 package portal
 
 import (
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // lens is the items that one session was served at one time.
@@ -13,7 +13,7 @@ type lens struct {
 
 func activityPage(v *visit) error {
 	v.Tab = "activity"
-	served := fetch[api.Page[portalapi.Served]](v, withQuery("W/servings", "limit", "40", "cursor", v.Get("served")))
+	served := fetch[protocol.Page[portalapi.Served]](v, withQuery("W/servings", "limit", "40", "cursor", v.Get("served")))
 	var lenses []lens
 	for _, s := range served.Items {
 		if n := len(lenses); n == 0 || !lenses[n-1].Time.Equal(s.Time) || lenses[n-1].Member != s.Member || lenses[n-1].Session != s.Session {
@@ -23,8 +23,8 @@ func activityPage(v *visit) error {
 		last.Items = append(last.Items, s)
 	}
 	return v.render("activity", "Activity", struct {
-		Written    api.Page[portalapi.ItemEvent]
+		Written    protocol.Page[portalapi.ItemEvent]
 		Lenses     []lens
 		NextServed string
-	}{fetch[api.Page[portalapi.ItemEvent]](v, withQuery("W/events", "limit", "20", "cursor", v.Get("written"))), lenses, served.Next})
+	}{fetch[protocol.Page[portalapi.ItemEvent]](v, withQuery("W/events", "limit", "20", "cursor", v.Get("written"))), lenses, served.Next})
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/memo/memo/codegraph"
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -37,7 +37,7 @@ type codeView struct {
 	NextFrom     string
 
 	Place            string // a file or a symbol
-	Items            api.Page[portalapi.Standing]
+	Items            protocol.Page[portalapi.Standing]
 	Symbol           codegraph.Symbol
 	Callers, Callees neighbours
 }

@@ -10,14 +10,15 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
 
 const pageSize = "25"
 
-func (v *visit) standings(pairs ...string) api.Page[portalapi.Standing] {
-	return fetch[api.Page[portalapi.Standing]](v, withQuery("W/standings", append(pairs, "limit", pageSize, "cursor", v.Get("cursor"))...))
+func (v *visit) standings(pairs ...string) protocol.Page[portalapi.Standing] {
+	return fetch[protocol.Page[portalapi.Standing]](v, withQuery("W/standings", append(pairs, "limit", pageSize, "cursor", v.Get("cursor"))...))
 }
 
 func itemsPage(v *visit) error {
@@ -90,8 +91,8 @@ func itemPage(v *visit) error {
 	return v.render("item", "Item "+workspace.ShortID(found.Item.ID), struct {
 		portalapi.LinkedStanding
 		History []api.Event
-		Served  api.Page[portalapi.Served]
-	}{found, history, fetch[api.Page[portalapi.Served]](v, withQuery("W/servings", "item", found.Item.ID, "limit", "10", "cursor", v.Get("cursor")))})
+		Served  protocol.Page[portalapi.Served]
+	}{found, history, fetch[protocol.Page[portalapi.Served]](v, withQuery("W/servings", "item", found.Item.ID, "limit", "10", "cursor", v.Get("cursor")))})
 }
 
 // Relation words a link from the side of the item on the page.

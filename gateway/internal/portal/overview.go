@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -109,7 +109,7 @@ func newChart(title, unit string, days []portalapi.Day, value func(portalapi.Day
 // basis is the commit that a repo's states follow. It is empty before a report.
 type basis struct {
 	Repo string
-	api.ReportHead
+	protocol.ReportHead
 }
 
 // repos are those of the workspace, or the one that has left it.
@@ -128,7 +128,7 @@ func (v *visit) Bases() (bases []basis) {
 	for _, repo := range v.repos() {
 		inRepo := *v
 		inRepo.repo = repo
-		if head := fetch[api.ReportHead](&inRepo, "W/reports/latest"); head.Commit != "" {
+		if head := fetch[protocol.ReportHead](&inRepo, "W/reports/latest"); head.Commit != "" {
 			bases = append(bases, basis{repo, head})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // settings holds what one section shows.
@@ -19,8 +20,8 @@ type settings struct {
 	Pipelines       []api.Pipeline
 	Bundles         []api.BundleInfo
 	Usage           api.UsageSummary
-	Audit           api.Page[api.AuditEntry]
-	Preferences     []api.Preference
+	Audit           protocol.Page[protocol.AuditEntry]
+	Preferences     []protocol.Preference
 }
 
 // Sections lists the settings that the visitor's role has.
@@ -49,7 +50,7 @@ func (v *visit) showSettings(secret string) (err error) {
 	}
 	switch s.Section {
 	case "preferences":
-		s.Preferences = fetch[api.Preferences](v, "/v1/preferences").Preferences
+		s.Preferences = fetch[protocol.Preferences](v, "/v1/preferences").Preferences
 	case "members":
 		s.Members, s.Guests = fetchAll[api.Member](v, "/v1/members"), fetchAll[api.Member](v, "W/guests")
 	case "invites":
@@ -63,7 +64,7 @@ func (v *visit) showSettings(secret string) (err error) {
 	case "balance":
 		s.Usage = fetch[api.UsageSummary](v, "/v1/usage/summary?limit=1")
 	case "audit":
-		s.Audit = fetch[api.Page[api.AuditEntry]](v, withQuery("/v1/audit", "limit", "50", "cursor", v.Get("cursor")))
+		s.Audit = fetch[protocol.Page[protocol.AuditEntry]](v, withQuery("/v1/audit", "limit", "50", "cursor", v.Get("cursor")))
 	}
 	return v.render("settings", "Settings", s)
 }

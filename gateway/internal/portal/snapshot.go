@@ -9,6 +9,7 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // keptSnapshots bounds the cache, since a large repo's linked graph takes
@@ -17,7 +18,7 @@ const keptSnapshots = 3
 
 // snapshot is a repo's files at one commit, sorted by path.
 type snapshot struct {
-	api.Snapshot
+	protocol.Snapshot
 	workspace, repo string
 
 	mu    sync.Mutex
@@ -52,7 +53,7 @@ func (c *codeCache) keep(s *snapshot) {
 // asks the API, so the cache shows nothing to someone who may not see it.
 func (v *visit) snapshot() (*snapshot, error) {
 	s := v.portal.code.find(v.Workspace.ID, v.repo)
-	var latest api.Snapshot
+	var latest protocol.Snapshot
 	err := v.call(http.MethodGet, withQuery("W/snapshots/latest", "commit", s.Commit, "scope", s.Scope), nil, &latest)
 	if hasCode(err, api.NotFound) {
 		return &snapshot{}, nil
@@ -67,13 +68,13 @@ func (v *visit) snapshot() (*snapshot, error) {
 }
 
 // under returns the files whose paths start with a prefix.
-func (s *snapshot) under(prefix string) []api.SnapshotFile {
+func (s *snapshot) under(prefix string) []protocol.SnapshotFile {
 	rest := s.Files[sort.Search(len(s.Files), func(i int) bool { return s.Files[i].Path >= prefix }):]
 	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, prefix) })]
 }
 
 // file returns the one with that path, or none.
-func (s *snapshot) file(path string) []api.SnapshotFile {
+func (s *snapshot) file(path string) []protocol.SnapshotFile {
 	if files := s.under(path); len(files) > 0 && files[0].Path == path {
 		return files[:1]
 	}
@@ -90,14 +91,14 @@ func (s *snapshot) whole(v *visit) (_ *codegraph.Graph, err error) {
 	return s.graph, err
 }
 
-func (v *visit) graphOf(files []api.SnapshotFile) (*codegraph.Graph, error) {
+func (v *visit) graphOf(files []protocol.SnapshotFile) (*codegraph.Graph, error) {
 	paths, keys, data := make([]string, 0, len(files)), make(map[string]string, len(files)), map[string][]byte{}
-	for batch := range slices.Chunk(files, api.MaxBatch) {
-		var wanted api.FactKeys
+	for batch := range slices.Chunk(files, protocol.MaxBatch) {
+		var wanted protocol.FactKeys
 		for _, file := range batch {
 			paths, keys[file.Path], wanted.Keys = append(paths, file.Path), file.Key, append(wanted.Keys, file.Key)
 		}
-		var found api.FactBatch
+		var found protocol.FactBatch
 		if err := v.call(http.MethodPost, "W/facts/fetch", wanted, &found); err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/portalapi"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -66,11 +67,11 @@ func (v *visit) call(method, path string, in, out any) error {
 		return err
 	}
 	r.RemoteAddr, r.Header["X-Forwarded-For"] = v.r.RemoteAddr, v.r.Header["X-Forwarded-For"]
-	r.Header.Set(api.RepoHeader, url.PathEscape(v.repo))
+	r.Header.Set(protocol.RepoHeader, url.PathEscape(v.repo))
 	a := &answer{header: http.Header{}, status: http.StatusOK}
 	v.portal.Serve(a, r, v.session)
 	if a.status != http.StatusOK {
-		var refused api.ErrorBody
+		var refused protocol.ErrorBody
 		if err := json.Unmarshal(a.Bytes(), &refused); err != nil || refused.Error == nil {
 			return fmt.Errorf("the gateway answered with status %d", a.status)
 		}
@@ -104,7 +105,7 @@ func fetch[T any](v *visit, path string) (out T) {
 // fetchAll gets every page of a list.
 func fetchAll[T any](v *visit, path string) (all []T) {
 	for cursor := ""; ; {
-		page := fetch[api.Page[T]](v, withQuery(path, "limit", "1000", "cursor", cursor))
+		page := fetch[protocol.Page[T]](v, withQuery(path, "limit", "1000", "cursor", cursor))
 		if all, cursor = append(all, page.Items...), page.Next; cursor == "" {
 			return all
 		}

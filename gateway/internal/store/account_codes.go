@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -70,11 +71,11 @@ func (t *tx) addCode(c *Caller, in api.NewCode, readmitted string) (code api.Cod
 		return code, refusal.Invalid("a code lasts from one second to %d days", maxCodeTTL/day)
 	}
 	ttl := cmp.Or(time.Duration(in.TTLSeconds)*time.Second, defaultCodeTTL)
-	code = api.Code{Kind: inviteKind, Workspace: c.workspace, Expires: t.now.Add(ttl), Secret: api.InvitePrefix + rand.Text()}
+	code = api.Code{Kind: inviteKind, Workspace: c.workspace, Expires: t.now.Add(ttl), Secret: protocol.InvitePrefix + rand.Text()}
 	if c.workspace != "" {
-		code.Kind, code.Secret = joinKind, api.JoinPrefix+rand.Text()
+		code.Kind, code.Secret = joinKind, protocol.JoinPrefix+rand.Text()
 	}
-	code.ID = api.SecretID(code.Secret)
+	code.ID = protocol.SecretID(code.Secret)
 	if code.Name, err = optionalName("the name", in.Name); err != nil {
 		return code, err
 	}
@@ -86,7 +87,7 @@ func (t *tx) addCode(c *Caller, in api.NewCode, readmitted string) (code api.Cod
 }
 
 // Codes lists the account's open codes.
-func (s *Store) Codes(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Code], error) {
+func (s *Store) Codes(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.Code], error) {
 	return readPage(ctx, s, p, func(code *api.Code) paging.Position { return paging.At(code.Expires, code.ID) },
 		func(t *tx) []api.Code { return t.openCodes(c.accountID) })
 }

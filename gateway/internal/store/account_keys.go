@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -55,8 +56,8 @@ func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key ap
 }
 
 func (t *tx) addKey(holder api.Member, in api.NewKey) api.Key {
-	key := api.Key{Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: api.KeyPrefix + rand.Text()}
-	key.ID = api.SecretID(key.Secret)
+	key := api.Key{Name: in.Name, Member: holder.Name, ReadOnly: in.ReadOnly, Created: t.now, Secret: protocol.KeyPrefix + rand.Text()}
+	key.ID = protocol.SecretID(key.Secret)
 	t.Exec(`INSERT INTO keys (hash, id, member_id, name, read_only, created) VALUES ($1, $2, $3, $4, $5, $6)`,
 		hash(key.Secret), key.ID, holder.ID, key.Name, key.ReadOnly, t.now.UnixMicro())
 	return key
@@ -72,7 +73,7 @@ func (t *tx) addFirstKey(holder api.Member, name string) (*Caller, error) {
 }
 
 // Keys lists the account's keys.
-func (s *Store) Keys(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Key], error) {
+func (s *Store) Keys(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.Key], error) {
 	return readPage(ctx, s, p, func(k *api.Key) paging.Position { return paging.At(k.Created, k.ID) },
 		func(t *tx) []api.Key { return t.keys(c.accountID) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func memberColumns(m *api.Member) scan.Into {
@@ -56,7 +57,7 @@ func (t *tx) checkStillMember(c *Caller) error {
 }
 
 // Members lists the account's members.
-func (s *Store) Members(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Member], error) {
+func (s *Store) Members(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.Member], error) {
 	return readPage(ctx, s, p, memberPlace, func(t *tx) []api.Member { return t.members(c.accountID) })
 }
 
@@ -88,7 +89,7 @@ func (t *tx) guests(workspaceID string) []api.Member {
 }
 
 // Guests lists the workspace's guests.
-func (s *Store) Guests(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Member], error) {
+func (s *Store) Guests(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.Member], error) {
 	return readPage(ctx, s, p, memberPlace, func(t *tx) []api.Member { return t.guests(c.workspace) })
 }
 

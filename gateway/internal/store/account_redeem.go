@@ -8,6 +8,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // One source may try maxGuesses unknown codes in a guessWindow.
@@ -18,7 +19,7 @@ const (
 
 // Redeem spends an invite on a key, for a new member unless it re-admits one.
 // Source is the caller's network address.
-func (s *Store) Redeem(ctx context.Context, source string, in api.Redeem) (api.Me, error) {
+func (s *Store) Redeem(ctx context.Context, source string, in protocol.Redeem) (api.Me, error) {
 	return spend(ctx, s, source, inviteKind, in.Code, func(t *tx, code *storedCode) (api.Me, error) {
 		member, err := t.admit(code, in.Name)
 		if err != nil {
@@ -45,12 +46,12 @@ func (t *tx) admit(code *storedCode, name string) (api.Member, error) {
 }
 
 // Join spends a join code on making the caller a guest.
-func (s *Store) Join(ctx context.Context, c *Caller, in api.Join) (*api.Binding, error) {
+func (s *Store) Join(ctx context.Context, c *Caller, in protocol.Join) (*protocol.Binding, error) {
 	repo, err := repoKey(in.Repo)
 	if err != nil {
 		return nil, err
 	}
-	return spend(ctx, s, c.accountID, joinKind, in.Code, func(t *tx, code *storedCode) (*api.Binding, error) {
+	return spend(ctx, s, c.accountID, joinKind, in.Code, func(t *tx, code *storedCode) (*protocol.Binding, error) {
 		if code.accountID == c.accountID {
 			return nil, refusal.New(api.Conflict, "you are a member of the account that made this join code, which is for guests", "run `memo init` without it")
 		}

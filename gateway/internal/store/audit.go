@@ -6,14 +6,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const auditFields = "time, account, workspace, actor, actor_id, key_id, action, subject, request"
 
-func auditColumns(e *api.AuditEntry) scan.Into {
+func auditColumns(e *protocol.AuditEntry) scan.Into {
 	return scan.Into{scan.Time(&e.Time), &e.Account, &e.Workspace, &e.Actor, &e.ActorID, &e.Key, &e.Action, &e.Subject, &e.Request}
 }
 
@@ -47,11 +47,11 @@ func labelled(id, name string) string {
 }
 
 // Audit returns the latest entries of the audit log, oldest first.
-func (s *Store) Audit(ctx context.Context, q api.AuditQuery) ([]api.AuditEntry, error) {
-	return read(ctx, s, func(t *tx) ([]api.AuditEntry, error) { return t.auditLog(q), nil })
+func (s *Store) Audit(ctx context.Context, q protocol.AuditQuery) ([]protocol.AuditEntry, error) {
+	return read(ctx, s, func(t *tx) ([]protocol.AuditEntry, error) { return t.auditLog(q), nil })
 }
 
-func (t *tx) auditLog(q api.AuditQuery) []api.AuditEntry {
+func (t *tx) auditLog(q protocol.AuditQuery) []protocol.AuditEntry {
 	entries := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM audit
 		WHERE ($1 = '' OR account = $1) AND time >= $2 ORDER BY id DESC LIMIT $3`, q.Account, q.Since.UnixMicro(), cmp.Or(q.Limit, math.MaxInt))
 	slices.Reverse(entries)
@@ -60,9 +60,9 @@ func (t *tx) auditLog(q api.AuditQuery) []api.AuditEntry {
 
 // AccountAudit lists the audit log of the caller's account, latest first. It does
 // not tell of another member's private items.
-func (s *Store) AccountAudit(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.AuditEntry], error) {
-	return read(ctx, s, func(t *tx) (api.Page[api.AuditEntry], error) {
-		return latestFirst(t, c, p, func(n *numbered[api.AuditEntry]) scan.Into {
+func (s *Store) AccountAudit(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[protocol.AuditEntry], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[protocol.AuditEntry], error) {
+		return latestFirst(t, c, p, func(n *numbered[protocol.AuditEntry]) scan.Into {
 			return append(auditColumns(&n.row), &n.Order)
 		}, `SELECT `+auditFields+`, id FROM audit WHERE account = $6 AND id < $3
 			AND NOT EXISTS (SELECT 1 FROM items i WHERE i.workspace_id = audit.workspace AND i.id = audit.subject AND NOT i.was_shared AND i.author_id <> $2)

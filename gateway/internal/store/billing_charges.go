@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace"
 )
@@ -74,7 +75,7 @@ func (t *tx) checkCanSync(c *Caller) error {
 
 // searchCost is zero for the caller's own note: looking for what resembles it is
 // part of writing it.
-func (s *Store) searchCost(ctx context.Context, c *Caller, in api.Search) (entry, error) {
+func (s *Store) searchCost(ctx context.Context, c *Caller, in protocol.Search) (entry, error) {
 	if c.tariff == nil {
 		return entry{}, nil
 	}
@@ -87,7 +88,7 @@ func (s *Store) searchCost(ctx context.Context, c *Caller, in api.Search) (entry
 	return readEntry(c, "search", c.tariff.Search, in.Operation, in.Query, in.Near, in.Filter), nil
 }
 
-func lensCost(c *Caller, in api.Gather) entry {
+func lensCost(c *Caller, in protocol.Gather) entry {
 	if c.tariff == nil {
 		return entry{}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // lowCalls is how many of the dearest operation a balance must cover not to be low.
@@ -56,8 +57,8 @@ func (t *tx) balance(c *Caller) api.Balance {
 }
 
 // Ledger lists the account's deposits and charges, newest first.
-func (s *Store) Ledger(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.LedgerEntry], error) {
-	return read(ctx, s, func(t *tx) (api.Page[api.LedgerEntry], error) {
+func (s *Store) Ledger(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.LedgerEntry], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[api.LedgerEntry], error) {
 		entries := t.ledger(c.accountID, p.Start(paging.Newest()).Order, p.Size()+1)
 		return paging.Cut(p, entries, func(e *api.LedgerEntry) paging.Position { return paging.Position{Order: e.Seq} }), nil
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
@@ -35,11 +36,11 @@ func (t *tx) ensureWallet(address string) (accountID string) {
 }
 
 // Challenge makes one for a wallet to sign, for the gateway at that URL.
-func (s *Store) Challenge(ctx context.Context, gateway string, wallet x402.Address) (api.Challenge, error) {
+func (s *Store) Challenge(ctx context.Context, gateway string, wallet x402.Address) (protocol.Challenge, error) {
 	var nonce x402.Word
 	_, _ = rand.Read(nonce[:]) // it never fails
-	return writeUnder(ctx, s, []database.Lock{{Name: "challenges"}}, func(t *tx) (api.Challenge, error) {
-		c := api.Challenge{Challenge: nonce.String(), Expires: t.now.Add(challengeLife)}
+	return writeUnder(ctx, s, []database.Lock{{Name: "challenges"}}, func(t *tx) (protocol.Challenge, error) {
+		c := protocol.Challenge{Challenge: nonce.String(), Expires: t.now.Add(challengeLife)}
 		t.ExecAll([]string{
 			`DELETE FROM challenges WHERE expires <= $5`,
 			`INSERT INTO challenges (nonce, wallet, gateway, expires) VALUES ($1, $2, $3, $4)`,

@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -62,7 +63,7 @@ func (t *tx) buildBundle(c *Caller, in api.NewBundle) (b api.Bundle) {
 }
 
 // Bundles lists the caller's bundles and those of their account's workspaces.
-func (s *Store) Bundles(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.BundleInfo], error) {
+func (s *Store) Bundles(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.BundleInfo], error) {
 	return readPage(ctx, s, p, func(b *api.BundleInfo) paging.Position { return paging.At(b.Created, b.ID) }, func(t *tx) []api.BundleInfo {
 		return scan.All(t.Tx, scan.JSONColumn[api.BundleInfo], `SELECT info FROM bundles WHERE`+ownBundle, c.Member.ID, c.accountID)
 	})

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -14,11 +14,11 @@ import (
 // summaries derived from them. Each leaves a tombstone for the feed.
 func (s *Store) DeleteItem(ctx context.Context, c *Caller, ref, operationID string) (*workspace.Item, error) {
 	var it *workspace.Item
-	results, err := once(ctx, s, c, accountLocks(c.ownerID), newOperation(operationID, "delete", ref), func(t *tx) (_ []api.WriteResult, err error) {
+	results, err := once(ctx, s, c, accountLocks(c.ownerID), newOperation(operationID, "delete", ref), func(t *tx) (_ []protocol.WriteResult, err error) {
 		if it, err = t.findItem(c, ref); err != nil {
 			return nil, err
 		}
-		return []api.WriteResult{deletedResult(it.ID)}, t.purgeCopies(c, it)
+		return []protocol.WriteResult{deletedResult(it.ID)}, t.purgeCopies(c, it)
 	})
 	if err != nil {
 		return nil, err

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // FeedQuery says how far a caller's copy has come.
@@ -21,8 +21,8 @@ type FeedQuery struct {
 }
 
 // Changes returns what the caller's copy of the workspace lacks.
-func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Changes, error) {
-	return read(ctx, s, func(t *tx) (out api.Changes, err error) {
+func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (protocol.Changes, error) {
+	return read(ctx, s, func(t *tx) (out protocol.Changes, err error) {
 		var identity string
 		t.Get(scan.Into{&identity, &out.Seq}, `SELECT i.id, w.seq FROM identity i, workspaces w WHERE w.id = $1`, c.workspace)
 		out.Member, out.Epoch = c.Member.ID, hash(identity + c.workspace + c.reader())[:32]
@@ -43,7 +43,7 @@ func (s *Store) Changes(ctx context.Context, c *Caller, q FeedQuery) (api.Change
 // continueEpoch keeps the caller's epoch if this database issued the last number that
 // their copy saw. If not, the database was restored to an earlier state, and a new epoch
 // makes the copy start again.
-func (t *tx) continueEpoch(c *Caller, q FeedQuery, now *api.Changes) string {
+func (t *tx) continueEpoch(c *Caller, q FeedQuery, now *protocol.Changes) string {
 	const given = ` WHERE workspace_id = $1 AND seq = $2`
 	if q.After == 0 || q.After == now.Seq || t.exists(`FROM items`+given+` UNION ALL SELECT 1 FROM passed`+given, c.workspace, q.After) {
 		return q.Epoch
@@ -71,9 +71,9 @@ func (t *tx) advanceFeed(workspaceID, id string) {
 	}, workspaceID, id, step)
 }
 
-func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) {
+func (t *tx) fillChanges(c *Caller, q FeedQuery, out *protocol.Changes) {
 	type numbered struct {
-		api.Change
+		protocol.Change
 		seq int64
 	}
 	size := paging.Request{Limit: cmp.Or(q.Limit, paging.MaxSize)}.Size()
@@ -85,7 +85,7 @@ func (t *tx) fillChanges(c *Caller, q FeedQuery, out *api.Changes) {
 		rows = rows[:size]
 		out.Seq, out.More = rows[size-1].seq, true
 	}
-	out.Changes = make([]api.Change, len(rows))
+	out.Changes = make([]protocol.Change, len(rows))
 	for i, row := range rows {
 		out.Changes[i] = row.Change
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -38,8 +39,8 @@ func hideDraft(e *api.Event, memberID string, it *workspace.Item) {
 }
 
 // History lists an item's events, oldest first.
-func (s *Store) History(ctx context.Context, c *Caller, ref string, p paging.Request) (api.Page[api.Event], error) {
-	return read(ctx, s, func(t *tx) (page api.Page[api.Event], err error) {
+func (s *Store) History(ctx context.Context, c *Caller, ref string, p paging.Request) (protocol.Page[api.Event], error) {
+	return read(ctx, s, func(t *tx) (page protocol.Page[api.Event], err error) {
 		it, err := t.findItem(c, ref)
 		if err != nil {
 			return page, err
@@ -53,16 +54,16 @@ func (s *Store) History(ctx context.Context, c *Caller, ref string, p paging.Req
 
 // Archive lists every item that the caller may read, oldest first, with its
 // history.
-func (s *Store) Archive(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Archived], error) {
+func (s *Store) Archive(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[protocol.Archived], error) {
 	start := p.Start(paging.Oldest())
-	return read(ctx, s, func(t *tx) (api.Page[api.Archived], error) {
-		rows := scan.All(t.Tx, func(a *api.Archived) scan.Into { return scan.JSONColumn(&a.Item) },
+	return read(ctx, s, func(t *tx) (protocol.Page[protocol.Archived], error) {
+		rows := scan.All(t.Tx, func(a *protocol.Archived) scan.Into { return scan.JSONColumn(&a.Item) },
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) > ($3, $4) ORDER BY time, id LIMIT $5`,
 			c.workspace, c.reader(), start.Order, start.ID, p.Size()+1)
 		for i := range rows {
 			rows[i].Item.Changed = nil // it is of use only in the workspace that stamped it
 			rows[i].History = t.history(c.workspace, c.reader(), &rows[i].Item)
 		}
-		return paging.Cut(p, rows, func(a *api.Archived) paging.Position { return paging.At(a.Item.Time, a.Item.ID) }), nil
+		return paging.Cut(p, rows, func(a *protocol.Archived) paging.Position { return paging.At(a.Item.Time, a.Item.ID) }), nil
 	})
 }

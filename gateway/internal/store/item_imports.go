@@ -6,6 +6,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
@@ -16,7 +17,7 @@ const (
 )
 
 // Import stores items from elsewhere, all or none.
-func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.Imported, err error) {
+func (s *Store) Import(ctx context.Context, c *Caller, in protocol.Import) (out protocol.Imported, err error) {
 	if in.Source == c.workspace {
 		return out, refusal.New(api.Invalid, "the bundle was exported from this workspace, which cannot import it", "import it in another repo")
 	}
@@ -30,7 +31,7 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 			return out, refusal.InBatch(err, i, len(in.Items))
 		}
 	}
-	return writeBound(ctx, s, c, func(t *tx) (api.Imported, error) {
+	return writeBound(ctx, s, c, func(t *tx) (protocol.Imported, error) {
 		authors := t.creditable(c)
 		for _, a := range incoming {
 			t.adopt(c, a, authors)
@@ -38,7 +39,7 @@ func (s *Store) Import(ctx context.Context, c *Caller, in api.Import) (out api.I
 		if err := t.storeIncoming(c.workspace, incoming, refuseLinks); err != nil {
 			return out, err
 		}
-		out = api.Imported{Added: []string{}}
+		out = protocol.Imported{Added: []string{}}
 		for _, a := range incoming {
 			if a.added {
 				out.Added = append(out.Added, a.ID)

@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -26,11 +27,11 @@ func newOperation(id, verb string, refs ...string) operation {
 
 // once does an operation as writeBound would, under the given locks. If it was done
 // before, once returns the first results, even if the repo has since left the workspace.
-func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op operation, do func(*tx) ([]api.WriteResult, error)) ([]api.WriteResult, error) {
+func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op operation, do func(*tx) ([]protocol.WriteResult, error)) ([]protocol.WriteResult, error) {
 	if err := refusal.CheckToken("an operation id", op.id); err != nil && op.id != "" {
 		return nil, err
 	}
-	return writeUnder(ctx, s, locks, func(t *tx) ([]api.WriteResult, error) {
+	return writeUnder(ctx, s, locks, func(t *tx) ([]protocol.WriteResult, error) {
 		if results, err := t.storedResults(c, op); err != nil || len(results) > 0 {
 			return results, err
 		}
@@ -45,12 +46,12 @@ func once(ctx context.Context, s *Store, c *Caller, locks []database.Lock, op op
 	})
 }
 
-func (t *tx) storedResults(c *Caller, op operation) ([]api.WriteResult, error) {
+func (t *tx) storedResults(c *Caller, op operation) ([]protocol.WriteResult, error) {
 	if op.id == "" {
 		return nil, nil
 	}
 	var subject string
-	results := scan.All(t.Tx, func(r *api.WriteResult) scan.Into {
+	results := scan.All(t.Tx, func(r *protocol.WriteResult) scan.Into {
 		return scan.Into{&subject, &r.Item.ID, &r.Duplicate, &r.Deleted, scan.JSON(&r.Item)}
 	}, `SELECT subject, item_id, duplicate, body = '', body FROM operations
 		WHERE workspace_id = $1 AND member_id = $2 AND id = $3 ORDER BY place`, c.workspace, c.Member.ID, op.id)
@@ -65,7 +66,7 @@ func (t *tx) storedResults(c *Caller, op operation) ([]api.WriteResult, error) {
 	return results, nil
 }
 
-func (t *tx) remember(c *Caller, op operation, results []api.WriteResult) {
+func (t *tx) remember(c *Caller, op operation, results []protocol.WriteResult) {
 	for i, r := range results {
 		body := ""
 		if !r.Deleted {
@@ -80,8 +81,8 @@ func (t *tx) forgetOperations(workspaceID string) {
 	t.Exec(`DELETE FROM operations WHERE workspace_id = $1 AND time < $2`, workspaceID, t.now.Add(-operationMemory).UnixMicro())
 }
 
-func deletedResult(id string) api.WriteResult {
+func deletedResult(id string) protocol.WriteResult {
 	gone := workspace.Item{ID: id}
 	gone.Clean()
-	return api.WriteResult{Item: gone, Deleted: true}
+	return protocol.WriteResult{Item: gone, Deleted: true}
 }

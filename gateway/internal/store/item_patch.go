@@ -6,6 +6,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -14,12 +15,12 @@ func (s *Store) PatchItem(ctx context.Context, c *Caller, ref string, patch api.
 	if patch.Agent = workspace.CleanText(patch.Agent); len(patch.Agent) > refusal.MaxToken {
 		return nil, refusal.Invalid("an agent is at most %d bytes", refusal.MaxToken)
 	}
-	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(patch.Operation, "patch", ref), func(t *tx) ([]api.WriteResult, error) {
+	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(patch.Operation, "patch", ref), func(t *tx) ([]protocol.WriteResult, error) {
 		it, err := t.patchItem(c, ref, patch)
 		if err != nil {
 			return nil, err
 		}
-		return []api.WriteResult{{Item: *it}}, nil
+		return []protocol.WriteResult{{Item: *it}}, nil
 	})
 	switch {
 	case err != nil:
@@ -89,7 +90,7 @@ func (t *tx) checkNoDuplicate(c *Caller, old, next *workspace.Item) error {
 }
 
 func (t *tx) changeEvents(c *Caller, agent string, old, next *workspace.Item) []api.Event {
-	events := api.Events(old, next)
+	events := protocol.Events(old, next)
 	for i, e := range events {
 		events[i] = t.event(c, e.Action, agent, e.Detail)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -45,9 +46,9 @@ func (t *tx) errNoItem(c *Caller, prefix string) error {
 }
 
 // Items lists the items that the caller may read, newest first.
-func (s *Store) Items(ctx context.Context, c *Caller, p paging.Request) (api.Page[workspace.Item], error) {
+func (s *Store) Items(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[workspace.Item], error) {
 	start := p.Start(paging.Newest())
-	return read(ctx, s, func(t *tx) (api.Page[workspace.Item], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[workspace.Item], error) {
 		items := scan.All(t.Tx, scan.JSONColumn[workspace.Item],
 			`SELECT body FROM items WHERE`+readable+`AND (time, id) < ($3, $4) ORDER BY time DESC, id DESC LIMIT $5`,
 			c.workspace, c.reader(), start.Order, start.ID, p.Size()+1)

@@ -9,13 +9,14 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 // Recover takes back from a client's copy what a restored backup lacked. Copies may
 // come in any order and give the same result, because a deletion beats everything
 // and the later change to a part beats the earlier.
-func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out api.Recovered, err error) {
+func (s *Store) Recover(ctx context.Context, c *Caller, in protocol.Recovery) (out protocol.Recovered, err error) {
 	var incoming []*incomingItem
 	for i, it := range in.Items {
 		a, err := prepareImport(it, nil)
@@ -28,7 +29,7 @@ func (s *Store) Recover(ctx context.Context, c *Caller, in api.Recovery) (out ap
 			incoming = append(incoming, a)
 		}
 	}
-	out, err = writeUnder(ctx, s, accountLocks(c.ownerID), func(t *tx) (out api.Recovered, err error) {
+	out, err = writeUnder(ctx, s, accountLocks(c.ownerID), func(t *tx) (out protocol.Recovered, err error) {
 		if out.Deleted, err = t.deleteAgain(c, in.Deleted); err != nil {
 			return out, err
 		}

@@ -5,11 +5,12 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 // refresh takes an import's later form of an item that the workspace has, or says why not.
-func (t *tx) refresh(c *Caller, a *incomingItem, out *api.Imported) error {
+func (t *tx) refresh(c *Caller, a *incomingItem, out *protocol.Imported) error {
 	old := t.readableItem(c, a.ID)
 	if old == nil {
 		return nil
@@ -19,7 +20,7 @@ func (t *tx) refresh(c *Caller, a *incomingItem, out *api.Imported) error {
 		return nil
 	}
 	history := t.history(c.workspace, old.AuthorID, old)
-	reason := (&api.Archived{Item: a.Item, History: a.history}).Behind(&api.Archived{Item: *old, History: history})
+	reason := (&protocol.Archived{Item: a.Item, History: a.history}).Behind(&protocol.Archived{Item: *old, History: history})
 	if reason == "" {
 		if err := t.mayRefresh(c, old, next, a); err != nil {
 			reason = refusal.Of(err).Message
@@ -58,7 +59,7 @@ func differs(old, next *workspace.Item) bool {
 	if bare.Report = nil; old.Dispute != nil && next.Dispute != nil && old.Dispute.Reason == next.Dispute.Reason {
 		bare.Dispute = next.Dispute
 	}
-	return len(api.Events(&bare, next)) > 0
+	return len(protocol.Events(&bare, next)) > 0
 }
 
 func (t *tx) mayRefresh(c *Caller, old, next *workspace.Item, a *incomingItem) error {

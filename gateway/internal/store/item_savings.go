@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/internal/x402"
 	"github.com/memo/memo/workspace"
@@ -24,27 +25,27 @@ func credit(it *workspace.Item) int {
 }
 
 // RecordServing notes which items a lens held, and credits each reuse.
-func (s *Store) RecordServing(ctx context.Context, c *Caller, in api.Serving) (api.Empty, error) {
+func (s *Store) RecordServing(ctx context.Context, c *Caller, in protocol.Serving) (protocol.Empty, error) {
 	in.Session, in.Agent = workspace.CleanText(in.Session), workspace.CleanText(in.Agent)
 	if max(len(in.Session), len(in.Agent)) > refusal.MaxToken {
-		return api.Empty{}, refusal.Invalid("a session or an agent is at most %d bytes", refusal.MaxToken)
+		return protocol.Empty{}, refusal.Invalid("a session or an agent is at most %d bytes", refusal.MaxToken)
 	}
 	// Lenses share their items' counts of reuse, and take them in one order.
-	slices.SortStableFunc(in.Items, func(a, b api.ServedItem) int { return strings.Compare(a.ID, b.ID) })
-	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (api.Empty, error) {
+	slices.SortStableFunc(in.Items, func(a, b protocol.ServedItem) int { return strings.Compare(a.ID, b.ID) })
+	return writeUnder(ctx, s, locksWithin(c.ownerID, "member "+c.Member.ID), func(t *tx) (protocol.Empty, error) {
 		items, credited := t.servable(c, &in)
 		for i, it := range items {
 			if it != nil {
 				credited[it.ID] = t.recordServed(c, &in, in.Items[i], it, credited[it.ID])
 			}
 		}
-		return api.Empty{}, nil
+		return protocol.Empty{}, nil
 	})
 }
 
 // servable returns each item, or nil if the caller may not read it, and the ids
 // that the session has been credited with.
-func (t *tx) servable(c *Caller, in *api.Serving) (items []*workspace.Item, credited map[string]bool) {
+func (t *tx) servable(c *Caller, in *protocol.Serving) (items []*workspace.Item, credited map[string]bool) {
 	items, credited = make([]*workspace.Item, len(in.Items)), map[string]bool{}
 	args := make([][]any, len(in.Items))
 	for i, served := range in.Items {
@@ -61,7 +62,7 @@ func (t *tx) servable(c *Caller, in *api.Serving) (items []*workspace.Item, cred
 }
 
 // recordServed reports whether the item has now been credited.
-func (t *tx) recordServed(c *Caller, in *api.Serving, served api.ServedItem, it *workspace.Item, credited bool) bool {
+func (t *tx) recordServed(c *Caller, in *protocol.Serving, served protocol.ServedItem, it *workspace.Item, credited bool) bool {
 	earns := !credited && in.Session != "" && in.Session != it.Session && served.OnTask && served.State == workspace.Verified
 	t.Exec(`INSERT INTO servings (item_id, member_id, session, workspace_id, agent, time, credited) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (item_id, member_id, session) DO UPDATE SET time = $6, credited = $7`,

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/redact"
 	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
@@ -24,15 +24,15 @@ const (
 )
 
 // Search returns the caller's best matches that pass the filter.
-func (s *Store) Search(ctx context.Context, c *Caller, in api.Search) (api.Hits, error) {
+func (s *Store) Search(ctx context.Context, c *Caller, in protocol.Search) (protocol.Hits, error) {
 	cost, err := s.searchCost(ctx, c, in)
 	if err != nil {
-		return api.Hits{}, err
+		return protocol.Hits{}, err
 	}
-	return paidRead(ctx, s, c, cost, func() (api.Hits, error) { return s.find(ctx, c, in) })
+	return paidRead(ctx, s, c, cost, func() (protocol.Hits, error) { return s.find(ctx, c, in) })
 }
 
-func (s *Store) find(ctx context.Context, c *Caller, in api.Search) (out api.Hits, err error) {
+func (s *Store) find(ctx context.Context, c *Caller, in protocol.Search) (out protocol.Hits, err error) {
 	if in.Limit < 0 || in.Offset < 0 || in.Offset > maxOffset {
 		return out, refusal.Invalid("the limit cannot be negative, and the offset is 0 to %d", maxOffset)
 	}
@@ -42,7 +42,7 @@ func (s *Store) find(ctx context.Context, c *Caller, in api.Search) (out api.Hit
 	}
 	end := in.Offset + paging.Request{Limit: in.Limit}.Size()
 	out.KeywordsOnly = s.Embedder != nil && q.embedding == nil && q.Text != ""
-	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]api.Hit, error) {
+	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]protocol.Hit, error) {
 		ranking, err := rank.Find(reader, q.Query)
 		if err != nil {
 			return nil, err
@@ -58,11 +58,11 @@ func (s *Store) find(ctx context.Context, c *Caller, in api.Search) (out api.Hit
 }
 
 // Candidates returns what the caller's lens is made from.
-func (s *Store) Candidates(ctx context.Context, c *Caller, in api.Gather) (api.Candidates, error) {
-	return paidRead(ctx, s, c, lensCost(c, in), func() (api.Candidates, error) { return s.gather(ctx, c, in) })
+func (s *Store) Candidates(ctx context.Context, c *Caller, in protocol.Gather) (protocol.Candidates, error) {
+	return paidRead(ctx, s, c, lensCost(c, in), func() (protocol.Candidates, error) { return s.gather(ctx, c, in) })
 }
 
-func (s *Store) gather(ctx context.Context, c *Caller, in api.Gather) (out api.Candidates, err error) {
+func (s *Store) gather(ctx context.Context, c *Caller, in protocol.Gather) (out protocol.Candidates, err error) {
 	if min(in.Matches, in.Standing, in.Recent) < 0 || max(in.Matches, in.Standing, in.Recent) > paging.MaxSize {
 		return out, refusal.Invalid("matches, standing and recent are each 0 to %d", paging.MaxSize)
 	}
@@ -71,7 +71,7 @@ func (s *Store) gather(ctx context.Context, c *Caller, in api.Gather) (out api.C
 		return out, err
 	}
 	want := rank.Wanted{Matches: cmp.Or(in.Matches, defaultMatches), Standing: in.Standing, Recent: in.Recent}
-	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]api.Hit, error) {
+	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]protocol.Hit, error) {
 		found, err := rank.Gather(reader, q.Query, want)
 		if err != nil {
 			return nil, err
@@ -107,8 +107,8 @@ func (s *Store) newQuery(ctx context.Context, text string, near map[string]float
 }
 
 // withIndex runs find, and again after rebuilding an index that asks for it.
-func (s *Store) withIndex(ctx context.Context, c *Caller, q *query, find func(*tx, *search.Reader) ([]api.Hit, error)) ([]api.Hit, error) {
-	try := func(t *tx) ([]api.Hit, error) {
+func (s *Store) withIndex(ctx context.Context, c *Caller, q *query, find func(*tx, *search.Reader) ([]protocol.Hit, error)) ([]protocol.Hit, error) {
+	try := func(t *tx) ([]protocol.Hit, error) {
 		reader, err := index.Open(t.Tx, c.workspace, c.reader(), &q.Query, q.embedding)
 		if err != nil {
 			return nil, err
@@ -126,13 +126,13 @@ func (s *Store) withIndex(ctx context.Context, c *Caller, q *query, find func(*t
 }
 
 // hits reads the matches' items. It checks again that the caller may read each.
-func (t *tx) hits(c *Caller, matches []rank.Match) []api.Hit {
-	hits, args := make([]api.Hit, 0, len(matches)), make([][]any, len(matches))
+func (t *tx) hits(c *Caller, matches []rank.Match) []protocol.Hit {
+	hits, args := make([]protocol.Hit, 0, len(matches)), make([][]any, len(matches))
 	for i, m := range matches {
 		args[i] = []any{c.workspace, c.reader(), m.ID}
 	}
 	t.QueryEach(`SELECT body FROM items WHERE`+readable+`AND id = $3 AND NOT rejected`, args, func(i int, row database.Row) error {
-		hits = append(hits, api.Hit{Score: matches[i].Score, Parts: matches[i].Parts})
+		hits = append(hits, protocol.Hit{Score: matches[i].Score, Parts: matches[i].Parts})
 		return row.Scan(scan.JSON(&hits[len(hits)-1].Item))
 	})
 	return hits

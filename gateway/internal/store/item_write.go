@@ -6,20 +6,21 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 // AddItems stores all of the items or none.
-func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.Written, error) {
+func (s *Store) AddItems(ctx context.Context, c *Caller, in protocol.NewItems) (protocol.Written, error) {
 	ids, secrets := make([]string, len(in.Items)), make([][]string, len(in.Items))
 	for i := range in.Items {
 		ids[i], secrets[i] = in.Items[i].ID, in.Items[i].Secrets()
 		if err := prepareNew(c, &in.Items[i]); err != nil {
-			return api.Written{}, refusal.InBatch(err, i, len(in.Items))
+			return protocol.Written{}, refusal.InBatch(err, i, len(in.Items))
 		}
 	}
-	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(in.Operation, "write", ids...), func(t *tx) (results []api.WriteResult, err error) {
-		results = make([]api.WriteResult, len(in.Items))
+	results, err := once(ctx, s, c, workspaceLocks(c.ownerID, c.workspace), newOperation(in.Operation, "write", ids...), func(t *tx) (results []protocol.WriteResult, err error) {
+		results = make([]protocol.WriteResult, len(in.Items))
 		standIns, billable := map[string]string{}, 0
 		for i, it := range in.Items {
 			redirect(&it, standIns)
@@ -39,7 +40,7 @@ func (s *Store) AddItems(ctx context.Context, c *Caller, in api.NewItems) (api.W
 	for i := range results {
 		results[i].Redacted = secrets[i]
 	}
-	return api.Written{Results: results}, err
+	return protocol.Written{Results: results}, err
 }
 
 // prepareNew does what needs no lock, and drops what is not the writer's to say.
@@ -56,7 +57,7 @@ func prepareNew(c *Caller, it *workspace.Item) error {
 }
 
 // addItem stores an item unless its id or its text is known.
-func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNew bool, err error) {
+func (t *tx) addItem(c *Caller, it workspace.Item) (result protocol.WriteResult, isNew bool, err error) {
 	stored, known := t.lookUp(c.workspace, it.ID)
 	switch {
 	case known && stored == nil:
@@ -64,21 +65,21 @@ func (t *tx) addItem(c *Caller, it workspace.Item) (result api.WriteResult, isNe
 	case known && !mayRead(c.Member.ID, stored):
 		return result, false, refusal.New(api.Conflict, "the id cannot be used", "give the note a new random one")
 	case known:
-		return api.WriteResult{Item: *stored}, false, nil
+		return protocol.WriteResult{Item: *stored}, false, nil
 	}
 	// This is a duplicate or, failing that, the caller's own rejected try.
 	var earlier *workspace.Item
 	t.Get(scan.JSONColumn(&earlier), `SELECT body FROM items WHERE`+readable+`AND text_key = $3 AND (NOT rejected OR author_id = $2)
 		ORDER BY rejected, private, id LIMIT 1`, c.workspace, c.Member.ID, it.TextKey())
 	if earlier != nil && !isRejected(earlier) {
-		return api.WriteResult{Item: *earlier, Duplicate: true}, false, nil
+		return protocol.WriteResult{Item: *earlier, Duplicate: true}, false, nil
 	}
 	it.Repo, it.Environment = c.repo, c.environment
 	if it.Time.IsZero() {
 		it.Time = t.now
 	}
 	err = t.insertOrRewrite(c, earlier, &it)
-	return api.WriteResult{Item: it}, true, err
+	return protocol.WriteResult{Item: it}, true, err
 }
 
 // insertOrRewrite lets a second try take the place of the rejected one, if any.

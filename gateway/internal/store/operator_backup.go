@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // renew changes every feed's epoch, which tells clients that changes may be missing.
@@ -29,12 +29,12 @@ func OpenSource(ctx context.Context, name string) (*Store, error) {
 // Restore fills the store from one consistent view of another, all or nothing, and
 // carries over what must not be undone. Unless replace is set, it leaves a store
 // that has accounts as it is, and returns nil.
-func (s *Store) Restore(ctx context.Context, from *Store, replace bool) (*api.Restored, error) {
-	restored, err := write(ctx, s, func(t *tx) (*api.Restored, error) {
+func (s *Store) Restore(ctx context.Context, from *Store, replace bool) (*protocol.Restored, error) {
+	restored, err := write(ctx, s, func(t *tx) (*protocol.Restored, error) {
 		if t.exists(`FROM accounts`) && !replace {
 			return nil, nil
 		}
-		out := &api.Restored{From: from.Name(), To: s.Name(), Carried: []api.Carried{}, Check: []string{}}
+		out := &protocol.Restored{From: from.Name(), To: s.Name(), Carried: []protocol.Carried{}, Check: []string{}}
 		if err := t.carryAcross(out, func() error { return t.Replace(ctx, from.db) }); err != nil {
 			return nil, err
 		}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // A restore takes notes and graphs from the backup. For people and money it merges the
@@ -22,7 +22,7 @@ func carriedTables() []string {
 }
 
 // carryAcross runs replace, and then brings back what must not be undone.
-func (t *tx) carryAcross(out *api.Restored, replace func() error) error {
+func (t *tx) carryAcross(out *protocol.Restored, replace func() error) error {
 	t.Keep("items", keptOfItems)
 	for _, table := range carriedTables() {
 		t.Keep(table, "*")
@@ -33,7 +33,7 @@ func (t *tx) carryAcross(out *api.Restored, replace func() error) error {
 	if err := replace(); err != nil {
 		return err
 	}
-	if out.Replaced = t.compareGateways(); out.Replaced != api.ReplacedSame {
+	if out.Replaced = t.compareGateways(); out.Replaced != protocol.ReplacedSame {
 		t.warnOfLosses(out)
 	} else if err := t.carry(out); err != nil {
 		return err
@@ -46,21 +46,21 @@ func (t *tx) carryAcross(out *api.Restored, replace func() error) error {
 
 // compareGateways goes by ids, which are random, and not by names. A backup from before the
 // first account has nothing to tell it by, and nothing to clash with.
-func (t *tx) compareGateways() api.Replaced {
+func (t *tx) compareGateways() protocol.Replaced {
 	if !t.exists(`FROM old_accounts UNION ALL SELECT 1 FROM old_deposits UNION ALL SELECT 1 FROM old_audit WHERE action = 'account.erased'`) {
-		return api.ReplacedNothing
+		return protocol.ReplacedNothing
 	}
 	same := t.exists(`WHERE NOT EXISTS (SELECT 1 FROM accounts)
 		OR EXISTS (SELECT 1 FROM accounts WHERE id IN (SELECT id FROM old_accounts))
 		OR EXISTS (SELECT 1 FROM old_audit e JOIN accounts a ON a.name = e.account AND e.subject IN (a.id, '') WHERE e.action = 'account.erased')
 		OR EXISTS (SELECT 1 FROM audit e JOIN old_accounts a ON a.name = e.account AND e.subject IN (a.id, '') WHERE e.action = 'account.erased')`)
 	if same {
-		return api.ReplacedSame
+		return protocol.ReplacedSame
 	}
-	return api.ReplacedOther
+	return protocol.ReplacedOther
 }
 
-func (t *tx) carry(out *api.Restored) error {
+func (t *tx) carry(out *protocol.Restored) error {
 	before := t.takeInventory()
 	t.removeOnBothSides()
 	if err := t.eraseAgain(out); err != nil {
@@ -95,7 +95,7 @@ const unseen = `SELECT ` + auditFields + ` FROM {other}audit EXCEPT SELECT ` + a
 
 // removals repeats an audit entry, given the id that its subject starts with, its
 // workspace and its actor.
-func removals(e *api.AuditEntry) []string {
+func removals(e *protocol.AuditEntry) []string {
 	switch e.Action {
 	case "key.revoked":
 		return []string{`DELETE FROM {}keys WHERE id = $1`}
@@ -146,14 +146,14 @@ func (t *tx) removeOnBothSides() {
 }
 
 // eraseAgain takes all the workspaces first, since erasing an account writes in others'.
-func (t *tx) eraseAgain(out *api.Restored) error {
+func (t *tx) eraseAgain(out *protocol.Restored) error {
 	accounts := scan.All(t.Tx, scan.Column[string], backupSide.on(erasedAccounts))
 	workspaces := scan.All(t.Tx, scan.Column[string], backupSide.on(erasedWorkspaces))
 	for _, id := range workspaces {
 		t.eraseWorkspace(id)
 	}
 	for _, name := range accounts {
-		if err := t.erase(api.Holding{Account: name}); err != nil {
+		if err := t.erase(protocol.Holding{Account: name}); err != nil {
 			return err
 		}
 	}
@@ -200,7 +200,7 @@ func mergePeople() []string {
 	}
 }
 
-func (t *tx) carryAudit(out *api.Restored) {
+func (t *tx) carryAudit(out *protocol.Restored) {
 	later := scan.All(t.Tx, auditColumns, `SELECT `+auditFields+` FROM old_audit WHERE (`+auditFields+`) IN (`+backupSide.on(unseen)+`) ORDER BY id`)
 	for _, e := range later {
 		t.Exec(`INSERT INTO audit (`+auditFields+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/x402"
 )
 
 // carryMoney enters again what the backup's ledgers lack. An entry's subject is its
 // identity, so nothing is entered twice. Where both sides spent the same money, the
 // charges that it does not cover are let go.
-func (t *tx) carryMoney(out *api.Restored) {
+func (t *tx) carryMoney(out *protocol.Restored) {
 	t.ExecAll([]string{
 		// A doubt says that the money may have moved, so none is forgotten.
 		`INSERT INTO deposits SELECT * FROM old_deposits WHERE TRUE ON CONFLICT (id) DO UPDATE

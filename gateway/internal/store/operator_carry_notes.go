@@ -5,6 +5,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -13,7 +14,7 @@ const keptOfItems = `workspace_id, id, seq, origin, author_id, was_shared, delet
 
 // carryNotes deletes and hides notes again. It does so even for those that the backup
 // never had, or a copy that missed the change would bring them back shared.
-func (t *tx) carryNotes(out *api.Restored) error {
+func (t *tx) carryNotes(out *protocol.Restored) error {
 	type change struct {
 		workspace, id, origin, authorID string
 		wasShared                       bool

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/internal/x402"
 )
@@ -45,7 +45,7 @@ func (t *tx) takeInventory() (c inventory) {
 }
 
 // reportChanges tells what differs from the backup, rather than what was meant to.
-func (t *tx) reportChanges(out *api.Restored, before inventory) {
+func (t *tx) reportChanges(out *protocol.Restored, before inventory) {
 	after := t.takeInventory()
 	report := func(kind string, in, notIn map[string]string) {
 		var names []string
@@ -63,9 +63,9 @@ func (t *tx) reportChanges(out *api.Restored, before inventory) {
 	}
 }
 
-func tally(out *api.Restored, kind string, count int, names ...string) {
+func tally(out *protocol.Restored, kind string, count int, names ...string) {
 	if count > 0 {
-		out.Carried = append(out.Carried, api.Carried{Kind: kind, Count: count, Names: names})
+		out.Carried = append(out.Carried, protocol.Carried{Kind: kind, Count: count, Names: names})
 	}
 }
 
@@ -74,13 +74,13 @@ const CheckNotes = "Notes that were deleted or made private since the backup are
 	"Have each member run `memo list` in each repo."
 
 // warnOfLosses is for a restore that had nothing to carry over from.
-func (t *tx) warnOfLosses(out *api.Restored) {
+func (t *tx) warnOfLosses(out *protocol.Restored) {
 	var latest time.Time
 	var accounts, balances int64
 	t.Get(scan.Into{scan.Time(&latest), &accounts, &balances}, `SELECT (SELECT COALESCE(MAX(time), 0) FROM audit),
 		(SELECT COUNT(*) FROM old_accounts), (SELECT CAST(COALESCE(SUM(balance), 0) AS BIGINT) FROM old_wallets)`)
 	cause := "There was no readable database to carry later changes over from."
-	if out.Replaced == api.ReplacedOther {
+	if out.Replaced == protocol.ReplacedOther {
 		cause = fmt.Sprintf("The database that was replaced had no account of this backup's, so nothing was carried over. Gone with it: %s, with balances of %s.",
 			textfmt.Count(accounts, "account"), x402.Amount(balances))
 	}

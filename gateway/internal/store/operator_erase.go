@@ -7,6 +7,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // holding is an account or one of its workspaces, as the store knows it.
@@ -16,7 +17,7 @@ type holding struct {
 	members    []string // removed ones too; none for a workspace
 }
 
-func (t *tx) findHolding(name api.Holding) (h holding, err error) {
+func (t *tx) findHolding(name protocol.Holding) (h holding, err error) {
 	if name.Account == "" {
 		if h.accountID = t.ownerOf(name.Workspace); h.accountID == "" {
 			return h, refusal.New(api.NotFound, "no workspace has that id", "`memo gateway workspaces` lists them")
@@ -37,7 +38,7 @@ const abroad = ` FROM items WHERE author_id = ANY($1) AND NOT deleted AND worksp
 
 // Erase removes an account or a workspace with all that it holds. An account's
 // private and rejected items in others' workspaces go too.
-func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erased api.Erased, err error) {
+func (s *Store) Erase(ctx context.Context, name protocol.Holding, dryRun bool) (erased protocol.Erased, err error) {
 	var hosts []string
 	h, err := read(ctx, s, func(t *tx) (h holding, err error) {
 		if h, err = t.findHolding(name); err != nil {
@@ -67,7 +68,7 @@ func (s *Store) Erase(ctx context.Context, name api.Holding, dryRun bool) (erase
 	return erased, s.db.Scrub(context.WithoutCancel(ctx))
 }
 
-func (t *tx) erase(name api.Holding) error {
+func (t *tx) erase(name protocol.Holding) error {
 	h, err := t.findHolding(name)
 	if err != nil {
 		return err

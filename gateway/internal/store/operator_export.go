@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const exportVersion = 1
@@ -31,7 +32,7 @@ func emit[T any](e *exporter, kind, workspaceID string, values ...T) {
 
 // Export writes one consistent view of an account or a workspace, private items
 // included. It leaves out secrets, and the graph, which comes from the repo.
-func (s *Store) Export(ctx context.Context, name api.Holding, encoder *json.Encoder) error {
+func (s *Store) Export(ctx context.Context, name protocol.Holding, encoder *json.Encoder) error {
 	_, err := read(ctx, s, func(t *tx) (_ struct{}, err error) {
 		h, err := t.findHolding(name)
 		if err != nil {
@@ -63,7 +64,7 @@ func (e *exporter) account(h holding, name string) {
 	emit(e, "code", "", e.openCodes(h.accountID)...)
 	emit(e, "saving", "", savings...)
 	emit(e, "ledger", "", e.ledger(h.accountID, math.MaxInt64, math.MaxInt)...)
-	emit(e, "audit", "", e.auditLog(api.AuditQuery{Account: name})...)
+	emit(e, "audit", "", e.auditLog(protocol.AuditQuery{Account: name})...)
 	e.items(scan.All(e.Tx, placedColumns, `SELECT `+placedFields+abroad+`ORDER BY workspace_id, time, id`, h.members, h.accountID))
 }
 
@@ -86,6 +87,6 @@ func (e *exporter) workspace(accountID, id string) {
 
 func (e *exporter) items(items []placed) {
 	for _, it := range items {
-		emit(e, "item", it.workspace, api.Archived{Item: it.Item, History: e.history(it.workspace, it.AuthorID, &it.Item)})
+		emit(e, "item", it.workspace, protocol.Archived{Item: it.Item, History: e.history(it.workspace, it.AuthorID, &it.Item)})
 	}
 }

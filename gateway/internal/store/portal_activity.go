@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -57,8 +57,8 @@ func (t *tx) reuseByDay(c *Caller) []portalapi.Day {
 const readableAsI = ` i.workspace_id = $1 AND NOT i.deleted AND (NOT (i.private OR i.rejected) OR i.author_id = $2) `
 
 // Events lists the history of all the caller's items, latest first.
-func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (api.Page[portalapi.ItemEvent], error) {
-	return read(ctx, s, func(t *tx) (api.Page[portalapi.ItemEvent], error) {
+func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[portalapi.ItemEvent], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[portalapi.ItemEvent], error) {
 		page := latestFirst(t, c, p, func(e *numbered[portalapi.ItemEvent]) scan.Into {
 			return scan.Into{&e.Order, scan.JSON(&e.row.Event), scan.JSON(&e.row.Item)}
 		}, `SELECT e.id, e.body, i.body FROM events e CROSS JOIN items i
@@ -71,8 +71,8 @@ func (s *Store) Events(ctx context.Context, c *Caller, p paging.Request) (api.Pa
 }
 
 // Servings lists who was served the caller's items, or one of them, latest first.
-func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p paging.Request) (api.Page[portalapi.Served], error) {
-	return read(ctx, s, func(t *tx) (page api.Page[portalapi.Served], err error) {
+func (s *Store) Servings(ctx context.Context, c *Caller, ref string, p paging.Request) (protocol.Page[portalapi.Served], error) {
+	return read(ctx, s, func(t *tx) (page protocol.Page[portalapi.Served], err error) {
 		const key = `s.item_id || s.member_id || s.session`
 		// Appending nothing keeps one item's few rows from being sought among the workspace's.
 		scope, id := `s.time <= $3 AND s.workspace_id = $1`, ""

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/portalapi"
 	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/gateway/internal/store/standing"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
@@ -52,29 +52,29 @@ func (s *Store) Places(ctx context.Context, c *Caller, parent string) (portalapi
 }
 
 // Standings lists the caller's items with their states.
-func (s *Store) Standings(ctx context.Context, c *Caller, q standing.Query) (api.Page[portalapi.Standing], error) {
+func (s *Store) Standings(ctx context.Context, c *Caller, q standing.Query) (protocol.Page[portalapi.Standing], error) {
 	if strings.TrimSpace(q.Text) != "" {
 		return s.searchStandings(ctx, c, q)
 	}
-	return read(ctx, s, func(t *tx) (api.Page[portalapi.Standing], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[portalapi.Standing], error) {
 		return t.standingsPage(c, q.Request, t.view(c).Newest(&q, q.Start(paging.Newest()))), nil
 	})
 }
 
-func (t *tx) standingsPage(c *Caller, p paging.Request, found []paging.Position) api.Page[portalapi.Standing] {
+func (t *tx) standingsPage(c *Caller, p paging.Request, found []paging.Position) protocol.Page[portalapi.Standing] {
 	chosen := paging.Cut(p, found, func(at *paging.Position) paging.Position { return *at })
 	var ids []string
 	for _, at := range chosen.Items {
 		ids = append(ids, at.ID)
 	}
-	return api.Page[portalapi.Standing]{Items: t.standings(c, ids), Next: chosen.Next}
+	return protocol.Page[portalapi.Standing]{Items: t.standings(c, ids), Next: chosen.Next}
 }
 
 // searchStandings pages by rank. The index knows no states or symbols, so those
 // are picked from the best matches.
-func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query) (page api.Page[portalapi.Standing], err error) {
+func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query) (page protocol.Page[portalapi.Standing], err error) {
 	start := q.Start(paging.Position{})
-	search := api.Search{Query: q.Text, Filter: workspace.Filter{Types: q.Types}, Offset: int(start.Order), Limit: q.Size() + 1}
+	search := protocol.Search{Query: q.Text, Filter: workspace.Filter{Types: q.Types}, Offset: int(start.Order), Limit: q.Size() + 1}
 	if q.Tag != "" {
 		search.Filter.Tags = []string{q.Tag}
 	}
@@ -86,7 +86,7 @@ func (s *Store) searchStandings(ctx context.Context, c *Caller, q standing.Query
 	if err != nil {
 		return page, err
 	}
-	return read(ctx, s, func(t *tx) (api.Page[portalapi.Standing], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[portalapi.Standing], error) {
 		var found []paging.Position
 		j := standing.NewJudge(t.Tx, c.workspace)
 		for i := 0; i < len(hits.Hits) && len(found) <= q.Size(); i++ {

@@ -6,17 +6,18 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const maxAliases = 4
 
 // Binding returns the workspace that a repo uses.
-func (s *Store) Binding(ctx context.Context, c *Caller, remote string) (*api.Binding, error) {
+func (s *Store) Binding(ctx context.Context, c *Caller, remote string) (*protocol.Binding, error) {
 	repo, err := repoKey(remote)
 	if err != nil {
 		return nil, err
 	}
-	b, err := read(ctx, s, func(t *tx) (*api.Binding, error) { return t.binding(c, repo), nil })
+	b, err := read(ctx, s, func(t *tx) (*protocol.Binding, error) { return t.binding(c, repo), nil })
 	if err == nil && b == nil {
 		err = refusal.New(api.NotFound, repo+" has no workspace", "run `memo init` in a clone of it")
 	}
@@ -24,12 +25,12 @@ func (s *Store) Binding(ctx context.Context, c *Caller, remote string) (*api.Bin
 }
 
 // Bind returns a repo's binding, making a workspace if it has none.
-func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding, error) {
+func (s *Store) Bind(ctx context.Context, c *Caller, in protocol.Bind) (*protocol.Binding, error) {
 	repo, err := repoKey(in.Repo)
 	if err != nil {
 		return nil, err
 	}
-	b, err := read(ctx, s, func(t *tx) (*api.Binding, error) { return t.binding(c, repo), nil })
+	b, err := read(ctx, s, func(t *tx) (*protocol.Binding, error) { return t.binding(c, repo), nil })
 	switch {
 	case err != nil:
 		return nil, err
@@ -40,7 +41,7 @@ func (s *Store) Bind(ctx context.Context, c *Caller, in api.Bind) (*api.Binding,
 	case c.Key.ReadOnly:
 		return nil, refusal.New(api.Forbidden, repo+" has no workspace, and a read-only key cannot make one", "have a member run `memo init` in it first")
 	}
-	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (*api.Binding, error) {
+	return writeUnder(ctx, s, accountLocks(c.accountID), func(t *tx) (*protocol.Binding, error) {
 		if in.RenamedFrom != "" {
 			if err := t.rename(c, in.RenamedFrom, repo); err != nil {
 				return nil, err
@@ -66,12 +67,12 @@ func (t *tx) addAlias(accountID, remote, repo string) error {
 	return err
 }
 
-func (t *tx) bindNew(c *Caller, repo string) *api.Binding {
+func (t *tx) bindNew(c *Caller, repo string) *protocol.Binding {
 	repo = t.currentKey(c.accountID, repo)
 	id := t.addWorkspace(c.accountID, repo, "")
 	t.auditIn(c.accountID, id, c, "repo.bound", repo)
 	t.pushBinding(c.accountID, api.PipelineRepo{Repo: repo}, id)
-	return &api.Binding{Workspace: id, Repo: repo, Role: api.RoleMember}
+	return &protocol.Binding{Workspace: id, Repo: repo, Role: api.RoleMember}
 }
 
 // pushBinding binds a repo, and keeps its earlier bindings as its way back.
@@ -81,22 +82,22 @@ func (t *tx) pushBinding(accountID string, r api.PipelineRepo, workspaceID strin
 		accountID, r.Repo, workspaceID, r.Environment)
 }
 
-func (t *tx) bindGuest(c *Caller, repo, workspaceID string) *api.Binding {
+func (t *tx) bindGuest(c *Caller, repo, workspaceID string) *protocol.Binding {
 	t.Exec(`INSERT INTO guest_bindings (member_id, repo, workspace_id) VALUES ($1, $2, $3)
 		ON CONFLICT (member_id, repo) DO UPDATE SET workspace_id = excluded.workspace_id`, c.Member.ID, repo, workspaceID)
 	return t.guestBinding(c, repo)
 }
 
 // binding returns where a repo belongs for this caller, or nil.
-func (t *tx) binding(c *Caller, repo string) *api.Binding {
+func (t *tx) binding(c *Caller, repo string) *protocol.Binding {
 	if b := t.guestBinding(c, repo); b != nil {
 		return b
 	}
 	return t.accountBinding(c.accountID, repo)
 }
 
-func (t *tx) accountBinding(accountID, repo string) *api.Binding {
-	b := &api.Binding{Role: api.RoleMember}
+func (t *tx) accountBinding(accountID, repo string) *protocol.Binding {
+	b := &protocol.Binding{Role: api.RoleMember}
 	found := t.Get(scan.Into{&b.Workspace, &b.Pipeline, &b.Repo, &b.Environment},
 		`SELECT w.id, w.pipeline, b.repo, b.environment FROM bindings b JOIN workspaces w ON w.id = b.workspace_id
 		WHERE b.account_id = $1 AND b.repo = COALESCE((SELECT repo FROM aliases WHERE account_id = $1 AND former = $2), $2)
@@ -109,8 +110,8 @@ func (t *tx) accountBinding(accountID, repo string) *api.Binding {
 
 // guestBinding gives the repo the key and label that the workspace's members
 // know it by.
-func (t *tx) guestBinding(c *Caller, repo string) *api.Binding {
-	b := &api.Binding{Role: api.RoleGuest}
+func (t *tx) guestBinding(c *Caller, repo string) *protocol.Binding {
+	b := &protocol.Binding{Role: api.RoleGuest}
 	var ownerID string
 	found := t.Get(scan.Into{&b.Workspace, &b.Pipeline, &ownerID},
 		`SELECT w.id, w.pipeline, w.account_id FROM guest_bindings g JOIN workspaces w ON w.id = g.workspace_id

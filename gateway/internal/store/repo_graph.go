@@ -5,6 +5,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/store/graph"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func (t *tx) graph(c *Caller) graph.Repo {
@@ -12,22 +13,26 @@ func (t *tx) graph(c *Caller) graph.Repo {
 }
 
 // MissingFacts returns the keys that must be uploaded before a snapshot can use them.
-func (s *Store) MissingFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactKeys, error) {
-	return read(ctx, s, func(t *tx) (api.FactKeys, error) { return api.FactKeys{Keys: t.graph(c).MissingFacts(in.Keys)}, nil })
+func (s *Store) MissingFacts(ctx context.Context, c *Caller, in protocol.FactKeys) (protocol.FactKeys, error) {
+	return read(ctx, s, func(t *tx) (protocol.FactKeys, error) {
+		return protocol.FactKeys{Keys: t.graph(c).MissingFacts(in.Keys)}, nil
+	})
 }
 
 // FetchFacts returns those of the facts that are stored.
-func (s *Store) FetchFacts(ctx context.Context, c *Caller, in api.FactKeys) (api.FactBatch, error) {
-	return read(ctx, s, func(t *tx) (api.FactBatch, error) { return api.FactBatch{Facts: t.graph(c).Facts(in.Keys)}, nil })
+func (s *Store) FetchFacts(ctx context.Context, c *Caller, in protocol.FactKeys) (protocol.FactBatch, error) {
+	return read(ctx, s, func(t *tx) (protocol.FactBatch, error) {
+		return protocol.FactBatch{Facts: t.graph(c).Facts(in.Keys)}, nil
+	})
 }
 
 // AddFacts stores the facts that are new, and renews the others.
-func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (none api.Empty, err error) {
+func (s *Store) AddFacts(ctx context.Context, c *Caller, in protocol.FactBatch) (none protocol.Empty, err error) {
 	facts, err := graph.PrepareFacts(in.Facts)
 	if err != nil {
 		return none, err
 	}
-	return writeBound(ctx, s, c, func(t *tx) (api.Empty, error) {
+	return writeBound(ctx, s, c, func(t *tx) (protocol.Empty, error) {
 		if err := t.checkCanSync(c); err != nil {
 			return none, err
 		}
@@ -37,7 +42,7 @@ func (s *Store) AddFacts(ctx context.Context, c *Caller, in api.FactBatch) (none
 }
 
 // AddSnapshot stores a snapshot of the caller's repo, and collects what is old.
-func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in api.Snapshot) (api.SnapshotInfo, error) {
+func (s *Store) AddSnapshot(ctx context.Context, c *Caller, in protocol.Snapshot) (api.SnapshotInfo, error) {
 	if err := graph.PrepareSnapshot(&in); err != nil {
 		return api.SnapshotInfo{}, err
 	}
@@ -59,6 +64,6 @@ func (s *Store) SnapshotInfo(ctx context.Context, c *Caller, id api.SnapshotID) 
 }
 
 // LatestSnapshot is for a reader without a clone. Known is the snapshot that they have.
-func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.SnapshotID) (api.Snapshot, error) {
-	return read(ctx, s, func(t *tx) (api.Snapshot, error) { return t.graph(c).Latest(known) })
+func (s *Store) LatestSnapshot(ctx context.Context, c *Caller, known api.SnapshotID) (protocol.Snapshot, error) {
+	return read(ctx, s, func(t *tx) (protocol.Snapshot, error) { return t.graph(c).Latest(known) })
 }

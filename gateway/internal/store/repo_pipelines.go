@@ -10,12 +10,13 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
 	"github.com/memo/memo/gateway/internal/store/paging"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const maxPipelineRepos = 100
 
 // Pipelines lists the account's pipelines by name.
-func (s *Store) Pipelines(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Pipeline], error) {
+func (s *Store) Pipelines(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.Pipeline], error) {
 	return readPage(ctx, s, p, func(p *api.Pipeline) paging.Position { return paging.Position{ID: p.Name} }, func(t *tx) []api.Pipeline {
 		all := scan.All(t.Tx, func(p *api.Pipeline) scan.Into { return scan.Into{&p.Name, &p.Workspace} },
 			`SELECT pipeline, id FROM workspaces WHERE account_id = $1 AND pipeline <> ''`, c.accountID)

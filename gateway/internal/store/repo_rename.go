@@ -6,6 +6,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // rename gives a repo's binding, items and graph to its new key. It does
@@ -34,7 +35,7 @@ func (t *tx) rename(c *Caller, formerRemote, repo string) error {
 
 // renameAsGuest changes only the guest's own binding, and does not let them
 // pass for another of the members' repos.
-func (t *tx) renameAsGuest(c *Caller, from *api.Binding, repo string) error {
+func (t *tx) renameAsGuest(c *Caller, from *protocol.Binding, repo string) error {
 	visitor := *c
 	if err := t.enter(&visitor, from.Workspace); err != nil {
 		return err

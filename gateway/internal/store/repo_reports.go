@@ -8,19 +8,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
 
 // ReportHead returns the last reported commit of the caller's repo.
-func (s *Store) ReportHead(ctx context.Context, c *Caller) (api.ReportHead, error) {
-	return read(ctx, s, func(t *tx) (api.ReportHead, error) { return t.reportHead(c), nil })
+func (s *Store) ReportHead(ctx context.Context, c *Caller) (protocol.ReportHead, error) {
+	return read(ctx, s, func(t *tx) (protocol.ReportHead, error) { return t.reportHead(c), nil })
 }
 
-func (t *tx) reportHead(c *Caller) (head api.ReportHead) {
+func (t *tx) reportHead(c *Caller) (head protocol.ReportHead) {
 	var seen time.Time
 	found := t.Get(scan.Into{&head.Commit, scan.Time(&head.CommitTime), scan.Time(&seen), &head.Forced},
 		`SELECT commit_id, commit_time, seen, forced FROM reports WHERE workspace_id = $1 AND repo = $2`, c.workspace, c.repo)
@@ -35,13 +35,13 @@ func (t *tx) reportHead(c *Caller) (head api.ReportHead) {
 
 // Report records how items fare on the default branch. It ignores a report that neither
 // repeats, follows nor replaces the one in force.
-func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.ReportHead, error) {
+func (s *Store) Report(ctx context.Context, c *Caller, in protocol.Report) (protocol.ReportHead, error) {
 	if err := refusal.CheckToken("the commit", in.Commit); err != nil {
-		return api.ReportHead{}, err
+		return protocol.ReportHead{}, err
 	}
-	return writeBound(ctx, s, c, func(t *tx) (api.ReportHead, error) {
+	return writeBound(ctx, s, c, func(t *tx) (protocol.ReportHead, error) {
 		head := t.reportHead(c)
-		next := api.ReportHead{Commit: in.Commit, CommitTime: in.CommitTime, Age: min(max(in.Age, 0), t.now.UnixMilli())}
+		next := protocol.ReportHead{Commit: in.Commit, CommitTime: in.CommitTime, Age: min(max(in.Age, 0), t.now.UnixMilli())}
 		switch {
 		case head.Commit == "":
 		case head.Commit == in.Commit:
@@ -67,7 +67,7 @@ func (s *Store) Report(ctx context.Context, c *Caller, in api.Report) (api.Repor
 	})
 }
 
-func (t *tx) applyVerdict(c *Caller, commit string, v api.Verdict) error {
+func (t *tx) applyVerdict(c *Caller, commit string, v protocol.Verdict) error {
 	if len(v.HeldAt) > refusal.MaxToken {
 		return refusal.Invalid("a commit is at most %d bytes", refusal.MaxToken)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/gateway/internal/store/standing"
+	"github.com/memo/memo/internal/protocol"
 )
 
 func (t *tx) addWorkspace(accountID, name, pipeline string) string {
@@ -22,8 +23,8 @@ func (s *Store) Workspace(ctx context.Context, c *Caller) (api.Workspace, error)
 }
 
 // Workspaces lists all that the caller may read.
-func (s *Store) Workspaces(ctx context.Context, c *Caller, p paging.Request) (api.Page[api.Workspace], error) {
-	return read(ctx, s, func(t *tx) (api.Page[api.Workspace], error) {
+func (s *Store) Workspaces(ctx context.Context, c *Caller, p paging.Request) (protocol.Page[api.Workspace], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[api.Workspace], error) {
 		all := scan.All(t.Tx, func(w *api.Workspace) scan.Into { return scan.Into{&w.ID, scan.Time(&w.Created)} },
 			`SELECT id, created FROM workspaces WHERE account_id = $1 OR id IN (SELECT workspace_id FROM guests WHERE member_id = $2)`,
 			c.accountID, c.Member.ID)

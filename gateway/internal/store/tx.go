@@ -5,12 +5,12 @@ import (
 	"errors"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/index"
 	"github.com/memo/memo/gateway/internal/store/paging"
 	"github.com/memo/memo/gateway/internal/store/standing"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // tx is a transaction with its time, and the changes that it flushes at its end. The
@@ -94,8 +94,8 @@ func (t *tx) exists(rest string, args ...any) bool {
 }
 
 // readPage is [paging.Of] for the list that load reads.
-func readPage[T any](ctx context.Context, s *Store, p paging.Request, place func(*T) paging.Position, load func(*tx) []T) (api.Page[T], error) {
-	return read(ctx, s, func(t *tx) (api.Page[T], error) { return paging.Of(p, load(t), place), nil })
+func readPage[T any](ctx context.Context, s *Store, p paging.Request, place func(*T) paging.Position, load func(*tx) []T) (protocol.Page[T], error) {
+	return read(ctx, s, func(t *tx) (protocol.Page[T], error) { return paging.Of(p, load(t), place), nil })
 }
 
 // numbered is a row with its place in a list.
@@ -106,7 +106,7 @@ type numbered[T any] struct {
 
 // latestFirst reads a page with a query that takes the caller's workspace and
 // id, the position to follow and a limit, and then any more arguments.
-func latestFirst[T any](t *tx, c *Caller, p paging.Request, into func(*numbered[T]) scan.Into, query string, more ...any) (page api.Page[T]) {
+func latestFirst[T any](t *tx, c *Caller, p paging.Request, into func(*numbered[T]) scan.Into, query string, more ...any) (page protocol.Page[T]) {
 	start := p.Start(paging.Newest())
 	rows := scan.All(t.Tx, into, query, append([]any{c.workspace, c.reader(), start.Order, start.ID, p.Size() + 1}, more...)...)
 	chosen := paging.Cut(p, rows, func(r *numbered[T]) paging.Position { return r.Position })

@@ -12,7 +12,6 @@ import (
 
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/internal/link"
-	"github.com/memo/memo/codegraph/internal/link/internal/reach"
 	"github.com/memo/memo/internal/once"
 )
 
@@ -22,7 +21,7 @@ type linker struct {
 	folders  once.Map[string, *folder]
 	imports  once.Map[*file, *imports]
 	variants once.Map[variantKey, []decl]
-	handed   once.Map[string, reach.Set]
+	handed   once.Map[string, link.Reach]
 }
 
 // New returns the linker of facts.Go.
@@ -109,8 +108,8 @@ func (l *linker) MayCall(p string, calls []facts.Call, to link.Target) bool {
 
 // reach returns what calls could reach, and whether one is of a variable. With
 // unplaced, a package that seems to be outside the repo may be inside.
-func (l *linker) reach(f *file, calls []facts.Call, unplaced bool) (reached reach.Set, dynamic bool) {
-	e, reached := l.evaluator(), reach.Set{}
+func (l *linker) reach(f *file, calls []facts.Call, unplaced bool) (reached link.Reach, dynamic bool) {
+	e, reached := l.evaluator(), link.Reach{}
 	for _, call := range calls {
 		c := e.callee(f, call.Callee)
 		dynamic = dynamic || c.dynamic && call.Form != facts.Indirect
@@ -138,8 +137,8 @@ func (l *linker) escapes(t link.Target) bool {
 }
 
 // readHanded returns what the code in a folder, or with "" all code, uses as values.
-func (l *linker) readHanded(dir string) reach.Set {
-	paths, all := l.layout().sources[dir], reach.Set{}
+func (l *linker) readHanded(dir string) link.Reach {
+	paths, all := l.layout().sources[dir], link.Reach{}
 	if dir == "" {
 		paths = slices.Concat(slices.Collect(maps.Values(l.layout().sources))...)
 	}

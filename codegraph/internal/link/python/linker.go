@@ -11,14 +11,13 @@ import (
 
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/internal/link"
-	"github.com/memo/memo/codegraph/internal/link/internal/reach"
 	"github.com/memo/memo/internal/once"
 )
 
 type linker struct {
 	project     link.Project
 	layout      func() *layout
-	handed      func() reach.Set
+	handed      func() link.Reach
 	files       once.Map[string, *file]
 	modules     once.Map[importKey, module]
 	searchPaths once.Map[string, []string]
@@ -129,7 +128,7 @@ func splitName(symbol string) (owner, name string) {
 
 // doubts is what some calls could reach.
 type doubts struct {
-	reached    reach.Set
+	reached    link.Reach
 	dynamic    bool // any function that is used as a value
 	constructs bool
 	anything   bool
@@ -138,7 +137,7 @@ type doubts struct {
 // doubts gathers what calls could reach. With unplaced, a module that seems to
 // be outside the repo may be inside.
 func (l *linker) doubts(f *file, calls []facts.Call, unplaced bool) doubts {
-	e, d := l.evaluator(), doubts{reached: reach.Set{}}
+	e, d := l.evaluator(), doubts{reached: link.Reach{}}
 	for _, call := range calls {
 		c := e.callee(f, call.Callee)
 		for _, t := range c.possible {
@@ -163,8 +162,8 @@ func (l *linker) doubts(f *file, calls []facts.Call, unplaced bool) doubts {
 
 // readHanded returns what any code uses as a value, without which no variable
 // can hold it.
-func (l *linker) readHanded() reach.Set {
-	all := reach.Set{}
+func (l *linker) readHanded() link.Reach {
+	all := link.Reach{}
 	for _, p := range l.project.Paths() {
 		if isSource(p) && l.file(p) != nil {
 			maps.Copy(all, l.doubts(l.file(p), l.file(p).IndirectCalls(), false).reached)

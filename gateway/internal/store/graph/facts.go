@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 )
@@ -66,25 +66,27 @@ func (r Repo) MissingFacts(keys []string) []string {
 }
 
 // Facts returns those of the facts that are stored.
-func (r Repo) Facts(keys []string) []api.Fact {
-	return scan.All(r.Tx, func(f *api.Fact) scan.Into { return scan.Into{&f.Key, &f.Data, &f.Symbols, &f.Damaged, &f.Skipped} },
+func (r Repo) Facts(keys []string) []protocol.Fact {
+	return scan.All(r.Tx, func(f *protocol.Fact) scan.Into {
+		return scan.Into{&f.Key, &f.Data, &f.Symbols, &f.Damaged, &f.Skipped}
+	},
 		`SELECT f.key, d.data, f.symbols, f.damaged, f.skipped FROM facts f JOIN fact_data d ON d.id = f.data_id
 		WHERE f.workspace_id = $1 AND f.key = ANY($2)`, r.Workspace, keys)
 }
 
 // PrepareFacts checks a batch and drops its repeats, which needs no lock.
-func PrepareFacts(facts []api.Fact) ([]api.Fact, error) {
+func PrepareFacts(facts []protocol.Fact) ([]protocol.Fact, error) {
 	for _, f := range facts {
 		if err := refusal.CheckToken("a fact's key", f.Key); err != nil {
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(facts, func(a, b api.Fact) int { return strings.Compare(a.Key, b.Key) })
-	return slices.CompactFunc(facts, func(a, b api.Fact) bool { return a.Key == b.Key }), nil
+	slices.SortStableFunc(facts, func(a, b protocol.Fact) int { return strings.Compare(a.Key, b.Key) })
+	return slices.CompactFunc(facts, func(a, b protocol.Fact) bool { return a.Key == b.Key }), nil
 }
 
 // AddFacts stores the prepared facts that are new, and renews the others.
-func (r Repo) AddFacts(facts []api.Fact) {
+func (r Repo) AddFacts(facts []protocol.Fact) {
 	keys := make([]string, len(facts))
 	for i, f := range facts {
 		keys[i] = f.Key
@@ -99,7 +101,7 @@ func (r Repo) AddFacts(facts []api.Fact) {
 	}
 }
 
-func (r Repo) insertFact(f *api.Fact) {
+func (r Repo) insertFact(f *protocol.Fact) {
 	var dataID int64
 	r.Get(scan.Into{&dataID}, `INSERT INTO fact_data (data) VALUES ($1) RETURNING id`, f.Data)
 	r.Exec(`INSERT INTO facts (workspace_id, key, data_id, symbols, damaged, skipped) VALUES ($1, $2, $3, $4, $5, $6)`,

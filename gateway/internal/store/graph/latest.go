@@ -6,19 +6,20 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
+	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
 
 // Latest returns the snapshot for a reader without a clone. It leaves out the
 // files if that is the one known to the reader.
-func (r Repo) Latest(known api.SnapshotID) (out api.Snapshot, err error) {
+func (r Repo) Latest(known api.SnapshotID) (out protocol.Snapshot, err error) {
 	all := scan.All(r.Tx, scan.JSONColumn[api.SnapshotInfo],
 		`SELECT info FROM snapshots WHERE workspace_id = $1 AND repo = $2 ORDER BY `+isReported+` DESC, id DESC`, r.Workspace, r.Key)
 	if len(all) == 0 {
 		return out, r.errNoSnapshot()
 	}
 	chosen := firstOfWidest(all)
-	out = api.Snapshot{SnapshotID: chosen.SnapshotID, Include: chosen.Include, Files: []api.SnapshotFile{}}
+	out = protocol.Snapshot{SnapshotID: chosen.SnapshotID, Include: chosen.Include, Files: []protocol.SnapshotFile{}}
 	if out.SnapshotID == known {
 		return out, nil
 	}
@@ -55,7 +56,7 @@ func includesAll(outer, inner []string) bool {
 	})
 }
 
-func (r Repo) expandFiles(encoded []byte) ([]api.SnapshotFile, error) {
+func (r Repo) expandFiles(encoded []byte) ([]protocol.SnapshotFile, error) {
 	entries, err := decodeFiles(encoded)
 	if err != nil {
 		return nil, err
@@ -65,9 +66,9 @@ func (r Repo) expandFiles(encoded []byte) ([]api.SnapshotFile, error) {
 	for _, f := range facts {
 		keys[f.dataID] = f.key
 	}
-	files := make([]api.SnapshotFile, len(entries))
+	files := make([]protocol.SnapshotFile, len(entries))
 	for i, entry := range entries {
-		files[i] = api.SnapshotFile{Path: entry.path, Key: keys[entry.dataID]}
+		files[i] = protocol.SnapshotFile{Path: entry.path, Key: keys[entry.dataID]}
 	}
 	return files, nil
 }

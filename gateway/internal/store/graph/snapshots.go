@@ -8,6 +8,7 @@ import (
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/database/scan"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 const named = ` workspace_id = $1 AND repo = $2 AND commit_id = $3 AND scope = $4`
 
 // PrepareSnapshot checks a snapshot and sorts its files, which needs no lock.
-func PrepareSnapshot(in *api.Snapshot) error {
-	slices.SortFunc(in.Files, func(a, b api.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
+func PrepareSnapshot(in *protocol.Snapshot) error {
+	slices.SortFunc(in.Files, func(a, b protocol.SnapshotFile) int { return strings.Compare(a.Path, b.Path) })
 	if len(in.Scope) > refusal.MaxToken {
 		return refusal.Invalid("the scope is at most %d bytes", refusal.MaxToken)
 	}
@@ -41,7 +42,7 @@ func PrepareSnapshot(in *api.Snapshot) error {
 
 // AddSnapshot stores a prepared snapshot whose facts are stored. It replaces one with
 // the same name, so that it counts as the newest.
-func (r Repo) AddSnapshot(in *api.Snapshot) (info api.SnapshotInfo, err error) {
+func (r Repo) AddSnapshot(in *protocol.Snapshot) (info api.SnapshotInfo, err error) {
 	keys := make([]string, len(in.Files))
 	for i, file := range in.Files {
 		keys[i] = file.Key
@@ -63,7 +64,7 @@ func (r Repo) AddSnapshot(in *api.Snapshot) (info api.SnapshotInfo, err error) {
 	return info, nil
 }
 
-func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
+func summarize(in *protocol.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
 	info := api.SnapshotInfo{SnapshotID: in.SnapshotID, Include: in.Include, Named: []api.SkippedFile{}}
 	for _, file := range in.Files {
 		switch f := facts[file.Key]; {
@@ -71,7 +72,7 @@ func summarize(in *api.Snapshot, facts map[string]*factInfo) api.SnapshotInfo {
 			if info.Skipped++; info.Skipped <= maxNamedSkips {
 				info.Named = append(info.Named, api.SkippedFile{Path: file.Path, Reason: f.skipped})
 			}
-		case !strings.HasPrefix(file.Key, api.ManifestPrefix):
+		case !strings.HasPrefix(file.Key, protocol.ManifestPrefix):
 			info.Files++
 			info.Symbols += f.symbols
 			if f.damaged {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/gateway/internal/refusal"
+	"github.com/memo/memo/internal/protocol"
 )
 
 // The sizes of a page.
@@ -73,12 +74,12 @@ func Parse(cursor string, limit int) (Request, error) {
 }
 
 // Cut makes a page of rows, of which there is one too many if more follow.
-func Cut[T any](p Request, rows []T, place func(*T) Position) api.Page[T] {
+func Cut[T any](p Request, rows []T, place func(*T) Position) protocol.Page[T] {
 	if len(rows) <= p.Size() {
-		return api.Page[T]{Items: rows}
+		return protocol.Page[T]{Items: rows}
 	}
 	last := place(&rows[p.Size()-1])
-	return api.Page[T]{Items: rows[:p.Size()], Next: last.Cursor()}
+	return protocol.Page[T]{Items: rows[:p.Size()], Next: last.Cursor()}
 }
 
 // Cursor asks for the page after the position.
@@ -87,7 +88,7 @@ func (p Position) Cursor() string {
 }
 
 // Of sorts and pages a list that is short enough to be read whole.
-func Of[T any](p Request, all []T, place func(*T) Position) api.Page[T] {
+func Of[T any](p Request, all []T, place func(*T) Position) protocol.Page[T] {
 	start := p.Start(Oldest())
 	all = slices.DeleteFunc(all, func(row T) bool { return place(&row).Compare(start) <= 0 })
 	slices.SortFunc(all, func(a, b T) int { return place(&a).Compare(place(&b)) })

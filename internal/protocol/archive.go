@@ -1,19 +1,20 @@
-package api
+package protocol
 
 import (
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/workspace"
 )
 
 // Events names each difference between two forms of an item, with what it replaced.
 // Who made it, and when, is for the caller to fill in.
-func Events(old, next *workspace.Item) (events []Event) {
+func Events(old, next *workspace.Item) (events []api.Event) {
 	add := func(changed bool, action, detail string) {
 		if changed {
-			events = append(events, Event{Action: action, Detail: detail})
+			events = append(events, api.Event{Action: action, Detail: detail})
 		}
 	}
 	edges := make([]string, len(old.Edges))
@@ -51,7 +52,7 @@ func Events(old, next *workspace.Item) (events []Event) {
 func (a *Archived) Behind(stored *Archived) string {
 	changedHere := false
 	for _, event := range stored.History {
-		known := slices.ContainsFunc(a.History, func(other Event) bool { return other.Action == event.Action && other.Time.Equal(event.Time) })
+		known := slices.ContainsFunc(a.History, func(other api.Event) bool { return other.Action == event.Action && other.Time.Equal(event.Time) })
 		changedHere = event.Action != "imported" && (changedHere || !known && event.Action != "created")
 	}
 	switch {
@@ -63,4 +64,47 @@ func (a *Archived) Behind(stored *Archived) string {
 		return "the file differs, but records no later change"
 	}
 	return ""
+}
+
+// Import is the body of POST W/imports, which stores items in one transaction
+// and answers with [Imported]. Unlike [NewItems] it keeps their stamps and what
+// people decided, though a guest's lose their confirmations. An item whose id or
+// text is already there is skipped, unless it is a later form of one that has not
+// changed here since.
+type Import struct {
+	Items []workspace.Item `json:"items"`
+	// Source is the workspace that a bundle came from, which may not import it.
+	Source string `json:"source,omitempty"`
+	// History holds the items' earlier events, by id.
+	History map[string][]api.Event `json:"history,omitempty"`
+}
+
+// Imported counts what an [Import] did.
+type Imported struct {
+	Added   []string   `json:"added"`             // ids
+	Updated []string   `json:"updated,omitempty"` // likewise
+	Skipped int        `json:"skipped"`
+	Kept    []api.Kept `json:"kept,omitempty"` // those skipped that differ from the import's
+}
+
+// Recovery is the body of POST W/recoveries, which answers with [Recovered]. A
+// client that sees a new epoch sends what its copy had and the gateway lacks. An
+// item is added, or merged by [workspace.Item.Merged], and a text that gives way goes
+// to the history. What the caller may not change is skipped.
+type Recovery struct {
+	Items   []workspace.Item `json:"items"`
+	Deleted []string         `json:"deleted"` // ids
+}
+
+// Recovered counts what a [Recovery] changed.
+type Recovered struct {
+	Items   int `json:"items"`
+	Deleted int `json:"deleted"`
+}
+
+// Archived is an entry of GET W/archive, which lists every item that the caller
+// may read, oldest first, with its history.
+type Archived struct {
+	Item    workspace.Item `json:"item"`
+	History []api.Event    `json:"history"`
 }

@@ -1,6 +1,8 @@
-package api
+package protocol
 
-import "time"
+import (
+	"time"
+)
 
 // AuditQuery selects the latest entries of the audit log. Its zero value takes all.
 type AuditQuery struct {

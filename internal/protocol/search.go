@@ -1,4 +1,4 @@
-package api
+package protocol
 
 import (
 	"github.com/memo/memo/workspace"
@@ -64,4 +64,19 @@ type Preferences struct {
 type Preference struct {
 	Item      workspace.Item `json:"item"`
 	Workspace string         `json:"workspace"`
+}
+
+// Serving is the body of POST W/servings: the items that one lens held. The task
+// itself is not sent.
+type Serving struct {
+	Session string       `json:"session,omitempty"`
+	Agent   string       `json:"agent,omitempty"`
+	Items   []ServedItem `json:"items"`
+}
+
+// ServedItem is one entry of a lens.
+type ServedItem struct {
+	ID     string          `json:"id"`
+	State  workspace.State `json:"state"`
+	OnTask bool            `json:"on_task"` // it was chosen because it matched a task
 }

@@ -1,4 +1,4 @@
-package gatewayurl
+package protocol
 
 import (
 	"strings"
@@ -17,7 +17,7 @@ func TestEverySpellingOfAGatewayGivesOneURL(t *testing.T) {
 		"https://ann:hunter2@example.com": "",
 		"https://example.com?key=hunter2": "",
 	} {
-		got, err := Normalize(address)
+		got, err := NormalizeURL(address)
 		if got != want || (err == nil) != (want != "") || err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: got %q and %v, want %q", address, got, err, want)
 		}
@@ -39,8 +39,8 @@ func FuzzNormalizeURL(f *testing.F) {
 	f.Add(" HTTPS://Memo.Example.com:443/a%20b/ ")
 	f.Add("http://[::1]:80/")
 	f.Fuzz(func(t *testing.T, address string) {
-		if once, err := Normalize(address); err == nil {
-			if twice, err := Normalize(once); twice != once {
+		if once, err := NormalizeURL(address); err == nil {
+			if twice, err := NormalizeURL(once); twice != once {
 				t.Errorf("%q became %q, and then %q: %v", address, once, twice, err)
 			}
 		}
