@@ -23,7 +23,7 @@ const (
 	Unknown Op = iota
 
 	// Names.
-	Decl   // declares Name with the value A and the type B; N is its SymbolID, if any
+	Decl   // declares Name with the value A and the type B; N is its SymbolID, if any; a TypeScript field's B names its class
 	Alias  // Name is another name for A
 	Global // Name, which the file does not declare
 	Module // what File.Imports[N] names

@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/memo/memo/codegraph/internal/facts"
@@ -16,7 +15,6 @@ type module struct {
 	shapes  memo[facts.ID, map[string][]facts.ID]
 	own     func() map[string]facts.ID // exports, without those of `export *`
 	parts   func() map[string]bool
-	classOf func() map[facts.ID]string // by member
 }
 
 func newModule(path string, file *facts.File) *module {
@@ -40,29 +38,7 @@ func newModule(path string, file *facts.File) *module {
 		}
 		return parts
 	})
-	m.classOf = sync.OnceValue(m.findClasses)
 	return m
-}
-
-func (m *module) findClasses() map[facts.ID]string {
-	classes := map[facts.ID]string{}
-	for id := range facts.ID(m.NodeCount()) {
-		decl := m.Node(id)
-		if class := m.Node(decl.A); decl.Op == facts.Decl && class.Op == facts.Shape && class.N == facts.ClassShape {
-			members := m.List(class)
-			for _, member := range members {
-				if n := m.Node(member); m.Name(n) == facts.ConstructMember {
-					instance := m.Node(m.Node(n.A).A)
-					members = slices.Concat(members, m.List(instance))
-					break
-				}
-			}
-			for _, member := range members {
-				classes[member] = m.SymbolName(facts.SymbolID(decl.N))
-			}
-		}
-	}
-	return classes
 }
 
 // candidates returns the members of a Shape that could have a name: all those

@@ -109,7 +109,7 @@ func (r *useResolver) targets(declarations []term, owners []link.Target, t term)
 	// A field may be inherited, or an instance's.
 	for _, decl := range declarations {
 		if decl.node().Op == facts.Decl {
-			if to, ok := decl.part(decl.module.classOf()[decl.id]); ok && to.Name != decl.name() {
+			if to, ok := decl.part(decl.at(decl.node().B).name()); ok && to.Name != decl.name() {
 				targets = append(targets, to)
 			}
 		}

@@ -53,6 +53,7 @@ func (x *extractor) classMember(name string, member node) facts.ID {
 	spec := facts.Spec{Op: facts.Decl, Name: name, N: uint32(x.symbolAt[member.Index()])}
 	if member.Kind() == "public_field_definition" {
 		spec.A = x.patternValue(member.Field("name"))
+		spec.B = x.member(x.classOf[member.Index()], 0)
 	} else {
 		spec.A = x.methodValue(member)
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	version            = 4
+	version            = 5
 	fingerprintVersion = 1
 )
 

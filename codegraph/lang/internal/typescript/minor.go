@@ -40,6 +40,7 @@ func (o *outline) addFields(className string, class node) {
 		isFixed := isSetting(unwrap(member.Field("value"))) && !assigned[keyName(name)]
 		if member.Kind() == "public_field_definition" && (isStatic(member) || isFixed) {
 			o.addMinor(className, keyName(name), part{member, member, name})
+			o.classOf[member.Index()] = className
 		}
 	}
 }

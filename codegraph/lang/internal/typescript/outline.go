@@ -14,6 +14,7 @@ type outline struct {
 	symbols []symbol
 	byName  map[string]facts.SymbolID
 	owners  map[int]string // by the index of a class's body, an object or a function: what `this` is in it
+	classOf map[int]string // by field
 
 	minor       []*symbol // what other code can read, though it is no symbol; see minor.go
 	minorByName map[string]*symbol
@@ -40,7 +41,7 @@ type part struct {
 }
 
 func newOutline(d dialect, tree *syntax.Tree) *outline {
-	return &outline{dialect: d, tree: tree, byName: map[string]facts.SymbolID{}, owners: map[int]string{}, minorByName: map[string]*symbol{}}
+	return &outline{dialect: d, tree: tree, byName: map[string]facts.SymbolID{}, owners: map[int]string{}, classOf: map[int]string{}, minorByName: map[string]*symbol{}}
 }
 
 func (d dialect) outline(text string) (*outline, error) {
