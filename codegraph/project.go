@@ -66,6 +66,7 @@ func newProject(paths []string, load func(string) *Facts) *project {
 
 func (p *project) Paths() []string      { return p.paths }
 func (p *project) Has(path string) bool { return p.files[path] != nil }
+func (p *project) Searched(string)      {}
 
 func (p *project) Facts(path string) *facts.File {
 	f := p.files[path]

@@ -26,24 +26,26 @@ func (g *Graph) Uses(ref Ref) []Use {
 	return slices.Clone(p.used.Get(ref, func(Ref) []Use { return p.uses(ref, p.linkers) }))
 }
 
-// Through returns, sorted, the files whose facts decide the Uses of refs, and
-// the paths that were looked for in vain. A file that joins a package's folder
-// is in neither list.
-func (g *Graph) Through(refs ...Ref) (read, missing []string) {
-	w := &watched{g.project, map[string]bool{}, map[string]bool{}}
+// Through returns, sorted, the files whose facts decide the Uses of refs, the
+// paths that were looked for in vain, and the folders of the Go packages in which
+// a name was looked up.
+func (g *Graph) Through(refs ...Ref) (read, missing, packages []string) {
+	w := &watched{g.project, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	linkers := newLinkers(w)
 	for _, ref := range refs {
 		w.Facts(ref.Path)
 		g.project.uses(ref, linkers)
 	}
-	return slices.Sorted(maps.Keys(w.read)), slices.Sorted(maps.Keys(w.missing))
+	return slices.Sorted(maps.Keys(w.read)), slices.Sorted(maps.Keys(w.missing)), slices.Sorted(maps.Keys(w.packages))
 }
 
 // watched notes what linkers ask of a project, from one goroutine.
 type watched struct {
 	*project
-	read, missing map[string]bool
+	read, missing, packages map[string]bool
 }
+
+func (w *watched) Searched(folder string) { w.packages[folder] = true }
 
 func (w *watched) Has(path string) bool {
 	has := w.project.Has(path)

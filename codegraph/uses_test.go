@@ -131,6 +131,30 @@ class A {
 	}
 }
 
+func TestAFieldBelongsToItsOwnClass(t *testing.T) {
+	g := repoOf(t, `-- a.ts --
+class Base { max = 3; static N = 1; up() { return this.max } }
+class Heir extends Base { up() { return this.max + Heir.N } }
+class Own extends Base { max = 9; up() { return this.max } }
+class Other { max = 9; static N = 2 }
+class Varies { max = 1; up() { return this.max++ } }
+const Made = class { max = 3 }
+class Kin extends Made { up() { return this.max } }
+const plain = { max: 3 }, f = () => plain.max`).graph()
+	for from, want := range map[string]string{
+		"Base.up":   "this.max=a.ts#Base.max",
+		"Heir.up":   "Heir.N=a.ts#Base.N Heir.N=a.ts#Heir this.max=a.ts#Base.max",
+		"Own.up":    "this.max=a.ts#Own.max",
+		"Kin.up":    "this.max=a.ts#Made.max",
+		"Varies.up": "",
+		"f":         "plain.max=a.ts#plain",
+	} {
+		if got := spelled(g.Uses(ref("a.ts#" + from))); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", from, got, want)
+		}
+	}
+}
+
 func TestThroughNamesWhatDecidedTheUses(t *testing.T) {
 	g := repoOf(t, `
 -- a.ts --
@@ -145,7 +169,7 @@ export const MAX = 3
 export function other() {}
 `).graph()
 	g.Uses(ref("a.ts#f")) // what the graph remembers must not hide a file
-	read, missing := g.Through(ref("a.ts#f"))
+	read, missing, _ := g.Through(ref("a.ts#f"))
 	if diff := cmp.Diff([]string{"a.ts", "lib/index.ts", "lib/limits.ts"}, read); diff != "" {
 		t.Error(diff)
 	}

@@ -22,7 +22,7 @@ type Footprint struct {
 
 	// Files are the other files that decide all this, by being there or not. While
 	// FilesHash holds, nothing need be parsed. It is empty if some did not fit,
-	// or one holds a secret that the code uses.
+	// or one holds a secret that the code uses. "api/*.go" stands for a Go package.
 	Files     FileList `json:"files,omitempty"`
 	FilesHash string   `json:"files_hash,omitempty"`
 }

@@ -208,7 +208,7 @@ func (c *Checker) changeOnTheWay(cl claim, change Change) Change {
 	if change.Since == "" {
 		return change
 	}
-	for _, file := range slices.AppendSeq([]string{cl.Ref.Path}, cl.pin.Footprint.Files.Paths()) {
+	for _, file := range append([]string{cl.Ref.Path}, filesIn(c.checkout, cl.pin.Footprint.Files)...) {
 		old, oldErr := hashIn(c.checkout.At(change.Since), file)
 		if now, err := hashIn(c.checkout, file); old != now {
 			if change.New.Path = ""; err == nil {

@@ -30,6 +30,9 @@ type Tree interface {
 	// identity have the same code, though two with the same code may differ in it.
 	Identity(path string) (string, error)
 	Paths() []string
+	// Folder lists the files right inside one that have an ending, more cheaply than
+	// Paths. The root is ".". Some of them may not be readable.
+	Folder(path, ending string) []string
 	Graph() *codegraph.Graph
 }
 

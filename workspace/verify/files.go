@@ -5,10 +5,55 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/maphash"
+	"path"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/memo/memo/workspace"
 )
+
+// In a footprint's list, these names stand for a folder's Go files, since any of them,
+// old or new, can come to declare a name.
+const (
+	goSources = "*.go" // without the tests
+	goTests   = "*_test.go"
+)
+
+func isGroup(entry string) bool { return path.Base(entry) == goSources || path.Base(entry) == goTests }
+
+// groupOf returns the entry that stands for a Go file, and for any other file its path.
+func groupOf(file string) string {
+	switch {
+	case strings.HasSuffix(file, "_test.go"):
+		return path.Join(path.Dir(file), goTests)
+	case strings.HasSuffix(file, ".go"):
+		return path.Join(path.Dir(file), goSources)
+	}
+	return file
+}
+
+func membersOf(tree Tree, group string) []string {
+	return keep(tree.Folder(path.Dir(group), ".go"), func(file string) bool { return groupOf(file) == group && file != group })
+}
+
+// filesIn spells out a list, with the files that its groups have in the tree.
+func filesIn(tree Tree, list workspace.FileList) (files []string) {
+	for entry := range list.Paths() {
+		if isGroup(entry) {
+			files = append(files, membersOf(tree, entry)...)
+		} else {
+			files = append(files, entry)
+		}
+	}
+	return files
+}
+
+// isModified reports whether a file of the list differs from HEAD's.
+func (c *Checker) isModified(list workspace.FileList) bool {
+	files := filesIn(c.checkout, list)
+	return slices.ContainsFunc(append(files, filesIn(c.checkout.At(c.checkout.Head()), list)...), c.checkout.Modified)
+}
 
 func hashIn(tree Tree, path string) (string, error) {
 	content, err := tree.Read(path)
@@ -61,7 +106,11 @@ func (w *weights) of(path []byte) uint64 {
 	weight, known := w.byPath[key]
 	if !known {
 		file := string(path)
-		if id, err := w.tree.Identity(file); err == nil {
+		if isGroup(file) {
+			for _, member := range membersOf(w.tree, file) {
+				weight += w.of([]byte(member))
+			}
+		} else if id, err := w.tree.Identity(file); err == nil {
 			sum := sha256.Sum256([]byte(id + file))
 			weight = binary.BigEndian.Uint64(sum[:])
 		}

@@ -12,7 +12,7 @@ import (
 
 // footprintVersion changes with anything that would give the same code another
 // footprint. One of another version is worked out again from the pinned commit.
-const footprintVersion = 3
+const footprintVersion = 4
 
 const maxTerms = 200
 
@@ -95,7 +95,7 @@ func (c *Checker) pinFootprint(e workspace.Evidence, text string, pin *workspace
 	r.codes = c.codes
 	pin.Footprint = c.footprintOf(r, workspace.CleanText(text))
 	c.seal(r, pin)
-	pin.Footprint.Dirty = slices.ContainsFunc(slices.Collect(pin.Footprint.Files.Paths()), c.checkout.Modified)
+	pin.Footprint.Dirty = c.isModified(pin.Footprint.Files)
 }
 
 // withFootprint gives an older pin the footprint that it had in its commit, and a

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -133,24 +134,20 @@ func (r *region) files() []string {
 		return nil
 	}
 	owners, files := slices.Clone(r.owners), []string{}
-	packages := map[string]bool{} // in which another file's init may change a variable
-	if r.symbol.Constant {
-		packages[goPackage(r.Ref.Path)] = true
-	}
 	for _, u := range r.uses {
 		files = append(files, u.ref.Path)
 		if u.role == constant || u.isMaker(r.symbol) {
 			owners = append(owners, u.ref)
 		}
-		if u.role != around && u.symbol.Constant {
-			packages[goPackage(u.ref.Path)] = true
-		}
 	}
-	read, missing := r.tree.Graph().Through(owners...)
-	// A Go name cannot come to mean something else while the file that has it stays.
-	read = keep(read, func(file string) bool {
-		return goPackage(file) == "" || packages[goPackage(file)] && !strings.HasSuffix(file, "_test.go")
-	})
+	read, missing, packages := r.tree.Graph().Through(owners...)
+	for _, folder := range packages {
+		files = append(files, path.Join(folder, goSources))
+	}
+	if strings.HasSuffix(r.Ref.Path, "_test.go") {
+		files = append(files, path.Join(path.Dir(r.Ref.Path), goTests))
+	}
+	read = keep(read, func(file string) bool { return goPackage(file) == "" })
 	if len(read) > fewFiles {
 		read, missing = r.withoutBystanders(read, missing)
 	}

@@ -38,7 +38,7 @@ func (c *Checker) trace(cl claim, f finding) (p past) {
 	if head == "" {
 		return p
 	}
-	paths := suspects(cl, f)
+	paths := c.suspects(cl, f)
 	key := cacheKey(pastVersion, cl.String(), cl.pin, f.drifted, paths)
 	if answer := c.checkout.Recall(key, append(paths, cl.To.Path)...); json.Unmarshal(answer, &p) == nil {
 		return p
@@ -53,12 +53,12 @@ func (c *Checker) trace(cl claim, f finding) (p past) {
 }
 
 // suspects lists the files in whose history a claim may have broken.
-func suspects(cl claim, f finding) []string {
+func (c *Checker) suspects(cl claim, f finding) []string {
 	paths := []string{cl.Ref.Path}
 	for _, d := range f.Differences {
 		addNew(&paths, cmp.Or(d.Old.Path, cl.Ref.Path), cmp.Or(d.New.Path, cl.Ref.Path))
 		if d.Rebound {
-			addNew(&paths, slices.Collect(cl.pin.Footprint.Files.Paths())...)
+			addNew(&paths, filesIn(c.checkout, cl.pin.Footprint.Files)...)
 		}
 	}
 	return paths

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -103,6 +106,37 @@ func (f *diskFiles) Identity(path string) (string, error) {
 		return "", err
 	}
 	return f.clone.Repo.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))), nil
+}
+
+func (f *diskFiles) Folder(folder, ending string) (files []string) {
+	if !filepath.IsLocal(folder) {
+		return nil
+	}
+	if !f.tracked().IsWhole { // a sparse checkout may leave some out
+		files = f.head.Folder(folder, ending)
+	}
+	entries, _ := os.ReadDir(filepath.Join(f.clone.Repo.Root, folder))
+	for _, entry := range entries {
+		if !entry.IsDir() && strings.HasSuffix(entry.Name(), ending) {
+			files = append(files, path.Join(folder, entry.Name()))
+		}
+	}
+	slices.Sort(files)
+	return f.withoutIgnored(slices.Compact(files))
+}
+
+// withoutIgnored asks git once, where reading would ask for each generated file.
+func (f *diskFiles) withoutIgnored(files []string) []string {
+	untracked := slices.DeleteFunc(slices.Clone(files), f.tracked().Has)
+	if len(untracked) == 0 {
+		return files
+	}
+	ignored, err := f.clone.Repo.Ignored(f.clone.ctx, untracked...)
+	f.clone.check(err)
+	for _, file := range untracked {
+		f.ignored.Get(file, func(string) bool { return err != nil || ignored[file] })
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return ignored[file] })
 }
 
 func (f *diskFiles) isChanged(path string) bool {

@@ -1,6 +1,9 @@
 package checkout_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 var goAndPython = map[string]string{
 	"go.mod":       "module example.com/shop\n",
@@ -76,6 +79,46 @@ func TestFootprintsInGoAndPython(t *testing.T) {
 				ann.replace(e[0], e[1], e[2])
 			}
 			ann.finds(id, c.want)
+		})
+	}
+}
+
+func TestADeclarationThatJoinsAGoPackageIsNoticedAtOnce(t *testing.T) {
+	const override = "package mid\nfunc (T) N() int { return 9 }\n"
+	const builtin = "package shop\nfunc min(a, b int) int { return a + b }\n"
+	for name, c := range map[string]struct{ evidence, file, code, want string }{
+		"over a builtin":      {"up.go#Least", "new.go", builtin, "stale: `min`*in COMMIT"},
+		"in an old file":      {"up.go#Least", "old.go", builtin, "stale: `min`*in COMMIT"},
+		"among tests":         {"up_test.go#least", "new_test.go", builtin, "stale: `min`*in COMMIT"},
+		"in a test alone":     {"up.go#Least", "new_test.go", builtin, "verified"},
+		"unrelated":           {"up.go#Least", "new.go", "package shop\nfunc other() {}\n", "verified"},
+		"for another system":  {"up.go#Most", "max_linux.go", "package shop\nconst Max = 9\n", "stale: *in COMMIT"},
+		"an init":             {"up.go#Size", "new.go", "package shop\nfunc init() { size = 9 }\n", "stale: *in COMMIT"},
+		"a cited one's init":  {"up.go#size", "new.go", "package shop\nfunc init() { size = 9 }\n", "stale: *in COMMIT"},
+		"a method on the way": {"up.go#Count", "mid/new.go", override, "stale: *mid/new.go#T.N*in COMMIT"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ann := newShop(t)
+			ann.Write("go.mod", "module example.com/shop\n")
+			ann.Write("base/base.go", "package base\ntype B struct{}\nfunc (B) N() int { return 3 }\n")
+			ann.Write("mid/mid.go", "package mid\nimport \"example.com/shop/base\"\ntype T struct{ base.B }\n")
+			ann.Write("old.go", "package shop\n")
+			ann.Write("max_windows.go", "package shop\nconst Max = 3\n")
+			ann.Write("make.go", "package shop\nimport \"example.com/shop/mid\"\nfunc New() mid.T { return mid.T{} }\n")
+			ann.Write("up_test.go", "package shop\nfunc least() int { return min(1, 2) }\n")
+			ann.Write("up.go", `package shop
+var size = 3
+func Least() int { return min(1, 2) }
+func Most() int { return Max }
+func Size() int { return size }
+func Count() int { return New().N() }
+`)
+			ann.push()
+			id := ann.says("It works as it should", c.evidence)
+			ann.finds(id, "verified")
+			ann.Write(c.file, c.code)
+			ann.finds(id, strings.Replace(c.want, "COMMIT", "an uncommitted edit", 1))
+			ann.finds(id, strings.Replace(c.want, "COMMIT", ann.push()[:7], 1))
 		})
 	}
 }

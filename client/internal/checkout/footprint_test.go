@@ -178,17 +178,22 @@ func TestAnUnchangedFootprintIsCheckedWithoutParsing(t *testing.T) {
 	ann := newUploader(t)
 	ann.replace("limits.ts", "+ 1", "+ 2")
 	ann.replace("up.ts", "250", "300")
-	id := ann.says("Uploads are retried", upload)
+	id, inGo := ann.says("Uploads are retried", upload), ann.says("It has a time limit", "api/get.go#Get")
 	ann.push()
 	ann.replace("net/mock.ts", "true", "false")
+	ann.Write("api/get_test.go", "package api\n")
+	ann.Write("api/inner/inner.go", "package inner\n")
+	ann.Write(".gitignore", "*.pb.go\n")
 	ann.push()
 	sam := ann.join("Sam", "--depth=1")
+	sam.Write("api/made.pb.go", "package api\n")
 	copies := must(filepath.Glob(filepath.Join(sam.env["MEMO_HOME"], "copies", "*.db")))
 	db := must(sql.Open("sqlite", copies[0]))
 	defer db.Close()
 	must(db.Exec(`DELETE FROM cache`))
 	parses := func() bool {
 		sam.finds(id, "verified")
+		sam.finds(inGo, "verified")
 		return db.QueryRow(`SELECT 1 FROM cache`).Scan(new(int)) == nil
 	}
 	if parses() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -24,8 +25,9 @@ type files interface {
 	read(path string, limit int64) ([]byte, error)
 	// blob returns the id of the file's content.
 	blob(path string) (string, error)
-	// Identity is as in verify.Tree.
+	// Identity and Folder are as in verify.Tree.
 	Identity(path string) (string, error)
+	Folder(path, ending string) []string
 	// entries lists the files. A Blob is empty where the disk differs from HEAD.
 	entries() ([]gitrepo.Entry, error)
 }
@@ -148,6 +150,22 @@ func (c *Clone) commitTree(commit string) *tree {
 func (f *commitFiles) entries() ([]gitrepo.Entry, error) { return f.list() }
 
 func (f *commitFiles) Identity(path string) (string, error) { return f.blob(path) }
+
+func (f *commitFiles) Folder(folder, ending string) (files []string) {
+	entries, _ := f.list()
+	prefix := strings.TrimPrefix(folder+"/", "./")
+	i, _ := slices.BinarySearchFunc(entries, prefix, func(e gitrepo.Entry, prefix string) int { return strings.Compare(e.Path, prefix) })
+	for _, entry := range entries[i:] {
+		name, isInside := strings.CutPrefix(entry.Path, prefix)
+		if !isInside {
+			break
+		}
+		if strings.HasSuffix(name, ending) && !strings.Contains(name, "/") {
+			files = append(files, entry.Path)
+		}
+	}
+	return files
+}
 
 func (f *commitFiles) blob(path string) (string, error) {
 	if !isObjectID(f.commit) {

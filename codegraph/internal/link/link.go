@@ -16,6 +16,8 @@ type Project interface {
 	Has(path string) bool
 	// Facts loads a file once. It returns nil for a missing or skipped file.
 	Facts(path string) *facts.File
+	// Searched says that an answer depends on every Go file in a folder, even one yet to come.
+	Searched(folder string)
 }
 
 // Linker links the files of one facts.Family, each on request and loading no

@@ -163,6 +163,7 @@ type variantKey struct {
 
 // lookup returns the declarations of a name that could be built along with from.
 func (l *linker) lookup(p *pkg, name string, from *file) []decl {
+	l.project.Searched(p.dir)
 	if all := p.decls[name]; len(all) == 0 || len(all) == 1 && (from.test || !all[0].file.test) {
 		return all
 	}
