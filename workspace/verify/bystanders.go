@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/memo/memo/codegraph"
 )
 
 // fewFiles is how many files cost too little to be worth sifting.
@@ -45,6 +47,11 @@ func (r *region) onTheWay(files []string) map[string]bool {
 			addNew(&classes, owner) // any file that names one may give a value its type
 		}
 	}
+	// A class between the value's and the member's may come to override it.
+	for _, heir := range heirsOf(graph, classes, files) {
+		kept[heir.Path] = true
+		addNew(&names, heir.Name)
+	}
 	for _, file := range keep(files, func(file string) bool { return !kept[file] }) {
 		content, _ := r.tree.Read(file)
 		count := func(text string) int { return bytes.Count(content, []byte(text)) }
@@ -76,4 +83,22 @@ func (r *region) onTheWay(files []string) map[string]bool {
 		}
 	}
 	return kept
+}
+
+// heirsOf lists the types in the files that descend from one of the classes.
+func heirsOf(graph *codegraph.Graph, classes, files []string) (heirs []codegraph.Ref) {
+	var types []codegraph.Symbol
+	for _, file := range files {
+		types = append(types, keep(graph.Symbols(file), func(s codegraph.Symbol) bool { return s.Kind == "class" || s.Kind == "interface" })...)
+	}
+	bases := slices.Clone(classes)
+	for i := 0; i < len(bases); i++ {
+		for _, s := range types {
+			if s.Name != bases[i] && strings.Contains(s.Signature, bases[i]) && HasTerm([]byte(s.Signature), bases[i]) {
+				heirs = append(heirs, s.Ref)
+				addNew(&bases, s.Name)
+			}
+		}
+	}
+	return heirs
 }

@@ -388,3 +388,23 @@ func TestAChangedConstantIsStaleForEveryKindOfReader(t *testing.T) {
 	}
 	ann.join("Sam", "--depth=1").finds(id, "stale: limits.ts#MAX_TRIES*this shallow clone cannot tell when")
 }
+
+func TestEachClassUpToAnInheritedMemberIsWatched(t *testing.T) {
+	for extension, c := range map[string]struct{ base, heir, body, override, use string }{
+		".ts": {"export class C0 { max = 3; }\n", "import { C%[2]d } from './c%[2]d';\nexport class C%[1]d\n  extends C%[2]d {\n%[3]s\n}\n", "other = 1;", "max = 9;", "up() { return this.max; }"},
+		".py": {"class C0:\n    max = 3\n", "from c%[2]d import C%[2]d\nclass C%[1]d(C%[2]d):\n    %[3]s\n", "other = 1", "max = 9", "def up(self): return self.max"},
+	} {
+		t.Run(extension, func(t *testing.T) {
+			ann := newShop(t)
+			ann.Write("c0"+extension, c.base)
+			for i := 1; i < 10; i++ {
+				ann.Write(fmt.Sprint("c", i, extension), fmt.Sprintf(c.heir, i, i-1, c.body))
+			}
+			ann.Write("c10"+extension, fmt.Sprintf(c.heir, 10, 9, c.use))
+			ann.push()
+			id := ann.says("It has a limit", "c10"+extension+"#C10.up")
+			ann.replace("c5"+extension, c.body, c.override)
+			ann.finds(id, "stale: *C5.max")
+		})
+	}
+}
