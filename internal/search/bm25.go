@@ -14,24 +14,18 @@ const (
 )
 
 // Scores returns each slot's BM25 score.
-func (r *Reader) Scores(words []terms.Weighted) ([]float32, error) {
+func (r *Reader) Scores(words []terms.Weighted) []float32 {
 	spans := Spans(words)
-	having, err := r.Count(spans)
-	if err != nil {
-		return nil, err
-	}
+	having := r.Count(spans)
 	scores := make([]float32, r.slots)
 	perWord := float64(r.docs) / float64(max(r.length, 1))
 	for i, word := range words {
 		weight := word.Weight * r.Rarity(having[i])
-		err := r.postings(spans[i], func(p posting) {
+		r.postings(spans[i], func(p posting) {
 			scores[p.doc] += float32(weight * frequency(float64(p.count), perWord*float64(p.length)))
 		})
-		if err != nil {
-			return nil, err
-		}
 	}
-	return scores, nil
+	return scores
 }
 
 // Spans returns each word's.

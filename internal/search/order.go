@@ -8,7 +8,7 @@ import (
 )
 
 // Best returns the n slots with the highest positive scores, the newest first among equals.
-func (r *Reader) Best(scores []float32, n int) ([]int, error) {
+func (r *Reader) Best(scores []float32, n int) []int {
 	floor := nthHighest(scores, n)
 	var best, tied []int
 	for slot, score := range scores {
@@ -18,16 +18,10 @@ func (r *Reader) Best(scores []float32, n int) ([]int, error) {
 			tied = append(tied, slot)
 		}
 	}
-	tied, err := r.Newest(tied, n-len(best))
-	if err != nil {
-		return nil, err
-	}
-	best = append(best, tied...)
-	if err := r.sortNewestFirst(best); err != nil {
-		return nil, err
-	}
+	best = append(best, r.Newest(tied, n-len(best))...)
+	r.sortNewestFirst(best)
 	slices.SortStableFunc(best, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	return best[:min(len(best), n)], nil
+	return best[:min(len(best), n)]
 }
 
 // nthHighest is zero if fewer than n scores are positive. N is positive.
@@ -51,75 +45,66 @@ func nthHighest(scores []float32, n int) (floor float32) {
 }
 
 // Newest returns the n newest of the slots in each scope, the newest first.
-func (r *Reader) Newest(slots []int, n int) (newest []int, err error) {
+func (r *Reader) Newest(slots []int, n int) (newest []int) {
 	for _, s := range r.segments {
 		among := slices.DeleteFunc(slices.Clone(slots), func(slot int) bool { return slot < s.base || slot >= s.base+s.size })
 		if len(among) > n {
-			if among, err = r.newestIn(s, among, n); err != nil {
-				return nil, err
-			}
+			among = r.newestIn(s, among, n)
 		}
 		newest = append(newest, among...)
 	}
-	return newest, r.sortNewestFirst(newest)
+	r.sortNewestFirst(newest)
+	return newest
 }
 
 // sortNewestFirst gives an order that every index of the same documents shares.
-func (r *Reader) sortNewestFirst(slots []int) error {
-	if _, err := r.Records(slots); err != nil {
-		return err
-	}
+func (r *Reader) sortNewestFirst(slots []int) {
+	r.Records(slots)
 	slices.SortFunc(slots, func(a, b int) int {
 		x, y := r.records[a], r.records[b]
 		return cmp.Or(cmp.Compare(y.time, x.time), cmp.Compare(y.ID, x.ID))
 	})
-	return nil
 }
 
 // newestIn walks the scope from its newest document, for as long as that is cheaper
 // than reading the slots' records.
-func (r *Reader) newestIn(s *segment, among []int, n int) ([]int, error) {
+func (r *Reader) newestIn(s *segment, among []int, n int) []int {
 	const stepsPerRecord = 8
 	slices.Sort(among)
 	for steps := n * s.size / len(among) * 3 / 2; steps > 0 && steps <= stepsPerRecord*len(among); steps *= 2 {
 		if more := steps - len(s.newest); more > 0 {
-			next, err := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 ORDER BY written DESC, item_id DESC LIMIT $2 OFFSET $3`,
+			next := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 ORDER BY written DESC, item_id DESC LIMIT $2 OFFSET $3`,
 				[]request{{s, []any{more, len(s.newest)}}})
-			if err != nil {
-				return nil, err
-			}
 			s.newest = append(s.newest, next[0]...)
 		}
 		var found []int
 		for _, slot := range s.newest {
 			if _, ok := slices.BinarySearch(among, slot); ok {
 				if found = append(found, slot); len(found) == n {
-					return found, nil
+					return found
 				}
 			}
 		}
 	}
-	return among[:n], r.sortNewestFirst(among)
+	r.sortNewestFirst(among)
+	return among[:n]
 }
 
 // Between returns the slots of the documents from one time up to, but without, another.
 // A zero time sets no bound.
-func (r *Reader) Between(since, until time.Time) ([]int, error) {
+func (r *Reader) Between(since, until time.Time) []int {
 	end := int64(math.MaxInt64)
 	if !until.IsZero() {
 		end = until.UnixMicro()
 	}
-	slots, err := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 AND written >= $2 AND written < $3`, r.everywhere(since.UnixMicro(), end))
-	return slices.Concat(slots...), err
+	slots := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 AND written >= $2 AND written < $3`, r.everywhere(since.UnixMicro(), end))
+	return slices.Concat(slots...)
 }
 
 // Neighbours returns, for each slot, the two documents before it in its series and
 // scope and the two after it, the nearer first.
-func (r *Reader) Neighbours(slots []int) (before, after [][]int, err error) {
-	records, err := r.Records(slots)
-	if err != nil {
-		return nil, nil, err
-	}
+func (r *Reader) Neighbours(slots []int) (before, after [][]int) {
+	records := r.Records(slots)
 	requests := make([]request, len(slots))
 	for i, record := range records {
 		var series any // NULL equals nothing
@@ -129,9 +114,7 @@ func (r *Reader) Neighbours(slots []int) (before, after [][]int, err error) {
 		requests[i] = request{r.segmentAt(slots[i]), []any{series, record.time, record.ID}}
 	}
 	const inSeries = `SELECT doc FROM search_docs WHERE scope = $1 AND session = $2 AND (written, item_id) `
-	if before, err = r.querySlots(inSeries+`< ($3, $4) ORDER BY written DESC, item_id DESC LIMIT 2`, requests); err != nil {
-		return nil, nil, err
-	}
-	after, err = r.querySlots(inSeries+`> ($3, $4) ORDER BY written, item_id LIMIT 2`, requests)
-	return before, after, err
+	before = r.querySlots(inSeries+`< ($3, $4) ORDER BY written DESC, item_id DESC LIMIT 2`, requests)
+	after = r.querySlots(inSeries+`> ($3, $4) ORDER BY written, item_id LIMIT 2`, requests)
+	return before, after
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,9 @@ type Source struct {
 // A Reader sees its sources as one run of slots, a slot for each document number, so
 // that scores are plain arrays. It lasts as long as their transactions, and is for one
 // goroutine.
+//
+// Like a bufio.Scanner, it keeps its first failure. Its answers from then on mean
+// nothing, so ask [Reader.Err] before using any.
 type Reader struct {
 	sources      []Source
 	segments     []*segment
@@ -23,6 +27,7 @@ type Reader struct {
 	docs, length int
 	blocks       map[Span][]segmentBlock
 	records      map[int]*Record // by slot
+	err          error
 }
 
 // A segment is a scope's slots.
@@ -47,7 +52,7 @@ func Open(sources ...Source) (*Reader, error) {
 			all = append(all, request{in: &segment{Scope: scope, source: i}})
 		}
 	}
-	return r, r.query(`SELECT version, docs, length, next_doc FROM search_scopes WHERE scope = $1`, all, func(i int, row Row) error {
+	r.query(`SELECT version, docs, length, next_doc FROM search_scopes WHERE scope = $1`, all, func(i int, row Row) error {
 		s := all[i].in
 		var version, docs, length int
 		if err := row.Scan(&version, &docs, &length, &s.size); err != nil {
@@ -60,7 +65,11 @@ func Open(sources ...Source) (*Reader, error) {
 		r.slots, r.docs, r.length = r.slots+s.size, r.docs+docs, r.length+length
 		return nil
 	})
+	return r, r.err
 }
+
+// Err returns the first failure.
+func (r *Reader) Err() error { return r.err }
 
 // Len returns the number of documents.
 func (r *Reader) Len() int { return r.docs }
@@ -97,7 +106,7 @@ func (r *Reader) everywhere(args ...any) (requests []request) {
 }
 
 // query takes one round trip to each source. Visit gets the request's index.
-func (r *Reader) query(query string, requests []request, visit func(int, Row) error) error {
+func (r *Reader) query(query string, requests []request, visit func(int, Row) error) {
 	for n, source := range r.sources {
 		var indexes []int
 		var argLists [][]any
@@ -107,18 +116,17 @@ func (r *Reader) query(query string, requests []request, visit func(int, Row) er
 				argLists = append(argLists, append([]any{q.in.ID}, q.args...))
 			}
 		}
-		if err := source.Tx.QueryEach(query, argLists, func(i int, row Row) error { return visit(indexes[i], row) }); err != nil {
-			return err
+		if r.err == nil {
+			r.err = source.Tx.QueryEach(query, argLists, func(i int, row Row) error { return visit(indexes[i], row) })
 		}
 	}
-	return nil
 }
 
 // querySlots runs a query for document numbers, and returns each request's slots.
-func (r *Reader) querySlots(query string, requests []request) ([][]int, error) {
+func (r *Reader) querySlots(query string, requests []request) [][]int {
 	slots := make([][]int, len(requests))
 	var doc int
-	return slots, r.query(query, requests, func(i int, row Row) error {
+	r.query(query, requests, func(i int, row Row) error {
 		if err := row.Scan(&doc); err != nil {
 			return err
 		}
@@ -128,18 +136,15 @@ func (r *Reader) querySlots(query string, requests []request) ([][]int, error) {
 		slots[i] = append(slots[i], requests[i].in.base+doc)
 		return nil
 	})
+	return slots
 }
 
 // Each visits the slot of each document that has a key in one of the spans, with the
 // span's index.
-func (r *Reader) Each(spans []Span, visit func(span, slot int)) error {
-	if err := r.loadBlocks(spans); err != nil {
-		return err
-	}
+func (r *Reader) Each(spans []Span, visit func(span, slot int)) {
+	r.loadBlocks(spans)
 	for i, span := range spans {
-		if err := r.postings(span, func(p posting) { visit(i, p.doc) }); err != nil {
-			return err
-		}
+		r.postings(span, func(p posting) { visit(i, p.doc) })
 		for _, s := range r.segments {
 			if slices.ContainsFunc(s.Shared, func(key string) bool { return span.low <= key && key < span.high }) {
 				for doc := range s.size {
@@ -148,28 +153,28 @@ func (r *Reader) Each(spans []Span, visit func(span, slot int)) error {
 			}
 		}
 	}
-	return nil
 }
 
 // Having returns the slots that Each visits, by span.
-func (r *Reader) Having(spans ...Span) ([][]int, error) {
+func (r *Reader) Having(spans ...Span) [][]int {
 	slots := make([][]int, len(spans))
-	return slots, r.Each(spans, func(span, slot int) { slots[span] = append(slots[span], slot) })
+	r.Each(spans, func(span, slot int) { slots[span] = append(slots[span], slot) })
+	return slots
 }
 
 // Count returns how many documents were added with each key. It is quicker than Each.
-func (r *Reader) Count(keys []Span) ([]int, error) {
-	err := r.loadBlocks(keys)
+func (r *Reader) Count(keys []Span) []int {
+	r.loadBlocks(keys)
 	counts := make([]int, len(keys))
 	for i, key := range keys {
 		for _, b := range r.blocks[key] {
 			counts[i] += b.len()
 		}
 	}
-	return counts, err
+	return counts
 }
 
-func (r *Reader) loadBlocks(spans []Span) error {
+func (r *Reader) loadBlocks(spans []Span) {
 	var wanted []Span
 	var requests []request
 	for _, span := range spans {
@@ -179,7 +184,7 @@ func (r *Reader) loadBlocks(spans []Span) error {
 		}
 	}
 	const query = `SELECT first_doc, block FROM search_postings WHERE scope = $1 AND term >= $2 AND term < $3 ORDER BY term, first_doc`
-	return r.query(query, requests, func(i int, row Row) error {
+	r.query(query, requests, func(i int, row Row) error {
 		span, b := wanted[i/len(r.segments)], segmentBlock{in: requests[i].in}
 		err := row.Scan(&b.first, &b.data)
 		r.blocks[span] = append(r.blocks[span], b)
@@ -188,7 +193,7 @@ func (r *Reader) loadBlocks(spans []Span) error {
 }
 
 // postings visits those of loaded blocks, with slots for document numbers.
-func (r *Reader) postings(span Span, visit func(posting)) error {
+func (r *Reader) postings(span Span, visit func(posting)) {
 	for _, b := range r.blocks[span] {
 		sound := b.first >= 0 && len(b.data) > 0
 		err := b.each(func(p posting) {
@@ -197,14 +202,13 @@ func (r *Reader) postings(span Span, visit func(posting)) error {
 			}
 		})
 		if err != nil || !sound {
-			return ErrRebuild
+			r.err = cmp.Or(r.err, ErrRebuild)
 		}
 	}
-	return nil
 }
 
 // Records returns the record of each slot.
-func (r *Reader) Records(slots []int) ([]*Record, error) {
+func (r *Reader) Records(slots []int) []*Record {
 	const rowsPerLookup = 6 // that a scan reads in the same time
 	var requests []request
 	for _, slot := range slots {
@@ -215,7 +219,7 @@ func (r *Reader) Records(slots []int) ([]*Record, error) {
 	if len(requests) > 0 && rowsPerLookup*(len(r.records)+len(requests)) > r.docs {
 		requests = r.everywhere(0, r.slots)
 	}
-	err := r.query(`SELECT doc, item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc BETWEEN $2 AND $3`, requests, func(i int, row Row) error {
+	r.query(`SELECT doc, item_id, session, written, keys FROM search_docs WHERE scope = $1 AND doc BETWEEN $2 AND $3`, requests, func(i int, row Row) error {
 		var doc int
 		var keys []byte
 		record := new(Record)
@@ -226,25 +230,27 @@ func (r *Reader) Records(slots []int) ([]*Record, error) {
 		return err
 	})
 	records := make([]*Record, len(slots))
-	for i := 0; err == nil && i < len(slots); i++ {
-		if records[i] = r.records[slots[i]]; records[i] == nil {
-			err = ErrRebuild
+	for i, slot := range slots {
+		if r.records[slot] == nil {
+			r.err = cmp.Or(r.err, ErrRebuild)
+			r.records[slot] = new(Record)
 		}
+		records[i] = r.records[slot]
 	}
-	return records, err
+	return records
 }
 
 // Find returns the slots of the documents with each id.
-func (r *Reader) Find(ids []string) (map[string][]int, error) {
+func (r *Reader) Find(ids []string) map[string][]int {
 	var requests []request
 	for _, id := range ids {
 		requests = append(requests, r.everywhere(id)...)
 	}
-	found, err := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 AND item_id = $2`, requests)
+	found := r.querySlots(`SELECT doc FROM search_docs WHERE scope = $1 AND item_id = $2`, requests)
 	slots := map[string][]int{}
 	for i := range found {
 		id := ids[i/len(r.segments)]
 		slots[id] = append(slots[id], found[i]...)
 	}
-	return slots, err
+	return slots
 }

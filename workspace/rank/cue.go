@@ -31,48 +31,28 @@ func Cued(index *search.Reader, text, errorTag string, now time.Time) ([]Match, 
 		q.Filter.Types = []workspace.Type{workspace.Fix}
 		tags = append(tags, tagFacet.Is(strings.ToLower(errorTag)))
 	}
-	k, err := newRanking(index, q)
-	if err != nil {
-		return nil, err
-	}
-	tagged, err := k.eligible(tags...)
-	if err != nil {
-		return nil, err
-	}
-	newest, err := index.Newest(tagged, maxCued)
-	if err != nil {
-		return nil, err
-	}
-	matches, err := k.matches(newest)
-	if err != nil {
-		return nil, err
-	}
-	slots, err := k.clearMatches()
-	if err != nil || len(slots) == 0 {
-		return matches, err
+	k := newRanking(index, q)
+	tagged := k.eligible(tags...)
+	newest := index.Newest(tagged, maxCued)
+	matches := k.matches(newest)
+	slots := k.clearMatches()
+	if len(slots) == 0 {
+		return matches, index.Err()
 	}
 	k.keepOnly(slots)
-	err = k.ruleOut(statusFacet.Is(done), statusFacet.Is(pending), typeFacet.Is(string(workspace.Observation)), typeFacet.Is(string(workspace.Summary)))
-	if err != nil {
-		return nil, err
-	}
-	if err := k.addSignals(false); err != nil { // lifts are not worth a hook's time
-		return nil, err
-	}
+	k.ruleOut(statusFacet.Is(done), statusFacet.Is(pending), typeFacet.Is(string(workspace.Observation)), typeFacet.Is(string(workspace.Summary)))
+	k.addSignals(false) // lifts are not worth a hook's time
 	best, err := k.Next(maxCued)
 	return append(matches, best...), err
 }
 
 // clearMatches judges how rare a word is among the items that are not ruled out.
-func (k *Ranking) clearMatches() (slots []int, err error) {
+func (k *Ranking) clearMatches() (slots []int) {
 	const smallWorkspace = 30 // in which no word counts as common
 	words := search.Words(k.query.Text)
 	words = words[:min(len(words), maxCueWords)]
 	spans := search.Spans(words)
-	having, items, err := k.countEligible(spans)
-	if err != nil {
-		return nil, err
-	}
+	having, items := k.countEligible(spans)
 	weights := make([]float32, len(words))
 	var whole float32
 	for i, word := range words {
@@ -80,30 +60,29 @@ func (k *Ranking) clearMatches() (slots []int, err error) {
 		whole += weights[i]
 	}
 	if whole < minMass {
-		return nil, nil
+		return nil
 	}
 	masses := make([]float32, len(k.out))
-	err = k.index.Each(spans, func(word, slot int) { masses[slot] += weights[word] })
+	k.index.Each(spans, func(word, slot int) { masses[slot] += weights[word] })
 	for slot, mass := range masses {
 		if !k.out[slot] && mass >= minMass && (mass >= ampleMass || mass >= minShare*whole) {
 			slots = append(slots, slot)
 		}
 	}
-	return slots, err
+	return slots
 }
 
 // countEligible counts the items that are not ruled out: those with each key, and all.
-func (k *Ranking) countEligible(keys []search.Span) (having []int, all int, err error) {
+func (k *Ranking) countEligible(keys []search.Span) (having []int, all int) {
 	ruledOut := count(k.out)
 	if ruledOut == 0 {
-		having, err = k.index.Count(keys)
-		return having, k.index.Len(), err
+		return k.index.Count(keys), k.index.Len()
 	}
 	having = make([]int, len(keys))
-	err = k.index.Each(keys, func(key, slot int) {
+	k.index.Each(keys, func(key, slot int) {
 		if !k.out[slot] {
 			having[key]++
 		}
 	})
-	return having, len(k.out) - ruledOut, err
+	return having, len(k.out) - ruledOut
 }

@@ -9,20 +9,13 @@ import (
 )
 
 // filter rules out what f does not select.
-func (k *Ranking) filter(f *workspace.Filter) error {
+func (k *Ranking) filter(f *workspace.Filter) {
 	for _, spans := range conditions(f) {
-		selected, err := k.eligible(spans...)
-		if err != nil {
-			return err
-		}
-		k.keepOnly(selected)
+		k.keepOnly(k.eligible(spans...))
 	}
-	if f.Since.IsZero() && f.Until.IsZero() {
-		return nil
+	if !f.Since.IsZero() || !f.Until.IsZero() {
+		k.keepOnly(k.index.Between(f.Since, f.Until))
 	}
-	selected, err := k.index.Between(f.Since, f.Until)
-	k.keepOnly(selected)
-	return err
 }
 
 // conditions returns, for each field that is set, the keys that satisfy it.
@@ -62,18 +55,18 @@ func (k *Ranking) keepOnly(selected []int) {
 }
 
 // ruleOut rules out the items that have any of the keys.
-func (k *Ranking) ruleOut(spans ...search.Span) error {
-	return k.index.Each(spans, func(_, slot int) { k.out[slot] = true })
+func (k *Ranking) ruleOut(spans ...search.Span) {
+	k.index.Each(spans, func(_, slot int) { k.out[slot] = true })
 }
 
 // eligible returns the items that have any of the keys and are not ruled out.
-func (k *Ranking) eligible(spans ...search.Span) (slots []int, err error) {
-	err = k.index.Each(spans, func(_, slot int) {
+func (k *Ranking) eligible(spans ...search.Span) (slots []int) {
+	k.index.Each(spans, func(_, slot int) {
 		if !k.out[slot] {
 			slots = append(slots, slot)
 		}
 	})
-	return slots, err
+	return slots
 }
 
 func count(marks []bool) (n int) {

@@ -22,7 +22,7 @@ type Query struct {
 	Filter workspace.Filter
 	Now    time.Time // ages count from here; zero ignores them
 	// Semantic, if it is set, scores items by meaning, by id. It is told which slots are ruled out.
-	Semantic func(out []bool) (map[string]float64, error)
+	Semantic func(out []bool) map[string]float64
 }
 
 // Match is an item that a query found.
@@ -46,43 +46,36 @@ type Ranking struct {
 	taken        map[string]bool
 }
 
-func newRanking(index *search.Reader, q Query) (*Ranking, error) {
+func newRanking(index *search.Reader, q Query) *Ranking {
 	k := &Ranking{query: q, index: index, out: make([]bool, index.Slots()), sum: make([]float32, index.Slots()), taken: map[string]bool{}}
 	k.parts = make([][]float32, len(signals))
-	return k, k.filter(&q.Filter)
+	k.filter(&q.Filter)
+	return k
 }
 
 // Find ranks the items that match. The Ranking lasts as long as the index.
 func Find(index *search.Reader, q Query) (*Ranking, error) {
-	k, err := newRanking(index, q)
-	if err != nil {
-		return nil, err
-	}
-	return k, k.score()
+	k := newRanking(index, q)
+	k.score()
+	return k, index.Err()
 }
 
-func (k *Ranking) score() (err error) {
-	if err := k.addSignals(false); err != nil {
-		return err
+func (k *Ranking) score() {
+	k.addSignals(false)
+	k.discountObservations()
+	k.seeds = k.index.Best(k.sum, seedCount)
+	if len(k.seeds) > 0 {
+		k.addSignals(true)
 	}
-	if err := k.discountObservations(); err != nil {
-		return err
-	}
-	if k.seeds, err = k.index.Best(k.sum, seedCount); err != nil || len(k.seeds) == 0 {
-		return err
-	}
-	return k.addSignals(true)
 }
 
 // addSignals scores the lifts, or the other signals, and only then adds them, so that
 // their order does not matter.
-func (k *Ranking) addSignals(lifts bool) (err error) {
+func (k *Ranking) addSignals(lifts bool) {
 	var added [][]float32
 	for i, signal := range signals {
 		if signal.isLift == lifts {
-			if k.parts[i], err = signal.score(k); err != nil {
-				return err
-			}
+			k.parts[i] = signal.score(k)
 			added = append(added, k.parts[i])
 		}
 	}
@@ -93,12 +86,11 @@ func (k *Ranking) addSignals(lifts bool) (err error) {
 			}
 		}
 	}
-	return nil
 }
 
 // discountObservations keeps them, however many, from filling the pool.
-func (k *Ranking) discountObservations() error {
-	return k.index.Each([]search.Span{typeFacet.Is(string(workspace.Observation))}, func(_, slot int) {
+func (k *Ranking) discountObservations() {
+	k.index.Each([]search.Span{typeFacet.Is(string(workspace.Observation))}, func(_, slot int) {
 		k.observations++
 		k.sum[slot] *= float32(typeWeight(workspace.Observation))
 	})
@@ -109,15 +101,9 @@ func (k *Ranking) discountObservations() error {
 func (k *Ranking) Next(n int) ([]Match, error) {
 	for n = min(n, len(k.sum)); len(k.pool) < n; {
 		pools := (n - len(k.pool) + poolSize - 1) / poolSize
-		slots, err := k.index.Best(k.sum, pools*poolSize)
-		if err != nil {
-			return nil, err
-		}
+		slots := k.index.Best(k.sum, pools*poolSize)
 		for pool := range slices.Chunk(slots, poolSize) {
-			matches, err := k.matches(pool)
-			if err != nil {
-				return nil, err
-			}
+			matches := k.matches(pool)
 			slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 			k.pool = append(k.pool, matches...)
 		}
@@ -128,23 +114,20 @@ func (k *Ranking) Next(n int) ([]Match, error) {
 	n = min(n, len(k.pool))
 	next := slices.Clip(k.pool[:n])
 	k.pool = k.pool[n:]
-	return next, nil
+	return next, k.index.Err()
 }
 
 // matches takes the slots' items, except any already taken. So one that two sources
 // hold is found once.
-func (k *Ranking) matches(slots []int) (matches []Match, err error) {
-	records, err := k.index.Records(slots)
-	if err != nil {
-		return nil, err
-	}
+func (k *Ranking) matches(slots []int) (matches []Match) {
+	records := k.index.Records(slots)
 	for i, record := range records {
 		if k.sum[slots[i]] = 0; !k.taken[record.ID] {
 			k.taken[record.ID] = true
 			matches = append(matches, k.weigh(slots[i], record))
 		}
 	}
-	return matches, nil
+	return matches
 }
 
 func (k *Ranking) weigh(slot int, record *search.Record) Match {

@@ -26,20 +26,13 @@ type Gathered struct {
 
 // Gather returns the best matches that are not done, then the standing and recent items.
 func Gather(index *search.Reader, q Query, want Wanted) (g Gathered, err error) {
-	k, err := newRanking(index, q)
-	if err != nil {
-		return g, err
-	}
+	k := newRanking(index, q)
 	ruledOut := []search.Span{statusFacet.Is(done)}
 	if q.Text == "" { // a pending item is served only on its task
 		ruledOut = append(ruledOut, statusFacet.Is(pending))
 	}
-	if err := k.ruleOut(ruledOut...); err != nil {
-		return g, err
-	}
-	if err := k.score(); err != nil {
-		return g, err
-	}
+	k.ruleOut(ruledOut...)
+	k.score()
 	candidates := make([]bool, len(k.sum))
 	for slot, sum := range k.sum {
 		candidates[slot] = sum > 0
@@ -50,46 +43,33 @@ func Gather(index *search.Reader, q Query, want Wanted) (g Gathered, err error) 
 	for _, unsent := range k.pool {
 		delete(k.taken, unsent.ID)
 	}
-	slots, err := k.extras(want, candidates)
-	if err != nil {
-		return g, err
-	}
-	extras, err := k.matches(slots)
+	extras := k.matches(k.extras(want, candidates))
 	g.Matches = append(g.Matches, extras...)
 	g.Unsent, g.Empty = count(candidates)-len(g.Matches), index.Len() == k.observations
-	return g, err
+	return g, index.Err()
 }
 
 // extras returns the standing and recent items, and marks all that they were chosen from.
-func (k *Ranking) extras(want Wanted, candidates []bool) (slots []int, err error) {
-	if err := k.ruleOut(statusFacet.Is(pending)); err != nil {
-		return nil, err
-	}
-	take := func(n int, types ...search.Span) error {
+func (k *Ranking) extras(want Wanted, candidates []bool) (slots []int) {
+	k.ruleOut(statusFacet.Is(pending))
+	take := func(n int, types ...search.Span) {
 		if n <= 0 {
-			return nil
+			return
 		}
-		among, err := k.eligible(types...)
-		if err != nil {
-			return err
-		}
+		among := k.eligible(types...)
 		for _, slot := range among {
 			candidates[slot] = true
 		}
-		newest, err := k.index.Newest(among, n)
-		slots = append(slots, newest...)
-		return err
+		slots = append(slots, k.index.Newest(among, n)...)
 	}
 	var notes []search.Span
 	for _, t := range workspace.Types() {
 		if IsStanding(t) {
-			if err := take(want.Standing, typeFacet.Is(string(t))); err != nil {
-				return nil, err
-			}
+			take(want.Standing, typeFacet.Is(string(t)))
 		} else if t != workspace.Observation {
 			notes = append(notes, typeFacet.Is(string(t)))
 		}
 	}
-	err = take(want.Recent, notes...)
-	return slots, err
+	take(want.Recent, notes...)
+	return slots
 }

@@ -13,7 +13,7 @@ import (
 type signal struct {
 	name  string
 	part  func(*Parts) *float64
-	score func(*Ranking) ([]float32, error) // by slot, in full matches; nil for none
+	score func(*Ranking) []float32 // by slot, in full matches; nil for none
 	// A lift comes from the seeds, the best matches by the other signals.
 	isLift bool
 }
@@ -28,14 +28,11 @@ var signals = [...]signal{
 
 // text is BM25. A full match is three rare words, if the query has three. No match
 // counts for more than two, so a higher best shrinks all.
-func (k *Ranking) text() ([]float32, error) {
+func (k *Ranking) text() []float32 {
 	const maxWords = 256
 	words := search.Words(k.query.Text)
 	words = words[:min(len(words), maxWords)]
-	scores, err := k.index.Scores(words)
-	if err != nil {
-		return nil, err
-	}
+	scores := k.index.Scores(words)
 	var weight float64
 	for _, word := range words {
 		weight += word.Weight
@@ -50,12 +47,12 @@ func (k *Ranking) text() ([]float32, error) {
 	for slot := range scores {
 		scores[slot] /= full
 	}
-	return scores, nil
+	return scores
 }
 
 // code gives each item the weight of the nearest place that it cites, less where that
 // place is crowded with items.
-func (k *Ranking) code() ([]float32, error) {
+func (k *Ranking) code() []float32 {
 	const crowd = 20
 	places := slices.Sorted(maps.Keys(k.query.Near))
 	spans := make([]search.Span, len(places))
@@ -65,13 +62,13 @@ func (k *Ranking) code() ([]float32, error) {
 			spans[i] = symbolFacet.Is(place)
 		}
 	}
-	citing, err := k.index.Having(spans...)
+	citing := k.index.Having(spans...)
 	var scores []float32
 	for i, slots := range citing {
 		weight := min(k.query.Near[places[i]], 1) * math.Pow(min(1, crowd/float64(len(slots))), 0.25)
 		scores = k.raise(scores, slots, float32(weight))
 	}
-	return scores, err
+	return scores
 }
 
 // raise makes the slots' scores at least that. Scores stay nil until there is one.
@@ -85,29 +82,23 @@ func (k *Ranking) raise(scores []float32, slots []int, score float32) []float32 
 	return scores
 }
 
-func (k *Ranking) semantic() (scores []float32, err error) {
+func (k *Ranking) semantic() (scores []float32) {
 	if k.query.Semantic == nil {
-		return nil, nil
+		return nil
 	}
-	byID, err := k.query.Semantic(k.out)
-	if err != nil {
-		return nil, err
-	}
-	found, err := k.index.Find(slices.Collect(maps.Keys(byID)))
+	byID := k.query.Semantic(k.out)
+	found := k.index.Find(slices.Collect(maps.Keys(byID)))
 	for id, slots := range found {
 		scores = k.raise(scores, slots, float32(byID[id]))
 	}
-	return scores, err
+	return scores
 }
 
 // session is what each item gains from the seeds that were written just before or
 // after it in one session. An agent's next note is often on another subject, so only
 // items that match too are lifted, and never past the best.
-func (k *Ranking) session() (scores []float32, err error) {
-	before, after, err := k.index.Neighbours(k.seeds)
-	if err != nil {
-		return nil, err
-	}
+func (k *Ranking) session() (scores []float32) {
+	before, after := k.index.Neighbours(k.seeds)
 	lifts := map[int]float32{}
 	for i, seed := range k.seeds {
 		for _, side := range [][]int{before[i], after[i]} {
@@ -122,26 +113,20 @@ func (k *Ranking) session() (scores []float32, err error) {
 	for slot, lift := range lifts {
 		scores = k.raise(scores, []int{slot}, min(lift/top, 0.95)*(top-k.sum[slot]))
 	}
-	return scores, nil
+	return scores
 }
 
 // edges gives the items at the other end of a seed's edges half its score.
-func (k *Ranking) edges() (scores []float32, err error) {
-	records, err := k.index.Records(k.seeds)
-	if err != nil {
-		return nil, err
-	}
+func (k *Ranking) edges() (scores []float32) {
+	records := k.index.Records(k.seeds)
 	var spans []search.Span
 	var ids []string
 	for _, record := range records {
 		spans = append(spans, targetFacet.Is(record.ID))
 		ids = append(ids, record.Values(targetFacet)...)
 	}
-	sources, err := k.index.Having(spans...)
-	if err != nil {
-		return nil, err
-	}
-	targets, err := k.index.Find(ids)
+	sources := k.index.Having(spans...)
+	targets := k.index.Find(ids)
 	for i, record := range records {
 		lift := k.sum[k.seeds[i]] / 2
 		scores = k.raise(scores, sources[i], lift)
@@ -149,5 +134,5 @@ func (k *Ranking) edges() (scores []float32, err error) {
 			scores = k.raise(scores, targets[id], lift)
 		}
 	}
-	return scores, err
+	return scores
 }

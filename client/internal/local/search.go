@@ -226,14 +226,14 @@ func (s Items) Cued(ctx context.Context, text, errorTag string, visit func(*work
 	return err
 }
 
-func semantic(known []protocol.Hit) func([]bool) (map[string]float64, error) {
+func semantic(known []protocol.Hit) func([]bool) map[string]float64 {
 	scores := map[string]float64{}
 	for i := range known {
 		if score := known[i].Parts.Semantic; score > 0 {
 			scores[known[i].Item.ID] = score
 		}
 	}
-	return func([]bool) (map[string]float64, error) { return scores, nil }
+	return func([]bool) map[string]float64 { return scores }
 }
 
 // hits leaves out the items that have gone since they were indexed.

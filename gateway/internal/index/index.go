@@ -40,7 +40,7 @@ func Open(tx *database.Tx, workspaceID, member string, q *rank.Query, e *Embeddi
 	scopes := rank.Readable(workspaceID, member)
 	reader, err := search.Open(search.Source{Tx: searchTx{tx}, Scopes: scopes})
 	if e != nil {
-		q.Semantic = func(out []bool) (map[string]float64, error) { return e.nearest(tx, reader, scopes, out) }
+		q.Semantic = func(out []bool) map[string]float64 { return e.nearest(tx, reader, scopes, out) }
 	}
 	return reader, err
 }

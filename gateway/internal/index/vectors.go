@@ -46,7 +46,7 @@ func cosine(a, b []byte) float64 {
 // nearest scores the nearest vectors by reciprocal rank, since cosines mean
 // different things under different models. Something is always nearest, so only
 // those that stand out from the mean count.
-func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []search.Scope, out []bool) (map[string]float64, error) {
+func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []search.Scope, out []bool) map[string]float64 {
 	const most, damping, weight = 20, 5, 0.8
 	query, bySlot := quantize(e.Vector), make([]float32, len(out))
 	var n, sum, squares float64
@@ -58,14 +58,8 @@ func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []sea
 			}
 		})
 	}
-	best, err := reader.Best(bySlot, most)
-	if err != nil {
-		return nil, err
-	}
-	records, err := reader.Records(best)
-	if err != nil {
-		return nil, err
-	}
+	best := reader.Best(bySlot, most)
+	records := reader.Records(best)
 	mean := sum / n
 	threshold := mean + math.Sqrt(max(squares/n-mean*mean, 0))/2 - 1e-6
 	scores := map[string]float64{}
@@ -74,7 +68,7 @@ func (e *Embedding) nearest(tx *database.Tx, reader *search.Reader, scopes []sea
 			scores[records[i].ID] = weight * damping / float64(damping+i)
 		}
 	}
-	return scores, nil
+	return scores
 }
 
 // cosines compares the query with each of a scope's vectors. With pgvector the
