@@ -127,7 +127,7 @@ func (it *Item) Merged(copied *Item, allowed func(Part) bool) *Item {
 		return true
 	}
 	if take(TextPart) {
-		merged.Text = copied.Text
+		merged.Text, merged.Source = copied.Text, copied.Source
 		if delete(merged.Changed, ProofPart); !copied.Changed[ProofPart].IsZero() {
 			merged.stamp(ProofPart, copied.Changed[ProofPart])
 		}

@@ -47,6 +47,9 @@ func (it *Item) freeText() []*string {
 		texts = append(texts, &it.Lineage.Bundle, &it.Lineage.Repo, &it.Lineage.Author, &it.Lineage.Item)
 		lists = append(lists, it.Lineage.Evidence)
 	}
+	if it.Source != nil {
+		texts = append(texts, &it.Source.File, &it.Source.Commit)
+	}
 	pins := [][]Pin{it.Pins}
 	for _, old := range it.Earlier {
 		lists, pins = append(lists, old.Evidence), append(pins, old.Pins)

@@ -35,6 +35,7 @@ type Item struct {
 	Commit      string    `json:"commit,omitempty"`
 	Time        time.Time `json:"time"`
 	Lineage     *Lineage  `json:"lineage"`
+	Source      *Source   `json:"source,omitempty"` // nil unless it was adopted
 
 	Revision int     `json:"revision"`         // from 1; every change but a report adds one
 	Report   *Report `json:"report,omitempty"` // nil until a sync has checked these pins
@@ -112,7 +113,8 @@ func (t Type) OutlivesCode() bool { return t != Fact && t != Fix }
 // StartsPrivate reports whether an item of this type is private until shared.
 func (t Type) StartsPrivate() bool { return t == Preference || t == Observation }
 
-// CapturedTag is on the notes that hooks made from what they overheard.
+// CapturedTag is on the notes that hooks made from what they overheard, and on
+// those adopted from a file that git does not track.
 const CapturedTag = "captured"
 
 // IsCapture reports whether the item was captured, and its owner has not shared it.

@@ -38,7 +38,7 @@ func (it *Item) Validate() error {
 	case max(len(it.Agent), len(it.Model), len(it.Session), len(it.Commit), len(it.Author)) > maxStamp:
 		return fmt.Errorf("an author, agent, model, session or commit is at most %d bytes", maxStamp)
 	}
-	return errors.Join(it.validateTags(), it.validateEdges(), it.validate())
+	return errors.Join(it.validateTags(), it.validateEdges(), it.Source.validate(), it.validate())
 }
 
 func (it *Item) validateTags() error {

@@ -68,6 +68,9 @@ func showItem(r *workspace.Reading) {
 	field("visibility", string(r.Visibility))
 	field("written", fmt.Sprintf("%s by %s", r.Time.Local().Format(time.DateOnly), joinSome(", ", r.Author, r.Agent, r.Model)))
 	field("repo", joinSome(" ", r.Repo, r.Environment, textfmt.Commit(r.Commit)))
+	if r.Source != nil {
+		field("source", textfmt.OneLine(r.Source.String()))
+	}
 	if from := r.Lineage; from != nil {
 		field("lineage", fmt.Sprintf("by %s in %s, through bundle %s", from.Author, from.Repo, from.Bundle))
 		field("held there", textfmt.OneLine(strings.Join(from.Evidence, ", ")))

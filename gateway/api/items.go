@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 type ItemPatch struct {
 	Revision   int                   `json:"revision,omitempty"` // if set, the one that the caller read
 	Text       *string               `json:"text,omitempty"`     // a new text loses its confirmation
+	Source     *workspace.Source     `json:"source,omitempty"`   // of a new text
 	Type       *workspace.Type       `json:"type,omitempty"`
 	Tags       *[]string             `json:"tags,omitempty"`
 	Edges      *[]workspace.Edge     `json:"edges,omitempty"`
@@ -46,6 +48,7 @@ func (p *ItemPatch) Apply(it *workspace.Item, by Member, now time.Time) error {
 	edited := p.Text != nil && workspace.CleanText(*p.Text) != it.Text
 	if edited {
 		it.Text, it.ConfirmedBy = *p.Text, ""
+		it.Source = cmp.Or(p.Source, it.Source)
 	}
 	set(&it.Type, p.Type)
 	set(&it.Tags, p.Tags)

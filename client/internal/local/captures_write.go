@@ -67,6 +67,16 @@ func (c *Captures) Delete(ctx context.Context, id string) error {
 	const doomed = `WITH RECURSIVE doomed (id) AS (SELECT ?1 UNION
 		SELECT c.id FROM doomed, captures c JOIN items i ON i.id = c.id, json_each(CAST(i.body AS TEXT), '$.edges') edge
 		WHERE c.type = ?2 AND edge.value ->> 'kind' = ?3 AND edge.value ->> 'to' = doomed.id) SELECT json_group_array(id) FROM doomed`
+	// An adopted note's words, if edited since, must not come back under another id.
+	err := c.write(ctx, false, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo)
+			SELECT CAST(body AS TEXT) ->> '$.source.point' AS point, gateway, workspace, repo
+			FROM items JOIN captures USING (id) WHERE id = ? AND point IS NOT NULL`, id)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	return c.remove(ctx, `UPDATE captures SET type = '', text_key = '', history = NULL`, doomed, id, workspace.Summary, workspace.DerivedFrom)
 }
 

@@ -49,7 +49,10 @@ func (r *Replica) syncsCaptures() bool {
 }
 
 // StaysLocal reports whether a note is one that no gateway may be sent.
-func (r *Replica) StaysLocal(it *workspace.Item) bool { return it.IsCapture() && !r.syncsCaptures() }
+// The setting hooks.sync does not cover adopted notes.
+func (r *Replica) StaysLocal(it *workspace.Item) bool {
+	return it.IsCapture() && (it.Source != nil || !r.syncsCaptures())
+}
 
 // IsCaptured reports whether only this machine has the note.
 func (n *Notes) IsCaptured(id string) bool {

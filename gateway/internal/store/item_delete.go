@@ -55,7 +55,23 @@ func (t *tx) purge(workspaceID string, it *workspace.Item) {
 		`DELETE FROM item_reuses WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM servings WHERE workspace_id = $1 AND item_id = $2`,
 	}, workspaceID, it.ID)
+	t.addPointTombstone(workspaceID, it)
 	t.purgeSummaries(workspaceID, it.ID)
+}
+
+// addPointTombstone leaves a second tombstone for an adopted item whose source was
+// edited, under the id that those words would be adopted with again.
+func (t *tx) addPointTombstone(workspaceID string, it *workspace.Item) {
+	if it.Source == nil {
+		return
+	}
+	if _, known := t.lookUp(workspaceID, it.Source.Point); known {
+		return
+	}
+	t.advanceFeed(workspaceID, it.Source.Point)
+	t.ExecAll([]string{`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, deleted, text_key, repo, time, body)
+		SELECT workspace_id, $3, ` + latestSeq + `, origin, author_id, private, was_shared, rejected, TRUE, '', '', 0, ''
+		FROM items WHERE workspace_id = $1 AND id = $2`}, workspaceID, it.ID, it.Source.Point)
 }
 
 func (t *tx) purgeSummaries(workspaceID, id string) {

@@ -47,6 +47,9 @@ func describeItem(r *workspace.Reading) string {
 	for _, edge := range r.Edges {
 		lines = append(lines, fmt.Sprintf("edge: %s:%s", edge.Kind, workspace.ShortID(edge.To)))
 	}
+	if r.Source != nil {
+		lines = append(lines, fmt.Sprintf("adopted from %q", r.Source))
+	}
 	if r.Lineage != nil {
 		lines = append(lines, fmt.Sprintf("imported from %q, by %q", r.Lineage.Repo, r.Lineage.Author))
 	}
