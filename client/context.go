@@ -54,8 +54,12 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	}
 	in.Caveat = v.Notes.Caveat()
 	named := sync.OnceValue(func() map[string]float64 { return v.Near(in.Task, nil) })
+	isLoaded := c.machine().Loaded(c.agent.Name)
 	for i := range found.Hits {
 		m := match(v, &found.Hits[i])
+		if isLoaded(&m.Reading) {
+			continue
+		}
 		// An edit makes a note stale, and must not also make it a match for every task.
 		if in.Task != "" && m.State == workspace.Stale && m.Parts.Text+m.Parts.Semantic+m.Parts.Edges == 0 && !isAmong(&found.Hits[i].Item, named()) {
 			m.Score = 0

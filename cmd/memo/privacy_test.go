@@ -120,10 +120,17 @@ func workingDay(t *testing.T, address, invite string) {
 	repo := uploaderRepo(t)
 	repo.Write("src/tax.ts", "export function tax(n: number) {\n  const overheardBody = 20\n  return n * overheardBody\n}\n")
 	repo.Write("notes.txt", "overheard content\n")
+	repo.Write("memory-bank/tax.md", "`tax` in `src/tax.ts` takes whole cents.\n")
 	repo.Commit("An overheard commit message")
 	repo.Git("remote", "set-url", "origin", "https://ann:overheard-token@github.com/acme/shop.git")
 	ann := newPerson(t, repo.Dir)
 	ann.run("init", "--gateway", address, "--invite", invite, "--name", "Ann", "--harness", "claude")
+
+	repo.Write(".git/info/exclude", ".serena\n")
+	repo.Write(".serena/memories/overheard.md", "`tax` in `src/tax.ts` has an overheard rate.\n")
+	ann.run("adopt")
+	repo.Write("memory-bank/tax.md", "`tax` in `src/tax.ts` takes and gives whole cents.\n")
+	ann.run("adopt")
 
 	personal := gittest.New(t)
 	personal.Write("overheard.ts", "export function overheard() {}\n")
@@ -190,7 +197,7 @@ func TestAWorkingDaySendsOnlyWhatThePrivacyPageLists(t *testing.T) {
 		seen[route] += text
 	}
 	// The check sees inside what it records, and the day was a whole one.
-	for route, want := range map[string]string{"POST W/facts": "tax(n: number)", "POST W/items": "five times", "POST W/servings": "s1", "POST W/reports": "holds"} {
+	for route, want := range map[string]string{"POST W/facts": "tax(n: number)", "POST W/items": "five times", "PATCH W/items/{id}": "whole cents", "POST W/servings": "s1", "POST W/reports": "holds"} {
 		if !strings.Contains(seen[route], want) {
 			t.Errorf("%s never had %q", route, want)
 		}
