@@ -64,7 +64,8 @@ var cues = once.Value[cuePatterns]{Make: func() cuePatterns {
 			`(?:^|[/_-])(?:plan|planning|summary|results|report|session|completed?)(?:[_-][^/]*)?\.md$`, `(?-i:[A-Z]{2,}-\d{2,})`),
 		template: pattern(`template\.md$`, `/memory[_-](?:maintenance|bank[^/]*)\.md$`, `/(?:adrs?|decisions)/(?:readme|index)\.md$`),
 		types: []typeCue{
-			{workspace.Task, pattern(`^(?:next steps|current (?:work )?focus|to-?dos?|what's left|remaining|open (?:tasks|items)|pending|planned|backlog|in progress|future (?:work|considerations|enhancements|improvements))`), pattern(`^todo:`)},
+			{workspace.Task, pattern(`^(?:next steps|current (?:work )?focus|what's left|future (?:work|considerations|enhancements|improvements))`,
+				`^(?:to-?dos?|remaining|open|pending|planned|backlog|in progress)(?: (?:tasks|items|work|features|list))?$`), pattern(`^todo:`)},
 			{workspace.DeadEnd, pattern(`dead.?ends?`, `(?:didn't|did not) work`, `(?:failed|rejected|abandoned) (?:approach|attempt|alternative|idea)`), pattern(`\b(?:we|i) tried\b`, `^tried\b`, `\bdead end\b`, `\bapproach failed\b`)},
 			{workspace.Gotcha, pattern(`gotcha|pitfall|caveat|quirk|troubleshoot|lessons|learnings|known (?:issue|bug|problem|limitation)|common (?:issue|mistake|error)|^failures|^warnings?`), pattern(start+`(?:gotcha|warning|caution|beware|careful|watch out|symptom|workaround)\b`, `\bsilently\b`)},
 			{workspace.Decision, pattern(`\bdecisions?\b`), pattern(start+`decision:`, `\b(?:we|team) (?:have )?(?:decided|chose|agreed)\b`, `\b(?:decided to|was chosen|deliberately)\b`)},
@@ -116,5 +117,8 @@ func isFragment(text string) bool {
 	const phrase, name = 7, 3
 	label, _, isEntry := strings.Cut(strings.Replace(text, " - ", ": ", 1), ": ")
 	isPhrase := countWords(text) <= phrase && !cues.Get().clause.MatchString(prose(text)) || cues.Get().command.MatchString(text)
-	return isBrief(text) && (isPhrase || isEntry && countWords(label) <= name)
+	if isEntry && countWords(label) <= name {
+		return isBrief(text) || isPhrase && isBrief(strings.TrimSuffix(text, "."))
+	}
+	return isPhrase && isBrief(text)
 }

@@ -336,7 +336,7 @@ func listed(items []*node, lead, name string) (found []passage) {
 	joined := -1 // the passage that takes the next fragment
 	for _, item := range items {
 		text, last := item.whole(), len(found)-1
-		switch isJoined := !strings.HasPrefix(text, openBox) && (joins && isBrief(text) || countWords(text) <= 3 && isFragment(text)); {
+		switch isJoined := !strings.HasPrefix(text, openBox) && (joins && isBrief(text) || (joins || countWords(text) <= 3) && isFragment(text)); {
 		case isJoined && joined >= 0 && len(found[joined].text)+len(text) <= maxItem:
 			found[joined].text = series([]string{found[joined].text, text})
 		case isJoined:
