@@ -17,7 +17,7 @@ var markup = once.Value[markupPatterns]{Make: func() markupPatterns {
 	return markupPatterns{
 		// Code comes first, so that nothing in it is taken for markup.
 		inline: regexp.MustCompile("(`[^`]*`)" + `|\*\*([^\s*/].*?)\*\*|\B\*([\pL][^*]*[\pL.)])\*\B|\[\[(.+?)\]\]|` +
-			`<!--.*?-->|~~.+?~~|\[!\[.*?\)\]\(.*?\)|!\[[^\]]*\]\(.*?\)|\[![A-Z]+\]| ?\[Task \d+\]|<br ?/?>|\[([^\]]+)\]\(([^)\s]+)[^)]*\)`),
+			`<!--.*?-->|~~.+?~~|\[!\[.*?\)\]\(.*?\)|!\[[^\]]*\]\(.*?\)|\[![A-Z]+\]| ?\[Task \d+\]|<br ?/?>|\[([^\[\]]+)\]\(([^)\s]+)[^)]*\)`),
 		code:        regexp.MustCompile("(?s)```.*?```|`[^`]*`"),
 		label:       regexp.MustCompile(`\n(\*\*[^*\n]{1,40}(?::\*\*|\*\*:))`),
 		aside:       regexp.MustCompile(`(?i) \((?:see|details|cf|\d{4})[^()]*\)`),
@@ -30,7 +30,12 @@ var markup = once.Value[markupPatterns]{Make: func() markupPatterns {
 
 // plain returns Markdown on one line, with no markup but backticks.
 func plain(text string) string {
-	text = withoutMarkup(textfmt.OneLine(markup.Get().tagLine.ReplaceAllString(text, "")))
+	// A mark that is never closed is searched to the end, so a wall of text goes in parts.
+	parts := fitted(textfmt.OneLine(markup.Get().tagLine.ReplaceAllString(text, "")), maxWhole)
+	for i := range parts {
+		parts[i] = withoutMarkup(parts[i])
+	}
+	text = strings.Join(parts, " ")
 	isDecoration := func(r rune) bool {
 		return unicode.In(r, unicode.So, unicode.Variation_Selector, unicode.Cf, unicode.White_Space)
 	}
