@@ -85,8 +85,8 @@ func (c *Client) machine() adopt.Machine {
 }
 
 func (c *Client) unadopted(v *view.View, paths []string) (files int, _ []*adopt.Change, _ error) {
-	if c.repo == nil {
-		return 0, nil, c.link.NotRepo()
+	if err := c.link.NeedRepo(); err != nil {
+		return 0, nil, err
 	}
 	all, err := c.machine().Read(v.Ctx, c.link.Dir, paths)
 	if err != nil || len(all) == 0 {

@@ -91,10 +91,10 @@ func summarizeAdopted(c *cli.Context, adopted *client.Adopted, all []workspace.R
 }
 
 // offerAdoption is advice, so it is no reason for `memo init` to fail.
-func offerAdoption(c *cli.Context, memo *client.Client) {
+func offerAdoption(c *cli.Context, show printer, memo *client.Client) {
 	if points, err := memo.Adoptable(c.Context); err != nil {
 		warn("%v", err)
 	} else if points > 0 {
-		narrator(c)("\nYour harnesses' memories of this repo have %s that memo lacks. To make notes of them:\n\n  memo adopt", textfmt.Count(points, "point"))
+		show("\nYour harnesses' memories of this repo have %s that memo lacks. To make notes of them:\n\n  memo adopt", textfmt.Count(points, "point"))
 	}
 }

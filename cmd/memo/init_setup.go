@@ -60,7 +60,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	if err := errors.Join(syncErr, err); err != nil {
 		return err
 	}
-	offerAdoption(c, memo)
+	offerAdoption(c, show, memo)
 	if status.Items == 0 {
 		show("\nThe workspace has no notes yet. To get the first ones, paste this to your agent:\n\n  %s", firstPrompt)
 	} else {

@@ -4,7 +4,7 @@ import "context"
 
 // WasDeleted reports whether an item with that whole id has been deleted.
 func (s Items) WasDeleted(ctx context.Context, id string) bool {
-	captured, _ := s.Captured().count(ctx, `SELECT 1 FROM captures WHERE id = ? AND history IS NULL`, id)
+	captured, _ := Items{Sources: s.Sources, Scope: s.Scope}.count(ctx, `SELECT 1 FROM captures WHERE id = ? AND history IS NULL`, id)
 	copied, _ := s.Copied().count(ctx, `SELECT 1 FROM deleted WHERE id = ?`, id)
 	return captured+copied > 0
 }
