@@ -64,7 +64,11 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 		if in.Task != "" && m.State == workspace.Stale && m.Parts.Text+m.Parts.Semantic+m.Parts.Edges == 0 && !isAmong(&found.Hits[i].Item, named()) {
 			m.Score = 0
 		}
-		in.Candidates = append(in.Candidates, lens.Candidate{Reading: m.Reading, Score: m.Score, Served: !request.Fresh && record.Has(&m.Reading)})
+		candidate := lens.Candidate{Reading: m.Reading, Score: m.Score, Served: !request.Fresh && record.Has(&m.Reading)}
+		if in.Task == "" {
+			candidate.Score, candidate.Prominence = m.Parts.WithoutTask()
+		}
+		in.Candidates = append(in.Candidates, candidate)
 	}
 	in.Unsent = found.Unsent
 	if found.Empty {
@@ -88,7 +92,11 @@ func (c *Client) gather(v *view.View, in *lens.Input) protocol.Gather {
 	branch, changed := v.Branch()
 	g.Near = v.Near(in.Task, changed)
 	if in.Task == "" {
-		g.Task, g.Matches, g.Recent = branch, min(spare*in.Settings.Near, most), min(spare*in.Settings.Recent, most)
+		notes := min(lens.OverviewTokens/entryTokens, in.Settings.Recent)
+		g.Task, g.Matches, g.Recent = branch, min(spare*in.Settings.Near+2*notes, most), min(spare*notes, fewest)
+		if notes > 0 {
+			g.Central, g.Used = v.Central(), true
+		}
 	}
 	return g
 }

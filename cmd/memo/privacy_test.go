@@ -106,7 +106,7 @@ func fieldNames(value any) (names []string) {
 		}
 	case object:
 		for name, field := range value {
-			if names = append(names, name); name != "near" { // whose keys are paths
+			if names = append(names, name); name != "near" && name != "central" { // whose keys are paths
 				names = append(names, fieldNames(field)...)
 			}
 		}

@@ -43,6 +43,10 @@ type Gather struct {
 	Standing  int                `json:"standing,omitempty"`  // the newest of each standing type
 	Recent    int                `json:"recent,omitempty"`    // the newest of the other notes
 	Operation string             `json:"operation,omitempty"` // as in [Search]
+	// With no task, items also match by citing Central places, weighed as in Near, and
+	// with Used by how often they were served for a task.
+	Central map[string]float64 `json:"central,omitempty"`
+	Used    bool               `json:"used,omitempty"`
 }
 
 // Candidates are the items that a reader checks and packs into a lens. Those

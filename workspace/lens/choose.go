@@ -2,8 +2,10 @@ package lens
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/rank"
 )
@@ -49,7 +51,7 @@ type entry struct {
 	*Candidate
 	share    section // whose share pays for it
 	standing bool    // it is wanted whatever the task
-	relevant bool    // it is wanted for the task or, with none, as recent or near
+	relevant bool    // it is wanted for the task or, with none, for the overview
 	personal bool    // it is the reader's own preference
 	line     string  // what comes before its change
 	after    string  // and after it
@@ -72,7 +74,7 @@ func choose(in *Input) (entries []*entry, passedOver int) {
 	}
 	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(cmp.Compare(b.Score, a.Score), newestFirst(a, b)) })
 	if in.Task == "" {
-		markNearAndRecent(entries, in.Settings)
+		markOverview(entries, in)
 	} else {
 		markMatches(entries, in.Settings)
 	}
@@ -137,16 +139,58 @@ func markMatches(entries []*entry, s Settings) {
 	}
 }
 
-func markNearAndRecent(entries []*entry, s Settings) {
-	rest := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.standing })
-	for _, e := range rest[:min(len(rest), s.Near)] {
-		e.relevant = e.Score > 0
+// OverviewTokens is what a lens without a task spends on notes that are not standing.
+const OverviewTokens = 1000
+
+// markOverview takes those nearest to the reader's changes, and then the rest by their
+// worth while there are tokens left.
+func markOverview(entries []*entry, in *Input) {
+	rest := filter(entries, func(e *entry) bool { return !e.standing })
+	cost := func(e *entry) int { return tokens.Estimate(Entry(&e.Reading, in.Now) + "\n") } // even if it was served, so that the choice stays
+	room := OverviewTokens
+	for _, e := range rest[:min(len(rest), in.Settings.Near)] {
+		if e.relevant = e.Score > 0; e.relevant {
+			room -= cost(e)
+		}
 	}
-	rest = slices.DeleteFunc(rest, func(e *entry) bool { return e.share == rechecks })
-	slices.SortFunc(rest, newestFirst)
-	for _, e := range rest[:min(len(rest), s.Recent)] {
-		e.relevant = true
+	sortByWorth(entries)
+	taken := 0
+	for _, e := range entries {
+		if e.standing || e.relevant || e.share == rechecks || e.Reading.Type == workspace.Observation || taken == in.Settings.Recent {
+			continue
+		}
+		if size := cost(e); size <= room {
+			e.relevant, room, taken = true, room-size, taken+1
+		}
 	}
+}
+
+// sortByWorth orders a lens without a task. The latest summary and the open tasks say where
+// the work stands, so they get a start on central code, and older summaries are only
+// history. Each further note on a file counts for less, or one file would fill the lens.
+func sortByWorth(entries []*entry) {
+	const latest, open = 1, 0.5
+	worth, onFile := map[*entry]float64{}, map[string]int{}
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(cmp.Compare(b.Prominence, a.Prominence), newestFirst(a, b)) })
+	for _, e := range entries {
+		prominence := e.Prominence
+		if paths := e.Reading.Paths(); len(paths) > 0 && !e.standing && e.share != rechecks {
+			onFile[paths[0]]++
+			prominence /= math.Pow(float64(onFile[paths[0]]), 0.25)
+		}
+		switch e.share {
+		case summaries:
+			worth[e] = e.Score
+		case tasks:
+			worth[e] = e.Score + prominence + open
+		default:
+			worth[e] = e.Score + prominence
+		}
+	}
+	if all := filter(entries, func(e *entry) bool { return e.share == summaries }); len(all) > 0 {
+		worth[slices.MinFunc(all, newestFirst)] += latest
+	}
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), newestFirst(a, b)) })
 }
 
 func newestFirst(a, b *entry) int {

@@ -38,6 +38,8 @@ type Candidate struct {
 	// reader's changes; 1 is a full match. With a task, only standing items are
 	// served at zero.
 	Score float64
+	// Prominence is, with no task, how central its code is and how much it was used.
+	Prominence float64
 	// Served is set if this session has the item already, as it now reads.
 	Served bool
 }

@@ -3,6 +3,7 @@ package lens_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -110,10 +111,35 @@ func TestStandingPartComesFirstWhateverTheTask(t *testing.T) {
 	}
 }
 
-func TestNoTaskGivesStandingRecentAndNear(t *testing.T) {
-	l := pack("", 8000, many(0, 20, workspace.Fact, workspace.Verified, 0), many(20, 20, workspace.Fact, workspace.Verified, 1), many(40, 2, workspace.Decision, workspace.Verified, 0))
-	if len(l.Items) != 18 || !strings.Contains(l.Text, "24 more left out") {
-		t.Errorf("%d items:\n%s", len(l.Items), l.Text)
+func TestNoTaskGivesAThousandTokensOfWhatMattersMost(t *testing.T) {
+	old := many(900, 4, workspace.Fact, workspace.Verified, 0)
+	old[0].Prominence, old[1].Score, old[2].Reading.Type, old[3].Reading.Type = 0.1, 0.2, workspace.Task, workspace.Summary
+	stale := many(950, 1, workspace.Gotcha, workspace.Stale, 0)
+	stale[0].Prominence = 1
+	candidates := slices.Concat(many(0, 100, workspace.Fact, workspace.Verified, 0), old, stale)
+	l := pack("", 8000, candidates)
+	for text, want := range map[string]bool{
+		"text-900 ": true, "text-901 ": true, "text-902 ": true, "text-903 ": true, "text-0 ": true, "text-50 ": false, "text-950 ": false,
+	} {
+		if strings.Contains(l.Text, text) != want || l.Tokens < 950 || l.Tokens > 1100 {
+			t.Fatalf("%s in %d tokens:\n%s", text, l.Tokens, l.Text)
+		}
+	}
+	capped := lens.DefaultSettings()
+	capped.Recent = 3
+	if l := lens.Pack(lens.Input{Budget: 8000, Candidates: candidates, Settings: capped}); len(l.Items) != 4 || strings.Contains(l.Text, "text-0 ") {
+		t.Errorf("three and the near one:\n%s", l.Text)
+	}
+}
+
+func TestOneCentralFileDoesNotFillALens(t *testing.T) {
+	central := many(0, 60, workspace.Fact, workspace.Verified, 0)
+	for i := range central {
+		central[i].Prominence = 0.5
+	}
+	central[59].Prominence, central[59].Reading.Evidence = 0.3, []string{"src/tax.ts"}
+	if l := pack("", 8000, central); !strings.Contains(l.Text, "text-59 ") {
+		t.Error(l.Text)
 	}
 }
 

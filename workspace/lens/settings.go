@@ -24,7 +24,7 @@ type Settings struct {
 	Unverified float64 `json:"unverified"` // a limit: nothing flows to it
 	Floor      float64 `json:"floor"`      // the fraction of a full match, or of the best, that a match needs
 	Warnings   int     `json:"warnings"`   // the most stale facts and fixes under Recheck
-	Recent     int     `json:"recent"`     // with no task, how many of the newest items
+	Recent     int     `json:"recent"`     // with no task, the most items beyond the near ones
 	Near       int     `json:"near"`       // with no task, how many of the best scored
 }
 
@@ -32,7 +32,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Standing: 0.5, Own: 0.5, Others: 0.3, Tasks: 0.1, Summaries: 0.1, Unverified: 0.15,
-		Floor: 0.15, Warnings: maxCount, Recent: 8, Near: 8,
+		Floor: 0.15, Warnings: maxCount, Recent: maxCount, Near: 8,
 	}
 }
 

@@ -23,6 +23,8 @@ type Query struct {
 	Now    time.Time // ages count from here; zero ignores them
 	// Semantic, if it is set, scores items by meaning, by id. It is told which slots are ruled out.
 	Semantic func(out []bool) map[string]float64
+	// With no task to match, Central weighs places as Near does, and Used items by id.
+	Central, Used map[string]float64
 }
 
 // Match is an item that a query found.

@@ -23,6 +23,9 @@ type Parts struct {
 	Semantic float64 `json:"semantic"` // nearness of its embedding
 	Session  float64 `json:"session"`  // matches written just before or after it
 	Edges    float64 `json:"edges"`    // a match that an edge joins it to
+	// Only a lens without a task has these two.
+	Central float64 `json:"central,omitempty"` // how much of the code depends on its evidence
+	Used    float64 `json:"used,omitempty"`    // how often it was served for a task
 
 	Type  float64 `json:"type"`
 	Age   float64 `json:"age"`
@@ -36,6 +39,13 @@ func (p Parts) Score() float64 {
 		sum += *signal.part(&p)
 	}
 	return sum * p.Type * p.Age * p.State
+}
+
+// WithoutTask parts a score into what comes from the reader's branch and what would be
+// the same on any. Age is left out of both, and so are the lifts, which mix the two.
+func (p Parts) WithoutTask() (near, prominence float64) {
+	weight := p.Type * p.State
+	return (p.Text + p.Code + p.Semantic) * weight, (p.Central + p.Used) * weight
 }
 
 // String shows the score as a sum, without the signals that are zero.

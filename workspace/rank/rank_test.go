@@ -35,6 +35,16 @@ func shop(t *testing.T) *codegraph.Graph {
 	})
 }
 
+func TestCentralFallsWithUse(t *testing.T) {
+	central := rank.Central(shop(t))
+	order := []string{"src/money.ts#roundCents", "src/money.ts", "src/pay.ts", "src/mail.ts"}
+	for i := 1; i < len(order); i++ {
+		if central[order[i-1]] <= central[order[i]] || central[order[i-1]] > 1 {
+			t.Errorf("%s is not more central than %s in %v", order[i-1], order[i], central)
+		}
+	}
+}
+
 func TestNearFallsWithDistance(t *testing.T) {
 	near := rank.Near(shop(t), "make Cart.total faster", nil)
 	order := []string{"src/cart.ts#Cart.total", "src/money.ts#roundCents", "src/pay.ts#chargeCard", "src/money.ts#clamp", "src/mail.ts"}

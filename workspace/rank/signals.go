@@ -22,6 +22,8 @@ var signals = [...]signal{
 	{"text", func(p *Parts) *float64 { return &p.Text }, (*Ranking).text, false},
 	{"code", func(p *Parts) *float64 { return &p.Code }, (*Ranking).code, false},
 	{"semantic", func(p *Parts) *float64 { return &p.Semantic }, (*Ranking).semantic, false},
+	{"central", func(p *Parts) *float64 { return &p.Central }, (*Ranking).central, false},
+	{"used", func(p *Parts) *float64 { return &p.Used }, (*Ranking).used, false},
 	{"session", func(p *Parts) *float64 { return &p.Session }, (*Ranking).session, true},
 	{"edges", func(p *Parts) *float64 { return &p.Edges }, (*Ranking).edges, true},
 }
@@ -50,11 +52,15 @@ func (k *Ranking) text() []float32 {
 	return scores
 }
 
-// code gives each item the weight of the nearest place that it cites, less where that
+func (k *Ranking) code() []float32    { return k.byPlace(k.query.Near, 1) }
+func (k *Ranking) central() []float32 { return k.byPlace(k.query.Central, mostProminent) }
+func (k *Ranking) used() []float32    { return k.byID(k.query.Used) }
+
+// byPlace gives each item the weight of the heaviest place that it cites, less where that
 // place is crowded with items.
-func (k *Ranking) code() []float32 {
+func (k *Ranking) byPlace(weights map[string]float64, scale float64) []float32 {
 	const crowd = 20
-	places := slices.Sorted(maps.Keys(k.query.Near))
+	places := slices.Sorted(maps.Keys(weights))
 	spans := make([]search.Span, len(places))
 	for i, place := range places {
 		spans[i] = pathFacet.Is(place)
@@ -65,7 +71,7 @@ func (k *Ranking) code() []float32 {
 	citing := k.index.Having(spans...)
 	var scores []float32
 	for i, slots := range citing {
-		weight := min(k.query.Near[places[i]], 1) * math.Pow(min(1, crowd/float64(len(slots))), 0.25)
+		weight := scale * min(weights[places[i]], 1) * math.Pow(min(1, crowd/float64(len(slots))), 0.25)
 		scores = k.raise(scores, slots, float32(weight))
 	}
 	return scores
@@ -82,14 +88,17 @@ func (k *Ranking) raise(scores []float32, slots []int, score float32) []float32 
 	return scores
 }
 
-func (k *Ranking) semantic() (scores []float32) {
+func (k *Ranking) semantic() []float32 {
 	if k.query.Semantic == nil {
 		return nil
 	}
-	byID := k.query.Semantic(k.out)
-	found := k.index.Find(slices.Collect(maps.Keys(byID)))
+	return k.byID(k.query.Semantic(k.out))
+}
+
+func (k *Ranking) byID(given map[string]float64) (scores []float32) {
+	found := k.index.Find(slices.Collect(maps.Keys(given)))
 	for id, slots := range found {
-		scores = k.raise(scores, slots, float32(byID[id]))
+		scores = k.raise(scores, slots, float32(given[id]))
 	}
 	return scores
 }

@@ -60,6 +60,9 @@ func (r *Repo) findTracked() *TrackedFiles {
 	return t
 }
 
+// Len returns the number of files.
+func (t *TrackedFiles) Len() int { return len(t.files) }
+
 // Has reports whether the path, spelled as git does, is one of the files.
 func (t *TrackedFiles) Has(path string) bool { return t.find(path) != nil }
 

@@ -189,7 +189,12 @@ func (s Items) Search(ctx context.Context, q protocol.Search, known []protocol.H
 // Gather answers as POST W/candidates does. Known is as for Search, and also gives the
 // preferences from other workspaces.
 func (s Items) Gather(ctx context.Context, g protocol.Gather, known []protocol.Hit) (*protocol.Candidates, error) {
-	query := rank.Query{Text: g.Task, Near: g.Near, Now: time.Now(), Semantic: semantic(known)}
+	query := rank.Query{Text: g.Task, Near: g.Near, Now: time.Now(), Semantic: semantic(known), Central: g.Central, Used: map[string]float64{}}
+	for i := range known {
+		if used := known[i].Parts.Used; used > 0 { // which only the gateway counts
+			query.Used[known[i].Item.ID] = used
+		}
+	}
 	var found rank.Gathered
 	err := s.withIndex(ctx, func(index *search.Reader) (err error) {
 		found, err = rank.Gather(index, query, rank.Wanted{Matches: g.Matches, Standing: g.Standing, Recent: g.Recent})

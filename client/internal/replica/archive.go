@@ -154,7 +154,7 @@ func (n *Notes) UploadCaptures() error {
 		return nil
 	}
 	captures, err := r.captures.Archive(n.ctx, n.Items)
-	captures = slices.DeleteFunc(captures, func(a api.Archived) bool { return r.StaysLocal(&a.Item) })
+	captures = slices.DeleteFunc(captures, func(a protocol.Archived) bool { return r.StaysLocal(&a.Item) })
 	if err != nil || len(captures) == 0 {
 		return err
 	}

@@ -21,6 +21,9 @@ import (
 	"github.com/memo/memo/workspace/verify"
 )
 
+// maxLinkedFiles bounds the graphs that a lens links.
+const maxLinkedFiles = 15_000
+
 // Graph is the code graph, indexed for questions.
 type Graph struct {
 	whole *codefacts.Whole
@@ -69,6 +72,12 @@ func (v *View) Graph() (Graph, error) {
 
 func (g *graphCache) isCurrent(v *View) bool {
 	return v.stamp != 0 && v.stamp <= g.stamp && v.Checkout.Head() == g.head
+}
+
+func (g *graphCache) isLoaded() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.last.whole != nil
 }
 
 // isWithin reports, without loading it, whether a clone's graph has at most that
@@ -149,7 +158,6 @@ func (v *View) Branch() (branch string, changed []string) {
 // Near weighs the code that a task names, the changed files, and their neighbours. It goes
 // by paths alone if the graph is of no use, cannot be had, or would take seconds to link.
 func (v *View) Near(task string, changed []string) map[string]float64 {
-	const maxLinkedFiles = 15_000
 	wanted := task != "" || slices.ContainsFunc(changed, func(file string) bool {
 		language, ok := lang.For(file)
 		return ok && language.Source()
