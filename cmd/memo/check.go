@@ -16,7 +16,7 @@ func checkCommand() *cli.Command {
 		Flags: []cli.Flag{
 			stringFlag("base", "only those that this branch made stale since it left `REF`"),
 			listFlag("repin", "first pin the note `ID` to the code as it is now"),
-			stringFlag("format", "print `FORMAT`: text, markdown (a pull request comment) or github (annotations)"),
+			formatFlag(),
 			jsonFlag(),
 		},
 		Action: runCheck,
@@ -24,11 +24,9 @@ func checkCommand() *cli.Command {
 }
 
 func runCheck(c *cli.Context) error {
-	show, known := map[string]func([]workspace.Reading){
-		"": showStale, "text": showStale, "markdown": sharedOnly(showStaleMarkdown), "github": sharedOnly(showStaleAnnotations),
-	}[c.String("format")]
-	if !known {
-		return usagef(c, "unknown format %q; use text, markdown or github", c.String("format"))
+	show, err := chooseFormat(c, showStale, sharedOnly(showStaleMarkdown), sharedOnly(showStaleAnnotations))
+	if err != nil {
+		return err
 	}
 	return withClient(c, func(memo *client.Client) error {
 		for _, id := range c.StringSlice("repin") {

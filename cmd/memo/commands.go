@@ -12,7 +12,7 @@ func commands() (all []*cli.Command) {
 		}
 		all = append(all, commands...)
 	}
-	group("Get started", initCommand(), adoptCommand(), statusCommand(), doctorCommand(), uiCommand(), completionCommand(), uninitCommand())
+	group("Get started", lintCommand(), initCommand(), adoptCommand(), statusCommand(), doctorCommand(), uiCommand(), completionCommand(), uninitCommand())
 	group("Write notes", noteCommand(), updateCommand(), confirmCommand(), disputeCommand(), doneCommand(), deleteCommand())
 	group("Read notes and code", contextCommand(), searchCommand(), listCommand(), getCommand(), retrieveCommand(), graphCommand())
 	group("Keep them current", checkCommand(), reviewCommand(), syncCommand(), outboxCommand(), condenseCommand(), capturesCommand())

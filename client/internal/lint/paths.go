@@ -1,0 +1,240 @@
+package lint
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/client/internal/markdown"
+	"github.com/memo/memo/client/internal/refs"
+)
+
+func (l *linter) checkPaths(mentions []mention) {
+	if len(mentions) > 0 && mentions[0].Form == refs.Drawn {
+		l.checkDrawing(mentions)
+		return
+	}
+	for _, m := range mentions {
+		if m.Path != "" {
+			l.checkPath(m, nil)
+		}
+	}
+}
+
+// checkPath is also given the folders that a command has entered.
+func (l *linter) checkPath(m mention, entered []string) {
+	if m.Form == refs.Quoted && strings.HasPrefix(m.Path, "@") && !l.past.Has(m.Path) {
+		m.Path = m.Path[1:]
+	}
+	readings := refs.Readings(m.Path, m.doc.dir())
+	if len(readings) == 0 || strings.ContainsAny(m.Path, "~$") || slices.ContainsFunc(readings, l.exists) {
+		return
+	}
+	var implied []string
+	for _, folder := range slices.Concat(entered, l.impliedFolders(m)) {
+		implied = append(implied, path.Join(folder, m.Path))
+	}
+	if slices.ContainsFunc(implied, l.exists) {
+		return
+	}
+	if refs.IsGlob(m.Path) {
+		l.checkGlob(m)
+		return
+	}
+	f, dead := l.judgePath(m, readings, implied)
+	if dead {
+		f.unlessIgnored = slices.Concat(readings, implied)
+		l.report(m, f)
+	}
+}
+
+// judgePath judges a path that is at none of the places where it could start.
+func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool) {
+	namesakes := l.namesakes(m.Path)
+	isExact := m.Form == refs.Link || m.Form == refs.Import && (hasExtension(m.Path, ".md") || strings.HasPrefix(m.Path, "./"))
+	hasFolder := strings.Contains(strings.Trim(path.Clean(m.Path), "/"), "/")
+	former := slices.DeleteFunc(slices.Concat(readings, implied), func(name string) bool { return !l.past.Has(name) })
+	if len(former) == 0 && len(namesakes) == 0 && !strings.HasPrefix(m.Path, "/") {
+		former = l.past.Ending(m.Path)
+		slices.SortStableFunc(former, func(a, b string) int { return l.past.removal(b) - l.past.removal(a) })
+	}
+	if len(former) == 0 {
+		return l.judgeUnknown(m, readings, namesakes, isExact)
+	}
+	name := former[0]
+	step := l.past.removal(name)
+	wasNamed := l.past.firstNamed(m) < step
+	isRoute := strings.HasPrefix(m.Path, "/") && path.Ext(m.Path) == ""
+	switch {
+	case isExact:
+	case !wasNamed && (!hasFolder || isRoute):
+		return Finding{}, false
+	case len(namesakes) > 0 && (!hasFolder || !wasNamed && m.doc.hintsAt(namesakes, m.Path)):
+		return Finding{}, false
+	case m.Form == refs.Prose && path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") && !wasNamed:
+		return Finding{}, false
+	}
+	if !l.claims(m, step) {
+		return Finding{}, false
+	}
+	moved := l.past.follow(name)
+	f := l.past.pathFinding(name, moved)
+	if moved.to != "" {
+		f.Suggestion = respell(m, name, moved.to)
+		if moved.sure && len(former) == 1 {
+			f.edits = pathEdits(m, f.Suggestion)
+		}
+	}
+	return f, true
+}
+
+// judgeUnknown judges a path that history has never seen.
+func (l *linter) judgeUnknown(m mention, readings, namesakes []string, isExact bool) (Finding, bool) {
+	f := Finding{Kind: Path, Reason: "does not exist"}
+	if len(namesakes) == 1 {
+		f.Suggestion = respell(m, readings[0], namesakes[0])
+	}
+	if isExact {
+		climbsOut := !filepath.IsLocal(path.Join(m.doc.dir(), m.Path))
+		isPage := path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") || hasExtension(m.Path, ".html")
+		return f, !climbsOut && !isPage && !path.IsAbs(m.Path) && !cues.Get().placeholder.MatchString(m.Path) && !m.under(cues.Get().plan, true)
+	}
+	written := strings.Trim(path.Clean(m.Path), "/")
+	isAnchored := strings.Contains(written, "/") && slices.ContainsFunc(readings, func(name string) bool { return l.now.IsFolder(path.Dir(name)) })
+	isSpelledOut := strings.HasSuffix(m.Path, "/") || l.hasKnownExtension(written)
+	base := path.Base(written)
+	if same := l.now.Ending(base); len(same) == 1 {
+		f.Suggestion = same[0]
+	}
+	f.unlessInCode = []string{written, `"` + base + `"`, `'` + base + `'`}
+	return f, isAnchored && isSpelledOut && len(namesakes) == 0 && m.isPlainClaim()
+}
+
+// hasKnownExtension tells a file from a package's member, as in pkg/log.fatal.
+func (l *linter) hasKnownExtension(name string) bool {
+	return isSource(name) || hasExtension(name, ".md .json .yaml .yml .toml .sql .css .html .proto")
+}
+
+// spellings returns a path, and the files that an import of it would find.
+func spellings(name string) []string {
+	all := []string{name}
+	stem := strings.TrimSuffix(name, ".js")
+	if stem != name || !isSource(name) {
+		for _, ext := range []string{".ts", ".tsx", ".js", ".jsx", ".py", ".go", ".rs", ".vue", ".md"} {
+			all = append(all, stem+ext)
+		}
+	}
+	return all
+}
+
+func (l *linter) exists(name string) bool { return slices.ContainsFunc(spellings(name), l.now.mayHave) }
+
+func (l *linter) namesakes(written string) (found []string) {
+	for _, name := range spellings(strings.TrimSuffix(written, "/")) {
+		found = append(found, l.now.Ending(name)...)
+	}
+	return found
+}
+
+// hintsAt reports whether the document speaks of a folder that a path could start in.
+func (d *document) hintsAt(namesakes []string, written string) bool {
+	depth := strings.Count(path.Clean("/"+written), "/")
+	return slices.ContainsFunc(namesakes, func(name string) bool {
+		for range depth {
+			name = path.Dir(name)
+		}
+		return indexWord(strings.ToLower(d.Source), strings.ToLower(path.Base(name))) >= 0
+	})
+}
+
+// impliedFolders returns those that the text around a mention names, with their parents.
+func (l *linter) impliedFolders(m mention) (folders []string) {
+	const most = 50 // of one block's references
+	for _, b := range slices.Concat([]*markdown.Block{m.block}, m.surroundings(), m.doc.anchors) {
+		others := m.doc.mentions(b)
+		for _, other := range others[:min(len(others), most)] {
+			found := l.now.Find(other.Path, m.doc.dir())
+			if other.Path == "" || other.Form == refs.Drawn || other.Offset == m.Offset || len(found) != 1 {
+				continue
+			}
+			for dir := found[0]; dir != "."; dir = path.Dir(dir) {
+				if l.now.IsFolder(dir) && !slices.Contains(folders, dir) {
+					folders = append(folders, dir)
+				}
+			}
+		}
+	}
+	return folders
+}
+
+// respell writes a new path in the style in which the text has the old one.
+func respell(m mention, from, to string) string {
+	written := path.Clean(m.Path)
+	start, _ := strings.CutSuffix("/"+from, path.Clean("/"+written))
+	spelled, staysIn := strings.CutPrefix("/"+to, start+"/")
+	isRelative := m.Form == refs.Link || m.Form == refs.Import || strings.HasPrefix(written, "../")
+	switch {
+	case path.IsAbs(written) && start == "":
+		spelled = "/" + to
+	case isRelative && path.Join(m.doc.dir(), written) == from:
+		relative, _ := filepath.Rel(m.doc.dir(), to) // both start at the root
+		spelled = filepath.ToSlash(relative)
+	case !staysIn:
+		spelled = to
+	}
+	if strings.HasPrefix(m.Path, "./") && !strings.HasPrefix(spelled, "../") {
+		spelled = "./" + spelled
+	}
+	if strings.HasSuffix(m.Path, "/") {
+		spelled += "/"
+	}
+	return spelled
+}
+
+// pathEdits rewrites a path, and a link's label that repeats it. It rewrites none
+// that would need escaping.
+func pathEdits(m mention, spelled string) []replacement {
+	at := strings.Index(m.Text, m.Path)
+	if r, _ := refs.Parse(spelled); at < 0 || r.Path != spelled && r.Symbol != spelled || strings.ContainsAny(spelled, "()$*?{") {
+		return nil
+	}
+	edits := []replacement{{m.Offset + at, m.Path, spelled}}
+	if m.Form != refs.Link {
+		return edits
+	}
+	for i, span := range m.block.Spans[1:] {
+		if label := m.block.Spans[i]; span.Offset == m.Offset && label.Label && label.Text == m.Path {
+			edits = append(edits, replacement{label.Offset, m.Path, spelled})
+		}
+	}
+	return edits
+}
+
+// dropUntracked drops the findings on paths that git is not meant to have.
+func (l *linter) dropUntracked() {
+	var names, texts []string
+	for _, f := range l.Findings {
+		for _, name := range f.unlessIgnored {
+			names = append(names, name, name+"/file") // a rule for folders matches only what is in them
+		}
+		texts = append(texts, f.unlessInCode...)
+	}
+	if len(names) == 0 {
+		return
+	}
+	ignored, err := l.now.repo.Ignored(l.now.ctx, names...)
+	l.now.fail(err)
+	inCode := map[string]bool{}
+	if len(texts) > 0 {
+		l.now.eachCode(func(_, code string) {
+			for _, text := range texts {
+				inCode[text] = inCode[text] || hasInCode(code, text)
+			}
+		})
+	}
+	l.Findings = slices.DeleteFunc(l.Findings, func(f Finding) bool {
+		return slices.ContainsFunc(f.unlessIgnored, func(name string) bool { return ignored[name] || ignored[name+"/file"] }) ||
+			slices.ContainsFunc(f.unlessInCode, func(text string) bool { return inCode[text] })
+	})
+}
