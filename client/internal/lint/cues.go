@@ -17,10 +17,12 @@ var cues = once.Value[cuePatterns]{Make: func() cuePatterns {
 	return cuePatterns{
 		code: pattern("`[^`]*`|\\S*/\\S*"),
 		gone: anyWord(`removed|deleted|dropped|renamed|moved|replace[ds]|migrat\w+|merged|retired|superseded|gone|no longer|former(?:ly)?|` +
-			`previous(?:ly)?|used to|was|were|old|legacy|deprecated|obsolete|instead of|rather than|not|never|no|\w+n['’]t|avoid|without`),
+			`previous(?:ly)?|used to|was|were|old|legacy|deprecated|obsolete|instead|rather than|(?:not|\w+n['’]t) (?:exists?|used?)`),
+		negation: anyWord(`not|never|no|\w+n['’]t|avoid|without`),
+		example:  anyWord(`e\.?g|examples?|such as|like|naming|named|conventions?`),
 		possible: anyWord(`e\.?g|examples?|such as|like|say|etc|if|unless|optional(?:ly)?|may|might|could|would|will|should|plan(?:ned)?|future|` +
 			`todo|later|yet|propos\w+|new|creat\w+|add|put|place|generat\w+|writ(?:e|es|ten)|saves?d?|outputs?|produc(?:es?|ed)|emits?|cop(?:y|ied)|` +
-			`built|downloaded|cached|logs? to|ignored|gitignored|local|runtime|upstream|their|your|user['’]s|other repos?\w*`),
+			`built|downloaded|cached|logs? to|ignored|gitignored|runtime|upstream|their|your|user['’]s|other repos?\w*`),
 		unsure: anyWord(`e\.?g|examples?|such as|if|once|will|would|planned|todo|add|your|their`),
 		order:  anyWord(`set|setting|use|pass|with|when|try|enable|export`),
 		diary:  anyWord(`change ?log|history|recent (?:changes|updates|work)|completed|removed|deleted|deprecated|session (?:log|notes)|what changed`),
@@ -30,7 +32,7 @@ var cues = once.Value[cuePatterns]{Make: func() cuePatterns {
 	}
 }}
 
-type cuePatterns struct{ code, gone, possible, unsure, order, diary, plan, placeholder *regexp.Regexp }
+type cuePatterns struct{ code, gone, negation, example, possible, unsure, order, diary, plan, placeholder *regexp.Regexp }
 
 func says(cue *regexp.Regexp, text string) bool {
 	return cue.MatchString(cues.Get().code.ReplaceAllString(text, " "))
@@ -50,13 +52,13 @@ func (m mention) isDiary() bool { return m.under(cues.Get().diary, true) }
 // maySayGone is true where the text may itself say that the thing is not there.
 func (m mention) maySayGone() bool {
 	c := cues.Get()
-	return says(c.gone, m.Before+" "+m.After) || m.under(c.gone, false) || m.under(c.gone, true)
+	return says(c.gone, m.Before+" "+m.After) || says(c.negation, m.Before) || m.under(c.negation, false) || m.under(c.gone, false) || m.under(c.gone, true)
 }
 
 // mayBeImagined is true of an example, a plan, and what is made at run time.
 func (m mention) mayBeImagined() bool {
 	c := cues.Get()
-	return says(c.possible, m.Before+" "+m.After) || m.under(c.possible, false) || m.under(c.plan, true) ||
+	return says(c.possible, m.Before+" "+m.After) || says(c.negation, m.After) || m.under(c.possible, false) || m.under(c.plan, true) ||
 		c.placeholder.MatchString(m.Text) || isUnder(m.doc.path, "template", "templates")
 }
 
@@ -64,14 +66,15 @@ func (m mention) mayBeImagined() bool {
 func (m mention) isPlainClaim() bool { return !m.isDiary() && !m.maySayGone() && !m.mayBeImagined() }
 
 // claims reports whether the text still takes for granted what a step took away. A
-// line that is older than the step cannot be speaking of the loss.
+// line that is older than the step cannot be speaking of the loss, and one that the
+// step itself wrote most likely is.
 func (l *linter) claims(m mention, step int) bool {
 	switch {
 	case m.isDiary():
 		return false
 	case l.past.lineWritten(m) < step:
 		return true
-	case l.past.firstNamed(m) < step:
+	case l.past.firstNamed(m) < step && l.past.lineWritten(m) > step:
 		return !m.maySayGone()
 	}
 	return m.isPlainClaim()

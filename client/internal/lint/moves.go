@@ -16,9 +16,10 @@ const sureSimilarity = 70
 
 // move is what became of a file, folder, symbol or script.
 type move struct {
-	step int    // that took it away
-	to   string // where it is now, or ""
-	sure bool
+	step  int    // that took it away
+	to    string // where it is now, or ""
+	sure  bool
+	again bool // later steps moved it on
 }
 
 // under returns the paths that are name or are in that folder.
@@ -58,6 +59,7 @@ func (h *history) follow(name string) move {
 		if folder, kept := strings.CutSuffix(m.to, strings.TrimPrefix(file, name)); kept {
 			votes[folder]++
 			doubted[folder] = doubted[folder] || !m.sure
+			result.again = result.again || m.again
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(votes)) {
@@ -81,7 +83,8 @@ func (h *history) followFile(name string, step int) move {
 		if to == "" {
 			return move{step: result.step}
 		}
-		name, step, result.sure = to, edits[deleted].step+1, result.sure && sure
+		result.sure, result.again = result.sure && sure, edits[deleted].step > result.step
+		name, step = to, edits[deleted].step+1
 	}
 	result.to = name
 	return result
@@ -150,8 +153,18 @@ func (h *history) pathFinding(name string, m move) Finding {
 		return Finding{Kind: Path, Reason: "no longer exists"}
 	case m.to == "":
 		return h.happened(Path, m.step, "deleted")
-	case m.sure:
-		return h.happened(Path, m.step, "moved to %s", m.to)
 	}
-	return h.happened(Path, m.step, "probably moved to %s", m.to)
+	return h.arrived(Path, m, "moved to "+m.to)
+}
+
+// arrived starts a finding on something that is now elsewhere.
+func (h *history) arrived(kind Kind, m move, what string) Finding {
+	f := h.happened(kind, m.step, "%s", what)
+	if !m.sure {
+		f.Reason = "probably " + f.Reason
+	}
+	if m.again {
+		f.Reason += " and later"
+	}
+	return f
 }

@@ -148,7 +148,8 @@ func (h *history) followSymbol(start edit, original string) fate {
 		if name == "" {
 			return fate{move: move{step: f.step}, left: true, from: f.from}
 		}
-		f.to, f.name, f.sure, step = file, name, f.sure && sure, edits[lost].step+1
+		f.sure, f.again = f.sure && sure, edits[lost].step > f.step && name != f.name
+		f.to, f.name, step = file, name, edits[lost].step+1
 	}
 }
 

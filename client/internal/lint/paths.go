@@ -70,6 +70,8 @@ func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool
 	case isExact:
 	case !wasNamed && (!hasFolder || isRoute):
 		return Finding{}, false
+	case !hasFolder && says(cues.Get().example, m.Before):
+		return Finding{}, false
 	case len(namesakes) > 0 && (!hasFolder || !wasNamed && m.doc.hintsAt(namesakes, m.Path)):
 		return Finding{}, false
 	case m.Form == refs.Prose && path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") && !wasNamed:
@@ -80,6 +82,9 @@ func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool
 	}
 	moved := l.past.follow(name)
 	f := l.past.pathFinding(name, moved)
+	if !isExact && len(namesakes) == 0 && !isSource(m.Path) && !isProse(m.Path) && (moved.to == "" || !hasFolder) {
+		f.unlessInCode = []string{strings.TrimPrefix(m.Path, "./")}
+	}
 	if moved.to != "" {
 		f.Suggestion = respell(m, name, moved.to)
 		if moved.sure && len(former) == 1 {
@@ -98,7 +103,9 @@ func (l *linter) judgeUnknown(m mention, readings, namesakes []string, isExact b
 	if isExact {
 		climbsOut := !filepath.IsLocal(path.Join(m.doc.dir(), m.Path))
 		isPage := path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") || hasExtension(m.Path, ".html")
-		return f, !climbsOut && !isPage && !path.IsAbs(m.Path) && !cues.Get().placeholder.MatchString(m.Path) && !m.under(cues.Get().plan, true)
+		c := cues.Get()
+		isExample := c.placeholder.MatchString(m.Path) || says(c.example, m.Before) || m.under(c.plan, true)
+		return f, !climbsOut && !isPage && !path.IsAbs(m.Path) && !isExample
 	}
 	written := strings.Trim(path.Clean(m.Path), "/")
 	isAnchored := strings.Contains(written, "/") && slices.ContainsFunc(readings, func(name string) bool { return l.now.IsFolder(path.Dir(name)) })

@@ -133,6 +133,10 @@ func (l *linter) checkSymbols(symbols []mention) {
 			l.checkUnknown(a)
 			continue
 		}
+		// A word of prose may be a product's name, and a sample's call a stand-in.
+		if a.Form != refs.Quoted && (o.standing != declared || isSample(o.Path)) {
+			continue
+		}
 		fate := l.past.followSymbol(o.edit, a.word)
 		isDistinct := refs.IsCodeName(a.word) || strings.HasSuffix(a.Text, ")") || a.File != ""
 		isSure := o.standing == declared && isDistinct && a.Form == refs.Quoted && !isSample(o.Path)
@@ -142,13 +146,32 @@ func (l *linter) checkSymbols(symbols []mention) {
 	}
 }
 
-// checkUnknown reports a name that no code is known to have had, if the text says which file has it.
+// checkUnknown reports a name that no code is known to have had, if the text puts it
+// in one of the repo's files or classes.
 func (l *linter) checkUnknown(a absence) {
-	file := l.fileOf(a.mention)
-	isCode := a.Path == a.File || a.Form == refs.Quoted && (refs.IsCodeName(a.word) || strings.HasSuffix(a.Text, ")"))
-	if file != "" && isCode && a.isPlainClaim() && indexWord(l.past.text(l.now.current(file)), a.word) < 0 {
-		l.report(a.mention, Finding{Kind: Symbol, Reason: "is not in " + file + ", or in any other code"})
+	if a.Form != refs.Quoted && a.Path == "" || !a.isPlainClaim() {
+		return
 	}
+	if file := l.fileOf(a.mention); file != "" {
+		if indexWord(l.past.text(l.now.current(file)), a.word) < 0 {
+			l.report(a.mention, Finding{Kind: Symbol, Reason: "is not in " + file + ", or in any other code"})
+		}
+		return
+	}
+	class, name := a.member()
+	homes := l.declaring(class)
+	if name != a.word || len(homes) != 1 || !refs.IsCodeName(class) && !strings.HasSuffix(a.Text, ")") {
+		return
+	}
+	for _, d := range l.past.outline(l.now.current(homes[0])) {
+		if d.Name == class && d.Kind == "class" && !hasBase(d) {
+			l.report(a.mention, Finding{Kind: Symbol, Reason: "is not a member of " + class + " in " + homes[0]})
+		}
+	}
+}
+
+func hasBase(class codegraph.Declaration) bool {
+	return strings.Contains(class.Signature, "extends") || strings.Contains(class.Signature, "(")
 }
 
 // fileOf returns the source file that the text puts a symbol in, if that is there.
@@ -168,12 +191,7 @@ func (l *linter) checkInFile(m mention) (reported bool) {
 	}
 	last, found := l.past.lastDeclaring(file, name)
 	if !found {
-		// Where history is short, the text's own notation is still a claim.
-		if m.Path != m.File || len(l.words[name]) == 0 || indexWord(l.past.text(l.now.current(file)), name) >= 0 || !m.isPlainClaim() {
-			return false
-		}
-		l.report(m, Finding{Kind: Symbol, Reason: "is not in " + file})
-		return true
+		return l.checkMisplaced(m, file)
 	}
 	fate := l.past.followSymbol(last, name)
 	isReexported := fate.name == "" && hasInCode(l.past.text(l.now.current(file)), name)
@@ -184,7 +202,8 @@ func (l *linter) checkInFile(m mention) (reported bool) {
 		l.report(m, l.symbolFinding(m, name, fate))
 		return true
 	}
-	f := l.past.happened(Symbol, last.step, "moved to %s", fate.to)
+	fate.again, fate.step = fate.step > last.step, last.step
+	f := l.past.arrived(Symbol, fate.move, "moved to "+fate.to)
 	f.Suggestion = fate.to + "#" + m.Symbol
 	others := m.doc.mentions(m.block)
 	at := slices.IndexFunc(others, func(other mention) bool { return other.Path == m.File })
@@ -195,6 +214,23 @@ func (l *linter) checkInFile(m mention) (reported bool) {
 	}
 	if !fate.sure {
 		f.edits = nil
+	}
+	l.report(m, f)
+	return true
+}
+
+// checkMisplaced needs no history: the file lacks the word, and another declares it.
+func (l *linter) checkMisplaced(m mention, file string) (reported bool) {
+	name, text := lastPart(m.Symbol), l.past.text(l.now.current(file))
+	mayPassOn := strings.Contains(text, "export *") || strings.Contains(text, "import *") || strings.Contains(text, "::*")
+	if indexWord(text, name) >= 0 || mayPassOn || len(l.words[name]) == 0 || !m.isPlainClaim() || says(cues.Get().order, m.Before) {
+		return false
+	}
+	f := Finding{Kind: Symbol, Reason: "is not in " + file}
+	if homes := l.declaring(name); len(homes) == 1 && m.Form == refs.Quoted {
+		f.Suggestion = homes[0] + "#" + m.Symbol
+	} else if m.Path != m.File {
+		return false
 	}
 	l.report(m, f)
 	return true
@@ -247,8 +283,7 @@ func (l *linter) mayHaveMember(homes []string, class, name string) bool {
 		if at < 0 || l.past.hasField(v, outline[at], name) {
 			return true
 		}
-		signature := outline[at].Signature
-		mayInherit := strings.Contains(signature, "extends") || strings.Contains(signature, class+"(") || path.Ext(home) == ".go"
+		mayInherit := hasBase(outline[at]) || path.Ext(home) == ".go"
 		if mayInherit && (len(l.declaring(name)) > 0 || path.Ext(home) != ".go" && slices.Contains(l.words[name], home)) {
 			return true
 		}
@@ -274,10 +309,7 @@ func (l *linter) symbolFinding(m mention, word string, fate fate) Finding {
 	}
 	name := lastPart(fate.name)
 	at := strings.LastIndex(strings.SplitN(m.Text, "(", 2)[0], word)
-	f := l.past.happened(Symbol, fate.step, "probably renamed to %s", name)
-	if fate.sure {
-		f = l.past.happened(Symbol, fate.step, "renamed to %s", name)
-	}
+	f := l.past.arrived(Symbol, fate.move, "renamed to "+name)
 	if at < 0 {
 		return f
 	}

@@ -92,7 +92,8 @@ func inSpan(span markdown.Span) (found []Ref) {
 			found = append(found, r)
 		}
 	case markdown.Target:
-		if u, err := url.Parse(span.Text); err == nil && u.Scheme == "" && u.Host == "" && u.Path != "" {
+		target := strings.TrimPrefix(span.Text, "mdc:") // Cursor's links to files
+		if u, err := url.Parse(target); err == nil && u.Scheme == "" && u.Host == "" && u.Path != "" {
 			found = append(found, Ref{Form: Link, Text: span.Text, Offset: span.Offset, Path: u.Path})
 		}
 	case markdown.Prose:
