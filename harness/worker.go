@@ -37,6 +37,9 @@ func work(ctx context.Context, job background.Job, getenv func(string) string) e
 		return err
 	case job.Kind == background.Refresh:
 		return meter.Refresh(ctx, clone, getenv)
+	case job.Kind == background.Lint:
+		_, err := clone.Lint(ctx)
+		return err
 	case job.Kind != background.Flush && job.Kind != background.Embed:
 		return nil
 	}

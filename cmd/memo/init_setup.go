@@ -40,6 +40,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 		}
 	}
 
+	linted := startLint(c, memo)
 	synced, syncErr := syncWithProgress(c.Context, memo)
 	switch {
 	case errors.Is(syncErr, context.Canceled):
@@ -53,6 +54,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 		showSynced(show, synced)
 	}
 
+	findings := <-linted // before the wiring edits those files
 	plan, err := wire.Install(clone, wiringOptions(c, status.Gateway, status.Include))
 	if err == nil {
 		err = applyPlan(show, plan)
@@ -66,6 +68,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	} else {
 		show("\nThe workspace has %s. `memo context TASK` shows what an agent gets.", textfmt.Count(status.Items, "note"))
 	}
+	showFirstFindings(show, findings)
 	if c.Bool("json") {
 		if err := printStatus(c, memo); err != nil {
 			return err

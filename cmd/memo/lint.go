@@ -76,25 +76,26 @@ func fixAdvice(findings []client.Finding) string {
 	return fmt.Sprintf("`memo lint --fix` rewrites %s.", textfmt.Number(len(fixable)))
 }
 
-// showFirstFindings ends init. It starts at once, to run while the graph is built.
-func showFirstFindings(c *cli.Context) (finish func(printer)) {
-	const most = 3
-	done := make(chan *client.LintReport, 1)
+// startLint lets init check the instruction files while it builds the graph.
+func startLint(c *cli.Context, memo *client.Client) <-chan []client.Finding {
+	done := make(chan []client.Finding, 1)
 	go func() {
-		found, _ := client.Lint(c.Context, clientOptions(c), client.LintOptions{}) // memo lint tells why it fails
-		done <- found
+		findings, _ := memo.Clone().Lint(c.Context) // memo lint tells why it fails
+		done <- findings
 	}()
-	return func(show printer) {
-		found := <-done
-		if found == nil || len(found.Findings) == 0 {
-			return
-		}
-		show("\nYour agents' instructions have %s:", textfmt.Count(len(found.Findings), "dead reference"))
-		for _, f := range found.Findings[:min(len(found.Findings), most)] {
-			show("  %s: %s", placeOf(f), describeFinding(f))
-		}
-		show("%s", joinSome(" ", "`memo lint` lists them all.", fixAdvice(found.Findings)))
+	return done
+}
+
+func showFirstFindings(show printer, findings []client.Finding) {
+	const most = 3
+	if len(findings) == 0 {
+		return
 	}
+	show("\nYour agents' instructions have %s:", textfmt.Count(len(findings), "dead reference"))
+	for _, f := range findings[:min(len(findings), most)] {
+		show("  %s: %s", placeOf(f), describeFinding(f))
+	}
+	show("%s", joinSome(" ", "`memo lint` lists them.", fixAdvice(findings)))
 }
 
 func placeOf(f client.Finding) string { return textfmt.OneLine(fmt.Sprintf("%s:%d", f.File, f.Line)) }

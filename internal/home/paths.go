@@ -113,3 +113,6 @@ func (d StateDir) Sessions() string { return filepath.Join(string(d), "sessions"
 
 // Figures caches what the status line shows.
 func (d StateDir) Figures() string { return filepath.Join(string(d), "figures.json") }
+
+// Findings holds what was last found in the instruction files.
+func (d StateDir) Findings() string { return filepath.Join(string(d), "lint.json") }

@@ -32,6 +32,7 @@ type Finding struct {
 	File       string `json:"file"` // from the repo's root
 	Line       int    `json:"line"`
 	Reference  string `json:"reference"`
+	Written    string `json:"written"` // as the line spells it, which in a drawing of folders is only the last part
 	Kind       Kind   `json:"kind"`
 	Reason     string `json:"reason"`
 	Suggestion string `json:"suggestion"`       // what to write instead, if anything is known
@@ -130,6 +131,7 @@ func (l *linter) run(given []string) error {
 	var symbols []mention
 	for _, d := range l.documents {
 		l.checkRuleGlobs(d)
+		l.checkVersions(d)
 		for _, b := range d.Blocks {
 			mentions := d.mentions(b)
 			l.checkPaths(mentions)
@@ -151,7 +153,7 @@ func (l *linter) report(m mention, f Finding) {
 		return
 	}
 	f.File, f.Line = m.doc.path, m.line()
-	f.Reference = cmp.Or(f.Reference, m.Text)
+	f.Reference, f.Written = cmp.Or(f.Reference, m.Text), m.Text
 	f.Fixable = len(f.edits) > 0
 	l.Findings = append(l.Findings, f)
 }

@@ -82,7 +82,11 @@ func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool
 	}
 	moved := l.past.follow(name)
 	f := l.past.pathFinding(name, moved)
-	if !isExact && len(namesakes) == 0 && !isSource(m.Path) && !isProse(m.Path) && (moved.to == "" || !hasFolder) {
+	if isExact {
+		f.Reference = m.Path
+	}
+	mayBeMade := !isExact && !isSource(m.Path) && !isProse(m.Path) && (!wasNamed || !strings.HasSuffix(m.Path, "/"))
+	if mayBeMade && len(namesakes) == 0 && (moved.to == "" || !hasFolder) {
 		f.unlessInCode = []string{strings.TrimPrefix(m.Path, "./")}
 	}
 	if moved.to != "" {
@@ -101,6 +105,7 @@ func (l *linter) judgeUnknown(m mention, readings, namesakes []string, isExact b
 		f.Suggestion = respell(m, readings[0], namesakes[0])
 	}
 	if isExact {
+		f.Reference = m.Path
 		climbsOut := !filepath.IsLocal(path.Join(m.doc.dir(), m.Path))
 		isPage := path.Ext(m.Path) == "" && !strings.HasSuffix(m.Path, "/") || hasExtension(m.Path, ".html")
 		c := cues.Get()

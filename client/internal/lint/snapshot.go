@@ -160,7 +160,8 @@ func hasExtension(name, list string) bool {
 }
 
 func isProse(name string) bool {
-	return hasExtension(name, ".md .mdx .mdc .markdown .rst .adoc") || isInstructions(name) || strings.HasPrefix(path.Base(name), "CHANGE")
+	isPrompt := !isSource(name) && isUnder(name, "agents", "commands", "prompts", "skills") && strings.HasPrefix(name, ".")
+	return isPrompt || hasExtension(name, ".md .mdx .mdc .markdown .rst .adoc") || isInstructions(name) || strings.HasPrefix(path.Base(name), "CHANGE")
 }
 
 func isMedia(name string) bool {

@@ -134,7 +134,7 @@ func (l *linter) checkSymbols(symbols []mention) {
 			continue
 		}
 		// A word of prose may be a product's name, and a sample's call a stand-in.
-		if a.Form != refs.Quoted && (o.standing != declared || isSample(o.Path)) {
+		if a.Form != refs.Quoted && (o.standing != declared || isSample(o.Path)) || isSample(o.Path) && a.maySayGone() {
 			continue
 		}
 		fate := l.past.followSymbol(o.edit, a.word)

@@ -62,7 +62,8 @@ type definition struct{ file, value string }
 
 func (h *history) definitions(v version, name string) (found []definition) {
 	for u := range uses(h.text(v), name) {
-		if m := values.Get().defined.FindStringSubmatch(u.after); m != nil && !strings.Contains(u.before, "if ") {
+		isArgument := strings.Contains(u.before, "(") && !strings.Contains(u.before, "def ") && !strings.Contains(u.before, "function") && !strings.HasPrefix(u.before, "pub(")
+		if m := values.Get().defined.FindStringSubmatch(u.after); m != nil && !isArgument {
 			found = append(found, definition{v.path, m[1]})
 		}
 	}
@@ -91,24 +92,28 @@ func (l *linter) checkValue(m mention) {
 	if len(said) == 0 || stated == nil && !refs.IsCodeName(name) {
 		return
 	}
-	now := l.valuesOf(m, name)
-	for _, d := range now {
-		if slices.ContainsFunc(said, func(value string) bool { return sameValue(value, d.value) }) {
-			return
-		}
+	all := l.valuesOf(m, name)
+	now := slices.DeleteFunc(slices.Clone(all), func(d definition) bool {
+		return slices.ContainsFunc(said, func(value string) bool { return sameValue(value, d.value) })
+	})
+	// A default is often repeated, and a copy or two may have been left behind with the text.
+	holding := len(all) - len(now)
+	if holding > 0 && (byDefault == nil || 2*holding > len(now)) {
+		return
 	}
 	if stated != nil {
 		said = stated[1:2]
+		m.After = "" // it describes the setting, and does not take the value back
 	}
 	for _, d := range now {
 		old, step, changed := l.past.valueChange(d, name, said)
-		if changed && (stated != nil && l.claims(m, step) || l.past.lineWritten(m) < step) {
+		if changed && (stated != nil && holding == 0 && l.claims(m, step) || l.past.lineWritten(m) < step) {
 			l.reportValue(m, d, l.past.happened(Value, step, "is %s in %s: it changed from %s", d.value, d.file, old))
 			return
 		}
 	}
 	// Without history, only a bare value of a constant or a default is beyond doubt.
-	if stated == nil || len(now) != 1 || !isSource(now[0].file) || !m.isPlainClaim() {
+	if stated == nil || len(all) != 1 || !isSource(now[0].file) || !m.isPlainClaim() {
 		return
 	}
 	isConstant := name == strings.ToUpper(name) && !strings.HasPrefix(m.After, "="+stated[1]) // NAME=1 sets a variable of the environment

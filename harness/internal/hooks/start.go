@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// startReserve is room for the line after the lens, and for the JSON around it all.
-	startReserve = 500
+	// startReserve is room for the lines after the lens, and for the JSON around it all.
+	startReserve = 1000
 	maxRestored  = 3000
 	// lensWait leaves the hook time to say that there is no lens.
 	lensWait = 6 * time.Second
@@ -45,6 +45,7 @@ func (h *handler) start(ctx context.Context) error {
 
 // greet gives the model its lens, and the user one line.
 func (h *handler) greet(ctx context.Context) error {
+	waitForDead := deadReferences(ctx, h.Clone, h.Getenv)
 	var restored string
 	var restoreErr error
 	if h.event.Compacted {
@@ -52,6 +53,8 @@ func (h *handler) greet(ctx context.Context) error {
 	}
 	var notices []string
 	served, profile, err := h.serveLens(ctx, h.event.MaxText-startReserve-len(restored), func(text string) { notices = append(notices, text) })
+	dead, deadErr := waitForDead()
+	h.addContext(dead)
 	// What changes from one start to the next comes last, for the prompt cache.
 	for line := range strings.SplitSeq(restored, "\n") {
 		if !strings.Contains(h.reply.Context+"\n", line+"\n") {
@@ -69,7 +72,7 @@ func (h *handler) greet(ctx context.Context) error {
 	}
 	version, _, _ := strings.Cut(h.Version, " ") // without the commit
 	h.reply.Message = fmt.Sprintf("memo %s · %s · notes served: %d", version, connection, served)
-	return errors.Join(restoreErr, err)
+	return errors.Join(restoreErr, deadErr, err)
 }
 
 func (h *handler) serveLens(ctx context.Context, maxBytes int, notice func(string)) (served int, profile lens.Profile, err error) {
