@@ -35,6 +35,7 @@ var sections = []section{
 	{"compression", "compress", "", false, short},
 	{"redaction", "redact", "", false, short},
 	{"prompt-cache", "promptcache", "", false, short},
+	{"drift", "drift", "", true, short},
 	{"start-up", "hooks", "start-up", true, short},
 	{"check", "freshness", "check", true, short},
 	{"hooks", "hooks", "tools", true, short},

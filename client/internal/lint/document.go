@@ -17,6 +17,7 @@ type document struct {
 	*markdown.Document
 	path     string
 	content  []byte // as saved
+	lower    string // Source in lower case
 	lines    []string
 	silenced map[int]bool
 	found    map[*markdown.Block][]mention
@@ -32,15 +33,18 @@ type mention struct {
 
 func newDocument(name string, content []byte, text string) *document {
 	d := &document{
-		Document: markdown.Parse(text), path: name, content: content, lines: strings.Split(text, "\n"),
+		Document: markdown.Parse(text), path: name, content: content, lower: strings.ToLower(text), lines: strings.Split(text, "\n"),
 		silenced: map[int]bool{}, found: map[*markdown.Block][]mention{},
 	}
 	for i, line := range d.lines {
 		d.silenced[i+1] = strings.Contains(line, silencer)
 	}
-	for _, comment := range d.Comments {
-		if comment.Alone && strings.HasPrefix(comment.Text, silencer) {
+	for i, comment := range d.Comments {
+		switch {
+		case comment.Alone && strings.HasPrefix(comment.Text, silencer):
 			d.silenceAfter(comment)
+		case comment.Text == "memo:end" && i > 0 && d.Comments[i-1].Text == "memo:begin":
+			d.silence(d.Comments[i-1].Line, comment.Line) // what init wrote has only examples
 		}
 	}
 	for _, b := range d.Blocks {
@@ -64,7 +68,11 @@ func (d *document) silenceAfter(comment markdown.Comment) {
 		}
 		last = b
 	}
-	for line := first.Line; line <= last.EndLine; line++ {
+	d.silence(first.Line, last.EndLine)
+}
+
+func (d *document) silence(first, last int) {
+	for line := first; line <= last; line++ {
 		d.silenced[line] = true
 	}
 }

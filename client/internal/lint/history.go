@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/refs"
 	"github.com/memo/memo/codegraph"
+	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/internal/textfmt"
 )
 
@@ -29,6 +30,8 @@ type history struct {
 	outlines map[version][]codegraph.Declaration
 	renames  map[int]map[string]gitrepo.Rename
 	drafts   map[*document][]edit
+	moves    once.Map[string, move]
+	firsts   once.Map[passage, int]
 }
 
 // edit is one step's change to one file.
@@ -99,13 +102,20 @@ func (h *history) lineWritten(m mention) int {
 	return h.firstWith(m.doc, strings.Trim(m.doc.lines[m.line()-1], " \t-*+•"))
 }
 
+type passage struct {
+	doc  *document
+	text string
+}
+
 func (h *history) firstWith(d *document, text string) int {
-	for _, draft := range h.draftsOf(d) {
-		if indexWord(h.text(draft.after()), text) >= 0 {
-			return draft.step
+	return h.firsts.Get(passage{d, text}, func(passage) int {
+		for _, draft := range h.draftsOf(d) {
+			if indexWord(h.text(draft.after()), text) >= 0 {
+				return draft.step
+			}
 		}
-	}
-	return len(h.steps)
+		return len(h.steps)
+	})
 }
 
 // draftsOf lists a document's versions, with those of the others for its folder,

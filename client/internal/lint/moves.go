@@ -44,7 +44,9 @@ func (h *history) removal(name string) int { return h.lastTouched(under(h.paths,
 
 // follow says what became of a path that is gone. A folder is where most of its last
 // files went.
-func (h *history) follow(name string) move {
+func (h *history) follow(name string) move { return h.moves.Get(name, h.findMove) }
+
+func (h *history) findMove(name string) move {
 	result := move{step: h.removal(name)}
 	votes, doubted, left := map[string]int{}, map[string]bool{}, 0
 	for _, file := range under(h.paths, name) {
@@ -146,8 +148,9 @@ func (h *history) renamesIn(step int) map[string]gitrepo.Rename {
 
 // pathFinding says what became of a path.
 func (h *history) pathFinding(name string, m move) Finding {
-	files := under(h.paths, name)
-	wasDeleted := slices.ContainsFunc(h.steps[m.step].Changes, func(c gitrepo.Change) bool { return c.New == "" && slices.Contains(files, c.Path) })
+	wasDeleted := slices.ContainsFunc(h.steps[m.step].Changes, func(c gitrepo.Change) bool {
+		return c.New == "" && (c.Path == name || strings.HasPrefix(c.Path, name+"/"))
+	})
 	switch {
 	case !wasDeleted: // but by a merge
 		return Finding{Kind: Path, Reason: "no longer exists"}

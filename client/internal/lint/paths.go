@@ -91,7 +91,8 @@ func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool
 	}
 	if moved.to != "" {
 		f.Suggestion = respell(m, name, moved.to)
-		if moved.sure && len(former) == 1 {
+		climbsElsewhere := strings.HasPrefix(m.Path, "../") && name != path.Join(m.doc.dir(), m.Path)
+		if moved.sure && len(former) == 1 && !climbsElsewhere {
 			f.edits = pathEdits(m, f.Suggestion)
 		}
 	}
@@ -116,7 +117,7 @@ func (l *linter) judgeUnknown(m mention, readings, namesakes []string, isExact b
 	isAnchored := strings.Contains(written, "/") && slices.ContainsFunc(readings, func(name string) bool { return l.now.IsFolder(path.Dir(name)) })
 	isSpelledOut := strings.HasSuffix(m.Path, "/") || l.hasKnownExtension(written)
 	base := path.Base(written)
-	if same := l.now.Ending(base); len(same) == 1 {
+	if same := l.now.Ending(base); len(same) == 1 && isSample(same[0]) == isSample(written) {
 		f.Suggestion = same[0]
 	}
 	f.unlessInCode = []string{written, `"` + base + `"`, `'` + base + `'`}
@@ -156,7 +157,7 @@ func (d *document) hintsAt(namesakes []string, written string) bool {
 		for range depth {
 			name = path.Dir(name)
 		}
-		return indexWord(strings.ToLower(d.Source), strings.ToLower(path.Base(name))) >= 0
+		return indexWord(d.lower, strings.ToLower(path.Base(name))) >= 0
 	})
 }
 
@@ -238,6 +239,7 @@ func (l *linter) dropUntracked() {
 	ignored, err := l.now.repo.Ignored(l.now.ctx, names...)
 	l.now.fail(err)
 	inCode := map[string]bool{}
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
 	if len(texts) > 0 {
 		l.now.eachCode(func(_, code string) {
 			for _, text := range texts {

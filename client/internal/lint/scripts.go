@@ -110,9 +110,10 @@ func (l *linter) checkScript(words []mention, hasMoved bool) {
 		return
 	}
 	f := Finding{Kind: Script, Reason: "is not in " + nearest}
+	limit := len(in.Text) / 4
 	for _, name := range slices.Sorted(maps.Keys(l.manifest(l.now.current(nearest)).scripts)) {
-		if levenshtein.ComputeDistance(name, in.Text) <= len(name)/4 {
-			f.Suggestion = name
+		if distance := levenshtein.ComputeDistance(name, in.Text); distance <= limit {
+			f.Suggestion, limit = name, distance-1
 		}
 	}
 	l.report(in.mention, f)
@@ -129,7 +130,9 @@ func (in invocation) isCommandClaim(program mention) bool {
 // mayProvide allows for a script that became a program of a dependency, or went to an included file.
 func (l *linter) mayProvide(manifests []string, in invocation) bool {
 	for _, file := range manifests {
-		if in.mayBeProgram && strings.Contains(l.past.text(l.now.current(file)), in.Text+`":`) && !l.manifest(l.now.current(file)).has(in.Text) {
+		text := l.past.text(l.now.current(file))
+		isDependency := strings.Contains(text, `"`+in.Text+`":`) || strings.Contains(text, "/"+in.Text+`":`)
+		if in.mayBeProgram && isDependency && !l.manifest(l.now.current(file)).has(in.Text) {
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ var values = once.Value[valuePatterns]{Make: func() valuePatterns {
 		number  = `-?\d+(?:[_,]\d{3})*(?:\.\d+)?`
 		literal = `(` + number + `|[Tt]rue|[Ff]alse|"[^"]{1,60}"|'[^']{1,60}')`
 		// In prose a value ends its clause, or else has a unit or counts something.
-		written = "[*`]*" + literal + "[*`]*(\\s*$|\\s*[;)|]|[,.]\\s|\\s?[%\\pL]|\\s)"
+		written = "[*`]*" + literal + "[*`]*(\\s*$|\\s*[;)|]|[,.](?:\\s|$)|\\s?[%\\pL]|\\s)"
 	)
 	return valuePatterns{
 		assignment: pattern(`^(?:const |let |var )?([\pL_][\w.]*)(\s*[=:]\s*` + literal + `);?$`),
