@@ -209,7 +209,8 @@ func respell(m mention, from, to string) string {
 // that would need escaping.
 func pathEdits(m mention, spelled string) []replacement {
 	at := strings.Index(m.Text, m.Path)
-	if r, _ := refs.Parse(spelled); at < 0 || r.Path != spelled && r.Symbol != spelled || strings.ContainsAny(spelled, "()$*?{") {
+	addsMark := strings.ContainsFunc(spelled, func(c rune) bool { return strings.ContainsRune("()$*?{", c) && !strings.ContainsRune(m.Path, c) })
+	if r, _ := refs.Parse(spelled); at < 0 || addsMark || r.Path != spelled && r.Symbol != spelled {
 		return nil
 	}
 	edits := []replacement{{m.Offset + at, m.Path, spelled}}
