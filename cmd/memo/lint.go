@@ -58,7 +58,9 @@ func runLint(c *cli.Context) error {
 func lintSummary(found *client.LintReport, sinceBase bool) string {
 	files := textfmt.Count(len(found.Files), "file")
 	switch {
-	case len(found.Files)+len(found.Skipped) == 0:
+	case len(found.Files) == 0 && len(found.Skipped) > 0:
+		return "No file was checked."
+	case len(found.Files) == 0:
 		return "This repo has no instruction file, such as CLAUDE.md or AGENTS.md. `memo lint FILE` checks any Markdown."
 	case len(found.Findings) == 0 && sinceBase:
 		return fmt.Sprintf("This branch broke no reference in %s.", files)

@@ -38,11 +38,18 @@ func says(cue *regexp.Regexp, text string) bool {
 	return cue.MatchString(cues.Get().code.ReplaceAllString(text, " "))
 }
 
+type cueIn struct {
+	cue   *regexp.Regexp
+	block *markdown.Block
+}
+
+func (c cueIn) holds() bool { return says(c.cue, c.block.Text) }
+
 // under reports whether a cue is in what introduces the mention. The title of the
 // file does not count.
 func (m mention) under(cue *regexp.Regexp, headings bool) bool {
 	return slices.ContainsFunc(m.surroundings(), func(b *markdown.Block) bool {
-		return b.Level != 1 && (b.Kind == markdown.Heading) == headings && says(cue, b.Text)
+		return b.Level != 1 && (b.Kind == markdown.Heading) == headings && m.doc.cued.Get(cueIn{cue, b}, cueIn.holds)
 	})
 }
 

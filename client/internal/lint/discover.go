@@ -14,10 +14,14 @@ import (
 	"github.com/memo/memo/client/internal/refs"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/internal/textfile"
+	"github.com/memo/memo/internal/textfmt"
 )
 
-// maxFileSize is the size in bytes of the largest instruction file that is read.
-const maxFileSize = 1 << 20
+// The limits of one instruction file.
+const (
+	maxFileSize = 1 << 20
+	maxMentions = 10_000
+)
 
 // ruleFolders hold Markdown that harnesses load.
 var ruleFolders = []string{".claude/rules", ".cursor/rules", ".github/instructions", ".clinerules", ".serena/memories", "memory-bank"}
@@ -123,7 +127,14 @@ func (l *linter) open(name string) *document {
 	case strings.ContainsRune(text, 0):
 		l.skip(name, "it is not text; save it as UTF-8")
 	default:
-		return newDocument(name, content, text)
+		d, count := newDocument(name, content, text), 0
+		for _, b := range d.Blocks {
+			count += len(d.mentions(b))
+		}
+		if count <= maxMentions {
+			return d
+		}
+		l.skip(name, fmt.Sprintf("it has over %s; split it", textfmt.Count(maxMentions, "reference")))
 	}
 	return nil
 }

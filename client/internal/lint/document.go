@@ -7,10 +7,14 @@ import (
 
 	"github.com/memo/memo/client/internal/markdown"
 	"github.com/memo/memo/client/internal/refs"
+	"github.com/memo/memo/internal/once"
 )
 
 // silencer is the comment that keeps a line from being reported.
 const silencer = "memo-lint-ignore"
+
+// maxAnchors bounds the blocks that are taken to say where all of a file's paths start.
+const maxAnchors = 10
 
 // document is an instruction file.
 type document struct {
@@ -21,6 +25,7 @@ type document struct {
 	lines    []string
 	silenced map[int]bool
 	found    map[*markdown.Block][]mention
+	cued     once.Map[cueIn, bool]
 	anchors  []*markdown.Block // those that say where paths start
 }
 
@@ -48,7 +53,7 @@ func newDocument(name string, content []byte, text string) *document {
 		}
 	}
 	for _, b := range d.Blocks {
-		if strings.Contains(b.Text, "relative to") {
+		if strings.Contains(b.Text, "relative to") && len(d.anchors) < maxAnchors {
 			d.anchors = append(d.anchors, b)
 		}
 	}

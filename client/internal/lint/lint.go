@@ -133,6 +133,9 @@ func (l *linter) run(given []string) error {
 		l.checkRuleGlobs(d)
 		l.checkVersions(d)
 		for _, b := range d.Blocks {
+			if err := l.now.ctx.Err(); err != nil {
+				return err
+			}
 			mentions := d.mentions(b)
 			l.checkPaths(mentions)
 			l.checkCommands(d, b)

@@ -189,6 +189,7 @@ func TestDiscovery(t *testing.T) {
 		"docs/one.md":    "@two.md",
 		"docs/two.md":    "@./one.md",
 		"big/AGENTS.md":  strings.Repeat("x", maxFileSize+1),
+		"long/AGENTS.md": strings.Repeat("- a/b\n", maxMentions+1),
 		"junk/AGENTS.md": "a\x00b",
 	})
 	r := moved(t, files)
@@ -200,6 +201,7 @@ func TestDiscovery(t *testing.T) {
 	want := &Report{Files: read, Findings: []Finding{}, Skipped: []string{
 		"big/AGENTS.md was skipped: it is over 1 MiB; split it",
 		"junk/AGENTS.md was skipped: it is not text; save it as UTF-8",
+		"long/AGENTS.md was skipped: it has over 10,000 references; split it",
 		"out.md was skipped: it links to no file of this repository",
 	}}
 	if diff := cmp.Diff(want, run(t, r, Options{}), cmp.AllowUnexported(Finding{})); diff != "" {
