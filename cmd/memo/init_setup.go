@@ -40,7 +40,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 		}
 	}
 
-	linted := startLint(c, memo)
+	waitForLint := startLint(c, memo)
 	synced, syncErr := syncWithProgress(c.Context, memo)
 	switch {
 	case errors.Is(syncErr, context.Canceled):
@@ -54,7 +54,7 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 		showSynced(show, synced)
 	}
 
-	findings := <-linted // before the wiring edits those files
+	findings := waitForLint() // before the wiring edits those files
 	plan, err := wire.Install(clone, wiringOptions(c, status.Gateway, status.Include))
 	if err == nil {
 		err = applyPlan(show, plan)

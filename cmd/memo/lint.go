@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -49,6 +51,9 @@ func runLint(c *cli.Context) error {
 	if !c.Bool("json") {
 		tell("%s", lintSummary(found, c.String("base") != ""))
 	}
+	if found.Shallow && len(found.Files) > 0 && !c.Bool("json") {
+		tell("This clone is shallow. After `git fetch --unshallow`, memo finds more, and says where things went.")
+	}
 	if fixErr != nil || len(found.Findings) == 0 {
 		return fixErr
 	}
@@ -78,14 +83,21 @@ func fixAdvice(findings []client.Finding) string {
 	return fmt.Sprintf("`memo lint --fix` rewrites %s.", textfmt.Number(len(fixable)))
 }
 
-// startLint lets init check the instruction files while it builds the graph.
-func startLint(c *cli.Context, memo *client.Client) <-chan []client.Finding {
+// startLint lets init check the instruction files while it builds the graph. Its result
+// gives up on a history that is still being read some seconds later.
+func startLint(c *cli.Context, memo *client.Client) (wait func() []client.Finding) {
+	const patience = 5 * time.Second
+	ctx, cancel := context.WithCancel(c.Context)
 	done := make(chan []client.Finding, 1)
 	go func() {
-		findings, _ := memo.Clone().Lint(c.Context) // memo lint tells why it fails
+		defer cancel()
+		findings, _ := memo.Clone().Lint(ctx) // memo lint tells why it fails
 		done <- findings
 	}()
-	return done
+	return func() []client.Finding {
+		defer time.AfterFunc(patience, cancel).Stop()
+		return <-done
+	}
 }
 
 func showFirstFindings(show printer, findings []client.Finding) {

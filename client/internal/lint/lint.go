@@ -61,6 +61,7 @@ type Report struct {
 	Skipped  []string  // each names a file and says why
 	Findings []Finding // by file and line, without those that were fixed
 	Fixed    []Finding
+	Shallow  bool // the clone lacks history, with which more would be found
 }
 
 // Run checks a work tree. It writes nothing, unless to fix it.
@@ -78,11 +79,12 @@ func Run(ctx context.Context, repo *gitrepo.Repo, opts Options) (*Report, error)
 		return nil, err
 	}
 	l := &linter{now: now}
+	l.Shallow = onDisk(repo.CommonDir, "shallow")
 	if err := l.run(given); err != nil {
 		return nil, err
 	}
 	if base != "" && len(l.Findings) > 0 {
-		if err := l.dropOlder(base, given); err != nil {
+		if err := l.dropOlder(base); err != nil {
 			return nil, err
 		}
 	}
@@ -179,19 +181,19 @@ func (l *linter) sortFindings() {
 }
 
 // dropOlder drops the findings that a commit had too, wherever their lines were.
-func (l *linter) dropOlder(commit string, given []string) error {
+func (l *linter) dropOlder(commit string) error {
 	then, err := commitTree(l.now.ctx, l.now.repo, commit)
 	if err != nil {
 		return err
 	}
 	before := &linter{now: then}
-	if err := before.run(slices.DeleteFunc(slices.Clone(given), func(file string) bool { return !then.Has(file) })); err != nil {
+	if err := before.run(slices.Concat(l.Files, then.instructionFiles())); err != nil {
 		return err
 	}
 	l.Findings = slices.DeleteFunc(l.Findings, func(f Finding) bool {
 		isLocal := !l.now.Has(f.File) // an ignored file is no part of a branch
 		return isLocal || slices.ContainsFunc(before.Findings, func(old Finding) bool {
-			mayBeSameFile := old.File == f.File || !then.Has(f.File)
+			mayBeSameFile := old.File == f.File || then.blobs[f.File] == "" && l.now.blobs[old.File] == ""
 			return mayBeSameFile && old.Reference == f.Reference && old.Kind == f.Kind
 		})
 	})

@@ -230,6 +230,22 @@ func TestChangesThatAreNotCommitted(t *testing.T) {
 	}
 }
 
+func TestABaseHidesOnlyWhatWasDeadThere(t *testing.T) {
+	r := moved(t, map[string]string{"CLAUDE.md": "`src/cart.ts`\n", "docs/old.md": "`src/cart.ts` and `src/empty/`\n"})
+	if err := os.Mkdir(filepath.Join(r.Dir, "src", "empty"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	r.Git("mv", "CLAUDE.md", "AGENTS.md")
+	r.Write("GEMINI.md", "@docs/old.md and `src/never.ts`\n")
+	want := "GEMINI.md:1 path src/never.ts: does not exist\n"
+	if diff := cmp.Diff(want, describe(r, run(t, r, Options{Base: "HEAD"}).Findings)); diff != "" {
+		t.Error(diff)
+	}
+	if all := run(t, r, Options{}).Findings; len(all) != 3 {
+		t.Errorf("without a base: %+v", all)
+	}
+}
+
 func TestClonesThatLackSomething(t *testing.T) {
 	r := moved(t, map[string]string{"AGENTS.md": "`src/cart.ts`, `taxRate` and `lib/tax.ts`\n", "lib/tax.ts": "export const taxRate = 2\n"})
 	r.Git("config", "uploadpack.allowFilter", "true")

@@ -248,8 +248,12 @@ func (l *linter) dropUntracked() {
 			}
 		})
 	}
+	isUntracked := func(name string) bool {
+		isUnlisted := !l.now.Has(name) && !l.past.Has(name) && onDisk(l.now.repo.Root, name) // an empty folder, or another clone
+		return ignored[name] || ignored[name+"/file"] || isUnlisted
+	}
 	l.Findings = slices.DeleteFunc(l.Findings, func(f Finding) bool {
-		return slices.ContainsFunc(f.unlessIgnored, func(name string) bool { return ignored[name] || ignored[name+"/file"] }) ||
+		return slices.ContainsFunc(f.unlessIgnored, isUntracked) ||
 			slices.ContainsFunc(f.unlessInCode, func(text string) bool { return inCode[text] })
 	})
 }

@@ -91,8 +91,7 @@ func (c Cache) Recent(ctx context.Context) (findings []Finding, due bool, err er
 			content, _ := c.Repo.ReadFile(f.File, maxFileSize) // a file that is gone says nothing
 			texts[f.File] = textfile.Text(content)
 		}
-		_, err := os.Lstat(filepath.Join(c.Repo.Root, f.Reference))
-		isBack := f.Kind == Path && filepath.IsLocal(f.Reference) && err == nil
+		isBack := f.Kind == Path && onDisk(c.Repo.Root, f.Reference)
 		return last.Branch != head.Branch || isBack || !strings.Contains(texts[f.File], f.Written)
 	}), true, nil
 }

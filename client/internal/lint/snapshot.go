@@ -154,6 +154,17 @@ func (s *snapshot) eachCode(visit func(name, text string)) {
 	}
 }
 
+// onDisk follows no symlink out of the folder.
+func onDisk(dir, name string) bool {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	_, err = root.Lstat(name)
+	return err == nil
+}
+
 func hasExtension(name, list string) bool {
 	ext := strings.ToLower(path.Ext(name))
 	return ext != "" && strings.Contains(list+" ", ext+" ")
