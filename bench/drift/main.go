@@ -134,6 +134,9 @@ func printScores(repos []repo) {
 		repos  []repo
 		recall int
 	}{{"", repos, 70}, {", without " + most.Repo, others, 55}} {
+		if len(part.repos) == 0 {
+			continue
+		}
 		memo := scoreOf(part.repos, func(r repo) []line { return r.found })
 		shallow := scoreOf(part.repos, func(r repo) []line { return r.shallow })
 		peer := scoreOf(part.repos, func(r repo) []line { return r.Peer })
@@ -186,7 +189,7 @@ func printTimes(largest repo) {
 	}
 	plainInit, lintingInit := cold(bare), cold(box)
 	sandbox.Race(setup.Size(5, 1), lint, log, plainInit, lintingInit)
-	report.Table(fmt.Sprintf("%s, %s commits", largest.Repo, report.Count(largest.size)), "Wall", "CPU", "Target", "Met")
+	report.Table(fmt.Sprintf("%s, %s commits", largest.Repo, report.Count(largest.size)), "Wall, ms", "CPU, ms", "Target", "Met")
 	report.Row("`memo lint`, with no index", lint.Wall, lint.CPU, "at most the next two together", report.MetBy(lint.Wall <= plainInit.Wall+log.Wall, lint.CPU <= plainInit.CPU+log.CPU))
 	report.Row("`git log --name-status`", log.Wall, log.CPU, "", "")
 	report.Row("A cold `memo init`, without the instruction files", plainInit.Wall, plainInit.CPU, "", "")
