@@ -2,11 +2,11 @@ package client
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
 
 	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/lint"
+	"github.com/memo/memo/internal/home"
 )
 
 type (

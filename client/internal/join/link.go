@@ -128,8 +128,22 @@ func (l *Link) NeedRepo() error {
 	if l.Repo != nil {
 		return nil
 	}
-	dir, _ := filepath.Abs(l.Dir)
-	return problem.Wrap(fmt.Errorf("%w: %s", gitrepo.ErrNotRepo, cmp.Or(dir, l.Dir)), "run memo inside a clone, or name one with -C DIR")
+	return notRepo(l.Dir)
+}
+
+// OpenRepo opens the clone that holds dir, for work that needs nothing of memo's folder.
+func OpenRepo(dir string) (*gitrepo.Repo, error) {
+	dir = cmp.Or(dir, ".")
+	repo, err := gitrepo.Open(dir)
+	if errors.Is(err, gitrepo.ErrNotRepo) {
+		return nil, notRepo(dir)
+	}
+	return repo, err
+}
+
+func notRepo(dir string) error {
+	absolute, _ := filepath.Abs(dir)
+	return problem.Wrap(fmt.Errorf("%w: %s", gitrepo.ErrNotRepo, cmp.Or(absolute, dir)), "run memo inside a clone, or name one with -C DIR")
 }
 
 // NoticeOnce keeps a long-lived client from repeating itself.

@@ -30,7 +30,7 @@ const (
 	Flush   = "flush"   // capture a session
 	Refresh = "figures" // fetch what hooks and the status line read without the network
 	Embed   = "embed"   // make the vectors that the embedded gateway lacks
-	Lint = "lint" // check the instruction files
+	Lint    = "lint"    // check the instruction files
 )
 
 // A Job is work to do in a clone. Doing it twice must be harmless.
