@@ -22,7 +22,7 @@ type valuePatterns struct{ assignment, stated, byDefault, number, defined *regex
 var values = once.Value[valuePatterns]{Make: func() valuePatterns {
 	const (
 		number  = `-?\d+(?:[_,]\d{3})*(?:\.\d+)?`
-		literal = `(` + number + `|[Tt]rue|[Ff]alse|"[^"]{1,60}"|'[^']{1,60}')`
+		literal = `(` + number + `|(?i:true|false)|"[^"]{1,60}"|'[^']{1,60}')`
 		// In prose a value ends its clause, or else has a unit or counts something.
 		written = "[*`]*" + literal + "[*`]*(\\s*$|\\s*[;)|]|[,.](?:\\s|$)|\\s?[%\\pL]|\\s)"
 	)
