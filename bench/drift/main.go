@@ -146,7 +146,7 @@ func printScores(repos []repo) {
 			headline = [2]score{memo, peer}
 		}
 	}
-	report.Headline("Dead lines of instruction files that `memo lint` finds (model-labelled)",
+	report.Headline("Dead lines of instruction files that `memo lint` finds (model-labelled; the rules were tuned on them)",
 		fmt.Sprintf("%s, with %d false alarms", report.OutOf(headline[0].right, headline[0].dead), headline[0].flagged-headline[0].right),
 		fmt.Sprintf("%d, with %d false alarms, by ctxlint", headline[1].right, headline[1].flagged-headline[1].right))
 	if *verbose {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"gopkg.in/yaml.v3"
+
+	"github.com/memo/memo/internal/jsonedit"
 )
 
 // manifest is a file that defines scripts.
@@ -40,7 +42,7 @@ func parseManifest(name, text string) manifest {
 	var err error
 	switch path.Ext(name) {
 	case ".json", ".jsonc":
-		err = json.Unmarshal([]byte(text), &file)
+		err = json.Unmarshal(jsonedit.Parse([]byte(text)).Raw(nil), &file)
 	case ".yml", ".yaml":
 		err = yaml.Unmarshal([]byte(text), &file)
 	case ".toml":
