@@ -34,6 +34,12 @@ func parsePosition(value string) Position {
 // Member returns the id of the member whose copy this is, or "" if it is empty.
 func (db *DB) Member(ctx context.Context) (string, error) { return db.Mark(ctx, "member") }
 
+// HasPrivate reports whether the copy has a private item, or cannot tell.
+func (db *DB) HasPrivate(ctx context.Context) bool {
+	err := db.sql.QueryRowContext(ctx, `SELECT 1 FROM items WHERE CAST(body AS TEXT) ->> 'visibility' = 'private' LIMIT 1`).Scan(new(int))
+	return !errors.Is(err, sql.ErrNoRows)
+}
+
 // Apply adds a page of the feed that was asked for at from. If another process has
 // moved the copy meanwhile, perhaps along another history, the page is dropped.
 func (db *DB) Apply(ctx context.Context, from Position, page *protocol.Changes) error {

@@ -38,6 +38,9 @@ func (r *Replica) syncOrUseCopy(ctx context.Context, pin Pinner) (*Offline, erro
 	if member := r.offlineMember(); member == "" || owner != "" && owner != member {
 		return nil, failure
 	}
+	if r.me().ReadOnly && r.Copy.HasPrivate(ctx) { // the member's own key has filled it since
+		return nil, failure
+	}
 	return r.offline(ctx, failure), r.showOutbox(ctx)
 }
 
