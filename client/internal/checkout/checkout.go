@@ -92,7 +92,7 @@ type Checkout struct {
 
 	ancestry                once.Map[string, verify.Ancestry]
 	mergeBases              once.Map[string, string]
-	revisions               once.Map[[2]string, []string]
+	revisions               once.Map[[3]string, []string]
 	changedSince, changedIn once.Map[string, []string]
 	before                  once.Map[int64, string]
 	touched                 once.Map[string, func(path string) bool]

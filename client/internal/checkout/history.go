@@ -3,6 +3,7 @@ package checkout
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,7 +52,7 @@ func (c *Checkout) Revisions(since string, limit int, paths ...string) []string 
 	if since == c.head {
 		return nil
 	}
-	return c.revisions.Get([2]string{strings.Join(paths, "\x00"), since}, func([2]string) []string {
+	return c.revisions.Get([3]string{strings.Join(paths, "\x00"), since, strconv.Itoa(limit)}, func([3]string) []string {
 		list, err := c.clone.Repo.Commits(c.clone.ctx, c.head, paths, since, limit)
 		c.clone.check(err)
 		return list

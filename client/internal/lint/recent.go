@@ -106,8 +106,8 @@ func (c Cache) stampCode(ctx context.Context, head gitrepo.Head) string {
 	if !c.isSmall() {
 		return head.Commit + stampFiles(c.Repo.GitDir, []string{"index"})
 	}
-	status, _ := c.Repo.Status(ctx) // a check would fail too, and say why
-	return head.Commit + stampFiles(c.Repo.Root, status.Changed)
+	changed, _ := c.Repo.Status(ctx) // a check would fail too, and say why
+	return head.Commit + stampFiles(c.Repo.Root, changed)
 }
 
 func (c Cache) stampInstructions(read []string) string {

@@ -50,9 +50,9 @@ func workTree(ctx context.Context, repo *gitrepo.Repo) (*snapshot, error) {
 	}
 	s := &snapshot{ctx: ctx, repo: repo, commit: head.Commit, onDisk: true}
 	s.load()
-	status, err := repo.Status(ctx)
+	changed, err := repo.Status(ctx)
 	s.fail(err)
-	for _, name := range status.Changed {
+	for _, name := range changed {
 		change := gitrepo.Change{Path: name, Old: s.blobs[name], New: uncommitted}
 		delete(s.blobs, name)
 		delete(s.links, name)

@@ -77,9 +77,7 @@ func (s *Store) gather(ctx context.Context, c *Caller, in protocol.Gather) (out 
 	want := rank.Wanted{Matches: cmp.Or(in.Matches, defaultMatches), Standing: in.Standing, Recent: in.Recent}
 	out.Hits, err = s.withIndex(ctx, c, q, func(t *tx, reader *search.Reader) ([]protocol.Hit, error) {
 		if in.Used {
-			if q.Used, err = t.mostUsed(c); err != nil {
-				return nil, err
-			}
+			q.Used = t.mostUsed(c)
 		}
 		found, err := rank.Gather(reader, q.Query, want)
 		if err != nil {
@@ -96,19 +94,19 @@ func (s *Store) gather(ctx context.Context, c *Caller, in protocol.Gather) (out 
 }
 
 // mostUsed gives the signal of the items that were most often served for a task.
-func (t *tx) mostUsed(c *Caller) (map[string]float64, error) {
+func (t *tx) mostUsed(c *Caller) map[string]float64 {
 	const most = 100
 	type row struct {
 		id    string
 		times int
 	}
-	rows, err := scan.All(t.Tx, func(r *row) scan.Into { return scan.Into{&r.id, &r.times} }, `SELECT item_id, reuses FROM item_reuses WHERE workspace_id = $1
+	rows := scan.All(t.Tx, func(r *row) scan.Into { return scan.Into{&r.id, &r.times} }, `SELECT item_id, reuses FROM item_reuses WHERE workspace_id = $1
 		AND EXISTS (SELECT 1 FROM items WHERE`+readable+`AND id = item_reuses.item_id) ORDER BY reuses DESC, item_id DESC LIMIT $3`, c.workspace, c.reader(), most)
 	used := make(map[string]float64, len(rows))
 	for _, r := range rows {
 		used[r.id] = rank.Used(r.times)
 	}
-	return used, err
+	return used
 }
 
 // A query has the embedding of its text, if the gateway has a model.
