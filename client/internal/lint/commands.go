@@ -2,6 +2,7 @@ package lint
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/memo/memo/client/internal/markdown"
 	"github.com/memo/memo/client/internal/refs"
+	"github.com/memo/memo/internal/once"
 )
 
 // maxCommand bounds the bytes of a line that is read as a command.
@@ -22,9 +24,12 @@ func (l *linter) checkCommands(d *document, b *markdown.Block) {
 		return
 	}
 	var sentences *refs.Sentences
-	var entered []string
+	var at place
 	comment := "" // the last one of a code block
 	for i, span := range b.Spans {
+		if span.Kind == markdown.Prose && !span.Struck {
+			l.checkUnquoted(d, b, i)
+		}
 		if span.Kind != markdown.CodeSpan || span.Struck || len(span.Text) > maxCommand || !isCode && !strings.Contains(span.Text, " ") {
 			continue
 		}
@@ -42,9 +47,34 @@ func (l *linter) checkCommands(d *document, b *markdown.Block) {
 			m.Before, m.After = sentences.Around(i, 0, 0)
 		}
 		for _, words := range commandsIn(span, m) {
-			entered = l.checkCommand(words, entered)
+			l.checkCommand(words, &at)
 		}
 	}
+}
+
+var unquoted = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp { return pattern(`\b(?:npm|pnpm|yarn|bun) run [\w:-]*\w`) }}
+
+// checkUnquoted checks the scripts that a block's span of prose runs.
+func (l *linter) checkUnquoted(d *document, b *markdown.Block, i int) {
+	span := b.Spans[i]
+	found := unquoted.Get().FindAllStringIndex(span.Text, -1)
+	if found == nil {
+		return
+	}
+	sentences := refs.NewSentences(b)
+	for _, at := range found {
+		m := mention{doc: d, block: b}
+		m.Before, m.After = sentences.Around(i, at[0], at[1]-at[0])
+		for _, words := range commandsIn(markdown.Span{Text: span.Text[at[0]:at[1]], Offset: span.Offset + at[0]}, m.doubted()) {
+			l.checkScript(words, false)
+		}
+	}
+}
+
+// doubted returns a mention that is reported only if history vouches for it, as an example is.
+func (m mention) doubted() mention {
+	m.Before = "(example) " + m.Before
+	return m
 }
 
 // commandsIn returns the words of each command of a line. A word that the shell
@@ -73,12 +103,22 @@ func commandsIn(span markdown.Span, m mention) (commands [][]mention) {
 	return commands
 }
 
-// checkCommand returns the folders that have been entered, with any that it enters.
-func (l *linter) checkCommand(words []mention, entered []string) []string {
+// place is where a block's commands have gone.
+type place struct {
+	entered []string
+	unknown bool // a folder that the repo lacks, such as another clone
+}
+
+func (l *linter) checkCommand(words []mention, at *place) {
 	program := words[0].Text
-	l.checkScript(words, len(entered) > 0)
+	if at.unknown {
+		for i := range words {
+			words[i] = words[i].doubted()
+		}
+	}
+	l.checkScript(words, len(at.entered) > 0)
 	if slices.Contains([]string{"mkdir", "touch", "rm", "cp", "mv", "git", "gh", "curl", "docker", "echo", "tee"}, program) {
-		return entered // what these name need not exist, or is no file
+		return // what these name need not exist, or is no file
 	}
 	isRunner := slices.Contains([]string{"cd", "sh", "bash", "source", "node", "python", "python3", "tsx", "ruby"}, program)
 	for i, m := range words {
@@ -90,12 +130,14 @@ func (l *linter) checkCommand(words []mention, entered []string) []string {
 			m.Path = folder
 		}
 		if isRun := i == 0 || i == 1 && isRunner; !isRun {
-			m.Before += " (example)" // an argument is as often made up
+			m = m.doubted() // an argument is as often made up
 		}
-		l.checkPath(m, entered)
+		l.checkPath(m, at.entered)
 	}
 	if program == "cd" && len(words) > 1 {
-		entered = slices.Concat(entered, l.now.Find(words[1].Text, words[1].doc.dir()), []string{path.Clean(words[1].Text)})
+		folder := words[1].Text
+		found := l.now.Find(folder, words[1].doc.dir())
+		at.entered = slices.Concat(at.entered, found, []string{path.Clean(folder)})
+		at.unknown = at.unknown || folder == "" || len(found) == 0 && strings.Trim(folder, "./-") != ""
 	}
-	return entered
 }

@@ -18,8 +18,13 @@ var cues = once.Value[cuePatterns]{Make: func() cuePatterns {
 		code: pattern("`[^`]*`|\\S*/\\S*"),
 		gone: anyWord(`removed|deleted|dropped|renamed|moved|replace[ds]|migrat\w+|merged|retired|superseded|gone|no longer|former(?:ly)?|` +
 			`previous(?:ly)?|used to|was|were|old|legacy|deprecated|obsolete|instead|rather than|(?:not|\w+n['’]t) (?:exists?|used?)`),
-		negation: anyWord(`not|never|no|\w+n['’]t|avoid|without`),
-		example:  anyWord(`e\.?g|examples?|such as|like|naming|named|conventions?`),
+		negation: anyWord(`not|never|no|\w+n['’]t|avoid|without|forbidden|banned|prohibited|disallowed`),
+		goneBefore: pattern(`(?i)(?:(?:\b(?:not|never)|n['’]t) (?:bring back|re-?add|re-?create|re-?introduce|restore|revive|resurrect)|` +
+			`\b(?:we|was|were|has|have) (?:removed|deleted|dropped|retired|replaced)|\b(?:formerly|supersedes))(?: the)?(?: old)?[ *_]*$`),
+		goneAfter: pattern(`(?i)^[*_]*(?: \pL+)? (?:(?:was|were|ha(?:s|ve) been) (?:removed|deleted|dropped|renamed|moved|replaced|merged|retired|superseded)|` +
+			`(?:is|are) gone|no longer exists?)\b`),
+		setting: pattern(`(?i)^\W*(?:in|on|for|under|during) |\b(?:prod(?:uction)?|staging|locally|overrid\w+|(?:in|on|for|under|during) (?:dev(?:elopment)?|tests?|ci))\b`),
+		example: anyWord(`e\.?g|examples?|such as|like|naming|named|conventions?`),
 		possible: anyWord(`e\.?g|examples?|such as|like|say|etc|if|unless|optional(?:ly)?|may|might|could|would|will|should|plan(?:ned)?|future|` +
 			`todo|later|yet|propos\w+|new|creat\w+|add|put|place|generat\w+|writ(?:e|es|ten)|saves?d?|outputs?|produc(?:es?|ed)|emits?|cop(?:y|ied)|` +
 			`built|downloaded|cached|logs? to|ignored|gitignored|runtime|upstream|their|your|user['’]s|other repos?\w*`),
@@ -32,7 +37,9 @@ var cues = once.Value[cuePatterns]{Make: func() cuePatterns {
 	}
 }}
 
-type cuePatterns struct{ code, gone, negation, example, possible, unsure, order, diary, plan, placeholder *regexp.Regexp }
+type cuePatterns struct {
+	code, gone, goneBefore, goneAfter, negation, example, possible, unsure, order, setting, diary, plan, placeholder *regexp.Regexp
+}
 
 func says(cue *regexp.Regexp, text string) bool {
 	return cue.MatchString(cues.Get().code.ReplaceAllString(text, " "))
@@ -56,6 +63,12 @@ func (m mention) under(cue *regexp.Regexp, headings bool) bool {
 // isDiary is true in a record of what was done, which stays true whatever the code does.
 func (m mention) isDiary() bool { return m.under(cues.Get().diary, true) }
 
+// saysGone is true where the words next to a mention say that it is no more.
+func (m mention) saysGone() bool {
+	c := cues.Get()
+	return c.goneBefore.MatchString(m.Before) || c.goneAfter.MatchString(m.After)
+}
+
 // maySayGone is true where the text may itself say that the thing is not there.
 func (m mention) maySayGone() bool {
 	c := cues.Get()
@@ -73,11 +86,11 @@ func (m mention) mayBeImagined() bool {
 func (m mention) isPlainClaim() bool { return !m.isDiary() && !m.maySayGone() && !m.mayBeImagined() }
 
 // claims reports whether the text still takes for granted what a step took away. A
-// line that is older than the step cannot be speaking of the loss, and one that the
-// step itself wrote most likely is.
+// line that is older than the step speaks of the loss only if it says so outright, and
+// one that the step itself wrote most likely does.
 func (l *linter) claims(m mention, step int) bool {
 	switch {
-	case m.isDiary():
+	case m.isDiary() || m.saysGone():
 		return false
 	case l.past.lineWritten(m) < step:
 		return true

@@ -70,7 +70,7 @@ func (l *linter) reportGlob(m mention, glob string, f Finding) {
 		if to := path.Join(moved.to, rest); moved.to != "" && len(matching(l.now.paths, to)) > 0 {
 			f = l.past.pathFinding(folder, moved)
 			f.Reason = "matches nothing: " + folder + " " + f.Reason
-			f.Suggestion = respell(m, glob, to)
+			f.Suggestion = l.respell(m, glob, to)
 			if moved.sure && len(pathEdits(m, moved.to)) > 0 {
 				f.edits = []replacement{{m.Offset + strings.Index(m.Text, m.Path), m.Path, f.Suggestion}}
 			}

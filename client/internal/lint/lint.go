@@ -40,6 +40,7 @@ type Finding struct {
 	Fixable    bool   `json:"fixable"`          // the suggestion is certain
 
 	edits         []replacement
+	oldValue      string
 	unlessIgnored []string // paths that may be built or local
 	unlessInCode  []string // texts that show a path to be made at run time
 }
@@ -145,8 +146,8 @@ func (l *linter) run(given []string) error {
 		}
 	}
 	l.findWords(symbols)
-	l.checkSymbols(symbols)
 	l.checkValues(symbols)
+	l.checkSymbols(slices.DeleteFunc(symbols, l.isOldValue))
 	l.dropUntracked()
 	l.sortFindings()
 	return cmp.Or(l.now.err, l.now.ctx.Err())

@@ -214,6 +214,18 @@ func TestDiscovery(t *testing.T) {
 	}
 }
 
+func TestInstructionsInAnIgnoredFolder(t *testing.T) {
+	const text = "`src/cart.ts`, `src/built.ts` and [notes](notes.md)\n"
+	r := moved(t, map[string]string{
+		".gitignore": ".claude/\nsrc/built.ts\n", ".claude/CLAUDE.md": text, ".claude/rules/a.md": text, ".claude/notes.md": "Notes.\n",
+	})
+	want := ".claude/CLAUDE.md:1 path src/cart.ts: moved to src/basket.ts in #2 => src/basket.ts\n" +
+		".claude/rules/a.md:1 path src/cart.ts: moved to src/basket.ts in #2 => src/basket.ts\n"
+	if diff := cmp.Diff(want, describe(r, run(t, r, Options{}).Findings)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestChangesThatAreNotCommitted(t *testing.T) {
 	r := moved(t, map[string]string{"AGENTS.md": "`src/cart.ts`\n\n`taxRate()`\n", "src/tax.ts": "export function taxRate(n) { return table[n] * 2 }\n"})
 	r.Remove("src/basket.ts")

@@ -16,11 +16,12 @@ import (
 type manifest struct {
 	scripts map[string]string // the commands of each
 	open    bool              // it includes others, has patterns, or could not be read
+	unread  string            // the text, if it could not be read
 }
 
 func (m manifest) has(name string) bool {
 	_, has := m.scripts[name]
-	return has
+	return has || indexWord(m.unread, name) >= 0
 }
 
 func (l *linter) manifest(v version) manifest {
@@ -50,7 +51,10 @@ func parseManifest(name, text string) manifest {
 	default:
 		return parseRecipes(text, strings.HasSuffix(strings.ToLower(name), "justfile"))
 	}
-	m := manifest{scripts: map[string]string{}, open: err != nil || len(file.Includes) > 0}
+	if err != nil {
+		return manifest{open: true, unread: text}
+	}
+	m := manifest{scripts: map[string]string{}, open: len(file.Includes) > 0}
 	for _, table := range []map[string]any{file.Scripts, file.Tasks, file.Tool.Poe.Tasks} {
 		for script, body := range table {
 			m.scripts[script] = fmt.Sprint(body)

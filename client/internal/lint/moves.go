@@ -106,9 +106,11 @@ func (h *history) renamed(gone edit) (to string, sure bool) {
 			namesakes = append(namesakes, change.Path)
 		}
 	}
-	isEmpty := gone.Old == h.now.repo.HashBlob(nil)
 	switch {
-	case len(copies) == 1 && (!isEmpty || slices.Contains(namesakes, copies[0])):
+	case h.isHollow(gone):
+		to = h.carried(gone, namesakes)
+		return to, to != ""
+	case len(copies) == 1:
 		return copies[0], true
 	case len(copies) > 0 && len(namesakes) > 0: // git pairs equal files at random
 		return slices.MaxFunc(namesakes, func(a, b string) int { return cmp.Compare(sharedEnd(a, gone.Path), sharedEnd(b, gone.Path)) }), len(namesakes) == 1
@@ -122,6 +124,44 @@ func (h *history) renamed(gone edit) (to string, sure bool) {
 		return namesakes[0], false
 	}
 	return "", false
+}
+
+// isHollow is true of a file with nothing of its own, such as an empty __init__.py or
+// `export {}`. That another has the same content shows nothing.
+func (h *history) isHollow(gone edit) bool {
+	if gone.Old == h.now.repo.HashBlob(nil) {
+		return true
+	}
+	if !isSource(gone.Path) && !hasExtension(gone.Path, ".json") {
+		return false
+	}
+	text := h.text(gone.before())
+	for at, word := range wordsOf(text) {
+		isFiller := slices.Contains([]string{"export", "default", "module", "exports", "use", "strict", "pass", "__all__"}, word)
+		if !isFiller && !useAt(text, at, word).isComment() {
+			return false
+		}
+	}
+	return text != "" // or else it could not be read
+}
+
+// carried finds a hollow file where the rest of its folder went, or in a new folder of that name.
+func (h *history) carried(gone edit, namesakes []string) string {
+	dir, base := path.Dir(gone.Path), path.Base(gone.Path)
+	for _, change := range h.steps[gone.step].Changes {
+		rest, isBeside := strings.CutPrefix(change.Path, dir+"/")
+		if other := (edit{change, gone.step}); isBeside && change.New == "" && len(namesakes) > 0 && !h.isHollow(other) {
+			to, _ := h.renamed(other)
+			if folder, kept := strings.CutSuffix(to, "/"+rest); kept && slices.Contains(namesakes, folder+"/"+base) {
+				return folder + "/" + base
+			}
+		}
+	}
+	alike := slices.DeleteFunc(namesakes, func(name string) bool { return path.Base(path.Dir(name)) != path.Base(dir) })
+	if len(alike) != 1 {
+		return ""
+	}
+	return alike[0]
 }
 
 // isCopy finds a file that was moved without telling git.

@@ -18,6 +18,7 @@ func (l *linter) checkPaths(mentions []mention) {
 	for _, m := range mentions {
 		if m.Path != "" {
 			l.checkPath(m, nil)
+			l.checkModule(m)
 		}
 	}
 }
@@ -43,10 +44,14 @@ func (l *linter) checkPath(m mention, entered []string) {
 		return
 	}
 	f, dead := l.judgePath(m, readings, implied)
-	if dead {
-		f.unlessIgnored = slices.Concat(readings, implied)
-		l.report(m, f)
+	if !dead {
+		return
 	}
+	if len(entered) > 0 && !slices.ContainsFunc(entered, func(dir string) bool { return l.exists(path.Join(dir, f.Suggestion)) }) {
+		f.edits = nil // the command would not find it from where it runs
+	}
+	f.unlessIgnored = slices.Concat(readings, implied)
+	l.report(m, f)
 }
 
 // judgePath judges a path that is at none of the places where it could start.
@@ -90,7 +95,7 @@ func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool
 		f.unlessInCode = []string{strings.TrimPrefix(m.Path, "./")}
 	}
 	if moved.to != "" {
-		f.Suggestion = respell(m, name, moved.to)
+		f.Suggestion = l.respell(m, name, moved.to)
 		climbsElsewhere := strings.HasPrefix(m.Path, "../") && name != path.Join(m.doc.dir(), m.Path)
 		if moved.sure && len(former) == 1 && !climbsElsewhere {
 			f.edits = pathEdits(m, f.Suggestion)
@@ -103,7 +108,7 @@ func (l *linter) judgePath(m mention, readings, implied []string) (Finding, bool
 func (l *linter) judgeUnknown(m mention, readings, namesakes []string, isExact bool) (Finding, bool) {
 	f := Finding{Kind: Path, Reason: "does not exist"}
 	if len(namesakes) == 1 {
-		f.Suggestion = respell(m, readings[0], namesakes[0])
+		f.Suggestion = l.respell(m, readings[0], namesakes[0])
 	}
 	if isExact {
 		f.Reference = m.Path
@@ -181,20 +186,27 @@ func (l *linter) impliedFolders(m mention) (folders []string) {
 	return folders
 }
 
-// respell writes a new path in the style in which the text has the old one.
-func respell(m mention, from, to string) string {
+// respell writes a new path in the style in which the text has the old one, and from
+// the same folder.
+func (l *linter) respell(m mention, from, to string) string {
 	written := path.Clean(m.Path)
 	start, _ := strings.CutSuffix("/"+from, path.Clean("/"+written))
 	spelled, staysIn := strings.CutPrefix("/"+to, start+"/")
 	isRelative := m.Form == refs.Link || m.Form == refs.Import || strings.HasPrefix(written, "../")
+	startsHere := strings.HasPrefix(m.Path, "./") || start == "/"+m.doc.dir()
 	switch {
 	case path.IsAbs(written) && start == "":
 		spelled = "/" + to
 	case isRelative && path.Join(m.doc.dir(), written) == from:
-		relative, _ := filepath.Rel(m.doc.dir(), to) // both start at the root
-		spelled = filepath.ToSlash(relative)
+		spelled = relative(m.doc.dir(), to)
+	case !staysIn && startsHere:
+		spelled = relative(start, to)
 	case !staysIn:
 		spelled = to
+	}
+	readings := refs.Readings(spelled, m.doc.dir())
+	if nearest := slices.IndexFunc(readings, l.now.Has); nearest >= 0 && readings[nearest] != to && !path.IsAbs(spelled) {
+		spelled = relative(m.doc.dir(), to) // it would name another file
 	}
 	if strings.HasPrefix(m.Path, "./") && !strings.HasPrefix(spelled, "../") {
 		spelled = "./" + spelled
@@ -203,6 +215,11 @@ func respell(m mention, from, to string) string {
 		spelled += "/"
 	}
 	return spelled
+}
+
+func relative(dir, to string) string {
+	name, _ := filepath.Rel(path.Join("/", dir), "/"+to) // both start at the root
+	return filepath.ToSlash(name)
 }
 
 // pathEdits rewrites a path, and a link's label that repeats it. It rewrites none
@@ -232,6 +249,9 @@ func (l *linter) dropUntracked() {
 		for _, name := range f.unlessIgnored {
 			names = append(names, name, name+"/file") // a rule for folders matches only what is in them
 		}
+		for dir := path.Dir(f.File); dir != "." && len(f.unlessIgnored) > 0; dir = path.Dir(dir) {
+			names = append(names, dir+"/file")
+		}
 		texts = append(texts, f.unlessInCode...)
 	}
 	if len(names) == 0 {
@@ -248,12 +268,18 @@ func (l *linter) dropUntracked() {
 			}
 		})
 	}
-	isUntracked := func(name string) bool {
+	isUntracked := func(f Finding, name string) bool {
+		// Any path at all is ignored if it is read from a folder such as an ignored .claude/.
+		for dir := path.Dir(f.File); dir != "."; dir = path.Dir(dir) {
+			if rest, isIn := strings.CutPrefix(name, dir+"/"); isIn && ignored[dir+"/file"] && slices.Contains(f.unlessIgnored, rest) {
+				return onDisk(l.now.repo.Root, name)
+			}
+		}
 		isUnlisted := !l.now.Has(name) && !l.past.Has(name) && onDisk(l.now.repo.Root, name) // an empty folder, or another clone
 		return ignored[name] || ignored[name+"/file"] || isUnlisted
 	}
 	l.Findings = slices.DeleteFunc(l.Findings, func(f Finding) bool {
-		return slices.ContainsFunc(f.unlessIgnored, isUntracked) ||
+		return slices.ContainsFunc(f.unlessIgnored, func(name string) bool { return isUntracked(f, name) }) ||
 			slices.ContainsFunc(f.unlessInCode, func(text string) bool { return inCode[text] })
 	})
 }

@@ -19,6 +19,7 @@ type invocation struct {
 	// mayBeProgram is true of `pnpm vitest`, which also runs built-ins and installed programs.
 	mayBeProgram bool
 	elsewhere    bool // it has flags, which may pick another package or folder
+	omitsRun     bool
 }
 
 func invocationOf(words []mention) (invocation, bool) {
@@ -45,6 +46,7 @@ func invocationOf(words []mention) (invocation, bool) {
 		return in, false
 	}
 	in.mention = args[0]
+	in.omitsRun = verb == "" && slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "composer"}, words[0].Text)
 	switch command := words[0].Text + verb; command {
 	case "npm":
 		in.files, in.mayBeProgram = []string{"package.json"}, true
@@ -184,8 +186,7 @@ func (l *linter) scriptFinding(in invocation, lost edit) Finding {
 	}
 	f := l.past.happened(Script, lost.step, "renamed to %s", heirs[0])
 	f.Suggestion = heirs[0]
-	// npm test has no short form under another name.
-	if needsRun := strings.HasSuffix(in.doc.Source[:in.Offset], "npm ") && !strings.HasSuffix(in.doc.Source[:in.Offset], "pnpm "); needsRun {
+	if in.omitsRun { // the new name may be that of a built-in command
 		f.Suggestion = "run " + f.Suggestion
 	}
 	if isScriptName(heirs[0]) && !strings.ContainsAny(heirs[0], " \t\n`$;&|<>()'\"\\") {

@@ -208,9 +208,9 @@ func (l *linter) checkInFile(m mention) (reported bool) {
 	others := m.doc.mentions(m.block)
 	at := slices.IndexFunc(others, func(other mention) bool { return other.Path == m.File })
 	if m.Path == m.File {
-		f.edits = pathEdits(m, respell(m, file, fate.to))
+		f.edits = pathEdits(m, l.respell(m, file, fate.to))
 	} else if len(others) == 2 && at >= 0 { // the path is there for this symbol alone
-		f.edits = pathEdits(others[at], respell(others[at], file, fate.to))
+		f.edits = pathEdits(others[at], l.respell(others[at], file, fate.to))
 	}
 	if !fate.sure {
 		f.edits = nil

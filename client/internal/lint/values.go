@@ -17,7 +17,7 @@ import (
 // commoner name means many things.
 const maxValueFiles = 40
 
-type valuePatterns struct{ assignment, stated, byDefault, number, defined *regexp.Regexp }
+type valuePatterns struct{ assignment, stated, byDefault, quoted, formula, number, defined *regexp.Regexp }
 
 var values = once.Value[valuePatterns]{Make: func() valuePatterns {
 	const (
@@ -30,6 +30,8 @@ var values = once.Value[valuePatterns]{Make: func() valuePatterns {
 		assignment: pattern(`^(?:const |let |var )?([\pL_][\w.]*)(\s*[=:]\s*` + literal + `);?$`),
 		stated:     pattern(`^[*_]*(?: (?:constant )?(?:in ` + "`[^`]+`" + `|\(` + "`[^`]+`" + `\)))?\s*(?:[=:(|]|is|equals)\s*(?:set to |currently |now |= ?)?` + written),
 		byDefault:  pattern("^[^`]*?\\b[Dd]efaults?(?: is| to| of|:| ?=)?\\s*" + written),
+		quoted:     pattern("^[*_]*\\s*(?:[=:(|]|is|equals|\\(?[Dd]efaults?(?: is| to|:))\\s*(?:set to |currently |now )?[*_]*`([^`]{1,60})`"),
+		formula:    pattern(`^[*` + "`" + `]*\s*(?:[×*+/^]\s*[\w(]|×|(?:x|times|less|more|fewer|greater|higher|lower|above|below|plus|minus|per (?:core|cpu)|or|to)\b|% of\b)`),
 		number:     pattern(`\b` + number[2:]),
 		defined: pattern(`^["']?\s*(?::\s*[\w.\[\]|&' <>]+?\s*=|\w*\s*:?=|:)\s*(?:\w+\((?:default=)?)?` + literal +
 			`(?:[fLu]|_?[uif]\d+)?(?: as const)?\s*(?:[,;)].*|#.*|//.*)?$`),
@@ -78,6 +80,11 @@ func (l *linter) checkValues(symbols []mention) {
 	}
 }
 
+// isOldValue is true of `small` in "`MODEL` is `small`", once that has been reported.
+func (l *linter) isOldValue(m mention) bool {
+	return slices.ContainsFunc(l.Findings, func(f Finding) bool { return f.oldValue == m.Text && f.File == m.doc.path && f.Line == m.line() })
+}
+
 func (l *linter) checkValue(m mention) {
 	p, name := values.Get(), lastPart(m.Symbol)
 	stated := p.stated.FindStringSubmatch(m.After)
@@ -89,7 +96,11 @@ func (l *linter) checkValue(m mention) {
 	if stated != nil {
 		said = append(said, stated[1])
 	}
-	if len(said) == 0 || stated == nil && !refs.IsCodeName(name) {
+	quoted := p.quoted.FindStringSubmatch(m.After) // a string without its quotes, or else any code
+	if quoted != nil {
+		said = append(said, quoted[1])
+	}
+	if len(said) == 0 || stated == nil && quoted == nil && !refs.IsCodeName(name) {
 		return
 	}
 	all := l.valuesOf(m, name)
@@ -101,6 +112,7 @@ func (l *linter) checkValue(m mention) {
 	if holding > 0 && (byDefault == nil || 2*holding > len(now)) {
 		return
 	}
+	after := m.After
 	if stated != nil {
 		said = stated[1:2]
 		m.After = "" // it describes the setting, and does not take the value back
@@ -108,7 +120,9 @@ func (l *linter) checkValue(m mention) {
 	for _, d := range now {
 		old, step, changed := l.past.valueChange(d, name, said)
 		if changed && (stated != nil && holding == 0 && l.claims(m, step) || l.past.lineWritten(m) < step) {
-			l.reportValue(m, d, l.past.happened(Value, step, "is %s in %s: it changed from %s", d.value, d.file, old))
+			f := l.past.happened(Value, step, "is %s in %s: it changed from %s", d.value, d.file, old)
+			f.oldValue = strings.Trim(old, `"'`)
+			l.reportValue(m, d, f)
 			return
 		}
 	}
@@ -116,7 +130,12 @@ func (l *linter) checkValue(m mention) {
 	if stated == nil || len(all) != 1 || !isSource(now[0].file) || !m.isPlainClaim() {
 		return
 	}
-	isConstant := name == strings.ToUpper(name) && !strings.HasPrefix(m.After, "="+stated[1]) // NAME=1 sets a variable of the environment
+	rest := after[len(stated[0])-len(stated[2]):]
+	clause, _, _ := strings.Cut(rest, ";")
+	if c := cues.Get(); p.formula.MatchString(rest) || says(c.setting, m.Before+name+clause) || m.under(c.setting, false) || m.under(c.setting, true) {
+		return // it is not the value itself, or holds only somewhere
+	}
+	isConstant := name == strings.ToUpper(name) && !strings.HasPrefix(after, "="+stated[1]) // NAME=1 sets a variable of the environment
 	hasUnit := strings.Trim(stated[2], " ;)|,.") != ""
 	if (isConstant || byDefault != nil && refs.IsCodeName(name)) && !says(cues.Get().order, m.Before) && contradicts(stated[1], now[0].value, hasUnit) {
 		l.reportValue(m, now[0], Finding{Kind: Value, Reason: "is " + now[0].value + " in " + now[0].file + ", not " + stated[1]})

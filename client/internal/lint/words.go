@@ -99,7 +99,7 @@ const (
 	declared
 )
 
-type syntax struct{ imports, keyword, typed, statement, field *regexp.Regexp }
+type syntax struct{ imports, keyword, typed, statement, field, goField *regexp.Regexp }
 
 var syntaxes = once.Value[syntax]{Make: func() syntax {
 	return syntax{
@@ -109,6 +109,7 @@ var syntaxes = once.Value[syntax]{Make: func() syntax {
 		typed:     pattern(`^(?:[\w<>\[\],.*&?:]+ +)*[*&]?$`),
 		statement: pattern(`\b(?:return|new|await|else|throw|yield|if|while|for|match|switch|case|defer|go|assert|raise|not|in|with)\b`),
 		field:     pattern(`^\??\s*(?::[^:]|=[^=>]|:=)`),
+		goField:   pattern(`^\s+(?:[*\[][\w.*\[\]]+|map\[\S+|(?:\w+\.)?[A-Z]\w*|string|bool|byte|error|any|u?int\d*|float\d+)\s*(?:$|}|//|` + "`)"),
 	}
 }}
 
@@ -124,6 +125,8 @@ func (u use) standing() standing {
 	case startsLine && strings.HasPrefix(u.after, "(") && (u.before != "" || strings.HasSuffix(u.after, "{") && !strings.ContainsAny(u.after, `"'>`)):
 		return declared
 	case startsLine && s.field.MatchString(u.after), strings.HasSuffix(u.before, "env."):
+		return labelled
+	case (u.before == "" || strings.HasSuffix(u.before, "struct{ ")) && s.goField.MatchString(u.after):
 		return labelled
 	case u.before != "" && u.after != "" && strings.ContainsAny(u.after[:1], `"'`) && strings.HasSuffix(u.before, u.after[:1]):
 		return labelled

@@ -7,12 +7,15 @@
 package markdown
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	extast "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/text"
+
+	"github.com/memo/memo/internal/once"
 )
 
 // Document is a parsed file. Offsets count bytes of Source, and lines count from 1.
@@ -62,7 +65,7 @@ type SpanKind int
 const (
 	Prose    SpanKind = iota // with its emphasis marks
 	CodeSpan                 // without its backticks
-	Target                   // where a link or image points; its label comes before it
+	Target                   // where a link or image points; in Markdown its label comes before it
 	Break                    // between lines, or " | " between cells
 )
 
@@ -129,6 +132,8 @@ func (w *walker) children(node ast.Node, parent, lead *Block) {
 		case *ast.HTMLBlock:
 			w.comment(n.Value.Segments()[0].Start, true)
 			previous = before
+		case *ast.LinkReferenceDefinition:
+			w.definition(n, parent)
 		case *extast.Table:
 			w.rows(n, nil, firstOf(before, lead))
 		default:
@@ -172,6 +177,18 @@ func (w *walker) add(b *Block, segments []text.Segment) *Block {
 	b.Headings = w.headings
 	w.Blocks = append(w.Blocks, b)
 	return b
+}
+
+// definition adds a line such as "[guide]: docs/guide.md", as a block with only a Target.
+func (w *walker) definition(n *ast.LinkReferenceDefinition, parent *Block) {
+	b := &Block{Kind: Paragraph, Parent: parent}
+	if w.span(b, Target, n.Destination, Span{}); len(b.Spans) == 0 {
+		return
+	}
+	at := b.Spans[0].Offset
+	line, _, _ := strings.Cut(w.Source[w.lineStarts[w.Line(at)-1]:], "\n")
+	b.Text = strings.TrimSpace(line)
+	w.add(b, []text.Segment{{Start: at}})
 }
 
 func (w *walker) code(n *ast.CodeBlock, parent, lead *Block) {
@@ -240,6 +257,7 @@ func (w *walker) inline(b *Block, node ast.Node, style Span) {
 			w.span(b, CodeSpan, n.Value, style)
 		case *ast.RawHTML:
 			w.comment(n.Value.Index().Start, false)
+			w.tag(b, n.Value.Index().Start, n.Value.Index().Stop, style)
 		case *ast.Link:
 			inner.Label = true
 			w.inline(b, n, inner)
@@ -268,6 +286,18 @@ func (w *walker) span(b *Block, kind SpanKind, value text.Value, s Span) {
 		} else {
 			b.Spans = append(b.Spans, s)
 		}
+	}
+}
+
+var htmlLink = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^<(?:a|img)\s(?:[^>]*\s)?(?:href|src)=["']([^"'{}<>]+)["']`)
+}}
+
+// tag adds the target of an <a> or an <img>.
+func (w *walker) tag(b *Block, start, stop int, s Span) {
+	if at := htmlLink.Get().FindStringSubmatchIndex(w.Source[start:stop]); at != nil {
+		s.Kind, s.Offset, s.Text = Target, start+at[2], w.Source[start+at[2]:start+at[3]]
+		b.Spans = append(b.Spans, s)
 	}
 }
 

@@ -115,6 +115,9 @@ func inProse(word string) (Ref, bool) {
 	if !strings.HasSuffix(text, "()") {
 		text = strings.TrimRight(text, ").:!?*]")
 	}
+	if name, _, isSet := strings.Cut(text, "="); isSet && name == strings.ToUpper(name) {
+		text = name // MAX_USERS=10
+	}
 	r, ok := Parse(text)
 	r.Form, r.Offset = Prose, start
 	if target, isImport := strings.CutPrefix(r.Path, "@"); isImport {
