@@ -149,7 +149,7 @@ func (v *View) Branch() (branch string, changed []string) {
 	if !slices.Contains([]string{"", "main", "master", "trunk", "develop", "dev"}, head.Branch) {
 		branch = path.Base(head.Branch)
 	}
-	if tip, _ := v.repo.DefaultCommit(v.Ctx); tip != "" && tip != head.Commit {
+	if tip, _ := v.repo.BaseCommit(v.Ctx); tip != "" && tip != head.Commit {
 		return branch, v.Checkout.ChangedSince(v.Checkout.MergeBase(tip))
 	}
 	return branch, v.Checkout.Changed()
