@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/memo/memo/client/internal/adopt"
 	"github.com/memo/memo/client/internal/remote"
@@ -27,8 +28,9 @@ type Adopted struct {
 }
 
 // Adopt turns Markdown into notes, one for each point, pinned at the commit that wrote
-// it. Those from a file that git does not track stay on this machine until shared.
-// Adopting a file again adds its new points and updates the edited ones.
+// it. Words that are not committed stay on this machine until they are, or are shared.
+// Adopting a file again adds its new points, updates the edited ones, and puts away the
+// decisions that no longer stand.
 func (c *Client) Adopt(ctx context.Context, request AdoptRequest) (*Adopted, error) {
 	v, err := c.view(ctx)
 	if err != nil {
@@ -39,9 +41,20 @@ func (c *Client) Adopt(ctx context.Context, request AdoptRequest) (*Adopted, err
 	if err != nil {
 		return nil, err
 	}
-	drafts, err := adopt.Pinner{Clone: v.Clone, Here: v.Checkout, Repo: v.RepoKey}.Drafts(ctx, changes)
+	withdrawn, err := adopt.Withdrawn(files, notesOf(v))
 	if err != nil {
 		return nil, err
+	}
+	drafts, err := adopt.Pinner{Clone: v.Clone, Here: v.Checkout, Repo: v.RepoKey, Items: v.Notes}.Drafts(ctx, changes)
+	if err != nil {
+		return nil, err
+	}
+	mayUpdate := func(it *workspace.Item, what string) bool {
+		may := it.AuthorID == v.Member || !c.agent.Unattended && v.Notes.Role() == api.RoleMember
+		if !may {
+			c.link.Notice(what + ", but only a member can update " + it.Author + "'s note of it, in their own terminal")
+		}
+		return may
 	}
 	var added, updated []workspace.Item
 	for _, d := range drafts {
@@ -49,23 +62,40 @@ func (c *Client) Adopt(ctx context.Context, request AdoptRequest) (*Adopted, err
 		switch {
 		case d.Old == nil:
 			added = append(added, d.Item)
-		case d.Old.AuthorID != v.Member && (c.agent.Unattended || v.Notes.Role() != api.RoleMember):
-			c.link.Notice(d.Source.String() + " was edited, but only a member can update " + d.Old.Author + "'s note of it, in their own terminal")
+		case d.IsCapture() && !d.Old.IsCapture():
+			c.link.Notice(d.Source.String() + " has an edit that is not committed; commit it and adopt again to update its note")
+		case !mayUpdate(d.Old, d.Source.String()+" was edited"):
 		case request.DryRun:
 			d.ID = d.Old.ID
 			updated = append(updated, d.Item)
 		default:
-			it, err := v.Notes.Patch(d.Old, api.ItemPatch{Revision: d.Old.Revision, Agent: d.Agent, Text: &d.Text, Proof: &d.Proof, Source: d.Source})
+			it, err := updateAdopted(v, d)
 			if err != nil {
 				return nil, errors.Join(err, v.Notes.Finish())
 			}
 			updated = append(updated, *it)
 		}
 	}
+	for _, it := range withdrawn {
+		switch {
+		case slices.ContainsFunc(drafts, func(d adopt.Draft) bool { return d.Old != nil && d.Old.ID == it.ID }):
+		case !mayUpdate(it, it.Source.String()+" no longer stands"):
+		case request.DryRun:
+			done := *it
+			done.Done = true
+			updated = append(updated, done)
+		default:
+			done, err := v.Notes.Patch(it, api.ItemPatch{Revision: it.Revision, Agent: c.agent.Name, Done: new(true)})
+			if err != nil {
+				return nil, errors.Join(err, v.Notes.Finish())
+			}
+			updated = append(updated, *done)
+		}
+	}
 	if !request.DryRun {
 		added, err = addAdopted(v, added)
 	}
-	return &Adopted{files, readAll(v, added), readAll(v, updated)}, errors.Join(err, v.Notes.Finish())
+	return &Adopted{len(files), readAll(v, added), readAll(v, updated)}, errors.Join(err, v.Notes.Finish())
 }
 
 // Adoptable counts the points that [Client.Adopt] would find and take, without the cost
@@ -84,17 +114,31 @@ func (c *Client) machine() adopt.Machine {
 	return adopt.Machine{Repo: c.repo, Getenv: c.link.Getenv, Skipped: c.link.Notice}
 }
 
-func (c *Client) unadopted(v *view.View, paths []string) (files int, _ []*adopt.Change, _ error) {
+func (c *Client) unadopted(v *view.View, paths []string) (_ []*adopt.File, _ []*adopt.Change, _ error) {
 	if err := c.link.NeedRepo(); err != nil {
-		return 0, nil, err
+		return nil, nil, err
 	}
 	all, err := c.machine().Read(v.Ctx, c.link.Dir, paths)
 	if err != nil || len(all) == 0 {
-		return 0, nil, err
+		return nil, nil, err
 	}
+	changes, err := adopt.Match(all, notesOf(v))
+	return all, changes, err
+}
+
+func notesOf(v *view.View) adopt.Notes {
 	wasDeleted := func(id string) bool { return v.Notes.WasDeleted(v.Ctx, id) }
-	changes, err := adopt.Match(all, adopt.Notes{Repo: v.RepoKey, Each: v.Each, WasDeleted: wasDeleted})
-	return len(all), changes, err
+	return adopt.Notes{Repo: v.RepoKey, Each: v.Each, WasDeleted: wasDeleted}
+}
+
+// updateAdopted shares a private note whose words have been committed. What is sent is made
+// from the commit, so the note's tags, links and former source stay behind.
+func updateAdopted(v *view.View, d adopt.Draft) (*workspace.Item, error) {
+	if d.Old.IsCapture() && !d.IsCapture() {
+		d.ID = d.Old.ID
+		return v.Notes.Patch(&d.Item, api.ItemPatch{Agent: d.Agent, Visibility: &d.Visibility})
+	}
+	return v.Notes.Patch(d.Old, api.ItemPatch{Revision: d.Old.Revision, Agent: d.Agent, Text: &d.Text, Proof: &d.Proof, Source: d.Source})
 }
 
 // addAdopted passes over a point whose note a teammate has made private or just deleted,

@@ -17,7 +17,7 @@ func adoptCommand() *cli.Command {
 		Usage:     "turn your harnesses' memories, or any Markdown, into notes",
 		ArgsUsage: "[PATH]...",
 		Description: "Without a PATH it finds what Claude Code, Codex, Gemini, Serena and Cline remember of this\n" +
-			"repo. Notes from a file that git does not track stay on this machine until you share them.\n" +
+			"repo. Words that are not committed stay on this machine until you commit or share them.\n" +
 			"No file is changed. Running it again adds the new points and updates the edited ones.",
 		Flags:  []cli.Flag{boolFlag("dry-run", "show the notes, and write none"), jsonFlag()},
 		Action: runAdopt,
@@ -83,7 +83,7 @@ func summarizeAdopted(c *cli.Context, adopted *client.Adopted, all []workspace.R
 	}
 	tell(format, textfmt.Count(len(adopted.Added), "note"), textfmt.Number(len(adopted.Updated)), textfmt.Count(adopted.Files, "file"), strings.Join(states, ", "))
 	if private > 0 {
-		tell("Kept on this machine, since git does not track the source: %s. `memo update ID --share` shares one.", textfmt.Count(private, "note"))
+		tell("Kept on this machine, since no commit has the words: %s. Commit them and adopt again, or share one with `memo update ID --share`.", textfmt.Count(private, "note"))
 	}
 	if counts[workspace.Stale]+counts[workspace.Pending] > 0 && !c.Bool("dry-run") {
 		tell("`memo review` goes through the stale and pending ones.")

@@ -16,7 +16,7 @@ type cuePatterns struct {
 	// Of headings and the lines that lead into a list.
 	empty, skipped, diary, done, sequence *regexp.Regexp
 	// Of a decision record's headings and status.
-	decision, outcome, notInForce *regexp.Regexp
+	decision, outcome, undecided, withdrawn *regexp.Regexp
 	// Of texts.
 	boilerplate, field, continues, clause, command *regexp.Regexp
 	// Of a file's path.
@@ -54,7 +54,8 @@ var cues = once.Value[cuePatterns]{Make: func() cuePatterns {
 		sequence:    pattern(`\b(?:\w*flow|steps|procedure|sequence|lifecycle|checklist|in (?:this )?order|how it (?:should )?works?|involves|run:?$|process:?$)`),
 		decision:    pattern(`^(?:the )?decision(?: outcome)?$`),
 		outcome:     pattern(`consequences|rationale|implementation`),
-		notInForce:  pattern(`^(?:super[sc]eded|deprecated|obsolete|withdrawn|proposed|draft|[{\[])`),
+		undecided:   pattern(`^(?:proposed|draft|[{\[])`),
+		withdrawn:   pattern(`^(?:super[sc]eded|deprecated|obsolete|withdrawn)|super[sc]eded by`),
 		boilerplate: pattern(`^this (?:file|document|guide|page|section|memory) (?:provides|contains|describes|explains|outlines|documents|tracks|records|serves|is|defines|covers|captures|lists)\b`, `^_?(?:last )?(?:(?:updated|modified|created|generated)(?: on| by)?: .{0,20}\d|(?:\w+ )?date: .{0,20}\d|(?:author|deciders|duration):|status: \W*\w+\W*$)`, `^(?:tbd|n/a|none|todo|to be (?:determined|defined|decided))\b[^:]{0,40}$`, `^[\[{<(][^\]}>)]*[\]}>)]\.?$`, `^@\S+$`, `^\[x\]`, "^(?:read|see|follow) `mem:", `^(?:scope|applies_to): `, `^\S+ memory is (?:currently )?empty`),
 		field:       pattern(`^(?:decision|rationale|reason(?:ing)?|why|context|problem|issue|symptoms?|(?:root )?cause|solution|fix|workaround|impact|implications?|consequences?|result|alternatives?(?: considered)?|trade-?offs?|learning|lesson|scenario):`),
 		continues:   pattern(`^(?:it|its|they|these|those|this (?:is|means|way|makes|keeps|ensures|allows|avoids|prevents|lets)|that|then|however|but|so|otherwise|instead|therefore|for example|e\.g\.)\b`, `^(?:why|how to apply|reason|rationale|examples?|fix|solution|cause|workaround|reference implementations?):`),

@@ -28,15 +28,19 @@ func newCode(at, here *checkout.Checkout, repo string) *code {
 	return &code{at, here, verify.New(at, nil, repo), refs.NewFiles(at.Paths()), map[string][]codegraph.Ref{}}
 }
 
-// prove gives a point the evidence that it names. It is pinned only if this is the code
-// that the point was written about, and all that it names was there.
-func (c *code) prove(it *workspace.Item, change *Change, isDated bool) workspace.Proof {
+// prove gives a part of a point the evidence that it names, and that which only the headings
+// name. It is pinned only if this is the code that the part was written about, and all that
+// it names was there.
+func (c *code) prove(it *workspace.Item, change *Change, part writing) workspace.Proof {
 	dir := "."
 	if change.File.Tracked {
 		dir = path.Dir(change.File.Name)
 	}
 	draft := verify.Draft{Item: it}
-	for _, spelling := range c.evidence(change.Point, dir) {
+	for _, spelling := range append(c.evidence(change.Point, dir), c.scripts(part.text, dir)...) {
+		if !names(part.text, spelling) && names(change.Body, spelling) {
+			continue
+		}
 		e, err := workspace.ParseEvidence(spelling)
 		holds := err == nil && c.checker.Prove(verify.Draft{Item: it, Evidence: []workspace.Evidence{e}}).Gate == workspace.GateAccepted
 		if holds && len(draft.Evidence) < maxEvidence {
@@ -44,10 +48,43 @@ func (c *code) prove(it *workspace.Item, change *Change, isDated bool) workspace
 		}
 	}
 	proof := c.checker.Prove(draft).Proof
-	if !isDated || slices.ContainsFunc(named(change.Body), func(r refs.Ref) bool { return c.lacks(r, dir) }) {
+	if part.commit == "" || slices.ContainsFunc(named(part.text), func(r refs.Ref) bool { return c.lacks(r, dir) }) {
+		proof.Gate, proof.Pins = workspace.GateRejected, nil
+	}
+	return proof
+}
+
+// joined makes one proof of those of a point's parts, oldest first, so that the older pin
+// counts. It is pending if a part was rejected, or if none has evidence.
+func joined(parts []workspace.Proof) workspace.Proof {
+	proof := workspace.Proof{Gate: workspace.GateAccepted, Evidence: []string{}}
+	for _, part := range parts {
+		if part.Gate == workspace.GateRejected {
+			proof.Gate = workspace.GatePending
+		}
+		for i, spelling := range part.Evidence {
+			if slices.Contains(proof.Evidence, spelling) || len(proof.Evidence) == maxEvidence {
+				continue
+			}
+			if proof.Evidence = append(proof.Evidence, spelling); len(part.Pins) > 0 {
+				proof.Pins = append(proof.Pins, part.Pins[i])
+			}
+		}
+	}
+	if proof.Gate == workspace.GatePending || len(proof.Evidence) == 0 {
 		proof.Gate, proof.Pins = workspace.GatePending, nil
 	}
 	return proof
+}
+
+// scripts returns the keys of the nearest package.json that a text's commands may run.
+func (c *code) scripts(text, dir string) (spellings []string) {
+	if manifests := c.files.Find("package.json", dir); len(manifests) == 1 {
+		for _, m := range markup.Get().script.FindAllStringSubmatch(text, -1) {
+			spellings = append(spellings, manifests[0]+"#scripts."+m[1])
+		}
+	}
+	return spellings
 }
 
 // evidence takes from the headings only the files that tell where a symbol is, unless

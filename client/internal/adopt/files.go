@@ -31,7 +31,15 @@ type File struct {
 	Tracked  bool
 	Modified time.Time
 	Points   []Point
+
+	text      string
+	committed string          // the text at HEAD
+	shared    map[string]bool // the texts of the points at HEAD
 }
+
+// isShared is true of a point that HEAD has word for word, headings and all. Only such a
+// point may leave the machine.
+func (f *File) isShared(p Point) bool { return f.shared[p.Text()] }
 
 // Machine is where sources are looked for.
 type Machine struct {
@@ -65,6 +73,7 @@ func (m Machine) Read(ctx context.Context, dir string, paths []string) ([]*File,
 			file.Tracked = err == nil
 		}
 		if file.Tracked {
+			m.readCommitted(ctx, name, file)
 			tracked = append(tracked, file)
 		} else {
 			private = append(private, file)
@@ -82,8 +91,11 @@ func (m Machine) list(dir string, paths []string) (names []string, _ error) {
 		if !filepath.IsAbs(path) {
 			whole, _ = filepath.Abs(filepath.Join(realPath(dir), path))
 		}
-		if _, err := os.Stat(whole); errors.Is(err, fs.ErrNotExist) {
+		switch info, err := os.Stat(whole); {
+		case errors.Is(err, fs.ErrNotExist):
 			return nil, fmt.Errorf("there is no file or folder %s", path)
+		case err == nil && !info.IsDir() && !isProse(realPath(whole)):
+			return nil, fmt.Errorf("%s is not Markdown or plain text; name a .md or .txt file, or write a note about it with `memo note`", path)
 		}
 		for _, name := range m.walk(whole) {
 			if !slices.Contains(names, name) {
@@ -120,12 +132,37 @@ func isMarkdown(name string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdc", ".mdx"}, strings.ToLower(filepath.Ext(name)))
 }
 
+// isProse goes by a file's name, such as notes.txt, .cursorrules or README.
+func isProse(path string) bool {
+	name := filepath.Base(path)
+	ext := strings.ToLower(filepath.Ext(name))
+	isRules := ext == name && strings.HasSuffix(name, "rules")
+	return isMarkdown(name) || ext == ".txt" || isRules || ext == "" && name == strings.ToUpper(name)
+}
+
+// readCommitted shares nothing of a file that it cannot read at HEAD.
+func (m Machine) readCommitted(ctx context.Context, path string, file *File) {
+	blob, err := m.Repo.Lookup(ctx, "HEAD", file.Name)
+	if err != nil {
+		return
+	}
+	content, err := m.Repo.Blob(ctx, blob, maxFileSize)
+	if err != nil {
+		return
+	}
+	file.committed, file.shared = m.ownPart(path, textfile.Text(content)), map[string]bool{}
+	for _, p := range split(file.committed) {
+		file.shared[p.Text()] = true
+	}
+}
+
 func (m Machine) read(path string) (*File, error) {
 	text, modified, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
-	return &File{Name: m.name(path), Modified: modified, Points: split(m.ownPart(path, text))}, nil
+	text = m.ownPart(path, text)
+	return &File{Name: m.name(path), Modified: modified, Points: split(text), text: text}, nil
 }
 
 // readText opens no pipe or device.

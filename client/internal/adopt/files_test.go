@@ -132,14 +132,10 @@ func TestBlameFindsTheCommitThatWroteEachPoint(t *testing.T) {
 		t.Fatal(err)
 	}
 	files[0].Modified = pinner.Here.HeadTime().Add(-time.Second)
-	var changes []*Change
-	for _, p := range files[0].Points {
-		changes = append(changes, &Change{Point: p, File: files[0]})
-	}
-	written, err := pinner.blame(t.Context(), files[0], changes)
+	past, err := pinner.history(t.Context(), files[0])
 	var got []string
-	for _, c := range changes {
-		got = append(got, written[c.key()].Commit)
+	for _, p := range files[0].Points {
+		got = append(got, past.lastEdit(p).Commit)
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)

@@ -21,15 +21,21 @@ type Change struct {
 	Point
 	File *File
 	ID   string          // of the point
-	Old  *workspace.Item // the note that it is an edit of, or nil
+	Old  *workspace.Item // the note that it takes the place of, or nil
 }
 
-// Match returns the points that are new or edited, file by file. A point that was adopted
-// once is neither, whatever has become of its note.
+// Match returns the points that are new, edited, or committed since they were adopted, file
+// by file. Any other that was adopted once is left alone, whatever has become of its note.
 func Match(files []*File, notes Notes) (changes []*Change, err error) {
 	taken := map[string]bool{} // by the id of a point, or the key of a text
 	byID, byFile := map[string]*workspace.Item{}, map[string][]*workspace.Item{}
+	private, isPublic := map[string]*workspace.Item{}, map[string]bool{}
 	err = notes.Each(func(it *workspace.Item) bool {
+		if it.IsCapture() && it.Source != nil && it.Repo == notes.Repo {
+			private[it.Source.Point] = it
+		} else if !it.IsCapture() {
+			isPublic[it.TextKey()] = true
+		}
 		taken[it.TextKey()] = it.Gate != workspace.GateRejected
 		if byID[it.ID] = it; it.Source != nil && it.Repo == notes.Repo {
 			taken[it.Source.Point] = true
@@ -49,6 +55,9 @@ func Match(files []*File, notes Notes) (changes []*Change, err error) {
 			id, text := p.id(notes.Repo), workspace.TextKey(p.Text())
 			if !taken[id] && !taken[text] && !notes.WasDeleted(id) {
 				fresh = append(fresh, &Change{Point: p, File: file, ID: id})
+			} else if old := private[id]; old != nil && file.isShared(p) && !isPublic[text] && isAsAdopted(old, p) {
+				changes = append(changes, &Change{Point: p, File: file, ID: id, Old: old})
+				delete(private, id)
 			}
 			taken[id], taken[text] = true, true
 		}
@@ -60,6 +69,49 @@ func Match(files []*File, notes Notes) (changes []*Change, err error) {
 		changes = append(changes, slices.DeleteFunc(fresh, func(c *Change) bool { return c.Old == nil && byID[c.ID] != nil })...)
 	}
 	return changes, err
+}
+
+// isAsAdopted is false of a note that its owner has corrected, disputed or put away.
+func isAsAdopted(it *workspace.Item, p Point) bool {
+	return strings.HasSuffix(it.Text, p.Body) && it.Dispute == nil && !it.Done
+}
+
+// Withdrawn returns the notes of the decision records that no longer stand. Only a commit
+// withdraws a shared note.
+func Withdrawn(files []*File, notes Notes) (found []*workspace.Item, err error) {
+	// Both sets have the names of files and the ids of points.
+	onDisk, atHead, standing := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	mark := func(set map[string]bool, file *File, text string) {
+		for _, p := range withdrawn(text) {
+			set[file.Name], set[p.id(notes.Repo)] = true, true
+		}
+	}
+	for _, file := range files {
+		if mark(onDisk, file, file.text); onDisk[file.Name] {
+			mark(atHead, file, file.committed)
+			continue
+		}
+		for _, p := range file.Points { // a later record may repeat the words
+			standing[p.id(notes.Repo)] = true
+		}
+	}
+	if len(onDisk) == 0 {
+		return nil, nil
+	}
+	err = notes.Each(func(it *workspace.Item) bool {
+		if it.Source == nil || it.Repo != notes.Repo || it.Done || it.Type == workspace.DeadEnd || standing[it.Source.Point] {
+			return true
+		}
+		set := atHead
+		if it.IsCapture() {
+			set = onDisk
+		}
+		if set[it.Source.File] || set[it.Source.Point] {
+			found = append(found, it)
+		}
+		return true
+	})
+	return found, err
 }
 
 // pair gives each change the note whose words it most likely replaced, best pairs first.

@@ -36,7 +36,7 @@ func oneMemory(doc *markdown.Document, all []*section) (_ []Point, ok bool) {
 
 // decisionRecord reads a record with a title and one section that is the decision. The
 // options and the former state of things are not true now, so they are left out.
-func decisionRecord(doc *markdown.Document, all []*section) (points []Point, ok bool) {
+func decisionRecord(doc *markdown.Document, all []*section, status string) (points []Point, ok bool) {
 	isDecision := func(s *section) bool { return cues.Get().decision.MatchString(s.name()) }
 	at := slices.IndexFunc(all, isDecision)
 	if at < 0 || len(all[at].headings) > 2 || slices.ContainsFunc(all[at+1:], isDecision) {
@@ -46,10 +46,10 @@ func decisionRecord(doc *markdown.Document, all []*section) (points []Point, ok 
 	if len(decision.headings) == 2 {
 		name = decision.headings[0]
 	}
-	switch status := recordStatus(doc); {
+	switch {
 	case strings.HasPrefix(status, "rejected"):
 		name, kind = labelled("Rejected", name), workspace.DeadEnd
-	case cues.Get().notInForce.MatchString(status), strings.Contains(status, "superseded by"):
+	case cues.Get().undecided.MatchString(status), cues.Get().withdrawn.MatchString(status):
 		return nil, true
 	}
 	points = decision.asOne(name, kind)
@@ -64,6 +64,18 @@ func decisionRecord(doc *markdown.Document, all []*section) (points []Point, ok 
 		}
 	}
 	return points, true
+}
+
+// withdrawn returns what a record that is superseded, deprecated or rejected said while it
+// stood. A proposed one is not withdrawn, since the branch may only be behind.
+func withdrawn(source string) []Point {
+	doc := markdown.Parse(source)
+	status := recordStatus(doc)
+	if cues.Get().undecided.MatchString(status) || !cues.Get().withdrawn.MatchString(status) && !strings.HasPrefix(status, "rejected") {
+		return nil
+	}
+	points, _ := decisionRecord(doc, sections(doc), "accepted")
+	return points
 }
 
 // asOne makes a section one point, unless it is too long for that.

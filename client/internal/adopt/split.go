@@ -40,7 +40,7 @@ func split(source string) []Point {
 	if points, ok := oneMemory(doc, all); ok {
 		return points
 	}
-	if points, ok := decisionRecord(doc, all); ok {
+	if points, ok := decisionRecord(doc, all, recordStatus(doc)); ok {
 		return points
 	}
 	var points []Point

@@ -11,7 +11,7 @@ import (
 	"github.com/memo/memo/internal/textfmt"
 )
 
-type markupPatterns struct{ inline, aside, code, label, tagLine, numbering, sentenceEnd, comment *regexp.Regexp }
+type markupPatterns struct{ inline, aside, code, label, tagLine, numbering, sentenceEnd, comment, script *regexp.Regexp }
 
 var markup = once.Value[markupPatterns]{Make: func() markupPatterns {
 	return markupPatterns{
@@ -24,6 +24,7 @@ var markup = once.Value[markupPatterns]{Make: func() markupPatterns {
 		tagLine:     regexp.MustCompile(`(?m)^</?[\w-]+>$`),
 		numbering:   regexp.MustCompile(`(?i)^(?:(?:step|adr)[ -]?\d+[\d.]*\s*[:.–—-]?|\d+[.):]|\d+(?:\.\d+)+\.?)\s+`),
 		sentenceEnd: regexp.MustCompile(`[\pL\pN)` + "`" + `]{2}[.!?] +[\p{Lu}` + "`" + `]|。.`),
+		script:      regexp.MustCompile("`(?:npm|pnpm|yarn|bun) (?:run )?([\\w:-]+)(?: -- [^`]*)?`"),
 		comment:     regexp.MustCompile(`(?:^|\s+)#+\s+`),
 	}
 }}

@@ -126,6 +126,10 @@ type linter struct {
 
 func (l *linter) run(given []string) error {
 	l.discover(given)
+	return l.check()
+}
+
+func (l *linter) check() error {
 	if len(l.documents) == 0 {
 		return l.now.err
 	}
