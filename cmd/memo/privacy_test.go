@@ -130,6 +130,7 @@ func workingDay(t *testing.T, address, invite string) {
 	repo.Write(".serena/memories/overheard.md", "`tax` in `src/tax.ts` has an overheard rate.\n")
 	ann.run("adopt")
 	repo.Write("memory-bank/tax.md", "`tax` in `src/tax.ts` takes and gives whole cents.\n")
+	repo.Git("commit", "-qm", "Another overheard message", "memory-bank")
 	ann.run("adopt")
 
 	personal := gittest.New(t)
