@@ -68,11 +68,10 @@ func (c *Captures) Delete(ctx context.Context, id string) error {
 		SELECT c.id FROM doomed, captures c JOIN items i ON i.id = c.id, json_each(CAST(i.body AS TEXT), '$.edges') edge
 		WHERE c.type = ?2 AND edge.value ->> 'kind' = ?3 AND edge.value ->> 'to' = doomed.id) SELECT json_group_array(id) FROM doomed`
 	// An adopted note's words, if edited since, must not come back under another id.
-	err := c.write(ctx, false, func(tx *sqlite.Prepared) error {
-		_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO captures (id, gateway, workspace, repo)
+	err := c.write(ctx, false, func(tx *sqlite.Prepared) {
+		tx.Run(`INSERT OR IGNORE INTO captures (id, gateway, workspace, repo)
 			SELECT CAST(body AS TEXT) ->> '$.source.point' AS point, gateway, workspace, repo
 			FROM items JOIN captures USING (id) WHERE id = ? AND point IS NOT NULL`, id)
-		return err
 	})
 	if err != nil {
 		return err
