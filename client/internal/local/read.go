@@ -3,11 +3,11 @@ package local
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync/atomic"
 
+	"github.com/go-json-experiment/json" // encoding/json/v2, which reads a footprint in a third of the time
 	"golang.org/x/sync/errgroup"
 
 	"github.com/memo/memo/codegraph"
