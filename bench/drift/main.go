@@ -45,15 +45,8 @@ type repo struct {
 
 func main() { setup.Main(run) }
 
-func folder(given, name string) string {
-	if given == "" {
-		return filepath.Join(setup.Cache, name)
-	}
-	return must.Get(filepath.Abs(given))
-}
-
 func run() {
-	dir := folder(*driftDir, "drift")
+	dir := setup.Folder(*driftDir, "drift")
 	files, _ := filepath.Glob(filepath.Join(dir, "*.json"))
 	must.Hold(len(files) > 0, "%s has no *.json; docs/benchmarks.md says what to put there", dir)
 	setup.Ready()
@@ -72,7 +65,7 @@ func run() {
 func (r *repo) checkOut() *sandbox.Box {
 	box := sandbox.New("")
 	must.Do(os.RemoveAll(filepath.Join(box.Repo, ".git")))
-	box.Git("clone", "-q", "--shared", "--no-checkout", filepath.Join(folder(*clonesDir, "clones"), path.Base(r.Repo)), ".")
+	box.Git("clone", "-q", "--shared", "--no-checkout", filepath.Join(setup.Folder(*clonesDir, "clones"), path.Base(r.Repo)), ".")
 	box.CheckOut(r.Commit)
 	return box
 }

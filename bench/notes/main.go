@@ -58,15 +58,8 @@ type result struct {
 
 func main() { setup.Main(run) }
 
-func folder(given, name string) string {
-	if given == "" {
-		return filepath.Join(setup.Cache, name)
-	}
-	return must.Get(filepath.Abs(given))
-}
-
 func run() {
-	dir := folder(*notesDir, "notes")
+	dir := setup.Folder(*notesDir, "notes")
 	files, _ := filepath.Glob(filepath.Join(dir, "*.jsonl"))
 	must.Hold(len(files) > 0, "%s has no *.jsonl; docs/benchmarks.md says what to put there", dir)
 	before := setup.Before()
@@ -89,7 +82,7 @@ func (r *result) measure(notes []note, before string) {
 	defer box.Remove()
 	// Borrowing the objects spares copying years of history, and works if old large files are missing.
 	must.Do(os.RemoveAll(filepath.Join(box.Repo, ".git")))
-	box.Git("clone", "-q", "--shared", "--no-checkout", filepath.Join(folder(*clonesDir, "clones"), path.Base(repo)), ".")
+	box.Git("clone", "-q", "--shared", "--no-checkout", filepath.Join(setup.Folder(*clonesDir, "clones"), path.Base(repo)), ".")
 	written := write(box, notes)
 	if 2*len(only(written, refused)) > len(notes) { // memo does not read its language
 		r.leftOut = append(r.leftOut, repo)

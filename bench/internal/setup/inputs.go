@@ -89,3 +89,11 @@ func NodeModules() string {
 	}
 	return dir
 }
+
+// Folder returns the one that a flag gives, or else the cache's of that name.
+func Folder(given, name string) string {
+	if given == "" {
+		return filepath.Join(Cache, name)
+	}
+	return must.Get(filepath.Abs(given))
+}
