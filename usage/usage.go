@@ -28,6 +28,8 @@ const (
 	// How long a hook, and a report, wait for another process's update.
 	recordWait  = 200 * time.Millisecond
 	catchUpWait = 2 * time.Second
+	// modelWait is many times the pause between a harness's writes to its transcript.
+	modelWait = 2 * time.Second
 )
 
 // A Session is what a harness says of itself. Only ID is required; a field left
@@ -77,6 +79,15 @@ func (ls Ledgers) Model(session string) string {
 		return ""
 	}
 	return cmp.Or((&history{ledger: l, entries: l.Recent}).modelAt(time.Now()), l.mainCursor().Model)
+}
+
+// AwaitModel waits a moment for a recorded session's model to be known. A headless
+// harness may name it only in a transcript that it writes after it has begun to call tools.
+func (ls Ledgers) AwaitModel(session string) {
+	deadline := time.Now().Add(modelWait)
+	for ls.file(session).exists() && ls.Model(session) == "" && time.Now().Before(deadline) {
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // CatchUp records the sessions that were found on disk, unless they were pruned, and

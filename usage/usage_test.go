@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -64,6 +66,23 @@ func TestRecordedSessionIsCaughtUpAndOutlivesItsTranscript(t *testing.T) {
 	m.must(os.Remove(s.Transcript))
 	m.must(m.CatchUp())
 	m.wantOutput(output{"opus": 5})
+}
+
+func TestTheModelIsAwaitedWhileTheTranscriptIsLate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m, start := newMachine(t), time.Now()
+		m.AwaitModel("unrecorded")
+		m.equal(time.Duration(0), time.Since(start))
+
+		m.must(m.Record(m.session("late")))
+		time.AfterFunc(510*time.Millisecond, func() { m.write(m.session("late").Transcript, opus("m1", 5)) })
+		m.AwaitModel("late")
+		m.equal("opus", m.Model("late"))
+
+		m.must(m.Record(m.session("never")))
+		m.AwaitModel("never")
+		m.equal("", m.Model("never"))
+	})
 }
 
 func TestNothingLinkedCanReachTheNetwork(t *testing.T) {

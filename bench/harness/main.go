@@ -19,7 +19,7 @@ import (
 
 const isolatedVar = "MEMO_BENCH_ISOLATED"
 
-const claudeVersion, codexVersion = "2.1.328", "0.169.0"
+const claudeVersion, codexVersion = "2.1.358", "0.177.3"
 
 func claudeProgram() string {
 	return setup.Program("@anthropic-ai/claude-code", claudeVersion, "@anthropic-ai/claude-code-linux-*/claude")

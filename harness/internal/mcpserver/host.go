@@ -20,6 +20,7 @@ type host struct {
 	session string // for a harness that names none
 	started time.Time
 	counted sync.Once // the tools' definitions, as injected
+	awaited sync.Once // the session's model, since some sessions never write a transcript
 
 	background context.Context
 	stop       context.CancelFunc

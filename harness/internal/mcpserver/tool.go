@@ -104,6 +104,7 @@ func (h *host) agent(ctx context.Context, call mcp.CallToolRequest, clone *clien
 		agent.Session = journal.Current(clone.StateDir, agent.Session, h.started)
 	}
 	if dir, err := home.Dir(h.options.Client.Getenv); err == nil && agent.Model == "" {
+		h.awaited.Do(func() { meter.Ledgers(dir).AwaitModel(agent.Session) })
 		agent.Model = meter.Ledgers(dir).Model(agent.Session)
 	}
 	return agent
