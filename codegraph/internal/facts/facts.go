@@ -13,6 +13,13 @@ const TypeScript Family = "typescript"
 // beside its symbols. A Decl without a SymbolID stands for the one of its Name.
 const TypeScriptParts = "parts"
 
+// TypeScriptTags is the setting of a Vue file that names the components which its
+// template uses without an import, in lower case and without dashes.
+const TypeScriptTags = "tags"
+
+// Template is the Global that stands for whatever a component's markup may call.
+const Template = "<template>"
+
 // File is everything known about one file. It depends on the file's bytes and
 // language alone, never on its path.
 type File struct {

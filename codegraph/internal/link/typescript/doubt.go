@@ -13,7 +13,7 @@ import (
 // MayImport doubts a computed import, a specifier that another build resolves
 // to the file, and one that could name it by rules that memo does not know.
 func (l *linker) MayImport(from, to string) bool {
-	return slices.ContainsFunc(l.builds(from, to), func(build *linker) bool {
+	return l.mayRender(from, to) || slices.ContainsFunc(l.builds(from, to), func(build *linker) bool {
 		m := build.module(from)
 		for i, specifier := range m.Imports {
 			if file := build.imported(m, uint32(i)); specifier == "" || file == to || build.couldName(from, specifier, file, to) {
@@ -22,6 +22,14 @@ func (l *linker) MayImport(from, to string) bool {
 		}
 		return false
 	})
+}
+
+// mayRender reports whether a template has a tag for which a bundler could import the
+// file. Nuxt starts such a tag with the names of the file's folders.
+func (l *linker) mayRender(from, to string) bool {
+	name, _, _ := strings.Cut(path.Base(strings.TrimSuffix(to, "/index.vue")), ".")
+	name = strings.ToLower(strings.ReplaceAll(name, "-", ""))
+	return isComponent(to) && slices.ContainsFunc(l.module(from).Values(facts.TypeScriptTags), func(tag string) bool { return strings.HasSuffix(tag, name) })
 }
 
 // couldName reports whether a specifier that leads to the file resolved, or to
@@ -67,7 +75,7 @@ func (l *linker) MayCall(from string, calls []facts.Call, to link.Target) bool {
 
 func (l *linker) mayCall(from string, calls []facts.Call, to link.Target) bool {
 	m := l.module(from)
-	d := doubter{l.newEvaluator(), to, l.targetNames(to)}
+	d := doubter{l.newEvaluator(), to, l.targetNames(to), l.objectsAround(to)}
 	for _, c := range calls {
 		d.refuel()
 		if d.could(term{m, c.Callee, nil}, c.Form == facts.Indirect) || d.steps > maxSteps {
@@ -84,17 +92,28 @@ func (l *linker) targetNames(to link.Target) map[string]bool {
 	if file := l.project.Facts(to.Path); file != nil {
 		for _, s := range file.Symbols {
 			if name := s.Name[strings.LastIndexByte(s.Name, '.')+1:]; to.Name == "" || s.Name == to.Name {
-				names[name] = names[name] || s.Kind == "method"
+				names[name] = names[name] || name != s.Name
 			}
 		}
 	}
 	return names
 }
 
+// objectsAround returns the names of the object literals that hold a target.
+func (l *linker) objectsAround(to link.Target) []string {
+	m := l.module(to.Path)
+	if m == nil || m.objects()[to.Name] == "" {
+		return nil
+	}
+	names := strings.Split(to.Name, ".")
+	return append(names[:len(names)-1], facts.WholeExport)
+}
+
 type doubter struct {
 	*evaluator
-	to    link.Target
-	names map[string]bool
+	to      link.Target
+	names   map[string]bool
+	objects []string
 }
 
 func (d doubter) could(t term, handedOn bool) bool {
@@ -103,6 +122,9 @@ func (d doubter) could(t term, handedOn bool) bool {
 	}
 	defer d.leave()
 	n := t.node()
+	if n.Op == facts.Global && t.name() == facts.Template {
+		return true
+	}
 	if n.Op == facts.Element { // x[key]()
 		return d.holds(d.eval(t.at(n.A)))
 	}
@@ -111,7 +133,7 @@ func (d doubter) could(t term, handedOn bool) bool {
 	}
 	declarations := d.declarations(t)
 	for _, decl := range declarations {
-		if d.isTarget(decl) || d.mayStandIn(decl) || d.isAnotherName(decl) || handedOn && d.exports(d.eval(decl)) {
+		if d.isTarget(decl) || d.mayStandIn(decl) || d.isAnotherName(decl) || handedOn && (d.isAround(decl) || d.exports(d.eval(decl))) {
 			return true
 		}
 	}
@@ -123,6 +145,14 @@ func isReflective(name string) bool { return name == "call" || name == "apply" |
 func (d doubter) isTarget(decl term) bool {
 	target, ok := decl.symbol()
 	return ok && (target == d.to || d.to.Name == "" && target.Path == d.to.Path)
+}
+
+// isAround reports whether decl is an object that holds the target, or another name for one.
+func (d doubter) isAround(decl term) bool {
+	if d.objects == nil || decl.node().Op != facts.Decl {
+		return false
+	}
+	return decl.module.path == d.to.Path && slices.Contains(d.objects, decl.name()) || d.could(decl.at(decl.node().A), true)
 }
 
 // mayStandIn reports whether the target is decl's namesake, in a file that a

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/memo/memo/codegraph/internal/facts"
@@ -15,6 +16,7 @@ type module struct {
 	shapes  memo[facts.ID, map[string][]facts.ID]
 	own     func() map[string]facts.ID // exports, without those of `export *`
 	parts   func() map[string]bool
+	objects func() map[string]string // by symbol: the top-level object literal that holds it
 }
 
 func newModule(path string, file *facts.File) *module {
@@ -38,7 +40,22 @@ func newModule(path string, file *facts.File) *module {
 		}
 		return parts
 	})
+	m.objects = sync.OnceValue(m.findObjects)
 	return m
+}
+
+func (m *module) findObjects() map[string]string {
+	objects, tops := map[string]string{}, map[string]facts.Symbol{}
+	for _, s := range m.Symbols {
+		name, _, isMember := strings.Cut(s.Name, ".")
+		switch top, declared := tops[name]; {
+		case !isMember:
+			tops[name] = s
+		case top.Kind == "variable" && s.Line <= top.EndLine, !declared && name == "default":
+			objects[s.Name] = name
+		}
+	}
+	return objects
 }
 
 // candidates returns the members of a Shape that could have a name: all those

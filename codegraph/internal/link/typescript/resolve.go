@@ -23,6 +23,9 @@ func (l *linker) resolve(from, specifier string) string {
 			return file
 		}
 	}
+	if file := l.frameworkAlias(dir, specifier); file != "" {
+		return file
+	}
 	find := l.packageImport
 	if specifier[0] == '#' {
 		find = l.privateImport
@@ -32,6 +35,29 @@ func (l *linker) resolve(from, specifier string) string {
 		return l.guess(dir, specifier)
 	}
 	return file
+}
+
+// frameworkAlias knows the aliases of SvelteKit and Nuxt, which are in a generated
+// config that git ignores.
+func (l *linker) frameworkAlias(dir, specifier string) string {
+	var config string
+	var folders []string
+	alias, rest, _ := strings.Cut(specifier, "/")
+	switch alias {
+	case "$lib":
+		config, folders = l.nearest(dir, "svelte.config.js", "svelte.config.ts"), []string{"src/lib"}
+	case "~", "@":
+		config, folders = l.nearest(dir, "nuxt.config.ts", "nuxt.config.js"), []string{"app", "."}
+	}
+	if config == "" {
+		return ""
+	}
+	for _, folder := range folders {
+		if file := l.fileOrFolder(path.Join(path.Dir(config), folder, rest)); file != "" {
+			return file
+		}
+	}
+	return ""
 }
 
 // couldBeAlias reports whether a specifier that led nowhere could still name a
@@ -47,7 +73,7 @@ func (l *linker) guess(dir, specifier string) (best string) {
 	_, rest, _ := strings.Cut(whole, "/")
 	for _, tail := range [...]string{whole, rest} {
 		for _, file := range l.project.Paths() {
-			fits := tail != "" && isScript(file) && strings.HasSuffix("/"+strings.TrimSuffix(withoutExtension(file), "/index"), "/"+tail)
+			fits := tail != "" && (isScript(file) || isComponent(file)) && strings.HasSuffix("/"+strings.TrimSuffix(withoutExtension(file), "/index"), "/"+tail)
 			if fits && (best == "" || sharedFolders(dir, file) > sharedFolders(dir, best)) {
 				best = file
 			}
@@ -84,7 +110,16 @@ func (l *linker) fileOrFolder(target string) string {
 	if file := l.file(target); file != "" {
 		return file
 	}
-	return l.folder(target)
+	if file := l.folder(target); file != "" {
+		return file
+	}
+	// Vue's bundlers let an import leave the extension out.
+	for _, file := range [...]string{target + ".vue", path.Join(target, "index.vue")} {
+		if l.project.Has(file) {
+			return file
+		}
+	}
+	return ""
 }
 
 // file finds the source of a path, which may lack its extension or have that of
@@ -100,6 +135,8 @@ func (l *linker) file(target string) string {
 	case ".cjs":
 		candidates = []string{".cts", ext, ".d.cts"}
 	case ".ts", ".tsx", ".mts", ".cts", ".json":
+	case ".vue", ".svelte", ".astro": // "./cart.svelte" may also be cart.svelte.ts
+		stem, candidates = target, []string{"", ".ts", ".tsx", ".js", ".jsx", ".d.ts"}
 	default:
 		// A declaration file comes last: calls should lead to code.
 		stem, candidates = target, []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".mjs", ".cts", ".cjs"}

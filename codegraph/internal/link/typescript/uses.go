@@ -64,6 +64,7 @@ func (r *useResolver) resolve(last term, u facts.Use) {
 	}
 	name, named := u.Name, strings.Count(u.Name, ".")
 	var targets []link.Target
+	first := len(r.found)
 	for i, t := range chain {
 		if i > named && name != "" {
 			name += "." + t.name()
@@ -72,6 +73,7 @@ func (r *useResolver) resolve(last term, u facts.Use) {
 		declarations := r.declarations(t)
 		targets = r.targets(declarations, owners, t)
 		for _, to := range targets {
+			r.narrowTo(to, r.found[first:])
 			r.found = append(r.found, link.Use{Name: name, To: to, Called: isLast && u.Called})
 		}
 		for _, decl := range declarations {
@@ -82,6 +84,16 @@ func (r *useResolver) resolve(last term, u facts.Use) {
 		if i == named && targets == nil && chain[0].node().Op == facts.Alias && r.file(t) == nil {
 			source := r.source(name, t)
 			r.found = append(r.found, link.Use{Name: name, Outside: source})
+		}
+	}
+}
+
+// narrowTo makes code that reaches a function through its object rest on that function,
+// and not on all of the object.
+func (r *useResolver) narrowTo(member link.Target, earlier []link.Use) {
+	for i, u := range earlier {
+		if u.To.Path == member.Path && strings.HasPrefix(member.Name, u.To.Name+".") && r.module(member.Path).objects()[member.Name] != "" {
+			earlier[i].To = member
 		}
 	}
 }

@@ -143,6 +143,11 @@ func isScript(file string) bool {
 	return false
 }
 
+func isComponent(file string) bool {
+	ext := path.Ext(file)
+	return ext == ".vue" || ext == ".svelte" || ext == ".astro"
+}
+
 func withoutExtension(file string) string {
 	if name := withoutDeclarationSuffix(file); name != file || !isScript(file) {
 		return name

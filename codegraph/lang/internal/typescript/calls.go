@@ -54,7 +54,7 @@ func (x *extractor) visit(n node, from facts.SymbolID) {
 
 // importsByPattern knows the ways in which bundlers import whole folders.
 func importsByPattern(callee node) bool {
-	return callee.Text() == "require.context" || strings.HasPrefix(callee.Text(), "import.meta.glob")
+	return callee.Text() == "require.context" || callee.Text() == "Astro.glob" || strings.HasPrefix(callee.Text(), "import.meta.glob")
 }
 
 func isIntrinsic(tag node) bool {

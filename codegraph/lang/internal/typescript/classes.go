@@ -145,6 +145,7 @@ func (x *extractor) this(n node) facts.ID {
 		if holder.Parent().Kind() == "variable_declarator" {
 			return x.value(holder.Parent().Field("name"))
 		}
+		return x.value(x.thisObject(n))
 	case "assignment_expression":
 		if x.dialect != javaScript {
 			return 0

@@ -1,6 +1,10 @@
 package typescript
 
-import "github.com/memo/memo/codegraph/internal/facts"
+import (
+	"cmp"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
 
 // extractor describes a file's callees, uses and exports as nodes. It works on
 // demand, so code that none of them depends on costs no space.
@@ -21,10 +25,14 @@ type extractor struct {
 const maxDepth = 300
 
 func (d dialect) extract(text string) (*facts.File, error) {
-	o, err := d.outline(text)
+	o, err := d.outlineIn("", text)
 	if err != nil {
 		return nil, err
 	}
+	return o.extract().File, nil
+}
+
+func (o *outline) extract() *extractor {
 	x := &extractor{
 		scopes: newScopes(o), Builder: facts.NewBuilder(facts.TypeScript),
 		symbolAt: make([]facts.SymbolID, o.tree.Len()),
@@ -40,7 +48,7 @@ func (d dialect) extract(text string) (*facts.File, error) {
 	x.findUses()
 	x.describePending()
 	x.listSymbols()
-	return x.File, nil
+	return x
 }
 
 func (x *extractor) describePending() {
@@ -83,8 +91,10 @@ func (x *extractor) markExported(id facts.SymbolID) {
 func (x *extractor) listSymbols() {
 	for i := range x.symbols {
 		s := &x.symbols[i]
-		if owner := x.byName[s.owner]; owner != 0 {
+		if owner := x.byName[cmp.Or(s.root, s.owner)]; owner != 0 {
 			s.Exported = x.symbols[owner-1].Exported && !isPrivate(s.parts[0].decl)
+		} else if s.root != "" {
+			s.Exported = true // with the default export
 		}
 		s.Signature, s.Doc = s.signature(), s.doc()
 		x.Symbols = append(x.Symbols, s.Symbol)

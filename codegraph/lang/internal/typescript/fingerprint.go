@@ -11,13 +11,17 @@ import (
 )
 
 func (d dialect) declarations(text string) ([]codegraph.Declaration, error) {
-	o, err := d.outline(text)
+	o, err := d.outlineIn("", text)
 	if err != nil {
 		return nil, err
 	}
+	return o.declarations(), nil
+}
+
+func (o *outline) declarations() []codegraph.Declaration {
 	f := &fingerprinter{scopes: newScopes(o), wholeFile: sync.OnceValue(func() string {
 		var h extract.Hasher
-		h.Add(extract.Text, text)
+		h.Add(extract.Text, o.tree.Source)
 		return h.Sum()
 	})}
 	f.pragmas = jsxPragmas(o.tree)
@@ -28,7 +32,7 @@ func (d dialect) declarations(text string) ([]codegraph.Declaration, error) {
 	for _, s := range o.minor {
 		declarations = append(declarations, f.declare(s, s.Name))
 	}
-	return declarations, nil
+	return declarations
 }
 
 // fingerprinter hashes a symbol's tokens, not its tree: the grammar groups some

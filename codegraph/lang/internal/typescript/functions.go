@@ -81,10 +81,14 @@ func (x *extractor) methodValue(method node) facts.ID {
 func (x *extractor) patternValue(n node) facts.ID {
 	switch parent := n.Parent(); parent.Kind() {
 	case "variable_declarator", "public_field_definition":
-		if annotation := parent.Field("type"); annotation.Exists() {
-			return x.typeOf(annotation)
+		annotation, value := parent.Field("type"), parent.Field("value")
+		switch {
+		case !annotation.Exists():
+			return x.value(value)
+		case parent.Parent().HasToken("const"):
+			return x.combine(facts.Intersection, x.typeOf(annotation), x.outlined(value))
 		}
-		return x.value(parent.Field("value"))
+		return x.typeOf(annotation)
 	case "required_parameter", "optional_parameter":
 		return x.parameterValue(parent)
 	case "arrow_function":

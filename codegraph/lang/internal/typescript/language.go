@@ -3,7 +3,8 @@
 //
 // A file is masked (mask.go), parsed (parse.go) and outlined (outline.go).
 // From there, fingerprint.go hashes its symbols, and extractor.go describes its
-// calls and exports for the linker.
+// calls and exports for the linker. Of a Vue, Svelte or Astro file, all but the
+// scripts is blanked first (markup.go), so that lines and offsets stay as they are.
 package typescript
 
 import (
@@ -19,7 +20,7 @@ import (
 )
 
 const (
-	version            = 5
+	version            = 6
 	fingerprintVersion = 1
 )
 
@@ -48,6 +49,8 @@ func For(file string) (extract.Language, bool) {
 		return withJSX.language(), true
 	case ".js", ".jsx", ".mjs", ".cjs":
 		return javaScript.language(), true
+	case ".vue", ".svelte", ".astro":
+		return format(path.Ext(name)[1:]).language(), true
 	case ".json":
 		if name == "package.json" {
 			return extract.Language{Name: "package.json", Version: version, Extract: extractPackage}, true

@@ -140,9 +140,10 @@ func qualified(owner, own string) string {
 	return owner + "." + own
 }
 
-// find returns the symbol or minor declaration of this name, or nil.
+// find returns the symbol or minor declaration of this name, or nil. It passes over
+// the members of object literals, so that a shape is the same wherever the object is declared.
 func (o *outline) find(name string) *symbol {
-	if id := o.byName[name]; id != 0 {
+	if id := o.byName[name]; id != 0 && o.symbols[id-1].root == "" {
 		return &o.symbols[id-1]
 	}
 	return o.minorByName[name]

@@ -10,6 +10,7 @@ import (
 // outline is a parsed file and its symbols.
 type outline struct {
 	dialect dialect
+	format  format // "" for a file that is all code
 	tree    *syntax.Tree
 	symbols []symbol
 	byName  map[string]facts.SymbolID
@@ -18,11 +19,15 @@ type outline struct {
 
 	minor       []*symbol // what other code can read, though it is no symbol; see minor.go
 	minorByName map[string]*symbol
+
+	objects    map[int]string     // by index: the name of an object literal that has symbols; see objects.go
+	properties map[string]*symbol // the data in those objects
 }
 
 type symbol struct {
 	facts.Symbol
 	own, owner string // the two halves of a method's name; else owner is ""
+	root       string // for a member of an object literal, the top-level name that holds it
 	parts      []part
 	later      []node // the statements that change its value
 	constant   bool
@@ -41,15 +46,19 @@ type part struct {
 }
 
 func newOutline(d dialect, tree *syntax.Tree) *outline {
-	return &outline{dialect: d, tree: tree, byName: map[string]facts.SymbolID{}, owners: map[int]string{}, classOf: map[int]string{}, minorByName: map[string]*symbol{}}
+	return &outline{
+		dialect: d, tree: tree, byName: map[string]facts.SymbolID{}, owners: map[int]string{}, classOf: map[int]string{},
+		minorByName: map[string]*symbol{}, objects: map[int]string{}, properties: map[string]*symbol{},
+	}
 }
 
-func (d dialect) outline(text string) (*outline, error) {
+func (d dialect) outlineIn(f format, text string) (*outline, error) {
 	tree, err := d.parse(text)
 	if err != nil {
 		return nil, err
 	}
 	o := newOutline(d, tree)
+	o.format = f
 	for root := range tree.Roots() {
 		if root.HasError() {
 			o.addDamaged(root)
@@ -59,6 +68,7 @@ func (d dialect) outline(text string) (*outline, error) {
 			o.addStatement(statement, statement)
 		}
 	}
+	o.addObjects()
 	return o, nil
 }
 
@@ -85,6 +95,10 @@ func (o *outline) addStatement(whole, n node) {
 	case "lexical_declaration", "variable_declaration":
 		for declarator := range n.Children() {
 			o.addVariables(whole, declarator)
+		}
+	case "labeled_statement":
+		if name := o.reactiveName(n); name.Exists() {
+			o.add("", name.Text(), "variable", part{whole, name.Parent(), name})
 		}
 	case "expression_statement":
 		if o.dialect == javaScript {

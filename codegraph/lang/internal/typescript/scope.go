@@ -52,6 +52,7 @@ func newScopes(o *outline) *scopes {
 	}
 	s.findMinor()
 	s.findLater()
+	s.shareLater()
 	return s
 }
 
@@ -89,6 +90,8 @@ func (s *scopes) declareIn(n node) {
 		s.declare(n, n.Field("name"), asValue)
 	case "class":
 		s.declare(n, n.Field("name"), asEither)
+	case "labeled_statement":
+		s.declare(n.None(), s.reactiveName(n), asValue)
 	case "type_parameter":
 		s.declare(n.Parent().Parent(), n.Field("name"), asType)
 	case "import_clause", "namespace_import", "import_require_clause", "import_alias":
@@ -111,6 +114,8 @@ func (s *scopes) declare(scope, name node, m meaning) {
 	if b == nil {
 		b = &binding{scope: scope}
 		s.bindings[key], s.isScope[key.scope] = b, true
+	} else if s.format != "" && isSameImport(b.names[0], name) {
+		return
 	}
 	b.names, b.meaning = append(b.names, name), b.meaning|m
 }
@@ -149,7 +154,7 @@ func (s *scopes) lookup(name node, m meaning) *binding {
 			}
 		}
 		if !scope.Exists() {
-			return nil
+			return s.storeOf(text)
 		}
 	}
 }

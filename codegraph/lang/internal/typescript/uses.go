@@ -60,6 +60,8 @@ func (u *useFinder) searchNodes(first, after int) {
 		n := u.tree.At(i)
 		if id := u.symbolAt[i]; id != 0 && u.from.From != 0 && u.symbols[id-1].owner == u.symbol.Name {
 			i = n.After() - 1 // a method has uses of its own
+		} else if u.useSibling(n) {
+			i = n.After() - 1
 		} else if name, known := u.nameWithMember(n); name.text != "" {
 			u.useName(name, known)
 			i = n.After() - 1
@@ -79,7 +81,6 @@ func (u *useFinder) useName(name name, n node) {
 	case own.Kind == "class" && n.Kind() == "identifier" && (n.Role() == "object" || n.Role() == "value"):
 		u.useMembers(name.text, u.reference(n, asValue), n) // the member may be inherited
 	case own.constant && own.Kind == "variable" && n.Kind() == "identifier" && n.Role() == "object":
-		u.add(name.text, u.declaration(own), false)
 		u.useMembers(name.text, u.reference(n, asValue), n) // the member may be a method
 	default:
 		u.add(name.text, u.declaration(own), isCallee(n) || own.Kind == "variable" && !own.constant)

@@ -54,7 +54,7 @@ func (x *extractor) compoundValue(n node) facts.ID {
 		if n.HasToken("const") {
 			return x.value(n.First())
 		}
-		return x.typeOf(n.Last())
+		return x.combine(facts.Intersection, x.typeOf(n.Last()), x.outlined(n))
 	case "type_assertion":
 		return x.typeOf(n.First().First())
 	case "await_expression":
@@ -129,19 +129,20 @@ func (x *extractor) array(n node) facts.ID {
 // object leaves out plain data, whose keys say nothing of calls.
 func (x *extractor) object(n node) facts.ID {
 	var members, spreads []facts.ID
-	add := func(name string, value facts.ID) {
-		if name != "" && (spreads != nil || value != 0 && x.Node(value).Op != facts.Primitive) {
-			members = append(members, x.member(name, value))
+	add := func(member node, name string, value facts.ID) {
+		symbol := x.symbolAt[member.Index()]
+		if name != "" && (symbol != 0 || spreads != nil || value != 0 && x.Node(value).Op != facts.Primitive) {
+			members = append(members, x.Add(facts.Spec{Op: facts.Decl, Name: name, A: value, N: uint32(symbol)}))
 		}
 	}
 	for member := range n.Children() {
 		switch member.Kind() {
 		case "pair":
-			add(keyName(member.Field("key")), x.value(member.Field("value")))
+			add(member, keyName(member.Field("key")), x.value(member.Field("value")))
 		case "shorthand_property_identifier":
-			add(member.Text(), x.value(member))
+			add(member, member.Text(), x.value(member))
 		case "method_definition":
-			add(keyName(member.Field("name")), x.methodValue(member))
+			add(member, keyName(member.Field("name")), x.methodValue(member))
 		case "spread_element":
 			spreads = append(spreads, x.value(member.First()))
 		}
@@ -154,6 +155,8 @@ func (x *extractor) result(call node) facts.ID {
 	switch callee := call.Field("function"); {
 	case callee.Kind() == "import":
 		return x.unary(facts.Promise, x.loaded(call))
+	case isFreeze(call):
+		return x.value(call.Field("arguments").First())
 	case x.isRequire(callee):
 		return x.whole(x.loaded(call))
 	case callee.Kind() == "await_expression": // see calleeOf
