@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/codegraph/internal/link"
 	"github.com/memo/memo/codegraph/internal/link/golang"
 	"github.com/memo/memo/codegraph/internal/link/python"
+	"github.com/memo/memo/codegraph/internal/link/scoped"
 	"github.com/memo/memo/codegraph/internal/link/typescript"
 	"github.com/memo/memo/internal/once"
 )
@@ -16,12 +17,19 @@ import (
 // newLinkers is the one place that knows every family of languages.
 // Constructors do no work: a project rarely uses them all.
 func newLinkers(p link.Project) map[facts.Family]link.Linker {
-	return map[facts.Family]link.Linker{
+	linkers := map[facts.Family]link.Linker{
 		facts.TypeScript: typescript.New(p),
 		facts.Go:         golang.New(p),
 		facts.Python:     python.New(p),
 	}
+	scoped.AddLinkers(linkers, p)
+	return linkers
 }
+
+// ScopedFamily names the languages of a file whose code can use other files of
+// those languages without importing them, as Java can. It is "" for TypeScript, Go
+// and Python.
+func ScopedFamily(path string) string { return string(scoped.FamilyOf(path)) }
 
 // project loads and links files on demand, each once.
 type project struct {
@@ -30,6 +38,7 @@ type project struct {
 	load    func(path string) *Facts
 	linkers map[facts.Family]link.Linker
 	used    once.Map[Ref, []Use] // the footprints of many notes share callees
+	shared once.Map[facts.Family, any]
 }
 
 type file struct {
@@ -67,6 +76,10 @@ func newProject(paths []string, load func(string) *Facts) *project {
 func (p *project) Paths() []string      { return p.paths }
 func (p *project) Has(path string) bool { return p.files[path] != nil }
 func (p *project) Searched(string)      {}
+
+func (p *project) Shared(family facts.Family, build func(link.Project) any) any {
+	return p.shared.Get(family, func(facts.Family) any { return build(p) })
+}
 
 func (p *project) Facts(path string) *facts.File {
 	f := p.files[path]

@@ -63,7 +63,7 @@ func (r *region) onTheWay(files []string) map[string]bool {
 		switch {
 		case strings.HasPrefix(path.Ext(file), ".py"):
 			kept[file] = isBare || has("import *") || has(names...)
-		case goPackage(file) != "" || has("export * as", "require(") || has(classes...),
+		case goPackage(file) != "" || codegraph.ScopedFamily(file) != "" || has("export * as", "require(") || has(classes...),
 			stars > count(`* from '.`)+count(`* from ".`), // a star from a package
 			(exportsNames || has("export default", "export =", "export import", "exports")) && has(names...):
 			kept[file] = true

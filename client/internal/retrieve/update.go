@@ -109,7 +109,7 @@ func (c *catalog) dependents(seeds, paths []string) []string {
 }
 
 // groupOf names the files that can reach p without importing it: those of its Go
-// package, or any Python file, as an attribute of a package.
+// package, or any Python file, as an attribute of a package, or any of its family.
 func groupOf(p string) string {
 	switch path.Ext(p) {
 	case ".go":
@@ -117,7 +117,7 @@ func groupOf(p string) string {
 	case ".py", ".pyi":
 		return "*.py"
 	}
-	return ""
+	return codegraph.ScopedFamily(p)
 }
 
 // unlink removes the edges out of some files, and returns what they led to.

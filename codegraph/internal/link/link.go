@@ -18,6 +18,9 @@ type Project interface {
 	Facts(path string) *facts.File
 	// Searched says that an answer depends on every Go file in a folder, even one yet to come.
 	Searched(folder string)
+	// Shared returns what build made for a family, once, from the whole project. What
+	// it reads is not among the files that an answer depends on.
+	Shared(family facts.Family, build func(Project) any) any
 }
 
 // Linker links the files of one facts.Family, each on request and loading no

@@ -1,0 +1,234 @@
+package scoped
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+// lookup resolves a name from a scope outward, or with no scope from the root.
+func (e *evaluator) lookup(f *file, from *scope, name string, space facts.Space) value {
+	innermost := true
+	for s := from; s != nil; s = s.parent {
+		var v value
+		switch {
+		case !s.isType():
+			v = e.inScope(f, s, name, space, innermost || e.outerNamespaces || s.parent == nil, map[*scope]bool{})
+		case e.implicitSelf:
+			self := e.self(s)
+			if v = e.member(f, self, name, space); v.decls == nil && !self.isNamespace() {
+				if space == facts.CallSpace && has(e.implicit, name) {
+					return value{} // every object has it
+				}
+				v = value{}
+			}
+		}
+		if v.decls != nil || v.exists() && !s.isType() {
+			return v
+		}
+		if s.kind == facts.NamespaceScope {
+			if innermost = false; e.closedModules {
+				break
+			}
+		}
+	}
+	if from == nil {
+		return e.member(f, value{form: named}, name, space)
+	}
+	if e.root != nil {
+		if s := e.root(e.linker, from, name); s != nil {
+			return value{form: declared, scope: s}
+		}
+	}
+	if m := e.libraryMethod("", name); m != nil && space == facts.CallSpace {
+		return value{form: function, name: name, method: m, receiver: &value{}}
+	}
+	return value{form: named, name: name}
+}
+
+func (v value) isNamespace() bool { return v.form == named && !v.instance }
+
+// inScope resolves a name among what a namespace or a block declares and imports.
+// With isOpen, other files add to the namespace.
+func (e *evaluator) inScope(f *file, s *scope, name string, space facts.Space, isOpen bool, seen map[*scope]bool) value {
+	if seen[s] || e.fuel < 0 {
+		return value{}
+	}
+	e.fuel--
+	isOpen = isOpen && s.kind == facts.NamespaceScope && !e.closedModules
+	own := choose(s.members[name], space)
+	if len(own) > 0 && (!isOpen || !isBodiless(own)) {
+		return e.valueOf(own, nil)
+	}
+	if inner := s.namespaces[name]; e.closedModules && len(inner) > 0 && space != facts.CallSpace {
+		return value{form: declared, scope: inner[0]}
+	}
+	if v := e.imported(s, name, space); v.exists() {
+		return v
+	}
+	if isOpen {
+		if v := e.inNamespace(f, s.full, name, space); v.exists() {
+			return v
+		}
+	}
+	if len(own) > 0 {
+		return e.valueOf(own, nil)
+	}
+	if len(s.imports[facts.Glob]) > 0 {
+		seen[s] = true
+	}
+	for _, id := range s.imports[facts.Glob] {
+		var v value
+		switch all := e.eval(s.file, id, nil); {
+		case all.form == declared && !all.scope.isType():
+			if v = e.inScope(f, all.scope, name, space, false, seen); v.exists() {
+				return v
+			}
+		case all.isNamespace():
+			v = e.inNamespace(f, all.name, name, space)
+		default:
+			v = e.member(f, all, name, space)
+		}
+		if v.decls != nil {
+			return v
+		}
+	}
+	return value{}
+}
+
+// imported resolves a name that a scope imports. The import does not say which of
+// the things so named is meant.
+func (e *evaluator) imported(s *scope, name string, space facts.Space) (outside value) {
+	for _, id := range s.imports[name] {
+		f := s.file
+		if e.open[place{f, id}] { // `use log::log` starts at another log
+			e.cuts++
+			continue
+		}
+		v := e.eval(f, id, nil)
+		if path := f.Node(f.Node(id).A); path.Op == facts.Member && space != facts.ValueSpace {
+			e.open[place{f, id}] = true
+			v = e.member(f, e.eval(f, path.A, nil), f.Name(path), space)
+			delete(e.open, place{f, id})
+		}
+		switch {
+		case v.decls != nil || v.form == declared:
+			return v
+		case v.exists():
+			outside = v
+		case !outside.exists() && space != facts.TypeSpace:
+			outside = value{decls: []*decl{}} // unknown, but it hides other things of its name
+		}
+	}
+	return outside
+}
+
+// inNamespace resolves a name among what all files put in an open namespace.
+func (e *evaluator) inNamespace(f *file, namespace, name string, space facts.Space) value {
+	decls := choose(e.declared(f, namespace, name), space)
+	if len(decls) > 0 && decls[0].isType() {
+		decls = nearest(f, withBodies(decls))
+		if !e.reopened && decls[0].in.file != decls[len(decls)-1].in.file {
+			return value{decls: decls} // it could be either
+		}
+	}
+	if len(decls) > 0 {
+		return e.valueOf(decls, nil)
+	}
+	if full := qualify(namespace, name); e.outerNamespaces && e.index().shard("").namespaces[full] {
+		return value{form: named, name: full}
+	}
+	return value{}
+}
+
+// choose picks, among the declarations of one name, those that a space prefers.
+func choose(decls []*decl, space facts.Space) []*decl {
+	rank := func(d *decl) int {
+		switch {
+		case d.Has(facts.Constructor) && d.name == d.in.name, space == facts.TypeSpace && !d.isType() && !d.Has(facts.Case):
+			return 0
+		case d.is(facts.Func) == (space == facts.CallSpace) && (!d.isType() || space == facts.TypeSpace):
+			return 3
+		case d.isType():
+			return 2
+		}
+		return 1
+	}
+	best := 1
+	for _, d := range decls {
+		best = max(best, rank(d))
+	}
+	if len(decls) == 1 && rank(decls[0]) == best {
+		return decls
+	}
+	return slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return rank(d) != best })
+}
+
+func isBodiless(decls []*decl) bool {
+	return !slices.ContainsFunc(decls, func(d *decl) bool { return !d.Has(facts.Bodiless) })
+}
+
+// withBodies drops prototypes, unless there is nothing else.
+func withBodies(decls []*decl) []*decl {
+	if isBodiless(decls) {
+		return decls
+	}
+	return slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return d.Has(facts.Bodiless) })
+}
+
+// member resolves a name on a namespace, a type or a value.
+func (e *evaluator) member(f *file, v value, name string, space facts.Space) value {
+	switch {
+	case v.form == unknown || v.form == function:
+		return value{}
+	case v.form == tuple && len(name) == 1:
+		return v.arg(int(name[0]) - '0')
+	case v.form == declared && !v.scope.isType():
+		if found := e.inScope(f, v.scope, name, space, false, map[*scope]bool{}); found.exists() || e.root == nil || name != "super" {
+			return found
+		}
+		return value{form: declared, scope: e.root(e.linker, v.scope, name)}.orUnknown()
+	case v.isNamespace() && !e.closedModules:
+		if found := e.inNamespace(f, v.name, name, space); found.exists() {
+			return found
+		}
+	}
+	if found := e.inType(f, v, name, space); found.exists() {
+		return found
+	}
+	if v.isNamespace() && strings.Count(v.name, ".") < maxDepth {
+		return value{form: named, name: qualify(v.name, name)}
+	}
+	return value{}
+}
+
+// inType resolves a member through a type's bases, and then through what it wraps.
+// A field comes before a method of its name only where nothing is called.
+func (e *evaluator) inType(f *file, v value, name string, space facts.Space) (fallback value) {
+	for t := range e.ancestry(v) {
+		if decls := e.ownMembers(f, t, name, space); len(decls) > 0 {
+			found := e.valueOf(decls, &v)
+			if decls[0].is(facts.Func) == (space == facts.CallSpace) || decls[0].isType() {
+				return found
+			}
+			if !fallback.exists() {
+				fallback = found
+			}
+		}
+		if t.form != named || space != facts.CallSpace {
+			continue
+		}
+		if m := e.libraryMethod(t.lastName(), name); m != nil && m.types != "*" || m != nil && v.form == named {
+			return value{form: function, name: qualify(t.name, name), method: m, receiver: &t}
+		}
+	}
+	if v.form == named && v.instance && has(e.wrappers, v.lastName()) && e.fuel > 0 {
+		e.fuel -= fuelPerCall / maxDepth
+		return e.member(f, v.arg(0), name, space)
+	}
+	if m := e.libraryMethod("*", name); m != nil && space == facts.CallSpace {
+		return value{form: function, name: qualify(v.lastName(), name), method: m, receiver: &v}
+	}
+	return fallback
+}

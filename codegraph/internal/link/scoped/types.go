@@ -1,0 +1,146 @@
+package scoped
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+// typeKey names a type as one file sees it.
+type typeKey struct {
+	scope *scope
+	name  string
+}
+
+// maxAncestors bounds the bases of one type.
+const maxAncestors = 100
+
+// ancestry yields a type and then its bases, depth first, each once.
+func (e *evaluator) ancestry(v value) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		var seen []typeKey
+		for open := []value{v}; len(open) > 0 && len(seen) < maxAncestors && e.fuel > 0; {
+			t := open[0]
+			open = open[1:]
+			e.fuel--
+			key := typeKey{t.scope, t.name}
+			switch {
+			case t.form == bounded:
+				open = slices.Concat(t.args, open)
+			case t.form != declared && t.form != named, slices.Contains(seen, key):
+			case !yield(t):
+				return
+			default:
+				seen, open = append(seen, key), slices.Concat(e.bases(t), open)
+			}
+		}
+	}
+}
+
+// bases returns what a type names as its own, wherever it does.
+func (e *evaluator) bases(t value) (bases []value) {
+	for _, s := range e.partsOf(t) {
+		var en *env
+		if len(t.args) > 0 && len(s.bases) > 0 {
+			en = &env{params: map[facts.ID]value{}}
+			en.unify(s.file, s.owner, t, 0)
+			for i, id := range s.typeParams {
+				if s.kind != facts.ExtensionScope {
+					en.params[id] = t.arg(i)
+				}
+			}
+		}
+		for _, id := range s.bases {
+			bases = append(bases, e.eval(s.file, id, en).asInstance())
+		}
+	}
+	return bases
+}
+
+// partsOf returns the scopes that give a type members: its declarations, and then
+// its extensions.
+func (e *evaluator) partsOf(t value) []*scope {
+	key := typeKey{t.scope, t.name}
+	if parts, ok := e.parts[key]; ok || t.form != declared && t.form != named {
+		return parts
+	}
+	var parts []*scope
+	if t.scope != nil {
+		parts = []*scope{t.scope}
+	}
+	if e.byFileName || t.scope != nil && t.scope.decl == nil {
+		return parts
+	}
+	everywhere, cuts := e.index().shard(""), e.cuts
+	if t.scope != nil && e.reopened {
+		for _, s := range everywhere.types[t.scope.full] {
+			if s != t.scope && e.canSee(t.scope.file, s.file) {
+				parts = append(parts, s)
+			}
+		}
+	}
+	for _, s := range everywhere.extensions[t.lastName()] {
+		if e.extends(s, t) {
+			parts = append(parts, s)
+			e.project.Facts(s.file.path)
+		}
+	}
+	if e.cuts == cuts {
+		e.parts[key] = parts
+	}
+	return parts
+}
+
+// extends reports whether an extension is of a type.
+func (e *evaluator) extends(s *scope, t value) bool {
+	owner := e.self(s)
+	if owner.scope == nil || t.scope == nil {
+		return owner.form == named && t.form == named && owner.lastName() == t.lastName()
+	}
+	return owner.scope == t.scope || e.reopened && owner.scope.full == t.scope.full
+}
+
+// ownMembers returns the declarations of a name in a type itself.
+func (e *evaluator) ownMembers(f *file, t value, name string, space facts.Space) []*decl {
+	var decls []*decl
+	for _, s := range e.partsOf(t) {
+		for _, d := range s.members[name] {
+			if s.file == f || !d.Has(facts.FileOnly) && (t.form == declared || e.canSee(f, s.file)) {
+				decls = append(decls, d)
+			}
+		}
+	}
+	return choose(decls, space)
+}
+
+func (e *evaluator) descends(v value, from *scope) bool {
+	for t := range e.ancestry(v) {
+		if t.scope != nil && (t.scope == from || e.reopened && t.scope.full == from.full) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasOutsideBase reports whether a type is outside the repo, or descends from one that is.
+func (e *evaluator) hasOutsideBase(v value) bool {
+	for t := range e.ancestry(v) {
+		if t.form == named || slices.ContainsFunc(e.bases(t), func(base value) bool { return base.form == unknown }) {
+			return true
+		}
+	}
+	return false
+}
+
+// constructors returns those that a type declares.
+func (e *evaluator) constructors(t value) (decls []*decl) {
+	for _, s := range e.partsOf(t) {
+		for _, id := range s.file.List(s.file.Node(s.id)) {
+			if n := s.file.Node(id); n.Op == facts.Decl && n.Has(facts.Constructor) {
+				decls = append(decls, &decl{n, s, s.file.Name(n)})
+			}
+		}
+	}
+	return decls
+}

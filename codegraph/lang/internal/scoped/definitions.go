@@ -1,0 +1,218 @@
+package scoped
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+// A definitionSite is one of the declarations that make up a symbol.
+type definitionSite struct {
+	*match
+	isMember bool
+	context  []node
+}
+
+// A callable gathers the parameters of a function or a lambda.
+type callable struct {
+	parameters []facts.ID
+	required   uint32
+	expected   facts.ID // the type that a lambda is passed as
+}
+
+// maxName bounds the names of types inside types.
+const maxName = 500
+
+func (m *match) isType() bool { return m.kind == "class" || m.kind == "interface" || m.kind == "enum" }
+
+func (m *match) isFunction() bool {
+	return m.kind == "function" || m.kind == "constructor" || m.kind == "macro"
+}
+
+func (e *extractor) definition(m *match) {
+	outer, mark := e.place, e.locals.enter()
+	defer func() {
+		e.place = outer
+		e.locals.leave(mark)
+	}()
+	typeParams := e.hoistTypeParameters(m)
+	if owner := m.get(ownerPart); owner.Exists() {
+		e.openExtension(owner).typeParams = typeParams
+	}
+	home, name := e.scope, nameOf(m.get(namePart))
+	e.flags[m.get(namePart).Index()] |= isVisited
+	symbol := e.addSymbol(m, name)
+	e.from = cmp.Or(symbol, e.from)
+	for _, attribute := range e.attributes(m.node) {
+		e.revisit(attribute)
+	}
+	decl := facts.Spec{Op: facts.Decl, Name: name, N: facts.DeclN(symbol, e.traits(m))}
+	switch {
+	case m.isType():
+		decl.A = e.typeBody(m, name, symbol, typeParams)
+	case m.isFunction():
+		decl.A = e.function(m, typeParams)
+	default:
+		e.inBody, e.callable = true, nil
+		if m.next != nil || e.matches[m.node.Index()] != m { // each name uses what they share
+			e.revisit(m.get(typePart))
+		}
+		decl.B, decl.A, decl.List = e.visit(m.get(typePart)), e.visit(m.get(valuePart)), e.visitAll(m.all(argumentPart))
+		if m.kind == "type" {
+			decl.List = typeParams
+		}
+		if m.next == nil {
+			e.children(m.node)
+		}
+	}
+	if name == "" {
+		return
+	}
+	id := e.Add(decl)
+	home.members = append(home.members, id)
+	if extended := m.get(extendsPart); extended.Exists() {
+		e.scope = home
+		s := e.open(facts.ExtensionScope, "")
+		s.owner, s.members, s.typeParams = e.visit(extended), []facts.ID{id}, typeParams
+	}
+}
+
+// nameOf drops the spaces of a name such as `operator +`.
+func nameOf(n node) string { return strings.Join(strings.Fields(n.Text()), "") }
+
+// revisit visits a node again, so that what it names is the current symbol's too.
+func (e *extractor) revisit(n node) {
+	for i := n.Index(); n.Exists() && i < n.After(); i++ {
+		e.flags[i] &^= isVisited
+	}
+	e.visit(n)
+}
+
+// attributes returns, in order, those that stand before a node.
+func (e *extractor) attributes(n node) (list []node) {
+	for n = n.Prev(); e.is(n, isAttribute|isComment); n = n.Prev() {
+		if e.is(n, isAttribute) {
+			list = append(list, n)
+		}
+	}
+	slices.Reverse(list)
+	return list
+}
+
+func (e *extractor) traits(m *match) (traits facts.Trait) {
+	for _, t := range [...]struct {
+		trait facts.Trait
+		holds bool
+	}{
+		{facts.FileOnly, e.is(m.node, isFileOnly)},
+		{facts.Bodiless, (m.isFunction() || m.isType()) && !m.get(bodyPart).Exists()},
+		{facts.Static, e.is(m.node, isStatic)},
+		{facts.Constructor, m.kind == "constructor"},
+		{facts.TypeAlias, m.kind == "type"},
+		{facts.Case, m.kind == "case"},
+	} {
+		if t.holds {
+			traits |= t.trait
+		}
+	}
+	return traits
+}
+
+// addSymbol returns zero for a definition that is none.
+func (e *extractor) addSymbol(m *match, name string) facts.SymbolID {
+	full := e.prefix + name
+	if e.inBody || name == "" || name == "_" || len(full) > maxName {
+		return 0
+	}
+	id := e.byName[full]
+	if id == 0 {
+		e.Symbols, e.parts = append(e.Symbols, facts.Symbol{Name: strings.Clone(full)}), append(e.parts, nil)
+		id = facts.SymbolID(len(e.Symbols))
+		e.byName[full] = id
+	}
+	e.parts[id-1] = append(e.parts[id-1], &definitionSite{m, e.prefix != "", e.context})
+	return id
+}
+
+func (e *extractor) typeBody(m *match, name string, symbol facts.SymbolID, typeParams []facts.ID) facts.ID {
+	kind := facts.TypeScope
+	if m.kind == "interface" {
+		kind = facts.InterfaceScope
+	}
+	s := e.open(kind, name)
+	s.typeParams, s.bases = typeParams, e.visitAll(m.all(basePart))
+	e.prefix, e.inBody, e.callable = e.SymbolName(symbol)+".", symbol == 0, nil
+	e.children(m.node)
+	return s.id
+}
+
+func (e *extractor) function(m *match, typeParams []facts.ID) facts.ID {
+	c := &callable{}
+	e.inBody, e.callable = true, c
+	if e.declaresInside(m.node) {
+		e.open(facts.BlockScope, "")
+	}
+	e.children(m.node)
+	generics := e.Add(facts.Spec{Op: facts.Tuple, List: typeParams})
+	return e.Add(facts.Spec{Op: facts.Func, A: e.visit(m.get(typePart)), B: generics, N: c.required, List: c.parameters})
+}
+
+func (e *extractor) declaresInside(n node) bool {
+	return slices.ContainsFunc(e.matches[n.Index()+1:n.After()], func(m *match) bool { return m != nil && m.role < condition })
+}
+
+func (e *extractor) extension(m *match) {
+	outer, mark := e.place, e.locals.enter()
+	typeParams := e.hoistTypeParameters(m)
+	s := e.openExtension(m.get(ownerPart))
+	s.typeParams, s.bases = typeParams, e.visitAll(m.all(basePart))
+	for _, attribute := range e.attributes(m.node) {
+		e.addContext(attribute)
+	}
+	for child := range m.node.Children() {
+		if child.End() <= m.get(bodyPart).Start() {
+			e.addContext(child)
+		}
+	}
+	e.children(m.node)
+	e.place = outer
+	e.locals.leave(mark)
+}
+
+func (e *extractor) openExtension(owner node) *scope {
+	id := e.visit(owner)
+	s := e.open(facts.ExtensionScope, "")
+	s.owner = id
+	if names := e.ownerNames(owner); len(names) > 0 {
+		e.prefix += strings.Join(names, ".") + "."
+	}
+	return s
+}
+
+// ownerNames spells a type without its namespaces, which are those that the file
+// opens and, before a capital, the names in lower case.
+func (e *extractor) ownerNames(owner node) []string {
+	for m := e.find(owner, same); m != nil && (m.role == same || m.role == array || m.role == generic); m = e.find(owner, same) {
+		inner := m.get(typePart)
+		if inner == owner || !inner.Exists() {
+			break
+		}
+		owner = inner
+	}
+	names := e.words(owner)
+	if m := e.find(owner, tuple); m != nil && m.role == tuple {
+		return names[:min(len(names), 1)]
+	}
+	isLower := func(name string) bool { return name != "" && !unicode.IsUpper(rune(name[0])) }
+	for len(names) > 0 && (e.isNamespace(names[0]) || len(names) > 1 && isLower(names[0]) && !isLower(names[len(names)-1])) {
+		names = names[1:]
+	}
+	return names
+}
+
+func (e *extractor) isNamespace(name string) bool {
+	return e.namespaces[name] && e.byName[name] == 0
+}

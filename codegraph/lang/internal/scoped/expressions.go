@@ -1,0 +1,220 @@
+package scoped
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+func (e *extractor) expression(m *match) facts.ID {
+	switch m.role {
+	case call, construct:
+		return e.call(m)
+	case member:
+		return e.reference(m.node)
+	case same:
+		if types := m.all(typePart); len(types) > 1 {
+			return e.Add(facts.Spec{Op: facts.Intersection, List: e.visitAll(types)})
+		}
+		return e.operand(m)
+	case generic:
+		arguments := m.all(argumentPart)
+		return e.Derive(facts.Spec{Op: facts.TypeRef, A: e.visit(m.get(typePart)), List: e.visitAll(arguments)})
+	case array:
+		return e.Add(facts.Spec{Op: facts.Array, A: e.operand(m)})
+	case tuple:
+		return e.Add(facts.Spec{Op: facts.Tuple, List: e.visitAll(m.all(argumentPart))})
+	case item:
+		return e.Derive(facts.Spec{Op: facts.Element, A: e.operand(m)})
+	case self, super:
+		return e.receiver(m)
+	case lambda:
+		return e.lambda(m, 0)
+	}
+	return 0
+}
+
+func (e *extractor) operand(m *match) facts.ID {
+	return cmp.Or(e.instance(m.get(typePart)), e.visit(m.get(valuePart)))
+}
+
+func (e *extractor) receiver(m *match) facts.ID {
+	s, op := e.scope.enclosingType(), facts.Self
+	if s == nil {
+		return 0
+	}
+	if m.role == super {
+		op = facts.Super
+	}
+	return e.Add(facts.Spec{Op: op, A: s.id})
+}
+
+func (e *extractor) lambda(m *match, expected facts.ID) facts.ID {
+	outer, mark := e.place, e.locals.enter()
+	e.inBody, e.callable = true, &callable{expected: expected}
+	e.children(m.node)
+	result := e.visit(m.get(bodyPart))
+	e.place = outer
+	e.locals.leave(mark)
+	return e.Add(facts.Spec{Op: facts.Func, A: result})
+}
+
+func (e *extractor) call(m *match) facts.ID {
+	spec, form := facts.Spec{Op: facts.Invoke}, facts.Direct
+	switch name := m.get(namePart); {
+	case m.role == construct:
+		spec.Op, spec.A = facts.Construct, cmp.Or(e.visit(m.get(typePart)), e.visit(m.get(valuePart)))
+	case name.Exists():
+		spec.A = e.use(e.step(m.get(receiverPart), name, facts.CallSpace), true)
+	default:
+		spec.A = e.callee(m.get(valuePart))
+	}
+	for i, argument := range m.all(argumentPart) {
+		if inner := e.find(argument, lambda); inner != nil && inner.role == lambda && !e.is(argument, isVisited) {
+			e.flags[argument.Index()] |= isVisited
+			e.values[argument.Index()] = e.lambda(inner, e.Derive(facts.Spec{Op: facts.Expected, A: spec.A, N: uint32(i)}))
+		}
+		spec.List = append(spec.List, e.visit(argument))
+	}
+	if callee := e.Node(spec.A); callee.Op == facts.Member && (e.Node(callee.A).Op == facts.Self || e.Node(callee.A).Op == facts.Super) {
+		form = facts.OnSelf
+	}
+	id := e.Add(spec)
+	e.AddCall(facts.Call{From: e.from, Callee: id, Form: form})
+	return id
+}
+
+// callee looks through type arguments and parentheses for the name that is called.
+func (e *extractor) callee(n node) facts.ID {
+	m := e.find(n, call)
+	switch {
+	case m != nil && (m.role == generic || m.role == same && !m.get(typePart).Exists()):
+		inner := m.get(valuePart)
+		if m.role == generic {
+			inner = m.get(typePart)
+		}
+		if inner != n && n.Contains(inner) {
+			return e.callee(inner)
+		}
+	case e.isPath(n):
+		return e.use(e.path(n, facts.CallSpace), true)
+	}
+	return e.visit(n)
+}
+
+// A chain is a name, or a member of anything.
+type chain struct {
+	id   facts.ID
+	last node
+	// written holds the names from the first, unless that is a local's or the
+	// chain starts at some other expression.
+	written []string
+	first   node
+}
+
+func (e *extractor) isPath(n node) bool {
+	if m := e.find(n, member); m != nil {
+		return m.role == member
+	}
+	return e.is(n, isName) && !e.is(n, isDeclared|isPlain)
+}
+
+// reference describes a name or a member that is not called.
+func (e *extractor) reference(n node) facts.ID {
+	space := facts.ValueSpace
+	switch {
+	case e.is(n, isReference):
+		space = facts.CallSpace
+	case e.is(n, isType):
+		space = facts.TypeSpace
+	}
+	c := e.path(n, space)
+	if e.is(n, isAssigned) {
+		e.assigned[c.last.Text()] = true
+	}
+	if space != facts.TypeSpace && c.id != 0 && (c.written != nil || c.last != n) {
+		e.AddCall(facts.Call{From: e.from, Callee: c.id, Form: facts.Indirect})
+	}
+	return e.use(c, false)
+}
+
+func (e *extractor) path(n node, space facts.Space) chain {
+	e.flags[n.Index()] |= isVisited
+	m := e.find(n, member)
+	if m == nil {
+		return e.step(n.None(), n, space)
+	}
+	if e.is(n, isAbsolute) {
+		e.flags[m.get(receiverPart).Index()] |= isAbsolute
+		e.flags[m.get(namePart).Index()] |= isAbsolute
+	}
+	c := e.step(m.get(receiverPart), m.get(namePart), space)
+	e.children(n)
+	return c
+}
+
+// step describes a name, on a receiver if there is one.
+func (e *extractor) step(receiver, name node, space facts.Space) chain {
+	if m := e.find(name, generic); m != nil && m.role == generic && m.get(typePart).Exists() {
+		e.flags[name.Index()] |= isVisited
+		e.visitAll(m.all(argumentPart))
+		name = m.get(typePart)
+	}
+	e.flags[name.Index()] |= isVisited
+	if !receiver.Exists() {
+		return e.name(name, space)
+	}
+	var c chain
+	switch m := e.find(receiver, self); {
+	case e.isPath(receiver) && !e.is(receiver, isVisited):
+		inner := facts.ValueSpace
+		if space == facts.TypeSpace || e.is(receiver, isType) {
+			inner = facts.TypeSpace
+		}
+		c = e.path(receiver, inner)
+	case m != nil && (m.role == self || m.role == super):
+		c = chain{id: e.visit(receiver), written: []string{receiver.Text()}, first: receiver}
+	default:
+		c.id = e.visit(receiver)
+	}
+	if c.written != nil && len(c.written) < maxPath {
+		c.written = append(c.written, name.Text())
+	} else {
+		c.written = nil
+	}
+	c.id, c.last = e.Add(facts.Spec{Op: facts.Member, A: c.id, Name: name.Text(), N: space}), name
+	return c
+}
+
+func (e *extractor) name(n node, space facts.Space) chain {
+	text := n.Text()
+	v := e.locals.byName[text]
+	if v != nil && (v.isType || space == facts.ValueSpace || space == facts.CallSpace && !e.language.CallsSkipLocals) {
+		return chain{id: v.id, last: n}
+	}
+	spec := facts.Spec{Op: facts.Global, A: e.scope.id, Name: text, N: space}
+	if e.is(n, isAbsolute) {
+		spec.A = 0
+	}
+	return chain{id: e.Add(spec), first: n, last: n, written: []string{text}}
+}
+
+// use records a whole chain as something that the symbol uses.
+func (e *extractor) use(c chain, called bool) facts.ID {
+	switch {
+	case c.written != nil:
+		name := strings.Join(c.written, ".")
+		e.sites[c.last] = site{c.first, name}
+		e.AddUse(facts.Use{From: e.from, Name: name, Of: c.id, Called: called})
+	case called && e.Node(c.id).Op == facts.Member && e.Name(e.Node(c.id)) == c.last.Text():
+		e.sites[c.last] = site{c.last, "." + c.last.Text()}
+	}
+	return c.id
+}
+
+// A site is where code names other code, from its first node.
+type site struct {
+	first node
+	name  string
+}

@@ -1,0 +1,295 @@
+package scoped
+
+import (
+	"strings"
+
+	"github.com/memo/memo/codegraph/internal/facts"
+)
+
+// An extractor visits each node once, and describes what it stands for.
+type extractor struct {
+	*facts.Builder
+	marks
+	language *Language
+	values   []facts.ID // by node
+	place
+	scopes []*scope
+	locals locals
+
+	parts      [][]*definitionSite // of each symbol
+	byName     map[string]facts.SymbolID
+	sites      map[node]site // by their last nodes
+	assigned   map[string]bool
+	namespaces map[string]bool
+	blocks     []node        // the initializers
+	isFirst    map[node]bool // of a site; only for fingerprints
+	strays     int           // the nodes that definitions have taken in after their ends
+}
+
+// A place is where in the code the visit is.
+type place struct {
+	scope    *scope
+	from     facts.SymbolID
+	prefix   string // of the names of symbols declared here
+	inBody   bool   // what is declared here is no symbol
+	callable *callable
+	context  []node // what counts in the fingerprints of definitions here
+}
+
+// A scope is a facts.Shape in the making.
+type scope struct {
+	id                         facts.ID
+	parent                     *scope
+	kind                       facts.ScopeKind
+	name                       string
+	owner                      facts.ID
+	members, bases, typeParams []facts.ID
+}
+
+func (l *Language) read(text string) (*extractor, error) {
+	tree, err := l.parse(text)
+	if err != nil {
+		return nil, err
+	}
+	e := &extractor{
+		Builder: facts.NewBuilder(l.Family), language: l, values: make([]facts.ID, tree.Len()),
+		marks:  marks{tree, make([]flags, tree.Len()), make([]*match, tree.Len())},
+		locals: locals{byName: map[string]*variable{}},
+		byName: map[string]facts.SymbolID{}, sites: map[node]site{}, assigned: map[string]bool{}, namespaces: map[string]bool{},
+	}
+	c := l.compile()
+	for i := 1; i < tree.Len(); i++ {
+		if kind := tree.At(i).Kind(); kind != "" {
+			e.flags[i] = c.kinds[kind]
+		}
+	}
+	if err := e.mark(c.query); err != nil {
+		return nil, err
+	}
+	e.Damaged = tree.Damaged()
+	e.Root = e.open(facts.NamespaceScope, "").id
+	for root := range tree.Roots() {
+		e.children(root)
+	}
+	e.closeScopes()
+	e.describeSymbols()
+	return e, nil
+}
+
+// open starts a scope, which lasts until the caller puts back its place.
+func (e *extractor) open(kind facts.ScopeKind, name string) *scope {
+	s := &scope{id: e.Reserve(), parent: e.scope, kind: kind, name: name}
+	if s.parent != nil && (kind == facts.NamespaceScope || kind == facts.ExtensionScope) {
+		s.parent.members = append(s.parent.members, s.id)
+	}
+	e.scope, e.scopes = s, append(e.scopes, s)
+	return s
+}
+
+func (e *extractor) closeScopes() {
+	for _, s := range e.scopes {
+		spec := facts.Spec{Op: facts.Shape, Name: s.name, N: s.kind, List: s.members}
+		if s.parent != nil {
+			spec.A = s.parent.id
+		}
+		if s.isType() {
+			bases := e.Add(facts.Spec{Op: facts.Tuple, List: s.bases})
+			spec.B = e.Add(facts.Spec{Op: facts.Generic, A: s.owner, B: bases, List: s.typeParams})
+		}
+		e.Set(s.id, spec)
+	}
+}
+
+func (s *scope) isType() bool { return s.kind != facts.NamespaceScope && s.kind != facts.BlockScope }
+
+// enclosingType returns nil outside any type.
+func (s *scope) enclosingType() *scope {
+	for s != nil && !s.isType() {
+		s = s.parent
+	}
+	return s
+}
+
+func (e *extractor) children(n node) {
+	for child := range n.Children() {
+		e.visit(child)
+	}
+	if n.HasError() { // the parser may take a whole ERROR for an extra
+		for child := range n.All() {
+			if child.Kind() == "ERROR" {
+				e.visit(child)
+			}
+		}
+	}
+}
+
+// visit returns what a node stands for.
+func (e *extractor) visit(n node) facts.ID {
+	i := n.Index()
+	if i == 0 || e.is(n, isVisited|isComment) {
+		return e.values[i]
+	}
+	e.flags[i] |= isVisited
+	if e.is(n, isDynamic) {
+		e.AddCall(facts.Call{From: e.from})
+	}
+	if e.is(n, isPlain) {
+		return 0
+	}
+	if e.is(n, isInitializer) {
+		e.blocks = append(e.blocks, n)
+	}
+	if inner := e.scope; e.is(n, isHeader) && inner.isType() {
+		e.scope = inner.parent
+		defer func() { e.scope = inner }()
+	}
+	if e.is(n, isScope) {
+		defer e.locals.leave(e.locals.enter())
+	}
+	if e.matches[i] == nil && e.is(n, isName) && !e.is(n, isDeclared) {
+		e.values[i] = e.reference(n)
+		return e.values[i]
+	}
+	context := e.context
+	for m := e.matches[i]; m != nil; m = m.next {
+		if m.role < call {
+			e.declare(m)
+		} else {
+			e.values[i] = e.expression(m)
+		}
+	}
+	e.children(n)
+	e.context = context
+	return e.values[i]
+}
+
+func (e *extractor) visitAll(nodes []node) []facts.ID {
+	ids := make([]facts.ID, len(nodes))
+	for i, n := range nodes {
+		ids[i] = e.visit(n)
+	}
+	return ids
+}
+
+func (e *extractor) declare(m *match) {
+	switch m.role {
+	case namespace:
+		e.namespace(m)
+	case definition:
+		e.definition(m)
+	case extension:
+		e.extension(m)
+	case inherit:
+		if s := e.scope.enclosingType(); s != nil {
+			s.bases = append(s.bases, e.visitAll(m.all(basePart))...)
+		}
+	case importing:
+		e.imports(m)
+	case including:
+		e.include(m)
+	case condition:
+		test := m.get(valuePart)
+		if !test.Exists() {
+			test = m.node.FirstToken()
+		}
+		e.addContext(test)
+	case local, parameter:
+		e.local(m)
+	case typeParameter:
+		e.bound(m)
+	}
+}
+
+// maxContext bounds the conditions around a definition that it hashes one by one.
+const maxContext = 64
+
+func (e *extractor) addContext(n node) {
+	if len(e.context) < maxContext {
+		e.context = append(e.context[:len(e.context):len(e.context)], n)
+	}
+}
+
+func (e *extractor) namespace(m *match) {
+	outer := e.scope
+	if !m.get(bodyPart).Exists() && outer.kind == facts.NamespaceScope && outer.parent != nil && e.tree.At(1) == m.node.Parent() {
+		e.scope = e.scopes[0] // one such namespace ends the last
+	}
+	name := m.get(namePart)
+	for _, word := range e.words(name) {
+		e.open(facts.NamespaceScope, word)
+		e.namespaces[word] = true
+	}
+	e.flags[name.Index()] |= isVisited
+	if m.get(bodyPart).Exists() {
+		e.children(m.node)
+		e.scope = outer
+	}
+}
+
+// maxPath bounds the names in a qualified one.
+const maxPath = 50
+
+// words returns the names in a qualified name, without any type arguments.
+func (e *extractor) words(n node) (words []string) {
+	if m := e.find(n, generic); m != nil && m.role == generic && n.Contains(m.get(typePart)) && n != m.get(typePart) {
+		return e.words(m.get(typePart))
+	}
+	if e.is(n, isName) || n.Exists() && n.IsLeaf() {
+		return []string{n.Text()}
+	}
+	for child := range n.Children() {
+		words = append(words, e.words(child)...)
+	}
+	return words[:min(len(words), maxPath)]
+}
+
+func (e *extractor) imports(m *match) {
+	var imports []Import
+	if path := e.words(m.get(valuePart)); len(path) > 0 {
+		name := m.get(namePart).Text()
+		switch {
+		case e.is(m.node, isGlob):
+			name = facts.Glob
+		case name == "":
+			name = path[len(path)-1]
+		}
+		imports = []Import{{name, path}}
+	} else if e.language.Imports != nil {
+		imports = e.language.Imports(m.node)
+	}
+	for _, imported := range imports {
+		spec := facts.Spec{Op: facts.Global, A: e.scope.id}
+		if e.is(m.node, isAbsolute) {
+			spec.A = 0
+		}
+		for _, word := range imported.Path {
+			spec.Name, spec.N = word, facts.TypeSpace
+			spec = facts.Spec{Op: facts.Member, A: e.Add(spec)}
+		}
+		e.scope.members = append(e.scope.members, e.Add(facts.Spec{Op: facts.Alias, Name: imported.Name, A: spec.A}))
+	}
+	e.skip(m.node)
+}
+
+// skip keeps the visit out of a node's children.
+func (e *extractor) skip(n node) {
+	for child := range n.All() {
+		e.flags[child.Index()] |= isVisited
+	}
+}
+
+// include takes a value that is neither a plain string nor a name for a file that
+// is chosen at run time.
+func (e *extractor) include(m *match) {
+	value, specifier := m.get(valuePart), ""
+	if text := value.Text(); (value.IsLeaf() || e.is(value, isString)) && !strings.ContainsAny(text, "{$\n") {
+		specifier = strings.Trim(text, `"'`)
+		e.flags[value.Index()] |= isVisited
+	}
+	module := e.Add(facts.Spec{Op: facts.Module, A: e.scope.id, N: e.AddImport(specifier)})
+	spec := facts.Spec{Op: facts.Alias, Name: facts.Glob, A: module}
+	if name := m.get(namePart); name.Exists() {
+		spec = facts.Spec{Op: facts.Decl, Name: name.Text(), A: module}
+	}
+	e.scope.members = append(e.scope.members, e.Add(spec))
+}

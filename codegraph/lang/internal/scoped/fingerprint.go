@@ -1,0 +1,179 @@
+package scoped
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/memo/memo/codegraph/lang/internal/extract"
+)
+
+// A fingerprinter hashes tokens, and the structure that they were parsed into,
+// since in some languages a line's end changes that.
+type fingerprinter struct {
+	extract.Hasher
+	*extractor
+	own, owner string
+	name       node
+	starts     map[node]int // where in the shape each name was written
+}
+
+// definition hashes one definition with its attributes and conditions.
+func (f *fingerprinter) definition(d *definitionSite) {
+	f.name = d.get(namePart)
+	for _, n := range d.context {
+		f.write(n)
+	}
+	for _, n := range f.attributes(d.node) {
+		f.write(n)
+	}
+	first, last := f.extent(d.node)
+	f.strayText(first, d.node.Index()-1)
+	f.write(d.node)
+	f.strayText(d.node.After(), last)
+}
+
+// strayText hashes the leaves in a range of nodes, and the text between them.
+func (f *fingerprinter) strayText(first, last int) {
+	end := -1
+	for i := first; i <= last; i++ {
+		n := f.tree.At(i)
+		if !n.IsLeaf() && !f.is(n, isComment|isString) || n.After() > last+1 {
+			continue
+		}
+		if end >= 0 {
+			f.gap(end, n.Start())
+		}
+		f.write(n)
+		i, end = n.After()-1, n.End()
+	}
+}
+
+func (f *fingerprinter) add(class extract.Class, text string) { f.Hasher.Add(class, text) }
+
+func (f *fingerprinter) write(n node) {
+	if f.is(n, isIgnored|isComment) && !f.is(n, isKept) || n.IsMissing() {
+		return
+	}
+	if m := f.find(n, unwrap); m != nil && !n.HasError() && m.get(valuePart) != n {
+		f.write(m.get(valuePart))
+		return
+	}
+	switch {
+	case n == f.name:
+		f.add(extract.OwnName, "")
+	case f.is(n, isString|isComment):
+		f.add(extract.Text, f.spelling(n))
+	case n.Kind() == "ERROR" && (n.HasToken(`"`) || n.HasToken("'")): // spaces may be a string's
+		f.add(extract.Text, n.Text())
+	case n.IsLeaf() || f.is(n, isName):
+		f.token(n)
+	default:
+		f.add(extract.Mark, "(")
+		f.inside(n)
+		f.add(extract.Mark, ")")
+	}
+}
+
+func (f *fingerprinter) spelling(n node) string {
+	if f.language.Spell != nil {
+		return f.language.Spell(n)
+	}
+	return n.Text()
+}
+
+// gap hashes source that no node covers: a hidden token, or what was masked.
+func (f *fingerprinter) gap(start, end int) {
+	if start < end {
+		for word := range strings.FieldsSeq(f.tree.Source[start:end]) {
+			f.add(extract.Code, word)
+		}
+	}
+}
+
+func (f *fingerprinter) inside(n node) {
+	end := n.Start()
+	var run []node
+	for child := range n.All() {
+		f.gap(end, child.Start())
+		end = child.End()
+		switch {
+		case f.is(child, isSorted) && !f.is(child.Prev(), isAttribute) || f.is(child, isSorted) && f.is(child.Prev(), isSorted):
+			run = append(run, child)
+		case run != nil && (child.Token() == "," || f.is(child, isComment)), f.isTrailingComma(child):
+		default:
+			f.unordered(run)
+			run = nil
+			f.write(child)
+		}
+	}
+	f.unordered(run)
+	f.gap(end, n.End())
+}
+
+func (f *fingerprinter) isTrailingComma(n node) bool {
+	if n.Token() != "," || f.is(n, isKept) || n.Parent().HasError() {
+		return false
+	}
+	next := n.Next()
+	for f.is(next, isComment) {
+		next = next.Next()
+	}
+	return !next.Exists() || len(next.Token()) == 1 && strings.Contains(")]}>|", next.Token())
+}
+
+// unordered hashes nodes whose order does not count. Their names are not numbered.
+func (f *fingerprinter) unordered(nodes []node) {
+	sums := make([]string, len(nodes))
+	for i, n := range nodes {
+		apart := fingerprinter{extractor: f.extractor, own: f.own, owner: f.owner, name: f.name, starts: map[node]int{}}
+		apart.write(n)
+		sums[i] = apart.Sum()
+	}
+	slices.Sort(sums)
+	for _, sum := range sums {
+		f.add(extract.Mark, sum)
+	}
+}
+
+// token hashes a leaf. A rename changes the symbol's own name and its type's
+// wherever they stand for those, so neither is spelled out.
+func (f *fingerprinter) token(n node) {
+	site, isLast := f.sites[n]
+	text, start := n.Text(), f.Pos()
+	isOwn := f.is(n, isDeclared) || f.isFirst[n] || isLast && f.isReceiver(site.first) && strings.Count(site.name, ".") == 1
+	switch {
+	case isOwn && text == f.own:
+		f.add(extract.OwnName, "")
+		return
+	case isOwn && text == f.owner:
+		f.add(extract.OwnerName, "")
+		return
+	}
+	f.add(extract.Code, f.spelling(n))
+	if f.isFirst[n] {
+		f.starts[n] = start
+	}
+	if !isLast {
+		return
+	}
+	if first, ok := f.starts[site.first]; ok && f.isBare(site.first, n) {
+		start = first
+	}
+	f.Refer(start, site.name)
+}
+
+// isBare reports whether only names and punctuation lie between two nodes, so
+// that one number may stand for all of them.
+func (f *fingerprinter) isBare(first, last node) bool {
+	for i := first.Index(); i < last.Index(); i++ {
+		if n := f.tree.At(i); n.IsLeaf() && !f.is(n, isName|isComment) && n != first && n.Token() != "." && n.Token() != "::" {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *fingerprinter) isReceiver(n node) bool {
+	m := f.find(n, self)
+	return m != nil && m.role == self
+}
