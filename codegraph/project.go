@@ -38,7 +38,7 @@ type project struct {
 	load    func(path string) *Facts
 	linkers map[facts.Family]link.Linker
 	used    once.Map[Ref, []Use] // the footprints of many notes share callees
-	shared once.Map[facts.Family, any]
+	shared  once.Map[facts.Family, any]
 }
 
 type file struct {

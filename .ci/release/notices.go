@@ -26,6 +26,7 @@ func carried() map[string][]string {
 	const sitter = "github.com/smacker/go-tree-sitter"
 	return map[string][]string{
 		sitter:                            {"tree-sitter", "icu"},
+		sitter + "/java":                  {"tree-sitter-java"},
 		sitter + "/python":                {"tree-sitter-python"},
 		sitter + "/typescript/tsx":        {"tree-sitter-typescript"},
 		sitter + "/typescript/typescript": {"tree-sitter-typescript"},

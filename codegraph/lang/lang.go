@@ -10,15 +10,23 @@ package lang
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/golang"
+	"github.com/memo/memo/codegraph/lang/internal/java"
 	"github.com/memo/memo/codegraph/lang/internal/python"
+	"github.com/memo/memo/codegraph/lang/internal/scoped"
 	"github.com/memo/memo/codegraph/lang/internal/typescript"
 )
+
+// queried lists the languages that package scoped reads.
+var queried = [...]*scoped.Language{
+	&java.Language,
+}
 
 // MaxFileSize is the size in bytes of the largest file that is parsed.
 const MaxFileSize = 2 << 20
@@ -39,6 +47,9 @@ func For(file string) (Language, bool) {
 	if !ok {
 		def, ok = python.For(path.Base(file))
 	}
+	for i := 0; !ok && i < len(queried); i++ {
+		def, ok = queried[i].For(path.Base(file))
+	}
 	return Language{def}, ok
 }
 
@@ -50,6 +61,9 @@ func Versions() string {
 		if language, ok := For(sample); ok {
 			fmt.Fprintf(&versions, "%s/%d ", language.Name(), language.Version())
 		}
+	}
+	for _, l := range queried {
+		fmt.Fprintf(&versions, "%s/%d ", l.Name, l.Source().Version)
 	}
 	return versions.String()
 }
@@ -74,7 +88,7 @@ func Vendored(file string) bool {
 		stem := strings.TrimSuffix(name, ext)
 		return strings.HasSuffix(stem, ".min") || strings.HasSuffix(stem, "-min") || strings.HasPrefix(name, ".pnp.")
 	}
-	return false
+	return slices.ContainsFunc(queried[:], func(l *scoped.Language) bool { return l.IsVendored(file) })
 }
 
 // Name identifies the language in stored keys, as in "typescript".

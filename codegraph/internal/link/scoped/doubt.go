@@ -57,17 +57,21 @@ func (l *linker) MayCall(p string, calls []facts.Call, to link.Target) bool {
 		return true
 	}
 	e := l.evaluator()
+	var wanted []*decl
 	for _, s := range target.listed {
 		for _, decls := range s.members {
 			for _, d := range decls {
-				if name := d.target().Name; name != "" && (to.Name == "" || to.Name == name) && e.mayReach(f, calls, d) {
-					return true
+				if name := d.target().Name; name != "" && (to.Name == "" || to.Name == name) {
+					wanted = append(wanted, d)
 				}
 			}
 		}
 	}
-	return false
+	return len(wanted)*len(calls) > maxPairs || slices.ContainsFunc(wanted, func(d *decl) bool { return e.mayReach(f, calls, d) })
 }
+
+// maxPairs bounds the calls times the callees that are tried before giving up.
+const maxPairs = 200_000
 
 func (l *linker) reflects(f *file, call facts.Call) bool {
 	n := f.Node(call.Callee)

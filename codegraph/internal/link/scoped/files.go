@@ -48,7 +48,9 @@ func (s *scope) isType() bool { return s.kind != facts.NamespaceScope && s.kind 
 func (d *decl) is(op facts.Op) bool { return d.in.file.Node(d.A).Op == op && d.B == 0 }
 
 // isType is true of a module and an alias too.
-func (d *decl) isType() bool { return d.is(facts.Shape) || d.is(facts.Module) || d.Has(facts.TypeAlias) }
+func (d *decl) isType() bool {
+	return d.is(facts.Shape) || d.is(facts.Module) || d.Has(facts.TypeAlias)
+}
 
 // target has no Name for what is no symbol.
 func (d *decl) target() link.Target {

@@ -81,8 +81,11 @@ func (l *linker) Calls(p string) (edges []link.Edge) {
 		if call.Form == facts.Indirect || call.Callee == 0 {
 			continue
 		}
-		if to, ok := only(f, e.callees(f, f.Node(call.Callee))); ok {
-			edges = append(edges, link.Edge{From: call.From, To: to, Via: e.via(f, call)})
+		decls := e.callees(f, f.Node(call.Callee))
+		for _, meant := range [...][]*decl{decls, e.constructors(decls)} {
+			if to, ok := only(f, meant); ok {
+				edges = append(edges, link.Edge{From: call.From, To: to, Via: e.via(f, call)})
+			}
 		}
 	}
 	return edges
@@ -156,7 +159,7 @@ func (l *linker) Uses(p string, uses []facts.Use, calls []facts.Call) (found []l
 		}
 		decls := e.callees(f, n)
 		if len(decls) == 1 && decls[0].isType() {
-			decls = e.constructors(e.eval(decls[0].in.file, decls[0].A, nil))
+			decls = e.constructors(decls)
 		}
 		found = append(found, usesOf(decls, link.Use{Called: true})...)
 	}

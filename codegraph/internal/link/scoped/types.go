@@ -133,9 +133,12 @@ func (e *evaluator) hasOutsideBase(v value) bool {
 	return false
 }
 
-// constructors returns those that a type declares.
-func (e *evaluator) constructors(t value) (decls []*decl) {
-	for _, s := range e.partsOf(t) {
+// constructors returns those of a callee that is a type.
+func (e *evaluator) constructors(callee []*decl) (decls []*decl) {
+	if len(callee) != 1 || !callee[0].isType() {
+		return nil
+	}
+	for _, s := range e.partsOf(e.eval(callee[0].in.file, callee[0].A, nil)) {
 		for _, id := range s.file.List(s.file.Node(s.id)) {
 			if n := s.file.Node(id); n.Op == facts.Decl && n.Has(facts.Constructor) {
 				decls = append(decls, &decl{n, s, s.file.Name(n)})

@@ -67,6 +67,8 @@ func (f *fingerprinter) write(n node) {
 		f.add(extract.Text, n.Text())
 	case n.IsLeaf() || f.is(n, isName):
 		f.token(n)
+	case f.isPath(n): // unmarked, so that Limits.MAX can have the shape of MAX
+		f.inside(n)
 	default:
 		f.add(extract.Mark, "(")
 		f.inside(n)
