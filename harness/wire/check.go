@@ -97,6 +97,8 @@ func (s *site) checkFile(f file, content []byte, err error) Finding {
 	_, isHook := f.part.(syncHook)
 	if isHook {
 		finding.Fix = "run `memo init --git-hooks`"
+	} else if f.team {
+		finding.Fix = "run `memo init --commit-hooks`"
 	}
 	binary := program
 	if commands := f.part.commands(content); len(commands) > 0 {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/jsonedit"
 )
 
@@ -18,6 +17,7 @@ const (
 	// The local settings apply when Claude Code starts in a subfolder; the
 	// project's do not.
 	claudeLocal = ".claude/settings.local.json"
+	claudeTeam  = ".claude/settings.json"
 )
 
 func claude() harness {
@@ -26,7 +26,7 @@ func claude() harness {
 		programs: []string{"claude"}, folder: ".claude", folderVar: "CLAUDE_CONFIG_DIR",
 		files: func(s *site) []file {
 			settings := claudeSettings{approve: s.mayApprove(), hidden: inheritedStatusLine(s.Clone)}
-			return append(s.claudeInstructions(), file{path: claudeLocal, part: settings, local: true})
+			return append(s.claudeInstructions(), file{path: claudeLocal, part: settings, local: true}, s.teamHooks(claudeTeam, claudeHooks()))
 		},
 		activate: "Claude Code: restart it, and trust this folder if it asks.",
 		steps: func(s *site) (steps []string) {
@@ -89,7 +89,11 @@ const makeStrict = "remove its comments and trailing commas"
 
 // tooLooseForClaude lists files that memo can edit but Claude Code cannot read.
 func (s *site) tooLooseForClaude() []string {
-	return slices.DeleteFunc([]string{sharedServerFile, claudeLocal}, func(path string) bool {
+	paths := []string{sharedServerFile, claudeLocal}
+	if !s.teamHooks(claudeTeam, claudeHooks()).unused {
+		paths = append(paths, claudeTeam)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool {
 		return !jsonedit.Parse(s.peek(path)).Loose()
 	})
 }
@@ -97,7 +101,7 @@ func (s *site) tooLooseForClaude() []string {
 // mayApprove keeps memo from vouching for whatever a repository calls "memo".
 func (s *site) mayApprove() bool { return sharedServer().part.(server).plain(s.peek(sharedServerFile)) }
 
-func claudeHooks() hooks { return hooks{dialect.Claude()} }
+func claudeHooks() hooks { return hooksOf(claudeName, layout{}) }
 
 // claudeSettings is memo's share of Claude Code's local settings.
 type claudeSettings struct {

@@ -23,11 +23,15 @@ func codex() harness {
 					Parent: "mcp_servers", Name: program, Keys: []string{"command", "args", "env_vars", approvalKey},
 				}}},
 				s.agents(), override,
+				{path: ".codex/hooks.json", part: hooksOf("codex", layout{adapt: addWindowsCommand})},
 			}
 		},
 		activate: "Codex: start `codex` here, trust this folder, then trust memo's hooks when it asks (or under /hooks).",
 	}
 }
+
+// addWindowsCommand is for Codex on Windows, which has no POSIX shell.
+func addWindowsCommand(h *hookHandler, call string) { h.Windows = call }
 
 // forwarded lists the variables that memo's server needs, and that Codex strips
 // unless they are named. The wallet key is not among them: no agent may pay.

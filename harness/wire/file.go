@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/problem"
@@ -27,11 +28,52 @@ type part interface {
 	commands(content []byte) []command
 }
 
+// parts are several parts that share one file.
+type parts []part
+
+func (ps parts) what() string {
+	var names []string
+	for _, p := range ps {
+		names = append(names, p.what())
+	}
+	return strings.Join(names, " and ")
+}
+
+func (ps parts) add(content []byte, binary string) (_ []byte, err error) {
+	for _, p := range ps {
+		if content, err = p.add(content, binary); err != nil {
+			return nil, err
+		}
+	}
+	return content, nil
+}
+
+func (ps parts) remove(content, original []byte) (_ []byte, err error) {
+	for _, p := range slices.Backward(ps) {
+		if content, err = p.remove(content, original); err != nil {
+			return nil, err
+		}
+	}
+	return content, nil
+}
+
+func (ps parts) present(content []byte) bool {
+	return slices.ContainsFunc(ps, func(p part) bool { return p.present(content) })
+}
+
+func (ps parts) commands(content []byte) (commands []command) {
+	for _, p := range ps {
+		commands = append(commands, p.commands(content)...)
+	}
+	return commands
+}
+
 // A file is a place for a part.
 type file struct {
 	path   string // relative to the root, with slashes; absolute for git's own files
 	part   part
 	local  bool // for this user alone: git must ignore it
+	team   bool // only `init --commit-hooks` writes it
 	unused bool // not to be written here, though an earlier install may have
 }
 

@@ -27,6 +27,8 @@ func harnesses() []harness {
 	return []harness{claude(), codex(), cursor(), gemini(), opencode(), vscode(), hermes(), openclaw(), buzz()}
 }
 
+func (h harness) hasHooks() bool { return len(dialect.Lookup(h.name).Hooks) > 0 }
+
 // Names lists the harnesses that can be wired.
 func Names() []string {
 	var names []string
@@ -52,7 +54,7 @@ func (s *site) choose(named []string) []harness {
 		if slices.Contains(named, h.name) || slices.Contains(s.record.Harnesses, h.name) {
 			return false
 		}
-		found := detect && (h.name == claudeName || s.detects(h) || s.hasSettings(h))
+		found := detect && (h.name == claudeName || s.detects(h) || s.hasSettings(h) || s.commitHooks && h.hasHooks())
 		return !found
 	})
 }
@@ -64,18 +66,9 @@ func (s *site) wired() []harness {
 	})
 }
 
-// filesOf lists a harness's files, with the one for hooks that its dialect names.
-func (s *site) filesOf(h harness) []file {
-	files := h.files(s)
-	if d := dialect.Lookup(h.name); d.HookFile != "" {
-		files = append(files, file{path: d.HookFile, part: hooks{d}})
-	}
-	return files
-}
-
 // hasSettings leaves instruction files out, because harnesses share them.
 func (s *site) hasSettings(h harness) bool {
-	return slices.ContainsFunc(s.filesOf(h), func(f file) bool {
+	return slices.ContainsFunc(h.files(s), func(f file) bool {
 		_, shared := f.part.(instructions)
 		return !shared && f.part.present(s.peek(f.path))
 	})

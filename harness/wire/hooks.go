@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,47 +25,100 @@ type hookGroup struct {
 	Hooks   []hookHandler `json:"hooks"`
 }
 
+// A hookHandler has the keys of every harness. Each uses only some.
 type hookHandler struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Windows string `json:"commandWindows,omitempty"`
-	Timeout int    `json:"timeout"`
+	Type       string `json:"type,omitempty"`
+	Command    string `json:"command"`
+	Windows    string `json:"commandWindows,omitempty"`
+	PowerShell string `json:"powershell,omitempty"`
+	Matcher    string `json:"matcher,omitempty"`
+	Timeout    int    `json:"timeout,omitempty"`
+	TimeoutSec int    `json:"timeoutSec,omitempty"`
 }
 
-// hooks are memo's entries under "hooks", laid out as Claude Code does.
-type hooks struct{ *dialect.Dialect }
+// A layout is how a harness's hook file differs from Claude Code's.
+type layout struct {
+	// flat lists an event's handlers without groups, each with its own matcher, in a
+	// file that states its version.
+	flat bool
+	// adapt rewrites a handler as Claude Code takes it. call is its command for any
+	// shell: memo by name, with failures showing.
+	adapt func(h *hookHandler, call string)
+}
+
+// hooks are memo's entries under "hooks" in a JSON file.
+type hooks struct {
+	*dialect.Dialect
+	layout
+	committed bool // they give way to the same hooks in a local file
+}
+
+func hooksOf(harness string, l layout) hooks {
+	return hooks{Dialect: dialect.Lookup(harness), layout: l}
+}
+
+// teamHooks returns the committed twin of a local file's hooks.
+func (s *site) teamHooks(path string, h hooks) file {
+	h.committed = true
+	return file{path: path, part: h, team: true, unused: !s.commitHooks && !h.present(s.peek(path))}
+}
 
 // A wiredHook is one of memo's handlers in a file.
 type wiredHook struct {
 	command
 	event string
-	group jsonedit.Path
-	index int
+	entry jsonedit.Path // in the event's list: the handler's group, or the handler
+	path  jsonedit.Path
 }
-
-func (w wiredHook) path() jsonedit.Path { return w.group.To("hooks", w.index) }
 
 func (hooks) what() string { return "hooks" }
 
-func (h hooks) args(event string) string { return "hook " + event + " --harness " + h.Name }
+func (h hooks) args(event string) string {
+	args := "hook " + event + " --harness " + h.Name
+	if h.committed {
+		args += " --committed"
+	}
+	return args
+}
 
 func (h hooks) handler(e dialect.Hook, binary string) hookHandler {
 	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.Name)) + ignoreFailure, Timeout: e.Timeout}
-	if h.WindowsCommand {
-		handler.Windows = commandLine(program, h.args(e.Name))
+	if h.adapt != nil {
+		h.adapt(&handler, commandLine(program, h.args(e.Name)))
 	}
 	return handler
+}
+
+// entry returns what goes in the event's list.
+func (h hooks) entry(e dialect.Hook, binary string) any {
+	handler := h.handler(e, binary)
+	if h.flat {
+		handler.Matcher = e.Matcher
+		return handler
+	}
+	return hookGroup{e.Matcher, []hookHandler{handler}}
+}
+
+// handlers lists those of one entry in an event's list.
+func (h hooks) handlers(doc *jsonedit.Doc, entry jsonedit.Path) (paths []jsonedit.Path) {
+	if h.flat {
+		return []jsonedit.Path{entry}
+	}
+	for i := range doc.Len(entry.To("hooks")) {
+		paths = append(paths, entry.To("hooks", i))
+	}
+	return paths
 }
 
 func (h hooks) find(doc *jsonedit.Doc) []wiredHook {
 	var found []wiredHook
 	for _, name := range doc.Keys(jsonedit.Path{"hooks"}) {
-		groups := jsonedit.Path{"hooks", name}
-		for g := range doc.Len(groups) {
-			for i := range doc.Len(groups.To(g, "hooks")) {
-				c, ok := parseCommand(doc.Text(groups.To(g, "hooks", i, "command")))
+		entries := jsonedit.Path{"hooks", name}
+		for i := range doc.Len(entries) {
+			for _, path := range h.handlers(doc, entries.To(i)) {
+				c, ok := parseCommand(doc.Text(path.To("command")))
 				if ok && c.args == h.args(name) && isWord(name) {
-					found = append(found, wiredHook{c, name, groups.To(g), i})
+					found = append(found, wiredHook{c, name, entries.To(i), path})
 				}
 			}
 		}
@@ -76,42 +130,60 @@ func isWord(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') })
 }
 
+func versionPath() jsonedit.Path { return jsonedit.Path{"version"} }
+
 // put refreshes handlers in place, since Codex trusts each by its position.
 func (h hooks) put(doc *jsonedit.Doc, binary string) {
+	if h.flat && !doc.Has(versionPath()) {
+		doc.Set(versionPath(), 1)
+	}
 	missing := slices.Clone(h.Hooks)
 	for _, w := range slices.Backward(h.find(doc)) {
 		i := slices.IndexFunc(missing, func(e dialect.Hook) bool {
-			return e.Name == w.event && e.Matcher == doc.Text(w.group.To("matcher"))
+			return e.Name == w.event && e.Matcher == doc.Text(w.entry.To("matcher"))
 		})
 		if i < 0 {
 			w.drop(doc, jsonedit.Parse(nil))
 			continue
 		}
-		handler := h.handler(missing[i], binary)
-		doc.Set(w.path().To("command"), handler.Command)
-		if key := w.path().To("commandWindows"); handler.Windows != "" && !doc.Has(key) {
-			doc.Set(key, handler.Windows)
-		}
-		doc.Set(w.path().To("timeout"), handler.Timeout)
+		w.refresh(doc, h.handler(missing[i], binary))
 		missing = slices.Delete(missing, i, i+1)
 	}
 	for _, e := range missing {
-		doc.Append(jsonedit.Path{"hooks", e.Name}, hookGroup{e.Matcher, []hookHandler{h.handler(e, binary)}})
+		doc.Append(jsonedit.Path{"hooks", e.Name}, h.entry(e, binary))
+	}
+}
+
+// refresh keeps a command for Windows that the user has tuned.
+func (w wiredHook) refresh(doc *jsonedit.Doc, handler hookHandler) {
+	encoded, _ := json.Marshal(handler) // it has only plain fields
+	want := jsonedit.Parse(encoded)
+	doc.Set(w.path.To("command"), handler.Command)
+	for _, key := range want.Keys(nil) {
+		if strings.HasPrefix(key, "timeout") || !doc.Has(w.path.To(key)) {
+			doc.Set(w.path.To(key), want.Raw(jsonedit.Path{key}))
+		}
 	}
 }
 
 func (w wiredHook) drop(doc, original *jsonedit.Doc) {
-	if doc.Len(w.group.To("hooks")) > 1 {
-		doc.Delete(w.path())
+	if doc.Len(w.entry.To("hooks")) > 1 {
+		doc.Delete(w.path)
 		return
 	}
-	doc.Delete(w.group)
+	doc.Delete(w.entry)
 	doc.Prune(jsonedit.Path{"hooks", w.event}, original)
 }
 
 func (h hooks) drop(doc, original *jsonedit.Doc) {
-	for _, w := range slices.Backward(h.find(doc)) {
+	found := h.find(doc)
+	for _, w := range slices.Backward(found) {
 		w.drop(doc, original)
+	}
+	// Hooks that the user has added since need the version too.
+	if h.flat && found != nil && !original.Has(versionPath()) && len(doc.Keys(jsonedit.Path{"hooks"})) == len(original.Keys(jsonedit.Path{"hooks"})) {
+		doc.Delete(versionPath())
+		doc.Prune(nil, original)
 	}
 }
 

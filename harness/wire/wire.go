@@ -35,6 +35,9 @@ type Options struct {
 	Binary string
 	// GitHooks adds a background sync to git's hooks. Once there, it stays.
 	GitHooks bool
+	// CommitHooks also wires the hooks in files for the whole team. If no harness
+	// was ever named, it does so for all that have hooks.
+	CommitHooks bool
 	// Hint goes into the instruction block. An empty Gateway or a nil Include
 	// keeps what the block has.
 	Hint Hint
@@ -49,7 +52,7 @@ func Install(c Clone, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.binary = portable(o.Binary)
+	s.binary, s.commitHooks = portable(o.Binary), o.CommitHooks
 	s.hint = o.Hint.over(s.readHint())
 	chosen := s.choose(o.Harnesses)
 	s.sweep()
@@ -57,7 +60,9 @@ func Install(c Clone, o Options) (*Plan, error) {
 	files := used(s.files(chosen))
 	s.excluded = s.exclude(files)
 	for _, f := range files {
-		s.install(f)
+		if !f.team || o.CommitHooks {
+			s.install(f)
+		}
 	}
 	if o.GitHooks || s.hasGitHooks() {
 		s.installGitHooks()
@@ -118,9 +123,10 @@ type site struct {
 	shared []string        // files that lose memo's part, though the team has it
 	ran    map[command]Finding
 
-	excluded   bool // git will ignore the local files that it can
-	links      map[string]string
-	linksKnown bool // git could read its index
+	commitHooks bool
+	excluded    bool // git will ignore the local files that it can
+	links       map[string]string
+	linksKnown  bool // git could read its index
 }
 
 func open(c Clone) (*site, error) {
@@ -154,7 +160,7 @@ func (s *site) files(of []harness) []file {
 		files = append(files, s.agents())
 	}
 	for _, h := range of {
-		files = append(files, s.filesOf(h)...)
+		files = append(files, h.files(s)...)
 	}
 	return files
 }

@@ -23,8 +23,7 @@ const (
 	ClaudeFailureLimit = 10_000
 )
 
-// Claude returns Claude Code's dialect. It has no HookFile, because its hooks are
-// wired along with its status line and its approvals.
+// Claude returns Claude Code's dialect.
 func Claude() *Dialect {
 	return &Dialect{
 		Name:   claudeName,

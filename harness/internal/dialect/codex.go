@@ -23,10 +23,8 @@ const (
 // codex borrows Claude Code's events and replies, but has its own tools and transcripts.
 func codex() *Dialect {
 	return &Dialect{
-		Name:           codexName,
-		Hooks:          codexHooks(),
-		HookFile:       ".codex/hooks.json",
-		WindowsCommand: true,
+		Name:  codexName,
+		Hooks: codexHooks(),
 		recognize: func(p object) bool {
 			return p.get("turn_id").Str != "" || strings.HasPrefix(filepath.Base(p.get("transcript_path").Str), rolloutPrefix)
 		},

@@ -33,12 +33,6 @@ type Dialect struct {
 	agent string
 
 	Hooks []Hook
-	// HookFile is where `memo init` writes the hooks, as a path from the repo's root. It
-	// has Claude Code's layout, and memo writes nothing else in it.
-	HookFile string
-	// WindowsCommand says that each hook needs a second command for Windows, where
-	// the harness has no POSIX shell.
-	WindowsCommand bool
 
 	// recognize reports whether a payload is this harness's, when no flag says.
 	recognize func(payload object) bool
