@@ -27,6 +27,7 @@ func initCommand() *cli.Command {
 			boolFlag("local", "keep the notes on this machine"),
 			listFlag("include", "index only the folder `PREFIX`; remembered, until --include ."),
 			listFlag("harness", "wire `NAME` instead of those detected: "+strings.Join(wire.Names(), ", ")),
+			boolFlag("commit-hooks", "also wire the hooks in files that you commit, for teammates and cloud agents"),
 			boolFlag("git-hooks", "sync in the background after each commit, merge and checkout"),
 			boolFlag("dry-run", "name the gateway, show the edits to harness files, and change nothing"),
 			boolFlag("copy-items", "copy in the notes that this repo has on this machine's embedded gateway"),

@@ -28,7 +28,7 @@ func locateForWiring(ctx context.Context, getenv func(string) string) (wire.Clon
 }
 
 func wiringOptions(c *cli.Context, gateway string, include []string) wire.Options {
-	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks"), Binary: stablePath()}
+	options := wire.Options{Harnesses: c.StringSlice("harness"), GitHooks: c.Bool("git-hooks"), CommitHooks: c.Bool("commit-hooks"), Binary: stablePath()}
 	if gateway != client.LocalGateway {
 		options.Hint.Gateway = gateway
 	}

@@ -24,6 +24,19 @@ func (s *site) advise(chosen []harness) {
 	if paths := s.toCommit(chosen); len(paths) > 0 {
 		s.stepf("Commit what your teammates' agents need too: %s", strings.Join(paths, ", "))
 	}
+	if paths := s.ignoredHooks(chosen); len(paths) > 0 {
+		s.stepf("git ignores %s, so your teammates get those hooks only if you use `git add --force`.", strings.Join(paths, ", "))
+	}
+}
+
+// ignoredHooks lists the files that were to be committed for their hooks, and would not be.
+func (s *site) ignoredHooks(chosen []harness) (paths []string) {
+	for _, f := range used(s.files(chosen)) {
+		if s.commitHooks && !f.local && strings.Contains(f.part.what(), hooks{}.what()) && s.ignored(f.path) {
+			paths = append(paths, f.path)
+		}
+	}
+	return paths
 }
 
 func (s *site) changes(f file) bool {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -61,7 +62,15 @@ func Check(ctx context.Context, c Clone) []Finding {
 }
 
 func (s *site) wiredFiles() []file {
-	files := s.files(s.wired())
+	files := s.files(nil)
+	for _, h := range s.wired() {
+		for _, f := range h.files(s) {
+			// With the team's hooks, a harness needs no init here, and so no local file.
+			teamOnly := !slices.Contains(s.record.Harnesses, h.name) && !f.part.present(s.peek(f.path))
+			f.unused = f.unused || f.local && teamOnly
+			files = append(files, f)
+		}
+	}
 	for _, f := range s.gitHooks() {
 		f.unused = s.record.Files[s.display(f.path)] == nil && !f.part.present(s.peek(f.path))
 		files = append(files, f)

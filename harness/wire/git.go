@@ -110,12 +110,15 @@ func (s *site) othersNeedExclude() bool {
 	out, _ := s.git("worktree", "list", "--porcelain")
 	for line := range strings.Lines(string(out)) {
 		dir, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree ")
-		if resolved, _ := filepath.EvalSymlinks(dir); ok && resolved != s.Root &&
-			(claudeSettings{}).present(s.peek(filepath.Join(dir, claudeLocal))) {
+		if resolved, _ := filepath.EvalSymlinks(dir); ok && resolved != s.Root && s.hasLocalHooks(dir) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *site) hasLocalHooks(root string) bool {
+	return claudeHooks().present(s.peek(filepath.Join(root, claudeLocal))) || copilotHooks().present(s.peek(filepath.Join(root, copilotLocal)))
 }
 
 // marked is a part that is fixed lines between markers.

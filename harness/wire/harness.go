@@ -19,12 +19,13 @@ type harness struct {
 	folderVar   string   // or this variable names a folder
 	config      string   // the file in that folder for which memo offers a snippet
 	activate    string   // what the user must do before new wiring takes effect
+	with        string   // a harness whose files it reads too
 	files       func(*site) []file
 	steps       func(*site) []string
 }
 
 func harnesses() []harness {
-	return []harness{claude(), codex(), cursor(), gemini(), opencode(), vscode(), hermes(), openclaw(), buzz()}
+	return []harness{claude(), codex(), copilot(), cursor(), gemini(), opencode(), vscode(), hermes(), openclaw(), buzz()}
 }
 
 func (h harness) hasHooks() bool { return len(dialect.Lookup(h.name).Hooks) > 0 }
@@ -50,13 +51,14 @@ func CheckNames(names []string) error {
 
 func (s *site) choose(named []string) []harness {
 	detect := len(named) == 0 && !s.record.Named
-	return slices.DeleteFunc(harnesses(), func(h harness) bool {
-		if slices.Contains(named, h.name) || slices.Contains(s.record.Harnesses, h.name) {
-			return false
-		}
+	chosen := map[string]bool{}
+	for _, h := range harnesses() {
 		found := detect && (h.name == claudeName || s.detects(h) || s.hasSettings(h) || s.commitHooks && h.hasHooks())
-		return !found
-	})
+		if found || slices.Contains(named, h.name) || slices.Contains(s.record.Harnesses, h.name) {
+			chosen[h.name], chosen[h.with] = true, true
+		}
+	}
+	return slices.DeleteFunc(harnesses(), func(h harness) bool { return !chosen[h.name] })
 }
 
 // wired lists the harnesses that the record or their own settings show as wired.

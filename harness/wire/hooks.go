@@ -2,23 +2,12 @@ package wire
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/internal/jsonedit"
 )
-
-// HasClaudeHook reports whether init has wired an event for Claude Code in a work
-// tree, or in the main checkout, whose local settings apply there too.
-func HasClaudeHook(root, commonDir, event string) bool {
-	return slices.ContainsFunc([]string{root, filepath.Dir(commonDir)}, func(dir string) bool {
-		content, _ := readText(filepath.Join(dir, claudeLocal))
-		doc := jsonedit.Parse(content)
-		return !doc.Loose() && slices.ContainsFunc(claudeHooks().find(doc), func(w wiredHook) bool { return w.event == event })
-	})
-}
 
 type hookGroup struct {
 	Matcher string        `json:"matcher,omitempty"`
@@ -57,9 +46,14 @@ func hooksOf(harness string, l layout) hooks {
 	return hooks{Dialect: dialect.Lookup(harness), layout: l}
 }
 
+func (h hooks) forTeam() hooks {
+	h.committed = true
+	return h
+}
+
 // teamHooks returns the committed twin of a local file's hooks.
 func (s *site) teamHooks(path string, h hooks) file {
-	h.committed = true
+	h = h.forTeam()
 	return file{path: path, part: h, team: true, unused: !s.commitHooks && !h.present(s.peek(path))}
 }
 

@@ -3,7 +3,7 @@ package wire
 func vscode() harness {
 	return harness{
 		name: "vscode", title: "VS Code",
-		programs: []string{"code"}, folder: ".copilot",
+		programs: []string{"code"}, folder: ".copilot", with: copilotName,
 		files: func(s *site) []file {
 			return []file{
 				{path: ".vscode/mcp.json", part: server{"servers", stdioEntry}},

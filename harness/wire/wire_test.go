@@ -40,7 +40,7 @@ func TestEveryHarness(t *testing.T) {
 	bothWays(t, everything(), func(r *repo) { r.env["MEMO_API_KEY"] = "sesame" }, func(r *repo) {
 		files := strings.Fields(r.git("ls-files", "--others", "--exclude-standard"))
 		r.equal([]string{
-			".codex/config.toml", ".codex/hooks.json", ".cursor/mcp.json", ".gemini/settings.json",
+			".codex/config.toml", ".codex/hooks.json", ".cursor/hooks.json", ".cursor/mcp.json", ".gemini/settings.json",
 			".github/copilot-instructions.md", ".mcp.json", ".vscode/mcp.json", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "opencode.json",
 		}, files)
 		for _, name := range files {
@@ -58,6 +58,7 @@ func lived() map[string]string {
 	return map[string]string{
 		".mcp.json":             `{"model":"x", /* mine */ "mcp":{},}`,
 		".cursor/mcp.json":      "{\n\t\"mcpServers\": {}\n}\n",
+		".cursor/hooks.json":    `{"version": 1, "hooks": {"stop": [{"command": "./notify"}]}}`,
 		".vscode/mcp.json":      "{}",
 		".gemini/settings.json": "\ufeff{\r\n    \"n\": 1.50e3 // why\r\n}",
 		"opencode.jsonc":        "// nothing yet\n",

@@ -7,6 +7,7 @@ package dialect
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/memo/memo/usage"
@@ -17,10 +18,10 @@ import (
 func All() []*Dialect {
 	return []*Dialect{
 		codex(),
-		{Name: "copilot", shell: shell{session: "COPILOT_AGENT_SESSION_ID", marks: []string{"COPILOT_CLI", "COPILOT_AGENT"}}},
+		copilot(),
 		{Name: "gemini", shell: shell{session: "GEMINI_SESSION_ID", marks: []string{"GEMINI_CLI"}}},
 		{Name: "opencode", shell: shell{weakMark: "OPENCODE"}},
-		{Name: "cursor", shell: shell{marks: []string{"CURSOR_AGENT"}, weakMark: "CURSOR_VERSION"}},
+		cursor(),
 		Claude(),
 	}
 }
@@ -36,6 +37,7 @@ type Dialect struct {
 
 	// recognize reports whether a payload is this harness's, when no flag says.
 	recognize func(payload object) bool
+	imitation imitation
 	decode    func(hook Hook, payload object, getenv func(string) string) Event
 	// encode returns the value whose JSON answers an event.
 	encode func(Event, Reply) any
@@ -44,6 +46,12 @@ type Dialect struct {
 	shell       shell
 	// mcpCaller finds the session and the model of an MCP call, where it can.
 	mcpCaller func(meta map[string]any, getenv func(string) string) (session, model string)
+}
+
+// An imitation is how to tell a harness that also runs Claude Code's hooks.
+type imitation struct {
+	fields   []string // of its payloads, which Claude Code's never have
+	variable string
 }
 
 // A Hook is one of a harness's events.
@@ -69,15 +77,35 @@ func Lookup(name string) *Dialect {
 	return &Dialect{Name: name}
 }
 
-// Detect returns the dialect of a hook's payload.
-func Detect(payload []byte) *Dialect {
+// Detect returns the dialect of the harness that started a hook. wiredFor is the one
+// that the hook's command names, if it names any.
+func Detect(wiredFor string, payload []byte, getenv func(string) string) *Dialect {
+	if wiredFor != "" && wiredFor != claudeName {
+		return Lookup(wiredFor)
+	}
 	fields := parseObject(string(payload))
 	for _, d := range All() {
-		if d.recognize != nil && d.recognize(fields) {
+		if wiredFor == "" && d.recognize != nil && d.recognize(fields) {
+			return d
+		}
+	}
+	for _, d := range All() {
+		if fields.first(d.imitation.fields...).Exists() {
+			return d
+		}
+	}
+	// One harness inherits the variables of another in whose shell it was started.
+	for _, d := range All() {
+		if d.imitation.variable != "" && getenv(d.imitation.variable) != "" && !isClaudesOwn(fields) {
 			return d
 		}
 	}
 	return Claude()
+}
+
+// isClaudesOwn goes by the transcript, which Claude Code names in every payload.
+func isClaudesOwn(payload object) bool {
+	return filepath.Base(payload.get("transcript_path").Str) == payload.get("session_id").Str+".jsonl"
 }
 
 // Agent returns the name under which the harness's sessions write notes.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/memo/memo/usage"
 )
 
 // Kind is the moment in a session at which a hook runs.
@@ -16,6 +18,7 @@ const (
 	Prompt
 	BeforeTool
 	AfterTool // whether or not it failed
+	Answer    // the agent has said something
 	Stop      // the agent has finished its turn
 	BeforeCompact
 	End
@@ -31,13 +34,18 @@ type Event struct {
 	Subagent   string // its id; "" on the main thread
 	Model      string
 	Transcript string
-	Cwd        string // where the agent is now
-	ProjectDir string // where the harness was started
+	// OwnTranscript says that the harness leaves the transcript to memo: see [Event.OwnRow].
+	OwnTranscript bool
+	Cwd           string // where the agent is now
+	ProjectDir    string // where the harness was started
 
 	Cleared   bool   // at Start and End: the user cleared the conversation
 	Compacted bool   // at Start: the conversation was just summarized
 	Prompt    string // only the words that the user typed
 	Continued bool   // at Stop: a hook has already kept this turn going
+
+	Answer string
+	Used   usage.Entry // at Stop: the turn's tokens, if no transcript has them
 
 	Call   ToolCall
 	Result ToolResult
@@ -59,6 +67,7 @@ func (d *Dialect) Decode(hook Hook, payload []byte, getenv func(string) string) 
 	fields := parseObject(strings.ToValidUTF8(string(payload), "\uFFFD"))
 	e := d.decode(hook, fields, getenv)
 	e.Hook, e.Harness, e.Agent, e.payload = hook, d.Name, d.Agent(), fields
+	e.OwnTranscript = d.transcripts != nil && d.transcripts.own
 	if fields == nil {
 		return e, errors.New("it is not an object")
 	}

@@ -47,7 +47,7 @@ func TestPayloadsBecomeNeutralEvents(t *testing.T) {
 		{"codex", "PreToolUse", `{"turn_id":"t","tool_name":"apply_patch","tool_input":{"command":` + patch + `}}`, Event{Call: patched}},
 		{"codex", "SessionStart", `{"transcript_path":"/rollout-1.jsonl"}`, Event{Transcript: "/rollout-1.jsonl"}},
 	} {
-		got := decode(t, Detect([]byte(c.payload)), c.event, c.payload)
+		got := decode(t, Detect("", []byte(c.payload), func(string) string { return "" }), c.event, c.payload)
 		c.want.Harness = c.harness
 		if diff := cmp.Diff(c.want, got, cmpopts.IgnoreFields(Event{}, "Hook", "Agent", "payload")); diff != "" {
 			t.Errorf("%s %s:\n%s", c.event, c.payload, diff)

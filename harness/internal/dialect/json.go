@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"hash/fnv"
 	"strconv"
 	"strings"
@@ -54,6 +55,19 @@ func (o object) get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
+// first returns the first of the members that has a value, for a field with several spellings.
+func (o object) first(keys ...string) gjson.Result {
+	for _, key := range keys {
+		if value := o.get(key); value.Type != gjson.Null && value.Raw != `""` {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+// parseArguments reads an object that may have been encoded once more, as a string.
+func parseArguments(value gjson.Result) object { return parseObject(cmp.Or(value.Str, value.Raw)) }
+
 // text copies a string out of its row.
 func text(value gjson.Result) string { return strings.Clone(value.Str) }
 
@@ -91,4 +105,10 @@ func tokens(counts object, input, output, cacheRead, cacheWrite string) usage.To
 		Input: count(counts.get(input)), Output: count(counts.get(output)),
 		CacheRead: count(counts.get(cacheRead)), CacheWrite: count(counts.get(cacheWrite)),
 	}
+}
+
+// withoutCache is for a harness that counts the cache as input.
+func withoutCache(used usage.Tokens) usage.Tokens {
+	used.Input = max(0, used.Input-used.CacheRead-used.CacheWrite)
+	return used
 }

@@ -2,6 +2,9 @@ package dialect
 
 import "strings"
 
+// MendRequest starts what memo asks at a stop. Most harnesses send that back as a prompt.
+const MendRequest = "memo: your edits have made these notes stale."
+
 // userWords returns a prompt without the harness's own text.
 //
 // Harnesses wrap their text in elements such as <task-notification> and
@@ -43,7 +46,7 @@ func harnessTag(text string) string {
 
 func isHarnessNotice(line string) bool {
 	for _, start := range []string{
-		"Stop hook feedback:", "[Request interrupted", "[SYSTEM NOTIFICATION", "# AGENTS.md instructions",
+		"Stop hook feedback:", "[Request interrupted", "[SYSTEM NOTIFICATION", "# AGENTS.md instructions", MendRequest,
 		"This session is being continued from a previous conversation",
 	} {
 		if strings.HasPrefix(line, start) {

@@ -23,6 +23,9 @@ type ToolCall struct {
 // An Edit replaces Old with New in a file. Old is empty when a whole file is written.
 type Edit struct{ File, Old, New string }
 
+// SomeFailure is the exit code of a command that failed, where the harness does not say with which.
+const SomeFailure = -1
+
 // A ToolResult is how a call ended.
 type ToolResult struct {
 	Failed bool

@@ -47,6 +47,7 @@ type transcripts struct {
 	// find lists the sessions on this machine. It may be nil.
 	find    func(getenv func(string) string) []usage.Session
 	replays bool // see [usage.Source]
+	own     bool // memo's hooks write them
 }
 
 // A counter finds the token counts in one file's rows, which it is given in order.

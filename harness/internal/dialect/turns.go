@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	Agent
 	Call
 	Result
+	// injected is no turn, but a hook's text that the harness will record as the user's.
+	injected
 )
 
 // A Turn is one piece of a conversation. Thinking, subagents' rows and all that a
@@ -59,6 +62,7 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 
 	var held []Turn           // until each of their calls has a result
 	open := map[string]bool{} // the ids of those calls
+	var hookTexts []string
 	next, size := offset, max(min(end, info.Size())-offset, 0)
 	_, err = scanLines(io.NewSectionReader(file, offset, size), size, usage.All, &usage.Cursor{Offset: offset}, func(line []byte, end int64) {
 		row := parseObject(string(line))
@@ -66,6 +70,12 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 			return
 		}
 		for _, turn := range d.transcripts.turns(row) {
+			if turn.Role == injected {
+				hookTexts = append(hookTexts, userWords(turn.Text))
+			}
+			if turn.Role == injected || turn.Role == User && slices.Contains(hookTexts, turn.Text) {
+				continue
+			}
 			held = append(held, turn)
 			switch turn.Role {
 			case Call:

@@ -61,10 +61,13 @@ func Handle(ctx context.Context, options Options, event dialect.Event) (dialect.
 	if err != nil || !h.settings.On(settings.All) {
 		return h.reply, err
 	}
+	if event.OwnTranscript {
+		h.event.Transcript = h.journal.Transcript()
+	}
 	if err := h.describeSession(); err != nil {
 		return h.reply, err
 	}
-	err = h.dispatch(ctx)
+	err = errors.Join(h.keepTranscript(), h.countUsage(), h.dispatch(ctx))
 	h.reply.Context = firstLines(h.reply.Context, event.MaxText)
 	return h.reply, errors.Join(err, h.countTokens(ctx))
 }

@@ -90,6 +90,9 @@ func Sweep(stateDir string) {
 
 func (s Session) path(name string) string { return filepath.Join(string(s), name) }
 
+// Transcript is the one that memo keeps where the harness's own will not do.
+func (s Session) Transcript() string { return s.path("transcript.jsonl") }
+
 // Describe records what the session is, and that it is alive.
 func (s Session) Describe(about About) error {
 	about.Version = version

@@ -45,6 +45,8 @@ func (e Event) Outcome() string {
 	switch {
 	case e.Status == nil:
 		return fmt.Sprintf("`%s` ran, with its exit status hidden", e.Command)
+	case *e.Status < 0:
+		return fmt.Sprintf("`%s` failed", e.Command)
 	case e.Failed():
 		return fmt.Sprintf("`%s` failed with exit code %d", e.Command, *e.Status)
 	}
