@@ -19,15 +19,19 @@ const recordVersion = 1
 // A record is what memo did to one work tree. Without it, uninit restores files
 // less exactly. Paths are relative to the root where they are inside.
 type record struct {
-	Version   int      `json:"version"`
-	Harnesses []string `json:"harnesses"`
-	Named     bool     `json:"named,omitempty"` // the user picked harnesses, so none are detected
-	// Warned says that uninit has left committed wiring alone once, and said so.
-	Warned  bool                 `json:"warned,omitempty"`
-	Binary  string               `json:"binary"`
-	Files   map[string]*original `json:"files"`
-	Folders []string             `json:"folders,omitempty"` // those that memo made
+	Version   int                  `json:"version"`
+	Harnesses []string             `json:"harnesses"`
+	Named     bool                 `json:"named,omitempty"` // the user picked harnesses, so none are detected
+	Binary    string               `json:"binary"`
+	Files     map[string]*original `json:"files"`
+	Folders   []string             `json:"folders,omitempty"` // those that memo made
+
+	found bool // read from disk
 }
+
+// warned reports whether the record is the empty one that uninit leaves, once it has kept
+// committed wiring and said so.
+func (r *record) warned() bool { return r.found && len(r.Harnesses) == 0 }
 
 // An original is a file as it would be without memo.
 type original struct {
@@ -50,7 +54,7 @@ func loadRecord(dir string) (*record, error) {
 	if r.Version > recordVersion {
 		return nil, fmt.Errorf("%s was written by a newer memo: upgrade this one", path)
 	}
-	if err != nil || r.Files == nil {
+	if r.found = err == nil && r.Files != nil; !r.found {
 		r = record{Version: recordVersion, Files: map[string]*original{}}
 	}
 	return &r, nil
@@ -108,7 +112,7 @@ func (s *site) restored(p part, resolved string, content []byte) ([]byte, error)
 		if !p.present(head) {
 			return p.remove(content, head)
 		}
-		if !s.record.Warned { // it may be the team's
+		if !s.record.warned() { // it may be the team's
 			return content, nil
 		}
 		return p.remove(content, nil)

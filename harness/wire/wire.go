@@ -73,7 +73,6 @@ func Install(c Clone, o Options) (*Plan, error) {
 	}
 	s.record.Harnesses, s.record.Binary = s.plan.Harnesses, s.binary
 	s.record.Named = s.record.Named || len(o.Harnesses) > 0
-	s.record.Warned = false
 	s.plan.record = s.record
 	return s.plan, nil
 }
@@ -109,7 +108,7 @@ func Uninstall(c Clone) (*Plan, error) {
 	if len(s.plan.Problems) > 0 {
 		s.plan.record = s.record // the next try needs the originals
 	} else if len(s.kept) > 0 {
-		s.plan.record = &record{Version: recordVersion, Files: map[string]*original{}, Warned: true}
+		s.plan.record = &record{Version: recordVersion, Files: map[string]*original{}}
 	}
 	return s.plan, nil
 }
