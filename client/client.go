@@ -86,9 +86,16 @@ type Client struct {
 }
 
 // Open returns a Client for the clone that holds opts.Dir, or for the workspace
-// that MEMO_WORKSPACE_ID and MEMO_REPO_REF pin.
+// that MEMO_WORKSPACE_ID and MEMO_REPO_REF pin. A clone that has note files under
+// .agents/memo needs no [Init].
 func Open(ctx context.Context, opts Options) (*Client, error) {
 	return open(ctx, opts, (*join.Link).FindWorkspace)
+}
+
+// OpenCode is Open for work on the code alone, as with [Client.Retrieve]. In a clone
+// that has no workspace, the Client has none either, and calls no gateway.
+func OpenCode(ctx context.Context, opts Options) (*Client, error) {
+	return open(ctx, opts, (*join.Link).FindCode)
 }
 
 // Connect is Open for work on an account, such as its keys and pipelines. Outside
@@ -125,7 +132,7 @@ func (c *Client) As(agent Agent) *Client {
 func (c *Client) Close() error { return errors.Join(c.replica.Close(), c.link.Close()) }
 
 // Home returns memo's folder on this machine.
-func (c *Client) Home() string { return string(c.link.Home) }
+func (c *Client) Home() string { return string(c.link.UserHome) }
 
 // Gateway returns the URL of the Client's gateway, or [LocalGateway].
 func (c *Client) Gateway() string { return c.link.Place.Gateway }

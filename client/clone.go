@@ -20,10 +20,11 @@ type Clone struct {
 	Root      string // the top of the work tree
 	CommonDir string // what git shares between the clone's work trees
 	StateDir  string // a folder of memo's for this work tree alone
-	Joined    bool   // by init, or through the environment
+	Joined    bool   // by init, through the environment, or by having note files
 
-	home   home.Folder
-	getenv func(string) string
+	home     home.Folder
+	sessions home.Folder // the same, unless that cannot be written
+	getenv   func(string) string
 }
 
 // Locate finds the clone that holds opts.Dir.
@@ -40,8 +41,8 @@ func Locate(opts Options) (*Clone, error) {
 }
 
 func cloneOf(link *join.Link, joined bool) *Clone {
-	root := link.Repo.Root
-	return &Clone{Root: root, CommonDir: link.Repo.CommonDir, StateDir: link.Home.StateDir(root), Joined: joined, home: link.Home, getenv: link.Getenv}
+	root, sessions := link.Repo.Root, link.SessionHome()
+	return &Clone{Root: root, CommonDir: link.Repo.CommonDir, StateDir: sessions.StateDir(root), Joined: joined, home: link.UserHome, sessions: sessions, getenv: link.Getenv}
 }
 
 // Clone returns the work tree that the Client reads, or nil if it has none.
@@ -124,7 +125,7 @@ func (c *Clone) StartSession(id, model string, emptied bool) {
 	}
 }
 
-func (c *Clone) served() session.Dir { return session.Dir(c.home.Served(c.Root)) }
+func (c *Clone) served() session.Dir { return session.Dir(c.sessions.Served(c.Root)) }
 
 // Declarations returns the symbols in some content of a file, with their
 // fingerprints. There are none in a language that memo does not read.

@@ -29,7 +29,7 @@ type Symbol struct {
 // Retrieve answers a name, path#name, a path or a question from the code graph,
 // within a budget of tokens (2,000 if zero). Uncommitted and untracked files count.
 func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*Retrieval, error) {
-	v, err := c.view(ctx)
+	v, err := c.codeView(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (c *Client) Retrieve(ctx context.Context, query string, budget int) (*Retri
 
 // ExportGraph writes the graph's symbols, imports and calls as JSON lines.
 func (c *Client) ExportGraph(ctx context.Context, w io.Writer) error {
-	v, err := c.view(ctx)
+	v, err := c.codeView(ctx)
 	if err != nil {
 		return err
 	}
@@ -93,6 +93,14 @@ func (c *Client) Files(ctx context.Context) ([]string, error) {
 	}
 	defer v.Close()
 	return v.Checkout.Paths(), nil
+}
+
+// codeView needs no workspace if there is a clone.
+func (c *Client) codeView(ctx context.Context) (*view.View, error) {
+	if c.replica.CodeOf != "" {
+		return c.views.OpenLocal(ctx)
+	}
+	return c.view(ctx)
 }
 
 func (c *Client) fileView(ctx context.Context) (*view.View, error) {

@@ -80,6 +80,12 @@ func Open(ctx context.Context, options Options) (*Gateway, error) {
 // Close closes the database, once requests under way have finished with it.
 func (g *Gateway) Close() error { return g.store.Close() }
 
+// RenameLocal names the one member of an embedded gateway, and reports whether that
+// changed their name.
+func (g *Gateway) RenameLocal(ctx context.Context, name string) (bool, error) {
+	return g.store.RenameLocal(ctx, name)
+}
+
 // LocalKey returns a new key for the one member of an embedded gateway. The
 // first call makes that member, with this name.
 func (g *Gateway) LocalKey(ctx context.Context, memberName string) (string, error) {

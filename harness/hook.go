@@ -37,10 +37,7 @@ type HookOptions struct {
 // never fails: what goes wrong is logged. It abandons work that outlasts the event's
 // limit, so the process must then exit.
 func Hook(ctx context.Context, options HookOptions, in io.Reader, out io.Writer) {
-	dir, err := home.Dir(options.Getenv)
-	if err != nil {
-		return
-	}
+	dir := string(home.Find(options.Getenv))
 	hook, known := dialect.Lookup(cmp.Or(options.Harness, dialect.Claude().Name)).Hook(options.Event)
 	if !known {
 		errlog.Add(dir, options.Event, problem.New("memo has no such hook", "run `memo init` to refresh the wiring"))

@@ -17,7 +17,7 @@ func graphCommand() *cli.Command {
 			Name:   "export",
 			Usage:  "print the symbols, imports and calls as JSON lines",
 			Flags:  []cli.Flag{jsonLinesFlag()},
-			Action: inWorkspace(runGraphExport),
+			Action: inCode(runGraphExport),
 		}},
 	}
 }

@@ -48,6 +48,13 @@ func inWorkspace(do func(*cli.Context, *client.Client) error) cli.ActionFunc {
 	}
 }
 
+// inCode is the same for a command that reads only the code, and so needs no init.
+func inCode(do func(*cli.Context, *client.Client) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		return using(c, client.OpenCode, func(memo *client.Client) error { return do(c, memo) })
+	}
+}
+
 // inAccount is the same for withAccount.
 func inAccount(do func(*cli.Context, *client.Client) error) cli.ActionFunc {
 	return func(c *cli.Context) error {

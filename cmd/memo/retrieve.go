@@ -12,9 +12,9 @@ func retrieveCommand() *cli.Command {
 		Usage:     "ask the code graph: symbols, signatures, callers and callees",
 		ArgsUsage: "QUERY...",
 		Description: "QUERY is a name, path#name, a file or folder, a phrase, \"what does a change to X affect\"\n" +
-			"or \"how does A reach B\". Uncommitted and untracked files count.",
+			"or \"how does A reach B\". Uncommitted and untracked files count. It needs no init.",
 		Flags:  []cli.Flag{countFlag("budget", "spend at most `N` tokens", "2000"), jsonFlag()},
-		Action: inWorkspace(runRetrieve),
+		Action: inCode(runRetrieve),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strconv"
+	"syscall"
 
 	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/problem"
@@ -28,6 +29,8 @@ type Config struct {
 	Gateway  string             `json:"gateway"`
 	Gateways map[string]Gateway `json:"gateways"` // by URL
 	Clones   map[string]Clone   `json:"clones"`   // by git common directory
+	// Unjoined has, likewise, the clones that were opened for their note files with no init.
+	Unjoined map[string]Clone `json:"unjoined"`
 
 	path string
 	rest map[string]json.RawMessage
@@ -67,7 +70,7 @@ type Place struct {
 func Load(dir string) (*Config, error) {
 	c := &Config{path: Folder(dir).Config()}
 	data, err := os.ReadFile(c.path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("read the config: %w", err)
 	}
 	if data = textfile.Decode(data); len(bytes.TrimSpace(data)) > 0 {
@@ -86,6 +89,9 @@ func Load(dir string) (*Config, error) {
 	}
 	if c.Clones == nil {
 		c.Clones = map[string]Clone{}
+	}
+	if c.Unjoined == nil {
+		c.Unjoined = map[string]Clone{}
 	}
 	return c, nil
 }
@@ -156,6 +162,9 @@ func (c *Config) SaveKey(gateway, member, key string) {
 // Update changes the config under a lock, so that no other process's change is
 // lost. Nothing is written if change fails.
 func Update(ctx context.Context, dir string, change func(*Config) error) error {
+	if Folder(dir) == nowhere {
+		return errNowhere
+	}
 	unlock, err := Lock(ctx, Folder(dir).ConfigLock())
 	if err != nil {
 		return problem.Wrap(fmt.Errorf("lock the config: %w", err), "set MEMO_HOME to a folder that you can write")

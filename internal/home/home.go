@@ -27,8 +27,10 @@ func Dir(getenv func(string) string) (string, error) {
 	if user := User(getenv); user != "" {
 		return filepath.Abs(filepath.Join(user, ".memo"))
 	}
-	return "", problem.New("memo has nowhere to keep its files", "set HOME or MEMO_HOME")
+	return "", errNowhere
 }
+
+var errNowhere error = &problem.Error{Cause: problem.Sentinel("memo has nowhere to keep its files"), Fix: "set HOME or MEMO_HOME"}
 
 // User returns the user's home folder, or "" if the environment names none.
 func User(getenv func(string) string) string {

@@ -93,6 +93,9 @@ func (f Folder) HookLog() string { return f.join("logs", "hooks.log") }
 // ConfigLock is held while the config is changed.
 func (f Folder) ConfigLock() string { return f.join("config.lock") }
 
+// EnrollLock is held while a clone that has had no init is given a workspace.
+func (f Folder) EnrollLock() string { return f.join("enroll.lock") }
+
 // DrainLock is held by the process that does the embedded gateway's queued work.
 func (f Folder) DrainLock() string { return f.join("drain.lock") }
 

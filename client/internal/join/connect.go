@@ -103,7 +103,12 @@ func (l *Link) SendOutbox(ctx context.Context, gatewayURL string) error {
 	return errors.Join(r.SendOutbox(ctx), r.Close())
 }
 
-func (l *Link) findKey() string { return l.keyFor(l.Place) }
+func (l *Link) findKey() string {
+	if l.Unjoined {
+		return l.savedKey(l.Place)
+	}
+	return l.keyFor(l.Place)
+}
 
 // keyFor never gives a key that was set or saved for another gateway.
 func (l *Link) keyFor(place home.Place) string {
@@ -153,6 +158,9 @@ func (l *Link) checkCleartext(gatewayURL string) error {
 // embeddings returns the embedded gateway's setting. The config's key is sent only to the
 // config's URL.
 func (l *Link) embeddings() (e gateway.Embeddings, err error) {
+	if l.Unjoined {
+		return e, nil // nothing of a repo leaves the machine before init
+	}
 	if err := l.Config.Setting("embeddings", &e); err != nil {
 		return e, err
 	}

@@ -39,12 +39,17 @@ func (l *Link) FindWorkspace(ctx context.Context) error {
 	case l.Repo == nil:
 		return l.NeedRepo()
 	case joined && (gatewayURL == "" || gatewayURL == clone.Gateway || clone.Gateway == Local && !l.isSet("CI")):
-		err = l.useRecorded(ctx, clone)
+		if err = l.useRecorded(ctx, clone); errors.Is(err, errAnotherClone) {
+			return l.orUnjoined(ctx, NotJoined())
+		}
 	case gatewayURL != "":
 		l.Place.Gateway, l.Include = gatewayURL, clone.Include
-		return l.useEnvGateway(ctx)
+		if err = l.useEnvGateway(ctx); errors.Is(err, ErrNotJoined) {
+			return l.orUnjoined(ctx, err)
+		}
+		return err
 	default:
-		return NotJoined()
+		return l.orUnjoined(ctx, NotJoined())
 	}
 	if err != nil {
 		return err
@@ -65,6 +70,9 @@ func (l *Link) FindCopy(ctx context.Context) error {
 func (l *Link) FindRecord(ctx context.Context) error {
 	clone, joined := l.recorded()
 	if !joined {
+		clone, joined = l.Config.Unjoined[l.commonDir()]
+	}
+	if !joined {
 		return NotJoined()
 	}
 	l.Place = clone.Place
@@ -80,7 +88,7 @@ func (l *Link) FindAccount(ctx context.Context) error {
 		return err
 	}
 	clone, joined := l.recorded()
-	if joined && (gatewayURL == "" || gatewayURL == clone.Gateway) || l.Getenv("MEMO_WORKSPACE_ID") != "" {
+	if joined && gatewayURL == clone.Gateway || gatewayURL == "" && (joined || l.hasNoteFolder()) || l.Getenv("MEMO_WORKSPACE_ID") != "" {
 		return l.FindWorkspace(ctx)
 	}
 	l.Place = l.usualPlace(gatewayURL, clone)
@@ -118,11 +126,16 @@ func (l *Link) enter(ctx context.Context) error {
 func (l *Link) recorded() (clone home.Clone, joined bool) { return l.recordedIn(l.Config) }
 
 func (l *Link) recordedIn(config *home.Config) (clone home.Clone, joined bool) {
-	if l.Repo == nil {
-		return clone, false
-	}
-	clone, joined = config.Clones[l.Repo.CommonDir]
+	clone, joined = config.Clones[l.commonDir()]
 	return clone, joined && !clone.Left
+}
+
+// commonDir is the clone's key in the config, or empty with no clone.
+func (l *Link) commonDir() string {
+	if l.Repo == nil {
+		return ""
+	}
+	return l.Repo.CommonDir
 }
 
 func (l *Link) envGateway() (string, error) {
@@ -149,6 +162,8 @@ func (l *Link) usualPlace(named string, clone home.Clone) home.Place {
 	return place
 }
 
+const errAnotherClone = problem.Sentinel("the record is that of an earlier clone in this folder")
+
 func (l *Link) useRecorded(ctx context.Context, clone home.Clone) error {
 	l.Place, l.Include = clone.Place, clone.Include
 	if l.hasOriginOf(clone) {
@@ -165,7 +180,7 @@ func (l *Link) useRecorded(ctx context.Context, clone home.Clone) error {
 	case err != nil:
 		return err
 	case !same:
-		return NotJoined()
+		return errAnotherClone
 	case unchanged:
 	case clone.Gateway != Local && !repokey.IsRandom(clone.Repo) && (owner == "" || owner != repokey.Owner(clone.Repo)):
 		return problem.Wrap(notJoined(changed+" and may not be the team's, so nothing was sent"), "run `memo init`")
@@ -190,8 +205,10 @@ func (l *Link) isSameClone(ctx context.Context, clone home.Clone) (bool, error) 
 // findMovedClone looks for this clone's record under a folder that no longer exists. A
 // repo with no remote has no other way back to its workspace after a rename.
 func (l *Link) findMovedClone(ctx context.Context) home.Clone {
-	for _, dir := range slices.Sorted(maps.Keys(l.Config.Clones)) {
-		clone := l.Config.Clones[dir]
+	clones := maps.Clone(l.Config.Clones)
+	maps.Copy(clones, l.Config.Unjoined)
+	for _, dir := range slices.Sorted(maps.Keys(clones)) {
+		clone := clones[dir]
 		if !repokey.IsRandom(clone.Repo) || clone.Commit == "" || exists(dir) {
 			continue
 		}
@@ -231,14 +248,14 @@ func (l *Link) isCloneOf(ctx context.Context, key string) bool {
 	return origin.Has(key)
 }
 
-// HasWorkspace reports whether init or the environment gives the clone a workspace.
+// HasWorkspace reports whether init, the environment or its note files give the clone a workspace.
 func (l *Link) HasWorkspace() bool {
 	if l.Getenv("MEMO_WORKSPACE_ID") != "" {
 		key, err := repokey.Normalize(l.Getenv("MEMO_REPO_REF"))
 		return err != nil || l.isCloneOf(context.Background(), key) // Open names what is wrong
 	}
 	clone, joined := l.recorded()
-	return joined || !clone.Left && l.Getenv("MEMO_GATEWAY_URL") != ""
+	return joined || !clone.Left && l.Getenv("MEMO_GATEWAY_URL") != "" || l.hasNoteFolder()
 }
 
 func (l *Link) dropClone() error {

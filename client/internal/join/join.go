@@ -52,6 +52,10 @@ func (l *Link) Join(ctx context.Context, how Request) error {
 	if err := l.signIn(ctx, how); err != nil {
 		return err
 	}
+	if err := l.nameMember(ctx, how); err != nil {
+		return err
+	}
+	clone = l.enrolled(ctx, clone)
 	l.Place.Repo = cmp.Or(origin.Key, clone.Repo, repokey.Random())
 	if err := l.bind(ctx, origin, clone, how); err != nil {
 		return err
@@ -80,7 +84,7 @@ func (l *Link) beginJoining(ctx context.Context, how Request) (origin repokey.Re
 		return origin, clone, err
 	}
 	l.ignoreBackoff, l.allowHTTP = true, how.AllowHTTP
-	if origin, err = l.origin(ctx); err != nil {
+	if origin, err = l.origin(ctx); err != nil && !l.Unjoined { // note files can be read whatever the remote
 		return origin, clone, err
 	}
 	clone = l.Config.Clones[l.Repo.CommonDir]
@@ -212,7 +216,12 @@ func (l *Link) remember(ctx context.Context, former *home.Place, how Request) er
 		clone.Origin = spelling
 	}
 	return home.Update(ctx, string(l.Home), func(config *home.Config) error {
+		if l.Unjoined {
+			config.Unjoined[l.Repo.CommonDir] = clone
+			return nil
+		}
 		config.Clones[l.Repo.CommonDir] = clone
+		delete(config.Unjoined, l.Repo.CommonDir)
 		if how.AllowHTTP && protocol.InTheClear(l.Place.Gateway) {
 			saved := config.Gateways[l.Place.Gateway]
 			saved.AllowHTTP = true

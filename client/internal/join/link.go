@@ -54,15 +54,20 @@ type Options struct {
 // has, and one of FindWorkspace, FindAccount and Join fills in the rest.
 type Link struct {
 	Options
-	Home   home.Folder
-	Config *home.Config
-	Repo   *gitrepo.Repo // nil with no clone
+	UserHome home.Folder // memo's folder
+	Home     home.Folder // the same, or a temporary one where that cannot be written
+	Config   *home.Config
+	Repo     *gitrepo.Repo // nil with no clone
 
 	Place    home.Place // its Workspace is empty for work on an account
 	Include  []string
 	Conn     remote.Conn
 	Embedded *gateway.Gateway // nil with a served gateway
+	// Unjoined is set for a clone that has note files and has had no init. Its gateway is
+	// the embedded one.
+	Unjoined bool
 
+	codeOnly      bool // it has no workspace, and reads only the code
 	ignoreBackoff bool // its work cannot be done offline, so it calls a gateway that has just failed
 	copyOnly      bool // it calls no gateway
 	allowHTTP     bool // for this gateway, whatever the config says
@@ -79,12 +84,9 @@ func Load(opts Options) (l *Link, err error) {
 	if l.Notice == nil {
 		l.Notice = func(string) {}
 	}
-	dir, err := home.Dir(l.Getenv)
-	if err != nil {
-		return nil, err
-	}
-	l.Home = home.Folder(dir)
-	l.Config, err = home.Load(dir)
+	l.UserHome = home.Find(l.Getenv)
+	l.Home = l.UserHome
+	l.Config, err = home.Load(string(l.Home))
 	return l, err
 }
 
@@ -117,7 +119,12 @@ func (l *Link) Close() (err error) {
 
 // OpenReplica opens what this machine has of the workspace.
 func (l *Link) OpenReplica(ctx context.Context) (*replica.Replica, error) {
+	var codeOf string
+	if l.codeOnly {
+		codeOf = l.Repo.CommonDir
+	}
 	return replica.Open(ctx, replica.Config{
+		CodeOf: codeOf, Temporary: l.Home != l.UserHome,
 		Home: l.Home, Settings: l.Config, Place: l.Place, Conn: l.Conn, CI: l.isSet("CI"), CarryOn: l.CarryOn, Hurry: l.Hurry,
 		Notice: l.Notice, NoticeOnce: l.NoticeOnce, NeedsInit: l.needsInit,
 	})

@@ -29,9 +29,11 @@ func (l *Link) formerPlace(before home.Clone) *home.Place {
 	case before.Former != nil:
 		return before.Former
 	}
-	for _, dir := range slices.Sorted(maps.Keys(l.Config.Clones)) {
-		if other := l.Config.Clones[dir]; other.Gateway == Local && other.Repo == l.Place.Repo {
-			return &other.Place
+	for _, clones := range []map[string]home.Clone{l.Config.Clones, l.Config.Unjoined} {
+		for _, dir := range slices.Sorted(maps.Keys(clones)) {
+			if other := clones[dir]; other.Gateway == Local && other.Repo == l.Place.Repo {
+				return &other.Place
+			}
 		}
 	}
 	return nil

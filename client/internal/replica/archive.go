@@ -69,6 +69,9 @@ func ImportOf(all []protocol.Archived, adopted string) protocol.Import {
 // Import gives the gateway its share of the notes in one transaction, and then stores the
 // captures. The answer is nil only if nothing was imported.
 func (r *Replica) Import(ctx context.Context, request protocol.Import, pin Pinner) (*protocol.Imported, error) {
+	if r.Temporary {
+		return nil, errTemporary
+	}
 	var captures []protocol.Archived
 	request.Items = slices.DeleteFunc(request.Items, func(it workspace.Item) bool {
 		if !r.StaysLocal(&it) {

@@ -21,6 +21,9 @@ func (s captureSource) takes(it *workspace.Item) bool { return s.replica.StaysLo
 func (s captureSource) has(id string) bool            { return s.IsCaptured(id) }
 
 func (s captureSource) apply(e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
+	if s.replica.Temporary {
+		return nil, false, errTemporary
+	}
 	if len(e.Items) > 0 {
 		if results, err = s.predict(e); err != nil {
 			return nil, false, err

@@ -24,6 +24,9 @@ func (gatewaySource) has(string) bool            { return true }
 
 func (s gatewaySource) apply(e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
 	r := s.replica
+	if r.Temporary {
+		return nil, false, errTemporary
+	}
 	if s.offline != nil {
 		return s.enqueue(e, s.offline.Cause)
 	}

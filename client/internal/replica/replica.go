@@ -7,6 +7,7 @@
 package replica
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/internal/problem"
 )
 
 // Config says which workspace to open, and as whom.
@@ -24,6 +26,10 @@ type Config struct {
 	Place    home.Place
 	// Conn has no Workspace for work on an account, and there is then no copy.
 	Conn remote.Conn
+	// CodeOf names a clone with no workspace, whose copy is then only a cache of its code.
+	CodeOf string
+	// Temporary says that Home will not last, so that no note may be kept in it.
+	Temporary bool
 
 	CI      bool // the disk will not last, so a change that has to wait is an error
 	CarryOn bool // rank on this machine when the account cannot pay the gateway to
@@ -31,6 +37,11 @@ type Config struct {
 
 	Notice, NoticeOnce func(string)
 	NeedsInit          func(error) // told when the repo has left the workspace
+}
+
+var errTemporary error = &problem.Error{
+	Cause: problem.Sentinel("only the repo's shared notes can be changed here, since memo's own folder cannot be written"),
+	Fix:   "set MEMO_HOME to a folder that can",
 }
 
 // Replica is safe for concurrent use.
@@ -46,8 +57,8 @@ type Replica struct {
 // Open opens the copy, and calls no gateway.
 func Open(ctx context.Context, config Config) (r *Replica, err error) {
 	r = &Replica{Config: config, captures: &local.Captures{Path: config.Home.CapturesDB(), Warn: config.NoticeOnce}}
-	if r.Conn.Workspace != "" {
-		if r.Copy, err = local.Open(ctx, r.Home.CopyDB(r.Place.Gateway, r.Conn.Workspace)); err != nil {
+	if name := cmp.Or(r.Conn.Workspace, r.CodeOf); name != "" {
+		if r.Copy, err = local.Open(ctx, r.Home.CopyDB(r.Place.Gateway, name)); err != nil {
 			return nil, err
 		}
 	}

@@ -40,6 +40,24 @@ func (s *Store) LocalKey(ctx context.Context, memberName string) (string, error)
 	})
 }
 
+// RenameLocal names that member. It takes no write lock if they have the name already.
+func (s *Store) RenameLocal(ctx context.Context, name string) (renamed bool, err error) {
+	if name, err = requiredName("the member's name", name); err != nil {
+		return false, err
+	}
+	id, err := read(ctx, s, func(t *tx) (id string, _ error) {
+		t.Get(scan.Into{&id}, `SELECT m.id FROM members m JOIN accounts a ON a.id = m.account_id WHERE a.name = $1 AND m.name <> $2`, localAccount, name)
+		return id, nil
+	})
+	if err != nil || id == "" {
+		return false, err
+	}
+	return write(ctx, s, func(t *tx) (bool, error) {
+		t.Exec(`UPDATE members SET name = $1 WHERE id = $2`, name, id)
+		return true, nil
+	})
+}
+
 // CreateKey makes another key for the caller.
 func (s *Store) CreateKey(ctx context.Context, c *Caller, in api.NewKey) (key api.Key, err error) {
 	if in.Name, err = requiredName("the key's name", in.Name); err != nil {

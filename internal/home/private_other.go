@@ -1,0 +1,6 @@
+//go:build !unix
+
+package home
+
+// checkPrivate has nothing to check, since Windows gives each user a temporary folder.
+func checkPrivate(string) error { return nil }
