@@ -1,16 +1,11 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway/api"
-	"github.com/memo/memo/internal/problem"
 	"github.com/memo/memo/workspace"
 )
 
@@ -101,36 +96,6 @@ func (c *Client) Preferences(ctx context.Context) ([]workspace.Reading, error) {
 		}
 	}
 	return readings, err
-}
-
-// Check returns this repo's items that are stale in the work tree. Given a base
-// revision, it leaves out those that were already stale where HEAD left it, so
-// that what remains is this branch's doing.
-func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, error) {
-	if err := c.link.NeedRepo(); err != nil {
-		return nil, err
-	}
-	v, err := c.view(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer v.Close()
-	stale, err := list(v, Selection{Filter: workspace.Filter{Repo: v.RepoKey}, States: []workspace.State{workspace.Stale}, Brief: base != ""})
-	// A note that git could not judge is unchecked, and must not pass for one that holds.
-	if err = cmp.Or(err, v.Checkout.Failure()); err != nil || base == "" {
-		return stale, err
-	}
-	commit, err := c.repo.Resolve(ctx, base)
-	if errors.Is(err, gitrepo.ErrMissing) {
-		return nil, problem.Wrap(fmt.Errorf("this clone has no commit %q", base), "check the name, or fetch it first")
-	} else if err != nil {
-		return nil, err
-	}
-	// A shallow clone may lack the fork, and has only the base itself to go by.
-	before := v.At(cmp.Or(v.Checkout.MergeBase(commit), commit))
-	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
-	v.AddDiffs(stale)
-	return stale, v.Checkout.Failure()
 }
 
 // Diff is a longer form of a reading's Change, for a person who has a screenful to

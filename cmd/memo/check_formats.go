@@ -23,7 +23,7 @@ func showStaleMarkdown(stale []workspace.Reading) {
 			codeSpan(textfmt.Clip(r.Text, longestInComment)), codeSpan(textfmt.Clip(r.Reason, longestInComment)))
 		entries = append(entries, commentEntry{text, r.Change})
 	}
-	showComment(fmt.Sprintf("this change makes %s stale", textfmt.Count(len(stale), "note")), entries,
+	showComment(fmt.Sprintf("this change makes %s stale", textfmt.Count(len(stale), "note")), entries, mostInComment,
 		"If a note is still true, run `memo check --repin ID`. If not, correct it with `memo update ID --text …`.")
 }
 

@@ -26,16 +26,19 @@ func chooseFormat[F any](c *cli.Context, text, markdown, github F) (F, error) {
 // longestInComment is the most characters of one text in a pull request's comment.
 const longestInComment = 400
 
+// mostInComment is the most findings that a comment lists.
+const mostInComment = 40
+
 // commentEntry is an item of a comment's list, in Markdown, with a diff if there is room.
 type commentEntry struct{ text, diff string }
 
 // showComment prints nothing without entries, so that a CI step can tell whether to comment.
-func showComment(title string, all []commentEntry, advice string) {
+func showComment(title string, all []commentEntry, most int, advice string) {
 	if len(all) == 0 {
 		return
 	}
-	// The room, in bytes, keeps within GitHub's 65,536 characters for a comment.
-	const most, room = 40, 60_000
+	// With that many bytes each, check's two parts and lint's fit in GitHub's 65,536 characters.
+	const room = 21_000
 	var entries []string
 	used := 0
 	for _, e := range all[:min(len(all), most)] {
@@ -89,6 +92,16 @@ type annotation struct {
 	id, summary    string // stand for it where there is no room
 }
 
+// commandData escapes the message of a workflow command.
+func commandData(text string) string {
+	return strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(text)
+}
+
+// commandProperty escapes one of its properties.
+func commandProperty(text string) string {
+	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(commandData(text))
+}
+
 // showAnnotations prints workflow commands. GitHub shows ten warnings of a step, so the
 // tenth stands for all that would be dropped, such as "notes" that are "stale".
 func showAnnotations(all []annotation, things, state string) {
@@ -97,16 +110,12 @@ func showAnnotations(all []annotation, things, state string) {
 	if len(all) > most {
 		all, rest = all[:most-1], all[most-1:]
 	}
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := func(text string) string {
-		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(data.Replace(text))
-	}
 	for _, a := range all {
-		properties := "title=" + property("memo: "+a.title)
+		properties := "title=" + commandProperty("memo: "+a.title)
 		if a.file != "" {
-			properties = fmt.Sprintf("file=%s,line=%d,%s", property(a.file), max(a.line, 1), properties)
+			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty(a.file), max(a.line, 1), properties)
 		}
-		say("::warning %s::%s", properties, data.Replace(a.message))
+		say("::warning %s::%s", properties, commandData(a.message))
 	}
 	if rest == nil {
 		return
@@ -119,5 +128,5 @@ func showAnnotations(all []annotation, things, state string) {
 		say("%s", strings.TrimLeft(strings.ReplaceAll(line, "##[", "## ["), ": "))
 	}
 	say("::warning title=%s::GitHub shows only %d warnings of a step. This step's log has the other %s: %s",
-		property(fmt.Sprintf("memo: %d more %s are %s", len(rest), things, state)), most, things, data.Replace(strings.Join(ids, ", ")))
+		commandProperty(fmt.Sprintf("memo: %d more %s are %s", len(rest), things, state)), most, things, commandData(strings.Join(ids, ", ")))
 }

@@ -136,7 +136,7 @@ func showFindingsMarkdown(findings []client.Finding) {
 	for _, f := range findings {
 		entries = append(entries, commentEntry{text: codeSpan(placeOf(f)) + ": " + codeSpan(textfmt.Clip(describeFinding(f), longestInComment))})
 	}
-	showComment(textfmt.Count(len(findings), "dead reference")+" in the agents' instructions", entries,
+	showComment(textfmt.Count(len(findings), "dead reference")+" in the agents' instructions", entries, mostInComment,
 		joinSome(" ", fixAdvice(findings), "If a line is right as it is, end it with `<!-- memo-lint-ignore -->`."))
 }
 
