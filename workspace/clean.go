@@ -38,7 +38,7 @@ func (it *Item) Clean() {
 }
 
 func (it *Item) freeText() []*string {
-	texts := []*string{&it.Text, &it.Rejection, &it.Author, &it.ConfirmedBy, &it.Agent, &it.Model, &it.Session}
+	texts := []*string{&it.Text, &it.Rejection, &it.Author, &it.ConfirmedBy, &it.Agent, &it.Model, &it.Session, &it.Branch}
 	lists := [][]string{it.Tags, it.Evidence}
 	if it.Dispute != nil {
 		texts = append(texts, &it.Dispute.By, &it.Dispute.Reason)

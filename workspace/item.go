@@ -33,6 +33,7 @@ type Item struct {
 	Repo        string    `json:"repo"`
 	Environment string    `json:"environment"`
 	Commit      string    `json:"commit,omitempty"`
+	Branch      string    `json:"branch,omitempty"` // that a task was written on
 	Time        time.Time `json:"time"`
 	Lineage     *Lineage  `json:"lineage"`
 	Source      *Source   `json:"source,omitempty"` // nil unless it was adopted

@@ -35,8 +35,8 @@ func (it *Item) Validate() error {
 		return unknown("type", it.Type, Types())
 	case it.Visibility != Shared && it.Visibility != Private:
 		return unknown("visibility", it.Visibility, []Visibility{Shared, Private})
-	case max(len(it.Agent), len(it.Model), len(it.Session), len(it.Commit), len(it.Author)) > maxStamp:
-		return fmt.Errorf("an author, agent, model, session or commit is at most %d bytes", maxStamp)
+	case max(len(it.Agent), len(it.Model), len(it.Session), len(it.Commit), len(it.Branch), len(it.Author)) > maxStamp:
+		return fmt.Errorf("an author, agent, model, session, commit or branch is at most %d bytes", maxStamp)
 	}
 	return errors.Join(it.validateTags(), it.validateEdges(), it.Source.validate(), it.validate())
 }

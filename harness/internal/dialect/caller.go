@@ -40,3 +40,13 @@ func MCPCaller(meta map[string]any, getenv func(string) string) (session, model 
 	}
 	return session, model
 }
+
+// MCPCallID returns the id by which hooks know an MCP call, or "".
+func MCPCallID(meta map[string]any) string {
+	for _, d := range All() {
+		if id, ok := meta[d.mcpCallID].(string); ok && d.mcpCallID != "" {
+			return id
+		}
+	}
+	return ""
+}

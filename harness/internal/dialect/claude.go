@@ -32,8 +32,9 @@ func Claude() *Dialect {
 		decode: claudeEvent,
 		encode: claudeReply,
 		transcripts: &transcripts{
-			turns:      claudeTurns,
-			newCounter: func() counter { return new(claudeCounter) },
+			turns:         claudeMainTurns,
+			subagentTurns: claudeTurns,
+			newCounter:    func() counter { return new(claudeCounter) },
 			subagents: func(transcript string) []string {
 				return findTranscripts(filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents"), "agent-")
 			},
@@ -42,6 +43,7 @@ func Claude() *Dialect {
 		mcpCaller: func(_ map[string]any, getenv func(string) string) (session, model string) {
 			return getenv(claudeSessionVar), ""
 		},
+		mcpCallID: "claudecode/toolUseId",
 	}
 }
 

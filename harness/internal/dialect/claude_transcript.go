@@ -11,9 +11,16 @@ import (
 	"github.com/memo/memo/usage"
 )
 
+func claudeMainTurns(row object) []Turn {
+	if row.get("isSidechain").Bool() {
+		return nil
+	}
+	return claudeTurns(row)
+}
+
 func claudeTurns(row object) (turns []Turn) {
 	role, origin := row.get("type").Str, row.get("origin").Get("kind").Str
-	if role != "user" && role != "assistant" || row.get("isSidechain").Bool() || row.get("isMeta").Bool() || row.get("isCompactSummary").Bool() {
+	if role != "user" && role != "assistant" || row.get("isMeta").Bool() || row.get("isCompactSummary").Bool() {
 		return nil
 	}
 	if role == "user" && origin != "" && origin != "human" {

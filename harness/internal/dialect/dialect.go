@@ -46,6 +46,8 @@ type Dialect struct {
 	shell       shell
 	// mcpCaller finds the session and the model of an MCP call, where it can.
 	mcpCaller func(meta map[string]any, getenv func(string) string) (session, model string)
+	// mcpCallID is the key of an MCP call's metadata that has the id which hooks were told.
+	mcpCallID string
 }
 
 // An imitation is how to tell a harness that also runs Claude Code's hooks.

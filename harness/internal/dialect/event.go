@@ -22,6 +22,8 @@ const (
 	Stop      // the agent has finished its turn
 	BeforeCompact
 	End
+	SubagentStart
+	SubagentStop
 )
 
 // An Event is what a harness tells a hook. A field that it does not give is zero.
@@ -38,6 +40,11 @@ type Event struct {
 	OwnTranscript bool
 	Cwd           string // where the agent is now
 	ProjectDir    string // where the harness was started
+
+	SubagentType       string // as in the [Delegation] that started it
+	SubagentTranscript string // at SubagentStart and SubagentStop
+	SubagentTask       string // at SubagentStart
+	SubagentCall       string // at SubagentStart: the id of the call that started it
 
 	Cleared   bool   // at Start and End: the user cleared the conversation
 	Compacted bool   // at Start: the conversation was just summarized

@@ -10,15 +10,21 @@ import (
 	"github.com/memo/memo/internal/textfmt"
 )
 
-// A ToolCall runs a command, reads a file or edits files. Of a call to any other
-// tool, only the ID is set. Files are spelled as the agent spelled them: see [InRepo].
+// A ToolCall runs a command, reads a file, edits files, starts a subagent or is for memo.
+// Of a call to any other tool, only the ID is set. Files are spelled as the agent spelled
+// them: see [InRepo].
 type ToolCall struct {
 	ID         string
 	Command    string
 	Background bool // the harness does not wait for the command
 	Read       string
 	Edits      []Edit
+	Delegation Delegation
+	ForMemo    bool // memo's MCP server will get it, with this ID: see [MCPCallID]
 }
+
+// A Delegation gives a task to a new subagent of some type.
+type Delegation struct{ Type, Task string }
 
 // An Edit replaces Old with New in a file. Old is empty when a whole file is written.
 type Edit struct{ File, Old, New string }

@@ -44,6 +44,8 @@ type transcripts struct {
 	newCounter func() counter
 	// subagents lists the transcripts of a session's subagents. It may be nil.
 	subagents func(transcript string) []string
+	// subagentTurns reads one of those, if turns does not.
+	subagentTurns func(row object) []Turn
 	// find lists the sessions on this machine. It may be nil.
 	find    func(getenv func(string) string) []usage.Session
 	replays bool // see [usage.Source]

@@ -96,6 +96,17 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 	return next, err
 }
 
+// OfSubagent returns the dialect whose Turns read a subagent's transcript. The User's
+// turns there are its parent's words.
+func (d *Dialect) OfSubagent() *Dialect {
+	if d.transcripts == nil || d.transcripts.subagentTurns == nil {
+		return d
+	}
+	other, rows := *d, *d.transcripts
+	other.transcripts, rows.turns = &rows, rows.subagentTurns
+	return &other
+}
+
 // speech returns the turn for a text of the user or the assistant, if it is one.
 func speech(role, text string) []Turn {
 	if role == "assistant" {

@@ -59,6 +59,11 @@ type About struct {
 	Harness    string `json:"harness"`
 	Transcript string `json:"transcript"`
 	Commit     string `json:"commit,omitempty"` // that it began on
+	// Parent is the session that started this one, if it is a subagent's.
+	Parent string `json:"parent,omitempty"`
+	// Root is the work tree that it ran in, in which its transcript spells paths. A
+	// subagent's may be gone, and is then captured in its parent's.
+	Root string `json:"root,omitempty"`
 }
 
 // A Session is one session's folder, within a work tree's.
