@@ -104,13 +104,14 @@ func (c *Clone) RecordCommand(line string) error { return c.record(session.Ran, 
 func (c *Clone) RecordFailure(line string) error { return c.record(session.Failed, line) }
 
 // RecordPrompt is [Clone.RecordCommand] for said: evidence, with words that the user typed.
+// They count in all of the clone's work trees, since an agent may move between those.
 func (c *Clone) RecordPrompt(words string) error { return c.record(session.Said, words) }
 
 func (c *Clone) record(kind session.Kind, text string) error {
 	if !c.Joined {
 		return nil
 	}
-	return session.LogOf(c.home, c.Root).Add(kind, text, time.Now())
+	return session.LogOf(c.home, c.Root, c.CommonDir).Add(kind, text, time.Now())
 }
 
 // StartSession notes an agent session's model, by which its lenses are budgeted.
@@ -121,7 +122,7 @@ func (c *Clone) StartSession(id, model string, emptied bool) {
 	records := c.served()
 	records.Open(id, model)
 	if emptied {
-		records.Forget()
+		records.Forget(id)
 	}
 }
 

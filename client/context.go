@@ -20,6 +20,9 @@ type LensRequest struct {
 	Budget   int  // in tokens; the profile's if zero
 	MaxBytes int  // a second ceiling, or zero
 	Fresh    bool // serve in full what this session was already served
+	// NoOverview leaves out what would stand in for a task's notes: the map of a repo that
+	// has none and, with no task, all but the standing ones.
+	NoOverview bool
 }
 
 // Context returns the lens for a task, which may be empty: the items that bear on
@@ -35,6 +38,9 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	profile, settings, err := c.lensSettings(record.Model)
 	if err != nil {
 		return nil, err
+	}
+	if request.NoOverview {
+		settings.Near, settings.Recent = 0, 0
 	}
 	v, err := c.view(ctx)
 	if err != nil {
@@ -71,7 +77,7 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 		in.Candidates = append(in.Candidates, candidate)
 	}
 	in.Unsent = found.Unsent
-	if found.Empty {
+	if found.Empty && !request.NoOverview {
 		in.Map = v.RepoMap
 	}
 	packed := lens.Pack(in)

@@ -189,6 +189,9 @@ func (c *Client) prepare(v *view.View, note Note, it *workspace.Item, w *Written
 	if v.Checkout != nil {
 		it.Commit = v.Checkout.Head()
 	}
+	if it.Type == workspace.Task {
+		it.Branch = v.BranchName()
+	}
 	d, err := v.Draft(it, note.Evidence)
 	if err != nil {
 		return err

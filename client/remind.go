@@ -15,15 +15,17 @@ import (
 // Cue is what an agent has just met. Set one of Paths, Words and Fix.
 type Cue struct {
 	Paths []string // files, by their path from the root
-	Words string   // matched strictly, so that most prompts find nothing
+	// TasksOnly leaves out all the notes on Paths but their open tasks, which otherwise come first.
+	TasksOnly bool
+	Words     string // matched strictly, so that most prompts find nothing
 	// Fix is the tag of an error. It finds the fixes that have the tag or, given
 	// Words too, that match them.
 	Fix   string
 	Limit int
 }
 
-// Remind returns the notes that a cue calls for, that hold here or are stale, and
-// that the agent's session neither wrote nor has been served. They then count as served.
+// Remind returns the notes that a cue calls for, that hold here, are stale or are shared
+// tasks, and that the agent's session neither wrote nor has been served. They then count as served.
 // It reads this machine's copy of the items, and calls no gateway.
 func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []workspace.Reading, err error) {
 	record := c.served().Open(agent.Session, agent.Model)
@@ -35,16 +37,22 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 				return true
 			}
 			r := v.Read(it)
-			if isServed(r.State) && (cue.Fix != "" || !record.Has(&r)) {
+			if (isServed(r.State) || r.IsUnderWayElsewhere()) && (cue.Fix != "" || !record.Has(&r)) {
 				found = append(found, r)
 			}
 			return len(found) < cue.Limit
 		}
-		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
-			err = v.Notes.InFile(ctx, cue.Paths[i], offer)
+		reading := func(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
+			return v.Notes.Reading(ctx, path+"#", visit)
 		}
-		for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
-			err = v.Notes.Reading(ctx, cue.Paths[i]+"#", offer)
+		lookups := []func(context.Context, string, func(*workspace.Item) bool) error{v.Notes.TasksIn, v.Notes.InFile, reading}
+		if cue.TasksOnly {
+			lookups = lookups[:1]
+		}
+		for _, lookUp := range lookups {
+			for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {
+				err = lookUp(ctx, cue.Paths[i], offer)
+			}
 		}
 		if cue.Words != "" || cue.Fix != "" {
 			err = v.Notes.Cued(ctx, cleanQuery(cue.Words), cue.Fix, offer)

@@ -91,6 +91,9 @@ func (c *Client) Similar(ctx context.Context, text string, limit int) ([]workspa
 func match(v *view.View, hit *protocol.Hit) Match {
 	m := Match{Reading: v.Read(&hit.Item), Parts: hit.Parts}
 	m.Parts.State = rank.StateWeight(m.State)
+	if m.IsUnderWayElsewhere() { // which is just where it should hold
+		m.Parts.State = rank.StateWeight(workspace.Verified)
+	}
 	m.Score = m.Parts.Score()
 	return m
 }

@@ -64,3 +64,9 @@ func (r *Reading) Located() []string {
 
 // IsLikelyFalse reports whether a stale item has lost a term, or its code.
 func (r *Reading) IsLikelyFalse() bool { return r.State == Stale && (len(r.Gone) > 0 || r.Removed) }
+
+// IsUnderWayElsewhere reports whether this is an open, shared task on code that is only in
+// another checkout. It says nothing of the code here, but that someone is changing it.
+func (r *Reading) IsUnderWayElsewhere() bool {
+	return r.State == Elsewhere && r.Type == Task && r.Visibility == Shared
+}

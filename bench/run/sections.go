@@ -29,6 +29,7 @@ var sections = []section{
 	{"tasks", "lens", "tasks", false, short},
 	{"retrieval", "retrieve", "", false, short},
 	{"tokens", "tokens", "", false, short},
+	{"fixed-tokens", "tokens", "-fixed", false, short},
 	{"go-graph", "gograph", "", false, short},
 	{"python-graph", "pygraph", "", false, short},
 	{"prompts", "hooks", "prompts", false, short},

@@ -1,5 +1,6 @@
 // Command tokens compares tokens.Estimate with real tokenizers, on made-up hard cases
-// and on real text. Arguments of the form NAME=GLOB replace the real text.
+// and on real text. Arguments of the form NAME=GLOB replace the real text. With -fixed it
+// counts instead what memo adds to every session.
 package main
 
 import (
@@ -28,6 +29,7 @@ type set struct {
 
 var (
 	size    = flag.Int("bytes", 400, "least size of a sample; 1 makes each line one")
+	fixed   = flag.Bool("fixed", false, "count what memo costs a session that never calls it")
 	verbose = flag.Bool("v", false, "print the samples that are underestimated")
 )
 
@@ -49,6 +51,10 @@ func realTexts() []string {
 }
 
 func run() {
+	if *fixed {
+		countFixed()
+		return
+	}
 	texts := realTexts()
 	if setup.Ready(); flag.NArg() > 0 {
 		texts = flag.Args()

@@ -19,7 +19,7 @@ func TestToolDefinitionsFitTheirBudget(t *testing.T) {
 		t.Fatal(err)
 	}
 	definitions, err := json.Marshal(listed.Tools)
-	if err != nil || len(definitions) > 6000 || len(listed.Tools) == 0 {
+	if err != nil || len(definitions) > 3300 || len(listed.Tools) == 0 {
 		t.Errorf("%d tools take %d bytes: %v", len(listed.Tools), len(definitions), err)
 	}
 }

@@ -19,12 +19,10 @@ const (
 	agentsOverride = "AGENTS.override.md" // Codex and Hermes read it instead
 )
 
-const instructionText = "## memo\n\n" +
-	"memo holds what earlier agents learned about this repository, checked against your checkout.\n\n" +
-	"- When a task starts, call `memo_context` with the task.\n" +
-	"- To find code, call `memo_retrieve` with a name or a phrase.\n" +
-	"- When you learn something that the next agent would need, call `memo_note` with evidence, such as `src/cart.ts#Cart.total`.\n" +
-	"- Without these tools, run `memo context \"TASK\"` and `memo note \"TEXT\" --evidence PATH#SYMBOL` in the shell.\n"
+// Instructions is the text of memo's block in an instruction file. Every session pays for it.
+const Instructions = "## memo\n\n" +
+	"Start each task with `memo_context`, find code with `memo_retrieve`, and save what you learn with `memo_note`. " +
+	"Without these tools, run `memo context \"TASK\"` and `memo note \"TEXT\" --evidence PATH#SYMBOL`.\n"
 
 const hintOpen, hintClose = "<!-- memo:hint ", " -->"
 
@@ -99,7 +97,7 @@ func (i instructions) add(content []byte, binary string) ([]byte, error) {
 
 // instructions returns the block for path, with an optional last paragraph.
 func (s *site) instructions(path, last string) file {
-	body := "\n" + instructionText + "\n"
+	body := "\n" + Instructions + "\n"
 	if last != "" {
 		body += last + "\n\n"
 	}

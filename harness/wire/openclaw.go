@@ -11,7 +11,7 @@ func openclaw() harness {
 	h.steps = func(s *site) []string {
 		return []string{
 			fmt.Sprintf("OpenClaw: merge this into %s:\n\n"+`{"mcp":{"servers":{"memo":%s}}}`, s.config(h), s.pinnedEntry()),
-			"OpenClaw: add this to AGENTS.md in its own workspace folder:\n\n" + instructionText[:len(instructionText)-1],
+			"OpenClaw: add this to AGENTS.md in its own workspace folder:\n\n" + Instructions[:len(Instructions)-1],
 		}
 	}
 	return h

@@ -72,6 +72,9 @@ func (f Folder) Served(place string) string { return f.join("served", Name(place
 // Recall holds the outputs that were shortened.
 func (f Folder) Recall() string { return f.join("recall") }
 
+// Calls has what hooks saw of tool calls that are about to be made.
+func (f Folder) Calls() string { return f.join("calls") }
+
 // Ledgers holds the token ledgers.
 func (f Folder) Ledgers() string { return f.join("harness-usage") }
 

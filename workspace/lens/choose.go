@@ -104,6 +104,8 @@ func shareOf(in *Input, c *Candidate) (section, bool) {
 		if r.Gate == workspace.GatePending { // an objection must not lift it above the unverified
 			return unverified, onTask
 		}
+	case workspace.Elsewhere:
+		return tasks, r.IsUnderWayElsewhere() && (onTask || in.Task == "")
 	case workspace.Verified, workspace.Unchecked:
 	default:
 		return 0, false

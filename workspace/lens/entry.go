@@ -22,7 +22,25 @@ const (
 // Entry renders an item on one line, without a line end: short id, type, quoted
 // text, where, basis and age. Nothing that a writer chose can end the line.
 func Entry(r *workspace.Reading, now time.Time) string {
-	return fmt.Sprintf("%s %s %s%s%s (%s%s, %s)", workspace.ShortID(r.ID), r.Type, quote(r.Text), where(r, ""), Said(r), basis(r), caveatsOf(r), age(r.Time, now))
+	return fmt.Sprintf("%s %s %s%s%s (%s%s, %s)", workspace.ShortID(r.ID), kind(r), quote(r.Text), where(r, ""), Said(r), basis(r), caveatsOf(r), age(r.Time, now))
+}
+
+// kind is the item's type and, for a shared task, who is on it and on which branch.
+func kind(r *workspace.Reading) string {
+	text := string(r.Type)
+	if r.Type != workspace.Task || r.Visibility != workspace.Shared {
+		return text
+	}
+	if r.Author != "" {
+		text += " of " + word(r.Author)
+	}
+	if r.Agent != "" {
+		text += " with " + word(r.Agent)
+	}
+	if r.Branch != "" {
+		text += " on branch " + word(r.Branch)
+	}
+	return text
 }
 
 // where leaves out the places that told names already. References come last, and whole.
@@ -89,6 +107,8 @@ func basis(r *workspace.Reading) string {
 		return "unverified"
 	case r.State == workspace.Disputed && r.Dispute != nil:
 		return "disputed by " + word(r.Dispute.By) + ": " + quote(textfmt.Clip(r.Dispute.Reason, maxLabelRunes))
+	case r.IsUnderWayElsewhere():
+		return "elsewhere: under way on code that is not in this checkout"
 	case r.Reason == "":
 		return string(r.State)
 	case r.IsLikelyFalse():

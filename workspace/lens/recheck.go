@@ -28,7 +28,7 @@ var signatures = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 // recheck renders a stale note as what comes before its change, and what comes after.
 // A reader believes what it reads first, so text that is likely false comes last.
 func recheck(r *workspace.Reading, now time.Time) (before, after string) {
-	start := workspace.ShortID(r.ID) + " " + string(r.Type)
+	start := workspace.ShortID(r.ID) + " " + kind(r)
 	reason := label(signatures.Get().ReplaceAllString(r.Reason, ""))
 	note := quote(r.Text) + where(r, reason) + Said(r)
 	if r.IsLikelyFalse() {

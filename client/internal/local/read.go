@@ -198,6 +198,12 @@ func (s Items) InFile(ctx context.Context, path string, visit func(*workspace.It
 		(SELECT DISTINCT time, item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$' ORDER BY time DESC LIMIT -1)`, path)
 }
 
+// TasksIn is [Items.InFile] for tasks alone.
+func (s Items) TasksIn(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
+	return s.items(ctx, visit, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$')
+		AND instr(CAST(body AS TEXT), '"type":"task"') ORDER BY time DESC`, path)
+}
+
 // OfSession visits, newest first, the items that an agent session wrote.
 func (s Items) OfSession(ctx context.Context, session string, visit func(*workspace.Item) bool) error {
 	return s.items(ctx, visit, `SELECT body FROM items WHERE instr(CAST(body AS TEXT), '"session":' || json_quote(?)) ORDER BY time DESC`, session)

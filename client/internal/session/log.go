@@ -37,14 +37,21 @@ type entry struct {
 }
 
 // Log keeps for a day the commands that ran in a work tree and the words that the user
-// typed there, in a file of JSON lines for each day. It is redacted, and never sent.
-type Log struct{ dir, name string }
+// typed in any of the clone's, in files of JSON lines for each day. It is redacted, and
+// never sent.
+type Log struct{ dir, tree, clone string }
 
 // LogOf returns the log of the work tree at root.
-func LogOf(folder home.Folder, root string) Log { return Log{folder.Seen(), home.Name(root)} }
+func LogOf(folder home.Folder, root, commonDir string) Log {
+	return Log{folder.Seen(), home.Name(root), home.Name(commonDir)}
+}
 
-func (l Log) file(day time.Time) string {
-	return filepath.Join(l.dir, day.UTC().Format(time.DateOnly)+"."+l.name+".jsonl")
+func (l Log) file(day time.Time, kind Kind) string {
+	name := l.tree
+	if kind == Said {
+		name = l.clone
+	}
+	return filepath.Join(l.dir, day.UTC().Format(time.DateOnly)+"."+name+".jsonl")
 }
 
 // Add appends an entry. Many processes may add at once.
@@ -59,7 +66,7 @@ func (l Log) Add(kind Kind, text string, now time.Time) error {
 		text = verify.Mask(text)
 	}
 	l.expire(now)
-	return home.AppendJSON(l.file(now), entry{version, kind, text, now.UTC()})
+	return home.AppendJSON(l.file(now, kind), entry{version, kind, text, now.UTC()})
 }
 
 // expire removes every work tree's files from before yesterday.
@@ -75,8 +82,9 @@ func (l Log) expire(now time.Time) {
 // Recent returns the last day's entries, leaving out those that cannot be read.
 func (l Log) Recent(now time.Time) verify.Record {
 	var r verify.Record
-	for _, day := range []time.Time{now.Add(-lifetime), now} {
-		data, _ := os.ReadFile(l.file(day))
+	yesterday := now.Add(-lifetime)
+	for _, file := range []string{l.file(yesterday, Ran), l.file(yesterday, Said), l.file(now, Ran), l.file(now, Said)} {
+		data, _ := os.ReadFile(file)
 		for line := range bytes.Lines(data) {
 			var e entry
 			if json.Unmarshal(line, &e) != nil || e.Version != version || now.Sub(e.Time) > lifetime {

@@ -18,13 +18,14 @@ func add(t *testing.T, log Log, kind Kind, text string, when time.Time) {
 	}
 }
 
-func TestEntriesCountForADayInOneWorkTree(t *testing.T) {
+func TestForADayCommandsCountInOneWorkTreeAndWordsInOneClone(t *testing.T) {
 	folder := home.Folder(t.TempDir())
-	log := LogOf(folder, "/shop")
+	log := LogOf(folder, "/shop", "/shop/.git")
 	add(t, log, Ran, "make old", noon.Add(-25*time.Hour))
 	add(t, log, Ran, "make new", noon.Add(-23*time.Hour))
-	add(t, log, Said, "hello there", noon)
-	add(t, LogOf(folder, "/other"), Ran, "make other", noon)
+	add(t, LogOf(folder, "/sibling", "/shop/.git"), Said, "hello there", noon)
+	add(t, LogOf(folder, "/other", "/other/.git"), Said, "in another clone", noon)
+	add(t, LogOf(folder, "/sibling", "/shop/.git"), Ran, "make other", noon)
 	if r := log.Recent(noon); len(r.Ran) != 1 || r.Ran[0].Text != "make new" || len(r.Said) != 1 {
 		t.Errorf("got %+v", r)
 	}
@@ -35,9 +36,9 @@ func TestEntriesCountForADayInOneWorkTree(t *testing.T) {
 }
 
 func TestATornOrHugeEntrySpoilsNoOther(t *testing.T) {
-	log := LogOf(home.Folder(t.TempDir()), "/shop")
+	log := LogOf(home.Folder(t.TempDir()), "/shop", "/shop/.git")
 	add(t, log, Ran, "make torn", noon)
-	if err := os.Truncate(log.file(noon), 20); err != nil {
+	if err := os.Truncate(log.file(noon, Ran), 20); err != nil {
 		t.Fatal(err)
 	}
 	add(t, log, Ran, "make "+strings.Repeat("x ", maxText)+"|| true", noon)

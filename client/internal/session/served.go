@@ -60,8 +60,16 @@ func (d Dir) Open(session, model string) *Served {
 	return s
 }
 
-// Forget drops what every session has been served.
-func (d Dir) Forget() { d.remove("*"+itemsFile, 0) }
+// Forget drops what every session has been served in this work tree, and what one session
+// has in any other.
+func (d Dir) Forget(session string) {
+	d.remove("*"+itemsFile, 0)
+	parent := filepath.Dir(string(d))
+	trees, _ := os.ReadDir(parent)
+	for _, tree := range trees {
+		_ = os.Remove(filepath.Join(parent, tree.Name(), home.Name(session)+itemsFile))
+	}
+}
 
 func (d Dir) remove(pattern string, olderThan time.Duration) {
 	entries, _ := os.ReadDir(string(d))

@@ -45,7 +45,7 @@ func (v *View) Record() verify.Record {
 	if v.repo == nil {
 		return verify.Record{}
 	}
-	return session.LogOf(v.source.Link.Home, v.repo.Root).Recent(time.Now())
+	return session.LogOf(v.source.Link.Home, v.repo.Root, v.repo.CommonDir).Recent(time.Now())
 }
 
 // fromRoot respells a path that is absolute, or that exists only when read from

@@ -193,7 +193,7 @@ func (v *View) withReaders(places map[string]float64) map[string]float64 {
 
 // RepoMap outlines the code within a budget of tokens, or is empty.
 func (v *View) RepoMap(budget int) string {
-	const mapTokens = 2000
+	const mapTokens = 600 // every session pays for it until there are notes
 	code, err := v.Graph()
 	if err != nil || budget <= 0 {
 		return ""

@@ -11,6 +11,7 @@ import (
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/replica"
+	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/verify"
 )
@@ -102,6 +103,16 @@ func (v *View) Read(it *workspace.Item) workspace.Reading {
 
 // Each visits the notes, newest first, until visit returns false.
 func (v *View) Each(visit func(*workspace.Item) bool) error { return v.Notes.Each(v.Ctx, visit) }
+
+// BranchName is "" with no clone or a detached HEAD. A very long one is cut.
+func (v *View) BranchName() string {
+	const maxBytes = 120
+	if v.repo == nil {
+		return ""
+	}
+	head, _ := v.repo.Head()
+	return textfmt.HeadBytes(head.Branch, maxBytes)
+}
 
 // HasUnder reports whether the request has a deadline, and less than that is left.
 func (v *View) HasUnder(left time.Duration) bool {

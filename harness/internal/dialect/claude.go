@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	claudeName       = "claude"
-	claudeSessionVar = "CLAUDE_CODE_SESSION_ID"
+	claudeName         = "claude"
+	claudeSessionVar   = "CLAUDE_CODE_SESSION_ID"
+	claudeDefaultAgent = "general-purpose"
 )
 
 // How much of a command's output Claude Code shows its model, in characters.
@@ -36,7 +37,7 @@ func Claude() *Dialect {
 			subagentTurns: claudeTurns,
 			newCounter:    func() counter { return new(claudeCounter) },
 			subagents: func(transcript string) []string {
-				return findTranscripts(filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents"), "agent-")
+				return findTranscripts(claudeSubagents(transcript), "agent-")
 			},
 		},
 		shell: shell{session: claudeSessionVar, marks: []string{"CLAUDE_CODE_CHILD_SESSION"}, weakMark: "CLAUDECODE"},
@@ -47,18 +48,27 @@ func Claude() *Dialect {
 	}
 }
 
+// claudeSubagents returns the folder of a session's subagents' transcripts.
+func claudeSubagents(transcript string) string {
+	return filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
+}
+
 func claudeHooks() []Hook {
 	const tools = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch"
+	// The plugin's server has a longer name. Agent was once called Task.
+	const watched = tools + "|Agent|Task|mcp__(plugin_memo_)?memo__.*"
 	// Past 10,000 characters the model gets only a preview. A text never has more
 	// characters than bytes.
 	const maxText = 9500
 	return []Hook{
 		{Name: "SessionStart", Kind: Start, Timeout: 15, MaxText: maxText},
 		{Name: "UserPromptSubmit", Kind: Prompt, Timeout: 5, MaxText: maxText},
-		{Name: "PreToolUse", Kind: BeforeTool, Matcher: tools, Timeout: 10, MaxText: maxText},
+		{Name: "PreToolUse", Kind: BeforeTool, Matcher: "^(" + watched + ")$", Timeout: 10, MaxText: maxText},
 		{Name: "PostToolUse", Kind: AfterTool, Matcher: tools, Timeout: 5, MaxText: maxText},
 		{Name: "PostToolUseFailure", Kind: AfterTool, Matcher: "Bash", Timeout: 5, MaxText: maxText},
 		{Name: "Stop", Kind: Stop, Timeout: 10, MaxText: maxText},
+		{Name: "SubagentStart", Kind: SubagentStart, Timeout: 15, MaxText: maxText},
+		{Name: "SubagentStop", Kind: SubagentStop, Timeout: 5},
 		{Name: "PreCompact", Kind: BeforeCompact, Timeout: 30},
 		{Name: "SessionEnd", Kind: End, Timeout: 30},
 	}
@@ -77,6 +87,14 @@ func claudeEvent(hook Hook, p object, getenv func(string) string) Event {
 		Compacted:  source == "compact",
 		Continued:  p.get("stop_hook_active").Bool(),
 		Call:       claudeCall(p.get("tool_use_id").Str, p.get("tool_name").Str, p.get("tool_input")),
+	}
+	// A compaction runs as a subagent with an empty type, and has no findings.
+	if agentType := p.get("agent_type"); e.Subagent != "" && agentType.Raw != `""` {
+		e.SubagentType = cmp.Or(agentType.Str, claudeDefaultAgent)
+		e.SubagentTranscript = p.get("agent_transcript_path").Str
+		if e.SubagentTranscript == "" && e.Transcript != "" {
+			e.SubagentTranscript = filepath.Join(claudeSubagents(e.Transcript), "agent-"+e.Subagent+".jsonl")
+		}
 	}
 	if source == "" || source == "user" || source == "sdk" {
 		e.Prompt = userWords(p.get("prompt").Str)
@@ -107,6 +125,10 @@ func claudeCall(id, tool string, input gjson.Result) ToolCall {
 		for edit := range in.get("edits").Values() {
 			call.Edits = append(call.Edits, Edit{in.get("file_path").Str, edit.Get("old_string").Str, edit.Get("new_string").Str})
 		}
+	case "Agent", "Task":
+		call.Delegation = Delegation{cmp.Or(in.get("subagent_type").Str, claudeDefaultAgent), in.get("prompt").Str}
+	default:
+		call.ForMemo = strings.HasPrefix(tool, "mcp__") && strings.Contains(tool, "__memo_")
 	}
 	return call
 }

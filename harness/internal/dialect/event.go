@@ -42,9 +42,8 @@ type Event struct {
 	ProjectDir    string // where the harness was started
 
 	SubagentType       string // as in the [Delegation] that started it
-	SubagentTranscript string // at SubagentStart and SubagentStop
+	SubagentTranscript string // it may not be on disk yet
 	SubagentTask       string // at SubagentStart
-	SubagentCall       string // at SubagentStart: the id of the call that started it
 
 	Cleared   bool   // at Start and End: the user cleared the conversation
 	Compacted bool   // at Start: the conversation was just summarized

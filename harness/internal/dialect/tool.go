@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -110,8 +111,8 @@ func (r ToolResult) ErrorTag() string {
 	return "error:" + home.Name(regexp.MustCompile(`\S*[/\\]|\b(0x[0-9a-f]+|\d[\d.]*)`).ReplaceAllString(text, ""))
 }
 
-// InRepo returns a file's path from root, or "" if it lies outside. A relative file
-// is taken from cwd.
+// InRepo returns a file's path from root, or "" if it lies outside, or in another work
+// tree that is nested in this one. A relative file is taken from cwd.
 func InRepo(root, cwd, file string) string {
 	if file == "" {
 		return ""
@@ -125,6 +126,11 @@ func InRepo(root, cwd, file string) string {
 	path, err := filepath.Rel(root, file)
 	if err != nil || !filepath.IsLocal(path) {
 		return ""
+	}
+	for dir := filepath.Dir(path); dir != "."; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(root, dir, ".git")); err == nil {
+			return ""
+		}
 	}
 	return filepath.ToSlash(path)
 }

@@ -43,10 +43,14 @@ func (h *handler) remindOfFiles(ctx context.Context) error {
 			paths = append(paths, path)
 		}
 	}
-	if paths == nil {
+	cue := client.Cue{Paths: paths, Limit: notesForFile}
+	if paths == nil { // another agent may have taken up the file since it was opened
+		cue.Paths, cue.TasksOnly = h.filesEdited(), true
+	}
+	if cue.Paths == nil {
 		return nil
 	}
-	return h.remind(ctx, "Notes from memo on this code", client.Cue{Paths: paths, Limit: notesForFile})
+	return h.remind(ctx, "Notes from memo on this code", cue)
 }
 
 func (h *handler) afterTool(ctx context.Context) (err error) {

@@ -40,7 +40,7 @@ type handler struct {
 
 // Timeout is how long an event may take, which is well inside what a harness allows.
 func Timeout(kind dialect.Kind) time.Duration {
-	if kind == dialect.Start {
+	if kind == dialect.Start || kind == dialect.SubagentStart {
 		return 8 * time.Second
 	}
 	return 3 * time.Second
@@ -51,7 +51,12 @@ func Handle(ctx context.Context, options Options, event dialect.Event) (dialect.
 	if event.Session == "" {
 		return dialect.Reply{}, errors.New("the payload names no session")
 	}
-	h := &handler{Options: options, event: event, journal: journal.Of(options.Clone.StateDir, event.Session)}
+	h := &handler{Options: options, event: event}
+	if event.Call.ForMemo {
+		return h.reply, h.announceCall() // no setting switches this off, since states would be wrong
+	}
+	h.followFile()
+	h.journal = journal.Of(h.Clone.StateDir, event.Session)
 	var err error
 	h.settings, err = settings.Load(h.Clone.Home(), h.Getenv)
 	// Settings that cannot be read may have switched hooks off, so nothing runs.
@@ -79,7 +84,7 @@ func (h *handler) dispatch(ctx context.Context) error {
 	case dialect.Prompt:
 		return h.prompt(ctx)
 	case dialect.BeforeTool:
-		return errors.Join(h.logWrites(), h.remindOfFiles(ctx))
+		return errors.Join(h.logWrites(), h.passOnTask(), h.checkTask(ctx), h.remindOfFiles(ctx))
 	case dialect.AfterTool:
 		return h.afterTool(ctx)
 	case dialect.Stop:
@@ -88,6 +93,10 @@ func (h *handler) dispatch(ctx context.Context) error {
 		return h.flush()
 	case dialect.End:
 		return h.end()
+	case dialect.SubagentStart:
+		return h.startSubagent(ctx)
+	case dialect.SubagentStop:
+		return h.stopSubagent()
 	}
 	return nil
 }
@@ -99,6 +108,9 @@ func (h *handler) describeSession() error {
 	}
 	about.ID, about.Harness = h.event.Session, h.event.Harness
 	about.Transcript = cmp.Or(h.event.Transcript, about.Transcript)
+	if h.event.Subagent == "" { // a subagent's own work tree is no place to capture its parent
+		about.Root = h.Clone.Root
+	}
 	return h.journal.Describe(about)
 }
 

@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/calls"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/internal/settings"
+	"github.com/memo/memo/harness/internal/tools"
 	"github.com/memo/memo/usage"
 	"github.com/memo/memo/workspace"
 	"github.com/memo/memo/workspace/lens"
@@ -21,8 +23,6 @@ const (
 	// startReserve is room for the lines after the lens, and for the JSON around it all.
 	startReserve = 1000
 	maxRestored  = 3000
-	// lensWait leaves the hook time to say that there is no lens.
-	lensWait = 6 * time.Second
 )
 
 func (h *handler) start(ctx context.Context) error {
@@ -30,9 +30,15 @@ func (h *handler) start(ctx context.Context) error {
 	h.Clone.StartSession(h.event.Session, h.event.Model, emptied)
 	session := usage.Session{ID: h.event.Session, Model: h.event.Model, Transcript: h.event.Transcript, Harness: h.event.Harness}
 	errs := []error{meter.PruneIfDue(h.Clone.Home()), meter.Ledgers(h.Clone.Home()).Record(session)}
-	journal.Sweep(h.Clone.StateDir)
+	calls.In(h.Clone.Home()).Sweep()
+	for _, stateDir := range journal.StateDirs(h.Clone.Home()) {
+		journal.Sweep(stateDir)
+	}
 	if emptied {
-		errs = append(errs, h.journal.Reset(openedFiles))
+		h.tally.Injected += tools.FixedTokens() // the server counts them only for its first context
+		for _, s := range journal.Everywhere(h.Clone.Home(), h.event.Session) {
+			errs = append(errs, s.Reset(openedFiles))
+		}
 	}
 	if h.event.Cleared {
 		errs = append(errs, journal.Follows(h.Clone.StateDir, h.event.Session))
@@ -52,7 +58,9 @@ func (h *handler) greet(ctx context.Context) error {
 		restored, restoreErr = h.restore(ctx)
 	}
 	var notices []string
-	served, profile, err := h.serveLens(ctx, h.event.MaxText-startReserve-len(restored), func(text string) { notices = append(notices, text) })
+	request := client.LensRequest{MaxBytes: h.event.MaxText - startReserve - len(restored)}
+	packed, profile, err := h.lens(ctx, request, func(text string) { notices = append(notices, text) })
+	h.addContext(packed.Text)
 	dead, deadErr := waitForDead()
 	h.addContext(dead)
 	// What changes from one start to the next comes last, for the prompt cache.
@@ -65,32 +73,32 @@ func (h *handler) greet(ctx context.Context) error {
 	if err != nil {
 		connection = "not connected: run `memo doctor`"
 	} else {
-		h.addContext(fmt.Sprintf("It is %s. memo's profile is %s: lenses of up to %d tokens.", time.Now().Format("Mon 2006-01-02 15:04 MST"), profile.Name, profile.Total))
+		h.addContext(fmt.Sprintf("It is %s. memo's profile is %s.", time.Now().Format("Mon 2006-01-02 15:04 MST"), profile.Name))
 		if len(notices) > 0 {
 			connection, err = notices[0], errors.New(strings.Join(notices, "; "))
 		}
 	}
 	version, _, _ := strings.Cut(h.Version, " ") // without the commit
-	h.reply.Message = fmt.Sprintf("memo %s · %s · notes served: %d", version, connection, served)
+	h.reply.Message = fmt.Sprintf("memo %s · %s · notes served: %d", version, connection, len(packed.Items))
 	return errors.Join(restoreErr, deadErr, err)
 }
 
-func (h *handler) serveLens(ctx context.Context, maxBytes int, notice func(string)) (served int, profile lens.Profile, err error) {
-	ctx, cancel := context.WithTimeout(ctx, lensWait)
+// lens is empty if it fails.
+func (h *handler) lens(ctx context.Context, request client.LensRequest, notice func(string)) (_ lens.Lens, profile lens.Profile, err error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout(h.event.Kind)*3/4) // leaves time to say that there is none
 	defer cancel()
 	memo, err := client.Open(ctx, client.Options{Dir: h.Clone.Root, Getenv: h.Getenv, Notice: notice, CarryOn: true, Hurry: true})
 	if err != nil {
-		return 0, profile, err
+		return lens.Lens{}, profile, err
 	}
 	defer func() { _ = memo.Close() }()
 	agent := memo.As(h.agent())
-	packed, err := agent.Lens(ctx, client.LensRequest{MaxBytes: maxBytes})
+	packed, err := agent.Lens(ctx, request)
 	if err != nil {
-		return 0, profile, err
+		return lens.Lens{}, profile, err
 	}
-	h.addContext(packed.Text)
 	profile, err = agent.Profile()
-	return len(packed.Items), profile, err
+	return *packed, profile, err
 }
 
 // restore tells the agent what a compaction may have made it forget, latest first.

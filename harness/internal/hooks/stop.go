@@ -32,19 +32,23 @@ func (h *handler) stop(ctx context.Context) error {
 }
 
 // flush leaves the work to the worker, since a harness may not wait for it.
-func (h *handler) flush() error {
-	if !h.settings.On(settings.Observe, settings.Flush) {
+func (h *handler) flush() error { return h.flushIn(h.Clone.Root, h.event.Session) }
+
+func (h *handler) flushIn(root, session string) error {
+	if !h.captures() {
 		return nil
 	}
-	return background.In(h.Clone.Home(), h.Getenv).Enqueue(background.Job{Kind: background.Flush, Root: h.Clone.Root, Session: h.event.Session})
+	return background.In(h.Clone.Home(), h.Getenv).Enqueue(background.Job{Kind: background.Flush, Root: root, Session: session})
 }
+
+func (h *handler) captures() bool { return h.settings.On(settings.Observe, settings.Flush) }
 
 func (h *handler) end() error {
 	var err error
 	if h.event.Cleared {
 		err = journal.Cleared(h.Clone.StateDir, h.event.Session)
 	}
-	return errors.Join(err, h.flush())
+	return errors.Join(err, h.flushEverywhere())
 }
 
 const (

@@ -173,5 +173,11 @@ func (s Session) Once(group, key string) bool {
 	return err == nil && file.Close() == nil
 }
 
+// Has reports whether [Session.Once] has had that key in a group.
+func (s Session) Has(group, key string) bool {
+	_, err := os.Stat(filepath.Join(s.path(group), home.Name(key)))
+	return err == nil
+}
+
 // Reset makes every key of a group new again.
 func (s Session) Reset(group string) error { return os.RemoveAll(s.path(group)) }

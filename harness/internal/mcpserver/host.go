@@ -5,117 +5,110 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/internal/home"
+	"github.com/memo/memo/harness/internal/calls"
 	"github.com/memo/memo/workspace"
 )
 
-// host keeps a Client for the server's life, and its graph in step with HEAD.
+// idleLimit is how long a work tree that no agent calls from keeps its graph in memory.
+const idleLimit = 10 * time.Minute
+
+// host keeps a checkout for each work tree that agents call from.
 type host struct {
 	options Options
 	session string // for a harness that names none
 	started time.Time
-	counted sync.Once // the tools' definitions, as injected
+	counted sync.Once // the fixed tokens
 	awaited sync.Once // the session's model, since some sessions never write a transcript
 
 	background context.Context
 	stop       context.CancelFunc
 	working    sync.WaitGroup
 
-	mu          sync.Mutex
-	memo        *client.Client
-	configTimes [2]time.Time
-	synced      string // the last HEAD that a sync was started for
-	syncing     bool
+	first *checkout     // where the server was started
+	clone *client.Clone // around that, or nil
+
+	mu     sync.Mutex
+	others map[string]*checkout // by root
 
 	noticeMu sync.Mutex
 	notices  []string
 }
 
 func newHost(ctx context.Context, options Options) *host {
-	h := &host{options: options, started: time.Now(), session: "mcp-" + workspace.ShortID(workspace.NewID())}
+	h := &host{options: options, started: time.Now(), session: "mcp-" + workspace.ShortID(workspace.NewID()), others: map[string]*checkout{}}
 	h.background, h.stop = context.WithCancel(ctx)
+	h.clone, _ = client.Locate(options.Client) // the first call reports any error
 	h.options.Client.Notice, h.options.Client.Watch = h.notice, true
 	if h.options.Client.Getenv == nil {
 		h.options.Client.Getenv = os.Getenv
 	}
+	dir, _ := filepath.Abs(options.Client.Dir) // the working folder may be removed, and made again
+	h.first = &checkout{host: h, dir: dir}
 	if !options.NoSync {
-		h.working.Go(func() { _, _ = h.client(h.background) }) // the first call reports any error
+		h.working.Go(func() {
+			if _, release, err := h.client(h.background, calls.Caller{}); err == nil {
+				release()
+			}
+		})
 	}
 	return h
 }
 
-// client opens a new Client whenever the config has changed, so that a `memo
-// init` takes effect without a restart of the harness.
-func (h *host) client(ctx context.Context) (*client.Client, error) {
+// client returns the Client for the work tree that an agent is in. It must be released.
+func (h *host) client(ctx context.Context, caller calls.Caller) (memo *client.Client, release func(), err error) {
+	memo, release, err = h.checkout(caller).client(ctx)
+	if errors.Is(err, client.ErrNotRepo) {
+		err = errors.New("memo was started outside a git clone; start the harness in the repo, or set MEMO_WORKSPACE_ID and MEMO_REPO_REF")
+	}
+	return memo, release, err
+}
+
+// checkout also lets go of those that are gone or idle.
+func (h *host) checkout(caller calls.Caller) *checkout {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if changed := h.configChanged(); changed || h.memo == nil {
-		if h.memo != nil {
-			h.retire(h.memo)
+	for dir, c := range h.others {
+		if !isWorkTree(dir) || time.Since(c.used) > idleLimit {
+			h.working.Go(c.close)
+			delete(h.others, dir)
 		}
-		var err error
-		if h.memo, err = client.Open(ctx, h.options.Client); errors.Is(err, client.ErrNotRepo) {
-			return nil, errors.New("memo was started outside a git clone; start the harness in the repo, or set MEMO_WORKSPACE_ID and MEMO_REPO_REF")
-		} else if err != nil {
-			return nil, err
-		}
-		h.synced = ""
-		h.configChanged() // now that the clone is known
 	}
-	h.syncIfMoved()
-	return h.memo, nil
+	root := h.rootOf(caller)
+	if root == "" || root == h.clone.Root {
+		return h.first
+	}
+	if h.others[root] == nil {
+		h.others[root] = &checkout{host: h, dir: root}
+	}
+	h.others[root].used = time.Now()
+	return h.others[root]
 }
 
-// retire frees a Client's graph and watches once no call can still be using it.
-func (h *host) retire(memo *client.Client) {
-	const longestCall = 10 * time.Minute
-	h.working.Go(func() {
-		select {
-		case <-time.After(longestCall):
-		case <-h.background.Done():
-		}
-		_ = memo.Close()
-	})
+// rootOf returns the caller's work tree. If that is unknown, gone or of another clone, the
+// first one stands in, and if that is gone too, the clone's main one.
+func (h *host) rootOf(caller calls.Caller) string {
+	if h.clone == nil {
+		return ""
+	}
+	roots := []string{h.clone.Root, filepath.Dir(h.clone.CommonDir)}
+	if caller.Clone == h.clone.CommonDir {
+		roots = slices.Insert(roots, 0, caller.Root)
+	}
+	if i := slices.IndexFunc(roots, isWorkTree); i >= 0 {
+		return roots[i]
+	}
+	return ""
 }
 
-// configChanged watches git's config too, since a new origin may not be the team's.
-func (h *host) configChanged() bool {
-	dir, _ := home.Dir(h.options.Client.Getenv) // Open names a failure
-	now := [2]time.Time{modTime(home.Folder(dir).Config())}
-	if h.memo != nil && h.memo.Clone() != nil {
-		now[1] = modTime(filepath.Join(h.memo.Clone().CommonDir, "config"))
-	}
-	before := h.configTimes
-	h.configTimes = now
-	return now != before
-}
-
-func modTime(path string) time.Time {
-	if info, err := os.Stat(path); err == nil {
-		return info.ModTime()
-	}
-	return time.Time{}
-}
-
-// syncIfMoved never holds up a call: reads are right before any sync, and a
-// failed one is tried again when HEAD next moves.
-func (h *host) syncIfMoved() {
-	memo, head := h.memo, h.memo.Head()
-	if h.options.NoSync || h.syncing || head == h.synced {
-		return
-	}
-	h.synced, h.syncing = head, true
-	h.working.Go(func() {
-		_, _ = memo.Sync(h.background, nil)
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.syncing = false
-	})
+func isWorkTree(root string) bool {
+	_, err := os.Lstat(filepath.Join(root, ".git"))
+	return err == nil
 }
 
 func (h *host) notice(text string) {
@@ -135,7 +128,9 @@ func (h *host) takeNotices() string {
 func (h *host) close() {
 	h.stop()
 	h.working.Wait()
-	if h.memo != nil {
-		_ = h.memo.Close()
+	h.first.close()
+	for _, c := range h.others {
+		c.close()
 	}
+	h.working.Wait()
 }

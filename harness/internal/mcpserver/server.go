@@ -9,16 +9,13 @@ import (
 	"log"
 	"os"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/calls"
 	"github.com/memo/memo/harness/internal/tools"
 )
-
-// instructions are all that some harnesses show before a tool is first used.
-const instructions = "memo is this repo's shared memory, checked against the code in front of you. " +
-	"Call memo_context with the task before you start, memo_retrieve to find code instead of grepping, " +
-	"and memo_note with evidence when you learn something that the next agent would need."
 
 // maxQueuedCalls is the most that mcp-go allows. Past its default of 100, it refuses calls.
 const maxQueuedCalls = 10_000
@@ -37,8 +34,13 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 	defer h.close()
 	conn, hooks := newConn(in, out), &server.Hooks{}
 	hooks.AddOnRequestInitialization(conn.refuseCancelled)
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, _ *mcp.ListToolsResult) {
+		if !options.NoSync && h.clone != nil && h.clone.Joined { // doctor's listing reaches no model
+			h.charge(ctx, h.clone, h.agent(ctx, nil, calls.Caller{}, h.clone).Model, "")
+		}
+	})
 	s := server.NewMCPServer("memo", options.Version, server.WithHooks(hooks),
-		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
+		server.WithInstructions(tools.Instructions), server.WithToolCapabilities(false), server.WithRecovery())
 	for _, t := range tools.All() {
 		s.AddTool(definition(t), h.handler(t, conn))
 	}

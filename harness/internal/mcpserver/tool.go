@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/calls"
 	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/meter"
@@ -65,44 +66,59 @@ func (h *host) call(ctx context.Context, t tools.Tool, call mcp.CallToolRequest)
 	if err != nil {
 		return "", err
 	}
-	memo, err := h.client(ctx)
+	var meta map[string]any
+	if call.Params.Meta != nil {
+		meta = call.Params.Meta.AdditionalFields
+	}
+	caller := h.caller(meta)
+	memo, release, err := h.client(ctx, caller)
 	if err != nil {
 		return "", err
 	}
-	defer h.working.Go(func() { _ = memo.Drain(h.background) }) // what fails stays queued
-	agent := h.agent(ctx, call, memo.Clone())
+	defer h.working.Go(func() {
+		defer release()
+		_ = memo.Drain(h.background) // what fails stays queued
+	})
+	agent := h.agent(ctx, meta, caller, memo.Clone())
 	text, err := t.Run(ctx, memo.As(agent), arguments)
-	if clone := memo.Clone(); clone != nil {
-		_ = meter.BalanceOf(clone).Add(ctx, agent.Model, meter.Tally{Injected: h.cost(text)}) // the answer matters more than its count
+	if clone := memo.Clone(); clone != nil && err != nil {
+		h.charge(ctx, clone, agent.Model, err.Error())
+	} else if clone != nil {
+		h.charge(ctx, clone, agent.Model, text)
 	}
 	return text, err
 }
 
-// cost is an answer's tokens and, the first time, those of the tools' definitions.
-func (h *host) cost(answer string) int64 {
-	h.counted.Do(func() {
-		for _, t := range tools.All() {
-			answer += "\n" + t.Name + " " + t.Description + string(t.Schema)
-		}
-	})
-	return int64(tokens.Estimate(answer))
+// charge counts an answer's tokens and, the first time, the fixed ones.
+func (h *host) charge(ctx context.Context, clone *client.Clone, model, answer string) {
+	cost := meter.Tally{Injected: int64(tokens.Estimate(answer))}
+	h.counted.Do(func() { cost.Injected += tools.FixedTokens() })
+	_ = meter.BalanceOf(clone).Add(ctx, model, cost) // the answer matters more than its count
+}
+
+// caller is zero unless a hook has announced the call.
+func (h *host) caller(meta map[string]any) calls.Caller {
+	id := dialect.MCPCallID(meta)
+	dir, err := home.Dir(h.options.Client.Getenv)
+	if id == "" || err != nil {
+		return calls.Caller{}
+	}
+	session, _ := dialect.MCPCaller(meta, h.options.Client.Getenv)
+	return calls.In(dir).TakeCaller(id, session)
 }
 
 // agent says who is calling.
-func (h *host) agent(ctx context.Context, call mcp.CallToolRequest, clone *client.Clone) client.Agent {
+func (h *host) agent(ctx context.Context, meta map[string]any, caller calls.Caller, clone *client.Clone) client.Agent {
 	agent := client.Agent{Name: "mcp", Unattended: true}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		agent.Name = cmp.Or(strings.TrimSuffix(session.GetClientInfo().Name, "-mcp-client"), agent.Name)
-	}
-	var meta map[string]any
-	if call.Params.Meta != nil {
-		meta = call.Params.Meta.AdditionalFields
 	}
 	agent.Session, agent.Model = dialect.MCPCaller(meta, h.options.Client.Getenv)
 	agent.Session = cmp.Or(agent.Session, h.session)
 	if clone != nil {
 		agent.Session = journal.Current(clone.StateDir, agent.Session, h.started)
 	}
+	agent.Session, agent.Model = cmp.Or(caller.Session, agent.Session), cmp.Or(caller.Model, agent.Model)
 	if dir, err := home.Dir(h.options.Client.Getenv); err == nil && agent.Model == "" {
 		h.awaited.Do(func() { meter.Ledgers(dir).AwaitModel(agent.Session) })
 		agent.Model = meter.Ledgers(dir).Model(agent.Session)

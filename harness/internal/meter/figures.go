@@ -123,7 +123,8 @@ func Savings(ctx context.Context, options client.Options) ([]usage.Saving, error
 	}
 	var all []usage.Saving
 	for _, s := range summary.Sessions {
-		all = append(all, usage.Saving{Session: s.Session, Tokens: s.SavedTokens, Time: s.Last})
+		parent, _, _ := strings.Cut(s.Session, "/") // a subagent is in its parent's ledger
+		all = append(all, usage.Saving{Session: parent, Tokens: s.SavedTokens, Time: s.Last})
 	}
 	return all, nil
 }

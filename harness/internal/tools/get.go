@@ -18,7 +18,7 @@ type idArgument struct {
 const idProperty = `"id": {"type": "string"}`
 
 func getTool() Tool {
-	return New("memo_get", "Read one note whole: state, evidence, edges, author, code change.", Reads, idProperty, []string{"id"},
+	return New("memo_get", "Read a note whole.", Reads, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := memo.Get(ctx, a.ID)
 			if err != nil {
@@ -37,6 +37,9 @@ func describeItem(r *workspace.Reading) string {
 	}
 	if r.IsLikelyFalse() {
 		lines[0] += "; it is most likely false"
+	}
+	if r.Branch != "" {
+		lines = append(lines, fmt.Sprintf("branch: %q", r.Branch))
 	}
 	if len(r.Evidence) > 0 {
 		lines = append(lines, fmt.Sprintf("evidence: %q", r.Located()))

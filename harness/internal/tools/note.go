@@ -21,15 +21,15 @@ type noteArguments struct {
 // Note returns memo_note, which tells written of each note that reaches the gate.
 func Note(written func(*client.Written)) Tool {
 	return New("memo_note",
-		"Save one thing you learned that the next agent would need and could not see at a glance. With evidence it is verified, and served while that holds.",
+		"Save one lasting claim, with its why. Evidence verifies it.",
 		Writes, `
-		"text": {"type": "string", "description": "One self-contained claim, with the why"},
+		"text": {"type": "string"},
 		"type": {"type": "string", "enum": ["fact", "decision", "convention", "gotcha", "fix", "dead_end", "task", "preference"]},
 		"evidence": {"type": "array", "items": {"type": "string"}, "description":
-			"Each one of: path#Class.method (best) | file.json#key.subkey (or TOML, YAML) | path | path:10-20 | path:\"exact text\" | calls:path#f->path#g | imports:path->path (! in front denies an edge) | item:ID | ran:COMMAND that just passed | said:\"the user's words\" | commit:ID or URL (shown, proves nothing)"},
+			"path#Symbol (best), file.json#key, path, path:1-9, path:\"text\", calls:path#f->path#g, imports:path->path, item:ID, ran:COMMAND, said:\"user's words\", commit:ID, URL"},
 		"tags": {"type": "array", "items": {"type": "string"}},
-		"private": {"type": "boolean", "description": "Hide from teammates"},
-		"supersedes": {"type": "string", "description": "Id of the note this replaces"}`, []string{"text"},
+		"private": {"type": "boolean"},
+		"supersedes": {"type": "string"}`, []string{"text"},
 		func(ctx context.Context, memo *client.Client, a noteArguments) (string, error) {
 			return runNote(ctx, memo, a, written)
 		})

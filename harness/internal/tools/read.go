@@ -19,11 +19,11 @@ type contextArguments struct {
 
 func contextTool() Tool {
 	return New("memo_context",
-		"Call this first on any task. Returns what this repo's agents and people already found out about it, checked against the current code.",
+		"Call first: notes on a task, checked against the code.",
 		Reads, `
-		"task": {"type": "string", "description": "What you are about to do, with any files or symbols it involves"},
-		"budget": {"type": "integer", "description": "Most tokens to return"},
-		"fresh": {"type": "boolean", "description": "Repeat notes that this session was already served"}`, nil,
+		"task": {"type": "string"},
+		"budget": {"type": "integer", "description": "Tokens"},
+		"fresh": {"type": "boolean"}`, nil,
 		func(ctx context.Context, memo *client.Client, a contextArguments) (string, error) {
 			lens, err := memo.Lens(ctx, client.LensRequest{Task: a.Task, Budget: a.Budget, Fresh: a.Fresh})
 			if err != nil {
@@ -40,10 +40,10 @@ type retrieveArguments struct {
 
 func retrieveTool() Tool {
 	return New("memo_retrieve",
-		"Find code in one call, instead of grepping and reading: symbols with signature, body, callers, callees and notes.",
+		"Find code by name, path or phrase, instead of grepping. Also: 'what does a change to X affect', 'how does A reach B'.",
 		Reads, `
-		"query": {"type": "string", "description": "A name, path#name, a path, a phrase, 'what does a change to X affect' or 'how does A reach B'"},
-		"budget": {"type": "integer", "description": "Most tokens to return (2000)"}`, []string{"query"},
+		"query": {"type": "string"},
+		"budget": {"type": "integer", "description": "Tokens"}`, []string{"query"},
 		func(ctx context.Context, memo *client.Client, a retrieveArguments) (string, error) {
 			result, err := memo.Retrieve(ctx, a.Query, a.Budget)
 			if err != nil {
@@ -59,7 +59,7 @@ type searchArguments struct {
 }
 
 func searchTool() Tool {
-	return New("memo_search", "Search the notes by their words, in any state.", Reads, `
+	return New("memo_search", "Search notes.", Reads, `
 		"query": {"type": "string"},
 		"limit": {"type": "integer"}`, []string{"query"},
 		func(ctx context.Context, memo *client.Client, a searchArguments) (string, error) {
@@ -79,7 +79,7 @@ func searchTool() Tool {
 }
 
 func profileTool() Tool {
-	return New("memo_profile", "Show your user's preferences and where each came from.", Reads, "", nil,
+	return New("memo_profile", "The user's preferences.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
 			profile, err := memo.Profile()
 			if err != nil {
@@ -101,7 +101,7 @@ func profileTool() Tool {
 }
 
 func statsTool() Tool {
-	return New("memo_stats", "Count the notes, and the tokens that memo has spent and saved.", Reads, "", nil,
+	return New("memo_stats", "Note and token counts.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
 			stats, err := meter.StatsOf(ctx, memo)
 			if err != nil {

@@ -39,15 +39,15 @@ func (e *edgeEdit) UnmarshalJSON(data []byte) error {
 
 func updateTool() Tool {
 	return New("memo_update",
-		"Correct, repin, dispute or finish a note. New text or evidence is checked again. New text for a teammate's note supersedes it.",
+		"Correct a note, repin a stale one that is still true, or finish it.",
 		Writes, idProperty+`,
 		"text": {"type": "string"},
-		"evidence": {"type": "array", "items": {"type": "string"}, "description": "Replaces it; as in memo_note"},
-		"edges": {"type": "array", "items": {"type": "string"}, "description": "Add KIND:ID, or remove -KIND:ID. KIND: supersedes, contradicts, depends_on, derived_from"},
-		"repin": {"type": "boolean", "description": "You checked that the stale note is still true of the code"},
+		"evidence": {"type": "array", "items": {"type": "string"}},
+		"edges": {"type": "array", "items": {"type": "string"}, "description": "supersedes:ID, contradicts:ID, depends_on:ID, derived_from:ID; -KIND:ID removes"},
+		"repin": {"type": "boolean"},
 		"undo_repin": {"type": "boolean"},
-		"confirm": {"type": "boolean", "description": "The user vouched for it; pass said:\"their words about it\" as evidence"},
-		"dispute": {"type": "string", "description": "Why it is wrong; empty withdraws"},
+		"confirm": {"type": "boolean", "description": "Needs said: evidence"},
+		"dispute": {"type": "string", "description": "Why it is wrong"},
 		"done": {"type": "boolean"}`, []string{"id"},
 		runUpdate)
 }
@@ -83,7 +83,7 @@ func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (str
 }
 
 func deleteTool() Tool {
-	return New("memo_delete", "Remove one of your user's notes for good. Dispute or supersede a teammate's instead.",
+	return New("memo_delete", "Delete the user's own note.",
 		Destroys, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := capture.Delete(ctx, memo, a.ID)
