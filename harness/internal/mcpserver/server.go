@@ -13,7 +13,6 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/memo/memo/client"
-	"github.com/memo/memo/harness/internal/calls"
 	"github.com/memo/memo/harness/internal/tools"
 )
 
@@ -35,9 +34,7 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 	conn, hooks := newConn(in, out), &server.Hooks{}
 	hooks.AddOnRequestInitialization(conn.refuseCancelled)
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, _ *mcp.ListToolsResult) {
-		if !options.NoSync && h.clone != nil && h.clone.Joined { // doctor's listing reaches no model
-			h.charge(ctx, h.clone, h.agent(ctx, nil, calls.Caller{}, h.clone).Model, "")
-		}
+		h.chargeListing(ctx)
 	})
 	s := server.NewMCPServer("memo", options.Version, server.WithHooks(hooks),
 		server.WithInstructions(tools.Instructions), server.WithToolCapabilities(false), server.WithRecovery())

@@ -96,6 +96,15 @@ func (h *host) charge(ctx context.Context, clone *client.Clone, model, answer st
 	_ = meter.BalanceOf(clone).Add(ctx, model, cost) // the answer matters more than its count
 }
 
+// chargeListing counts the fixed tokens of a session that may never call a tool.
+func (h *host) chargeListing(ctx context.Context) {
+	if h.options.NoSync || h.clone == nil || !h.clone.Joined { // doctor's listing reaches no model
+		return
+	}
+	session, _ := dialect.MCPCaller(nil, h.options.Client.Getenv)
+	h.charge(ctx, h.clone, meter.Ledgers(h.clone.Home()).Model(session), "")
+}
+
 // caller is zero unless a hook has announced the call.
 func (h *host) caller(meta map[string]any) calls.Caller {
 	id := dialect.MCPCallID(meta)

@@ -54,7 +54,7 @@ func StatsOf(ctx context.Context, memo *client.Client) (*Stats, error) {
 func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices) {
 	_ = Ledgers(dir).CatchUp() // they only refine the rate
 	report, _ := Ledgers(dir).Report(time.Now(), nil)
-	var dollars float64
+	var dollars, highest float64
 	for _, model := range slices.Sorted(maps.Keys(tallies)) {
 		s.Tokens = s.Tokens.plus(tallies[model])
 		perToken, priced := report.Spending[model].PerNewToken(prices, model)
@@ -63,8 +63,10 @@ func (s *Stats) addUp(dir string, tallies map[string]Tally, prices usage.Prices)
 			continue
 		}
 		dollars += float64(tallies[model].Net()) * perToken
-		s.DollarsSaved = &dollars
+		s.DollarsSaved, highest = &dollars, max(highest, perToken)
 	}
+	// A session pays the fixed part before it names its model, and that must not be free.
+	dollars += float64(min(tallies[""].Net(), 0)) * highest
 	if s.TokensSaved = s.Tokens.Net(); s.Tokens.After > 0 {
 		s.CompressionRatio = float64(s.Tokens.Before) / float64(s.Tokens.After)
 	}
