@@ -52,6 +52,8 @@ var scenarios = []struct {
 	{"claude-tools", "Claude Code writes a note and gets a lens; the ledger equals its own totals", claudeCallsTools},
 	{"claude-hooks", "Its next session is handed the rule and the fix; output is shortened; a deny rule holds", claudeLearns},
 	{"claude-mends", "It is handed a teammate's stale note with its diff, and repins it for both; its shell has an agent's limits", claudeMends},
+	{"claude-worktrees", "Two of its agents, in two worktrees at once, each get their own states, and see each other's tasks", claudeInWorktrees},
+	{"claude-subagent", "An isolated subagent gets its own notes and states, and its finding is captured", claudeDelegates},
 	{"plugin", "The plugin validates strictly, and works alone and beside `init`", pluginWorks},
 	{"codex-tools", "Codex writes a note and gets a lens; the ledger has its tokens", codexCallsTools},
 	{"codex-hooks", "It gets its lens at start, and its next session the rule and the fix", codexLearns},

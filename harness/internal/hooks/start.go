@@ -28,7 +28,8 @@ const (
 func (h *handler) start(ctx context.Context) error {
 	emptied := h.event.Compacted || h.event.Cleared
 	h.Clone.StartSession(h.event.Session, h.event.Model, emptied)
-	errs := []error{meter.PruneIfDue(h.Clone.Home()), h.recordSession()}
+	session := usage.Session{ID: h.event.Session, Model: h.event.Model, Transcript: h.event.Transcript, Harness: h.event.Harness}
+	errs := []error{meter.PruneIfDue(h.Clone.Home()), meter.Ledgers(h.Clone.Home()).Record(session)}
 	calls.In(h.Clone.Home()).Sweep()
 	for _, stateDir := range journal.StateDirs(h.Clone.Home()) {
 		journal.Sweep(stateDir)
@@ -46,12 +47,6 @@ func (h *handler) start(ctx context.Context) error {
 		errs = append(errs, h.greet(ctx))
 	}
 	return errors.Join(errs...)
-}
-
-// recordSession tells the ledger where the transcript is.
-func (h *handler) recordSession() error {
-	session := usage.Session{ID: h.event.Session, Model: h.event.Model, Transcript: h.event.Transcript, Harness: h.event.Harness}
-	return meter.Ledgers(h.Clone.Home()).Record(session)
 }
 
 // greet gives the model its lens, and the user one line.

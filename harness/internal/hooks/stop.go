@@ -48,7 +48,7 @@ func (h *handler) end() error {
 	if h.event.Cleared {
 		err = journal.Cleared(h.Clone.StateDir, h.event.Session)
 	}
-	return errors.Join(err, h.flushEverywhere(), h.recordSession()) // a transcript moves with its session to a worktree
+	return errors.Join(err, h.flushEverywhere())
 }
 
 const (
