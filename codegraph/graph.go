@@ -43,7 +43,7 @@ func (g *Graph) Symbols(path string) []Symbol {
 	}
 	symbols := make([]Symbol, len(f.Symbols))
 	for i, s := range f.Symbols {
-		symbols[i] = symbolAt(path, s)
+		symbols[i] = symbolAt(path, f, s)
 	}
 	return symbols
 }
@@ -54,11 +54,12 @@ func (g *Graph) Symbol(ref Ref) (Symbol, bool) {
 	if s == nil {
 		return Symbol{}, false
 	}
-	return symbolAt(ref.Path, *s), true
+	return symbolAt(ref.Path, g.project.Facts(ref.Path), *s), true
 }
 
-func symbolAt(path string, s facts.Symbol) Symbol {
-	return Symbol{Ref{path, s.Name}, s.Kind, s.Line, s.EndLine, s.Signature, s.Doc, s.Exported}
+func symbolAt(path string, f *facts.File, s facts.Symbol) Symbol {
+	_, isTest := slices.BinarySearch(f.Values(facts.ScopedTests), s.Name)
+	return Symbol{Ref{path, s.Name}, s.Kind, s.Line, s.EndLine, s.Signature, s.Doc, s.Exported, isTest}
 }
 
 // Generated reports whether a file's name or header comment says that a

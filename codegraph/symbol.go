@@ -33,11 +33,12 @@ func compareRefs(a, b Ref) int {
 // path and a name, such as overloads, are one symbol.
 type Symbol struct {
 	Ref
-	Kind          string // function, class, method, interface, type, enum or variable
+	Kind          string // function, class, method, interface, type, enum, variable, field, constant or macro
 	Line, EndLine int    // from 1, inclusive; Line is where the name stands
 	Signature     string // one bounded line, without body or initialiser; only types keep their strings
 	Doc           string // the first line of the doc comment
 	Exported      bool
+	Test          bool // marked as test code, as Rust has among its source
 }
 
 // Declaration is a symbol with its fingerprint: a hash of its syntax that

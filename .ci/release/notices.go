@@ -28,6 +28,7 @@ func carried() map[string][]string {
 		sitter:                            {"tree-sitter", "icu"},
 		sitter + "/java":                  {"tree-sitter-java"},
 		sitter + "/python":                {"tree-sitter-python"},
+		sitter + "/rust":                  {"tree-sitter-rust"},
 		sitter + "/typescript/tsx":        {"tree-sitter-typescript"},
 		sitter + "/typescript/typescript": {"tree-sitter-typescript"},
 

@@ -19,6 +19,7 @@ import (
 	"github.com/memo/memo/codegraph/lang/internal/golang"
 	"github.com/memo/memo/codegraph/lang/internal/java"
 	"github.com/memo/memo/codegraph/lang/internal/python"
+	"github.com/memo/memo/codegraph/lang/internal/rust"
 	"github.com/memo/memo/codegraph/lang/internal/scoped"
 	"github.com/memo/memo/codegraph/lang/internal/typescript"
 )
@@ -26,6 +27,7 @@ import (
 // queried lists the languages that package scoped reads.
 var queried = [...]*scoped.Language{
 	&java.Language,
+	&rust.Language,
 }
 
 // MaxFileSize is the size in bytes of the largest file that is parsed.
@@ -57,7 +59,7 @@ func For(file string) (Language, bool) {
 // were uploaded for a commit may no longer be all that the commit yields.
 func Versions() string {
 	var versions strings.Builder
-	for _, sample := range strings.Fields("a.ts a.tsx a.js a.go a.py package.json tsconfig.json go.mod pyproject.toml") {
+	for _, sample := range strings.Fields("a.ts a.tsx a.js a.go a.py package.json tsconfig.json go.mod pyproject.toml Cargo.toml") {
 		if language, ok := For(sample); ok {
 			fmt.Fprintf(&versions, "%s/%d ", language.Name(), language.Version())
 		}

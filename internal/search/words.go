@@ -86,6 +86,7 @@ func isCommonplace(name string) bool {
 func isExtension(extension string) bool {
 	switch strings.ToLower(extension) {
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".go", ".py", ".pyi", ".rs", ".rb", ".java", ".kt", ".c", ".h", ".cpp", ".cs",
+		".cc", ".hpp", ".kts", ".php", ".swift",
 		".sh", ".sql", ".css", ".html", ".vue", ".md", ".txt", ".json", ".yml", ".yaml", ".toml":
 		return true
 	}

@@ -91,6 +91,7 @@ func (c *Checker) pin(d Draft, e *workspace.Evidence) (workspace.Pin, *refusal) 
 	case c.checkout == nil:
 		return workspace.Pin{}, nil
 	}
+	e.Ref.Name, e.To.Name = canonical(c.checkout, e.Ref), canonical(c.checkout, e.To)
 	pin := workspace.Pin{Commit: c.checkout.Head(), Dirty: c.checkout.Modified(e.Ref.Path)}
 	if pin.Commit != "" {
 		pin.CommitTime = c.checkout.HeadTime().Unix()

@@ -37,7 +37,7 @@ func spansOf(lines [][]byte, file string, symbol codegraph.Declaration) []Span {
 	for open, n := 0, min(symbol.Line-1, len(lines)); n > 0; n-- {
 		line := bytes.TrimSpace(lines[n-1])
 		open += bytes.Count(line, []byte(")")) - bytes.Count(line, []byte("("))
-		if open <= 0 && (bytes.HasPrefix(line, []byte("@")) || bytes.HasPrefix(line, []byte("//go:"))) {
+		if open <= 0 && isAttribute(string(line), file) {
 			spans[0].First = n
 		} else if open <= 0 || len(line) == 0 {
 			break
@@ -47,6 +47,11 @@ func spansOf(lines [][]byte, file string, symbol codegraph.Declaration) []Span {
 		spans = append(spans, Span{file, later.First, later.Last})
 	}
 	return spans
+}
+
+func isAttribute(line, file string) bool {
+	return strings.HasPrefix(line, "@") || strings.HasPrefix(line, "//go:") ||
+		codegraph.ScopedFamily(file) != "" && (strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]"))
 }
 
 // These match strings, so as to pass over them, and in their group a comment.
@@ -64,7 +69,7 @@ var (
 // has lost, or lose one that it never had.
 func uncommented(code []byte, file string) (kept []byte) {
 	pattern, from := &slashComments, 0
-	if strings.HasPrefix(path.Ext(file), ".py") {
+	if ext := path.Ext(file); strings.HasPrefix(ext, ".py") || ext == ".rb" || ext == ".rake" {
 		pattern = &hashComments
 	}
 	for _, at := range pattern.Get().FindAllSubmatchIndex(code, -1) {

@@ -12,7 +12,7 @@ import (
 
 // pathPattern matches a file's path, whose words are not the code's. Without a folder,
 // res.json is more likely a method.
-const pathPattern = `(?:[\w@.-]+/)+[\w.-]+\.(?:json|ya?ml|toml|md)\b|(?:[\w@.-]+/)*\w[\w.-]*\.(?:[cm]?[jt]sx?|py|go)\b`
+const pathPattern = `(?:[\w@.-]+/)+[\w.-]+\.(?:json|ya?ml|toml|md)\b|(?:[\w@.-]+/)*\w[\w.-]*\.(?:[cm]?[jt]sx?|py|go|rs|java|kts?|swift|rb|php|cs|cc|[ch]pp)\b|(?:[\w@.-]+/)+[\w.-]+\.[ch]\b`
 
 // termPattern matches a quoted string, a path, a number or a word. An apostrophe opens no
 // string, since the word before it is matched first, with it.

@@ -164,10 +164,15 @@ func (l *linter) checkUnknown(a absence) {
 		return
 	}
 	for _, d := range l.past.outline(l.now.current(homes[0])) {
-		if d.Name == class && d.Kind == "class" && !hasBase(d) {
+		if d.Name == class && d.Kind == "class" && !hasBase(d) && codegraph.ScopedFamily(homes[0]) == "" {
 			l.report(a.mention, Finding{Kind: Symbol, Reason: "is not a member of " + class + " in " + homes[0]})
 		}
 	}
+}
+
+// isOpen is true where a type can gain members in any file, or from a macro.
+func isOpen(file string) bool {
+	return path.Ext(file) == ".go" || codegraph.ScopedFamily(file) != "" && path.Ext(file) != ".java"
 }
 
 func hasBase(class codegraph.Declaration) bool {
@@ -283,8 +288,8 @@ func (l *linter) mayHaveMember(homes []string, class, name string) bool {
 		if at < 0 || l.past.hasField(v, outline[at], name) {
 			return true
 		}
-		mayInherit := hasBase(outline[at]) || path.Ext(home) == ".go"
-		if mayInherit && (len(l.declaring(name)) > 0 || path.Ext(home) != ".go" && slices.Contains(l.words[name], home)) {
+		mayInherit := hasBase(outline[at]) || isOpen(home) || strings.Contains(outline[at].Signature, "implements") && path.Ext(home) == ".java"
+		if mayInherit && (len(l.declaring(name)) > 0 || !isOpen(home) && slices.Contains(l.words[name], home)) {
 			return true
 		}
 	}

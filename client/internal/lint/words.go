@@ -147,6 +147,11 @@ func (h *history) standingIn(v version, name string) (best standing) {
 	for u := range uses(text, name) {
 		best = max(best, u.standing())
 	}
+	// A typed constant, as in `static final int MAX = 3`, looks like any field.
+	if best == labelled && codegraph.ScopedFamily(v.path) != "" &&
+		slices.ContainsFunc(h.outline(v), func(d codegraph.Declaration) bool { return d.Kind == "constant" && lastPart(d.Name) == name }) {
+		return declared
+	}
 	return best
 }
 

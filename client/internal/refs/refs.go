@@ -57,7 +57,7 @@ var spelling = once.Value[patterns]{Make: func() patterns {
 		word:     regexp.MustCompile(`[^\s,;"'“”‘’|，。、：（）]+`),
 		path:     regexp.MustCompile(`^[\pL\pN\pM_.@*/\[({~$+-][\pL\pN\pM_.@*?/\[\](){},~$+-]*$`),
 		place:    regexp.MustCompile(`^(.+?\.\w+)(?:(?:#L|:L?)\d+(?:[-–:,]L?\d+)*|(?:#|::?)([\w$.:-]+)(?:\(\))?)$`),
-		symbol:   regexp.MustCompile(`^(?:new |await |@)?(\.?[\pL_$][\pL\pN_$]*(?:(?:\.|::|#|->)[\pL_$][\pL\pN_$]*)*)!?(?:<[^()]*>)?(?:\(.*\))?$`),
+		symbol:   regexp.MustCompile(`^(?:new |await |@)?(\.?[\pL_$][\pL\pN_$]*(?:(?:\.|::|#|->|\\)[\pL_$][\pL\pN_$]*)*)!?(?:<[^()]*>)?(?:\(.*\))?$`),
 		boundary: regexp.MustCompile(`[.!?][*_)]*\s+[^\p{Ll}\s]|。`),
 		within:   regexp.MustCompile(`^[*_]*(?: \pL+)?,? \(?(?:(?:is |are )?(?:defined|declared|lives?|located|implemented|exported) )?(?:in|from|at) [*_]*$`),
 		beside:   regexp.MustCompile(`^[*_]*(?: \pL+)? \($`),
@@ -152,7 +152,7 @@ func Parse(text string) (Ref, bool) {
 }
 
 func dotted(symbol string) string {
-	for _, separator := range []string{"::", "#", "->"} {
+	for _, separator := range []string{"::", "#", "->", `\`} {
 		symbol = strings.ReplaceAll(symbol, separator, ".")
 	}
 	return symbol

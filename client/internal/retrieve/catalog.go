@@ -135,7 +135,7 @@ func (c *catalog) link(files []*file) {
 // as link left them, each file's together.
 func (n *node) users() (count int) {
 	for i, caller := range n.callers {
-		if caller.file != n.file && caller.file.tier == source && (i == 0 || n.callers[i-1].file != caller.file) {
+		if caller.file != n.file && caller.tier() == source && (i == 0 || n.callers[i-1].file != caller.file) {
 			count++
 		}
 	}
@@ -184,8 +184,8 @@ func compareFiles(a, b *file) int {
 
 func compareNodes(a, b *node) int {
 	switch {
-	case a.file.tier != b.file.tier:
-		return cmp.Compare(a.file.tier, b.file.tier)
+	case a.tier() != b.tier():
+		return cmp.Compare(a.tier(), b.tier())
 	case a.weight != b.weight:
 		return cmp.Compare(b.weight, a.weight)
 	case a.file != b.file:
@@ -199,7 +199,7 @@ func compareNodes(a, b *node) int {
 func (c *catalog) rankNodes() {
 	var keys [tiers][]uint64
 	for i, n := range c.nodes {
-		keys[n.file.tier] = append(keys[n.file.tier], uint64(^math.Float32bits(n.weight))<<32|uint64(i))
+		keys[n.tier()] = append(keys[n.tier()], uint64(^math.Float32bits(n.weight))<<32|uint64(i))
 	}
 	ranked := make([]*node, 0, len(c.nodes))
 	for _, ofTier := range keys {

@@ -35,11 +35,11 @@ func (a *answer) showImpact(nodes []*node, depth int) {
 	}
 	var tests []*file
 	for _, caller := range indirect {
-		if caller.file.tier == test && !slices.Contains(tests, caller.file) {
+		if caller.tier() == test && !slices.Contains(tests, caller.file) {
 			tests = append(tests, caller.file)
 		}
 	}
-	indirect = slices.DeleteFunc(indirect, func(m *node) bool { return m.file.tier == test })
+	indirect = slices.DeleteFunc(indirect, func(m *node) bool { return m.tier() == test })
 	limit := a.listLength()
 	lists := []*section{
 		a.add(byFile("Also named", aliases, limit, true)),

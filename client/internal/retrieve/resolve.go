@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/memo/memo/codegraph"
 )
 
 const (
@@ -62,8 +64,11 @@ func (c *catalog) resolve(text string) subject {
 // findName finds name, Class.method, or module.name, where the module is a
 // file or a folder. Among source files the spelling's own case comes first.
 func (c *catalog) findName(text string) []*node {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "::", "."), ".prototype.", ".")
 	nodes := c.named(text, func(*node) bool { return true })
+	if len(nodes) == 0 && !strings.ContainsAny(strings.SplitN(text, "(", 2)[0], "/") {
+		text = strings.ReplaceAll(codegraph.Dotted(text), ".prototype.", ".")
+		nodes = c.named(text, func(*node) bool { return true })
+	}
 	if module, name, ok := strings.Cut(text, "."); ok && module != "" && len(c.findFiles(text)) == 0 {
 		inModule := c.named(name, func(n *node) bool {
 			return n.Name == n.shortName() == !strings.Contains(name, ".") &&
@@ -76,8 +81,27 @@ func (c *catalog) findName(text string) []*node {
 		if len(nodes) == 0 && name == "constructor" {
 			return c.findName(module)
 		}
+		if len(nodes) == 0 {
+			return c.findQualified(text)
+		}
 	}
 	return nodes
+}
+
+// findQualified finds a name after its package or namespace, or Inner.member without
+// the types around it. A lone function's module must be in its path.
+func (c *catalog) findQualified(text string) []*node {
+	parts := strings.Split(strings.ToLower(text), ".")
+	return c.named(parts[len(parts)-1], func(n *node) bool {
+		own := strings.Split(strings.ToLower(n.Name), ".")
+		shared := min(len(own), len(parts))
+		if codegraph.ScopedFamily(n.Path) == "" || !slices.Equal(own[len(own)-shared:], parts[len(parts)-shared:]) {
+			return false
+		}
+		qualifiers := parts[:len(parts)-shared]
+		return len(qualifiers) == 0 || shared > 1 || n.members != nil || qualifiers[0] == "crate" ||
+			strings.Contains(strings.ToLower(strings.ReplaceAll(n.Path, "-", "_")), qualifiers[len(qualifiers)-1])
+	})
 }
 
 func (c *catalog) named(name string, keep func(*node) bool) []*node {
@@ -116,9 +140,10 @@ func (c *catalog) findIn(where, name string) []*node {
 		return tops
 	}
 	var nodes []*node
+	dotted := codegraph.Dotted(name)
 	for _, top := range first(tops, maxRows) {
 		for _, n := range top.file.symbols {
-			if strings.EqualFold(n.Name, name) || strings.EqualFold(n.shortName(), name) {
+			if strings.EqualFold(n.Name, name) || strings.EqualFold(n.Name, dotted) || strings.EqualFold(n.shortName(), name) {
 				nodes = append(nodes, n)
 			}
 		}

@@ -31,9 +31,9 @@ func (n *node) lines() string {
 
 func (n *node) title() string {
 	if n.Name == "" {
-		return fmt.Sprintf("%s (file%s)", n.ref(), n.file.tier.label())
+		return fmt.Sprintf("%s (file%s)", n.ref(), n.tier().label())
 	}
-	return fmt.Sprintf("%s (%s, %s%s)", n.ref(), n.Kind, n.lines(), n.file.tier.label())
+	return fmt.Sprintf("%s (%s, %s%s)", n.ref(), n.Kind, n.lines(), n.tier().label())
 }
 
 func docLine(doc string, limit int) string {

@@ -92,10 +92,10 @@ func (x *searchIndex) assess(q *phrase, n *node) (has strengths, prior float32) 
 	if short := n.shortName(); slices.Contains(q.words, short) && looksLikeCode(short) {
 		prior *= 1.5
 	}
-	if q.forTests && (n.file.tier == test || n.file.tier == example) {
+	if q.forTests && (n.tier() == test || n.tier() == example) {
 		return has, prior * 1.5
 	}
-	return has, prior * n.file.tier.factor()
+	return has, prior * n.tier().factor()
 }
 
 // coverage is the share of a name's parts that a phrase has.

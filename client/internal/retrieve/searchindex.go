@@ -139,7 +139,7 @@ func (b *searchBuilder) invert() {
 			}
 			// Nodes come best first, so a full list wants no more weak matches.
 			if len(lists[o.term]) < maxPostings || o.fields&^(inSignature|inFolders|joined) != 0 {
-				lists[o.term] = append(lists[o.term], posting{int32(i), o.fields.weight() * n.weight * n.file.tier.factor()})
+				lists[o.term] = append(lists[o.term], posting{int32(i), o.fields.weight() * n.weight * n.tier().factor()})
 			}
 		}
 	}

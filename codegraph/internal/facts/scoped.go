@@ -39,6 +39,19 @@ const (
 	ValueSpace Space = iota
 	TypeSpace
 	CallSpace
+	MacroSpace
+)
+
+// ScopedTests is the setting of a source file that names, sorted, the symbols which
+// are tests, or are built only for them.
+const ScopedTests = "tests"
+
+// The settings of Cargo.toml.
+const (
+	CargoPackage = "package"
+	CargoLibrary = "library" // its name, if that is not the package's
+	CargoRoot    = "root"    // the library's file
+	CargoRename  = "rename"  // the dependency Name is the package Values[0]
 )
 
 // Glob names an import of everything in a scope.
@@ -55,6 +68,7 @@ const (
 	Constructor                   // called by making its type
 	TypeAlias                     // its B is what it stands for
 	Case                          // of an enum; its List is what it carries
+	Macro
 	traitLimit
 )
 

@@ -104,7 +104,7 @@ func (e *evaluator) isImplicit(d *decl) bool {
 	if has(e.implicit, d.name) || strings.HasPrefix(d.name, "operator") || strings.HasPrefix(d.name, "~") {
 		return true
 	}
-	return d.in.kind == facts.ExtensionScope && slices.ContainsFunc(e.evalAll(d.in.file, d.in.bases, nil), func(base value) bool { return base.form != declared })
+	return e.implementsOutside(d.in)
 }
 
 // mayMean reports whether calling an expression, or handing it on, could run d.
@@ -174,7 +174,7 @@ func (e *evaluator) mayConstruct(f *file, n facts.Node, v value, called bool, d 
 // variable or callback can hold it.
 func (e *evaluator) escapes(d *decl) bool {
 	x := e.index()
-	return d.is(facts.Func) && x.escaped.Get(true, func(bool) link.Reach {
+	return d.is(facts.Func) && x.extras.Get("escaped", func(string) any {
 		reach, e := link.Reach{}, (&linker{rules: e.rules, project: x.project}).evaluator()
 		for _, p := range x.layout().paths {
 			f := x.file(p)
@@ -192,5 +192,5 @@ func (e *evaluator) escapes(d *decl) bool {
 			}
 		}
 		return reach
-	}).Has(d.target())
+	}).(link.Reach).Has(d.target())
 }

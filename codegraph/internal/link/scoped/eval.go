@@ -2,6 +2,7 @@ package scoped
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/memo/memo/codegraph/internal/facts"
 )
@@ -18,6 +19,7 @@ type evaluator struct {
 	*linker
 	known       map[place]value
 	open        map[place]bool
+	globs       map[*scope]*globs
 	parts       map[typeKey][]*scope
 	depth, fuel int
 	cuts        int // how often a cycle or a bound has ended a search
@@ -29,7 +31,7 @@ type place struct {
 }
 
 func (l *linker) evaluator() *evaluator {
-	return &evaluator{linker: l, known: map[place]value{}, open: map[place]bool{}, parts: map[typeKey][]*scope{}}
+	return &evaluator{linker: l, known: map[place]value{}, open: map[place]bool{}, parts: map[typeKey][]*scope{}, globs: map[*scope]*globs{}}
 }
 
 // ask starts a question.
@@ -102,6 +104,12 @@ func (e *evaluator) compute(f *file, id facts.ID, en *env) value {
 		return value{form: bounded, instance: true, args: e.evalAll(f, f.List(n), nil)}
 	case facts.Intersection:
 		return value{form: bounded, instance: true, args: e.evalAll(f, f.List(n), en)}
+	case facts.Union:
+		for _, branch := range f.List(n) {
+			if v := e.eval(f, branch, nil); v.form == declared || len(v.args) > 0 {
+				return v.asInstance()
+			}
+		}
 	case facts.Array:
 		return value{form: named, instance: true, name: arrayName, args: []value{e.eval(f, n.A, en)}}
 	case facts.Tuple:
@@ -197,7 +205,7 @@ func accepting(decls []*decl, count int) []*decl {
 // overloads narrows a function to the declarations that a call with these arguments
 // can mean, which may be a base's.
 func (e *evaluator) overloads(f *file, v value, args []facts.ID) []*decl {
-	if v.form != function || v.decls == nil {
+	if v.form != function || v.decls == nil || e.uniqueNames {
 		return v.decls
 	}
 	fitting := e.fitting(f, v.decls, args)
@@ -253,7 +261,7 @@ func (e *evaluator) result(f *file, callee value, args []facts.ID) (v value) {
 	}
 	for i, d := range e.overloads(f, callee, args) {
 		next := e.returned(f, d, callee.receiver, args)
-		if i > 0 && !v.sameType(next) {
+		if i > 0 && !v.sameType(next, 0) {
 			return value{}
 		}
 		v = next
@@ -308,7 +316,7 @@ func (e *evaluator) element(f *file, v value, i int) value {
 	case v.form == tuple:
 		return v.arg(i)
 	}
-	return value{}
+	return e.member(f, v.asInstance(), strconv.Itoa(i), facts.ValueSpace).asInstance()
 }
 
 func (e *evaluator) lambdaParameter(f *file, callee value, i int) value {

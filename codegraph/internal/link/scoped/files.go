@@ -139,7 +139,7 @@ type index struct {
 	layout  func() *layout
 	shards  once.Map[string, *shard] // by folder, or "" for all files
 	library func() map[[2]string]*method
-	escaped once.Map[bool, link.Reach]
+	extras  once.Map[string, any] // whatever else is worked out from all files
 }
 
 type layout struct {
@@ -274,18 +274,19 @@ func (l *linker) canSee(from, to *file) bool {
 // nearest keeps the declarations whose files share the most folders with from's:
 // where modules of one repo declare the same name, each means its own.
 func nearest(from *file, decls []*decl) []*decl {
-	closeness := func(d *decl) (n int) {
-		a, b := from.path, d.in.file.path
-		for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-			if a[i] == '/' || a == b {
-				n++
-			}
-		}
-		return n
-	}
 	best := 0
 	for _, d := range decls {
-		best = max(best, closeness(d))
+		best = max(best, closeness(from.path, d.in.file.path))
 	}
-	return slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return closeness(d) < best })
+	return slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return closeness(from.path, d.in.file.path) < best })
+}
+
+// closeness counts the folders that two paths share. A path is closest to itself.
+func closeness(a, b string) (n int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' || a == b {
+			n++
+		}
+	}
+	return n
 }

@@ -52,6 +52,9 @@ func (l *linker) Imports(p string) (paths []string) {
 			if f.Name(n) != "" {
 				add(e.ask(f, id))
 			}
+			if imported := f.Node(n.A); l.closedModules && f.Name(n) != facts.Glob && imported.Op == facts.Member && isItem(e.ask(f, n.A)) {
+				add(e.ask(f, imported.A)) // it may only pass the name on
+			}
 		case facts.Module:
 			add(e.ask(f, id))
 		case facts.Global, facts.Member:
@@ -65,6 +68,8 @@ func (l *linker) Imports(p string) (paths []string) {
 	}
 	return slices.DeleteFunc(paths, func(to string) bool { return to == p })
 }
+
+func isItem(v value) bool { return len(v.decls) > 0 && !v.decls[0].is(facts.Module) }
 
 func isPath(f *file, id facts.ID) bool {
 	root, _ := f.Chain(id)

@@ -36,7 +36,12 @@ func (e *evaluator) lookup(f *file, from *scope, name string, space facts.Space)
 	if from == nil {
 		return e.member(f, value{form: named}, name, space)
 	}
-	if e.root != nil {
+	if e.macros != nil && space == facts.MacroSpace {
+		if decls := e.macros(e.linker, from, name); len(decls) > 0 {
+			return e.valueOf(decls, nil)
+		}
+	}
+	if e.root != nil && (space == facts.TypeSpace || space == facts.ValueSpace) {
 		if s := e.root(e.linker, from, name); s != nil {
 			return value{form: declared, scope: s}
 		}
@@ -61,7 +66,7 @@ func (e *evaluator) inScope(f *file, s *scope, name string, space facts.Space, i
 	if len(own) > 0 && (!isOpen || !isBodiless(own)) {
 		return e.valueOf(own, nil)
 	}
-	if inner := s.namespaces[name]; e.closedModules && len(inner) > 0 && space != facts.CallSpace {
+	if inner := s.namespaces[name]; e.closedModules && len(inner) > 0 && space < facts.CallSpace {
 		return value{form: declared, scope: inner[0]}
 	}
 	if v := e.imported(s, name, space); v.exists() {
@@ -78,9 +83,9 @@ func (e *evaluator) inScope(f *file, s *scope, name string, space facts.Space, i
 	if len(s.imports[facts.Glob]) > 0 {
 		seen[s] = true
 	}
-	for _, id := range s.imports[facts.Glob] {
+	for _, all := range e.globsOf(s) {
 		var v value
-		switch all := e.eval(s.file, id, nil); {
+		switch {
 		case all.form == declared && !all.scope.isType():
 			if v = e.inScope(f, all.scope, name, space, false, seen); v.exists() {
 				return v
@@ -95,6 +100,40 @@ func (e *evaluator) inScope(f *file, s *scope, name string, space facts.Space, i
 		}
 	}
 	return value{}
+}
+
+// globs is all that a scope imports whole.
+type globs struct {
+	values []value
+	done   bool
+}
+
+// globsOf resolves a scope's globs twice, since the path of one may start at a
+// name that another brings in.
+func (e *evaluator) globsOf(s *scope) []value {
+	ids := s.imports[facts.Glob]
+	if len(ids) == 0 {
+		return nil
+	}
+	if g := e.globs[s]; g != nil {
+		if !g.done {
+			e.cuts++
+		}
+		return g.values
+	}
+	g := &globs{values: make([]value, len(ids))}
+	e.globs[s] = g
+	asked := e.open // the name that led here may be where a glob starts
+	e.open = map[place]bool{{s.file, s.id}: true}
+	for range 2 {
+		for i, id := range ids {
+			if g.values[i].form != declared {
+				g.values[i] = e.compute(s.file, id, nil)
+			}
+		}
+	}
+	e.open, g.done = asked, true
+	return g.values
 }
 
 // imported resolves a name that a scope imports. The import does not say which of
@@ -115,9 +154,9 @@ func (e *evaluator) imported(s *scope, name string, space facts.Space) (outside 
 		switch {
 		case v.decls != nil || v.form == declared:
 			return v
-		case v.exists():
+		case v.exists() && (space != facts.MacroSpace || v.lastName() == name):
 			outside = v
-		case !outside.exists() && space != facts.TypeSpace:
+		case !outside.exists() && space != facts.TypeSpace && space != facts.MacroSpace:
 			outside = value{decls: []*decl{}} // unknown, but it hides other things of its name
 		}
 	}
@@ -146,6 +185,8 @@ func (e *evaluator) inNamespace(f *file, namespace, name string, space facts.Spa
 func choose(decls []*decl, space facts.Space) []*decl {
 	rank := func(d *decl) int {
 		switch {
+		case space == facts.MacroSpace && !d.Has(facts.Macro), space == facts.CallSpace && d.is(facts.Module):
+			return 0
 		case d.Has(facts.Constructor) && d.name == d.in.name, space == facts.TypeSpace && !d.isType() && !d.Has(facts.Case):
 			return 0
 		case d.is(facts.Func) == (space == facts.CallSpace) && (!d.isType() || space == facts.TypeSpace):
@@ -226,6 +267,12 @@ func (e *evaluator) inType(f *file, v value, name string, space facts.Space) (fa
 	if v.form == named && v.instance && has(e.wrappers, v.lastName()) && e.fuel > 0 {
 		e.fuel -= fuelPerCall / maxDepth
 		return e.member(f, v.arg(0), name, space)
+	}
+	if v.form == declared && v.instance && e.target != "" && !fallback.exists() && e.libraryMethod("*", name) == nil && e.fuel > 0 {
+		if alias := e.ownMembers(f, v, e.target, facts.TypeSpace); len(alias) > 0 {
+			e.fuel -= fuelPerCall / maxDepth
+			return e.member(f, e.valueOf(alias, &v).asInstance(), name, space)
+		}
 	}
 	if m := e.libraryMethod("*", name); m != nil && space == facts.CallSpace {
 		return value{form: function, name: qualify(v.lastName(), name), method: m, receiver: &v}

@@ -15,6 +15,7 @@ import (
 // all lists the languages.
 var all = [...]*rules{
 	&java,
+	&rust,
 }
 
 // rules say how one family of languages finds what a name means. Its lists are
@@ -26,6 +27,7 @@ type rules struct {
 	implicitSelf    bool // a bare name may be a member of the type around it
 	outerNamespaces bool // code in a.b sees what a declares
 	reopened        bool // a type may be declared in several files
+	uniqueNames     bool // a function has no overloads
 	// byFileName says that a type which another folder uses is in a file of its
 	// name, which spares reading every file to find it.
 	byFileName bool
@@ -37,12 +39,15 @@ type rules struct {
 	locate func(l *linker, from *scope, specifier string) string
 	// root resolves a name that no scope declares, such as a crate's.
 	root func(l *linker, from *scope, name string) *scope
+	// macros returns those of a name that are in sight though no scope declares them.
+	macros func(l *linker, from *scope, name string) []*decl
 	// sees reports whether a file can name what another declares. Nil means always.
 	sees func(l *linker, from, to *file) bool
 
 	reflection string // functions and methods that can call anything
 	implicit   string // methods that are called without being written
 	wrappers   string // types of the library that have the members of their first argument
+	target     string // the alias by which a type of the repo says what it wraps
 	library    []method
 }
 

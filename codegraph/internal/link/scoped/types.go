@@ -81,7 +81,8 @@ func (e *evaluator) partsOf(t value) []*scope {
 		}
 	}
 	for _, s := range everywhere.extensions[t.lastName()] {
-		if e.extends(s, t) {
+		// String::from has many more implementations than the repo's.
+		if e.extends(s, t) && (t.form == declared || !e.closedModules || !e.implementsOutside(s)) {
 			parts = append(parts, s)
 			e.project.Facts(s.file.path)
 		}
@@ -99,6 +100,11 @@ func (e *evaluator) extends(s *scope, t value) bool {
 		return owner.form == named && t.form == named && owner.lastName() == t.lastName()
 	}
 	return owner.scope == t.scope || e.reopened && owner.scope.full == t.scope.full
+}
+
+// implementsOutside reports whether an extension is for an interface outside the repo.
+func (e *evaluator) implementsOutside(s *scope) bool {
+	return s.kind == facts.ExtensionScope && slices.ContainsFunc(e.evalAll(s.file, s.bases, nil), func(base value) bool { return base.form != declared })
 }
 
 // ownMembers returns the declarations of a name in a type itself.

@@ -47,9 +47,10 @@ func (v value) arg(i int) value {
 	return v.args[i].asInstance()
 }
 
-func (v value) sameType(other value) bool {
+func (v value) sameType(other value, depth int) bool {
+	const deepest = 4 // arguments may share their own, and so be far larger than their source
 	return v.form == other.form && v.name == other.name && v.scope == other.scope &&
-		slices.EqualFunc(v.args, other.args, value.sameType)
+		(depth == deepest || slices.EqualFunc(v.args, other.args, func(a, b value) bool { return a.sameType(b, depth+1) }))
 }
 
 // An env says what the type parameters and Self stand for in a declaration.

@@ -24,7 +24,8 @@ const (
 	// interface, enum, type (an alias of @type), function, constructor, macro,
 	// variable, constant or case (of an enum, carrying each @argument).
 	// With an @owner it is a member of that type, as in `Cart::tax`, and with
-	// @extends it can also be called as one. A class may have no name.
+	// @extends it can also be called as one. A class may have no name, and
+	// has each @argument as a field that is named by its position.
 	definition
 	// @extension: adds members, and each @base, to the type @owner.
 	extension
@@ -57,7 +58,7 @@ const (
 	// @member: is @name of @receiver.
 	member
 	// @same: is @value or @type, as for parentheses, a cast or a pointer. With
-	// several types it is all of them.
+	// several types it is all of them, and with several values any one.
 	same
 	// @generic: is @type with each @argument.
 	generic
@@ -105,7 +106,7 @@ const (
 	patternPart
 )
 
-type flags uint32
+type flags uint64
 
 const (
 	isScope       flags = 1 << iota // @scope: locals end with it
@@ -123,6 +124,8 @@ const (
 	isPrivate                       // @private
 	isFileOnly                      // @fileonly: other files cannot name the definition
 	isStatic                        // @static: the function is never overridden, or the field is not an instance's
+	isMacro                         // @macro: the call is of a macro, never of a function of its name
+	isTest                          // @test: the definition or namespace, or the one after this attribute, is test code
 	isIgnored                       // @ignore, in Format: it does not count
 	isKept                          // @keep, in Format: the comment or trailing comma counts
 	isSorted                        // @sorted, in Format: its order among neighbours with this flag does not count
@@ -157,7 +160,7 @@ func newQuery(g *syntax.Grammar, source string) *query {
 	kinds := strings.Fields("class interface enum type function constructor macro variable constant case")
 	parts := strings.Fields("name type value body base owner extends receiver argument pattern")
 	flagNames := strings.Fields(`scope plain dynamic absolute glob element optional rest reference assigned initializer
-		exported private fileonly static ignore keep sorted`)
+		exported private fileonly static macro test ignore keep sorted`)
 	q := &query{Query: g.MustQuery(source)}
 	for _, capture := range q.Captures {
 		name, kind, _ := strings.Cut(capture, ".")
@@ -272,7 +275,7 @@ func (k *marks) add(m *match) {
 		switch {
 		case c.part == basePart, c.part == ownerPart:
 			k.flags[c.node.Index()] |= isType | isHeader
-		case c.part == typePart, c.part == extendsPart, c.part == argumentPart && m.role == generic:
+		case c.part == typePart, c.part == extendsPart, c.part == argumentPart && (m.role == generic || m.role == definition):
 			k.flags[c.node.Index()] |= isType
 		}
 	}

@@ -3,6 +3,7 @@ package scoped
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,6 +14,7 @@ import (
 type definitionSite struct {
 	*match
 	isMember bool
+	isTest   bool
 	context  []node
 }
 
@@ -44,6 +46,7 @@ func (e *extractor) definition(m *match) {
 	}
 	home, name := e.scope, nameOf(m.get(namePart))
 	e.flags[m.get(namePart).Index()] |= isVisited
+	e.inTest = e.isTest(m.node)
 	symbol := e.addSymbol(m, name)
 	e.from = cmp.Or(symbol, e.from)
 	for _, attribute := range e.attributes(m.node) {
@@ -112,6 +115,7 @@ func (e *extractor) traits(m *match) (traits facts.Trait) {
 		{facts.Static, e.is(m.node, isStatic)},
 		{facts.Constructor, m.kind == "constructor"},
 		{facts.TypeAlias, m.kind == "type"},
+		{facts.Macro, m.kind == "macro"},
 		{facts.Case, m.kind == "case"},
 	} {
 		if t.holds {
@@ -133,7 +137,7 @@ func (e *extractor) addSymbol(m *match, name string) facts.SymbolID {
 		id = facts.SymbolID(len(e.Symbols))
 		e.byName[full] = id
 	}
-	e.parts[id-1] = append(e.parts[id-1], &definitionSite{m, e.prefix != "", e.context})
+	e.parts[id-1] = append(e.parts[id-1], &definitionSite{m, e.prefix != "", e.inTest, e.context})
 	return id
 }
 
@@ -146,6 +150,9 @@ func (e *extractor) typeBody(m *match, name string, symbol facts.SymbolID, typeP
 	s.typeParams, s.bases = typeParams, e.visitAll(m.all(basePart))
 	e.prefix, e.inBody, e.callable = e.SymbolName(symbol)+".", symbol == 0, nil
 	e.children(m.node)
+	for i, id := range e.visitAll(m.all(argumentPart)) {
+		s.members = append(s.members, e.Add(facts.Spec{Op: facts.Decl, Name: strconv.Itoa(i), B: id}))
+	}
 	return s.id
 }
 
@@ -167,6 +174,7 @@ func (e *extractor) declaresInside(n node) bool {
 func (e *extractor) extension(m *match) {
 	outer, mark := e.place, e.locals.enter()
 	typeParams := e.hoistTypeParameters(m)
+	e.inTest = e.isTest(m.node)
 	s := e.openExtension(m.get(ownerPart))
 	s.typeParams, s.bases = typeParams, e.visitAll(m.all(basePart))
 	for _, attribute := range e.attributes(m.node) {

@@ -2,6 +2,7 @@ package scoped
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/codegraph/internal/facts"
@@ -14,12 +15,16 @@ func (e *extractor) expression(m *match) facts.ID {
 	case member:
 		return e.reference(m.node)
 	case same:
+		e.children(m.node) // a block's value comes after its locals
+		if values := m.all(valuePart); len(values) > 1 {
+			return e.either(e.visitAll(values))
+		}
 		if types := m.all(typePart); len(types) > 1 {
 			return e.Add(facts.Spec{Op: facts.Intersection, List: e.visitAll(types)})
 		}
 		return e.operand(m)
 	case generic:
-		arguments := m.all(argumentPart)
+		arguments := slices.DeleteFunc(m.all(argumentPart), func(n node) bool { return e.is(n, isPlain) })
 		return e.Derive(facts.Spec{Op: facts.TypeRef, A: e.visit(m.get(typePart)), List: e.visitAll(arguments)})
 	case array:
 		return e.Add(facts.Spec{Op: facts.Array, A: e.operand(m)})
@@ -33,6 +38,16 @@ func (e *extractor) expression(m *match) facts.ID {
 		return e.lambda(m, 0)
 	}
 	return 0
+}
+
+// either describes branches that are of one type, which the first few will tell.
+func (e *extractor) either(ids []facts.ID) facts.ID {
+	const most = 4
+	ids = facts.Distinct(ids)
+	if len(ids) < 2 {
+		return cmp.Or(ids...)
+	}
+	return e.Add(facts.Spec{Op: facts.Union, List: ids[:min(len(ids), most)]})
 }
 
 func (e *extractor) operand(m *match) facts.ID {
@@ -65,6 +80,8 @@ func (e *extractor) call(m *match) facts.ID {
 	switch name := m.get(namePart); {
 	case m.role == construct:
 		spec.Op, spec.A = facts.Construct, cmp.Or(e.visit(m.get(typePart)), e.visit(m.get(valuePart)))
+	case e.is(m.node, isMacro):
+		spec.A = e.use(e.step(m.get(receiverPart), name, facts.MacroSpace), true)
 	case name.Exists():
 		spec.A = e.use(e.step(m.get(receiverPart), name, facts.CallSpace), true)
 	default:
@@ -89,7 +106,7 @@ func (e *extractor) call(m *match) facts.ID {
 func (e *extractor) callee(n node) facts.ID {
 	m := e.find(n, call)
 	switch {
-	case m != nil && (m.role == generic || m.role == same && !m.get(typePart).Exists()):
+	case m != nil && m.role == generic, m != nil && m.role == same && !m.get(typePart).Exists() && n.First() == n.Last():
 		inner := m.get(valuePart)
 		if m.role == generic {
 			inner = m.get(typePart)
@@ -190,7 +207,7 @@ func (e *extractor) step(receiver, name node, space facts.Space) chain {
 func (e *extractor) name(n node, space facts.Space) chain {
 	text := n.Text()
 	v := e.locals.byName[text]
-	if v != nil && (v.isType || space == facts.ValueSpace || space == facts.CallSpace && !e.language.CallsSkipLocals) {
+	if v != nil && space != facts.MacroSpace && (v.isType || space == facts.ValueSpace || space == facts.CallSpace && !e.language.CallsSkipLocals) {
 		return chain{id: v.id, last: n}
 	}
 	spec := facts.Spec{Op: facts.Global, A: e.scope.id, Name: text, N: space}

@@ -1,6 +1,7 @@
 package scoped
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/codegraph/internal/facts"
@@ -32,6 +33,7 @@ type place struct {
 	from     facts.SymbolID
 	prefix   string // of the names of symbols declared here
 	inBody   bool   // what is declared here is no symbol
+	inTest   bool
 	callable *callable
 	context  []node // what counts in the fingerprints of definitions here
 }
@@ -150,6 +152,11 @@ func (e *extractor) visit(n node) facts.ID {
 		e.values[i] = e.reference(n)
 		return e.values[i]
 	}
+	if e.is(n, isString) && e.language.Interpolated != nil {
+		for _, name := range e.language.Interpolated(n) {
+			e.AddUse(facts.Use{From: e.from, Name: name, Of: e.Add(facts.Spec{Op: facts.Global, A: e.scope.id, Name: name})})
+		}
+	}
 	context := e.context
 	for m := e.matches[i]; m != nil; m = m.next {
 		if m.role < call {
@@ -221,9 +228,15 @@ func (e *extractor) namespace(m *match) {
 	}
 	e.flags[name.Index()] |= isVisited
 	if m.get(bodyPart).Exists() {
+		wasTest := e.inTest
+		e.inTest = e.isTest(m.node)
 		e.children(m.node)
-		e.scope = outer
+		e.scope, e.inTest = outer, wasTest
 	}
+}
+
+func (e *extractor) isTest(n node) bool {
+	return e.inTest || e.is(n, isTest) || slices.ContainsFunc(e.attributes(n), func(a node) bool { return e.is(a, isTest) })
 }
 
 // maxPath bounds the names in a qualified one.
@@ -258,12 +271,17 @@ func (e *extractor) imports(m *match) {
 		imports = e.language.Imports(m.node)
 	}
 	for _, imported := range imports {
+		if len(imported.Path) == 0 {
+			continue
+		}
 		spec := facts.Spec{Op: facts.Global, A: e.scope.id}
 		if e.is(m.node, isAbsolute) {
 			spec.A = 0
 		}
-		for _, word := range imported.Path {
-			spec.Name, spec.N = word, facts.TypeSpace
+		for i, word := range imported.Path {
+			if spec.Name = word; i < len(imported.Path)-1 || imported.Name == facts.Glob {
+				spec.N = facts.TypeSpace
+			}
 			spec = facts.Spec{Op: facts.Member, A: e.Add(spec)}
 		}
 		e.scope.members = append(e.scope.members, e.Add(facts.Spec{Op: facts.Alias, Name: imported.Name, A: spec.A}))

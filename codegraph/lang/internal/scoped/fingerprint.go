@@ -61,6 +61,8 @@ func (f *fingerprinter) write(n node) {
 	switch {
 	case n == f.name:
 		f.add(extract.OwnName, "")
+	case f.language.Imports != nil && f.find(n, importing) != nil && !n.HasError() && f.is(n, isSorted):
+		f.imports(n)
 	case f.is(n, isString|isComment):
 		f.add(extract.Text, f.spelling(n))
 	case n.Kind() == "ERROR" && (n.HasToken(`"`) || n.HasToken("'")): // spaces may be a string's
@@ -74,6 +76,16 @@ func (f *fingerprinter) write(n node) {
 		f.inside(n)
 		f.add(extract.Mark, ")")
 	}
+}
+
+// imports hashes what a statement imports, however that is grouped and ordered.
+func (f *fingerprinter) imports(n node) {
+	var all []string
+	for _, imported := range f.language.Imports(n) {
+		all = append(all, imported.Name+"="+strings.Join(imported.Path, "."))
+	}
+	slices.Sort(all)
+	f.add(extract.Code, strings.Join(all, " "))
 }
 
 func (f *fingerprinter) spelling(n node) string {

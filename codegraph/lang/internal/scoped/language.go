@@ -52,6 +52,8 @@ type Language struct {
 	Parse func(g *syntax.Grammar, text string) (*syntax.Tree, error)
 	// Imports, if set, reads an @import that has no @value, for syntax that nests.
 	Imports func(n syntax.Node) []Import
+	// Interpolated, if set, returns the names in a string that the grammar does not see.
+	Interpolated func(literal syntax.Node) []string
 	// Spell, if set, gives a literal or a token the spelling that is hashed.
 	Spell func(n syntax.Node) string
 

@@ -62,6 +62,9 @@ func (e *extractor) local(m *match) {
 	if name := m.get(namePart); name.Exists() {
 		e.bind(name, value, m.role == local)
 	}
+	if m.get(patternPart) == m.node {
+		e.flags[m.node.Index()] &^= isVisited
+	}
 	e.bindPattern(m.get(patternPart), value)
 }
 
@@ -121,8 +124,12 @@ func (e *extractor) bindPattern(n node, value facts.ID) {
 	case member:
 		value = e.Derive(facts.Spec{Op: facts.Member, A: value, Name: m.get(namePart).Text()})
 	case tuple:
+		value = cmp.Or(named, value)
 		for i, argument := range m.all(argumentPart) {
-			e.bindPattern(argument, e.Derive(facts.Spec{Op: facts.Element, A: cmp.Or(named, value), N: uint32(i + 1)}))
+			if argument.Text() == ".." { // the places of the rest are not known
+				value = 0
+			}
+			e.bindPattern(argument, e.Derive(facts.Spec{Op: facts.Element, A: value, N: uint32(i + 1)}))
 		}
 	default:
 		value = cmp.Or(e.instance(m.get(typePart)), value)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/codegraph/internal/facts"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/internal/once"
 )
@@ -11,6 +12,7 @@ import (
 // describeSymbols fills in each symbol from the first of its weightiest
 // definitions, and from the overloads that follow that one.
 func (e *extractor) describeSymbols() {
+	var tests []string
 	for i, parts := range e.parts {
 		main := slices.MaxFunc(parts, func(a, b *definitionSite) int { return a.weight() - b.weight() })
 		s := &e.Symbols[i]
@@ -28,6 +30,12 @@ func (e *extractor) describeSymbols() {
 		for j := 0; s.Doc == "" && j < len(parts); j++ {
 			s.Doc = e.doc(parts[j].node)
 		}
+		if !slices.ContainsFunc(parts, func(p *definitionSite) bool { return !p.isTest }) {
+			tests = append(tests, s.Name)
+		}
+	}
+	if slices.Sort(tests); tests != nil {
+		e.Settings = append(e.Settings, facts.Setting{Key: facts.ScopedTests, Values: tests})
 	}
 }
 

@@ -128,6 +128,9 @@ func (n Node) Root() Node {
 	return n
 }
 
+// At returns the node of the same tree that has this index.
+func (n Node) At(index int) Node { return n.tree.At(index) }
+
 // None returns the absent node.
 func (n Node) None() Node { return Node{n.tree, 0} }
 

@@ -61,26 +61,51 @@ func NewGrammar(language *sitter.Language) *Grammar {
 // Cuts are increasing offsets. The pieces between them are parsed apart, so an
 // error in one cannot swallow the next, and each has a root of its own.
 func (g *Grammar) ParseMasked(src, masked string, cuts ...int) (*Tree, error) {
-	parser := C.ts_parser_new()
-	defer C.ts_parser_delete(parser)
-	t := &Tree{Source: src, grammar: g, nodes: []flatNode{{after: 1}}}
-	budget := C.int64_t((baseParseTime + time.Duration(len(masked))*parseTimePerByte).Microseconds())
-	text, start := (*C.char)(unsafe.Pointer(unsafe.StringData(masked))), 0
+	p := g.newParser(len(masked))
+	defer p.close()
+	t, start := p.newTree(src), 0
 	for _, end := range append(slices.Clip(cuts), len(masked)) {
-		var count C.uint32_t
-		parsed := C.memo_parse(parser, g.language, text, C.uint32_t(start), C.uint32_t(end), &budget, &count)
-		if parsed == nil {
-			return nil, ErrTooSlow
+		if err := p.parse(t, masked, start, end, start); err != nil {
+			return nil, err
 		}
-		t.nodes = slices.Grow(t.nodes, int(count))
-		out := (*C.memo_node)(unsafe.Pointer(unsafe.SliceData(t.nodes)))
-		size := C.memo_flatten(parsed, out, C.uint32_t(len(t.nodes)), C.uint32_t(cap(t.nodes)), C.uint32_t(start), MaxDepth)
-		if size == 0 {
-			return nil, ErrTooDeep
-		}
-		t.nodes, start = t.nodes[:size], end
+		start = end
 	}
 	return t, nil
+}
+
+// A parser has one budget for all the pieces of a file.
+type parser struct {
+	grammar *Grammar
+	c       *C.TSParser
+	budget  C.int64_t
+}
+
+func (g *Grammar) newParser(size int) *parser {
+	return &parser{g, C.ts_parser_new(), C.int64_t((baseParseTime + time.Duration(size)*parseTimePerByte).Microseconds())}
+}
+
+func (p *parser) close() { C.ts_parser_delete(p.c) }
+
+func (p *parser) newTree(src string) *Tree {
+	return &Tree{Source: src, grammar: p.grammar, nodes: []flatNode{{after: 1}}}
+}
+
+// parse adds the nodes of text[start:end] to a tree, in whose source it is at offset.
+func (p *parser) parse(t *Tree, text string, start, end, offset int) error {
+	var count C.uint32_t
+	budget := p.budget // cgo may not be given a pointer into what holds Go pointers
+	parsed := C.memo_parse(p.c, p.grammar.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(start), C.uint32_t(end), &budget, &count)
+	if p.budget = budget; parsed == nil {
+		return ErrTooSlow
+	}
+	t.nodes = slices.Grow(t.nodes, int(count))
+	out := (*C.memo_node)(unsafe.Pointer(unsafe.SliceData(t.nodes)))
+	size := C.memo_flatten(parsed, out, C.uint32_t(len(t.nodes)), C.uint32_t(cap(t.nodes)), C.uint32_t(offset), MaxDepth)
+	if size == 0 {
+		return ErrTooDeep
+	}
+	t.nodes = t.nodes[:size]
+	return nil
 }
 
 // flatNode mirrors memo_node.

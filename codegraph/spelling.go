@@ -1,0 +1,30 @@
+package codegraph
+
+import "strings"
+
+// Dotted respells a language's own name for a symbol as memo writes it. Cart::tax,
+// Cart#tax(int), Cart<T>::$tax and <Cart as Taxed>::tax are all Cart.tax. Any
+// namespace stays in front.
+func Dotted(name string) string {
+	if inner, ok := strings.CutPrefix(name, "<"); ok {
+		if owner, rest, isCast := strings.Cut(inner, " as "); isCast {
+			name = owner + rest[strings.LastIndexByte(rest, '>')+1:]
+		}
+	}
+	name, operator, isOperator := strings.Cut(name, "operator")
+	if isOperator && operator != "" && strings.ContainsAny(operator[:1], " +-*/%^&|~!=<>,([") {
+		operator = "operator" + strings.ReplaceAll(operator, " ", "")
+	} else if isOperator {
+		name, operator = name+"operator"+operator, ""
+	}
+	name, _, _ = strings.Cut(name, "(")
+	name = strings.NewReplacer("::$", ".", "->$", ".", "::", ".", "->", ".", ".#", ".#", "#", ".", `\`, ".").Replace(name)
+	for {
+		end := strings.IndexByte(name, '>')
+		start := strings.LastIndexByte(name[:max(end, 0)], '<')
+		if start <= 0 || name[start-1] == '.' { // Ruby's <=> is a method
+			return strings.TrimLeft(name, ".") + operator
+		}
+		name = name[:start] + name[end+1:]
+	}
+}
