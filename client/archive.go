@@ -39,6 +39,11 @@ func (c *Client) Export(ctx context.Context, w io.Writer) (*Exported, error) {
 	if err := c.needWorkspace(ctx); err != nil {
 		return nil, err
 	}
+	v, err := c.views.OpenLocal(ctx) // which pins the files that people wrote
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
 	return c.export(ctx, w, c.replica.Archive)
 }
 

@@ -80,7 +80,7 @@ func (c *Clone) Head() string {
 // Leave undoes [Init], and says what the clone has left, without asking the
 // gateway. The workspace and its items stay where they are.
 func (c *Clone) Leave(ctx context.Context) (*Status, error) {
-	left := &Status{Include: []string{}, Outbox: []Queued{}, Commit: c.Head()}
+	left := &Status{Include: []string{}, Outbox: []Queued{}, Problems: []FileProblem{}, Commit: c.Head()}
 	if config, err := home.Load(c.Home()); err != nil || config.Clones[c.CommonDir].Left || config.Clones[c.CommonDir].Repo == "" {
 		return left, err
 	}

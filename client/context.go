@@ -61,11 +61,15 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	in.Caveat = v.Notes.Caveat()
 	named := sync.OnceValue(func() map[string]float64 { return v.Near(in.Task, nil) })
 	isLoaded := c.machine().Loaded(c.agent.Name)
+	texts := map[string]string{}
 	for i := range found.Hits {
 		m := match(v, &found.Hits[i])
-		if isLoaded(&m.Reading) {
+		// Two people, or a file and the gateway, can have one text under two ids.
+		key := m.TextKey() + string(m.State)
+		if first, again := texts[key]; isLoaded(&m.Reading) || again && first+m.File != "" {
 			continue
 		}
+		texts[key] = m.File
 		// An edit makes a note stale, and must not also make it a match for every task.
 		if in.Task != "" && m.State == workspace.Stale && m.Parts.Text+m.Parts.Semantic+m.Parts.Edges == 0 && !isAmong(&found.Hits[i].Item, named()) {
 			m.Score = 0
@@ -114,7 +118,7 @@ func (c *Client) served() session.Dir {
 	return c.Clone().served()
 }
 
-// reportServing leaves out captures, and drops its errors: the lens matters more than
+// reportServing leaves out captures and files, and drops its errors: the lens matters more than
 // its count.
 func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens.Lens) {
 	if c.agent.Session != "" {
@@ -126,7 +130,7 @@ func (c *Client) reportServing(ctx context.Context, in *lens.Input, packed *lens
 	}
 	serving := protocol.Serving{Session: c.agent.Session, Agent: c.agent.Name}
 	for _, r := range packed.Items {
-		if !c.replica.StaysLocal(&r.Item) {
+		if !c.replica.StaysLocal(&r.Item) && r.File == "" {
 			serving.Items = append(serving.Items, protocol.ServedItem{ID: r.ID, State: r.State, OnTask: onTask[r.ID]})
 		}
 	}

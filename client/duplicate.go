@@ -37,6 +37,9 @@ func (c *Client) mergeDuplicate(v *view.View, stored, repeat *workspace.Item, w 
 	if v.Notes.IsCaptured(updated.ID) && !repeat.IsCapture() && patch.Visibility == nil {
 		warn("hooks had captured this text, so the note is only on this machine; delete it and write it again to keep it on the gateway")
 	}
+	if updated.File == "" && updated.Visibility == workspace.Shared && c.replica.GoesInRepo(repeat) {
+		warn("the note is on the gateway and not in the repo, and nothing crosses over by itself; `memo move` takes notes across")
+	}
 	if patch.Visibility != nil {
 		warn(fmt.Sprintf("the note was private, and is now shared; `memo update %s --private` undoes that", id))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/notefile"
 )
 
 // Joining says how [Init] finds a clone's workspace. The zero value keeps what
@@ -14,6 +15,9 @@ type Joining struct {
 	Invite   string // redeemed for a key
 	JoinCode string // makes the caller a guest
 	Name     string // a new member's; git's user.name if empty
+	// InRepo writes new shared notes to files in [NotesFolder], and is remembered until a
+	// gateway is named without it.
+	InRepo bool
 	// Funding gets the key from a wallet, and pays.
 	Funding *Funding
 	// SaveKey keeps the key in MEMO_API_KEY, as a member's second machine needs.
@@ -46,6 +50,9 @@ type Joining struct {
 	// has any and the clone is joining a team. [Client.BringItems] copies them.
 	ItemsLeft func(count int)
 }
+
+// NotesFolder holds the notes that travel in a repo, as a path from its root.
+const NotesFolder = notefile.Dir
 
 // Destination is the gateway that a clone would join.
 type Destination = join.Destination
@@ -106,7 +113,7 @@ func FindDestination(ctx context.Context, opts Options, how Joining) (Destinatio
 func (how Joining) request() join.Request {
 	request := join.Request{
 		Gateway: how.Gateway, Invite: how.Invite, JoinCode: how.JoinCode, Name: how.Name,
-		SaveKey: how.SaveKey, AllowHTTP: how.AllowHTTP, NewWorkspace: how.NewWorkspace,
+		SaveKey: how.SaveKey, AllowHTTP: how.AllowHTTP, NewWorkspace: how.NewWorkspace, InRepo: how.InRepo,
 		Include: how.Include, HintedInclude: how.HintedInclude, HintedGateway: how.HintedGateway,
 		Share: how.Share, KeyIssued: how.KeyIssued, KeepWorkspace: how.KeepWorkspace, ItemsLeft: how.ItemsLeft,
 	}

@@ -225,14 +225,14 @@ func (c *Client) advise(v *view.View, w *Written) {
 	if w.Duplicate {
 		return
 	}
-	// The gateway may not see a capture's text, and would charge for a redacted one,
+	// The gateway may not see a capture's or a file's text, and would charge for a redacted one,
 	// which it cannot tell to be the note's.
 	var hits []*protocol.Hit
 	collect := func(hit *protocol.Hit) bool {
 		hits = append(hits, hit)
 		return len(hits) < compared
 	}
-	if q := (protocol.Search{Query: w.Text, Limit: compared}); w.IsCapture() || len(w.Redacted) > 0 {
+	if q := (protocol.Search{Query: w.Text, Limit: compared}); w.IsCapture() || w.File != "" || len(w.Redacted) > 0 {
 		_ = v.Notes.Search(v.Ctx, q, nil, collect) // advice is no reason to fail
 	} else {
 		_ = v.Notes.EachHit(q, collect)

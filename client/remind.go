@@ -80,7 +80,9 @@ func (c *Clone) readCopy(ctx context.Context, read func(*view.View) error) error
 }
 
 func has(readings []workspace.Reading, it *workspace.Item) bool {
-	return slices.ContainsFunc(readings, func(r workspace.Reading) bool { return r.ID == it.ID })
+	return slices.ContainsFunc(readings, func(r workspace.Reading) bool {
+		return r.ID == it.ID || r.File+it.File != "" && r.Text == it.Text
+	})
 }
 
 func isMachineMade(it *workspace.Item) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/x402"
@@ -28,6 +29,11 @@ type Status struct {
 	Items    int      `json:"items"`
 	// Captured counts the notes that hooks captured, and that only this machine has.
 	Captured int `json:"captured"`
+	// InRepo says that new shared notes go to [NotesFolder]. Files counts the notes that are
+	// there, whatever it says, and Items has them too.
+	InRepo   bool          `json:"in_repo"`
+	Files    int           `json:"files"`
+	Problems []FileProblem `json:"problems"`
 	// Unsent counts what this machine holds and a restored gateway still lacks.
 	Unsent  int          `json:"unsent"`
 	Include []string     `json:"include"`
@@ -46,6 +52,9 @@ type Status struct {
 	Outbox []Queued `json:"outbox"`
 }
 
+// FileProblem is what is wrong with a file in [NotesFolder], and how to mend it.
+type FileProblem = notefile.Problem
+
 // Offline says why a Client is working from this machine's copy of the items.
 type Offline = replica.Offline
 
@@ -63,7 +72,8 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 		Gateway: c.Gateway(), Workspace: binding.Workspace, Repo: binding.Repo, Commit: c.Head(), Include: append([]string{}, c.link.Include...),
 		Pipeline: binding.Pipeline, Environment: binding.Environment, Current: binding.Role != "" && !binding.Deserted,
 		Account: held.Account, Member: held.Member, Role: held.Role, ReadOnly: held.ReadOnly,
-		Items: held.Items, Captured: held.Captured, Unsent: held.Unsent, Offline: held.Offline,
+		InRepo: c.replica.InRepo, Files: held.Files, Problems: append([]FileProblem{}, held.Problems...),
+		Items: held.Items + held.Files, Captured: held.Captured, Unsent: held.Unsent, Offline: held.Offline,
 	}
 	if status.Profile, err = c.Profile(); err != nil {
 		return nil, err

@@ -74,6 +74,9 @@ func (c *Client) Update(ctx context.Context, id string, change Change) (*workspa
 	if err := c.mayChange(v, it, change); err != nil {
 		return nil, err
 	}
+	if change.UndoRepin && it.File != "" {
+		it.Earlier = v.Notes.Replaced(it)
+	}
 	next, err := applied(v, it, change)
 	if err != nil {
 		return nil, err

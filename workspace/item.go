@@ -37,6 +37,9 @@ type Item struct {
 	Time        time.Time `json:"time"`
 	Lineage     *Lineage  `json:"lineage"`
 	Source      *Source   `json:"source,omitempty"` // nil unless it was adopted
+	// File is the path of the repo's file that it was read from, if any. Its author, its
+	// confirmation and its said: and ran: evidence are then only what that file claims.
+	File string `json:"file,omitempty"`
 
 	Revision int     `json:"revision"`         // from 1; every change but a report adds one
 	Report   *Report `json:"report,omitempty"` // nil until a sync has checked these pins

@@ -69,6 +69,7 @@ func showItem(r *workspace.Reading) {
 	field("written", fmt.Sprintf("%s by %s", r.Time.Local().Format(time.DateOnly), joinSome(", ", r.Author, r.Agent, r.Model)))
 	field("repo", joinSome(" ", r.Repo, r.Environment, textfmt.Commit(r.Commit)))
 	field("branch", r.Branch)
+	field("file", textfmt.OneLine(r.File))
 	if r.Source != nil {
 		field("source", textfmt.OneLine(r.Source.String()))
 	}

@@ -25,6 +25,7 @@ func initCommand() *cli.Command {
 			stringFlag("join", "become a guest of another account's workspace with `CODE`"),
 			stringFlag("name", "the `NAME` that a new member's notes carry (default: git's user.name)"),
 			boolFlag("local", "keep the notes on this machine"),
+			boolFlag("in-repo", "share notes as files in "+client.NotesFolder+", which you commit"),
 			listFlag("include", "index only the folder `PREFIX`; remembered, until --include ."),
 			listFlag("harness", "wire `NAME` instead of those detected: "+strings.Join(wire.Names(), ", ")),
 			boolFlag("commit-hooks", "also wire the hooks in files that you commit, for teammates and cloud agents"),
@@ -86,6 +87,9 @@ func previewInit(c *cli.Context, clone wire.Clone, how client.Joining) error {
 		tell("This clone would join %s. Unless you agree on a terminal, %s", describeGateway(client.LocalGateway), to.Advice())
 		to.Gateway = client.LocalGateway
 	}
+	if how.InRepo {
+		tell("Your shared notes would be files in %s.", client.NotesFolder)
+	}
 	plan, err := wire.Install(clone, wiringOptions(c, to.Gateway, how.Include))
 	if err != nil {
 		return err
@@ -135,7 +139,7 @@ func checkInitFlags(c *cli.Context) error {
 
 func joiningFrom(c *cli.Context, hint wire.Hint) client.Joining {
 	how := client.Joining{
-		AllowHTTP: c.Bool("allow-http"), SaveKey: c.Bool("save-key"), NewWorkspace: c.Bool("new-workspace"),
+		InRepo: c.Bool("in-repo"), AllowHTTP: c.Bool("allow-http"), SaveKey: c.Bool("save-key"), NewWorkspace: c.Bool("new-workspace"),
 		Gateway: c.String("gateway"), Invite: c.String("invite"), JoinCode: c.String("join"), Name: c.String("name"),
 		HintedGateway: hint.Gateway, HintedInclude: hint.Include,
 		KeyIssued: func(key string) {

@@ -30,7 +30,12 @@ func setUp(c *cli.Context, memo *client.Client, clone wire.Clone) error {
 	if status.Balance != nil {
 		show("The balance is %s.", describeBalance(status.Balance))
 	}
-	if repokey.IsRandom(status.Repo) {
+	if status.InRepo {
+		show("Your shared notes are files in %s, for anyone who can read the repo once you commit them. Private ones stay out of it.", client.NotesFolder)
+	} else if status.Files > 0 {
+		show("The notes in %s are read too. Your new ones go there only after `memo init --in-repo`.", client.NotesFolder)
+	}
+	if repokey.IsRandom(status.Repo) && !status.InRepo {
 		show("This repo has no origin remote, so teammates cannot join yet. Add one, and run `memo init` again.")
 	}
 

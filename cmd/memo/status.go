@@ -37,6 +37,10 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("you", describeMember(status))
 		field("balance", describeBalance(status.Balance))
 		field("notes", textfmt.Number(status.Items))
+		field("in the repo", describeFiles(status))
+		for i := range status.Problems {
+			field("problem", status.Problems[i].Error())
+		}
 		if status.Captured > 0 {
 			field("captured", textfmt.Count(status.Captured, "note")+", on this machine only")
 		}
@@ -45,6 +49,17 @@ func printStatus(c *cli.Context, memo *client.Client) error {
 		field("graph", describeGraph(status))
 		field("include", strings.Join(status.Include, ", "))
 	})
+}
+
+func describeFiles(status *client.Status) string {
+	text := textfmt.Count(status.Files, "note") + " in " + client.NotesFolder
+	switch {
+	case status.InRepo:
+		return text + ", where your shared notes go"
+	case status.Files > 0:
+		return text + "; yours go there only after `memo init --in-repo`"
+	}
+	return ""
 }
 
 func describeGateway(gateway string) string {

@@ -51,6 +51,8 @@ type Clone struct {
 	Origin  string   `json:"origin,omitempty"`
 	Commit  string   `json:"commit,omitempty"` // tells this clone from a later one in the same folder
 	Include []string `json:"include,omitempty"`
+	// InRepo is the user's choice to write shared notes to files of the repo.
+	InRepo bool `json:"in_repo,omitempty"`
 	// Former is the workspace that it used before, whose items it may bring along.
 	Former *Place `json:"former,omitempty"`
 	// Left is set by uninit. The entry stays so that init finds the workspace of a

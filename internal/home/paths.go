@@ -30,6 +30,9 @@ func (f Folder) CopyDB(gateway, workspace string) string {
 	return filepath.Join(f.Copies(), Name(gateway, workspace)+".db")
 }
 
+// FilesDB is a cache of the note files in the work tree at root.
+func (f Folder) FilesDB(root string) string { return filepath.Join(f.Copies(), Name(root)+".files.db") }
+
 // Identity holds what a gateway last said of a key in a repo.
 func (f Folder) Identity(gateway, key, repo string) string {
 	return filepath.Join(f.Copies(), Name(gateway, key, repo)+".reader.json")

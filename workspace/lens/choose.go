@@ -220,7 +220,7 @@ func (e *entry) render(in *Input) {
 		e.line = Entry(&e.Reading, in.Now) + "\n"
 	}
 	e.size = measure(e.line + e.after)
-	e.personal = e.Reading.Type == workspace.Preference && (in.Member == "" || e.Reading.AuthorID == in.Member)
+	e.personal = e.Reading.Type == workspace.Preference && e.Reading.File == "" && (in.Member == "" || e.Reading.AuthorID == in.Member)
 }
 
 // section is where the entry is shown. A standing item that its share had no

@@ -66,9 +66,13 @@ func where(r *workspace.Reading, told string) string {
 // Said gives the user's words that a note rests on, each after a comma, so that a
 // reader can tell whether they bear it out.
 func Said(r *workspace.Reading) (said string) {
+	lead := ", said "
+	if r.File != "" {
+		lead = ", " + word(r.Author) + " claims that a user said "
+	}
 	for _, spelling := range r.Evidence {
 		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Kind == workspace.SaidEvidence {
-			said += ", said " + quote(e.Text)
+			said += lead + quote(e.Text)
 		}
 	}
 	return said

@@ -25,6 +25,7 @@ func (c *Checker) Read(it *workspace.Item) workspace.Reading {
 	if r.State != workspace.Verified || r.Caveats == nil {
 		r.Caveats = []string{}
 	}
+	r.Reason = strings.ReplaceAll(r.Reason, "\n", " ") // it repeats what the writer chose
 	c.readings[it.ID] = r
 	return *r
 }
@@ -82,7 +83,7 @@ func (c *Checker) successorOf(it *workspace.Item) string {
 // the code must be seen to be the old: the original cites it, or it is as it was.
 func (c *Checker) neverCame(successor, original *workspace.Item) bool {
 	claims, err := claimsOf(successor)
-	if err != nil || c.checkout == nil || successor.Repo != c.repo || c.reportedHere(successor) {
+	if err != nil || c.checkout == nil || successor.Repo != c.repo || successor.File != "" || c.reportedHere(successor) {
 		return false
 	}
 	j, claims := c.judgePins(&workspace.Reading{Item: *successor}, claims)
@@ -269,7 +270,8 @@ func (c *Checker) judge(it *workspace.Item, cl claim, f finding, p past) judgeme
 		return judgement{state: workspace.Unchecked, reason: fmt.Sprintf("%s, and git cannot say more: %s", f.what, failure)}
 	case failure != "":
 		return judgement{workspace.Stale, fmt.Sprintf("%s, and git cannot say when: %s", f.what, failure), p.HeldAt}
-	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || c.checkout.HeldBefore(it) || c.reportedHere(it):
+	case p.HeldAt != "" || p.Ancestry == UnknownAncestry || it.File != "" || // a file is of this branch, whatever a squash has hidden
+		c.checkout.HeldBefore(it) || c.reportedHere(it):
 		return judgement{workspace.Stale, explain(cl, f, p), p.HeldAt}
 	}
 	origin := "at " + textfmt.Commit(cl.pin.Commit) + ", which is not in this branch"
@@ -320,12 +322,22 @@ func basis(r *workspace.Reading, claims []claim) string {
 		}
 	}
 	if slices.ContainsFunc(claims, claim.IsHistory) {
-		parts = append(parts, "attested by "+r.Author)
+		parts = append(parts, attestation(&r.Item))
 	}
-	if r.ConfirmedBy != "" || len(parts) == 0 {
+	if r.ConfirmedBy != "" && r.File != "" {
+		parts = append(parts, "its file claims that "+r.ConfirmedBy+" confirmed it")
+	} else if r.ConfirmedBy != "" || len(parts) == 0 {
 		parts = append(parts, "confirmed by "+cmp.Or(r.ConfirmedBy, r.Author))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// attestation does not vouch for a file's said: or ran:, which anyone could have typed.
+func attestation(it *workspace.Item) string {
+	if it.File != "" {
+		return "what was said or run is " + it.Author + "'s claim"
+	}
+	return "attested by " + it.Author
 }
 
 func pendingReason(it *workspace.Item) string {
@@ -338,6 +350,10 @@ func pendingReason(it *workspace.Item) string {
 		return "its only evidence is a reference, which verifies nothing"
 	case it.Lineage != nil && len(it.Pins) == 0:
 		return "its evidence held in " + it.Lineage.Repo + ", and did not here"
+	case it.File != "" && len(it.Pins) == 0:
+		return "its file has no pins, and no commit here vouches for it; a repin pins it"
+	case it.File != "" && !slices.ContainsFunc(it.Pins, func(pin workspace.Pin) bool { return !pin.Attested.IsZero() }):
+		return attestation(it)
 	case len(it.Pins) == 0:
 		return "its evidence has not been checked"
 	}

@@ -31,6 +31,23 @@ func (c *Checker) Renew(it *workspace.Item, next workspace.Proof) workspace.Proo
 	return next
 }
 
+// KeepHolding returns a new proof of an item's unchanged text with each old pin that still
+// holds exactly, so that a repin changes no more of the item's file than it must.
+func (c *Checker) KeepHolding(it *workspace.Item, next workspace.Proof) workspace.Proof {
+	claims, _ := claimsOf(it)
+	next.Pins = slices.Clone(next.Pins)
+	for _, cl := range keep(claims, claim.isCode) {
+		i := slices.Index(next.Evidence, cl.String())
+		if i < 0 || i >= len(next.Pins) || cl.pin.Footprint.Version != next.Pins[i].Footprint.Version || hasSeal(cl.pin.Footprint) {
+			continue
+		}
+		if f := c.probeHere(cl); f.verdict == holds && f.movedTo == nil && len(f.Differences) == 0 {
+			next.Pins[i] = cl.pin
+		}
+	}
+	return next
+}
+
 // AsPinnedHere returns the item under the newest of its sets of pins that holds in
 // the checkout, whichever repo it came from, or as it is if none does.
 func (c *Checker) AsPinnedHere(it *workspace.Item) *workspace.Item {

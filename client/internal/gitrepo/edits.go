@@ -2,8 +2,6 @@ package gitrepo
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -62,8 +60,7 @@ func isNoBlob(id string) bool { return strings.Trim(id, "0") == "" }
 
 // origins returns the edit that added a file and, if that was a rename, those before it.
 func (r *Repo) origins(ctx context.Context, added Edit, path string) ([]Edit, error) {
-	cutOff, _ := os.ReadFile(filepath.Join(r.CommonDir, "shallow")) // a complete clone has none
-	if strings.Contains(string(cutOff), added.Commit) {
+	if strings.Contains(r.CutOff(), added.Commit) {
 		return nil, nil
 	}
 	out, err := r.git(ctx, "diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", "--no-commit-id", added.Commit, "--")

@@ -165,7 +165,7 @@ func (l *Link) usualPlace(named string, clone home.Clone) home.Place {
 const errAnotherClone = problem.Sentinel("the record is that of an earlier clone in this folder")
 
 func (l *Link) useRecorded(ctx context.Context, clone home.Clone) error {
-	l.Place, l.Include = clone.Place, clone.Include
+	l.Place, l.Include, l.InRepo = clone.Place, clone.Include, clone.InRepo
 	if l.hasOriginOf(clone) {
 		return nil
 	}
@@ -236,7 +236,7 @@ func (l *Link) usePinned(ctx context.Context, gatewayURL, id, ref string) error 
 		return l.dropClone()
 	}
 	clone, _ := l.recorded()
-	l.Include = clone.Include
+	l.Include, l.InRepo = clone.Include, clone.InRepo && clone.Workspace == id
 	return nil
 }
 

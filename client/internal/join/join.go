@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/gateway/api"
@@ -22,6 +23,7 @@ import (
 type Request struct {
 	Gateway, Invite, JoinCode, Name  string
 	SaveKey, AllowHTTP, NewWorkspace bool
+	InRepo                           bool
 	Include, HintedInclude           []string
 	HintedGateway                    string
 	Funder                           *Funder
@@ -65,6 +67,9 @@ func (l *Link) Join(ctx context.Context, how Request) error {
 			return err
 		}
 	}
+	if err := l.chooseInRepo(clone, how); err != nil {
+		return err
+	}
 	former := l.formerPlace(clone)
 	if err := l.remember(ctx, former, how); err != nil {
 		return err
@@ -101,6 +106,23 @@ func (l *Link) beginJoining(ctx context.Context, how Request) (origin repokey.Re
 		clone = l.findMovedClone(ctx)
 	}
 	return origin, clone, nil
+}
+
+// chooseInRepo goes by the user's latest word, since a repo may be public. With no word, a
+// clone keeps what it has, and a new one that has no team's gateway follows its repo.
+func (l *Link) chooseInRepo(clone home.Clone, how Request) error {
+	folder := notefile.Folder{Repo: l.Repo}
+	switch {
+	case how.InRepo:
+		l.InRepo = true
+		return folder.Create()
+	case how.Gateway != "" || how.Invite != "" || how.JoinCode != "":
+	case clone.Gateway == "":
+		l.InRepo = l.Place.Gateway == Local && folder.Exists()
+	default:
+		l.InRepo = clone.InRepo && clone.Gateway == l.Place.Gateway
+	}
+	return nil
 }
 
 func chooseInclude(how Request, clone home.Clone) ([]string, error) {
@@ -211,7 +233,7 @@ func (l *Link) remember(ctx context.Context, former *home.Place, how Request) er
 	if err != nil {
 		return err
 	}
-	clone := home.Clone{Place: l.Place, Commit: head.Commit, Include: l.Include, Former: former}
+	clone := home.Clone{Place: l.Place, Commit: head.Commit, Include: l.Include, InRepo: l.InRepo, Former: former}
 	if spelling := l.originSpelling(); spelling != clone.Repo {
 		clone.Origin = spelling
 	}

@@ -61,6 +61,7 @@ type Link struct {
 
 	Place    home.Place // its Workspace is empty for work on an account
 	Include  []string
+	InRepo   bool // new shared notes go to the work tree's files
 	Conn     remote.Conn
 	Embedded *gateway.Gateway // nil with a served gateway
 	// Unjoined is set for a clone that has note files and has had no init. Its gateway is
@@ -126,6 +127,7 @@ func (l *Link) OpenReplica(ctx context.Context) (*replica.Replica, error) {
 	return replica.Open(ctx, replica.Config{
 		CodeOf: codeOf, Temporary: l.Home != l.UserHome,
 		Home: l.Home, Settings: l.Config, Place: l.Place, Conn: l.Conn, CI: l.isSet("CI"), CarryOn: l.CarryOn, Hurry: l.Hurry,
+		Repo: l.Repo, InRepo: l.InRepo,
 		Notice: l.Notice, NoticeOnce: l.NoticeOnce, NeedsInit: l.needsInit,
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/memo/memo/internal/sqlite"
 )
@@ -27,15 +28,23 @@ func (db *DB) Cached(ctx context.Context, keys ...string) (map[string][]byte, er
 
 // Lookup is Cached for one key. A check makes a few for each note, so the query stays compiled.
 func (db *DB) Lookup(ctx context.Context, key string) (data []byte, found bool) {
-	if db.lookup.Load() == nil {
-		stmt, err := db.sql.PrepareContext(ctx, `SELECT data FROM cache WHERE key = ?`)
-		if db.check(err) != nil {
-			return nil, false
-		}
-		db.lookup.Store(stmt)
-	}
-	found = db.check(db.lookup.Load().QueryRow(key).Scan(&data)) == nil
+	found = db.getOften(ctx, &db.lookup, `SELECT data FROM cache WHERE key = ?`, key, &data)
 	return data, found
+}
+
+func (db *DB) has(ctx context.Context, id string) bool {
+	return db.getOften(ctx, &db.finder, `SELECT 1 FROM items WHERE id = ?`, id, new(int))
+}
+
+func (db *DB) getOften(ctx context.Context, compiled *atomic.Pointer[sql.Stmt], query, key string, value any) (found bool) {
+	if compiled.Load() == nil {
+		stmt, err := db.sql.PrepareContext(ctx, query)
+		if db.check(err) != nil {
+			return false
+		}
+		compiled.Store(stmt)
+	}
+	return db.check(compiled.Load().QueryRow(key).Scan(value)) == nil
 }
 
 // Cache stores entries that can be worked out again. The oldest make way.

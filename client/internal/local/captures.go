@@ -132,6 +132,8 @@ func (c *Captures) searchable(ctx context.Context, scope Scope) (*indexPart, err
 		workspace_id ->> 1 AS workspace, workspace_id ->> 2 AS repo, workspace_id ->> 3 AS type FROM search_scopes) c WHERE ` + scope.selects()}, nil
 }
 
+func (*Captures) isCurrent(context.Context, *workspace.Item) bool { return true }
+
 func (c *Captures) warn(err error) { c.Warn(c.explain(err).Error()) }
 
 // Has reports whether a capture of any repo has that whole id.

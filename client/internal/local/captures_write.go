@@ -101,13 +101,13 @@ func (c *Captures) remove(ctx context.Context, clearRows, query string, args ...
 	return c.explain(sqlite.Scrub(ctx, c.pool))
 }
 
-// SetReplaced records that one of the gateway's notes supersedes the captures in add,
+// SetReplaced records that a note supersedes those in add, which it cannot point at,
 // and no longer those whose ids start with a prefix in drop.
 func (c *Captures) SetReplaced(ctx context.Context, by string, add, drop []string) error {
 	if len(add)+len(drop) == 0 {
 		return nil
 	}
-	return c.write(ctx, false, func(tx *sqlite.Prepared) {
+	return c.write(ctx, len(add) > 0, func(tx *sqlite.Prepared) {
 		tx.Run(`DELETE FROM replaced WHERE new = ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(old, value) = 1)`, by, jsonList(drop))
 		for _, id := range add {
 			tx.Run(`INSERT OR IGNORE INTO replaced VALUES (?, ?)`, id, by)

@@ -1,6 +1,6 @@
 // Package local has a machine's databases. A [DB] is a cache for one workspace: its
 // copy of the items, what has held in its clones, and what it has parsed. [Captures]
-// are the notes that exist nowhere else. [Items] reads both.
+// are the notes that exist nowhere else, and [Files] those of a work tree. [Items] reads all three.
 package local
 
 import (
@@ -29,13 +29,17 @@ CREATE TABLE cache (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 type DB struct {
 	sql    *sql.DB
 	path   string
+	schema []string
+	finder atomic.Pointer[sql.Stmt]
 	lookup atomic.Pointer[sql.Stmt]
 	file   atomic.Pointer[os.FileInfo] // the one that was opened; nil once it is found damaged
 }
 
 // Open opens or creates the database at path. A damaged one is replaced.
-func Open(ctx context.Context, path string) (_ *DB, err error) {
-	db := &DB{path: path}
+func Open(ctx context.Context, path string) (*DB, error) { return open(ctx, path, schema, indexSchema) }
+
+func open(ctx context.Context, path string, schema ...string) (_ *DB, err error) {
+	db := &DB{path: path, schema: schema}
 	if db.sql, err = db.open(ctx); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package local
 import (
 	"context"
 	"database/sql"
+	"iter"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,7 +16,7 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// A Source is a database of notes that only this machine has. It has the copy's tables.
+// A Source is a database of notes that the gateway lacks. It has the copy's tables.
 // One that fails is left out with a warning, and fails no read.
 type Source interface {
 	// query runs a query that was written for the copy on the notes in scope.
@@ -25,6 +26,10 @@ type Source interface {
 	// searchable returns its part of the index, or nil if it is empty.
 	searchable(context.Context, Scope) (*indexPart, error)
 	warn(error)
+	// Has reports whether it has the note with that whole id.
+	Has(ctx context.Context, id string) bool
+	// isCurrent reports whether a note that it gave is still as it is kept.
+	isCurrent(context.Context, *workspace.Item) bool
 }
 
 // Items reads a workspace's copy and the sources beside it as one list.
@@ -143,32 +148,58 @@ func (s Items) count(ctx context.Context, query string, args ...any) (total int,
 	return total, err
 }
 
-// items runs a query for bodies, and merges the sources' among the copy's by time. A note
-// that is being shared is in both, and the copy's form counts.
+// items runs a query for bodies, and merges the sources' among the copy's by time. Of a
+// note that is in several, the copy's form counts, and then the earliest source's.
 func (s Items) items(ctx context.Context, visit func(*workspace.Item) bool, query string, args ...any) error {
-	var others []*workspace.Item
-	for _, source := range s.Sources {
-		_ = s.From(source).each(ctx, decode(func(it *workspace.Item) bool {
-			source.present(s, it)
-			others = append(others, it)
-			return true
-		}), query, args...)
+	heads, nexts := make([]*workspace.Item, len(s.Sources)), make([]func() (*workspace.Item, bool), len(s.Sources))
+	for i := range s.Sources {
+		next, stop := iter.Pull(s.ofSource(ctx, i, query, args...))
+		defer stop()
+		nexts[i] = next
+		heads[i], _ = next()
 	}
-	slices.SortStableFunc(others, func(a, b *workspace.Item) int { return b.Time.Compare(a.Time) })
 	more := true
-	next := func() { more, others = visit(others[0]), others[1:] }
-	err := s.Copied().each(ctx, decode(func(it *workspace.Item) bool {
-		for more && len(others) > 0 && others[0].Time.After(it.Time) && others[0].ID != it.ID {
-			next()
+	// visitAfter visits the sources' items that are newer than one of the copy's, or all for nil.
+	visitAfter := func(it *workspace.Item) {
+		for more {
+			newest := -1
+			for i, head := range heads {
+				if head != nil && (newest < 0 || head.Time.After(heads[newest].Time)) {
+					newest = i
+				}
+			}
+			if newest < 0 || it != nil && !heads[newest].Time.After(it.Time) {
+				return
+			}
+			if more = visit(heads[newest]); more {
+				heads[newest], _ = nexts[newest]()
+			}
 		}
-		others = slices.DeleteFunc(others, func(other *workspace.Item) bool { return other.ID == it.ID })
+	}
+	err := s.Copied().each(ctx, decode(func(it *workspace.Item) bool {
+		visitAfter(it)
 		more = more && (s.hides(it) || visit(it))
 		return more
 	}), query, args...)
-	for err == nil && more && len(others) > 0 {
-		next()
+	if err == nil {
+		visitAfter(nil)
 	}
 	return err
+}
+
+// ofSource yields the items of one source that count.
+func (s Items) ofSource(ctx context.Context, i int, query string, args ...any) iter.Seq[*workspace.Item] {
+	source := s.Sources[i]
+	return func(yield func(*workspace.Item) bool) {
+		_ = s.From(source).each(ctx, decode(func(it *workspace.Item) bool {
+			hasIt := func(earlier Source) bool { return earlier.Has(ctx, it.ID) }
+			if s.Copy != nil && s.Copy.has(ctx, it.ID) || slices.ContainsFunc(s.Sources[:i], hasIt) || !source.isCurrent(ctx, it) {
+				return true
+			}
+			source.present(s, it)
+			return yield(it)
+		}), query, args...)
+	}
 }
 
 // hides keeps a rejected note to its writer, whatever a gateway has sent.

@@ -44,7 +44,7 @@ func (db *DB) isAtPath() bool {
 func (db *DB) open(ctx context.Context) (pool *sql.DB, err error) {
 	for range 2 {
 		db.identify()
-		if pool, err = sqlite.OpenCache(ctx, db.path, []string{schema, indexSchema}); !errors.Is(db.check(err), ErrDamaged) {
+		if pool, err = sqlite.OpenCache(ctx, db.path, db.schema); !errors.Is(db.check(err), ErrDamaged) {
 			break
 		}
 	}

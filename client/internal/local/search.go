@@ -244,7 +244,7 @@ func semantic(known []protocol.Hit) func([]bool) map[string]float64 {
 // hits leaves out the items that have gone since they were indexed.
 func (s Items) hits(ctx context.Context, matches []rank.Match) ([]protocol.Hit, error) {
 	hits, ids, places := make([]protocol.Hit, len(matches)), make([]string, len(matches)), make(map[string]int, len(matches))
-	for i, m := range matches {
+	for i, m := range slices.Backward(matches) { // one that is in two sources takes its better place
 		ids[i], places[m.ID] = m.ID, i
 	}
 	err := s.items(ctx, func(it *workspace.Item) bool {

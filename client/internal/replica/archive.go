@@ -24,7 +24,7 @@ func (r *Replica) Archive(ctx context.Context) ([]protocol.Archived, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.withCaptures(ctx, all)
+	return r.withSources(ctx, all)
 }
 
 // ArchiveCopy is [Replica.Archive] without the gateway, and so without its histories.
@@ -41,16 +41,25 @@ func (r *Replica) ArchiveCopy(ctx context.Context) (all []protocol.Archived, err
 		return nil, err
 	}
 	slices.Reverse(all)
-	return r.withCaptures(ctx, all)
+	return r.withSources(ctx, all)
 }
 
-func (r *Replica) withCaptures(ctx context.Context, all []protocol.Archived) ([]protocol.Archived, error) {
-	captures, err := r.captures.Archive(ctx, r.items())
-	all = append(all, slices.DeleteFunc(captures, func(capture protocol.Archived) bool {
-		return slices.ContainsFunc(all, func(a protocol.Archived) bool { return a.Item.ID == capture.Item.ID })
-	})...)
+// withSources adds the notes of the files and the captures to the gateway's.
+func (r *Replica) withSources(ctx context.Context, all []protocol.Archived) ([]protocol.Archived, error) {
+	var files []protocol.Archived
+	err := r.ReadLocal(ctx).Files().Each(ctx, func(it *workspace.Item) bool {
+		files = append(files, protocol.Archived{Item: *it, History: []api.Event{}})
+		return true
+	})
+	slices.Reverse(files)
+	captures, capturesErr := r.captures.Archive(ctx, r.items())
+	seen := map[string]bool{}
+	all = slices.DeleteFunc(slices.Concat(all, files, captures), func(a protocol.Archived) (again bool) {
+		again, seen[a.Item.ID] = seen[a.Item.ID], true
+		return again
+	})
 	slices.SortStableFunc(all, func(a, b protocol.Archived) int { return a.Item.Time.Compare(b.Item.Time) })
-	return all, err
+	return all, cmp.Or(err, capturesErr)
 }
 
 // ImportOf makes a request of an archive. The notes of the repo adopted become those of
@@ -58,6 +67,7 @@ func (r *Replica) withCaptures(ctx context.Context, all []protocol.Archived) ([]
 func ImportOf(all []protocol.Archived, adopted string) protocol.Import {
 	request := protocol.Import{Items: []workspace.Item{}, History: map[string][]api.Event{}}
 	for _, a := range all {
+		a.Item.File = ""
 		if a.Item.Repo == adopted {
 			a.Item.Repo = ""
 		}

@@ -59,7 +59,7 @@ func (r *Replica) StaysLocal(it *workspace.Item) bool {
 
 // IsCaptured reports whether only this machine has the note.
 func (n *Notes) IsCaptured(id string) bool {
-	return n.replica.captures.Has(n.ctx, id) && !n.Copied().Has(n.ctx, id)
+	return n.replica.captures.Has(n.ctx, id) && !n.Copied().Has(n.ctx, id) && !n.replica.files.Has(n.ctx, id)
 }
 
 // applyToCaptures makes a change that is about captures, and reports whether it did. A
@@ -108,7 +108,7 @@ func (r *Replica) turnIntoWrite(ctx context.Context, e *outbox.Entry) error {
 	}
 	isCaptured := func(id string) bool { return r.captures.Has(ctx, id) }
 	it.Edges = slices.DeleteFunc(it.Edges, func(edge workspace.Edge) bool { return edge.Kind != workspace.Supersedes && isCaptured(edge.To) })
-	replaced, err := detach(it, isCaptured)
+	replaced, err := detach(it, isCaptured, r.isOnlyInRepo(ctx))
 	if err != nil {
 		return err
 	}
@@ -116,11 +116,24 @@ func (r *Replica) turnIntoWrite(ctx context.Context, e *outbox.Entry) error {
 	return r.captures.SetReplaced(ctx, it.ID, replaced, nil)
 }
 
-// Detach readies a note for the gateway, which knows no captures. It takes out the edges
-// that supersede one, and refuses any other link to one. Once the note is stored, pass the
-// ids that it returns to [Notes.SetReplaced].
+// Detach readies a note for a place that knows no captures and, unless it is the repo, no
+// files. It takes out the edges that supersede one, and refuses any other link to one. Once
+// the note is stored, pass the ids that it returns to [Notes.SetReplaced].
 func (n *Notes) Detach(it *workspace.Item) (replaced []string, err error) {
-	return detach(it, n.IsCaptured)
+	if it.File != "" || n.replica.GoesInRepo(it) && (!n.Copied().Has(n.ctx, it.ID) || n.isHiddenOnGateway(it.ID)) {
+		return detach(it, n.IsCaptured, func(string) bool { return false })
+	}
+	replaced, err = detach(it, n.IsCaptured, n.IsInRepo)
+	if i := slices.IndexFunc(replaced, n.IsInRepo); i >= 0 && it.Visibility == workspace.Shared && it.Gate != workspace.GateRejected {
+		n.replica.NoticeOnce(fmt.Sprintf("%s is in the repo and this note is not, so it is replaced on this machine only; `memo delete %[1]s` and a commit retire it for everyone",
+			workspace.ShortID(replaced[i])))
+	}
+	return replaced, err
+}
+
+func (n *Notes) isHiddenOnGateway(id string) bool {
+	it, err := find(n.ctx, n.Copied(), id)
+	return err == nil && !n.replica.GoesInRepo(it)
 }
 
 // SetReplaced records that a note supersedes the captures in add, and not those in drop.
@@ -129,10 +142,10 @@ func (n *Notes) SetReplaced(id string, add, drop []string) error {
 	return n.replica.captures.SetReplaced(n.ctx, id, add, drop)
 }
 
-func detach(it *workspace.Item, isCaptured func(id string) bool) (replaced []string, err error) {
+func detach(it *workspace.Item, isCaptured, isInRepo func(id string) bool) (replaced []string, err error) {
 	linked := it.Cites()
 	it.Edges = slices.DeleteFunc(slices.Clone(it.Edges), func(edge workspace.Edge) bool {
-		if edge.Kind == workspace.Supersedes && isCaptured(edge.To) {
+		if edge.Kind == workspace.Supersedes && (isCaptured(edge.To) || isInRepo(edge.To)) {
 			replaced = append(replaced, edge.To)
 			return true
 		}
@@ -145,6 +158,13 @@ func detach(it *workspace.Item, isCaptured func(id string) bool) (replaced []str
 			Code:    api.Invalid,
 			Message: id + " was captured and is only on this machine, so a note on the gateway cannot point at it",
 			Hint:    fmt.Sprintf("leave that link out, or share it first with `memo update %s --share`", id),
+		}
+	}
+	if i := slices.IndexFunc(linked, isInRepo); i >= 0 {
+		return nil, &api.Error{
+			Code:    api.Invalid,
+			Message: workspace.ShortID(linked[i]) + " is a file of the repo, so a note on the gateway cannot point at it",
+			Hint:    "leave that link out",
 		}
 	}
 	return replaced, nil

@@ -88,6 +88,7 @@ func (r *Replica) inWorkspace(ctx context.Context, id string, do func(*Replica) 
 		return do(r)
 	}
 	config := r.Config
+	config.Repo = nil
 	config.Place, config.Conn = home.Place{Gateway: r.Place.Gateway, Workspace: id}, r.Conn.In(id)
 	other, err := Open(ctx, config)
 	if err != nil {

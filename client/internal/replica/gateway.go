@@ -80,6 +80,7 @@ func (s gatewaySource) checkPermission(e *outbox.Entry) error {
 // Finish tries once more to deliver what the request queued, and says so if that still
 // waits. The changes are safe either way, so a copy that fails is left for the next call.
 func (n *Notes) Finish() error {
+	n.tellOfFiles()
 	if len(n.queued) == 0 {
 		return nil
 	}

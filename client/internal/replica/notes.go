@@ -21,13 +21,14 @@ type Notes struct {
 	Member  string
 	Binding protocol.Binding
 
-	replica       *Replica
-	ctx           context.Context
-	pin           Pinner
-	supersessions map[string][]string // nil until read, and after a write
-	offline       *Offline            // nil while the gateway answers
-	queued        []string            // the operations that it put in the outbox
-	delay         string              // and why
+	replica          *Replica
+	ctx              context.Context
+	pin              Pinner
+	supersessions    map[string][]string // nil until read, and after a write
+	offline          *Offline            // nil while the gateway answers
+	queued           []string            // the operations that it put in the outbox
+	delay            string              // and why
+	written, removed []string            // the files that the writer has to commit
 }
 
 // Read syncs if the gateway answers, and otherwise tells the user that it is working
@@ -47,6 +48,7 @@ func (r *Replica) Read(ctx context.Context, pin Pinner) (*Notes, error) {
 
 // ReadLocal is [Replica.Read] without the sync.
 func (r *Replica) ReadLocal(ctx context.Context) *Notes {
+	r.refreshFiles(ctx)
 	return &Notes{Items: r.items(), Member: r.me().Member.ID, Binding: r.Binding(), replica: r, ctx: ctx}
 }
 
@@ -125,7 +127,7 @@ func (n *Notes) Preferences() (own []*workspace.Item, err error) {
 		here = here.From(here.Sources...)
 	}
 	err = here.Each(n.ctx, func(it *workspace.Item) bool {
-		if it.Type == workspace.Preference && it.AuthorID == n.Member {
+		if it.Type == workspace.Preference && it.AuthorID == n.Member && it.File == "" {
 			own = append(own, it)
 		}
 		return true
@@ -138,6 +140,9 @@ func (n *Notes) Preferences() (own []*workspace.Item, err error) {
 func (r *Replica) History(ctx context.Context, id string) ([]api.Event, error) {
 	if r.captures.Has(ctx, id) {
 		return r.captures.History(ctx, id)
+	}
+	if r.isOnlyInRepo(ctx)(id) {
+		return []api.Event{}, nil // git has it
 	}
 	events, err := r.Conn.History(ctx, id)
 	notFound := remote.Is(err, api.NotFound)

@@ -1,6 +1,6 @@
 // Package replica is a workspace as this machine has it: a copy that follows the
-// gateway's feed, an outbox of changes that the gateway has yet to take, and the notes
-// that hooks captured.
+// gateway's feed, an outbox of changes that the gateway has yet to take, the notes
+// that hooks captured, and those in the work tree's files.
 //
 // [Replica.Read] returns the [Notes] for one request, which reads and writes through
 // them without knowing whether the gateway is up.
@@ -12,7 +12,9 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/gateway/api"
 	"github.com/memo/memo/internal/home"
@@ -30,6 +32,9 @@ type Config struct {
 	CodeOf string
 	// Temporary says that Home will not last, so that no note may be kept in it.
 	Temporary bool
+	// Repo is the work tree whose note files are read, or nil. With InRepo, new shared notes go there.
+	Repo   *gitrepo.Repo
+	InRepo bool
 
 	CI      bool // the disk will not last, so a change that has to wait is an error
 	CarryOn bool // rank on this machine when the account cannot pay the gateway to
@@ -49,6 +54,7 @@ type Replica struct {
 	Config
 	Copy     *local.DB
 	captures *local.Captures
+	files    *local.Files // nil with no work tree
 
 	mu       sync.Mutex
 	identity identity // as of the last sync
@@ -57,6 +63,9 @@ type Replica struct {
 // Open opens the copy, and calls no gateway.
 func Open(ctx context.Context, config Config) (r *Replica, err error) {
 	r = &Replica{Config: config, captures: &local.Captures{Path: config.Home.CapturesDB(), Warn: config.NoticeOnce}}
+	if r.Repo != nil && r.Conn.Repo != "" {
+		r.files = &local.Files{Path: r.Home.FilesDB(r.Repo.Root), Folder: notefile.Folder{Repo: r.Repo}, Warn: r.NoticeOnce}
+	}
 	if name := cmp.Or(r.Conn.Workspace, r.CodeOf); name != "" {
 		if r.Copy, err = local.Open(ctx, r.Home.CopyDB(r.Place.Gateway, name)); err != nil {
 			return nil, err
@@ -67,10 +76,14 @@ func Open(ctx context.Context, config Config) (r *Replica, err error) {
 
 // Close closes the databases.
 func (r *Replica) Close() error {
-	if r.Copy == nil {
-		return r.captures.Close()
+	err := r.captures.Close()
+	if r.files != nil {
+		err = errors.Join(err, r.files.Close())
 	}
-	return errors.Join(r.captures.Close(), r.Copy.Close())
+	if r.Copy != nil {
+		err = errors.Join(err, r.Copy.Close())
+	}
+	return err
 }
 
 // isTemporary reports whether err is a failure that the copy and the outbox can cover
@@ -84,6 +97,8 @@ type Status struct {
 	ReadOnly                bool
 	Role                    api.Role
 	Items, Captured, Unsent int
+	Files                   int
+	Problems                []notefile.Problem
 }
 
 // Status syncs first, even if the gateway has just failed.
@@ -96,6 +111,11 @@ func (r *Replica) Status(ctx context.Context, pin Pinner) (s Status, err error) 
 	s.Account, s.Member, s.ReadOnly, s.Role = me.Account, me.Member.Name, me.ReadOnly, r.Binding().Role
 	if s.Captured, err = r.items().From(r.captures).Len(ctx); err != nil {
 		return s, err
+	}
+	if r.files != nil {
+		r.files.Refresh(ctx, r.Hurry)
+		s.Files, _ = r.items().From(r.files).Len(ctx) // a source that fails is warned of
+		s.Problems, _ = r.files.Problems(ctx)
 	}
 	if s.Offline != nil {
 		s.Items, err = r.items().Copied().Len(ctx)

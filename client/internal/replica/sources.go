@@ -25,11 +25,17 @@ type source interface {
 
 // items reads every source as one list.
 func (r *Replica) items() local.Items {
-	return local.Items{Copy: r.Copy, Sources: []local.Source{r.captures}, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo, Hurry: r.Hurry}
+	sources := []local.Source{r.captures}
+	if r.files != nil {
+		sources = []local.Source{r.files, r.captures}
+	}
+	return local.Items{Copy: r.Copy, Sources: sources, Scope: r.scope(), Reader: r.me().Member, RepoKey: r.Binding().Repo, Hurry: r.Hurry}
 }
 
 // sources are asked in order. The gateway is last, and takes whatever is left.
-func (n *Notes) sources() []source { return []source{captureSource{n}, gatewaySource{n}} }
+func (n *Notes) sources() []source {
+	return []source{captureSource{n}, fileSource{n}, gatewaySource{n}}
+}
 
 // writeBatch keeps a call of full-length notes within the gateway's body limit.
 const writeBatch = 500
@@ -56,7 +62,7 @@ func (n *Notes) addBatch(items []workspace.Item, added []Added) error {
 	sources := n.sources()
 	entries, places := make([]outbox.Entry, len(sources)), make([][]int, len(sources))
 	for i := range items {
-		if twin := n.replica.captures.Twin(n.ctx, n.Items, &items[i]); twin != nil && n.IsCaptured(twin.ID) {
+		if twin := n.twin(&items[i]); twin != nil {
 			added[i].WriteResult = protocol.WriteResult{Item: *twin, Duplicate: true}
 			continue
 		}
@@ -82,16 +88,40 @@ func (n *Notes) addBatch(items []workspace.Item, added []Added) error {
 	return nil
 }
 
+// twin returns a note with the item's text that the gateway would not know of, or nil.
+func (n *Notes) twin(it *workspace.Item) *workspace.Item {
+	if twin := n.replica.files.Twin(n.ctx, n.Items, it); twin != nil && n.IsInRepo(twin.ID) {
+		return twin
+	}
+	if twin := n.replica.captures.Twin(n.ctx, n.Items, it); twin != nil && n.IsCaptured(twin.ID) {
+		return twin
+	}
+	return nil
+}
+
 // Patch changes a note, given as the writer read it, and returns what it became.
 func (n *Notes) Patch(base *workspace.Item, patch api.ItemPatch) (*workspace.Item, error) {
-	results, _, err := n.apply(n.sourceOf(base.ID), &outbox.Entry{Item: base.ID, Patch: &patch, Base: base})
+	results, err := n.patch(&outbox.Entry{Item: base.ID, Patch: &patch, Base: base})
 	switch {
 	case err != nil:
 		return nil, err
-	case results[0].Duplicate: // it was a capture being shared
+	case results[0].Duplicate:
 		return nil, &api.Error{Code: api.Conflict, Message: "note " + workspace.ShortID(results[0].Item.ID) + " already has this text", Hint: "keep that one, and delete this one"}
 	}
 	return &results[0].Item, nil
+}
+
+// patch takes a note to a file if it comes to be shared where shared notes go there.
+func (n *Notes) patch(e *outbox.Entry) (results []protocol.WriteResult, err error) {
+	r := n.replica
+	if r.InRepo && !n.IsInRepo(e.Item) && (!r.GoesInRepo(e.Base) || n.IsCaptured(e.Item)) {
+		n.stamp(e)
+		if next, err := e.Patched(e.Base); err == nil && r.GoesInRepo(next) {
+			return fileSource{n}.bringIn(e, next)
+		}
+	}
+	results, _, err = n.apply(n.sourceOf(e.Item), e)
+	return results, err
 }
 
 // Delete removes what [Notes.FindAnywhere] found, and its text from every file here.
@@ -103,7 +133,7 @@ func (n *Notes) Delete(id, workspaceID string) error {
 	if _, _, err := n.apply(n.sourceOf(id), &outbox.Entry{Item: id}); err != nil {
 		return err
 	}
-	if err := errors.Join(r.box().Purge(n.ctx, id), r.captures.Delete(n.ctx, id), r.showOutbox(n.ctx)); err != nil {
+	if err := errors.Join(r.box().Purge(n.ctx, id), r.captures.Delete(n.ctx, id), n.RemoveFile(id), r.showOutbox(n.ctx)); err != nil {
 		return err
 	}
 	return r.Copy.Scrub(n.ctx)
@@ -115,11 +145,15 @@ func (n *Notes) sourceOf(id string) source {
 }
 
 func (n *Notes) apply(to source, e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
+	n.stamp(e)
+	return to.apply(e)
+}
+
+func (n *Notes) stamp(e *outbox.Entry) {
 	r := n.replica
 	e.Operation, e.Time, e.Member = workspace.NewID(), time.Now().UTC(), r.me().Member
 	e.Gateway, e.Workspace, e.Repo, e.Environment = r.Place.Gateway, r.Place.Workspace, r.Conn.Repo, n.Binding.Environment
 	n.supersessions = nil
-	return to.apply(e)
 }
 
 // predict returns what the gateway would answer to an entry. It takes out of the entry

@@ -105,6 +105,9 @@ func (v *View) AsPinned(it *workspace.Item) workspace.Reading {
 
 // Renew adds to a new proof of the same text the old pins that other branches still need.
 func (v *View) Renew(it *workspace.Item, next workspace.Proof) *workspace.Proof {
+	if it.File != "" {
+		return new(v.Checker.Renew(it, v.Checker.KeepHolding(it, next)))
+	}
 	trunk := v.Checker
 	if v.repo != nil {
 		if commit, _ := v.repo.DefaultCommit(v.Ctx); commit != "" {

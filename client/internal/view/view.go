@@ -3,13 +3,16 @@
 package view
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/memo/memo/client/internal/checkout"
 	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/join"
+	"github.com/memo/memo/client/internal/local"
 	"github.com/memo/memo/client/internal/replica"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
@@ -72,7 +75,24 @@ func (s *Source) open(ctx context.Context, notes *replica.Notes) (v *View, err e
 		return nil, err
 	}
 	v.Checker = verify.New(v.Checkout, notes, v.RepoKey)
+	notes.CompleteFiles(v.Checkout.Head(), v.prover())
 	return v, nil
+}
+
+// prover keeps one commit's checker, since the notes come in the order of their commits.
+func (v *View) prover() local.Prover {
+	var checker *verify.Checker
+	var at string
+	return func(commit string, it *workspace.Item, evidence []workspace.Evidence) (workspace.Proof, error) {
+		if commit != at {
+			checker, at = v.At(commit), commit
+		}
+		proof := checker.Prove(verify.Draft{Item: it, Evidence: evidence}).Proof
+		if proof.Gate == workspace.GateRejected {
+			proof.Rejection = fmt.Sprintf("in %s, which last changed its file, %s", textfmt.Commit(commit), proof.Rejection)
+		}
+		return proof, cmp.Or(v.Ctx.Err(), v.Clone.Failure())
+	}
 }
 
 // Close saves what the request learned. A failure to is ignored: it only costs time, or

@@ -66,6 +66,7 @@ func (t *tx) duplicate(workspaceID, memberID string, it *workspace.Item) (duplic
 
 // cleanAndValidate is called for every item that is written.
 func cleanAndValidate(it *workspace.Item) error {
+	it.File = ""
 	it.Clean()
 	if err := it.Validate(); err != nil {
 		return refusal.Invalid("%v", err)

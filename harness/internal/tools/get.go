@@ -50,6 +50,9 @@ func describeItem(r *workspace.Reading) string {
 	for _, edge := range r.Edges {
 		lines = append(lines, fmt.Sprintf("edge: %s:%s", edge.Kind, workspace.ShortID(edge.To)))
 	}
+	if r.File != "" {
+		lines = append(lines, fmt.Sprintf("file: %q; its author, and any said: or ran:, are that file's claim", r.File))
+	}
 	if r.Source != nil {
 		lines = append(lines, fmt.Sprintf("adopted from %q", r.Source))
 	}

@@ -1,0 +1,121 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/client/internal/notefile"
+	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/sqlite"
+	"github.com/memo/memo/workspace"
+)
+
+// Add writes a file for each note, all or none, and sets its File. It refuses a note that
+// is not for everyone to read, and redacts the rest.
+func (f *Files) Add(ctx context.Context, items []*workspace.Item) (err error) {
+	const atOnce = 16 // the disk flushes these together
+	paths, contents, taken := make([]string, len(items)), make([][]byte, len(items)), map[string]bool{}
+	for i, it := range items {
+		it.File = ""
+		it.Clean()
+		paths[i] = notefile.PathOf(it)
+		if contents[i], err = notefile.Render(it); err == nil {
+			err = checkFile(paths[i], it, contents[i])
+		}
+		if err == nil && (taken[paths[i]] || f.Folder.Has(paths[i])) {
+			err = &api.Error{Code: api.Conflict, Message: paths[i] + " is there already", Hint: "mend or delete that file, and try again"}
+		}
+		if taken[paths[i]] = true; err != nil {
+			return err
+		}
+	}
+	var writers errgroup.Group
+	writers.SetLimit(atOnce)
+	for i := range items {
+		writers.Go(func() error { return cmp.Or(ctx.Err(), f.Folder.Write(paths[i], contents[i])) })
+	}
+	if err := writers.Wait(); err != nil {
+		for _, path := range paths {
+			_ = f.Folder.Remove(path) // most of them were never written
+		}
+		return err
+	}
+	for i, it := range items {
+		it.File = paths[i]
+	}
+	if db, err := f.open(ctx); db == nil {
+		return err
+	}
+	return f.locked(ctx, false, func() error { return f.readBack(ctx, items) })
+}
+
+// checkFile is the last guard before the repo, which may be public.
+func checkFile(path string, it *workspace.Item, content []byte) error {
+	if it.Visibility != workspace.Shared || it.Gate == workspace.GateRejected && it.File == "" {
+		return fmt.Errorf("%s is private or rejected, and cannot be kept in the repo", workspace.ShortID(it.ID))
+	}
+	if len(content) > notefile.MaxSize {
+		return &api.Error{Code: api.Invalid, Message: fmt.Sprintf("the note's file would be over %d KiB", notefile.MaxSize>>10), Hint: "give it less evidence"}
+	}
+	if n, bad := notefile.Parse(path, content); bad != nil {
+		return fmt.Errorf("nothing was written, since the note would not read back: %w", bad)
+	} else if n.ID != it.ID {
+		return fmt.Errorf("nothing was written, since %s would not read back; put each of its keys on a line of its own", notefile.Quote(path))
+	}
+	return nil
+}
+
+func (f *Files) readBack(ctx context.Context, items []*workspace.Item) error {
+	var paths []string
+	err := f.opened.write(ctx, func(tx *sqlite.Prepared) {
+		for _, it := range items {
+			paths = append(paths, it.File)
+			keep(tx, it)
+		}
+	})
+	return cmp.Or(err, f.load(ctx, paths, nil, nil))
+}
+
+// Rewrite changes a note's file, unless that has changed since the note was read.
+func (f *Files) Rewrite(ctx context.Context, old, next *workspace.Item) error {
+	return f.locked(ctx, false, func() error {
+		content, bad := f.Folder.Read(old.File)
+		current, err := f.column(ctx, `SELECT 1 FROM kept WHERE id = ? AND revision = ? AND sum = ?`, old.ID, old.Revision, sumOf(content))
+		if err != nil {
+			return err
+		}
+		if bad != nil || len(current) == 0 {
+			return &api.Error{Code: api.Conflict, Message: notefile.Quote(old.File) + " has changed since it was read", Hint: "read it again, then repeat the change"}
+		}
+		if content, err = notefile.Rewrite(content, old, next); err == nil {
+			err = checkFile(old.File, next, content)
+		}
+		if err == nil {
+			err = f.Folder.Write(old.File, content)
+		}
+		if err != nil {
+			return err
+		}
+		return f.readBack(ctx, []*workspace.Item{next})
+	})
+}
+
+// Remove deletes the file of the note with that id, and any that repeats it. It returns
+// their paths.
+func (f *Files) Remove(ctx context.Context, id string) (paths []string, err error) {
+	if !f.Has(ctx, id) {
+		return nil, nil
+	}
+	err = f.locked(ctx, false, func() (err error) {
+		paths, err = f.column(ctx, `SELECT path FROM files WHERE id = ?1 OR claim = ?1 AND id = ''`, id)
+		for _, path := range paths {
+			err = errors.Join(err, f.Folder.Remove(path))
+		}
+		return cmp.Or(err, f.load(ctx, paths, nil, nil), f.opened.Scrub(ctx))
+	})
+	return paths, err
+}
