@@ -104,6 +104,8 @@ func (d *document) set(n *Note, key string, value *yaml.Node) (err error) {
 		n.Agent, err = name(key, value)
 	case "model":
 		n.Model, err = name(key, value)
+	case "branch":
+		n.Branch, err = name(key, value)
 	case "confirmed_by":
 		n.ConfirmedBy, err = name(key, value)
 	case "written":

@@ -50,7 +50,7 @@ func entriesOf(it *workspace.Item) []entry {
 		lineage = flow(it.Lineage)
 	}
 	return append(entries, []entry{
-		{"author", text(it.Author)}, {"agent", text(it.Agent)}, {"model", text(it.Model)}, {"written", timestamp(it.Time)},
+		{"author", text(it.Author)}, {"agent", text(it.Agent)}, {"model", text(it.Model)}, {"branch", text(it.Branch)}, {"written", timestamp(it.Time)},
 		{"confirmed_by", text(it.ConfirmedBy)}, {"dispute", dispute}, {"done", flag(it.Done)},
 		{"pending", flag(it.Gate == workspace.GatePending && len(it.Paths()) > 0 && (it.File == "" || len(it.Pins) > 0))},
 		{"source", source}, {"lineage", lineage}, {"pins", pinsOf(it)},
