@@ -57,6 +57,9 @@ var scenarios = []struct {
 	{"plugin", "The plugin validates strictly, and works alone and beside `init`", pluginWorks},
 	{"codex-tools", "Codex writes a note and gets a lens; the ledger has its tokens", codexCallsTools},
 	{"codex-hooks", "It gets its lens at start, and its next session the rule and the fix", codexLearns},
+	{"copilot-tools", "Copilot CLI writes a note and gets a lens; the ledger equals its own totals", copilotCallsTools},
+	{"copilot-hooks", "Its next session is handed the rule and the fix; output is shortened; no hook's text is the user's", copilotLearns},
+	{"committed", "Committed hooks run once beside local ones, under Claude Code and Copilot CLI, and deny nothing without memo", committedHooksRunOnce},
 }
 
 func main() {
@@ -65,6 +68,7 @@ func main() {
 		corpus := setup.Corpus("rxjs")
 		claudeProgram()
 		codexProgram()
+		copilotProgram()
 		if setup.Ready(); os.Getenv(isolatedVar) == "" {
 			isolate()
 			return

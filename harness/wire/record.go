@@ -125,12 +125,14 @@ func (s *site) restored(p part, resolved string, content []byte) ([]byte, error)
 }
 
 // likelyFolders guesses which folders memo made for a file that has no record.
-func (s *site) likelyFolders(resolved string) []string {
-	dir := filepath.Dir(resolved)
-	if rel, inside := within(s.Root, dir); inside && rel != "." && !s.inGitDir(dir) {
-		return []string{rel}
+func (s *site) likelyFolders(resolved string) (folders []string) {
+	for dir := filepath.Dir(resolved); ; dir = filepath.Dir(dir) {
+		rel, inside := within(s.Root, dir)
+		if !inside || rel == "." || s.inGitDir(dir) {
+			return folders
+		}
+		folders = append(folders, rel)
 	}
-	return nil
 }
 
 // madeFolders lists the folders that memo made for a file, innermost first.
