@@ -22,7 +22,8 @@ const (
 
 	unchanged = "src/internal/Subject.ts"
 	changed   = "src/internal/Observable.ts"
-	failure   = "Exit code 1\nError: the widget cache is missing its manifest"
+	errorLine = "Error: the widget cache is missing its manifest"
+	failure   = "Exit code 1\n" + errorLine
 )
 
 // writeItems spreads notes over the corpus's symbols. A tenth are fixes.
@@ -57,14 +58,18 @@ func toolHooks() {
 		report.Millis(slowest.Wall), report.Millis(y.version.Wall)+" to start memo at all")
 }
 
-// hookTrials returns the per-tool hooks that parse nothing, and the others.
-func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
-	original := box.Read(changed)
-	box.Write("notes.txt", "no note is about this\n")
+func testLog() string {
 	var log strings.Builder
 	for i := range 200 {
 		fmt.Fprintf(&log, "=== RUN   TestCase%d\n--- PASS: TestCase%[1]d (0.00s)\n", i)
 	}
+	return log.String()
+}
+
+// hookTrials returns the per-tool hooks that parse nothing, and the others.
+func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
+	original := box.Read(changed)
+	box.Write("notes.txt", "no note is about this\n")
 	runs := 0
 	// Each run is the first of its kind in a session that has started, unless repeated is set.
 	hook := func(name, event, want string, repeated bool, payload object) *sandbox.Trial {
@@ -98,10 +103,10 @@ func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
 		hook("a file with notes", "PreToolUse", "Notes from memo", false, file("Read", unchanged)),
 		hook("a read", "PostToolUse", "", false, file("Read", unchanged)),
 		hook("a command with little output", "PostToolUse", "", false, command("make", object{"tool_response": object{"stdout": "done"}})),
-		hook("a 10 KB test log", "PostToolUse", "memo recall", false, command("go test -v", object{"tool_response": object{"stdout": log.String()}})),
+		hook("a 10 KB test log", "PostToolUse", "memo recall", false, command("go test -v", object{"tool_response": object{"stdout": testLog()}})),
 		hook("an error, among 1,000 fixes", "PostToolUseFailure", "build first", false, command("make", object{"error": failure})),
 	}
-	return light, []*sandbox.Trial{
+	return append(light, dialectTrials(box, original)...), []*sandbox.Trial{
 		hook("a changed file with notes (parses)", "PreToolUse", "Notes from memo", false, file("Read", changed)),
 		hook("a file whose notes rest on a changed one (parses)", "PreToolUse", "Notes from memo", false, file("Read", unchanged)),
 		hook("an edit (parses twice)", "PostToolUse", "", false, edit),

@@ -1,6 +1,6 @@
 // Package journal keeps what each agent session has done, for a week: a redacted
-// line for each read, edit and command, and a few marks. It holds no output and no
-// file's content, and any of it is safe to delete.
+// line for each read, edit and command, and a few marks. It holds no file's content,
+// and no output but the errors in [Session.Transcript]. Any of it is safe to delete.
 package journal
 
 import (
