@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/bare"
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/bench/internal/setup"
@@ -50,7 +51,7 @@ func copyDistinct(from string, to *sandbox.Box, packages []string, n int) {
 			return err
 		}
 		text := rename.Replace(string(must.Get(os.ReadFile(filepath.Join(from, path)))))
-		if grammarOf(path) != nil {
+		if bare.Reads(path) {
 			text += fmt.Sprintf("\n// copy %d\n", n)
 		}
 		to.Write(fmt.Sprintf("copy%d/%s", n, path), text)

@@ -8,6 +8,7 @@ package main
 import (
 	"flag"
 
+	"github.com/memo/memo/bench/internal/bare"
 	"github.com/memo/memo/bench/internal/setup"
 )
 
@@ -17,5 +18,5 @@ var (
 )
 
 func main() {
-	setup.Parts(map[string]func(){"accuracy": accuracy, "speed": speed, "scale": scale, bareParsePart: printBareParse})
+	setup.Parts(map[string]func(){"accuracy": accuracy, "speed": speed, "scale": scale, bare.Part: bare.Print})
 }

@@ -87,7 +87,7 @@ func (both sizes) equalWork(run func(*sandbox.Box) process.Cost) (means [2]proce
 
 // timeInit has one round, which is long enough to even out noise.
 func (both sizes) timeInit() {
-	for i, mean := range both.equalWork(initAfresh) {
+	for i, mean := range both.equalWork((*sandbox.Box).InitAfresh) {
 		var done synced
 		both[i].Decode(&done, "sync")
 		both[i].init, both[i].files = mean, done.Files

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/memo/memo/bench/internal/bare"
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/process"
 	"github.com/memo/memo/bench/internal/report"
@@ -61,22 +62,16 @@ func (in *ingest) lines() (n int) {
 	return n
 }
 
-func initAfresh(box *sandbox.Box) process.Cost {
-	box.Memo("worker") // the last user's may be running
-	box.Forget()
-	return box.Memo("init", "--local")
-}
-
 func (in *ingest) coldInit() {
-	var bare process.Cost
+	var parse process.Cost
 	var peak int64
 	for range *rounds {
-		bare.Best(bareParse(in.box))
-		in.ours.Best(initAfresh(in.box))
+		parse.Best(bare.Parse(in.box))
+		in.ours.Best(in.box.InitAfresh())
 		peak = max(peak, in.box.Cost.Memory)
 	}
 	in.ours.Memory, in.its = peak, in.peer.run("init", "--yes")
-	atMost("Cold `init`, "+in.name, in.ours, "bare parse", bare, 3)
+	atMost("Cold `init`, "+in.name, in.ours, "bare parse", parse, 3)
 	faster("Cold `init`, "+in.name, in.ours, in.its, 6)
 }
 

@@ -40,14 +40,14 @@ func (t Truth) Row(title string, heldOut bool, family string, misses int) {
 	if heldOut {
 		title += " †"
 	}
-	graph := must.Get(extract(t.Root, family))
-	got := link(graph, t.Files)
-	report.Row(title, len(t.Files), compare(t.Symbols, got.Symbols, misses), compare(t.Imports, got.Imports, misses),
-		compare(t.Calls, got.Calls, misses), len(t.Calls), denied(graph, t.Calls, misses))
+	graph := must.Get(Extract(t.Root, family))
+	got := Link(graph, t.Files)
+	report.Row(title, len(t.Files), Compare(t.Symbols, got.Symbols, misses), Compare(t.Imports, got.Imports, misses),
+		Compare(t.Calls, got.Calls, misses), len(t.Calls), Denied(graph, t.Calls, misses))
 }
 
-// extract reads the files under root whose language's name starts with family.
-func extract(root, family string) (*codegraph.Graph, error) {
+// Extract reads the files under root whose language's name starts with family.
+func Extract(root, family string) (*codegraph.Graph, error) {
 	files := map[string]*codegraph.Facts{}
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		language, ok := lang.For(path)
@@ -61,9 +61,9 @@ func extract(root, family string) (*codegraph.Graph, error) {
 	return codegraph.New(slices.Collect(maps.Keys(files)), func(path string) *codegraph.Facts { return files[path] }), err
 }
 
-// link returns the part of the graph that lies among the files that the truth
+// Link returns the part of the graph that lies among the files that the truth
 // covers.
-func link(graph *codegraph.Graph, built Set) Truth {
+func Link(graph *codegraph.Graph, built Set) Truth {
 	got := NewTruth("")
 	for path := range built {
 		for _, to := range graph.Imports(path) {
@@ -86,8 +86,8 @@ func link(graph *codegraph.Graph, built Set) Truth {
 	return got
 }
 
-// denied counts the true calls that the graph would swear are absent.
-func denied(graph *codegraph.Graph, calls Set, sample int) (n int) {
+// Denied counts the true calls that the graph would swear are absent.
+func Denied(graph *codegraph.Graph, calls Set, sample int) (n int) {
 	ref := func(s string) codegraph.Ref {
 		path, name, _ := strings.Cut(s, "#")
 		return codegraph.Ref{Path: path, Name: name}
@@ -102,13 +102,15 @@ func denied(graph *codegraph.Graph, calls Set, sample int) (n int) {
 	return n
 }
 
-// compare returns "precision / recall" in percent.
-func compare(want, got Set, misses int) string {
-	if len(want) == 0 {
-		return "no truth"
-	}
+// A Score is in percent.
+type Score struct{ Precision, Recall float64 }
+
+func (s Score) String() string { return fmt.Sprintf("%.2f / %.2f", s.Precision, s.Recall) }
+
+// Compare scores got, and prints up to misses wrong rows of each kind on stderr.
+func Compare(want, got Set, misses int) Score {
 	missing, extra := only(want, got, "missing", misses), only(got, want, "extra", misses)
-	return fmt.Sprintf("%.2f / %.2f", 100*float64(len(got)-extra)/float64(len(got)), 100*float64(len(want)-missing)/float64(len(want)))
+	return Score{100 * float64(len(got)-extra) / float64(len(got)), 100 * float64(len(want)-missing) / float64(len(want))}
 }
 
 // only counts the rows of a that b lacks, and prints an even sample of them.

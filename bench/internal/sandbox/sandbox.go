@@ -61,6 +61,13 @@ func (b *Box) Forget() {
 	b.Write("../home/.gitconfig", "[user]\nname = Ann\nemail = ann@example.com\n[gc]\nauto = 0\n")
 }
 
+// InitAfresh returns the cost of a first `memo init`.
+func (b *Box) InitAfresh() process.Cost {
+	b.Memo("worker") // the last user's may be running
+	b.Forget()
+	return b.Memo("init", "--local")
+}
+
 // Settle ages a new clone. At each status, git reads every file that is as young
 // as its index.
 func (b *Box) Settle() *Box {
