@@ -27,7 +27,9 @@ func carried() map[string][]string {
 	return map[string][]string{
 		sitter:                            {"tree-sitter", "icu"},
 		sitter + "/java":                  {"tree-sitter-java"},
+		sitter + "/php":                   {"tree-sitter-php"},
 		sitter + "/python":                {"tree-sitter-python"},
+		sitter + "/ruby":                  {"tree-sitter-ruby"},
 		sitter + "/rust":                  {"tree-sitter-rust"},
 		sitter + "/typescript/tsx":        {"tree-sitter-typescript"},
 		sitter + "/typescript/typescript": {"tree-sitter-typescript"},

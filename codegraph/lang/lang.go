@@ -18,7 +18,9 @@ import (
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/golang"
 	"github.com/memo/memo/codegraph/lang/internal/java"
+	"github.com/memo/memo/codegraph/lang/internal/php"
 	"github.com/memo/memo/codegraph/lang/internal/python"
+	"github.com/memo/memo/codegraph/lang/internal/ruby"
 	"github.com/memo/memo/codegraph/lang/internal/rust"
 	"github.com/memo/memo/codegraph/lang/internal/scoped"
 	"github.com/memo/memo/codegraph/lang/internal/typescript"
@@ -28,6 +30,8 @@ import (
 var queried = [...]*scoped.Language{
 	&java.Language,
 	&rust.Language,
+	&ruby.Language,
+	&php.Language,
 }
 
 // MaxFileSize is the size in bytes of the largest file that is parsed.

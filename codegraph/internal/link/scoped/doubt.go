@@ -101,7 +101,7 @@ func (e *evaluator) isImplicit(d *decl) bool {
 	if !d.in.isType() || !d.is(facts.Func) {
 		return false
 	}
-	if has(e.implicit, d.name) || strings.HasPrefix(d.name, "operator") || strings.HasPrefix(d.name, "~") {
+	if has(e.implicit, d.name) || strings.HasPrefix(d.name, "operator") || d.name == "!" || strings.ContainsAny(d.name, "~+-*/%<=>[&|^") {
 		return true
 	}
 	return e.implementsOutside(d.in)

@@ -200,28 +200,37 @@ func (x *index) shard(folder string) *shard {
 		}
 		for _, p := range paths {
 			if f := x.file(p); f != nil {
-				out.add(f)
+				out.add(f, x.rules)
 			}
 		}
 		return out
 	})
 }
 
-func (h *shard) add(f *file) {
+func (h *shard) add(f *file, r *rules) {
 	for _, s := range f.listed {
 		switch s.kind {
 		case facts.NamespaceScope:
 			h.namespaces[s.full] = true
-			for name, decls := range s.members {
-				for _, d := range decls {
-					addTo(&h.declared, qualify(s.full, name), d)
-				}
-			}
+			h.declare(s, func(*decl) bool { return true })
 		case facts.ExtensionScope:
 			addTo(&h.extensions, s.ownerName(), s)
 		case facts.TypeScope, facts.InterfaceScope:
 			if s.decl != nil && s.decl.Symbol() != 0 {
 				addTo(&h.types, s.full, s)
+			}
+			if r.typesAreNamespaces {
+				h.declare(s, func(d *decl) bool { return !d.is(facts.Func) })
+			}
+		}
+	}
+}
+
+func (h *shard) declare(s *scope, wanted func(*decl) bool) {
+	for name, decls := range s.members {
+		for _, d := range decls {
+			if wanted(d) {
+				addTo(&h.declared, qualify(s.full, name), d)
 			}
 		}
 	}

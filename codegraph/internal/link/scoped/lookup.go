@@ -9,13 +9,15 @@ import (
 
 // lookup resolves a name from a scope outward, or with no scope from the root.
 func (e *evaluator) lookup(f *file, from *scope, name string, space facts.Space) value {
-	innermost := true
+	innermost, inType := true, false
 	for s := from; s != nil; s = s.parent {
 		var v value
 		switch {
 		case !s.isType():
 			v = e.inScope(f, s, name, space, innermost || e.outerNamespaces || s.parent == nil, map[*scope]bool{})
+		case e.typesAreNamespaces && space == facts.CallSpace && inType:
 		case e.implicitSelf:
+			inType = true
 			self := e.self(s)
 			if v = e.member(f, self, name, space); v.decls == nil && !self.isNamespace() {
 				if space == facts.CallSpace && has(e.implicit, name) {
@@ -175,7 +177,7 @@ func (e *evaluator) inNamespace(f *file, namespace, name string, space facts.Spa
 	if len(decls) > 0 {
 		return e.valueOf(decls, nil)
 	}
-	if full := qualify(namespace, name); e.outerNamespaces && e.index().shard("").namespaces[full] {
+	if full := qualify(namespace, name); (e.outerNamespaces || e.relativeNames) && e.index().shard("").namespaces[full] {
 		return value{form: named, name: full}
 	}
 	return value{}
@@ -237,6 +239,9 @@ func (e *evaluator) member(f *file, v value, name string, space facts.Space) val
 	}
 	if found := e.inType(f, v, name, space); found.exists() {
 		return found
+	}
+	if e.typesAreNamespaces && v.scope != nil && space != facts.CallSpace {
+		return e.inNamespace(f, v.scope.full, name, space)
 	}
 	if v.isNamespace() && strings.Count(v.name, ".") < maxDepth {
 		return value{form: named, name: qualify(v.name, name)}

@@ -16,6 +16,8 @@ import (
 var all = [...]*rules{
 	&java,
 	&rust,
+	&ruby,
+	&php,
 }
 
 // rules say how one family of languages finds what a name means. Its lists are
@@ -26,8 +28,12 @@ type rules struct {
 
 	implicitSelf    bool // a bare name may be a member of the type around it
 	outerNamespaces bool // code in a.b sees what a declares
-	reopened        bool // a type may be declared in several files
-	uniqueNames     bool // a function has no overloads
+	relativeNames   bool // in a, b.c is a.b.c
+	// typesAreNamespaces says that a type and a namespace of one name hold the same
+	// things, and that a type inside another sees its constants but not its methods.
+	typesAreNamespaces bool
+	reopened           bool // a type may be declared in several files
+	uniqueNames        bool // a function has no overloads
 	// byFileName says that a type which another folder uses is in a file of its
 	// name, which spares reading every file to find it.
 	byFileName bool

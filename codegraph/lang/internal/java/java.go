@@ -46,15 +46,9 @@ func spell(n syntax.Node) string {
 	if !strings.HasPrefix(text, `"""`) {
 		return text
 	}
-	lines := strings.Split(text, "\n")
-	shared := len(text)
-	for _, line := range lines[1:] {
-		if rest := strings.TrimLeft(line, " \t"); rest != "" {
-			shared = min(shared, len(line)-len(rest))
-		}
-	}
-	for i := 1; i < len(lines); i++ {
-		lines[i] = strings.TrimRight(lines[i][min(shared, len(lines[i])):], " \t")
+	lines := strings.Split(scoped.Dedent(text), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " \t")
 	}
 	return strings.Join(lines, "\n")
 }

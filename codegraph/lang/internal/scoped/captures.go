@@ -23,6 +23,7 @@ const (
 	// @definition.KIND: @name, @type, @value, @body, @base. KIND is class,
 	// interface, enum, type (an alias of @type), function, constructor, macro,
 	// variable, constant or case (of an enum, carrying each @argument).
+	// A module is a class that is no part of the names of the types in it.
 	// With an @owner it is a member of that type, as in `Cart::tax`, and with
 	// @extends it can also be called as one. A class may have no name, and
 	// has each @argument as a field that is named by its position.
@@ -55,7 +56,7 @@ const (
 	call
 	// @new: makes a @type, or calls the constructor of @value, with each @argument.
 	construct
-	// @member: is @name of @receiver.
+	// @member: is @name of @receiver, or of the namespace that several spell.
 	member
 	// @same: is @value or @type, as for parentheses, a cast or a pointer. With
 	// several types it is all of them, and with several values any one.
@@ -126,6 +127,8 @@ const (
 	isStatic                        // @static: the function is never overridden, or the field is not an instance's
 	isMacro                         // @macro: the call is of a macro, never of a function of its name
 	isTest                          // @test: the definition or namespace, or the one after this attribute, is test code
+	isField                         // @field: the definition is a member of the type, though a function holds it
+	isBare                          // @bare: the name is a call, unless it is a local's
 	isIgnored                       // @ignore, in Format: it does not count
 	isKept                          // @keep, in Format: the comment or trailing comma counts
 	isSorted                        // @sorted, in Format: its order among neighbours with this flag does not count
@@ -157,10 +160,10 @@ type query struct {
 func newQuery(g *syntax.Grammar, source string) *query {
 	roles := strings.Fields(`namespace definition extension inherit import include condition local parameter typeparameter
 		call new member same generic array tuple item self super lambda unwrap`)
-	kinds := strings.Fields("class interface enum type function constructor macro variable constant case")
+	kinds := strings.Fields("class module interface enum type function constructor macro variable constant case")
 	parts := strings.Fields("name type value body base owner extends receiver argument pattern")
 	flagNames := strings.Fields(`scope plain dynamic absolute glob element optional rest reference assigned initializer
-		exported private fileonly static macro test ignore keep sorted`)
+		exported private fileonly static macro test field bare ignore keep sorted`)
 	q := &query{Query: g.MustQuery(source)}
 	for _, capture := range q.Captures {
 		name, kind, _ := strings.Cut(capture, ".")

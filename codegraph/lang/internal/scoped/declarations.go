@@ -11,7 +11,7 @@ import (
 func (e *extractor) declarations() []codegraph.Declaration {
 	e.isFirst = make(map[node]bool, len(e.sites))
 	for _, s := range e.sites {
-		e.isFirst[s.first] = e.isFirst[s.first] || s.name[0] != '.'
+		e.isFirst[s.first] = e.isFirst[s.first] || !strings.HasPrefix(s.name, ".")
 	}
 	whole := ""
 	if e.isHopeless() {

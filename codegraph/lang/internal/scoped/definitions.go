@@ -28,7 +28,9 @@ type callable struct {
 // maxName bounds the names of types inside types.
 const maxName = 500
 
-func (m *match) isType() bool { return m.kind == "class" || m.kind == "interface" || m.kind == "enum" }
+func (m *match) isType() bool {
+	return m.kind == "class" || m.kind == "module" || m.kind == "interface" || m.kind == "enum"
+}
 
 func (m *match) isFunction() bool {
 	return m.kind == "function" || m.kind == "constructor" || m.kind == "macro"
@@ -41,7 +43,15 @@ func (e *extractor) definition(m *match) {
 		e.locals.leave(mark)
 	}()
 	typeParams := e.hoistTypeParameters(m)
-	if owner := m.get(ownerPart); owner.Exists() {
+	if e.is(m.node, isField) && e.members != nil {
+		e.place = *e.members
+	}
+	if m.isType() {
+		e.prefix = e.typePrefix
+	}
+	if owner := m.get(ownerPart); e.language.OwnerIsNamespace {
+		e.openNamespaces(owner)
+	} else if owner.Exists() {
 		e.openExtension(owner).typeParams = typeParams
 	}
 	home, name := e.scope, nameOf(m.get(namePart))
@@ -83,8 +93,10 @@ func (e *extractor) definition(m *match) {
 	}
 }
 
-// nameOf drops the spaces of a name such as `operator +`.
-func nameOf(n node) string { return strings.Join(strings.Fields(n.Text()), "") }
+// nameOf drops the spaces of a name such as `operator +`, and the colon of Ruby's `:name`.
+func nameOf(n node) string {
+	return strings.TrimPrefix(strings.Join(strings.Fields(n.Text()), ""), ":")
+}
 
 // revisit visits a node again, so that what it names is the current symbol's too.
 func (e *extractor) revisit(n node) {
@@ -149,6 +161,11 @@ func (e *extractor) typeBody(m *match, name string, symbol facts.SymbolID, typeP
 	s := e.open(kind, name)
 	s.typeParams, s.bases = typeParams, e.visitAll(m.all(basePart))
 	e.prefix, e.inBody, e.callable = e.SymbolName(symbol)+".", symbol == 0, nil
+	if m.kind != "module" {
+		e.typePrefix = e.prefix
+	}
+	members := e.place
+	e.members = &members
 	e.children(m.node)
 	for i, id := range e.visitAll(m.all(argumentPart)) {
 		s.members = append(s.members, e.Add(facts.Spec{Op: facts.Decl, Name: strconv.Itoa(i), B: id}))
@@ -196,6 +213,7 @@ func (e *extractor) openExtension(owner node) *scope {
 	s.owner = id
 	if names := e.ownerNames(owner); len(names) > 0 {
 		e.prefix += strings.Join(names, ".") + "."
+		e.typePrefix = e.prefix
 	}
 	return s
 }

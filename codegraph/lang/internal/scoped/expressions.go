@@ -134,7 +134,11 @@ func (e *extractor) isPath(n node) bool {
 	if m := e.find(n, member); m != nil {
 		return m.role == member
 	}
-	return e.is(n, isName) && !e.is(n, isDeclared|isPlain)
+	return e.is(n, isName) && !e.is(n, isDeclared|isPlain) && !e.isBareCall(n)
+}
+
+func (e *extractor) isBareCall(n node) bool {
+	return e.is(n, isBare) && !e.is(n, isDeclared) && e.matches[n.Index()] == nil && e.locals.byName[n.Text()] == nil
 }
 
 // reference describes a name or a member that is not called.
@@ -166,9 +170,16 @@ func (e *extractor) path(n node, space facts.Space) chain {
 		e.flags[m.get(receiverPart).Index()] |= isAbsolute
 		e.flags[m.get(namePart).Index()] |= isAbsolute
 	}
-	c := e.step(m.get(receiverPart), m.get(namePart), space)
-	e.children(n)
-	return c
+	defer e.children(n)
+	names := m.all(receiverPart)
+	if len(names) < 2 {
+		return e.step(m.get(receiverPart), m.get(namePart), space)
+	}
+	c := e.step(n.None(), names[0], facts.TypeSpace)
+	for _, name := range names[1:] {
+		c = e.extend(c, name, facts.TypeSpace)
+	}
+	return e.extend(c, m.get(namePart), space)
 }
 
 // step describes a name, on a receiver if there is one.
@@ -195,6 +206,11 @@ func (e *extractor) step(receiver, name node, space facts.Space) chain {
 	default:
 		c.id = e.visit(receiver)
 	}
+	return e.extend(c, name, space)
+}
+
+func (e *extractor) extend(c chain, name node, space facts.Space) chain {
+	e.flags[name.Index()] |= isVisited
 	if c.written != nil && len(c.written) < maxPath {
 		c.written = append(c.written, name.Text())
 	} else {

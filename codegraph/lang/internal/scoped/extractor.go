@@ -29,13 +29,15 @@ type extractor struct {
 
 // A place is where in the code the visit is.
 type place struct {
-	scope    *scope
-	from     facts.SymbolID
-	prefix   string // of the names of symbols declared here
-	inBody   bool   // what is declared here is no symbol
-	inTest   bool
-	callable *callable
-	context  []node // what counts in the fingerprints of definitions here
+	scope      *scope
+	from       facts.SymbolID
+	prefix     string // of the names of symbols declared here
+	typePrefix string // of the names of types declared here
+	members    *place // in the body of the type around
+	inBody     bool   // what is declared here is no symbol
+	inTest     bool
+	callable   *callable
+	context    []node // what counts in the fingerprints of definitions here
 }
 
 // A scope is a facts.Shape in the making.
@@ -113,14 +115,9 @@ func (s *scope) enclosingType() *scope {
 }
 
 func (e *extractor) children(n node) {
-	for child := range n.Children() {
-		e.visit(child)
-	}
-	if n.HasError() { // the parser may take a whole ERROR for an extra
-		for child := range n.All() {
-			if child.Kind() == "ERROR" {
-				e.visit(child)
-			}
+	for child := range n.All() { // an extra may be a whole ERROR, or a heredoc
+		if child.Kind() != "" {
+			e.visit(child)
 		}
 	}
 }
@@ -147,6 +144,10 @@ func (e *extractor) visit(n node) facts.ID {
 	}
 	if e.is(n, isScope) {
 		defer e.locals.leave(e.locals.enter())
+	}
+	if e.isBareCall(n) {
+		e.values[i] = e.call(&match{role: call, node: n, parts: []captured{{namePart, n}}})
+		return e.values[i]
 	}
 	if e.matches[i] == nil && e.is(n, isName) && !e.is(n, isDeclared) {
 		e.values[i] = e.reference(n)
@@ -221,12 +222,7 @@ func (e *extractor) namespace(m *match) {
 	if !m.get(bodyPart).Exists() && outer.kind == facts.NamespaceScope && outer.parent != nil && e.tree.At(1) == m.node.Parent() {
 		e.scope = e.scopes[0] // one such namespace ends the last
 	}
-	name := m.get(namePart)
-	for _, word := range e.words(name) {
-		e.open(facts.NamespaceScope, word)
-		e.namespaces[word] = true
-	}
-	e.flags[name.Index()] |= isVisited
+	e.openNamespaces(m.get(namePart))
 	if m.get(bodyPart).Exists() {
 		wasTest := e.inTest
 		e.inTest = e.isTest(m.node)
@@ -237,6 +233,14 @@ func (e *extractor) namespace(m *match) {
 
 func (e *extractor) isTest(n node) bool {
 	return e.inTest || e.is(n, isTest) || slices.ContainsFunc(e.attributes(n), func(a node) bool { return e.is(a, isTest) })
+}
+
+func (e *extractor) openNamespaces(name node) {
+	for _, word := range e.words(name) {
+		e.open(facts.NamespaceScope, word)
+		e.namespaces[word] = true
+	}
+	e.flags[name.Index()] |= isVisited
 }
 
 // maxPath bounds the names in a qualified one.
@@ -303,6 +307,9 @@ func (e *extractor) include(m *match) {
 	if text := value.Text(); (value.IsLeaf() || e.is(value, isString)) && !strings.ContainsAny(text, "{$\n") {
 		specifier = strings.Trim(text, `"'`)
 		e.flags[value.Index()] |= isVisited
+		if e.is(m.node, isAbsolute) {
+			specifier = "/" + specifier
+		}
 	}
 	module := e.Add(facts.Spec{Op: facts.Module, A: e.scope.id, N: e.AddImport(specifier)})
 	spec := facts.Spec{Op: facts.Alias, Name: facts.Glob, A: module}

@@ -191,3 +191,18 @@ func (f *fingerprinter) isReceiver(n node) bool {
 	m := f.find(n, self)
 	return m != nil && m.role == self
 }
+
+// Dedent drops the indentation that the lines after a literal's first share.
+func Dedent(text string) string {
+	lines := strings.Split(text, "\n")
+	shared := len(text)
+	for _, line := range lines[1:] {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" {
+			shared = min(shared, len(line)-len(rest))
+		}
+	}
+	for i := 1; i < len(lines); i++ {
+		lines[i] = lines[i][min(shared, len(lines[i])):]
+	}
+	return strings.Join(lines, "\n")
+}

@@ -41,9 +41,10 @@ type Language struct {
 	Strings    string // literals, all of whose text counts and none of which is stored
 	Attributes string // what belongs to the declaration that follows it
 
-	PublicByDefault bool // what is not @private is exported
-	CallsSkipLocals bool // f() is never a call of the variable f
-	Untyped         bool // assigning again to a local may change its type
+	PublicByDefault  bool // what is not @private is exported
+	CallsSkipLocals  bool // f() is never a call of the variable f
+	OwnerIsNamespace bool // `class A::B` declares B in the namespace A
+	Untyped          bool // assigning again to a local may change its type
 
 	// Mask, if set, overwrites what the grammar cannot read, and may cut the text
 	// into pieces to parse apart. Masked text still counts in fingerprints.

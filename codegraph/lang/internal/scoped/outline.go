@@ -129,7 +129,7 @@ func (e *extractor) isDefault(n node) bool {
 }
 
 var tidy = once.Value[*strings.Replacer]{Make: func() *strings.Replacer {
-	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")", "< ", "<", ", >", ">")
+	return strings.NewReplacer(" < ", " < ", "( ", "(", ", )", ")", " )", ")", "< ", "<", ", >", ">")
 }}
 
 // doc returns the first line of the comments right above a definition.
