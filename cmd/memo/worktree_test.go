@@ -82,10 +82,11 @@ func TestEachCallIsAnsweredForItsAgentsWorktree(t *testing.T) {
 }
 
 func TestASubagentHasItsOwnNotes(t *testing.T) {
-	s := joined(t).session("s1")
-	s.run("note", "Amounts are whole cents", "--type", "convention", "--confirm")
-	s.run("note", "The invoice queue drops messages over 1 MB", "--confirm")
-	s.run("note", "The staging bucket is wiped every night", "--confirm")
+	ann := joined(t)
+	ann.run("note", "Amounts are whole cents", "--type", "convention", "--confirm")
+	ann.run("note", "The invoice queue drops messages over 1 MB", "--confirm")
+	ann.run("note", "The staging bucket is wiped every night", "--confirm")
+	s := ann.session("s1")
 	s.has(s.start("startup").told(), "whole cents", "drops messages")
 	starts := func(id string) string {
 		return s.hook("SubagentStart", object{"agent_id": id, "agent_type": "Explore"}).told()

@@ -118,11 +118,13 @@ func (h *handler) lastingRoot() string {
 	return h.Clone.Root
 }
 
-// flushSubagents captures them again, since a last message may reach the disk late.
-func (h *handler) flushSubagents(root string) (err error) {
-	for _, s := range journal.All(home.Folder(h.Clone.Home()).StateDir(root)) {
+// flushSubagents captures again those that share a work tree's folder with the session,
+// since a last message may reach the disk late.
+func (h *handler) flushSubagents(parent journal.Session) (err error) {
+	root := parent.About().Root
+	for _, s := range parent.Neighbours() {
 		if about := s.About(); about.Parent == h.event.Session {
-			err = errors.Join(err, h.flushIn(root, about.ID))
+			err = errors.Join(err, h.flushIn(cmp.Or(root, about.Root), about.ID))
 		}
 	}
 	return err

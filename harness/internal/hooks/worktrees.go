@@ -54,8 +54,9 @@ func (h *handler) sibling(dir string) *client.Clone {
 // flushEverywhere captures a session that has ended, and its subagents, in each of the
 // clone's work trees that it was in and that is still there.
 func (h *handler) flushEverywhere() error {
-	err := errors.Join(h.flush(), h.flushSubagents(h.Clone.Root))
+	err := h.flush()
 	for _, s := range journal.Everywhere(h.Clone.Home(), h.event.Session) {
+		err = errors.Join(err, h.flushSubagents(s))
 		about := s.About()
 		if s == h.journal || h.sibling(about.Root) == nil {
 			continue
@@ -63,7 +64,7 @@ func (h *handler) flushEverywhere() error {
 		if _, moved := os.Stat(about.Transcript); moved != nil {
 			about.Transcript = h.event.Transcript
 		}
-		err = errors.Join(err, s.Describe(about), h.flushIn(about.Root, about.ID), h.flushSubagents(about.Root))
+		err = errors.Join(err, s.Describe(about), h.flushIn(about.Root, about.ID))
 	}
 	return err
 }

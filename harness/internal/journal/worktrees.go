@@ -33,3 +33,6 @@ func Everywhere(dir, id string) (sessions []Session) {
 	slices.SortFunc(sessions, func(a, b Session) int { return seen[b].Compare(seen[a]) })
 	return sessions
 }
+
+// Neighbours returns the sessions of this one's work tree.
+func (s Session) Neighbours() []Session { return All(filepath.Dir(filepath.Dir(string(s)))) }
