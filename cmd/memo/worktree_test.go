@@ -145,7 +145,7 @@ func TestOpenTasksReachOtherCheckouts(t *testing.T) {
 	busy.run("note", "Secretly rewriting uploads", "--type", "task", "--private", "--evidence", on)
 	busy.run("note", "Uploads get five tries", "--evidence", on)
 
-	want := []string{"task of Ann with claude-code on branch backoff", "Adding backoff", "elsewhere", "!Secretly", "!five tries"}
+	want := []string{"by Ann with claude-code on branch backoff", "Adding backoff", "elsewhere", "!Secretly", "!five tries"}
 	for _, reader := range []person{ann, bo} {
 		reader.has(reader.output("context"), want...)
 		reader.has(reader.output("context", "change src/upload.ts"), want...)

@@ -22,18 +22,15 @@ const (
 // Entry renders an item on one line, without a line end: short id, type, quoted
 // text, where, basis and age. Nothing that a writer chose can end the line.
 func Entry(r *workspace.Reading, now time.Time) string {
-	return fmt.Sprintf("%s %s %s%s%s (%s%s, %s)", workspace.ShortID(r.ID), kind(r), quote(r.Text), where(r, ""), Said(r), basis(r), caveatsOf(r), age(r.Time, now))
+	return fmt.Sprintf("%s %s %s%s%s (%s%s, %s)", workspace.ShortID(r.ID), r.Type, quote(r.Text), where(r, "")+whose(r), Said(r), basis(r), caveatsOf(r), age(r.Time, now))
 }
 
-// kind is the item's type and, for a shared task, who is on it and on which branch.
-func kind(r *workspace.Reading) string {
-	text := string(r.Type)
-	if r.Type != workspace.Task || r.Visibility != workspace.Shared {
-		return text
+// whose says who is on a shared task, and on which branch.
+func whose(r *workspace.Reading) (text string) {
+	if r.Type != workspace.Task || r.Visibility != workspace.Shared || r.Author == "" {
+		return ""
 	}
-	if r.Author != "" {
-		text += " of " + word(r.Author)
-	}
+	text = ", by " + word(r.Author)
 	if r.Agent != "" {
 		text += " with " + word(r.Agent)
 	}

@@ -28,9 +28,9 @@ var signatures = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 // recheck renders a stale note as what comes before its change, and what comes after.
 // A reader believes what it reads first, so text that is likely false comes last.
 func recheck(r *workspace.Reading, now time.Time) (before, after string) {
-	start := workspace.ShortID(r.ID) + " " + kind(r)
+	start := workspace.ShortID(r.ID) + " " + string(r.Type)
 	reason := label(signatures.Get().ReplaceAllString(r.Reason, ""))
-	note := quote(r.Text) + where(r, reason) + Said(r)
+	note := quote(r.Text) + where(r, reason) + whose(r) + Said(r)
 	if r.IsLikelyFalse() {
 		verdict := "is most likely false"
 		if len(r.Gone) > 0 {
