@@ -21,8 +21,8 @@ const (
 
 // Instructions is the text of memo's block in an instruction file. Every session pays for it.
 const Instructions = "## memo\n\n" +
-	"Start each task with `memo_context`, find code with `memo_retrieve`, and save what you learn with `memo_note`. " +
-	"Without these tools, run `memo context \"TASK\"` and `memo note \"TEXT\" --evidence PATH#SYMBOL`.\n"
+	"Start tasks with `memo_context`, find code with `memo_retrieve`, save findings with `memo_note`. " +
+	"Without MCP: `memo context \"TASK\"` and `memo note \"TEXT\" --evidence PATH#SYMBOL`.\n"
 
 const hintOpen, hintClose = "<!-- memo:hint ", " -->"
 

@@ -6,7 +6,7 @@ import (
 )
 
 // Instructions are all that some harnesses show of the tools before one is first used.
-const Instructions = "This repo's shared memory. Start with memo_context, find code with memo_retrieve, save findings with memo_note."
+const Instructions = "Your shared memory: start with memo_context, find code with memo_retrieve, save with memo_note."
 
 // FixedTokens is what an agent's context pays for memo even if it never calls it: the
 // tools' definitions, the server's instructions and the block in the instruction file.

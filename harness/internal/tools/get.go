@@ -18,7 +18,7 @@ type idArgument struct {
 const idProperty = `"id": {"type": "string"}`
 
 func getTool() Tool {
-	return New("memo_get", "Read a note whole.", Reads, idProperty, []string{"id"},
+	return New("memo_get", "Read a note.", Reads, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := memo.Get(ctx, a.ID)
 			if err != nil {

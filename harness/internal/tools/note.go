@@ -21,12 +21,12 @@ type noteArguments struct {
 // Note returns memo_note, which tells written of each note that reaches the gate.
 func Note(written func(*client.Written)) Tool {
 	return New("memo_note",
-		"Save one lasting claim, with its why. Evidence verifies it.",
+		"Save one lasting finding. Evidence verifies it.",
 		Writes, `
 		"text": {"type": "string"},
 		"type": {"type": "string", "enum": ["fact", "decision", "convention", "gotcha", "fix", "dead_end", "task", "preference"]},
 		"evidence": {"type": "array", "items": {"type": "string"}, "description":
-			"path#Symbol (best), file.json#key, path, path:1-9, path:\"text\", calls:path#f->path#g, imports:path->path, item:ID, ran:COMMAND, said:\"user's words\", commit:ID, URL"},
+			"path#Symbol (best), file.json#key, path[:1-9], path:\"text\", calls:a#f->b#g, imports:a->b, item:ID, ran:CMD, said:\"quote\", commit:ID, URL"},
 		"tags": {"type": "array", "items": {"type": "string"}},
 		"private": {"type": "boolean"},
 		"supersedes": {"type": "string"}`, []string{"text"},

@@ -19,7 +19,7 @@ type contextArguments struct {
 
 func contextTool() Tool {
 	return New("memo_context",
-		"Call first: notes on a task, checked against the code.",
+		"Call first: checked notes on a task.",
 		Reads, `
 		"task": {"type": "string"},
 		"budget": {"type": "integer", "description": "Tokens"},
@@ -40,7 +40,7 @@ type retrieveArguments struct {
 
 func retrieveTool() Tool {
 	return New("memo_retrieve",
-		"Find code by name, path or phrase, instead of grepping. Also: 'what does a change to X affect', 'how does A reach B'.",
+		"Find code by name, path or phrase, or ask 'what does X affect'.",
 		Reads, `
 		"query": {"type": "string"},
 		"budget": {"type": "integer", "description": "Tokens"}`, []string{"query"},
@@ -79,7 +79,7 @@ func searchTool() Tool {
 }
 
 func profileTool() Tool {
-	return New("memo_profile", "The user's preferences.", Reads, "", nil,
+	return New("memo_profile", "User preferences.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
 			profile, err := memo.Profile()
 			if err != nil {
@@ -101,7 +101,7 @@ func profileTool() Tool {
 }
 
 func statsTool() Tool {
-	return New("memo_stats", "Note and token counts.", Reads, "", nil,
+	return New("memo_stats", "Token savings.", Reads, "", nil,
 		func(ctx context.Context, memo *client.Client, _ struct{}) (string, error) {
 			stats, err := meter.StatsOf(ctx, memo)
 			if err != nil {

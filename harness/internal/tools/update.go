@@ -39,15 +39,15 @@ func (e *edgeEdit) UnmarshalJSON(data []byte) error {
 
 func updateTool() Tool {
 	return New("memo_update",
-		"Correct a note, repin a stale one that is still true, or finish it.",
+		"Correct or finish a note, or repin it if still true.",
 		Writes, idProperty+`,
 		"text": {"type": "string"},
 		"evidence": {"type": "array", "items": {"type": "string"}},
-		"edges": {"type": "array", "items": {"type": "string"}, "description": "supersedes:ID, contradicts:ID, depends_on:ID, derived_from:ID; -KIND:ID removes"},
+		"edges": {"type": "array", "items": {"type": "string"}, "description": "Like supersedes:ID"},
 		"repin": {"type": "boolean"},
 		"undo_repin": {"type": "boolean"},
-		"confirm": {"type": "boolean", "description": "Needs said: evidence"},
-		"dispute": {"type": "string", "description": "Why it is wrong"},
+		"confirm": {"type": "boolean"},
+		"dispute": {"type": "string", "description": "Why"},
 		"done": {"type": "boolean"}`, []string{"id"},
 		runUpdate)
 }
@@ -83,7 +83,7 @@ func runUpdate(ctx context.Context, memo *client.Client, a updateArguments) (str
 }
 
 func deleteTool() Tool {
-	return New("memo_delete", "Delete the user's own note.",
+	return New("memo_delete", "Delete your note.",
 		Destroys, idProperty, []string{"id"},
 		func(ctx context.Context, memo *client.Client, a idArgument) (string, error) {
 			r, err := capture.Delete(ctx, memo, a.ID)
