@@ -18,7 +18,8 @@ func gemini() harness {
 			memory, agents := s.instructions(geminiMemory, ""), s.agents()
 			memory.unused = doc.Text(key) == agentsFile || slices.Contains(doc.Texts(key), agentsFile)
 			agents.unused = !memory.unused
-			return []file{{path: settings, part: server{"mcpServers", stdioEntry}}, memory, agents}
+			inMilliseconds := layout{adapt: func(h *hookHandler, _ string) { h.Timeout *= 1000 }}
+			return []file{{path: settings, part: parts{server{"mcpServers", stdioEntry}, hooksOf("gemini", inMilliseconds)}}, memory, agents}
 		},
 		activate: "Gemini CLI: trust this folder when it asks.",
 	}

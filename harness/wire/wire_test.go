@@ -41,7 +41,7 @@ func TestEveryHarness(t *testing.T) {
 		files := strings.Fields(r.git("ls-files", "--others", "--exclude-standard"))
 		r.equal([]string{
 			".codex/config.toml", ".codex/hooks.json", ".cursor/hooks.json", ".cursor/mcp.json", ".gemini/settings.json",
-			".github/copilot-instructions.md", ".mcp.json", ".vscode/mcp.json", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "opencode.json",
+			".github/copilot-instructions.md", ".mcp.json", ".opencode/plugins/memo.js", ".vscode/mcp.json", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "opencode.json",
 		}, files)
 		for _, name := range files {
 			for _, private := range []string{r.bin, r.Root, "sesame", "WALLET"} {

@@ -109,6 +109,15 @@ func Peek(ctx context.Context, path, query string) (number int, err error) {
 	return number, err
 }
 
+// OpenForeign opens another program's database, which must exist, only to read it.
+func OpenForeign(path string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	return sql.Open("sqlite", uri(path, "mode=ro&_pragma=busy_timeout(1000)"))
+}
+
 // uri escapes an absolute path, because the driver reads options after a "?".
 func uri(path, options string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}).String()

@@ -53,10 +53,17 @@ func codexHooks() []Hook {
 	return hooks
 }
 
+// codexEvent takes a call's result from the rollout, since a hook is given only bare text.
 func codexEvent(hook Hook, p object, getenv func(string) string) Event {
 	e := claudeEvent(hook, p, getenv)
-	e.Call = codexCall(e.Call.ID, p.get("tool_name").Str, p.get("tool_input"))
-	e.Result = ToolResult{} // it is bare text, without the exit code
+	// A patch that the shell was given is in the rollout under the command's id.
+	id := cmp.Or(p.get("parent_tool_use_id").Str, e.Call.ID)
+	e.Call, e.Result = codexCall(id, p.get("tool_name").Str, p.get("tool_input")), ToolResult{}
+	if hook.Kind == AfterTool && (e.Call.Command != "" || e.Call.Edits != nil) {
+		item := findCodexItem(e.Transcript, id)
+		_, e.Result, _ = codexItem(item)
+		e.Result.Original = codexOriginal(item.get("changes"))
+	}
 	return e
 }
 
@@ -71,21 +78,6 @@ func codexCall(id, tool string, input gjson.Result) ToolCall {
 		return ToolCall{ID: id, Command: command}
 	}
 	return claudeCall(id, tool, input)
-}
-
-func parsePatch(patch string) (edits []Edit) {
-	for line := range strings.Lines(patch) {
-		action, file, _ := strings.Cut(strings.TrimSpace(line), " File: ")
-		switch last := len(edits) - 1; {
-		case slices.Contains([]string{"*** Update", "*** Add", "*** Delete"}, action):
-			edits = append(edits, Edit{File: file})
-		case last >= 0 && line[0] == '-':
-			edits[last].Old += line[1:]
-		case last >= 0 && line[0] == '+':
-			edits[last].New += line[1:]
-		}
-	}
-	return edits
 }
 
 func codexSessions(getenv func(string) string) (sessions []usage.Session) {
@@ -106,13 +98,24 @@ func codexSessions(getenv func(string) string) (sessions []usage.Session) {
 	return sessions
 }
 
+// codexTurns reads calls both as the model made them, which is all that older versions
+// write, and as completed items. In code mode the model's only call is a script, and
+// the items are what that did.
 func codexTurns(row object) (turns []Turn) {
-	if row.get("type").Str != "response_item" {
+	if kind := row.get("type").Str; kind != "response_item" && kind != "event_msg" {
 		return nil
 	}
 	item := parseObject(row.get("payload").Raw)
 	id, tool := item.get("call_id").Str, item.get("name").Str
+	if tool == "exec" || tool == "wait" {
+		return nil
+	}
 	switch item.get("type").Str {
+	case "item_completed":
+		done := parseObject(item.get("item").Raw)
+		if call, result, ok := codexItem(done); ok {
+			turns = finished(call, result, localPath(done.get("cwd").Str))
+		}
 	case "message":
 		for block := range item.get("content").Values() {
 			if kind := block.Get("type").Str; kind == "input_text" || kind == "output_text" {

@@ -19,8 +19,8 @@ func All() []*Dialect {
 	return []*Dialect{
 		codex(),
 		copilot(),
-		{Name: "gemini", shell: shell{session: "GEMINI_SESSION_ID", marks: []string{"GEMINI_CLI"}}},
-		{Name: "opencode", shell: shell{weakMark: "OPENCODE"}},
+		gemini(),
+		opencode(),
 		cursor(),
 		Claude(),
 	}
@@ -43,6 +43,7 @@ type Dialect struct {
 	encode func(Event, Reply) any
 
 	transcripts *transcripts
+	store       store // in place of transcripts
 	shell       shell
 	// mcpCaller finds the session and the model of an MCP call, where it can.
 	mcpCaller func(meta map[string]any, getenv func(string) string) (session, model string)
@@ -56,6 +57,13 @@ type imitation struct {
 	variable string
 }
 
+// A store holds a harness's sessions in something other than files of JSON lines.
+type store interface {
+	usage.Source
+	turns(path string, offset, end int64, visit func(Turn)) (next int64, err error)
+	find(getenv func(string) string) []usage.Session
+}
+
 // A Hook is one of a harness's events.
 type Hook struct {
 	Name    string   // as memo wires it
@@ -66,6 +74,8 @@ type Hook struct {
 	// MaxText is the most bytes that a reply can give the model. Zero means that the
 	// harness passes none on at this event.
 	MaxText int
+	// Late, at AfterTool, stands in for a BeforeTool at which no text is passed on.
+	Late bool
 }
 
 // Lookup returns the dialect with that name. For an unknown name it returns one that
@@ -131,6 +141,8 @@ func Sources() map[string]usage.Source {
 	for _, d := range All() {
 		if d.transcripts != nil {
 			sources[d.Name] = d.transcripts
+		} else if d.store != nil {
+			sources[d.Name] = d.store
 		}
 	}
 	return sources
@@ -142,6 +154,8 @@ func FindSessions(getenv func(string) string) (sessions []usage.Session) {
 	for _, d := range All() {
 		if d.transcripts != nil && d.transcripts.find != nil {
 			sessions = append(sessions, d.transcripts.find(getenv)...)
+		} else if d.store != nil {
+			sessions = append(sessions, d.store.find(getenv)...)
 		}
 	}
 	return sessions

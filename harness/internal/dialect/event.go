@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -72,6 +73,7 @@ type Reply struct {
 func (d *Dialect) Decode(hook Hook, payload []byte, getenv func(string) string) (Event, error) {
 	fields := parseObject(strings.ToValidUTF8(string(payload), "\uFFFD"))
 	e := d.decode(hook, fields, getenv)
+	hook.Kind = cmp.Or(e.Kind, hook.Kind) // one event may serve for two kinds
 	e.Hook, e.Harness, e.Agent, e.payload = hook, d.Name, d.Agent(), fields
 	e.OwnTranscript = d.transcripts != nil && d.transcripts.own
 	if fields == nil {

@@ -25,7 +25,7 @@ func FuzzLine(f *testing.F) {
 		if row == nil && json.Unmarshal(line, &want) == nil && want != nil {
 			t.Errorf("%q is not read as an object", line)
 		}
-		for _, d := range []*Dialect{Claude(), codex()} {
+		for _, d := range []*Dialect{Claude(), codex(), gemini()} {
 			d.transcripts.turns(row)
 			var entries []usage.Entry
 			state, cursor, buffer := d.transcripts.newCounter(), new(usage.Cursor), bytes.Clone(line)

@@ -40,8 +40,11 @@ type Turn struct {
 
 // Turns visits a transcript's turns from offset to end, and returns the next offset.
 // It stops before a row that is still being written, and before a call that has no
-// result yet.
+// result yet. A call that the transcript records in two forms is visited in the first.
 func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next int64, err error) {
+	if d.store != nil {
+		return d.store.turns(path, offset, end, visit)
+	}
 	if d.transcripts == nil {
 		return offset, nil
 	}
@@ -60,8 +63,9 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 		offset = 0 // it was replaced
 	}
 
-	var held []Turn           // until each of their calls has a result
-	open := map[string]bool{} // the ids of those calls
+	var held []Turn                 // until each of their calls has a result
+	open := map[string]bool{}       // the ids of those calls
+	unanswered := map[string]bool{} // the same, and those that are no longer waited for
 	var hookTexts []string
 	next, size := offset, max(min(end, info.Size())-offset, 0)
 	_, err = scanLines(io.NewSectionReader(file, offset, size), size, usage.All, &usage.Cursor{Offset: offset}, func(line []byte, end int64) {
@@ -76,15 +80,18 @@ func (d *Dialect) Turns(path string, offset, end int64, visit func(Turn)) (next 
 			if turn.Role == injected || turn.Role == User && slices.Contains(hookTexts, turn.Text) {
 				continue
 			}
-			held = append(held, turn)
-			switch turn.Role {
-			case Call:
-				open[turn.Call.ID] = true
-			case Result:
-				delete(open, turn.Call.ID)
-			case User:
+			switch id := turn.Call.ID; {
+			case turn.Role == Call && open[id], turn.Role == Result && !unanswered[id]:
+				continue
+			case turn.Role == Call:
+				open[id], unanswered[id] = true, true
+			case turn.Role == Result:
+				delete(open, id)
+				delete(unanswered, id)
+			case turn.Role == User:
 				clear(open) // a session that was killed never got the results
 			}
+			held = append(held, turn)
 		}
 		if len(open) == 0 {
 			for _, turn := range held {
@@ -116,6 +123,11 @@ func speech(role, text string) []Turn {
 		return []Turn{{Role: User, Text: words}}
 	}
 	return nil
+}
+
+// finished returns the turns of a call that is recorded along with its result.
+func finished(call ToolCall, result ToolResult, cwd string) []Turn {
+	return []Turn{{Role: Call, Call: call, Cwd: cwd}, {Role: Result, Call: ToolCall{ID: call.ID}, Result: result, Cwd: cwd}}
 }
 
 // joinText reads content that is a string, or a list of blocks that have a text.

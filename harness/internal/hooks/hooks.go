@@ -86,6 +86,9 @@ func (h *handler) dispatch(ctx context.Context) error {
 	case dialect.BeforeTool:
 		return errors.Join(h.logWrites(), h.passOnTask(), h.checkTask(ctx), h.remindOfFiles(ctx))
 	case dialect.AfterTool:
+		if h.event.Late {
+			return errors.Join(h.afterTool(ctx), h.remindOfFiles(ctx))
+		}
 		return h.afterTool(ctx)
 	case dialect.Stop:
 		return h.stop(ctx)
