@@ -11,6 +11,7 @@ import (
 
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/setup"
+	"github.com/memo/memo/usage"
 )
 
 const copilotVersion, copilotModel = "1.0.102", "claude-sonnet-4-5"
@@ -21,10 +22,44 @@ func copilotProgram() string {
 
 // copilot runs one headless session, in a folder that it trusts.
 func (r *rig) copilot(prompt string, steps []step) []string {
+	return r.model.play(steps, func() { runCopilot(r, prompt) })
+}
+
+func copilotDriver() driver {
+	return driver{
+		name: "copilot", title: "Copilot CLI", run: runCopilot, shortens: true,
+		shell: copilotBash,
+		read:  func(file string) step { return step{tool: "view", input: object{"path": file}} },
+		edit: func(file, from, to string) step {
+			return step{tool: "edit", input: object{"path": file, "old_str": from, "new_str": to}}
+		},
+		memo: func(tool string, input object) step { return step{tool: "memo-" + tool, input: input} },
+	}
+}
+
+func runCopilot(r *rig, prompt string) (own usage.Tokens) {
+	earlier := r.copilotLogs()
 	defer func(env []string) { r.Env = env }(r.Env)
 	r.Env = append(slices.Clip(r.Env), "COPILOT_OFFLINE=true", "COPILOT_ALLOW_ALL=true", "COPILOT_MODEL="+copilotModel,
 		"COPILOT_PROVIDER_TYPE=anthropic", "COPILOT_PROVIDER_BASE_URL="+r.model.URL, "COPILOT_PROVIDER_API_KEY="+dummyKey)
-	return r.model.play(steps, func() { r.Run("", copilotProgram(), "-p", prompt) })
+	r.Run("", copilotProgram(), "-p", prompt)
+	for _, log := range r.copilotLogs() {
+		if !slices.Contains(earlier, log) {
+			own = own.Plus(copilotTotals(log))
+		}
+	}
+	return own
+}
+
+func (r *rig) copilotLogs() []string {
+	return must.Get(filepath.Glob(filepath.Join(r.Home, ".copilot", "session-state", "*", "events.jsonl")))
+}
+
+// copilotTotals reads the totals at a log's end, whose input includes the cache.
+func copilotTotals(log string) usage.Tokens {
+	own := gjson.GetBytes(must.Get(os.ReadFile(log)), `..#(type=="session.shutdown").data.modelMetrics.`+copilotModel+".usage")
+	read, written := own.Get("cacheReadTokens").Int(), own.Get("cacheWriteTokens").Int()
+	return usage.Tokens{Input: own.Get("inputTokens").Int() - read - written, Output: own.Get("outputTokens").Int(), CacheRead: read, CacheWrite: written}
 }
 
 func copilotBash(command string) step {
@@ -37,21 +72,18 @@ func (r *rig) copilotView(path string) step {
 
 func copilotCallsTools(r *rig) {
 	r.Memo("init", "--harness", "copilot")
-	note := r.expectNoteAndLens("Copilot CLI", r.copilot("go", noteThenLens("memo-", "")))
+	note := r.expectNoteAndLens("Copilot CLI", r.copilot("go", noteThenLens(copilotDriver())))
 	r.expect(note.Model == copilotModel, "the note carries the model: "+note.Model)
 	delegate := step{tool: "task", input: object{"name": "look", "description": "Look", "agent_type": "explore", "prompt": rule}}
 	r.copilot("go", []step{delegate, r.copilotView(noop)})
 	err := r.Command("", "memo", "note", "Check first", "--evidence", `said:"`+rule+`"`).Run()
 	r.expect(err != nil, "a subagent's prompt is not the user's words")
 
-	var input, output int64
-	for _, path := range must.Get(filepath.Glob(filepath.Join(r.Home, ".copilot", "session-state", "*", "events.jsonl"))) {
-		own := gjson.GetBytes(must.Get(os.ReadFile(path)), `..#(type=="session.shutdown").data.modelMetrics.`+copilotModel+".usage")
-		input, output = input+own.Get("inputTokens").Int(), output+own.Get("outputTokens").Int()
+	var own usage.Tokens
+	for _, log := range r.copilotLogs() {
+		own = own.Plus(copilotTotals(log))
 	}
-	rows := r.ledger()
-	r.expect(len(rows) == 1 && rows[0].Input == input && rows[0].AllTime == output && output > 0,
-		fmt.Sprintf("the ledger has Copilot's own totals, subagent included: %d in and %d out", input, output))
+	r.expect(r.tokens() == own && own.Output > 0, fmt.Sprintf("the ledger has Copilot's own totals, subagent included: %v", own))
 	r.expectQuietLog()
 }
 

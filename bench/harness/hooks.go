@@ -1,14 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/creack/pty"
 
 	"github.com/memo/memo/bench/internal/must"
 )
@@ -71,47 +67,6 @@ func claudeLearns(r *rig) {
 	third, _ := r.claude("go", []step{bash("sh check"), {tool: "Read", input: object{"file_path": filepath.Join(r.Repo, "src/internal/Subject.ts")}}})
 	r.expect(!sent(third, 0, "must return explicitly") && sent(third, 1, "must return explicitly"), "the error, once it is back, brings its fix")
 	r.expect(!sent(third, 1, noteText) && sent(third, 2, noteText), "reading a file brings its note")
-	r.expectQuietLog()
-}
-
-// trustCodexHooks answers the question that Codex's terminal interface asks.
-func (r *rig) trustCodexHooks() {
-	cmd := r.Command("", codexProgram(), "--no-daemon")
-	cmd.Stdin = nil
-	terminal := must.Get(pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 150}))
-	defer terminal.Close()
-	stop := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
-	go func() {
-		words := bufio.NewScanner(terminal)
-		for words.Split(bufio.ScanWords); words.Scan(); {
-			if strings.Contains(words.Text(), "Trust") && stop.Reset(20*time.Second) {
-				break
-			}
-		}
-		for _, key := range []string{"\x1b[B", "\r", "/quit", "\r"} { // "Trust all and continue"
-			time.Sleep(2 * time.Second)
-			_, _ = terminal.WriteString(key)
-		}
-		for words.Scan() {
-			continue // a full terminal would stall it
-		}
-	}()
-	_ = cmd.Wait()
-	stop.Stop()
-}
-
-func codexLearns(r *rig) {
-	r.Write("check", check)
-	r.Run("", "memo", "note", noteText, "--evidence", noteEvidence)
-	r.trustCodexHooks()
-	run := step{tool: "exec_command", input: object{"cmd": "sh check 3"}}
-	patch := "apply_patch <<'END'\n*** Begin Patch\n*** Update File: " + noop + "\n@@\n-export function noop() { }\n+export function noop() { return undefined; }\n*** End Patch\nEND"
-	first := r.codex("Make the checks pass. "+rule, []step{run, {tool: "exec_command", input: object{"cmd": patch}}, run})
-	r.expect(sent(first, 0, noteText), "Codex gets its lens at start")
-	r.Run("", "memo", "worker")
-	second := r.codex("go", nil)
-	r.expect(sent(second, 0, rule), "its second session is handed the user's rule")
-	r.expect(sent(second, 0, "`sh check 3` failed, and passed after an edit to "+noop), "and the fix")
 	r.expectQuietLog()
 }
 

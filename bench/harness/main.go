@@ -1,4 +1,4 @@
-// Command harness runs the real Claude Code and Codex, wired by `memo init` alone,
+// Command harness runs real harnesses, wired by `memo init` alone,
 // against a scripted model, and checks what that model is sent.
 //
 // Everything runs in a throwaway HOME and a network namespace with only loopback, so
@@ -7,9 +7,11 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/memo/memo/bench/internal/must"
@@ -19,14 +21,10 @@ import (
 
 const isolatedVar = "MEMO_BENCH_ISOLATED"
 
-const claudeVersion, codexVersion = "2.1.358", "0.177.3"
+const claudeVersion = "2.1.358"
 
 func claudeProgram() string {
 	return setup.Program("@anthropic-ai/claude-code", claudeVersion, "@anthropic-ai/claude-code-linux-*/claude")
-}
-
-func codexProgram() string {
-	return setup.Program("@openai/codex", codexVersion, "@openai/codex-linux-*/vendor/*/bin/codex")
 }
 
 // expect checks one claim of a scenario.
@@ -55,11 +53,13 @@ var scenarios = []struct {
 	{"claude-worktrees", "Two of its agents, in two worktrees at once, each get their own states, and see each other's tasks", claudeInWorktrees},
 	{"claude-subagent", "An isolated subagent gets its own notes and states, and its finding is captured", claudeDelegates},
 	{"plugin", "The plugin validates strictly, and works alone and beside `init`", pluginWorks},
-	{"codex-tools", "Codex writes a note and gets a lens; the ledger has its tokens", codexCallsTools},
-	{"codex-hooks", "It gets its lens at start, and its next session the rule and the fix", codexLearns},
+	{"codex", "Codex, in code mode: tools, notes at each moment, `ran:` and `said:`, mending, capture and the ledger", codexDriver().usesEveryPart},
 	{"copilot-tools", "Copilot CLI writes a note and gets a lens; the ledger equals its own totals", copilotCallsTools},
 	{"copilot-hooks", "Its next session is handed the rule and the fix; output is shortened; no hook's text is the user's", copilotLearns},
 	{"committed", "Committed hooks run once beside local ones, under Claude Code and Copilot CLI, and deny nothing without memo", committedHooksRunOnce},
+	{"gemini", "Gemini CLI: the same as Codex", geminiDriver().usesEveryPart},
+	{"opencode", "OpenCode: the same, and shorter output", opencodeDriver().usesEveryPart},
+	{"ring", "A rule and a fix learned under each harness reach the next; the ledger equals each one's own totals", lessonsGoRound},
 }
 
 func main() {
@@ -69,11 +69,15 @@ func main() {
 		claudeProgram()
 		codexProgram()
 		copilotProgram()
+		geminiProgram()
+		opencodeProgram()
 		if setup.Ready(); os.Getenv(isolatedVar) == "" {
 			isolate()
 			return
 		}
-		report.Table("Claude Code "+claudeVersion+" and Codex "+codexVersion, "Checks that hold", "Met")
+		versions := fmt.Sprintf("Claude Code %s, Codex %s, Copilot CLI %s, Gemini CLI %s, OpenCode %s",
+			claudeVersion, codexVersion, copilotVersion, geminiVersion, opencodeVersion)
+		report.Table(versions, "Checks that hold", "Met")
 		for _, s := range scenarios {
 			if *only != "" && *only != s.name {
 				continue
@@ -89,7 +93,7 @@ func main() {
 func isolate() {
 	args := []string{"-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", must.Get(os.Executable()), "-cache", setup.Cache}
 	cmd := exec.Command("unshare", append(args, os.Args[1:]...)...)
-	cmd.Env = []string{isolatedVar + "=1", "PATH=/usr/bin:/bin:/usr/sbin:/sbin", "TMPDIR=" + os.TempDir()}
+	cmd.Env = []string{isolatedVar + "=1", "PATH=/usr/bin:/bin:/usr/sbin:/sbin:" + filepath.Dir(must.Get(exec.LookPath("node"))), "TMPDIR=" + os.TempDir()}
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	must.Do(cmd.Run())
 }

@@ -6,6 +6,9 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/memo/memo/bench/internal/must"
@@ -16,14 +19,14 @@ type object = map[string]any
 // A step is one reply of the model: a call of a tool or, without one, the end of
 // the turn.
 type step struct {
-	tool      string
-	namespace string // for Codex's MCP tools
-	input     object
-	text      string // said first
+	tool   string
+	script string // for Codex, in place of a tool: JavaScript that calls them
+	input  object
+	text   string // said first
 }
 
-// model stands in for the Anthropic Messages and OpenAI Responses APIs, on
-// loopback. Its nth reply reports 10n output tokens.
+// model stands in for the Anthropic Messages, OpenAI Responses and Gemini APIs, on
+// loopback. Its nth reply reports 10n output tokens, and some input from the cache.
 type model struct {
 	*httptest.Server
 
@@ -31,7 +34,6 @@ type model struct {
 	steps    []step
 	requests []string // of the current script
 	replies  int
-	output   int
 }
 
 func newModel() *model {
@@ -43,9 +45,13 @@ func newModel() *model {
 // play runs a harness against a script, and returns the bodies of its requests.
 func (m *model) play(steps []step, harness func()) []string {
 	m.mu.Lock()
-	m.steps, m.requests, m.output = steps, nil, 0
+	m.steps, m.requests = steps, nil
 	m.mu.Unlock()
 	harness()
+	return m.received()
+}
+
+func (m *model) received() []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.requests
@@ -57,29 +63,32 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Model string
 		Tools []json.RawMessage
 	}
-	if json.Unmarshal(body, &request) != nil || r.URL.Path != "/v1/messages" && r.URL.Path != "/v1/responses" {
+	_, api := path.Split(strings.ReplaceAll(r.URL.Path, ":", "/"))
+	if json.Unmarshal(body, &request) != nil || !slices.Contains([]string{"messages", "responses", "streamGenerateContent"}, api) {
 		http.NotFound(w, r)
 		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var next step
-	if len(request.Tools) > 0 { // a request for a title offers none
+	if len(request.Tools) > 0 || api == "responses" { // a request for a title offers none, and Codex makes none
 		if m.requests = append(m.requests, string(body)); len(m.steps) > 0 {
 			next, m.steps = m.steps[0], m.steps[1:]
 		}
 	}
 	m.replies++
-	m.output += 10 * m.replies
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(event string, data object) {
 		data["type"] = event
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, must.JSON(data))
 	}
-	if r.URL.Path == "/v1/messages" {
+	switch api {
+	case "messages":
 		answerAsAnthropic(send, next, m.replies, request.Model)
-	} else {
+	case "responses":
 		answerAsOpenAI(send, next, m.replies)
+	default:
+		fmt.Fprintf(w, "data: %s\n\n", must.JSON(answerAsGemini(next, m.replies)))
 	}
 }
 
@@ -91,7 +100,7 @@ func answerAsAnthropic(send func(string, object), s step, n int, model string) {
 	}
 	send("message_start", object{"message": object{
 		"id": fmt.Sprint("msg_", n), "type": "message", "role": "assistant", "model": model, "content": []any{},
-		"usage": object{"input_tokens": 1000 + n, "output_tokens": 1},
+		"usage": object{"input_tokens": 1000 + n, "output_tokens": 1, "cache_read_input_tokens": 500, "cache_creation_input_tokens": 200},
 	}})
 	index := 0
 	sendBlock := func(block, delta object) {
@@ -109,17 +118,41 @@ func answerAsAnthropic(send func(string, object), s step, n int, model string) {
 }
 
 func answerAsOpenAI(send func(string, object), s step, n int) {
-	item := object{"type": "message", "id": fmt.Sprint("msg_", n), "role": "assistant", "content": []object{{"type": "output_text", "text": "Done."}}}
-	if s.tool != "" {
-		item = object{"type": "function_call", "call_id": fmt.Sprint("call_", n), "name": s.tool, "arguments": must.JSON(s.input)}
-	}
-	if s.namespace != "" {
-		item["namespace"] = s.namespace
-	}
 	id := fmt.Sprint("resp_", n)
 	send("response.created", object{"response": object{"id": id}})
-	send("response.output_item.done", object{"item": item})
+	if text := s.words(); text != "" {
+		content := []object{{"type": "output_text", "text": text}}
+		send("response.output_item.done", object{"item": object{"type": "message", "id": fmt.Sprint("msg_", n), "role": "assistant", "content": content}})
+	}
+	if s.script != "" {
+		send("response.output_item.done", object{"item": object{"type": "custom_tool_call", "call_id": fmt.Sprint("call_", n), "name": "exec", "input": s.script}})
+	}
 	send("response.completed", object{"response": object{"id": id, "usage": object{
-		"input_tokens": 1000 + n, "output_tokens": 10 * n, "total_tokens": 1000 + 11*n,
+		"input_tokens": 1000 + n, "input_tokens_details": object{"cached_tokens": 500}, "output_tokens": 10 * n, "total_tokens": 1000 + 11*n,
 	}}})
+}
+
+func answerAsGemini(s step, n int) object {
+	var parts []object
+	if text := s.words(); text != "" {
+		parts = append(parts, object{"text": text})
+	}
+	if s.tool != "" {
+		parts = append(parts, object{"functionCall": object{"name": s.tool, "args": s.input}})
+	}
+	return object{
+		"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+		"usageMetadata": object{
+			"promptTokenCount": 1000 + n, "cachedContentTokenCount": 500, "candidatesTokenCount": 10 * n, "thoughtsTokenCount": 7,
+			"totalTokenCount": 1007 + 11*n,
+		},
+	}
+}
+
+// words are what the model says in a step.
+func (s step) words() string {
+	if s.text == "" && s.tool == "" && s.script == "" {
+		return "Done."
+	}
+	return s.text
 }

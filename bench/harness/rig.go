@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"slices"
 	"strings"
@@ -27,19 +26,9 @@ func newRig(corpus string) *rig {
 		"hasCompletedOnboarding": true, "customApiKeyResponses": object{"approved": []string{dummyKey}},
 		"projects": object{r.Repo: object{"hasTrustDialogAccepted": true}},
 	}))
-	r.Write("../home/.codex/config.toml", fmt.Sprintf(`model = "mock-model"
-model_provider = "mock"
-check_for_update_on_startup = false
-[model_providers.mock]
-name = "mock"
-base_url = "%s/v1"
-wire_api = "responses"
-[projects.%q]
-trust_level = "trusted"
-`, r.model.URL, r.Repo))
 	r.Env = append(r.Env, "TERM=xterm-256color", "XDG_RUNTIME_DIR="+r.Dir+"/tmp", "CLAUDE_CODE_TMPDIR="+r.Dir+"/tmp",
 		"ANTHROPIC_BASE_URL="+r.model.URL, "ANTHROPIC_API_KEY="+dummyKey, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
-	r.Run("", "memo", "init", "--harness", "claude", "--harness", "codex")
+	r.Run("", "memo", "init", "--harness", "claude")
 	return r
 }
 
@@ -59,8 +48,4 @@ func (r *rig) claude(prompt string, steps []step, flags ...string) (requests []s
 	args := slices.Concat([]string{"-p", prompt, "--output-format", "json"}, flags)
 	requests = r.model.play(steps, func() { report = r.Run("", claudeProgram(), args...) })
 	return requests, report
-}
-
-func (r *rig) codex(prompt string, steps []step) []string {
-	return r.model.play(steps, func() { r.Run("", codexProgram(), "exec", "--sandbox", "workspace-write", prompt) })
 }

@@ -15,10 +15,10 @@ const (
 	noteEvidence = "src/internal/Subject.ts#Subject.next"
 )
 
-func noteThenLens(prefix, namespace string) []step {
+func noteThenLens(d driver) []step {
 	return []step{
-		{tool: prefix + "memo_note", namespace: namespace, input: object{"text": noteText, "type": "gotcha", "evidence": []string{noteEvidence}}},
-		{tool: prefix + "memo_context", namespace: namespace, input: object{"task": "emit on a Subject after it is closed"}},
+		d.memo("memo_note", object{"text": noteText, "type": "gotcha", "evidence": []string{noteEvidence}}),
+		d.memo("memo_context", object{"task": "emit on a Subject after it is closed"}),
 	}
 }
 
@@ -40,7 +40,7 @@ func (r *rig) ledger() (rows []usage.Model) {
 }
 
 func claudeCallsTools(r *rig) {
-	requests, report := r.claude("go", noteThenLens("mcp__memo__", ""))
+	requests, report := r.claude("go", noteThenLens(claudeDriver()))
 	note := r.expectNoteAndLens("Claude Code", requests)
 	var own struct {
 		ModelUsage map[string]struct{ InputTokens, OutputTokens int64 }
@@ -57,10 +57,4 @@ func claudeCallsTools(r *rig) {
 		}
 	}
 	r.expect(len(rows) > 0 && note.Model == rows[0].Model, "the note carries the model: "+note.Model)
-}
-
-func codexCallsTools(r *rig) {
-	r.expectNoteAndLens("Codex", r.codex("go", noteThenLens("", "mcp__memo")))
-	rows := r.ledger()
-	r.expect(len(rows) == 1 && rows[0].AllTime == int64(r.model.output), fmt.Sprintf("the ledger has the %d tokens that the model gave Codex", r.model.output))
 }
