@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -101,7 +102,10 @@ func (s *site) tooLooseForClaude() []string {
 // mayApprove keeps memo from vouching for whatever a repository calls "memo".
 func (s *site) mayApprove() bool { return sharedServer().part.(server).plain(s.peek(sharedServerFile)) }
 
-func claudeHooks() hooks { return hooksOf(claudeName, layout{}) }
+// claudeHooks are run by Copilot too, which on Windows needs a command for PowerShell.
+func claudeHooks() hooks {
+	return hooksOf(claudeName, layout{powerShell: runtime.GOOS == "windows"})
+}
 
 // claudeSettings is memo's share of Claude Code's local settings.
 type claudeSettings struct {

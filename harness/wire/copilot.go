@@ -22,9 +22,7 @@ func copilot() harness {
 }
 
 func copilotHooks() hooks {
-	return hooksOf(copilotName, layout{flat: true, adapt: func(h *hookHandler, call string) {
+	return hooksOf(copilotName, layout{flat: true, powerShell: true, adapt: func(h *hookHandler, _ string) {
 		h.Timeout, h.TimeoutSec = 0, h.Timeout
-		// Copilot denies a tool call whose hook fails, or is not found.
-		h.PowerShell = "try { " + call + " 2>$null } catch {}; exit 0"
 	}})
 }

@@ -30,6 +30,9 @@ type layout struct {
 	// flat lists an event's handlers without groups, each with its own matcher, in a
 	// file that states its version.
 	flat bool
+	// powerShell adds the command that Copilot runs on Windows. It denies a tool call
+	// whose hook fails, as one for a POSIX shell would there.
+	powerShell bool
 	// adapt rewrites a handler as Claude Code takes it. call is its command for any
 	// shell: memo by name, with failures showing.
 	adapt func(h *hookHandler, call string)
@@ -47,7 +50,7 @@ func hooksOf(harness string, l layout) hooks {
 }
 
 func (h hooks) forTeam() hooks {
-	h.committed = true
+	h.committed, h.powerShell = true, true // a teammate may be on Windows
 	return h
 }
 
@@ -77,8 +80,12 @@ func (h hooks) args(event string) string {
 
 func (h hooks) handler(e dialect.Hook, binary string) hookHandler {
 	handler := hookHandler{Type: "command", Command: commandLine(binary, h.args(e.Name)) + ignoreFailure, Timeout: e.Timeout}
+	call := commandLine(program, h.args(e.Name))
+	if h.powerShell {
+		handler.PowerShell = "try { " + call + " 2>$null } catch {}; exit 0"
+	}
 	if h.adapt != nil {
-		h.adapt(&handler, commandLine(program, h.args(e.Name)))
+		h.adapt(&handler, call)
 	}
 	return handler
 }

@@ -46,6 +46,7 @@ func TestCommittedHooksNameNothingOfThisMachine(t *testing.T) {
 			r.lacks(name, filepath.Dir(r.Root))
 		}
 		r.lacks(claudeTeam, "statusLine")
+		r.has(claudeTeam, `"powershell": "try { memo hook PreToolUse --harness claude --committed `)
 		r.equal("", r.read(copilotLocal))
 		r.equal([]map[string]any{{
 			"type": "command", "timeoutSec": 10.0,
