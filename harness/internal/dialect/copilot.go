@@ -27,9 +27,10 @@ func copilot() *Dialect {
 		decode:    copilotEvent,
 		encode:    copilotReply,
 		transcripts: &transcripts{
-			turns:      copilotTurns,
-			newCounter: func() counter { return new(copilotCounter) },
-			find:       copilotSessions,
+			turns:         copilotTurns,
+			subagentTurns: ownTurns, // all subagents share their parent's file, so memo keeps each one's report
+			newCounter:    func() counter { return new(copilotCounter) },
+			find:          copilotSessions,
 		},
 		shell: shell{session: copilotSessionVar, marks: []string{"COPILOT_CLI", "COPILOT_AGENT"}},
 		mcpCaller: func(_ map[string]any, getenv func(string) string) (session, model string) {
@@ -45,10 +46,12 @@ func copilotHooks() []Hook {
 	return []Hook{
 		{Name: "sessionStart", Aliases: []string{"SessionStart"}, Kind: Start, Timeout: 15, MaxText: maxText},
 		{Name: "userPromptSubmitted", Aliases: []string{"UserPromptSubmit"}, Kind: Prompt, Timeout: 5, MaxText: maxText},
-		{Name: "preToolUse", Aliases: []string{"PreToolUse"}, Kind: BeforeTool, Matcher: tools, Timeout: 10, MaxText: maxText},
+		{Name: "preToolUse", Aliases: []string{"PreToolUse"}, Kind: BeforeTool, Matcher: tools + "|task", Timeout: 10, MaxText: maxText},
 		{Name: "postToolUse", Aliases: []string{"PostToolUse"}, Kind: AfterTool, Matcher: tools, Timeout: 5, MaxText: maxText},
 		{Name: "postToolUseFailure", Aliases: []string{"PostToolUseFailure"}, Kind: AfterTool, Matcher: shells, Timeout: 5, MaxText: maxText},
 		{Name: "agentStop", Aliases: []string{"Stop"}, Kind: Stop, Timeout: 10, MaxText: maxText},
+		{Name: "subagentStart", Aliases: []string{"SubagentStart"}, Kind: SubagentStart, Timeout: 15, MaxText: maxText},
+		{Name: "subagentStop", Aliases: []string{"SubagentStop"}, Kind: SubagentStop, Timeout: 5},
 		{Name: "preCompact", Aliases: []string{"PreCompact"}, Kind: BeforeCompact, Timeout: 30},
 		{Name: "sessionEnd", Aliases: []string{"SessionEnd"}, Kind: End, Timeout: 30},
 	}
@@ -56,13 +59,14 @@ func copilotHooks() []Hook {
 
 func copilotEvent(hook Hook, p object, getenv func(string) string) Event {
 	e := Event{
-		Session:    p.first("sessionId", "session_id").Str,
-		Subagent:   p.first("agentId", "agent_id").Str,
-		Transcript: p.first("transcriptPath", "transcript_path").Str,
-		Cwd:        p.get("cwd").Str,
-		ProjectDir: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")),
-		Continued:  p.get("stop_hook_active").Bool(),
-		Call:       copilotCall(p.get("tool_use_id").Str, p.first("toolName", "tool_name").Str, p.first("toolArgs", "tool_input")),
+		Session:      p.first("sessionId", "session_id").Str,
+		Subagent:     p.first("agentId", "agent_id").Str,
+		SubagentType: p.first("agentType", "agent_type", "agentName").Str,
+		Transcript:   p.first("transcriptPath", "transcript_path").Str,
+		Cwd:          p.get("cwd").Str,
+		ProjectDir:   cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")),
+		Continued:    p.get("stop_hook_active").Bool(),
+		Call:         copilotCall(p.get("tool_use_id").Str, p.first("toolName", "tool_name").Str, p.first("toolArgs", "tool_input")),
 	}
 	// A subagent's own events name it as the session, and its stop cannot be blocked.
 	if e.Subagent != "" && e.Subagent == e.Session {
@@ -73,6 +77,8 @@ func copilotEvent(hook Hook, p object, getenv func(string) string) Event {
 		e.Transcript = cmp.Or(e.Transcript, copilotTranscript(e.Session, getenv))
 	case hook.Kind == Prompt && !isStopReason(prompt, copilotTranscript(e.Session, getenv)):
 		e.Prompt = userWords(prompt)
+	case hook.Kind == SubagentStop:
+		e.Answer = p.first("response", "last_assistant_message").Str
 	case strings.HasSuffix(hook.Name, "Failure"):
 		e.Result = ToolResult{Failed: true, Output: p.get("error").Str}
 	case hook.Kind == AfterTool:
@@ -99,6 +105,8 @@ func copilotCall(id, tool string, input gjson.Result) ToolCall {
 		} else {
 			call.Edits = parsePatch(cmp.Or(in.first("input", "patch").Str, input.Str))
 		}
+	case "task", "Task", "Agent":
+		call.Delegation = Delegation{in.get("agent_type").Str, in.get("prompt").Str}
 	case "multi_replace_string_in_file":
 		for replacement := range in.get("replacements").Values() {
 			call.Edits = append(call.Edits, copilotEdit(parseObject(replacement.Raw)))

@@ -59,6 +59,8 @@ func TestCopilotsPayloads(t *testing.T) {
 		{"userPromptSubmitted", `{"sessionId":"s","prompt":"go"}`, Event{Session: "s", Prompt: "go"}},
 		{"userPromptSubmitted", `{"prompt":"` + MendRequest + ` Mend each.\nAlways use yarn."}`, Event{}},
 		{"agentStop", `{"sessionId":"a","agentId":"a","parentAgentId":"s","transcriptPath":"/t"}`, Event{Session: "s", Subagent: "a", Transcript: "/t", Continued: true}},
+		{"preToolUse", `{"toolName":"task","toolArgs":{"agent_type":"explore","prompt":"look"}}`, Event{Call: ToolCall{Delegation: Delegation{"explore", "look"}}}},
+		{"subagentStop", `{"sessionId":"s","agentId":"a","agentType":"explore","response":"found"}`, Event{Session: "s", Subagent: "a", SubagentType: "explore", Answer: "found"}},
 
 		// VS Code
 		{"preToolUse", `{"sessionId":"s","tool_name":"replace_string_in_file","tool_input":{"filePath":"a.go","oldString":"old","newString":"new"}}`, Event{Session: "s", Call: edited}},

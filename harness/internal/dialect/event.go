@@ -51,7 +51,7 @@ type Event struct {
 	Prompt    string // only the words that the user typed
 	Continued bool   // at Stop: a hook has already kept this turn going
 
-	Answer string
+	Answer string      // at Answer, and at SubagentStop if the subagent has no transcript
 	Used   usage.Entry // at Stop: the turn's tokens, if no transcript has them
 
 	Call   ToolCall

@@ -51,7 +51,7 @@ func (e Event) OwnRow(withTurns bool) (OwnRow, bool) {
 	switch {
 	case e.Used.Sum() > 0:
 		row.Used, row.Used.At = e.Used, row.Time.UnixMilli()
-	case !withTurns || e.Subagent != "":
+	case !withTurns:
 		return row, false
 	case e.Prompt != "" || e.Answer != "":
 		row.Prompt, row.Answer = clean(e.Prompt), clean(e.Answer)

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"github.com/memo/memo/harness/internal/dialect"
+	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/meter"
 	"github.com/memo/memo/harness/internal/settings"
 	"github.com/memo/memo/internal/home"
@@ -10,12 +11,17 @@ import (
 
 // keepTranscript adds the event to the transcript, where the harness leaves that to memo.
 func (h *handler) keepTranscript() error {
-	if !h.event.OwnTranscript {
+	isReport := h.event.Kind == dialect.SubagentStop && h.event.Answer != ""
+	if !h.event.OwnTranscript && !isReport {
 		return nil
 	}
 	row, ok := h.event.OwnRow(h.settings.On(settings.Flush))
 	if !ok {
 		return nil
+	}
+	if isReport {
+		h.event.SubagentTranscript = journal.Of(h.Clone.StateDir, h.agent().Session).Transcript()
+		return home.AppendJSON(h.event.SubagentTranscript, row)
 	}
 	return home.AppendJSON(h.event.Transcript, row)
 }
