@@ -61,9 +61,19 @@ func (c *Client) Lens(ctx context.Context, request LensRequest) (*lens.Lens, err
 	in.Caveat = v.Notes.Caveat()
 	named := sync.OnceValue(func() map[string]float64 { return v.Near(in.Task, nil) })
 	isLoaded := c.machine().Loaded(c.agent.Name)
+	asked, err := resumed(v, in.Task, c.agent.Session, true)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range asked {
+		in.Candidates = append(in.Candidates, lens.Candidate{Reading: r, Score: 1, Served: !request.Fresh && record.Has(&r)})
+	}
 	texts := map[string]string{}
 	for i := range found.Hits {
 		m := match(v, &found.Hits[i])
+		if in.Task == "" && isHistory(&m.Item) || !dropReads(&m.Item) || has(asked, &m.Item) {
+			continue
+		}
 		// Two people, or a file and the gateway, can have one text under two ids.
 		key := m.TextKey() + string(m.State)
 		if first, again := texts[key]; isLoaded(&m.Reading) || again && first+m.File != "" {

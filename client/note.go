@@ -263,3 +263,16 @@ func (c *Client) Vet(ctx context.Context, evidence []string) ([]string, error) {
 		return err != nil || v.Checker.Prove(d).Gate == workspace.GateRejected
 	}), nil
 }
+
+// Named returns, for each text, evidence for the files and symbols that it names.
+func (c *Client) Named(ctx context.Context, texts []string) (evidence [][]string, err error) {
+	v, err := c.views.OpenLocal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	for _, text := range texts {
+		evidence = append(evidence, v.Checker.Advise(text).Suggested)
+	}
+	return evidence, nil
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/handover"
 )
 
 // Cue is what an agent has just met. Set one of Paths, Words and Fix.
@@ -20,7 +21,10 @@ type Cue struct {
 	Words     string // matched strictly, so that most prompts find nothing
 	// Fix is the tag of an error. It finds the fixes that have the tag or, given
 	// Words too, that match them.
-	Fix   string
+	Fix string
+	// First says that Words are a session's first prompt, where "continue" alone asks for
+	// the work of an earlier session.
+	First bool
 	Limit int
 }
 
@@ -33,7 +37,8 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 		offer := func(it *workspace.Item) bool {
 			// The fix for an error that is back is worth repeating, even to its writer.
 			known := cue.Fix == "" && it.Session != "" && it.Session == agent.Session
-			if known || isMachineMade(it) || it.Done || has(found, it) {
+			logged := isMachineMade(it) && (cue.Words == "" || !handover.Is(it))
+			if known || logged || it.Done || has(found, it) {
 				return true
 			}
 			r := v.Read(it)
@@ -54,7 +59,11 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 				err = lookUp(ctx, cue.Paths[i], offer)
 			}
 		}
-		if cue.Words != "" || cue.Fix != "" {
+		if cue.Words != "" && cue.Fix == "" {
+			found, err = resumed(v, cue.Words, agent.Session, cue.First)
+			found = slices.DeleteFunc(found, func(r workspace.Reading) bool { return record.Has(&r) })
+		}
+		if err == nil && len(found) < cue.Limit && (cue.Words != "" || cue.Fix != "") {
 			err = v.Notes.Cued(ctx, cleanQuery(cue.Words), cue.Fix, offer)
 		}
 		v.AddDiffs(found)
@@ -142,7 +151,8 @@ func (c *Clone) MadeStale(ctx context.Context, edits Edits) (found []workspace.R
 		complete = true
 		visit := func(it *workspace.Item) bool {
 			complete = !v.HasUnder(time.Second)
-			if !complete || seen[it.ID] || isMachineMade(it) || edits.Skip != nil && edits.Skip(it) {
+			overheard := it.IsCapture() && it.Session == edits.Session // the agent does not know of it
+			if !complete || seen[it.ID] || isMachineMade(it) || overheard || edits.Skip != nil && edits.Skip(it) {
 				return complete
 			}
 			seen[it.ID] = true

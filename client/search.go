@@ -55,7 +55,7 @@ func (c *Client) Explain(ctx context.Context, query string, selection Selection)
 	}
 	matches, seen := []Match{}, map[string]bool{}
 	err = v.Notes.EachHit(request, func(hit *protocol.Hit) bool {
-		if m := match(v, hit); selection.hasState(m.State) && !seen[m.ID] {
+		if m := match(v, hit); selection.hasState(m.State) && !seen[m.ID] && dropReads(&m.Item) {
 			matches, seen[m.ID] = append(matches, m), true
 		}
 		return len(matches)-limit < spares

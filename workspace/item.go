@@ -121,6 +121,14 @@ func (t Type) StartsPrivate() bool { return t == Preference || t == Observation 
 // those adopted from a file that git does not track.
 const CapturedTag = "captured"
 
+// ThisRepoTag keeps a preference from following its owner to their other repos.
+const ThisRepoTag = "this-repo"
+
+// FollowsOwner reports whether the item is served in all of its owner's repos.
+func (it *Item) FollowsOwner() bool {
+	return it.Type == Preference && !slices.Contains(it.Tags, ThisRepoTag)
+}
+
 // IsCapture reports whether the item was captured, and its owner has not shared it.
 func (it *Item) IsCapture() bool {
 	return it.Visibility == Private && slices.Contains(it.Tags, CapturedTag)

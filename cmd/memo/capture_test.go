@@ -101,10 +101,11 @@ func TestObservationsAreFoldedOnceAndExpire(t *testing.T) {
 	ann := joined(t)
 	s := ann.in(ann.dir, "MEMO_PROFILE=opus-pro").session("s1")
 	s.use("Read", object{"file_path": "src/upload.ts"}, "", object{})
+	s.bash("make generate", "", 0)
 	s.bash("make build", "", 0)
 	s.bash("ls -la", "", 0)
 	s.end()
-	s.has(s.texts(workspace.Observation), "verified private Read src/upload.ts\nDeclares ", "!ls")
+	s.has(s.texts(workspace.Observation), "verified private `make build` passed", "!Read", "!ls")
 	s.none(s.texts(workspace.Summary))
 	s.bash("make lint || true", "", 0)
 	s.end()
@@ -115,7 +116,7 @@ func TestObservationsAreFoldedOnceAndExpire(t *testing.T) {
 	s.has(s.texts(workspace.Observation), "!verified")
 
 	old := time.Now().AddDate(0, 0, -15).Format(time.DateOnly)
-	ann.feed(`{"type": "observation", "text": "Read old.ts", "time": "`+old+`"}`, "note", "--jsonl")
+	ann.feed(`{"type": "observation", "text": "Edited old.ts", "time": "`+old+`"}`, "note", "--jsonl")
 	if first, again := decoded[harness.Condensed](ann, "condense"), decoded[harness.Condensed](ann, "condense"); first.Observations != 1 || again.Observations != 0 {
 		t.Errorf("condense did %+v, then %+v", first, again)
 	}

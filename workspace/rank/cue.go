@@ -7,6 +7,7 @@ import (
 
 	"github.com/memo/memo/internal/search"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/handover"
 )
 
 // A match's mass is the sum of its terms' weights, where a word that only one item
@@ -40,7 +41,12 @@ func Cued(index *search.Reader, text, errorTag string, now time.Time) ([]Match, 
 		return matches, index.Err()
 	}
 	k.keepOnly(slots)
-	k.ruleOut(statusFacet.Is(done), statusFacet.Is(pending), typeFacet.Is(string(workspace.Observation)), typeFacet.Is(string(workspace.Summary)))
+	k.ruleOut(statusFacet.Is(done), statusFacet.Is(pending), typeFacet.Is(string(workspace.Observation)))
+	handovers := k.eligible(tagFacet.Is(handover.StoppedTag), tagFacet.Is(handover.FinishedTag))
+	k.ruleOut(typeFacet.Is(string(workspace.Summary)))
+	for _, slot := range handovers {
+		k.out[slot] = false
+	}
 	k.addSignals(false) // lifts are not worth a hook's time
 	best, err := k.Next(maxCued)
 	return append(matches, best...), err

@@ -41,7 +41,11 @@ func putCapture(tx *sqlite.Prepared, a *protocol.Archived) {
 	}
 	history, err := json.Marshal(a.History)
 	tx.Fail(err)
-	tx.Run(`UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, a.Item.Type, textKey(&a.Item), history, a.Item.ID)
+	kind := a.Item.Type
+	if kind == workspace.Preference && !a.Item.FollowsOwner() {
+		kind = workspace.Convention // a scope carries by this column
+	}
+	tx.Run(`UPDATE captures SET type = ?, text_key = ?, history = ? WHERE id = ?`, kind, textKey(&a.Item), history, a.Item.ID)
 	put(tx, a.Item.ID, &a.Item)
 }
 

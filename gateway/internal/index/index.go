@@ -51,7 +51,7 @@ func Add(tx *database.Tx, workspaceID string, items ...*workspace.Item) error {
 		docs := make([]search.Document, len(items))
 		for i, it := range items {
 			docs[i] = rank.Document(it)
-			if it.Type == workspace.Preference {
+			if it.FollowsOwner() {
 				tx.Exec(`INSERT INTO search_preferences (member_id, workspace_id, item_id) VALUES ($1, $2, $3)`, it.AuthorID, workspaceID, it.ID)
 			}
 		}

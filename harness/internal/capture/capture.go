@@ -33,6 +33,7 @@ type state struct {
 	Version    int     `json:"version"`
 	Journal    int64   `json:"journal"`    // bytes observed
 	Transcript int64   `json:"transcript"` // bytes flushed
+	Size       int64   `json:"size"`       // of the transcript then, which may end in an unfinished call
 	Modelled   int64   `json:"modelled"`   // bytes that a model has read
 	Pending    pending `json:"threads"`
 }

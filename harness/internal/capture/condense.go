@@ -13,6 +13,7 @@ import (
 	"github.com/memo/memo/harness/internal/recall"
 	"github.com/memo/memo/harness/internal/settings"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/handover"
 )
 
 const (
@@ -74,7 +75,7 @@ func (r *run) condense(ctx context.Context, least int) (Condensed, error) {
 	if err != nil {
 		return done, err
 	}
-	summaries = slices.DeleteFunc(summaries, func(it workspace.Reading) bool { return slices.Contains(it.Tags, stoppedTag) })
+	summaries = slices.DeleteFunc(summaries, func(it workspace.Reading) bool { return handover.Is(&it.Item) })
 	slices.Reverse(open)
 	unfolded := slices.DeleteFunc(slices.Clone(open), func(it workspace.Reading) bool { return len(derivedFrom(summaries, it.ID)) > 0 })
 	written, err := r.memo.NoteAll(ctx, fold(unfolded))

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/shellline"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/handover"
 )
 
 const (
@@ -27,6 +28,16 @@ type pending struct {
 	Asked    string    `json:"asked"` // the user's last request
 	Said     string    `json:"said"`  // the agent's words since its last call
 	Count    int       `json:"count"` // of all edits
+
+	Prompt    string   `json:"prompt"`    // the user's last words, which may only agree
+	TextNext  bool     `json:"text_next"` // their next are a text to work on
+	Concluded []string `json:"concluded"` // the ids of the last conclusion
+	Task      task     `json:"task"`
+
+	Ran     bool      `json:"ran"` // any command, which may have changed any file
+	Began   time.Time `json:"began"`
+	Since   time.Time `json:"since"`   // the time of the baseline last used
+	Earlier []string  `json:"earlier"` // the files changed before that, or by the session that it took over from
 }
 
 type edit struct {
@@ -44,14 +55,14 @@ type failure struct {
 	After   int    `json:"after"` // the count of edits by then
 }
 
-// A finder follows a transcript's turns, and collects the rules, fixes and dead ends.
+// A finder follows a transcript's turns, and collects its exchanges, fixes and dead ends.
 type finder struct {
 	*session
 	*pending
-	calls      map[string]call // that have no result yet
-	found      []client.Note
-	stated     []dialect.Turn // the user's rules
-	progressed bool           // the agent spoke or edited
+	calls     map[string]call // that have no result yet
+	found     []client.Note
+	exchanges []*exchange
+	opened    []string // the files of them all
 }
 
 type call struct {
@@ -60,19 +71,22 @@ type call struct {
 }
 
 func (f *finder) follow(t dialect.Turn) {
+	f.Began = cmp.Or(f.Began, t.Time)
 	switch t.Role {
 	case dialect.User:
-		f.Said = ""
-		if len(t.Text) > len("yes, go ahead") || f.Asked == "" {
-			f.Asked = clip(strings.Join(sentences(t.Text), " "), maxReasoning)
+		p := readPrompt(t.Text, f.TextNext)
+		if f.about.Parent != "" {
+			p = prompt{request: p.request} // another agent wrote it
 		}
-		for _, t.Text = range rulesIn(t.Text) {
-			f.stated = append(f.stated, t)
-		}
+		f.begin(p)
 	case dialect.Agent:
-		f.Said, f.progressed = clip(strings.Join(sentences(t.Text), " "), maxReasoning), true
+		said := sentences(t.Text)
+		f.Said, f.TextNext = clip(join(said), maxReasoning), f.TextNext || len(said) < 4 && asksForText.inAny(said)
+		e := f.exchange()
+		e.messages, e.replied = append(e.messages, t.Text), true
 	case dialect.Call:
 		f.calls[t.Call.ID], f.Said = call{t, f.Said}, ""
+		f.called(call{Turn: t})
 	case dialect.Result:
 		c, known := f.calls[t.Call.ID]
 		delete(f.calls, t.Call.ID)
@@ -84,8 +98,49 @@ func (f *finder) follow(t dialect.Turn) {
 	}
 }
 
+// begin starts an exchange.
+func (f *finder) begin(p prompt) {
+	const fewest = 3 // terms in a request that can be understood alone
+	e := &exchange{prompt: p, proposed: f.Said}
+	f.Said, f.Prompt, f.TextNext = "", clip(p.request, maxGoal), p.textNext
+	_, resumes := handover.Request(p.request)
+	if f.Asked == "" || resumes || len(topic(p.request)) >= fewest && !assent.in(p.request) {
+		if followsOn.in(p.request) || p.settles {
+			e.context = f.Asked
+		}
+		f.Asked = f.Prompt
+	}
+	e.asked = f.Asked
+	f.exchanges = append(f.exchanges, e)
+}
+
+// exchange returns the one under way, which may have begun before the last flush.
+func (f *finder) exchange() *exchange {
+	if len(f.exchanges) == 0 {
+		f.exchanges = []*exchange{{prompt: prompt{request: f.Prompt}, asked: f.Asked}}
+	}
+	return f.exchanges[len(f.exchanges)-1]
+}
+
+func (f *finder) called(c call) {
+	e := f.exchange()
+	e.replied, e.worked = false, e.worked || c.Call.Command != "" || len(c.Call.Edits) > 0
+	files := append(each(c.Call.Edits, func(change dialect.Edit) string { return change.File }), c.Call.Read)
+	if c.Call.Command != "" {
+		line := shellline.Parse(c.Call.Command)
+		f.Ran, files = true, slices.Concat(line.Printed(), line.Written())
+	}
+	for _, file := range files {
+		if path := f.path(c, file); path != "" && path != "." {
+			e.files = append(without(e.files, []string{path}), path)
+			f.opened = append(without(f.opened, []string{path}), path)
+		}
+	}
+}
+
 func (f *finder) path(c call, file string) string {
-	return dialect.InRepo(f.clone.Root, cmp.Or(c.Cwd, f.clone.Root), file)
+	root := cmp.Or(f.about.Root, f.clone.Root)
+	return dialect.InRepo(root, cmp.Or(c.Cwd, root), file)
 }
 
 func (f *finder) edited(c call) {
@@ -94,7 +149,6 @@ func (f *finder) edited(c call) {
 		if e.Path == "" {
 			continue
 		}
-		f.progressed = true
 		if !f.undo(c, func(was edit) bool {
 			return was.Path == e.Path && was.Old == e.New && was.New == e.Old && e.Old != e.New
 		}) {

@@ -17,13 +17,12 @@ import (
 
 const (
 	maxNames = 12
-	maxReads = 20 // in one flush; the latest are kept
 
 	commandTag = "command:" // and a hash of it
 	outputTag  = "output:"  // and the id to recall it by
 )
 
-// observe writes an observation for each file and command in the journal's new events.
+// observe writes an observation for each edited file and each command in the journal's new events.
 func (s *session) observe(ctx context.Context) error {
 	fresh := slices.DeleteFunc(slices.Clone(s.events), func(e journal.Event) bool { return e.End <= s.state.Journal })
 	if len(fresh) == 0 {
@@ -31,7 +30,7 @@ func (s *session) observe(ctx context.Context) error {
 	}
 	if s.settings.On(settings.Observe) {
 		work := journal.Sum(fresh)
-		notes := slices.Concat(s.outlines(ctx, work.Reads), each(work.Edits, editObservation), each(work.Commands, commandObservation))
+		notes := slices.Concat(each(work.Edits, editObservation), each(work.Commands, commandObservation))
 		if _, err := s.write(ctx, notes); err != nil {
 			return err
 		}
@@ -60,20 +59,6 @@ func concept(file string) string {
 		name = path.Base(dir)
 	}
 	return clip(strings.ToLower(name), 40)
-}
-
-func (s *session) outlines(ctx context.Context, reads []journal.Event) (notes []client.Note) {
-	for _, e := range reads[max(len(reads)-maxReads, 0):] {
-		content, _ := s.memo.ReadFile(ctx, e.Path)
-		var names []string
-		for _, d := range s.clone.Declarations(e.Path, content) {
-			names = append(names, d.Name)
-		}
-		if len(names) > 0 {
-			notes = append(notes, observation("Read "+e.Path, []string{"Declares " + listNames(names, maxNames)}, []string{"read", concept(e.Path)}, []string{e.Path}))
-		}
-	}
-	return notes
 }
 
 func editObservation(e journal.Event) client.Note {

@@ -1,76 +1,176 @@
 package capture
 
 import (
-	"regexp"
+	"context"
+	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
-	"github.com/memo/memo/internal/once"
+	"github.com/memo/memo/client"
+	"github.com/memo/memo/harness/internal/settings"
 	"github.com/memo/memo/workspace"
 )
 
-// A rule is served in every later lens, so these patterns would rather miss one
-// than take a passing instruction for one.
-type patterns struct{ lead, rule, correction, passing, vague, team, sentence *regexp.Regexp }
-
-var rulePatterns = once.Value[patterns]{Make: func() (p patterns) {
-	p.lead = regexp.MustCompile(`(?i)^([-*] +)?((please|and|also|oh|ok|okay|btw|by the way|note|thanks|no|nope|actually|wrong)[,:!]? +|(不对|不|另外|还有)[，,]\s*|请)*`)
-	p.rule = regexp.MustCompile(`(?i)^(` +
-		`(you should |you must |make sure (to|you) )?(always|never) \pL+ \S|(don['’]t|do not) ever |` +
-		`(from now on|going forward|in (the )?future|as a rule)\b|remember( that|:|,) |remember to (always|never) |` +
-		`i (always |generally |strongly |much )?prefer |i (always|never) (want|use|like) |my preference is |` +
-		`((here|in (this|our) \w+),? )?we ((always|never|only) \pL+ |(don['’]t|do not) use |prefer |use .+(,| and)? (not|instead of|never) |use .+ (here|in this \w+))|` +
-		`记住|以后(都|请|不要|别|要|一律|用)|总是|永远|一律|我(更)?(喜欢|偏好)|我们(只|都|从不|不)(使)?用)|\b(from now on|going forward)[.!]*$`)
-	p.correction = regexp.MustCompile(`(?i)^(no|nope|wrong|actually)[,.!:] +(please )?(use .+ (not|instead of|rather than) |(don['’]t|do not) use .+ use )|^不对[，,].*(不要|别)用`)
-	p.passing = regexp.MustCompile(`(?i)[?？]|\b(for now|this time|today|right now|this once|temporarily|this (task|session|pr|branch)|never mind|(always|never) (\pL+[^s\W]s|\pL{2,}[^e\W]ed|seen|been|had|heard|got|saw)\b)|暂时|这次|总是(报错|失败)`)
-	p.vague = regexp.MustCompile(`(?i)\b(do|does|use|like|prefer|touch|change|run) (this|that|it|them|those|these|the (other|first|second|latter|former)( \w+)?)( one)?( again)?([,.!]|$| (instead|not|over)\b)`)
-	p.team = regexp.MustCompile(`(?i)\b(we|our|this (repo|repository|project|codebase))\b|我们|项目`)
-	p.sentence = regexp.MustCompile(`.+?([.!?]+(\s+|$)|[。！？]|$)`)
-	return p
-}}
-
-const (
-	maxPrompt    = 3000 // a longer one is mostly pasted
-	shortestRule = 6
-	longestRule  = 240
-)
-
-// sentences leaves out code blocks and quotations.
-func sentences(text string) (all []string) {
-	fenced := false
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			fenced = !fenced
-		} else if !fenced && !strings.HasPrefix(line, "    ") && !strings.ContainsAny(line[:1], ">\t|#") {
-			all = append(all, each(rulePatterns.Get().sentence.FindAllString(strings.TrimSpace(line), -1), strings.TrimSpace)...)
-		}
-	}
-	return all
-}
-
-// rulesIn returns the sentences of a prompt that state a lasting preference, or
-// correct a choice.
-func rulesIn(prompt string) (rules []string) {
-	if len(prompt) > maxPrompt {
+// noteRules keeps the rules of a prompt, each in place of the user's older ones on its subject.
+func (s *session) noteRules(ctx context.Context, p prompt) error {
+	if len(p.rules)+len(p.withdrawn) == 0 {
 		return nil
 	}
-	p := rulePatterns.Get()
-	for _, sentence := range sentences(prompt) {
-		n := utf8.RuneCountInString(sentence)
-		if n < shortestRule || n > longestRule || p.passing.MatchString(sentence) || p.vague.MatchString(sentence) {
-			continue
-		}
-		if rule := sentence[len(p.lead.FindString(sentence)):]; p.rule.MatchString(rule) || p.correction.MatchString(sentence) {
-			rules = append(rules, rule)
+	older, err := s.standingRules(ctx)
+	for _, it := range older {
+		isWithdrawn := func(text string) bool { return withdraws(text, it.Text) }
+		if err == nil && it.IsCapture() && slices.ContainsFunc(p.withdrawn, isWithdrawn) {
+			_, err = s.memo.Update(ctx, it.ID, client.Change{Done: new(true)})
 		}
 	}
-	return rules
+	for i := 0; err == nil && i < len(p.rules); i++ {
+		err = s.noteRule(ctx, p.rules[i], older)
+	}
+	return err
 }
 
-// ruleType keeps what is said of one project from following the user to the others.
-func ruleType(rule string) workspace.Type {
-	if rulePatterns.Get().team.MatchString(rule) {
-		return workspace.Convention
+// standingRules lists the user's own. One that is the team's, or is in a file, is not
+// for a hook to replace.
+func (s *session) standingRules(ctx context.Context) ([]workspace.Reading, error) {
+	all, err := s.memo.List(ctx, client.Selection{
+		Filter: workspace.Filter{Types: []workspace.Type{workspace.Preference, workspace.Convention}},
+		States: []workspace.State{workspace.Verified}, Brief: true,
+	})
+	return slices.DeleteFunc(all, func(it workspace.Reading) bool { return it.Visibility != workspace.Private || it.Source != nil }), err
+}
+
+func (s *session) noteRule(ctx context.Context, r rule, older []workspace.Reading) error {
+	note := client.Note{Type: workspace.Preference, Text: r.text, Evidence: []string{fmt.Sprintf(`said:"%s"`, strings.ReplaceAll(r.text, `"`, ""))}}
+	if !r.everywhere && team.in(r.text) {
+		note.Type = workspace.Convention
+	} else if !r.everywhere {
+		note.Tags = []string{workspace.ThisRepoTag}
 	}
-	return workspace.Preference
+	for _, it := range older {
+		if workspace.TextKey(it.Text) == workspace.TextKey(r.text) {
+			return nil
+		} else if replaces(r.text, it.Text) {
+			note.Edges = append(note.Edges, workspace.Edge{Kind: workspace.Supersedes, To: it.ID})
+		}
+	}
+	if known, err := s.isKnown(ctx, r.text); err != nil || known && note.Edges == nil {
+		return err
+	}
+	// Record it for said: evidence, in case the prompt's hook did not run.
+	if s.settings.On(settings.Record) {
+		if err := s.clone.RecordPrompt(r.text); err != nil {
+			return err
+		}
+	}
+	written, err := s.write(ctx, []client.Note{note})
+	if err != nil || !r.everywhere || len(written) == 0 {
+		return err
+	}
+	return s.dropRulesOfOtherRepos(ctx, &written[0].Item)
+}
+
+// dropRulesOfOtherRepos deletes the captured rules that a new one for all repos replaces,
+// since an edge cannot reach another workspace.
+func (s *session) dropRulesOfOtherRepos(ctx context.Context, newer *workspace.Item) error {
+	all, err := s.memo.Preferences(ctx)
+	for _, it := range all {
+		if err == nil && it.Repo != newer.Repo && it.IsCapture() && it.Source == nil && replaces(newer.Text, it.Text) {
+			_, err = s.memo.Delete(ctx, it.ID)
+		}
+	}
+	return err
+}
+
+const (
+	// framing says that a sentence is a rule, and nothing of its subject.
+	framing cue = `\b(from now on|from here on|going forward|in (the )?future|as a rule|(standing|house|new) rule|remember|always|ever|prefer|preference|us(e|ing)|want|like|` +
+		`please|make sure|only|now|actually|anymore|any more|instead[.!]*$|again|it's|fine|ok|okay|allowed|feel free|may|need|bother|go ahead|directly|straight|switch(ed)? to|stick (to|with))\b|以后|都|用|记住|总是`
+	against   cue = `\b(instead of|rather than|over|not|never|don't|no longer|no more|no|stop|avoid)\b|不要|别`
+	condition cue = `\b(before|after|when|whenever|unless|if|without|in|inside|under|on)\b`
+	purpose   cue = `\b(for|as)\b`
+	oneChoice cue = `\b(use|prefer) \S+ (for|as)\b`
+	reason    cue = `\b(because|since)\b.*| [-—–] .*`
+	ruleWords cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove|said|told|rule|preference|earlier|never|don't)\b`
+)
+
+// Each list has groups of choices, of which a rule can ask for only one.
+const (
+	tools = `tabs spaces|npm pnpm yarn bun|jest vitest mocha|pytest unittest|pip poetry uv pipenv conda|single double|rebase merge squash|` +
+		`black ruff yapf|prettier biome|short brief concise terse detailed verbose`
+	manners  = `english chinese french german spanish japanese 中文 英文|british american|camel snake kebab pascal|past present imperative|folder directory next beside alongside`
+	measured = `functions files commits titles classes`
+)
+
+// A stance is what a rule asks for and against, and where.
+type stance struct {
+	wanted, rejected, condition, purpose, numbers []string
+	chooses                                       bool // one thing for its purpose
+}
+
+func stanceOf(text string) (s stance) {
+	s.chooses = oneChoice.in(text) && !against.in(text)
+	for _, frame := range []cue{everywhere, thisRepo, reason, framing} {
+		text = frame.pattern().ReplaceAllString(text, " ")
+	}
+	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;:，", r) }) {
+		into := &s.wanted
+		for word := range strings.FieldsSeq(against.pattern().ReplaceAllString(clause, " not ")) {
+			switch {
+			case word == "not":
+				into = &s.rejected
+			case len(topic(word)) == 0 && purpose.in(word):
+				into = &s.purpose
+			case condition.pattern().FindString(word) == word:
+				into = &s.condition
+			case unicode.IsDigit(rune(word[0])):
+				s.numbers = append(s.numbers, strings.Trim(word, ".!"))
+			default:
+				*into = append(*into, topic(word)...)
+			}
+		}
+	}
+	return s
+}
+
+func (s stance) subject() []string {
+	return slices.Concat(s.wanted, s.rejected, s.condition, s.purpose)
+}
+
+// replaces reports whether two rules are on one subject, so that only the newer can stand.
+func replaces(newer, older string) bool {
+	a, b := stanceOf(newer), stanceOf(older)
+	same := func(x, y []string) bool { return share(x, y) == 1 && share(y, x) == 1 }
+	apart := func(x, y []string) bool { return len(x) > 0 && len(y) > 0 && share(x, y) < 0.5 && share(y, x) < 0.5 }
+	overlap := min(share(a.subject(), b.subject()), share(b.subject(), a.subject()))
+	switch {
+	case same(a.subject(), b.subject()):
+		return true
+	case len(a.numbers) > 0 && len(b.numbers) > 0 && !slices.Equal(a.numbers, b.numbers) && overlap >= 0.5 && !apart(a.purpose, b.purpose) &&
+		!areRivals(a.subject(), b.subject(), measured):
+		return true
+	case areRivals(a.subject(), b.subject(), manners) && max(share(a.wanted, b.wanted), share(b.wanted, a.wanted)) == 1:
+		return true
+	case apart(a.purpose, b.purpose) || apart(a.condition, b.condition) || len(a.condition) > 0 && len(b.condition) == 0:
+		return false // each has its own ground, or the newer is an exception
+	}
+	const most = 0.66
+	reverses := share(a.rejected, b.wanted) >= most || share(b.rejected, a.wanted) >= most
+	otherChoice := same(a.purpose, b.purpose) && len(a.purpose) > 0 && a.chooses && b.chooses
+	return reverses || otherChoice || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
+}
+
+func areRivals(a, b []string, groups string) bool {
+	for group := range strings.SplitSeq(groups, "|") {
+		choices := topic(group)
+		if share(without(a, b), choices) > 0 && share(without(b, a), choices) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// withdraws reports whether a sentence such as "forget the rule about tabs" names a rule.
+func withdraws(sentence, rule string) bool {
+	return share(topic(ruleWords.pattern().ReplaceAllString(framing.pattern().ReplaceAllString(sentence, " "), " ")), topic(rule)) >= 0.5
 }

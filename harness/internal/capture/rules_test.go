@@ -1,33 +1,41 @@
 package capture
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
-func TestOnlyLastingRulesAreTakenFromAPrompt(t *testing.T) {
-	for prompt, want := range map[string]string{
-		"Fix the cart. Please always run the linter first.": "always run the linter first.",
-		"never commit to main":                              "never commit to main",
-		"Thanks! From now on, write tests in v2.1 style.":   "From now on, write tests in v2.1 style.",
-		"I prefer tabs over spaces":                         "I prefer tabs over spaces",
-		"No, use pnpm instead of npm.":                      "use pnpm instead of npm.",
-		"- We don't use default exports":                    "We don't use default exports",
-		"Never pass secrets as flags":                       "Never pass secrets as flags",
-		"修一下这个。以后都用中文回答。":                                   "以后都用中文回答。",
+func TestANewerRuleReplacesOnlyOneOnItsSubject(t *testing.T) {
+	for _, tt := range []struct {
+		older, newer string
+		want         bool
+	}{
+		{"I prefer tabs over spaces.", "I prefer spaces over tabs.", true},
+		{"I prefer tabs.", "From now on, indent with 4 spaces.", true},
+		{"Always use pnpm.", "We only use yarn here.", true},
+		{"Always use npm for installs.", "From now on use pnpm, not npm.", true},
+		{"Always add semicolons.", "Never add semicolons.", true},
+		{"Never push to main.", "From now on you can push to main.", true},
+		{"Always use zap for logging.", "Use slog for logging from now on.", true},
+		{"Always keep lines under 80 characters.", "From now on, keep lines under 120 characters.", true},
+		{"Always answer in English.", "From now on answer in German.", true},
+		{"I prefer single quotes.", "I prefer double quotes.", true},
+		{"Always squash before merging.", "Never squash before merging.", true},
+		{"Always use moment for dates.", "From now on use date-fns for dates.", true},
+		{"Always write commit messages in the past tense.", "From now on write commit messages in the imperative.", true},
+		{"Always run the tests before a commit.", "From now on, don't run the tests before committing, CI does that.", true},
+		{"Always put tests in a __tests__ folder.", "From now on put tests next to the source file.", true},
+
+		{"Always run the linter before a commit.", "Always run the tests before a commit.", false},
+		{"Never push to main.", "Always run the tests before you push to main.", false},
+		{"I prefer tabs over spaces.", "Always use spaces in YAML files.", false},
+		{"Always use tabs for Go.", "Always use spaces for Python.", false},
+		{"Never use floats for money.", "Always use floats for coordinates.", false},
+		{"Always use pnpm.", "Always use TypeScript.", false},
+		{"Never force push.", "Always push after a commit.", false},
+		{"Never commit secrets.", "Never commit to main.", false},
+		{"Always write commit messages in English.", "Always write commit messages in the imperative.", false},
+		{"Keep functions under 40 lines.", "Keep files under 400 lines.", false},
 	} {
-		if got := rulesIn(prompt); !slices.Equal(got, []string{want}) {
-			t.Errorf("%q gave %q", prompt, got)
-		}
-	}
-	for _, prompt := range []string{
-		"Never mind, try the other file.", "It always fails on Mondays.", "Always fails on CI.", "Never seen this before.",
-		"Do we always use pnpm?", "Always use the mock for now.", "No, use the other one instead of that.", "Never do that again!",
-		"Use a map here, not a slice.", "Don't touch the tests.", "Remember to close the ticket.", "We never finished the cart.",
-		"The docs say:\n> Always pin versions.\n```\nnever call this twice\n```", "这个总是报错", "之前的写法不对",
-	} {
-		if got := rulesIn(prompt); got != nil {
-			t.Errorf("%q gave %q", prompt, got)
+		if got := replaces(tt.newer, tt.older); got != tt.want {
+			t.Errorf("%q after %q gave %v", tt.newer, tt.older, got)
 		}
 	}
 }

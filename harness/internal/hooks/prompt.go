@@ -32,7 +32,7 @@ func (h *handler) prompt(ctx context.Context) error {
 		h.addContext(nudge)
 	}
 	if h.serves(settings.Prompts) {
-		errs = append(errs, h.remind(ctx, "Notes from memo that match this prompt", client.Cue{Words: words, Limit: notesForPrompt}))
+		errs = append(errs, h.remind(ctx, "Notes from memo that match this prompt", client.Cue{Words: words, First: h.firstPrompt(), Limit: notesForPrompt}))
 	}
 	return errors.Join(errs...)
 }

@@ -46,7 +46,7 @@ func (h *handler) start(ctx context.Context) error {
 	if h.serves(settings.Lens) {
 		errs = append(errs, h.greet(ctx))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, h.beginCapture(ctx))...)
 }
 
 // greet gives the model its lens, and the user one line.

@@ -1,0 +1,263 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A rule is served in every later lens, so these cues would rather miss one than take
+// a passing instruction, or someone else's words, for one.
+const (
+	lead cue = `^((please|pls|and|but|so|also|oh|ok|okay|btw|by the way|note|important|fyi|ps|thanks|no|nope|actually|wrong|hey|ugh|again|seriously|` +
+		`one (more|last|other) thing|for the record|just so you know|i('ve)? changed my mind|scratch that|on second thoughts?)\b[,:!.]? *[-—–]? +|(不对|不|另外|还有)[，,]\s*|请)*`
+	clauseBreak cue = `[,;] +(and|but|also|oh and) +|; +| +[-—–]+ +| +and +(?:from now on|going forward|please never|don't ever)`
+
+	// lasting says in so many words that a sentence outlasts the task.
+	lasting cue = `\b(from now on|from here on|going forward|henceforth)\b|^(in (the )?future|for (the )?future|as a (general )?rule|in general)\b|` +
+		`\bin (the )?future[.!]*$|\b(in|for) (all )?future (sessions|work|changes|prs|commits)\b|` +
+		`^(a |my |our |new |one )?(standing|house|general|ground|team|permanent|hard|new|project|repo) (rule|convention|policy)\b|^(my |our )?(rule|convention|policy)( here| for [\w ]+)?( is\b|:)|` +
+		`^remember( that|:|,) |^remember to (always|never) |^my preference is |^记住|以后(都|请|不要|别|要|一律|用)|从现在(起|开始)`
+	// habit states what the user or the team does.
+	habit cue = `^i (always |generally |usually |strongly |much |really |now |actually )?prefer |^i (always|never|don't ever) (want|use|like) |^(stop|don't|no) .*, (i never want|ever\b)|` +
+		`^((here|in (this|our) \w+),? )?we ((always|never|only) (use|write|run|commit|push|merge|rebase|squash|put|keep|name|add|edit|touch|deploy|store|mock|import|allow|pin|ship|support|want|review|test|\pL+ .*\b(here|in this \w+))\b|` +
+		`(don't|do not) (ever |use |allow )|prefer |use .+(,| and)? (not|instead of|never) |use .+ (here|in this \w+))|` +
+		`^(我(更)?(喜欢|偏好)|我们(只|都|从不|不)(使)?用)`
+	// command is a rule or a requirement, depending on what it is about.
+	command cue = `^((in|for|on|across|when|whenever|before|after|if) [^,]{3,60},? )?(please )?(you should |you must |make sure (to|you) |i want you to )?` +
+		`((always|never)( ever)?,? \pL+ \S|(don't|do not) ever )|^(whenever|every time|any time) you |^(总是|永远|一律)`
+	imperative cue = `^((in|for|on|across) [^,]{3,40},? )?(please )?(use|don't|do not|no|avoid|keep|write|prefer|only|stop using|run|put)\b`
+	correction cue = `^(no|nope|wrong|actually)[,.!:] +(please )?(use .+ (not|instead of|rather than) |(don't|do not) use .+ use )|^不对[，,].*(不要|别)用`
+
+	thisRepo   cue = `\b(in|for|on|across|throughout) (this|our) (whole |entire )?(repo|repository|project|codebase)\b|这个(项目|仓库)`
+	everywhere cue = `\b(all|any|every|each)( one)?( of)?( my| our| the)?( other| future)?( \w+)? (repos?|repositor(y|ies)|projects?|codebases?)\b|\bmy other (repos|projects)\b|\b(repo|project|here) (or|and) (any|every|all) other|` +
+		`\bacross (my )?(repos|projects)\b|\b(not (just|only)|regardless of|no matter|whatever|whichever) (in |for )?(here|(this|the|which|what) (one|repo|project)|repo|project)\b|` +
+		`\b(everywhere|wherever) (i|we|you) work\b|^everywhere\b|\b(applies|goes|holds|that's) (for )?(everywhere|globally)\b|\bglobal (rule|preference)\b|所有(的)?(项目|仓库)`
+	team cue = `\b(we|our|this (repo|repository|project|codebase))\b|我们|项目`
+
+	// workflow is how work is done, and behaviour what the program being written does.
+	workflow cue = `\b(commit\w*|push\w*|rebas\w+|squash\w*|branch\w*|prs?|pull requests?|git|lint\w*|formatter|gofmt|prettier|ruff|black|mypy|tsc|vet|typecheck\w*|` +
+		`(run|write|add|skip|delete|disable)\w* (\S+ ){0,3}tests?|p?npm|yarn|bun|pip|uv|poetry|pytest|jest|vitest|make \w+ before|dependenc\w+|lockfile|changelog|docstrings?|comments?|type (hints|annotations)|` +
+		`tabs|indent\w*|semicolons|emojis?|generated|vendor\w*|migrations?|by hand|deploy\w*|(ask|tell|show|check with) me|asking|(answer|reply|respond) in)\b|提交|测试|注释|回答`
+	behaviour cue = `\b(always|never|should|must|ever) (return|throw|raise|respond with|retry|render|display|show (a|an|the)|emit|redirect|reject|exit|fall back|default to|be|exceed|send|round|sort)\b|\breturn (a |an )?(http )?\d{3}\b`
+
+	// tooling is a task whose requirements sound like rules of work.
+	tooling cue = `^(write|add|create|build|implement|make) .{0,40}\b(script|hook|workflow|action|job|bot|tool|pipeline|(function|command|program) that)\b`
+
+	passing cue = `[?？]|\b(for now|this time|today|tonight|tomorrow|right now|this once|might|maybe|in (the )?future,? (we|it|this|the|there)|temporarily|until|this (task|session|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|function|endpoint|script|feature)|never mind|` +
+		`(always|never) (\pL+[^s\W]s|\pL{2,}[^e\W]ed|seen|been|had|heard|got|saw|thought|knew|ran|did|forget to mention)\b)|暂时|这次|总是(报错|失败)|^i prefer (your|option|the (\w+ )?(one|version|option|approach))\b`
+	vague cue = `\b(do|does|use|like|prefer|touch|change|run) (this|that|it|them|those|these|the (other|first|second|latter|former)( \w+)?)( one)?( again)?([,.!]|$| (instead|not|over|from now on)\b)`
+
+	// rulesFollow introduces a list of the user's own rules.
+	rulesFollow cue = `\b(from now on|going forward|(standing|house|ground|general|my|our|team) (rules|conventions|preferences)|(rules|conventions) (for|in) (this|the|all|every) (\w+ )?(repo|project|codebase)s?|to remember)\b|^remember\b`
+	// handlesText is a request to work on a text, which is then not the user's own word.
+	handlesText cue = `^((can|could|would) you )?(please )?(translate|proofread|rephrase|reword|paraphrase|summari[sz]e|spell-?check|(fix|check|correct) (the )?(grammar|spelling|wording|typos? in this)|` +
+		`(rewrite|review|critique|shorten|polish|improve|explain) (this|these|the following|the above|my) ?(text|sentence|paragraph|message|email|rules?|guide\w*|prompt|draft|line|[:.]|$))|` +
+		`^(put|turn|say|add|append|insert|format|copy) (this|these|the following) (in(to)?|lines?|sentences?|text|rules?|to)\b|\b(how (do|would) (you|i) say|pretend|role-?play|imagine)\b|翻译`
+	reported    cue = `\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this))\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
+	pointsBack  cue = `\b(the above|above (text|is|was)|(that|this)('s| is| was) (from|what)|(translate|proofread|rephrase) (that|it)|do you agree|is (that|this) (good|right|true|sound))\b`
+	textNext    cue = `\b(next|following) messages?\b|\b(everything|whatever|anything) i (say|type|send|write)\b|\bi('ll| will|'m going to) (paste|send)\b`
+	asksForText cue = `\b(paste|send( me)?|share|give me) (it|the|your)\b.{0,30}\b(text|here|sentence|message|email|draft|over)\b`
+	speaker     cue = `^[\w@.-]+( [\w.-]+)?: `
+	openingTag  cue = `^<\w[^>]*>[^<]*$`
+	closing     cue = `["”]|</\w`
+	quotation   cue = `"[^"]*\s[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(^|\s)'[^']*\s[^']*'(\W|$)`
+
+	choice     cue = `\b(decided|decision|settled on|(let's|we'll|we're|we will) (go|going|stick|sticking|stay|staying) with|we('re| are) not (going to|doing|using|moving))\b|^(ok(ay)?,? )?go with\b`
+	putsOff    cue = `\b(leave|save|park|do|tackle|finish)\b.+\b(tomorrow|for later|next (time|session|week)|another day)\b`
+	followsOn  cue = `^(that|it|this|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
+	withdrawal cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b`
+)
+
+const (
+	maxPrompt    = 3000 // a longer one is mostly pasted
+	shortestRule = 6
+	longestRule  = 300
+)
+
+// A prompt is what the user typed, sorted.
+type prompt struct {
+	request   string // their own words, but for the rules
+	rules     []rule
+	withdrawn []string // sentences that take a rule back
+	later     string   // work that they put off
+	settles   bool     // they decide or rule out something, and say why
+	textNext  bool     // the next prompt will be a text to work on
+}
+
+type rule struct {
+	text       string
+	everywhere bool
+}
+
+// readPrompt sorts a prompt. With isText, an earlier one announced it as a text to work on.
+func readPrompt(typed string, isText bool) (p prompt) {
+	all := sentences(typed)
+	if len(all) == 0 {
+		return p
+	}
+	last := all[len(all)-1]
+	p.textNext = textNext.inAny(all) || last.introduces() && !rulesFollow.in(last.text) || len(all) == 1 && handlesText.in(last.text) && !strings.ContainsAny(last.text, `:"“：`)
+	voices := voicesOf(all)
+	alone := !slices.ContainsFunc(all, func(s sentence) bool { return isTask(s.text) })
+	automates := tooling.inAny(all)
+	var request []sentence
+	settles := false
+	for i, s := range all {
+		var stated string
+		switch {
+		case isText || len(typed) > maxPrompt || voices[i] == foreign:
+		case withdrawal.in(s.text) && ruleIn(s, alone) == "":
+			p.withdrawn = append(p.withdrawn, s.text)
+			continue
+		case voices[i] == listed && !passing.in(s.text) && !behaviour.in(s.text):
+			stated = s.text
+		case !s.introduces():
+			stated = ruleIn(s, alone)
+			if automates && !lasting.in(stated) && !habit.in(stated) && !thisRepo.in(stated) && !everywhere.in(stated) {
+				stated = ""
+			}
+		}
+		if stated != "" {
+			p.rules = append(p.rules, rule{stated, reachesEverywhere(all, i)})
+			s.text = strings.TrimSpace(strings.TrimSuffix(s.text, stated))
+			if len(topic(s.text)) < 2 || withoutLead(s.text+" ") == "" {
+				continue
+			}
+		}
+		request = append(request, s)
+		if voices[i] == own && !isText && !strings.HasSuffix(s.text, "?") {
+			settles = settles || choice.in(s.text) || ruledOut.in(s.text)
+			if putsOff.in(s.text) && len(topic(s.text)) > 3 {
+				p.later = s.text
+			}
+		}
+	}
+	p.request = join(request)
+	p.settles = settles && (explains.in(p.request) || len(topic(p.request)) >= 2*minTopic)
+	return p
+}
+
+func withoutLead(text string) string { return text[len(lead.pattern().FindString(text)):] }
+
+// unquoted empties the quotations in a text, so that no cue is found in them.
+func unquoted(text string) string {
+	return strings.Join(strings.Fields(quotation.pattern().ReplaceAllString(text, ` "" `)), " ")
+}
+
+// isTask is true of a sentence that is neither a rule nor a word in passing.
+func isTask(text string) bool {
+	text = withoutLead(text)
+	return len(topic(text)) >= 2 && !command.in(text) && !habit.in(text) && !lasting.in(text) && !everywhere.in(text)
+}
+
+// reachesEverywhere also looks at the sentences that introduce a rule or comment on it.
+func reachesEverywhere(all []sentence, i int) bool {
+	if thisRepo.in(all[i].text) || everywhere.in(all[i].text) {
+		return everywhere.in(all[i].text)
+	}
+	before := i - 1
+	for before >= 0 && all[i].item && all[before].item {
+		before--
+	}
+	isComment := func(j int) bool {
+		return j >= 0 && j < len(all) && everywhere.in(all[j].text) && (all[j].introduces() && j < i || !all[j].item && ruleIn(all[j], true) == "")
+	}
+	return isComment(before) || isComment(i+1)
+}
+
+// A voice says whose words a sentence of a prompt is.
+type voice int
+
+const (
+	own     voice = iota
+	listed        // the user's, in a list of their rules
+	foreign       // quoted, pasted, or one of a task's requirements
+)
+
+func voicesOf(all []sentence) []voice {
+	voices := make([]voice, len(all))
+	for i := 0; i < len(all); i++ {
+		s, v := all[i], foreign
+		bare := unquoted(withoutLead(s.text))
+		isOthers := handlesText.in(bare) || reported.in(bare) && !command.in(bare) && !lasting.in(bare) && !habit.in(bare)
+		switch {
+		case pointsBack.in(bare):
+			copy(voices, slices.Repeat([]voice{foreign}, i+1))
+			continue
+		case s.quoted || isOthers && quotation.in(s.text):
+			voices[i] = foreign
+			continue
+		case strings.Count(s.text, `"`)%2 == 1 || strings.Count(s.text, "“") > strings.Count(s.text, "”") || openingTag.in(s.text):
+			end := i + 1 + slices.IndexFunc(all[i+1:], func(s sentence) bool { return closing.in(s.text) })
+			copy(voices[i:], slices.Repeat([]voice{foreign}, end-i+1))
+			i = end
+			continue
+		case s.introduces() && !s.heading && rulesFollow.in(bare) && !isOthers && !passing.in(bare):
+			v = listed
+		case !isOthers && !s.introduces() && (!speaker.in(bare) || ruleIn(s, true) != ""):
+			continue
+		}
+		end := reach(all, i, isOthers || v == foreign && s.introduces())
+		voices[i] = foreign
+		copy(voices[i+1:], slices.Repeat([]voice{v}, end-i-1))
+		i = end - 1
+	}
+	return voices
+}
+
+// reach returns the end of what a sentence introduces. A list or a quotation shows where it
+// ends. Plain text does not, so if it may be pasted it runs to the end of the prompt.
+func reach(all []sentence, intro int, pasted bool) int {
+	end := intro + 1
+	for end < len(all) && (all[end].item || all[end].quoted) {
+		end++
+	}
+	if end > intro+1 && !all[intro].heading {
+		return end
+	}
+	for end < len(all) && (pasted || all[end].paragraph == all[intro].paragraph) {
+		end++
+	}
+	return end
+}
+
+// ruleIn returns the part of a sentence that is a lasting rule, if any. Alone says that
+// its prompt sets no task, of which it could be a requirement.
+func ruleIn(s sentence, alone bool) string {
+	if n := utf8.RuneCountInString(s.text); n < shortestRule || n > longestRule || s.item && !alone {
+		return ""
+	}
+	starts := []int{0}
+	for _, at := range clauseBreak.pattern().FindAllStringIndex(s.text, -1) {
+		starts = append(starts, at[0]+len(s.text[at[0]:])-len(strings.TrimLeft(s.text[at[0]:], ",;-—– ")))
+	}
+	found := ""
+	for i, start := range slices.Backward(starts) {
+		text := withoutLead(s.text[start:])
+		// A marker further on belongs to its own clause, and not to the task before it.
+		bare := unquoted(strings.TrimSuffix(text, found))
+		if isRule(bare, alone && i == 0) || i == 0 && correction.in(s.text) && workflow.in(bare) && !passing.in(bare) {
+			found = text
+		}
+	}
+	if before := strings.TrimSuffix(s.text, found); passing.in(before) && !lasting.in(found) || strings.Count(before, `"`)%2 == 1 || len(topic(found)) == 0 {
+		return ""
+	}
+	return found
+}
+
+func isRule(text string, alone bool) bool {
+	scoped := thisRepo.in(text) || everywhere.in(text)
+	switch {
+	case passing.in(text) || vague.in(text):
+		return false
+	case behaviour.in(text):
+		return scoped && (command.in(text) || lasting.in(text)) || habit.in(text)
+	case lasting.in(text) || habit.in(text):
+		return true
+	case command.in(text):
+		return alone || scoped || workflow.in(text)
+	}
+	return scoped && imperative.in(text) && (workflow.in(text) || everywhere.in(text))
+}

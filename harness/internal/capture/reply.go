@@ -1,0 +1,99 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	diagnosis cue = `\b(root cause|(the|real|actual|underlying|likely) (cause|culprit|reason|problem|issue|bug|bottleneck|leak|race|catch|trouble) (is|was|here|lies|comes|turn)|caused by|culprit|turn(s|ed) out|` +
+		`(happens|happened|fails|failed|occurs|breaks|broke|hangs|leaks|crashes|flakes|is slow) (only )?(because|when|since|if)|(that|this|which)('s| is| was) (why|what|where)|(which|that|this) explains|` +
+		`comes? (down to|from)|stems from|due to|found (it|the)|tracked it|traced (it|this)|narrowed it|gotcha|beware|watch out)\b|^(cause|diagnosis|findings?|conclusion|problem|bug|why|confirmed|caveat)\b|根本原因|根因|原因是|问题(在于|出在)`
+	ruledOut cue = `\b(rul(ed?|es|ing) (\S+ ){0,4}out|red herring|dead end|not (the|a) (cause|culprit|problem|issue|factor|bug)|(isn't|wasn't|aren't) (the (cause|culprit|problem|issue)|involved|to blame|at fault)|` +
+		`not (involved|to blame|at fault)|unrelated to|nothing to do with|(made|makes) no difference|(didn't|did not|doesn't|does not|won't) (help|work)|had no effect|eliminated|innocent)\b|排除`
+	decision cue = `\b(decided|decision|(i|we) (chose|picked|opted|settled|rejected|recommend|went for)|(went|going|go|stay(ing)?|stick(ing)?) with|(i|we)('d| would) (use|pick|keep|choose|recommend)|recommendation|` +
+		`trade-?offs?|deliberately|intentionally|on purpose|rejected)\b|\b(instead of|rather than)\b.*\b(because|since|so that|as it)\b|决定|选择`
+	// explains is weaker, and counts only in the reply that ends a turn.
+	explains cue = `\b(because|since|so (that|the|it|a|an|any|every|each|when|two|both|we|they)|, so|which means|otherwise|instead of|rather than|only (when|if)|must)\b|, so |因为|所以`
+	inquiry  cue = `\b(why|how come|investigat\w+|diagnos\w+|debug|figure out|find out|look into|dig into|track down|root cause|what('s| is) (wrong|causing|going on|happening)|any idea|` +
+		`should (we|i)|which (is|one|should|would)|is it (safe|possible|worth)|compare|evaluate|audit)\b|为什么|排查`
+	retraction cue = `\b(i was wrong|my (earlier|previous|first|initial) (diagnosis|theory|guess|conclusion|explanation|answer|analysis) (was|is) (wrong|incorrect|mistaken|off)|i misread|i misdiagnosed|scratch that|i take (that|it) back)\b|^correction\b`
+
+	// remains is clear wherever it is found, and mayRemain only in a turn that changed files.
+	remains cue = `^(still )?(remaining|left|to ?-?do|outstanding|pending|unfinished|next( steps?| up)?|follow-?ups?|open (items|work)|not (yet )?(done|started|finished)( yet)?)( work| items?| tasks?| steps?)?( \(.*\))?( ?[:—–-]|$)|` +
+		`\b(what('s| is)? (still )?(left|remain(s|ing))|(left|remains?|still|yet) to (do|be|go)|remaining (work|steps?|tasks?)|next steps? (is|are|would|will)|for (the )?next (session|time)|i (have )?(stopped|paused)|stopping (here|at|before)|` +
+		`(didn't|did not|haven't) (get|got|gotten) (a?round )?to|ran out of)\b|^(\[ \]|❌|⬜|⏳)|剩下|剩余|还没|还需要|待办|下一步`
+	mayRemain cue = `\b(still (needs?|ha(s|ve)|to|uses?|calls?|imports?|references?|fail\w*|missing|pending|open|on|unwritten|red|broken|a stub)|(not|n't|no)\b.{0,80}\byet|(are|is|\d+) remaining|remaining .*\b(are|is|needs?)|remains?|(is|are|comes?) (next|left)|\d+ (\w+ )?(left|to go)|todo|that leaves|` +
+		`(haven't|have not|hasn't been|has not been) (\w+ed|done|run|written|begun)|(is|are) (not done|untouched|unfinished|stubbed|outstanding|pending)|needs? (to be \w+|updating|doing|migrating|porting|converting)|blocked (on|by))\b|^(next|after that|then we)\b|n't\b.{0,80}\byet\b`
+	noneRemains cue = `\b(no|nothing|none|zero|0)\b[^,;]{0,40}\b(left|remain\w*|outstanding|pending|to do)\b|^(remaining|left|to ?do): (none|nothing)|\b(the|all) (last |\w+ )?remaining\b.*\b(done|now)\b|` +
+		`^(i('ve| have)? )?(\w+ed|did|wrote) (all )?(of )?the (last |\w+ )?remaining\b|\bremains? (unchanged|the same|intact|green|valid|compatible)\b|\b(haven't|have not|not) (changed|edited|modified|touched|made) any|\b(haven't|not|n't) (been )?(committed|pushed)\b`
+	progress cue = `\b\d+ ?(of|/|out of) ?(the )?\d+\b.{0,40}\b(done|complete|finished|\w+ed)\b|\b(done|finished|\w+ed) \d+ (of|out of) (the )?\d+\b|^(done|completed?|finished|progress|changed|changes( made)?)( so far)?( \(.*\))?(:|$)|^so far\b|^(\[x\]|✅)`
+	finished cue = `\b(done|complete[d]?|finished|fixed|implemented|resolved|all set|that's (all|everything|the last)|(tests?|suite|checks?|everything|build) (now |all |still )?(pass\w*|(is|are) green)|all (\d+ )?(pass\w*|green)|\d+ passed)\b|完成`
+
+	intent cue = `^(now|next|first|then)\b|\b(i'll|i will|i need to|let me|let's)\b|^\w+ing `
+	guess  cue = `\b(maybe|perhaps|might|could be|may be|possibly|probably|i (suspect|wonder|think|guess)|my (guess|hunch|hypothesis|theory)|(to|let's|let me) (see|check|rule))\b`
+	// chatter says what the agent is about to do, offers, or is only polite.
+	chatter cue = `^(ok(ay)?|sure|great|good|perfect|thanks|thank you|you're welcome|no problem|got it|understood|noted|will do|sounds good|bye|alright|right|yes|glad|happy to|sorry)\b[\w ,']{0,20}[.!]*$|^(noted|understood|got it)\b|` +
+		`^((now|first|ok(ay)?),? )?(let me|let's (look|see|check|start|run)|i('ll| will| am going to|'m going to) (now |first )?(look|check|read|start|run|search|take|open|remember|keep (that|this)))\b|` +
+		`\b(let me know|want me to|would you like|shall i|say the word|from now on|going forward)\b|^(no (files|code|changes|edits) (were|was|made|changed)|i (haven't|didn't|have not|did not) (changed?|edit(ed)?|modif(y|ied)|touch(ed)?|ma[dk]e) any)`
+	readAccount cue = "^(i('ve| have)? )?(also |first |then |just )?(read|re-read|opened|looked (at|through)|skimmed|went through|reviewed) (through )?((`[^`]+`|\\S+[./]\\w+|the|files?|code|source|and|both|all|of|\\d+)[, ]*)+[.:]?$|^files (i )?(read|examined|reviewed)\\b"
+)
+
+// A message is what the agent said at once, sorted.
+type message struct {
+	remaining []sentence
+	progress  []sentence // that says how far the work has come
+	rest      []sentence
+}
+
+// readMessage sorts a message. Working says that its turn may have changed files.
+func readMessage(text string, working bool) (m message) {
+	var dropped []sentence
+	all := slices.DeleteFunc(sentences(text), func(s sentence) bool { return s.quoted })
+	var section, run *[]sentence // what a heading, and the sentence before, were sorted as
+	for i, s := range all {
+		concludes := isConclusion(s.text)
+		var into *[]sentence
+		switch {
+		case readAccount.in(s.text):
+			into = &dropped
+		case noneRemains.in(s.text) && !remains.in(s.text) || noneRemains.in(s.text) && len(s.text) < 60:
+		case remains.in(s.text) || working && !concludes && !s.item && mayRemain.in(s.text):
+			into = &m.remaining
+		case chatter.in(s.text) && !concludes || strings.HasSuffix(s.text, "?") && !s.item:
+			continue
+		case progress.in(s.text):
+			into = &m.progress
+		case s.heading || s.introduces() && !s.item || concludes && !s.item:
+		case run != nil && (s.item || all[i-1].introduces() || run == &m.remaining && s.paragraph == all[i-1].paragraph && !finished.in(s.text)):
+			into = run
+		case section != nil:
+			into = section
+		case working && !concludes && mayRemain.in(s.text):
+			into = &m.remaining
+		}
+		if s.heading {
+			section = into
+		}
+		if !s.item || s.introduces() {
+			run = into
+		}
+		if into == nil {
+			into = &m.rest
+		}
+		*into = append(*into, s)
+	}
+	return m
+}
+
+func isConclusion(text string) bool {
+	return diagnosis.in(text) || ruledOut.in(text) || decision.in(text)
+}
+
+// isFirm is true of a conclusion that is more than a guess.
+func isFirm(s sentence) bool { return isConclusion(s.text) && !guess.in(s.text) }
+
+// isFinding also takes a sentence that explains what some code does.
+func isFinding(s sentence) bool {
+	return isFirm(s) || strings.Contains(s.text, "`") && explains.in(s.text) && !guess.in(s.text) && !intent.in(s.text)
+}
