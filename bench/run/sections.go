@@ -25,6 +25,7 @@ var sections = []section{
 	{"freshness", "freshness", "histories", false, long},
 	{"graph-accuracy", "graph", "accuracy", false, short},
 	{"harnesses", "harness", "", false, short},
+	{"capture", "capture", "", false, short},
 	{"recall", "lens", "recall", false, short},
 	{"tasks", "lens", "tasks", false, short},
 	{"retrieval", "retrieve", "", false, short},
