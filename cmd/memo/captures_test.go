@@ -37,7 +37,7 @@ func (c capturing) join(flags ...string) {
 func (c capturing) work(id string) {
 	s := c.ann.session(id)
 	s.start("startup")
-	s.prompt(capturedRule + " Always run the linter before a commit.")
+	s.prompt(capturedRule + " Always run the linter before a commit, in all my repos.")
 	s.bash("pnpm test", "Error: gave up after 3 tries", 1)
 	s.says("The bucket needs five tries.")
 	s.edit("src/upload.ts", "retry(3", "retry(5")

@@ -81,6 +81,9 @@ func (r *run) open(folder journal.Session) *session {
 	}
 	s.dialect = dialect.Lookup(s.about.Harness)
 	s.memo = r.memo.As(meter.Agent(r.clone.Home(), s.dialect.Agent(), s.about.ID))
+	if s.about.Parent != "" {
+		s.dialect = s.dialect.OfSubagent()
+	}
 	return s
 }
 

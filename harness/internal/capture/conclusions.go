@@ -20,14 +20,16 @@ const (
 
 // An exchange is a prompt, and all that the agent did and said in answer.
 type exchange struct {
-	prompt   prompt
-	asked    string // the last request that could be understood alone
-	context  string // the request before, if this one follows on from it
-	proposed string // the agent's words that the prompt answers
-	messages []string
-	replied  bool     // no call came after the last message
-	worked   bool     // it edited a file or ran a command
-	files    []string // that it read or edited, the latest last
+	prompt    prompt
+	asked     string // the last request that could be understood alone
+	context   string // the request before, if this one follows on from it
+	proposed  string // the agent's words that the prompt answers
+	messages  []string
+	replied   bool     // no call came after the last message
+	worked    bool     // it edited a file or ran a command
+	edited    bool     // or may have, by a command
+	delegated bool     // to a subagent, whose reply is a report of what it found
+	files     []string // that it read or edited, the latest last
 }
 
 // An outcome is what the agent said in an exchange, sorted.
@@ -40,7 +42,7 @@ type outcome struct {
 // outcome keeps a message that concludes something whole, since the sentences around a
 // conclusion give its reasons. Changed says that the session has changed files.
 func (e *exchange) outcome(changed bool) (o outcome) {
-	working := changed && e.worked
+	working := changed && (e.worked || takesStock.in(e.prompt.request))
 	for i, text := range e.messages {
 		m := readMessage(text, working)
 		// A hook may keep a turn going after its reply, which its length then gives away.
@@ -84,7 +86,7 @@ func (e *exchange) concludes(reply []sentence, working bool) bool {
 	switch {
 	case handlesText.in(e.asked) && !looked:
 		return false
-	case slices.ContainsFunc(reply, isFirm) || retraction.inAny(reply) || e.prompt.settles:
+	case slices.ContainsFunc(reply, isFirm) || retraction.inAny(reply) || e.prompt.settles || e.delegated:
 		return true
 	case !looked:
 		return inquiry.in(e.context+" "+e.asked) && explains.inAny(reply) && strings.Contains(join(reply), "`")
@@ -113,6 +115,9 @@ func (f *finder) noteConclusion(ctx context.Context, e *exchange, o outcome) err
 		var err error
 		if note.Evidence, err = f.evidence(ctx, part, e); err != nil {
 			return err
+		}
+		if len(note.Evidence) == 0 && e.prompt.settles {
+			note.Evidence = []string{said(sentences(e.prompt.request)[0].text)}
 		}
 		// With no code to it, a reply is worth keeping only if it settles something.
 		if len(note.Evidence) > 0 || slices.ContainsFunc(part, isFirm) || e.prompt.settles {
@@ -184,13 +189,13 @@ func (f *finder) evidence(ctx context.Context, list []sentence, e *exchange) ([]
 				return other != spelling && fileOf(other) == spelling
 			}
 			return strings.HasPrefix(other, spelling+".") ||
-				!isFile(other) && name(other) == name(spelling) && slices.Contains(f.opened, fileOf(other)) && !slices.Contains(f.opened, fileOf(spelling))
+				!isFile(other) && name(other) == name(spelling) && slices.Contains(f.Opened, fileOf(other)) && !slices.Contains(f.Opened, fileOf(spelling))
 		})
 		if !outdone && !slices.Contains(evidence, spelling) {
 			evidence = append(evidence, spelling)
 		}
 	}
-	for _, files := range [][]string{e.files, f.opened} {
+	for _, files := range [][]string{e.files, f.Opened} {
 		if len(evidence) == 0 {
 			evidence = files[max(len(files)-maxFallback, 0):]
 		}

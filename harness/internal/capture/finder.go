@@ -32,6 +32,7 @@ type pending struct {
 	Prompt    string   `json:"prompt"`    // the user's last words, which may only agree
 	TextNext  bool     `json:"text_next"` // their next are a text to work on
 	Concluded []string `json:"concluded"` // the ids of the last conclusion
+	Opened    []string `json:"opened"`    // the files of all its exchanges
 	Task      task     `json:"task"`
 
 	Ran     bool      `json:"ran"` // any command, which may have changed any file
@@ -62,7 +63,6 @@ type finder struct {
 	calls     map[string]call // that have no result yet
 	found     []client.Note
 	exchanges []*exchange
-	opened    []string // the files of them all
 }
 
 type call struct {
@@ -80,8 +80,8 @@ func (f *finder) follow(t dialect.Turn) {
 		}
 		f.begin(p)
 	case dialect.Agent:
-		said := sentences(t.Text)
-		f.Said, f.TextNext = clip(join(said), maxReasoning), f.TextNext || len(said) < 4 && asksForText.inAny(said)
+		words := sentences(t.Text)
+		f.Said, f.TextNext = clip(join(words), maxReasoning), f.TextNext || len(words) < 4 && asksForText.inAny(words)
 		e := f.exchange()
 		e.messages, e.replied = append(e.messages, t.Text), true
 	case dialect.Call:
@@ -122,18 +122,23 @@ func (f *finder) exchange() *exchange {
 	return f.exchanges[len(f.exchanges)-1]
 }
 
+// onlyLooks is a shell line that changes no file of the work tree, unless by a redirect.
+const onlyLooks cue = `^((cd|ls|cat|grep|rg|head|tail|wc|gh|pytest|git (add|commit|push|status|diff|log|show|grep)|\w+ (run )?(test|vet|build|check))\b([^;&|]|>&)*[;&| ]*)+$`
+
 func (f *finder) called(c call) {
 	e := f.exchange()
 	e.replied, e.worked = false, e.worked || c.Call.Command != "" || len(c.Call.Edits) > 0
+	e.edited = e.edited || len(c.Call.Edits) > 0
 	files := append(each(c.Call.Edits, func(change dialect.Edit) string { return change.File }), c.Call.Read)
 	if c.Call.Command != "" {
 		line := shellline.Parse(c.Call.Command)
 		f.Ran, files = true, slices.Concat(line.Printed(), line.Written())
+		e.edited = e.edited || len(line.Written()) > 0 || !onlyLooks.in(c.Call.Command)
 	}
 	for _, file := range files {
 		if path := f.path(c, file); path != "" && path != "." {
 			e.files = append(without(e.files, []string{path}), path)
-			f.opened = append(without(f.opened, []string{path}), path)
+			f.Opened = append(without(f.Opened[max(len(f.Opened)-maxOpen, 0):], []string{path}), path)
 		}
 	}
 }

@@ -56,6 +56,7 @@ func (f *finder) noteAll(ctx context.Context, lastActive time.Time) error {
 	}
 	progressed := false
 	for _, e := range f.exchanges[max(len(f.exchanges)-maxExchanges, 0):] {
+		e.delegated = delegated
 		o := e.outcome(len(f.Task.Changed) > 0)
 		if delegated {
 			o.conclusion, o.remaining = slices.Concat(o.conclusion, o.remaining), nil

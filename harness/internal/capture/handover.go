@@ -43,7 +43,7 @@ func (t *task) advance(e *exchange, o outcome) {
 		return
 	}
 	related := t.Remaining == "" || e.goesOn() || e.covers(t.Remaining, o) >= 0.34
-	if _, resumes := handover.Request(e.asked); e.asked != "" && !slices.Contains(t.Goals, e.asked) && (!resumes || len(t.Goals) == 0) {
+	if _, resumes := handover.Request(e.asked); e.asked != "" && !slices.Contains(t.Goals, e.asked) && (e.edited && !resumes || len(t.Goals) == 0) {
 		t.Goals = append(t.Goals, e.asked)
 		if len(t.Goals) > maxGoals {
 			t.Goals = slices.Delete(t.Goals, 1, 2)
@@ -60,9 +60,8 @@ func (t *task) advance(e *exchange, o outcome) {
 		t.Remaining = left
 	case left != "":
 		t.Remaining = clip(t.Remaining+" "+left, maxRemaining)
-	case e.replied && e.goesOn() && o.finished, e.replied && e.covers(t.Remaining, o) >= 0.5, e.replied && related && allDone.inAny(slices.Concat(o.done, o.conclusion)):
-		t.Remaining = ""
-		o.finished = true
+	case e.replied && related && e.completes(t.Remaining, o):
+		t.Remaining, o.finished = "", true
 	}
 	t.Finished = t.Remaining == "" && e.replied && (o.finished || t.Finished)
 }
@@ -72,6 +71,13 @@ const (
 	allDone cue = `\b(all (\d+ |\w+ )?(\w+ )?(are |is )?(now )?(done|\w+ed)|(is|are) (now )?(complete|finished|done)|that('s| was) the last|nothing (is )?(left|remains)|no \w+ (left|remain))\b`
 	assent  cue = `^(y(es|ep|eah)?|ok(ay)?|sure|go( ahead| on| for it)?|do (it|that|them|those)( too)?|please( do)?|sounds good|great|good|next|thanks|[ ,.!])+$|^(好的?|可以|是的?)[。！]?$`
 )
+
+// completes reports whether an exchange on the remaining work did all of it. A turn that
+// only commits or runs the tests also says "done".
+func (e *exchange) completes(remaining string, o outcome) bool {
+	return allDone.inAny(slices.Concat(o.done, o.conclusion)) && (e.edited || e.goesOn()) ||
+		e.edited && e.goesOn() && o.finished || (e.edited || o.finished) && e.covers(remaining, o) >= 0.5
+}
 
 // goesOn reports whether the user asked only for the work to go on.
 func (e *exchange) goesOn() bool {
@@ -95,7 +101,7 @@ func (e *exchange) covers(remaining string, o outcome) float64 {
 
 // takeOver makes another session's open work this one's, if an exchange went on with it.
 func (f *finder) takeOver(ctx context.Context, e *exchange, o outcome) error {
-	if f.Task.TookOver != "" || !e.worked {
+	if f.Task.TookOver != "" || !e.worked || e.delegated {
 		return nil
 	}
 	open, err := f.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{handover.StoppedTag}})

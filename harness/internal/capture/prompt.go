@@ -65,6 +65,7 @@ const (
 
 	choice     cue = `\b(decided|decision|settled on|(let's|we'll|we're|we will) (go|going|stick|sticking|stay|staying) with|we('re| are) not (going to|doing|using|moving))\b|^(ok(ay)?,? )?go with\b`
 	putsOff    cue = `\b(leave|save|park|do|tackle|finish)\b.+\b(tomorrow|for later|next (time|session|week)|another day)\b`
+	takesStock cue = `\b(stop|wrap|pause|status|where (are|do) we|left|remain\w*|summar\w+|recap|hand-?(off|over)|tomorrow|(have|need|got) to (go|run|leave|head)|gotta|for (today|now)|call it|lunch|meeting|out of time|later)\b`
 	followsOn  cue = `^(that|it|this|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
 	withdrawal cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b`
 )

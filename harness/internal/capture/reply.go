@@ -95,5 +95,7 @@ func isFirm(s sentence) bool { return isConclusion(s.text) && !guess.in(s.text) 
 
 // isFinding also takes a sentence that explains what some code does.
 func isFinding(s sentence) bool {
-	return isFirm(s) || strings.Contains(s.text, "`") && explains.in(s.text) && !guess.in(s.text) && !intent.in(s.text)
+	const fewest = 8 // terms, if it names no code
+	specific := strings.Contains(s.text, "`") || len(topic(s.text)) >= fewest
+	return isFirm(s) || specific && explains.in(s.text) && !guess.in(s.text) && !intent.in(s.text)
 }

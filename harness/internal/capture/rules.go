@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,7 +40,7 @@ func (s *session) standingRules(ctx context.Context) ([]workspace.Reading, error
 }
 
 func (s *session) noteRule(ctx context.Context, r rule, older []workspace.Reading) error {
-	note := client.Note{Type: workspace.Preference, Text: r.text, Evidence: []string{fmt.Sprintf(`said:"%s"`, strings.ReplaceAll(r.text, `"`, ""))}}
+	note := client.Note{Type: workspace.Preference, Text: r.text, Evidence: []string{said(r.text)}}
 	if !r.everywhere && team.in(r.text) {
 		note.Type = workspace.Convention
 	} else if !r.everywhere {
@@ -69,6 +68,8 @@ func (s *session) noteRule(ctx context.Context, r rule, older []workspace.Readin
 	}
 	return s.dropRulesOfOtherRepos(ctx, &written[0].Item)
 }
+
+func said(words string) string { return `said:"` + strings.ReplaceAll(words, `"`, "") + `"` }
 
 // dropRulesOfOtherRepos deletes the captured rules that a new one for all repos replaces,
 // since an edge cannot reach another workspace.
