@@ -38,7 +38,13 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 	}
 	before := v.At(fork)
 	stale = slices.DeleteFunc(stale, func(r workspace.Reading) bool { return before.Read(&r.Item).State == workspace.Stale })
-	v.AddDiffs(stale)
+	for i := range stale {
+		v.Checker.Baseline = ""
+		if was := before.Read(&stale[i].Item); was.State == workspace.Verified && was.Where == nil {
+			v.Checker.Baseline = fork
+		}
+		stale[i].Change = v.ShortDiff(&stale[i])
+	}
 	return stale, v.Checkout.Failure()
 }
 

@@ -68,10 +68,10 @@ func (c *Checker) loses(change Change, terms []string) bool {
 func (c *Checker) changesOf(cl claim) (changes []Change) {
 	f, p := c.examine(cl)
 	if (f.verdict == differs || f.verdict == absent) && (!f.drifted || len(f.Differences) == 0) {
-		changes = c.citedChanges(cl, f, Change{What: cl.String(), Since: p.HeldAt})
+		changes = c.citedChanges(cl, f, Change{What: cl.String(), Since: cmp.Or(p.HeldAt, c.Baseline)})
 	}
 	for _, d := range f.Differences {
-		change := Change{What: cl.String(), Since: c.lastWith(cl, d, p), Caveat: d.Caveat}
+		change := Change{What: cl.String(), Since: cmp.Or(c.lastWith(cl, d, p), c.Baseline), Caveat: d.Caveat}
 		if ref := cmp.Or(d.New, d.Old); ref.Name != "" {
 			change.What = ref.String()
 		}

@@ -118,6 +118,10 @@ type Items interface {
 // Checker checks items against one moment of one checkout. It remembers what it
 // has read, so make a new one for each request. It is not for concurrent use.
 type Checker struct {
+	// Baseline, if set, is a commit with the old code, for [Checker.Changes] to show where
+	// a shallow history names none.
+	Baseline string
+
 	checkout Checkout
 	items    Items
 	repo     string
