@@ -57,6 +57,7 @@ func (l *Link) Join(ctx context.Context, how Request) error {
 	if err := l.nameMember(ctx, how); err != nil {
 		return err
 	}
+	recorded := clone
 	clone = l.enrolled(ctx, clone)
 	l.Place.Repo = cmp.Or(origin.Key, clone.Repo, repokey.Random())
 	if err := l.bind(ctx, origin, clone, how); err != nil {
@@ -67,7 +68,7 @@ func (l *Link) Join(ctx context.Context, how Request) error {
 			return err
 		}
 	}
-	if err := l.chooseInRepo(clone, how); err != nil {
+	if err := l.chooseInRepo(recorded, how); err != nil {
 		return err
 	}
 	former := l.formerPlace(clone)
@@ -113,6 +114,7 @@ func (l *Link) beginJoining(ctx context.Context, how Request) (origin repokey.Re
 func (l *Link) chooseInRepo(clone home.Clone, how Request) error {
 	folder := notefile.Folder{Repo: l.Repo}
 	switch {
+	case l.Unjoined:
 	case how.InRepo:
 		l.InRepo = true
 		return folder.Create()

@@ -5,19 +5,15 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/internal/home"
 )
 
 // hasNoteFolder reports whether the work tree keeps shared notes, so that it needs no init.
 func (l *Link) hasNoteFolder() bool {
-	if l.Repo == nil {
-		return false
-	}
-	_, err := os.Lstat(filepath.Join(l.Repo.Root, ".agents", "memo"))
-	return err == nil
+	return l.Repo != nil && notefile.Folder{Repo: l.Repo}.Exists()
 }
 
 // orUnjoined opens a clone that has notes of its own, and otherwise returns why it is not set up.
@@ -26,7 +22,7 @@ func (l *Link) orUnjoined(ctx context.Context, notSetUp error) error {
 		return notSetUp
 	}
 	l.Conn.Close()
-	l.Unjoined = true
+	l.Unjoined, l.InRepo = true, true
 	if _, known := l.Config.Unjoined[l.Repo.CommonDir]; !known && !home.IsWritable(l.Home) {
 		if err := l.moveToScratch(); err != nil {
 			return err

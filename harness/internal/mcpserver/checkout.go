@@ -16,6 +16,8 @@ type checkout struct {
 	host *host
 	dir  string
 	used time.Time // guarded by the host
+	// codeOnly marks the checkout that answers for the code where memo is not set up.
+	codeOnly bool
 
 	mu      sync.Mutex
 	memo    *client.Client
@@ -23,6 +25,17 @@ type checkout struct {
 	stamps  [3]time.Time
 	synced  string // the last HEAD that a sync was started for
 	syncing bool
+	code    *checkout
+}
+
+// forCode returns the work tree's checkout that needs no workspace.
+func (c *checkout) forCode() *checkout {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.code == nil {
+		c.code = &checkout{host: c.host, dir: c.dir, codeOnly: true}
+	}
+	return c.code
 }
 
 // client opens a new Client whenever the config has changed, so that a `memo init` takes
@@ -34,7 +47,11 @@ func (c *checkout) client(ctx context.Context) (memo *client.Client, release fun
 		c.retire()
 		options := c.host.options.Client
 		options.Dir = c.dir
-		if c.memo, err = client.Open(ctx, options); err != nil {
+		open := client.Open
+		if c.codeOnly {
+			open = client.OpenCode
+		}
+		if c.memo, err = open(ctx, options); err != nil {
 			return nil, nil, err
 		}
 		c.users, c.synced = new(sync.WaitGroup), ""
@@ -60,6 +77,9 @@ func (c *checkout) close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.retire()
+	if c.code != nil {
+		c.code.close()
+	}
 }
 
 // restamp reports whether the Client is out of date. It watches git's config too, since a

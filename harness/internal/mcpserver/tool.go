@@ -72,6 +72,9 @@ func (h *host) call(ctx context.Context, t tools.Tool, call mcp.CallToolRequest)
 	}
 	caller := h.caller(meta)
 	memo, release, err := h.client(ctx, caller)
+	if t.Name == tools.Retrieve && errors.Is(err, client.ErrNotJoined) {
+		memo, release, err = h.checkout(caller).forCode().client(ctx)
+	}
 	if err != nil {
 		return "", err
 	}

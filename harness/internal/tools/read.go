@@ -33,13 +33,16 @@ func contextTool() Tool {
 		})
 }
 
+// Retrieve names the one tool that needs no workspace.
+const Retrieve = "memo_retrieve"
+
 type retrieveArguments struct {
 	Query  string `json:"query"`
 	Budget int    `json:"budget"`
 }
 
 func retrieveTool() Tool {
-	return New("memo_retrieve",
+	return New(Retrieve,
 		"Find code by name, path or phrase, or ask 'what does X affect'.",
 		Reads, `
 		"query": {"type": "string"},
