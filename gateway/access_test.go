@@ -135,6 +135,7 @@ func accessTable(s *scene) []accessRow {
 		{"GET /v1/bundles", "", nil, ownAccount},
 		{"GET /v1/bundles/{bundle}", "", nil, acmeRead},
 		{"DELETE /v1/bundles/{bundle}", "", nil, acmeWrite},
+		{"POST W/moves", "", `{"items": []}`, write},
 		{"POST W/recoveries", "", `{"items": [], "deleted": []}`, write},
 		{"POST W/imports", "", `{"items": [{"id": "` + workspace.NewID() + `", "text": "new"}]}`, write},
 		{"GET W/archive", "", nil, read},

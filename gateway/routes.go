@@ -72,6 +72,7 @@ func (g *Gateway) routeTable() []*route {
 		named("DELETE /v1/bundles/{bundle}", writes, "Withdraw a bundle", s.WithdrawBundle),
 		post("W/imports", writes, "Import items", s.Import).bulk().batchOf(maxImport),
 		post("W/recoveries", writes, "Recover what a backup lacked", s.Recover).bulk().batchOf(protocol.MaxBatch),
+		post("W/moves", writes, "Remove items that have moved to their repo", s.MoveOut).batchOf(protocol.MaxBatch),
 		paged("W/archive", reads, "Export items", s.Archive),
 
 		post("W/servings", reads, "Record a serving", s.RecordServing).batchOf(protocol.MaxBatch),

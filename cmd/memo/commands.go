@@ -16,7 +16,7 @@ func commands() (all []*cli.Command) {
 	group("Write notes", noteCommand(), updateCommand(), confirmCommand(), disputeCommand(), doneCommand(), deleteCommand())
 	group("Read notes and code", contextCommand(), searchCommand(), listCommand(), getCommand(), retrieveCommand(), graphCommand())
 	group("Keep them current", checkCommand(), reviewCommand(), syncCommand(), outboxCommand(), condenseCommand(), capturesCommand())
-	group("Work as a team", inviteCommand(), joinCodeCommand(), memberCommand(), keyCommand(), gatewayCommand())
+	group("Work as a team", moveCommand(), inviteCommand(), joinCodeCommand(), memberCommand(), keyCommand(), gatewayCommand())
 	group("Move notes between repos", pipelineCommand(), croCommand(), workspaceCommand(), exportCommand(), importCommand())
 	group("Count tokens and money", statsCommand(), usageCommand(), profileCommand(), billingCommand(), pricesCommand())
 	group(harnessCategory, runCommand(), mcpCommand(), hookCommand(), statuslineCommand(), compressCommand(), recallCommand(), workerCommand())

@@ -49,6 +49,9 @@ func (f Folder) Outboxes() string { return f.join("outbox") }
 // Outbox holds the changes that a gateway has yet to take.
 func (f Folder) Outbox(gateway string) string { return filepath.Join(f.Outboxes(), Name(gateway)) }
 
+// Moved is an export of the notes that one move took from a gateway.
+func (f Folder) Moved(name string) string { return f.join("moved", name+".jsonl") }
+
 // Payment is a wallet's unfinished payment to a gateway.
 func (f Folder) Payment(gateway, wallet string) string {
 	return f.join("payments", Name(gateway, wallet)+".json")

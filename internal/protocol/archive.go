@@ -102,6 +102,23 @@ type Recovered struct {
 	Deleted int `json:"deleted"`
 }
 
+// MoveOut is the body of POST W/moves, which answers with [MovedOut]. It removes items
+// that are now files of their repo. Unlike deleted ones, they may be imported again.
+type MoveOut struct {
+	Items []ItemRevision `json:"items"`
+}
+
+// ItemRevision names an item as it was read.
+type ItemRevision struct {
+	ID       string `json:"id"`
+	Revision int    `json:"revision"`
+}
+
+// MovedOut has the ids of the items that were removed. One that has changed is not.
+type MovedOut struct {
+	Items []string `json:"items"`
+}
+
 // Archived is an entry of GET W/archive, which lists every item that the caller
 // may read, oldest first, with its history.
 type Archived struct {

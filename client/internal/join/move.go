@@ -72,6 +72,21 @@ func (l *Link) FormerItems(ctx context.Context, former home.Place) ([]protocol.A
 	return slices.DeleteFunc(all, func(a protocol.Archived) bool { return info.Pipeline != "" && a.Item.Repo != former.Repo }), err
 }
 
+// SetInRepo records where the clone's new shared notes go, and returns where they do. A
+// clone that has had no init keeps what it has.
+func (l *Link) SetInRepo(ctx context.Context, wanted bool) (inRepo bool, err error) {
+	if _, joined := l.recorded(); !joined {
+		return l.InRepo, nil
+	}
+	return wanted, home.Update(ctx, string(l.Home), func(config *home.Config) error {
+		if clone, joined := l.recordedIn(config); joined {
+			clone.InRepo = wanted
+			config.Clones[l.Repo.CommonDir] = clone
+		}
+		return nil
+	})
+}
+
 // Follow records where the clone's repo belongs after a change of pipelines, and reports
 // whether that moved the clone.
 func (l *Link) Follow(ctx context.Context, before protocol.Binding, moves []api.Move) (followed bool, err error) {

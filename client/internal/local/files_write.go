@@ -3,8 +3,8 @@ package local
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,10 +14,12 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
+// atOnce is how many files are changed together, so that the disk flushes them together.
+const atOnce = 16
+
 // Add writes a file for each note, all or none, and sets its File. It refuses a note that
 // is not for everyone to read, and redacts the rest.
 func (f *Files) Add(ctx context.Context, items []*workspace.Item) (err error) {
-	const atOnce = 16 // the disk flushes these together
 	paths, contents, taken := make([]string, len(items)), make([][]byte, len(items)), map[string]bool{}
 	for i, it := range items {
 		it.File = ""
@@ -104,18 +106,21 @@ func (f *Files) Rewrite(ctx context.Context, old, next *workspace.Item) error {
 	})
 }
 
-// Remove deletes the file of the note with that id, and any that repeats it. It returns
+// Remove deletes the files of the notes with those ids, and any that repeat them. It returns
 // their paths.
-func (f *Files) Remove(ctx context.Context, id string) (paths []string, err error) {
-	if !f.Has(ctx, id) {
+func (f *Files) Remove(ctx context.Context, ids ...string) (paths []string, err error) {
+	if !slices.ContainsFunc(ids, func(id string) bool { return f.Has(ctx, id) }) {
 		return nil, nil
 	}
 	err = f.locked(ctx, false, func() (err error) {
-		paths, err = f.column(ctx, `SELECT path FROM files WHERE id = ?1 OR claim = ?1 AND id = ''`, id)
+		paths, err = f.column(ctx, `SELECT path FROM files WHERE id IN (SELECT value FROM json_each(?1))
+			OR claim IN (SELECT value FROM json_each(?1)) AND id = ''`, jsonList(ids))
+		var removers errgroup.Group
+		removers.SetLimit(atOnce)
 		for _, path := range paths {
-			err = errors.Join(err, f.Folder.Remove(path))
+			removers.Go(func() error { return f.Folder.Remove(path) })
 		}
-		return cmp.Or(err, f.load(ctx, paths, nil, nil), f.opened.Scrub(ctx))
+		return cmp.Or(removers.Wait(), err, f.load(ctx, paths, nil, nil), f.opened.Scrub(ctx))
 	})
 	return paths, err
 }

@@ -9,10 +9,12 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/internal/atomicfile"
+	"github.com/memo/memo/internal/textfile"
 	"github.com/memo/memo/internal/textfmt"
 )
 
@@ -215,6 +217,18 @@ const readMe = "# Notes for coding agents\n\n" +
 	"Write one with `memo note TEXT --evidence PATH#SYMBOL`, or by hand:\n\n" +
 	"```markdown\n---\ntype: gotcha\nevidence:\n  - src/cart.ts#Cart.total\n---\n\nTotals are in cents.\n```\n\n" +
 	"`pins` records what the cited code was. Leave it to memo: `memo update ID --repin` renews it.\n"
+
+// RemoveIfEmpty undoes [Folder.Create], unless the folder has anything of anyone's.
+func (f Folder) RemoveIfEmpty() error {
+	entries, _ := os.ReadDir(f.full(Dir))
+	if content, _ := f.Read(ReadMe); len(entries) == 1 && textfile.Text(content) == readMe {
+		if err := f.Remove(ReadMe); err != nil {
+			return err
+		}
+	}
+	_ = syscall.Rmdir(f.full(Dir)) // it fails on a folder that has something
+	return nil
+}
 
 // Create makes the folder with its [ReadMe], unless it is there.
 func (f Folder) Create() error {

@@ -28,6 +28,7 @@ const (
 	CreateBundle Post[api.NewBundle, api.Bundle]             = "W/bundles"
 	Archive      List[protocol.Archived]                     = "W/archive" // every item, with its history
 	Import       Post[protocol.Import, protocol.Imported]    = "W/imports"
+	MoveOut      Post[protocol.MoveOut, protocol.MovedOut]   = "W/moves"
 	Recover      Post[protocol.Recovery, protocol.Recovered] = "W/recoveries" // gives a restored gateway what its backup lacked
 )
 

@@ -57,9 +57,9 @@ func (n *Notes) WriteFiles(items []*workspace.Item) error {
 	return nil
 }
 
-// RemoveFile deletes a note's file, if it has one.
-func (n *Notes) RemoveFile(id string) error {
-	paths, err := n.replica.files.Remove(n.ctx, id)
+// RemoveFile deletes each note's file, if it has one.
+func (n *Notes) RemoveFile(ids ...string) error {
+	paths, err := n.replica.files.Remove(n.ctx, ids...)
 	n.supersessions, n.removed = nil, append(n.removed, paths...)
 	return err
 }
@@ -184,7 +184,8 @@ func (s fileSource) bringIn(e *outbox.Entry, it *workspace.Item) (results []prot
 	}
 	if wasCaptured {
 		err = s.replica.captures.Release(s.ctx, it.ID)
-	} else {
+	} else if gone, _ := s.replica.MoveOut(s.ctx, e.Base); len(gone) == 0 {
+		// A deletion can wait in the outbox, though it keeps the id from ever moving back.
 		_, _, err = s.Notes.apply(gatewaySource(s), &outbox.Entry{Item: it.ID})
 	}
 	if err := cmp.Or(err, s.SetReplaced(it.ID, replaced, nil)); err != nil {

@@ -30,7 +30,7 @@ type entry struct {
 
 // WriteExport writes a workspace's items as JSON lines.
 func WriteExport(w io.Writer, workspaceID string, items []protocol.Archived) error {
-	unlinkPrivate(items)
+	UnlinkPrivate(items)
 	buffered := bufio.NewWriter(w)
 	encoder := newEncoder(buffered)
 	if err := encoder.Encode(header{label{exportFormat, version}, workspaceID, new(len(items))}); err != nil {
@@ -91,9 +91,9 @@ func appendEntry(items []protocol.Archived, line []byte) ([]protocol.Archived, e
 	return append(items, protocol.Archived{Item: e.Item, History: e.History}), checkItem(&e.Item)
 }
 
-// unlinkPrivate drops the edges from shared items to private ones, which a restore can
+// UnlinkPrivate drops the edges from shared items to private ones, which a restore can
 // leave behind and an import refuses.
-func unlinkPrivate(all []protocol.Archived) {
+func UnlinkPrivate(all []protocol.Archived) {
 	private := map[string]bool{}
 	for _, a := range all {
 		private[a.Item.ID] = a.Item.Visibility == workspace.Private

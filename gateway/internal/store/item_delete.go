@@ -46,17 +46,22 @@ func (t *tx) purgeCopies(c *Caller, it *workspace.Item) error {
 }
 
 func (t *tx) purge(workspaceID string, it *workspace.Item) {
+	t.entomb(workspaceID, it, `''`)
+	t.addPointTombstone(workspaceID, it)
+	t.purgeSummaries(workspaceID, it.ID)
+}
+
+// entomb leaves nothing of an item but its id. The text key is an SQL literal.
+func (t *tx) entomb(workspaceID string, it *workspace.Item, textKey string) {
 	t.unindex(workspaceID, it)
 	t.advanceFeed(workspaceID, it.ID)
 	t.ExecAll([]string{
-		`UPDATE items SET deleted = TRUE, seq = ` + latestSeq + `, body = '', text_key = '', repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
+		`UPDATE items SET deleted = TRUE, seq = ` + latestSeq + `, body = '', text_key = ` + textKey + `, repo = '', time = 0 WHERE workspace_id = $1 AND id = $2`,
 		`UPDATE operations SET body = '' WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM events WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM item_reuses WHERE workspace_id = $1 AND item_id = $2`,
 		`DELETE FROM servings WHERE workspace_id = $1 AND item_id = $2`,
 	}, workspaceID, it.ID)
-	t.addPointTombstone(workspaceID, it)
-	t.purgeSummaries(workspaceID, it.ID)
 }
 
 // addPointTombstone leaves a second tombstone for an adopted item whose source was

@@ -78,7 +78,7 @@ func (t *tx) fillChanges(c *Caller, q FeedQuery, out *protocol.Changes) {
 	}
 	size := paging.Request{Limit: cmp.Or(q.Limit, paging.MaxSize)}.Size()
 	rows := scan.All(t.Tx, func(n *numbered) scan.Into { return scan.Into{&n.ID, &n.seq, &n.Deleted, scan.JSON(&n.Item)} },
-		`SELECT id, seq, deleted, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
+		`SELECT id, seq, deleted AND text_key <> `+movedKey+`, CASE WHEN`+readable+`THEN body ELSE '' END FROM items
 		WHERE workspace_id = $1 AND seq > $3 AND (was_shared OR author_id = $2) ORDER BY seq LIMIT $4`,
 		c.workspace, c.reader(), q.After, size+1)
 	if len(rows) > size {

@@ -35,6 +35,7 @@ func (s *Store) Import(ctx context.Context, c *Caller, in protocol.Import) (out 
 		authors := t.creditable(c)
 		for _, a := range incoming {
 			t.adopt(c, a, authors)
+			a.returns = t.hasMovedOut(c.workspace, a.ID)
 		}
 		if err := t.storeIncoming(c.workspace, incoming, refuseLinks); err != nil {
 			return out, err

@@ -15,6 +15,7 @@ type incomingItem struct {
 	workspace.Item
 	origin  string // set for a copy
 	history []api.Event
+	returns bool // it was moved to its repo, and its id is free again
 	added   bool
 }
 
@@ -61,7 +62,7 @@ func (t *tx) storeIncoming(workspaceID string, incoming []*incomingItem, policy 
 }
 
 func (l *incomingBatch) admit(a *incomingItem) {
-	if _, known := l.lookUp(l.workspace, a.ID); known || l.added[a.ID] != nil {
+	if _, known := l.lookUp(l.workspace, a.ID); known && !a.returns || l.added[a.ID] != nil {
 		return
 	}
 	if !isRejected(&a.Item) {

@@ -96,6 +96,7 @@ func (t *tx) putRow(workspaceID, origin string, it *workspace.Item) error {
 	t.Exec(`INSERT INTO items (workspace_id, id, seq, origin, author_id, private, was_shared, rejected, text_key, repo, time, body)
 		VALUES ($1, $2, `+latestSeq+`, $3, $4, $5, NOT ($5 OR $6), $6, $7, $8, $9, $10)
 		ON CONFLICT (workspace_id, id) DO UPDATE SET seq = excluded.seq, private = $5, was_shared = items.was_shared OR excluded.was_shared,
+			author_id = CASE WHEN items.deleted THEN $4 ELSE items.author_id END, deleted = FALSE,
 			rejected = $6, text_key = $7, repo = $8, time = $9, body = $10`,
 		workspaceID, it.ID, cmp.Or(origin, workspaceID), it.AuthorID, isPrivate(it), isRejected(it),
 		it.TextKey(), it.Repo, it.Time.UnixMicro(), string(body))

@@ -10,7 +10,7 @@ import (
 )
 
 // keptOfItems has a body only for a note that was taken back from the team.
-const keptOfItems = `workspace_id, id, seq, origin, author_id, was_shared, deleted, CASE WHEN private AND was_shared THEN body ELSE '' END AS body`
+const keptOfItems = `workspace_id, id, seq, origin, author_id, was_shared, deleted AND text_key <> ` + movedKey + ` AS deleted, CASE WHEN private AND was_shared THEN body ELSE '' END AS body`
 
 // carryNotes deletes and hides notes again. It does so even for those that the backup
 // never had, or a copy that missed the change would bring them back shared.
