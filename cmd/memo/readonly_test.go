@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -87,6 +88,28 @@ func TestReadingWorksWithAReadOnlyHome(t *testing.T) {
 			if out, err := memo("done", fix); err == nil || !strings.Contains(out, "read-only") {
 				t.Errorf("a change to a capture: %v\n%s", err, out)
 			}
+		})
+	}
+}
+
+func TestNoteFilesAreReadWithAReadOnlyHome(t *testing.T) {
+	t.Parallel()
+	remote := shopWithNotes(t)
+	for _, wasWritable := range []bool{false, true} {
+		t.Run(strconv.FormatBool(wasWritable), func(t *testing.T) {
+			bob := cloneAs(t, "Bob", remote)
+			temp := t.TempDir()
+			bob.must(os.Chmod(temp, 0o777))
+			bob.env = append(bob.env, "TMPDIR="+temp)
+			if wasWritable {
+				bob.run("note", "I like tabs", "--private")
+			}
+			bob.write(".agents/memo/new.md", "Tax is a fifth\n")
+			out, err := bob.withReadOnlyHome()("list")
+			if err != nil || strings.Contains(out, "I like tabs") != wasWritable {
+				t.Errorf("list: %v\n%s", err, out)
+			}
+			bob.has(out, "for each line", "a fifth")
 		})
 	}
 }
