@@ -27,10 +27,12 @@ func carried() map[string][]string {
 	return map[string][]string{
 		sitter:                            {"tree-sitter", "icu"},
 		sitter + "/java":                  {"tree-sitter-java"},
+		sitter + "/kotlin":                {"tree-sitter-kotlin"},
 		sitter + "/php":                   {"tree-sitter-php"},
 		sitter + "/python":                {"tree-sitter-python"},
 		sitter + "/ruby":                  {"tree-sitter-ruby"},
 		sitter + "/rust":                  {"tree-sitter-rust"},
+		sitter + "/swift":                 {"tree-sitter-swift"},
 		sitter + "/typescript/tsx":        {"tree-sitter-typescript"},
 		sitter + "/typescript/typescript": {"tree-sitter-typescript"},
 

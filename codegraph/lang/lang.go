@@ -18,11 +18,13 @@ import (
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/golang"
 	"github.com/memo/memo/codegraph/lang/internal/java"
+	"github.com/memo/memo/codegraph/lang/internal/kotlin"
 	"github.com/memo/memo/codegraph/lang/internal/php"
 	"github.com/memo/memo/codegraph/lang/internal/python"
 	"github.com/memo/memo/codegraph/lang/internal/ruby"
 	"github.com/memo/memo/codegraph/lang/internal/rust"
 	"github.com/memo/memo/codegraph/lang/internal/scoped"
+	"github.com/memo/memo/codegraph/lang/internal/swift"
 	"github.com/memo/memo/codegraph/lang/internal/typescript"
 )
 
@@ -32,6 +34,8 @@ var queried = [...]*scoped.Language{
 	&rust.Language,
 	&ruby.Language,
 	&php.Language,
+	&kotlin.Language,
+	&swift.Language,
 }
 
 // MaxFileSize is the size in bytes of the largest file that is parsed.

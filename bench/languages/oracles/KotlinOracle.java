@@ -6,6 +6,7 @@ import java.util.List;
 import org.jetbrains.kotlin.psi.KtClassOrObject;
 import org.jetbrains.kotlin.psi.KtConstructor;
 import org.jetbrains.kotlin.psi.KtDeclaration;
+import org.jetbrains.kotlin.psi.KtEnumEntry;
 import org.jetbrains.kotlin.psi.KtFile;
 import org.jetbrains.kotlin.psi.KtNamedDeclaration;
 import org.jetbrains.kotlin.psi.KtObjectDeclaration;
@@ -29,8 +30,8 @@ public final class KotlinOracle {
         System.out.println("optional\t" + prefix + object.getName());
         declare(object.getDeclarations(), prefix);
       } else if (member instanceof KtNamedDeclaration && !(member instanceof KtConstructor)) {
-        System.out.println("symbol\t" + prefix + member.getName());
-        if (member instanceof KtClassOrObject type) {
+        System.out.println("symbol\t" + prefix + member.getName().replace(" ", ""));
+        if (member instanceof KtClassOrObject type && !(member instanceof KtEnumEntry)) {
           var properties = type.getPrimaryConstructorParameters().stream().filter(KtParameter::hasValOrVar).toList();
           declare(properties, prefix + type.getName() + ".");
           declare(type.getDeclarations(), prefix + type.getName() + ".");

@@ -3,14 +3,15 @@ package scoped
 const (
 	javaCollections = "Iterable Collection List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet SortedSet NavigableSet EnumSet " +
 		"Queue Deque ArrayDeque Stack Vector PriorityQueue BlockingQueue CopyOnWriteArrayList"
-	javaMaps = "Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap IdentityHashMap WeakHashMap ConcurrentMap ConcurrentHashMap"
+	javaReflection = "invoke invokeExact invokeWithArguments newInstance newProxyInstance forName"
+	javaMaps       = "Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap IdentityHashMap WeakHashMap ConcurrentMap ConcurrentHashMap"
 )
 
 var java = rules{
 	family: "java", extensions: ".java",
 	implicitSelf: true, byFileName: true,
 
-	reflection: "invoke invokeExact invokeWithArguments newInstance newProxyInstance forName",
+	reflection: javaReflection,
 	implicit:   "toString equals hashCode getClass clone finalize close iterator hasNext next",
 	library: []method{
 		{"[] " + javaCollections, "[] get getFirst getLast first last peek peekFirst peekLast poll pollFirst pollLast pop take removeFirst removeLast", "0", ""},

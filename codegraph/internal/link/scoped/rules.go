@@ -18,6 +18,8 @@ var all = [...]*rules{
 	&rust,
 	&ruby,
 	&php,
+	&kotlin,
+	&swift,
 }
 
 // rules say how one family of languages finds what a name means. Its lists are

@@ -54,6 +54,7 @@
 (parenthesized_statements . (_) @value .) @same
 (self) @self
 (identifier) @bare
+(heredoc_body) @trailing
 
 ; Each of these runs a method that it does not name as a call.
 [(super) (call !method) (block_argument (simple_symbol))] @dynamic

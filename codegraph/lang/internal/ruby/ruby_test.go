@@ -81,10 +81,12 @@ func TestFingerprints(t *testing.T) {
 
 func TestHostile(t *testing.T) {
 	langtest.Hostile(t, "a.rb", map[string]string{
-		"nested modules": strings.Repeat("module A; X = 1; ", 600) + strings.Repeat("end; ", 600),
-		"nested calls":   "A = " + strings.Repeat("f(", 5000) + strings.Repeat(")", 5000),
-		"heredocs":       "A = [" + strings.Repeat("<<T, ", 200) + "]\n" + strings.Repeat("x\nT\n", 200),
-		"cycle":          "class A < B; include A; def f = g; end\nclass B < A; end",
-		"unclosed":       langtest.Numbered(1000, "class A%d\n def f%d\n"),
+		"nested modules":    strings.Repeat("module A; X = 1; ", 600) + strings.Repeat("end; ", 600),
+		"nested calls":      "A = " + strings.Repeat("f(", 5000) + strings.Repeat(")", 5000),
+		"heredocs":          "A = [" + strings.Repeat("<<T, ", 200) + "]\n" + strings.Repeat("x\nT\n", 200),
+		"long heredoc name": "A = <<" + strings.Repeat("T", 300) + "\nx\n",
+		"nested strings":    "A = " + strings.Repeat(`"#{`, 300),
+		"cycle":             "class A < B; include A; def f = g; end\nclass B < A; end",
+		"unclosed":          langtest.Numbered(1000, "class A%d\n def f%d\n"),
 	})
 }

@@ -8,7 +8,7 @@ import "strings"
 // or lines are indented below it.
 func (e *extractor) extent(n node) (first, last int) {
 	first, last = n.Index(), n.After()-1
-	if next := n.Following(); next.IsExtra() && e.is(next, isString) { // a heredoc
+	for _, next := range e.trailers(n) {
 		last = next.After() - 1
 	}
 	if !e.Damaged || !n.HasError() && !n.Parent().HasError() {

@@ -55,6 +55,9 @@ func (e *extractor) definition(m *match) {
 		e.openExtension(owner).typeParams = typeParams
 	}
 	home, name := e.scope, nameOf(m.get(namePart))
+	if extended := m.get(extendsPart); extended.Exists() && extended == m.get(ownerPart) {
+		home, e.prefix = outer.scope, outer.prefix
+	}
 	e.flags[m.get(namePart).Index()] |= isVisited
 	e.inTest = e.isTest(m.node)
 	symbol := e.addSymbol(m, name)
@@ -79,6 +82,7 @@ func (e *extractor) definition(m *match) {
 		}
 		if m.next == nil {
 			e.children(m.node)
+			e.visitAll(e.trailers(m.node))
 		}
 	}
 	if name == "" {
@@ -93,10 +97,9 @@ func (e *extractor) definition(m *match) {
 	}
 }
 
-// nameOf drops the spaces of a name such as `operator +`, and the colon of Ruby's `:name`.
-func nameOf(n node) string {
-	return strings.TrimPrefix(strings.Join(strings.Fields(n.Text()), ""), ":")
-}
+// nameOf drops the spaces of a name such as `operator +`, the colon of Ruby's `:name`,
+// and the backticks that let a keyword be a name.
+func nameOf(n node) string { return strings.Trim(strings.Join(strings.Fields(n.Text()), ""), ":`") }
 
 // revisit visits a node again, so that what it names is the current symbol's too.
 func (e *extractor) revisit(n node) {
@@ -114,6 +117,16 @@ func (e *extractor) attributes(n node) (list []node) {
 		}
 	}
 	slices.Reverse(list)
+	return list
+}
+
+// trailers returns the nodes after a definition that belong to it.
+func (e *extractor) trailers(n node) (list []node) {
+	for n = n.Following(); e.is(n, isTrailing|isComment); n = n.Following() {
+		if e.is(n, isTrailing) {
+			list = append(list, n)
+		}
+	}
 	return list
 }
 

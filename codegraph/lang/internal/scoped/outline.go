@@ -137,7 +137,11 @@ func (e *extractor) doc(n node) (first string) {
 	for n.Parent().Exists() && n.Parent().Start() == n.Start() && !n.Prev().Exists() {
 		n = n.Parent() // a comment before a body's first statement lies outside the body
 	}
-	for below, above := n, n.Prev(); e.is(above, isAttribute|isComment); below, above = above, above.Prev() {
+	above := n.Prev()
+	if before := e.tree.At(n.Index() - 1); e.is(before, isComment) { // the parser may end an import with it
+		above = before
+	}
+	for below := n; e.is(above, isAttribute|isComment); below, above = above, above.Prev() {
 		if e.is(above, isAttribute) {
 			continue
 		}

@@ -17,8 +17,16 @@ typedef struct TSLanguage TSLanguage;
 typedef struct TSParser TSParser;
 typedef struct TSTree TSTree;
 
-// Parses src[start:end]. Takes the CPU time used from *budget_micros, and
-// returns NULL if that runs out.
+// Returns a copy of a language, for memo_parse, that is never freed.
+TSLanguage *memo_guard(const TSLanguage *language);
+
+// A scanner's state is what is open: strings within strings, heredocs, indents. Some
+// scanners abort or overrun their buffer when it grows, so a guarded one is stopped first.
+void memo_guard_start(const TSLanguage *guarded);
+bool memo_guard_tripped(void);
+
+// Parses src[start:end]. Takes the CPU time used from *budget_micros. Returns NULL if
+// that runs out, or with some left, if the guard tripped.
 TSTree *memo_parse(TSParser *parser, const TSLanguage *language, const char *src, uint32_t start, uint32_t end,
                    int64_t *budget_micros, uint32_t *node_count);
 

@@ -40,7 +40,7 @@ type Grammar struct {
 // NewGrammar reads a language's tables. Call it once, and not at start-up.
 func NewGrammar(language *sitter.Language) *Grammar {
 	// The binding keeps the C pointer as its only field, and has no getter.
-	g := &Grammar{language: *(**C.TSLanguage)(unsafe.Pointer(language))}
+	g := &Grammar{language: C.memo_guard(*(**C.TSLanguage)(unsafe.Pointer(language)))}
 	for symbol := range sitter.Symbol(language.SymbolCount()) {
 		kind, token := language.SymbolName(symbol), ""
 		if language.SymbolType(symbol) != sitter.SymbolTypeRegular {
@@ -95,7 +95,9 @@ func (p *parser) parse(t *Tree, text string, start, end, offset int) error {
 	var count C.uint32_t
 	budget := p.budget // cgo may not be given a pointer into what holds Go pointers
 	parsed := C.memo_parse(p.c, p.grammar.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(start), C.uint32_t(end), &budget, &count)
-	if p.budget = budget; parsed == nil {
+	if p.budget = budget; parsed == nil && budget > 0 {
+		return ErrTooDeep
+	} else if parsed == nil {
 		return ErrTooSlow
 	}
 	t.nodes = slices.Grow(t.nodes, int(count))

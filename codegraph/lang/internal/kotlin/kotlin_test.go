@@ -1,0 +1,85 @@
+package kotlin_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/codegraph/lang/internal/langtest"
+)
+
+func TestEdges(t *testing.T)      { langtest.EachProject(t, langtest.Edges) }
+func TestMangled(t *testing.T)    { langtest.EachProject(t, langtest.Mangled) }
+func TestUses(t *testing.T)       { langtest.Uses(t, "testdata/uses/uses.txtar") }
+func TestProperties(t *testing.T) { langtest.Properties(t, langtest.Syntax{Comment: "//"}) }
+
+func TestOutline(t *testing.T) {
+	langtest.Outline(t, "Cart.kt", `package shop
+
+import util.Money
+
+/** A basket of lines. */
+@Entity("secret")
+data class Cart(actual val id: Int, size: Int) : Base() {
+  private var final = false
+    private set
+
+  /** Adds a line. */
+  fun add(line: Line, label: String = "secret") {
+    final = true
+    val sink = object : Sink by line {
+      fun hidden() {}
+    }
+    when (line) {
+      in 0..<3 -> 1
+      in 3..4,
+      -> 2
+    }
+  }
+
+  enum class State { OPEN, PAID }
+
+  companion object { const val MAX = 3 }
+}
+
+fun Cart.twice(): Int = 2
+`, `
+class Cart 7-27 true | data class Cart(actual val id: Int, size: Int) : Base() | A basket of lines.
+field Cart.id 7-7 true | actual val id: Int
+field Cart.final 8-9 false | private var final
+method Cart.add 12-22 true | fun add(line: Line, label: String = ...) | Adds a line.
+enum Cart.State 24-24 true | enum class State
+constant Cart.State.OPEN 24-24 true | OPEN
+constant Cart.State.PAID 24-24 true | PAID
+constant Cart.MAX 26-26 true | const val MAX
+function twice 29-29 true | fun Cart.twice(): Int
+`)
+}
+
+func TestFingerprints(t *testing.T) {
+	langtest.Groups(t, "A.kt", [][]string{
+		{"private inline fun f(): Int { return a }", "inline private fun g(): Int = (a)"},
+		{"private inline fun f(): Int { a }"},
+		{"fun f() { if (a) b() }", "fun f() {\n if (a) {\n b()\n }\n}"},
+		{"@Retry(3) fun f() {}"},
+		{"@Retry(4) fun f() {}"},
+		{"val a = 0..3"},
+		{"val a = 0..<3"},
+		{"val a: Int\n // why\n get() = 1"},
+		{"val a: Int\n // why\n get() = 2"},
+		{"val a = object : B by c {\n}"},
+		{"val a = object : B by d {\n}"},
+		{"val a = \"\"\"\n  x\n  \"\"\".trimIndent()", "val a = \"\"\"\n    x\n\"\"\".trimIndent()"},
+		{"val a = \"\"\"\n  x\n  \"\"\""},
+		{"val a = \"\"\"\n    x\n\"\"\""},
+	})
+}
+
+func TestHostile(t *testing.T) {
+	langtest.Hostile(t, "A.kt", map[string]string{
+		"nested classes": strings.Repeat("class A {\n", 600) + strings.Repeat("}\n", 600),
+		"nested calls":   "val a = " + strings.Repeat("f(", 5000) + strings.Repeat(")", 5000),
+		"nested strings": "val a = " + strings.Repeat(`"${`, 2000) + strings.Repeat(`}"`, 2000),
+		"cycle":          "class A : B() { fun f() = g() }\nclass B : A()",
+		"unclosed":       langtest.Numbered(1000, "class A%d { fun f%d() {\n"),
+	})
+}

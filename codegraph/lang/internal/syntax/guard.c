@@ -1,0 +1,56 @@
+#include "flatten.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef unsigned serializer(void *scanner, char *buffer);
+
+// The layout of version 14, from tree-sitter's parser.h, which cgo cannot include from another module.
+struct TSLanguage {
+  uint32_t version, counts[8];
+  uint16_t max_alias_sequence_length;
+  const void *tables_and_lexers[15];
+  uint16_t keyword_capture_token;
+  const void *scanner_tables_and_functions[5];
+  serializer *serialize;
+  const void *deserialize, *primary_state_ids;
+};
+
+typedef struct {
+  TSLanguage language;
+  serializer *serialize;
+} guarded_language;
+
+// Scanners store lengths in one byte, and overrun tree-sitter's 1,024 by a few.
+enum { MOST_STATE = 255, ROOM = 2048 };
+
+static _Thread_local serializer *serialize;
+static _Thread_local bool tripped;
+
+static unsigned serialize_small(void *scanner, char *buffer) {
+  char state[ROOM];
+  unsigned size = serialize(scanner, state);
+  if (size > MOST_STATE) {
+    tripped = true;
+    return 0;
+  }
+  memcpy(buffer, state, size);
+  return size;
+}
+
+TSLanguage *memo_guard(const TSLanguage *language) {
+  guarded_language *guarded = calloc(1, sizeof *guarded);
+  if (!guarded) abort();
+  // Version 13 ends before the last field.
+  memcpy(guarded, language, sizeof *language - (language->version < 14 ? sizeof(void *) : 0));
+  guarded->serialize = language->serialize;
+  guarded->language.serialize = serialize_small;
+  return &guarded->language;
+}
+
+void memo_guard_start(const TSLanguage *guarded) {
+  serialize = ((const guarded_language *)guarded)->serialize;
+  tripped = false;
+}
+
+bool memo_guard_tripped(void) { return tripped; }
