@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"errors"
-	"net/http"
 
 	"github.com/memo/memo/client/internal/join"
 	"github.com/memo/memo/client/internal/remote"
@@ -125,24 +124,10 @@ func (c *Client) SignIn(ctx context.Context) (*api.SignIn, error) {
 		if err := c.refresh(ctx); err != nil {
 			return nil, err
 		}
+		if c.link.Embedded == nil && c.replica.ReadLocal(ctx).Files().HasUnshared(ctx) {
+			c.link.Notice("the gateway's portal lacks the notes in " + NotesFolder + "; `memo review` and `memo list` have them")
+		}
 		_ = report.Send(ctx, c.views) // a read-only key cannot, and the portal names the commit that it follows
 	}
 	return remote.SignIn.Call(ctx, c.conn, protocol.NewSignIn{Workspace: c.conn.Workspace})
-}
-
-// Portal returns the embedded gateway's portal, for the caller to serve on
-// loopback. It is nil with a served gateway, which has its own. What is corrected or
-// confirmed in it is pinned to the Client's checkout at once.
-func (c *Client) Portal() http.Handler {
-	if c.link.Embedded == nil {
-		return nil
-	}
-	portal := c.link.Embedded.Portal()
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// The redirect that answers a form is not sent until this returns.
-		portal.ServeHTTP(w, r)
-		if r.Method == http.MethodPost {
-			_ = c.refresh(r.Context()) // the note then waits for the next command
-		}
-	})
 }

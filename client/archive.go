@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -96,7 +97,7 @@ func (c *Client) Import(ctx context.Context, r io.Reader) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	imported, err := c.importItems(ctx, replica.ImportOf(all, foreign))
+	imported, err := c.importNew(ctx, replica.ImportOf(all, foreign))
 	if err == nil && foreign != "" && imported.Items > 0 {
 		c.link.Notice(fmt.Sprintf("the notes were written in %s, and are this repo's now", foreign))
 	}
@@ -115,6 +116,48 @@ func (c *Client) foreignRepo(ctx context.Context, all []protocol.Archived) (stri
 		return "", err
 	}
 	return repo, nil
+}
+
+// importNew sends each note where a new one would go. It skips those that the files have,
+// which a copy on the gateway would hide from then on.
+func (c *Client) importNew(ctx context.Context, request protocol.Import) (*Imported, error) {
+	v, err := c.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	var files []*workspace.Item
+	known := len(request.Items)
+	request.Items = slices.DeleteFunc(request.Items, func(it workspace.Item) bool {
+		it.Clean()
+		switch {
+		case v.Notes.IsInRepo(it.ID) || v.Notes.HasFileLike(&it):
+		case c.replica.GoesInRepo(&it) && cmp.Or(it.Repo, v.RepoKey) == v.RepoKey && !v.Notes.Has(ctx, it.ID) && it.Validate() == nil:
+			it.Author = cmp.Or(it.Author, v.Notes.Reader.Name)
+			files = append(files, &it)
+		default:
+			return false
+		}
+		delete(request.History, it.ID)
+		return true
+	})
+	known -= len(request.Items) + len(files)
+	imported, err := c.importItems(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if imported.Skipped += known; len(files) == 0 {
+		return imported, nil
+	}
+	if err := v.Notes.WriteFiles(files); err != nil {
+		return nil, problem.Wrap(fmt.Errorf("the notes for %s were not imported: %w", NotesFolder, err), "import again for those")
+	}
+	for _, it := range files {
+		it.Repo = v.RepoKey
+		imported.Items++
+		imported.States[v.Read(it).State]++
+	}
+	return imported, v.Notes.Finish()
 }
 
 // importItems imports, and counts how the new items stand in this checkout.

@@ -27,6 +27,9 @@ func (c *Client) CreateBundle(ctx context.Context, request api.NewBundle) (*api.
 	if err := c.needWorkspace(ctx); err != nil {
 		return nil, err
 	}
+	if c.replica.ReadLocal(ctx).Files().HasUnshared(ctx) {
+		c.link.Notice("a bundle has only the gateway's notes; copy the files in " + NotesFolder + ", or use `memo export`, for those")
+	}
 	return remote.CreateBundle.Call(ctx, c.conn, request)
 }
 
@@ -105,5 +108,5 @@ func (c *Client) ImportBundle(ctx context.Context, b *api.Bundle, confirm bool) 
 	if err != nil {
 		return nil, err
 	}
-	return c.importItems(ctx, protocol.Import{Source: b.Workspace, Items: items})
+	return c.importNew(ctx, protocol.Import{Source: b.Workspace, Items: items})
 }

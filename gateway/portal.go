@@ -19,10 +19,12 @@ func (g *Gateway) Portal() http.Handler { return g.portal() }
 // outside can have one, so the API itself never takes a cookie.
 type sessionKey struct{}
 
-func (g *Gateway) newPortal() http.Handler {
-	return portal.New(portal.Gateway{
+func (g *Gateway) newPortal() http.Handler { return portal.New(g.behindPortal(g)) }
+
+func (g *Gateway) behindPortal(routes http.Handler) portal.Gateway {
+	return portal.Gateway{
 		Serve: func(w http.ResponseWriter, r *http.Request, session string) {
-			g.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), sessionKey{}, session)))
+			routes.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), sessionKey{}, session)))
 		},
 		SignIn: func(r *http.Request, link string) (string, error) {
 			if err := g.limitKeyless(r); err != nil {
@@ -36,7 +38,7 @@ func (g *Gateway) newPortal() http.Handler {
 		},
 		SignOut: g.store.SignOut,
 		Trusts:  g.trusts,
-	})
+	}
 }
 
 // portalRoutes are what the pages read beyond the API, behind the same checks.

@@ -27,11 +27,11 @@ const (
 )
 
 // writeItems spreads notes over the corpus's symbols. A tenth are fixes.
-func writeItems(box *sandbox.Box) {
+func writeItems(box *sandbox.Box, n int) {
 	symbols, words := box.Symbols(), strings.Fields(box.Read(changed))
 	random := rand.New(rand.NewPCG(1, 2))
 	notes := []sandbox.Note{{Type: "fix", Text: "When the widget cache is missing its manifest, build first", Evidence: []string{unchanged}}}
-	for i := range setup.Size(items, 1000) - 1 {
+	for i := range n - 1 {
 		from := random.IntN(len(words) - 30)
 		note := sandbox.Note{Text: fmt.Sprint(i, " ", strings.Join(words[from:from+30], " ")), Evidence: []string{symbols[i%len(symbols)]}}
 		if i%10 == 0 {
@@ -46,7 +46,7 @@ func writeItems(box *sandbox.Box) {
 func toolHooks() {
 	box := wired()
 	defer box.Remove()
-	writeItems(box)
+	writeItems(box, setup.Size(items, 1000))
 	light, heavy := hookTrials(box)
 	y := race(box, slices.Concat(light, heavy)...)
 	y.startTable()

@@ -5,6 +5,7 @@
 //	status-line   whole renders, and a first read beside ccusage's
 //	prompts       how relevant the notes are that the prompt hook adds
 //	prompt-scale  whole runs of the prompt hook, at two sizes
+//	in-repo       lenses and hooks with the notes as files, at two sizes
 package main
 
 import (
@@ -20,15 +21,17 @@ import (
 var runs = flag.Int("runs", 41, "runs of each row")
 
 func main() {
-	setup.Parts(map[string]func(){"start-up": startUp, "tools": toolHooks, "status-line": statusLine, "prompts": scorePrompts, "prompt-scale": promptScale})
+	setup.Parts(map[string]func(){
+		"start-up": startUp, "tools": toolHooks, "status-line": statusLine, "prompts": scorePrompts, "prompt-scale": promptScale, "in-repo": inRepo,
+	})
 }
 
 // wired is a clone of RxJS that has joined.
-func wired() *sandbox.Box {
+func wired(flags ...string) *sandbox.Box {
 	corpus := setup.Corpus("rxjs")
 	setup.Ready()
 	box := sandbox.New(corpus)
-	box.Memo("init", "--harness", "claude")
+	box.Memo(append([]string{"init", "--harness", "claude"}, flags...)...)
 	return box
 }
 

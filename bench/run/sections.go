@@ -49,6 +49,7 @@ var sections = []section{
 	{"graph-speed", "graph", "speed", true, long},
 	{"languages-init", "languages", "init", true, short},
 	{"search-scale", "lens", "scale", true, long},
+	{"in-repo", "hooks", "in-repo", true, long},
 	{"graph-scale", "graph", "scale", true, long},
 	{"portal", "portal", "", true, short},
 	{"load", "load", "", true, long},

@@ -128,8 +128,8 @@ func (c *Checker) withFootprint(cl claim) claim {
 
 // pinnedCommit is the pin's commit or, for an uncommitted edit, the first that has it.
 func (c *Checker) pinnedCommit(cl claim, key string) string {
-	if !cl.pin.Dirty {
-		return cl.pin.Commit
+	if commit := c.commitOf(cl); !cl.pin.Dirty || commit != cl.pin.Commit {
+		return commit
 	}
 	if len(c.checkout.Recall(key, cl.Ref.Path)) > 0 || c.checkout.Ancestry(cl.pin.Commit) != Ancestor {
 		return ""

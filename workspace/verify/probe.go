@@ -13,6 +13,7 @@ type claim struct {
 	workspace.Evidence
 	pin  workspace.Pin
 	text string // the item's
+	file string // likewise
 }
 
 type verdict int
@@ -141,7 +142,7 @@ func (c *Checker) fingerprint(cl claim, version int) (string, bool) {
 	if cl.pin.FingerprintVersion == version {
 		return cl.pin.Fingerprint, true
 	}
-	tree := c.checkout.At(cl.pin.Commit)
+	tree := c.checkout.At(c.commitOf(cl))
 	if content, err := tree.Read(cl.Ref.Path); err != nil || hashFile(content) != cl.pin.FileHash {
 		return "", false
 	}

@@ -163,7 +163,7 @@ func claimsOf(it *workspace.Item) ([]claim, error) {
 		if err != nil {
 			return nil, err
 		}
-		claims[i] = claim{e, it.Pins[i], it.Text}
+		claims[i] = claim{e, it.Pins[i], it.Text, it.File}
 	}
 	return claims, nil
 }

@@ -99,8 +99,10 @@ func (c *Checker) unsealed(cl claim) workspace.Footprint {
 	isFinal := true
 	// open leaves a mark, and gives no tree, for what is still to be committed.
 	open := func(mark *string, file string) (Tree, bool) {
-		commit := cl.pin.Commit
-		if *mark == sealedAhead {
+		commit := c.commitOf(cl)
+		if commit != cl.pin.Commit {
+			isFinal = false // another branch may have another
+		} else if *mark == sealedAhead {
 			isFinal = false
 			later := c.checkout.Revisions(commit, maxRevisions, file)
 			if commit != "" && c.checkout.Ancestry(commit) != Ancestor {

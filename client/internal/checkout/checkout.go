@@ -13,6 +13,7 @@ import (
 	"github.com/memo/memo/client/internal/codefacts"
 	"github.com/memo/memo/client/internal/gitrepo"
 	"github.com/memo/memo/client/internal/local"
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/once"
@@ -140,7 +141,7 @@ func (c *Checkout) RememberHeld(items []*workspace.Item) error {
 // Mentions implements verify.Checkout. When git cannot tell it says yes, which
 // raises no warning.
 func (c *Checkout) Mentions(word string) bool {
-	found, err := c.clone.Repo.Mentions(c.clone.ctx, word)
+	found, err := c.clone.Repo.Mentions(c.clone.ctx, word, notefile.Dir) // or a note would vouch for its own words
 	return found || err != nil
 }
 

@@ -115,7 +115,11 @@ func (f *diskFiles) Folder(folder, ending string) (files []string) {
 	if !f.tracked().IsWhole { // a sparse checkout may leave some out
 		files = f.head.Folder(folder, ending)
 	}
-	entries, _ := os.ReadDir(filepath.Join(f.clone.Repo.Root, folder))
+	full := filepath.Join(f.clone.Repo.Root, folder)
+	if resolved, _ := filepath.EvalSymlinks(full); resolved != full { // a pin must not lead out through a link
+		return files
+	}
+	entries, _ := os.ReadDir(full)
 	for _, entry := range entries {
 		if !entry.IsDir() && strings.HasSuffix(entry.Name(), ending) {
 			files = append(files, path.Join(folder, entry.Name()))

@@ -193,8 +193,12 @@ func sortedSet(names []string) []string {
 }
 
 // Mentions reports whether a file that git does not ignore has the word.
-func (r *Repo) Mentions(ctx context.Context, word string) (bool, error) {
-	_, err := r.git(ctx, "grep", "--quiet", "--untracked", "--fixed-strings", "--word-regexp", "-I", "-e", word)
+func (r *Repo) Mentions(ctx context.Context, word string, exceptIn ...string) (bool, error) {
+	args := []string{"grep", "--quiet", "--untracked", "--fixed-strings", "--word-regexp", "-I", "-e", word, "--", "."}
+	for _, folder := range exceptIn {
+		args = append(args, ":(exclude,literal)"+folder)
+	}
+	_, err := r.git(ctx, args...)
 	if exitCode(err) == 1 {
 		return false, nil
 	}

@@ -72,6 +72,7 @@ type Link struct {
 	ignoreBackoff bool // its work cannot be done offline, so it calls a gateway that has just failed
 	copyOnly      bool // it calls no gateway
 	allowHTTP     bool // for this gateway, whatever the config says
+	onClose       []func() error
 	noticed       sync.Map
 }
 
@@ -106,8 +107,14 @@ func New(opts Options) (*Link, error) {
 	return l, nil
 }
 
+// OnClose adds to what Close does.
+func (l *Link) OnClose(release func() error) { l.onClose = append(l.onClose, release) }
+
 // Close releases the clone and the gateway.
 func (l *Link) Close() (err error) {
+	for _, release := range l.onClose {
+		defer func() { err = errors.Join(err, release()) }()
+	}
 	l.Conn.Close()
 	if l.Repo != nil {
 		err = l.Repo.Close()

@@ -2,8 +2,9 @@ package notefile
 
 import (
 	"fmt"
+	"iter"
 	"slices"
-	"strconv"
+	"sort"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -52,16 +53,12 @@ func isConflictMarker(line string) bool {
 
 // parseFront decodes to nodes, which expands no alias.
 func (d *document) parseFront() *Problem {
-	const fix = "write `key: value` on each line, indent with spaces, and put a value that has : or # in single quotes"
-	var root yaml.Node
-	source := strings.Repeat("\n", d.open+1) + strings.Join(d.lines[d.open+1:d.close], "")
-	if err := yaml.Unmarshal([]byte(source), &root); err != nil {
-		line, cause := d.open+2, strings.TrimPrefix(err.Error(), "yaml: ")
-		if place, rest, ok := strings.Cut(cause, ": "); ok && strings.HasPrefix(place, "line ") {
-			number, _ := strconv.Atoi(strings.TrimPrefix(place, "line "))
-			line, cause = max(line, number), rest
-		}
-		return d.problem(line, "the front matter is not YAML ("+cause+")", fix)
+	const fix = "write `key: value` on each line, indent with spaces, and put a value that has :, # or ! in single quotes"
+	root, cause := d.parseUpTo(d.close)
+	if cause != "" {
+		// The parser names where a value began, or no line. The fault is in the first that it takes to fail so.
+		last := sort.Search(d.close, func(i int) bool { _, then := d.parseUpTo(max(i, d.open) + 1); return then == cause })
+		return d.problem(last+1, "the front matter is not YAML ("+cause+")", fix)
 	}
 	if len(root.Content) == 0 {
 		return nil
@@ -79,8 +76,19 @@ func (d *document) parseFront() *Problem {
 	return nil
 }
 
+func (d *document) parseUpTo(end int) (root yaml.Node, failure string) {
+	source := strings.Repeat("\n", d.open+1) + strings.Join(d.lines[d.open+1:end], "")
+	if err := yaml.Unmarshal([]byte(source), &root); err != nil {
+		failure = strings.TrimPrefix(err.Error(), "yaml: ")
+		if place, rest, ok := strings.Cut(failure, ": "); ok && strings.HasPrefix(place, "line ") {
+			failure = rest
+		}
+	}
+	return root, failure
+}
+
 // pairs yields a mapping's keys and values.
-func pairs(mapping *yaml.Node) func(yield func(key, value *yaml.Node) bool) {
+func pairs(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {
 		for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
 			if !yield(mapping.Content[i], mapping.Content[i+1]) {

@@ -128,14 +128,16 @@ type Problem struct {
 	Fix   string `json:"fix"`
 }
 
-// Error is one short line, whatever the file's name and content.
+// Error is one short line with no markup, since agents read it too, whatever
+// the file's name and content.
 func (p *Problem) Error() string {
 	const maxRunes = 200
 	place := Quote(p.File)
 	if p.Line > 0 {
 		place += ":" + strconv.Itoa(p.Line)
 	}
-	return fmt.Sprintf("%s: %s; %s", place, textfmt.Visible(textfmt.Clip(textfmt.OneLine(p.Cause), maxRunes)), p.Fix)
+	cause := textfmt.Visible(textfmt.Clip(textfmt.OneLine(p.Cause), maxRunes))
+	return strings.ReplaceAll(fmt.Sprintf("%s: %s; %s", place, cause, p.Fix), "<", `\u003c`)
 }
 
 // Quote returns a path as it is, or quoted if it could pass for more than a path.

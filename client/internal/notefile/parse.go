@@ -134,8 +134,8 @@ func (d *document) set(n *Note, key string, value *yaml.Node) (err error) {
 	return err
 }
 
-// list takes one value or several. YAML reads `- a.yml:"n: 3"` as a mapping and `- !calls:…`
-// as a tag, so such an entry is taken as it was typed.
+// list takes one value or several. YAML reads `- a.yml:"n: 3"` as a mapping, so such an
+// entry is taken as it was typed.
 func (d *document) list(key string, value *yaml.Node) (list []string, err error) {
 	entries := []*yaml.Node{value}
 	if value.Kind == yaml.SequenceNode {
@@ -145,7 +145,7 @@ func (d *document) list(key string, value *yaml.Node) (list []string, err error)
 		isTagged := entry.Style&yaml.TaggedStyle != 0
 		isPair := entry.Kind == yaml.MappingNode && entry.Style == 0 && len(entry.Content) == 2 && entry.Content[1].Line == entry.Line
 		switch {
-		case (isTagged || isPair) && value.Style&yaml.FlowStyle == 0 && entry.Line <= len(d.lines):
+		case isPair && value.Style&yaml.FlowStyle == 0 && entry.Line <= len(d.lines):
 			line := []rune(d.lines[entry.Line-1])
 			list = append(list, strings.TrimSpace(string(line[min(entry.Column-1, len(line)):])))
 		case entry.Kind != yaml.ScalarNode || isTagged:

@@ -44,6 +44,11 @@ func (n *Notes) Files() local.Items {
 	return n.From(n.replica.files)
 }
 
+// HasFileLike reports whether a file has the item's text.
+func (n *Notes) HasFileLike(it *workspace.Item) bool {
+	return n.replica.files.Twin(n.ctx, n.Items, it) != nil
+}
+
 // WriteFiles writes notes to new files as they are, with their ids and authors, and sets
 // the File of each. It writes all or none.
 func (n *Notes) WriteFiles(items []*workspace.Item) error {
@@ -209,6 +214,9 @@ func (s fileSource) checkLinks(old, next *workspace.Item) error {
 		id := workspace.ShortID(link.To)
 		if target.Visibility == workspace.Private {
 			return &api.Error{Code: api.Invalid, Message: id + " is private, and a shared note cannot point at a private one", Hint: "share that one first, or keep this one private"}
+		}
+		if link.Kind == "" && target.File == "" {
+			return &api.Error{Code: api.Invalid, Message: id + " is not in the repo, so other clones could not check a note that cites it", Hint: "cite its evidence instead"}
 		}
 		if link.Kind == workspace.Supersedes && s.isReplacedBy(next.ID, link.To, map[string]bool{}) {
 			return &api.Error{Code: api.Invalid, Message: id + " leads back to this note, which would make a cycle", Hint: "remove one of the links"}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/memo/memo/client/internal/codefacts"
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/client/internal/remote"
 	"github.com/memo/memo/client/internal/retrieve"
 	"github.com/memo/memo/codegraph"
@@ -149,10 +150,12 @@ func (v *View) Branch() (branch string, changed []string) {
 	if !slices.Contains([]string{"", "main", "master", "trunk", "develop", "dev"}, head.Branch) {
 		branch = path.Base(head.Branch)
 	}
+	changed = v.Checkout.Changed()
 	if tip, _ := v.repo.BaseCommit(v.Ctx); tip != "" && tip != head.Commit {
-		return branch, v.Checkout.ChangedSince(v.Checkout.MergeBase(tip))
+		changed = v.Checkout.ChangedSince(v.Checkout.MergeBase(tip))
 	}
-	return branch, v.Checkout.Changed()
+	// A note's file is no code, and its name has the note's first words.
+	return branch, slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return workspace.Covers(notefile.Dir, file) })
 }
 
 // Near weighs the code that a task names, the changed files, and their neighbours. It goes
