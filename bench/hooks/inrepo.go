@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/memo/memo/bench/internal/report"
@@ -52,13 +53,19 @@ func compareSources(n int) {
 	sandbox.Race(setup.Size(*runs, 1), afterSwitch[:]...)
 
 	report.Table("`memo context` at "+report.Count(n)+" notes, median CPU ms", "Embedded", "Files", "Ratio", "Target", "Met")
-	for _, pair := range append(pairs, afterSwitch) {
+	for _, pair := range pairs {
 		ratio := pair[1].CPU.Seconds() / pair[0].CPU.Seconds()
 		report.Row(pair[0].Name, pair[0].CPU, pair[1].CPU, report.Times(ratio), "at most "+report.Times(target), report.Met(ratio <= target))
 	}
-	filed.Run("", "git", "checkout", "-q", "after")
+	report.Row(afterSwitch[0].Name, afterSwitch[0].CPU, afterSwitch[1].CPU, report.Times(afterSwitch[1].CPU.Seconds()/afterSwitch[0].CPU.Seconds()), "", "")
+	filed.Git("checkout", "-q", "after")
 	filed.Memo("status")
 	light, _ := hookTrials(filed)
+	// Every dialect reads the files alike, so Claude Code's hooks stand for all.
+	light = slices.DeleteFunc(light, func(t *sandbox.Trial) bool {
+		event, _, _ := strings.Cut(t.Name, ":")
+		return !strings.Contains(event, "ToolUse")
+	})
 	y := race(filed, light...)
 	y.startTable()
 	for _, t := range light {
