@@ -16,6 +16,9 @@ import (
 
 type object = map[string]any
 
+// cachedTokens is the input that each reply reports from the cache.
+const cachedTokens = 500
+
 // A step is one reply of the model: a call of a tool or, without one, the end of
 // the turn.
 type step struct {
@@ -100,7 +103,7 @@ func answerAsAnthropic(send func(string, object), s step, n int, model string) {
 	}
 	send("message_start", object{"message": object{
 		"id": fmt.Sprint("msg_", n), "type": "message", "role": "assistant", "model": model, "content": []any{},
-		"usage": object{"input_tokens": 1000 + n, "output_tokens": 1, "cache_read_input_tokens": 500, "cache_creation_input_tokens": 200},
+		"usage": object{"input_tokens": 1000 + n, "output_tokens": 1, "cache_read_input_tokens": cachedTokens, "cache_creation_input_tokens": 200},
 	}})
 	index := 0
 	sendBlock := func(block, delta object) {
@@ -128,7 +131,7 @@ func answerAsOpenAI(send func(string, object), s step, n int) {
 		send("response.output_item.done", object{"item": object{"type": "custom_tool_call", "call_id": fmt.Sprint("call_", n), "name": "exec", "input": s.script}})
 	}
 	send("response.completed", object{"response": object{"id": id, "usage": object{
-		"input_tokens": 1000 + n, "input_tokens_details": object{"cached_tokens": 500}, "output_tokens": 10 * n, "total_tokens": 1000 + 11*n,
+		"input_tokens": 1000 + n, "input_tokens_details": object{"cached_tokens": cachedTokens}, "output_tokens": 10 * n, "total_tokens": 1000 + 11*n,
 	}}})
 }
 
@@ -143,7 +146,7 @@ func answerAsGemini(s step, n int) object {
 	return object{
 		"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
 		"usageMetadata": object{
-			"promptTokenCount": 1000 + n, "cachedContentTokenCount": 500, "candidatesTokenCount": 10 * n, "thoughtsTokenCount": 7,
+			"promptTokenCount": 1000 + n, "cachedContentTokenCount": cachedTokens, "candidatesTokenCount": 10 * n, "thoughtsTokenCount": 7,
 			"totalTokenCount": 1007 + 11*n,
 		},
 	}

@@ -73,3 +73,18 @@ func serveOpencode(r *rig, prompt string, done func() bool) {
 	must.Do(server.Process.Signal(os.Interrupt))
 	_ = server.Wait() // it reports the signal
 }
+
+func opencodeDelegates(r *rig) {
+	const task = "Find out whether a closed Subject throws when emitting late. " + rule
+	d := opencodeDriver()
+	r.wire(d)
+	r.Memo("note", noteText, "--evidence", noteEvidence)
+	delegate := step{tool: "task", input: object{"subagent_type": "general", "description": "Look", "prompt": task}}
+	requests := r.model.play([]step{delegate}, func() { d.run(r, "go") })
+	r.Memo("worker")
+	r.expect(sent(requests, 1, task) && sent(requests, 1, noteText) && !sent(requests, 1, "memo's profile is"), "the subagent starts with the note for its task")
+	err := r.Command("", "memo", "note", "Check first", "--evidence", `said:"`+rule+`"`).Run()
+	r.expect(err != nil && !strings.Contains(r.Run("", "memo", "list", "--type", "preference"), "checks"), "its task is not the user's words")
+	r.expect(len(requests) == 3 && r.tokens().CacheRead == 3*cachedTokens, "the ledger has its response, and its parent's two")
+	r.expectQuietLog()
+}

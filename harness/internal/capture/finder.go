@@ -145,7 +145,7 @@ func (f *finder) called(c call) {
 
 func (f *finder) path(c call, file string) string {
 	root := cmp.Or(f.about.Root, f.clone.Root)
-	return dialect.InRepo(root, cmp.Or(c.Cwd, root), file)
+	return dialect.InRepo(root, dialect.InFolder(root, c.Cwd), file)
 }
 
 func (f *finder) edited(c call) {

@@ -51,7 +51,7 @@ func geminiEvent(hook Hook, p object, _ func(string) string) Event {
 	e := Event{
 		Session:    p.get("session_id").Str,
 		Transcript: p.get("transcript_path").Str,
-		Cwd:        inFolder(cwd, input.Get("dir_path").Str),
+		Cwd:        InFolder(cwd, input.Get("dir_path").Str),
 		ProjectDir: cwd,
 		Cleared:    p.get("source").Str == "clear" || p.get("reason").Str == "clear",
 		Continued:  p.get("stop_hook_active").Bool(),

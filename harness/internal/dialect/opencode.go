@@ -44,7 +44,7 @@ func opencodeEvent(hook Hook, p object, getenv func(string) string) Event {
 	directory, args := p.get("directory").Str, p.get("args")
 	e := Event{
 		Model:      p.get("model").Get("modelID").Str,
-		Cwd:        inFolder(directory, args.Get("workdir").Str),
+		Cwd:        InFolder(directory, args.Get("workdir").Str),
 		ProjectDir: directory,
 		Compacted:  hook.Name == "session.compacted",
 		Continued:  p.get("continued").Bool(),

@@ -3,12 +3,14 @@ package dialect
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -41,18 +43,33 @@ func opencodeDatabases(getenv func(string) string) (paths []string) {
 	return paths
 }
 
-// queryOpencode scans each row into the variables, and then calls visit.
-func queryOpencode(database, query string, args, into []any, visit func()) error {
+// opencodePools has a *sql.DB for each path, since a report asks about every session and
+// opening costs more than asking.
+var opencodePools sync.Map
+
+func openOpencode(database string) (*sql.DB, error) {
 	if info, err := os.Stat(database); err != nil {
-		return err
+		return nil, err
 	} else if !info.Mode().IsRegular() {
-		return fmt.Errorf("OpenCode's database %s is not a regular file", database)
+		return nil, fmt.Errorf("OpenCode's database %s is not a regular file", database)
+	}
+	if db, ok := opencodePools.Load(database); ok {
+		return db.(*sql.DB), nil
 	}
 	db, err := sqlite.OpenForeign(database)
+	if err == nil {
+		db.SetConnMaxIdleTime(time.Second) // so that a server does not hold the file open
+		opencodePools.Store(database, db)
+	}
+	return db, err
+}
+
+// queryOpencode scans each row into the variables, and then calls visit.
+func queryOpencode(database, query string, args, into []any, visit func()) error {
+	db, err := openOpencode(database)
 	if err != nil {
 		return err
 	}
-	defer db.Close()
 	rows, err := db.QueryContext(context.Background(), query, args...)
 	if err != nil {
 		return fmt.Errorf("read OpenCode's database %s: %w", database, err)
@@ -194,7 +211,7 @@ func opencodeTurns(role, cwd string, part gjson.Result) []Turn {
 		result := opencodeResult(output, state.Get("metadata"))
 		result.Failed = result.Failed || state.Get("status").Str != "completed"
 		input := state.Get("input")
-		return finished(opencodeCall(part.Get("callID").Str, part.Get("tool").Str, input), result, inFolder(cwd, input.Get("workdir").Str))
+		return finished(opencodeCall(part.Get("callID").Str, part.Get("tool").Str, input), result, InFolder(cwd, input.Get("workdir").Str))
 	}
 	return nil
 }

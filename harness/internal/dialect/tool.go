@@ -135,8 +135,8 @@ func InRepo(root, cwd, file string) string {
 	return filepath.ToSlash(path)
 }
 
-// inFolder returns where a tool ran that was told to run in dir, which may be relative or "".
-func inFolder(cwd, dir string) string {
+// InFolder returns where a tool ran that was told to run in dir, which may be relative or "".
+func InFolder(cwd, dir string) string {
 	if dir == "" {
 		return cwd
 	}

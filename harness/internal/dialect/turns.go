@@ -31,7 +31,7 @@ const (
 type Turn struct {
 	Role Role
 	Time time.Time // zero if not given
-	Cwd  string    // likewise
+	Cwd  string    // likewise; a relative one is from the root
 
 	Text   string   // of the User or the Agent
 	Call   ToolCall // a Result has only the ID of its Call
