@@ -25,8 +25,7 @@ const (
 	// variable, constant or case (of an enum, carrying each @argument).
 	// A module is a class that is no part of the names of the types in it.
 	// With an @owner it is a member of that type, as in `Cart::tax`, and with
-	// @extends it can also be called as one; with both, it keeps its plain name.
-	// A class may have no name, and
+	// @extends it can also be called as one. A class may have no name, and
 	// has each @argument as a field that is named by its position.
 	definition
 	// @extension: adds members, and each @base, to the type @owner.
@@ -130,6 +129,7 @@ const (
 	isTest                          // @test: the definition or namespace, or the one after this attribute, is test code
 	isField                         // @field: the definition is a member of the type, though a function holds it
 	isBare                          // @bare: the name is a call, unless it is a local's
+	isUnnamed                       // @unnamed: the owner is no part of the definition's name
 	isTrailing                      // @trailing: it belongs to the definition before it, as an accessor on its own line does
 	isIgnored                       // @ignore, in Format: it does not count
 	isKept                          // @keep, in Format: the comment or trailing comma counts
@@ -165,7 +165,7 @@ func newQuery(g *syntax.Grammar, source string) *query {
 	kinds := strings.Fields("class module interface enum type function constructor macro variable constant case")
 	parts := strings.Fields("name type value body base owner extends receiver argument pattern")
 	flagNames := strings.Fields(`scope plain dynamic absolute glob element optional rest reference assigned initializer
-		exported private fileonly static macro test field bare trailing ignore keep sorted`)
+		exported private fileonly static macro test field bare unnamed trailing ignore keep sorted`)
 	q := &query{Query: g.MustQuery(source)}
 	for _, capture := range q.Captures {
 		name, kind, _ := strings.Cut(capture, ".")

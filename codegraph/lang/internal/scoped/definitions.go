@@ -55,8 +55,8 @@ func (e *extractor) definition(m *match) {
 		e.openExtension(owner).typeParams = typeParams
 	}
 	home, name := e.scope, nameOf(m.get(namePart))
-	if extended := m.get(extendsPart); extended.Exists() && extended == m.get(ownerPart) {
-		home, e.prefix = outer.scope, outer.prefix
+	if e.is(m.get(ownerPart), isUnnamed) {
+		e.prefix = outer.prefix
 	}
 	e.flags[m.get(namePart).Index()] |= isVisited
 	e.inTest = e.isTest(m.node)
