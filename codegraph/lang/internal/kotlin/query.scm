@@ -31,12 +31,12 @@
 
 ; Members
 
-(function_declaration [(user_type) (nullable_type)] @owner @unnamed . (simple_identifier) @name
+(function_declaration [(user_type) (nullable_type)] @owner @unspelled . (simple_identifier) @name
   (function_value_parameters) [(user_type) (nullable_type)]? @type (function_body)? @body) @definition.function
 (function_declaration (simple_identifier) @name
   (function_value_parameters) [(user_type) (nullable_type)]? @type (function_body)? @body) @definition.function
 (secondary_constructor "constructor" @name "{"? @body) @definition.function
-(property_declaration [(user_type) (nullable_type)] @owner @unnamed .
+(property_declaration [(user_type) (nullable_type)] @owner @unspelled .
   (variable_declaration . (simple_identifier) @name . (_)? @type) (getter)? @body) @definition.variable
 (property_declaration (modifiers (property_modifier))
   (variable_declaration . (simple_identifier) @name . (_)? @type) "=" . (_) @value) @definition.constant

@@ -5,3 +5,6 @@
 (array_creation_expression "array" @ignore)
 (list_literal "list" @ignore)
 (empty_statement) @ignore
+
+; The grammar takes `!$a instanceof B` for `(!$a) instanceof B`.
+[(unary_op_expression "!") (binary_expression "instanceof")] @flat

@@ -3,12 +3,14 @@ package php
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/php"
 
 	"github.com/memo/memo/codegraph/lang/internal/scoped"
 	"github.com/memo/memo/codegraph/lang/internal/syntax"
+	"github.com/memo/memo/internal/once"
 )
 
 var (
@@ -57,11 +59,16 @@ func imports(use syntax.Node) (list []scoped.Import) {
 	return list
 }
 
+// special matches what the two kinds of quote read differently.
+var special = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
+	return regexp.MustCompile(`\\([nrtvefxu0-7$"'\\]|$)|\$[\w{[:^ascii:]]|\{\$`)
+}}
+
 // spell makes one of the two kinds of quote and of array, and drops the case of
 // keywords and the indentation of a heredoc.
 func spell(n syntax.Node) string {
 	switch text := n.Text(); {
-	case n.Is("string", "encapsed_string") && len(text) > 1 && !strings.ContainsAny(text[1:len(text)-1], `\$`):
+	case n.Is("string", "encapsed_string") && len(text) > 1 && !special.Get().MatchString(text[1:len(text)-1]):
 		return `"` + text[1:len(text)-1]
 	case n.Is("string", "encapsed_string", "shell_command_expression", "text", "name", "variable_name"):
 		return text

@@ -42,7 +42,7 @@ var Language = scoped.Language{
 func spell(n syntax.Node) string {
 	switch text := n.Text(); {
 	case n.Kind() == "heredoc_beginning":
-		return text + heredocsAfter(n, strings.HasPrefix(text, "<<~"))
+		return strings.TrimLeft(text, "<-~") + heredocsAfter(n, strings.HasPrefix(text, "<<~"))
 	case text == "'" && n.Kind() == "" && !strings.ContainsAny(n.Parent().Text(), `\#`):
 		return `"`
 	case n.Kind() == "" && n.Parent().Is("do_block"):

@@ -129,11 +129,12 @@ const (
 	isTest                          // @test: the definition or namespace, or the one after this attribute, is test code
 	isField                         // @field: the definition is a member of the type, though a function holds it
 	isBare                          // @bare: the name is a call, unless it is a local's
-	isUnnamed                       // @unnamed: the owner is no part of the definition's name
+	isUnspelled                     // @unspelled: the owner is no part of the definition's name
 	isTrailing                      // @trailing: it belongs to the definition before it, as an accessor on its own line does
 	isIgnored                       // @ignore, in Format: it does not count
 	isKept                          // @keep, in Format: the comment or trailing comma counts
 	isSorted                        // @sorted, in Format: its order among neighbours with this flag does not count
+	isFlat                          // @flat, in Format: its tokens count, but not that they are one node
 
 	// These come from the table, and from parts.
 	isName
@@ -165,7 +166,7 @@ func newQuery(g *syntax.Grammar, source string) *query {
 	kinds := strings.Fields("class module interface enum type function constructor macro variable constant case")
 	parts := strings.Fields("name type value body base owner extends receiver argument pattern")
 	flagNames := strings.Fields(`scope plain dynamic absolute glob element optional rest reference assigned initializer
-		exported private fileonly static macro test field bare unnamed trailing ignore keep sorted`)
+		exported private fileonly static macro test field bare unspelled trailing ignore keep sorted flat`)
 	q := &query{Query: g.MustQuery(source)}
 	for _, capture := range q.Captures {
 		name, kind, _ := strings.Cut(capture, ".")

@@ -55,7 +55,7 @@ func (e *extractor) definition(m *match) {
 		e.openExtension(owner).typeParams = typeParams
 	}
 	home, name := e.scope, nameOf(m.get(namePart))
-	if e.is(m.get(ownerPart), isUnnamed) {
+	if e.is(m.get(ownerPart), isUnspelled) {
 		e.prefix = outer.prefix
 	}
 	e.flags[m.get(namePart).Index()] |= isVisited

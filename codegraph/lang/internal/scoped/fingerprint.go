@@ -69,7 +69,7 @@ func (f *fingerprinter) write(n node) {
 		f.add(extract.Text, n.Text())
 	case n.IsLeaf() || f.is(n, isName):
 		f.token(n)
-	case f.isPath(n): // unmarked, so that Limits.MAX can have the shape of MAX
+	case f.isPath(n), f.is(n, isFlat): // unmarked, so that Limits.MAX can have the shape of MAX
 		f.inside(n)
 	default:
 		f.add(extract.Mark, "(")
