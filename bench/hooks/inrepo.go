@@ -60,19 +60,24 @@ func compareSources(n int) {
 	report.Row(afterSwitch[0].Name, afterSwitch[0].CPU, afterSwitch[1].CPU, report.Times(afterSwitch[1].CPU.Seconds()/afterSwitch[0].CPU.Seconds()), "", "")
 	filed.Git("checkout", "-q", "after")
 	filed.Memo("status")
-	light, _ := hookTrials(filed)
-	// Every dialect reads the files alike, so Claude Code's hooks stand for all.
-	light = slices.DeleteFunc(light, func(t *sandbox.Trial) bool {
-		event, _, _ := strings.Cut(t.Name, ":")
-		return !strings.Contains(event, "ToolUse")
-	})
-	y := race(filed, light...)
-	y.startTable()
-	for _, t := range light {
-		y.row(t, true)
+	embedded, files := claudeTrials(stored), claudeTrials(filed)
+	y := race(filed, slices.Concat(embedded, files)...)
+	report.Table("Hooks, median CPU ms", "Embedded", "Files", "Empty programs added with files, wall / CPU", "Target", "Met")
+	for i, t := range files {
+		wall, cpu := y.added(t)
+		report.Row(t.Name, embedded[i].CPU, t.CPU, fmt.Sprintf("%.1f / %.1f", wall, cpu), fmt.Sprint("at most ", allowance), report.MetBy(wall <= allowance, cpu <= allowance))
 	}
 	filed.Run("", "sh", "-c", `rm "$HOME"/.memo/copies/*.files.db*`)
 	report.Say("The first lens in a work tree, which reads all %s files, took %s of CPU time.", report.Count(n), report.Millis(filed.Memo(task...).CPU))
+}
+
+// claudeTrials are the per-tool hooks of one dialect, since all of them read the notes alike.
+func claudeTrials(box *sandbox.Box) []*sandbox.Trial {
+	light, _ := hookTrials(box)
+	return slices.DeleteFunc(light, func(t *sandbox.Trial) bool {
+		event, _, _ := strings.Cut(t.Name, ":")
+		return !strings.Contains(event, "ToolUse")
+	})
 }
 
 func commitAll(box *sandbox.Box) {
