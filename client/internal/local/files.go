@@ -51,9 +51,9 @@ type Files struct {
 func (f *Files) open(ctx context.Context) (_ *DB, err error) {
 	f.opening.Lock()
 	defer f.opening.Unlock()
-	f.db.Store(nil)
 	switch {
 	case !f.Folder.Exists():
+		f.db.Store(nil)
 		return nil, nil
 	case f.opened == nil:
 		f.opened, err = open(ctx, f.Path, schema, indexSchema, filesSchema)
