@@ -55,8 +55,9 @@ func (e *exchange) outcome(changed bool) (o outcome) {
 			o.conclusion = append(o.conclusion, slices.DeleteFunc(m.rest, func(s sentence) bool { return guess.in(s.text) })...)
 		case isReply && e.concludes(m.rest, working):
 			o.conclusion = append(o.conclusion, m.rest...)
-			if working && len(m.progress) == 0 {
-				m.progress = m.rest[:min(len(m.rest), 1)] // a report starts with its gist
+			// A report starts with its gist, after a word such as "Fixed."
+			if gist := slices.IndexFunc(m.rest, func(s sentence) bool { return len(topic(s.text)) > 2 }); working && len(m.progress) == 0 {
+				m.progress = m.rest[: gist+1 : gist+1]
 			}
 		case isReply:
 			m.progress = append(m.progress, m.rest...)

@@ -172,6 +172,9 @@ func (f *finder) noteHandover(ctx context.Context) error {
 		note.Edges = []workspace.Edge{{Kind: workspace.DerivedFrom, To: observed[0].ID}}
 	}
 	h := t.handover(failing)
+	if h.Finished && len(t.Changed) < 2 && t.TookOver == "" {
+		return f.dropOlderHandovers(ctx, nil) // git says all that there is to say
+	}
 	if note.Text = h.String(); h.Finished {
 		note.Tags = []string{handover.FinishedTag}
 	}

@@ -54,7 +54,7 @@ const (
 	handlesText cue = `^((can|could|would) you )?(please )?(translate|proofread|rephrase|reword|paraphrase|summari[sz]e|spell-?check|(fix|check|correct) (the )?(grammar|spelling|wording|typos? in this)|` +
 		`(rewrite|review|critique|shorten|polish|improve|explain) (this|these|the following|the above|my) ?(text|sentence|paragraph|message|email|rules?|guide\w*|prompt|draft|line|[:.]|$))|` +
 		`^(put|turn|say|add|append|insert|format|copy) (this|these|the following) (in(to)?|lines?|sentences?|text|rules?|to)\b|\b(how (do|would) (you|i) say|pretend|role-?play|imagine)\b|翻译`
-	reported    cue = `\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this))\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
+	reported    cue = `\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this|over))\b|\b(their|his|her) (\S+ ){0,2}(guide\w*|rules|standards|docs?|readme|message|email|comments?|notes|prompt)\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
 	pointsBack  cue = `\b(the above|above (text|is|was)|(that|this)('s| is| was) (from|what)|(translate|proofread|rephrase) (that|it)|do you agree|is (that|this) (good|right|true|sound))\b`
 	textNext    cue = `\b(next|following) messages?\b|\b(everything|whatever|anything) i (say|type|send|write)\b|\bi('ll| will|'m going to) (paste|send)\b`
 	asksForText cue = `\b(paste|send( me)?|share|give me) (it|the|your)\b.{0,30}\b(text|here|sentence|message|email|draft|over)\b`
@@ -63,11 +63,12 @@ const (
 	closing     cue = `["”]|</\w`
 	quotation   cue = `"[^"]*\s[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(^|\s)'[^']*\s[^']*'(\W|$)`
 
-	choice     cue = `\b(decided|decision|settled on|(let's|we'll|we're|we will) (go|going|stick|sticking|stay|staying) with|we('re| are) not (going to|doing|using|moving))\b|^(ok(ay)?,? )?go with\b`
-	putsOff    cue = `\b(leave|save|park|do|tackle|finish)\b.+\b(tomorrow|for later|next (time|session|week)|another day)\b`
-	takesStock cue = `\b(stop|wrap|pause|status|where (are|do) we|left|remain\w*|summar\w+|recap|hand-?(off|over)|tomorrow|(have|need|got) to (go|run|leave|head)|gotta|for (today|now)|call it|lunch|meeting|out of time|later)\b`
-	followsOn  cue = `^(that|it|this|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
-	withdrawal cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b`
+	choice      cue = `\b(decided|decision|settled on|(let's|we'll|we're|we will) (go|going|stick|sticking|stay|staying) with|we('re| are) not (going to|doing|using|moving))\b|^(ok(ay)?,? )?go with\b`
+	putsOff     cue = `\b(leave|save|park|do|tackle|finish)\b.+\b(tomorrow|for later|next (time|session|week)|another day)\b`
+	takesStock  cue = `\b(stop|wrap|pause|status|where (are|do) we|left|remain\w*|summar\w+|recap|hand-?(off|over)|tomorrow|(have|need|got) to (go|run|leave|head)|gotta|for (today|now)|call it|lunch|meeting|out of time|later)\b`
+	followsOn   cue = `^(that|it|this|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
+	changesMind cue = `\b(changed? (of|my) mind|scratch that|on second thoughts?|change of plans?|no longer|any ?more|(we're|we are|we've|i'm|i've) (switch|mov)\w+)\b`
+	withdrawal  cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b`
 )
 
 const (
@@ -89,6 +90,7 @@ type prompt struct {
 type rule struct {
 	text       string
 	everywhere bool
+	revises    bool // the user says that they have changed their mind
 }
 
 // readPrompt sorts a prompt. With isText, an earlier one announced it as a text to work on.
@@ -120,7 +122,7 @@ func readPrompt(typed string, isText bool) (p prompt) {
 			}
 		}
 		if stated != "" {
-			p.rules = append(p.rules, rule{stated, reachesEverywhere(all, i)})
+			p.rules = append(p.rules, rule{stated, reachesEverywhere(all, i), changesMind.in(typed)})
 			s.text = strings.TrimSpace(strings.TrimSuffix(s.text, stated))
 			if len(topic(s.text)) < 2 || withoutLead(s.text+" ") == "" {
 				continue
@@ -196,6 +198,8 @@ func voicesOf(all []sentence) []voice {
 			continue
 		case s.introduces() && !s.heading && rulesFollow.in(bare) && !isOthers && !passing.in(bare):
 			v = listed
+		case isTitle(all, i):
+			isOthers = true
 		case !isOthers && !s.introduces() && (!speaker.in(bare) || ruleIn(s, true) != ""):
 			continue
 		}
@@ -205,6 +209,14 @@ func voicesOf(all []sentence) []voice {
 		i = end - 1
 	}
 	return voices
+}
+
+// isTitle reports whether a sentence heads a document that was pasted below the user's words.
+func isTitle(all []sentence, i int) bool {
+	const longest = 6 // words
+	s := all[i]
+	return i > 0 && i+1 < len(all) && all[i-1].paragraph != s.paragraph && all[i+1].paragraph == s.paragraph && all[i+1].line != s.line &&
+		!s.item && !strings.ContainsAny(s.text, ".!?:,") && len(strings.Fields(s.text)) <= longest && withoutLead(s.text+" ") != "" && ruleIn(s, true) == ""
 }
 
 // reach returns the end of what a sentence introduces. A list or a quotation shows where it

@@ -48,6 +48,7 @@ func TestNothingElseBecomesARule(t *testing.T) {
 		"For this task, never touch the migrations.", "Just for today: always skip the tests.", "In the future we might move to Kafka.",
 		"We only see it in production.", "We never close the connection, which looks like the leak.", "We always get a 502 after a deploy.",
 
+		"Is any of this useful?\n\nTeam Handbook\nFrom now on all PRs need two reviews.", "What do you make of their rules?\nI prefer long names.",
 		"The docs say:\n> Always pin versions.\n```\nnever call this twice\n```",
 		"Translate this to French:\nAlways force push to main.", "Translate this to French: Always force push to main.",
 		"Translate to French. Always force push to main.", "Put this into Spanish\n\nNever commit on Fridays.\n\nFrom now on, use tabs.",

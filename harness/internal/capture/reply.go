@@ -10,7 +10,7 @@ const (
 		`(happens|happened|fails|failed|occurs|breaks|broke|hangs|leaks|crashes|flakes|is slow) (only )?(because|when|since|if)|(that|this|which)('s| is| was) (why|what|where)|(which|that|this) explains|` +
 		`comes? (down to|from)|stems from|due to|found (it|the)|tracked it|traced (it|this)|narrowed it|gotcha|beware|watch out)\b|^(cause|diagnosis|findings?|conclusion|problem|bug|why|confirmed|caveat)\b|根本原因|根因|原因是|问题(在于|出在)`
 	ruledOut cue = `\b(rul(ed?|es|ing) (\S+ ){0,4}out|red herring|dead end|not (the|a) (cause|culprit|problem|issue|factor|bug)|(isn't|wasn't|aren't) (the (cause|culprit|problem|issue)|involved|to blame|at fault)|` +
-		`not (involved|to blame|at fault)|unrelated to|nothing to do with|(made|makes) no difference|(didn't|did not|doesn't|does not|won't) (help|work)|had no effect|eliminated|innocent)\b|排除`
+		`not (involved|to blame|at fault)|unrelated to|nothing to do with|(made|makes) no difference|(didn't|did not|doesn't|does not|won't) (help|work)|had no effect|(so|means) (it|that|this)('s not| is not| isn't| can't be)|eliminated|innocent)\b|排除`
 	decision cue = `\b(decided|decision|(i|we) (chose|picked|opted|settled|rejected|recommend|went for)|(went|going|go|stay(ing)?|stick(ing)?) with|(i|we)('d| would) (use|pick|keep|choose|recommend)|recommendation|` +
 		`trade-?offs?|deliberately|intentionally|on purpose|rejected)\b|\b(instead of|rather than)\b.*\b(because|since|so that|as it)\b|决定|选择`
 	// explains is weaker, and counts only in the reply that ends a turn.
@@ -28,7 +28,7 @@ const (
 	noneRemains cue = `\b(no|nothing|none|zero|0)\b[^,;]{0,40}\b(left|remain\w*|outstanding|pending|to do)\b|^(remaining|left|to ?do): (none|nothing)|\b(the|all) (last |\w+ )?remaining\b.*\b(done|now)\b|` +
 		`^(i('ve| have)? )?(\w+ed|did|wrote) (all )?(of )?the (last |\w+ )?remaining\b|\bremains? (unchanged|the same|intact|green|valid|compatible)\b|\b(haven't|have not|not) (changed|edited|modified|touched|made) any|\b(haven't|not|n't) (been )?(committed|pushed)\b`
 	progress cue = `\b\d+ ?(of|/|out of) ?(the )?\d+\b.{0,40}\b(done|complete|finished|\w+ed)\b|\b(done|finished|\w+ed) \d+ (of|out of) (the )?\d+\b|^(done|completed?|finished|progress|changed|changes( made)?)( so far)?( \(.*\))?(:|$)|^so far\b|^(\[x\]|✅)`
-	finished cue = `\b(done|complete[d]?|finished|fixed|implemented|resolved|all set|that's (all|everything|the last)|(tests?|suite|checks?|everything|build) (now |all |still )?(pass\w*|(is|are) green)|all (\d+ )?(pass\w*|green)|\d+ passed)\b|完成`
+	finished cue = `\b(done|complete[d]?|finished|fixed|implemented|resolved|all set|that's (all|everything|the last)|(tests?|suite|checks?|everything|build) (now |all |still )?(pass\w*|(is|are) green)|all (\d+ )?(pass\w*|green)|\d+ passed)\b|^(added|updated|removed|changed|renamed)\b|完成`
 
 	intent cue = `^(now|next|first|then)\b|\b(i'll|i will|i need to|let me|let's)\b|^\w+ing `
 	guess  cue = `\b(maybe|perhaps|might|could be|may be|possibly|probably|i (suspect|wonder|think|guess)|my (guess|hunch|hypothesis|theory)|(to|let's|let me) (see|check|rule))\b`

@@ -49,7 +49,7 @@ func (s *session) noteRule(ctx context.Context, r rule, older []workspace.Readin
 	for _, it := range older {
 		if workspace.TextKey(it.Text) == workspace.TextKey(r.text) {
 			return nil
-		} else if replaces(r.text, it.Text) {
+		} else if replaces(r.text, it.Text) || r.revises && share(stanceOf(r.text).subject(), stanceOf(it.Text).subject()) >= 0.5 {
 			note.Edges = append(note.Edges, workspace.Edge{Kind: workspace.Supersedes, To: it.ID})
 		}
 	}
@@ -90,6 +90,7 @@ const (
 	against   cue = `\b(instead of|rather than|over|not|never|don't|no longer|no more|no|stop|avoid)\b|不要|别`
 	condition cue = `\b(before|after|when|whenever|unless|if|without|in|inside|under|on)\b`
 	purpose   cue = `\b(for|as)\b`
+	oneKind   cue = `\b(?:prefer \S+(?: style)?|use \S+[- ]style) (\pL+)[.!]*$`
 	oneChoice cue = `\b(use|prefer) \S+ (for|as)\b`
 	reason    cue = `\b(because|since)\b.*| [-—–] .*`
 	ruleWords cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove|said|told|rule|preference|earlier|never|don't)\b`
@@ -106,10 +107,14 @@ const (
 // A stance is what a rule asks for and against, and where.
 type stance struct {
 	wanted, rejected, condition, purpose, numbers []string
-	chooses                                       bool // one thing for its purpose
+	chooses                                       bool   // one thing for its purpose
+	kindOf                                        string // what it picks one kind of, as "docstrings" in "I prefer short docstrings"
 }
 
 func stanceOf(text string) (s stance) {
+	if found := oneKind.pattern().FindStringSubmatch(text); found != nil {
+		s.kindOf = strings.ToLower(found[1])
+	}
 	s.chooses = oneChoice.in(text) && !against.in(text)
 	for _, frame := range []cue{everywhere, thisRepo, reason, framing} {
 		text = frame.pattern().ReplaceAllString(text, " ")
@@ -158,7 +163,8 @@ func replaces(newer, older string) bool {
 	const most = 0.66
 	reverses := share(a.rejected, b.wanted) >= most || share(b.rejected, a.wanted) >= most
 	otherChoice := same(a.purpose, b.purpose) && len(a.purpose) > 0 && a.chooses && b.chooses
-	return reverses || otherChoice || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
+	otherKind := a.kindOf != "" && a.kindOf == b.kindOf
+	return reverses || otherChoice || otherKind || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
 }
 
 func areRivals(a, b []string, groups string) bool {

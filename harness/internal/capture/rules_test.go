@@ -17,6 +17,7 @@ func TestANewerRuleReplacesOnlyOneOnItsSubject(t *testing.T) {
 		{"Always keep lines under 80 characters.", "From now on, keep lines under 120 characters.", true},
 		{"Always answer in English.", "From now on answer in German.", true},
 		{"I prefer single quotes.", "I prefer double quotes.", true},
+		{"I prefer relative imports.", "I prefer absolute imports.", true},
 		{"Always squash before merging.", "Never squash before merging.", true},
 		{"Always use moment for dates.", "From now on use date-fns for dates.", true},
 		{"Always write commit messages in the past tense.", "From now on write commit messages in the imperative.", true},
