@@ -59,7 +59,7 @@ func claudeLearns(r *rig) {
 	second, _ := r.claude("go", nil)
 	r.expect(sent(second, 0, rule), "the second session is handed the user's rule")
 	r.expect(sent(second, 0, "`sh check` failed, and passed after an edit to "+noop+"#noop"), "and the fix")
-	r.expect(sent(second, 0, "Where work stopped"), "and where the work stopped")
+	r.expect(!sent(second, 0, "Where work stopped"), "and no hand-over, since the work was finished")
 
 	r.Run("", "git", "checkout", noop)
 	r.Run("", "memo", "note", noteText, "--evidence", noteEvidence)

@@ -28,6 +28,7 @@ type exchange struct {
 	replied   bool     // no call came after the last message
 	worked    bool     // it edited a file or ran a command
 	edited    bool     // or may have, by a command
+	editedAt  int      // how many messages came before the last edit
 	delegated bool     // to a subagent, whose reply is a report of what it found
 	files     []string // that it read or edited, the latest last
 }
@@ -43,6 +44,7 @@ type outcome struct {
 // conclusion give its reasons. Changed says that the session has changed files.
 func (e *exchange) outcome(changed bool) (o outcome) {
 	working := changed && (e.worked || takesStock.in(e.prompt.request))
+	listedAt := 0 // the message that said what remains
 	for i, text := range e.messages {
 		m := readMessage(text, working)
 		// A hook may keep a turn going after its reply, which its length then gives away.
@@ -65,8 +67,9 @@ func (e *exchange) outcome(changed bool) (o outcome) {
 		if isReply || remains.inAny(m.remaining) && !guess.inAny(m.remaining) {
 			o.done = append(o.done, m.progress...)
 			o.finished = finished.inAny(m.progress) || finished.inAny(m.rest) || noneRemains.inAny(slices.Concat(m.rest, m.progress))
-			if len(m.remaining) > 0 || o.finished && isReply {
-				o.remaining = m.remaining
+			// With no edit since, "done" is about something else, such as a note that it mended.
+			if len(m.remaining) > 0 || o.finished && isReply && listedAt < e.editedAt {
+				o.remaining, listedAt = m.remaining, i
 			}
 		} else if len(m.remaining) > 0 && !e.replied && i == len(e.messages)-1 {
 			o.done, o.remaining = append(o.done, m.progress...), m.remaining // it was cut off

@@ -123,17 +123,20 @@ func (f *finder) exchange() *exchange {
 }
 
 // onlyLooks is a shell line that changes no file of the work tree, unless by a redirect.
-const onlyLooks cue = `^((cd|ls|cat|grep|rg|head|tail|wc|gh|pytest|git (add|commit|push|status|diff|log|show|grep)|\w+ (run )?(test|vet|build|check))\b([^;&|]|>&)*[;&| ]*)+$`
+const onlyLooks cue = `^((cd|ls|cat|grep|rg|head|tail|wc|gh|memo|pytest|git (add|commit|push|status|diff|log|show|grep)|\w+ (run )?(test|vet|build|check))\b([^;&|]|>&)*[;&| ]*)+$`
 
 func (f *finder) called(c call) {
 	e := f.exchange()
 	e.replied, e.worked = false, e.worked || c.Call.Command != "" || len(c.Call.Edits) > 0
-	e.edited = e.edited || len(c.Call.Edits) > 0
+	edits := len(c.Call.Edits) > 0
 	files := append(each(c.Call.Edits, func(change dialect.Edit) string { return change.File }), c.Call.Read)
 	if c.Call.Command != "" {
 		line := shellline.Parse(c.Call.Command)
 		f.Ran, files = true, slices.Concat(line.Printed(), line.Written())
-		e.edited = e.edited || len(line.Written()) > 0 || !onlyLooks.in(c.Call.Command)
+		edits = edits || len(line.Written()) > 0 || !onlyLooks.in(c.Call.Command)
+	}
+	if edits {
+		e.edited, e.editedAt = true, len(e.messages)
 	}
 	for _, file := range files {
 		if path := f.path(c, file); path != "" && path != "." {

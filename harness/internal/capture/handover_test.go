@@ -44,3 +44,12 @@ func TestAHandoverFitsItsNoteAndKeepsWhatRemains(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnEditCanFinishWhatRemains(t *testing.T) {
+	for editedAt, want := range []string{"Remaining: the docs.", ""} {
+		e := exchange{messages: []string{"Remaining: the docs.", "Done."}, replied: true, worked: true, edited: true, editedAt: editedAt}
+		if got := join(e.outcome(true).remaining); got != want {
+			t.Errorf("with an edit after %d messages, %q remains", editedAt, got)
+		}
+	}
+}
