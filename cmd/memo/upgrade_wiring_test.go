@@ -46,7 +46,7 @@ func TestHooksOutliveAnUpgradeAndAnUninstall(t *testing.T) {
 	ann.sh("PATH=" + prefix + ":$PATH; memo init --harness claude --harness codex --git-hooks")
 	local := ann.shellCommandsIn(filepath.Join(ann.dir, ".claude", "settings.local.json"))
 	byName := append(ann.shellCommandsIn(filepath.Join(ann.dir, ".codex", "hooks.json")), ann.shellCommandsIn("../../harness/plugin/hooks/hooks.json")...)
-	if len(local) != 9 || len(byName) != 15 {
+	if len(local) != 11 || len(byName) != 19 {
 		t.Fatalf("found %q and %q", local, byName)
 	}
 

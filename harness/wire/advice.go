@@ -11,7 +11,8 @@ func (s *site) advise(chosen []harness) {
 		s.plan.Steps = append(s.plan.Steps, s.pathAdvice())
 	}
 	for _, h := range chosen {
-		if h.activate != "" && (!slices.Contains(s.record.Harnesses, h.name) || s.changesFilesOf(h)) {
+		usedHere := s.record.Named || h.name == claudeName || s.detects(h) // and not only by teammates
+		if h.activate != "" && usedHere && (!slices.Contains(s.record.Harnesses, h.name) || s.changesFilesOf(h)) {
 			s.plan.Steps = append(s.plan.Steps, h.activate)
 		}
 		if h.steps != nil {

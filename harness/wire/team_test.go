@@ -85,7 +85,7 @@ func TestOnlyAskingChangesTheTeamsHooks(t *testing.T) {
 	failing := slices.DeleteFunc(wire.Check(t.Context(), mate.Clone), func(f wire.Finding) bool { return f.OK })
 	mate.equal([]wire.Finding{{Name: claudeTeam, Detail: "has an outdated or partial copy of memo's hooks", Fix: "run `memo init --commit-hooks`"}}, failing)
 	mate.equal(0, len(mate.uninstall().Changes))
-	mate.install(wire.Options{})
+	mate.equal([]string{"Claude Code: restart it, and trust this folder if it asks."}, mate.install(wire.Options{}).Steps)
 	mate.has(local, mate.binary)
 	mate.equal("", mate.git("status", "--porcelain"))
 	mate.equal(true, strings.Contains(strings.Join(mate.uninstall().Steps, ""), copilotTeam))

@@ -55,6 +55,7 @@ func Install(c Clone, o Options) (*Plan, error) {
 	s.binary, s.commitHooks = portable(o.Binary), o.CommitHooks
 	s.hint = o.Hint.over(s.readHint())
 	chosen := s.choose(o.Harnesses)
+	s.record.Named = s.record.Named || len(o.Harnesses) > 0
 	s.sweep()
 	s.repairLinks()
 	files := used(s.files(chosen))
@@ -72,7 +73,6 @@ func Install(c Clone, o Options) (*Plan, error) {
 		s.plan.Harnesses = append(s.plan.Harnesses, h.name)
 	}
 	s.record.Harnesses, s.record.Binary = s.plan.Harnesses, s.binary
-	s.record.Named = s.record.Named || len(o.Harnesses) > 0
 	s.plan.record = s.record
 	return s.plan, nil
 }

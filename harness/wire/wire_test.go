@@ -25,10 +25,12 @@ func TestFreshClone(t *testing.T) {
 			"hooks": {
 				"SessionStart": [{"hooks": [{"type": "command", "command": "BIN hook SessionStart --harness claude", "timeout": 15}]}],
 				"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "BIN hook UserPromptSubmit --harness claude", "timeout": 5}]}],
-				"PreToolUse": [{"matcher": "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch", "hooks": [{"type": "command", "command": "BIN hook PreToolUse --harness claude", "timeout": 10}]}],
+				"PreToolUse": [{"matcher": "^(Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch|Agent|Task|mcp__(plugin_memo_)?memo__.*)$", "hooks": [{"type": "command", "command": "BIN hook PreToolUse --harness claude", "timeout": 10}]}],
 				"PostToolUse": [{"matcher": "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch", "hooks": [{"type": "command", "command": "BIN hook PostToolUse --harness claude", "timeout": 5}]}],
 				"PostToolUseFailure": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "BIN hook PostToolUseFailure --harness claude", "timeout": 5}]}],
 				"Stop": [{"hooks": [{"type": "command", "command": "BIN hook Stop --harness claude", "timeout": 10}]}],
+				"SubagentStart": [{"hooks": [{"type": "command", "command": "BIN hook SubagentStart --harness claude", "timeout": 15}]}],
+				"SubagentStop": [{"hooks": [{"type": "command", "command": "BIN hook SubagentStop --harness claude", "timeout": 5}]}],
 				"PreCompact": [{"hooks": [{"type": "command", "command": "BIN hook PreCompact --harness claude", "timeout": 30}]}],
 				"SessionEnd": [{"hooks": [{"type": "command", "command": "BIN hook SessionEnd --harness claude", "timeout": 30}]}]
 			}}`)), &want))

@@ -243,7 +243,5 @@ func mintedSince(id, other string) bool {
 }
 
 func codexTokens(counts gjson.Result) usage.Tokens {
-	used := tokens(parseObject(counts.Raw), "input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
-	used.Input = max(0, used.Input-used.CacheRead-used.CacheWrite) // Codex counts the cache as input
-	return used
+	return withoutCache(tokens(parseObject(counts.Raw), "input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens"))
 }

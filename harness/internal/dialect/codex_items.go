@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,20 +14,12 @@ import (
 // findCodexItem returns the completed item with that id, or nil. Codex writes it just
 // before the hook runs, so only the rollout's end is read.
 func findCodexItem(rollout, id string) object {
-	info, err := os.Stat(rollout)
-	if err != nil || !info.Mode().IsRegular() || id == "" {
+	if id == "" {
 		return nil
 	}
-	file, err := os.Open(rollout)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
 	// The second size is for a row with all the output that Codex keeps.
 	for _, size := range []int64{64 << 10, 8 << 20} {
-		tail := make([]byte, min(size, info.Size()))
-		n, _ := file.ReadAt(tail, info.Size()-int64(len(tail))) // a short read finds less
-		for line := range bytes.Lines(tail[:n]) {
+		for line := range bytes.Lines(readTail(rollout, size)) {
 			if !bytes.Contains(line, []byte(id)) {
 				continue
 			}

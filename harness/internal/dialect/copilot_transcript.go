@@ -3,7 +3,6 @@ package dialect
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -92,18 +91,7 @@ func stopReason(data object) string {
 // isStopReason reports whether a prompt is what some tool's stop hook has just said.
 // Copilot sends that to the prompt hook as if it had been typed.
 func isStopReason(prompt, transcript string) bool {
-	const tail = 128 << 10
-	info, err := os.Stat(transcript)
-	if err != nil || !info.Mode().IsRegular() { // opening a pipe would block
-		return false
-	}
-	file, err := os.Open(transcript)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	rows, _ := io.ReadAll(io.NewSectionReader(file, max(info.Size()-tail, 0), tail))
-	for line := range bytes.Lines(rows) {
+	for line := range bytes.Lines(readTail(transcript, 128<<10)) {
 		if !bytes.Contains(line, []byte(`"reason"`)) {
 			continue
 		}

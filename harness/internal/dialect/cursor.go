@@ -55,10 +55,7 @@ func cursorEvent(hook Hook, p object, getenv func(string) string) Event {
 	}
 	roots := cursorRoots(p)
 	e.ProjectDir = cmp.Or(getenv("CURSOR_PROJECT_DIR"), cmp.Or(roots...), getenv("CLAUDE_PROJECT_DIR"))
-	e.Cwd = cmp.Or(in.first("cwd", "working_directory").Str, p.get("cwd").Str, rootOf(in.first("file_path", "path").Str, roots))
-	if !filepath.IsAbs(e.Cwd) {
-		e.Cwd = filepath.Join(e.ProjectDir, e.Cwd)
-	}
+	e.Cwd = InFolder(e.ProjectDir, cmp.Or(in.first("cwd", "working_directory").Str, p.get("cwd").Str, rootOf(in.first("file_path", "path").Str, roots)))
 	switch {
 	case strings.HasSuffix(hook.Name, "Failure"):
 		e.Result = cursorFailure(p)

@@ -35,6 +35,7 @@ type OwnRow struct {
 	Call       string `json:"call,omitempty"` // its id
 	Command    string `json:"command,omitempty"`
 	Background bool   `json:"background,omitempty"`
+	Read       string `json:"read,omitempty"`
 	Edits      []Edit `json:"edits,omitempty"`
 	Failed     bool   `json:"failed,omitempty"`
 	ExitCode   *int   `json:"exit,omitempty"`
@@ -55,8 +56,9 @@ func (e Event) OwnRow(withTurns bool) (OwnRow, bool) {
 		return row, false
 	case e.Prompt != "" || e.Answer != "":
 		row.Prompt, row.Answer = clean(e.Prompt), clean(e.Answer)
-	case e.Kind == AfterTool && (e.Call.Command != "" || e.Call.Edits != nil):
-		row.Cwd, row.Call, row.Command, row.Background = e.Cwd, e.Call.ID, clean(e.Call.Command), e.Call.Background
+	case e.Kind == AfterTool && (e.Call.Command != "" || e.Call.Read != "" || e.Call.Edits != nil):
+		row.Cwd, row.Call, row.Read = e.Cwd, e.Call.ID, e.Call.Read
+		row.Command, row.Background = clean(e.Call.Command), e.Call.Background
 		for _, edit := range e.Call.Edits {
 			row.Edits = append(row.Edits, Edit{edit.File, home.Name(edit.Old), home.Name(edit.New)})
 		}
@@ -77,7 +79,7 @@ func ownTurns(row object) (turns []Turn) {
 	case row.get("answer").Exists():
 		turns = []Turn{{Role: Agent, Text: row.get("answer").Str}}
 	default:
-		call := ToolCall{ID: row.get("call").Str, Command: row.get("command").Str, Background: row.get("background").Bool()}
+		call := ToolCall{ID: row.get("call").Str, Command: row.get("command").Str, Background: row.get("background").Bool(), Read: row.get("read").Str}
 		for edit := range row.get("edits").Values() {
 			call.Edits = append(call.Edits, Edit{edit.Get("File").Str, edit.Get("Old").Str, edit.Get("New").Str})
 		}
@@ -85,7 +87,7 @@ func ownTurns(row object) (turns []Turn) {
 		if code := row.get("exit"); code.Exists() {
 			result.ExitCode = new(int(code.Int()))
 		}
-		turns = []Turn{{Role: Call, Call: call}, {Role: Result, Call: ToolCall{ID: call.ID}, Result: result}}
+		turns = finished(call, result, "")
 	}
 	for i := range turns {
 		turns[i].Time, turns[i].Cwd = row.get("time").Time(), row.get("cwd").Str

@@ -176,6 +176,22 @@ func scanLines(r io.Reader, size, budget int64, c *usage.Cursor, visit func(line
 	return read, nil
 }
 
+// readTail returns up to size bytes from a transcript's end, or as many as can be read.
+func readTail(path string, size int64) []byte {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() { // opening a pipe would block
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	tail := make([]byte, min(size, info.Size()))
+	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
+	return tail[:n]
+}
+
 // findTranscripts lists those under dir whose names start with prefix. A packed one
 // is listed by its plain name.
 func findTranscripts(dir, prefix string) (paths []string) {
