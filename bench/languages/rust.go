@@ -135,7 +135,7 @@ func typeName(ty *node) string {
 
 var (
 	returnPlace = regexp.MustCompile(`// return place in scope 0 at ([^:]+):(\d+):`)
-	mirCall     = regexp.MustCompile(`^\s+\S.*? = (.+?)\((?:(?:move|copy|const) .*)?\) -> .*// (?:in )?scope \d+ at (\S+):(\d+):\d+: (\d+):`)
+	mirCall     = regexp.MustCompile(`^\s+\S.*? = (.+?[\w>])\((?:(?:move|copy|const) .*)?\) -> (?:\[|unwind|bb).*// (?:in )?scope \d+ at (\S+):(\d+):\d+: (\d+):`)
 )
 
 // connect adds the calls that are written in a function: none that an operator, a loop
@@ -180,6 +180,7 @@ func (r *rustRepo) functionAt(file, line string) (item, bool) {
 var (
 	typeArguments = regexp.MustCompile(`(\w|::)<[^<>]*>`)
 	traitMethod   = regexp.MustCompile(`^<(?:&(?:mut )?)*(.+) as ([\w:]+)>::(\w+)$`)
+	primitive     = regexp.MustCompile(`^(?:[uif](?:\d+|size)|str|char|bool)$`)
 	distantImpl   = regexp.MustCompile(`<impl (?:[\w:]*::)?(\w+)>`)
 )
 
@@ -200,7 +201,8 @@ func (r *rustRepo) callee(c crate, path string) (item, bool) {
 	if method == nil {
 		return r.named(c, path)
 	}
-	if own, ok := r.named(c, method[1]+"::"+method[3]); ok && strings.Contains(own.name, ".") {
+	isParameter := len(method[1]) == 1
+	if own, ok := r.named(c, method[1]+"::"+method[3]); ok && strings.Contains(own.name, ".") && !isParameter {
 		return own, true
 	}
 	return r.named(c, method[2]+"::"+method[3])
@@ -215,7 +217,7 @@ func (r *rustRepo) named(c crate, path string) (item, bool) {
 		return item{}, false
 	}
 	name := parts[len(parts)-1]
-	if owner := parts[max(0, len(parts)-2)]; len(parts) > 1 && owner != strings.ToLower(owner) {
+	if owner := parts[max(0, len(parts)-2)]; len(parts) > 1 && (owner != strings.ToLower(owner) || len(parts) == 2 && primitive.MatchString(owner)) {
 		name = owner + "." + name
 	}
 	candidates := slices.DeleteFunc(slices.Clone(r.functions), func(f item) bool { return f.name != name || !strings.HasPrefix(f.file, c.dir+"/") })

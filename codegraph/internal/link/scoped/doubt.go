@@ -113,6 +113,9 @@ func (e *evaluator) mayMean(f *file, id facts.ID, called bool, d *decl) bool {
 	for depth := 0; n.Op == facts.TypeRef && depth < maxDepth; depth++ {
 		n = f.Node(n.A)
 	}
+	if called && len(v.decls) > 0 && v.decls[0].Has(facts.Macro) {
+		return true
+	}
 	if d.Has(facts.Constructor) || d.isType() {
 		return e.mayConstruct(f, n, v, called, d)
 	}

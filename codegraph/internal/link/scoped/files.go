@@ -29,9 +29,10 @@ type scope struct {
 	full   string // with its namespaces and the types around it
 	decl   *decl  // of a type that has a name
 
-	members    map[string][]*decl
-	namespaces map[string][]*scope
-	imports    map[string][]facts.ID // the Aliases, by name or facts.Glob
+	members      map[string][]*decl
+	constructors []*decl
+	namespaces   map[string][]*scope
+	imports      map[string][]facts.ID // the Aliases, by name or facts.Glob
 
 	owner             facts.ID // of an extension
 	bases, typeParams []facts.ID
@@ -111,6 +112,9 @@ func (s *scope) fill() {
 		case n.Op == facts.Decl:
 			d := &decl{n, s, f.Name(n)}
 			addTo(&s.members, d.name, d)
+			if d.Has(facts.Constructor) {
+				s.constructors = append(s.constructors, d)
+			}
 			if inner := f.scopes[n.A]; inner != nil {
 				inner.decl = d
 			}

@@ -88,7 +88,7 @@ func (l *linker) Calls(p string) (edges []link.Edge) {
 		}
 		decls := e.callees(f, f.Node(call.Callee))
 		for _, meant := range [...][]*decl{decls, e.constructors(decls)} {
-			if to, ok := only(f, meant); ok {
+			if to, ok := l.only(f, meant); ok {
 				edges = append(edges, link.Edge{From: call.From, To: to, Via: e.via(f, call)})
 			}
 		}
@@ -108,7 +108,7 @@ func (e *evaluator) callees(f *file, call facts.Node) []*decl {
 		return e.overloads(f, v, f.List(call))
 	case v.form != declared || v.scope.decl == nil || len(v.decls) > 0 && v.decls[0].Has(facts.Case):
 	case call.Op == facts.Construct && f.Node(call.A).Op != facts.Self, call.Op == facts.Invoke && (!v.instance || f.Node(call.A).Op == facts.Self):
-		if call.Op == facts.Invoke || v.scope.kind != facts.InterfaceScope {
+		if f.Node(call.A).Op != facts.Super || v.scope.kind != facts.InterfaceScope {
 			return []*decl{v.scope.decl}
 		}
 	}
@@ -117,9 +117,9 @@ func (e *evaluator) callees(f *file, call facts.Node) []*decl {
 
 // only returns the one symbol that declarations stand for. A definition is meant
 // before its prototype, and the caller's own file before others.
-func only(f *file, decls []*decl) (link.Target, bool) {
+func (l *linker) only(f *file, decls []*decl) (link.Target, bool) {
 	decls = withBodies(decls)
-	if own := slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return d.in.file != f }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return d.in.file != f }); len(own) > 0 && !l.uniqueNames {
 		decls = own
 	}
 	if len(decls) == 0 || slices.ContainsFunc(decls, func(d *decl) bool { return d.target() != decls[0].target() }) {

@@ -252,6 +252,13 @@ func (e *evaluator) member(f *file, v value, name string, space facts.Space) val
 // inType resolves a member through a type's bases, and then through what it wraps.
 // A field comes before a method of its name only where nothing is called.
 func (e *evaluator) inType(f *file, v value, name string, space facts.Space) (fallback value) {
+	// A wrapper that implements an interface only passes its calls on.
+	if v.form == named && v.instance && has(e.wrappers, v.lastName()) && e.libraryMethod(v.lastName(), name) == nil && e.fuel > 0 {
+		e.fuel -= fuelPerCall / maxDepth
+		if found := e.member(f, v.arg(0), name, space); found.exists() {
+			return found
+		}
+	}
 	for t := range e.ancestry(v) {
 		if decls := e.ownMembers(f, t, name, space); len(decls) > 0 {
 			found := e.valueOf(decls, &v)
@@ -268,10 +275,6 @@ func (e *evaluator) inType(f *file, v value, name string, space facts.Space) (fa
 		if m := e.libraryMethod(t.lastName(), name); m != nil && m.types != "*" || m != nil && v.form == named {
 			return value{form: function, name: qualify(t.name, name), method: m, receiver: &t}
 		}
-	}
-	if v.form == named && v.instance && has(e.wrappers, v.lastName()) && e.fuel > 0 {
-		e.fuel -= fuelPerCall / maxDepth
-		return e.member(f, v.arg(0), name, space)
 	}
 	if v.form == declared && v.instance && e.target != "" && !fallback.exists() && e.libraryMethod("*", name) == nil && e.fuel > 0 {
 		if alias := e.ownMembers(f, v, e.target, facts.TypeSpace); len(alias) > 0 {

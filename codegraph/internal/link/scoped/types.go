@@ -117,7 +117,12 @@ func (e *evaluator) ownMembers(f *file, t value, name string, space facts.Space)
 			}
 		}
 	}
-	return choose(decls, space)
+	decls = choose(decls, space)
+	isOwn := func(d *decl) bool { return d.in.kind != facts.ExtensionScope || len(d.in.bases) == 0 }
+	if e.uniqueNames && len(decls) > 1 && slices.ContainsFunc(decls, isOwn) { // it hides an interface's
+		return slices.DeleteFunc(decls, func(d *decl) bool { return !isOwn(d) })
+	}
+	return decls
 }
 
 func (e *evaluator) descends(v value, from *scope) bool {
@@ -145,11 +150,7 @@ func (e *evaluator) constructors(callee []*decl) (decls []*decl) {
 		return nil
 	}
 	for _, s := range e.partsOf(e.eval(callee[0].in.file, callee[0].A, nil)) {
-		for _, id := range s.file.List(s.file.Node(s.id)) {
-			if n := s.file.Node(id); n.Op == facts.Decl && n.Has(facts.Constructor) {
-				decls = append(decls, &decl{n, s, s.file.Name(n)})
-			}
-		}
+		decls = append(decls, s.constructors...)
 	}
 	return decls
 }

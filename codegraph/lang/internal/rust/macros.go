@@ -21,7 +21,7 @@ func macroArguments(n syntax.Node) (text string, lead int) {
 	switch {
 	case text[0] == '{' && (name == "lazy_static" || name == "thread_local" || strings.HasPrefix(name, "cfg_") && name != "cfg_if"):
 		return "mod m" + text, len("mod m")
-	case text[0] == '{':
+	case text[0] == '{' || !n.Child("identifier").Exists() && !n.Child("token_tree").Exists(): // or only literals
 		return "", 0
 	}
 	masked := []byte(text)

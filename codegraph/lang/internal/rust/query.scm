@@ -45,7 +45,7 @@
 ((attribute_item (attribute . (_) @_name)) @dynamic
  (#not-match? @_name "^(cfg|cfg_attr|derive|doc|inline|cold|allow|warn|deny|forbid|expect|must_use|deprecated|test|bench|ignore|should_panic|repr|non_exhaustive|no_mangle|track_caller|target_feature|default|path|macro_use|macro_export|(rustfmt|clippy)::\\w+)$"))
 [(attribute_item) (inner_attribute_item) (lifetime) (label) (visibility_modifier) (token_tree_pattern)] @plain
-((macro_invocation macro: (_) @_name (token_tree)) @dynamic (#not-any-of? @_name "cfg" "stringify"))
+((macro_invocation macro: (_) @_name (token_tree [(identifier) (token_tree)])) @dynamic (#not-any-of? @_name "cfg" "stringify"))
 ((macro_invocation macro: (_) @_name) @dynamic
  (#not-match? @_name "^((std|core|alloc|log|tracing|anyhow)::)?(e?print(ln)?|write(ln)?|format(_args)?|(debug_)?assert(_eq|_ne)?|panic|todo|unimplemented|unreachable|vec|matches|dbg|cfg|concat|stringify|env|option_env|include_str|include_bytes|line|file|column|trace|debug|info|warn|error|anyhow|bail|ensure)$"))
 (macro_invocation macro: (identifier) @name) @call @macro

@@ -14,6 +14,9 @@ func (e *extractor) extent(n node) (first, last int) {
 	if !e.Damaged || !n.HasError() && !n.Parent().HasError() {
 		return first, last
 	}
+	if known, ok := e.extents[n]; ok {
+		return known[0], known[1]
+	}
 	start := e.tree.LineStart(n.Start())
 	if before := e.previous(n); before.HasError() && before.EndLine() >= n.Line()-1 {
 		start = e.tree.LineStart(max(before.End()-1, 0))
@@ -40,6 +43,7 @@ func (e *extractor) extent(n node) (first, last int) {
 			open--
 		}
 	}
+	e.extents[n] = [2]int{first, last}
 	return first, last
 }
 

@@ -19,7 +19,6 @@ func (e *extractor) declarations() []codegraph.Declaration {
 		h.Add(extract.Text, e.tree.Source)
 		whole = h.Sum()
 	}
-	e.strays = 0
 	initializers := e.initializers()
 	list := make([]codegraph.Declaration, len(e.Symbols))
 	for i, s := range e.Symbols {
@@ -35,7 +34,7 @@ func (e *extractor) declarations() []codegraph.Declaration {
 		d.Trivial = len(e.parts[i]) == 1 && e.isTrivial(e.parts[i][0])
 		if d.Constant {
 			for _, block := range initializers[f.own] {
-				f.write(block)
+				f.shared(block)
 				addLater(&d, block.Line(), block.EndLine())
 			}
 		}

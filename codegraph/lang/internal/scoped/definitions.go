@@ -65,6 +65,9 @@ func (e *extractor) definition(m *match) {
 	for _, attribute := range e.attributes(m.node) {
 		e.revisit(attribute)
 	}
+	if (m.kind == "constructor" || m.kind == "case") && home.isType() { // it runs other constructors, whether or not that is written
+		e.AddCall(facts.Call{From: e.from, Callee: e.Add(facts.Spec{Op: facts.Construct, A: e.receiver(m)})})
+	}
 	decl := facts.Spec{Op: facts.Decl, Name: name, N: facts.DeclN(symbol, e.traits(m))}
 	switch {
 	case m.isType():

@@ -25,6 +25,8 @@ type extractor struct {
 	blocks     []node        // the initializers
 	isFirst    map[node]bool // of a site; only for fingerprints
 	strays     int           // the nodes that definitions have taken in after their ends
+	extents    map[node][2]int
+	digests    map[node]string // of large nodes that many symbols share
 }
 
 // A place is where in the code the visit is.
@@ -59,13 +61,12 @@ func (l *Language) read(text string) (*extractor, error) {
 		Builder: facts.NewBuilder(l.Family), language: l, values: make([]facts.ID, tree.Len()),
 		marks:  marks{tree, make([]flags, tree.Len()), make([]*match, tree.Len())},
 		locals: locals{byName: map[string]*variable{}},
-		byName: map[string]facts.SymbolID{}, sites: map[node]site{}, assigned: map[string]bool{}, namespaces: map[string]bool{},
+		byName: map[string]facts.SymbolID{}, sites: map[node]site{}, assigned: map[string]bool{},
+		extents: map[node][2]int{}, digests: map[node]string{}, namespaces: map[string]bool{},
 	}
 	c := l.compile()
 	for i := 1; i < tree.Len(); i++ {
-		if kind := tree.At(i).Kind(); kind != "" {
-			e.flags[i] = c.kinds[kind]
-		}
+		e.flags[i] = c.kinds[tree.At(i).Symbol()]
 	}
 	if err := e.mark(c.query); err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ type fingerprinter struct {
 func (f *fingerprinter) definition(d *definitionSite) {
 	f.name = d.get(namePart)
 	for _, n := range d.context {
-		f.write(n)
+		f.shared(n)
 	}
 	for _, n := range f.attributes(d.node) {
 		f.write(n)
@@ -30,6 +30,22 @@ func (f *fingerprinter) definition(d *definitionSite) {
 	f.strayText(first, d.node.Index()-1)
 	f.write(d.node)
 	f.strayText(d.node.After(), last)
+}
+
+// shared hashes a node that may be part of any number of symbols. A large one is
+// hashed once, with its names spelled out.
+func (f *fingerprinter) shared(n node) {
+	const large = 2000 // nodes
+	if n.After()-n.Index() < large {
+		f.write(n)
+		return
+	}
+	if f.digests[n] == "" {
+		apart := fingerprinter{extractor: f.extractor, starts: map[node]int{}}
+		apart.write(n)
+		f.digests[n] = apart.Sum()
+	}
+	f.add(extract.Mark, f.digests[n])
 }
 
 // strayText hashes the leaves in a range of nodes, and the text between them.

@@ -78,19 +78,22 @@ type compiled struct {
 	grammar *syntax.Grammar
 	query   *query
 	format  func() *query
-	kinds   map[string]flags
+	kinds   []flags // by symbol
 }
 
 func (l *Language) compile() *compiled {
 	l.once.Do(func() {
 		g := syntax.NewGrammar(l.Grammar())
-		c := &compiled{grammar: g, query: newQuery(g, *l.Query), kinds: map[string]flags{}}
+		c := &compiled{grammar: g, query: newQuery(g, *l.Query), kinds: make([]flags, len(g.Kinds()))}
 		c.format = sync.OnceValue(func() *query { return newQuery(g, *l.Format) })
 		for flag, kinds := range map[flags]string{
 			isName: l.Names + " " + l.TypeNames, isType: l.TypeNames, isComment: l.Comments, isString: l.Strings, isAttribute: l.Attributes,
 		} {
-			for kind := range strings.FieldsSeq(kinds) {
-				c.kinds[kind] |= flag
+			listed := strings.Fields(kinds)
+			for symbol, kind := range g.Kinds() {
+				if slices.Contains(listed, kind) {
+					c.kinds[symbol] |= flag
+				}
 			}
 		}
 		l.compiled = c

@@ -19,6 +19,9 @@ func (e *extractor) describeSymbols() {
 		s.Kind, s.Signature = main.symbolKind(), e.signature(main.match)
 		s.Line, s.EndLine = main.get(namePart).Line(), e.endLine(main.node)
 		s.Exported = e.is(main.node, isExported) || e.language.PublicByDefault && !e.is(main.node, isPrivate|isFileOnly)
+		for _, p := range parts {
+			e.extent(p.node) // so that isHopeless knows of them all
+		}
 		last := main.node
 		for _, p := range parts[slices.Index(parts, main):] {
 			if p != main && e.previous(p.node) != last {

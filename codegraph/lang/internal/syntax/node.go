@@ -33,6 +33,9 @@ func (n Node) Kind() string {
 	return "ERROR"
 }
 
+// Symbol returns the number of n's kind or token. The highest is ERROR's.
+func (n Node) Symbol() int { return min(int(n.flat().symbol), len(n.tree.grammar.kinds)) }
+
 // Is reports whether n is of one of these kinds.
 func (n Node) Is(kinds ...string) bool { return slices.Contains(kinds, n.Kind()) }
 

@@ -55,6 +55,9 @@ func NewGrammar(language *sitter.Language) *Grammar {
 	return g
 }
 
+// Kinds returns the kind of each Node.Symbol.
+func (g *Grammar) Kinds() []string { return append(slices.Clip(g.kinds), "ERROR") }
+
 // ParseMasked parses masked, a copy of src of the same length in which what
 // the grammar cannot read was overwritten. The tree's text comes from src.
 //

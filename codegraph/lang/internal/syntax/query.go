@@ -33,7 +33,8 @@ type pattern struct {
 // A step matches one node.
 type step struct {
 	kind, token  string // with neither, any node; the kind "_" is any named one
-	field        string
+	field        uint8
+	symbols      []bool // those that it admits
 	alternatives []*step
 	children     []*step
 	without      []string // fields
@@ -61,12 +62,8 @@ func (g *Grammar) MustQuery(source string) *Query {
 	q := p.query
 	for p.advance(); p.next != scanner.EOF; p.predicates = nil {
 		root := p.step()
-		for symbol := range q.bySymbol {
-			kind, token := "ERROR", ""
-			if symbol < len(g.kinds) {
-				kind, token = g.kinds[symbol], g.tokens[symbol]
-			}
-			if root.admits(kind, token) {
+		for symbol, admitted := range root.symbols {
+			if admitted {
 				q.bySymbol[symbol] = append(q.bySymbol[symbol], len(q.patterns))
 			}
 		}
@@ -142,7 +139,7 @@ func (p *queryParser) step() *step {
 		if field := p.oneOf(scanner.Ident, p.grammar.fields); field != "_" {
 			p.take(':')
 			s = p.step()
-			s.field = field
+			s.field = uint8(slices.Index(p.grammar.fields, field))
 		}
 	case p.accept('['):
 		for !p.accept(']') {
@@ -170,6 +167,11 @@ func (p *queryParser) step() *step {
 	for p.next == '@' {
 		s.captures = append(s.captures, p.capture())
 	}
+	s.symbols = make([]bool, len(p.grammar.kinds)+1)
+	for symbol, kind := range p.grammar.kinds {
+		s.symbols[symbol] = s.admits(kind, p.grammar.tokens[symbol])
+	}
+	s.symbols[len(p.grammar.kinds)] = s.admits("ERROR", "")
 	return s
 }
 
