@@ -67,6 +67,8 @@ func TestVendored(t *testing.T) {
 	for path, want := range map[string]bool{
 		"node_modules/a/index.js": true, "web/node_modules/a/package.json": true, "vendor/x/a.go": true,
 		"static/jquery.min.js": true, ".yarn/releases/yarn.cjs": true,
+		"target/debug/build/a/out/b.rs": true, "vendor/serde/src/lib.rs": true, "app/target/generated-sources/A.java": true,
+		"crates/target/src/lib.rs": false, "src/vendor/mod.rs": false, "src/main/java/build/generated/A.java": false,
 		"src/vendor/list.ts": false, "src/node_modules.ts": false, "src/admin.js": false, "src/min.js": false,
 	} {
 		if got := lang.Vendored(path); got != want {

@@ -26,7 +26,7 @@ var (
 var Language = scoped.Language{
 	Name: "rust", Family: family, Version: 1, FingerprintVersion: 1,
 	Extensions: ".rs",
-	Vendored:   "target vendor third_party .cargo",
+	Vendored:   "target/debug target/release target/package target/*/debug target/*/release vendor third_party .cargo",
 	Manifest:   manifest,
 
 	Grammar: rust.GetLanguage, Query: &query, Format: &format,
