@@ -26,6 +26,8 @@ func carried() map[string][]string {
 	const sitter = "github.com/smacker/go-tree-sitter"
 	return map[string][]string{
 		sitter:                            {"tree-sitter", "icu"},
+		sitter + "/cpp":                   {"tree-sitter-cpp"},
+		sitter + "/csharp":                {"tree-sitter-c-sharp"},
 		sitter + "/java":                  {"tree-sitter-java"},
 		sitter + "/kotlin":                {"tree-sitter-kotlin"},
 		sitter + "/php":                   {"tree-sitter-php"},

@@ -107,7 +107,7 @@ func unscored(symbol string) bool {
 	_, names := split(symbol)
 	last := names[len(names)-1]
 	isWord := token.IsIdentifier("_" + strings.TrimRight(last, "?!="))
-	return !isWord || strings.Trim(last, "?!=") == "" || last == "constructor" || len(names) > 1 && last == names[len(names)-2]
+	return !isWord || strings.Trim(last, "?!=") == "" || last == "constructor" || last == "this" || strings.HasPrefix(last, "operator") || len(names) > 1 && last == names[len(names)-2]
 }
 
 // symbols returns the true symbols and memo's, spelled alike.

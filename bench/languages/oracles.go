@@ -39,22 +39,46 @@ func roslyn(r repo, files []string) string {
 	return r.run("dotnet", append([]string{filepath.Join(compiledOracles(), "CSharpOracle.dll")}, files...)...)
 }
 
-type tag struct{ Name, Path, Kind, Scope, ScopeKind, Extras string }
+type tag struct {
+	Name, Path, Language, Kind, Scope, ScopeKind, Extras, Signature, Typeref string
+	Line, End                                                                int
+}
+
+// annotations are Clang's for thread safety, which ctags would take for the names that they follow.
+const annotations = "GUARDED_BY+,PT_GUARDED_BY+,LOCKS_EXCLUDED+,EXCLUSIVE_LOCKS_REQUIRED+,EXCLUSIVE_LOCK_FUNCTION+,UNLOCK_FUNCTION+,ASSERT_EXCLUSIVE_LOCK+"
+
+// isLocal reports whether a tag of C or C++ lies in one of a file's functions.
+func (t tag) isLocal(functions []tag) bool {
+	return t.Language != "PHP" && t.Kind != "macro" && slices.ContainsFunc(functions, func(f tag) bool { return f.Line < t.Line && t.Line < f.End })
+}
+
+// name gives the function that `TEST(Cart, Tax) {` heads the name Cart.Tax, where ctags has TEST.
+func (t tag) name() string {
+	isMacro := t.Kind == "function" && t.Language != "PHP" && t.Typeref == "" && t.Name == strings.ToUpper(t.Name) && !strings.HasSuffix(t.Scope, t.Name)
+	if arguments := strings.Trim(t.Signature, "()"); isMacro && arguments != "" && !strings.ContainsAny(arguments, ` "`) {
+		return strings.ReplaceAll(arguments, ",", ".")
+	}
+	return strings.ReplaceAll(t.Name, " ", "")
+}
 
 // ctags serves C and C++, whose compilers see only one side of each #if, and PHP, which
 // does not show its syntax tree.
 func ctags(r repo, files []string) string {
-	options := strings.Fields("--options=NONE --quiet --output-format=json --fields=+E --kinds-C=+px --kinds-C++=+px -f -")
+	options := strings.Fields("--options=NONE --quiet --output-format=json --fields=+ESlne --kinds-C=+px --kinds-C++=+px -f - -I " + annotations)
 	tags := must.Lines[tag](r.run("ctags", append(options, files...)...))
-	namespaces := map[string]bool{}
+	namespaces, functions := map[string]bool{}, map[string][]tag{}
 	for _, t := range tags {
 		namespaces[t.Name] = namespaces[t.Name] || t.Kind == "namespace"
+		if t.Kind == "function" {
+			functions[t.Path] = append(functions[t.Path], t)
+		}
 	}
 	var out rows
 	for _, t := range tags {
-		if t.Kind == "namespace" || t.Kind == "alias" || t.ScopeKind == "function" || strings.Contains(t.Extras, "anonymous") {
+		if t.Kind == "namespace" || t.Kind == "alias" || t.ScopeKind == "function" || t.isLocal(functions[t.Path]) || strings.Contains(t.Extras, "anonymous") {
 			continue
 		}
+		t.Name = t.name()
 		scope := slices.DeleteFunc(strings.Split(t.Scope, "::"), func(part string) bool { return part == "" || namespaces[part] })
 		for i := range scope {
 			scope[i] = scope[i][strings.LastIndex(scope[i], `\`)+1:]

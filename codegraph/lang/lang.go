@@ -15,6 +15,8 @@ import (
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/internal/facts"
+	"github.com/memo/memo/codegraph/lang/internal/cpp"
+	"github.com/memo/memo/codegraph/lang/internal/csharp"
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/golang"
 	"github.com/memo/memo/codegraph/lang/internal/java"
@@ -36,6 +38,8 @@ var queried = [...]*scoped.Language{
 	&php.Language,
 	&kotlin.Language,
 	&swift.Language,
+	&csharp.Language,
+	&cpp.Language,
 }
 
 // MaxFileSize is the size in bytes of the largest file that is parsed.

@@ -1,5 +1,7 @@
 package facts
 
+import "strconv"
+
 // The languages that one extractor reads by a query, and one linker links by
 // scopes, each have a Family of their own and share these meanings.
 //
@@ -56,6 +58,18 @@ const (
 
 // Glob names an import of everything in a scope.
 const Glob = "*"
+
+// Prelude names a namespace whose imports hold for every file of a project.
+const Prelude = "<prelude>"
+
+// Arity returns what follows the name of a type with so many parameters, in a
+// language where their number tells types apart.
+func Arity(parameters int) string {
+	if parameters == 0 {
+		return ""
+	}
+	return "`" + strconv.Itoa(parameters)
+}
 
 // Trait is something that a Decl is.
 type Trait uint32

@@ -46,14 +46,16 @@ func (l *linker) MayImport(p, to string) bool {
 	return false
 }
 
-func stemOf(p string) string { return strings.TrimSuffix(path.Base(p), path.Ext(p)) }
+func stemOf(p string) string {
+	return strings.TrimSuffix(path.Base(strings.TrimPrefix(p, "<")), path.Ext(p))
+}
 
 func (l *linker) MayCall(p string, calls []facts.Call, to link.Target) bool {
 	f, target := l.file(p), l.file(to.Path)
 	if f == nil || !has(l.extensions, path.Ext(to.Path)) {
 		return false
 	}
-	if target == nil || slices.ContainsFunc(calls, func(c facts.Call) bool { return c.Callee == 0 || l.reflects(f, c) }) {
+	if target == nil {
 		return true
 	}
 	e := l.evaluator()
@@ -67,17 +69,44 @@ func (l *linker) MayCall(p string, calls []facts.Call, to link.Target) bool {
 			}
 		}
 	}
-	return len(wanted)*len(calls) > maxPairs || slices.ContainsFunc(wanted, func(d *decl) bool { return e.mayReach(f, calls, d) })
+	return e.mayCall(f, calls, wanted, map[*decl]bool{})
+}
+
+// mayCall also follows the macros that some calls name, since those expand in the caller.
+func (e *evaluator) mayCall(f *file, calls []facts.Call, wanted []*decl, expanded map[*decl]bool) bool {
+	if len(wanted)*len(calls) > maxPairs || len(expanded) > maxDepth ||
+		slices.ContainsFunc(calls, func(c facts.Call) bool { return c.Callee == 0 || e.reflects(f, c) }) ||
+		slices.ContainsFunc(wanted, func(d *decl) bool { return e.mayReach(f, calls, d) }) {
+		return true
+	}
+	for _, call := range calls {
+		for _, d := range e.ask(f, calleeOf(f, call)).decls {
+			if !d.Has(facts.Macro) || expanded[d] {
+				continue
+			}
+			expanded[d] = true
+			body := slices.DeleteFunc(slices.Clone(d.in.file.Calls), func(c facts.Call) bool { return c.From != d.Symbol() })
+			if e.mayCall(d.in.file, body, wanted, expanded) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// calleeOf returns what a call calls, or hands on.
+func calleeOf(f *file, call facts.Call) facts.ID {
+	if call.Form == facts.Indirect {
+		return call.Callee
+	}
+	return f.Node(call.Callee).A
 }
 
 // maxPairs bounds the calls times the callees that are tried before giving up.
 const maxPairs = 200_000
 
 func (l *linker) reflects(f *file, call facts.Call) bool {
-	n := f.Node(call.Callee)
-	if call.Form != facts.Indirect {
-		n = f.Node(n.A)
-	}
+	n := f.Node(calleeOf(f, call))
 	return f.Name(n) != "" && has(l.reflection, f.Name(n))
 }
 
@@ -87,17 +116,16 @@ func (e *evaluator) mayReach(f *file, calls []facts.Call, d *decl) bool {
 		return true
 	}
 	return slices.ContainsFunc(calls, func(call facts.Call) bool {
-		id := call.Callee
-		if call.Form != facts.Indirect {
-			id = f.Node(id).A
-		}
-		return e.mayMean(f, id, call.Form != facts.Indirect, d)
+		return e.mayMean(f, calleeOf(f, call), call.Form != facts.Indirect, d)
 	})
 }
 
 // isImplicit reports whether code can call a method without naming it, as an
 // operator, a conversion or a destructor is.
 func (e *evaluator) isImplicit(d *decl) bool {
+	if e.converts && (d.Has(facts.Constructor) || d.is(facts.Shape) || strings.HasPrefix(d.name, "operator") || has(e.implicit, d.name)) {
+		return true
+	}
 	if !d.in.isType() || !d.is(facts.Func) {
 		return false
 	}
@@ -132,7 +160,7 @@ func (e *evaluator) mayMean(f *file, id facts.ID, called bool, d *decl) bool {
 	if len(v.decls) > 0 {
 		return v.receiver != nil && d.in.isType() && e.mayOverride(*v.receiver, v.decls, d)
 	}
-	if n.Op != facts.Member {
+	if n.Op != facts.Member || e.converts || e.extensionsLast && d.in.kind == facts.ExtensionScope {
 		return true
 	}
 	if receiver := e.ask(f, n.A); receiver.form == named && receiver.instance && !has(e.wrappers, receiver.lastName()) {
@@ -189,8 +217,9 @@ func (e *evaluator) escapes(d *decl) bool {
 				for _, handed := range v.decls {
 					reach[handed.target()] = reach[handed.target()] || handed.is(facts.Func)
 				}
-				if n.N == facts.CallSpace {
+				if n.N == facts.CallSpace || len(v.decls) == 0 && (n.Op == facts.Member || e.linked != nil) {
 					reach.AddMethod(f.Name(n))
+					reach.AddTopLevel(f.Name(n))
 				}
 			}
 		}

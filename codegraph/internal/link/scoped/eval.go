@@ -198,6 +198,12 @@ func accepting(decls []*decl, count int) []*decl {
 		signature := f.Node(d.A)
 		parameters := f.List(signature)
 		hasRest := slices.ContainsFunc(parameters, func(id facts.ID) bool { return f.Node(id).Op == facts.Rest })
+		if count < int(signature.N) && !d.Has(facts.Bodiless) && len(decls) <= maxAncestors { // its prototype may have the defaults
+			return !slices.ContainsFunc(decls, func(other *decl) bool {
+				prototype := other.in.file.Node(other.A)
+				return other.Has(facts.Bodiless) && count >= int(prototype.N) && len(other.in.file.List(prototype)) == len(parameters)
+			})
+		}
 		return count < int(signature.N) || count > len(parameters) && !hasRest
 	})
 }
@@ -244,6 +250,9 @@ func (e *evaluator) fitting(f *file, decls []*decl, args []facts.ID) []*decl {
 	})
 	if len(fit) == 0 {
 		return decls
+	}
+	if isExtension := func(d *decl) bool { return d.in.kind == facts.ExtensionScope }; e.extensionsLast && !isExtension(fit[0]) {
+		return slices.DeleteFunc(fit, isExtension)
 	}
 	return fit
 }

@@ -270,6 +270,9 @@ func (l *linker) declared(from *file, namespace, name string) (found []*decl) {
 			}
 		}
 	}
+	if l.linked != nil {
+		return slices.DeleteFunc(l.linked(l, from, found), func(d *decl) bool { return !l.canSee(from, d.in.file) })
+	}
 	return slices.DeleteFunc(slices.Clone(found), func(d *decl) bool {
 		return d.in.file != from && d.Has(facts.FileOnly) || !l.canSee(from, d.in.file)
 	})
@@ -282,6 +285,11 @@ func (l *linker) canSee(from, to *file) bool {
 	}
 	l.project.Facts(to.path)
 	return true
+}
+
+// isOneType reports whether two scopes of one full name are parts of one type.
+func (l *linker) isOneType(a, b *scope) bool {
+	return a.file == b.file || l.reopened && (l.unit == nil || l.unit(l, a.file) == l.unit(l, b.file))
 }
 
 // nearest keeps the declarations whose files share the most folders with from's:

@@ -49,7 +49,7 @@ func (l *linker) Imports(p string) (paths []string) {
 	for id := range facts.ID(f.NodeCount()) {
 		switch n := f.Node(id); n.Op {
 		case facts.Alias:
-			if f.Name(n) != "" {
+			if f.Name(n) != "" && l.linked == nil {
 				add(e.ask(f, id))
 			}
 			if imported := f.Node(n.A); l.closedModules && f.Name(n) != facts.Glob && imported.Op == facts.Member && isItem(e.ask(f, n.A)) {
@@ -58,7 +58,7 @@ func (l *linker) Imports(p string) (paths []string) {
 		case facts.Module:
 			add(e.ask(f, id))
 		case facts.Global, facts.Member:
-			if n.Op == facts.Member && !isPath(f, id) {
+			if l.linked != nil || n.Op == facts.Member && !isPath(f, id) {
 				continue
 			}
 			if v := e.ask(f, id); len(v.decls) > 0 && !v.decls[0].in.isType() && !v.decls[0].is(facts.Module) {
@@ -87,8 +87,16 @@ func (l *linker) Calls(p string) (edges []link.Edge) {
 			continue
 		}
 		decls := e.callees(f, f.Node(call.Callee))
-		for _, meant := range [...][]*decl{decls, e.constructors(decls)} {
-			if to, ok := l.only(f, meant); ok {
+		constructors := e.constructors(decls)
+		if fit := accepting(constructors, len(f.List(f.Node(call.Callee)))); len(fit) > 0 {
+			constructors = fit
+		}
+		for _, meant := range [...][]*decl{decls, constructors} {
+			to, ok := l.only(f, meant)
+			if !ok && l.linked != nil { // each platform has a definition
+				to, ok = l.only(f, slices.DeleteFunc(slices.Clone(meant), func(d *decl) bool { return !d.Has(facts.Bodiless) }))
+			}
+			if ok {
 				edges = append(edges, link.Edge{From: call.From, To: to, Via: e.via(f, call)})
 			}
 		}

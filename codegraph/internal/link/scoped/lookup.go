@@ -23,7 +23,7 @@ func (e *evaluator) lookup(f *file, from *scope, name string, space facts.Space)
 				if space == facts.CallSpace && has(e.implicit, name) {
 					return value{} // every object has it
 				}
-				v = value{}
+				v = e.aroundOwner(f, s, self, name, space)
 			}
 		}
 		if v.decls != nil || v.exists() && !s.isType() {
@@ -37,6 +37,13 @@ func (e *evaluator) lookup(f *file, from *scope, name string, space facts.Space)
 	}
 	if from == nil {
 		return e.member(f, value{form: named}, name, space)
+	}
+	if e.preludes != nil {
+		for _, s := range e.preludes(e.linker, f) {
+			if v := e.inScope(f, s, name, space, false, map[*scope]bool{}); v.exists() {
+				return v
+			}
+		}
 	}
 	if e.macros != nil && space == facts.MacroSpace {
 		if decls := e.macros(e.linker, from, name); len(decls) > 0 {
@@ -52,6 +59,23 @@ func (e *evaluator) lookup(f *file, from *scope, name string, space facts.Space)
 		return value{form: function, name: name, method: m, receiver: &value{}}
 	}
 	return value{form: named, name: name}
+}
+
+// aroundOwner resolves a name as `Outer::Inner::f` sees it, among what lies around Inner.
+func (e *evaluator) aroundOwner(f *file, s *scope, self value, name string, space facts.Space) value {
+	if e.linked == nil || s.kind != facts.ExtensionScope || self.scope == nil {
+		return value{}
+	}
+	for outer := self.scope.parent; outer != nil && (outer.isType() || len(outer.full) > len(s.full)); outer = outer.parent {
+		v := e.inNamespace(f, outer.full, name, space)
+		if outer.isType() {
+			v = e.member(f, e.self(outer), name, space)
+		}
+		if v.decls != nil {
+			return v
+		}
+	}
+	return value{}
 }
 
 func (v value) isNamespace() bool { return v.form == named && !v.instance }
@@ -170,9 +194,15 @@ func (e *evaluator) inNamespace(f *file, namespace, name string, space facts.Spa
 	decls := choose(e.declared(f, namespace, name), space)
 	if len(decls) > 0 && decls[0].isType() {
 		decls = nearest(f, withBodies(decls))
-		if !e.reopened && decls[0].in.file != decls[len(decls)-1].in.file {
+		if i := slices.IndexFunc(decls, func(d *decl) bool { return stemOf(d.in.file.path) == name }); i > 0 && e.unit != nil {
+			decls = slices.Concat(decls[i:i+1], decls[:i], decls[i+1:]) // the main part of a partial class
+		}
+		if !e.isOneType(decls[0].in, decls[len(decls)-1].in) {
 			return value{decls: decls} // it could be either
 		}
+	}
+	if len(decls) > 0 && e.linked != nil && decls[0].Has(facts.Bodiless) && namespace != "" {
+		decls = slices.Concat(decls, e.definedOutside(namespace, name))
 	}
 	if len(decls) > 0 {
 		return e.valueOf(decls, nil)
@@ -183,13 +213,24 @@ func (e *evaluator) inNamespace(f *file, namespace, name string, space facts.Spa
 	return value{}
 }
 
+// definedOutside returns the definitions that are written as `namespace::name`.
+func (e *evaluator) definedOutside(namespace, name string) (decls []*decl) {
+	for _, s := range e.index().shard("").extensions[lastName(namespace)] {
+		if s.members[name] != nil && e.self(s).name == namespace {
+			decls = append(decls, s.members[name]...)
+			e.project.Facts(s.file.path)
+		}
+	}
+	return decls
+}
+
 // choose picks, among the declarations of one name, those that a space prefers.
 func choose(decls []*decl, space facts.Space) []*decl {
 	rank := func(d *decl) int {
 		switch {
 		case space == facts.MacroSpace && !d.Has(facts.Macro), space == facts.CallSpace && d.is(facts.Module):
 			return 0
-		case d.Has(facts.Constructor) && d.name == d.in.name, space == facts.TypeSpace && !d.isType() && !d.Has(facts.Case):
+		case d.Has(facts.Constructor) && d.isNamedAsItsType(), space == facts.TypeSpace && !d.isType() && !d.Has(facts.Case):
 			return 0
 		case d.is(facts.Func) == (space == facts.CallSpace) && (!d.isType() || space == facts.TypeSpace):
 			return 3
@@ -206,6 +247,11 @@ func choose(decls []*decl, space facts.Space) []*decl {
 		return decls
 	}
 	return slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool { return rank(d) != best })
+}
+
+func (d *decl) isNamedAsItsType() bool {
+	name, _, _ := strings.Cut(d.in.name, "`") // its arity
+	return d.name == name || d.in.kind == facts.ExtensionScope && d.name == d.in.ownerName()
 }
 
 func isBodiless(decls []*decl) bool {

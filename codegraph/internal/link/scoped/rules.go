@@ -20,6 +20,8 @@ var all = [...]*rules{
 	&php,
 	&kotlin,
 	&swift,
+	&csharp,
+	&cpp,
 }
 
 // rules say how one family of languages finds what a name means. Its lists are
@@ -51,6 +53,17 @@ type rules struct {
 	macros func(l *linker, from *scope, name string) []*decl
 	// sees reports whether a file can name what another declares. Nil means always.
 	sees func(l *linker, from, to *file) bool
+
+	// linked, if set, keeps those declarations of one name that a file's includes lead
+	// to. A file then imports only what it includes.
+	linked func(l *linker, from *file, decls []*decl) []*decl
+	// unit, if set, returns the folder of the project that a file is compiled in.
+	unit func(l *linker, f *file) string
+	// preludes returns the scopes whose imports hold for a file, though it lacks them.
+	preludes func(l *linker, f *file) []*scope
+
+	extensionsLast bool // an extension method is meant only if no member fits
+	converts       bool // constructors run unwritten, and -> may lead to any type
 
 	reflection string // functions and methods that can call anything
 	implicit   string // methods that are called without being written

@@ -75,7 +75,7 @@ func (e *evaluator) partsOf(t value) []*scope {
 	everywhere, cuts := e.index().shard(""), e.cuts
 	if t.scope != nil && e.reopened {
 		for _, s := range everywhere.types[t.scope.full] {
-			if s != t.scope && e.canSee(t.scope.file, s.file) {
+			if s != t.scope && e.isOneType(s, t.scope) && e.canSee(t.scope.file, s.file) {
 				parts = append(parts, s)
 			}
 		}

@@ -41,7 +41,7 @@ end
 `, `
 class Cart 3-19 true | class Admin::Cart < Base | A basket of lines.
 constant Cart.QUERY 4-6 true | QUERY
-method Cart.size 7-7 true | attr_reader :size, :rate
+method Cart.size 7-7 true | attr_reader :size
 method Cart.rate 7-7 true | attr_reader :rate
 method Cart.add 10-12 true | def add(line, label: "...") | Adds a line.
 method Cart.empty? 14-14 false | def empty?

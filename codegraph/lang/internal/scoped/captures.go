@@ -33,7 +33,7 @@ const (
 	// @inherit: adds each @base to the type around it.
 	inherit
 	// @import: makes @name, or else its last name, stand for the path @value. See
-	// also @glob and Language.Imports.
+	// also @glob and Language.Imports. One that is @absolute and @exported holds for other files too.
 	importing
 	// @include: brings in the file that @value spells, or with a @name calls it that.
 	including
@@ -131,6 +131,13 @@ const (
 	isBare                          // @bare: the name is a call, unless it is a local's
 	isUnspelled                     // @unspelled: the owner is no part of the definition's name
 	isTrailing                      // @trailing: it belongs to the definition before it, as an accessor on its own line does
+	isForward                       // @forward: the variable or type is defined elsewhere
+	isInline                        // @inline: the members of the type are also those of the scope around it
+	isUnnamed                       // @unnamed: the definition is a symbol, but code cannot name it
+	isCounted                       // @counted: the case, if it has no @value, is one more than the last
+	isMasked                        // @masked: the comment is code that the grammar could not read
+	isDirective                     // @directive: the comment is a line for the preprocessor
+	isAttribute                     // @attribute, or from the table
 	isIgnored                       // @ignore, in Format: it does not count
 	isKept                          // @keep, in Format: the comment or trailing comma counts
 	isSorted                        // @sorted, in Format: its order among neighbours with this flag does not count
@@ -141,9 +148,9 @@ const (
 	isType
 	isComment
 	isString
-	isAttribute
 	isHeader   // a base or an owner, which is looked up outside the type
 	isDeclared // the name of a declaration
+	isHeld     // a type that is defined in another definition's @type
 	isVisited
 )
 
@@ -160,14 +167,16 @@ type query struct {
 	meanings []meaning
 }
 
-func newQuery(g *syntax.Grammar, source string) *query {
+func newQuery(g *syntax.Grammar, source string, found ...string) *query {
 	roles := strings.Fields(`namespace definition extension inherit import include condition local parameter typeparameter
 		call new member same generic array tuple item self super lambda unwrap`)
 	kinds := strings.Fields("class module interface enum type function constructor macro variable constant case")
 	parts := strings.Fields("name type value body base owner extends receiver argument pattern")
 	flagNames := strings.Fields(`scope plain dynamic absolute glob element optional rest reference assigned initializer
-		exported private fileonly static macro test field bare unspelled trailing ignore keep sorted flat`)
+		exported private fileonly static macro test field bare unspelled trailing
+		forward inline unnamed counted masked directive attribute ignore keep sorted flat`)
 	q := &query{Query: g.MustQuery(source)}
+	q.Captures = append(q.Captures, found...)
 	for _, capture := range q.Captures {
 		name, kind, _ := strings.Cut(capture, ".")
 		m := meaning{role: role(slices.Index(roles, name) + 1), kind: kind, part: part(slices.Index(parts, name) + 1)}
@@ -233,28 +242,60 @@ func (k *marks) find(n node, r role) *match {
 	return m
 }
 
+// Capture takes the captures of one match, as a pattern would make them. It passes
+// over those of the absent node.
+type Capture func(...Captured)
+
+// Captured is a node with the name of its capture.
+type Captured struct {
+	name string
+	node node
+}
+
+// As captures a node.
+func As(name string, n syntax.Node) Captured { return Captured{name, n} }
+
+// markFound marks what a language's Find captures.
+func (k *marks) markFound(q *query, find func(node, Capture)) {
+	var captures []syntax.Capture
+	capture := func(all ...Captured) {
+		captures = captures[:0]
+		for _, c := range all {
+			if c.node.Exists() {
+				captures = append(captures, syntax.Capture{ID: slices.Index(q.Captures, c.name), Node: c.node})
+			}
+		}
+		k.record(q, captures)
+	}
+	for i := 1; find != nil && i < k.tree.Len(); i++ {
+		find(k.tree.At(i), capture)
+	}
+}
+
 func (k *marks) mark(q *query) error {
-	return q.Each(k.tree, func(captures []syntax.Capture) {
-		var found meaning
-		var at node
-		for _, c := range captures {
-			meaning := q.meanings[c.ID]
-			k.flags[c.Node.Index()] |= meaning.flag
-			if meaning.role != 0 {
-				found, at = meaning, c.Node
-			}
+	return q.Each(k.tree, func(captures []syntax.Capture) { k.record(q, captures) })
+}
+
+func (k *marks) record(q *query, captures []syntax.Capture) {
+	var found meaning
+	var at node
+	for _, c := range captures {
+		meaning := q.meanings[c.ID]
+		k.flags[c.Node.Index()] |= meaning.flag
+		if meaning.role != 0 {
+			found, at = meaning, c.Node
 		}
-		if found.role == 0 {
-			return
+	}
+	if found.role == 0 {
+		return
+	}
+	m := &match{role: found.role, kind: found.kind, node: at, parts: make([]captured, 0, len(captures)-1)}
+	for _, c := range captures {
+		if p := q.meanings[c.ID].part; p != 0 {
+			m.parts = append(m.parts, captured{p, c.Node})
 		}
-		m := &match{role: found.role, kind: found.kind, node: at, parts: make([]captured, 0, len(captures)-1)}
-		for _, c := range captures {
-			if p := q.meanings[c.ID].part; p != 0 {
-				m.parts = append(m.parts, captured{p, c.Node})
-			}
-		}
-		k.add(m)
-	})
+	}
+	k.add(m)
 }
 
 // maxNames bounds what one statement declares, since each name hashes all of it.

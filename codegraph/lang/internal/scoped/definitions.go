@@ -37,6 +37,7 @@ func (m *match) isFunction() bool {
 }
 
 func (e *extractor) definition(m *match) {
+	holdsType := e.visitHeldType(m)
 	outer, mark := e.place, e.locals.enter()
 	defer func() {
 		e.place = outer
@@ -54,11 +55,14 @@ func (e *extractor) definition(m *match) {
 	} else if owner.Exists() {
 		e.openExtension(owner).typeParams = typeParams
 	}
-	home, name := e.scope, nameOf(m.get(namePart))
+	home, name := e.scope, ""
+	for _, part := range m.all(namePart) {
+		name += nameOf(part)
+		e.flags[part.Index()] |= isVisited
+	}
 	if e.is(m.get(ownerPart), isUnspelled) {
 		e.prefix = outer.prefix
 	}
-	e.flags[m.get(namePart).Index()] |= isVisited
 	e.inTest = e.isTest(m.node)
 	symbol := e.addSymbol(m, name)
 	e.from = cmp.Or(symbol, e.from)
@@ -68,15 +72,20 @@ func (e *extractor) definition(m *match) {
 	if (m.kind == "constructor" || m.kind == "case") && home.isType() { // it runs other constructors, whether or not that is written
 		e.AddCall(facts.Call{From: e.from, Callee: e.Add(facts.Spec{Op: facts.Construct, A: e.receiver(m)})})
 	}
+	e.useConditions(m.node)
+	if e.language.ByArity && (m.isType() || m.kind == "type") {
+		name += facts.Arity(len(typeParams))
+	}
 	decl := facts.Spec{Op: facts.Decl, Name: name, N: facts.DeclN(symbol, e.traits(m))}
 	switch {
 	case m.isType():
 		decl.A = e.typeBody(m, name, symbol, typeParams)
+		e.values[m.node.Index()] = decl.A
 	case m.isFunction():
 		decl.A = e.function(m, typeParams)
 	default:
 		e.inBody, e.callable = true, nil
-		if m.next != nil || e.matches[m.node.Index()] != m { // each name uses what they share
+		if !holdsType && (m.next != nil || e.matches[m.node.Index()] != m) { // each name uses what they share
 			e.revisit(m.get(typePart))
 		}
 		decl.B, decl.A, decl.List = e.visit(m.get(typePart)), e.visit(m.get(valuePart)), e.visitAll(m.all(argumentPart))
@@ -88,16 +97,49 @@ func (e *extractor) definition(m *match) {
 			e.visitAll(e.trailers(m.node))
 		}
 	}
-	if name == "" {
+	if name == "" || e.is(m.node, isUnnamed) {
 		return
 	}
 	id := e.Add(decl)
 	home.members = append(home.members, id)
 	if extended := m.get(extendsPart); extended.Exists() {
+		if e.find(extended.Parent(), parameter) != nil {
+			decl.A = e.withoutFirstParameter(e.Node(decl.A))
+			id = e.Add(decl)
+		}
 		e.scope = home
 		s := e.open(facts.ExtensionScope, "")
 		s.owner, s.members, s.typeParams = e.visit(extended), []facts.ID{id}, typeParams
 	}
+}
+
+// visitHeldType declares the struct in `struct { int a; } b`, whose members are b's if
+// it has no name of its own.
+func (e *extractor) visitHeldType(m *match) bool {
+	held := e.heldType(m)
+	if held == nil {
+		return false
+	}
+	outer := e.place
+	if e.flags[held.node.Index()] |= isHeld; !held.get(namePart).Exists() && !e.is(held.node, isInline) {
+		e.typePrefix += nameOf(m.get(namePart)) + "."
+	}
+	e.visit(held.node)
+	e.place = outer
+	return true
+}
+
+func (e *extractor) heldType(m *match) *match {
+	if held := e.find(m.get(typePart), definition); held != nil && held.node != m.node && held.isType() {
+		return held
+	}
+	return nil
+}
+
+// withoutFirstParameter describes a function as it is called on its first argument.
+func (e *extractor) withoutFirstParameter(function facts.Node) facts.ID {
+	parameters := e.List(function)
+	return e.Add(facts.Spec{Op: facts.Func, A: function.A, B: function.B, N: max(function.N, 1) - 1, List: slices.Clone(parameters[min(1, len(parameters)):])})
 }
 
 // nameOf drops the spaces of a name such as `operator +`, the colon of Ruby's `:name`,
@@ -139,11 +181,11 @@ func (e *extractor) traits(m *match) (traits facts.Trait) {
 		holds bool
 	}{
 		{facts.FileOnly, e.is(m.node, isFileOnly)},
-		{facts.Bodiless, (m.isFunction() || m.isType()) && !m.get(bodyPart).Exists()},
+		{facts.Bodiless, (m.isFunction() && m.kind != "macro" || m.isType()) && !m.get(bodyPart).Exists() || e.is(m.node, isForward)},
 		{facts.Static, e.is(m.node, isStatic)},
 		{facts.Constructor, m.kind == "constructor"},
 		{facts.TypeAlias, m.kind == "type"},
-		{facts.Macro, m.kind == "macro"},
+		{facts.Macro, m.kind == "macro" || e.is(m.node, isMacro)},
 		{facts.Case, m.kind == "case"},
 	} {
 		if t.holds {
@@ -176,7 +218,9 @@ func (e *extractor) typeBody(m *match, name string, symbol facts.SymbolID, typeP
 	}
 	s := e.open(kind, name)
 	s.typeParams, s.bases = typeParams, e.visitAll(m.all(basePart))
-	e.prefix, e.inBody, e.callable = e.SymbolName(symbol)+".", symbol == 0, nil
+	if e.callable = nil; name != "" || !e.is(m.node, isInline|isHeld) {
+		e.prefix, e.inBody = e.SymbolName(symbol)+".", symbol == 0
+	}
 	if m.kind != "module" {
 		e.typePrefix = e.prefix
 	}
@@ -185,6 +229,9 @@ func (e *extractor) typeBody(m *match, name string, symbol facts.SymbolID, typeP
 	e.children(m.node)
 	for i, id := range e.visitAll(m.all(argumentPart)) {
 		s.members = append(s.members, e.Add(facts.Spec{Op: facts.Decl, Name: strconv.Itoa(i), B: id}))
+	}
+	if e.is(m.node, isInline) {
+		s.parent.members = append(s.parent.members, s.members...)
 	}
 	return s.id
 }

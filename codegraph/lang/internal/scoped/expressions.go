@@ -216,7 +216,7 @@ func (e *extractor) extend(c chain, name node, space facts.Space) chain {
 	} else {
 		c.written = nil
 	}
-	c.id, c.last = e.Add(facts.Spec{Op: facts.Member, A: c.id, Name: name.Text(), N: space}), name
+	c.id, c.last = e.Add(facts.Spec{Op: facts.Member, A: c.id, Name: name.Text() + e.arity(name, space), N: space}), name
 	return c
 }
 
@@ -226,11 +226,19 @@ func (e *extractor) name(n node, space facts.Space) chain {
 	if v != nil && space != facts.MacroSpace && (v.isType || space == facts.ValueSpace || space == facts.CallSpace && !e.language.CallsSkipLocals) {
 		return chain{id: v.id, last: n}
 	}
-	spec := facts.Spec{Op: facts.Global, A: e.scope.id, Name: text, N: space}
+	spec := facts.Spec{Op: facts.Global, A: e.scope.id, Name: text + e.arity(n, space), N: space}
 	if e.is(n, isAbsolute) {
 		spec.A = 0
 	}
 	return chain{id: e.Add(spec), first: n, last: n, written: []string{text}}
+}
+
+// arity returns what tells the name of a generic type from others that are spelled alike.
+func (e *extractor) arity(name node, space facts.Space) string {
+	if m := e.find(name.Parent(), generic); e.language.ByArity && space != facts.CallSpace && m != nil && m.role == generic && m.get(typePart) == name {
+		return facts.Arity(len(m.all(argumentPart)))
+	}
+	return ""
 }
 
 // use records a whole chain as something that the symbol uses.

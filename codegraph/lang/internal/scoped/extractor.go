@@ -27,6 +27,8 @@ type extractor struct {
 	strays     int           // the nodes that definitions have taken in after their ends
 	extents    map[node][2]int
 	digests    map[node]string // of large nodes that many symbols share
+	branches   []branchStart
+	sums       map[node]string // of masked nodes and counted cases
 }
 
 // A place is where in the code the visit is.
@@ -68,9 +70,11 @@ func (l *Language) read(text string) (*extractor, error) {
 	for i := 1; i < tree.Len(); i++ {
 		e.flags[i] = c.kinds[tree.At(i).Symbol()]
 	}
+	e.markFound(c.query, l.Find)
 	if err := e.mark(c.query); err != nil {
 		return nil, err
 	}
+	e.branches = e.readDirectives()
 	e.Damaged = tree.Damaged()
 	e.Root = e.open(facts.NamespaceScope, "").id
 	for root := range tree.Roots() {
@@ -126,7 +130,7 @@ func (e *extractor) children(n node) {
 // visit returns what a node stands for.
 func (e *extractor) visit(n node) facts.ID {
 	i := n.Index()
-	if i == 0 || e.is(n, isVisited|isComment) {
+	if i == 0 || e.is(n, isVisited) || e.is(n, isComment) && !e.is(n, isMasked) {
 		return e.values[i]
 	}
 	e.flags[i] |= isVisited
@@ -154,9 +158,9 @@ func (e *extractor) visit(n node) facts.ID {
 		e.values[i] = e.reference(n)
 		return e.values[i]
 	}
-	if e.is(n, isString) && e.language.Interpolated != nil {
+	if e.is(n, isString|isMasked) && e.language.Interpolated != nil {
 		for _, name := range e.language.Interpolated(n) {
-			e.AddUse(facts.Use{From: e.from, Name: name, Of: e.Add(facts.Spec{Op: facts.Global, A: e.scope.id, Name: name})})
+			e.mention(name)
 		}
 	}
 	context := e.context
@@ -170,6 +174,16 @@ func (e *extractor) visit(n node) facts.ID {
 	e.children(n)
 	e.context = context
 	return e.values[i]
+}
+
+// mention uses a name that no node spells.
+func (e *extractor) mention(name string) {
+	spec := facts.Spec{Op: facts.Global, A: e.scope.id}
+	for spec.Name = range strings.SplitSeq(name, ".") {
+		spec = facts.Spec{Op: facts.Member, A: e.Add(spec)}
+	}
+	e.AddUse(facts.Use{From: e.from, Name: name, Of: spec.A})
+	e.AddCall(facts.Call{From: e.from, Callee: spec.A, Form: facts.Indirect})
 }
 
 func (e *extractor) visitAll(nodes []node) []facts.ID {
@@ -253,7 +267,11 @@ func (e *extractor) words(n node) (words []string) {
 		return e.words(m.get(typePart))
 	}
 	if e.is(n, isName) || n.Exists() && n.IsLeaf() {
-		return []string{n.Text()}
+		return []string{n.Text() + e.arity(n, facts.TypeSpace)}
+	}
+	if m := e.find(n, member); m != nil && m.role == member && e.language.Find != nil { // its parts may lie outside it
+		words = append(e.words(m.get(receiverPart)), e.words(m.get(namePart))...)
+		return words[:min(len(words), maxPath)]
 	}
 	for child := range n.Children() {
 		words = append(words, e.words(child)...)
@@ -274,6 +292,10 @@ func (e *extractor) imports(m *match) {
 		imports = []Import{{name, path}}
 	} else if e.language.Imports != nil {
 		imports = e.language.Imports(m.node)
+	}
+	if outer := e.scope; e.is(m.node, isExported) && e.is(m.node, isAbsolute) {
+		e.open(facts.NamespaceScope, facts.Prelude)
+		defer func() { e.scope = outer }()
 	}
 	for _, imported := range imports {
 		if len(imported.Path) == 0 {

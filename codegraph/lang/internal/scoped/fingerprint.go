@@ -23,6 +23,12 @@ func (f *fingerprinter) definition(d *definitionSite) {
 	for _, n := range d.context {
 		f.shared(n)
 	}
+	for _, n := range f.conditions(d.node) {
+		f.add(extract.Mark, f.sumOf(n))
+	}
+	if f.is(d.node, isCounted) && !d.get(valuePart).Exists() {
+		f.add(extract.Mark, f.position(d.node))
+	}
 	for _, n := range f.attributes(d.node) {
 		f.write(n)
 	}
@@ -67,10 +73,10 @@ func (f *fingerprinter) strayText(first, last int) {
 func (f *fingerprinter) add(class extract.Class, text string) { f.Hasher.Add(class, text) }
 
 func (f *fingerprinter) write(n node) {
-	if f.is(n, isIgnored|isComment) && !f.is(n, isKept) || n.IsMissing() {
+	if f.is(n, isIgnored|isComment) && !f.is(n, isKept|isMasked) || n.IsMissing() {
 		return
 	}
-	if m := f.find(n, unwrap); m != nil && !n.HasError() && m.get(valuePart) != n {
+	if m := f.find(n, unwrap); m != nil && !n.HasError() && m.get(valuePart) != n && !f.holdsMasked(n) {
 		f.write(m.get(valuePart))
 		return
 	}
@@ -115,7 +121,9 @@ func (f *fingerprinter) spelling(n node) string {
 func (f *fingerprinter) gap(start, end int) {
 	if start < end {
 		for word := range strings.FieldsSeq(f.tree.Source[start:end]) {
-			f.add(extract.Code, word)
+			if word != `\` && (word != "," || !strings.HasPrefix(f.tree.Source[end:], "]")) { // a line's continuation, a trailing comma
+				f.add(extract.Code, word)
+			}
 		}
 	}
 }
@@ -129,7 +137,7 @@ func (f *fingerprinter) inside(n node) {
 		switch {
 		case f.is(child, isSorted) && !f.is(child.Prev(), isAttribute) || f.is(child, isSorted) && f.is(child.Prev(), isSorted):
 			run = append(run, child)
-		case run != nil && (child.Token() == "," || f.is(child, isComment)), f.isTrailingComma(child):
+		case run != nil && (child.Token() == "," || f.is(child, isComment) && !f.is(child, isMasked)), f.isTrailingComma(child):
 		default:
 			f.unordered(run)
 			run = nil

@@ -28,6 +28,8 @@ type Language struct {
 	// Vendored names the folders, at any depth, that hold build output or the code
 	// of others. A word may be a pattern, and span folders: "target/generated-*".
 	Vendored string
+	// AlsoInSrc names more, which are left out below a folder named src too.
+	AlsoInSrc string
 	// Manifest, if set, returns the language of a file such as Cargo.toml.
 	Manifest func(name string) (extract.Language, bool)
 
@@ -44,6 +46,7 @@ type Language struct {
 	PublicByDefault  bool // what is not @private is exported
 	CallsSkipLocals  bool // f() is never a call of the variable f
 	OwnerIsNamespace bool // `class A::B` declares B in the namespace A
+	ByArity          bool // List and List<T> are two types
 	Untyped          bool // assigning again to a local may change its type
 
 	// Mask, if set, overwrites what the grammar cannot read, and may cut the text
@@ -51,9 +54,13 @@ type Language struct {
 	Mask func(text string) (masked string, cuts []int)
 	// Parse, if set, parses in place of Mask, for a language that needs more passes.
 	Parse func(g *syntax.Grammar, text string) (*syntax.Tree, error)
+	// Find, if set, is shown each node before Query is, to capture what nests too deeply
+	// for a pattern. Found lists its captures.
+	Find  func(n syntax.Node, capture Capture)
+	Found string
 	// Imports, if set, reads an @import that has no @value, for syntax that nests.
 	Imports func(n syntax.Node) []Import
-	// Interpolated, if set, returns the names in a string that the grammar does not see.
+	// Interpolated, if set, returns the names, such as "a.b", in a string or in @masked code.
 	Interpolated func(literal syntax.Node) []string
 	// Spell, if set, gives a literal or a token the spelling that is hashed.
 	Spell func(n syntax.Node) string
@@ -84,7 +91,7 @@ type compiled struct {
 func (l *Language) compile() *compiled {
 	l.once.Do(func() {
 		g := syntax.NewGrammar(l.Grammar())
-		c := &compiled{grammar: g, query: newQuery(g, *l.Query), kinds: make([]flags, len(g.Kinds()))}
+		c := &compiled{grammar: g, query: newQuery(g, *l.Query, strings.Fields(l.Found)...), kinds: make([]flags, len(g.Kinds()))}
 		c.format = sync.OnceValue(func() *query { return newQuery(g, *l.Format) })
 		for flag, kinds := range map[flags]string{
 			isName: l.Names + " " + l.TypeNames, isType: l.TypeNames, isComment: l.Comments, isString: l.Strings, isAttribute: l.Attributes,
@@ -132,10 +139,17 @@ func (l *Language) IsVendored(file string) bool {
 		return false
 	}
 	folders := strings.Split(path.Dir(file), "/")
+	if hasFolder(folders, l.AlsoInSrc) {
+		return true
+	}
 	if src := slices.Index(folders, "src"); src >= 0 {
 		folders = folders[:src]
 	}
-	for pattern := range strings.FieldsSeq(l.Vendored) {
+	return hasFolder(folders, l.Vendored)
+}
+
+func hasFolder(folders []string, patterns string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
 		depth := 1 + strings.Count(pattern, "/")
 		for i := 0; i+depth <= len(folders); i++ {
 			if matched, _ := path.Match(pattern, path.Join(folders[i:i+depth]...)); matched {

@@ -1,6 +1,7 @@
 package scoped
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ func (e *extractor) describeSymbols() {
 		s := &e.Symbols[i]
 		s.Kind, s.Signature = main.symbolKind(), e.signature(main.match)
 		s.Line, s.EndLine = main.get(namePart).Line(), e.endLine(main.node)
+		if held := e.heldType(main.match); held != nil {
+			s.Line = held.node.Line()
+		}
 		s.Exported = e.is(main.node, isExported) || e.language.PublicByDefault && !e.is(main.node, isPrivate|isFileOnly)
 		for _, p := range parts {
 			e.extent(p.node) // so that isHopeless knows of them all
@@ -93,6 +97,13 @@ func (e *extractor) signature(m *match) string {
 			end = min(end, stop.Start())
 		}
 	}
+	if m.next != nil && m.next.role == definition && m.next.get(namePart).Start() >= name.End() {
+		end = min(end, m.next.get(namePart).Start())
+	}
+	heldBody := name.None()
+	if held := e.heldType(m); held != nil {
+		heldBody = held.get(bodyPart)
+	}
 	var line strings.Builder
 	last := m.node.Start()
 	for i := m.node.Index(); i < m.node.After() && line.Len() <= extract.MaxLine; i++ {
@@ -102,6 +113,9 @@ func (e *extractor) signature(m *match) string {
 		case n.Start() >= end:
 			i = m.node.After()
 			continue
+		case n == heldBody:
+			i, text = n.After()-1, "{...}"
+		case e.is(n, isMasked) && !strings.ContainsAny(text, "#([;"): // a word, which may be the type
 		case e.is(n, isComment|isAttribute) || e.isOtherName(m, n):
 			i = n.After() - 1
 			continue
@@ -114,9 +128,9 @@ func (e *extractor) signature(m *match) string {
 			line.WriteByte(' ')
 		}
 		line.WriteString(strings.Join(strings.Fields(text), " "))
-		last = n.End()
+		last = n.Start() + len(strings.TrimSpace(n.Text()))
 	}
-	return extract.Clip(strings.TrimRight(tidy.Get().Replace(line.String()), " =;,{"))
+	return extract.Clip(strings.TrimRight(strings.TrimSuffix(tidy.Get().Replace(line.String()), ", *"), " =;,{"))
 }
 
 // isOtherName reports whether n is a declarator before m's own, or the comma after one.
@@ -148,7 +162,7 @@ func (e *extractor) doc(n node) (first string) {
 		if e.is(above, isAttribute) {
 			continue
 		}
-		if above.EndLine() < below.Line()-1 || !above.OpensLine() || strings.HasPrefix(above.Text(), "//!") {
+		if e.is(above, isMasked|isDirective) || above.EndLine() < below.Line()-1 || !above.OpensLine() || strings.HasPrefix(above.Text(), "//!") {
 			break
 		}
 		if line := firstLine(above.Text()); line != "" {
@@ -161,11 +175,18 @@ func (e *extractor) doc(n node) (first string) {
 	return extract.Clip(first)
 }
 
+// docTags matches the XML of C#'s comments, and captures the name that a tag refers to.
+var docTags = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
+	return regexp.MustCompile(`<(?:see|paramref|typeparamref) \w+="([^"]*)"\s*/>|</?(?:summary|inheritdoc|para|c)(?: [^>]*)?/?>`)
+}}
+
 func firstLine(comment string) string {
 	for line := range strings.Lines(comment) {
 		line = strings.TrimSuffix(strings.TrimSpace(line), "*/")
 		line = strings.TrimSpace(strings.TrimLeft(line, "/*#!"))
-		line = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(line, "<summary>"), "</summary>"))
+		if strings.Contains(line, "<") {
+			line = strings.TrimSpace(docTags.Get().ReplaceAllString(line, "$1"))
+		}
 		if strings.Trim(line, "-=*") != "" {
 			return line
 		}

@@ -49,7 +49,7 @@ field Cart.label 8-8 true | public private(set) var label: String
 method Cart.init 10-10 true | init(size: Int)
 method Cart.add 13-16 true | func add(_ line: Line, label: String = ...) throws -> Cart | Adds a line.
 enum Cart.State 18-18 true | enum State
-constant Cart.State.open 18-18 true | case open, paid(Int)
+constant Cart.State.open 18-18 true | case open
 constant Cart.State.paid 18-18 true | case paid(Int)
 method Cart.State.next 22-22 true | func next()
 interface Priced 25-27 true | protocol Priced

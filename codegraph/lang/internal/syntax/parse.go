@@ -76,6 +76,20 @@ func (g *Grammar) ParseMasked(src, masked string, cuts ...int) (*Tree, error) {
 	return t, nil
 }
 
+// ParseLayers parses several masked copies of src, which may be cut short. Each has
+// a root of its own.
+func (g *Grammar) ParseLayers(src string, layers ...string) (*Tree, error) {
+	p := g.newParser(len(src))
+	defer p.close()
+	t := p.newTree(src)
+	for _, layer := range layers {
+		if err := p.parse(t, layer, 0, len(layer), 0); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
 // A parser has one budget for all the pieces of a file.
 type parser struct {
 	grammar *Grammar
