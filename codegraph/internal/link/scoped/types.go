@@ -16,6 +16,10 @@ type typeKey struct {
 // maxAncestors bounds the bases of one type.
 const maxAncestors = 100
 
+// maxExtensions bounds those that are searched among all types of one name. Past it,
+// only the type's own file is.
+const maxExtensions = 1000
+
 // ancestry yields a type and then its bases, depth first, each once.
 func (e *evaluator) ancestry(v value) iter.Seq[value] {
 	return func(yield func(value) bool) {
@@ -80,7 +84,11 @@ func (e *evaluator) partsOf(t value) []*scope {
 			}
 		}
 	}
-	for _, s := range everywhere.extensions[t.lastName()] {
+	extensions := everywhere.extensions[t.lastName()]
+	if len(extensions) > maxExtensions && t.scope != nil {
+		extensions = slices.DeleteFunc(slices.Clone(extensions), func(s *scope) bool { return s.file != t.scope.file })
+	}
+	for _, s := range extensions[:min(len(extensions), maxExtensions)] {
 		// String::from has many more implementations than the repo's.
 		if e.extends(s, t) && (t.form == declared || !e.closedModules || !e.implementsOutside(s)) {
 			parts = append(parts, s)

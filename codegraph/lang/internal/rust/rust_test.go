@@ -107,6 +107,7 @@ func TestHostile(t *testing.T) {
 		"globs":          langtest.Numbered(100, "use a%d::*; mod b%d { pub use super::*; }\n") + "fn f() { g() }",
 		"aliases":        "type A = B<A>; type B<T> = A<(T, T)>; use c as d; use d as c; fn f(a: A) { a.g(); c() }",
 		"doubling":       "fn f(a0: u8) {" + langtest.Numbered(100, "let a%[2]d = (a%[1]d, a%[1]d);\n") + "a100.g() }",
+		"impls":          "struct A;" + langtest.Numbered(1100, "impl A { const C%d: u8 = %d; }\n") + "fn f(a: A) { a.g() }",
 		"arms":           "fn f() { match a {" + langtest.Numbered(2000, "%d => g(%d),\n") + "} }",
 	})
 }
