@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/wire"
 )
 
@@ -28,9 +29,11 @@ func TestCheckRunsEachCommand(t *testing.T) {
 	before := r.snapshot()
 	r.equal("", r.failures(t.Context()))
 	r.equal(before, r.snapshot())
-	want := []string{"mcp doctor=1\n", "statusline doctor=1\n", "sync --quiet doctor=1\n", "hook PostToolUseFailure --harness claude doctor=1\n"}
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "PreCompact", "SessionEnd"} {
-		want = append(want, "hook "+event+" --harness claude doctor=1\n", "hook "+event+" --harness codex doctor=1\n")
+	want := []string{"mcp doctor=1\n", "statusline doctor=1\n", "sync --quiet doctor=1\n", "hook session.created --harness opencode doctor=1\n"}
+	for _, harness := range []string{"claude", "codex", "copilot", "cursor", "gemini"} {
+		for _, hook := range dialect.Lookup(harness).Hooks {
+			want = append(want, "hook "+hook.Name+" --harness "+harness+" doctor=1\n")
+		}
 	}
 	slices.Sort(want)
 	r.equal(want, slices.Compact(slices.Sorted(strings.Lines(r.read(filepath.Join(r.Home, "calls"))))))

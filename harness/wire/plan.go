@@ -113,15 +113,19 @@ func tidy(paths ...string) {
 // apply makes the change and returns its inverse.
 func (c Change) apply(scratch string) (undo func() error, err error) {
 	dir := filepath.Dir(c.resolved)
-	_, missing := os.Stat(dir)
+	var made []string // innermost first
+	for d := dir; d != filepath.Dir(d); d = filepath.Dir(d) {
+		if _, err := os.Stat(d); err == nil {
+			break
+		}
+		made = append(made, d)
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
 	back, err := c.change(scratch)
 	return func() error {
-		if missing != nil {
-			defer tidy(dir)
-		}
+		defer tidy(made...)
 		return back()
 	}, err
 }
