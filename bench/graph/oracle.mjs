@@ -12,6 +12,7 @@
 //   {"type":"call","from":"path#name","to":"path#name","via"}
 // `via` says how the callee is written: name `f()`, namespace `ns.f()`,
 // static `Class.f()`, this `this.f()` or `super.f()`, member `value.f()`.
+// A function in a top-level object literal also has `object`, the name that holds it.
 // `shape` hashes a symbol's syntax tree: it changes with the code, and not with
 // comments or formatting. --uses gives no edges, and adds to each symbol:
 //   nameless   the shape without the symbol's own name, which a rename keeps
@@ -97,6 +98,7 @@ function declare(node, name, kind) {
   ids.set(node, id);
   /** @type {import('./rows.mjs').SymbolRow} */
   const fresh = { type: 'symbol', path: rel(source), name, kind, line, shape: '' };
+  if (ts.isObjectLiteralExpression(node.parent)) fresh.object = name.split('.')[0];
   const row = rows.add(fresh);
   row.shape = digest(row.shape + syntax(node));
   if (withUses) declared.push([node, row]);
@@ -109,7 +111,7 @@ function declare(node, name, kind) {
 function isOwnName(n, declaration) {
   if (!ts.isMemberName(n) || n.text !== declaration.name?.getText()) return false;
   if (n === declaration.name) return true;
-  if (!ts.isClassElement(declaration)) return !('name' in n.parent && n.parent.name === n);
+  if (!ts.isClassElement(declaration) && !ts.isPropertyAssignment(declaration)) return !('name' in n.parent && n.parent.name === n);
   return ts.isPropertyAccessExpression(n.parent) && n.parent.expression.kind === K.ThisKeyword;
 }
 /** @param {string} text */
@@ -118,8 +120,9 @@ const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 
 const isFunction = (e) => e && (ts.isArrowFunction(e) || ts.isFunctionExpression(e));
 /** @param {ts.VariableDeclaration | ts.BindingElement} node */
 function declareVariable(node) {
-  if (ts.isIdentifier(node.name)) declare(node, node.name.text, 'variable');
-  else [...node.name.elements].filter(ts.isBindingElement).forEach(declareVariable);
+  if (!ts.isIdentifier(node.name)) return [...node.name.elements].filter(ts.isBindingElement).forEach(declareVariable);
+  declare(node, node.name.text, 'variable');
+  if (ts.isVariableDeclaration(node) && node.initializer) declareObject(node.initializer, node.name.text);
 }
 /**
  * Declares methods, accessors and properties holding a function. Constructors
@@ -134,6 +137,42 @@ function declareClass(node, name) {
     if (method && !ts.isComputedPropertyName(m.name)) declare(m, `${name}.${m.name.text}`, 'method');
   }
 }
+/**
+ * @param {ts.Expression} e
+ * @returns {ts.Expression}
+ */
+function unwrap(e) {
+  const wraps = ts.isParenthesizedExpression(e) || ts.isNonNullExpression(e) || ts.isAssertionExpression(e) || ts.isSatisfiesExpression(e);
+  return wraps ? unwrap(e.expression) : e;
+}
+// These run a function where they stand, so it is not the value's own code.
+const runsAtOnce = /\.(map|flatMap|filter|reduce|find|findIndex|some|every|sort|toSorted|from|replace|replaceAll|then|catch)$/;
+/** @param {ts.Expression} e */
+const wrapped = (e) => ((ts.isCallExpression(e) || ts.isNewExpression(e)) && !runsAtOnce.test(e.expression.getText()) && e.arguments) || [];
+/** @type {Map<ts.Node, string>} */
+const objects = new Map(); // top-level object literal -> "path#name"
+/**
+ * Declares the functions of an object literal, or of those that a call is handed.
+ * @param {ts.Expression} value
+ * @param {string} name
+ */
+function declareObject(value, name) {
+  const e = unwrap(value);
+  if (ts.isCallExpression(e) && ts.isPropertyAccessExpression(e.expression) && !runsAtOnce.test(e.expression.getText())) declareObject(e.expression.expression, name);
+  for (const a of wrapped(e)) declareObject(ts.isArrowFunction(a) && !ts.isBlock(a.body) ? a.body : a, name);
+  if (!ts.isObjectLiteralExpression(e)) return;
+  objects.set(e, `${rel(e.getSourceFile())}#${name}`);
+  for (const m of e.properties) {
+    if (ts.isSpreadAssignment(m) || ts.isShorthandPropertyAssignment(m) || ts.isComputedPropertyName(m.name)) continue;
+    const member = `${name}.${m.name.text}`, before = ids.size;
+    if (!ts.isPropertyAssignment(m) || isFunction(unwrap(m.initializer))) {
+      declare(m, member, 'method');
+      continue;
+    }
+    declareObject(m.initializer, member);
+    if (ids.size === before && wrapped(unwrap(m.initializer)).some(isFunction)) declare(m, member, 'variable');
+  }
+}
 for (const s of sources.flatMap((source) => [...source.statements])) {
   const name = /** @type {ts.DeclarationStatement} */ (s).name?.text ?? 'default';
   if (ts.isFunctionDeclaration(s)) declare(s, name, 'function');
@@ -142,13 +181,31 @@ for (const s of sources.flatMap((source) => [...source.statements])) {
   else if (ts.isTypeAliasDeclaration(s)) declare(s, name, 'type');
   else if (ts.isEnumDeclaration(s)) declare(s, name, 'enum');
   else if (ts.isVariableStatement(s)) s.declarationList.declarations.forEach(declareVariable);
+  else if (ts.isExportAssignment(s)) declareObject(s.expression, 'default');
 }
+const allIds = new Set(ids.values());
 
 // Pass 2: edges.
 /** @param {ts.Node} node */
 function symbolAt(node) {
   const symbol = checker.getSymbolAtLocation(ts.isPropertyAccessExpression(node) ? node.name : node);
   return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+}
+/**
+ * The "path#name" of a member of a constant object. Where the constant has a written
+ * type, the checker names that type's member, and not the code that runs.
+ * @param {ts.Node} n
+ * @returns {string | undefined}
+ */
+function memberId(n) {
+  if (n.kind === K.ThisKeyword) {
+    const f = ts.findAncestor(n, (a) => ts.isClassLike(a) || (ts.isFunctionLike(a) && !ts.isArrowFunction(a)));
+    return f && objects.get(ts.isPropertyAssignment(f.parent) ? f.parent.parent : f.parent);
+  }
+  const d = symbolAt(n)?.valueDeclaration;
+  if (d && ts.isVariableDeclaration(d)) return d.initializer && d.parent.flags & ts.NodeFlags.Const ? objects.get(unwrap(d.initializer)) : undefined;
+  const owner = ts.isPropertyAccessExpression(n) && memberId(n.expression);
+  return owner ? `${owner}.${n.name.text}` : undefined;
 }
 /** @param {ts.Node} n */
 function specifier(n) {
@@ -189,6 +246,8 @@ function walk(node, file, owner) {
     const to = ids.get(d);
     if (e && to) rows.add({ type: 'call', from: owner, to, via: via(e) });
   }
+  const member = e && ts.isPropertyAccessExpression(e) && memberId(e);
+  if (member && allIds.has(member)) rows.add({ type: 'call', from: owner, to: member, via: via(e) });
   ts.forEachChild(node, (child) => void walk(child, file, owner));
 }
 for (const source of withUses ? [] : sources) walk(source, rel(source), `${rel(source)}#`);
@@ -210,12 +269,15 @@ for (const [node, row] of declared) {
     const e = callee(n);
     if (e) calls.push(...targets(e));
     if (isOwnName(n, node)) return true;
+    const member = ts.isPropertyAccessExpression(n) && via(n) !== 'namespace' && memberId(n);
+    if (member && allIds.has(member)) return uses.push(member) > 0; // and not the whole object
     const found = ts.isMemberName(n) || (ts.isPropertyAccessExpression(n) && via(n) === 'namespace') ? targets(n) : [];
     uses.push(...found);
     return found.length > 0 && !ts.isShorthandPropertyAssignment(n.parent); // there the name is a key too
   };
   row.nameless = digest((row.nameless ?? '') + syntax(node, (n) => isOwnName(n, node)));
   row.skeleton = digest((row.skeleton ?? '') + syntax(node, isUse));
+  row.constant ||= ts.isPropertyAssignment(node) && row.kind === 'variable';
   row.constant ||= ts.isEnumDeclaration(node) || ts.isBindingElement(node) || (ts.isVariableDeclaration(node) && !isFunction(node.initializer));
   // A value counts for more than a type of the same name.
   if (['interface', 'type'].includes(row.kind) && !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node)) row.kind = 'variable';

@@ -2,7 +2,7 @@
 // The JSON lines in which the scripts here, and `memo graph export`, give a graph.
 
 /**
- * @typedef {{type: 'symbol', path: string, name: string, kind: string, line: number, shape?: string,
+ * @typedef {{type: 'symbol', path: string, name: string, kind: string, line: number, object?: string, shape?: string,
  *   nameless?: string, skeleton?: string, uses?: string[], calls?: string[], constant?: boolean}} SymbolRow
  * @typedef {{type: 'import' | 'call', from: string, to: string, via?: string}} EdgeRow
  * @typedef {SymbolRow | EdgeRow} Row

@@ -11,7 +11,7 @@
 import fs from 'node:fs';
 import { keyOf } from './rows.mjs';
 
-/** @typedef {Map<string, {via?: string}>} Table */
+/** @typedef {Map<string, any>} Table */
 
 const [truthFile, candidateFile, flag, n = '0'] = process.argv.slice(2);
 if (!candidateFile || (flag && flag !== '--misses') || !/^\d+$/.test(n)) {
@@ -47,6 +47,19 @@ function sample(label, keys) {
 }
 
 const truth = load(truthFile), candidate = load(candidateFile);
+
+// A candidate that does not list a function of an object literal misses that symbol,
+// and is not charged again for its calls: those from it count as the object's.
+/** @param {string} key */
+const unlisted = (key) => (candidate.symbol.has(key) || !truth.symbol.get(key)?.object ? undefined : truth.symbol.get(key));
+for (const [key, call] of [...truth.call]) {
+  const from = unlisted(call.from);
+  if (from || unlisted(call.to)) truth.call.delete(key);
+  if (!from || unlisted(call.to)) continue;
+  const folded = { ...call, from: `${from.path}#${from.object === 'default' ? '' : from.object}` };
+  truth.call.set(keyOf(folded), folded);
+}
+
 /** @type {Record<string, object>} */
 const result = {};
 for (const [type, want] of Object.entries(truth)) {
