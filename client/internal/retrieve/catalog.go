@@ -239,13 +239,8 @@ func (c *catalog) indexName(n *node, add func([]*node) []*node) {
 	}
 }
 
-// shortName is a method's name without its class.
-func (n *node) shortName() string {
-	if owner := n.owner(); owner != "" {
-		return n.Name[len(owner)+1:]
-	}
-	return n.Name
-}
+// shortName is a member's name without the classes or objects around it.
+func (n *node) shortName() string { return n.Name[strings.LastIndexByte(n.Name, '.')+1:] }
 
 func (n *node) owner() string {
 	if owner, _, ok := strings.Cut(n.Name, "."); ok {

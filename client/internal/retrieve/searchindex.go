@@ -79,7 +79,7 @@ func (b *searchBuilder) addNode(n *node) {
 	if n != nil && (n.Name != "" || len(n.file.symbols) == 0) {
 		dir, name := path.Split(n.Path)
 		b.addText(n.shortName(), inName)
-		b.addText(n.owner(), inOwner)
+		b.addText(strings.TrimSuffix(n.Name, n.shortName()), inOwner)
 		b.addText(strings.TrimSuffix(name, path.Ext(name)), inFileName)
 		b.addText(dir, inFolders)
 		b.addText(n.Doc, inDoc)
