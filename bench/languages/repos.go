@@ -35,7 +35,7 @@ var languages = []language{
 		"rubocop --force-default-config --fix-layout --fail-level fatal --cache false"},
 	{"PHP", ".php", [2]repo{{"guzzle/guzzle", "2779e868a002"}, {"Seldaek/monolog", "57eb10283421"}}, ctags, false,
 		"prettier --write --no-config --print-width 70 --php-version 8.3 --plugin @prettier/plugin-php"},
-	{"Kotlin", ".kt", [2]repo{{"square/okio", "4164f2976ac7"}, {"ajalt/clikt", "fa2e48c54995"}}, onJVM("KotlinOracle"), false, "ktlint --format"},
+	{"Kotlin", ".kt", [2]repo{{"square/okio", "4164f2976ac7"}, {"square/kotlinpoet", "be2de914ce6e"}}, onJVM("KotlinOracle"), false, "ktlint --format"},
 	{"Swift", ".swift", [2]repo{{"Alamofire/Alamofire", "7595cbcf5980"}, {"apple/swift-argument-parser", "2f77f2fccb6e"}}, nil, false, ""},
 }
 

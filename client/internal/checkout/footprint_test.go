@@ -45,7 +45,7 @@ function post(file: string, mode: number) { return file.length + mode; }
 	"api/wait.go":    "package api\n\nfunc wait(n int) int { return n * 1000 }\n",
 	"conf/conf.go":   "package conf\n\nconst Timeout = 30\n",
 	"ansi.py":        "import re\n\nANSI = re.compile('a+')\nALLOWED = ['a']\n\ndef strip_ansi(text):\n    return ANSI.sub('', text)\n",
-	"cycle.ts":       "const A = { next: () => B, n: 1 };\nconst B = { next: () => A, n: 2 };\nexport function walk() { return A.next(); }\n",
+	"cycle.ts":       "const A = { next: () => B, n: 1 };\nconst B = { next: () => A, n: 2 };\nexport function walk() { return A; }\n",
 	"pool.ts":        "import { pick } from './pick';\nconst SIZE = pick();\nexport function fill() { return SIZE + 1; }\n",
 	"pick.ts":        "import { CORES } from './cores';\nexport function pick() { return CORES * 2; }\n",
 	"cores.ts":       "const CHIPS = 2;\nexport const CORES = CHIPS + 4;\n",

@@ -246,6 +246,8 @@ func (s *scope) ownerName() string {
 	for range maxDepth {
 		if n.Op == facts.TypeRef {
 			n = s.file.Node(n.A)
+		} else if bounds := s.file.List(n); n.Op == facts.TypeParam && len(bounds) == 1 {
+			n = s.file.Node(bounds[0])
 		}
 	}
 	if n.Op == facts.Array {

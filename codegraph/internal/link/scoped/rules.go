@@ -36,6 +36,7 @@ type rules struct {
 	// typesAreNamespaces says that a type and a namespace of one name hold the same
 	// things, and that a type inside another sees its constants but not its methods.
 	typesAreNamespaces bool
+	importedExtensions bool // an extension is in sight only in its namespace, or where it is imported
 	reopened           bool // a type may be declared in several files
 	uniqueNames        bool // a function has no overloads
 	// byFileName says that a type which another folder uses is in a file of its

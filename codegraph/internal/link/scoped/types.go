@@ -3,6 +3,7 @@ package scoped
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/codegraph/internal/facts"
 )
@@ -59,6 +60,14 @@ func (e *evaluator) bases(t value) (bases []value) {
 			bases = append(bases, e.eval(s.file, id, en).asInstance())
 		}
 	}
+	// A class, or a trait that it uses, has the method that an interface only names.
+	isInterface := func(v value) int {
+		if v.scope != nil && v.scope.kind == facts.InterfaceScope {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(bases, func(a, b value) int { return isInterface(a) - isInterface(b) })
 	return bases
 }
 
@@ -104,6 +113,9 @@ func (e *evaluator) partsOf(t value) []*scope {
 // extends reports whether an extension is of a type.
 func (e *evaluator) extends(s *scope, t value) bool {
 	owner := e.self(s)
+	if owner.form == bounded && len(owner.args) == 1 {
+		owner = owner.args[0]
+	}
 	if owner.scope == nil || t.scope == nil {
 		return owner.form == named && t.form == named && owner.lastName() == t.lastName()
 	}
@@ -119,6 +131,9 @@ func (e *evaluator) implementsOutside(s *scope) bool {
 func (e *evaluator) ownMembers(f *file, t value, name string, space facts.Space) []*decl {
 	var decls []*decl
 	for _, s := range e.partsOf(t) {
+		if e.importedExtensions && s.kind == facts.ExtensionScope && len(s.members[name]) > 0 && !imports(f, s, name) {
+			continue
+		}
 		for _, d := range s.members[name] {
 			if s.file == f || !d.Has(facts.FileOnly) && (t.form == declared || e.canSee(f, s.file)) {
 				decls = append(decls, d)
@@ -131,6 +146,20 @@ func (e *evaluator) ownMembers(f *file, t value, name string, space facts.Space)
 		return slices.DeleteFunc(decls, func(d *decl) bool { return !isOwn(d) })
 	}
 	return decls
+}
+
+// imports reports whether a file is in an extension's namespace, or imports its member from there.
+func imports(f *file, extension *scope, name string) bool {
+	return extension.file == f || slices.ContainsFunc(f.listed, func(s *scope) bool {
+		if len(s.namespaces) == 0 && s.kind == facts.NamespaceScope && s.full == extension.full {
+			return true
+		}
+		return slices.ContainsFunc(slices.Concat(s.imports[name], s.imports[facts.Glob]), func(id facts.ID) bool {
+			root, rest := f.Chain(f.Node(id).A)
+			path := qualify(f.Name(f.Node(root)), strings.Join(rest, "."))
+			return path == extension.full || path == qualify(extension.full, name)
+		})
+	})
 }
 
 func (e *evaluator) descends(v value, from *scope) bool {
