@@ -103,6 +103,9 @@ func TestWhatParses(t *testing.T) {
 		"int f() { (a->*b)(); void (A::*m)(); new A*[2]; }",
 		"class A : public QObject { Q_OBJECT public slots: void g(); signals: void h(); }; void f() { emit h(); }",
 		"TEST_CASE(\"adds\", \"[cart]\") {} [[nodiscard]] __attribute__((cold)) int f();",
+		"INLINE A<T>::A(int a, B b = {}) : a_(a) {} extern template class API A<int>; template <class T, IF(!a)> void f();",
+		"namespace n { void f() { TRY { g((CONST char*)a); } CATCH(e) END } }",
+		"struct A { A() : a{1} {}; int a[2]{}, b{1}; F c = []() {}; }; void f() { struct ::dirent* d; }",
 		"auto f = R\"x(\n#if \")x\";",
 	} {
 		g := langtest.Project{"a.h": []byte(src + "\nvoid from() {}\nvoid to() {}")}.Graph(func([]byte) {})
@@ -185,6 +188,7 @@ func TestHostile(t *testing.T) {
 		"words":          langtest.Numbered(3000, "A%d(b%d) "),
 		"qualifiers":     "int " + strings.Repeat("a::", 1500) + "f() { " + strings.Repeat("a::", 1500) + "f(); }",
 		"stars":          "int " + strings.Repeat("*", 1500) + "a;",
+		"declarators":    "int " + langtest.Numbered(2000, "a%d{%d},") + "z;",
 		"cases":          "enum {" + langtest.Numbered(2000, "a%d, b%d,\n") + "};",
 		"aliases":        langtest.Numbered(500, "typedef a%[2]d a%[1]d;\n") + "typedef a0 a500; void f(a0 a) { a.g(); }",
 		"itself":         "#include \"a.cc\"\nvoid f() { g(); }",

@@ -112,10 +112,17 @@ func inner(n node) node {
 	return n.Field("declarator")
 }
 
+// maxDeclarators bounds the names in one declaration, since each is compared with all of it.
+const maxDeclarators = 200
+
 func (f finder) declaration(n node) {
+	count := 0
 	for child := range n.Children() {
 		if child.Role() != "declarator" {
 			continue
+		}
+		if count++; count > maxDeclarators {
+			return
 		}
 		d := f.declarator(n, child)
 		if next := child.Next(); next.Role() == "default_value" || next.Role() == "value" {
@@ -273,7 +280,7 @@ func (f finder) typeDefinition(n node) {
 	if !body.Exists() {
 		return
 	}
-	isHeld := n.Parent().Field("declarator").Exists()
+	isHeld := n.Role() == "type" && n.Parent().Field("declarator").Exists()
 	if !isHeld && n.Role() == "type" && n.Parent().Is("field_declaration", "declaration") {
 		at = n.Parent()
 	}

@@ -109,7 +109,7 @@ func (m *masker) units(i int) (list []unit, end int) {
 		switch {
 		case m.Is(i, "template") && m.Is(i+1, "<") && len(list) == 0:
 			u.class, u.end = specifier, m.afterTemplate(i+1)
-		case u.class == tag && m.isWord(i+1):
+		case u.class == tag && (m.isWord(i+1) || m.Is(i+1, "::")):
 			u.class, u.end = primitive, m.afterName(i+1)
 		case u.class == tag:
 			u.class = primitive
@@ -154,7 +154,7 @@ func (m *masker) declaration(i int) {
 		name = nameAmong(units, m.hasType)
 	}
 	kept := typeAmong(units[:name])
-	if m.hasType || name < len(units) && m.Is(units[name].first, "~", m.name) && units[name].isCall() {
+	if m.hasType || name < len(units) && m.takesNoType(units[name]) {
 		kept = -1
 	}
 	for k, u := range units {
@@ -168,6 +168,38 @@ func (m *masker) declaration(i int) {
 	}
 	if name < len(units) && units[name].isCall() {
 		m.afterFunctionName(units[name], kept >= 0 && kept == name-1, end)
+	}
+}
+
+// takesNoType reports whether a function is a constructor, a destructor or a conversion.
+func (m *masker) takesNoType(u unit) bool {
+	last := m.Text(u.parens - 1)
+	for i := u.first; i < u.parens-1 && u.isCall(); i++ {
+		if m.Is(i, "operator") {
+			return m.isWord(i+1) && !m.Is(i+1, "new", "delete")
+		}
+		if m.Is(i, "~", last) {
+			return true
+		}
+	}
+	return u.isCall() && last == m.name && u.parens == u.first+1
+}
+
+// template hides an explicit instantiation, and the arguments of a macro among parameters.
+func (m *masker) template(i int) {
+	for j, end := i+2, m.afterTemplate(i+1); j < end; j = max(j, m.closers[j]) + 1 {
+		if m.Is(j-1, "<", ",") && m.isMacroCall(j) && m.closers[j+1] > 0 {
+			m.hide(j+1, m.closers[j+1]+1)
+		}
+	}
+	for j := i; m.Is(i-1, "", ";", "{", "}", "extern") && m.isWord(i+1) && j < i+maxArguments && !m.Is(j, "{", ""); j++ {
+		if m.Is(j, ";") {
+			m.hide(i, j+1)
+			if m.Is(i-1, "extern") {
+				m.hide(i-1, j+1)
+			}
+			return
+		}
 	}
 }
 

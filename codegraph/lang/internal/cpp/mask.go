@@ -28,6 +28,7 @@ type block struct {
 	name    string // of a class
 	isType  bool
 	isValue bool // it holds initial values
+	assigns bool // its present statement has an "="
 	parens  int  // how many are open
 }
 
@@ -148,8 +149,8 @@ func (m *masker) enumerator(i int, isFirst bool) {
 func (m *masker) statementMacro(i int) bool {
 	end := m.afterParens(i + 1)
 	isCall := end > i+1 && classOf(m.Text(i)) == word && !m.hasType
-	endsBlock := m.Is(end, "}") && !m.isValue && isMacroName(m.Text(i))
-	if isCall && (endsBlock || m.Is(end, "{") || m.isWord(end) && classOf(m.Text(end)) != operatorWord) || m.Is(i, "emit", "Q_EMIT") && m.isWord(i+1) {
+	isAlone := m.Is(end, "{", "}") && !m.isValue && !m.hasType && isMacroName(m.Text(i)) && classOf(m.Text(i)) == word
+	if isAlone || isCall && (m.Is(end, "{") || m.isWord(end) && classOf(m.Text(end)) != operatorWord) || m.Is(i, "emit", "Q_EMIT") && m.isWord(i+1) {
 		m.hide(i, end)
 	}
 	return m.hidden[i]
@@ -183,16 +184,23 @@ func (m *masker) token(i int) {
 	m.hasType = false
 	switch t.Text {
 	case "{":
-		m.pending.isValue = m.isValue || m.Is(i-1, "=", ",", "(", "return") || m.isWord(i-1) && classOf(m.Text(i-1)) == word
+		isAfterName := m.isWord(m.previous) && classOf(m.Text(m.previous)) == word
+		m.pending.isValue = m.pending.holds == statements &&
+			(isAfterName || m.Is(m.previous, "=", ",", "(", "]", ">", "return") || m.isValue && !m.Is(m.previous, ")"))
 		m.outer = append(m.outer, m.block)
 		m.block, m.pending = m.pending, block{}
 	case "}":
 		if top := len(m.outer) - 1; top >= 0 {
-			m.hasType = m.isType
-			m.block, m.outer = m.outer[top], m.outer[:top]
+			m.close(i, m.outer[top])
+			m.outer = m.outer[:top]
 		}
 	case ";":
-		m.pending = block{}
+		m.pending, m.assigns = block{}, false
+	case "=":
+		m.assigns = m.assigns || m.parens == 0 && !m.Is(i-1, "operator")
+		if m.parens > 0 && m.Is(i+1, "{") && m.Is(i+2, "}") { // a parameter's default
+			m.replace(i+1, i+2, '0')
+		}
 	case "(":
 		m.parens++
 		m.parenthesis(i)
@@ -215,10 +223,23 @@ func (m *masker) token(i int) {
 	}
 }
 
+// close ends a block. The grammar takes no semicolon after a method's body.
+func (m *masker) close(i int, outer block) {
+	if outer.isType && !outer.assigns && m.holds == statements && !m.isValue && m.Is(i+1, ";") {
+		m.Fill(m.Code[i+1], m.Code[i+1], ' ')
+	}
+	m.hasType, m.block = m.isType, outer
+}
+
+// other masks what is told by the tokens beside a word, a string or an operator.
 func (m *masker) other(i int) {
 	switch t := m.Code[i]; {
 	case m.isCName(i):
 		m.Masked[t.Start] = '_'
+	case t.Text == "template":
+		m.template(i)
+	case m.Is(i-1, "(") && classOf(m.Text(i+1)) == primitive && isMacroName(t.Text):
+		m.hide(i, i+1)
 	case t.Text == "namespace":
 		m.pending = block{holds: declarations}
 	case classOf(t.Text) == tag && !m.Is(i-1, "enum"):

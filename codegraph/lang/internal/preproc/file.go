@@ -142,7 +142,12 @@ func (r *reader) isWhole(c conditional) bool {
 	ends := func(i int) bool {
 		return slices.Contains([]string{"", ";", "{", "}", ",", ":", "]"}, textAt(r.Code, i))
 	}
-	return r.depth == c.depth && ends(len(r.Code)-1) && (ends(c.first-1) || r.Code[c.first].Kind == Word && textAt(r.Code, c.first-1) != "do")
+	startsWhole := ends(c.first - 1)
+	if !startsWhole && r.Code[c.first].Kind == Word { // it may follow a macro
+		before := r.Code[c.first-1]
+		startsWhole = before.Text == ")" || before.Kind == Word && before.Text != "do" && before.Text != "return"
+	}
+	return startsWhole && r.depth == c.depth && ends(len(r.Code)-1)
 }
 
 // Fill overwrites some tokens, and what lies between them.

@@ -44,8 +44,8 @@ func (d Dialect) Tokens(text string) []Token {
 	return slices.DeleteFunc(slices.Collect(d.Scan(text)), func(t Token) bool { return t.Kind == Comment })
 }
 
-// Spell returns a text's tokens without its layout and comments. Strings that C
-// Joins are joined, since a formatter splits long ones.
+// Spell returns a text's tokens without its layout and comments. Strings that the
+// compiler joins are joined, since a formatter splits long ones.
 func (d Dialect) Spell(text string) string {
 	if text == "" {
 		return ""

@@ -19,7 +19,7 @@ func (e *extractor) declarations() []codegraph.Declaration {
 		h.Add(extract.Text, e.tree.Source)
 		whole = h.Sum()
 	}
-	e.sums = map[node]string{}
+	e.positions = map[node]string{}
 	initializers := e.initializers()
 	list := make([]codegraph.Declaration, len(e.Symbols))
 	for i, s := range e.Symbols {

@@ -87,35 +87,25 @@ func (e *extractor) holdsMasked(n node) bool {
 	return false
 }
 
-// sumOf hashes a node that many definitions share, once.
-func (e *extractor) sumOf(n node) string {
-	if e.sums[n] == "" {
-		apart := fingerprinter{extractor: e, starts: map[node]int{}}
-		apart.write(n)
-		e.sums[n] = apart.Sum()
-	}
-	return e.sums[n]
-}
-
 // position hashes what numbers a case that has no value: the last one that has, and how
 // many lie between. A macro there may list any number.
 func (e *extractor) position(n node) string {
-	if e.sums[n] != "" {
-		return e.sums[n]
+	if e.positions[n] != "" {
+		return e.positions[n]
 	}
 	var h extract.Hasher
 	for before := n.Prev(); before.Exists(); before = before.Prev() {
 		if e.is(before, isMasked) {
-			h.Add(extract.Mark, e.sumOf(before))
+			h.Add(extract.Mark, e.digest(before))
 		}
 		if m := e.find(before, definition); m != nil && m.get(valuePart).Exists() {
-			h.Add(extract.Mark, e.sumOf(m.get(valuePart)))
+			h.Add(extract.Mark, e.digest(m.get(valuePart)))
 			break
 		} else if m != nil {
 			h.Add(extract.Mark, e.position(before))
 			break
 		}
 	}
-	e.sums[n] = h.Sum()
-	return e.sums[n]
+	e.positions[n] = h.Sum()
+	return e.positions[n]
 }

@@ -28,7 +28,7 @@ type extractor struct {
 	extents    map[node][2]int
 	digests    map[node]string // of large nodes that many symbols share
 	branches   []branchStart
-	sums       map[node]string // of masked nodes and counted cases
+	positions  map[node]string // of counted cases
 }
 
 // A place is where in the code the visit is.

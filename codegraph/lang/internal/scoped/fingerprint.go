@@ -24,7 +24,7 @@ func (f *fingerprinter) definition(d *definitionSite) {
 		f.shared(n)
 	}
 	for _, n := range f.conditions(d.node) {
-		f.add(extract.Mark, f.sumOf(n))
+		f.add(extract.Mark, f.digest(n))
 	}
 	if f.is(d.node, isCounted) && !d.get(valuePart).Exists() {
 		f.add(extract.Mark, f.position(d.node))
@@ -46,12 +46,17 @@ func (f *fingerprinter) shared(n node) {
 		f.write(n)
 		return
 	}
-	if f.digests[n] == "" {
-		apart := fingerprinter{extractor: f.extractor, starts: map[node]int{}}
+	f.add(extract.Mark, f.digest(n))
+}
+
+// digest hashes a node apart from any definition, once.
+func (e *extractor) digest(n node) string {
+	if e.digests[n] == "" {
+		apart := fingerprinter{extractor: e, starts: map[node]int{}}
 		apart.write(n)
-		f.digests[n] = apart.Sum()
+		e.digests[n] = apart.Sum()
 	}
-	f.add(extract.Mark, f.digests[n])
+	return e.digests[n]
 }
 
 // strayText hashes the leaves in a range of nodes, and the text between them.
