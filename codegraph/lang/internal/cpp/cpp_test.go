@@ -1,12 +1,14 @@
 package cpp_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/memo/memo/codegraph"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/codegraph/lang/internal/langtest"
+	"github.com/memo/memo/codegraph/lang/internal/syntax"
 )
 
 func TestEdges(t *testing.T)   { langtest.EachProject(t, langtest.Edges) }
@@ -174,6 +176,17 @@ func TestVendored(t *testing.T) {
 	} {
 		if lang.Vendored(path) != want {
 			t.Errorf("Vendored(%s) is not %t", path, want)
+		}
+	}
+}
+
+func TestAmbiguityIsRefusedBeforeItIsParsed(t *testing.T) {
+	for _, path := range []string{"a.cc", "a.cs"} {
+		for _, endless := range []string{"a<", "a<b,\n", "(a)"} {
+			language, _ := lang.For(path)
+			if _, err := language.Extract([]byte(strings.Repeat(endless, 50_000))); !errors.Is(err, syntax.ErrTooDeep) {
+				t.Errorf("%q in %s gives %v", endless, path, err)
+			}
 		}
 	}
 }

@@ -36,7 +36,7 @@ var Language = scoped.Language{
 	Attributes: "attribute_list",
 
 	ByArity:      true,
-	Mask:         mask,
+	Parse:        parse,
 	Find:         find,
 	Found:        preproc.Captures,
 	Interpolated: maskedNames,
@@ -45,10 +45,19 @@ var Language = scoped.Language{
 
 const family = "csharp"
 
-// mask hides the directives, and what is newer than the grammar. It makes one literal
+func parse(g *syntax.Grammar, text string) (*syntax.Tree, error) {
+	file := preproc.CSharp.Read(text)
+	if file.IsTooDeep() {
+		return nil, syntax.ErrTooDeep
+	}
+	mask(file, text)
+	return g.ParseMasked(text, string(file.Masked))
+}
+
+// mask hides what is newer than the grammar. It makes one literal
 // of "a" + "b", since a formatter splits long ones.
-func mask(text string) (masked string, cuts []int) {
-	f, inTypeHead := preproc.CSharp.Read(text), false
+func mask(f *preproc.File, text string) {
+	inTypeHead := false
 	for i, t := range f.Code {
 		switch {
 		case t.Text == "+" && preproc.Joins(f.Text(i-1), f.Text(i+1)) && !f.Is(i+2, ".", "[", "?", "!", "switch") && !f.Is(i-2, ")"):
@@ -76,7 +85,6 @@ func mask(text string) (masked string, cuts []int) {
 			inTypeHead = false
 		}
 	}
-	return string(f.Masked), nil
 }
 
 // startsValue tells the empty collection from the brackets of an array's type.
