@@ -155,7 +155,7 @@ func (r *reader) isWhole(c conditional) bool {
 // IsTooDeep finds the endless `a<a<` or `(a)(a)` in which the parser would keep every
 // reading, and take gigabytes before its time ran out.
 func (f *File) IsTooDeep() bool {
-	const longestItem, mostAngles = 10 * syntax.MaxDepth, 200 // in tokens
+	const longestItem, mostAngles = 10 * syntax.MaxDepth, 32 // in tokens
 	length, angles := 0, 0
 	for _, t := range f.Code {
 		switch t.Text {
@@ -165,6 +165,8 @@ func (f *File) IsTooDeep() bool {
 			length = 0
 		case "<":
 			angles++
+		case "&&", "||", "?": // the last was a comparison
+			angles = max(0, angles-1)
 		case ">", ">>":
 			angles = max(0, angles-len(t.Text))
 		}
