@@ -28,6 +28,8 @@ func (c *Client) correct(v *view.View, it *workspace.Item, change Change) (*work
 	if next.TextKey() == it.TextKey() {
 		return nil, problem.Wrap(fmt.Errorf("that is the text of %s already", workspace.ShortID(it.ID)), "repin it if it is still true")
 	}
+	// A correction repeats much of its original, which may not be for the repo's readers.
+	v.Notes.OffRepo = !v.Notes.IsInRepo(it.ID)
 	note := Note{
 		Text: *change.Text, Type: next.Type, Tags: next.Tags, Visibility: next.Visibility, Confirm: change.confirms(),
 		Edges:    append([]workspace.Edge{{Kind: workspace.Supersedes, To: it.ID}}, change.AddEdges...),

@@ -126,6 +126,7 @@ func (m *mover) plan() (err error) {
 	slices.Reverse(inRepo)
 	for _, it := range inRepo {
 		m.completeCitations(it)
+		it.Edges = slices.DeleteFunc(it.Edges, func(edge workspace.Edge) bool { return m.v.Notes.IsPrivate(edge.To) })
 	}
 	onGateway, err := m.readGateway()
 	if !m.ToRepo {

@@ -120,7 +120,7 @@ func (r *Replica) turnIntoWrite(ctx context.Context, e *outbox.Entry) error {
 // files. It takes out the edges that supersede one, and refuses any other link to one. Once
 // the note is stored, pass the ids that it returns to [Notes.SetReplaced].
 func (n *Notes) Detach(it *workspace.Item) (replaced []string, err error) {
-	if it.File != "" || n.replica.GoesInRepo(it) && (!n.Copied().Has(n.ctx, it.ID) || n.isHiddenOnGateway(it.ID)) {
+	if it.File != "" || (fileSource{n}).takes(it) && (!n.Copied().Has(n.ctx, it.ID) || n.isHiddenOnGateway(it.ID)) {
 		return detach(it, n.IsCaptured, func(string) bool { return false })
 	}
 	replaced, err = detach(it, n.IsCaptured, n.IsInRepo)

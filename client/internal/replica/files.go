@@ -20,7 +20,7 @@ import (
 // fileSource keeps shared notes as files of the work tree.
 type fileSource struct{ *Notes }
 
-func (s fileSource) takes(it *workspace.Item) bool { return s.replica.GoesInRepo(it) }
+func (s fileSource) takes(it *workspace.Item) bool { return !s.OffRepo && s.replica.GoesInRepo(it) }
 func (s fileSource) has(id string) bool            { return s.IsInRepo(id) }
 
 // GoesInRepo reports whether a new note is one to write to a file.
@@ -73,6 +73,9 @@ func (n *Notes) RemoveFile(ids ...string) error {
 func (n *Notes) Replaced(it *workspace.Item) []workspace.Pinned {
 	return n.replica.files.Replaced(n.ctx, it)
 }
+
+// FileProblems is [local.Files.Problems].
+func (n *Notes) FileProblems() ([]notefile.Problem, error) { return n.replica.files.Problems(n.ctx) }
 
 // CompleteFiles is [local.Files.Complete].
 func (n *Notes) CompleteFiles(head string, prove local.Prover) {

@@ -20,6 +20,8 @@ type Notes struct {
 	local.Items
 	Member  string
 	Binding protocol.Binding
+	// OffRepo keeps this request's new notes out of the files, wherever others go.
+	OffRepo bool
 
 	replica          *Replica
 	ctx              context.Context
@@ -109,7 +111,28 @@ func (n *Notes) Superseding(id string) (replacements []*workspace.Item) {
 		found, _ := n.WithCarried().WithPrefix(n.ctx, replacement)
 		replacements = append(replacements, found...)
 	}
-	return replacements
+	return slices.DeleteFunc(replacements, func(it *workspace.Item) bool { return n.isOverreach(it, id) })
+}
+
+// isOverreach reports whether a note replaces another only by a file that has no say in it:
+// that one is private, or the gateway has both and knows of no such edge.
+func (n *Notes) isOverreach(it *workspace.Item, replaced string) bool {
+	edge := workspace.Edge{Kind: workspace.Supersedes, To: replaced}
+	if it.File != "" {
+		return slices.Contains(it.Edges, edge) && n.IsPrivate(replaced)
+	}
+	if slices.Contains(it.Edges, edge) || n.IsInRepo(replaced) {
+		return false
+	}
+	file, err := find(n.ctx, n.Files(), it.ID)
+	return err == nil && slices.Contains(file.Edges, edge)
+}
+
+// IsPrivate reports whether the note is one that no shared note may point at. The gateway
+// refuses such a link, but anyone can type one into a file.
+func (n *Notes) IsPrivate(id string) bool {
+	it, err := n.Find(id)
+	return err == nil && it.Visibility == workspace.Private
 }
 
 // Preferences returns the member's own, newest first. Offline, it lacks those that only
