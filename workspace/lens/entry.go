@@ -77,7 +77,7 @@ func Said(r *workspace.Reading) (said string) {
 
 func caveatsOf(r *workspace.Reading) (text string) {
 	for _, caveat := range r.Caveats[:min(len(r.Caveats), maxCaveats)] {
-		text += "; caveat: " + label(caveat)
+		text += "; caveat: " + labelOf(r, caveat)
 	}
 	if extra := len(r.Caveats) - maxCaveats; extra > 0 {
 		text += fmt.Sprintf("; +%d", extra)
@@ -113,11 +113,11 @@ func basis(r *workspace.Reading) string {
 	case r.Reason == "":
 		return string(r.State)
 	case r.IsLikelyFalse():
-		return "stale, and most likely false: " + label(r.Reason)
+		return "stale, and most likely false: " + labelOf(r, r.Reason)
 	case r.State == workspace.Verified || strings.HasPrefix(r.Reason, string(r.State)):
-		return label(briefReason(r))
+		return labelOf(r, briefReason(r))
 	default:
-		return string(r.State) + ": " + label(r.Reason)
+		return string(r.State) + ": " + labelOf(r, r.Reason)
 	}
 }
 

@@ -29,7 +29,7 @@ var signatures = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
 // A reader believes what it reads first, so text that is likely false comes last.
 func recheck(r *workspace.Reading, now time.Time) (before, after string) {
 	start := workspace.ShortID(r.ID) + " " + string(r.Type)
-	reason := label(signatures.Get().ReplaceAllString(r.Reason, ""))
+	reason := labelOf(r, signatures.Get().ReplaceAllString(r.Reason, ""))
 	note := quote(r.Text) + where(r, reason) + whose(r) + Said(r)
 	if r.IsLikelyFalse() {
 		verdict := "is most likely false"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/lens"
 )
 
 type noteArguments struct {
@@ -59,7 +60,7 @@ func runNote(ctx context.Context, memo *client.Client, a noteArguments, written 
 }
 
 func describeState(r *workspace.Reading) string {
-	return fmt.Sprintf("%s %s: %s", workspace.ShortID(r.ID), r.State, r.Reason)
+	return fmt.Sprintf("%s %s: %s", workspace.ShortID(r.ID), r.State, lens.Reason(r))
 }
 
 func describeWritten(w *client.Written) string {
