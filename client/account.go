@@ -13,7 +13,9 @@ import (
 )
 
 var errAlone = errors.New(`your notes are on this machine's embedded gateway, which no one else can reach.
-To share them, serve a gateway on a machine that your team can reach:
+To share them through git, with no server:
+  memo move --to repo
+Or serve a gateway on a machine that your team can reach:
   memo gateway serve
   memo gateway invite --account TEAM
 Then join it from your clone, and invite the others:

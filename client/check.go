@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/client/internal/bearing"
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -46,6 +47,37 @@ func (c *Client) Check(ctx context.Context, base string) ([]workspace.Reading, e
 		stale[i].Change = v.ShortDiff(&stale[i])
 	}
 	return stale, v.Checkout.Failure()
+}
+
+// CheckFiles returns what is wrong with the files in [NotesFolder], false evidence included.
+// Given a base revision, it keeps to those that this branch has changed.
+func (c *Client) CheckFiles(ctx context.Context, base string) ([]FileProblem, error) {
+	if err := c.link.NeedRepo(); err != nil {
+		return nil, err
+	}
+	v, err := c.views.OpenLocal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	problems, problemsErr := v.Notes.FileProblems()
+	err = v.Notes.Files().Each(v.Ctx, func(it *workspace.Item) bool {
+		if it.Gate == workspace.GateRejected && !it.Done {
+			problems = append(problems, FileProblem{File: it.File, Cause: it.Rejection, Fix: "correct its evidence"})
+		}
+		return true
+	})
+	if err := cmp.Or(problemsErr, err); err != nil || base == "" || len(problems) == 0 {
+		return problems, err
+	}
+	fork, err := c.forkFrom(v, base)
+	if err != nil {
+		return nil, err
+	}
+	changed := v.Checkout.ChangedSince(fork)
+	return slices.DeleteFunc(problems, func(p FileProblem) bool {
+		return !slices.ContainsFunc(changed, func(file string) bool { return strings.HasPrefix(file+"/", p.File+"/") })
+	}), v.Checkout.Failure()
 }
 
 // forkFrom returns the commit at which HEAD left a base revision.

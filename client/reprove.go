@@ -65,6 +65,8 @@ func (c *Client) reprove(v *view.View, now *workspace.Reading, next *workspace.I
 	patch.Proof = &outcome.Proof
 	if patch.Text == nil && keepsEvidence {
 		patch.Proof = v.Renew(&now.Item, outcome.Proof)
+	} else if patch.Text == nil && now.File != "" {
+		patch.Proof = new(v.Checker.KeepHolding(&now.Item, outcome.Proof))
 	}
 	return nil
 }

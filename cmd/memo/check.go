@@ -49,6 +49,9 @@ func runCheck(c *cli.Context) error {
 		} else {
 			err = report(c, stale, func() { show(stale) })
 		}
+		if err == nil {
+			err = reportFileProblems(c, memo)
+		}
 		if err != nil || len(stale) == 0 {
 			return err
 		}
@@ -69,6 +72,35 @@ func reportRelated(c *cli.Context, memo *client.Client, stale []workspace.Readin
 		showStale(stale)
 		show(related)
 	})
+}
+
+// reportFileProblems tells a reviewer, who does not see the warnings of a job's log.
+func reportFileProblems(c *cli.Context, memo *client.Client) error {
+	show, err := chooseFormat(c, nil, showFileProblemsMarkdown, showFileProblemAnnotations)
+	if err != nil || show == nil || c.Bool("json") {
+		return err
+	}
+	problems, err := memo.CheckFiles(c.Context, c.String("base"))
+	show(problems)
+	return err
+}
+
+func showFileProblemsMarkdown(problems []client.FileProblem) {
+	const most = 4 // the other parts leave a comment little room
+	var entries []commentEntry
+	for _, p := range problems {
+		entries = append(entries, commentEntry{text: codeSpan(textfmt.Clip(p.Error(), longestInComment))})
+	}
+	showComment(textfmt.Count(len(problems), "note file")+" to mend", entries, most, "A note that is broken or rejected is served to no one.")
+}
+
+func showFileProblemAnnotations(problems []client.FileProblem) {
+	var all []annotation
+	for _, p := range problems {
+		message := p.Cause + "; " + p.Fix
+		all = append(all, annotation{file: p.File, line: p.Line, title: "this note's file is faulty", message: message, id: p.File, summary: message})
+	}
+	showAnnotations(all, "note files", "faulty")
 }
 
 func showStale(stale []workspace.Reading) {

@@ -168,6 +168,9 @@ func (d *diagnosis) checkGateway(ctx context.Context) bool {
 func (d *diagnosis) checkStatus(status *client.Status) {
 	d.Status = *status
 	d.checkOutbox(status.Outbox)
+	if count := len(status.Problems); count > 0 {
+		d.add(wire.Finding{Name: client.NotesFolder, OK: true, Detail: "it has " + textfmt.Count(count, "problem"), Fix: "mend what `memo status` names"})
+	}
 	if status.Offline != nil {
 		d.fail("gateway", status.Offline.Err, "try again, or ask its operator")
 		return

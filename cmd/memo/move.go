@@ -89,6 +89,8 @@ func showMovePlan(show printer, memo *client.Client, how client.Moving, plan *cl
 	showStaying(show, plan)
 	switch {
 	case len(plan.Notes) == 0:
+	case !how.ToRepo && !how.Keep && memo.Gateway() == client.LocalGateway:
+		show("No one else can reach that gateway, so your teammates lose these notes once you commit.")
 	case !how.ToRepo:
 		show("The gateway will take the files' word for their authors, confirmations, said: and ran:.")
 	case how.Keep || memo.Gateway() == client.LocalGateway:
@@ -117,9 +119,10 @@ func showMoved(memo *client.Client, how client.Moving, moved *client.Moved) {
 	say("%s This clone's new notes go to %s.", done, newNotes)
 	showStaying(say, moved)
 	switch {
+	case len(moved.Notes) == 0:
 	case how.ToRepo:
 		tell("Commit %s to share them.", client.NotesFolder)
-	case len(moved.Notes) > 0 && !how.Keep:
+	case !how.Keep:
 		tell("Commit the removal of their files from %s.", client.NotesFolder)
 	}
 	if moved.Backup != "" {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"runtime"
@@ -56,7 +57,11 @@ func (c *Checker) shiftFor(cl claim, p past) *shift {
 		}
 	case p.Ancestry == UnknownAncestry || cl.pin.Commit == "":
 		// With no history, the pin's twins still tell a rename within the file.
-		return &shift{symbolsIn(c.checkout, cl.Ref.Path), twinsGone(c.checkout, cl)}
+		s := &shift{symbolsIn(c.checkout, cl.Ref.Path), twinsGone(c.checkout, cl)}
+		if cl.file != "" && !slices.ContainsFunc(s.appeared, c.matcher(cl)) {
+			s.appeared = append(s.appeared, c.sameNearby(cl)...)
+		}
+		return s
 	default:
 		// The writer's commit never reached this clone, and only its time is known.
 		if before := c.checkout.Before(time.Unix(cl.pin.CommitTime, 0)); before != "" {
@@ -64,6 +69,29 @@ func (c *Checker) shiftFor(cl claim, p past) *shift {
 		}
 	}
 	return &shift{}
+}
+
+// sameNearby finds a symbol's name and code in the other files of its folder, and in those of
+// its file's name. Full clones follow a move, so nobody repins the note's file, and it would
+// stay stale in every shallow one. Slight code counts only in an exact copy of the pinned file.
+func (c *Checker) sameNearby(cl claim) (found []placed) {
+	home, matches := cl.Ref.Path, c.matcher(cl)
+	nearby := keep(c.checkout.Paths(), func(file string) bool {
+		return path.Base(file) == path.Base(home) || path.Ext(file) == path.Ext(home) && path.Dir(file) == path.Dir(home)
+	})
+	if len(nearby) > maxShiftFiles {
+		return nil
+	}
+	for _, file := range nearby {
+		content, _ := c.checkout.Read(file)
+		if !bytes.Contains(content, []byte(memberName(cl.Ref.Name))) {
+			continue
+		}
+		found = append(found, keep(symbolsIn(c.checkout, file), func(symbol placed) bool {
+			return symbol.Name == cl.Ref.Name && matches(symbol) && (!symbol.Trivial || hashFile(content) == cl.pin.FileHash)
+		})...)
+	}
+	return found
 }
 
 func twinsGone(tree Tree, cl claim) []placed {

@@ -49,14 +49,34 @@ type Diff struct {
 // Of compares the files at paths, which are all that differ between two trees.
 func Of(before, now verify.Tree, paths []string) *Diff {
 	d := &Diff{now: now, changed: map[string]bool{}, ties: map[string]map[string]Tie{}}
+	was, is := map[string]map[string]body{}, map[string]map[string]body{}
 	for _, file := range paths {
 		d.changed[file] = true
-		if outline, err := now.Outline(file); err == nil {
-			former, _ := before.Outline(file) // a new file has none
-			d.addFile(file, owned(before, file, former), owned(now, file, outline))
-		}
+		was[file], is[file] = owned(before, file), owned(now, file)
+	}
+	left := leftBehind(paths, was, is)
+	for _, file := range paths {
+		d.addFile(file, was[file], is[file], left)
 	}
 	return d
+}
+
+// leftBehind returns, by name, what has gone from its file, since code that only moves is not
+// edited. The top levels of deleted files count as one.
+func leftBehind(paths []string, was, is map[string]map[string]body) map[string]body {
+	left := map[string]body{}
+	for _, file := range paths {
+		for name, old := range was[file] {
+			if _, stays := is[file][name]; stays {
+				continue
+			}
+			if name == "" {
+				old.lines = append(left[""].lines, old.lines...)
+			}
+			left[name] = old
+		}
+	}
+	return left
 }
 
 // A body is a symbol's lines, less those of its members.
@@ -66,7 +86,11 @@ type body struct {
 }
 
 // owned gives each line of a file to the innermost symbol around it.
-func owned(tree verify.Tree, file string, outline verify.Outline) map[string]body {
+func owned(tree verify.Tree, file string) map[string]body {
+	outline, err := tree.Outline(file)
+	if err != nil { // it is not there, or is no code
+		return nil
+	}
 	bodies := map[string]body{}
 	content, _ := tree.Read(file)
 	lines := strings.Split(string(verify.Text(content)), "\n")
@@ -85,9 +109,13 @@ func owned(tree verify.Tree, file string, outline verify.Outline) map[string]bod
 	return bodies
 }
 
-func (d *Diff) addFile(file string, before, now map[string]body) {
+func (d *Diff) addFile(file string, before, now, left map[string]body) {
 	for _, name := range slices.Sorted(maps.Keys(now)) {
-		was, is := before[name], now[name]
+		is := now[name]
+		was, wasHere := before[name]
+		if !wasHere {
+			was = left[name]
+		}
 		isReformatted := name != "" && was.fingerprint == is.fingerprint
 		if !isReformatted && !slices.Equal(was.lines, is.lines) {
 			d.addChange(codegraph.Ref{Path: file, Name: name}, addedLines(was.lines, is.lines), !hasMembers(name, now))

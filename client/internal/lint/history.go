@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,13 +48,13 @@ func (e edit) after() version  { return version{e.Path, e.New} }
 
 func (s *snapshot) current(name string) version { return version{name, s.blobs[name]} }
 
-func readHistory(now *snapshot) *history {
+func readHistory(now *snapshot, graft string) *history {
 	h := &history{
 		now: now, edits: map[string][]edit{}, texts: map[version]string{}, outlines: map[version][]codegraph.Declaration{},
 		renames: map[int]map[string]gitrepo.Rename{}, drafts: map[*document][]edit{},
 	}
 	if now.commit != "" {
-		log, err := now.repo.Log(now.ctx, now.commit, maxCommits)
+		log, err := logOf(now, graft)
 		now.fail(err)
 		slices.Reverse(log)
 		h.steps = log
@@ -67,6 +68,28 @@ func readHistory(now *snapshot) *history {
 	h.paths = slices.Sorted(maps.Keys(h.edits))
 	h.Files = refs.NewFiles(h.paths)
 	return h
+}
+
+// logOf lists a snapshot's commits, newest first. With a graft, all that differs from that
+// commit is one step.
+func logOf(now *snapshot, graft string) ([]gitrepo.LogEntry, error) {
+	log, err := now.repo.Log(now.ctx, cmp.Or(graft, now.commit), maxCommits)
+	if graft == "" || err != nil {
+		return log, err
+	}
+	tip, tipErr := now.repo.Log(now.ctx, now.commit, 1)
+	from, fromErr := commitTree(now.ctx, now.repo, graft)
+	to, toErr := commitTree(now.ctx, now.repo, now.commit)
+	if err := cmp.Or(tipErr, fromErr, toErr); err != nil {
+		return nil, err
+	}
+	tip[0].Changes = nil
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(from.paths, to.paths)))) {
+		if from.blobs[name] != to.blobs[name] {
+			tip[0].Changes = append(tip[0].Changes, gitrepo.Change{Path: name, Old: from.blobs[name], New: to.blobs[name]})
+		}
+	}
+	return append(tip, log...), nil
 }
 
 func (h *history) text(v version) string {

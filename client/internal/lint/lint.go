@@ -81,6 +81,9 @@ func Run(ctx context.Context, repo *gitrepo.Repo, opts Options) (*Report, error)
 	}
 	l := &linter{now: now}
 	l.Shallow = onDisk(repo.CommonDir, "shallow")
+	if l.Shallow && base != "" && repo.IsAncestor(ctx, base, now.commit) != gitrepo.Ancestor {
+		l.graft = base
+	}
 	if err := l.run(given); err != nil {
 		return nil, err
 	}
@@ -118,6 +121,7 @@ type linter struct {
 	Report
 	now       *snapshot
 	past      *history
+	graft     string // a commit to take for HEAD's parent, where a shallow clone lacks the way to it
 	documents []*document
 	words     map[string][]string // the files whose code has each word that a document names
 	codeSize  int                 // in bytes
@@ -133,7 +137,7 @@ func (l *linter) check() error {
 	if len(l.documents) == 0 {
 		return l.now.err
 	}
-	l.past = readHistory(l.now)
+	l.past = readHistory(l.now, l.graft)
 	l.manifests = map[version]manifest{}
 	var symbols []mention
 	for _, d := range l.documents {

@@ -107,7 +107,7 @@ func (f *Files) parse(file *loaded, always bool) {
 	if file.note, file.problem = notefile.Parse(file.path, content); file.note == nil {
 		return
 	}
-	file.claim = file.note.ID
+	file.claim, file.problem = file.note.ID, file.note.Doubt
 	if file.note.Time.IsZero() || len(file.note.Unpinned()) > 0 {
 		repo := f.Folder.Repo
 		file.blobs = repo.HashBlob(content) + " " + repo.HashBlob(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
@@ -188,8 +188,12 @@ func (f *Files) completeLinks(ctx context.Context, file *loaded, files map[strin
 			}
 		}
 		if len(ids) != 1 {
+			which := "no file's id starts"
+			if len(ids) > 1 {
+				which = "several files' ids start"
+			}
 			file.problem = &notefile.Problem{
-				File: file.path, Line: file.note.Lines[string(edge.Kind)], Cause: fmt.Sprintf("%s starts the ids of %d files, so the link is left out", edge.To, len(ids)),
+				File: file.path, Line: file.note.Lines[string(edge.Kind)], Cause: fmt.Sprintf("%s with %s, so the link is left out", which, edge.To),
 				Fix: "give the whole id that `memo get` shows, or remove it",
 			}
 		} else if edge.To = ids[0]; edge.To != file.id && !slices.Contains(edges, edge) {

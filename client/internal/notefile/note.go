@@ -26,6 +26,8 @@ type Note struct {
 	workspace.Item
 	HasID bool           // otherwise the id follows from the path
 	Lines map[string]int // of each key
+	// Doubt is a fault that leaves the rest of the file readable, or nil.
+	Doubt *Problem
 
 	pins    map[string]workspace.Pin // by evidence
 	pending bool                     // the file asks not to be verified

@@ -36,7 +36,23 @@ func Parse(path string, content []byte) (*Note, *Problem) {
 		_, exact := d.read(true)
 		return nil, cmp.Or(exact, bad)
 	}
+	n.Doubt = d.misspelledKey(n)
 	return n, nil
+}
+
+// misspelledKey finds a key that would be passed over, though it is nearly one that the file lacks.
+func (d *document) misspelledKey(n *Note) *Problem {
+	stem := func(key string) string {
+		return strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(key), "-", "_"), "s")
+	}
+	for key := range pairs(d.front) {
+		for _, known := range [...]string{"type", "evidence", "tags", "supersedes", "contradicts", "depends_on", "derived_from", "confirmed_by", "done", "pending"} {
+			if n.Lines[known] == 0 && stem(key.Value) == stem(known) {
+				return d.problem(key.Line, fmt.Sprintf("the key %q is passed over", key.Value), "write `"+known+"`")
+			}
+		}
+	}
+	return nil
 }
 
 // read checks the note at the end and, if asked to, at each step.
