@@ -102,8 +102,8 @@ func mainFolders(d *folder, limit int) []*folder {
 	return first(picked, limit)
 }
 
-// showFolder maps a folder, or with the root the whole repo.
-func (a *answer) showFolder(d *folder) {
+// showFolder maps a folder, or with the root the whole repo, and describes the first of some symbols.
+func (a *answer) showFolder(d *folder, central []*node) {
 	title := "Map of the repo"
 	if d.path != "" {
 		title = inline(d.path) + "/"
@@ -123,7 +123,7 @@ func (a *answer) showFolder(d *folder) {
 		best := highlights(slices.SortedFunc(slices.Values(f.symbols), compareNodes), 5)
 		files.rows = append(files.rows, row{text: "- " + inline(f.path) + namesAfterColon(best) + "\n", hits: best})
 	}
-	symbols := a.add(listOf("Central symbols:", first(d.symbols, a.listLength()), func(n *node) row {
+	symbols := a.add(listOf("Central symbols:", first(central, a.listLength()), func(n *node) row {
 		r := titleRow(n)
 		r.text += docLine(firstSentence(a.doc(n)), maxSentence)
 		return r

@@ -117,7 +117,7 @@ func (x *Index) Map(budget int) string {
 	defer x.mu.RUnlock()
 	a := x.newAnswer(Request{Budget: budget})
 	if root := a.folders[""]; root != nil {
-		a.showFolder(root)
+		a.showFolder(root, nil) // the files' rows name the central symbols
 	}
 	return a.result().Text
 }
