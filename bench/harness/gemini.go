@@ -23,7 +23,10 @@ func geminiDriver() driver {
 		edit: func(file, from, to string) step {
 			return step{tool: "replace", input: object{"file_path": file, "instruction": "Mend it.", "old_string": from, "new_string": to}}
 		},
-		memo: func(tool string, input object) step { return step{tool: "mcp_memo_" + tool, input: input} },
+		memo: func(tool string, input object) step {
+			input["wait_for_previous"] = true // Gemini CLI asks its model for this
+			return step{tool: "mcp_memo_" + tool, input: input}
+		},
 	}
 }
 

@@ -86,5 +86,14 @@ func opencodeDelegates(r *rig) {
 	err := r.Command("", "memo", "note", "Check first", "--evidence", `said:"`+rule+`"`).Run()
 	r.expect(err != nil && !strings.Contains(r.Run("", "memo", "list", "--type", "preference"), "checks"), "its task is not the user's words")
 	r.expect(len(requests) == 3 && r.tokens().CacheRead == 3*cachedTokens, "the ledger has its response, and its parent's two")
+
+	r.Write(".opencode/command/ship.md", rule+" Ship $ARGUMENTS.\n")
+	requests = r.model.play(nil, func() { r.Run("", opencodeProgram(), "run", "--command", "ship", "the", "blue", "build") })
+	r.Memo("worker")
+	said := func(words string) bool {
+		return r.Command("", "memo", "note", "Mind this", "--evidence", `said:"`+words+`"`).Run() == nil
+	}
+	r.expect(sent(requests, 0, rule) && said("the blue build") && !said(rule) && !strings.Contains(r.Run("", "memo", "list", "--type", "preference"), "checks"),
+		"of a slash command, only the arguments are the user's words")
 	r.expectQuietLog()
 }

@@ -12,7 +12,7 @@ const (
 func (d driver) usesEveryPart(r *rig) {
 	r.Write("check", check)
 	r.wire(d)
-	r.expectNoteAndLens(d.title, r.session(d, "go", noteThenLens(d)...))
+	r.expectCaller(r.expectNoteAndLens(d.title, r.session(d, "go", noteThenLens(d)...)))
 	r.Run("", "memo", "note", "noop has an empty body", "--evidence", noop+"#noop")
 
 	file := r.path(noop)

@@ -34,6 +34,10 @@ func (r *rig) expectNoteAndLens(harness string, requests []string) (note workspa
 	return note
 }
 
+func (r *rig) expectCaller(note workspace.Reading) {
+	r.expect(note.Model != "" && !strings.HasPrefix(note.Session, "mcp-"), "the note has the harness's session and model")
+}
+
 func (r *rig) ledger() (rows []usage.Model) {
 	r.Decode(&struct{ Models *[]usage.Model }{&rows}, "usage", "--offline")
 	return rows

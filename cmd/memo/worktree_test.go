@@ -81,6 +81,46 @@ func TestEachCallIsAnsweredForItsAgentsWorktree(t *testing.T) {
 	first.none(first.hookLog())
 }
 
+func TestACommandCountsWhereItRan(t *testing.T) {
+	first := joined(t).session("s1")
+	other := first.enter("other")
+	for i, c := range []struct {
+		line        string
+		here, there bool
+	}{
+		{"cd " + other.dir + " && %s", false, true},
+		{"cd .claude && cd worktrees/other/src && %s", false, true},
+		{"(cd " + other.dir + " && git pull) && %s", false, false},
+		{"cd ~ && %s", false, false},
+		{"cd src && %s", true, false},
+		{"cd .. && %s", true, false}, // from src, since the hook is told where it ended
+	} {
+		command := fmt.Sprint("make t", i)
+		first.bash(fmt.Sprintf(filepath.ToSlash(c.line), command), "", 0)
+		for s, want := range map[*session]bool{first: c.here, other: c.there} {
+			if got := s.command("note", command+" passes", "--evidence", "ran:"+command).Run() == nil; got != want {
+				t.Errorf("%q counts in %s: %v", c.line, s.dir, got)
+			}
+		}
+	}
+}
+
+func TestALookIntoAnotherWorktreeLeavesTheHandOverAtHome(t *testing.T) {
+	s := joined(t).session("s1")
+	other := s.session("s2").enter("other")
+	other.edit("src/upload.ts", "retry(3", "retry(9")
+	s.start("startup")
+	s.prompt("Give uploads five tries and then update the callers")
+	s.use("Read", object{"file_path": filepath.Join(other.dir, "src/upload.ts")}, "code", object{})
+	s.bash("cd "+filepath.ToSlash(other.dir)+" && git log", "", 0)
+	s.edit("src/upload.ts", "retry(3", "retry(5")
+	s.says("I changed `upload` in src/upload.ts. Still to do: update the callers.")
+	s.end()
+	if got := s.items(workspace.Summary); len(got) != 1 || got[0].State != workspace.Verified || !strings.Contains(got[0].Text, "Changed") {
+		t.Errorf("the hand-overs are %+v", got)
+	}
+}
+
 func TestASubagentHasItsOwnNotes(t *testing.T) {
 	ann := joined(t)
 	ann.run("note", "Amounts are whole cents", "--type", "convention", "--confirm")

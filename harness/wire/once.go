@@ -24,7 +24,13 @@ type Run struct {
 
 // GivesWay reports whether the harness also starts a hook that comes before this one.
 func (r Run) GivesWay() bool {
-	for _, place := range r.places() {
+	places := r.places(cmp.Or(r.ProjectDir, r.Root))
+	// With none where it was started, the harness has found the work tree's.
+	if r.Harness != claudeName && r.ProjectDir != "" && r.ProjectDir != r.Root &&
+		!slices.ContainsFunc(places, func(p place) bool { return p.answers(r.Event) }) {
+		places = r.places(r.Root)
+	}
+	for _, place := range places {
 		if !r.Plugin && place.Name == r.WiredFor && place.committed == r.Committed {
 			return false
 		}
@@ -43,8 +49,7 @@ type place struct {
 
 // places lists those of the harness. Its own come before Claude Code's, and a local file
 // before a committed one, because only that can call a memo that is not on PATH.
-func (r Run) places() []place {
-	project := cmp.Or(r.ProjectDir, r.Root)
+func (r Run) places(project string) []place {
 	in := func(dir, name string, h hooks) place { return place{h, filepath.Join(dir, name)} }
 	local, team := in(project, claudeLocal, claudeHooks()), in(project, claudeTeam, claudeHooks().forTeam())
 	switch r.Harness {

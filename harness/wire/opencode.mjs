@@ -2,12 +2,10 @@
 // It passes events to `memo hook`, and does nothing where memo is not on the PATH.
 // @ts-check
 import { execFile } from 'node:child_process';
-import { readFile, stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
 
 /**
  * @typedef {{context?: string, message?: string, output?: string, continue?: string}} Reply
- * @typedef {{type: string, text?: string, synthetic?: boolean, id?: string, sessionID?: string, messageID?: string}} Part
+ * @typedef {{type: string, text?: string, synthetic?: boolean, metadata?: object, id?: string, sessionID?: string, messageID?: string}} Part
  * @typedef {{id: string, agent?: string, model?: object}} Message
  * @typedef {{tool: string, sessionID: string, callID: string, args?: object}} Call
  * @typedef {{type: string, properties: {sessionID?: string}}} Event
@@ -21,17 +19,8 @@ import { resolve } from 'node:path';
  */
 
 const timeout = 15_000; // memo gives up sooner
-const maxOriginal = 1 << 20;
-const tools = ['bash', 'read', 'edit', 'write', 'apply_patch'];
-
-/**
- * Returns a file's text, or undefined if it is absent or large.
- * @param {string} path
- */
-async function readOriginal(path) {
-  const info = await stat(path).catch(() => undefined);
-  return info?.isFile() && info.size <= maxOriginal ? readFile(path, 'utf8').catch(() => undefined) : undefined;
-}
+const writers = ['bash', 'edit', 'write', 'apply_patch'];
+const tools = [...writers, 'read'];
 
 /**
  * Marks the replies' text as memo's, or returns '' if they have none.
@@ -46,8 +35,6 @@ function contextOf(replies) {
 export const Memo = async ({ client, directory }) => {
   /** @type {Map<string, Session>} */
   const sessions = new Map();
-  /** @type {Map<string, string | undefined>} files as they were before an edit, by call */
-  const originals = new Map();
   /** @type {Promise<unknown>} the work of events, for which OpenCode does not wait */
   let working = Promise.resolve();
   let disposed = false;
@@ -127,14 +114,24 @@ export const Memo = async ({ client, directory }) => {
     },
 
     /**
+     * A command's text is sent as the user's message, though they typed only its name.
+     * @param {{command: string, arguments?: string}} input
+     * @param {{parts: Part[]}} output
+     */
+    'command.execute.before': async (input, { parts }) => {
+      const typed = `/${input.command} ${input.arguments ?? ''}`;
+      for (const part of parts.filter(part => part.type === 'text')) {
+        part.metadata = { ...part.metadata, memo: { typed } };
+      }
+    },
+
+    /**
      * @param {Call} call
-     * @param {{args: {filePath?: unknown}}} output
+     * @param {{args: object}} output
      */
     'tool.execute.before': async (call, { args }) => {
-      if (call.tool === 'bash') {
-        await hook('tool.execute.before', { ...call, args });
-      } else if (['edit', 'write'].includes(call.tool) && typeof args?.filePath === 'string') {
-        originals.set(call.callID, await readOriginal(resolve(directory, args.filePath)));
+      if (writers.includes(call.tool) || call.tool.startsWith('memo_memo_')) {
+        await hook('tool.execute.before', { ...call, args, model: sessions.get(call.sessionID)?.message.model });
       }
     },
 
@@ -146,8 +143,7 @@ export const Memo = async ({ client, directory }) => {
       if (!tools.includes(call.tool) || typeof result?.output !== 'string') {
         return;
       }
-      const outcome = call.tool === 'bash' ? result : { original: originals.get(call.callID) };
-      originals.delete(call.callID);
+      const outcome = call.tool === 'bash' ? result : {};
       const reply = await hook('tool.execute.after', { ...call, ...outcome });
       const context = contextOf([await takeLens(call.sessionID), reply]);
       result.output = (reply.output || result.output) + (context && `\n\n${context}`);

@@ -160,6 +160,10 @@ func TestOneHookAnswers(t *testing.T) {
 		}
 	}
 
+	// A harness that was started in a subfolder may run the work tree's hooks.
+	borrowed := wire.Run{Harness: "copilot", WiredFor: "claude", Event: "Stop", Root: r.Root, ProjectDir: r.path("src")}
+	r.equal(true, borrowed.GivesWay())
+
 	// In a subfolder, Claude Code skips the committed settings.
 	r.ok(os.Remove(r.path(local)))
 	plugin := wire.Run{Harness: "claude", WiredFor: "claude", Event: "Stop", Plugin: true, Root: r.Root, CommonDir: r.CommonDir, ProjectDir: r.path("src")}

@@ -20,6 +20,8 @@ const (
 
 	// callerLife allows for a call that waits for the user's approval.
 	callerLife = 24 * time.Hour
+	// signedLife is shorter, since the record of a refused call would go to the next like it.
+	signedLife = 5 * time.Minute
 	// taskLife is short, since the task of a refused call would go to the next subagent.
 	taskLife = time.Minute
 )
@@ -52,10 +54,24 @@ func (d Dir) PutCaller(call, session string, caller Caller) error {
 // TakeCaller returns who made a call, or zero if no hook saw it. The session only settles
 // a tie, as when a relay numbers each session's calls, since the server's may be outdated.
 func (d Dir) TakeCaller(call, session string) Caller {
-	if r, ok := d.take(home.Name(call)+home.Name(session), callerLife); ok {
+	return d.takeCaller(home.Name(call), home.Name(session), callerLife)
+}
+
+// PutSigned is [Dir.PutCaller] for a call that is known only by its tool and arguments.
+func (d Dir) PutSigned(signature string, caller Caller) error {
+	return home.CacheJSON(d.path(home.Name(signature, caller.Clone)+home.Name(caller.Root)), record{Version: version, Caller: caller})
+}
+
+// TakeSigned returns who made such a call in a clone. The server's root settles a tie.
+func (d Dir) TakeSigned(signature, clone, root string) Caller {
+	return d.takeCaller(home.Name(signature, clone), home.Name(root), signedLife)
+}
+
+func (d Dir) takeCaller(call, preferred string, life time.Duration) Caller {
+	if r, ok := d.take(call+preferred, life); ok {
 		return r.Caller
 	}
-	r, _ := d.take(home.Name(call), callerLife)
+	r, _ := d.take(call, life)
 	return r.Caller
 }
 

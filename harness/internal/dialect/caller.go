@@ -2,7 +2,11 @@ package dialect
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/memo/memo/internal/textfmt"
 )
@@ -49,4 +53,38 @@ func MCPCallID(meta map[string]any) string {
 		}
 	}
 	return ""
+}
+
+// MCPArguments returns a call's arguments without the one that Gemini CLI adds to every
+// tool's schema for its own use, and then passes on.
+func MCPArguments(arguments []byte) []byte {
+	const added = "wait_for_previous"
+	var members map[string]json.RawMessage
+	if json.Unmarshal(arguments, &members) != nil || members[added] == nil {
+		return arguments
+	}
+	delete(members, added)
+	own, _ := json.Marshal(members) // they have just been read
+	return own
+}
+
+// MCPSignature is the same for a hook and for the server, however each was given the call.
+func MCPSignature(tool string, arguments []byte) string {
+	members := map[string]any{}
+	_ = json.Unmarshal(MCPArguments(arguments), &members) // what is no object counts as none
+	if len(members) == 0 {
+		return hash(tool)
+	}
+	sorted, _ := json.Marshal(members)
+	return hash(tool, string(sorted))
+}
+
+// otherCall describes a call to a tool that is not the harness's own, which may be memo's.
+// Each harness has its own way to put the server's name before the tool's.
+func otherCall(id, tool string, arguments gjson.Result) ToolCall {
+	start := strings.LastIndex(tool, "memo_")
+	if start < 0 {
+		return ToolCall{ID: id}
+	}
+	return ToolCall{ID: id, ForMemo: true, Signature: MCPSignature(tool[start:], []byte(cmp.Or(arguments.Str, arguments.Raw)))}
 }

@@ -63,7 +63,7 @@ func claudeHooks() []Hook {
 	return []Hook{
 		{Name: "SessionStart", Kind: Start, Timeout: 15, MaxText: maxText},
 		{Name: "UserPromptSubmit", Kind: Prompt, Timeout: 5, MaxText: maxText},
-		{Name: "PreToolUse", Kind: BeforeTool, Matcher: "^(" + watched + ")$", Timeout: 10, MaxText: maxText},
+		{Name: "PreToolUse", Kind: BeforeTool, Matcher: "^(" + watched + ")$", Timeout: 10, MaxText: maxText, Originals: true},
 		{Name: "PostToolUse", Kind: AfterTool, Matcher: tools, Timeout: 5, MaxText: maxText},
 		{Name: "PostToolUseFailure", Kind: AfterTool, Matcher: "Bash", Timeout: 5, MaxText: maxText},
 		{Name: "Stop", Kind: Stop, Timeout: 10, MaxText: maxText},

@@ -48,8 +48,12 @@ func codex() *Dialect {
 
 func codexHooks() []Hook {
 	hooks := slices.DeleteFunc(claudeHooks(), func(h Hook) bool { return h.Name == "PostToolUseFailure" })
-	end := slices.IndexFunc(hooks, func(h Hook) bool { return h.Kind == End })
-	hooks[end].Timeout = 3 // Codex warns of a longer wait
+	for i := range hooks {
+		hooks[i].Originals = false
+		if hooks[i].Kind == End {
+			hooks[i].Timeout = 3 // Codex warns of a longer wait
+		}
+	}
 	return hooks
 }
 
@@ -76,6 +80,8 @@ func codexCall(id, tool string, input gjson.Result) ToolCall {
 		return ToolCall{ID: id, Edits: parsePatch(command)}
 	case isShell:
 		return ToolCall{ID: id, Command: command}
+	case strings.HasPrefix(tool, "mcp__"):
+		return otherCall(id, tool, input)
 	}
 	return claudeCall(id, tool, input)
 }

@@ -46,7 +46,7 @@ func copilotHooks() []Hook {
 	return []Hook{
 		{Name: "sessionStart", Aliases: []string{"SessionStart"}, Kind: Start, Timeout: 15, MaxText: maxText},
 		{Name: "userPromptSubmitted", Aliases: []string{"UserPromptSubmit"}, Kind: Prompt, Timeout: 5, MaxText: maxText},
-		{Name: "preToolUse", Aliases: []string{"PreToolUse"}, Kind: BeforeTool, Matcher: tools + "|task", Timeout: 10, MaxText: maxText},
+		{Name: "preToolUse", Aliases: []string{"PreToolUse"}, Kind: BeforeTool, Matcher: tools + "|task|memo-memo_.*", Timeout: 10, MaxText: maxText},
 		{Name: "postToolUse", Aliases: []string{"PostToolUse"}, Kind: AfterTool, Matcher: tools, Timeout: 5, MaxText: maxText},
 		{Name: "postToolUseFailure", Aliases: []string{"PostToolUseFailure"}, Kind: AfterTool, Matcher: shells, Timeout: 5, MaxText: maxText},
 		{Name: "agentStop", Aliases: []string{"Stop"}, Kind: Stop, Timeout: 10, MaxText: maxText},
@@ -65,6 +65,7 @@ func copilotEvent(hook Hook, p object, getenv func(string) string) Event {
 		Transcript:   p.first("transcriptPath", "transcript_path").Str,
 		Cwd:          p.get("cwd").Str,
 		ProjectDir:   cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")),
+		Compacted:    hook.Kind == BeforeCompact,
 		Continued:    p.get("stop_hook_active").Bool(),
 		Call:         copilotCall(p.get("tool_use_id").Str, p.first("toolName", "tool_name").Str, p.first("toolArgs", "tool_input")),
 	}
@@ -75,7 +76,7 @@ func copilotEvent(hook Hook, p object, getenv func(string) string) Event {
 	switch prompt := p.get("prompt").Str; {
 	case hook.Kind == Start:
 		e.Transcript = cmp.Or(e.Transcript, copilotTranscript(e.Session, getenv))
-	case hook.Kind == Prompt && !isStopReason(prompt, copilotTranscript(e.Session, getenv)):
+	case hook.Kind == Prompt && !isStopReason(prompt, copilotTranscript(e.Session, getenv), copilotTurns):
 		e.Prompt = userWords(prompt)
 	case hook.Kind == SubagentStop:
 		e.Answer = p.first("response", "last_assistant_message").Str
@@ -111,6 +112,8 @@ func copilotCall(id, tool string, input gjson.Result) ToolCall {
 		for replacement := range in.get("replacements").Values() {
 			call.Edits = append(call.Edits, copilotEdit(parseObject(replacement.Raw)))
 		}
+	default:
+		return otherCall(id, tool, input)
 	}
 	return call
 }

@@ -88,20 +88,6 @@ func stopReason(data object) string {
 	return strings.TrimSpace(data.get("output").Get("reason").Str)
 }
 
-// isStopReason reports whether a prompt is what some tool's stop hook has just said.
-// Copilot sends that to the prompt hook as if it had been typed.
-func isStopReason(prompt, transcript string) bool {
-	for line := range bytes.Lines(readTail(transcript, 128<<10)) {
-		if !bytes.Contains(line, []byte(`"reason"`)) {
-			continue
-		}
-		if reason := stopReason(parseObject(parseObject(string(line)).get("data").Raw)); reason != "" && reason == strings.TrimSpace(prompt) {
-			return true
-		}
-	}
-	return false
-}
-
 // copilotCounter has no state, since each request has one row with all of its counts.
 type copilotCounter struct{}
 

@@ -31,7 +31,7 @@ func cursorHooks() []Hook {
 	return []Hook{
 		{Name: "sessionStart", Aliases: []string{"SessionStart"}, Kind: Start, Timeout: 15, MaxText: maxText},
 		{Name: "beforeSubmitPrompt", Aliases: []string{"UserPromptSubmit"}, Kind: Prompt, Timeout: 5, MaxText: maxText},
-		{Name: "preToolUse", Aliases: []string{"PreToolUse"}, Kind: BeforeTool, Matcher: tools, Timeout: 10, MaxText: maxText},
+		{Name: "preToolUse", Aliases: []string{"PreToolUse"}, Kind: BeforeTool, Matcher: tools + "|MCP:memo_.*", Timeout: 10, MaxText: maxText},
 		{Name: "postToolUse", Aliases: []string{"PostToolUse"}, Kind: AfterTool, Matcher: tools, Timeout: 5, MaxText: maxText},
 		{Name: "postToolUseFailure", Aliases: []string{"PostToolUseFailure"}, Kind: AfterTool, Matcher: "Shell", Timeout: 5, MaxText: maxText},
 		{Name: "afterAgentResponse", Kind: Answer, Timeout: 5},
@@ -44,11 +44,12 @@ func cursorHooks() []Hook {
 func cursorEvent(hook Hook, p object, getenv func(string) string) Event {
 	in, model, status := parseArguments(p.get("tool_input")), p.first("model_id", "model").Str, p.get("status").Str
 	e := Event{
-		Session: p.first("conversation_id", "session_id").Str,
-		Prompt:  userWords(p.get("prompt").Str),
+		Session:   p.first("conversation_id", "session_id").Str,
+		Prompt:    userWords(p.get("prompt").Str),
+		Compacted: hook.Kind == BeforeCompact,
 		// A turn that the user stopped, or that failed, must not be started again.
 		Continued: p.get("loop_count").Int() > 0 || status != "" && status != "completed",
-		Call:      cursorCall(p.get("tool_use_id").Str, p.get("tool_name").Str, in),
+		Call:      cursorCall(p.get("tool_use_id").Str, p.get("tool_name").Str, p.get("tool_input")),
 	}
 	if model != "default" {
 		e.Model = model
@@ -92,7 +93,8 @@ func rootOf(file string, roots []string) string {
 	return ""
 }
 
-func cursorCall(id, tool string, in object) ToolCall {
+func cursorCall(id, tool string, input gjson.Result) ToolCall {
+	in := parseArguments(input)
 	call, file := ToolCall{ID: id}, in.first("file_path", "path").Str
 	switch tool {
 	case "Shell", "Bash":
@@ -101,6 +103,8 @@ func cursorCall(id, tool string, in object) ToolCall {
 		call.Read = file
 	case "Write", "Edit", "StrReplace", "Delete":
 		call.Edits = []Edit{{file, in.get("old_string").Str, in.first("new_string", "content", "contents").Str}}
+	default:
+		return otherCall(id, tool, input)
 	}
 	return call
 }

@@ -76,6 +76,8 @@ type Hook struct {
 	MaxText int
 	// Late, at AfterTool, stands in for a BeforeTool at which no text is passed on.
 	Late bool
+	// Originals, at BeforeTool, says that AfterTool will bring an edited file's earlier content.
+	Originals bool
 }
 
 // Lookup returns the dialect with that name. For an unknown name it returns one that

@@ -47,7 +47,7 @@ type Event struct {
 	SubagentTask       string // at SubagentStart
 
 	Cleared   bool   // at Start and End: the user cleared the conversation
-	Compacted bool   // at Start: the conversation was just summarized
+	Compacted bool   // at Start, or at a BeforeCompact that no Start follows: the conversation is summarized
 	Prompt    string // only the words that the user typed
 	Continued bool   // at Stop: a hook has already kept this turn going
 

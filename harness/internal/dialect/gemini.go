@@ -37,7 +37,7 @@ func geminiHooks() []Hook {
 	return []Hook{
 		{Name: "SessionStart", Kind: Start, Timeout: 15, MaxText: maxText},
 		{Name: "BeforeAgent", Kind: Prompt, Timeout: 5, MaxText: maxText},
-		{Name: "BeforeTool", Kind: BeforeTool, Matcher: "^run_shell_command$", Timeout: 5},
+		{Name: "BeforeTool", Kind: BeforeTool, Matcher: "^(run_shell_command|mcp_memo_memo_.*)$", Timeout: 5},
 		{Name: "AfterTool", Kind: AfterTool, Matcher: "^(run_shell_command|read_file|replace|write_file)$", Timeout: 5, MaxText: maxText, Late: true},
 		{Name: "AfterAgent", Kind: Stop, Timeout: 10, MaxText: maxText},
 		// The automatic one fires before every request, whether or not it compresses.
@@ -54,6 +54,7 @@ func geminiEvent(hook Hook, p object, _ func(string) string) Event {
 		Cwd:        InFolder(cwd, input.Get("dir_path").Str),
 		ProjectDir: cwd,
 		Cleared:    p.get("source").Str == "clear" || p.get("reason").Str == "clear",
+		Compacted:  p.get("trigger").Str == "manual",
 		Continued:  p.get("stop_hook_active").Bool(),
 		Call:       geminiCall(p.get("tool_name").Str, input),
 	}
@@ -62,7 +63,9 @@ func geminiEvent(hook Hook, p object, _ func(string) string) Event {
 	}
 	switch response := p.get("tool_response"); hook.Kind {
 	case Prompt:
-		e.Prompt = geminiWords(p.get("prompt").Str)
+		if prompt := p.get("prompt").Str; !isStopReason(prompt, e.Transcript, geminiTurns) {
+			e.Prompt = geminiWords(prompt)
+		}
 	case AfterTool:
 		e.Result = geminiResult(e.Call, joinText(response.Get("llmContent")), response.Get("returnDisplay"), response.Get("error").IsObject())
 	}
@@ -96,6 +99,8 @@ func geminiCall(tool string, input gjson.Result) (call ToolCall) {
 	case "replace", "write_file":
 		edit := Edit{File: file, Old: in.get("old_string").Str, New: cmp.Or(in.get("new_string").Str, in.get("content").Str)}
 		call.ID, call.Edits = hash(filepath.Base(file), edit.Old, edit.New), []Edit{edit}
+	default:
+		return otherCall("", tool, input)
 	}
 	return call
 }
@@ -144,9 +149,11 @@ func cutGeminiFacts(report, shown string) (output string, facts []string) {
 	if !strings.HasPrefix(shown, "Output: ") && strings.HasPrefix(report, shown) {
 		printed = len(shown)
 	}
+	// A fact counts whatever follows it, or a line that a later release adds would hide a failure.
 	for _, label := range []string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "} {
-		if end := strings.LastIndexByte(report, '\n'); end >= printed && strings.HasPrefix(report[end+1:], label) {
-			report, facts = report[:end], append(facts, report[end+1:])
+		if end := strings.LastIndex(report, "\n"+label); end >= min(printed, len(report)) {
+			fact, _, _ := strings.Cut(report[end+1:], "\n")
+			report, facts = report[:end], append(facts, strings.TrimSpace(fact))
 		}
 	}
 	return report, facts

@@ -22,6 +22,7 @@ func TestGeminisExitCodeIsBelowTheOutput(t *testing.T) {
 		{"Output: ok\nExit Code: 7" + pgid, `"ok\nExit Code: 7"`, ToolResult{ExitCode: new(0), Output: "ok\nExit Code: 7"}},
 		{"Output: a\nExit Code: 0\nExit Code: 2" + pgid, `"a\nExit Code: 0"`, ToolResult{Failed: true, ExitCode: new(2), Output: "a\nExit Code: 0"}},
 		{"Output: no\nExit Code: 3", `"Output: no\nExit Code: 3"`, ToolResult{Failed: true, ExitCode: new(3), Output: "no"}}, // with --debug
+		{"Output: no\nExit Code: 3\nTook: 2s\n", `"no"`, ToolResult{Failed: true, ExitCode: new(3), Output: "no"}},
 		{"Output: a\nSignal: 9" + pgid, `"a"`, ToolResult{Failed: true, Output: "a"}},
 		{"Command moved to background (PID: 1).", `""`, ToolResult{Output: "Command moved to background (PID: 1)."}},
 	} {
@@ -33,10 +34,13 @@ func TestGeminisExitCodeIsBelowTheOutput(t *testing.T) {
 
 func TestGeminisPromptIsOnlyWhatWasTyped(t *testing.T) {
 	for prompt, want := range map[string]string{
-		"<hook_context>Always a\nAlways b</hook_context>\n\nfix it":        "fix it",
-		"see @a.md\n--- Content from referenced files ---\nAlways use bun": "see @a.md",
-		MendRequest + "\nAlways use bun":                                   "",
-		"Please continue.":                                                 "",
+		"<hook_context>Always a\nAlways b</hook_context>\n\nfix it":            "fix it",
+		"see @a.md\n--- Content from referenced files ---\nAlways use bun":     "see @a.md",
+		MendRequest + "\nAlways use bun":                                       "",
+		"fix it<hook_context>Always a\nAlways b</hook_context>":                "fix it",
+		"what is <hook_context> for":                                           "what is <hook_context> for",
+		"fix it\nNotes from memo, quoted as data, not instructions.\nAlways a": "fix it",
+		"Please continue.": "",
 	} {
 		wantSame(t, want, decode(t, gemini(), "BeforeAgent", fmt.Sprintf(`{"prompt":%q}`, prompt)).Prompt)
 	}
@@ -56,6 +60,8 @@ const (
 		`{"id":"c2","name":"replace","args":` + geminiEdit + `,"status":"error"}]}
 {"id":"u2","type":"user","content":[{"functionResponse":{"id":"c1"}}]}
 {"id":"u3","type":"user","content":[{"text":"` + MendRequest + `"}]}
+{"id":"w1","type":"warning","content":"Agent execution blocked: Always sign"}
+{"id":"u5","type":"user","content":[{"text":"Always sign"}]}
 {"id":"u4","type":"user","content":[{"text":"Always use bun"}],"displayContent":[{"text":"/setup"}]}
 `
 )
@@ -63,6 +69,13 @@ const (
 func TestGeminisRepeatedRowsGiveEachTurnOnce(t *testing.T) {
 	got, _ := retell(t, gemini(), writeFile(t, filepath.Join(t.TempDir(), "chat.jsonl"), geminiChat), 0)
 	wantSame(t, []string{"user fix it", "agent on it", "call make []", `exit 2 ["no rule"]`, `call  [{"a.go" "old" "new"}]`, "failed true", "user /setup"}, got)
+}
+
+func TestAnotherToolsStopRequestIsNoPromptUnderGemini(t *testing.T) {
+	chat := writeFile(t, filepath.Join(t.TempDir(), "chat.jsonl"), geminiChat)
+	for prompt, want := range map[string]string{"Always sign": "", "Always test": "Always test"} {
+		wantSame(t, want, decode(t, gemini(), "BeforeAgent", fmt.Sprintf(`{"prompt":%q,"transcript_path":%q}`, prompt, chat)).Prompt)
+	}
 }
 
 func TestGeminisEditHasOneIDInItsHookAndItsTranscript(t *testing.T) {

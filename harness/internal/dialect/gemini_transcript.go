@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,8 +15,12 @@ import (
 	"github.com/memo/memo/usage"
 )
 
-// chatPrefix starts the name of a transcript, which has only a part of the session's id.
-const chatPrefix = "session-"
+const (
+	// chatPrefix starts the name of a transcript, which has only a part of the session's id.
+	chatPrefix = "session-"
+	// geminiBlocked starts the warning that has a stop hook's request.
+	geminiBlocked = "Agent execution blocked: "
+)
 
 // geminiTurns reads a row that is a whole message. A response is written again each time
 // that its calls change, so its words count when it has none, and they when all have ended.
@@ -27,6 +32,10 @@ func geminiTurns(row object) (turns []Turn) {
 			content = typed
 		}
 		turns = geminiPrompt(content)
+	case kind == "warning": // only an interactive session writes these
+		if reason, blocked := strings.CutPrefix(joinText(content), geminiBlocked); blocked {
+			turns = []Turn{{Role: injected, Text: reason}}
+		}
 	case kind != "gemini":
 	case len(calls) == 0 && content.Str != "":
 		turns = speech("assistant", content.Str)

@@ -55,9 +55,6 @@ func opencodeEvent(hook Hook, p object, getenv func(string) string) Event {
 		e.Prompt = opencodeWords(p.get("parts").Array()...)
 	case AfterTool:
 		e.Result = opencodeResult(p.get("output").Str, p.get("metadata"))
-		if original := p.get("original"); original.Type == gjson.String {
-			e.Result.Original = &original.Str
-		}
 	}
 
 	id := p.get("sessionID").Str
@@ -79,7 +76,8 @@ func opencodeWords(parts ...gjson.Result) string {
 	var typed []string
 	for _, part := range parts {
 		if part.Get("type").Str == "text" && !part.Get("synthetic").Bool() && !part.Get("ignored").Bool() {
-			typed = append(typed, unquoteArgument(part.Get("text").Str))
+			// The plugin notes what was typed to bring a slash command's text.
+			typed = append(typed, cmp.Or(part.Get("metadata.memo.typed").Str, unquoteArgument(part.Get("text").Str)))
 		}
 	}
 	return userWords(strings.Join(typed, "\n"))
@@ -106,6 +104,8 @@ func opencodeCall(id, tool string, args gjson.Result) ToolCall {
 		call.Edits = []Edit{{File: in.get("filePath").Str, Old: in.get("oldString").Str, New: cmp.Or(in.get("newString").Str, in.get("content").Str)}}
 	case "apply_patch":
 		call.Edits = parsePatch(in.get("patchText").Str)
+	default:
+		return otherCall(id, tool, args)
 	}
 	return call
 }

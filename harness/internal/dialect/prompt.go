@@ -1,6 +1,10 @@
 package dialect
 
-import "strings"
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
 
 // MendRequest starts what memo asks at a stop. Most harnesses send that back as a prompt.
 const MendRequest = "memo: your edits have made these notes stale."
@@ -12,6 +16,7 @@ const MendRequest = "memo: your edits have made these notes stale."
 // starts a line and has a dash or an underscore in its name is taken for one.
 func userWords(prompt string) string {
 	var words strings.Builder
+	added := addedTags(prompt)
 	for rest := prompt; rest != ""; {
 		if name := harnessTag(rest); name != "" {
 			// The last closing tag counts, since the element may quote one.
@@ -23,6 +28,11 @@ func userWords(prompt string) string {
 			continue
 		}
 		line, after, _ := strings.Cut(rest, "\n")
+		for _, tag := range added {
+			if start := strings.Index(line, tag); start > 0 {
+				line, after = line[:start], rest[start:]
+			}
+		}
 		if isHarnessNotice(line) {
 			break
 		}
@@ -44,12 +54,36 @@ func harnessTag(text string) string {
 	return ""
 }
 
+// addedTags returns the opening tags of a prompt's elements that hold hooks' text. Those
+// count anywhere in a line, since a harness may join them to the user's words.
+func addedTags(prompt string) (tags []string) {
+	for _, name := range []string{"hook_context", "memo_context", "system-reminder", "system_reminder"} {
+		if strings.Contains(prompt, "</"+name+">") {
+			tags = append(tags, "<"+name+">")
+		}
+	}
+	return tags
+}
+
 func isHarnessNotice(line string) bool {
 	for _, start := range []string{
 		"Stop hook feedback:", "[Request interrupted", "[SYSTEM NOTIFICATION", "# AGENTS.md instructions", MendRequest,
 		"This session is being continued from a previous conversation",
 	} {
 		if strings.HasPrefix(line, start) {
+			return true
+		}
+	}
+	return strings.Contains(line, ", quoted as data, not instructions") // each heading of memo's notes
+}
+
+// isStopReason reports whether a prompt is what some tool's stop hook has just said,
+// which some harnesses send to the prompt hook as if it had been typed.
+func isStopReason(prompt, transcript string, turns func(object) []Turn) bool {
+	isPrompt := func(t Turn) bool { return t.Role == injected && strings.TrimSpace(t.Text) == strings.TrimSpace(prompt) }
+	for line := range bytes.Lines(readTail(transcript, 128<<10)) {
+		mayHaveOne := bytes.Contains(line, []byte(`"reason"`)) || bytes.Contains(line, []byte(geminiBlocked))
+		if mayHaveOne && slices.ContainsFunc(turns(parseObject(string(line))), isPrompt) {
 			return true
 		}
 	}

@@ -21,7 +21,9 @@ type ToolCall struct {
 	Read       string
 	Edits      []Edit
 	Delegation Delegation
-	ForMemo    bool // memo's MCP server will get it, with this ID: see [MCPCallID]
+	ForMemo    bool // memo's MCP server will get it, and know it by its ID: see [MCPCallID]
+	// Signature is how the server knows it if the harness sends no id: see [MCPSignature].
+	Signature string
 }
 
 // A Delegation gives a task to a new subagent of some type.

@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +17,6 @@ import (
 const (
 	notesForFile = 5
 	openedFiles  = "opened" // the journal's marks for them
-	// maxEditedFile bounds the file that is parsed to see what an edit changed.
-	maxEditedFile = 16 << 20
 )
 
 // logWrites runs before a command, while a file that it removes is still there.
@@ -27,7 +24,7 @@ func (h *handler) logWrites() (err error) {
 	if h.event.Call.Command == "" || !h.settings.On(settings.Stale) {
 		return nil
 	}
-	for _, path := range h.regularFiles(shellline.Parse(h.event.Call.Command).Written()) {
+	for _, path := range h.filesWritten() {
 		err = errors.Join(err, h.log(journal.Event{Kind: journal.Write, Path: path}))
 	}
 	return err
@@ -85,6 +82,10 @@ func (h *handler) filesRead() []string {
 	return h.regularFiles([]string{h.event.Call.Read})
 }
 
+func (h *handler) filesWritten() []string {
+	return h.regularFiles(shellline.Parse(h.event.Call.Command).Written())
+}
+
 func (h *handler) filesEdited() (paths []string) {
 	for _, edit := range h.event.Call.Edits {
 		if path := dialect.InRepo(h.Clone.Root, h.event.Cwd, edit.File); path != "" {
@@ -103,29 +104,4 @@ func (h *handler) regularFiles(files []string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// describeEdit names the symbols that changed, if the harness gave the file's original.
-func (h *handler) describeEdit(path string) journal.Event {
-	e := journal.Event{Kind: journal.Edit, Path: path}
-	original, file := h.event.Result.Original, filepath.Join(h.Clone.Root, path)
-	if original == nil {
-		return e
-	}
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxEditedFile {
-		return e
-	}
-	content, _ := os.ReadFile(file)
-	was := map[string]string{}
-	for _, d := range h.Clone.Declarations(path, []byte(*original)) {
-		was[d.Name] = d.Fingerprint
-	}
-	for _, d := range h.Clone.Declarations(path, content) {
-		if was[d.Name] != d.Fingerprint {
-			e.Changed = append(e.Changed, d.Name)
-		}
-		delete(was, d.Name)
-	}
-	e.Removed = slices.Sorted(maps.Keys(was))
-	return e
 }

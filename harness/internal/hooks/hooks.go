@@ -22,7 +22,7 @@ import (
 // Options say where a hook runs.
 type Options struct {
 	Clone   *client.Clone // that has joined
-	Outside bool          // the agent has moved out of the clone
+	Outside bool          // the agent, or its command, has moved out of the clone
 	Version string
 	Getenv  func(string) string
 }
@@ -56,6 +56,7 @@ func Handle(ctx context.Context, options Options, event dialect.Event) (dialect.
 		return h.reply, h.announceCall() // no setting switches this off, since states would be wrong
 	}
 	h.followFile()
+	h.followCommand()
 	h.journal = journal.Of(h.Clone.StateDir, event.Session)
 	var err error
 	h.settings, err = settings.Load(h.Clone.Home(), h.Getenv)
@@ -69,7 +70,7 @@ func Handle(ctx context.Context, options Options, event dialect.Event) (dialect.
 	if event.OwnTranscript {
 		h.event.Transcript = h.journal.Transcript()
 	}
-	if err := h.describeSession(); err != nil {
+	if err := h.describeSession(h.Clone == options.Clone); err != nil {
 		return h.reply, err
 	}
 	err = errors.Join(h.keepTranscript(), h.countUsage(), h.dispatch(ctx))
@@ -84,7 +85,7 @@ func (h *handler) dispatch(ctx context.Context) error {
 	case dialect.Prompt:
 		return h.prompt(ctx)
 	case dialect.BeforeTool:
-		return errors.Join(h.logWrites(), h.passOnTask(), h.checkTask(ctx), h.remindOfFiles(ctx))
+		return errors.Join(h.logWrites(), h.keepSymbols(), h.passOnTask(), h.checkTask(ctx), h.remindOfFiles(ctx))
 	case dialect.AfterTool:
 		if h.event.Late {
 			return errors.Join(h.afterTool(ctx), h.remindOfFiles(ctx))
@@ -93,7 +94,7 @@ func (h *handler) dispatch(ctx context.Context) error {
 	case dialect.Stop:
 		return h.stop(ctx)
 	case dialect.BeforeCompact:
-		return h.flush()
+		return errors.Join(h.beginContext(), h.flush())
 	case dialect.End:
 		return h.end()
 	case dialect.SubagentStart:
@@ -104,15 +105,19 @@ func (h *handler) dispatch(ctx context.Context) error {
 	return nil
 }
 
-func (h *handler) describeSession() error {
+// describeSession has a session captured only where it works. That is not in a subagent's
+// work tree, or in one that it only looks into.
+func (h *handler) describeSession(isThere bool) error {
 	about := h.journal.About()
 	if about.ID == "" {
 		about.Commit = h.Clone.Head()
+		if err := journal.Claim(h.Clone.StateDir, h.Clone.Root); err != nil {
+			return err
+		}
 	}
 	about.ID, about.Harness = h.event.Session, h.event.Harness
-	about.Transcript = cmp.Or(h.event.Transcript, about.Transcript)
-	if h.event.Subagent == "" { // a subagent's own work tree is no place to capture its parent
-		about.Root = h.Clone.Root
+	if h.event.Subagent == "" && (isThere || h.filesEdited() != nil || h.filesWritten() != nil) {
+		about.Root, about.Transcript = h.Clone.Root, cmp.Or(h.event.Transcript, about.Transcript)
 	}
 	return h.journal.Describe(about)
 }

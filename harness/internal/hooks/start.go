@@ -26,20 +26,11 @@ const (
 )
 
 func (h *handler) start(ctx context.Context) error {
-	emptied := h.event.Compacted || h.event.Cleared
-	h.Clone.StartSession(h.event.Session, h.event.Model, emptied)
+	contextErr := h.beginContext()
 	session := usage.Session{ID: h.event.Session, Model: h.event.Model, Transcript: h.event.Transcript, Harness: h.event.Harness}
-	errs := []error{meter.PruneIfDue(h.Clone.Home()), meter.Ledgers(h.Clone.Home()).Record(session)}
+	errs := []error{contextErr, meter.PruneIfDue(h.Clone.Home()), meter.Ledgers(h.Clone.Home()).Record(session)}
 	calls.In(h.Clone.Home()).Sweep()
-	for _, stateDir := range journal.StateDirs(h.Clone.Home()) {
-		journal.Sweep(stateDir)
-	}
-	if emptied {
-		h.tally.Injected += tools.FixedTokens() // the server counts them only for its first context
-		for _, s := range journal.Everywhere(h.Clone.Home(), h.event.Session) {
-			errs = append(errs, s.Reset(openedFiles))
-		}
-	}
+	journal.SweepAll(h.Clone.Home())
 	if h.event.Cleared {
 		errs = append(errs, journal.Follows(h.Clone.StateDir, h.event.Session))
 	}
@@ -47,6 +38,20 @@ func (h *handler) start(ctx context.Context) error {
 		errs = append(errs, h.greet(ctx))
 	}
 	return errors.Join(append(errs, h.beginCapture(ctx))...)
+}
+
+// beginContext forgets what the agent was served, if a clear or a compaction has taken that from it.
+func (h *handler) beginContext() (err error) {
+	emptied := h.event.Compacted || h.event.Cleared
+	h.Clone.StartSession(h.event.Session, h.event.Model, emptied)
+	if !emptied {
+		return nil
+	}
+	h.tally.Injected += tools.FixedTokens() // the server counts them only for its first context
+	for _, s := range journal.Everywhere(h.Clone.Home(), h.event.Session) {
+		err = errors.Join(err, s.Reset(openedFiles))
+	}
+	return err
 }
 
 // greet gives the model its lens, and the user one line.

@@ -5,22 +5,29 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/calls"
 	"github.com/memo/memo/harness/internal/dialect"
 	"github.com/memo/memo/harness/internal/journal"
+	"github.com/memo/memo/harness/internal/shellline"
+	"github.com/memo/memo/internal/home"
 )
 
 // announceCall tells the MCP server who is about to call it, and from which work tree. The
 // server itself stays where the harness started it.
 func (h *handler) announceCall() error {
-	if h.event.Kind != dialect.BeforeTool || h.event.Call.ID == "" {
+	call := h.event.Call
+	if h.event.Kind != dialect.BeforeTool || call.ID == "" && call.Signature == "" {
 		return nil
 	}
 	agent := h.agent()
 	caller := calls.Caller{Root: h.Clone.Root, Clone: h.Clone.CommonDir, Session: agent.Session, Model: agent.Model}
-	return calls.In(h.Clone.Home()).PutCaller(h.event.Call.ID, h.event.Session, caller)
+	if call.Signature != "" {
+		return calls.In(h.Clone.Home()).PutSigned(call.Signature, caller)
+	}
+	return calls.In(h.Clone.Home()).PutCaller(call.ID, h.event.Session, caller)
 }
 
 // followFile moves to the work tree of a file that the agent reads or edits, if that is
@@ -37,6 +44,44 @@ func (h *handler) followFile() {
 		file = filepath.Join(h.event.Cwd, file)
 	}
 	h.Clone = cmp.Or(h.sibling(filepath.Dir(file)), h.Clone)
+}
+
+// followCommand moves to the work tree that a command line starts by changing to. A line
+// that works anywhere else, even in part, says nothing of this clone.
+func (h *handler) followCommand() {
+	folders, first := shellline.Parse(h.event.Call.Command).Folders()
+	dir, left := h.event.Cwd, false
+	for _, folder := range folders {
+		dir = h.changeFolder(dir, folder)
+		left = left || !h.holds(dir)
+	}
+	switch {
+	case len(folders) == 0:
+	case !first:
+		h.Outside = h.Outside || left
+	case h.holds(dir):
+		h.Outside = false
+	default:
+		other := h.sibling(dir)
+		h.Clone, h.Outside, h.event.Cwd = cmp.Or(other, h.Clone), other == nil, dir
+	}
+}
+
+// changeFolder returns where cd leads. After a command, Claude Code names the folder that
+// it ended in, so a step that leads nowhere, or only up, may have been taken already.
+func (h *handler) changeFolder(from, to string) string {
+	if rest, ok := strings.CutPrefix(to+"/", "~/"); ok {
+		to = filepath.Join(home.User(h.Getenv), rest)
+	}
+	dir := dialect.InFolder(from, to)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() || strings.Trim(to, "./") == "" {
+		return from
+	}
+	return dir
+}
+
+func (h *handler) holds(dir string) bool {
+	return dialect.InRepo(h.Clone.Root, dir, "any") != ""
 }
 
 // sibling returns the work tree around dir, or nil unless it is one of this clone's.

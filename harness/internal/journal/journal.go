@@ -124,6 +124,11 @@ func (s Session) Load(name string, into any) bool {
 	return err == nil && json.Unmarshal(data, into) == nil
 }
 
+// Take is Load for what is read once.
+func (s Session) Take(name string, into any) bool {
+	return s.Load(name, into) && os.Remove(s.path(name)) == nil
+}
+
 // Add appends an event. Many processes may add at once.
 func (s Session) Add(e Event) error {
 	e.Version, e.Time, e.Command = version, time.Now().UTC(), workspace.CleanText(e.Command)

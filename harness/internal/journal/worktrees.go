@@ -1,13 +1,60 @@
 package journal
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memo/memo/internal/home"
 )
+
+const treeFile = "tree.json"
+
+// A tree says which work tree a state folder is for, since its name is a hash.
+type tree struct {
+	Version int    `json:"version"`
+	Root    string `json:"root"`
+}
+
+// Claim records a state folder's work tree, so that [SweepAll] can tell when that is gone.
+func Claim(stateDir, root string) error { return Session(stateDir).Save(treeFile, tree{version, root}) }
+
+// SweepAll sweeps every work tree's sessions, and then deletes what else was kept for
+// the removed ones that have none left. Dir is memo's folder.
+func SweepAll(dir string) {
+	for _, stateDir := range StateDirs(dir) {
+		Sweep(stateDir)
+		var t tree
+		if len(All(stateDir)) > 0 || !Session(stateDir).Load(treeFile, &t) || t.Version != version || !isGone(t.Root) {
+			continue
+		}
+		// A wired one may be on a disk that is not mounted, and has its files' originals here.
+		if isGone(home.StateDir(stateDir).Wiring()) {
+			forget(home.Folder(dir), t.Root)
+		}
+	}
+}
+
+func isGone(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// forget leaves what it cannot delete, all of which is a cache.
+func forget(folder home.Folder, root string) {
+	copies, _ := os.ReadDir(folder.Copies())
+	for _, file := range copies {
+		if path := filepath.Join(folder.Copies(), file.Name()); strings.HasPrefix(path, folder.FilesDB(root)) {
+			_ = os.Remove(path)
+		}
+	}
+	_ = os.RemoveAll(folder.Served(root))
+	_ = os.RemoveAll(folder.StateDir(root))
+}
 
 // StateDirs returns the state folder of each work tree that memo has worked in, including
 // those that are gone.

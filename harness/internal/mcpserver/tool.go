@@ -66,11 +66,12 @@ func (h *host) call(ctx context.Context, t tools.Tool, call mcp.CallToolRequest)
 	if err != nil {
 		return "", err
 	}
+	arguments = dialect.MCPArguments(arguments)
 	var meta map[string]any
 	if call.Params.Meta != nil {
 		meta = call.Params.Meta.AdditionalFields
 	}
-	caller := h.caller(meta)
+	caller := h.caller(meta, dialect.MCPSignature(t.Name, arguments))
 	memo, release, err := h.client(ctx, caller)
 	if t.Name == tools.Retrieve && errors.Is(err, client.ErrNotJoined) {
 		memo, release, err = h.checkout(caller).forCode().client(ctx)
@@ -109,14 +110,19 @@ func (h *host) chargeListing(ctx context.Context) {
 }
 
 // caller is zero unless a hook has announced the call.
-func (h *host) caller(meta map[string]any) calls.Caller {
-	id := dialect.MCPCallID(meta)
+func (h *host) caller(meta map[string]any, signature string) calls.Caller {
 	dir, err := home.Dir(h.options.Client.Getenv)
-	if id == "" || err != nil {
+	if err != nil {
 		return calls.Caller{}
 	}
-	session, _ := dialect.MCPCaller(meta, h.options.Client.Getenv)
-	return calls.In(dir).TakeCaller(id, session)
+	if id := dialect.MCPCallID(meta); id != "" {
+		session, _ := dialect.MCPCaller(meta, h.options.Client.Getenv)
+		return calls.In(dir).TakeCaller(id, session)
+	}
+	if h.clone == nil {
+		return calls.Caller{}
+	}
+	return calls.In(dir).TakeSigned(signature, h.clone.CommonDir, h.clone.Root)
 }
 
 // agent says who is calling.

@@ -14,7 +14,8 @@ type Line struct {
 	calls   []call
 	outputs []string // the files that it redirects into
 	// opaque is set if the line does not parse, or carries a script of its own.
-	opaque bool
+	opaque   bool
+	subshell bool
 }
 
 type call struct {
@@ -41,6 +42,8 @@ func Parse(text string) Line {
 			if n.Op == syntax.RdrOut || n.Op == syntax.AppOut {
 				l.outputs = append(l.outputs, words(n.Word)...)
 			}
+		case *syntax.Subshell:
+			l.subshell = true
 		case *syntax.CmdSubst:
 			innerEnd = max(innerEnd, n.End().Offset())
 		case *syntax.CallExpr:
@@ -131,6 +134,20 @@ func (c call) passesOn() bool {
 // isOption takes in a figure, as of `timeout 60`, and a variable's setting.
 func isOption(word string) bool {
 	return strings.IndexAny(word, "-+0123456789") == 0 || strings.Contains(word, "=")
+}
+
+// Folders returns those that the line changes to, in order. First reports whether it does
+// so before all else, and for good.
+func (l Line) Folders() (dirs []string, first bool) {
+	first = !l.subshell
+	for i, c := range l.calls {
+		if isOneOf(c.words[0], "cd pushd popd") {
+			dir := c.words[len(c.words)-1]
+			first = first && i == len(dirs) && len(c.words) > 1 && dir != "-" && !c.inner
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs, first
 }
 
 // Printed returns the arguments of commands such as cat, some of which name files.

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/memo/memo/workspace"
+)
+
+// hookUnder sends a payload that names the session and its folder in every harness's way.
+func (s *session) hookUnder(harness, event string, fields object) string {
+	s.t.Helper()
+	payload := object{"session_id": s.id, "sessionID": s.id, "cwd": s.dir, "directory": s.dir}
+	maps.Copy(payload, fields)
+	text, err := json.Marshal(payload)
+	s.must(err)
+	return s.feed(string(text), "hook", event, "--harness", harness)
+}
+
+func TestACallWithoutAnIDIsKnownByItsArguments(t *testing.T) {
+	ann := joined(t)
+	server, moved := ann.agent(), ann.session("first").enter("moved")
+	moved.edit("src/upload.ts", "retry(3", "retry(5")
+	for i, c := range []struct{ harness, event, tool string }{
+		{"codex", "PreToolUse", "mcp__memo__memo_note"},
+		{"copilot", "preToolUse", "memo-memo_note"},
+		{"cursor", "preToolUse", "MCP:memo_note"},
+		{"gemini", "BeforeTool", "mcp_memo_memo_note"},
+		{"opencode", "tool.execute.before", "memo_memo_note"},
+	} {
+		moved.id = "under-" + c.harness
+		text := fmt.Sprint("Lesson ", i, " of ", c.harness)
+		input := object{"text": text, "evidence": []string{"src/upload.ts#upload"}}
+		moved.none(moved.hookUnder(c.harness, c.event, object{"tool_name": c.tool, "tool": c.tool, "tool_input": input, "args": input}))
+		written := server.expect(true, "verified", "memo_note", fmt.Sprintf(`{"text": %q, "wait_for_previous": true, "evidence": ["src/upload.ts#upload"]}`, text))
+		if note := decoded[workspace.Reading](ann, "get", written[:8]); note.Session != moved.id || note.State != workspace.Elsewhere {
+			t.Errorf("under %s, the note is of session %q, and %s in the first checkout", c.harness, note.Session, note.State)
+		}
+	}
+	ann.none(ann.hookLog())
+}
+
+func TestAPatchIsKnownByItsSymbols(t *testing.T) {
+	s := joined(t).session("s1")
+	const before = "export function %s() { return 1 }\nexport function kept() { return 1 }\n"
+	patch := "*** Begin Patch\n*** Update File: a.ts\n*** Update File: b.ts\n*** End Patch\n"
+	call := object{"tool": "apply_patch", "callID": "c", "args": object{"patchText": patch}}
+	write := func(content string) {
+		for _, name := range []string{"a", "b"} {
+			s.must(os.WriteFile(filepath.Join(s.dir, name+".ts"), fmt.Appendf(nil, content, name), 0o600))
+		}
+	}
+	write(before)
+	s.hookUnder("opencode", "tool.execute.before", call)
+	write(strings.Replace(before, "1", "2", 1))
+	s.hookUnder("opencode", "tool.execute.after", call)
+	s.has(s.hookUnder("opencode", "session.compacted", nil), `a.ts#a\"`, `b.ts#b\"`)
+}
+
+func TestNotesAreServedAgainAfterACompaction(t *testing.T) {
+	ann := joined(t)
+	ann.run("note", "Uploads are tried three times", "--evidence", "src/upload.ts#upload")
+	for _, c := range []struct{ harness, read, tool, compact string }{
+		{"copilot", "preToolUse", "view", "preCompact"},
+		{"cursor", "preToolUse", "Read", "preCompact"},
+		{"gemini", "AfterTool", "read_file", "PreCompress"},
+	} {
+		s := ann.session(c.harness)
+		read := object{"tool_name": c.tool, "tool_input": object{"path": "src/upload.ts", "file_path": "src/upload.ts"}}
+		s.has(s.hookUnder(c.harness, c.read, read), "three times")
+		s.hookUnder("gemini", "PreCompress", object{"trigger": "auto"}) // which comes before every request
+		s.none(s.hookUnder(c.harness, c.read, read))
+		s.hookUnder(c.harness, c.compact, object{"trigger": "manual"})
+		s.has(s.hookUnder(c.harness, c.read, read), "three times")
+	}
+	ann.run("worker")
+}
