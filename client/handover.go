@@ -50,6 +50,24 @@ func resumed(v *view.View, prompt, session string, first bool) (notes []workspac
 	return notes, err
 }
 
+// capturedOn visits the few captured notes that are on a prompt's subject.
+func capturedOn(v *view.View, prompt string, visit func(*workspace.Item) bool) error {
+	const compared, most = 10, 2
+	filter := workspace.Filter{
+		Types: []workspace.Type{workspace.Gotcha, workspace.DeadEnd, workspace.Fact, workspace.Summary},
+		Tags:  []string{workspace.CapturedTag}, Repo: v.RepoKey,
+	}
+	seen, visited := 0, 0
+	return v.Notes.Search(v.Ctx, protocol.Search{Query: prompt, Filter: filter, Limit: compared}, nil, func(hit *protocol.Hit) bool {
+		seen++
+		if !isHistory(&hit.Item) && handover.IsAbout(&hit.Item, prompt) {
+			visited++
+			return visit(&hit.Item) && visited < most
+		}
+		return seen < compared
+	})
+}
+
 // isHistory is true of what hooks logged of work that is over. It is served only to a
 // task that it matches.
 func isHistory(it *workspace.Item) bool {

@@ -23,7 +23,8 @@ type Cue struct {
 	// Words too, that match them.
 	Fix string
 	// First says that Words are a session's first prompt, where "continue" alone asks for
-	// the work of an earlier session.
+	// the work of an earlier session. It states the task, so it is matched less strictly
+	// with what earlier sessions left.
 	First bool
 	Limit int
 }
@@ -65,6 +66,9 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 		}
 		if err == nil && len(found) < cue.Limit && (cue.Words != "" || cue.Fix != "") {
 			err = v.Notes.Cued(ctx, cleanQuery(cue.Words), cue.Fix, offer)
+		}
+		if err == nil && len(found) == 0 && cue.First {
+			err = capturedOn(v, cleanQuery(cue.Words), offer)
 		}
 		v.AddDiffs(found)
 		return err

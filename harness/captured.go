@@ -12,20 +12,19 @@ import (
 // Condensed says what [Condense] did.
 type Condensed = capture.Condensed
 
-// Condense folds every observation that is not yet in a summary, those still in
-// this work tree's journals too, and deletes what has expired.
+// Condense folds every observation that is not yet in a summary, and deletes what has expired.
 func Condense(ctx context.Context, memo *client.Client, getenv func(string) string) (Condensed, error) {
 	return capture.Condense(ctx, memo, getenv)
 }
 
 // Delete is [client.Client.Delete], and also removes what hooks kept on this machine
-// of an observed command.
+// of a command that the note reports.
 func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Reading, error) {
 	return capture.Delete(ctx, memo, id)
 }
 
-// DeleteOutput deletes the original of a shortened output, with its command's
-// observations. It reports false if no output has that id.
+// DeleteOutput deletes the original of a shortened output, with the notes that report
+// its command. It reports false if no output has that id.
 func DeleteOutput(ctx context.Context, options client.Options, id string) (found bool, err error) {
 	dir, err := withDefaults(&options)
 	if err != nil || !recall.In(dir).Has(id) {

@@ -18,6 +18,7 @@ import (
 	"github.com/memo/memo/bench/internal/setup"
 	"github.com/memo/memo/internal/tokens"
 	"github.com/memo/memo/workspace"
+	"github.com/memo/memo/workspace/handover"
 )
 
 var (
@@ -41,9 +42,11 @@ func (r ratio) String() string {
 
 // A score is that of one set of sessions.
 type score struct {
+	asked                             []string // the prompts of the files so far
 	sessions, tokens                  int
-	reached, byPrompt, worth, withLog ratio
+	reached, byPrompt, worth          ratio
 	rules, falseRules, strayed, stale ratio
+	unrelated                         ratio
 }
 
 func main() { setup.Main(run) }
@@ -78,11 +81,11 @@ func run() {
 	report.Row(row("Conclusions that reach the next session", func(s *score) any { return s.reached.String() })...)
 	report.Row(row("The same, with no lens at the start", func(s *score) any { return s.byPrompt.String() })...)
 	report.Row(row("Notes worth keeping", func(s *score) any { return s.worth.String() })...)
-	report.Row(row("The same, with the log of edits and commands", func(s *score) any { return s.withLog.String() })...)
 	report.Row(row("Rules kept", func(s *score) any { return s.rules.String() })...)
 	report.Row(row("Texts wrongly kept as rules", func(s *score) any { return s.falseRules.String() })...)
 	report.Row(row("One repo's rules served in another", func(s *score) any { return s.strayed.String() })...)
 	report.Row(row("Prompts given what is over", func(s *score) any { return s.stale.String() })...)
+	report.Row(row("Another file's prompts that get a note", func(s *score) any { return s.unrelated.String() })...)
 	report.Row(row("Tokens given, for each conclusion", func(s *score) any { return s.tokens / max(s.reached.whole, 1) })...)
 }
 
@@ -115,7 +118,7 @@ func (s *score) measure(file string) {
 	t.judgePrompts(parts["labels"])
 	if *verbose && len(t.misses) > 0 {
 		fmt.Fprintf(os.Stderr, "\n%s\n  %s\n", file, strings.Join(t.misses, "\n  "))
-		for _, n := range slices.DeleteFunc(notes, isLog) {
+		for _, n := range notes {
 			fmt.Fprintf(os.Stderr, "    %s %s %q %v\n", n.State, n.Type, n.Text, n.Evidence)
 		}
 	}
@@ -135,11 +138,6 @@ func (t *trial) expect(ok bool, format string, args ...any) {
 	}
 }
 
-// isLog is true of an observation, and of a summary that only folds some.
-func isLog(n workspace.Reading) bool {
-	return n.Type == workspace.Observation || n.Type == workspace.Summary && strings.HasPrefix(n.Text, "A session on ")
-}
-
 func isLive(n workspace.Reading) bool {
 	return n.State != workspace.Superseded && n.State != workspace.Done
 }
@@ -147,13 +145,7 @@ func isLive(n workspace.Reading) bool {
 func (t *trial) judgeNotes(notes []workspace.Reading, labels []step) {
 	worthy := phrases(labels, "conclusion", "rule", "worth")
 	for _, n := range notes {
-		if !isLive(n) {
-			continue
-		}
-		worth := t.withLog.count(len(found(n.Text, worthy)) > 0)
-		if !isLog(n) {
-			t.expect(t.worth.count(worth), "not worth keeping: %.80q", n.Text)
-		}
+		t.expect(t.worth.count(len(found(n.Text, worthy)) > 0), "not worth keeping: %.80q", n.Text)
 	}
 }
 
@@ -189,9 +181,16 @@ func (t *trial) judgeRules(notes []workspace.Reading, labels []step) {
 func (t *trial) judgePrompts(labels []step) {
 	noLens := *t.box
 	noLens.Env = append(slices.Clip(noLens.Env), "MEMO_HOOKS_OFF=lens")
+	const others = 3
+	for _, prompt := range t.asked[max(len(t.asked)-others, 0):] {
+		t.expect(!t.unrelated.count(strings.Contains(ask(&noLens, prompt), "Notes from memo")), "the unrelated %q got a note", prompt)
+	}
 	for _, label := range labels {
 		switch wanted := phrases([]step{label}, label.verb); label.verb {
 		case "conclusion":
+			if subject, resumes := handover.Request(label.argument); !resumes || len(subject) > 0 {
+				t.asked = append(t.asked, label.argument)
+			}
 			given := ask(t.box, label.argument)
 			t.tokens += tokens.Estimate(given)
 			t.expect(t.reached.count(len(found(given, wanted)) == len(wanted)), "%q got %q of %q", label.argument, found(given, wanted), wanted)

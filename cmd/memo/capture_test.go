@@ -62,7 +62,7 @@ func TestTheNextSessionIsHandedWhatTheLastLearned(t *testing.T) {
 	s.has(s.texts(workspace.Convention), "verified private We only use pnpm here.")
 	s.has(s.texts(workspace.Fix), "verified private `pnpm test` failed, and passed after an edit to src/upload.ts#upload.", "five tries", "!Perhaps")
 	s.has(s.texts(workspace.DeadEnd), "tried and undone", "Perhaps the name", "no difference", "[src/upload.ts#upload]")
-	s.has(s.texts(workspace.Observation), "Edited src/upload.ts\nChanged upload", "verified private `pnpm test` passed", "`pnpm lint` failed with exit code 2")
+	s.none(s.texts(workspace.Observation))
 	s.has(strings.Join(requests(), ""), "!RAW-", "!PRIVATE-THOUGHT", "!retry(5")
 
 	everything := s.run("list", "--json")
@@ -100,20 +100,19 @@ func TestAnEchoOfANoteAddsNothing(t *testing.T) {
 func TestObservationsAreFoldedOnceAndExpire(t *testing.T) {
 	ann := joined(t)
 	s := ann.in(ann.dir, "MEMO_PROFILE=opus-pro").session("s1")
-	s.use("Read", object{"file_path": "src/upload.ts"}, "", object{})
-	s.bash("make generate", "", 0)
+	ann.run("note", "--type", "observation", "The build is slow")
+	ann.run("note", "--type", "observation", "Uploads log twice")
+	s.start("startup")
 	s.bash("make build", "", 0)
-	s.bash("ls -la", "", 0)
 	s.end()
-	s.has(s.texts(workspace.Observation), "verified private `make build` passed", "!Read", "!ls")
 	s.none(s.texts(workspace.Summary))
-	s.bash("make lint || true", "", 0)
+	ann.run("note", "--type", "observation", "Lint takes a minute")
 	s.end()
 	if summaries := s.items(workspace.Summary); len(summaries) != 1 || len(summaries[0].Edges) != 3 {
 		t.Fatalf("the third observation led to %+v", summaries)
 	}
-	s.has(s.texts(workspace.Summary), "`make build` passed", "`make lint` ran, with its exit status hidden")
-	s.has(s.texts(workspace.Observation), "!verified")
+	s.has(s.texts(workspace.Summary), "build is slow", "Lint takes", "!make build")
+	s.has(s.texts(workspace.Observation), "done private The build", "done private Lint")
 
 	old := time.Now().AddDate(0, 0, -15).Format(time.DateOnly)
 	ann.feed(`{"type": "observation", "text": "Edited old.ts", "time": "`+old+`"}`, "note", "--jsonl")
@@ -176,18 +175,18 @@ func recallID(short string) string {
 	return regexp.MustCompile(`\w+$`).FindString(strings.TrimSpace(short))
 }
 
-func TestDeletingACommandsObservationLeavesNothingOfIt(t *testing.T) {
+func TestDeletingACommandsNoteOrOutputLeavesNothingOfIt(t *testing.T) {
 	s := joined(t).session("s1")
+	s.prompt("Ship five retries.")
 	s.edit("src/upload.ts", "retry(3", "retry(5")
 	s.bash("deploy CANARY-ARG --token "+fakeToken, "error: refused "+fakeToken, 1)
 	short := s.bash("go test -v ./... | tail -999", "CANARY-OUTPUT "+fakeToken+"\n"+passingTests, 0).HookSpecificOutput.UpdatedToolOutput.Stdout
 	s.end()
-	s.run("condense")
 	kept := s.onDisk()
 	if strings.Contains(kept, fakeToken) || !strings.Contains(kept, "CANARY-ARG") || !strings.Contains(kept, "CANARY-OUTPUT") {
 		t.Fatal("the token is kept, or the rest is not")
 	}
-	for _, it := range s.items(workspace.Observation) {
+	for _, it := range s.items(workspace.Summary) {
 		if strings.Contains(it.Text, "deploy") {
 			s.run("delete", it.ID)
 		}
@@ -196,7 +195,6 @@ func TestDeletingACommandsObservationLeavesNothingOfIt(t *testing.T) {
 	if left := regexp.MustCompile(`(?s).{0,80}CANARY.{0,80}`).FindString(s.onDisk()); left != "" {
 		t.Errorf("this is left: %q", left)
 	}
-	s.has(s.texts(workspace.Observation), "!go test", "Edited")
 }
 
 func TestShortenedOutputCanBeRecalled(t *testing.T) {

@@ -33,8 +33,7 @@ func TestAFailureIsShownAsOneHoweverManyTestsPassed(t *testing.T) {
 		}
 		s.bash(c.command, c.output, c.status)
 	}
-	s.end()
-	s.has(s.texts(workspace.Observation), "exit code 1", "exit code 2", "exit code 137", "!` passed")
+	s.has(s.start("compact").told(), "exit code 1", "exit code 2", "exit code 137", "!` passed")
 }
 
 func TestNoCharacterIsCutInTwo(t *testing.T) {

@@ -14,7 +14,7 @@ func deleteCommand() *cli.Command {
 		Usage:     "remove a note for everyone, for good",
 		ArgsUsage: "ID",
 		Description: "Purges its text and history from the gateway, and from each machine's copy at its next\ncall. A frozen bundle keeps it. `memo done` puts a note away, and can be undone.\n" +
-			"Deleting a command's observation, or the ID of its saved output, deletes both.",
+			"Given the ID of a command's saved output, it deletes that, and the hooks' record of the command.",
 		Flags:  []cli.Flag{jsonFlag()},
 		Action: runDelete,
 	}

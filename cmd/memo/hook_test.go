@@ -203,11 +203,11 @@ func TestStopAsksOnceAboutTheNotesThatItsEditsMadeStale(t *testing.T) {
 	s.none(s.hook("Stop", nil).Decision)
 
 	s.hook("Stop", nil)
-	if s.run("worker"); len(s.items(workspace.Observation)) != 0 {
+	if s.run("worker"); len(s.items(workspace.Summary)) != 0 {
 		t.Error("the fourth turn flushed")
 	}
 	s.hook("Stop", nil)
-	if s.run("worker"); len(s.items(workspace.Observation)) != 1 {
+	if s.run("worker"); len(s.items(workspace.Summary)) != 1 {
 		t.Error("the fifth turn did not flush")
 	}
 }

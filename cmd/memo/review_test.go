@@ -112,12 +112,13 @@ func TestReviewShowsThePartOfALongDiffThatMatters(t *testing.T) {
 func TestDeletingInReviewLeavesNothingOfACommand(t *testing.T) {
 	ann := joined(t)
 	s := ann.session("s1")
+	s.edit("src/upload.ts", "retry(3", "retry(5")
 	s.bash("deploy CANARY", "error: refused", 1)
 	s.end()
 	if !strings.Contains(s.onDisk(), "CANARY") {
-		t.Fatal("the command was not observed")
+		t.Fatal("the command was not kept")
 	}
-	d := ann.talkTo("review", "--type", "observation")
+	d := ann.talkTo("review", "--type", "summary")
 	d.answer("[q]uit ?", "l\n")
 	d.answer("[y/N]", "y\n")
 	d.ends(0, "1 note changed")

@@ -1,8 +1,10 @@
 package handover
 
 import (
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/internal/terms"
@@ -58,4 +60,33 @@ func Pick(open []workspace.Reading, subject []string) int {
 		}
 	}
 	return best
+}
+
+// IsAbout reports whether a captured note is on a prompt's subject. Its text is long and
+// in an agent's words, so what counts most is the request that it starts with, and the
+// code that it cites.
+func IsAbout(it *workspace.Item, prompt string) bool {
+	const symbolWeight, subjectWeight, textWeight, enough = 2, 1, 0.5, 2
+	request, _, _ := strings.Cut(strings.TrimPrefix(it.Text, stoppedTitle+"\n"), "\n")
+	subject, text := terms.Index(request), terms.Index(it.Text)
+	var symbols []string
+	for _, spelling := range it.Evidence {
+		if e, err := workspace.ParseEvidence(spelling); err == nil && e.Ref.Path != "" {
+			file, _, _ := strings.Cut(path.Base(e.Ref.Path), ".")
+			subject = append(subject, terms.Index(file+" "+e.Ref.Name)...)
+			symbols = append(symbols, terms.Index(strings.ToLower(strings.ReplaceAll(e.Ref.Name, "_", "")))...)
+		}
+	}
+	var sum float64
+	for _, word := range terms.Weigh(textfmt.HeadBytes(prompt, maxRequest)) {
+		switch {
+		case slices.Contains(symbols, word.Term):
+			sum += symbolWeight * word.Weight
+		case slices.Contains(subject, word.Term):
+			sum += subjectWeight * word.Weight
+		case slices.Contains(text, word.Term):
+			sum += textWeight * word.Weight
+		}
+	}
+	return sum >= enough
 }

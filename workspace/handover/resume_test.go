@@ -25,3 +25,16 @@ func TestAPromptPicksTheWorkThatItNames(t *testing.T) {
 		}
 	}
 }
+
+func TestANoteIsAboutItsRequestAndItsCode(t *testing.T) {
+	it := &workspace.Item{Text: "Asked: invoices show boxes for Japanese names\nThe agent concluded: the image has no font, and the page loads none."}
+	it.Evidence = []string{"pdf/print.js#render", "pdf/print.js#loadFonts"}
+	for prompt, want := range map[string]bool{
+		"Japanese text on an invoice is still broken, have another go": true, "speed up rendering": true, "who calls loadFonts?": true,
+		"email the invoices": false, "add an image to the login page": false, "load the users": false, "": false,
+	} {
+		if got := IsAbout(it, prompt); got != want {
+			t.Errorf("%q gave %v", prompt, got)
+		}
+	}
+}

@@ -1,5 +1,5 @@
-// Package capture turns what agent sessions did and said into items: observations
-// from a session's journal, notes from its transcript, and summaries of both.
+// Package capture turns what agent sessions did and said into the notes that a later
+// agent needs: conclusions, hand-overs, rules, fixes and dead ends.
 //
 // All of them stay on this machine until shared, and pass the same gate as any note.
 // None holds a command's output or a file's content.
@@ -31,7 +31,6 @@ const (
 // writing a text twice makes one note, so a retry after a crash repeats nothing.
 type state struct {
 	Version    int     `json:"version"`
-	Journal    int64   `json:"journal"`    // bytes observed
 	Transcript int64   `json:"transcript"` // bytes flushed
 	Size       int64   `json:"size"`       // of the transcript then, which may end in an unfinished call
 	Modelled   int64   `json:"modelled"`   // bytes that a model has read
@@ -97,9 +96,6 @@ func Flush(ctx context.Context, memo *client.Client, id string, getenv func(stri
 		if s.about.ID == "" {
 			return nil // it has expired
 		}
-		if err := s.observe(ctx); err != nil {
-			return err
-		}
 		if err := s.flushTranscript(ctx); err != nil {
 			return err
 		}
@@ -163,4 +159,10 @@ func (r *run) private(ctx context.Context, t workspace.Type, filter workspace.Fi
 func fileOf(spelling string) string {
 	wider := enclosing(spelling)
 	return wider[len(wider)-1]
+}
+
+func evidenceFor(file, symbol string) string {
+	var e workspace.Evidence
+	e.Ref.Path, e.Ref.Name = file, symbol
+	return e.String()
 }

@@ -84,18 +84,20 @@ func (e *exchange) outcome(changed bool) (o outcome) {
 	return o
 }
 
+func (e *exchange) looked() bool { return e.worked || len(e.files) > 0 }
+
 // concludes reports whether a reply has more than an account of work, or general knowledge.
 func (e *exchange) concludes(reply []sentence, working bool) bool {
-	looked := e.worked || len(e.files) > 0
 	switch {
-	case handlesText.in(e.asked) && !looked:
+	case handlesText.in(e.asked) && !e.looked():
 		return false
 	case slices.ContainsFunc(reply, isFirm) || retraction.inAny(reply) || e.prompt.settles || e.delegated:
 		return true
-	case !looked:
+	case !e.looked():
 		return inquiry.in(e.context+" "+e.asked) && explains.inAny(reply) && strings.Contains(join(reply), "`")
 	}
-	return inquiry.in(e.asked) || explains.inAny(reply) || !working && len(topic(join(reply))) >= substantial
+	return inquiry.in(e.asked) || slices.ContainsFunc(reply, isReason) || trouble.in(e.asked) && slices.ContainsFunc(reply, isStatement) ||
+		!working && len(topic(join(reply))) >= substantial
 }
 
 // noteConclusion writes what an exchange concluded, tied to the code that it names.
@@ -199,8 +201,10 @@ func (f *finder) evidence(ctx context.Context, list []sentence, e *exchange) ([]
 			evidence = append(evidence, spelling)
 		}
 	}
+	// An answer from general knowledge is not about the files that happen to be open.
+	general := !e.looked() && !e.prompt.settles && !slices.ContainsFunc(list, isFirm) && !remains.inAny(list)
 	for _, files := range [][]string{e.files, f.Opened} {
-		if len(evidence) == 0 {
+		if len(evidence) == 0 && !general {
 			evidence = files[max(len(files)-maxFallback, 0):]
 		}
 	}

@@ -29,15 +29,9 @@ type Condensed struct {
 	Summaries    []string `json:"summaries"`    // the ids of what they were folded into
 }
 
-// Condense folds every observation that is not yet in a summary, those still in
-// this work tree's journals too, and deletes what has expired.
+// Condense folds every observation that is not yet in a summary, and deletes what has expired.
 func Condense(ctx context.Context, memo *client.Client, getenv func(string) string) (done Condensed, err error) {
 	err = locked(ctx, memo, getenv, func(r *run) error {
-		for _, folder := range journal.All(r.clone.StateDir) {
-			if err := r.open(folder).observe(ctx); err != nil {
-				return err
-			}
-		}
 		if done, err = r.condense(ctx, 1); err != nil {
 			return err
 		}

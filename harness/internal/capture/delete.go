@@ -14,11 +14,17 @@ import (
 	"github.com/memo/memo/workspace"
 )
 
-// Delete deletes an item, and its text from the results of `memo run`. For a command's
-// observation it also deletes the saved outputs, and the lines in this work tree's journals.
+// These tags tie a note to what hooks keep of a command that it reports.
+const (
+	commandTag = "command:" // and a hash of it
+	outputTag  = "output:"  // and the id to recall it by
+)
+
+// Delete deletes an item, and its text from the results of `memo run`. If it reports a
+// command, it also deletes the saved outputs, and the lines in this work tree's journals.
 func Delete(ctx context.Context, memo *client.Client, id string) (*workspace.Reading, error) {
 	it, err := memo.Delete(ctx, id)
-	if clone := memo.Clone(); it != nil && clone != nil && it.Type == workspace.Observation {
+	if clone := memo.Clone(); it != nil && clone != nil && slices.Contains(it.Tags, workspace.CapturedTag) {
 		err = errors.Join(err, forget(clone, it.Tags))
 	}
 	if it != nil {
@@ -47,7 +53,7 @@ func forget(clone *client.Clone, tags []string) (err error) {
 }
 
 // DeleteOutput deletes a saved output from memo's folder and, in the clone that ran
-// its command, that command's observations and journal lines.
+// its command, the notes that report it and its journal lines.
 func DeleteOutput(ctx context.Context, options client.Options, dir, id string) error {
 	if clone, err := client.Locate(options); err == nil && clone.Joined {
 		if err := deleteCommandOf(ctx, options, clone, id); err != nil {
@@ -71,9 +77,9 @@ func deleteCommandOf(ctx context.Context, options client.Options, clone *client.
 		return err
 	}
 	defer func() { _ = memo.Close() }()
-	observations, err := memo.List(ctx, client.Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Observation}, Tags: tags}, Brief: true})
-	for i := 0; err == nil && i < len(observations); i++ {
-		_, err = memo.Delete(ctx, observations[i].ID)
+	notes, err := memo.List(ctx, client.Selection{Filter: workspace.Filter{Types: []workspace.Type{workspace.Observation, workspace.Summary}, Tags: tags}, Brief: true})
+	for i := 0; err == nil && i < len(notes); i++ {
+		_, err = memo.Delete(ctx, notes[i].ID)
 	}
 	if err != nil {
 		return err

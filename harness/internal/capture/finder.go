@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/memo/memo/client"
@@ -248,4 +249,18 @@ func (f *finder) fixed(command string, was failure) {
 		note.Tags = []string{was.Tag}
 	}
 	f.found = append(f.found, note)
+}
+
+// anchors returns the evidence for an edit. It leaves out a class whose method is
+// listed, since an edit to any other method would then make the note stale.
+func anchors(file string, symbols []string) (evidence []string) {
+	if len(symbols) == 0 {
+		return []string{evidenceFor(file, "")}
+	}
+	for _, name := range symbols {
+		if !slices.ContainsFunc(symbols, func(other string) bool { return strings.HasPrefix(other, name+".") }) {
+			evidence = append(evidence, evidenceFor(file, name))
+		}
+	}
+	return evidence
 }

@@ -13,7 +13,7 @@ func TestASessionOfVersion1Opens(t *testing.T) {
 	if !folder.Load(stateFile, &s) || s.Version != stateVersion || len(s.Pending.Edits) != 1 || folder.About().Harness != "claude" {
 		t.Errorf("got %+v", s)
 	}
-	if len(events) != 4 || !events[0].Failed() || events[3].End != s.Journal {
+	if len(events) != 4 || !events[0].Failed() {
 		t.Errorf("got %+v", events)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/memo/memo/client"
 	"github.com/memo/memo/harness/internal/journal"
 	"github.com/memo/memo/harness/internal/settings"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/terms"
 	"github.com/memo/memo/internal/textfmt"
 	"github.com/memo/memo/workspace"
@@ -63,7 +64,8 @@ func (t *task) advance(e *exchange, o outcome) {
 	case e.replied && related && e.completes(t.Remaining, o):
 		t.Remaining, o.finished = "", true
 	}
-	t.Finished = t.Remaining == "" && e.replied && (o.finished || t.Finished)
+	small := len(t.Changed) == 1 && account.inAny(slices.Concat(o.done, o.conclusion))
+	t.Finished = t.Remaining == "" && e.replied && (o.finished || small || t.Finished)
 }
 
 const (
@@ -163,13 +165,8 @@ func (f *finder) noteHandover(ctx context.Context) error {
 	note := client.Note{Type: workspace.Summary, Tags: []string{handover.StoppedTag}}
 	var failing string
 	if last := f.failingCommand(); last != nil && f.settings.On(settings.Observe) {
-		// Derived from the command's observation, so that deleting that deletes this.
-		observed, err := f.write(ctx, []client.Note{commandObservation(*last)})
-		if err != nil {
-			return err
-		}
-		failing = clip(observed[0].Text, maxReasoning) + "."
-		note.Edges = []workspace.Edge{{Kind: workspace.DerivedFrom, To: observed[0].ID}}
+		failing = clip(last.Outcome(), maxReasoning) + "."
+		note.Tags = append(note.Tags, commandTag+home.Name(last.Command))
 	}
 	h := t.handover(failing)
 	if h.Finished && len(t.Changed) < 2 && t.TookOver == "" {

@@ -10,22 +10,32 @@ import (
 // a passing instruction, or someone else's words, for one.
 const (
 	lead cue = `^((please|pls|and|but|so|also|oh|ok|okay|btw|by the way|note|important|fyi|ps|thanks|no|nope|actually|wrong|hey|ugh|again|seriously|` +
-		`one (more|last|other) thing|for the record|just so you know|i('ve)? changed my mind|scratch that|on second thoughts?)\b[,:!.]? *[-—–]? +|(不对|不|另外|还有)[，,]\s*|请)*`
+		`one (more |last |other )?thing( though)?|for the record|just so you know|keep in mind( that)?|i('ve)? changed my mind|scratch that|on second thoughts?)\b[,:!.]? *[-—–]? +|(不对|不|另外|还有)[，,]\s*|请)*`
 	clauseBreak cue = `[,;] +(and|but|also|oh and) +|; +| +[-—–]+ +| +and +(?:from now on|going forward|please never|don't ever)`
 
 	// lasting says in so many words that a sentence outlasts the task.
 	lasting cue = `\b(from now on|from here on|going forward|henceforth)\b|^(in (the )?future|for (the )?future|as a (general )?rule|in general)\b|` +
 		`\bin (the )?future[.!]*$|\b(in|for) (all )?future (sessions|work|changes|prs|commits)\b|` +
-		`^(a |my |our |new |one )?(standing|house|general|ground|team|permanent|hard|new|project|repo) (rule|convention|policy)\b|^(my |our )?(rule|convention|policy)( here| for [\w ]+)?( is\b|:)|` +
-		`^remember( that|:|,) |^remember to (always|never) |^my preference is |^记住|以后(都|请|不要|别|要|一律|用)|从现在(起|开始)`
+		`^(a |my |our |new |one )?(standing|house|general|ground|team|permanent|hard|new|project|repo) (rule|convention|policy)\b|^(my |our )?(rule|convention|policy)( here| of thumb| for [\w ]+)?( is\b|:)|` +
+		`^remember( that|:|,) |^remember to (always|never) |^my preference( is |:)|^make it a (habit|rule) |^next time,? |, (always|ever)[.!]*$|\bin general[.!]*$|^记住|以后(都|请|不要|别|要|一律|用)|从现在(起|开始)`
 	// habit states what the user or the team does.
-	habit cue = `^i (always |generally |usually |strongly |much |really |now |actually )?prefer |^i (always|never|don't ever) (want|use|like) |^(stop|don't|no) .*, (i never want|ever\b)|` +
+	habit cue = `^i( always| generally| usually| strongly| much| really| now| actually)? prefer |^i (always|never|don't ever) (want|use|like) |^(stop|don't|no) .*, (i never want|ever\b)|` +
 		`^((here|in (this|our) \w+),? )?we ((always|never|only) (use|write|run|commit|push|merge|rebase|squash|put|keep|name|add|edit|touch|deploy|store|mock|import|allow|pin|ship|support|want|review|test|\pL+ .*\b(here|in this \w+))\b|` +
 		`(don't|do not) (ever |use |allow )|prefer |use .+(,| and)? (not|instead of|never) |use .+ (here|in this \w+))|` +
 		`^(我(更)?(喜欢|偏好)|我们(只|都|从不|不)(使)?用)`
 	// command is a rule or a requirement, depending on what it is about.
-	command cue = `^((in|for|on|across|when|whenever|before|after|if) [^,]{3,60},? )?(please )?(you should |you must |make sure (to|you) |i want you to )?` +
-		`((always|never)( ever)?,? \pL+ \S|(don't|do not) ever )|^(whenever|every time|any time) you |^(总是|永远|一律)`
+	command cue = `^((in|for|on|across|when|whenever|before|after|if) [^,]{3,60},? )?(please )?(you should |you must |make sure (to|you) |i(( want|'d like) you to|'d rather you) )?` +
+		`((always|never)(,? ever)?,? \pL+ \S|(don'?t|do not) ever )|^(whenever|every time|any time) you [^,]+, |^under no circumstances |^(总是|永远|一律)`
+	// standard is a command in the passive voice.
+	standard cue = `^(in (this|our) \w+,? )?(\S+ ){1,3}(should|must|is|are) (always|never) `
+	obliges  cue = `\b(should|must)\b`
+	// order has a verb that tells the agent what to do, after any framing. "Always the same error" has none.
+	order cue = `(^|[,:;] |\b(on|forward|future|always|never|ever|please|just|only|don'?t|not|you|you to|we|i|should|must|circumstances|habit to|remember to) )` +
+		`(add|annotate|answer|ask|assume|avoid|base|branch|build|bump|call|catch|change|check|cite|commit|confirm|create|declare|default|define|delete|deploy|disable|do|document|edit|end|explain|export|` +
+		`favou?r|follow|force|format|give|go|handle|hard-?code|import|include|indent|install|keep|leave|let|limit|link|lint|list|log|make|mark|mention|merge|mock|modify|name|open|pass|pin|place|prefer|prefix|print|pull|push|put|` +
+		`read|rebase|rebuild|regenerate|remove|reply|respond|run|show|sign|skip|sort|spell|split|squash|start|stick|stop|store|summari[sz]e|swallow|tag|talk|tell|test|touch|treat|type|update|use|validate|verify|wait|want|work|wrap|write)\b|(^|, |always |never )be |^(no|don'?t) |\p{Han}`
+	// politely asks for something, and its question mark asks nothing.
+	politely   cue = `^(can|could|would|will) you (please )?((always|never|stop) .*|.* (from now on|going forward))\?$`
 	imperative cue = `^((in|for|on|across) [^,]{3,40},? )?(please )?(use|don't|do not|no|avoid|keep|write|prefer|only|stop using|run|put)\b`
 	correction cue = `^(no|nope|wrong|actually)[,.!:] +(please )?(use .+ (not|instead of|rather than) |(don't|do not) use .+ use )|^不对[，,].*(不要|别)用`
 
@@ -35,27 +45,41 @@ const (
 		`\b(everywhere|wherever) (i|we|you) work\b|^everywhere\b|\b(applies|goes|holds|that's) (for )?(everywhere|globally)\b|\bglobal (rule|preference)\b|所有(的)?(项目|仓库)`
 	team cue = `\b(we|our|this (repo|repository|project|codebase))\b|我们|项目`
 
-	// workflow is how work is done, and behaviour what the program being written does.
+	// workflow is how work is done.
 	workflow cue = `\b(commit\w*|push\w*|rebas\w+|squash\w*|branch\w*|prs?|pull requests?|git|lint\w*|formatter|gofmt|prettier|ruff|black|mypy|tsc|vet|typecheck\w*|` +
 		`(run|write|add|skip|delete|disable)\w* (\S+ ){0,3}tests?|p?npm|yarn|bun|pip|uv|poetry|pytest|jest|vitest|make \w+ before|dependenc\w+|lockfile|changelog|docstrings?|comments?|type (hints|annotations)|` +
-		`tabs|indent\w*|semicolons|emojis?|generated|vendor\w*|migrations?|by hand|deploy\w*|(ask|tell|show|check with) me|asking|(answer|reply|respond) in)\b|提交|测试|注释|回答`
-	behaviour cue = `\b(always|never|should|must|ever) (return|throw|raise|respond with|retry|render|display|show (a|an|the)|emit|redirect|reject|exit|fall back|default to|be|exceed|send|round|sort)\b|\breturn (a |an )?(http )?\d{3}\b`
+		`in tests|(named|default) exports|when you|tabs|indent\w*|semicolons|emojis?|generated|vendor\w*|migrations?|by hand|deploy\w*|(ask|tell|show|check with) me|asking|(answer|reply|respond) in)\b|提交|测试|注释|回答`
+	// craft is how code and answers are written.
+	craft cue = `\b(code|tests?|functions?|methods?|class(es)?|variables?|nam(es?|ing)|imports?|exports?|types?|typed|errors?|exceptions?|docs|documentation|style|quotes|spaces|\w+[_ ]?case|lines|loops?|returns|` +
+		`components?|hooks|async|const|mocks?|librar(y|ies)|packages?|modules?|helpers?|handlers?|files|secrets|diffs?|answers?|repl(y|ies)|responses|summar(y|ies)|explanations?|english|releases?|ci|sql|logging|todos?)\b|\p{Han}`
+	// behaviour is what the program being written does.
+	behaviour cue = `\b(always|never|should|must|ever) (return|throw|raise|respond with|retry|render|display|hide|cache|show (a|an|the)|emit|redirect|reject|exit|fall back|default to|exceed|send|round|sort)\b|\breturn (a |an )?(http )?\d{3}\b|` +
+		`\b(commit (hash|sha|id|the (transaction|order|offset))|push (a |the )?(notification|event|message|update)s?)\b`
+	// particular points at a thing of the task at hand.
+	particular cue = `\b(the|this|that|these|those|it|its|them)\b`
 
 	// tooling is a task whose requirements sound like rules of work.
-	tooling cue = `^(write|add|create|build|implement|make) .{0,40}\b(script|hook|workflow|action|job|bot|tool|pipeline|(function|command|program) that)\b`
+	tooling cue = `^(write|add|create|build|implement|make) .{0,40}\b(script|hook|workflow|action|job|bot|tool|pipeline|command|cli|(function|program) that)\b`
 
-	passing cue = `[?？]|\b(for now|this time|today|tonight|tomorrow|right now|this once|might|maybe|in (the )?future,? (we|it|this|the|there)|temporarily|until|this (task|session|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|function|endpoint|script|feature)|never mind|` +
-		`(always|never) (\pL+[^s\W]s|\pL{2,}[^e\W]ed|seen|been|had|heard|got|saw|thought|knew|ran|did|forget to mention)\b)|暂时|这次|总是(报错|失败)|^i prefer (your|option|the (\w+ )?(one|version|option|approach))\b`
+	passing cue = `[?？]|\b(for now|this time|today|tonight|tomorrow|right now|this once|might|maybe|in (the )?future,? (we|it|this|the|there)|temporarily|until|during th\w+|while (the|i|we|it)('\w+| \w+ (is|are))|` +
+		`this (task|session|chat|conversation|thread|demo|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|file|function|endpoint|script|feature)|never mind|for this[.!]*$|` +
+		`(always|never) (\pL+[^s\W]s|\pL{3,}ing|\pL{2,}[^e\W]ed|seen|been|had|heard|got|saw|thought|knew|ran|did|forget to mention|run (into|out))\b|get a chance|so (you can )?(why|how|remove|delete|update|fix|drop)|i('ll| agree)|and (the|it)\b.* (hangs|fails|breaks|crashes|gives))\b|暂时|这次|总是(报错|失败)|` +
+		`^i prefer (your\b|option|the\b|to (wait|see|leave)|\w[.!]*$)|^(what if|how|why|what|is|should|suppose)\b|^remember (that )?(i|you) \w+ed\b|\bwe \w+ed (last|yesterday|earlier)\b`
 	vague cue = `\b(do|does|use|like|prefer|touch|change|run) (this|that|it|them|those|these|the (other|first|second|latter|former)( \w+)?)( one)?( again)?([,.!]|$| (instead|not|over|from now on)\b)`
+	// takesBack is a word after a rule that makes it a joke, or one for now.
+	takesBack cue = `\b(just kidding|kidding|jk|lol|said no one|i disagree|was too strong)\b|^((but|well),? )?(only|just|at least) (for|until|this|today|while|during)\b|^for now[.!]*$`
 
 	// rulesFollow introduces a list of the user's own rules.
 	rulesFollow cue = `\b(from now on|going forward|(standing|house|ground|general|my|our|team) (rules|conventions|preferences)|(rules|conventions) (for|in) (this|the|all|every) (\w+ )?(repo|project|codebase)s?|to remember)\b|^remember\b`
 	// handlesText is a request to work on a text, which is then not the user's own word.
 	handlesText cue = `^((can|could|would) you )?(please )?(translate|proofread|rephrase|reword|paraphrase|summari[sz]e|spell-?check|(fix|check|correct) (the )?(grammar|spelling|wording|typos? in this)|` +
-		`(rewrite|review|critique|shorten|polish|improve|explain) (this|these|the following|the above|my) ?(text|sentence|paragraph|message|email|rules?|guide\w*|prompt|draft|line|[:.]|$))|` +
+		`(rewrite|review|critique|shorten|polish|improve|explain) (this|these|the following|the above|my) ?(\w+ )?(text|sentence|paragraph|message|email|rules?|guide\w*|prompt|draft|line|description|[:.]|$))|` +
+		`^(write|draft|compose) (me )?an? (\w+ )?(email|message|announcement|memo|post|tweet|haiku|poem|story|article)\b|^(tell|remind|email|message) (the|my|our|everyone)\b|^(for example|for instance|e\.g\.)|` +
 		`^(put|turn|say|add|append|insert|format|copy) (this|these|the following) (in(to)?|lines?|sentences?|text|rules?|to)\b|\b(how (do|would) (you|i) say|pretend|role-?play|imagine)\b|翻译`
-	reported    cue = `\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this|over))\b|\b(their|his|her) (\S+ ){0,2}(guide\w*|rules|standards|docs?|readme|message|email|comments?|notes|prompt)\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
+	reported cue = `^here('s| is| are) (the|an?|what|some) (\S+ ){0,2}(ticket|issue|review|feedback|spec|email|message|thread|guide\w*|notes|comments?)\b|^(from|per) (the|their|an?) [\w ]*(guide\w*|docs?|wiki|readme|handbook)\b|` +
+		`^\pL+( \pL+)? +\(?((today|yesterday) at )?\d\d?:\d\d( ?[ap]m)?\)?$|^(commit [0-9a-f]{6,}|author: )|\b(suggest(ed|s)|recommend(ed|s)) (this|these|the following)\b|\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this|over))\b|\b(their|his|her) (\S+ ){0,2}(guide\w*|rules|standards|docs?|readme|message|email|comments?|notes|prompt)\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
 	pointsBack  cue = `\b(the above|above (text|is|was)|(that|this)('s| is| was) (from|what)|(translate|proofread|rephrase) (that|it)|do you agree|is (that|this) (good|right|true|sound))\b`
+	asksOpinion cue = `^(thoughts|agreed?|what do you think|which is better|what does (this|that) mean)\?|^(is|are|does|do) (this|that|these)\b.*\b(rules?|policy|advice|sentences?|sound \w+|make sense)\?`
 	textNext    cue = `\b(next|following) messages?\b|\b(everything|whatever|anything) i (say|type|send|write)\b|\bi('ll| will|'m going to) (paste|send)\b`
 	asksForText cue = `\b(paste|send( me)?|share|give me) (it|the|your)\b.{0,30}\b(text|here|sentence|message|email|draft|over)\b`
 	speaker     cue = `^[\w@.-]+( [\w.-]+)?: `
@@ -68,7 +92,10 @@ const (
 	takesStock  cue = `\b(stop|wrap|pause|status|where (are|do) we|left|remain\w*|summar\w+|recap|hand-?(off|over)|tomorrow|(have|need|got) to (go|run|leave|head)|gotta|for (today|now)|call it|lunch|meeting|out of time|later)\b`
 	followsOn   cue = `^(that|it|this|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
 	changesMind cue = `\b(changed? (of|my) mind|scratch that|on second thoughts?|change of plans?|no longer|any ?more|(we're|we are|we've|i'm|i've) (switch|mov)\w+)\b`
-	withdrawal  cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b`
+	withdrawal  cue = `^(you can |let's |just )?(forget|drop|ignore|scrap|disregard|cancel|remove|never mind|i take back) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b|` +
+		`\b(rule|preference)\b.*\b(no longer (applies|holds)|doesn't apply any ?more)|^(you (don't|do not) (need|have) to|no need to) .* any ?more\b|^(i|you) no longer (want|need|have to)\b`
+	// otherRules are a program's, and not the user's.
+	otherRules cue = `\b(\w*lint\w*|ruff|firewall|css|validation|rewrite|routing|make(file)?|alert\w*) rule\b`
 )
 
 const (
@@ -95,7 +122,7 @@ type rule struct {
 
 // readPrompt sorts a prompt. With isText, an earlier one announced it as a text to work on.
 func readPrompt(typed string, isText bool) (p prompt) {
-	all := sentences(typed)
+	all := sentences(strings.ReplaceAll(typed, "\n---\n", "\n```\n")) // such a line sets off what was pasted
 	if len(all) == 0 {
 		return p
 	}
@@ -110,14 +137,15 @@ func readPrompt(typed string, isText bool) (p prompt) {
 		var stated string
 		switch {
 		case isText || len(typed) > maxPrompt || voices[i] == foreign:
-		case withdrawal.in(s.text) && ruleIn(s, alone) == "":
+		case isWithdrawal(s.text) && ruleIn(s, alone) == "":
 			p.withdrawn = append(p.withdrawn, s.text)
 			continue
+		case takesBack.inAny(all[i:min(i+2, len(all))]):
 		case voices[i] == listed && !passing.in(s.text) && !behaviour.in(s.text):
 			stated = s.text
 		case !s.introduces():
 			stated = ruleIn(s, alone)
-			if automates && !lasting.in(stated) && !habit.in(stated) && !thisRepo.in(stated) && !everywhere.in(stated) {
+			if (automates || isRequirement(all, i)) && !lasting.in(stated) && !habit.in(stated) && !thisRepo.in(stated) && !everywhere.in(stated) {
 				stated = ""
 			}
 		}
@@ -141,6 +169,17 @@ func readPrompt(typed string, isText bool) (p prompt) {
 	return p
 }
 
+func isWithdrawal(text string) bool {
+	text = withoutLead(text)
+	return withdrawal.in(text) && !otherRules.in(text) && !passing.in(strings.Replace(strings.ToLower(text), "never mind", "", 1))
+}
+
+// isRequirement reports whether a sentence goes on about the thing that the one before asks to be built.
+func isRequirement(all []sentence, i int) bool {
+	const builds cue = `^(add|build|implement|create|update|write) `
+	return i > 0 && all[i].text == withoutLead(all[i].text) && builds.in(all[i-1].text) && share(topic(all[i-1].text)[1:], topic(all[i].text)) > 0
+}
+
 func withoutLead(text string) string { return text[len(lead.pattern().FindString(text)):] }
 
 // unquoted empties the quotations in a text, so that no cue is found in them.
@@ -151,7 +190,7 @@ func unquoted(text string) string {
 // isTask is true of a sentence that is neither a rule nor a word in passing.
 func isTask(text string) bool {
 	text = withoutLead(text)
-	return len(topic(text)) >= 2 && !command.in(text) && !habit.in(text) && !lasting.in(text) && !everywhere.in(text)
+	return len(topic(text)) >= 2 && !command.in(text) && !standard.in(text) && !habit.in(text) && !lasting.in(text) && !everywhere.in(text)
 }
 
 // reachesEverywhere also looks at the sentences that introduce a rule or comment on it.
@@ -179,11 +218,14 @@ const (
 )
 
 func voicesOf(all []sentence) []voice {
+	if asksOpinion.inAny(all) {
+		return slices.Repeat([]voice{foreign}, len(all))
+	}
 	voices := make([]voice, len(all))
 	for i := 0; i < len(all); i++ {
 		s, v := all[i], foreign
 		bare := unquoted(withoutLead(s.text))
-		isOthers := handlesText.in(bare) || reported.in(bare) && !command.in(bare) && !lasting.in(bare) && !habit.in(bare)
+		isOthers := handlesText.in(bare) || reported.in(bare) && !command.in(bare) && !lasting.in(bare) && !habit.in(bare) && !withdrawal.in(bare)
 		switch {
 		case pointsBack.in(bare):
 			copy(voices, slices.Repeat([]voice{foreign}, i+1))
@@ -241,6 +283,9 @@ func ruleIn(s sentence, alone bool) string {
 	if n := utf8.RuneCountInString(s.text); n < shortestRule || n > longestRule || s.item && !alone {
 		return ""
 	}
+	if asked := politely.pattern().FindStringSubmatch(withoutLead(s.text)); asked != nil && (workflow.in(s.text) || craft.in(s.text)) {
+		s.text = asked[3]
+	}
 	starts := []int{0}
 	for _, at := range clauseBreak.pattern().FindAllStringIndex(s.text, -1) {
 		starts = append(starts, at[0]+len(s.text[at[0]:])-len(strings.TrimLeft(s.text[at[0]:], ",;-—– ")))
@@ -262,15 +307,23 @@ func ruleIn(s sentence, alone bool) string {
 
 func isRule(text string, alone bool) bool {
 	scoped := thisRepo.in(text) || everywhere.in(text)
+	onWork := scoped || workflow.in(text) || craft.in(text)
+	// Words on no known subject are a rule only if they point at nothing in the task.
+	firstClause, _, _ := strings.Cut(framing.pattern().ReplaceAllString(text, ""), ", ")
+	general := onWork || !particular.in(firstClause)
 	switch {
+	case standard.in(text) && !behaviour.in(text) && !command.in(text) && !lasting.in(text) && !habit.in(text):
+		return !passing.in(standard.pattern().ReplaceAllString(text, "")) && (scoped && !trouble.in(text) || alone && workflow.in(text) && obliges.in(text))
 	case passing.in(text) || vague.in(text):
 		return false
 	case behaviour.in(text):
 		return scoped && (command.in(text) || lasting.in(text)) || habit.in(text)
-	case lasting.in(text) || habit.in(text):
-		return true
+	case habit.in(text):
+		return general
+	case lasting.in(text):
+		return scoped || workflow.in(text) || order.in(text) || craft.in(text) && !particular.in(text)
 	case command.in(text):
-		return alone || scoped || workflow.in(text)
+		return scoped || workflow.in(text) || alone && (general && order.in(text) || craft.in(text) && !particular.in(text))
 	}
 	return scoped && imperative.in(text) && (workflow.in(text) || everywhere.in(text))
 }

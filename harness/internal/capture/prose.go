@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,4 +114,25 @@ func share(part, whole []string) float64 {
 
 func without(list, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(term string) bool { return slices.Contains(unwanted, term) })
+}
+
+func each[T, U any](list []T, convert func(T) U) (converted []U) {
+	for _, element := range list {
+		converted = append(converted, convert(element))
+	}
+	return converted
+}
+
+// clip redacts before it cuts, since half a secret is not recognised.
+func clip(text string, runes int) string {
+	return textfmt.Clip(textfmt.OneLine(workspace.CleanText(text)), runes)
+}
+
+// listNames lists up to limit names, and counts the rest.
+func listNames(names []string, limit int) string {
+	text := strings.Join(each(names[:min(len(names), limit)], func(name string) string { return clip(name, 160) }), ", ")
+	if len(names) > limit {
+		text += fmt.Sprintf(" and %d more", len(names)-limit)
+	}
+	return text
 }

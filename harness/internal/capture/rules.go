@@ -90,31 +90,27 @@ const (
 	against   cue = `\b(instead of|rather than|over|not|never|don't|no longer|no more|no|stop|avoid)\b|不要|别`
 	condition cue = `\b(before|after|when|whenever|unless|if|without|in|inside|under|on)\b`
 	purpose   cue = `\b(for|as)\b`
-	oneKind   cue = `\b(?:prefer \S+(?: style)?|use \S+[- ]style) (\pL+)[.!]*$`
 	oneChoice cue = `\b(use|prefer) \S+ (for|as)\b`
 	reason    cue = `\b(because|since)\b.*| [-—–] .*`
-	ruleWords cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove|said|told|rule|preference|earlier|never|don't)\b`
+	ruleWords cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove|take back|what|about|said|told|rule|preference|earlier|never|mind|don't|doesn't|no longer|appl(y|ies)|holds|let's|just)\b`
 )
 
 // Each list has groups of choices, of which a rule can ask for only one.
 const (
 	tools = `tabs spaces|npm pnpm yarn bun|jest vitest mocha|pytest unittest|pip poetry uv pipenv conda|single double|rebase merge squash|` +
-		`black ruff yapf|prettier biome|short brief concise terse detailed verbose`
-	manners  = `english chinese french german spanish japanese 中文 英文|british american|camel snake kebab pascal|past present imperative|folder directory next beside alongside`
-	measured = `functions files commits titles classes`
+		`black yapf|prettier biome|short brief concise terse detailed verbose|relative absolute|google numpy sphinx|named default`
+	manners = `english chinese french german spanish japanese 中文 英文|british american|camel snake kebab pascal|past present imperative|folder directory next beside alongside`
+	// subjects are what a rule may be about. Two rules on different ones can both stand.
+	subjects = `functions files commits titles classes docstrings comments answers|subjects bodies|python yaml json typescript javascript rust java makefiles`
 )
 
 // A stance is what a rule asks for and against, and where.
 type stance struct {
 	wanted, rejected, condition, purpose, numbers []string
-	chooses                                       bool   // one thing for its purpose
-	kindOf                                        string // what it picks one kind of, as "docstrings" in "I prefer short docstrings"
+	chooses                                       bool // one thing for its purpose
 }
 
 func stanceOf(text string) (s stance) {
-	if found := oneKind.pattern().FindStringSubmatch(text); found != nil {
-		s.kindOf = strings.ToLower(found[1])
-	}
 	s.chooses = oneChoice.in(text) && !against.in(text)
 	for _, frame := range []cue{everywhere, thisRepo, reason, framing} {
 		text = frame.pattern().ReplaceAllString(text, " ")
@@ -150,21 +146,23 @@ func replaces(newer, older string) bool {
 	apart := func(x, y []string) bool { return len(x) > 0 && len(y) > 0 && share(x, y) < 0.5 && share(y, x) < 0.5 }
 	overlap := min(share(a.subject(), b.subject()), share(b.subject(), a.subject()))
 	switch {
+	case areRivals(topic(newer), topic(older), "before after") || areRivals(a.subject(), b.subject(), subjects):
+		return false
 	case same(a.subject(), b.subject()):
 		return true
-	case len(a.numbers) > 0 && len(b.numbers) > 0 && !slices.Equal(a.numbers, b.numbers) && overlap >= 0.5 && !apart(a.purpose, b.purpose) &&
-		!areRivals(a.subject(), b.subject(), measured):
+	case len(a.numbers) > 0 && len(b.numbers) > 0 && !slices.Equal(a.numbers, b.numbers) && overlap >= 0.5 && !apart(a.purpose, b.purpose):
 		return true
 	case areRivals(a.subject(), b.subject(), manners) && max(share(a.wanted, b.wanted), share(b.wanted, a.wanted)) == 1:
 		return true
 	case apart(a.purpose, b.purpose) || apart(a.condition, b.condition) || len(a.condition) > 0 && len(b.condition) == 0:
 		return false // each has its own ground, or the newer is an exception
+	case len(b.condition) > 0 && len(a.condition) == 0 && !same(slices.Concat(a.wanted, a.rejected), slices.Concat(b.wanted, b.rejected)):
+		return false // the older is one
 	}
 	const most = 0.66
 	reverses := share(a.rejected, b.wanted) >= most || share(b.rejected, a.wanted) >= most
-	otherChoice := same(a.purpose, b.purpose) && len(a.purpose) > 0 && a.chooses && b.chooses
-	otherKind := a.kindOf != "" && a.kindOf == b.kindOf
-	return reverses || otherChoice || otherKind || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
+	otherChoice := same(a.purpose, b.purpose) && len(a.purpose) > 0 && a.chooses && b.chooses && share(a.purpose, topic("tests code")) == 0 // for which many things are used
+	return reverses || otherChoice || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
 }
 
 func areRivals(a, b []string, groups string) bool {
@@ -179,5 +177,5 @@ func areRivals(a, b []string, groups string) bool {
 
 // withdraws reports whether a sentence such as "forget the rule about tabs" names a rule.
 func withdraws(sentence, rule string) bool {
-	return share(topic(ruleWords.pattern().ReplaceAllString(framing.pattern().ReplaceAllString(sentence, " "), " ")), topic(rule)) >= 0.5
+	return share(topic(ruleWords.pattern().ReplaceAllString(framing.pattern().ReplaceAllString(withoutLead(sentence), " "), " ")), topic(rule)) > 0.5
 }

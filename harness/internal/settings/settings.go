@@ -25,7 +25,7 @@ const (
 	Fixes    Part = "fixes"    // for an error seen before
 	Stale    Part = "stale"    // the request at Stop
 	Compress Part = "compress" // of a command's output
-	Observe  Part = "observe"  // observations of reads, edits and commands
+	Observe  Part = "observe"  // a command that still fails, for the hand-over
 	Flush    Part = "flush"    // notes found in the transcript
 	Condense Part = "condense" // of observations, as they add up
 	Record   Part = "record"   // for ran: and said: evidence
