@@ -12,7 +12,6 @@ import (
 
 	"github.com/memo/memo/harness"
 	"github.com/memo/memo/internal/tokens"
-	"github.com/memo/memo/workspace"
 )
 
 func TestAFailureIsShownAsOneHoweverManyTestsPassed(t *testing.T) {

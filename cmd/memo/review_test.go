@@ -118,6 +118,7 @@ func TestDeletingInReviewLeavesNothingOfACommand(t *testing.T) {
 	if !strings.Contains(s.onDisk(), "CANARY") {
 		t.Fatal("the command was not kept")
 	}
+	s.shell("echo > src/upload.ts") // which makes the hand-over stale
 	d := ann.talkTo("review", "--type", "summary")
 	d.answer("[q]uit ?", "l\n")
 	d.answer("[y/N]", "y\n")

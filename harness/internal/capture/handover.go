@@ -44,6 +44,9 @@ func (t *task) advance(e *exchange, o outcome) {
 		return
 	}
 	related := t.Remaining == "" || e.goesOn() || e.covers(t.Remaining, o) >= 0.34
+	if len(t.Goals) == 0 && e.context != "" {
+		t.Goals = []string{e.context}
+	}
 	if _, resumes := handover.Request(e.asked); e.asked != "" && !slices.Contains(t.Goals, e.asked) && (e.edited && !resumes || len(t.Goals) == 0) {
 		t.Goals = append(t.Goals, e.asked)
 		if len(t.Goals) > maxGoals {

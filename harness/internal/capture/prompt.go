@@ -17,7 +17,7 @@ const (
 	lasting cue = `\b(from now on|from here on|going forward|henceforth)\b|^(in (the )?future|for (the )?future|as a (general )?rule|in general)\b|` +
 		`\bin (the )?future[.!]*$|\b(in|for) (all )?future (sessions|work|changes|prs|commits)\b|` +
 		`^(a |my |our |new |one )?(standing|house|general|ground|team|permanent|hard|new|project|repo) (rule|convention|policy)\b|^(my |our )?(rule|convention|policy)( here| of thumb| for [\w ]+)?( is\b|:)|` +
-		`^remember( that|:|,) |^remember to (always|never) |^my preference( is |:)|^make it a (habit|rule) |^next time,? |, (always|ever)[.!]*$|\bin general[.!]*$|^记住|以后(都|请|不要|别|要|一律|用)|从现在(起|开始)`
+		`^remember( that|:|,) |^remember to (always|never) |^my preference( is |:)|^make it a (habit|rule) |^(don't|do not) use \S+ any ?more\b|^next time,? |, (always|ever)[.!]*$|\bin general[.!]*$|^记住|以后(都|请|不要|别|要|一律|用)|从现在(起|开始)`
 	// habit states what the user or the team does.
 	habit cue = `^i( always| generally| usually| strongly| much| really| now| actually)? prefer |^i (always|never|don't ever) (want|use|like) |^(stop|don't|no) .*, (i never want|ever\b)|` +
 		`^((here|in (this|our) \w+),? )?we ((always|never|only) (use|write|run|commit|push|merge|rebase|squash|put|keep|name|add|edit|touch|deploy|store|mock|import|allow|pin|ship|support|want|review|test|\pL+ .*\b(here|in this \w+))\b|` +
@@ -62,10 +62,12 @@ const (
 	tooling cue = `^(write|add|create|build|implement|make) .{0,40}\b(script|hook|workflow|action|job|bot|tool|pipeline|command|cli|(function|program) that)\b`
 
 	passing cue = `[?？]|\b(for now|this time|today|tonight|tomorrow|right now|this once|might|maybe|in (the )?future,? (we|it|this|the|there)|temporarily|until|during th\w+|while (the|i|we|it)('\w+| \w+ (is|are))|` +
-		`this (task|session|chat|conversation|thread|demo|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|file|function|endpoint|script|feature)|never mind|for this[.!]*$|` +
-		`(always|never) (\pL+[^s\W]s|\pL{3,}ing|\pL{2,}[^e\W]ed|seen|been|had|heard|got|saw|thought|knew|ran|did|forget to mention|run (into|out))\b|get a chance|so (you can )?(why|how|remove|delete|update|fix|drop)|i('ll| agree)|and (the|it)\b.* (hangs|fails|breaks|crashes|gives))\b|暂时|这次|总是(报错|失败)|` +
+		`this (task|session|chat|conversation|thread|demo|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|file|function|endpoint|script|feature)|never mind|for this[.!]*$|for the demo|` +
+		`(always|never) (\pL+[^s\W]s|\pL{3,}ing|\pL{2,}[^e\W]ed|used|seen|been|had|heard|got|saw|thought|knew|ran|did|forget to mention|run (into|out))\b|get a chance|so (you can )?(why|how|remove|delete|update|fix|drop)|i('ll| agree)|and (the|it)\b.* (hangs|fails|breaks|crashes|gives))\b|暂时|这次|总是(报错|失败)|` +
 		`^i prefer (your\b|option|the\b|to (wait|see|leave)|\w[.!]*$)|^(what if|how|why|what|is|should|suppose)\b|^remember (that )?(i|you) \w+ed\b|\bwe \w+ed (last|yesterday|earlier)\b`
-	vague cue = `\b(do|does|use|like|prefer|touch|change|run) (this|that|it|them|those|these|the (other|first|second|latter|former)( \w+)?)( one)?( again)?([,.!]|$| (instead|not|over|from now on)\b)`
+	vague    cue = `\b(do|does|use|like|prefer|touch|change|run) (this|that|it|them|those|these|the (other|first|second|latter|former)( \w+)?)( one)?( again)?([,.!]|$| (instead|not|over|from now on)\b)`
+	forThis  cue = `^(for|in|on) this \w+,`
+	switched cue = `\b(switched|moved) to\b`
 	// takesBack is a word after a rule that makes it a joke, or one for now.
 	takesBack cue = `\b(just kidding|kidding|jk|lol|said no one|i disagree|was too strong)\b|^((but|well),? )?(only|just|at least) (for|until|this|today|while|during)\b|^for now[.!]*$`
 
@@ -75,8 +77,8 @@ const (
 	handlesText cue = `^((can|could|would) you )?(please )?(translate|proofread|rephrase|reword|paraphrase|summari[sz]e|spell-?check|(fix|check|correct) (the )?(grammar|spelling|wording|typos? in this)|` +
 		`(rewrite|review|critique|shorten|polish|improve|explain) (this|these|the following|the above|my) ?(\w+ )?(text|sentence|paragraph|message|email|rules?|guide\w*|prompt|draft|line|description|[:.]|$))|` +
 		`^(write|draft|compose) (me )?an? (\w+ )?(email|message|announcement|memo|post|tweet|haiku|poem|story|article)\b|^(tell|remind|email|message) (the|my|our|everyone)\b|^(for example|for instance|e\.g\.)|` +
-		`^(put|turn|say|add|append|insert|format|copy) (this|these|the following) (in(to)?|lines?|sentences?|text|rules?|to)\b|\b(how (do|would) (you|i) say|pretend|role-?play|imagine)\b|翻译`
-	reported cue = `^here('s| is| are) (the|an?|what|some) (\S+ ){0,2}(ticket|issue|review|feedback|spec|email|message|thread|guide\w*|notes|comments?)\b|^(from|per) (the|their|an?) [\w ]*(guide\w*|docs?|wiki|readme|handbook)\b|` +
+		`\bsystem prompt\b|^((can|could|would) you )?(put|turn|say|add|append|insert|format|copy) (this|these|the following) (in(to)?|lines?|sentences?|text|rules?|to)\b|\b(how (do|would) (you|i) say|pretend|role-?play|imagine)\b|翻译`
+	reported cue = `^this (came|is from)\b|\b(in|at) my (last|old|previous) (job|company|team)\b|^here('s| is| are) (the|an?|what|some) (\S+ ){0,2}(ticket|issue|review|feedback|spec|email|message|thread|guide\w*|notes|comments?)\b|^(from|per) (the|their|an?) [\w ]*(guide\w*|docs?|wiki|readme|handbook)\b|` +
 		`^\pL+( \pL+)? +\(?((today|yesterday) at )?\d\d?:\d\d( ?[ap]m)?\)?$|^(commit [0-9a-f]{6,}|author: )|\b(suggest(ed|s)|recommend(ed|s)) (this|these|the following)\b|\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this|over))\b|\b(their|his|her) (\S+ ){0,2}(guide\w*|rules|standards|docs?|readme|message|email|comments?|notes|prompt)\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
 	pointsBack  cue = `\b(the above|above (text|is|was)|(that|this)('s| is| was) (from|what)|(translate|proofread|rephrase) (that|it)|do you agree|is (that|this) (good|right|true|sound))\b`
 	asksOpinion cue = `^(thoughts|agreed?|what do you think|which is better|what does (this|that) mean)\?|^(is|are|does|do) (this|that|these)\b.*\b(rules?|policy|advice|sentences?|sound \w+|make sense)\?`
@@ -90,7 +92,7 @@ const (
 	choice      cue = `\b(decided|decision|settled on|(let's|we'll|we're|we will) (go|going|stick|sticking|stay|staying) with|we('re| are) not (going to|doing|using|moving))\b|^(ok(ay)?,? )?go with\b`
 	putsOff     cue = `\b(leave|save|park|do|tackle|finish)\b.+\b(tomorrow|for later|next (time|session|week)|another day)\b`
 	takesStock  cue = `\b(stop|wrap|pause|status|where (are|do) we|left|remain\w*|summar\w+|recap|hand-?(off|over)|tomorrow|(have|need|got) to (go|run|leave|head)|gotta|for (today|now)|call it|lunch|meeting|out of time|later)\b`
-	followsOn   cue = `^(that|it|this|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
+	followsOn   cue = `^(that|it|this|agreed|ok|okay|so|and|but|no|yes|yeah|hmm+|what about|let's|then|right|are you sure|still|could it|can it|which|go with|why not)\b`
 	changesMind cue = `\b(changed? (of|my) mind|scratch that|on second thoughts?|change of plans?|no longer|any ?more|(we're|we are|we've|i'm|i've) (switch|mov)\w+)\b`
 	withdrawal  cue = `^(you can |let's |just )?(forget|drop|ignore|scrap|disregard|cancel|remove|never mind|i take back) (about )?(what i (said|told you)|(the|that|my) (\S+ ){0,4}(rule|preference))\b|` +
 		`\b(rule|preference)\b.*\b(no longer (applies|holds)|doesn't apply any ?more)|^(you (don't|do not) (need|have) to|no need to) .* any ?more\b|^(i|you) no longer (want|need|have to)\b`
@@ -171,13 +173,16 @@ func readPrompt(typed string, isText bool) (p prompt) {
 
 func isWithdrawal(text string) bool {
 	text = withoutLead(text)
-	return withdrawal.in(text) && !otherRules.in(text) && !passing.in(strings.Replace(strings.ToLower(text), "never mind", "", 1))
+	return withdrawal.in(text) && !otherRules.in(text) && !passing.in(ruleWords.pattern().ReplaceAllString(text, ""))
 }
 
-// isRequirement reports whether a sentence goes on about the thing that the one before asks to be built.
+// isRequirement reports whether a sentence goes on about a thing that its paragraph asks to be built.
 func isRequirement(all []sentence, i int) bool {
-	const builds cue = `^(add|build|implement|create|update|write) `
-	return i > 0 && all[i].text == withoutLead(all[i].text) && builds.in(all[i-1].text) && share(topic(all[i-1].text)[1:], topic(all[i].text)) > 0
+	const builds, gate cue = `^(add|build|implement|create|update|write|port|convert|migrate) `, `\bbefore (\w+ )?(commit|push)`
+	s := all[i]
+	return s.text == withoutLead(s.text) && !gate.in(s.text) && slices.ContainsFunc(all[:i], func(task sentence) bool {
+		return task.paragraph == s.paragraph && builds.in(task.text) && share(topic(builds.pattern().ReplaceAllString(task.text, "")), topic(s.text)) > 0
+	})
 }
 
 func withoutLead(text string) string { return text[len(lead.pattern().FindString(text)):] }
@@ -312,9 +317,9 @@ func isRule(text string, alone bool) bool {
 	firstClause, _, _ := strings.Cut(framing.pattern().ReplaceAllString(text, ""), ", ")
 	general := onWork || !particular.in(firstClause)
 	switch {
-	case standard.in(text) && !behaviour.in(text) && !command.in(text) && !lasting.in(text) && !habit.in(text):
+	case standard.in(text) && !behaviour.in(text) && !lasting.in(text) && !habit.in(text) && !strings.HasPrefix(strings.ToLower(text), "you "):
 		return !passing.in(standard.pattern().ReplaceAllString(text, "")) && (scoped && !trouble.in(text) || alone && workflow.in(text) && obliges.in(text))
-	case passing.in(text) || vague.in(text):
+	case passing.in(text) || forThis.in(text) && !scoped || vague.in(text) && !switched.in(text):
 		return false
 	case behaviour.in(text):
 		return scoped && (command.in(text) || lasting.in(text)) || habit.in(text)

@@ -24,8 +24,8 @@ const (
 	account cue = `^(i('ve| have)? )?(also |then |just )?(\w+[^e\W]ed|wrote|made|ran|put|set|split|kept|left|built)\b|\b(tests?|suite|checks?|build|lint\w*)\b.{0,20}\b(pass\w*|green|clean)\b|^(it|they|\S+) now\b`
 	// justifies is the reason for a piece of work, and not only its effect.
 	justifies cue = `\b(because|since|otherwise)\b`
-	// ownSlip is a mistake that the agent made and mended on its way.
-	ownSlip    cue = `\b(i (forgot|missed|mistyped|misspelled|accidentally)|my (typo|mistake|bad|(last |own )?edit))\b`
+	// routine only sounds like a finding: a slip that the agent mends on its way, or a ticket's state.
+	routine    cue = `\b(snapshots? (is|are) (out of date|outdated|stale)|issue (is|was) (now )?(closed|open|filed|linked)|i'll go with .* now|i (forgot|missed|mistyped|misspelled|accidentally)|my (typo|mistake|bad|(last |own )?edit))\b`
 	retraction cue = `\b(i was wrong|my (earlier|previous|first|initial) (diagnosis|theory|guess|conclusion|explanation|answer|analysis) (was|is) (wrong|incorrect|mistaken|off)|i misread|i misdiagnosed|scratch that|i take (that|it) back)\b|^correction\b`
 
 	// remains is clear wherever it is found, and mayRemain only in a turn that changed files.
@@ -41,7 +41,7 @@ const (
 	finished cue = `\b(done|complete[d]?|finished|fixed|implemented|resolved|all set|that's (all|everything|the last)|(tests?|suite|checks?|everything|build) (now |all |still )?(pass\w*|(is|are) green)|all (\d+ )?(pass\w*|green)|\d+ passed)\b|^(added|updated|removed|changed|renamed)\b|完成`
 
 	intent cue = `^(now|next|first|then)\b|\b(i'll|i will|i need to|let me|let's)\b|^\w+ing `
-	guess  cue = `\b(maybe|perhaps|might|could be|may be|possibly|probably|i (suspect|wonder|think|guess)|my (guess|hunch|hypothesis|theory)|(to|let's|let me) (see|check|rule))\b`
+	guess  cue = `\b(maybe|perhaps|might|could be|may be|possibly|probably|i (suspect|wonder|think|guess)|my (\w+ )?(guess|hunch|hypothesis|theory)|(to|let's|let me) (see|check|rule))\b`
 	// chatter says what the agent is about to do, offers, or is only polite.
 	chatter cue = `^(ok(ay)?|sure|great|good|perfect|thanks|thank you|you're welcome|no problem|got it|understood|noted|will do|sounds good|bye|alright|right|yes|glad|happy to|sorry)\b[\w ,']{0,20}[.!]*$|^(noted|understood|got it)\b|` +
 		`^((now|first|ok(ay)?),? )?(let me|let's (look|see|check|start|run)|i('ll| will| am going to|'m going to) (now |first )?(look|check|read|start|run|search|take|open|remember|keep (that|this)))\b|` +
@@ -103,17 +103,17 @@ func isConclusion(text string) bool {
 // isFirm is true of a conclusion that is more than a guess, or a plan to reach one.
 func isFirm(s sentence) bool {
 	const plan cue = `^((now|next|first|ok(ay)?),? )?(let me|let's|i('ll| will| need to| want to|'m going to)) (\w+ )?(find|look|check|see|rule|dig|trace|confirm|figure|investigate|understand)\b`
-	return isConclusion(s.text) && !guess.in(s.text) && !plan.in(s.text) && !ownSlip.in(s.text)
+	return isConclusion(s.text) && !guess.in(s.text) && !plan.in(s.text) && !routine.in(s.text)
 }
 
 // isReason is true of a sentence that explains more than what an edit does.
 func isReason(s sentence) bool {
-	return explains.in(s.text) && !ownSlip.in(s.text) && (!account.in(s.text) || justifies.in(s.text))
+	return explains.in(s.text) && !routine.in(s.text) && (!account.in(s.text) || justifies.in(s.text))
 }
 
 // isStatement is true of a sentence of some length on how things are.
 func isStatement(s sentence) bool {
-	return !s.item && len(topic(s.text)) >= minTopic && !account.in(s.text) && !intent.in(s.text) && !guess.in(s.text) && !ownSlip.in(s.text)
+	return !s.item && len(topic(s.text)) >= minTopic && !account.in(s.text) && !intent.in(s.text) && !guess.in(s.text) && !routine.in(s.text)
 }
 
 // isFinding also takes a sentence that explains what some code does.

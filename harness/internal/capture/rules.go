@@ -49,7 +49,7 @@ func (s *session) noteRule(ctx context.Context, r rule, older []workspace.Readin
 	for _, it := range older {
 		if workspace.TextKey(it.Text) == workspace.TextKey(r.text) {
 			return nil
-		} else if replaces(r.text, it.Text) || r.revises && share(stanceOf(r.text).subject(), stanceOf(it.Text).subject()) >= 0.5 {
+		} else if r.replaces(it.Text) {
 			note.Edges = append(note.Edges, workspace.Edge{Kind: workspace.Supersedes, To: it.ID})
 		}
 	}
@@ -87,18 +87,19 @@ const (
 	// framing says that a sentence is a rule, and nothing of its subject.
 	framing cue = `\b(from now on|from here on|going forward|in (the )?future|as a rule|(standing|house|new) rule|remember|always|ever|prefer|preference|us(e|ing)|want|like|` +
 		`please|make sure|only|now|actually|anymore|any more|instead[.!]*$|again|it's|fine|ok|okay|allowed|feel free|may|need|bother|go ahead|directly|straight|switch(ed)? to|stick (to|with))\b|以后|都|用|记住|总是`
-	against   cue = `\b(instead of|rather than|over|not|never|don't|no longer|no more|no|stop|avoid)\b|不要|别`
+	against   cue = `\b(instead of|rather than|over|not|never|don't|no longer|no more|no|stop|avoid|can't stand|hate)\b|不要|别`
 	condition cue = `\b(before|after|when|whenever|unless|if|without|in|inside|under|on)\b`
 	purpose   cue = `\b(for|as)\b`
+	oneWay    cue = `^\W*(\pL+( \pL+)?) (with|off|via) `
 	oneChoice cue = `\b(use|prefer) \S+ (for|as)\b`
 	reason    cue = `\b(because|since)\b.*| [-—–] .*`
-	ruleWords cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove|take back|what|about|said|told|rule|preference|earlier|never|mind|don't|doesn't|no longer|appl(y|ies)|holds|let's|just)\b`
+	ruleWords cue = `\b(forget|drop|ignore|scrap|disregard|cancel|remove|take back|what|about|said|told|rule|preference|earlier|always|never|mind|don't|doesn't|no( longer)?|appl(y|ies)|holds|let's|just)\b`
 )
 
 // Each list has groups of choices, of which a rule can ask for only one.
 const (
 	tools = `tabs spaces|npm pnpm yarn bun|jest vitest mocha|pytest unittest|pip poetry uv pipenv conda|single double|rebase merge squash|` +
-		`black yapf|prettier biome|short brief concise terse detailed verbose|relative absolute|google numpy sphinx|named default`
+		`black yapf|prettier biome|short brief concise terse detailed verbose|relative absolute|google NumPy numpy sphinx|named default`
 	manners = `english chinese french german spanish japanese 中文 英文|british american|camel snake kebab pascal|past present imperative|folder directory next beside alongside`
 	// subjects are what a rule may be about. Two rules on different ones can both stand.
 	subjects = `functions files commits titles classes docstrings comments answers|subjects bodies|python yaml json typescript javascript rust java makefiles`
@@ -107,13 +108,17 @@ const (
 // A stance is what a rule asks for and against, and where.
 type stance struct {
 	wanted, rejected, condition, purpose, numbers []string
-	chooses                                       bool // one thing for its purpose
+	chooses                                       bool   // one thing for its purpose
+	act                                           string // that it names one way to do, as "log" in "log with zap"
 }
 
 func stanceOf(text string) (s stance) {
 	s.chooses = oneChoice.in(text) && !against.in(text)
 	for _, frame := range []cue{everywhere, thisRepo, reason, framing} {
 		text = frame.pattern().ReplaceAllString(text, " ")
+	}
+	if found := oneWay.pattern().FindStringSubmatch(text); found != nil && !against.in(text) {
+		s.act = strings.ToLower(found[1])
 	}
 	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;:，", r) }) {
 		into := &s.wanted
@@ -139,6 +144,12 @@ func (s stance) subject() []string {
 	return slices.Concat(s.wanted, s.rejected, s.condition, s.purpose)
 }
 
+// replaces needs less in common if the user says that they have changed their mind.
+func (r rule) replaces(older string) bool {
+	now, was := stanceOf(r.text).subject(), without(stanceOf(older).subject(), topic("write run add keep put"))
+	return replaces(r.text, older) || r.revises && (share(now, was) >= 0.5 || share(was, now) == 1)
+}
+
 // replaces reports whether two rules are on one subject, so that only the newer can stand.
 func replaces(newer, older string) bool {
 	a, b := stanceOf(newer), stanceOf(older)
@@ -162,7 +173,8 @@ func replaces(newer, older string) bool {
 	const most = 0.66
 	reverses := share(a.rejected, b.wanted) >= most || share(b.rejected, a.wanted) >= most
 	otherChoice := same(a.purpose, b.purpose) && len(a.purpose) > 0 && a.chooses && b.chooses && share(a.purpose, topic("tests code")) == 0 // for which many things are used
-	return reverses || otherChoice || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
+	otherWay := a.act != "" && a.act == b.act && !strings.Contains(a.act, "test")
+	return reverses || otherChoice || otherWay || areRivals(a.wanted, b.wanted, tools) && (overlap > 0 || min(len(a.wanted), len(b.wanted)) == 1)
 }
 
 func areRivals(a, b []string, groups string) bool {
@@ -177,5 +189,6 @@ func areRivals(a, b []string, groups string) bool {
 
 // withdraws reports whether a sentence such as "forget the rule about tabs" names a rule.
 func withdraws(sentence, rule string) bool {
-	return share(topic(ruleWords.pattern().ReplaceAllString(framing.pattern().ReplaceAllString(withoutLead(sentence), " "), " ")), topic(rule)) > 0.5
+	named, _, _ := strings.Cut(strings.ReplaceAll(withoutLead(sentence), "-", " "), ", ")
+	return share(topic(ruleWords.pattern().ReplaceAllString(framing.pattern().ReplaceAllString(named, " "), " ")), topic(rule)) > 0.5
 }

@@ -12,7 +12,8 @@ func TestEachWordingIsTakenForWhatItMeans(t *testing.T) {
 	ends := func(line string) bool {
 		typed, older, _ := strings.Cut(line, "|")
 		p := readPrompt(typed, false)
-		return slices.ContainsFunc(p.withdrawn, func(text string) bool { return withdraws(text, older) }) || replaces(typed, older) && len(p.rules) > 0
+		return slices.ContainsFunc(p.withdrawn, func(text string) bool { return withdraws(text, older) }) ||
+			slices.ContainsFunc(p.rules, func(r rule) bool { return r.replaces(older) })
 	}
 	concludes := func(asked string, messages ...string) bool {
 		e := exchange{asked: asked, messages: messages, replied: true, worked: true, edited: true}
