@@ -89,10 +89,11 @@ func showMovePlan(show printer, memo *client.Client, how client.Moving, plan *cl
 	showStaying(show, plan)
 	switch {
 	case len(plan.Notes) == 0:
-	case !how.ToRepo && !how.Keep && memo.Gateway() == client.LocalGateway:
-		show("No one else can reach that gateway, so your teammates lose these notes once you commit.")
 	case !how.ToRepo:
 		show("The gateway will take the files' word for their authors, confirmations, said: and ran:.")
+		if !how.Keep && memo.Gateway() == client.LocalGateway {
+			show("No one else can reach that gateway, so your teammates lose these notes once you commit.")
+		}
 	case how.Keep || memo.Gateway() == client.LocalGateway:
 		show("Once you commit them, everyone who can read the repo can read them.")
 	default:

@@ -72,7 +72,11 @@ func jsonOf(value any) string {
 // locked keeps other processes from the cache and the files. In a hurry it does not wait,
 // and does nothing. A cache that cannot be locked is this process's own copy.
 func (f *Files) locked(ctx context.Context, hurry bool, do func() error) error {
-	lock := flock.New(f.Path + ".turn")
+	return withLock(ctx, f.Path+".turn", hurry, do)
+}
+
+func withLock(ctx context.Context, path string, hurry bool, do func() error) error {
+	lock := flock.New(path)
 	got, err := lock.TryLock()
 	if err == nil && !got {
 		if hurry {

@@ -55,6 +55,18 @@ func (f *Files) Add(ctx context.Context, items []*workspace.Item) (err error) {
 	return f.locked(ctx, false, func() error { return f.readBack(ctx, items) })
 }
 
+// InTurn keeps other writers of new notes waiting, so that two with one text make one file.
+func (f *Files) InTurn(ctx context.Context, write func() error) error {
+	db, err := f.open(ctx)
+	if err != nil {
+		return err
+	}
+	if db == nil { // there is no folder yet, and so no place for the lock
+		return write()
+	}
+	return withLock(ctx, f.Path+".add", false, write)
+}
+
 // checkFile is the last guard before the repo, which may be public.
 func checkFile(path string, it *workspace.Item, content []byte) error {
 	if it.Visibility != workspace.Shared || it.Gate == workspace.GateRejected && it.File == "" {

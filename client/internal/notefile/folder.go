@@ -194,7 +194,8 @@ func (f Folder) Write(name string, content []byte) error {
 	if err := atomicfile.MkdirAll(f.full(path.Dir(name)), 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(f.full(name), content, 0o644)
+	// What a kill left in the folder would be committed with it.
+	return atomicfile.WriteVia(f.Repo.GitDir, f.full(name), content, 0o644)
 }
 
 // Remove deletes a file, if it is there.

@@ -99,16 +99,33 @@ func (s fileSource) apply(e *outbox.Entry) (results []protocol.WriteResult, queu
 	if results, err = s.predict(e); err != nil {
 		return nil, false, err
 	}
+	return results, false, s.replica.files.InTurn(s.ctx, func() error { return s.add(results) })
+}
+
+// add writes the notes that are new, and makes each of the rest the file that has its text.
+func (s fileSource) add(results []protocol.WriteResult) (err error) {
+	repeatsFile := func(result *protocol.WriteResult) {
+		if twin := s.replica.files.Twin(s.ctx, s.Items, &result.Item); twin != nil && s.IsInRepo(twin.ID) {
+			*result = protocol.WriteResult{Item: *twin, Duplicate: true}
+		}
+	}
 	var fresh []*workspace.Item
 	for i := range results {
+		repeatsFile(&results[i]) // another process may have just written it
 		if it := &results[i].Item; !results[i].Duplicate {
 			fresh, err = append(fresh, it), cmp.Or(err, s.checkLinks(nil, it))
 		}
 	}
-	if err == nil && len(fresh) > 0 {
-		err = s.WriteFiles(fresh)
+	if err != nil || len(fresh) == 0 {
+		return err
 	}
-	return results, false, err
+	err = s.WriteFiles(fresh)
+	for i := range results {
+		if results[i].Duplicate { // perhaps of a note of this batch
+			repeatsFile(&results[i])
+		}
+	}
+	return err
 }
 
 func (s fileSource) patch(e *outbox.Entry) (results []protocol.WriteResult, queued bool, err error) {
