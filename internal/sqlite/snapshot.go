@@ -64,6 +64,37 @@ func openSnapshot(ctx context.Context, path string, migrations []string, refusal
 	return sql.OpenDB(connector{s}), nil
 }
 
+// Restore replaces all of db with the database at path, if that is sound and has the
+// same version of the schema. It changes nothing if it fails.
+func Restore(ctx context.Context, db *sql.DB, path string) error {
+	if _, err := os.Stat(path); err != nil { // or SQLite would make it
+		return err
+	}
+	want, err := schemaVersion(ctx, db)
+	if err != nil {
+		return err
+	}
+	if version, err := Peek(ctx, path, `SELECT user_version FROM pragma_user_version, pragma_quick_check(1) WHERE quick_check = 'ok'`); err != nil || version != want {
+		return cmp.Or(err, fmt.Errorf("%s has schema %d, not %d", path, version, want))
+	}
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+	type restorer interface {
+		NewRestore(uri string) (*sqlite.Backup, error)
+	}
+	return conn.Raw(func(raw any) error {
+		backup, err := raw.(restorer).NewRestore(uri(path, "mode=ro"))
+		if err != nil {
+			return err
+		}
+		_, err = backup.Step(-1)
+		return errors.Join(err, backup.Finish())
+	})
+}
+
 // copyAtRest tries again if the files change meanwhile, since a process outside a
 // sandbox may write what one inside it can only read.
 func copyAtRest(from, to string) error {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/memo/memo/client/internal/gitrepo"
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/codegraph/lang"
 	"github.com/memo/memo/internal/once"
 	"github.com/memo/memo/workspace/verify"
@@ -34,9 +35,9 @@ func (c *Clone) newDiskFiles(head string) *diskFiles {
 		head:    c.commitTree(head),
 		tracked: sync.OnceValue(c.Repo.TrackedFiles),
 		changed: sync.OnceValues(func() ([]string, error) {
-			changed, err := c.Repo.Status(c.ctx)
+			changed, err := c.Repo.Status(c.ctx, notefile.Dir)
 			c.check(err)
-			return changed, err
+			return slices.DeleteFunc(changed, isNote), err
 		}),
 		unavailable: sync.OnceValue(func() map[string]string {
 			reasons, err := c.Repo.Unavailable(c.ctx)
@@ -143,7 +144,13 @@ func (f *diskFiles) withoutIgnored(files []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool { return ignored[file] })
 }
 
+func isNote(path string) bool { return strings.HasPrefix(path, notefile.Dir+"/") }
+
+// isChanged is true of every note file, since they are no code and git is not asked about them.
 func (f *diskFiles) isChanged(path string) bool {
+	if isNote(path) {
+		return true
+	}
 	changed, err := f.changed()
 	_, found := slices.BinarySearch(changed, path)
 	return found || err != nil

@@ -17,20 +17,25 @@ const maxHashedSize = 16 << 20
 
 // Status lists, sorted, every path that is modified, deleted or in conflict, in the index
 // or the work tree, and every untracked file that is not ignored. It does not look inside
-// submodules or nested repositories.
-func (r *Repo) Status(ctx context.Context) ([]string, error) {
+// submodules or nested repositories, and may spare itself the folders in needless.
+func (r *Repo) Status(ctx context.Context, needless ...string) ([]string, error) {
 	if !r.lockWatch(ctx) {
-		return r.askStatus(ctx, nil)
+		return r.askStatus(ctx, nil, needless...)
 	}
 	defer r.watch.mu.Unlock()
 	return r.watchedStatus(ctx)
 }
 
 // askStatus may leave out the paths that are not in only, unless that is empty.
-func (r *Repo) askStatus(ctx context.Context, only map[string]bool) ([]string, error) {
+func (r *Repo) askStatus(ctx context.Context, only map[string]bool, needless ...string) ([]string, error) {
 	args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty", "--"}
 	for name := range only {
 		args = append(args, literal(name))
+	}
+	for _, folder := range needless {
+		if exists(r.Root, folder) { // any pathspec turns off git's untracked cache
+			args = append(args, excluded(folder))
+		}
 	}
 	out, err := r.git(ctx, args...)
 	if err != nil {
@@ -48,6 +53,8 @@ func (r *Repo) askStatus(ctx context.Context, only map[string]bool) ([]string, e
 	}
 	return sortedSet(changed), nil
 }
+
+func excluded(folder string) string { return ":(exclude,literal)" + folder }
 
 // hiddenChanges finds edits that git status was told to overlook, with
 // update-index --assume-unchanged or --skip-worktree.
@@ -196,7 +203,7 @@ func sortedSet(names []string) []string {
 func (r *Repo) Mentions(ctx context.Context, word string, exceptIn ...string) (bool, error) {
 	args := []string{"grep", "--quiet", "--untracked", "--fixed-strings", "--word-regexp", "-I", "-e", word, "--", "."}
 	for _, folder := range exceptIn {
-		args = append(args, ":(exclude,literal)"+folder)
+		args = append(args, excluded(folder))
 	}
 	_, err := r.git(ctx, args...)
 	if exitCode(err) == 1 {

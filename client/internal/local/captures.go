@@ -94,7 +94,7 @@ func (c *Captures) Close() error {
 }
 
 func (c *Captures) explain(err error) error {
-	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled || sqlite.IsDamaged(err) {
+	if isDamaged(err) {
 		return problem.Wrap(fmt.Errorf("%s, which holds the captured notes, is damaged (%w)", c.Path, err), "put back a backup of it, or move it away to start afresh")
 	}
 	if _, refused := errors.AsType[*api.Error](err); err == nil || refused {
@@ -132,7 +132,7 @@ func (c *Captures) searchable(ctx context.Context, scope Scope) (*indexPart, err
 		workspace_id ->> 1 AS workspace, workspace_id ->> 2 AS repo, workspace_id ->> 3 AS type FROM search_scopes) c WHERE ` + scope.selects()}, nil
 }
 
-func (*Captures) isCurrent(context.Context, *workspace.Item) bool { return true }
+func (*Captures) isCurrent(context.Context, record) bool { return true }
 
 func (c *Captures) warn(err error) { c.Warn(c.explain(err).Error()) }
 

@@ -36,7 +36,9 @@ type DB struct {
 }
 
 // Open opens or creates the database at path. A damaged one is replaced.
-func Open(ctx context.Context, path string) (*DB, error) { return open(ctx, path, schema, indexSchema) }
+func Open(ctx context.Context, path string) (*DB, error) {
+	return open(ctx, path, schema, indexSchema+anchorTasks)
+}
 
 func open(ctx context.Context, path string, schema ...string) (_ *DB, err error) {
 	db := &DB{path: path, schema: schema}

@@ -38,6 +38,7 @@ CREATE TABLE kept (id TEXT PRIMARY KEY, session TEXT NOT NULL DEFAULT '', undo B
 // database is a cache of them, which is made once the work tree has the folder.
 type Files struct {
 	Path   string // of the database
+	Seed   string // of another work tree's, from which a new one starts, or ""
 	Folder notefile.Folder
 	Warn   func(string)
 
@@ -145,17 +146,11 @@ func (f *Files) Has(ctx context.Context, id string) bool {
 }
 
 // isCurrent is false of a note whose file has changed unseen by a hurried refresh.
-func (f *Files) isCurrent(ctx context.Context, it *workspace.Item) bool {
+func (f *Files) isCurrent(ctx context.Context, r record) bool {
 	if !f.partial.Load() {
 		return true
 	}
-	var known fileRow
-	_ = f.each(ctx, func(rows *sql.Rows) (bool, error) { return false, rows.Scan(&known.stamp, &known.sum) }, `SELECT stamp, sum FROM files WHERE path = ?`, it.File)
-	if known.stamp != 0 && known.stamp == f.Folder.Stat(it.File).Stamp {
-		return true
-	}
-	content, _ := f.Folder.Read(it.File)
-	if sumOf(content) == known.sum {
+	if content, _ := f.Folder.Read(r.File); sumOf(content) == r.Sum {
 		return true
 	}
 	_ = f.opened.SetMark(ctx, foldersMark, "") // so that the next hook looks at every file

@@ -206,6 +206,10 @@ func (f *Files) completeLinks(ctx context.Context, file *loaded, files map[strin
 
 func storeFiles(tx *sqlite.Prepared, files map[string]*loaded) {
 	tx.Run(`DELETE FROM marks WHERE name IN (?, ?)`, listingMark, foldersMark)
+	setMark(tx, writeMark, workspace.NewID())
+	if len(files) > fewChanges {
+		tx.Run(`PRAGMA cache_size = -65536`) // in KiB, so that a page of an index is written once
+	}
 	paths := slices.Sorted(maps.Keys(files))
 	for _, path := range paths {
 		if file := files[path]; !file.same && file.old.id != "" && file.old.id != file.id {
@@ -234,7 +238,7 @@ func storeFile(tx *sqlite.Prepared, file *loaded) {
 		it := &file.note.Item
 		tx.Query(`INSERT INTO kept (id, sum, revision) VALUES (?1, ?2, 1) ON CONFLICT DO UPDATE SET revision = revision + (sum IS NOT ?2), sum = ?2
 			RETURNING session, revision`, []any{it.ID, file.sum}, func(row sqlite.Row) error { return row.Scan(&it.Session, &it.Revision) })
-		put(tx, it.ID, it)
+		putRecord(tx, it.ID, record{it, file.sum})
 		textKey, blobs = it.TextKey(), file.blobs
 	}
 	tx.Run(`INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, file.path, file.stamp, file.sum, file.claim, file.id, textKey, problem, blobs, file.origin)

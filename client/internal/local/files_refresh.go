@@ -22,11 +22,12 @@ const (
 	listingMark = "listing" // the sum of the files' stamps, if the cache has them all
 	foldersMark = "folders" // likewise the folders, if the files are many
 	problemMark = "problem" // with the folder itself
+	writeMark   = "write"   // differs after each change to the table files
 )
 
 // readerVersion changes with anything that would make another note of the same file.
 func readerVersion() string {
-	return "1 " + strconv.Itoa(notefile.Version) + " " + redact.Version + " "
+	return "2 " + strconv.Itoa(notefile.Version) + " " + redact.Version + " "
 }
 
 func sumOf(content []byte) string { return readerVersion() + home.Name(string(content)) }
@@ -54,14 +55,38 @@ func (f *Files) refresh(ctx context.Context, hurry bool) error {
 	if hurry && f.hasSameFolders(ctx) {
 		return nil
 	}
-	marks := marksOf(f.Folder.List())
+	write, err := db.Mark(ctx, writeMark)
+	if err != nil {
+		return err
+	}
+	listing, bad := f.Folder.List()
+	marks := marksOf(listing, bad)
 	if known, err := f.column(ctx, `SELECT 1 FROM marks, json_each(?) WHERE name = key AND marks.value = json_each.value`, jsonOf(marks)); err != nil {
 		return err
 	} else if len(known) == len(marks) && marks[listingMark] != "" {
 		f.partial.Store(false)
 		return nil
 	}
-	return f.locked(ctx, hurry, func() error { return f.catchUp(ctx, hurry) })
+	return f.locked(ctx, hurry, func() error {
+		// What another process has stored meanwhile may be newer than the listing.
+		if latest, _ := db.Mark(ctx, writeMark); latest != write {
+			listing, bad = f.Folder.List()
+		} else if write == "" && len(listing.Files) > fewChanges {
+			if err := f.seed(ctx); err != nil {
+				return err
+			}
+		}
+		return f.catchUp(ctx, listing, marksOf(listing, bad), hurry)
+	})
+}
+
+// seed fills an empty cache from another work tree's, after which catching up is
+// as after a branch switch. Without one, it only takes longer.
+func (f *Files) seed(ctx context.Context) error {
+	if f.Seed == "" || sqlite.Restore(ctx, f.opened.sql, f.Seed) != nil {
+		return nil
+	}
+	return f.opened.write(ctx, func(tx *sqlite.Prepared) { tx.Run(`UPDATE kept SET undo = NULL WHERE undo IS NOT NULL`) })
 }
 
 func jsonOf(value any) string {
@@ -117,11 +142,9 @@ func (f *Files) hasSameFolders(ctx context.Context) bool {
 	return json.Unmarshal([]byte(mark), &folders) == nil && !slices.ContainsFunc(folders, func(e notefile.Entry) bool { return f.Folder.Stat(e.Path) != e })
 }
 
-// catchUp lists the folder again, since another process may have written while it had the lock.
-func (f *Files) catchUp(ctx context.Context, hurry bool) error {
+// catchUp makes the cache agree with a listing, and then sets its marks.
+func (f *Files) catchUp(ctx context.Context, listing *notefile.Listing, marks map[string]string, hurry bool) error {
 	const batch = 2000
-	listing, bad := f.Folder.List()
-	marks := marksOf(listing, bad)
 	stamps := make(map[string]int64, len(listing.Files))
 	for _, e := range listing.Files {
 		stamps[e.Path] = e.Stamp

@@ -27,9 +27,18 @@ CREATE TABLE anchors (
 CREATE INDEX anchors_by_item ON anchors (item);
 `
 
+// A record is the body of a row of items.
+type record struct {
+	*workspace.Item
+	Sum string `json:"file_sum,omitempty"` // of the file that it was read from
+}
+
 // put replaces an item, or removes it if it is nil.
-func put(tx *sqlite.Prepared, id string, it *workspace.Item) {
-	body, err := json.Marshal(it)
+func put(tx *sqlite.Prepared, id string, it *workspace.Item) { putRecord(tx, id, record{Item: it}) }
+
+func putRecord(tx *sqlite.Prepared, id string, r record) {
+	it := r.Item
+	body, err := json.Marshal(r)
 	tx.Fail(err)
 	// The feed brings back each of this machine's own writes.
 	if tx.Get(new(int), `SELECT 1 FROM items WHERE id = ? AND body = ?`, id, body) {
@@ -63,11 +72,22 @@ func find(tx *sqlite.Prepared, table, id string) (it *workspace.Item, listed boo
 // with it.
 const byFingerprint = "/"
 
+// byTask starts an anchor that is a file which a task cites. No path starts with it.
+const byTask = "../task/"
+
+// anchorTasks gives those anchors to the tasks of a copy that was made without them.
+const anchorTasks = `
+INSERT OR IGNORE INTO anchors SELECT '` + byTask + `' || substr(ref, 1, instr(ref, '#') - 1), item, time FROM anchors
+	WHERE item IN (SELECT id FROM items WHERE instr(CAST(body AS TEXT), '"type":"task"')) AND ref NOT GLOB './*' AND instr(ref, '#');`
+
 // anchors returns the symbols and files that an item's evidence names, and the
 // fingerprints by which a symbol is found once it is renamed or moved.
 func anchors(it *workspace.Item) (anchors []string) {
 	for _, ref := range it.Refs() {
 		anchors = append(anchors, ref.String())
+		if it.Type == workspace.Task {
+			anchors = append(anchors, byTask+ref.Path)
+		}
 	}
 	for _, ref := range verify.Constants(it) {
 		anchors = append(anchors, byConstant+ref.String())

@@ -29,7 +29,7 @@ type Source interface {
 	// Has reports whether it has the note with that whole id.
 	Has(ctx context.Context, id string) bool
 	// isCurrent reports whether a note that it gave is still as it is kept.
-	isCurrent(context.Context, *workspace.Item) bool
+	isCurrent(context.Context, record) bool
 }
 
 // Items reads a workspace's copy and the sources beside it as one list.
@@ -176,9 +176,9 @@ func (s Items) items(ctx context.Context, visit func(*workspace.Item) bool, quer
 			}
 		}
 	}
-	err := s.Copied().each(ctx, decode(func(it *workspace.Item) bool {
-		visitAfter(it)
-		more = more && (s.hides(it) || visit(it))
+	err := s.Copied().each(ctx, decode(func(r record) bool {
+		visitAfter(r.Item)
+		more = more && (s.hides(r.Item) || visit(r.Item))
 		return more
 	}), query, args...)
 	if err == nil {
@@ -191,9 +191,10 @@ func (s Items) items(ctx context.Context, visit func(*workspace.Item) bool, quer
 func (s Items) ofSource(ctx context.Context, i int, query string, args ...any) iter.Seq[*workspace.Item] {
 	source := s.Sources[i]
 	return func(yield func(*workspace.Item) bool) {
-		_ = s.From(source).each(ctx, decode(func(it *workspace.Item) bool {
+		_ = s.From(source).each(ctx, decode(func(r record) bool {
+			it := r.Item
 			hasIt := func(earlier Source) bool { return earlier.Has(ctx, it.ID) }
-			if s.Copy != nil && s.Copy.has(ctx, it.ID) || slices.ContainsFunc(s.Sources[:i], hasIt) || !source.isCurrent(ctx, it) {
+			if s.Copy != nil && s.Copy.has(ctx, it.ID) || slices.ContainsFunc(s.Sources[:i], hasIt) || !source.isCurrent(ctx, r) {
 				return true
 			}
 			source.present(s, it)
@@ -208,17 +209,17 @@ func (s Items) hides(it *workspace.Item) bool {
 }
 
 // decode skips a NULL, which an anchor of another repo's capture leads to.
-func decode(visit func(*workspace.Item) bool) scanner {
+func decode(visit func(record) bool) scanner {
 	return func(rows *sql.Rows) (bool, error) {
 		var body sql.RawBytes
 		if err := rows.Scan(&body); err != nil || body == nil {
 			return true, err
 		}
-		it := new(workspace.Item)
-		if err := json.Unmarshal(body, it); err != nil {
+		r := record{Item: new(workspace.Item)}
+		if err := json.Unmarshal(body, &r); err != nil {
 			return false, err
 		}
-		return visit(it), nil
+		return visit(r), nil
 	}
 }
 
@@ -231,8 +232,7 @@ func (s Items) InFile(ctx context.Context, path string, visit func(*workspace.It
 
 // TasksIn is [Items.InFile] for tasks alone.
 func (s Items) TasksIn(ctx context.Context, path string, visit func(*workspace.Item) bool) error {
-	return s.items(ctx, visit, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref >= ?1 || '#' AND ref < ?1 || '$')
-		AND instr(CAST(body AS TEXT), '"type":"task"') ORDER BY time DESC`, path)
+	return s.items(ctx, visit, `SELECT body FROM items WHERE id IN (SELECT item FROM anchors WHERE ref = ?) ORDER BY time DESC`, byTask+path)
 }
 
 // OfSession visits, newest first, the items that an agent session wrote.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
 	"github.com/memo/memo/internal/problem"
@@ -70,10 +71,14 @@ func (db *DB) identify() {
 	}
 }
 
+func isDamaged(err error) bool {
+	return sqlite.IsDamaged(err) || errors.As(err, new(*json.SyntaxError)) || errors.As(err, new(*jsontext.SyntacticError))
+}
+
 // check explains an error. If that says that the file is damaged, it deletes the file,
 // unless another process has already replaced it.
 func (db *DB) check(err error) error {
-	if _, garbled := errors.AsType[*json.SyntaxError](err); !garbled && !sqlite.IsDamaged(err) {
+	if !isDamaged(err) {
 		return db.explain(err)
 	}
 	lock := flock.New(db.path + ".lock")

@@ -2,7 +2,6 @@ package notefile
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"gopkg.in/yaml.v3"
 
 	"github.com/memo/memo/internal/problem"

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"sync"
 
 	"github.com/memo/memo/client/internal/gitrepo"
@@ -65,6 +66,9 @@ func Open(ctx context.Context, config Config) (r *Replica, err error) {
 	r = &Replica{Config: config, captures: &local.Captures{Path: config.Home.CapturesDB(), Warn: config.NoticeOnce}}
 	if r.Repo != nil && r.Conn.Repo != "" {
 		r.files = &local.Files{Path: r.Home.FilesDB(r.Repo.Root), Folder: notefile.Folder{Repo: r.Repo}, Warn: r.NoticeOnce}
+		if r.Repo.GitDir != r.Repo.CommonDir {
+			r.files.Seed = r.Home.FilesDB(filepath.Dir(r.Repo.CommonDir)) // the main work tree's
+		}
 	}
 	if name := cmp.Or(r.Conn.Workspace, r.CodeOf); name != "" {
 		if r.Copy, err = local.Open(ctx, r.Home.CopyDB(r.Place.Gateway, name)); err != nil {
