@@ -85,7 +85,7 @@ func (c *Client) ReadFile(ctx context.Context, name string) ([]byte, error) {
 	return content, nil
 }
 
-// Files lists, in order, the work tree's files that git does not ignore.
+// Files lists, in order, the work tree's files that git does not ignore, but for its notes.
 func (c *Client) Files(ctx context.Context) ([]string, error) {
 	v, err := c.fileView(ctx)
 	if err != nil {

@@ -26,8 +26,8 @@ const (
 	failure   = "Exit code 1\n" + errorLine
 )
 
-// writeItems spreads notes over the corpus's symbols. A tenth are fixes.
-func writeItems(box *sandbox.Box, n int) {
+// makeNotes spreads notes over the corpus's symbols. A tenth are fixes, and the first is for errorLine.
+func makeNotes(box *sandbox.Box, n int) []sandbox.Note {
 	symbols, words := box.Symbols(), strings.Fields(box.Read(changed))
 	random := rand.New(rand.NewPCG(1, 2))
 	notes := []sandbox.Note{{Type: "fix", Text: "When the widget cache is missing its manifest, build first", Evidence: []string{unchanged}}}
@@ -39,14 +39,14 @@ func writeItems(box *sandbox.Box, n int) {
 		}
 		notes = append(notes, note)
 	}
-	box.Note(notes)
-	box.Memo("worker")
+	return notes
 }
 
 func toolHooks() {
 	box := wired()
 	defer box.Remove()
-	writeItems(box, setup.Size(items, 1000))
+	box.Note(makeNotes(box, setup.Size(items, 1000)))
+	box.Memo("worker")
 	light, heavy := hookTrials(box)
 	y := race(box, slices.Concat(light, heavy)...)
 	y.startTable()
@@ -99,6 +99,7 @@ func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
 	light = []*sandbox.Trial{
 		hook("a command", "PreToolUse", "", false, command("go test ./...", object{})),
 		hook("a file seen before", "PreToolUse", "", true, file("Read", unchanged)),
+		hook("an edit of a file seen before", "PreToolUse", "", true, file("Edit", unchanged)),
 		hook("a file without notes", "PreToolUse", "", false, file("Read", "notes.txt")),
 		hook("a file with notes", "PreToolUse", "Notes from memo", false, file("Read", unchanged)),
 		hook("a read", "PostToolUse", "", false, file("Read", unchanged)),

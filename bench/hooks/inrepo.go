@@ -1,12 +1,19 @@
 package main
 
 import (
+	"crypto/sha256"
 	"flag"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/bench/internal/sandbox"
 	"github.com/memo/memo/bench/internal/setup"
@@ -14,73 +21,151 @@ import (
 
 var noteFiles = flag.Int("files", 5000, "note files at the smaller size of in-repo")
 
+const (
+	notesFolder = ".agents/memo"
+	task        = "unsubscribe the inner subscriber of an Observable on error"
+)
+
+// twins are two clones with the same notes: on the embedded gateway, and in files.
+type twins struct{ stored, filed *sandbox.Box }
+
 func inRepo() {
-	for _, n := range setup.Size([]int{*noteFiles, 10 * *noteFiles}, []int{300}) {
-		compareSources(n)
+	const times = 10
+	t := twins{wired(), wired("--in-repo")}
+	defer t.stored.Remove()
+	defer t.filed.Remove()
+	n := setup.Size(*noteFiles, 300)
+	notes := makeNotes(t.stored, n)
+	t.both(func(box *sandbox.Box) { box.Note(notes) })
+	t.compare(n, setup.Size(*runs/2, 1))
+	if setup.Quick {
+		return
+	}
+	t.both(func(box *sandbox.Box) {
+		if box == t.filed {
+			repeatFiles(box, times)
+		} else {
+			repeatNotes(box, notes[1:], times)
+		}
+	})
+	t.compare(n*times, max(*runs/6, 1))
+}
+
+// both changes the clones at the same time, and commits.
+func (t twins) both(change func(*sandbox.Box)) {
+	var changing errgroup.Group
+	for _, box := range []*sandbox.Box{t.stored, t.filed} {
+		changing.Go(func() error {
+			return must.Try(func() {
+				change(box)
+				box.Git("add", "-A")
+				box.Git("commit", "--allow-empty", "-qm", "Keep the notes")
+			})
+		})
+	}
+	must.Do(changing.Wait())
+}
+
+func repeated(text string, time int) string {
+	return fmt.Sprint(strings.TrimSpace(text), " take ", time)
+}
+
+func repeatNotes(box *sandbox.Box, notes []sandbox.Note, times int) {
+	var more []sandbox.Note
+	for time := 1; time < times; time++ {
+		for _, note := range notes {
+			note.Text = repeated(note.Text, time)
+			more = append(more, note)
+		}
+	}
+	box.Note(more)
+}
+
+// repeatFiles is repeatNotes by copying, since proving each note again would take minutes.
+func repeatFiles(box *sandbox.Box, times int) {
+	idLine := regexp.MustCompile(`(?m)^id: .*$`)
+	for _, path := range strings.Fields(box.Git("ls-files", notesFolder+"/[0-9]*")) {
+		content := box.Read(path)
+		for time := 1; time < times; time++ {
+			id := fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, path, time)))
+			name := path[:strings.LastIndex(path, "-")+1] + id[:8] + ".md"
+			box.Write(name, repeated(idLine.ReplaceAllString(content, `id: "`+id+`"`), time)+"\n")
+		}
 	}
 }
 
-// compareSources gives the same notes to the embedded gateway in one clone, and to the
-// files of another.
-func compareSources(n int) {
+func (t twins) compare(n, runs int) {
+	for _, file := range must.Get(filepath.Glob(filepath.Join(t.filed.Home, ".memo/copies/*.files.db*"))) {
+		must.Do(os.Remove(file))
+	}
+	t.filed.Settle()
+	first := t.filed.Memo("context", task)
+	var status struct{ Files, Items int }
+	t.filed.Decode(&status, "status")
+	files := status.Files
+	t.stored.Decode(&status, "status")
+	must.Hold(files == status.Items, "%d files were read, and the gateway has %d notes", files, status.Items)
+
+	t.compareLenses(n, runs)
+	t.compareHooks(runs)
+
+	other := filepath.Join(t.filed.Dir, fmt.Sprint("worktree", n))
+	t.filed.Git("worktree", "add", "-q", "--detach", other)
+	next := t.filed.Memo("-C", other, "context", task)
+	report.Table("The first lens, ms", "Wall", "CPU")
+	report.Row("In a new clone, which parses every file", first.Wall, first.CPU)
+	report.Row("In another work tree of that clone", next.Wall, next.CPU)
+}
+
+func (t twins) compareLenses(n, runs int) {
 	const target, switched = 1.5, 10
-	stored, filed := wired(), wired("--in-repo")
-	for _, box := range []*sandbox.Box{stored, filed} {
-		defer box.Remove()
-		writeItems(box, n)
-		commitAll(box)
+	lenses := func(name string, args ...string) []*sandbox.Trial {
+		return []*sandbox.Trial{t.stored.Trial(name, "memo", args...), t.filed.Trial(name, "memo", args...)}
 	}
-	filed.Git("branch", "before")
-	filed.Git("checkout", "-qb", "after")
-	for _, path := range strings.Fields(filed.Git("ls-files", ".agents/memo/1*"))[:switched] {
-		filed.Write(path, filed.Read(path)+"And more.\n")
-	}
-	commitAll(filed)
+	pairs := [][]*sandbox.Trial{lenses("With a task", "context", task), lenses("Without", "context")}
+	sandbox.Race(runs, slices.Concat(pairs...)...)
 
-	lenses := func(name string, args ...string) [2]*sandbox.Trial {
-		return [2]*sandbox.Trial{stored.Trial(name, "memo", args...), filed.Trial(name, "memo", args...)}
+	t.both(func(box *sandbox.Box) {
+		box.Git("checkout", "-qb", fmt.Sprint("topic", n))
+		if box == t.filed {
+			for _, path := range strings.Fields(box.Git("ls-files", notesFolder+"/1*"))[:switched] {
+				box.Write(path, box.Read(path)+"And more.\n")
+			}
+		}
+	})
+	afterSwitch := lenses(fmt.Sprintf("With a task, after a switch that changes %d files", switched))
+	for i, box := range []*sandbox.Box{t.stored, t.filed} {
+		afterSwitch[i].Next = func() *exec.Cmd {
+			box.Git("checkout", "-q", "-")
+			return box.Command("", "memo", "context", task)
+		}
 	}
-	task := []string{"context", "unsubscribe the inner subscriber of an Observable on error"}
-	pairs := [][2]*sandbox.Trial{lenses("With a task", task...), lenses("Without", "context")}
-	sandbox.Race(setup.Size(*runs, 1), pairs[0][0], pairs[0][1], pairs[1][0], pairs[1][1])
-
-	afterSwitch, next := lenses(fmt.Sprintf("With a task, after a switch that changes %d files", switched), task...), "before"
-	afterSwitch[1].Next = func() *exec.Cmd {
-		filed.Git("checkout", "-q", next)
-		next = "-"
-		return filed.Command("", "memo", task...)
-	}
-	sandbox.Race(setup.Size(*runs, 1), afterSwitch[:]...)
+	sandbox.Race(runs|1, afterSwitch...) // an odd number ends on the first branch
+	t.filed.Settle().Memo("context")
 
 	report.Table("`memo context` at "+report.Count(n)+" notes, median CPU ms", "Embedded", "Files", "Ratio", "Target", "Met")
-	for _, pair := range pairs {
-		ratio := pair[1].CPU.Seconds() / pair[0].CPU.Seconds()
-		report.Row(pair[0].Name, pair[0].CPU, pair[1].CPU, report.Times(ratio), "at most "+report.Times(target), report.Met(ratio <= target))
+	for i, pair := range append(pairs, afterSwitch) {
+		ratio, limit, met := pair[1].CPU.Seconds()/pair[0].CPU.Seconds(), "", ""
+		if i < len(pairs) && n <= *noteFiles {
+			limit, met = "at most "+report.Times(target), report.Met(ratio <= target)
+		}
+		report.Row(pair[0].Name, pair[0].CPU, pair[1].CPU, report.Times(ratio), limit, met)
 	}
-	report.Row(afterSwitch[0].Name, afterSwitch[0].CPU, afterSwitch[1].CPU, report.Times(afterSwitch[1].CPU.Seconds()/afterSwitch[0].CPU.Seconds()), "", "")
-	filed.Git("checkout", "-q", "after")
-	filed.Memo("status")
-	embedded, files := claudeTrials(stored), claudeTrials(filed)
-	y := race(filed, slices.Concat(embedded, files)...)
+}
+
+func (t twins) compareHooks(runs int) {
+	embedded, files := readingHooks(t.stored), readingHooks(t.filed)
+	y := raceFor(runs, t.filed, slices.Concat(embedded, files)...)
 	report.Table("Hooks, median CPU ms", "Embedded", "Files", "Empty programs added with files, wall / CPU", "Target", "Met")
-	for i, t := range files {
-		wall, cpu := y.added(t)
-		report.Row(t.Name, embedded[i].CPU, t.CPU, fmt.Sprintf("%.1f / %.1f", wall, cpu), fmt.Sprint("at most ", allowance), report.MetBy(wall <= allowance, cpu <= allowance))
+	for i, hook := range files {
+		wall, cpu := y.added(hook)
+		report.Row(hook.Name, embedded[i].CPU, hook.CPU, fmt.Sprintf("%.1f / %.1f", wall, cpu), fmt.Sprint("at most ", allowance), report.MetBy(wall <= allowance, cpu <= allowance))
 	}
-	filed.Run("", "sh", "-c", `rm "$HOME"/.memo/copies/*.files.db*`)
-	report.Say("The first lens in a work tree, which reads all %s files, took %s of CPU time.", report.Count(n), report.Millis(filed.Memo(task...).CPU))
 }
 
-// claudeTrials are the per-tool hooks of one dialect, since all of them read the notes alike.
-func claudeTrials(box *sandbox.Box) []*sandbox.Trial {
+// readingHooks are Claude Code's per-tool hooks that read notes. Every dialect reads them alike.
+func readingHooks(box *sandbox.Box) []*sandbox.Trial {
+	reads := regexp.MustCompile(`^\w+ToolUse\w*: (a file with|an edit|an error)`)
 	light, _ := hookTrials(box)
-	return slices.DeleteFunc(light, func(t *sandbox.Trial) bool {
-		event, _, _ := strings.Cut(t.Name, ":")
-		return !strings.Contains(event, "ToolUse")
-	})
-}
-
-func commitAll(box *sandbox.Box) {
-	box.Git("add", "-A")
-	box.Git("-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "Keep the notes")
+	return slices.DeleteFunc(light, func(t *sandbox.Trial) bool { return !reads.MatchString(t.Name) })
 }

@@ -43,11 +43,15 @@ type yardstick struct{ empty, version *sandbox.Trial }
 
 // race times the trials in turn with a yardstick, whose rows start the table.
 func race(box *sandbox.Box, trials ...*sandbox.Trial) yardstick {
+	return raceFor(setup.Size(*runs, 1), box, trials...)
+}
+
+func raceFor(runs int, box *sandbox.Box, trials ...*sandbox.Trial) yardstick {
 	empty := filepath.Join(box.Dir, "empty")
 	box.Write("../empty.go", "package main\n\nfunc main() {}\n")
 	setup.Tool("go", "build", "-o", empty, empty+".go")
 	y := yardstick{box.Trial("An empty Go program", empty), box.Trial("`memo --version`", "memo", "--version")}
-	sandbox.Race(setup.Size(*runs, 1), append([]*sandbox.Trial{y.empty, y.version}, trials...)...)
+	sandbox.Race(runs, append([]*sandbox.Trial{y.empty, y.version}, trials...)...)
 	return y
 }
 

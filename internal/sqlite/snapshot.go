@@ -74,7 +74,7 @@ func Restore(ctx context.Context, db *sql.DB, path string) error {
 	if err != nil {
 		return err
 	}
-	if version, err := Peek(ctx, path, `SELECT user_version FROM pragma_user_version, pragma_quick_check(1) WHERE quick_check = 'ok'`); err != nil || version != want {
+	if version, err := Peek(ctx, path, `SELECT user_version FROM pragma_user_version, pragma_quick_check WHERE quick_check = 'ok'`); err != nil || version != want {
 		return cmp.Or(err, fmt.Errorf("%s has schema %d, not %d", path, version, want))
 	}
 	conn, err := db.Conn(ctx)

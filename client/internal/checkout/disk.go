@@ -33,7 +33,7 @@ func (c *Clone) newDiskFiles(head string) *diskFiles {
 	return &diskFiles{
 		clone:   c,
 		head:    c.commitTree(head),
-		tracked: sync.OnceValue(c.Repo.TrackedFiles),
+		tracked: sync.OnceValue(func() *gitrepo.TrackedFiles { return c.Repo.TrackedFiles(notefile.Dir) }),
 		changed: sync.OnceValues(func() ([]string, error) {
 			changed, err := c.Repo.Status(c.ctx, notefile.Dir)
 			c.check(err)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,7 +26,7 @@ const (
 	flagSkipWorktree    = 0x4000 // of the extended flags
 )
 
-// indexEntry is a path of the index. Its slices share the whole index's memory.
+// indexEntry is a path of the index. Its slices last only for the visit.
 type indexEntry struct {
 	path            []byte
 	hash            []byte
@@ -42,6 +41,10 @@ type indexEntry struct {
 // files of a folder. Its path ends in a slash.
 func (e indexEntry) isFolder() bool {
 	return e.mode == modeFolder
+}
+
+func (e indexEntry) isIn(folder string) bool {
+	return len(e.path) > len(folder) && e.path[len(folder)] == '/' && string(e.path[:len(folder)]) == folder
 }
 
 // selectIndex returns the entries that keep accepts, however the index is
@@ -84,12 +87,9 @@ func (r *Repo) askIndex(ctx context.Context, visit func(indexEntry)) error {
 
 // scanIndex visits the entries of the index file. If it returns false the visits
 // mean nothing.
-func (r *Repo) scanIndex(visit func(indexEntry)) bool {
-	data, err := os.ReadFile(filepath.Join(r.GitDir, "index"))
-	if err != nil {
-		return errors.Is(err, fs.ErrNotExist)
-	}
-	return parseIndex(data, r.format.hashSize(), visit)
+func (r *Repo) scanIndex(visit func(indexEntry)) (ok bool) {
+	err := withContent(filepath.Join(r.GitDir, "index"), func(data []byte) { ok = parseIndex(data, r.format.hashSize(), visit) })
+	return ok || errors.Is(err, fs.ErrNotExist)
 }
 
 // parseIndex stands in for go-git's decoder, which is ten times slower and

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 )
 
@@ -16,32 +17,39 @@ import (
 type TrackedFiles struct {
 	IsWhole bool // the index has no others
 
-	files []trackedFile // in order
+	files    []trackedFile // in order
+	exceptIn []string
 }
 
 type trackedFile struct {
 	path, hash []byte
-	stat       []byte // nil if it cannot be trusted
+	stat       []byte // empty if it cannot be trusted
 }
 
 // TrackedFiles starts no process, unless for a watch, and is empty if it would
-// need one. The list is not the caller's to change.
-func (r *Repo) TrackedFiles() *TrackedFiles {
+// need one. It leaves out the folders in exceptIn. The list is not the caller's to change.
+func (r *Repo) TrackedFiles(exceptIn ...string) *TrackedFiles {
 	if !r.lockWatch(context.Background()) {
-		return r.findTracked()
+		return r.findTracked(exceptIn...)
 	}
 	defer r.watch.mu.Unlock()
-	if r.watch.tracked == nil {
-		r.watch.tracked = r.findTracked()
+	if r.watch.tracked == nil || !slices.Equal(r.watch.tracked.exceptIn, exceptIn) {
+		r.watch.tracked = r.findTracked(exceptIn...)
 	}
 	return r.watch.tracked
 }
 
-func (r *Repo) findTracked() *TrackedFiles {
-	t := &TrackedFiles{IsWhole: true}
+func (r *Repo) findTracked(exceptIn ...string) *TrackedFiles {
+	t := &TrackedFiles{IsWhole: true, exceptIn: exceptIn}
 	var written int64
+	var kept []byte
 	if info, err := os.Stat(filepath.Join(r.GitDir, "index")); err == nil {
-		written, t.files = info.ModTime().UnixNano(), make([]trackedFile, 0, info.Size()/typicalEntrySize)
+		written = info.ModTime().UnixNano()
+		t.files, kept = make([]trackedFile, 0, info.Size()/typicalEntrySize), make([]byte, 0, info.Size())
+	}
+	keep := func(part []byte) []byte {
+		kept = append(kept, part...)
+		return kept[len(kept)-len(part):]
 	}
 	ok := r.scanIndex(func(e indexEntry) {
 		// A file that is as new as the index may have changed again within the clock's tick.
@@ -50,8 +58,8 @@ func (r *Repo) findTracked() *TrackedFiles {
 		}
 		if e.conflicted || e.skipWorktree {
 			t.IsWhole = false
-		} else {
-			t.files = append(t.files, trackedFile{e.path, e.hash, e.stat})
+		} else if !slices.ContainsFunc(exceptIn, e.isIn) {
+			t.files = append(t.files, trackedFile{keep(e.path), keep(e.hash), keep(e.stat)})
 		}
 	})
 	if !ok {
@@ -96,7 +104,7 @@ func (r *Repo) Glance(files *TrackedFiles, path string) (blob string, absent boo
 	if err := info.lstat(r.Root + "/" + path); err != nil {
 		return "", errors.Is(err, fs.ErrNotExist)
 	}
-	if file := files.find(path); file != nil && file.stat != nil && info.matches(file.stat) {
+	if file := files.find(path); file != nil && len(file.stat) > 0 && info.matches(file.stat) {
 		return hex.EncodeToString(file.hash), false
 	}
 	return "", false

@@ -21,6 +21,17 @@ func TestStatusListsStagedChangesWhateverTheSettings(t *testing.T) {
 	equal(t, "Status", must(open(t, g.Dir).Status(t.Context())), []string{"new/a.ts", "src/basket.ts", "src/cart.ts", "src/i.ts"})
 }
 
+func TestAFolderCanBeLeftOut(t *testing.T) {
+	g := fresh(t)
+	g.Write("src2/a.ts", "")
+	g.Git("add", "src2")
+	g.Write("src/cart.ts", "changed")
+	r := open(t, g.Dir)
+	equal(t, "Status", must(r.Status(t.Context(), "src")), []string{"src2/a.ts"})
+	tracked := r.TrackedFiles("src")
+	equal(t, "TrackedFiles has", []bool{tracked.Has("src/cart.ts"), tracked.Has("src2/a.ts")}, []bool{false, true})
+}
+
 func TestConflictsAreChangedUnavailableAndNotTracked(t *testing.T) {
 	for _, indexOption := range []string{"--index-version=2", "--index-version=4", "--split-index"} {
 		g := fresh(t)

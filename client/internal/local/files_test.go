@@ -90,3 +90,40 @@ func TestADamagedCacheOfFilesIsMadeAgain(t *testing.T) {
 		t.Errorf("got %v", texts)
 	}
 }
+
+func TestANewWorkTreeStartsFromAnothersCache(t *testing.T) {
+	first, _ := filesWith(t, fewChanges+2)
+	textsOf(t, first, false)
+	next, path := filesWith(t, fewChanges+1)
+	if err := os.WriteFile(path(1), []byte("Edit 1"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	next.Seed = first.Path
+	// A hook reads only half as many files itself.
+	if texts := textsOf(t, next, true); len(texts) < fewChanges || texts["Note 1"] || texts[fmt.Sprint("Note ", fewChanges+1)] {
+		t.Errorf("a hook has %d notes, or some of the other work tree's", len(texts))
+	}
+	if texts := textsOf(t, next, false); len(texts) != fewChanges+1 || !texts["Edit 1"] {
+		t.Errorf("a command has %d notes, or lacks the edit", len(texts))
+	}
+}
+
+func TestANewWorkTreeDoesWithoutADamagedOrMissingSeed(t *testing.T) {
+	files, _ := filesWith(t, fewChanges+1)
+	textsOf(t, files, false)
+	if err := files.Close(); err != nil {
+		t.Fatal(err)
+	}
+	content, _ := os.ReadFile(files.Path)
+	clear(content[len(content)/2:])
+	if err := os.WriteFile(files.Path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, seed := range []string{files.Path, files.Path + ".missing"} {
+		next := &Files{Path: filepath.Join(t.TempDir(), "files.db"), Seed: seed, Folder: files.Folder, Warn: func(text string) { t.Error(text) }}
+		defer next.Close()
+		if n := len(textsOf(t, next, false)); n != fewChanges+1 {
+			t.Errorf("from %s it has %d notes", seed, n)
+		}
+	}
+}

@@ -39,3 +39,21 @@ func TestEverySourceIsListedAndSearchedWithTheCopy(t *testing.T) {
 		t.Errorf("found %q, with the warnings %q", got, warnings)
 	}
 }
+
+func TestTasksAreFoundByTheirFilesInACopyOfAnyVersion(t *testing.T) {
+	db := openWith(t, nil)
+	for kind, evidence := range map[workspace.Type]string{workspace.Task: "a.ts#f", workspace.Fact: "a.ts"} {
+		it := &workspace.Item{ID: workspace.NewID(), Type: kind, Text: string(kind), Proof: workspace.Proof{Evidence: []string{evidence}}}
+		feed(t, db, protocol.Change{ID: it.ID, Item: it})
+	}
+	for _, change := range []string{`SELECT 1`, `DELETE FROM anchors WHERE ref GLOB '` + byTask + `*';` + anchorTasks} {
+		if _, err := db.sql.ExecContext(t.Context(), change); err != nil {
+			t.Fatal(err)
+		}
+		var texts []string
+		err := Items{Copy: db}.TasksIn(t.Context(), "a.ts", func(it *workspace.Item) bool { texts = append(texts, it.Text); return true })
+		if err != nil || fmt.Sprint(texts) != "[task]" {
+			t.Errorf("after %s: found %q: %v", change, texts, err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/memo/memo/client/internal/notefile"
 	"github.com/memo/memo/workspace/rank"
 )
 
@@ -26,7 +27,7 @@ func (v *View) Central() map[string]float64 {
 	if cached.Commit == v.Checkout.Head() {
 		return cached.Places
 	}
-	files := v.repo.TrackedFiles().Len()
+	files := v.repo.TrackedFiles(notefile.Dir).Len()
 	if files > small && time.Since(cached.Time) < life {
 		return cached.Places
 	}
