@@ -95,6 +95,9 @@ func repeatFiles(box *sandbox.Box, times int) {
 }
 
 func (t twins) compare(n, runs int) {
+	for _, box := range []*sandbox.Box{t.stored, t.filed} {
+		box.Git("update-ref", "refs/remotes/origin/HEAD", "HEAD") // as if pushed
+	}
 	for _, file := range must.Get(filepath.Glob(filepath.Join(t.filed.Home, ".memo/copies/*.files.db*"))) {
 		must.Do(os.Remove(file))
 	}
