@@ -66,22 +66,24 @@ func testLog() string {
 	return log.String()
 }
 
+// sessions counts those that hookTrials have begun.
+var sessions int
+
 // hookTrials returns the per-tool hooks that parse nothing, and the others.
 func hookTrials(box *sandbox.Box) (light, heavy []*sandbox.Trial) {
 	original := box.Read(changed)
 	box.Write("notes.txt", "no note is about this\n")
-	runs := 0
 	// Each run is the first of its kind in a session that has started, unless repeated is set.
 	hook := func(name, event, want string, repeated bool, payload object) *sandbox.Trial {
 		return &sandbox.Trial{Name: event + ": " + name, Want: want, Next: func() *exec.Cmd {
-			runs++
-			if payload["session_id"] = fmt.Sprint("s", runs); repeated {
+			sessions++
+			if payload["session_id"] = fmt.Sprint("s", sessions); repeated {
 				payload["session_id"] = "repeated"
 			}
 			box.Run(must.JSON(object{"session_id": payload["session_id"]}), "memo", "hook", "PreToolUse")
 			content := original // which the footprints of most notes include
 			if strings.Contains(name, "(parses") {
-				content = strings.Replace(original, "return this;", fmt.Sprintf("return this || %d;", runs), 1) + fmt.Sprintln("//", runs)
+				content = strings.Replace(original, "return this;", fmt.Sprintf("return this || %d;", sessions), 1) + fmt.Sprintln("//", sessions)
 			}
 			box.Write(changed, content)
 			return box.Command(must.JSON(payload), "memo", "hook", event)
