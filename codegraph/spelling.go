@@ -17,8 +17,8 @@ func Dotted(name string) string {
 	} else if isOperator {
 		name, operator = name+"operator"+operator, ""
 	}
-	name, _, _ = strings.Cut(name, "(")
-	name = strings.NewReplacer("::$", ".", "->$", ".", "::", ".", "->", ".", ".#", ".#", "#", ".", `\`, ".").Replace(name)
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "r#"), "(")
+	name = strings.NewReplacer("::r#", ".", ".r#", ".", "::$", ".", "->$", ".", "::", ".", "->", ".", ".#", ".#", "#", ".", `\`, ".").Replace(name)
 	for {
 		end := strings.IndexByte(name, '>')
 		start := strings.LastIndexByte(name[:max(end, 0)], '<')

@@ -9,7 +9,7 @@ import (
 
 func TestDotted(t *testing.T) {
 	for want, spellings := range map[string]string{
-		"Cart.tax":         "Cart.tax|Cart::tax|::Cart::tax|Cart#tax(int, long)|Cart->tax|Cart::$tax|Cart<Vec<T>>::tax|<Cart as Taxed<u8>>::tax",
+		"Cart.tax":         "Cart.tax|Cart::tax|::Cart::tax|Cart#tax(int, long)|Cart->tax|Cart::r#tax|Cart::$tax|Cart<Vec<T>>::tax|<Cart as Taxed<u8>>::tax",
 		"App.Cart.tax":     `\App\Cart::tax()`,
 		"Cart.#tax":        "Cart.#tax",
 		"Cart.<=>":         "Cart#<=>",

@@ -86,6 +86,9 @@ func Versions() string {
 // someone else's code or a minified build, which is not worth indexing.
 func Vendored(file string) bool {
 	dir, name := path.Split(file)
+	if file == ".opencode/plugins/memo.js" { // `memo init` writes it
+		return true
+	}
 	for folder := range strings.SplitSeq(dir, "/") {
 		switch folder {
 		case "node_modules", "bower_components", "jspm_packages", ".yarn", "site-packages":

@@ -69,6 +69,8 @@ func TestVendored(t *testing.T) {
 		"static/jquery.min.js": true, ".yarn/releases/yarn.cjs": true,
 		"target/debug/build/a/out/b.rs": true, "vendor/serde/src/lib.rs": true, "app/target/generated-sources/A.java": true,
 		"crates/target/src/lib.rs": false, "src/vendor/mod.rs": false, "src/main/java/build/generated/A.java": false,
+		"build/gen/A.java": true, "out/A.kt": true, "target/a.rs": true, "vendor/a.rb": true, ".opencode/plugins/memo.js": true,
+		"build/src/main/java/A.java": false, "com/shop/build/A.java": false, "app/models/vendor/a.rb": false, ".opencode/plugins/own.js": false,
 		"src/vendor/list.ts": false, "src/node_modules.ts": false, "src/admin.js": false, "src/min.js": false,
 	} {
 		if got := lang.Vendored(path); got != want {

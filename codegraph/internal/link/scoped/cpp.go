@@ -15,7 +15,7 @@ const (
 
 var cpp = rules{
 	family: "cpp", extensions: ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tcc .tpp",
-	implicitSelf: true, outerNamespaces: true, converts: true,
+	implicitSelf: true, outerNamespaces: true, converts: true, constantArguments: true,
 	locate: locateHeader, linked: linkedByIncludes,
 
 	reflection: "dlsym dlvsym GetProcAddress invokeMethod",

@@ -150,11 +150,12 @@ func (e *evaluator) mayMean(f *file, id facts.ID, called bool, d *decl) bool {
 	if slices.ContainsFunc(v.decls, func(other *decl) bool { return other.target() == d.target() }) {
 		return true
 	}
-	isConcrete := v.form == function && len(v.decls) > 0 && !isBodiless(v.decls) || v.form == declared && !v.instance
+	isConcrete := len(v.decls) > 0 && v.decls[0].is(facts.Func) && !isBodiless(v.decls) || v.form == declared && !v.instance
 	if called && !isConcrete && e.escapes(d) {
 		return true
 	}
-	if f.Name(n) != d.name && lastName(v.name) != d.name && (len(v.decls) == 0 || v.decls[0].name != d.name) {
+	isNamed := f.Name(n) == d.name || e.ignoresCase && strings.EqualFold(f.Name(n), d.name)
+	if !isNamed && lastName(v.name) != d.name && (len(v.decls) == 0 || v.decls[0].name != d.name) {
 		return false
 	}
 	if len(v.decls) > 0 {
@@ -163,7 +164,7 @@ func (e *evaluator) mayMean(f *file, id facts.ID, called bool, d *decl) bool {
 	if n.Op != facts.Member || e.converts || e.extensionsLast && d.in.kind == facts.ExtensionScope {
 		return true
 	}
-	if receiver := e.ask(f, n.A); receiver.form == named && receiver.instance && !has(e.wrappers, receiver.lastName()) {
+	if receiver := e.ask(f, n.A); receiver.form == named && receiver.instance && !has(e.wrappers+" "+e.anyType, receiver.lastName()) {
 		return d.in.isType() && e.hasOutsideBase(e.self(d.in))
 	} else if receiver.instance {
 		return d.in.isType()
@@ -198,7 +199,8 @@ func (e *evaluator) mayConstruct(f *file, n facts.Node, v value, called bool, d 
 	case v.form == declared && (!v.instance || n.Op != facts.Member && len(v.decls) == 0), n.Op == facts.Super:
 		return (called || !v.instance) && e.descends(v, made)
 	}
-	return called && (f.Name(n) == made.name || f.Name(n) == d.name || n.Op != facts.Member && n.Op != facts.Global)
+	isNamed := f.Name(n) == made.name || f.Name(n) == d.name || e.ignoresCase && strings.EqualFold(f.Name(n), made.name)
+	return called && (isNamed || e.maker != "" && f.Name(n) == e.maker || n.Op != facts.Member && n.Op != facts.Global)
 }
 
 // escapes reports whether any code uses a function as a value, without which no

@@ -12,7 +12,7 @@ var java = rules{
 	implicitSelf: true, byFileName: true,
 
 	reflection: javaReflection,
-	implicit:   "toString equals hashCode getClass clone finalize close iterator hasNext next",
+	implicit:   "toString equals hashCode compareTo getClass clone finalize close iterator hasNext next",
 	library: []method{
 		{"[] " + javaCollections, "[] get getFirst getLast first last peek peekFirst peekLast poll pollFirst pollLast pop take removeFirst removeLast", "0", ""},
 		{javaCollections, "iterator listIterator", "Iterator<0>", ""},

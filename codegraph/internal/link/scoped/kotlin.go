@@ -4,7 +4,7 @@ const kotlinCollections = "Iterable Collection List MutableList ArrayList Set Mu
 
 var kotlin = rules{
 	family: "kotlin", extensions: ".kt .kts",
-	implicitSelf: true, importedExtensions: true,
+	implicitSelf: true, importedExtensions: true, anyType: "Any",
 
 	reflection: "call callBy callSuspend createInstance " + javaReflection,
 	implicit: "constructor toString equals hashCode close iterator hasNext next invoke get set contains compareTo rangeTo rangeUntil " +

@@ -189,6 +189,12 @@ func (e *evaluator) uses(f *file, u facts.Use) (found []link.Use) {
 			break
 		}
 		v := e.ask(f, id)
+		if e.constantArguments && n.N == facts.TypeSpace && n.Op == facts.Global && v.isNamespace() && len(v.decls) == 0 {
+			// Buffer<SIZE> passes a constant where a type would stand.
+			if constant := e.lookup(f, f.scopes[n.A], f.Name(n), facts.ValueSpace); len(constant.decls) > 0 {
+				v = constant
+			}
+		}
 		if v.isNamespace() && len(v.decls) == 0 {
 			if last {
 				rest = qualify(v.name, rest)

@@ -5,7 +5,7 @@ import "path"
 // A class is found by its namespace and name, as any autoloader finds it.
 var php = rules{
 	family: "php", extensions: ".php",
-	relativeNames: true, uniqueNames: true,
+	relativeNames: true, uniqueNames: true, ignoresCase: true,
 	locate: func(_ *linker, from *scope, specifier string) string {
 		return path.Join(path.Dir(from.file.path), specifier)
 	},

@@ -8,7 +8,7 @@ import (
 var ruby = rules{
 	family: "ruby", extensions: ".rb .rake .ru .gemspec",
 	implicitSelf: true, outerNamespaces: true, reopened: true, uniqueNames: true, typesAreNamespaces: true,
-	locate: locateRuby,
+	locate: locateRuby, maker: "new",
 
 	reflection: "send public_send __send__ try try! method public_method instance_method eval instance_eval class_eval module_eval " +
 		"const_get constantize to_proc run_callbacks",

@@ -39,6 +39,7 @@ type rules struct {
 	importedExtensions bool // an extension is in sight only in its namespace, or where it is imported
 	reopened           bool // a type may be declared in several files
 	uniqueNames        bool // a function has no overloads
+	ignoresCase        bool // of the names of functions and types
 	// byFileName says that a type which another folder uses is in a file of its
 	// name, which spares reading every file to find it.
 	byFileName bool
@@ -63,13 +64,16 @@ type rules struct {
 	// preludes returns the scopes whose imports hold for a file, though it lacks them.
 	preludes func(l *linker, f *file) []*scope
 
-	extensionsLast bool // an extension method is meant only if no member fits
-	converts       bool // constructors run unwritten, and -> may lead to any type
+	extensionsLast    bool // an extension method is meant only if no member fits
+	constantArguments bool // a generic type may take a constant
+	converts          bool // constructors run unwritten, and -> may lead to any type
 
 	reflection string // functions and methods that can call anything
 	implicit   string // methods that are called without being written
 	wrappers   string // types of the library that have the members of their first argument
 	target     string // the alias by which a type of the repo says what it wraps
+	anyType    string // the types whose values may turn out to be of any other
+	maker      string // the method of every type that runs its constructor
 	library    []method
 }
 

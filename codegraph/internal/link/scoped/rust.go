@@ -17,7 +17,7 @@ const (
 
 var rust = rules{
 	family: "rust", extensions: ".rs",
-	closedModules: true, uniqueNames: true,
+	closedModules: true, uniqueNames: true, constantArguments: true,
 	locate: rustModule, root: rustRoot, macros: rustMacros,
 
 	wrappers: "Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock",
@@ -100,6 +100,9 @@ func cratesOf(l *linker) *crates {
 			}
 		}
 		c.addLibraries(whole)
+		for _, p := range x.layout().paths {
+			c.adopt(whole, p)
+		}
 		return c
 	}).(*crates)
 }
@@ -116,6 +119,26 @@ func (c *crates) addFile(l *linker, f *file) {
 					c.parents[child] = s
 				}
 			}
+		}
+	}
+}
+
+// adopt takes a file that no `mod` names, as when a macro declares it, for a module
+// of its folder's, unless it is a crate's root.
+func (c *crates) adopt(l *linker, p string) {
+	f, dir := l.file(p), path.Dir(p)
+	if f == nil || c.parents[f] != nil || f.root.members["main"] != nil || has("lib main mod", stemOf(p)) {
+		return
+	}
+	for _, roots := range c.libraries {
+		if slices.Contains(roots, p) {
+			return
+		}
+	}
+	for _, owner := range [...]string{path.Join(dir, "mod.rs"), dir + ".rs", path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")} {
+		if parent := l.file(owner); parent != nil {
+			c.parents[f] = parent.root
+			return
 		}
 	}
 }

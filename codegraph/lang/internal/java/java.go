@@ -22,7 +22,7 @@ var (
 var Language = scoped.Language{
 	Name: "java", Family: "java", Version: 1, FingerprintVersion: 1,
 	Extensions: ".java",
-	Vendored:   "target/generated* target/classes build/generated* .gradle .mvn third_party",
+	Vendored:   "/target /build /out /vendor target/generated* target/classes build/generated* .gradle .mvn third_party",
 
 	Grammar: java.GetLanguage, Query: &query, Format: &format,
 

@@ -22,7 +22,7 @@ var (
 var Language = scoped.Language{
 	Name: "kotlin", Family: "kotlin", Version: 1, FingerprintVersion: 1,
 	Extensions: ".kt .kts",
-	Vendored:   "build/generated* build/tmp .gradle third_party",
+	Vendored:   "/target /build /out /vendor target/generated* build/generated* build/tmp .gradle third_party",
 
 	Grammar: kotlin.GetLanguage, Query: &query, Format: &format,
 

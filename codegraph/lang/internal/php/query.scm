@@ -19,6 +19,7 @@
 (method_declaration name: (_) @name body: (_)? @body (#any-of? @name "__construct")) @definition.constructor
 [(method_declaration name: (_) @name return_type: (_)? @type body: (_)? @body)
  (function_definition name: (_) @name return_type: (_)? @type body: (_) @body)] @definition.function
+(use_as_clause (_) "as" (name) @name) @definition.function @macro
 (property_declaration type: (_)? @type
   (property_element (variable_name (name) @name) (property_initializer (_) @value)?)) @definition.variable
 (property_promotion_parameter type: (_)? @type name: (variable_name (name) @name)) @definition.variable @field
@@ -56,6 +57,8 @@
 (function_call_expression function: (_) @_f arguments: (_ (argument [(string) (encapsed_string) (array_creation_expression)]))
   (#match? @_f "^\\\\?(array_(map|filter|walk\\w*|reduce)|u[ak]?sort|preg_replace_callback\\w*)$")) @dynamic
 (array_creation_expression . (_ . [(variable_name) (class_constant_access_expression) (name)] .) . (_ . [(string) (encapsed_string)] .) .) @dynamic
+((string_content) @dynamic (#match? @dynamic "^[\\w\\\\]+::\\w+$"))
+(object_creation_expression . (name) @_type (#any-of? @_type "static")) @dynamic
 
 ; Expressions
 
@@ -79,4 +82,5 @@
 
 [(assignment_expression left: (_) @assigned) (augmented_assignment_expression left: (_) @assigned) (update_expression (_) @assigned)]
 (assignment_expression left: (subscript_expression . (_) @assigned))
-[(variable_name (name) @plain) (argument name: (_) @plain) (use_list) @plain (declare_directive) @plain]
+[(variable_name (name) @plain) (argument name: (_) @plain) (use_as_clause (_) @plain) (use_instead_of_clause) @plain
+ (declare_directive) @plain]

@@ -23,10 +23,11 @@
 (method name: (_) @name body: (_)? @body (#any-of? @name "initialize")) @definition.constructor
 [(method name: (_) @name body: (_)? @body) (singleton_method name: (_) @name body: (_)? @body)] @definition.function
 (call !receiver method: (_) @_m arguments: (_ (simple_symbol) @name) (#any-of? @_m "attr_reader" "attr_accessor" "attr_writer")) @definition.function
-(call !receiver method: (_) @_m arguments: (_ . (simple_symbol) @name . (simple_symbol) @dynamic) (#any-of? @_m "alias_method")) @definition.function
+(call !receiver method: (_) @_m arguments: (_ . (simple_symbol) @name . (simple_symbol) @dynamic) (#any-of? @_m "alias_method")) @definition.function @macro
 (call !receiver method: (_) @_m arguments: (_ . (simple_symbol) @name) block: (_) @body (#any-of? @_m "define_method")) @definition.function
-(alias name: [(identifier) (simple_symbol) (operator)] @name alias: (_) @dynamic) @definition.function
+(alias name: [(identifier) (simple_symbol) (operator)] @name alias: (_) @dynamic) @definition.function @macro
 [(assignment left: (constant) @name right: (_) @value) (operator_assignment left: (constant) @name right: (_) @value)] @definition.constant
+(assignment left: (left_assignment_list (constant) @name) right: (_) @body) @definition.constant
 (body_statement (assignment left: (class_variable) @name right: (_) @value) @definition.variable @static)
 (call !receiver method: (_) @_m arguments: (_ (method) @private) (#any-of? @_m "private" "protected"))
 [(if condition: (_) @value) (unless condition: (_) @value) (elsif condition: (_) @value)] @condition
@@ -46,14 +47,14 @@
 ; Expressions
 
 [(assignment left: (call receiver: (_) @receiver method: (_) @name) @member @assigned) (assignment left: (class_variable) @assigned)]
-(call receiver: [(constant) (scope_resolution)] @type method: (_) @_m (#any-of? @_m "new")) @new
+(call receiver: [(constant) (scope_resolution)] @type method: (_) @_m @plain (#any-of? @_m "new")) @new
 (call receiver: (_) @value method: (_) @_m (#any-of? @_m "freeze" "dup" "class")) @same
 (call receiver: (_)? @receiver method: [(identifier) (constant)] @name) @call
 (scope_resolution scope: (_) @receiver name: (_) @name) @member
 (scope_resolution !scope name: (_) @name) @member @absolute
 (parenthesized_statements . (_) @value .) @same
 (self) @self
-(identifier) @bare
+[(identifier) @bare (pair key: (hash_key_symbol) @bare !value)]
 (heredoc_body) @trailing
 
 ; Each of these runs a method that it does not name as a call.

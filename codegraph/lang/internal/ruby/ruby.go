@@ -22,7 +22,7 @@ var (
 var Language = scoped.Language{
 	Name: "ruby", Family: "ruby", Version: 1, FingerprintVersion: 1,
 	Extensions: ".rb .rake .ru .gemspec",
-	Vendored:   "vendor/bundle vendor/cache vendor/ruby vendor/gems .bundle",
+	Vendored:   "vendor/bundle vendor/cache vendor/ruby vendor/gems .bundle /vendor /tmp",
 
 	Grammar: ruby.GetLanguage, Query: &query, Format: &format,
 
@@ -35,6 +35,38 @@ var Language = scoped.Language{
 	OwnerIsNamespace: true,
 	Untyped:          true,
 	Spell:            spell,
+	Find:             find,
+	Found:            "private condition value plain initializer",
+}
+
+// find reads the statements of a file, class or module that bear on its other ones.
+func find(n syntax.Node, capture scoped.Capture) {
+	if !n.Is("program") && (!n.Is("body_statement") || !n.Parent().Is("class", "module", "singleton_class")) {
+		return
+	}
+	section := n.None() // the `private` or `protected` in force
+	for statement := range n.Children() {
+		switch text := statement.Text(); {
+		case text == "private" || text == "protected":
+			section = statement
+			capture(scoped.As("plain", section))
+		case text == "public":
+			section = n.None()
+		case statement.Is("method") && section.Exists():
+			capture(scoped.As("condition", statement), scoped.As("value", section), scoped.As("private", statement))
+		case altersConstant(statement):
+			capture(scoped.As("initializer", statement))
+		}
+	}
+}
+
+// altersConstant is true of LIST << a, TABLE[k] = v and LIST.push(a), but not of a class's method.
+func altersConstant(n syntax.Node) bool {
+	if n.Is("assignment", "operator_assignment") {
+		n = n.Field("left")
+	}
+	first := n.FirstToken()
+	return n.Is("binary", "element_reference", "call") && first.Is("constant") && first.Text() == strings.ToUpper(first.Text())
 }
 
 // spell makes one of the two kinds of quote and of block, and puts a heredoc's

@@ -17,6 +17,7 @@
 (enum_item name: (_) @name body: (_) @body) @definition.enum
 (trait_item name: (_) @name bounds: (trait_bounds (_)+ @base)? body: (_) @body) @definition.interface
 (impl_item trait: (_)? @base type: (_) @owner body: (_) @body) @extension
+(foreign_mod_item (extern_modifier) @value) @condition
 (type_item name: (_) @name type: (_) @type) @definition.type
 (associated_type name: (_) @name bounds: (_)? @type) @definition.type
 (function_item name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function

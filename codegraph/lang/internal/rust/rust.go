@@ -4,6 +4,7 @@ package rust
 import (
 	_ "embed"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/memo/memo/codegraph/lang/internal/extract"
 	"github.com/memo/memo/codegraph/lang/internal/scoped"
 	"github.com/memo/memo/codegraph/lang/internal/syntax"
+	"github.com/memo/memo/internal/once"
 )
 
 var (
@@ -26,7 +28,7 @@ var (
 var Language = scoped.Language{
 	Name: "rust", Family: family, Version: 1, FingerprintVersion: 1,
 	Extensions: ".rs",
-	Vendored:   "target/debug target/release target/package target/*/debug target/*/release vendor third_party .cargo",
+	Vendored:   "/target target/debug target/release target/package target/*/debug target/*/release vendor third_party .cargo",
 	Manifest:   manifest,
 
 	Grammar: rust.GetLanguage, Query: &query, Format: &format,
@@ -74,22 +76,27 @@ func extend(prefix []string, path syntax.Node) []string {
 	case !path.Exists() || path.Kind() == "self" && len(prefix) > 0 || len(prefix) == longest:
 		return prefix
 	}
-	return append(prefix[:len(prefix):len(prefix)], path.Text())
+	return append(prefix[:len(prefix):len(prefix)], strings.TrimPrefix(path.Text(), "r#"))
 }
 
-// formatted returns the constants that a macro's string names, as in "{MAX:>3}".
+// formatted returns the constants that a macro's string names, as in "{MAX:>WIDTH$}".
 func formatted(literal syntax.Node) (names []string) {
 	if !literal.Parent().Parent().Is("macro_invocation") {
 		return nil
 	}
 	for _, field := range strings.Split(strings.ReplaceAll(literal.Text(), "{{", ""), "{")[1:] {
-		rest := strings.TrimLeft(field, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
-		if len(rest) < len(field) && field[0] >= 'A' && strings.IndexAny(rest, ":}") == 0 {
-			names = append(names, field[:len(field)-len(rest)])
-		}
+		field, _, _ = strings.Cut(field, "}")
+		names = append(names, constantName.Get().FindAllString(field+":", -1)...)
+	}
+	for i, name := range names {
+		names[i] = name[:len(name)-1]
 	}
 	return names
 }
+
+var constantName = once.Value[*regexp.Regexp]{Make: func() *regexp.Regexp {
+	return regexp.MustCompile(`^[A-Z][A-Z_0-9]*:|\b[A-Z][A-Z_0-9]*\$`)
+}}
 
 func manifest(name string) (extract.Language, bool) {
 	return extract.Language{Name: "cargo", Version: 1, Extract: extractManifest}, name == "Cargo.toml"

@@ -69,6 +69,11 @@ func TestTestsAreMarked(t *testing.T) {
 
 func TestFingerprints(t *testing.T) {
 	langtest.Groups(t, "a.rs", [][]string{
+		{"#[cfg(unix)] mod a { fn f() { open() } }"},
+		{"#[cfg(windows)] mod a { fn f() { open() } }"},
+		{"#[cfg(test)] mod a { fn f() { open() } }", "fn f() { open() }"},
+		{`extern "C" { fn f(); }`, "extern { fn f(); }"},
+		{`extern "system" { fn f(); }`},
 		{"fn f(a: u8) { g(|x| x + 1, [1]) }", "pub fn h(a: u8,) { g(|x| { x + 1 }, [1,],) }"},
 		{"fn f(a: u8) { g(|x| { x + 1; }, [1]) }"},
 		{"fn f() { match a { A => g(), B => return, } }", "fn f() { match a { | A => { g() } B => { return; } } }"},

@@ -143,8 +143,15 @@ func (e *extractor) withoutFirstParameter(function facts.Node) facts.ID {
 }
 
 // nameOf drops the spaces of a name such as `operator +`, the colon of Ruby's `:name`,
-// and the backticks that let a keyword be a name.
-func nameOf(n node) string { return strings.Trim(strings.Join(strings.Fields(n.Text()), ""), ":`") }
+// and what lets a keyword or a sentence be a name.
+func nameOf(n node) string {
+	if strings.HasPrefix(n.Text(), "`") {
+		return unescaped(n)
+	}
+	return strings.Trim(strings.Join(strings.Fields(unescaped(n)), ""), ":")
+}
+
+func unescaped(name node) string { return strings.Trim(strings.TrimPrefix(name.Text(), "r#"), "`") }
 
 // revisit visits a node again, so that what it names is the current symbol's too.
 func (e *extractor) revisit(n node) {

@@ -212,11 +212,11 @@ func (e *extractor) step(receiver, name node, space facts.Space) chain {
 func (e *extractor) extend(c chain, name node, space facts.Space) chain {
 	e.flags[name.Index()] |= isVisited
 	if c.written != nil && len(c.written) < maxPath {
-		c.written = append(c.written, name.Text())
+		c.written = append(c.written, unescaped(name))
 	} else {
 		c.written = nil
 	}
-	c.id, c.last = e.Add(facts.Spec{Op: facts.Member, A: c.id, Name: name.Text() + e.arity(name, space), N: space}), name
+	c.id, c.last = e.Add(facts.Spec{Op: facts.Member, A: c.id, Name: unescaped(name) + e.arity(name, space), N: space}), name
 	return c
 }
 
@@ -226,11 +226,11 @@ func (e *extractor) name(n node, space facts.Space) chain {
 	if v != nil && space != facts.MacroSpace && (v.isType || space == facts.ValueSpace || space == facts.CallSpace && !e.language.CallsSkipLocals) {
 		return chain{id: v.id, last: n}
 	}
-	spec := facts.Spec{Op: facts.Global, A: e.scope.id, Name: text + e.arity(n, space), N: space}
+	spec := facts.Spec{Op: facts.Global, A: e.scope.id, Name: unescaped(n) + e.arity(n, space), N: space}
 	if e.is(n, isAbsolute) {
 		spec.A = 0
 	}
-	return chain{id: e.Add(spec), first: n, last: n, written: []string{text}}
+	return chain{id: e.Add(spec), first: n, last: n, written: []string{unescaped(n)}}
 }
 
 // arity returns what tells the name of a generic type from others that are spelled alike.

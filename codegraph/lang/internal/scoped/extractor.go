@@ -216,6 +216,7 @@ func (e *extractor) declare(m *match) {
 			test = m.node.FirstToken()
 		}
 		e.addContext(test)
+		e.addAttributes(m.node)
 	case local, parameter:
 		e.local(m)
 	case typeParameter:
@@ -232,6 +233,16 @@ func (e *extractor) addContext(n node) {
 	}
 }
 
+// addAttributes counts those of a block for what it holds. That code is a test's does not
+// count, so that tests can move to a file of their own.
+func (e *extractor) addAttributes(block node) {
+	for _, attribute := range e.attributes(block) {
+		if !e.is(attribute, isTest) {
+			e.addContext(attribute)
+		}
+	}
+}
+
 func (e *extractor) namespace(m *match) {
 	outer := e.scope
 	if !m.get(bodyPart).Exists() && outer.kind == facts.NamespaceScope && outer.parent != nil && e.tree.At(1) == m.node.Parent() {
@@ -241,6 +252,7 @@ func (e *extractor) namespace(m *match) {
 	if m.get(bodyPart).Exists() {
 		wasTest := e.inTest
 		e.inTest = e.isTest(m.node)
+		e.addAttributes(m.node)
 		e.children(m.node)
 		e.scope, e.inTest = outer, wasTest
 	}
@@ -267,7 +279,7 @@ func (e *extractor) words(n node) (words []string) {
 		return e.words(m.get(typePart))
 	}
 	if e.is(n, isName) || n.Exists() && n.IsLeaf() {
-		return []string{n.Text() + e.arity(n, facts.TypeSpace)}
+		return []string{unescaped(n) + e.arity(n, facts.TypeSpace)}
 	}
 	if m := e.find(n, member); m != nil && m.role == member && e.language.Find != nil { // its parts may lie outside it
 		words = append(e.words(m.get(receiverPart)), e.words(m.get(namePart))...)
@@ -337,7 +349,7 @@ func (e *extractor) include(m *match) {
 	module := e.Add(facts.Spec{Op: facts.Module, A: e.scope.id, N: e.AddImport(specifier)})
 	spec := facts.Spec{Op: facts.Alias, Name: facts.Glob, A: module}
 	if name := m.get(namePart); name.Exists() {
-		spec = facts.Spec{Op: facts.Decl, Name: name.Text(), A: module}
+		spec = facts.Spec{Op: facts.Decl, Name: unescaped(name), A: module}
 	}
 	e.scope.members = append(e.scope.members, e.Add(spec))
 }

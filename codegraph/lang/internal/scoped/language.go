@@ -27,6 +27,7 @@ type Language struct {
 	Extensions                  string
 	// Vendored names the folders, at any depth, that hold build output or the code
 	// of others. A word may be a pattern, and span folders: "target/generated-*".
+	// With a slash in front it is only at the root, and only if it has no src, as a module would.
 	Vendored string
 	// AlsoInSrc names more, which are left out below a folder named src too.
 	AlsoInSrc string
@@ -143,9 +144,9 @@ func (l *Language) IsVendored(file string) bool {
 		return true
 	}
 	if src := slices.Index(folders, "src"); src >= 0 {
-		folders = folders[:src]
+		return hasFolder(folders[:src], l.Vendored)
 	}
-	return hasFolder(folders, l.Vendored)
+	return hasFolder(folders, l.Vendored) || slices.Contains(strings.Fields(l.Vendored), "/"+folders[0])
 }
 
 func hasFolder(folders []string, patterns string) bool {

@@ -43,13 +43,9 @@
 (pattern bound_identifier: (_) @name) @local
 (pattern (pattern . (simple_identifier) @name .) @local)
 
-; Expressions. The grammar takes a + f(b) for a call of a + f.
+; Expressions
 
 (call_expression . (_) @value (call_suffix (value_arguments "["))) @item
-(call_expression . (_ [rhs: (simple_identifier) @name if_nil: (simple_identifier) @name if_false: (simple_identifier) @name])
-  (call_suffix (value_arguments (_)* @argument)? (lambda_literal)* @argument)) @call
-(call_expression . (prefix_expression ["-" (bang)] (simple_identifier) @name)
-  (call_suffix (value_arguments (_)* @argument)? (lambda_literal)* @argument)) @call
 (call_expression . (_) @value (call_suffix (value_arguments (_)* @argument)? (lambda_literal)* @argument)) @call
 (constructor_expression constructed_type: (_) @type (constructor_suffix (value_arguments (_)* @argument)?)) @new
 (navigation_expression target: (_) @receiver (navigation_suffix (simple_identifier) @name)) @member

@@ -23,7 +23,7 @@ var (
 var Language = scoped.Language{
 	Name: "swift", Family: "swift", Version: 1, FingerprintVersion: 1,
 	Extensions: ".swift",
-	Vendored:   ".build Pods Carthage DerivedData",
+	Vendored:   ".build Pods Carthage DerivedData SourcePackages /build /vendor /Vendor",
 
 	Grammar: swift.GetLanguage, Query: &query, Format: &format,
 
@@ -34,8 +34,26 @@ var Language = scoped.Language{
 	Attributes: "attribute directive",
 
 	PublicByDefault: true,
-	Mask:            func(text string) (string, []int) { return newer.Get().Replace(text), nil },
+	Parse:           parse,
 	Spell:           spell,
+}
+
+func parse(g *syntax.Grammar, text string) (*syntax.Tree, error) {
+	tree, err := g.ParseMasked(text, newer.Get().Replace(text))
+	if err != nil {
+		return nil, err
+	}
+	return tree.Regrouped(isPostfix, isOperator), nil
+}
+
+func isPostfix(n syntax.Node) bool {
+	return n.Is("navigation_expression", "call_expression", "postfix_expression")
+}
+
+func isOperator(n syntax.Node) bool {
+	return n.Is("prefix_expression") && !n.HasToken(".") || n.Is("additive_expression", "multiplicative_expression", "bitwise_operation",
+		"comparison_expression", "equality_expression", "conjunction_expression", "disjunction_expression", "infix_expression",
+		"nil_coalescing_expression", "ternary_expression", "range_expression", "open_start_range_expression", "try_expression", "await_expression")
 }
 
 // newer respells, at the same length, what came after the grammar or trips it.
