@@ -48,9 +48,6 @@ var Language = scoped.Language{
 func parse(g *syntax.Grammar, text string) (*syntax.Tree, error) {
 	text += "\n" // ends the last directive
 	file := preproc.C.Read(text)
-	if file.IsTooDeep() {
-		return nil, syntax.ErrTooDeep
-	}
 	directives := onlyDirectives(file, text)
 	mask(file, text)
 	return g.ParseLayers(text, directives, string(file.Masked))

@@ -47,9 +47,6 @@ const family = "csharp"
 
 func parse(g *syntax.Grammar, text string) (*syntax.Tree, error) {
 	file := preproc.CSharp.Read(text)
-	if file.IsTooDeep() {
-		return nil, syntax.ErrTooDeep
-	}
 	mask(file, text)
 	return g.ParseMasked(text, string(file.Masked))
 }

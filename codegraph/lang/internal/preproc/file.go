@@ -3,8 +3,6 @@ package preproc
 import (
 	"slices"
 	"strings"
-
-	"github.com/memo/memo/codegraph/lang/internal/syntax"
 )
 
 // File is a source whose directives are masked.
@@ -150,34 +148,6 @@ func (r *reader) isWhole(c conditional) bool {
 		startsWhole = before.Text == ")" || before.Kind == Word && before.Text != "do" && before.Text != "return"
 	}
 	return startsWhole && r.depth == c.depth && ends(len(r.Code)-1)
-}
-
-// IsTooDeep finds the endless `a<a<` or `(a)(a)` in which the parser would keep every
-// reading, and take gigabytes before its time ran out.
-func (f *File) IsTooDeep() bool {
-	const longestItem, mostAngles = 10 * syntax.MaxDepth, 32 // in tokens
-	length, angles := 0, 0
-	for _, t := range f.Code {
-		switch t.Text {
-		case ";", "{", "}":
-			length, angles = 0, 0
-		case ",":
-			length = 0
-		case "<":
-			angles++
-		case "&&", "||", "?": // the last was a comparison
-			angles = max(0, angles-1)
-		case ">", ">>":
-			angles = max(0, angles-len(t.Text))
-		}
-		if t.Kind != Quoted {
-			length++
-		}
-		if length > longestItem || angles > mostAngles {
-			return true
-		}
-	}
-	return false
 }
 
 // Fill overwrites some tokens, and what lies between them.

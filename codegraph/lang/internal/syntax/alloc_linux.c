@@ -58,6 +58,6 @@ static void *resize(void *block, size_t size) {
 }
 
 // Before any thread exists, because tree-sitter reads these without a lock.
-__attribute__((constructor)) static void use_thread_cache(void) { ts_set_allocator(take, take_zeroed, resize, give); }
+__attribute__((constructor(101))) static void use_thread_cache(void) { ts_set_allocator(take, take_zeroed, resize, give); }
 
 #endif

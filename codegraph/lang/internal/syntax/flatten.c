@@ -48,10 +48,10 @@ static int64_t cpu_micros(void) {
 TSTree *memo_parse(TSParser *parser, const TSLanguage *language, const char *src, uint32_t start, uint32_t end,
                    int64_t *budget_micros, uint32_t *node_count) {
   ts_parser_set_language(parser, language); // also forgets a parse that timed out
-  memo_guard_start(language);
+  memo_guard_start(parser, language, end - start);
   TSTree *tree = NULL;
   // The parser's timeout is by the wall clock, so on a busy machine it resumes.
-  while (!tree && *budget_micros > 0) {
+  while (!tree && *budget_micros > 0 && !memo_guard_tripped()) {
     int64_t before = cpu_micros();
     ts_parser_set_timeout_micros(parser, (uint64_t)*budget_micros + 1000);
     tree = ts_parser_parse_string(parser, NULL, end > start ? src + start : "", end - start);

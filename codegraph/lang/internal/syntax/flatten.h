@@ -20,9 +20,10 @@ typedef struct TSTree TSTree;
 // Returns a copy of a language, for memo_parse, that is never freed.
 TSLanguage *memo_guard(const TSLanguage *language);
 
-// A scanner's state is what is open: strings within strings, heredocs, indents. Some
-// scanners abort or overrun their buffer when it grows, so a guarded one is stopped first.
-void memo_guard_start(const TSLanguage *guarded);
+// The guard stops this thread's parse when it has allocated too much for its size, as on
+// endless ambiguous brackets, or when its scanner has too much open, such as strings within
+// strings. Some scanners would abort or overrun their buffer.
+void memo_guard_start(TSParser *parser, const TSLanguage *guarded, uint32_t size);
 bool memo_guard_tripped(void);
 
 // Parses src[start:end]. Takes the CPU time used from *budget_micros. Returns NULL if
