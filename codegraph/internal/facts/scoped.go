@@ -83,6 +83,7 @@ const (
 	TypeAlias                     // its B is what it stands for
 	Case                          // of an enum; its List is what it carries
 	Macro
+	Conditional // a macro that only some builds define
 	traitLimit
 )
 

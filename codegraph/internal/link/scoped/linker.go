@@ -87,6 +87,9 @@ func (l *linker) Calls(p string) (edges []link.Edge) {
 			continue
 		}
 		decls := e.callees(f, f.Node(call.Callee))
+		if len(decls) == 1 && decls[0].Has(facts.Conditional) { // in other builds the name is a library's
+			continue
+		}
 		constructors := e.constructors(decls)
 		if fit := accepting(constructors, len(f.List(f.Node(call.Callee)))); len(fit) > 0 {
 			constructors = fit

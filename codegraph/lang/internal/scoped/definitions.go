@@ -193,6 +193,7 @@ func (e *extractor) traits(m *match) (traits facts.Trait) {
 		{facts.Constructor, m.kind == "constructor"},
 		{facts.TypeAlias, m.kind == "type"},
 		{facts.Macro, m.kind == "macro" || e.is(m.node, isMacro)},
+		{facts.Conditional, m.kind == "macro" && len(e.conditions(m.node)) > 0},
 		{facts.Case, m.kind == "case"},
 	} {
 		if t.holds {
