@@ -153,6 +153,9 @@ func (m *comparison) compareUses(pinned []use) {
 			m.compareOverflow(old, m.uses[min(i, len(m.uses)):])
 			return
 		}
+		if slices.ContainsFunc(pinned, func(member use) bool { return old.qualifies(member) && !m.stays(member.ref) }) && m.stays(old.ref) {
+			continue // the member has left this type, and is compared where it is now
+		}
 		if owner, aligned := owners[old.from]; aligned {
 			at := place{owner, old.slot}
 			now, same := m.compareUse(old, current[at])
@@ -227,14 +230,25 @@ func isSameSymbol(a, b codegraph.Ref) bool {
 }
 
 // isOther tells a look-alike from a rename: what was renamed is no longer there, and
-// a trivial function is not known by its body in another file.
+// a trivial function is not known by its body in another file, unless its type went there.
 func (m *comparison) isOther(old, now use) bool {
 	if now.role == bound && isMethodName(now.written) && now.exact == old.exact {
 		return false // it is spelled the same
 	}
 	symbol, stays := declared(m.tree, old.ref)
-	isSlight := now.symbol.Trivial && !now.symbol.Constant && old.ref.Path != now.ref.Path
+	isSlight := now.symbol.Trivial && !now.symbol.Constant && old.ref.Path != now.ref.Path && !m.wentWithOwner(old.ref, now.ref)
 	return old.ref.Name != now.ref.Name && (isSlight || stays && symbol.Shape == now.symbol.Shape)
+}
+
+// wentWithOwner reports whether a member kept its name, and its old type is gone.
+func (m *comparison) wentWithOwner(old, now codegraph.Ref) bool {
+	owner, isMember := strings.CutSuffix(old.Name, "."+memberName(now.Name))
+	return isMember && !m.stays(codegraph.Ref{Path: old.Path, Name: owner})
+}
+
+func (m *comparison) stays(ref codegraph.Ref) bool {
+	_, found := declared(m.tree, ref)
+	return found
 }
 
 func (m *comparison) add(old, now use, d difference) {

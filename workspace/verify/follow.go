@@ -92,14 +92,16 @@ func (c *Checker) matcher(cl claim) func(placed) bool {
 
 // mayBeChance keeps `isAuthDisabled() { return false }` from being followed to
 // `isDarkMode() { return false }`. Code that slight is known by its name alone,
-// except that a method goes with its class, and a constant with a value of its own
-// may be renamed within its file, in one step.
+// except that a member goes with its class, and a constant with a value of its own
+// may move to another class, or be renamed within its file in one step.
 func (c *Checker) mayBeChance(cl claim, heir placed, s *shift, p past) bool {
 	switch {
 	case !heir.Trivial || heir.Name == cl.Ref.Name:
 		return false
 	case !heir.Constant:
 		return memberName(heir.Name) != memberName(cl.Ref.Name) || !s.isOwnerRenamed(cl.Ref, heir)
+	case memberName(heir.Name) == memberName(cl.Ref.Name) && (s.isOwnerRenamed(cl.Ref, heir) || !c.isBland(heir)):
+		return false
 	case heir.path != cl.Ref.Path || p.HeldAt == "" && p.Ancestry == UnknownAncestry || c.isBland(heir) && !c.tookUsesAlong(cl, heir, p):
 		return true
 	case p.BrokenBy == "":

@@ -167,13 +167,20 @@ func looseHash(tree Tree, u use, pinned role) string {
 		return short(u.symbol.Shape)
 	}
 	var parts []string
-	for _, inner := range usesOf(tree, u.ref, u.symbol) {
-		if inner.slot != throughValue {
+	uses := usesOf(tree, u.ref, u.symbol)
+	for _, inner := range uses {
+		if inner.slot != throughValue && !slices.ContainsFunc(uses, inner.qualifies) {
 			parts = append(parts, inner.slot+cmp.Or(inner.symbol.Shape, inner.exact))
 		}
 	}
 	slices.Sort(parts)
 	return short(append(parts, u.symbol.Shape)...)
+}
+
+// qualifies reports whether a use is only the type before a member, as Limits is in Limits.MAX.
+func (u use) qualifies(member use) bool {
+	return u.role == bound && member.slot == u.slot && member.from == u.from &&
+		member.ref.Path == u.ref.Path && strings.HasPrefix(member.ref.Name, u.ref.Name+".")
 }
 
 // withConstants appends what the constants among the uses refer to, and so on.
