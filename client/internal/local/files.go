@@ -5,10 +5,15 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/memo/memo/client/internal/notefile"
+	"github.com/memo/memo/internal/atomicfile"
 	"github.com/memo/memo/internal/sqlite"
 	"github.com/memo/memo/workspace"
 )
@@ -57,7 +62,9 @@ func (f *Files) open(ctx context.Context) (_ *DB, err error) {
 		f.db.Store(nil)
 		return nil, nil
 	case f.opened == nil:
-		f.opened, err = open(ctx, f.Path, schema, indexSchema, filesSchema)
+		if f.opened, err = open(ctx, f.Path, schema, indexSchema, filesSchema); err == nil {
+			f.dropOrphans()
+		}
 	default:
 		err = f.opened.Reopen(ctx)
 	}
@@ -66,6 +73,30 @@ func (f *Files) open(ctx context.Context) (_ *DB, err error) {
 	}
 	f.db.Store(f.opened)
 	return f.opened, nil
+}
+
+// dropOrphans has a new cache delete those whose work trees have gone, since agents make
+// one for each task. A failure only costs disk space.
+func (f *Files) dropOrphans() {
+	const ending = ".root" // of the file that names a cache's work tree
+	if _, err := os.Stat(f.Path + ending); err == nil {
+		return
+	}
+	_ = atomicfile.WriteCache(f.Path+ending, []byte(f.Folder.Repo.Root), 0o600)
+	dir := filepath.Dir(f.Path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name, ok := strings.CutSuffix(entry.Name(), ending)
+		if !ok {
+			continue
+		}
+		root, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if _, err := os.Stat(string(root)); len(root) > 0 && errors.Is(err, fs.ErrNotExist) {
+			for _, suffix := range []string{"-wal", "-shm", "", ".lock", ".turn", ending} {
+				_ = os.Remove(filepath.Join(dir, name+suffix))
+			}
+		}
+	}
 }
 
 // Close closes the database.

@@ -127,3 +127,21 @@ func TestANewWorkTreeDoesWithoutADamagedOrMissingSeed(t *testing.T) {
 		}
 	}
 }
+
+func TestACacheGoesAfterItsWorkTree(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"kept", "gone", "new"} {
+		files, _ := filesWith(t, 1)
+		files.Path = filepath.Join(dir, name)
+		textsOf(t, files, false)
+		_ = files.Close()
+		if name == "gone" {
+			_ = os.RemoveAll(files.Folder.Repo.Root)
+		}
+	}
+	for name, want := range map[string]bool{"kept": true, "gone*": false, "new": true} {
+		if left, _ := filepath.Glob(filepath.Join(dir, name)); len(left) > 0 != want {
+			t.Errorf("of %s, %q are left", name, left)
+		}
+	}
+}
