@@ -54,6 +54,8 @@ func (c *Clone) Remind(ctx context.Context, agent Agent, cue Cue) (found []works
 		lookups := []func(context.Context, string, func(*workspace.Item) bool) error{v.Notes.TasksIn, v.Notes.InFile, reading}
 		if cue.TasksOnly {
 			lookups = lookups[:1]
+		} else if len(cue.Paths) > 0 {
+			v.Notes.LoadSupersessions()
 		}
 		for _, lookUp := range lookups {
 			for i := 0; err == nil && i < len(cue.Paths) && len(found) < cue.Limit; i++ {

@@ -102,11 +102,17 @@ func (r *Replica) findPreference(ctx context.Context, prefix string) *protocol.P
 	return &found[0]
 }
 
-// Superseding returns the notes that replace the one with that id.
-func (n *Notes) Superseding(id string) (replacements []*workspace.Item) {
+// LoadSupersessions may be called before visiting notes, since a query inside another has to
+// open the database again.
+func (n *Notes) LoadSupersessions() {
 	if n.supersessions == nil {
 		n.supersessions, _ = n.Supersessions(n.ctx)
 	}
+}
+
+// Superseding returns the notes that replace the one with that id.
+func (n *Notes) Superseding(id string) (replacements []*workspace.Item) {
+	n.LoadSupersessions()
 	for _, replacement := range n.supersessions[id] {
 		found, _ := n.WithCarried().WithPrefix(n.ctx, replacement)
 		replacements = append(replacements, found...)

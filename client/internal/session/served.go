@@ -16,6 +16,7 @@ import (
 const (
 	itemsFile = ".items-v1" // a line for each item
 	modelFile = ".model-v1"
+	sweptFile = "swept"
 
 	keep = 7 * 24 * time.Hour
 	// A harness without hooks never reports a clear, so its record expires instead.
@@ -49,7 +50,7 @@ func (d Dir) Open(session, model string) *Served {
 		_ = os.WriteFile(stem+modelFile, []byte(model), 0o600)
 	}
 	if info, err := os.Stat(s.path); err != nil {
-		d.remove("*", keep) // a new session sweeps up the old
+		d.sweep()
 	} else if s.Model == "" && time.Since(info.ModTime()) > idleLimit {
 		_ = os.Remove(s.path)
 	}
@@ -68,6 +69,15 @@ func (d Dir) Forget(session string) {
 	trees, _ := os.ReadDir(parent)
 	for _, tree := range trees {
 		_ = os.Remove(filepath.Join(parent, tree.Name(), home.Name(session)+itemsFile))
+	}
+}
+
+// sweep removes old sessions, at most once a day, since it looks at them all.
+func (d Dir) sweep() {
+	mark := filepath.Join(string(d), sweptFile)
+	if info, err := os.Stat(mark); err != nil || time.Since(info.ModTime()).Abs() > 24*time.Hour {
+		d.remove("*", keep)
+		_ = os.WriteFile(mark, []byte{'\n'}, 0o600)
 	}
 }
 

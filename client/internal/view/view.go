@@ -115,7 +115,7 @@ func (v *View) At(commit string) *verify.Checker {
 // Read checks a note against the work tree, and remembers if it held on this branch.
 func (v *View) Read(it *workspace.Item) workspace.Reading {
 	r := v.Checker.Read(it)
-	if r.State == workspace.Verified && !r.Remote && len(it.Pins) > 0 {
+	if r.State == workspace.Verified && !r.Remote && len(it.Pins) > 0 && it.File == "" { // a file is always of this branch
 		v.held = append(v.held, new(r.Item)) // with the pins that held
 	}
 	return r
