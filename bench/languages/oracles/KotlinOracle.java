@@ -30,7 +30,7 @@ public final class KotlinOracle {
         System.out.println("optional\t" + prefix + object.getName());
         declare(object.getDeclarations(), prefix);
       } else if (member instanceof KtNamedDeclaration && !(member instanceof KtConstructor)) {
-        System.out.println("symbol\t" + prefix + member.getName().replace(" ", ""));
+        System.out.println("symbol\t" + prefix + member.getName());
         if (member instanceof KtClassOrObject type && !(member instanceof KtEnumEntry)) {
           var properties = type.getPrimaryConstructorParameters().stream().filter(KtParameter::hasValOrVar).toList();
           declare(properties, prefix + type.getName() + ".");

@@ -151,7 +151,8 @@ func (e *evaluator) mayMean(f *file, id facts.ID, called bool, d *decl) bool {
 		return true
 	}
 	isConcrete := len(v.decls) > 0 && v.decls[0].is(facts.Func) && !isBodiless(v.decls) || v.form == declared && !v.instance
-	if called && !isConcrete && e.escapes(d) {
+	isMacro := n.Op == facts.Global && n.N == facts.MacroSpace // the library's, whose arguments were read
+	if called && !isConcrete && !isMacro && e.escapes(d) {
 		return true
 	}
 	isNamed := f.Name(n) == d.name || e.ignoresCase && strings.EqualFold(f.Name(n), d.name)

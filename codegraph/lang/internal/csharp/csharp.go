@@ -23,7 +23,7 @@ var (
 var Language = scoped.Language{
 	Name: "csharp", Family: family, Version: 1, FingerprintVersion: 1,
 	Extensions: ".cs",
-	Vendored:   "Library/PackageCache .nuget",
+	Vendored:   "Library/PackageCache .nuget packages/*.[0-9]*",
 	AlsoInSrc:  "bin obj third_party ThirdParty",
 	Manifest:   manifest,
 

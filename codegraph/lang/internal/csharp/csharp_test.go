@@ -128,7 +128,10 @@ func TestConstants(t *testing.T) {
 }
 
 func TestVendored(t *testing.T) {
-	for path, want := range map[string]bool{"src/Shop/obj/Debug/Info.cs": true, "bin/a.cs": true, "src/Shop/Cart.cs": false, "bin/run.py": false} {
+	for path, want := range map[string]bool{
+		"packages/Json.13.0/A.cs": true, "packages/shop/A.cs": false,
+		"src/Shop/obj/Debug/Info.cs": true, "bin/a.cs": true, "src/Shop/Cart.cs": false, "bin/run.py": false,
+	} {
 		if lang.Vendored(path) != want {
 			t.Errorf("Vendored(%s) is not %t", path, want)
 		}
