@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/memo/memo/client/internal/view"
 	"github.com/memo/memo/gateway"
 	"github.com/memo/memo/gateway/api"
+	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/internal/protocol"
 	"github.com/memo/memo/workspace"
 )
@@ -118,7 +118,7 @@ func (m *mirror) fill(ctx context.Context, items []workspace.Item, verdicts []pr
 	if m.dir, err = os.MkdirTemp("", "memo-ui-"); err != nil {
 		return err
 	}
-	path := filepath.Join(m.dir, "memo.db")
+	path := home.Folder(m.dir).EmbeddedDB()
 	if err := c.link.Embedded.Backup(ctx, path); err != nil {
 		return err
 	}

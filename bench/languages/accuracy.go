@@ -15,6 +15,7 @@ import (
 	"github.com/memo/memo/bench/internal/must"
 	"github.com/memo/memo/bench/internal/report"
 	"github.com/memo/memo/bench/internal/setup"
+	"github.com/memo/memo/codegraph/lang"
 )
 
 // labels are model-labelled rows, each after its repo's name and a tab. They stand in
@@ -59,7 +60,9 @@ func (l language) truth(r repo) truth {
 	}
 	files := l.files(r)
 	for _, file := range files {
-		add("file\t" + file)
+		if !lang.Vendored(file) {
+			add("file\t" + file)
+		}
 	}
 	for line := range strings.Lines(setup.CachedText("languages/"+r.name()+".tsv", func() string { return l.oracle(r, files) })) {
 		add(line)
@@ -115,7 +118,10 @@ func (t truth) symbols(got graphscore.Set) (want, have graphscore.Set) {
 	want, have = graphscore.Set{}, graphscore.Set{}
 	maps.Copy(want, t["symbol"])
 	maps.Copy(want, t["member"])
-	maps.DeleteFunc(want, func(symbol string, _ bool) bool { return unscored(symbol) })
+	maps.DeleteFunc(want, func(symbol string, _ bool) bool {
+		file, _ := split(symbol)
+		return !t["file"][file] || unscored(symbol)
+	})
 	for symbol := range got {
 		file, names := split(symbol)
 		member := file + "#" + names[len(names)-1]

@@ -29,7 +29,7 @@ var languages = []language{
 	{"Java", ".java", [2]repo{{"google/gson", "9835b6f90192"}, {"jhy/jsoup", "46b620860af9"}}, onJVM("JavaOracle"), true,
 		"prettier --write --no-config --print-width 70 --plugin prettier-plugin-java"},
 	{"C#", ".cs", [2]repo{{"serilog/serilog", "60935b4d7aba"}, {"FluentValidation/FluentValidation", "ea299fe59719"}}, roslyn, false, clangFormat},
-	{"C", ".c .h", [2]repo{{"libuv/libuv", "6179e7af8741"}, {"tmux/tmux", "c1f947a3c5bc"}}, ctags, false, clangFormat},
+	{"C", ".c .h", [2]repo{{"libuv/libuv", "6179e7af8741"}, {"memcached/memcached", "2d51e364799b"}}, ctags, false, clangFormat},
 	{"C++", ".cc .h", [2]repo{{"google/leveldb", "78a352f47ed6"}, {"ninja-build/ninja", "fc6bb98eee5a"}}, ctags, false, clangFormat},
 	{"Ruby", ".rb", [2]repo{{"rack/rack", "8bf4eb078498"}, {"sinatra/sinatra", "cb22afd7902b"}}, prism, false,
 		"rubocop --force-default-config --fix-layout --fail-level fatal --cache false"},

@@ -30,6 +30,10 @@ func newPlanner(t *testing.T, answer func(modeltest.Request) modeltest.Answer) (
 func TestARunIsShownAndCounted(t *testing.T) {
 	t.Parallel()
 	p, server := newPlanner(t, modeltest.Say("Seen.\x1b[2J\nFINDING: It is always one.\nEVIDENCE: cart.ts#total"))
+	for _, layer := range strings.Fields("routes models jobs mailers views scripts") { // a shorter prefix is not cached
+		p.run("note", "--type", "convention", "--confirm",
+			"In the "+layer+", log each failure once, with its cause and the id of the request, and return it unchanged to the caller.")
+	}
 	out := p.run("run", "plan.yaml")
 	if !strings.Contains(out, "== look (researcher): done\nSeen.") || !strings.Contains(out, "verified  It is always one.") || strings.Contains(out, "\x1b") {
 		t.Errorf("got %q", out)

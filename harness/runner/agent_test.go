@@ -170,6 +170,10 @@ func TestTenTasksReadHalfOfTheirInputFromTheCache(t *testing.T) {
 		return answer{Text: strings.Repeat("Some words of an answer. ", 30) + "\nFINDING: " + taskOf(r) + " is sound.\nEVIDENCE: src/cart.ts#total"}
 	})
 	w.note(client.Note{Text: "Money is in cents.", Type: workspace.Convention, Confirm: true})
+	for _, layer := range strings.Fields("routes models jobs mailers views scripts") { // a shorter prefix is not cached
+		text := "In the " + layer + ", log each failure once, with its cause and the id of the request, and return it unchanged to the caller."
+		w.note(client.Note{Text: text, Type: workspace.Convention, Confirm: true})
+	}
 	report := w.mustRun(planOf("a researcher", "b researcher", "c researcher", "d researcher", "e planner a b c d",
 		"f coder e", "g coder e", "h reviewer f", "i reviewer g", "j summarizer h i"))
 	cached, cold := 0, 0

@@ -240,10 +240,13 @@ func (e *evaluator) fitting(f *file, decls []*decl, args []facts.ID) []*decl {
 	fit := slices.DeleteFunc(slices.Clone(decls), func(d *decl) bool {
 		for i, id := range d.in.file.List(d.in.file.Node(d.A)) {
 			wanted := e.eval(d.in.file, id, nil)
-			if i < len(args) && wanted.form == declared {
-				if passed := e.eval(f, args[i], nil); passed.instance && (passed.form == declared || passed.form == named) && !e.descends(passed, wanted.scope) {
-					return true
-				}
+			if i >= len(args) || wanted.form != declared {
+				continue
+			}
+			passed := e.eval(f, args[i], nil)
+			isOpaque := passed.lastName() == wanted.lastName() // the caller may not see its definition
+			if passed.instance && (passed.form == declared || passed.form == named) && !isOpaque && !e.descends(passed, wanted.scope) {
+				return true
 			}
 		}
 		return false
