@@ -145,7 +145,7 @@ func isLive(n workspace.Reading) bool {
 func (t *trial) judgeNotes(notes []workspace.Reading, labels []step) {
 	worthy := phrases(labels, "conclusion", "rule", "worth")
 	for _, n := range notes {
-		t.expect(t.worth.count(len(found(n.Text, worthy)) > 0), "not worth keeping: %.80q", n.Text)
+		t.expect(!isLive(n) || t.worth.count(len(found(n.Text, worthy)) > 0), "not worth keeping: %.80q", n.Text)
 	}
 }
 

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ type exchange struct {
 	prompt    prompt
 	asked     string // the last request that could be understood alone
 	context   string // the request before, if this one follows on from it
+	before    string // the request before, whether it does or not
 	proposed  string // the agent's words that the prompt answers
 	messages  []string
 	replied   bool     // no call came after the last message
@@ -51,9 +53,10 @@ func (e *exchange) outcome(changed bool) (o outcome) {
 		isReply := e.replied && i == len(e.messages)-1 || len(m.rest)+len(m.progress)+len(m.remaining) > 3
 		if retraction.inAny(m.rest) {
 			o.conclusion, o.retracts = nil, true
+			e.context = cmp.Or(e.context, e.before) // the question that it answered wrongly
 		}
 		switch {
-		case !isReply && slices.ContainsFunc(m.rest, isFinding):
+		case !isReply && (slices.ContainsFunc(m.rest, isFinding) || e.diagnoses(m.rest)):
 			o.conclusion = append(o.conclusion, slices.DeleteFunc(m.rest, func(s sentence) bool { return guess.in(s.text) })...)
 		case isReply && e.concludes(m.rest, working):
 			o.conclusion = append(o.conclusion, m.rest...)
@@ -86,6 +89,15 @@ func (e *exchange) outcome(changed bool) (o outcome) {
 
 func (e *exchange) looked() bool { return e.worked || len(e.files) > 0 }
 
+// diagnoses reports whether a message, with no cue, says how some code brings about a fault.
+func (e *exchange) diagnoses(said []sentence) bool {
+	const fewest = 12 // terms
+	isChore := slices.ContainsFunc(sentences(e.asked), func(s sentence) bool { return chore.in(withoutLead(s.text)) || lookUp.in(withoutLead(s.text)) })
+	isFault := trouble.in(e.asked) || inquiry.in(e.asked) || !isChore
+	statements := join(slices.DeleteFunc(slices.Clone(said), func(s sentence) bool { return !isStatement(s) }))
+	return isFault && e.looked() && strings.Contains(statements, "`") && len(topic(statements)) >= fewest
+}
+
 // concludes reports whether a reply has more than an account of work, or general knowledge.
 func (e *exchange) concludes(reply []sentence, working bool) bool {
 	switch {
@@ -95,8 +107,10 @@ func (e *exchange) concludes(reply []sentence, working bool) bool {
 		return true
 	case !e.looked():
 		return inquiry.in(e.context+" "+e.asked) && explains.inAny(reply) && strings.Contains(join(reply), "`")
+	case lookUp.in(e.asked) && !inquiry.in(e.asked) && !trouble.in(e.asked) && !e.worked && len(e.files) == 1:
+		return len(topic(join(reply))) >= 2*substantial // a shorter answer is as quickly read from the file
 	}
-	return inquiry.in(e.asked) || slices.ContainsFunc(reply, isReason) || trouble.in(e.asked) && slices.ContainsFunc(reply, isStatement) ||
+	return inquiry.in(e.asked) || e.diagnoses(reply) || slices.ContainsFunc(reply, isReason) || trouble.in(e.asked) && slices.ContainsFunc(reply, isStatement) ||
 		!working && len(topic(join(reply))) >= substantial
 }
 

@@ -109,7 +109,7 @@ func (f *finder) begin(p prompt) {
 		if followsOn.in(p.request) || p.settles {
 			e.context = f.Asked
 		}
-		f.Asked = f.Prompt
+		e.before, f.Asked = f.Asked, f.Prompt
 	}
 	e.asked = f.Asked
 	f.exchanges = append(f.exchanges, e)

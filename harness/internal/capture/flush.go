@@ -76,6 +76,9 @@ func (f *finder) noteExchange(ctx context.Context, e *exchange, o outcome) (err 
 	if err := f.noteRules(ctx, e.prompt); err != nil {
 		return err
 	}
+	if err := f.closeFinished(ctx, e); err != nil {
+		return err
+	}
 	if err := f.takeOver(ctx, e, o); err != nil {
 		return err
 	}
@@ -83,7 +86,7 @@ func (f *finder) noteExchange(ctx context.Context, e *exchange, o outcome) (err 
 		return err
 	}
 	f.Task.advance(e, o)
-	if len(o.remaining) > 0 && len(f.Task.Changed) == 0 {
+	if len(o.remaining) > 0 {
 		if f.Task.Named, err = f.evidence(ctx, o.remaining, e); err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ type task struct {
 	Done      []string `json:"done"`
 	Remaining string   `json:"remaining"`
 	Changed   []string `json:"changed"`
-	Named     []string `json:"named"` // evidence for what remains, in case no file was changed
+	Named     []string `json:"named"` // evidence for what remains
 	Finished  bool     `json:"finished"`
 	Written   bool     `json:"written"`
 	TookOver  string   `json:"took_over"` // the id of another session's hand-over
@@ -134,6 +134,31 @@ func (f *finder) takeOver(ctx context.Context, e *exchange, o outcome) error {
 	return nil
 }
 
+// closeFinished puts away the open work that the user says they have finished.
+func (f *finder) closeFinished(ctx context.Context, e *exchange) error {
+	if e.prompt.finished == "" {
+		return nil
+	}
+	if t := &f.Task; t.Remaining != "" && finishes(e.prompt.finished, strings.Join(t.Goals, " "), t.Remaining) {
+		t.Remaining, t.Finished = "", true
+	}
+	open, err := f.private(ctx, workspace.Summary, workspace.Filter{Tags: []string{handover.StoppedTag}})
+	for _, it := range open {
+		if was := handover.Parse(it.Text); err == nil && it.IsCapture() && !it.Done && finishes(e.prompt.finished, was.Goal, was.Remaining) {
+			_, err = f.memo.Update(ctx, it.ID, client.Change{Done: new(true)})
+		}
+	}
+	return err
+}
+
+// finishes reports whether a sentence names the whole of some work, or most of what remained.
+func finishes(said, goal, remaining string) bool {
+	const filler cue = didIt + `|\b(myself|by hand|yesterday|last night|this morning|and (committed|pushed|merged)|btw|fyi)\b`
+	subject := topic(filler.pattern().ReplaceAllString(said, " "))
+	left := topic(mayRemain.pattern().ReplaceAllString(remaining, " "))
+	return len(subject) > 1 && share(subject, terms.Index(goal)) > 0.5 || share(left, terms.Index(said)) >= 0.5
+}
+
 func (t *task) addChanged(paths []string) {
 	t.Changed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Changed, paths))))
 }
@@ -181,13 +206,12 @@ func (f *finder) noteHandover(ctx context.Context) error {
 	edited := slices.DeleteFunc(f.places(f.Edits), func(place string) bool { return !slices.Contains(t.Changed, fileOf(place)) })
 	others := without(t.Changed, each(edited, fileOf))
 	places := slices.Concat(edited, each(others[:min(len(others), 4*maxEvidence)], func(path string) string { return evidenceFor(path, "") }))
+	// With the code that remains to be changed, the note goes stale when someone else does that.
+	ahead := slices.DeleteFunc(slices.Clone(t.Named), func(place string) bool {
+		return len(places) > 0 && (h.Finished || slices.Contains(t.Changed, fileOf(place)))
+	})
 	var err error
-	for _, claimed := range [][]string{places, t.Named} {
-		if err == nil && len(note.Evidence) == 0 {
-			note.Evidence, err = f.memo.Vet(ctx, claimed)
-		}
-	}
-	if err != nil {
+	if note.Evidence, err = f.memo.Vet(ctx, slices.Insert(places, min(len(places), maxEvidence-maxFallback), ahead...)); err != nil {
 		return err
 	}
 	written, err := f.write(ctx, []client.Note{note})

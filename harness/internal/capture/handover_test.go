@@ -53,3 +53,18 @@ func TestOnlyAnEditCanFinishWhatRemains(t *testing.T) {
 		}
 	}
 }
+
+func TestTheUserMayFinishTheWorkByHand(t *testing.T) {
+	for typed, want := range map[string]bool{
+		"I finished the CSV export myself. Bump the version.": true,
+		"fyi the download route is done":                      true,
+		"I finished the login page.":                          false,
+		"I finished half of the CSV export.":                  false,
+		"Tell me when the CSV export is done.":                false,
+		"So the CSV export is done?":                          false,
+	} {
+		if got := finishes(readPrompt(typed, false).finished, "Add CSV export for reports.", "The download route still needs wiring."); got != want {
+			t.Errorf("%q gave %v", typed, got)
+		}
+	}
+}

@@ -12,6 +12,8 @@ func rulesIn(typed string) []string {
 func TestALastingRuleIsTakenFromAPrompt(t *testing.T) {
 	for typed, want := range map[string]string{
 		"Fix the cart. Please always run the linter first.":                                       "always run the linter first.",
+		"No comments in tests, ever.":                                                             "No comments in tests, ever.",
+		"no we use pnpm here":                                                                     "we use pnpm here",
 		"never commit to main":                                                                    "never commit to main",
 		"Thanks! From now on, write tests in v2.1 style.":                                         "From now on, write tests in v2.1 style.",
 		"I prefer tabs over spaces":                                                               "I prefer tabs over spaces",

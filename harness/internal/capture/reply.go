@@ -13,20 +13,25 @@ const (
 	ruledOut cue = `\b(rul(ed?|es|ing) (\S+ ){0,4}out|red herring|dead end|not (the|a) (cause|culprit|problem|issue|factor|bug)|(isn't|wasn't|aren't) (the (cause|culprit|problem|issue)|involved|to blame|at fault)|` +
 		`not (involved|to blame|at fault)|unrelated to|nothing to do with|(made|makes) no difference|(didn't|did not|doesn't|does not|won't) (help|work|fix|change anything|solve)|no (effect|luck)|changed nothing|made (it|things) worse|wild goose chase|non-starter|(i|we) (tried|abandoned|gave up on|can exclude)|i reverted .*, |^it('s not| isn't| wasn't) the|(so|means) (it|that|this)('s not| is not| isn't| can't be)|eliminated|innocent)\b|排除`
 	decision cue = `\b(decided|decision|(i|we)('ve)? (chose|chosen|picked|opted|settled|rejected|recommend|went for)|(better|best|right) (fit|choice|option)|verdict|i kept .* over|(went|going|go|stay(ing)?|stick(ing)?) with|(i|we)('d| would) (use|pick|keep|choose|recommend|suggest)|recommendation|` +
-		`trade-?offs?|deliberately|intentionally|on purpose)\b|^rejected\b|\b(instead of|rather than)\b.*\b(because|since|so that|as it)\b|决定|选择`
+		`trade-?offs?|deliberately|intentionally|on purpose)\b|^rejected\b|\b(we|i)('re|'m|'ll| are| will)? (keep|stay|stick|leav|not (us|mov|switch))\w*\b.*\b(because|since)\b|\bdeciding factor\b|\b(instead of|rather than)\b.*\b(because|since|so that|as it)\b|决定|选择`
 	// explains is weaker, and counts only in the reply that ends a turn.
 	explains cue = `\b(because|since|so (that|the|it|a|an|any|every|each|when|two|both|we|they)|, so|which means|otherwise|instead of|rather than|only (when|if)|must)\b|, so |因为|所以`
 	inquiry  cue = `\b(why|how come|investigat\w+|diagnos\w+|debug|figure out|find out|look into|dig into|track down|root cause|what('s| is) (wrong|causing|going on|happening)|any idea|` +
 		`should (we|i)|which (is|one|should|would)|is it (safe|possible|worth)|compare|evaluate|audit)\b|为什么|排查`
 	// trouble is a request that reports a fault, so that what the reply says of the code explains it.
 	trouble cue = `\b(bugs?|broken|breaks?|fail\w*|crash\w*|hangs?|flak\w+|leak\w*|slow|wrong|regress\w+|dies|times? out|timing out|(doesn't|does not|isn't|not|stopped) work\w*|twice|duplicates?|missing|stuck|[45]0\ds?)\b`
+	// chore asks for a piece of work, and lookUp for what the code plainly says. Faults are told in too many ways to list.
+	chore cue = `^((can|could|would) you |let'?s |i (need|want)( you)? (to )?|now |just )?(add|build|bump|change|commit|continue|convert|create|delete|document|drop|extract|finish|format|generate|implement|install|make|merge|migrate|move|open|port|push|put|` +
+		`refactor|remove|rename|replace|run|set|split|start|swap|switch|translate|update|upgrade|use|wire|write)\b`
+	lookUp cue = `^(what (does|do|is|are)|what's|where('s| is| are| do)|which file|how do i|remind me|show me|list)\b`
 	// account tells what the agent did or how its checks went, which git and the hand-over have.
 	account cue = `^(i('ve| have)? )?(also |then |just )?(\w+[^e\W]ed|wrote|made|ran|put|set|split|kept|left|built)\b|\b(tests?|suite|checks?|build|lint\w*)\b.{0,20}\b(pass\w*|green|clean)\b|^(it|they|\S+) now\b`
 	// justifies is the reason for a piece of work, and not only its effect.
 	justifies cue = `\b(because|since|otherwise)\b`
 	// routine only sounds like a finding: a slip that the agent mends on its way, or a ticket's state.
 	routine    cue = `\b(snapshots? (is|are) (out of date|outdated|stale)|issue (is|was) (now )?(closed|open|filed|linked)|i'll go with .* now|i (forgot|missed|mistyped|misspelled|accidentally)|my (typo|mistake|bad|(last |own )?edit))\b`
-	retraction cue = `\b(i was wrong|my (earlier|previous|first|initial) (diagnosis|theory|guess|conclusion|explanation|answer|analysis) (was|is) (wrong|incorrect|mistaken|off)|i misread|i misdiagnosed|scratch that|i take (that|it) back)\b|^correction\b`
+	retraction cue = `\b(i (was|guessed|(got|had|called|read) (it|that|this)) (wrong|mistaken|backwards)|(my|that) (\S+ ){0,2}(diagnosis|theory|guess|hypothesis|conclusion|explanation|answer|analysis) ((was|is) (wrong|incorrect|mistaken|off)|(doesn't|does not|didn't) hold)|` +
+		`i (misread|misdiagnosed|misjudged|(wrongly |incorrectly )?blamed|stand corrected|retract|spoke too soon)|(ignore|disregard|forget|contrary to) (what i (said|told)|my (earlier|previous|last))|scratch that|i take (that|it) back)\b|(\bnot|n't) .{1,40} after all[.,:;!]|^correction\b`
 
 	// remains is clear wherever it is found, and mayRemain only in a turn that changed files.
 	remains cue = `^(still )?(remaining|left|to ?-?do|outstanding|pending|unfinished|deferred|blocked|in progress|open|known gaps|up next|next( steps?| up)?|follow-?ups?|not (yet )?(done|started|finished|covered)( yet)?)( work| items?| tasks?| steps?)?( \(.*\))?( ?[:—–]| -|$)|` +

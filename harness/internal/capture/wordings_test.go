@@ -31,6 +31,8 @@ func TestEachWordingIsTakenForWhatItMeans(t *testing.T) {
 		"no conclusion": func(line string) bool {
 			return !concludes("add a flag", line, "Done.") && !concludes("add a flag", line)
 		},
+		"retracts":        retraction.in,
+		"stands":          func(line string) bool { return !retraction.in(line) },
 		"remains":         leavesWork,
 		"nothing remains": func(line string) bool { return !leavesWork(line) },
 	}
