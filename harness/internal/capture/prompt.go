@@ -11,24 +11,24 @@ import (
 // a passing instruction, or someone else's words, for one.
 const (
 	lead cue = `^((please|pls|and|but|so|also|oh|ok|okay|btw|by the way|note|important|fyi|ps|thanks|no|nope|actually|wrong|hey|ugh|again|seriously|` +
-		`one (more |last |other )?thing( though)?|for the record|just so you know|keep in mind( that)?|i('ve)? changed my mind|scratch that|on second thoughts?)\b[,:!.]? *[-—–]? +|(不对|不|另外|还有)[，,]\s*|请)*`
+		`(one (more |last |other )?|small |minor )thing( though)?|heads up|(that's |looks )?(fine|good|great),? but|for the record|just so you know|keep in mind( that)?|i('ve)? changed my mind|scratch that|on second thoughts?)\b[,:!.]? *[-—–]? +|(不对|不|另外|还有)[，,]\s*|请)*`
 	clauseBreak cue = `[,;] +(and|but|also|oh and) +|; +| +[-—–]+ +| +and +(?:from now on|going forward|please never|don't ever)`
 
 	// lasting says in so many words that a sentence outlasts the task.
-	lasting cue = `\b(from now on|from here on|going forward|henceforth)\b|^(in (the )?future|for (the )?future|(note )?for next time|as a (general )?rule|in general)\b|` +
+	lasting cue = `\b(from now on|from here on|going forward|henceforth)\b|^(in (the )?future|for (the )?future|(note )?for next time|as a (general )?(rule|thing|habit)|in general|general note|(for|in) (any|every)thing you write)\b|` +
 		`\bin (the )?future[.!]*$|\b(in|for) (all )?future (sessions|work|changes|prs|commits)\b|` +
-		`^(a |my |our |new |one )?(standing|house|general|ground|team|permanent|hard|new|project|repo) (rule|convention|policy)\b|^(a |my |one )?(standing|general|permanent) (instruction|preference|request)\b|^(my |our )?(rule|convention|policy)( here| of thumb| for [\w ]+)?( is\b|:)|` +
+		`^(a |my |our |new |one )?(standing|house|general|ground|team|permanent|hard|new|project|repo) (rule|convention|policy)\b|^(a |my |one )?(standing|general|permanent) (instruction|preference|request)\b|^the (rule|convention) (here|in this \w+) is (no|to|that|never|always) |^(my |our )?(rule|convention|policy)( here| of thumb| for [\w ]+)?( is\b|:)|` +
 		`^remember( that|:|,) |^remember to (always|never) |^my preference( is |:)|^make it a (habit|rule) |^(don't|do not) use \S+ any ?more\b|^next time,? |, (always|ever)[.!]*$|\bin general[.!]*$|^记住|以后(都|请|不要|别|要|一律|用)|从现在(起|开始)`
 	// habit states what the user or the team does.
-	habit cue = `^i( always| generally| usually| strongly| much| really| now| actually)? prefer |^i (always|never|don't ever) (want|use|like) |^(stop|don't|no) .*, (i never want|ever\b)|` +
+	habit cue = `^i( always| generally| usually| strongly| much| really| now| actually)? prefer |^i (always|never|don't ever) (want|use|like) |^(this|our) (repo|project|codebase) uses \S+(,| and)? (not|never|instead of) \S+$|^we're an? \S+ shop, (don't|never|use) |^we (squash|rebase)\S*( merge)? (here|in this \w+)|^(stop|don't|no) .*, (i never want|ever\b)|` +
 		`^((here|in (this|our) \w+),? )?we ((always|never|only) (use|write|run|commit|push|merge|rebase|squash|put|keep|name|add|edit|touch|deploy|store|mock|import|allow|pin|ship|support|want|review|test|\pL+ .*\b(here|in this \w+))\b|` +
 		`(don't|do not) (ever |use |allow )|prefer |use .+(,| and)? (not|instead of|never) |use .+ (here|in this \w+))|` +
 		`^i (really )?(hate|can't stand|don't like) (it )?when you |^i like my (commits|commit messages|prs|functions|tests|answers|diffs) (small|short|brief|terse|atomic|plain|to|in|with)\b|^(you )?(never|don't) .*, i (always )?(do|handle) \w+ myself|` +
-		`^in (this|our) (repo|project|codebase),? i (want|like|expect) (all )?(tests|commits|functions|comments|imports|prs) (to|in|kept|written|named) |^we (don't|do not) do .+ (here|in this \w+)\b|^(around here|on (this|our) team),? we (don't|always|never|only|use) |` +
-		`^(我(更)?(喜欢|偏好)|我们(只|都|从不|不)(使)?用)`
+		`^in (this|our) (repo|project|codebase),? i (want|like|expect) (all )?(tests|commits|functions|comments|imports|prs) (to|in|kept|written|named) |^we (don't|do not) (do|mock|commit|push|squash|rebase|edit) .*\b(here|in this (repo|project|codebase))\b|^(around here|on (this|our) team),? we (don't|always|never|only|use) |` +
+		`^it's (my|our) (rule|policy|convention) to |^(我(更)?(喜欢|偏好)|我们(只|都|从不|不)(使)?用)`
 	// command is a rule or a requirement, depending on what it is about.
 	command cue = `^((in|for|on|across|when|whenever|before|after|if) [^,]{3,60},? )?(please )?(you should |you must |make sure (to|you) |i(( want|'d like) you to|'d rather you) )?` +
-		`((always|never)(,? ever)?,? \pL+ \S|(don'?t|do not) ever )|^(whenever|every time|any time) you [^,]+, |^under no circumstances |^(总是|永远|一律)`
+		`((always|never)(,? ever)?,? \pL+ \S|(don'?t|do not) ever )|^if you ever [^,]+, (ask|tell|check with) |^(whenever|every time|any time) you [^,]+, |^under no circumstances |^(总是|永远|一律)`
 	// standard is a command in the passive voice.
 	standard cue = `^(in (this|our) \w+,? )?(\S+ ){1,3}(should|must|is|are) (always|never) `
 	obliges  cue = `\b(should|must)\b`
@@ -44,12 +44,13 @@ const (
 	// affirms makes a rule of the words before it.
 	affirms cue = `[,;.!(—–-] *(and )?((that|this|it)('s| is) (a|the|our|my) (\w+ )?(rule|convention|policy|preference)( here| of mine| (in|for) (this|all|every) [\w ]+| going forward)?|` +
 		`(that|this|same) (goes|applies|holds) ((for|to|in) (all|every|any) [\w ]*(repo|project|session)s?|everywhere|from now on|going forward)|(please )?remember (that|this)( for next time| going forward| from now on)?|` +
-		`not just (today|now|this (time|once))|every (single )?time|no exceptions|ever)([,.!)]|$)`
+		`i mean (that|this) (in general|generally|always)|not just (today|now|this (time|once))|every (single )?time|no exceptions|ever)([,.!)]|$)`
 	// politely asks for something, and its question mark asks nothing.
 	politely   cue = `^(can|could|would|will) you (please )?((always|never|stop) .*|.* (from now on|going forward))\?$`
 	imperative cue = `^((in|for|on|across|whatever|whichever|no matter) [^,]{3,40},? )?(please )?(use|don't|do not|no|never|avoid|keep|write|prefer|only|stop using|run|put|ask)\b|^(whatever|whichever|no matter) [^,]+, (skip|give|be) `
 	// absence starts with a "no" that may only report what is not there.
 	absence    cue = `^(in [^,]+,? )?no .*\b(yet|are|is|were|was|run|ran|found|errors|need|pass)\b|^no (tests?|ci|lint\w*|lockfile|git) (in|for|on) `
+	bans       cue = `^(in [^,]+,? )?(don't use|do not use|avoid|prefer) `
 	correction cue = `^(no|nope|wrong|actually)[,.!:] +(please )?(use .+ (not|instead of|rather than) |(don't|do not) use .+ use )|^不对[，,].*(不要|别)用`
 
 	thisRepo   cue = `\b(in|for|on|across|throughout) (this|our) (whole |entire )?(repo|repository|project|codebase)\b|这个(项目|仓库)`
@@ -76,7 +77,7 @@ const (
 	tooling cue = `^(write|add|create|build|implement|make) .{0,40}\b(script|hook|workflow|action|job|bot|tool|pipeline|command|cli|(function|program) that)\b`
 
 	passing cue = `[?？]|\b(for now|this time|today|tonight|tomorrow|right now|this once|might|maybe|in (the )?future,? (we|it|this|the|there)|temporarily|until|during th\w+|while (the|i|we|it)('\w+| \w+ (is|are))|` +
-		`this (task|session|chat|conversation|thread|demo|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|file|function|endpoint|script|feature)|never mind|will (fail|break)|for this[.!]*$|for the demo|` +
+		`this (task|session|chat|conversation|thread|demo|pr|branch|ticket|change|one|fix|refactor|week|sprint|case|file|function|endpoint|script|feature)|never mind|will (fail|break)|and now|always (want to|nice|good|glad|fun)|(yet|then)[.!]*$|for this[.!]*$|for the demo|` +
 		`(always|never) (\pL+[^s\W]s|\pL{3,}ing|\pL{2,}[^e\W]ed|used|seen|been|had|heard|got|saw|thought|knew|ran|did|forget to mention|run (into|out))\b|get a chance|so (you can )?(why|how|remove|delete|update|fix|drop)|i('ll| agree)|and (the|it)\b.* (hangs|fails|breaks|crashes|gives))\b|暂时|这次|总是(报错|失败)|` +
 		`^i prefer (your\b|option|the\b|to (wait|see|leave)|\w[.!]*$)|^(what if|how|why|what|is|should|suppose)\b|^remember (that )?(i|you) \w+ed\b|\bwe \w+ed (last|yesterday|earlier)\b`
 	vague    cue = `\b(do|does|use|like|prefer|touch|change|run) (this|that|it|them|those|these|the (other|first|second|latter|former)( \w+)?)( one)?( again)?([,.!]|$| (instead|not|over|from now on)\b)`
@@ -230,8 +231,9 @@ func unquoted(text string) string {
 // isTask is true of a sentence that is neither a rule nor a word in passing.
 func isTask(text string) bool {
 	text = withoutLead(text)
-	return len(topic(text)) >= 2 && !command.in(text) && !standard.in(text) && !habit.in(text) && !lasting.in(text) && !everywhere.in(text) && !routinely.in(text) && !affirms.in(text) &&
-		!(thisRepo.in(text) && prescribes.in(text))
+	soundsLikeRule := slices.ContainsFunc([]cue{command, standard, habit, lasting, everywhere, routinely, affirms}, func(c cue) bool { return c.in(text) })
+	describesRepo := thisRepo.in(text) && (prescribes.in(text) || bans.in(text))
+	return len(topic(text)) >= 2 && !soundsLikeRule && !describesRepo
 }
 
 // reachesEverywhere also looks at the sentences that introduce a rule or comment on it.
@@ -363,7 +365,7 @@ func affirmedRule(all []sentence, i int) string {
 		return ""
 	}
 	bare := unquoted(said[:at[0]])
-	onWork := workflow.in(bare) || craft.in(bare) && !builds.inAny(all[:i])
+	onWork := workflow.in(bare) || thisRepo.in(bare) || craft.in(bare) && !builds.inAny(all[:i])
 	if !onWork || !imperative.in(bare) && !prescribes.in(bare) || passing.in(bare) || behaviour.in(bare) || vague.in(bare) || trouble.in(bare) {
 		return ""
 	}
@@ -395,5 +397,5 @@ func isRule(text string, alone bool) bool {
 	case scoped && prescribes.in(text) && !imperative.in(text):
 		return alone && (workflow.in(text) || craft.in(text)) && !trouble.in(text)
 	}
-	return scoped && imperative.in(text) && !absence.in(text) && (workflow.in(text) || everywhere.in(text))
+	return scoped && imperative.in(text) && !absence.in(text) && (workflow.in(text) || everywhere.in(text) || alone && bans.in(text))
 }
