@@ -194,7 +194,8 @@ func (r *rustRepo) callee(c crate, path string) (item, bool) {
 			if strings.HasPrefix(match, "::<impl") {
 				return match
 			}
-			return strings.TrimSuffix(match[:strings.Index(match, "<")], "::")
+			head, _, _ := strings.Cut(match, "<")
+			return strings.TrimSuffix(head, "::")
 		})
 	}
 	method := traitMethod.FindStringSubmatch(path)

@@ -133,7 +133,7 @@ func unparsedNames(n syntax.Node) []string {
 func mayCall(body string) bool {
 	tokens := preproc.C.Tokens(body)
 	for i, t := range tokens {
-		isCall := t.Text == "(" && i > 0 && (tokens[i-1].Kind == preproc.Word || strings.Contains(")]>", tokens[i-1].Text))
+		isCall := t.Text == "(" && i > 0 && (tokens[i-1].Kind == preproc.Word || slices.Contains([]string{")", "]", ">"}, tokens[i-1].Text))
 		if isCall || t.Text == "##" || t.Text == "." || t.Text == "->" {
 			return true
 		}

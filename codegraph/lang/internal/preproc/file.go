@@ -186,7 +186,7 @@ func (f *File) Closers() []int {
 		case "(", "[", "{":
 			open = append(open, i)
 		case ")", "]", "}":
-			if top := len(open) - 1; top >= 0 && strings.Contains("() [] {}", f.Text(open[top])+t.Text) {
+			if top := len(open) - 1; top >= 0 && slices.Contains([]string{"()", "[]", "{}"}, f.Text(open[top])+t.Text) {
 				closers[open[top]], open = i, open[:top]
 			}
 		}

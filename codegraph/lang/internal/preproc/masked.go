@@ -74,7 +74,7 @@ func (d Dialect) Spell(text string) string {
 	return string(out)
 }
 
-// joins reports whether two tokens are plain strings, or both verbatim ones.
+// Joins reports whether two tokens are plain strings, or both verbatim ones.
 func Joins(a, b string) bool {
 	if strings.HasPrefix(a, "@") && strings.HasPrefix(b, "@") {
 		a, b = a[1:], b[1:]

@@ -26,7 +26,7 @@ func (e *extractor) declarations() []codegraph.Declaration {
 		d := codegraph.Declaration{Name: s.Name, Kind: s.Kind, Line: s.Line, EndLine: s.EndLine, Signature: s.Signature}
 		names := strings.Split("."+s.Name, ".")
 		f := fingerprinter{extractor: e, own: names[len(names)-1], owner: names[len(names)-2], starts: map[node]int{}}
-		f.add(extract.Mark, whole)
+		f.Add(extract.Mark, whole)
 		for _, p := range e.parts[i] {
 			f.definition(p)
 			addLater(&d, p.node.Line(), e.endLine(p.node))

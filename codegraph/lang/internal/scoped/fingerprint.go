@@ -24,10 +24,10 @@ func (f *fingerprinter) definition(d *definitionSite) {
 		f.shared(n)
 	}
 	for _, n := range f.conditions(d.node) {
-		f.add(extract.Mark, f.digest(n))
+		f.Add(extract.Mark, f.digest(n))
 	}
 	if f.is(d.node, isCounted) && !d.get(valuePart).Exists() {
-		f.add(extract.Mark, f.position(d.node))
+		f.Add(extract.Mark, f.position(d.node))
 	}
 	for _, n := range f.attributes(d.node) {
 		f.write(n)
@@ -46,7 +46,7 @@ func (f *fingerprinter) shared(n node) {
 		f.write(n)
 		return
 	}
-	f.add(extract.Mark, f.digest(n))
+	f.Add(extract.Mark, f.digest(n))
 }
 
 // digest hashes a node apart from any definition, once.
@@ -75,8 +75,6 @@ func (f *fingerprinter) strayText(first, last int) {
 	}
 }
 
-func (f *fingerprinter) add(class extract.Class, text string) { f.Hasher.Add(class, text) }
-
 func (f *fingerprinter) write(n node) {
 	if f.is(n, isIgnored|isComment) && !f.is(n, isKept|isMasked) || n.IsMissing() {
 		return
@@ -87,21 +85,21 @@ func (f *fingerprinter) write(n node) {
 	}
 	switch {
 	case n == f.name:
-		f.add(extract.OwnName, "")
+		f.Add(extract.OwnName, "")
 	case f.language.Imports != nil && f.find(n, importing) != nil && !n.HasError() && f.is(n, isSorted):
 		f.imports(n)
 	case f.is(n, isString|isComment):
-		f.add(extract.Text, f.spelling(n))
+		f.Add(extract.Text, f.spelling(n))
 	case n.Kind() == "ERROR" && (n.HasToken(`"`) || n.HasToken("'")): // spaces may be a string's
-		f.add(extract.Text, n.Text())
+		f.Add(extract.Text, n.Text())
 	case n.IsLeaf() || f.is(n, isName):
 		f.token(n)
 	case f.isPath(n), f.is(n, isFlat): // unmarked, so that Limits.MAX can have the shape of MAX
 		f.inside(n)
 	default:
-		f.add(extract.Mark, "(")
+		f.Add(extract.Mark, "(")
 		f.inside(n)
-		f.add(extract.Mark, ")")
+		f.Add(extract.Mark, ")")
 	}
 }
 
@@ -112,7 +110,7 @@ func (f *fingerprinter) imports(n node) {
 		all = append(all, imported.Name+"="+strings.Join(imported.Path, "."))
 	}
 	slices.Sort(all)
-	f.add(extract.Code, strings.Join(all, " "))
+	f.Add(extract.Code, strings.Join(all, " "))
 }
 
 func (f *fingerprinter) spelling(n node) string {
@@ -127,7 +125,7 @@ func (f *fingerprinter) gap(start, end int) {
 	if start < end {
 		for word := range strings.FieldsSeq(f.tree.Source[start:end]) {
 			if word != `\` && (word != "," || !strings.HasPrefix(f.tree.Source[end:], "]")) { // a line's continuation, a trailing comma
-				f.add(extract.Code, word)
+				f.Add(extract.Code, word)
 			}
 		}
 	}
@@ -161,7 +159,7 @@ func (f *fingerprinter) isTrailingComma(n node) bool {
 	for f.is(next, isComment) {
 		next = next.Next()
 	}
-	return !next.Exists() || len(next.Token()) == 1 && strings.Contains(")]}>|", next.Token())
+	return !next.Exists() || slices.Contains([]string{")", "]", "}", ">", "|"}, next.Token())
 }
 
 // unordered hashes nodes whose order does not count. Their names are not numbered.
@@ -174,7 +172,7 @@ func (f *fingerprinter) unordered(nodes []node) {
 	}
 	slices.Sort(sums)
 	for _, sum := range sums {
-		f.add(extract.Mark, sum)
+		f.Add(extract.Mark, sum)
 	}
 }
 
@@ -186,13 +184,13 @@ func (f *fingerprinter) token(n node) {
 	isOwn := f.is(n, isDeclared) || f.isFirst[n] || isLast && f.isReceiver(site.first) && strings.Count(site.name, ".") == 1
 	switch {
 	case isOwn && text == f.own:
-		f.add(extract.OwnName, "")
+		f.Add(extract.OwnName, "")
 		return
 	case isOwn && text == f.owner:
-		f.add(extract.OwnerName, "")
+		f.Add(extract.OwnerName, "")
 		return
 	}
-	f.add(extract.Code, f.spelling(n))
+	f.Add(extract.Code, f.spelling(n))
 	if f.isFirst[n] {
 		f.starts[n] = start
 	}
