@@ -94,6 +94,7 @@ const (
 		`^(write|draft|compose) (me )?an? (\w+ )?(email|message|announcement|memo|post|tweet|haiku|poem|story|article)\b|^(tell|remind|email|message) (the|my|our|everyone)\b|^(for example|for instance|e\.g\.)|` +
 		`\bsystem prompt\b|^((can|could|would) you )?(put|turn|say|add|append|insert|format|copy) (this|these|the following) (in(to)?|lines?|sentences?|text|rules?|to)\b|\b(how (do|would) (you|i) say|pretend|role-?play|imagine)\b|翻译`
 	anecdote cue = `\b(in|at) my (last|old|previous) (job|company|team)\b`
+	ownWords cue = `\bwhat i (said|wrote)\b`
 	backHere cue = `^(here|in (this|our) \w+),? (i|we) `
 	reported cue = anecdote + `|^this (came|is from)\b|^here('s| is| are) (the|an?|what|some) (\S+ ){0,2}(ticket|issue|review|feedback|spec|email|message|thread|guide\w*|notes|comments?)\b|^(from|per) (the|their|an?) [\w ]*(guide\w*|docs?|wiki|readme|handbook)\b|` +
 		`^\pL+( \pL+)? +\(?((today|yesterday) at )?\d\d?:\d\d( ?[ap]m)?\)?$|^(commit [0-9a-f]{6,}|author: )|\b(suggest(ed|s)|recommend(ed|s)) (this|these|the following)\b|\b(says?|said|wrote|writes|reads|told (me|us)|according to|pasted?|pasting|forwarded|quoting|copied from|got this|found this|sent (me|us|this|over))\b|\b(their|his|her) (\S+ ){0,2}(guide\w*|rules|standards|docs?|readme|message|email|comments?|notes|prompt)\b|^(from|subject): |^\[?\d\d?:\d\d|^@?\w+ +\[?\d\d?:\d\d`
@@ -157,8 +158,8 @@ func readPrompt(typed string, isText bool) (p prompt) {
 	settles := false
 	for i, s := range all {
 		isOwn := !isText && len(typed) <= maxPrompt && voices[i] != foreign
-		if isOwn && isWithdrawal(s.text) {
-			p.withdrawn = append(p.withdrawn, s.text)
+		if withdrawn := withdrawalIn(s.text); isOwn && withdrawn != "" {
+			p.withdrawn = append(p.withdrawn, withdrawn)
 			if ruleIn(s, alone) == "" {
 				continue
 			}
@@ -199,9 +200,18 @@ func readPrompt(typed string, isText bool) (p prompt) {
 	return p
 }
 
-func isWithdrawal(text string) bool {
-	text = withoutLead(text)
-	return withdrawal.in(text) && !otherRules.in(text) && !passing.in(ruleWords.pattern().ReplaceAllString(text, ""))
+// withdrawalIn returns a sentence from the clause on that takes a rule back, which may follow its reason.
+func withdrawalIn(text string) string {
+	const pause, supposes cue = `^|[,;] +| +([-—–]+|so) +`, `\b(if|when|once|unless|don't)\b`
+	if otherRules.in(text) || passing.in(ruleWords.pattern().ReplaceAllString(withoutLead(text), "")) {
+		return ""
+	}
+	for _, at := range pause.pattern().FindAllStringIndex(text, -1) {
+		if clause := withoutLead(text[at[1]:]); withdrawal.in(clause) && !supposes.in(text[:at[0]]) && !strings.ContainsAny(text[:at[0]], `"“:`) {
+			return clause
+		}
+	}
+	return ""
 }
 
 // isRequirement reports whether a sentence goes on about a thing that its paragraph asks to be built.
@@ -268,7 +278,7 @@ func voicesOf(all []sentence) []voice {
 	for i := 0; i < len(all); i++ {
 		s, v := all[i], foreign
 		bare := unquoted(withoutLead(s.text))
-		isOthers := handlesText.in(bare) || reported.in(bare) && !command.in(bare) && !lasting.in(bare) && !habit.in(bare) && !withdrawal.in(bare)
+		isOthers := handlesText.in(bare) || reported.in(ownWords.pattern().ReplaceAllString(bare, "")) && !command.in(bare) && !lasting.in(bare) && !habit.in(bare) && !withdrawal.in(bare)
 		switch {
 		case pointsBack.in(bare):
 			copy(voices, slices.Repeat([]voice{foreign}, i+1))
