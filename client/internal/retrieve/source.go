@@ -94,7 +94,10 @@ func (a *answer) comment(n *node) string {
 func (a *answer) doc(n *node) string {
 	var words []string
 	for line := range strings.Lines(a.comment(n)) {
-		line = strings.TrimLeft(strings.TrimSpace(line), "/*# ")
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#[") { // an attribute
+			continue
+		}
+		line = strings.TrimLeft(line, "/*# ")
 		if len(words) > 0 && (line == "" || line[0] == '@' || line[0] == '<' || strings.HasPrefix(line, "```")) || len(words) > 8 {
 			break
 		}

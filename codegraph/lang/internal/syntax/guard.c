@@ -27,8 +27,8 @@ enum { MOST_STATE = 255, ROOM = 2048 };
 static _Thread_local serializer *serialize;
 static _Thread_local size_t tripped; // the parser's flag for cancelling
 
-// Real code allocates under 200 bytes for each of its own, counting what it frees again.
-enum { BASE_BYTES = 64 << 20, BYTES_PER_BYTE = 256 };
+// Real code allocates under 64 bytes for each of its own, counting what it frees again.
+enum { BASE_BYTES = 32 << 20, BYTES_PER_BYTE = 80 };
 
 static _Thread_local int64_t bytes_left;
 
