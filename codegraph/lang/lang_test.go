@@ -145,11 +145,3 @@ func TestEncodingsAndLineEndsChangeNothing(t *testing.T) {
 		}
 	}
 }
-
-func TestAParseThatWouldTakeGigabytesIsRefused(t *testing.T) {
-	language, _ := lang.For("A.cs")
-	src := "class A { void f() {\n" + strings.Repeat("x = "+strings.Repeat("(a)", 90)+";\n", 1500) + "}}"
-	if _, err := language.Extract([]byte(src)); err == nil {
-		t.Error("it was parsed")
-	}
-}

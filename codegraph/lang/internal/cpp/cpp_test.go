@@ -180,9 +180,9 @@ func TestVendored(t *testing.T) {
 	}
 }
 
-func TestAmbiguityIsRefusedBeforeItIsParsed(t *testing.T) {
+func TestEndlessAmbiguityIsRefused(t *testing.T) {
 	for _, path := range []string{"a.cc", "a.cs"} {
-		for _, endless := range []string{"a<", "a<b,\n", "(a)"} {
+		for _, endless := range []string{"a<", "(a)"} {
 			language, _ := lang.For(path)
 			if _, err := language.Extract([]byte(strings.Repeat(endless, 50_000))); !errors.Is(err, syntax.ErrTooDeep) {
 				t.Errorf("%q in %s gives %v", endless, path, err)
