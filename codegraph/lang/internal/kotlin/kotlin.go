@@ -37,11 +37,21 @@ var Language = scoped.Language{
 	Spell:           spell,
 }
 
-// spell drops the indentation of a raw string from which the code drops it.
+// spell drops from a raw string the indentation and the blank ends that the code drops.
 func spell(n syntax.Node) string {
-	text := n.Text()
-	if strings.HasPrefix(text, `"""`) && (n.Next().Text() == ".trimIndent" || n.Next().Text() == ".trimMargin") {
-		return scoped.Dedent(strings.TrimRight(strings.TrimSuffix(text, `"""`), " \t"))
+	text, isRaw := strings.CutPrefix(n.Text(), `"""`)
+	trim := n.Next().Text()
+	if !isRaw || trim != ".trimIndent" && trim != ".trimMargin" {
+		return n.Text()
 	}
-	return text
+	lines := strings.Split(scoped.Dedent(strings.TrimSuffix(text, `"""`)), "\n")
+	if last := len(lines) - 1; strings.TrimSpace(lines[last]) == "" {
+		lines = lines[:last]
+	}
+	for i, line := range lines {
+		if bare := strings.TrimLeft(line, " \t"); trim == ".trimMargin" && strings.HasPrefix(bare, "|") {
+			lines[i] = bare
+		}
+	}
+	return strings.TrimPrefix(strings.Join(lines, "\n"), "\n")
 }

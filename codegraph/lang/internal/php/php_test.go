@@ -39,6 +39,12 @@ final class Cart extends Base {
 
 enum State: string { case Open = 'o'; }
 interface Priced { function cents(): int; }
+
+/** How loud. */
+enum Level: int {
+  case Low = 1;
+  const ALL = [1];
+}
 `, `
 constant RATE 4-4 true | const RATE
 class Cart 10-20 true | final class Cart extends Base | A basket of lines.
@@ -51,6 +57,9 @@ enum State 22-22 true | enum State: string
 constant State.Open 22-22 true | case Open
 interface Priced 23-23 true | interface Priced
 method Priced.cents 23-23 true | function cents(): int
+enum Level 26-29 true | enum Level | How loud.
+constant Level.Low 27-27 true | case Low
+constant Level.ALL 28-28 true | const ALL
 `)
 }
 
@@ -63,7 +72,8 @@ func TestFingerprints(t *testing.T) {
 		{"const A = !$a instanceof B;", "const A = !($a instanceof B);"},
 		{"const A = !$a && $b;"},
 		{"const A = !($a && $b);"},
-		{`const A = '$a';`},
+		{`const A = 'a\\b\\';`, `const A = "a\\b\\";`},
+		{`const A = '$a';`, `const A = "\$a";`},
 		{`const A = "$a";`},
 		{`const A = 'a\n';`},
 		{`const A = "a\n";`},

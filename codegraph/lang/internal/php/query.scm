@@ -8,6 +8,7 @@
 
 ; Types
 
+(class_declaration "class" @_masked name: (_) @name body: (_) @body (#match? @_masked "enum")) @definition.enum
 [(class_declaration name: (_) @name body: (_) @body) (trait_declaration name: (_) @name body: (_) @body)] @definition.class
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum

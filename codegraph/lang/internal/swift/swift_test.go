@@ -66,6 +66,8 @@ func TestFingerprints(t *testing.T) {
 		{"#if TEST\nlet a = 1\n#endif"},
 		{"func f() {\n#if DEBUG\ng()\n#endif\n}"},
 		{"func f() {\n#if TEST\ng()\n#endif\n}"},
+		{"let a = (b, nil)"},
+		{"let a = (nil, b)"},
 		{"func f() { a?.g() }"},
 		{"func f() { a!.g() }"},
 		{"func f() { a.g() }"},
