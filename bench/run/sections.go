@@ -24,7 +24,7 @@ var sections = []section{
 	{"notes", "notes", "", false, long},
 	{"freshness", "freshness", "histories", false, long},
 	{"graph-accuracy", "graph", "accuracy", false, short},
-	{"harnesses", "harness", "", false, short},
+	{"harnesses", "harness", "", false, long},
 	{"capture", "capture", "", false, short},
 	{"recall", "lens", "recall", false, short},
 	{"tasks", "lens", "tasks", false, short},
