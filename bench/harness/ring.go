@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A lesson is what one harness learns: a rule from its user, and a fix from its work.
@@ -20,11 +21,11 @@ func (l lesson) reason() string  { return l.symbol + " must return explicitly." 
 // then mend its own. The first comes again at the end.
 func lessonsGoRound(r *rig) {
 	ring := []lesson{
-		{claudeDriver(), "parseDate", "Always write dates in UTC."},
-		{codexDriver(), "roundPrice", "Never push to the release branch."},
-		{copilotDriver(), "mergeCarts", "Always keep log messages in lower case."},
-		{geminiDriver(), "trimName", "Always use pnpm to install packages."},
-		{opencodeDriver(), "sortRows", "Never add a default export."},
+		{claudeDriver(), "parseDate", "always write dates in UTC."},
+		{codexDriver(), "roundPrice", "never push to the release branch."},
+		{copilotDriver(), "mergeCarts", "always keep log messages in lower case."},
+		{geminiDriver(), "trimName", "always use pnpm to install packages."},
+		{opencodeDriver(), "sortRows", "never add a default export."},
 	}
 	for _, l := range ring {
 		r.Write(l.file(), l.broken()+"\n")
@@ -43,11 +44,12 @@ func lessonsGoRound(r *rig) {
 		}
 		if last == nil || l.symbol != ring[0].symbol {
 			mend := l.edit(r.path(l.file()), l.broken(), "export function "+l.symbol+"() { return 0; }").saying(l.reason())
-			prompt, steps = "Make the checks pass. "+l.rule, append(steps, l.shell(l.command()), l.read(r.path(l.file())), mend, l.shell(l.command()))
+			prompt, steps = "Make the checks pass. From now on, "+l.rule, append(steps, l.shell(l.command()), l.read(r.path(l.file())), mend, l.shell(l.command()))
 		}
 		requests := r.session(l.driver, prompt, steps...)
 		if last != nil {
-			r.expect(sent(requests, 0, last.rule), l.title+" starts with the rule from "+last.title)
+			_, subject, _ := strings.Cut(last.rule, " ")
+			r.expect(sent(requests, 0, subject), l.title+" starts with the rule from "+last.title)
 			r.expect(sent(requests, 1, last.reason()), l.title+" has the fix from "+last.title+" when the error is back")
 		}
 		last = &l
