@@ -76,7 +76,7 @@ func copilotEvent(hook Hook, p object, getenv func(string) string) Event {
 	switch prompt := p.get("prompt").Str; {
 	case hook.Kind == Start:
 		e.Transcript = cmp.Or(e.Transcript, copilotTranscript(e.Session, getenv))
-	case hook.Kind == Prompt && !isCopilotStopReason(prompt, copilotTranscript(e.Session, getenv)):
+	case hook.Kind == Prompt && !isStopReason(prompt, copilotTranscript(e.Session, getenv), copilotTurns):
 		e.Prompt = userWords(prompt)
 	case hook.Kind == SubagentStop:
 		e.Answer = p.first("response", "last_assistant_message").Str

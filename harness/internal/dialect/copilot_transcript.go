@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/memo/memo/internal/home"
 	"github.com/memo/memo/usage"
@@ -79,21 +78,6 @@ func copilotLoggedResult(data object) ToolResult {
 		text, _ = cutLastLine(own)
 	}
 	return copilotShellResult(text)
-}
-
-// isCopilotStopReason first lets the log catch up with this hook's own start, since
-// Copilot writes it a moment late.
-func isCopilotStopReason(prompt, log string) bool {
-	const tries, pause = 15, 20 * time.Millisecond
-	for range tries {
-		tail := bytes.TrimSpace(readTail(log, 128<<10))
-		last := parseObject(string(tail[bytes.LastIndexByte(tail, '\n')+1:]))
-		if len(tail) == 0 || last.get("type").Str == "hook.start" && last.get("data").Get("hookType").Str == "userPromptSubmitted" {
-			break
-		}
-		time.Sleep(pause)
-	}
-	return isStopReason(prompt, log, copilotTurns)
 }
 
 // stopReason returns what a stop hook told the agent to go on with, if a row says so.
